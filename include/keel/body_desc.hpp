@@ -1,0 +1,75 @@
+// The description of a body, as `PhysicsWorld::addBody` takes it and `RigidBody::desc` returns it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "keel/collider.hpp"
+#include "keel/math.hpp"
+
+namespace keel {
+
+enum class BodyType {
+  Static,             ///< Moves only when teleported.
+  Dynamic,            ///< Moved by gravity, forces and contacts.
+  KinematicPosition,  ///< Goes to each step's target, pushing dynamic bodies aside.
+  KinematicVelocity,  ///< Keeps the velocity that it is given, pushing dynamic bodies aside.
+};
+
+/// How a fast dynamic body is kept from passing through things. A mode that the adapter does not
+/// list in `Capabilities::ccdModes` is refused.
+enum class CcdMode {
+  Disabled,     ///< Promises nothing about tunnelling.
+  Speculative,  ///< Makes contacts ahead of time, within `ccdPredictionDistance`.
+  Swept,        ///< Sweeps the body along its path. Sensors see that path too.
+};
+
+/// World axes. A 2D world ignores the ones that it does not move on.
+struct AxisLocks {
+  bool x{}, y{}, z{};
+
+  bool operator==(const AxisLocks&) const = default;
+};
+
+struct BodyDesc {
+  std::string name{};  ///< For messages and tools. It need not be unique.
+  BodyType type{BodyType::Static};
+  Vec3 position{};
+  Quat rotation{};
+
+  /// World space. A dynamic body turns about its centre of mass and a kinematic one about its
+  /// origin; `linearVelocity` is that point's. Ignored on a static or position-driven body.
+  Vec3 linearVelocity{}, angularVelocity{};
+
+  /// These three are derived from the solid colliders when omitted. An authored mass scales the
+  /// derived inertia, which is taken about an authored centre. With no solid collider, the inertia
+  /// is that of a ball 1 m across.
+  std::optional<float> mass{};
+  std::optional<Vec3> centerOfMass{};  ///< In the body's frame.
+  std::optional<Mat3> inertia{};  ///< About the centre, in the body's frame. 2D reads `m[2][2]`.
+
+  /// Per second: each step divides the velocity by `1 + damping * dt`.
+  float linearDamping{}, angularDamping{};
+  float gravityScale{1};
+
+  CcdMode ccd{CcdMode::Disabled};
+  std::optional<float> ccdPredictionDistance{};  ///< For `Speculative`. Omitted: the solver's own.
+
+  /// A dynamic body neither moves along nor turns about a locked axis, whatever it is given.
+  AxisLocks lockTranslation{}, lockRotation{};
+
+  bool canSleep{true};
+  bool sleeping{};  ///< Ignored unless the body is dynamic and allowed to sleep.
+
+  /// A disabled body keeps its id and state, but does not move, collide, trigger or answer queries.
+  bool enabled{true};
+
+  std::uint64_t userData{};  ///< Yours. It comes back in events, hits and moved bodies.
+  std::vector<ColliderDesc> colliders{};
+
+  bool operator==(const BodyDesc&) const = default;
+};
+
+}  // namespace keel

@@ -1,0 +1,113 @@
+// What an adapter can do. Asking a world for something that its adapter leaves out is refused with
+// `Unsupported`; a tuning value is kept, with one warning.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+
+#include "keel/body_desc.hpp"
+#include "keel/math.hpp"
+#include "keel/options.hpp"
+#include "keel/shapes.hpp"
+
+namespace keel {
+
+/// A set of enumerators: `EnumSet<CcdMode>{CcdMode::Disabled, CcdMode::Swept}`.
+template <class Enum>
+class EnumSet {
+ public:
+  constexpr EnumSet() = default;
+  constexpr EnumSet(std::initializer_list<Enum> members) {
+    for (const Enum member : members) insert(member);
+  }
+
+  constexpr bool contains(Enum member) const { return (bits_ & bit(member)) != 0; }
+  constexpr bool empty() const { return bits_ == 0; }
+  constexpr void insert(Enum member) { bits_ |= bit(member); }
+  constexpr void erase(Enum member) { bits_ &= ~bit(member); }
+
+  constexpr bool operator==(const EnumSet&) const = default;
+
+ private:
+  static constexpr std::uint64_t bit(Enum member) {
+    const auto index = static_cast<std::uint64_t>(member);
+    return index < 64 ? std::uint64_t{1} << index : 0;
+  }
+
+  std::uint64_t bits_{};
+};
+
+enum class QueryType {
+  Raycast,
+  ShapeCast,  ///< Also lets sensors see the path of a swept body.
+  Overlap,    ///< Also needed for sensors, and to wake only the sleepers that an edit disturbs.
+  Point,
+};
+
+/// Parts of the simulation that a small solver may do without.
+enum class Feature {
+  Sleep,            ///< Without it, a world behaves as with `Sleeping::enabled` off.
+  AxisLocks,        ///< `BodyDesc::lockTranslation` and `lockRotation`.
+  ContactEditing,   ///< One-way colliders and contact hooks.
+  SurfaceVelocity,  ///< Conveyors.
+  Threads,          ///< `WorldOptions::threads`. Without it, more than one draws a warning.
+};
+
+/// Authored values that a solver may have no use for.
+enum class Tuning {
+  SleepLinearThreshold,
+  SleepAngularThreshold,
+  SleepSeconds,
+  BounceThreshold,
+  SolverIterations,
+  RollingFriction,
+  SpinningFriction,
+  CcdPredictionDistance,
+};
+
+/// Where the impulses in collision events come from.
+enum class Impulses {
+  Estimated,  ///< Worked out for the two bodies alone: right for a lone impact, low under a stack.
+  Solved,     ///< What the solver applied.
+};
+
+/// The values of omitted `WorldOptions`, in SI units.
+struct SolverDefaults {
+  float sleepLinearThreshold{}, sleepAngularThreshold{}, sleepSeconds{};
+  int solverIterations{1};
+
+  bool operator==(const SolverDefaults&) const = default;
+};
+
+/// In SI units.
+struct SolverLimits {
+  /// A shape that is thinner than this, or has a shorter segment, is refused.
+  float smallestFeature{0.001F};
+
+  /// The solver slows a body that would exceed any of these, and the world warns once.
+  float maxSpeed{kInfinity}, maxAngularSpeed{kInfinity};
+  float maxDistancePerStep{kInfinity}, maxAnglePerStep{kInfinity};
+
+  /// More are refused with `LimitExceeded`.
+  std::uint32_t maxBodies{std::uint32_t{1} << kSlotBits};
+
+  bool operator==(const SolverLimits&) const = default;
+};
+
+struct Capabilities {
+  EnumSet<Dimension> dimensions{};
+  EnumSet<ShapeType> shapes{};         ///< On bodies that are not dynamic.
+  EnumSet<ShapeType> dynamicShapes{};  ///< On dynamic bodies, as sensors and as query shapes.
+  EnumSet<CcdMode> ccdModes{CcdMode::Disabled};
+  EnumSet<QueryType> queries{};
+  EnumSet<Feature> features{};
+  EnumSet<Tuning> tuning{};
+  Determinism determinism{Determinism::Off};
+  Impulses startImpulses{}, stayImpulses{};
+  SolverDefaults defaults{};
+  SolverLimits limits{};
+
+  bool operator==(const Capabilities&) const = default;
+};
+
+}  // namespace keel

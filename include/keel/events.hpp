@@ -1,0 +1,105 @@
+// What a step reports. Events are plain values in the world's units, safe to copy and to keep after
+// what they name is gone.
+//
+// For each pair of colliders, start and end strictly alternate, as do enter and exit. Within a step
+// the kinds come in the order: collision ends, trigger exits, collision starts, trigger enters,
+// stays, wakes, sleeps. Within a kind they come by ascending ids.
+#pragma once
+
+#include <cstdint>
+
+#include "keel/ids.hpp"
+#include "keel/math.hpp"
+
+namespace keel {
+
+/// One side of an event or a hit.
+struct Party {
+  BodyId body{};
+  ColliderId collider{};
+  std::uint64_t bodyUserData{}, colliderUserData{};
+
+  bool operator==(const Party&) const = default;
+};
+
+/// One point of a contact, in world space.
+struct ContactPoint {
+  Vec3 pointOnA{}, pointOnB{};
+  Vec3 normal{};       ///< Unit length, from `a` to `b`.
+  float separation{};  ///< Negative where the two overlap.
+  float impulse{};     ///< Along the normal, over this step. Never negative.
+
+  bool operator==(const ContactPoint&) const = default;
+};
+
+/// Two solid colliders began to touch, at least one of them on a dynamic body.
+struct CollisionStart {
+  Party a{}, b{};           ///< `a` has the lower collider id.
+  ContactPoint contact{};   ///< The deepest point; `PhysicsWorld::contactPoints` has them all.
+  Vec3 relativeVelocity{};  ///< Of `b` minus `a` at that point, before the solve.
+  Vec3 totalImpulse{};      ///< What `b` received along the normals of all the points.
+
+  bool operator==(const CollisionStart&) const = default;
+};
+
+/// They still touch, and one of them is awake. Built only while someone asks: see
+/// `PhysicsWorld::collectStayEvents`. The fields are those of `CollisionStart`.
+struct CollisionStay {
+  Party a{}, b{};
+  ContactPoint contact{};
+  Vec3 relativeVelocity{}, totalImpulse{};
+
+  bool operator==(const CollisionStay&) const = default;
+};
+
+/// They parted, or one was removed, disabled, filtered out or made a sensor. Falling asleep ends
+/// nothing.
+struct CollisionEnd {
+  Party a{}, b{};
+  bool removed{};  ///< One of the colliders no longer exists.
+
+  bool operator==(const CollisionEnd&) const = default;
+};
+
+/// A collider began to overlap a sensor of another body. A sensor sees sleepers and other sensors
+/// too, unless both bodies are static. Two sensors give one event from each side.
+struct TriggerEnter {
+  Party sensor{}, other{};
+
+  bool operator==(const TriggerEnter&) const = default;
+};
+
+struct TriggerExit {
+  Party sensor{}, other{};
+  bool removed{};  ///< One of the colliders no longer exists.
+
+  bool operator==(const TriggerExit&) const = default;
+};
+
+/// A dynamic body fell asleep.
+struct BodySleep {
+  BodyId body{};
+  std::uint64_t userData{};
+
+  bool operator==(const BodySleep&) const = default;
+};
+
+/// A sleeping body woke, for whatever reason.
+struct BodyWake {
+  BodyId body{};
+  std::uint64_t userData{};
+
+  bool operator==(const BodyWake&) const = default;
+};
+
+/// An entry of `PhysicsWorld::movedBodies`.
+struct MovedBody {
+  BodyId body{};
+  std::uint64_t userData{};
+  Pose previous{};  ///< At the start of the step, after any teleport.
+  Pose current{};
+
+  bool operator==(const MovedBody&) const = default;
+};
+
+}  // namespace keel

@@ -1,0 +1,20 @@
+// All of Keel's core. Add <keel/box2d.hpp> or <keel/jolt.hpp> for a solver.
+#pragma once
+
+#include "keel/body.hpp"
+#include "keel/body_desc.hpp"
+#include "keel/capabilities.hpp"
+#include "keel/checksum.hpp"
+#include "keel/collider.hpp"
+#include "keel/events.hpp"
+#include "keel/fixed_stepper.hpp"
+#include "keel/ids.hpp"
+#include "keel/limits.hpp"
+#include "keel/material.hpp"
+#include "keel/math.hpp"
+#include "keel/options.hpp"
+#include "keel/pose_interpolator.hpp"
+#include "keel/result.hpp"
+#include "keel/shapes.hpp"
+#include "keel/subscription.hpp"
+#include "keel/world.hpp"

@@ -1,0 +1,21 @@
+// The bounds on every input, in SI units. Within them nothing overflows inside a solver, where one
+// NaN would spread to its neighbours within the step. A value past them is an InvalidArgument.
+#pragma once
+
+namespace keel::limits {
+
+inline constexpr float kMaxCoordinate = 1e7F;    ///< m, on each axis of a position.
+inline constexpr float kMaxSize = 1e6F;          ///< m, of a shape, an offset or a joint.
+inline constexpr float kMaxSpeed = 1e6F;         ///< m/s or rad/s, on each axis.
+inline constexpr float kMaxAcceleration = 1e6F;  ///< m/s², on each axis of gravity.
+inline constexpr float kMaxEffort = 1e18F;       ///< A force, torque or impulse, on each axis.
+inline constexpr float kMinMass = 1e-12F;        ///< kg, authored or derived.
+inline constexpr float kMaxMass = 1e15F;         ///< kg, authored or derived.
+inline constexpr float kMinInertia = 1e-20F;     ///< kg·m², of each principal moment.
+inline constexpr float kMaxInertia = 1e27F;      ///< kg·m², of each principal moment.
+inline constexpr float kMaxDensity = 1e12F;      ///< kg/m³, or kg/m² in 2D.
+inline constexpr float kMaxFactor = 1e6F;        ///< Friction, damping, a gravity scale, a scale.
+inline constexpr float kMinStep = 1e-7F;         ///< s.
+inline constexpr float kMaxStep = 60;            ///< s.
+
+}  // namespace keel::limits

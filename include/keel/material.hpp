@@ -1,0 +1,46 @@
+// Surface properties that many colliders share.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "keel/detail/handle.hpp"
+#include "keel/ids.hpp"
+#include "keel/result.hpp"
+
+namespace keel {
+
+/// How two colliders' values make their contact's.
+///
+/// A mode that is set beats one that is not, and of two that are set the later enumerator wins.
+/// With neither set, friction averages and restitution takes the maximum.
+enum class Combine { Average, GeometricMean, Minimum, Multiply, Maximum };
+
+struct MaterialDesc {
+  std::string name{};
+  float friction{0.5F};            ///< 0 or more.
+  float restitution{0};            ///< From 0 to 1.
+  std::optional<float> density{};  ///< 0 or more. Omitted: 1 kg/m³, or 1 kg/m² in 2D.
+  std::optional<Combine> frictionCombine{}, restitutionCombine{};
+
+  /// Kept, with one warning, on an adapter that does not declare them in `Capabilities::tuning`.
+  std::optional<float> rollingFriction{}, spinningFriction{};
+
+  bool operator==(const MaterialDesc&) const = default;
+};
+
+/// A handle to a material. On a stale one, `desc` reports it and returns the defaults, and `update`
+/// fails with `StaleHandle`.
+class Material : public detail::Handle<MaterialId> {
+ public:
+  bool valid() const;
+
+  /// As authored.
+  MaterialDesc desc() const;
+
+  /// Applies an edited `desc()`, all or nothing. It reaches every collider that uses the material
+  /// and their existing contacts, and wakes what rests on them.
+  Result<> update(const MaterialDesc& desc) const;
+};
+
+}  // namespace keel

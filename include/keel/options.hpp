@@ -1,0 +1,94 @@
+// How a world is set up.
+//
+// An omitted optional that has a dimension means the SI value in its comment, whatever the world's
+// units. Name the type in an optional (`.gravity = Vec3{0, -3, 0}`): there `{}` means omitted.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "keel/math.hpp"
+#include "keel/result.hpp"
+
+namespace keel {
+
+class JobSystem;
+
+/// A 2D world lies in XY and turns about Z. It refuses input that is clearly off that plane.
+enum class Dimension { Two = 2, Three = 3 };
+
+/// Where the same calls must give the same bits. Each tier includes the ones before it.
+enum class Determinism {
+  Off,            ///< Nowhere.
+  SameRuntime,    ///< In any run of one build on one machine.
+  SamePlatform,   ///< Across compilers and optimisation levels on one platform.
+  CrossPlatform,  ///< Everywhere.
+};
+
+enum class Dispatch {
+  InStep,  ///< Listeners run at the end of `step`.
+  Manual,  ///< Events accumulate until `dispatchEvents`.
+};
+
+/// Bodies that stay below both speeds for `seconds` fall asleep, with all that they touch. Omitted
+/// values are the adapter's `Capabilities::defaults`.
+struct Sleeping {
+  bool enabled{true};
+  std::optional<float> linearThreshold{}, angularThreshold{}, seconds{};
+
+  bool operator==(const Sleeping&) const = default;
+};
+
+/// The game's units. They apply to every quantity that crosses the API, both ways; the solver and
+/// the checksum see SI. At 100 pixels to the metre, `metersPerLength` is 0.01.
+struct Units {
+  float metersPerLength{1}, kilogramsPerMass{1};
+
+  bool operator==(const Units&) const = default;
+};
+
+/// Where a 2D world's XY plane lies in the host's 3D space. The world itself speaks plane
+/// coordinates throughout; these functions convert at its edge.
+struct SimulationPlane {
+  Vec3 origin{}, normal{0, 0, 1};
+  Vec3 xAxis{1, 0, 0};  ///< Only its part that lies in the plane counts.
+
+  /// The pose in the host's space that takes plane coordinates there.
+  Pose frame() const;
+
+  Pose toHost(const Pose& inPlane) const { return frame() * inPlane; }
+
+  /// Drops the distance from the plane, and any turn that is not about its normal.
+  Pose toPlane(const Pose& inHost) const;
+
+  bool operator==(const SimulationPlane&) const = default;
+};
+
+struct WorldOptions {
+  std::optional<Dimension> dimension{};  ///< May be omitted when the adapter has only one.
+  std::optional<Vec3> gravity{};         ///< Omitted: 9.81 m/s² down Y. `kNoGravity` for none.
+  Sleeping sleeping{};
+
+  /// A tier above the adapter's is refused.
+  Determinism determinism{Determinism::SameRuntime};
+  Units units{};
+  SimulationPlane plane{};
+
+  /// A dynamic body whose origin is below this emits `FellOutOfWorld`, and is removed by the next
+  /// step unless it is back above. Omitted: bodies fall for ever.
+  std::optional<float> destroyBelowHeight{};
+
+  std::optional<float> bounceThreshold{};  ///< Slower impacts do not bounce. Omitted: 1 m/s.
+  std::optional<int> solverIterations{};   ///< Omitted: the solver's own default.
+  Dispatch dispatch{Dispatch::InStep};
+
+  /// How many threads solve a step, the caller's included. Results do not depend on it.
+  int threads{1};
+  JobSystem* jobs{};  ///< The host's thread pool, used instead of `threads`.
+
+  /// Gets every refusal and warning, one call at a time, on the thread that caused it. It may read
+  /// the world, but writes from it are refused. Omitted: they go to standard error.
+  std::function<void(const Diagnostic&)> onDiagnostic{};
+};
+
+}  // namespace keel

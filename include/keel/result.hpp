@@ -1,0 +1,107 @@
+// How calls fail. Keel throws nothing: a call that can fail returns a Result, and a refused call
+// changes nothing.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "keel/ids.hpp"
+
+namespace keel {
+
+enum class ErrorCode {
+  InvalidArgument,  ///< A value breaks a rule, whatever the solver.
+  InvalidState,     ///< The call is not allowed now, or not on this kind of object.
+  StaleHandle,      ///< The id is null, or its object was removed.
+  Unsupported,      ///< The adapter does not declare it; see `Capabilities`.
+  LimitExceeded,    ///< There are too many of something, or the input is too large.
+  Incompatible,     ///< Stored data is sound, but is for another version, solver or world.
+  CorruptData,      ///< Stored data is damaged.
+  SolverFailed,     ///< The solver could not go on.
+};
+
+/// The enumerator's name, for logs.
+std::string_view toString(ErrorCode code);
+
+struct Error {
+  ErrorCode code{};
+  std::string message{};  ///< Names the call, the field, the value and the rule.
+
+  bool operator==(const Error&) const = default;
+};
+
+namespace detail {
+[[noreturn]] void abortOnError(const Error& error);
+const Error& noError();
+}  // namespace detail
+
+/// A value, or the reason that there is none. Success costs no allocation.
+///
+/// A world also sends each of its failures to `WorldOptions::onDiagnostic`, so a result that is
+/// ignored is not silent.
+template <class T = void>
+class Result {
+ public:
+  Result(T value) : value_(std::move(value)) {}
+  Result(Error error) : error_(std::move(error)) {}
+
+  bool ok() const { return value_.has_value(); }
+  explicit operator bool() const { return ok(); }
+
+  /// On success its message is empty.
+  const Error& error() const { return error_; }
+
+  /// On an error, `value`, `*` and `->` print it and abort.
+  T& value() & {
+    if (!value_) detail::abortOnError(error_);
+    return *value_;
+  }
+  const T& value() const& {
+    if (!value_) detail::abortOnError(error_);
+    return *value_;
+  }
+  T value() && { return std::move(value()); }
+
+  T& operator*() & { return value(); }
+  const T& operator*() const& { return value(); }
+  T operator*() && { return std::move(value()); }
+  T* operator->() { return &value(); }
+  const T* operator->() const { return &value(); }
+
+ private:
+  std::optional<T> value_;
+  Error error_;
+};
+
+template <>
+class Result<void> {
+ public:
+  Result() = default;
+  Result(Error error) : error_(std::move(error)) {}
+
+  bool ok() const { return !error_.has_value(); }
+  explicit operator bool() const { return ok(); }
+
+  /// On success its message is empty.
+  const Error& error() const { return error_ ? *error_ : detail::noError(); }
+
+ private:
+  std::optional<Error> error_;
+};
+
+enum class Severity {
+  Warning,  ///< The call went through, but may not do what was meant. Each is given once.
+  Error,    ///< A call was refused, or the step had to set a body aside.
+};
+
+/// What a world tells `WorldOptions::onDiagnostic`.
+struct Diagnostic {
+  Severity severity{};
+  ErrorCode code{};
+  std::string_view message{};  ///< Valid until the callback returns.
+  BodyId body{};               ///< The body concerned, or null.
+};
+
+}  // namespace keel

@@ -1,0 +1,91 @@
+// The seam between Keel and a solver.
+//
+// The core owns the truth and an adapter only translates. Ids, validation, units, mass, materials,
+// events, triggers and waking are all done above this interface, once.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "keel/capabilities.hpp"
+#include "keel/events.hpp"
+#include "keel/result.hpp"
+#include "keel/solver/body_access.hpp"
+#include "keel/solver/contact_rules.hpp"
+#include "keel/solver/queries.hpp"
+#include "keel/solver/records.hpp"
+#include "keel/solver/step_output.hpp"
+#include "keel/solver/tuning_access.hpp"
+
+namespace keel {
+
+/// One solver's world, behind one `PhysicsWorld`.
+///
+/// Calls come one at a time, except that const queries may run on several threads between the
+/// others. An adapter never calls the game, reads a clock or lets an address decide an order. It
+/// can keep its objects in arrays indexed by `slotOf(id)`.
+///
+/// An edit that has no call of its own, such as a change of type or of axis locks, arrives as the
+/// object being destroyed and created again under the same id. A disabled body is simply absent.
+class SolverAdapter {
+ public:
+  SolverAdapter() = default;
+  SolverAdapter(const SolverAdapter&) = delete;
+  SolverAdapter& operator=(const SolverAdapter&) = delete;
+  virtual ~SolverAdapter();
+
+  /// A short, stable, lower-case name, such as "jolt". These three work at any time.
+  virtual std::string_view name() const = 0;
+
+  /// The solver's version.
+  virtual std::string_view version() const = 0;
+  virtual const Capabilities& capabilities() const = 0;
+
+  /// Called once, before anything below. `rules` outlives the adapter's use of it.
+  virtual Result<> initialize(const SolverSettings& settings, const ContactRules& rules) = 0;
+
+  /// Called once, last, after every body is destroyed.
+  virtual void dispose() {}
+
+  virtual void setGravity(Vec3 gravity) = 0;
+
+  /// All or none, in ascending id. Queries must see the bodies at once, and the next step must find
+  /// their contacts. Any capacity of the solver's is the adapter's to grow.
+  virtual Result<> createBodies(std::span<const SolverBody> bodies) = 0;
+
+  /// With their colliders.
+  virtual void destroyBodies(std::span<const BodyId> bodies) = 0;
+
+  /// All or nothing. The body keeps the pose of its origin and its velocities.
+  virtual Result<> changeColliders(const ColliderChange& change) = 0;
+
+  /// Called before a step, and only when the answer changes. It starts as `EventInterest{}`.
+  virtual void setEventInterest(EventInterest /*interest*/) {}
+
+  /// Advances by exactly `dt` seconds and fills `output`. An error ends the simulation.
+  virtual Result<> step(float dt, StepOutput& output) = 0;
+
+  /// Appends at least one point for `output.touching[index]`, with `a` and `b` as listed there.
+  /// Called straight after `step`, before any write.
+  virtual void describeContact(std::size_t index, ContactPhase phase,
+                               std::vector<ContactPoint>& points) = 0;
+
+  // Queries. Each is called only if `Capabilities::queries` lists it. They see sensors too,
+  // allocate nothing and change nothing.
+
+  virtual void raycast(const SolverRay& /*ray*/, HitSink& /*sink*/) const {}
+  virtual void shapeCast(const SolverShapeCast& /*cast*/, HitSink& /*sink*/) const {}
+  virtual void overlap(const SolverOverlap& /*overlap*/, HitSink& /*sink*/) const {}
+
+  /// Reports the solids that contain `point`. The sink reads only `SolverHit::collider`.
+  virtual void pointQuery(Vec3 /*point*/, HitSink& /*sink*/) const {}
+
+  // The mix-ins, which live as long as the adapter. An optional one is null where it is absent.
+
+  virtual SolverBodyAccess& bodyAccess() = 0;
+  virtual SolverBodyTuningAccess* tuningAccess() { return nullptr; }
+};
+
+}  // namespace keel

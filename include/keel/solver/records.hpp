@@ -1,0 +1,109 @@
+// What the core hands an adapter. Every record is in SI units and already checked against the
+// adapter's capabilities and `keel::limits`. Rotations are unit length, and in 2D everything lies
+// exactly in the plane. Spans last only for the call.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "keel/body_desc.hpp"
+#include "keel/collider.hpp"
+#include "keel/ids.hpp"
+#include "keel/math.hpp"
+#include "keel/options.hpp"
+#include "keel/shapes.hpp"
+
+namespace keel {
+
+struct SolverSettings {
+  Dimension dimension{};
+  Vec3 gravity{};
+  bool sleepEnabled{};
+  float sleepLinearThreshold{}, sleepAngularThreshold{}, sleepSeconds{};
+  float bounceThreshold{};
+  int iterations{};
+  int threads{1};  ///< The caller's included. 1 unless the adapter declares `Feature::Threads`.
+};
+
+/// A shape with its scale and units applied, and in a canonical form:
+/// - every size is positive, and a `Capsule` with no straight part has become a `Circle` or
+/// `Sphere`;
+/// - a `Polygon` winds counter-clockwise and is strictly convex, with any number of points;
+/// - a `Polyline` or `Chain` has no segment shorter than `SolverLimits::smallestFeature`;
+/// - a `ConvexHull` holds only the corners of the hull.
+struct SolverShape {
+  Shape geometry{};
+
+  /// Still to be applied to a `TriangleMesh` or a `HeightField`, which are too large to copy for
+  /// each scale. It may mirror, which must keep the solid side. It is 1 for every other shape. A
+  /// mesh has at least one triangle with an area, but may have some without.
+  Vec3 scale{1, 1, 1};
+};
+
+/// One collider's own values. `ContactRules` combines two of them.
+struct SolverMaterial {
+  float friction{}, restitution{}, rollingFriction{}, spinningFriction{};
+};
+
+struct SolverCollider {
+  ColliderId id{};
+  SolverShape shape{};
+  Pose offset{};  ///< In the body's frame.
+  SolverMaterial material{};
+
+  /// A sensor exists in the solver only for queries; the core makes the trigger events.
+  /// `ContactRules::shouldCollide` covers this and `filter`, which are here for early rejection.
+  bool sensor{};
+  Filter filter{};
+};
+
+/// A dynamic body's mass, which the solver must use as it is. Other bodies get all zeros: they turn
+/// about their origin.
+struct MassProperties {
+  float mass{};
+  Vec3 center{};   ///< In the body's frame.
+  Vec3 moments{};  ///< Principal moments of inertia about `center`. 2D has only `z`.
+  Quat axes{};     ///< Turns the principal axes into the body's frame.
+
+  bool operator==(const MassProperties&) const = default;
+};
+
+struct SolverBody {
+  BodyId id{};
+  BodyType type{};  ///< The two kinematic types are the same to a solver: it gets velocities.
+  Pose pose{};      ///< Of the origin.
+
+  /// Of `mass.center`. Zero on locked axes, and while asleep.
+  Vec3 linearVelocity{}, angularVelocity{};
+
+  MassProperties mass{};
+  float linearDamping{}, angularDamping{};  ///< A step divides by `1 + damping * dt`.
+  float gravityScale{1};
+  CcdMode ccd{};
+  std::optional<float> ccdPredictionDistance{};
+
+  /// Only on dynamic bodies. All may be set at once, and the body must still report its contacts.
+  AxisLocks lockTranslation{}, lockRotation{};
+
+  bool canSleep{true};
+  bool sleeping{};                              ///< Only on dynamic bodies.
+  std::span<const SolverCollider> colliders{};  ///< In ascending id. There may be none.
+};
+
+/// One change to a body's set of colliders. An id in both lists is a collider being rebuilt.
+struct ColliderChange {
+  BodyId body{};
+  std::span<const ColliderId> removed{};    ///< In ascending id.
+  std::span<const SolverCollider> added{};  ///< In ascending id.
+  MassProperties mass{};                    ///< The body's, after the change.
+};
+
+/// Where a body is and how it moves.
+struct BodyMotion {
+  BodyId body{};
+  Pose pose{};  ///< Of the origin.
+  Vec3 linearVelocity{}, angularVelocity{};
+  bool sleeping{};
+};
+
+}  // namespace keel

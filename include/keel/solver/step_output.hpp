@@ -1,0 +1,51 @@
+// What an adapter reports after a step. It reports states, not changes: solvers begin and end
+// contacts for reasons that users must not see, so the core derives the events.
+#pragma once
+
+#include <vector>
+
+#include "keel/ids.hpp"
+#include "keel/math.hpp"
+#include "keel/solver/records.hpp"
+
+namespace keel {
+
+/// Two colliders, in either order.
+struct TouchingPair {
+  ColliderId a{}, b{};
+};
+
+/// A corner in the path of a swept body: where it was when it hit something within the step.
+struct Waypoint {
+  BodyId body{};
+  Pose pose{};
+};
+
+/// The core empties these before each step and keeps their capacity.
+struct StepOutput {
+  /// Each dynamic body that was awake at any time in the step, and each kinematic body that has a
+  /// velocity, once and in any order. Others may be listed too, and are ignored.
+  std::vector<BodyMotion> moved{};
+
+  /// Each pair that touched or pushed at any time in the step and has a dynamic body from `moved`,
+  /// in any order. A pair that the solver handles in pieces may be listed once for each. Pairs of
+  /// sleepers may be left out: the core remembers them.
+  std::vector<TouchingPair> touching{};
+
+  /// Needed only if a `CcdMode::Swept` body can turn a corner within a step. Each body's are in the
+  /// order in which it passed them.
+  std::vector<Waypoint> waypoints{};
+};
+
+/// What the core will ask about. It may gate what an adapter records, never what it simulates.
+struct EventInterest {
+  /// Whether `describeContact` is called for every touching pair, and not only for new ones.
+  bool stays{};
+
+  bool operator==(const EventInterest&) const = default;
+};
+
+/// Why the core asks for a contact's points.
+enum class ContactPhase { Start, Stay };
+
+}  // namespace keel

@@ -1,0 +1,38 @@
+// The rare writes that change what an existing body or collider is like.
+#pragma once
+
+#include <optional>
+
+#include "keel/body_desc.hpp"
+#include "keel/collider.hpp"
+#include "keel/ids.hpp"
+#include "keel/solver/records.hpp"
+
+namespace keel {
+
+/// Optional. After any of these the body must simulate as if it had been created so, with its pose
+/// and velocities as they were. The core does the waking.
+///
+/// Without it, the core rebuilds a collider whose filter or sensor flag changes, and warns that
+/// other edits do not reach the solver.
+class SolverBodyTuningAccess {
+ public:
+  /// The four body writes are for dynamic bodies only.
+  virtual void setMassProperties(BodyId body, const MassProperties& mass) = 0;
+  virtual void setDamping(BodyId body, float linear, float angular) = 0;
+  virtual void setGravityScale(BodyId body, float scale) = 0;
+  virtual void setCcd(BodyId body, CcdMode mode, std::optional<float> predictionDistance) = 0;
+
+  /// `ContactRules::surface` may now answer differently for this collider, in existing contacts
+  /// too.
+  virtual void setColliderMaterial(ColliderId collider, const SolverMaterial& material) = 0;
+
+  /// `ContactRules::shouldCollide` may now answer differently for this collider, even if these two
+  /// values are the same as before. The next step must act on the new answers, both ways.
+  virtual void setColliderFilter(ColliderId collider, bool sensor, Filter filter) = 0;
+
+ protected:
+  ~SolverBodyTuningAccess() = default;
+};
+
+}  // namespace keel

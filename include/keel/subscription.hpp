@@ -1,0 +1,48 @@
+// The link between a listener and the source of its events.
+#pragma once
+
+#include <memory>
+#include <utility>
+
+namespace keel {
+
+namespace detail {
+class Listener;
+class Dispatcher;
+}  // namespace detail
+
+/// Keeps a listener connected, and disconnects it when destroyed. It may outlive its world.
+///
+/// Listeners run on the thread that steps, after the step's results are in place: first the
+/// source's own, then the world's, each in the order of subscription. One may add, remove, edit,
+/// query, subscribe, unsubscribe and step another world. On its own world, `step`, `dispatchEvents`
+/// and `dispose` are refused, and it must not destroy that world. A listener added during dispatch
+/// starts with the next step. If one throws, the next dispatch delivers what was left.
+class [[nodiscard]] Subscription {
+ public:
+  Subscription() = default;
+  Subscription(Subscription&& other) noexcept = default;
+  Subscription& operator=(Subscription&& other) noexcept;
+  Subscription(const Subscription&) = delete;
+  Subscription& operator=(const Subscription&) = delete;
+  ~Subscription() { disconnect(); }
+
+  /// The listener is never called again, even for an event that is being dispatched.
+  void disconnect();
+
+  /// Lets go of the listener, which keeps listening for as long as its source lives.
+  void detach() { listener_.reset(); }
+
+  /// False once disconnected or detached, and once the source is gone.
+  bool connected() const;
+
+ private:
+  friend class detail::Dispatcher;
+
+  explicit Subscription(std::weak_ptr<detail::Listener> listener)
+      : listener_(std::move(listener)) {}
+
+  std::weak_ptr<detail::Listener> listener_;
+};
+
+}  // namespace keel

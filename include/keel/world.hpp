@@ -1,0 +1,186 @@
+// The world: owns the bodies, steps them on a solver, and reports what happened.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "keel/body.hpp"
+#include "keel/capabilities.hpp"
+#include "keel/collider.hpp"
+#include "keel/detail/listening.hpp"
+#include "keel/events.hpp"
+#include "keel/material.hpp"
+#include "keel/options.hpp"
+#include "keel/result.hpp"
+#include "keel/solver/adapter.hpp"
+#include "keel/subscription.hpp"
+
+namespace keel {
+
+/// A 2D or 3D simulation over one solver.
+///
+/// Use a world from one thread at a time; separate worlds may step on separate threads. It can be
+/// moved, which keeps its handles and subscriptions working and leaves the source disposed. Every
+/// failure also goes to `WorldOptions::onDiagnostic`.
+class PhysicsWorld {
+ public:
+  /// Fails with `InvalidArgument` on a bad option or a null adapter, and with `Unsupported` if the
+  /// adapter lacks the dimension or the determinism tier.
+  [[nodiscard]] static Result<PhysicsWorld> create(std::unique_ptr<SolverAdapter> adapter,
+                                                   const WorldOptions& options = {});
+
+  PhysicsWorld(PhysicsWorld&& other) noexcept;
+  PhysicsWorld& operator=(PhysicsWorld&& other) noexcept;
+  PhysicsWorld(const PhysicsWorld&) = delete;
+  PhysicsWorld& operator=(const PhysicsWorld&) = delete;
+  ~PhysicsWorld();
+
+  /// With the present gravity. No optional that has a default is left empty.
+  const WorldOptions& options() const;
+  const SolverAdapter& adapter() const;
+  const Capabilities& capabilities() const;
+
+  /// Whether edits of mass, damping, gravity scale, CCD and materials reach the solver. If not,
+  /// they are kept, and warn once for each body and field.
+  bool supportsLiveProperties() const;
+
+  /// Wakes every sleeper that gravity acts on.
+  Result<> setGravity(Vec3 gravity);
+
+  /// Between the world's units and metres or kilograms.
+  float toSiLength(float length) const;
+  float fromSiLength(float meters) const;
+  float toSiMass(float mass) const;
+  float fromSiMass(float kilograms) const;
+
+  // Adding. The object exists at once, for queries too, and may be added from a listener. A bad
+  // value fails with `InvalidArgument`, a stale id with `StaleHandle`, and what the adapter does
+  // not declare with `Unsupported`. A batch adds all or none, and returns ids in the order given.
+
+  Result<Material> addMaterial(const MaterialDesc& desc);
+
+  /// A dynamic body needs a mass, or a solid collider with a density to derive one from.
+  Result<RigidBody> addBody(const BodyDesc& desc);
+  Result<std::vector<BodyId>> addBodies(std::span<const BodyDesc> descs);
+
+  /// Each call costs time in the body's number of colliders, so add many as one batch.
+  Result<Collider> addCollider(BodyId body, const ColliderDesc& desc);
+  Result<std::vector<ColliderId>> addColliders(BodyId body, std::span<const ColliderDesc> descs);
+
+  // Removing. These return whether the object existed, or how many did, so teardown may call them
+  // blindly. Whatever rested on the object wakes, and its pairs end in the next step.
+
+  bool removeBody(BodyId body);
+  std::size_t removeBodies(std::span<const BodyId> bodies);
+
+  /// A dynamic body that is left with nothing to derive a mass from keeps its last, with a warning.
+  bool removeCollider(ColliderId collider);
+  std::size_t removeColliders(std::span<const ColliderId> colliders);
+
+  /// Refused, and reported, while a collider uses it.
+  bool removeMaterial(MaterialId material);
+
+  /// A handle for any id. Ask it whether it is `valid()`.
+  RigidBody body(BodyId id);
+  Collider collider(ColliderId id);
+  Material material(MaterialId id);
+
+  std::size_t bodyCount() const;
+  std::size_t colliderCount() const;
+
+  /// In creation order.
+  std::vector<BodyId> bodies() const;
+  std::vector<MaterialId> materials() const;
+
+  /// Calls `visit(RigidBody, Vec3 centerOfMass)` for each enabled dynamic body that is awake, in
+  /// creation order. The visitor may push, edit, add and remove; bodies that it adds or wakes are
+  /// not visited. `step` and `dispose` are refused during the walk.
+  template <class F>
+  void forEachActiveBody(F&& visit) {
+    forEachDynamicBody(false, visit);
+  }
+
+  /// The same for those that are asleep.
+  template <class F>
+  void forEachSleepingBody(F&& visit) {
+    forEachDynamicBody(true, visit);
+  }
+
+  /// Advances by `dt` seconds: applies the buffered commands, solves, publishes the moved bodies
+  /// and the events, and runs the listeners. Keep `dt` the same from step to step; see
+  /// `FixedStepper`.
+  ///
+  /// Fails with `InvalidArgument` if `dt` is outside `keel::limits`, and with `InvalidState` from
+  /// this world's own callbacks. After `SolverFailed` the world takes no more writes or steps.
+  Result<> step(float dt);
+
+  std::uint64_t stepCount() const;
+
+  /// The sum of every step's `dt`, in seconds.
+  double time() const;
+
+  /// The bodies that were awake, driven or teleported in the last step, in ascending id, including
+  /// those that stopped in it. Valid until the next step.
+  std::span<const MovedBody> movedBodies() const;
+
+  /// The last step's events of one kind, whether or not they were dispatched. Valid until the next
+  /// step.
+  template <detail::AnyEvent Event>
+  std::span<const Event> events() const {
+    const detail::EventRange range = eventRange(detail::EventTraits<Event>::kKind);
+    return {static_cast<const Event*>(range.first), range.count};
+  }
+
+  /// Every point of a pair that has a `CollisionStart` or `CollisionStay` in the last step, with
+  /// `a` and `b` as in that event. Empty for any other pair. Valid until the next step.
+  std::span<const ContactPoint> contactPoints(ColliderId a, ColliderId b) const;
+
+  /// Calls `listener` with every event of one kind. See `Subscription` for what it may do.
+  template <detail::AnyEvent Event, class F>
+  Subscription on(F&& listener) {
+    return subscribe(detail::makeCallback<Event>(std::forward<F>(listener)));
+  }
+
+  /// Whether to build `CollisionStay` events for polling. A listener for them asks by itself.
+  void collectStayEvents(bool collect);
+
+  /// With `Dispatch::Manual`, runs the listeners for every step since the last call, oldest first.
+  void dispatchEvents();
+
+  /// A `Checksum` of every body's position, rotation, linear and angular velocity, in SI units and
+  /// in ascending id: static, sleeping and disabled bodies too.
+  std::uint32_t checksum() const;
+
+  /// Disconnects the listeners, destroys the bodies in reverse order of creation, and then the
+  /// solver's world. It emits nothing. Afterwards every handle is stale and every write is refused.
+  /// Calling it again does nothing, and the destructor calls it.
+  void dispose();
+  bool disposed() const;
+
+ private:
+  friend struct detail::HandleAccess;
+
+  using BodyVisitor = void (*)(void* visitor, RigidBody body, Vec3 centerOfMass);
+
+  explicit PhysicsWorld(std::unique_ptr<detail::World> world);
+
+  template <class F>
+  void forEachDynamicBody(bool asleep, F& visit) {
+    auto call = [&visit](RigidBody body, Vec3 center) { visit(body, center); };
+    walkDynamicBodies(asleep, &call, [](void* visitor, RigidBody body, Vec3 center) {
+      (*static_cast<decltype(call)*>(visitor))(body, center);
+    });
+  }
+
+  void walkDynamicBodies(bool asleep, void* visitor, BodyVisitor call);
+  detail::EventRange eventRange(detail::EventKind kind) const;
+  Subscription subscribe(detail::Callback callback);
+
+  std::unique_ptr<detail::World> world_;
+};
+
+}  // namespace keel

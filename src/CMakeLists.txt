@@ -1,0 +1,16 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+
+keel_add_library(keel)
+target_include_directories(keel_keel PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(keel_keel PRIVATE fmt::fmt $<BUILD_INTERFACE:Eigen3::Eigen>)
+
+# Unvectorised, Eigen gives the same bits on every processor. It gets a namespace of its own so that
+# the linker cannot swap in a game's vectorised copy of the same template.
+target_compile_definitions(keel_keel PRIVATE EIGEN_DONT_VECTORIZE Eigen=keel_eigen)
+
+foreach(part math support shapes events world)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()

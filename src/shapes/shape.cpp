@@ -1,0 +1,60 @@
+// The Shape value.
+#include <type_traits>
+
+#include "keel/shapes.hpp"
+#include "shapes/shared_geometry.hpp"
+
+namespace keel {
+namespace {
+
+std::shared_ptr<const detail::SharedGeometry> share(detail::SharedGeometry::Geometry geometry) {
+  return std::make_shared<const detail::SharedGeometry>(std::move(geometry));
+}
+
+}  // namespace
+
+Shape::Shape(Polygon polygon) : type_(ShapeType::Polygon), shared_(share(std::move(polygon))) {}
+Shape::Shape(Polyline polyline) : type_(ShapeType::Polyline), shared_(share(std::move(polyline))) {}
+Shape::Shape(Chain chain) : type_(ShapeType::Chain), shared_(share(std::move(chain))) {}
+Shape::Shape(ConvexHull hull) : type_(ShapeType::ConvexHull), shared_(share(std::move(hull))) {}
+Shape::Shape(TriangleMesh mesh) : type_(ShapeType::TriangleMesh), shared_(share(std::move(mesh))) {}
+Shape::Shape(HeightField field) : type_(ShapeType::HeightField), shared_(share(std::move(field))) {}
+
+const void* Shape::sharedGeometry() const {
+  return std::visit([](const auto& geometry) -> const void* { return &geometry; },
+                    shared_->geometry);
+}
+
+bool Shape::operator==(const Shape& other) const {
+  if (type_ != other.type_) return false;
+  if (shared_ && shared_ == other.shared_) return true;
+  return detail::visitGeometry(*this, [&other]<class Geometry>(const Geometry& geometry) {
+    if constexpr (std::is_same_v<Geometry, std::monostate>) {
+      return true;
+    } else {
+      return geometry == *other.as<Geometry>();
+    }
+  });
+}
+
+std::string_view toString(ShapeType type) {
+  switch (type) {
+    case ShapeType::Empty: break;
+    case ShapeType::Circle: return "Circle";
+    case ShapeType::Rectangle: return "Rectangle";
+    case ShapeType::Polygon: return "Polygon";
+    case ShapeType::Polyline: return "Polyline";
+    case ShapeType::Chain: return "Chain";
+    case ShapeType::Capsule: return "Capsule";
+    case ShapeType::Sphere: return "Sphere";
+    case ShapeType::Box: return "Box";
+    case ShapeType::Cylinder: return "Cylinder";
+    case ShapeType::Cone: return "Cone";
+    case ShapeType::ConvexHull: return "ConvexHull";
+    case ShapeType::TriangleMesh: return "TriangleMesh";
+    case ShapeType::HeightField: return "HeightField";
+  }
+  return "Empty";
+}
+
+}  // namespace keel
