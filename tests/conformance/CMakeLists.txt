@@ -1,0 +1,1 @@
+target_sources(keel_tests PRIVATE event_log.cpp fixture.cpp)
