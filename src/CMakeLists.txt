@@ -1,9 +1,14 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
+find_path(KEEL_XXHASH_INCLUDE_DIR xxhash.h DOC "The folder that holds xxhash.h" REQUIRED)
 
 keel_add_library(keel)
 target_include_directories(keel_keel PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(keel_keel PRIVATE fmt::fmt $<BUILD_INTERFACE:Eigen3::Eigen>)
+
+# Inlined, xxHash needs no library at link time.
+target_include_directories(keel_keel SYSTEM PRIVATE ${KEEL_XXHASH_INCLUDE_DIR})
+target_compile_definitions(keel_keel PRIVATE XXH_INLINE_ALL)
 
 # Unvectorised, Eigen gives the same bits on every processor. It gets a namespace of its own so that
 # the linker cannot swap in a game's vectorised copy of the same template.

@@ -1,0 +1,106 @@
+#!/usr/bin/env python3
+"""Checks C++ files with clang-format and clang-tidy: lint.py BUILD_DIR [FILE_OR_FOLDER...]
+
+clang-tidy spends nearly all its time in the headers that files share, so the files of one folder
+and target are checked together, as one translation unit. A batch that fails is halved, because two
+files may simply use the same private name. Only what a file shows on its own is reported.
+"""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+FOLDERS = ["include", "src", "adapters", "scenes", "tests", "bench", "examples"]
+BATCH_SIZE = 12
+
+
+def find_files(paths):
+    files = set()
+    for path in paths:
+        files.update(path.rglob("*") if path.is_dir() else [path])
+    return sorted(file for file in files if file.suffix in (".cpp", ".hpp"))
+
+
+def clang_flags(command):
+    """The flags of a compile command, less its files and its precompiled header."""
+    flags = []
+    words = iter(shlex.split(command)[1:])
+    for word in words:
+        if word in ("-o", "-c", "-include", "-include-pch"):
+            if next(words) == "-Xclang":
+                next(words)
+        elif word not in ("-Winvalid-pch", "-Xclang", "-Werror"):
+            flags.append(word)
+    return tuple(flags)
+
+
+def read_flags(build):
+    entries = json.loads((build / "compile_commands.json").read_text())
+    return {Path(entry["file"]).resolve(): clang_flags(entry["command"]) for entry in entries}
+
+
+def flags_for(file, known):
+    """A file that the build does not compile borrows the flags of the nearest that it does."""
+    def nearness(other):
+        return len(os.path.commonpath([file, other])), -len(other.parts)
+
+    return known.get(file) or known[max(known, key=nearness)]
+
+
+def make_batches(files, known):
+    groups = defaultdict(list)
+    for file in files:
+        groups[file.parent, flags_for(file, known)].append(file)
+    for (_, flags), group in groups.items():
+        count = -(-len(group) // BATCH_SIZE)
+        for first in range(count):
+            yield group[first::count], flags
+
+
+def tidy(files, flags):
+    """What clang-tidy finds in the files, or an empty string."""
+    main, *others = sorted(files, key=lambda file: file.suffix != ".cpp")
+    includes = [word for file in others for word in ("-include", file)]
+    run = subprocess.run(["clang-tidy", "--quiet", main, "--", "-xc++", *flags, *includes],
+                         capture_output=True, text=True, check=False)
+    if run.returncode == 0:
+        return ""
+    if not others:
+        return run.stdout or run.stderr or f"clang-tidy failed on {main}\n"
+    half = len(files) // 2
+    return tidy(files[:half], flags) + tidy(files[half:], flags)
+
+
+def main():
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    paths = [Path(argument).resolve() for argument in sys.argv[2:]]
+    for path in paths:
+        if not path.exists():
+            sys.exit(f"lint: {path} does not exist")
+    files = find_files(paths or [ROOT / folder for folder in FOLDERS])
+    if not files:
+        sys.exit("lint: there is no .cpp or .hpp file there")
+
+    failed = subprocess.run(["clang-format", "--dry-run", "--Werror", *files], check=False).returncode
+
+    # Headers are checked through the sources that include them, unless only headers were named.
+    checked = [file for file in files if file.suffix == ".cpp"] or files
+    batches = make_batches(checked, read_flags(Path(sys.argv[1])))
+    with ThreadPoolExecutor(int(os.environ.get("KEEL_JOBS", os.cpu_count()))) as pool:
+        for findings in pool.map(lambda batch: tidy(*batch), batches):
+            print(findings, end="", flush=True)
+            failed = failed or bool(findings)
+
+    print(f"lint: {'found problems' if failed else 'no problems'} in {len(files)} files")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
