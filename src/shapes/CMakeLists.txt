@@ -1,1 +1,3 @@
-target_sources(keel_keel PRIVATE shape.cpp shape_cache.cpp)
+target_sources(keel_keel PRIVATE
+  hull.cpp mass.cpp mass_distribution.cpp prepare_hull.cpp prepare_outline.cpp prepare_primitive.cpp
+  prepare_surface.cpp prepared_shape.cpp shape.cpp shape_cache.cpp)

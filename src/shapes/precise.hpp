@@ -1,0 +1,35 @@
+// Geometry in doubles, where the differences and products of floats lose next to nothing.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "keel/math.hpp"
+
+namespace keel::detail {
+
+struct Precise {
+  double x{}, y{}, z{};
+
+  double dot(const Precise& other) const { return x * other.x + y * other.y + z * other.z; }
+  double length() const { return std::sqrt(dot(*this)); }
+  Precise cross(const Precise& other) const {
+    return {y * other.z - z * other.y, z * other.x - x * other.z, x * other.y - y * other.x};
+  }
+};
+
+inline Precise between(Vec3 from, Vec3 to) {
+  return {double{to.x} - from.x, double{to.y} - from.y, double{to.z} - from.z};
+}
+
+/// Faces the counter-clockwise side, and is twice as long as the triangle's area.
+inline Precise areaNormal(Vec3 a, Vec3 b, Vec3 c) { return between(a, b).cross(between(a, c)); }
+
+/// How far a few float operations may have moved a point from where it was meant to be.
+inline double roundingNoise(Vec3 point) {
+  const double largest = std::max({std::abs(point.x), std::abs(point.y), std::abs(point.z)});
+  return largest * 4 * std::numeric_limits<float>::epsilon();
+}
+
+}  // namespace keel::detail

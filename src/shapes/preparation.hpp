@@ -1,0 +1,64 @@
+// What the preparation of each kind of shape shares.
+//
+// A cooked form depends only on the shape and its key, and a refusal is never kept. So a rule that
+// varies between worlds, such as the smallest feature, is checked on a measurement in the form.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "keel/shapes.hpp"
+#include "math/bounds.hpp"
+#include "shapes/prepared_shape.hpp"
+#include "support/checker.hpp"
+
+namespace keel::detail {
+
+/// One call of `prepareShape`, with `check` inside the field `shape`.
+struct Preparation {
+  const Shape& shape;
+  Vec3 factor;  ///< From authored coordinates to metres. In 2D `z` holds the units alone.
+  ShapeRules rules;
+  Checker& check;
+
+  /// A length in metres, in the world's units, for a message.
+  double inUnits(double meters) const { return meters / rules.metersPerLength; }
+
+  /// Each point is finite, within `limits::kMaxSize` once scaled, and in 2D on the plane.
+  bool checkPoints(const char* name, std::span<const Vec3> points) const;
+
+  bool checkCount(const char* name, std::size_t count, std::size_t least) const;
+
+  /// The solid that `points` make is no thinner than the smallest feature.
+  bool checkThickness(double meters) const;
+};
+
+/// A canonical shape made of points. It never shares them with the authored shape, which owns it.
+struct PointForm {
+  Shape geometry;
+  Bounds bounds;
+  double feature{};         ///< A solid's thickness, or the length of the shortest segment.
+  std::size_t featureAt{};  ///< The authored point at the end of that segment.
+
+  PreparedShape prepared() const { return {{geometry}, {}, bounds}; }
+};
+
+Bounds boundsOf(std::span<const Vec3> points);
+
+using Prepared = std::optional<PreparedShape>;
+
+Prepared prepare(const Circle& circle, const Preparation& job);
+Prepared prepare(const Rectangle& rectangle, const Preparation& job);
+Prepared prepare(const Polygon& polygon, const Preparation& job);
+Prepared prepare(const Polyline& polyline, const Preparation& job);
+Prepared prepare(const Chain& chain, const Preparation& job);
+Prepared prepare(const Capsule& capsule, const Preparation& job);
+Prepared prepare(const Sphere& sphere, const Preparation& job);
+Prepared prepare(const Box& box, const Preparation& job);
+Prepared prepare(const Cylinder& cylinder, const Preparation& job);
+Prepared prepare(const Cone& cone, const Preparation& job);
+Prepared prepare(const ConvexHull& hull, const Preparation& job);
+Prepared prepare(const TriangleMesh& mesh, const Preparation& job);
+Prepared prepare(const HeightField& field, const Preparation& job);
+
+}  // namespace keel::detail

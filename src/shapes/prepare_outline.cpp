@@ -1,0 +1,231 @@
+// The 2D shapes that are made of points.
+//
+// A polygon is judged against its convex hull: it is convex if it meets the hull's corners in
+// order, and never strays from the edge between two of them by more than rounding.
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "keel/solver/shape_cache.hpp"
+#include "shapes/precise.hpp"
+#include "shapes/preparation.hpp"
+
+namespace keel::detail {
+namespace {
+
+constexpr char kOutlineOwner{};
+
+// A dent or a bump below this share of a polygon's size is a point on a straight edge.
+constexpr double kStraightness = 1e-5;
+
+struct Vertex {
+  Vec3 point;
+  std::size_t authored{};
+};
+
+using Outline = std::vector<Vertex>;
+using Corners = std::vector<std::size_t>;  // places in an Outline
+
+Outline scaled(std::span<const Vec3> points, Vec3 factor) {
+  Outline outline;
+  outline.reserve(points.size());
+  for (const Vec3 point : points) {
+    outline.push_back({{point.x * factor.x, point.y * factor.y}, outline.size()});
+  }
+  return outline;
+}
+
+// Drops each point that repeats the one before it, give or take rounding or `tolerance`.
+Outline welded(const Outline& outline, bool closed, double tolerance = 0) {
+  const auto same = [tolerance](const Vertex& a, const Vertex& b) {
+    return between(a.point, b.point).length() <= std::max(tolerance, roundingNoise(a.point));
+  };
+  Outline kept;
+  for (const Vertex& vertex : outline) {
+    if (kept.empty() || !same(kept.back(), vertex)) kept.push_back(vertex);
+  }
+  while (closed && kept.size() > 1 && same(kept.back(), kept.front())) kept.pop_back();
+  return kept;
+}
+
+// How far `point` is to the left of the line from `from` to `to`.
+double leftOf(Vec3 from, Vec3 to, Vec3 point) {
+  return areaNormal(from, to, point).z / between(from, to).length();
+}
+
+// Andrew's monotone chain. The corners run counter-clockwise.
+Corners hullOf(const Outline& outline) {
+  Corners order(outline.size());
+  for (std::size_t at = 0; at < order.size(); ++at) order[at] = at;
+  std::ranges::stable_sort(order, {}, [&outline](std::size_t at) {
+    return std::pair{outline[at].point.x, outline[at].point.y};
+  });
+
+  Corners hull;
+  for (int half = 0; half < 2; ++half) {
+    const std::size_t start = hull.size();
+    for (const std::size_t at : order) {
+      while (hull.size() >= start + 2 && areaNormal(outline[hull[hull.size() - 2]].point,
+                                                    outline[hull.back()].point, outline[at].point)
+                                                 .z <= 0) {
+        hull.pop_back();
+      }
+      hull.push_back(at);
+    }
+    hull.pop_back();
+    std::ranges::reverse(order);
+  }
+  return hull;
+}
+
+// The corners that stand out from a straight edge by more than `tolerance`.
+std::vector<Vec3> sharpCorners(const Outline& outline, const Corners& hull, double tolerance) {
+  std::vector<Vec3> ring;
+  for (const std::size_t at : hull) ring.push_back(outline[at].point);
+
+  // The first is always kept, and the point farthest from any other is never inside an edge.
+  const auto distance = [from = ring.front()](Vec3 to) { return between(from, to).length(); };
+  std::ranges::rotate(ring, std::ranges::max_element(ring, {}, distance));
+  ring.push_back(ring.front());
+
+  std::vector<Vec3> corners{ring.front()};
+  std::size_t kept = 0;
+  for (std::size_t at = 1; at + 1 < ring.size(); ++at) {
+    const auto onEdge = [&](Vec3 point) {
+      return std::abs(leftOf(ring[kept], ring[at + 1], point)) <= tolerance;
+    };
+    if (std::ranges::all_of(std::span(ring).subspan(kept + 1, at - kept), onEdge)) continue;
+    corners.push_back(ring[at]);
+    kept = at;
+  }
+  return corners;
+}
+
+// The least width of a counter-clockwise convex ring, by rotating calipers.
+double widthOf(std::span<const Vec3> ring) {
+  const std::size_t count = ring.size();
+  if (count < 3) return 0;
+  double width = std::numeric_limits<double>::infinity();
+  std::size_t opposite = 2;
+  for (std::size_t at = 0; at < count; ++at) {
+    const auto height = [&](std::size_t other) {
+      return leftOf(ring[at], ring[(at + 1) % count], ring[other % count]);
+    };
+    while (height(opposite + 1) > height(opposite)) ++opposite;
+    width = std::min(width, height(opposite));
+  }
+  return width;
+}
+
+bool checkConvex(const Outline& outline, Corners hull, double tolerance, Checker& check) {
+  std::ranges::rotate(hull, std::ranges::min_element(hull));
+  if (hull[1] > hull.back()) std::reverse(hull.begin() + 1, hull.end());
+  if (!std::ranges::is_sorted(hull)) {
+    return check.invalid("points", "make an outline that crosses itself; a Polygon must be convex");
+  }
+
+  hull.push_back(hull.front() + outline.size());
+  const auto vertex = [&outline](std::size_t at) { return outline[at % outline.size()]; };
+  for (std::size_t edge = 0; edge + 1 < hull.size(); ++edge) {
+    const Vec3 from = vertex(hull[edge]).point;
+    const Vec3 to = vertex(hull[edge + 1]).point;
+    for (std::size_t at = hull[edge] + 1; at < hull[edge + 1]; ++at) {
+      if (std::abs(leftOf(from, to, vertex(at).point)) <= tolerance) continue;
+      return check.invalid({"points", vertex(at).authored},
+                           "makes the outline concave; a Polygon must be convex, so split it into "
+                           "several colliders or use a Chain");
+    }
+  }
+  return true;
+}
+
+std::shared_ptr<PointForm> cookPolygon(std::span<const Vec3> points, const Preparation& job) {
+  if (!job.checkCount("points", points.size(), 3) || !job.checkPoints("points", points)) return {};
+
+  const Bounds authored = boundsOf(points);
+  const Vec3 toPlane{job.factor.x, job.factor.y};
+  const Vec3 low = times(authored.low, toPlane);
+  const Vec3 high = times(authored.high, toPlane);
+  const double tolerance = std::max(
+      {roundingNoise(low), roundingNoise(high), kStraightness * between(low, high).length()});
+
+  const Outline outline = welded(scaled(points, job.factor), true, tolerance);
+  const Corners hull = hullOf(outline);
+  std::vector<Vec3> corners;
+  if (hull.size() >= 3) corners = sharpCorners(outline, hull, tolerance);
+  if (corners.size() < 3) {
+    job.check.invalid("points", "all lie on one line; a Polygon must have an area");
+    return {};
+  }
+  if (!checkConvex(outline, hull, tolerance, job.check)) return {};
+
+  const Bounds bounds = boundsOf(corners);
+  const double width = widthOf(corners);
+  return std::make_shared<PointForm>(PointForm{Polygon{std::move(corners)}, bounds, width});
+}
+
+template <class Run>
+std::shared_ptr<PointForm> cookRun(const Run& authored, const Preparation& job) {
+  constexpr bool kClosed = std::is_same_v<Run, Chain>;
+  constexpr std::size_t kLeast = kClosed ? 3 : 2;
+  if (!job.checkCount("points", authored.points.size(), kLeast) ||
+      !job.checkPoints("points", authored.points)) {
+    return {};
+  }
+
+  const Outline outline = welded(scaled(authored.points, job.factor), kClosed);
+  if (outline.size() < kLeast) {
+    job.check.invalid("points", "holds {} once repeats are dropped; a {} must have at least {}",
+                      outline.size(), toString(job.shape.type()), kLeast);
+    return {};
+  }
+
+  auto form = std::make_shared<PointForm>();
+  form->feature = std::numeric_limits<double>::infinity();
+  for (std::size_t at = 1; at < outline.size() + (kClosed ? 1 : 0); ++at) {
+    const Vertex& end = outline[at % outline.size()];
+    const double segment = between(outline[at - 1].point, end.point).length();
+    if (segment >= form->feature) continue;
+    form->feature = segment;
+    form->featureAt = end.authored;
+  }
+
+  Run run;
+  for (const Vertex& vertex : outline) run.points.push_back(vertex.point);
+  form->bounds = boundsOf(run.points);
+  form->geometry = std::move(run);
+  return form;
+}
+
+template <class Run>
+Prepared prepareRun(const Run& run, const Preparation& job) {
+  const auto form =
+      cooked<PointForm>(job.shape, {&kOutlineOwner, job.factor}, [&] { return cookRun(run, job); });
+  if (!form) return std::nullopt;
+  if (static_cast<float>(form->feature) >= job.rules.smallestFeature) return form->prepared();
+  job.check.invalid({"points", form->featureAt},
+                    "ends a segment {:g} long; it must be at least {:g}, the solver's smallest "
+                    "feature",
+                    job.inUnits(form->feature), job.inUnits(job.rules.smallestFeature));
+  return std::nullopt;
+}
+
+}  // namespace
+
+Prepared prepare(const Polygon& polygon, const Preparation& job) {
+  const auto form = cooked<PointForm>(job.shape, {&kOutlineOwner, job.factor},
+                                      [&] { return cookPolygon(polygon.points, job); });
+  if (!form || !job.checkThickness(form->feature)) return std::nullopt;
+  return form->prepared();
+}
+
+Prepared prepare(const Polyline& polyline, const Preparation& job) {
+  return prepareRun(polyline, job);
+}
+
+Prepared prepare(const Chain& chain, const Preparation& job) { return prepareRun(chain, job); }
+
+}  // namespace keel::detail

@@ -1,0 +1,100 @@
+// The shapes that a few sizes describe. Nothing here allocates unless it refuses.
+#include <cmath>
+
+#include "keel/limits.hpp"
+#include "shapes/preparation.hpp"
+
+namespace keel::detail {
+namespace {
+
+constexpr Quat kTurnedOver{1, 0, 0, 0};
+
+// Checks a half measure, and leaves it scaled and in metres.
+bool resize(const char* name, float& half, float factor, const Preparation& job) {
+  const float toSi = std::abs(factor);
+  const float least = job.rules.smallestFeature / 2;
+  if (half > 0 && half * toSi < least) {
+    return job.check.invalid(
+        name, "is {}; {}it must be at least {:g}, half of the solver's smallest feature", half,
+        toSi == job.rules.metersPerLength ? "" : "at this scale ", least / toSi);
+  }
+  if (!job.check.number(name, half, {least, limits::kMaxSize}, toSi)) return false;
+  half *= toSi;
+  return true;
+}
+
+template <class Round>
+bool resizeRound(Round& round, const Preparation& job) {
+  return resize("radius", round.radius, job.factor.x, job) &&
+         resize("halfHeight", round.halfHeight, job.factor.y, job);
+}
+
+bool resizeFace(Vec3& half, const Preparation& job) {
+  return resize("halfExtents.x", half.x, job.factor.x, job) &&
+         resize("halfExtents.y", half.y, job.factor.y, job);
+}
+
+PreparedShape centered(const Shape& geometry, Vec3 half, Quat turn = {}) {
+  return {{geometry}, turn, {-half, half}};
+}
+
+Prepared prepareBall(float radius, const Preparation& job) {
+  if (!resize("radius", radius, job.factor.x, job)) return std::nullopt;
+  if (job.check.planar()) return centered(Circle{radius}, {radius, radius});
+  return centered(Sphere{radius}, {radius, radius, radius});
+}
+
+}  // namespace
+
+Prepared prepare(const Circle& circle, const Preparation& job) {
+  return prepareBall(circle.radius, job);
+}
+
+Prepared prepare(const Sphere& sphere, const Preparation& job) {
+  return prepareBall(sphere.radius, job);
+}
+
+Prepared prepare(const Rectangle& rectangle, const Preparation& job) {
+  Vec3 half{rectangle.halfExtents.x, rectangle.halfExtents.y};
+  if (!resizeFace(half, job)) return std::nullopt;
+  return centered(Rectangle{half}, half);
+}
+
+Prepared prepare(const Box& box, const Preparation& job) {
+  Vec3 half = box.halfExtents;
+  if (!resizeFace(half, job) || !resize("halfExtents.z", half.z, job.factor.z, job)) {
+    return std::nullopt;
+  }
+  return centered(Box{half}, half);
+}
+
+Prepared prepare(const Capsule& capsule, const Preparation& job) {
+  const float toSi = std::abs(job.factor.y);
+  if (!job.check.number("halfHeight", capsule.halfHeight, nonNegative(limits::kMaxSize), toSi)) {
+    return std::nullopt;
+  }
+
+  // A straight part may shrink smoothly to nothing, so one that is too short is not refused.
+  if (capsule.halfHeight * toSi < job.rules.smallestFeature / 2) {
+    return prepareBall(capsule.radius, job);
+  }
+  Capsule sized = capsule;
+  if (!resizeRound(sized, job)) return std::nullopt;
+  const float depth = job.check.planar() ? 0 : sized.radius;
+  return centered(sized, {sized.radius, sized.halfHeight + sized.radius, depth});
+}
+
+Prepared prepare(const Cylinder& cylinder, const Preparation& job) {
+  Cylinder sized = cylinder;
+  if (!resizeRound(sized, job)) return std::nullopt;
+  return centered(sized, {sized.radius, sized.halfHeight, sized.radius});
+}
+
+Prepared prepare(const Cone& cone, const Preparation& job) {
+  Cone sized = cone;
+  if (!resizeRound(sized, job)) return std::nullopt;
+  return centered(sized, {sized.radius, sized.halfHeight, sized.radius},
+                  job.factor.y < 0 ? kTurnedOver : Quat{});
+}
+
+}  // namespace keel::detail
