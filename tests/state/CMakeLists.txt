@@ -1,0 +1,2 @@
+target_sources(keel_tests PRIVATE
+  checksum_test.cpp)
