@@ -1,0 +1,28 @@
+if(NOT TARGET box2d::box2d)
+  find_package(box2d 2.4.1 REQUIRED)
+endif()
+
+keel_add_library(box2d
+  adapter.cpp
+  bodies.cpp
+  contacts.cpp
+  fixtures.cpp
+  internals.cpp
+  locks.cpp
+  manifold.cpp
+  queries.cpp
+  sleep.cpp
+  planar/convex.cpp
+  planar/hits.cpp
+  planar/inset.cpp)
+target_link_libraries(keel_box2d PUBLIC keel::keel PRIVATE box2d::box2d)
+target_include_directories(keel_box2d PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_precompile_headers(keel_box2d PRIVATE <box2d/box2d.h>)
+
+# Box2D's headers do not state their version, and a game's own copy may come without one.
+if(NOT box2d_VERSION)
+  set(box2d_VERSION 2.4)
+endif()
+target_compile_definitions(keel_box2d PRIVATE
+  KEEL_BOX2D_VERSION="${box2d_VERSION}"
+  KEEL_BOX2D_PINNED=$<VERSION_EQUAL:${box2d_VERSION},2.4.1>)

@@ -1,0 +1,146 @@
+// The Box2D 2.4 adapter: what it can do, and the order of a step.
+#include <algorithm>
+#include <memory>
+#include <mutex>
+
+#include "bodies.hpp"
+#include "contacts.hpp"
+#include "keel/box2d.hpp"
+#include "queries.hpp"
+#include "state.hpp"
+
+namespace keel::box2d {
+namespace {
+
+// What Box2D's manual recommends.
+constexpr int kVelocityIterations = 8;
+constexpr int kPositionIterations = 3;
+
+constexpr Capabilities kCapabilities{
+    .dimensions = {Dimension::Two},
+    .shapes = {ShapeType::Circle, ShapeType::Rectangle, ShapeType::Polygon, ShapeType::Capsule,
+               ShapeType::Polyline, ShapeType::Chain},
+    .dynamicShapes = {ShapeType::Circle, ShapeType::Rectangle, ShapeType::Polygon,
+                      ShapeType::Capsule},
+    .ccdModes = {CcdMode::Disabled, CcdMode::Swept},
+    .queries = {QueryType::Raycast, QueryType::ShapeCast, QueryType::Overlap, QueryType::Point},
+    .features = {Feature::Sleep, Feature::AxisLocks, Feature::ContactEditing,
+                 Feature::SurfaceVelocity},
+    .tuning = {Tuning::SleepLinearThreshold, Tuning::SleepAngularThreshold, Tuning::SleepSeconds,
+               Tuning::BounceThreshold, Tuning::SolverIterations},
+    .determinism = Determinism::SameRuntime,
+    .startImpulses = Impulses::Solved,
+    .stayImpulses = Impulses::Solved,
+    .defaults = {.sleepLinearThreshold = b2_linearSleepTolerance,
+                 .sleepAngularThreshold = b2_angularSleepTolerance,
+                 .sleepSeconds = b2_timeToSleep,
+                 .solverIterations = kVelocityIterations},
+    .limits = {.smallestFeature = 0.001F,
+               .maxDistancePerStep = b2_maxTranslation,
+               .maxAnglePerStep = b2_maxRotation},
+};
+
+// Box2D 2.4.1 fills a global table when it makes its first contact, with no lock. Making one here
+// lets worlds step on several threads.
+void fillContactTable() {
+  const auto world = std::make_unique<b2World>(b2Vec2(0, 0));
+  b2BodyDef def;
+  def.type = b2_dynamicBody;
+  b2CircleShape circle;
+  circle.m_radius = 1;
+  world->CreateBody(&def)->CreateFixture(&circle, 0);
+  world->CreateBody(&def)->CreateFixture(&circle, 0);
+  contactManager(*world).FindNewContacts();
+}
+
+/// What `initialize` makes.
+struct Simulation {
+  Simulation(const SolverSettings& settings, const ContactRules& rules)
+      : state(settings), contacts(state, rules), bodies(state, contacts) {
+    state.world.SetAllowSleeping(false);    // see sleep.hpp
+    state.world.SetAutoClearForces(false);  // it visits every body, so it is done only when needed
+  }
+
+  State state;
+  Contacts contacts;
+  Bodies bodies;
+};
+
+class Adapter final : public SolverAdapter {
+ public:
+  std::string_view name() const override { return "box2d"; }
+  std::string_view version() const override { return KEEL_BOX2D_VERSION; }
+  const Capabilities& capabilities() const override { return kCapabilities; }
+
+  Result<> initialize(const SolverSettings& settings, const ContactRules& rules) override {
+    static std::once_flag once;
+    std::call_once(once, fillContactTable);
+    simulation_ = std::make_unique<Simulation>(settings, rules);
+    return {};
+  }
+
+  void setGravity(Vec3 gravity) override { simulation_->state.world.SetGravity(toB2(gravity)); }
+
+  Result<> createBodies(std::span<const SolverBody> bodies) override {
+    for (const SolverBody& body : bodies) simulation_->bodies.create(body);
+    return {};
+  }
+
+  void destroyBodies(std::span<const BodyId> bodies) override {
+    simulation_->bodies.destroy(bodies);
+  }
+
+  Result<> changeColliders(const ColliderChange& change) override {
+    simulation_->bodies.changeColliders(change);
+    return {};
+  }
+
+  Result<> step(float dt, StepOutput& output) override {
+    State& state = simulation_->state;
+    const int iterations = state.settings.iterations;
+    const int positionIterations =
+        std::max(kPositionIterations, iterations / kVelocityIterations * kPositionIterations);
+
+    simulation_->contacts.beginStep(output);
+    state.world.Step(dt, iterations, positionIterations);
+    simulation_->contacts.endStep();
+
+    if (state.forcesApplied) state.world.ClearForces();
+    state.forcesApplied = false;
+    simulation_->bodies.publish(dt, output.moved);
+    return {};
+  }
+
+  void describeContact(std::size_t index, ContactPhase /*phase*/,
+                       std::vector<ContactPoint>& points) override {
+    simulation_->contacts.describe(index, points);
+  }
+
+  void raycast(const SolverRay& ray, HitSink& sink) const override {
+    box2d::raycast(simulation_->state, ray, sink);
+  }
+  void shapeCast(const SolverShapeCast& cast, HitSink& sink) const override {
+    box2d::shapeCast(simulation_->state, cast, sink);
+  }
+  void overlap(const SolverOverlap& query, HitSink& sink) const override {
+    box2d::overlap(simulation_->state, query, sink);
+  }
+  void pointQuery(Vec3 point, HitSink& sink) const override {
+    box2d::pointQuery(simulation_->state, point, sink);
+  }
+
+  SolverBodyAccess& bodyAccess() override { return simulation_->bodies; }
+  SolverBodyTuningAccess* tuningAccess() override { return &simulation_->bodies; }
+
+ private:
+  std::unique_ptr<Simulation> simulation_;
+};
+
+}  // namespace
+}  // namespace keel::box2d
+
+namespace keel {
+
+std::unique_ptr<SolverAdapter> makeBox2dAdapter() { return std::make_unique<box2d::Adapter>(); }
+
+}  // namespace keel

@@ -1,0 +1,225 @@
+// Box2D changes a body's mass, velocity and sleep as side effects of other calls. Each edit here
+// puts back whatever the core did not ask to change.
+#include "bodies.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "fixtures.hpp"
+#include "internals.hpp"
+#include "locks.hpp"
+#include "sleep.hpp"
+
+namespace keel::box2d {
+namespace {
+
+constexpr double kTurn = 2 * std::numbers::pi;
+
+// Box2D 2.4.1 never wraps an angle, and at 1e5 rad a slow spin is lost to rounding. Up to this one,
+// a float still resolves a microradian.
+constexpr float kMaxAngle = 4 * kPi;
+
+// Box2D 2.4.1 limits a speed only after the solve, by which time a huge push on a tiny mass has
+// overflowed. This is in m/s or rad/s, or either per second, and is far above what it lets through.
+constexpr float kMaxRate = 1e12F;
+
+float unwound(double angle) {
+  return static_cast<float>(std::abs(angle) > kMaxAngle ? std::remainder(angle, kTurn) : angle);
+}
+
+float bounded(float value, float bound) { return std::clamp(value, -bound, bound); }
+
+b2Vec2 bounded(Vec3 value, float bound) {
+  return {bounded(value.x, bound), bounded(value.y, bound)};
+}
+
+b2BodyType toBodyType(BodyType type) {
+  if (type == BodyType::Static) return b2_staticBody;
+  return type == BodyType::Dynamic ? b2_dynamicBody : b2_kinematicBody;
+}
+
+b2BodyDef definitionOf(const SolverBody& record) {
+  b2BodyDef def;
+  def.type = toBodyType(record.type);
+  def.position = toB2(record.pose.position);
+  def.angle = record.pose.rotation.angle();
+  def.linearDamping = record.linearDamping;
+  def.angularDamping = record.angularDamping;
+  def.gravityScale = record.gravityScale;
+  def.fixedRotation = record.lockRotation.z;
+  def.bullet = record.ccd == CcdMode::Swept;
+  def.awake = false;
+  def.userData.pointer = slotOf(record.id);
+  return def;
+}
+
+}  // namespace
+
+void Bodies::create(const SolverBody& record) {
+  const b2BodyDef def = definitionOf(record);
+  b2Body& body = *state_.world.CreateBody(&def);
+
+  const std::uint32_t index = slotOf(record.id);
+  if (index >= state_.bodies.size()) state_.bodies.resize(index + 1);
+  BodySlot& slot = state_.bodies[index];
+  slot = {.body = &body,
+          .id = record.id,
+          .canSleep = record.canSleep && state_.settings.sleepEnabled,
+          .lockX = record.lockTranslation.x,
+          .lockY = record.lockTranslation.y,
+          .edited = slot.edited};
+
+  for (const SolverCollider& collider : record.colliders) {
+    addCollider(state_, body, collider, cornerScratch_);
+  }
+  if (def.type != b2_staticBody) {
+    ++state_.movableCount;
+    applyMass(body, record.mass, {0, 0});
+    if (def.type == b2_dynamicBody && !record.sleeping) wake(state_, body);
+    setVelocity(record.id, record.linearVelocity, record.angularVelocity);
+  }
+  contacts_.markEdited(body);
+}
+
+void Bodies::destroy(std::span<const BodyId> ids) {
+  const SkipMoveSearch skip(contactManager(state_.world).m_broadPhase);
+  for (const BodyId id : ids) {
+    BodySlot& slot = state_.bodies[slotOf(id)];
+    b2Body& body = *slot.body;
+    const bool movable = body.GetType() != b2_staticBody;
+    for (b2Fixture* piece = body.GetFixtureList(); piece != nullptr; piece = piece->GetNext()) {
+      state_.colliders[slotOf(*piece)] = {};
+    }
+    state_.world.DestroyBody(&body);
+    forgetAwake(state_, slot);
+    if (movable) --state_.movableCount;
+    slot = {.edited = slot.edited};
+  }
+  contacts_.undoWakes();
+}
+
+void Bodies::changeColliders(const ColliderChange& change) {
+  b2Body& body = bodyOf(change.body);
+  const b2Vec2 velocity = body.GetLinearVelocity();
+  if (!change.removed.empty()) removeColliders(body, change.removed);
+  for (const SolverCollider& collider : change.added) {
+    addCollider(state_, body, collider, cornerScratch_);
+  }
+  applyMass(body, change.mass, velocity);
+  contacts_.markEdited(body);
+}
+
+void Bodies::removeColliders(b2Body& body, std::span<const ColliderId> ids) {
+  for (const ColliderId id : ids) state_.colliders[slotOf(id)] = {};
+
+  const SkipMoveSearch skip(contactManager(state_.world).m_broadPhase);
+  for (b2Fixture* piece = body.GetFixtureList(); piece != nullptr;) {
+    b2Fixture* next = piece->GetNext();
+    if (!state_.colliders[slotOf(*piece)].id) body.DestroyFixture(piece);
+    piece = next;
+  }
+  contacts_.undoWakes();
+}
+
+// In Box2D 2.4.1, destroying a fixture resets the mass, and moving the centre shifts the velocity.
+void Bodies::applyMass(b2Body& body, const MassProperties& mass, b2Vec2 velocity) {
+  if (body.GetType() != b2_dynamicBody) return;
+  setMass(body, mass.mass, toB2(mass.center), mass.moments.z);
+  body.SetLinearVelocity(velocity);
+  anchorLocks(state_, state_.bodies[slotOf(body)]);
+}
+
+void Bodies::publish(float dt, std::vector<BodyMotion>& moved) {
+  bool anyReady = false;
+  for (const std::uint32_t index : state_.awake) {
+    BodySlot& slot = state_.bodies[index];
+    b2Body& body = *slot.body;
+    if (slot.lockX || slot.lockY) enforceLocks(state_, slot);
+    if (std::abs(body.GetAngle()) > kMaxAngle) {
+      body.SetTransform(b2Vec2(body.GetPosition()), unwound(body.GetAngle()));
+    }
+    if (updateRest(state_.settings, slot, dt)) anyReady = true;
+    moved.push_back(motionOf(slot));
+  }
+  if (anyReady) sleepRestingIslands(state_, moved, islandScratch_);
+}
+
+void Bodies::setPose(BodyId id, const Pose& pose) {
+  b2Body& body = bodyOf(id);
+
+  // Box2D measures joints by the difference of two angles, so whole turns must not be lost.
+  const double angle = pose.rotation.angle();
+  const double turns = std::round((body.GetAngle() - angle) / kTurn);
+  body.SetTransform(toB2(pose.position), unwound(angle + turns * kTurn));
+  anchorLocks(state_, state_.bodies[slotOf(id)]);
+  contacts_.markEdited(body);
+}
+
+void Bodies::setVelocity(BodyId id, Vec3 linear, Vec3 angular) {
+  b2Body& body = bodyOf(id);
+  const bool moves = linear != Vec3{} || angular.z != 0;
+  if (moves && !state_.bodies[slotOf(id)].awake()) wake(state_, body);
+  body.SetLinearVelocity(bounded(linear, kMaxRate));
+  body.SetAngularVelocity(bounded(angular.z, kMaxRate));
+}
+
+void Bodies::applyForce(BodyId id, Vec3 force, Vec3 torque) {
+  b2Body& body = bodyOf(id);
+  body.ApplyForceToCenter(bounded(force, kMaxRate * body.GetMass()), false);
+  body.ApplyTorque(bounded(torque.z, kMaxRate * centralInertia(body)), false);
+  state_.forcesApplied = true;
+}
+
+void Bodies::setSleeping(BodyId id, bool sleeping) {
+  b2Body& body = bodyOf(id);
+  if (sleeping) {
+    putToSleep(state_, body);
+    contacts_.markEdited(body);
+  } else {
+    wake(state_, body);
+  }
+}
+
+SolverBodyState Bodies::readBody(BodyId id) const {
+  const b2Body& body = bodyOf(id);
+  return {.motion = motionOf(state_.bodies[slotOf(id)]),
+          .mass = body.GetMass(),
+          .centerOfMass = toVec3(body.GetWorldCenter()),
+          .ccd = body.IsBullet() ? CcdMode::Swept : CcdMode::Disabled};
+}
+
+void Bodies::setMassProperties(BodyId id, const MassProperties& mass) {
+  b2Body& body = bodyOf(id);
+  applyMass(body, mass, body.GetLinearVelocity());
+}
+
+void Bodies::setDamping(BodyId id, float linear, float angular) {
+  bodyOf(id).SetLinearDamping(linear);
+  bodyOf(id).SetAngularDamping(angular);
+}
+
+void Bodies::setGravityScale(BodyId id, float scale) { bodyOf(id).SetGravityScale(scale); }
+
+void Bodies::setCcd(BodyId id, CcdMode mode, std::optional<float> /*predictionDistance*/) {
+  bodyOf(id).SetBullet(mode == CcdMode::Swept);
+}
+
+template <class Edit>
+void Bodies::editFixtures(ColliderId collider, Edit edit) {
+  b2Body& body = *state_.bodies[state_.colliders[slotOf(collider)].body].body;
+  for (b2Fixture* piece = body.GetFixtureList(); piece != nullptr; piece = piece->GetNext()) {
+    if (slotOf(*piece) == slotOf(collider)) edit(*piece);
+  }
+  contacts_.markEdited(body);
+}
+
+void Bodies::setColliderMaterial(ColliderId collider, const SolverMaterial& /*material*/) {
+  editFixtures(collider, [](b2Fixture& piece) { setFlag(piece, kLiveSurface); });
+}
+
+void Bodies::setColliderFilter(ColliderId collider, bool /*sensor*/, Filter /*filter*/) {
+  editFixtures(collider, [](b2Fixture& piece) { piece.Refilter(); });
+}
+
+}  // namespace keel::box2d

@@ -1,0 +1,54 @@
+// Creates, edits and destroys Box2D's bodies.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "contacts.hpp"
+#include "keel/solver/body_access.hpp"
+#include "keel/solver/tuning_access.hpp"
+#include "planar/vec2.hpp"
+#include "state.hpp"
+
+namespace keel::box2d {
+
+class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
+ public:
+  Bodies(State& state, Contacts& contacts) : state_(state), contacts_(contacts) {}
+
+  void create(const SolverBody& record);
+  void destroy(std::span<const BodyId> ids);
+  void changeColliders(const ColliderChange& change);
+
+  /// After a step: lists the awake bodies in `moved`, and lets those at rest fall asleep.
+  void publish(float dt, std::vector<BodyMotion>& moved);
+
+  void setPose(BodyId id, const Pose& pose) override;
+  void setVelocity(BodyId id, Vec3 linear, Vec3 angular) override;
+  void applyForce(BodyId id, Vec3 force, Vec3 torque) override;
+  void setSleeping(BodyId id, bool sleeping) override;
+  SolverBodyState readBody(BodyId id) const override;
+
+  void setMassProperties(BodyId id, const MassProperties& mass) override;
+  void setDamping(BodyId id, float linear, float angular) override;
+  void setGravityScale(BodyId id, float scale) override;
+  void setCcd(BodyId id, CcdMode mode, std::optional<float> predictionDistance) override;
+  void setColliderMaterial(ColliderId collider, const SolverMaterial& material) override;
+  void setColliderFilter(ColliderId collider, bool sensor, Filter filter) override;
+
+ private:
+  b2Body& bodyOf(BodyId id) const { return *state_.bodies[slotOf(id)].body; }
+  void applyMass(b2Body& body, const MassProperties& mass, b2Vec2 velocity);
+  void removeColliders(b2Body& body, std::span<const ColliderId> ids);
+
+  template <class Edit>
+  void editFixtures(ColliderId collider, Edit edit);
+
+  State& state_;
+  Contacts& contacts_;
+  std::vector<planar::Vec2> cornerScratch_;
+  std::vector<std::uint32_t> islandScratch_;
+};
+
+}  // namespace keel::box2d

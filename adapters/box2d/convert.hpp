@@ -1,0 +1,42 @@
+// Between Keel's values, Box2D's, and those of the plane geometry.
+#pragma once
+
+#include <box2d/box2d.h>
+
+#include <cmath>
+
+#include "keel/math.hpp"
+#include "planar/vec2.hpp"
+
+namespace keel::box2d {
+
+inline b2Vec2 toB2(Vec3 v) { return {v.x, v.y}; }
+inline b2Vec2 toB2(planar::Vec2 v) { return {static_cast<float>(v.x), static_cast<float>(v.y)}; }
+inline Vec3 toVec3(b2Vec2 v) { return {v.x, v.y, 0}; }
+inline planar::Vec2 toVec2(b2Vec2 v) { return {v.x, v.y}; }
+
+inline planar::Frame toFrame(const b2Transform& transform) {
+  return {toVec2(transform.p), transform.q.c, transform.q.s};
+}
+
+inline b2Transform toTransform(const planar::Frame& frame) {
+  b2Transform transform;
+  transform.p = toB2(frame.origin);
+  transform.q.c = static_cast<float>(frame.cos);
+  transform.q.s = static_cast<float>(frame.sin);
+  return transform;
+}
+
+/// With `w >= 0`. The half-angle formulas need no trigonometry; each is used where it is precise.
+inline Quat toQuat(b2Rot turn) {
+  const float larger = std::sqrt((1 + std::abs(turn.c)) / 2);
+  const float smaller = turn.s / (2 * larger);
+  if (turn.c >= 0) return {0, 0, smaller, larger};
+  return {0, 0, std::copysign(larger, turn.s), std::abs(smaller)};
+}
+
+inline Pose toPose(const b2Transform& transform) {
+  return {toVec3(transform.p), toQuat(transform.q)};
+}
+
+}  // namespace keel::box2d

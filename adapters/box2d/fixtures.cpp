@@ -1,0 +1,161 @@
+// Shapes are filled in directly: Box2D 2.4.1's own setters weld points within 2.5 mm of each other,
+// and assert on thin polygons and on segments under 5 mm, though its collision code takes them all.
+#include "fixtures.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <new>
+#include <span>
+
+#include "planar/convex.hpp"
+#include "planar/inset.hpp"
+
+namespace keel::box2d {
+namespace {
+
+using planar::Vec2;
+
+// Box2D 2.4.1 wraps polygons and chains in a skin, and rests two polygons 15 mm apart. Without the
+// skin a stack never settles, so polygons shrink instead. This is the most that keeps a box's true
+// corners within the skin, and so within the broad phase's boxes.
+constexpr double kSkin = b2_polygonRadius;
+constexpr double kInset = 0.7 * kSkin;
+
+/// A chain of borrowed points that is copied without a check on the length of its segments.
+class BorrowedChain final : public b2ChainShape {
+ public:
+  BorrowedChain(std::span<const Vec2> points, Vec2 before, Vec2 after)
+      : points_(points), before_(before), after_(after) {}
+
+  b2Shape* Clone(b2BlockAllocator* allocator) const override {
+    auto* chain = new (allocator->Allocate(sizeof(b2ChainShape))) b2ChainShape;
+    chain->m_count = static_cast<int32>(points_.size());
+    chain->m_vertices = static_cast<b2Vec2*>(b2Alloc(chain->m_count * int32{sizeof(b2Vec2)}));
+    std::ranges::transform(points_, chain->m_vertices, [](Vec2 point) { return toB2(point); });
+    chain->m_prevVertex = toB2(before_);
+    chain->m_nextVertex = toB2(after_);
+    return chain;
+  }
+
+ private:
+  std::span<const Vec2> points_;
+  Vec2 before_, after_;
+};
+
+/// Makes one collider's fixtures. Each public call returns the collider's skin.
+class FixtureBuilder {
+ public:
+  FixtureBuilder(b2Body& body, const b2FixtureDef& def, const planar::Frame& offset,
+                 std::vector<Vec2>& scratch)
+      : body_(body), def_(def), offset_(offset), points_(scratch) {}
+
+  double add(const Shape& shape) {
+    if (const auto* circle = shape.as<Circle>()) {
+      addCircle({}, circle->radius);
+      return 0;
+    }
+    if (const auto* capsule = shape.as<Capsule>()) {
+      addCapsule(*capsule);
+      return 0;
+    }
+    if (const auto* polyline = shape.as<Polyline>()) return addOutline(polyline->points, false);
+    if (const auto* chain = shape.as<Chain>()) return addOutline(chain->points, true);
+    return addPolygon(planar::Convex(shape));
+  }
+
+ private:
+  b2Fixture& attach(const b2Shape& shape) {
+    def_.shape = &shape;
+    b2Fixture* fixture = body_.CreateFixture(&def_);
+    def_.shape = nullptr;
+    return *fixture;
+  }
+
+  void addCircle(Vec2 center, float radius) {
+    b2CircleShape circle;
+    circle.m_p = toB2(offset_.toOuter(center));
+    circle.m_radius = radius;
+    attach(circle);
+  }
+
+  void addPiece(std::span<const Vec2> corners) {
+    b2PolygonShape piece;
+    piece.m_count = static_cast<int32>(corners.size());
+    Vec2 sum;
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+      const Vec2 next = corners[i + 1 == corners.size() ? 0 : i + 1];
+      piece.m_vertices[i] = toB2(offset_.toOuter(corners[i]));
+      piece.m_normals[i] = toB2(offset_.rotate(planar::outwardNormal(corners[i], next)));
+      sum = sum + corners[i];
+    }
+    // Box2D uses this only to tell which side of a chain the piece is on.
+    piece.m_centroid = toB2(offset_.toOuter(sum * (1.0 / piece.m_count)));
+    attach(piece);
+  }
+
+  double addPolygon(const planar::Convex& polygon) {
+    const double inset = planar::inset(polygon, kInset, kSkin, points_);
+    planar::split<b2_maxPolygonVertices>(points_,
+                                         [this](std::span<const Vec2> piece) { addPiece(piece); });
+    return kSkin - inset;
+  }
+
+  // Box2D 2.4.1 has no capsule, and a rounded polygon of two points gets sideways normals at its
+  // ends. The box is narrower by its skin, so that it lies flush with the circles.
+  void addCapsule(const Capsule& capsule) {
+    const double x = std::max(capsule.radius - kSkin, capsule.radius / 4.0);
+    const double y = capsule.halfHeight;
+    addCircle({0, -y}, capsule.radius);
+    addCircle({0, y}, capsule.radius);
+    addPiece(std::array<Vec2, 4>{{{-x, -y}, {x, -y}, {x, y}, {-x, y}}});
+  }
+
+  // Only chains hide the seams between segments, and in Box2D 2.4.1 they are one-sided, so each
+  // side gets its own. The first keeps the authored order of the segments.
+  double addOutline(const std::vector<Vec3>& points, bool closed) {
+    points_.clear();
+    for (const Vec3 point : points) points_.push_back(offset_.toOuter(planar::toVec2(point)));
+    if (closed) points_.push_back(points_.front());
+    addSide(closed);
+    std::ranges::reverse(points_);
+    setFlag(addSide(closed), kBackSide);
+    return kSkin;
+  }
+
+  // An open end continues into the other side, which makes its tip solid all round.
+  b2Fixture& addSide(bool closed) {
+    const Vec2 second = points_[1];
+    const Vec2 secondLast = points_[points_.size() - 2];
+    return attach(closed ? BorrowedChain(points_, secondLast, second)
+                         : BorrowedChain(points_, second, secondLast));
+  }
+
+  b2Body& body_;
+  b2FixtureDef def_;
+  planar::Frame offset_;
+  std::vector<Vec2>& points_;
+};
+
+}  // namespace
+
+void addCollider(State& state, b2Body& body, const SolverCollider& collider,
+                 std::vector<Vec2>& scratch) {
+  const std::uint32_t slot = slotOf(collider.id);
+  const planar::Frame offset = planar::toFrame(collider.offset);
+
+  // Materials, filters and the sensor flag all come from `ContactRules`.
+  b2FixtureDef def;
+  def.userData.pointer = slot;
+  def.restitutionThreshold = state.settings.bounceThreshold;
+  const double skin = FixtureBuilder(body, def, offset, scratch).add(collider.shape.geometry);
+
+  if (slot >= state.colliders.size()) state.colliders.resize(slot + 1);
+  state.colliders[slot] = {.id = collider.id,
+                           .shape = collider.shape.geometry,
+                           .offset = toTransform(offset),
+                           .body = slotOf(body),
+                           .skin = static_cast<float>(skin)};
+}
+
+}  // namespace keel::box2d

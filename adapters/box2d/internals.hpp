@@ -1,0 +1,48 @@
+// The adapter's only access to what Box2D does not make public.
+//
+// Private members are used on 2.4.1 alone. On any other 2.4 release each function falls back as
+// its comment says.
+#pragma once
+
+#include <box2d/box2d.h>
+
+namespace keel::box2d {
+
+/// Sets a dynamic body's mass, with `inertia` about `center`, and shifts its velocity as
+/// `SetMassData` does. That call takes the inertia about the origin, so beside mass × centre² a
+/// small one is lost to rounding, and Box2D asserts.
+///
+/// The fallback raises such an inertia to the least that survives.
+void setMass(b2Body& body, float mass, b2Vec2 center, float inertia);
+
+/// The inertia that `setMass` set, or 0 if the body cannot turn.
+float centralInertia(b2Body& body);
+
+/// Makes contacts unable to shift the body's centre, until its mass is next set.
+///
+/// The fallback does nothing, which leaves the work to a joint.
+void makeImmovable(b2Body& body);
+
+/// Runs the narrow phase for one contact, as a step does if one of its bodies is awake.
+void updateContact(b2Contact& contact, b2ContactListener& listener);
+
+/// Box2D searches its whole buffer of moved proxies for each one that it destroys, so destroying
+/// many new bodies is quadratic. While this object lives it skips the search, and nothing may be
+/// created or moved. `dropDeadMoves` must then run before the buffer is next read.
+///
+/// The fallback lets Box2D search.
+class SkipMoveSearch {
+ public:
+  explicit SkipMoveSearch(b2BroadPhase& broadPhase);
+  SkipMoveSearch(const SkipMoveSearch&) = delete;
+  SkipMoveSearch& operator=(const SkipMoveSearch&) = delete;
+  ~SkipMoveSearch();
+
+ private:
+  b2BroadPhase& broadPhase_;
+  int32 moveCount_{};
+};
+
+void dropDeadMoves(b2BroadPhase& broadPhase);
+
+}  // namespace keel::box2d

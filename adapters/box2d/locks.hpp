@@ -1,0 +1,16 @@
+// Translation locks, which Box2D 2.4.1 lacks. Zeroing a velocity after each step lets a body creep
+// down a slope, so a joint holds the centre of mass during the solve and leaves it free to spin.
+#pragma once
+
+#include "state.hpp"
+
+namespace keel::box2d {
+
+/// Holds a locked body where it is now. Call it whenever its centre or its mass has been set.
+void anchorLocks(State& state, const BodySlot& slot);
+
+/// Takes back what a step let slip: joints are a little soft, and continuous collision ignores
+/// them.
+void enforceLocks(const State& state, const BodySlot& slot);
+
+}  // namespace keel::box2d

@@ -1,0 +1,40 @@
+// Fits a convex polygon to a solver that adds a skin to it and limits its number of corners.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "planar/convex.hpp"
+
+namespace keel::planar {
+
+/// Fills `corners` with the polygon's after moving every edge inward by one distance, which it
+/// returns. That is `wanted`, or less if a corner would move further than `reach` or an edge would
+/// lose more than half of its length.
+double inset(const Convex& polygon, double wanted, double reach, std::vector<Vec2>& corners);
+
+/// Calls `emit` with convex pieces of at most `kMaxCorners` that tile the polygon, and uses up
+/// `corners`. It slices caps off the outside, so no cut meets the outline squarely enough to snag
+/// a body that slides along it.
+template <std::size_t kMaxCorners, class Emit>
+void split(std::vector<Vec2>& corners, Emit emit) {
+  static_assert(kMaxCorners >= 3);
+  while (corners.size() > kMaxCorners) {
+    const std::size_t count = corners.size();
+    const std::size_t caps =
+        std::max<std::size_t>(3, (count + kMaxCorners - 2) / (kMaxCorners - 1));
+    corners.push_back(corners.front());
+    for (std::size_t cap = 0; cap < caps; ++cap) {
+      const std::size_t first = cap * count / caps;
+      const std::size_t last = (cap + 1) * count / caps;
+      if (last - first > 1) emit(std::span<const Vec2>(corners).subspan(first, last - first + 1));
+      corners[cap] = corners[first];  // what is left is the polygon of the cuts
+    }
+    corners.resize(caps);
+  }
+  emit(std::span<const Vec2>(corners));
+}
+
+}  // namespace keel::planar

@@ -1,0 +1,32 @@
+// Which bodies are awake. Box2D 2.4.1 has its sleep thresholds compiled in, lets a slow kinematic
+// body doze off and keeps no list of awake bodies, so its own sleeping is off and this replaces it.
+//
+// Between calls into the adapter, a body is in `State::awake` exactly if Box2D has it awake.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "state.hpp"
+
+namespace keel::box2d {
+
+/// Wakes a body that is not static, and restarts its timer.
+void wake(State& state, b2Body& body);
+
+/// Stops a body that is not static.
+void putToSleep(State& state, b2Body& body);
+
+/// Takes a body off the list and leaves Box2D alone.
+void forgetAwake(State& state, BodySlot& slot);
+
+/// Advances an awake body's timer, and returns whether the body is ready to sleep.
+bool updateRest(const SolverSettings& settings, BodySlot& slot, float dt);
+
+/// Puts to sleep the islands whose bodies are all ready, and updates `moved`, which lists the
+/// bodies of `State::awake` in that order. `scratch` only saves allocations.
+void sleepRestingIslands(State& state, std::span<BodyMotion> moved,
+                         std::vector<std::uint32_t>& scratch);
+
+}  // namespace keel::box2d
