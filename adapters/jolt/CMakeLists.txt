@@ -1,0 +1,50 @@
+if(NOT TARGET Jolt::Jolt)
+  find_package(Jolt REQUIRED)
+endif()
+
+keel_add_library(jolt
+  adapter.cpp
+  bodies.cpp
+  body_access.cpp
+  checkpoint.cpp
+  contact_listener.cpp
+  contact_report.cpp
+  exact_hull.cpp
+  impulses.cpp
+  lanes.cpp
+  leaf.cpp
+  queries.cpp
+  runtime.cpp
+  shapes.cpp
+  space.cpp
+  stepper.cpp
+  surfaces.cpp)
+
+# Only the library reaches consumers. Jolt's instruction set flags are left out here too: its inline
+# code gives the same bits without them, and with them the linker could hand a game this library's
+# AVX copy of a standard template.
+target_link_libraries(keel_jolt PUBLIC keel::keel PRIVATE $<LINK_ONLY:Jolt::Jolt>)
+target_include_directories(keel_jolt SYSTEM PRIVATE
+  $<TARGET_PROPERTY:Jolt::Jolt,INTERFACE_INCLUDE_DIRECTORIES>)
+
+get_target_property(jolt_definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
+get_target_property(jolt_configurations Jolt::Jolt IMPORTED_CONFIGURATIONS)
+if(NOT jolt_definitions)
+  set(jolt_definitions "")
+endif()
+list(FILTER jolt_definitions EXCLUDE REGEX "^JPH_USE_(AVX|SSE|LZCNT|TZCNT|F16C|FMADD)")
+if(jolt_configurations STREQUAL "DISTRIBUTION")
+  # Jolt 5.5 picks its definitions by our build type, though the one binary was built without them.
+  string(GENEX_STRIP "${jolt_definitions}" jolt_definitions)
+  list(APPEND jolt_definitions JPH_NO_DEBUG)
+endif()
+target_compile_definitions(keel_jolt PRIVATE ${jolt_definitions})
+target_precompile_headers(keel_jolt PRIVATE solver.hpp)
+
+# Jolt is built without type information, so it can be neither checked by the sanitizer nor derived
+# from with RTTI on. The other files keep RTTI: a game may well ask for the adapter's type.
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  target_compile_options(keel_jolt PRIVATE -fno-sanitize=vptr)
+  set_source_files_properties(exact_hull.cpp PROPERTIES
+    COMPILE_OPTIONS -fno-rtti SKIP_PRECOMPILE_HEADERS ON)
+endif()

@@ -1,0 +1,134 @@
+// Jolt behind the seam: what it can do, and which part of the adapter answers each call.
+#include <algorithm>
+#include <memory>
+#include <string>
+
+#include "bodies.hpp"
+#include "body_access.hpp"
+#include "convert.hpp"
+#include "keel/jolt.hpp"
+#include "lanes.hpp"
+#include "queries.hpp"
+#include "runtime.hpp"
+#include "space.hpp"
+#include "stepper.hpp"
+
+namespace keel::jolt {
+namespace {
+
+// Jolt 5.5 has one speculative distance for the whole world, so only sweeping is a body's choice.
+constexpr Capabilities kCapabilities{
+    .dimensions = {Dimension::Three},
+    .shapes = {ShapeType::Sphere, ShapeType::Box, ShapeType::Capsule, ShapeType::Cylinder,
+               ShapeType::Cone, ShapeType::ConvexHull, ShapeType::TriangleMesh,
+               ShapeType::HeightField},
+    .dynamicShapes = {ShapeType::Sphere, ShapeType::Box, ShapeType::Capsule, ShapeType::Cylinder,
+                      ShapeType::Cone, ShapeType::ConvexHull},
+    .ccdModes = {CcdMode::Disabled, CcdMode::Swept},
+    .queries = {QueryType::Raycast, QueryType::ShapeCast, QueryType::Overlap, QueryType::Point},
+    .features = {Feature::Sleep, Feature::AxisLocks, Feature::ContactEditing,
+                 Feature::SurfaceVelocity, Feature::Threads},
+    .tuning = {Tuning::SleepLinearThreshold, Tuning::SleepAngularThreshold, Tuning::SleepSeconds,
+               Tuning::BounceThreshold, Tuning::SolverIterations},
+    .determinism = Determinism::SameRuntime,
+    .startImpulses = Impulses::Estimated,
+    .stayImpulses = Impulses::Solved,
+    .defaults = {.sleepLinearThreshold = 0.05F,
+                 .sleepAngularThreshold = 0.1F,
+                 .sleepSeconds = 0.5F,
+                 .solverIterations = 10},
+    .limits = {.maxSpeed = kMaxSpeed,
+               .maxAngularSpeed = kMaxAngularSpeed,
+               .maxBodies = kLastCapacity.bodies},
+};
+
+// A step of Jolt's has work for no more than this many.
+constexpr int kMostThreads = JPH::PhysicsUpdateContext::cMaxConcurrency;
+
+// What exists from `initialize` to `dispose`.
+struct Simulation {
+  Simulation(const SolverSettings& settings, const ContactRules& rules)
+      : lanes(std::min(settings.threads, kMostThreads)),
+        space(lanes),
+        bodies(space),
+        stepper(settings, rules, space, bodies, lanes) {}
+
+  Lanes lanes;
+  Space space;
+  Bodies bodies;
+  Stepper stepper;
+};
+
+class JoltAdapter final : public SolverAdapter {
+ public:
+  std::string_view name() const override { return "jolt"; }
+  std::string_view version() const override { return version_; }
+  const Capabilities& capabilities() const override { return kCapabilities; }
+
+  Result<> initialize(const SolverSettings& settings, const ContactRules& rules) override {
+    if (auto ready = prepareRuntime(); !ready) return ready;
+    simulation_ = std::make_unique<Simulation>(settings, rules);
+    access_.attach(simulation_->space, simulation_->bodies);
+    return {};
+  }
+
+  void dispose() override { simulation_.reset(); }
+
+  void setGravity(Vec3 gravity) override {
+    simulation_->space.system().SetGravity(toJolt(gravity));
+  }
+
+  Result<> createBodies(std::span<const SolverBody> bodies) override {
+    return simulation_->bodies.create(bodies);
+  }
+
+  void destroyBodies(std::span<const BodyId> bodies) override {
+    simulation_->bodies.destroy(bodies);
+  }
+
+  Result<> changeColliders(const ColliderChange& change) override {
+    return simulation_->bodies.changeColliders(change);
+  }
+
+  Result<> step(float dt, StepOutput& output) override {
+    return simulation_->stepper.step(dt, output);
+  }
+
+  void describeContact(std::size_t index, ContactPhase phase,
+                       std::vector<ContactPoint>& points) override {
+    simulation_->stepper.contacts().describe(index, phase, points);
+  }
+
+  void raycast(const SolverRay& ray, HitSink& sink) const override {
+    jolt::raycast(simulation_->space, simulation_->bodies, ray, sink);
+  }
+
+  void shapeCast(const SolverShapeCast& cast, HitSink& sink) const override {
+    jolt::shapeCast(simulation_->space, simulation_->bodies, cast, sink);
+  }
+
+  void overlap(const SolverOverlap& overlap, HitSink& sink) const override {
+    jolt::overlap(simulation_->space, simulation_->bodies, overlap, sink);
+  }
+
+  void pointQuery(Vec3 point, HitSink& sink) const override {
+    jolt::pointQuery(simulation_->space, simulation_->bodies, point, sink);
+  }
+
+  SolverBodyAccess& bodyAccess() override { return access_; }
+  SolverBodyTuningAccess* tuningAccess() override { return &access_; }
+
+ private:
+  std::string version_ = std::to_string(JPH_VERSION_MAJOR) + '.' +
+                         std::to_string(JPH_VERSION_MINOR) + '.' +
+                         std::to_string(JPH_VERSION_PATCH);
+  std::unique_ptr<Simulation> simulation_;
+  BodyAccess access_;
+};
+
+}  // namespace
+}  // namespace keel::jolt
+
+std::unique_ptr<keel::SolverAdapter> keel::makeJoltAdapter() {
+  return std::make_unique<jolt::JoltAdapter>();
+}

@@ -1,0 +1,246 @@
+#include "bodies.hpp"
+
+#include <algorithm>
+#include <string>
+
+namespace keel::jolt {
+namespace {
+
+// One batch's scratch is not worth keeping for good.
+constexpr std::size_t kMostScratch = 1024;
+
+template <class T>
+void release(std::vector<T>& scratch) {
+  scratch.clear();
+  if (scratch.capacity() > kMostScratch) scratch.shrink_to_fit();
+}
+
+JPH::EAllowedDOFs freedomOf(const SolverBody& body) {
+  using Axis = JPH::EAllowedDOFs;
+  const auto unless = [](bool locked, Axis axis) { return locked ? Axis::None : axis; };
+  return unless(body.lockTranslation.x, Axis::TranslationX) |
+         unless(body.lockTranslation.y, Axis::TranslationY) |
+         unless(body.lockTranslation.z, Axis::TranslationZ) |
+         unless(body.lockRotation.x, Axis::RotationX) |
+         unless(body.lockRotation.y, Axis::RotationY) |
+         unless(body.lockRotation.z, Axis::RotationZ);
+}
+
+constexpr JPH::EAllowedDOFs kTranslation = JPH::EAllowedDOFs::TranslationX |
+                                           JPH::EAllowedDOFs::TranslationY |
+                                           JPH::EAllowedDOFs::TranslationZ;
+
+JPH::BodyCreationSettings settingsFor(const SolverBody& body, const JPH::Shape& shape) {
+  const bool moving = body.type != BodyType::Static;
+  JPH::BodyCreationSettings settings(&shape, toJolt(body.pose.position), toJolt(body.pose.rotation),
+                                     JPH::EMotionType::Static, layerOf(moving, true));
+  if (!moving) return settings;
+
+  // A stand-in, until the true mass is written. Jolt 5.5 derives none for a mesh.
+  settings.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
+  settings.mMassPropertiesOverride = {.mMass = 1, .mInertia = JPH::Mat44::sIdentity()};
+  settings.mMotionQuality = toJolt(body.ccd);
+  settings.mLinearDamping = body.linearDamping;
+  settings.mAngularDamping = body.angularDamping;
+
+  if (body.type == BodyType::Dynamic) {
+    settings.mMotionType = JPH::EMotionType::Dynamic;
+    settings.mGravityFactor = body.gravityScale;
+    settings.mAllowSleeping = body.canSleep;
+    settings.mMaxLinearVelocity = kMaxSpeed;
+    settings.mMaxAngularVelocity = kMaxAngularSpeed;
+    settings.mAllowedDOFs = freedomOf(body);
+
+    // Jolt 5.5 forbids locking all six axes, so such a body gets one, with no inverse inertia.
+    if (settings.mAllowedDOFs == JPH::EAllowedDOFs::None) {
+      settings.mAllowedDOFs = JPH::EAllowedDOFs::RotationX;
+    }
+  } else {
+    // Jolt 5.5 would put a slow kinematic body to sleep, which stops it. One that is told to stop
+    // is deactivated instead.
+    settings.mMotionType = JPH::EMotionType::Kinematic;
+    settings.mAllowSleeping = false;
+    settings.mGravityFactor = 0;
+    settings.mMaxLinearVelocity = settings.mMaxAngularVelocity = JPH::cLargeFloat;
+  }
+  return settings;
+}
+
+bool startsAwake(const SolverBody& body) {
+  if (body.type == BodyType::Static) return false;
+  if (body.type == BodyType::Dynamic) return !body.sleeping;
+  return body.linearVelocity != Vec3{} || body.angularVelocity != Vec3{};
+}
+
+}  // namespace
+
+// Only making a shape can fail, so every shape is made before any body is.
+Result<> Bodies::create(std::span<const SolverBody> bodies) {
+  newParts_.clear();
+  newShapes_.clear();
+  std::uint32_t slots = 0;
+  for (const SolverBody& source : bodies) {
+    if (auto made = appendParts(source.colliders, newParts_); !made) return made;
+    auto shape = shapeOf(std::span(newParts_).last(source.colliders.size()), source.mass.center);
+    if (!shape) return shape.error();
+    newShapes_.push_back(std::move(*shape));
+    slots = std::max(slots, slotOf(source.id) + 1);
+  }
+  if (slots > kLastCapacity.bodies) {
+    return Error{ErrorCode::LimitExceeded,
+                 "Jolt holds at most " + std::to_string(kLastCapacity.bodies) + " bodies"};
+  }
+
+  space_.reserve({.bodies = slots});
+  if (records_.size() < slots) records_.resize(slots);
+  std::span<const Part> parts = newParts_;
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    add(bodies[i], *newShapes_[i], parts.first(bodies[i].colliders.size()));
+    parts = parts.subspan(bodies[i].colliders.size());
+  }
+  release(newParts_);
+  release(newShapes_);
+  return {};
+}
+
+void Bodies::add(const SolverBody& source, const JPH::Shape& shape, std::span<const Part> parts) {
+  JPH::Body& added = space_.add(toJolt(source.id), settingsFor(source, shape), startsAwake(source));
+  record(added) = {.id = source.id,
+                   .linearDamping = source.linearDamping,
+                   .angularDamping = source.angularDamping,
+                   .pinned = freedomOf(source) == JPH::EAllowedDOFs::None};
+  noteColliders(source.id, source.colliders);
+  keepParts(added, parts);
+  if (added.IsStatic()) return;
+
+  applyMass(added, source.mass);
+  added.SetLinearVelocityClamped(toJolt(source.linearVelocity));
+  added.SetAngularVelocityClamped(toJolt(source.angularVelocity));
+}
+
+void Bodies::destroy(std::span<const BodyId> bodies) {
+  ids_.clear();
+  for (const BodyId id : bodies) {
+    ids_.push_back(toJolt(id));
+    records_[slotOf(id)] = {};
+  }
+  space_.remove(ids_);
+}
+
+Result<> Bodies::changeColliders(const ColliderChange& change) {
+  JPH::Body& changed = body(change.body);
+  std::vector<Part> parts = partsOf(changed);
+  std::erase_if(parts, [&](const Part& part) {
+    return std::ranges::binary_search(change.removed, part.collider);
+  });
+  if (auto made = appendParts(change.added, parts); !made) return made;
+  std::ranges::sort(parts, {}, &Part::collider);
+  const auto shape = shapeOf(parts, change.mass.center);
+  if (!shape) return shape.error();
+
+  JPH::BodyInterface& jolt = space_.bodyInterface();
+  jolt.SetShape(changed.GetID(), *shape, false, JPH::EActivation::DontActivate);
+  jolt.InvalidateContactCache(changed.GetID());  // the same shape may be another collider
+  noteColliders(change.body, change.added);
+  keepParts(changed, parts);
+  if (changed.IsDynamic()) applyMass(changed, change.mass);
+  return {};
+}
+
+void Bodies::setMass(BodyId id, const MassProperties& mass) {
+  JPH::Body& changed = body(id);
+  const ShapeRef shape = centeredAt(uncentered(*changed.GetShape()), mass.center);
+  if (shape->GetCenterOfMass() != changed.GetShape()->GetCenterOfMass()) {
+    space_.bodyInterface().SetShape(changed.GetID(), shape, false, JPH::EActivation::DontActivate);
+  }
+  applyMass(changed, mass);
+}
+
+void Bodies::setSensor(ColliderId collider, bool sensor) {
+  colliders_[slotOf(collider)].sensor = sensor;
+  JPH::Body& changed = bodyOf(collider);
+  classify(changed);
+  space_.bodyInterface().InvalidateContactCache(changed.GetID());
+}
+
+ColliderId Bodies::colliderInCompound(const JPH::Body& body, const JPH::SubShapeID& piece) const {
+  const auto& compound = static_cast<const JPH::CompoundShape&>(uncentered(*body.GetShape()));
+  JPH::SubShapeID rest;
+  return colliders_[compound.GetCompoundUserData(compound.GetSubShapeIndexFromID(piece, rest))].id;
+}
+
+Result<> Bodies::appendParts(std::span<const SolverCollider> colliders, std::vector<Part>& parts) {
+  for (const SolverCollider& collider : colliders) {
+    auto shape = shapes_.make(collider.shape);
+    if (!shape) return shape.error();
+    parts.push_back({collider.id, std::move(*shape), collider.offset});
+  }
+  return {};
+}
+
+// A body that is not dynamic is centred on its origin, so Jolt holds its position exactly.
+Result<ShapeRef> Bodies::shapeOf(std::span<const Part> parts, Vec3 center) const {
+  if (parts.empty()) return centeredAt(*space_.emptyShape(), center);
+  const auto combined = combine(parts);
+  if (!combined) return combined.error();
+  return centeredAt(**combined, center);
+}
+
+std::vector<Part> Bodies::partsOf(const JPH::Body& body) {
+  if (const auto& parts = record(body).parts) return *parts;
+  if (const ColliderId only = onlyCollider(body)) return {{only, &uncentered(*body.GetShape())}};
+  return {};
+}
+
+void Bodies::noteColliders(BodyId body, std::span<const SolverCollider> colliders) {
+  for (const SolverCollider& collider : colliders) {
+    const std::size_t slot = slotOf(collider.id);
+    if (slot >= colliders_.size()) colliders_.resize(slot + 1);
+    colliders_[slot] = {collider.id, slotOf(body), collider.sensor};
+  }
+}
+
+void Bodies::keepParts(JPH::Body& body, std::span<const Part> parts) {
+  const bool single = parts.size() == 1;
+  const bool plain = parts.empty() || (single && parts.front().offset == Pose{});
+  body.SetUserData(single ? parts.front().collider.bits() : 0);
+  record(body).parts =
+      plain ? nullptr : std::make_unique<std::vector<Part>>(parts.begin(), parts.end());
+  classify(body);
+}
+
+void Bodies::classify(JPH::Body& body) {
+  std::size_t solids = 0;
+  const auto count = [&](ColliderId id) { solids += colliders_[slotOf(id)].sensor ? 0U : 1U; };
+  if (const ColliderId only = onlyCollider(body)) {
+    count(only);
+  } else if (const auto& parts = record(body).parts) {
+    for (const Part& part : *parts) count(part.collider);
+  }
+
+  const JPH::ObjectLayer layer = layerOf(!body.IsStatic(), solids > 0);
+  if (layer != body.GetObjectLayer()) space_.bodyInterface().SetObjectLayer(body.GetID(), layer);
+
+  // Jolt 5.5 merges the coplanar contacts of a body, whichever colliders they are on.
+  body.SetUseManifoldReduction(solids <= 1);
+
+  // Without this, a body that slides over a mesh catches on the edges between its triangles.
+  body.SetEnhancedInternalEdgeRemoval(body.GetShape()->MustBeStatic());
+}
+
+// Jolt 5.5's own setter replaces a small inertia with that of a ball a metre in radius.
+void Bodies::applyMass(JPH::Body& body, const MassProperties& mass) {
+  JPH::MotionProperties& motion = *body.GetMotionProperties();
+  BodyRecord& kept = record(body);
+  kept.mass = mass.mass;
+
+  const JPH::EAllowedDOFs freedom = motion.GetAllowedDOFs();
+  const bool slides = body.IsDynamic() && (freedom & kTranslation) != JPH::EAllowedDOFs::None;
+  const bool turns =
+      body.IsDynamic() && !kept.pinned && (freedom & ~kTranslation) != JPH::EAllowedDOFs::None;
+  motion.SetInverseMass(slides ? 1 / mass.mass : 0);
+  motion.SetInverseInertia(turns ? toJolt(mass.moments).Reciprocal() : JPH::Vec3::sZero(),
+                           toJolt(mass.axes));
+}
+
+}  // namespace keel::jolt

@@ -1,0 +1,106 @@
+// Keel's bodies and colliders as Jolt bodies.
+//
+// A body's shape and flags are a function of its present colliders and mass, never of the edits
+// that led there. Jolt knows nothing of colliders: a body with just one has that collider's id as
+// its user data, and a compound has each collider's slot on its child.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "convert.hpp"
+#include "keel/solver/records.hpp"
+#include "shapes.hpp"
+#include "space.hpp"
+
+namespace keel::jolt {
+
+/// Well above Jolt's defaults, which slow a rifle bullet or a rolling marble.
+inline constexpr float kMaxSpeed = 2000;
+inline constexpr float kMaxAngularSpeed = 1000;
+
+/// What a Jolt body cannot tell.
+struct BodyRecord {
+  BodyId id{};
+  float mass{}, linearDamping{}, angularDamping{};
+  bool pinned{};  ///< All six axes are locked.
+
+  /// In ascending id. Null if the shape says it all: no collider, or one with no offset.
+  std::unique_ptr<std::vector<Part>> parts{};
+};
+
+class Bodies {
+ public:
+  explicit Bodies(Space& space) : space_(space) {}
+
+  Result<> create(std::span<const SolverBody> bodies);
+  void destroy(std::span<const BodyId> bodies);
+  Result<> changeColliders(const ColliderChange& change);
+  void setMass(BodyId id, const MassProperties& mass);
+
+  /// Also makes Jolt ask again which of the body's colliders collide.
+  void setSensor(ColliderId collider, bool sensor);
+
+  JPH::Body& body(BodyId id) const { return space_.body(slotOf(id)); }
+  JPH::Body& bodyOf(ColliderId id) const { return space_.body(colliders_[slotOf(id)].body); }
+  BodyRecord& record(const JPH::Body& body) { return records_[body.GetID().GetIndex()]; }
+
+  BodyMotion motionOf(const JPH::Body& body) const {
+    return {records_[body.GetID().GetIndex()].id,
+            {toKeel(body.GetPosition()), toKeel(body.GetRotation())},
+            toKeel(body.GetLinearVelocity()),
+            toKeel(body.GetAngularVelocity()),
+            body.IsDynamic() && !body.IsActive()};
+  }
+
+  /// Null unless the body has exactly one.
+  static ColliderId onlyCollider(const JPH::Body& body) {
+    return ColliderId::fromBits(body.GetUserData());
+  }
+
+  /// The collider that a piece of the body's shape belongs to.
+  ColliderId colliderAt(const JPH::Body& body, const JPH::SubShapeID& piece) const {
+    const ColliderId only = onlyCollider(body);
+    return only ? only : colliderInCompound(body, piece);
+  }
+
+ private:
+  struct ColliderRecord {
+    ColliderId id{};
+    std::uint32_t body{};  ///< Its slot.
+    bool sensor{};
+  };
+
+  ColliderId colliderInCompound(const JPH::Body& body, const JPH::SubShapeID& piece) const;
+  Result<> appendParts(std::span<const SolverCollider> colliders, std::vector<Part>& parts);
+  Result<ShapeRef> shapeOf(std::span<const Part> parts, Vec3 center) const;
+  std::vector<Part> partsOf(const JPH::Body& body);
+  void add(const SolverBody& source, const JPH::Shape& shape, std::span<const Part> parts);
+  void noteColliders(BodyId body, std::span<const SolverCollider> colliders);
+  void keepParts(JPH::Body& body, std::span<const Part> parts);
+  void classify(JPH::Body& body);
+  void applyMass(JPH::Body& body, const MassProperties& mass);
+
+  Space& space_;
+  ShapeMaker shapes_;
+  std::vector<BodyRecord> records_;
+  std::vector<ColliderRecord> colliders_;
+
+  // Scratch, kept so that spawning allocates nothing here.
+  std::vector<Part> newParts_;
+  std::vector<ShapeRef> newShapes_;
+  std::vector<JPH::BodyID> ids_;
+};
+
+constexpr JPH::EMotionQuality toJolt(CcdMode mode) {
+  return mode == CcdMode::Swept ? JPH::EMotionQuality::LinearCast : JPH::EMotionQuality::Discrete;
+}
+
+inline bool isSwept(const JPH::Body& body) {
+  return body.IsDynamic() &&
+         body.GetMotionProperties()->GetMotionQuality() == JPH::EMotionQuality::LinearCast;
+}
+
+}  // namespace keel::jolt

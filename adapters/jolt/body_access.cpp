@@ -1,0 +1,100 @@
+#include "body_access.hpp"
+
+#include "convert.hpp"
+
+namespace keel::jolt {
+namespace {
+
+// Jolt 5.5 squares a velocity to clamp it, and stops the body or makes a NaN if that overflows.
+// This acceleration reaches the clamp even in the shortest step.
+JPH::Vec3 withoutOverflow(Vec3 effort, float inverseMass) {
+  constexpr float kMostAcceleration = 1e12F;
+  const JPH::Vec3 given = toJolt(effort);
+  if (inverseMass == 0) return given;
+  const float largest = given.Abs().ReduceMax();
+  const float most = kMostAcceleration / inverseMass;
+  return largest > most ? given * (most / largest) : given;
+}
+
+}  // namespace
+
+void BodyAccess::setPose(BodyId id, const Pose& pose) {
+  space_->bodyInterface().SetPositionAndRotation(
+      toJolt(id), toJolt(pose.position), toJolt(pose.rotation), JPH::EActivation::DontActivate);
+}
+
+void BodyAccess::setVelocity(BodyId id, Vec3 linear, Vec3 angular) {
+  JPH::Body& body = bodies_->body(id);
+  if (bodies_->record(body).pinned) return;
+  if (body.IsKinematic()) setActive(body, linear != Vec3{} || angular != Vec3{});
+  body.SetLinearVelocityClamped(toJolt(linear));
+  body.SetAngularVelocityClamped(toJolt(angular));
+}
+
+void BodyAccess::applyForce(BodyId id, Vec3 force, Vec3 torque) {
+  JPH::Body& body = bodies_->body(id);
+  const JPH::MotionProperties& motion = *body.GetMotionProperties();
+  body.AddForce(withoutOverflow(force, motion.GetInverseMass()));
+  body.AddTorque(withoutOverflow(torque, motion.GetInverseInertiaDiagonal().ReduceMax()));
+}
+
+void BodyAccess::setSleeping(BodyId id, bool sleeping) {
+  JPH::Body& body = bodies_->body(id);
+  setActive(body, !sleeping);
+
+  // Jolt 5.5 would keep a sleeper's force until it wakes.
+  if (sleeping) body.ResetMotion();
+}
+
+void BodyAccess::setActive(const JPH::Body& body, bool active) {
+  if (!body.IsInBroadPhase()) space_->admit();
+  if (active) {
+    space_->bodyInterface().ActivateBody(body.GetID());
+  } else {
+    space_->bodyInterface().DeactivateBody(body.GetID());
+  }
+}
+
+SolverBodyState BodyAccess::readBody(BodyId id) const {
+  space_->broadPhase();  // a new body is not awake until it is there
+  const JPH::Body& body = bodies_->body(id);
+  SolverBodyState state{.motion = bodies_->motionOf(body)};
+  if (!body.IsDynamic()) return state;
+
+  // Jolt keeps no mass for a body that cannot move from its place.
+  const float inverseMass = body.GetMotionProperties()->GetInverseMass();
+  state.mass = inverseMass > 0 ? 1 / inverseMass : bodies_->record(body).mass;
+  state.centerOfMass = toKeel(body.GetCenterOfMassPosition());
+  state.ccd = isSwept(body) ? CcdMode::Swept : CcdMode::Disabled;
+  return state;
+}
+
+void BodyAccess::setMassProperties(BodyId id, const MassProperties& mass) {
+  bodies_->setMass(id, mass);
+}
+
+// Each step converts these for its own length, for the bodies on which Jolt has any damping.
+void BodyAccess::setDamping(BodyId id, float linear, float angular) {
+  JPH::Body& body = bodies_->body(id);
+  bodies_->record(body).linearDamping = linear;
+  bodies_->record(body).angularDamping = angular;
+  body.GetMotionProperties()->SetLinearDamping(linear);
+  body.GetMotionProperties()->SetAngularDamping(angular);
+}
+
+void BodyAccess::setGravityScale(BodyId id, float scale) {
+  bodies_->body(id).GetMotionProperties()->SetGravityFactor(scale);
+}
+
+void BodyAccess::setCcd(BodyId id, CcdMode mode, std::optional<float> /*predictionDistance*/) {
+  space_->bodyInterface().SetMotionQuality(toJolt(id), toJolt(mode));
+}
+
+// Nothing is kept: every contact asks for its material in every step.
+void BodyAccess::setColliderMaterial(ColliderId /*collider*/, const SolverMaterial& /*material*/) {}
+
+void BodyAccess::setColliderFilter(ColliderId collider, bool sensor, Filter /*filter*/) {
+  bodies_->setSensor(collider, sensor);
+}
+
+}  // namespace keel::jolt

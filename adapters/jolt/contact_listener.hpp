@@ -1,0 +1,57 @@
+// Jolt's questions about contacts during a step: it puts them to the core's rules, and keeps the
+// contacts that count as touching. Jolt calls it on any of its threads.
+#pragma once
+
+#include "bodies.hpp"
+#include "keel/solver/contact_rules.hpp"
+#include "lanes.hpp"
+#include "solver.hpp"
+
+namespace keel::jolt {
+
+/// How deep a body comes to rest, and the gap within which it counts as touching.
+inline constexpr float kSlop = 0.005F;
+
+/// Whether the body is awake and Jolt looked for its contacts in the step that has just ended.
+inline bool wasSolved(const JPH::Body& body) {
+  return body.IsActive() &&
+         body.GetMotionProperties()->GetIslandIndexInternal() != JPH::Body::cInactiveIndex;
+}
+
+class ContactListener final : public JPH::ContactListener, public JPH::SimShapeFilter {
+ public:
+  ContactListener(const Bodies& bodies, const ContactRules& rules, Lanes& lanes)
+      : bodies_(bodies), rules_(rules), lanes_(lanes) {}
+
+  void attach(JPH::PhysicsSystem& system);
+  void beginStep(float dt) { dt_ = dt; }
+
+  /// Finds what a body rests on. Jolt 5.5 has looked for no contacts of a sleeper that a swept body
+  /// woke, and leaving them out would end them for a step.
+  void findContactsOfLateRiser(const JPH::PhysicsSystem& system, const JPH::Body& body);
+
+  bool ShouldCollide(const JPH::Body& a, const JPH::Shape* shapeA, const JPH::SubShapeID& pieceA,
+                     const JPH::Body& b, const JPH::Shape* shapeB,
+                     const JPH::SubShapeID& pieceB) const override;
+  JPH::ValidateResult OnContactValidate(const JPH::Body& a, const JPH::Body& b, JPH::RVec3Arg base,
+                                        const JPH::CollideShapeResult& hit) override;
+  void OnContactAdded(const JPH::Body& a, const JPH::Body& b, const JPH::ContactManifold& manifold,
+                      JPH::ContactSettings& settings) override;
+  void OnContactPersisted(const JPH::Body& a, const JPH::Body& b,
+                          const JPH::ContactManifold& manifold,
+                          JPH::ContactSettings& settings) override;
+
+ private:
+  /// Appends the contact to `kept` if it is enabled and touches.
+  ContactResponse consider(const JPH::Body& a, const JPH::Body& b,
+                           const JPH::ContactManifold& manifold, bool cached,
+                           std::vector<Contact>& kept) const;
+  void keepAwake(const JPH::Body& body) const;
+
+  const Bodies& bodies_;
+  const ContactRules& rules_;
+  Lanes& lanes_;
+  float dt_{};
+};
+
+}  // namespace keel::jolt

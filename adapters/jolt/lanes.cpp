@@ -1,0 +1,49 @@
+#include "lanes.hpp"
+
+#include "layers.hpp"
+
+namespace keel::jolt {
+
+void Lanes::beginStep(const Capacity& capacity) {
+  static std::atomic<std::uint64_t> steps;
+  if (lanes_.size() > 1) step_ = ++steps;
+  capacity_ = capacity;
+  lanesTaken_ = 0;
+  pairs_ = 0;
+  manifolds_ = 0;
+  alarmed_ = false;
+
+  for (Lane& lane : lanes_) {
+    // Any thread may get all the work, and a steady step must not allocate.
+    lane.contacts.clear();
+    lane.contacts.reserve(capacity.contacts);
+    lane.late.clear();
+    lane.pairs = lane.manifolds = 0;
+    lane.sweeping = false;
+  }
+}
+
+Lane& Lanes::findMine() const {
+  thread_local std::uint64_t step = 0;
+  thread_local std::size_t index = 0;
+  if (step != step_) {
+    step = step_;
+    index = lanesTaken_++;
+  }
+  return lanes_[index];
+}
+
+bool Lanes::ShouldCollide(JPH::ObjectLayer a, JPH::ObjectLayer b) const {
+  if ((a & b & kSolid) == 0) return false;
+  if (mine().pairs++ % kShare == 0) takeShare(pairs_, capacity_.pairs);
+  return true;
+}
+
+void Lanes::takeShare(std::atomic<std::uint32_t>& taken, std::uint32_t room) const {
+  if (taken.fetch_add(kShare, std::memory_order_relaxed) + kShare <= room) return;
+  const std::lock_guard lock(mutex_);
+  if (!alarmed_) alarm_();
+  alarmed_ = true;
+}
+
+}  // namespace keel::jolt

@@ -1,0 +1,51 @@
+#include "runtime.hpp"
+
+#include <cstdarg>
+#include <cstdio>
+#include <mutex>
+
+namespace keel::jolt {
+namespace {
+
+// Jolt traces its reason just before it aborts, and by default to nowhere.
+void traceToStandardError(const char* format, ...) {
+  std::va_list arguments;
+  va_start(arguments, format);
+  std::fputs("Jolt: ", stderr);
+  std::vfprintf(stderr, format, arguments);
+  std::fputc('\n', stderr);
+  va_end(arguments);
+}
+
+}  // namespace
+
+Result<> prepareRuntime() {
+  if (!JPH::VerifyJoltVersionID()) {
+    return Error{ErrorCode::Incompatible,
+                 "the Jolt library has another version or other build options than the headers "
+                 "that keel::jolt was compiled with"};
+  }
+
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+#ifndef JPH_DISABLE_CUSTOM_ALLOCATOR
+  if (JPH::Allocate == nullptr) {
+    JPH::RegisterDefaultAllocator();
+    JPH::Trace = traceToStandardError;
+  }
+#endif
+  if (JPH::Factory::sInstance == nullptr) JPH::Factory::sInstance = new JPH::Factory;
+
+  // The default material is the one visible sign that the types are registered. Doing so again
+  // would undo any collision functions that the host has put in place of Jolt's.
+  if (JPH::PhysicsMaterial::sDefault == nullptr) JPH::RegisterTypes();
+  return {};
+}
+
+std::unique_ptr<JPH::JobSystem> makeJobSystem(int threads) {
+  if (threads == 1) return std::make_unique<JPH::JobSystemSingleThreaded>(JPH::cMaxPhysicsJobs);
+  return std::make_unique<JPH::JobSystemThreadPool>(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers,
+                                                    threads - 1);
+}
+
+}  // namespace keel::jolt

@@ -1,0 +1,18 @@
+// Jolt's process-wide state, which Keel may share with a host that uses Jolt too.
+#pragma once
+
+#include <memory>
+
+#include "keel/result.hpp"
+#include "solver.hpp"
+
+namespace keel::jolt {
+
+/// Sets up whatever the host has not, and replaces nothing. It is never undone, since cooked shapes
+/// outlive the worlds that used them. Safe on any thread.
+Result<> prepareRuntime();
+
+/// `threads` counts the caller's, so 1 starts none.
+std::unique_ptr<JPH::JobSystem> makeJobSystem(int threads);
+
+}  // namespace keel::jolt

@@ -1,0 +1,97 @@
+// Jolt's system, made to hold any number of bodies and to stay fast however they arrive.
+//
+// It grows by moving its bodies into a larger system, so a `JPH::Body` keeps its address for as
+// long as it exists while a reference to `system()` does not last. New bodies wait outside the
+// broad phase until something needs them there, and then enter as one batch.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "capacity.hpp"
+#include "layers.hpp"
+#include "solver.hpp"
+
+namespace keel::jolt {
+
+class Space {
+ public:
+  explicit Space(const JPH::ObjectLayerPairFilter& pairFilter);
+
+  JPH::PhysicsSystem& system() const { return *system_; }
+  JPH::BodyInterface& bodyInterface() const { return system_->GetBodyInterfaceNoLock(); }
+  JPH::Body& body(std::uint32_t slot) const { return *slots_[slot]; }
+  const JPH::Shape* emptyShape() const { return emptyShape_; }
+
+  /// One for every slot. A vacant slot holds a body that is in no tree.
+  std::span<JPH::Body* const> slots() const { return slots_; }
+
+  /// The awake bodies, apart from any that `admit` has yet to see.
+  std::span<const JPH::BodyID> active() const;
+  std::size_t awakeCount() const { return active().size() + waitingAwake_.size(); }
+
+  /// The slot must be within the capacity.
+  JPH::Body& add(JPH::BodyID id, const JPH::BodyCreationSettings& settings, bool awake);
+
+  /// Reorders `ids`.
+  void remove(std::span<JPH::BodyID> ids);
+
+  /// Moves the new bodies into the broad phase.
+  void admit();
+
+  /// The broad phase with every body in it. Safe on several threads between writes.
+  const JPH::BroadPhaseQuery& broadPhase();
+
+  JPH::EPhysicsUpdateError update(float dt, JPH::JobSystem& jobs);
+
+  const Capacity& capacity() const { return capacity_; }
+
+  /// The present capacity, raised to hold `wanted` as far as Jolt allows.
+  Capacity roomFor(const Capacity& wanted) const;
+
+  /// Grows, if need be, without changing what the next step does.
+  void reserve(const Capacity& wanted);
+
+  /// Replaces the system. The new one has no contacts and nothing awake until a `Checkpoint` is
+  /// restored into it.
+  void rebuild(const Capacity& capacity);
+
+ private:
+  /// What has gone into a tree since Jolt last rebuilt it.
+  struct Churn {
+    std::size_t bodies{}, batches{};
+  };
+
+  struct Tree {
+    std::size_t bodies{};
+    Churn sinceLastStep{}, earlier{};
+    bool occupiedLastStep{};
+  };
+
+  std::unique_ptr<JPH::PhysicsSystem> makeSystem() const;
+  void insert(std::span<JPH::BodyID> ids);
+  void forgetChurn();
+  Churn churn() const;
+  void optimize();
+
+  Trees layers_;
+  const JPH::ObjectLayerPairFilter& pairFilter_;
+  JPH::RefConst<JPH::Shape> emptyShape_;
+  Capacity capacity_{kFirstCapacity};
+  std::unique_ptr<JPH::PhysicsSystem> system_;
+  std::unique_ptr<JPH::TempAllocator> scratch_;
+  std::vector<JPH::Body*> slots_;
+
+  std::vector<JPH::BodyID> waiting_, waitingAwake_, waitingInUsedSlots_;
+  std::array<Tree, kTreeCount> trees_{};
+  std::atomic<bool> readyForQueries_{true};
+  std::mutex firstQuery_;
+};
+
+}  // namespace keel::jolt

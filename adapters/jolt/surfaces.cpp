@@ -1,0 +1,143 @@
+#include "surfaces.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <numeric>
+#include <tuple>
+#include <vector>
+
+namespace keel::jolt {
+namespace {
+
+// For each vertex, the first that is at the same place. Jolt 5.5 knows neighbouring triangles by
+// their indices, and takes every other edge for a ridge.
+std::vector<std::uint32_t> weld(const std::vector<Vec3>& vertices) {
+  std::vector<std::uint32_t> order(vertices.size());
+  std::iota(order.begin(), order.end(), 0U);
+  std::ranges::sort(order, {}, [&](std::uint32_t i) {
+    return std::tuple(vertices[i].x, vertices[i].y, vertices[i].z, i);
+  });
+
+  std::vector<std::uint32_t> first(vertices.size());
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    const bool repeats = i > 0 && vertices[order[i]] == vertices[order[i - 1]];
+    first[order[i]] = repeats ? first[order[i - 1]] : order[i];
+  }
+  return first;
+}
+
+// Jolt 5.5 drops triangles of under half a square millimetre, whatever scale they are later used
+// at. A mesh that has any is cooked larger, by a power of two so that no bit is lost.
+float magnificationFor(const TriangleMesh& mesh) {
+  constexpr float kSmallestDoubledArea = 2e-6F;
+  for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
+    const Vec3 corner = mesh.vertices[mesh.indices[i]];
+    const float doubledArea = length(cross(mesh.vertices[mesh.indices[i + 1]] - corner,
+                                           mesh.vertices[mesh.indices[i + 2]] - corner));
+    if (doubledArea > 0 && doubledArea < kSmallestDoubledArea) return 1024;
+  }
+  return 1;
+}
+
+Vec3 cornerOf(const HeightField& field) { return {-field.scale.x / 2, 0, -field.scale.z / 2}; }
+
+Vec3 cellOf(const HeightField& field) {
+  return {field.scale.x / static_cast<float>(field.columns - 1), 1,
+          field.scale.z / static_cast<float>(field.rows - 1)};
+}
+
+float heightAt(const HeightField& field, std::uint32_t row, std::uint32_t column) {
+  return field.heights[std::size_t{row} * field.columns + column] * field.scale.y;
+}
+
+// Cells are split along the same diagonal, and numbered in the same order, as in Jolt's own field.
+TriangleMesh toMesh(const HeightField& field) {
+  const Vec3 corner = cornerOf(field);
+  const Vec3 cell = cellOf(field);
+  TriangleMesh mesh;
+  for (std::uint32_t row = 0; row < field.rows; ++row) {
+    for (std::uint32_t column = 0; column < field.columns; ++column) {
+      mesh.vertices.push_back(corner + Vec3{static_cast<float>(column) * cell.x,
+                                            heightAt(field, row, column),
+                                            static_cast<float>(row) * cell.z});
+      if (row + 1 == field.rows || column + 1 == field.columns) continue;
+      const std::uint32_t here = row * field.columns + column;
+      const std::uint32_t next = here + field.columns;
+      mesh.indices.insert(mesh.indices.end(), {here, next, next + 1, here, next + 1, here + 1});
+    }
+  }
+  return mesh;
+}
+
+}  // namespace
+
+Result<Cooked> cookMesh(const TriangleMesh& mesh) {
+  const float magnification = magnificationFor(mesh);
+  const std::vector<std::uint32_t> welded = weld(mesh.vertices);
+
+  JPH::MeshShapeSettings settings;
+  settings.mPerTriangleUserData = true;
+  settings.mTriangleVertices.reserve(mesh.vertices.size());
+  for (const Vec3 vertex : mesh.vertices) {
+    const Vec3 magnified = vertex * magnification;
+    settings.mTriangleVertices.emplace_back(magnified.x, magnified.y, magnified.z);
+  }
+  settings.mIndexedTriangles.reserve(mesh.indices.size() / 3);
+  for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
+    settings.mIndexedTriangles.emplace_back(welded[mesh.indices[i]], welded[mesh.indices[i + 1]],
+                                            welded[mesh.indices[i + 2]], 0U,
+                                            static_cast<std::uint32_t>(i / 3));
+  }
+  settings.Sanitize();
+
+  auto shape = toResult(settings.Create(), "triangle mesh");
+  if (!shape) return shape.error();
+  return Cooked{*shape, 1 / magnification};
+}
+
+// Jolt 5.5's height fields are square, have at least three samples a side and round each height to
+// 8 bits of its neighbourhood's range. That pays only for a large field that is roughly square.
+Result<Cooked> cookHeightField(const HeightField& field) {
+  constexpr std::size_t kMostSamplesAsMesh = std::size_t{65} * 65;
+  constexpr std::uint32_t kMostOblong = 16;
+  const std::uint32_t side = std::max(field.columns, field.rows);
+  if (field.heights.size() <= kMostSamplesAsMesh ||
+      side / std::min(field.columns, field.rows) > kMostOblong) {
+    return cookMesh(toMesh(field));
+  }
+
+  const Vec3 corner = cornerOf(field);
+  const Vec3 cell = cellOf(field);
+  JPH::HeightFieldShapeSettings settings;
+  settings.mOffset = {corner.x, corner.y, corner.z};
+  settings.mScale = {cell.x, cell.y, cell.z};
+  settings.mSampleCount = side;
+  settings.mUserData = field.columns - 1;
+  settings.mHeightSamples.resize(std::size_t{side} * side,
+                                 JPH::HeightFieldShapeConstants::cNoCollisionValue);
+  for (std::uint32_t row = 0; row < field.rows; ++row) {
+    for (std::uint32_t column = 0; column < field.columns; ++column) {
+      settings.mHeightSamples[std::size_t{row} * side + column] = heightAt(field, row, column);
+    }
+  }
+
+  auto shape = toResult(settings.Create(), "height field");
+  if (!shape) return shape.error();
+  return Cooked{*shape};
+}
+
+std::uint32_t authoredTriangle(const JPH::Shape& shape, const JPH::SubShapeID& piece) {
+  if (shape.GetSubType() == JPH::EShapeSubType::Mesh) {
+    return static_cast<const JPH::MeshShape&>(shape).GetTriangleUserData(piece);
+  }
+  if (shape.GetSubType() != JPH::EShapeSubType::HeightField) return 0;
+
+  JPH::uint column{};
+  JPH::uint row{};
+  JPH::uint half{};
+  static_cast<const JPH::HeightFieldShape&>(shape).GetSubShapeCoordinates(piece, column, row, half);
+  const auto cellsInRow = static_cast<std::uint32_t>(shape.GetUserData());
+  return 2 * (row * cellsInRow + column) + half;
+}
+
+}  // namespace keel::jolt
