@@ -158,12 +158,14 @@ class WorldTest : public testing::TestWithParam<Solver> {
 
 }  // namespace keel::conformance
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a class name cannot be in parentheses.
 /// Declares a suite of `TEST_P`s on `Fixture`, to run on every solver.
 #define KEEL_SUITE_ON(Name, Fixture)                                                         \
   class Name : public Fixture {};                                                            \
   GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Name);                                       \
   INSTANTIATE_TEST_SUITE_P(, Name, testing::ValuesIn(keel::conformance::solversUnderTest()), \
                            testing::PrintToStringParamName())
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define KEEL_SUITE(Name) KEEL_SUITE_ON(Name, keel::conformance::WorldTest)
 
