@@ -148,8 +148,9 @@ class HullBuilder {
 
     faces_[start].removed = true;
     visible_.assign(1, start);
-    for (std::size_t at = 0; at < visible_.size(); ++at) {
-      for (std::size_t edge = 0; edge < 3; ++edge) crossEdge(visible_[at], edge, apex);
+    for (std::size_t done = 0; done < visible_.size();) {
+      const Index face = visible_[done++];
+      for (std::size_t edge = 0; edge < 3; ++edge) crossEdge(face, edge, apex);
     }
 
     for (Index face = firstNew; face < faces_.size(); ++face) {

@@ -88,7 +88,7 @@ std::vector<Vec3> sharpCorners(const Outline& outline, const Corners& hull, doub
 
   // The first is always kept, and the point farthest from any other is never inside an edge.
   const auto distance = [from = ring.front()](Vec3 to) { return between(from, to).length(); };
-  std::ranges::rotate(ring, std::ranges::max_element(ring, {}, distance));
+  std::rotate(ring.begin(), std::ranges::max_element(ring, {}, distance), ring.end());
   ring.push_back(ring.front());
 
   std::vector<Vec3> corners{ring.front()};
@@ -121,7 +121,7 @@ double widthOf(std::span<const Vec3> ring) {
 }
 
 bool checkConvex(const Outline& outline, Corners hull, double tolerance, Checker& check) {
-  std::ranges::rotate(hull, std::ranges::min_element(hull));
+  std::rotate(hull.begin(), std::ranges::min_element(hull), hull.end());
   if (hull[1] > hull.back()) std::reverse(hull.begin() + 1, hull.end());
   if (!std::ranges::is_sorted(hull)) {
     return check.invalid("points", "make an outline that crosses itself; a Polygon must be convex");
