@@ -25,13 +25,15 @@ void updateContact(b2Contact& contact, b2ContactListener& listener) {
 
 #if KEEL_BOX2D_PINNED
 
-#define KEEL_EXPOSE(accessor, Class, Type, member)                   \
-  Type& accessor(Class& object);                                     \
-  template <Type Class::*kMember>                                    \
-  struct Expose##accessor {                                          \
-    friend Type& accessor(Class& object) { return object.*kMember; } \
-  };                                                                 \
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
+#define KEEL_EXPOSE(accessor, Class, Type, member)                  \
+  Type& accessor(Class& object);                                    \
+  template <Type Class::*Member>                                    \
+  struct Expose##accessor {                                         \
+    friend Type& accessor(Class& object) { return object.*Member; } \
+  };                                                                \
   template struct Expose##accessor<&Class::member>
+// NOLINTEND(bugprone-macro-parentheses)
 
 KEEL_EXPOSE(inverseMassOf, b2Body, float, m_invMass);
 KEEL_EXPOSE(inertiaOf, b2Body, float, m_I);

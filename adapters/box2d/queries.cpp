@@ -57,7 +57,7 @@ class Search {
     if (collider.id != only) return true;
     if (isHollow(collider.shape.type())) return false;
     if (sink_.accepts(only))
-      visit(collider, *state_.bodies[collider.body].body, Convex(collider.shape), 0);
+      visit(collider, *state_.bodies[collider.body].body, Convex{collider.shape}, 0);
     return true;
   }
 
@@ -74,7 +74,7 @@ class Search {
       visit(collider, *fixture.GetBody(), segmentOf(collider.shape, segment), segment);
     } else {
       lastSolid_ = &collider;  // any of its fixtures stands for all of it
-      visit(collider, *fixture.GetBody(), Convex(collider.shape), 0);
+      visit(collider, *fixture.GetBody(), Convex{collider.shape}, 0);
     }
     return cutoff_ >= 0;
   }

@@ -19,7 +19,7 @@ bool isReady(const SolverSettings& settings, const BodySlot& slot) {
 void stop(b2Body& body) {
   // Box2D 2.4.1 keeps a sleeper's last sweep, and a bullet would drag it back along that. Setting
   // the transform clears the sweep.
-  if (!isStill(body)) body.SetTransform(b2Vec2(body.GetPosition()), body.GetAngle());
+  body.SetTransform(b2Vec2(body.GetPosition()), body.GetAngle());
   body.SetAwake(false);
 }
 

@@ -39,14 +39,14 @@ struct ColliderSlot {
   float skin{};          ///< How far outside the outline its fixtures begin to touch.
 };
 
-/// A fixture's user data: its collider's slot, and these flags above it.
-enum FixtureFlag : std::uintptr_t {
-  /// The second of a hollow shape's two chains, which queries skip.
-  kBackSide = std::uintptr_t{1} << kSlotBits,
+/// A fixture's user data is its collider's slot, with flags in the bits above.
+using FixtureFlag = std::uintptr_t;
 
-  /// Its contacts ask for their surface on every step. Setting this never changes a result.
-  kLiveSurface = kBackSide << 1,
-};
+/// The second of a hollow shape's two chains, which queries skip.
+inline constexpr FixtureFlag kBackSide = FixtureFlag{1} << kSlotBits;
+
+/// Its contacts ask for their surface on every step. Setting this never changes a result.
+inline constexpr FixtureFlag kLiveSurface = kBackSide << 1;
 
 inline bool hasFlag(b2Fixture& fixture, FixtureFlag flag) {
   return (fixture.GetUserData().pointer & flag) != 0;

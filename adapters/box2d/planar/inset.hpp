@@ -15,16 +15,15 @@ namespace keel::planar {
 /// lose more than half of its length.
 double inset(const Convex& polygon, double wanted, double reach, std::vector<Vec2>& corners);
 
-/// Calls `emit` with convex pieces of at most `kMaxCorners` that tile the polygon, and uses up
+/// Calls `emit` with convex pieces of at most `MaxCorners` that tile the polygon, and uses up
 /// `corners`. It slices caps off the outside, so no cut meets the outline squarely enough to snag
 /// a body that slides along it.
-template <std::size_t kMaxCorners, class Emit>
+template <std::size_t MaxCorners, class Emit>
 void split(std::vector<Vec2>& corners, Emit emit) {
-  static_assert(kMaxCorners >= 3);
-  while (corners.size() > kMaxCorners) {
+  static_assert(MaxCorners >= 3);
+  while (corners.size() > MaxCorners) {
     const std::size_t count = corners.size();
-    const std::size_t caps =
-        std::max<std::size_t>(3, (count + kMaxCorners - 2) / (kMaxCorners - 1));
+    const std::size_t caps = std::max<std::size_t>(3, (count + MaxCorners - 2) / (MaxCorners - 1));
     corners.push_back(corners.front());
     for (std::size_t cap = 0; cap < caps; ++cap) {
       const std::size_t first = cap * count / caps;
