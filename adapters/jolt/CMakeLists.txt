@@ -23,7 +23,12 @@ keel_add_library(jolt
 # Only the library reaches consumers. Jolt's instruction set flags are left out here too: its inline
 # code gives the same bits without them, and with them the linker could hand a game this library's
 # AVX copy of a standard template.
-target_link_libraries(keel_jolt PUBLIC keel::keel PRIVATE $<LINK_ONLY:Jolt::Jolt>)
+# Before CMake 3.24, LINK_ONLY works only through another target.
+add_library(keel_jolt_binary INTERFACE)
+target_link_libraries(keel_jolt_binary INTERFACE $<LINK_ONLY:Jolt::Jolt>)
+target_link_libraries(keel_jolt
+  PUBLIC keel::keel
+  PRIVATE $<BUILD_INTERFACE:keel_jolt_binary> $<INSTALL_INTERFACE:Jolt::Jolt>)
 target_include_directories(keel_jolt SYSTEM PRIVATE
   $<TARGET_PROPERTY:Jolt::Jolt,INTERFACE_INCLUDE_DIRECTORIES>)
 

@@ -139,6 +139,14 @@ SolverHit toHit(const Leaf& leaf, JPH::Vec3Arg base, const JPH::CollideShapeResu
           .triangle = authoredTriangle(*leaf.shape, result.mSubShapeID2)};
 }
 
+// For a shape that starts across a triangle and moves the way that it faces. One that is mostly
+// behind the triangle does not hit it. For one in front, Jolt 5.5 may give the normal of the back.
+bool leavesFront(const Probe& probe, const JPH::ShapeCastResult& result, SolverHit& hit) {
+  const JPH::Vec3 toCenter = probe.place.GetTranslation() - result.mContactPointOn2;
+  if (dot(hit.normal, hit.surfaceNormal) < 0) hit.normal = hit.surfaceNormal;
+  return toCenter.Dot(toJolt(hit.surfaceNormal)) >= 0;
+}
+
 void raycastBody(const Bodies& bodies, const JPH::Body& body, const SolverRay& ray,
                  Output& output) {
   const ColliderId only = Bodies::onlyCollider(body);
@@ -208,6 +216,7 @@ void castAtBody(const Bodies& bodies, const JPH::Body& body, const SolverShapeCa
       SolverHit hit = toHit(leaf, base, result, direction);
       hit.distance = stretch->start + result.mFraction * stretch->length;
       if (!startsInside) hit.depth = 0;
+      if (result.mIsBackFaceHit && !leaf.solid() && !leavesFront(probe, result, hit)) return;
       output.add(hit);
       output.limit(search, stretch->start, stretch->length);
     });
