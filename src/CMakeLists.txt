@@ -14,8 +14,9 @@ target_compile_definitions(keel_keel PRIVATE XXH_INLINE_ALL)
 # the linker cannot swap in a game's vectorised copy of the same template.
 target_compile_definitions(keel_keel PRIVATE EIGEN_DONT_VECTORIZE Eigen=keel_eigen)
 
-foreach(part math support shapes events world)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
+target_precompile_headers(keel_keel PRIVATE <algorithm> <cmath> <functional> <map> <memory> <mutex>
+  <optional> <set> <span> <string> <variant> <vector> <fmt/core.h>)
+
+foreach(part api events math queries shapes state support timing world)
+  add_subdirectory(${part})
 endforeach()

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "keel/collider.hpp"
@@ -17,6 +18,9 @@ enum class BodyType {
   KinematicPosition,  ///< Goes to each step's target, pushing dynamic bodies aside.
   KinematicVelocity,  ///< Keeps the velocity that it is given, pushing dynamic bodies aside.
 };
+
+/// The enumerator's name, for logs.
+std::string_view toString(BodyType type);
 
 /// How a fast dynamic body is kept from passing through things. A mode that the adapter does not
 /// list in `Capabilities::ccdModes` is refused.

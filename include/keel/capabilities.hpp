@@ -97,7 +97,7 @@ struct SolverLimits {
 struct Capabilities {
   EnumSet<Dimension> dimensions{};
   EnumSet<ShapeType> shapes{};         ///< On bodies that are not dynamic.
-  EnumSet<ShapeType> dynamicShapes{};  ///< On dynamic bodies, as sensors and as query shapes.
+  EnumSet<ShapeType> dynamicShapes{};  ///< On dynamic bodies and as query shapes.
   EnumSet<CcdMode> ccdModes{CcdMode::Disabled};
   EnumSet<QueryType> queries{};
   EnumSet<Feature> features{};

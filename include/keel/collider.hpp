@@ -70,7 +70,7 @@ class Collider : public detail::Handle<ColliderId> {
   Result<> update(const ColliderDesc& desc) const;
 
   /// A resize ends no contact or trigger by itself.
-  Result<> setShape(Shape shape) const;
+  Result<> setShape(const Shape& shape) const;
 
   /// Reaches existing contacts too. `std::nullopt` goes back to the material's value.
   Result<> setFriction(std::optional<float> friction) const;

@@ -7,7 +7,7 @@
 namespace keel {
 
 namespace detail {
-class Listener;
+struct Listener;
 class Dispatcher;
 }  // namespace detail
 

@@ -46,7 +46,7 @@ class SolverAdapter {
   /// Called once, before anything below. `rules` outlives the adapter's use of it.
   virtual Result<> initialize(const SolverSettings& settings, const ContactRules& rules) = 0;
 
-  /// Called once, last, after every body is destroyed.
+  /// Called once, last. Every body has been destroyed by then, unless the solver failed.
   virtual void dispose() {}
 
   virtual void setGravity(Vec3 gravity) = 0;

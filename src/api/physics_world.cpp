@@ -1,0 +1,187 @@
+// PhysicsWorld: a thin front for the parts in src/world.
+#include "keel/checksum.hpp"
+#include "keel/world.hpp"
+#include "world/access.hpp"
+#include "world/lifetime.hpp"
+#include "world/operations.hpp"
+#include "world/step.hpp"
+#include "world/walks.hpp"
+
+namespace keel {
+
+using detail::HandleAccess;
+using detail::perform;
+using detail::withHandle;
+using detail::worldOf;
+
+namespace {
+
+// Teardown may remove things blindly, even from a world that is already disposed.
+template <auto Operation, class Ids>
+auto remove(const PhysicsWorld& world, const char* call, const Ids& ids) {
+  using Count = decltype(perform<Operation>(world, call, ids).value());
+  if (world.disposed()) return Count{};
+  const auto removed = perform<Operation>(world, call, ids);
+  return removed ? *removed : Count{};
+}
+
+bool isIdle(detail::World& world, const char* call) {
+  detail::Checker check(call);
+  detail::checkIdle(world, check);
+  return detail::conclude(world, check).ok();
+}
+
+}  // namespace
+
+Result<PhysicsWorld> PhysicsWorld::create(std::unique_ptr<SolverAdapter> adapter,
+                                          const WorldOptions& options) {
+  Result<std::unique_ptr<detail::World>> world = detail::createWorld(std::move(adapter), options);
+  if (!world) return world.error();
+  return PhysicsWorld(*std::move(world));
+}
+
+PhysicsWorld::PhysicsWorld(std::unique_ptr<detail::World> world) : world_(std::move(world)) {}
+
+PhysicsWorld::PhysicsWorld(PhysicsWorld&& other) noexcept = default;
+
+PhysicsWorld& PhysicsWorld::operator=(PhysicsWorld&& other) noexcept {
+  if (this == &other) return *this;
+  detail::disposeWorld(worldOf(*this));
+  world_ = std::move(other.world_);
+  return *this;
+}
+
+PhysicsWorld::~PhysicsWorld() { detail::disposeWorld(worldOf(*this)); }
+
+void PhysicsWorld::dispose() {
+  if (!disposed() && isIdle(*world_, "dispose")) detail::disposeWorld(*world_);
+}
+
+bool PhysicsWorld::disposed() const { return worldOf(*this).disposed; }
+
+const WorldOptions& PhysicsWorld::options() const { return worldOf(*this).options; }
+const SolverAdapter& PhysicsWorld::adapter() const { return *worldOf(*this).adapter; }
+const Capabilities& PhysicsWorld::capabilities() const { return worldOf(*this).capabilities; }
+bool PhysicsWorld::supportsLiveProperties() const { return worldOf(*this).tuning != nullptr; }
+
+Result<> PhysicsWorld::setGravity(Vec3 gravity) {
+  return perform<detail::setGravity>(*this, "setGravity", gravity);
+}
+
+float PhysicsWorld::toSiLength(float length) const { return length * worldOf(*this).si.length; }
+float PhysicsWorld::fromSiLength(float meters) const { return meters / worldOf(*this).si.length; }
+float PhysicsWorld::toSiMass(float mass) const { return mass * worldOf(*this).si.mass; }
+float PhysicsWorld::fromSiMass(float kilograms) const { return kilograms / worldOf(*this).si.mass; }
+
+Result<Material> PhysicsWorld::addMaterial(const MaterialDesc& desc) {
+  return withHandle<Material>(*this, perform<detail::addMaterial>(*this, "addMaterial", desc));
+}
+
+Result<RigidBody> PhysicsWorld::addBody(const BodyDesc& desc) {
+  return withHandle<RigidBody>(*this, perform<detail::addBody>(*this, "addBody", desc));
+}
+
+Result<std::vector<BodyId>> PhysicsWorld::addBodies(std::span<const BodyDesc> descs) {
+  return perform<detail::addBodies>(*this, "addBodies", descs);
+}
+
+Result<Collider> PhysicsWorld::addCollider(BodyId body, const ColliderDesc& desc) {
+  return withHandle<Collider>(*this,
+                              perform<detail::addCollider>(*this, "addCollider", body, desc));
+}
+
+Result<std::vector<ColliderId>> PhysicsWorld::addColliders(BodyId body,
+                                                           std::span<const ColliderDesc> descs) {
+  return perform<detail::addColliders>(*this, "addColliders", body, descs);
+}
+
+bool PhysicsWorld::removeBody(BodyId body) {
+  return remove<detail::removeBodies>(*this, "removeBody", std::span<const BodyId>(&body, 1)) > 0;
+}
+
+std::size_t PhysicsWorld::removeBodies(std::span<const BodyId> bodies) {
+  return remove<detail::removeBodies>(*this, "removeBodies", bodies);
+}
+
+bool PhysicsWorld::removeCollider(ColliderId collider) {
+  return remove<detail::removeColliders>(*this, "removeCollider",
+                                         std::span<const ColliderId>(&collider, 1)) > 0;
+}
+
+std::size_t PhysicsWorld::removeColliders(std::span<const ColliderId> colliders) {
+  return remove<detail::removeColliders>(*this, "removeColliders", colliders);
+}
+
+bool PhysicsWorld::removeMaterial(MaterialId material) {
+  return remove<detail::removeMaterial>(*this, "removeMaterial", material);
+}
+
+RigidBody PhysicsWorld::body(BodyId id) {
+  return HandleAccess::make<RigidBody>(worldOf(*this), id);
+}
+
+Collider PhysicsWorld::collider(ColliderId id) {
+  return HandleAccess::make<Collider>(worldOf(*this), id);
+}
+
+Material PhysicsWorld::material(MaterialId id) {
+  return HandleAccess::make<Material>(worldOf(*this), id);
+}
+
+std::size_t PhysicsWorld::bodyCount() const { return worldOf(*this).state.bodies.size(); }
+std::size_t PhysicsWorld::colliderCount() const { return worldOf(*this).state.colliders.size(); }
+std::vector<BodyId> PhysicsWorld::bodies() const { return worldOf(*this).state.bodies.ids(); }
+std::vector<MaterialId> PhysicsWorld::materials() const {
+  return worldOf(*this).state.materials.ids();
+}
+
+void PhysicsWorld::walkDynamicBodies(bool asleep, void* visitor, BodyVisitor call) {
+  if (!disposed()) detail::walkDynamicBodies(*world_, asleep, visitor, call);
+}
+
+Result<> PhysicsWorld::step(float dt) { return detail::step(worldOf(*this), dt); }
+std::uint64_t PhysicsWorld::stepCount() const { return worldOf(*this).state.stepCount; }
+double PhysicsWorld::time() const { return worldOf(*this).state.time; }
+std::span<const MovedBody> PhysicsWorld::movedBodies() const { return worldOf(*this).moved; }
+
+detail::EventRange PhysicsWorld::eventRange(detail::EventKind kind) const {
+  return worldOf(*this).events.newest(kind);
+}
+
+std::span<const ContactPoint> PhysicsWorld::contactPoints(ColliderId a, ColliderId b) const {
+  return worldOf(*this).events.pointsOf(detail::lowerFirst(a, b));
+}
+
+Subscription PhysicsWorld::subscribe(detail::Callback callback) {
+  if (!disposed()) return world_->dispatcher.subscribe({}, std::move(callback));
+  worldOf(*this).diagnostics.report({ErrorCode::InvalidState, "on: the world is disposed"});
+  return {};
+}
+
+void PhysicsWorld::collectStayEvents(bool collect) {
+  if (!disposed()) world_->pollsStays = collect;
+}
+
+void PhysicsWorld::dispatchEvents() {
+  if (!disposed() && isIdle(*world_, "dispatchEvents")) detail::dispatchEvents(*world_);
+}
+
+std::uint32_t PhysicsWorld::checksum() const {
+  const detail::State& state = worldOf(*this).state;
+  Checksum sum;
+  state.bodies.forEach([&](const detail::BodyRecord& body) {
+    const detail::Motion& motion = state.motionOf(body);
+    const auto& [position, rotation] = motion.pose;
+    for (const float value :
+         {position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w,
+          motion.linear.x, motion.linear.y, motion.linear.z, motion.angular.x, motion.angular.y,
+          motion.angular.z}) {
+      sum.add(value);
+    }
+  });
+  return sum.digest();
+}
+
+SolverAdapter::~SolverAdapter() = default;
+
+}  // namespace keel

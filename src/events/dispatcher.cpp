@@ -1,0 +1,148 @@
+#include "events/dispatcher.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "support/scoped_value.hpp"
+
+namespace keel {
+namespace detail {
+namespace {
+
+// Whose listeners hear an event, in order.
+template <class Event>
+auto sourcesOf(const Event& event) {
+  if constexpr (requires { event.a; }) {
+    return std::array{sourceOf(event.a.body), sourceOf(event.b.body), Source{}};
+  } else if constexpr (requires { event.sensor; }) {
+    return std::array{sourceOf(event.sensor.collider), Source{}};
+  } else {
+    return std::array{sourceOf(event.body), Source{}};
+  }
+}
+
+}  // namespace
+
+Subscription Dispatcher::subscribe(Source source, Callback callback) {
+  ++counts_[static_cast<std::size_t>(callback.kind)];
+  const std::uint64_t firstBatch = busy_ ? queue_.newestBatch() + 1 : 0;
+  auto listener = std::make_shared<Listener>(
+      Listener{std::move(callback), source, this, ++serial_, firstBatch});
+  listeners_[source].push_back(listener);
+  return Subscription(listener);
+}
+
+void Dispatcher::disconnect(Listener& listener) {
+  silence(listener);
+  release();
+}
+
+void Dispatcher::disconnectAll() {
+  for (const auto& entry : listeners_) {
+    for (const auto& listener : entry.second) silence(*listener);
+  }
+  retired_.clear();
+  release();
+}
+
+void Dispatcher::retire(Source source) {
+  if (listeners_.contains(source)) retired_.push_back({source, queue_.newestBatch() + 1});
+}
+
+void Dispatcher::dispatch() {
+  {
+    const ScopedValue dispatching(busy_, true);
+    while (!caughtUp()) {
+      const std::uint64_t batch = reached_.batch;
+      queue_.forEachKind(batch, [&](auto events) { deliverAll(batch, events); });
+      reached_ = {.batch = batch + 1};
+    }
+  }
+  silenceRetired();
+  release();
+}
+
+template <class Event>
+void Dispatcher::deliverAll(std::uint64_t batch, std::span<const Event> events) {
+  const auto kind = static_cast<std::size_t>(EventTraits<Event>::kKind);
+  for (std::size_t event = 0; event < events.size() && counts_[kind] > 0; ++event) {
+    const auto sources = sourcesOf(events[event]);
+    for (std::size_t source = 0; source < sources.size(); ++source) {
+      deliver(sources[source], {batch, kind, event, source}, &events[event]);
+    }
+  }
+}
+
+void Dispatcher::deliver(Source source, Delivery delivery, const void* event) {
+  const auto found = listeners_.find(source);
+  if (found == listeners_.end()) return;
+
+  // By index, because a listener that subscribes may move the list.
+  const Listeners& listeners = found->second;
+  for (std::size_t index = 0, count = listeners.size(); index < count; ++index) {
+    const Listener& listener = *listeners[index];
+    if (static_cast<std::size_t>(listener.callback.kind) != delivery.kind) continue;
+    delivery.listener = listener.serial;
+    if (listener.owner == nullptr || listener.firstBatch > delivery.batch || delivery <= reached_) {
+      continue;
+    }
+    reached_ = delivery;
+    listener.callback.call(listener.callback.callable.get(), event);
+  }
+}
+
+void Dispatcher::silence(Listener& listener) {
+  if (std::exchange(listener.owner, nullptr) == nullptr) return;
+  --counts_[static_cast<std::size_t>(listener.callback.kind)];
+  untidy_.push_back(listener.source);
+}
+
+void Dispatcher::silenceRetired() {
+  std::erase_if(retired_, [this](const Retired& retired) {
+    if (retired.lastBatch >= reached_.batch) return false;
+    if (const auto found = listeners_.find(retired.source); found != listeners_.end()) {
+      for (const auto& listener : found->second) silence(*listener);
+    }
+    return true;
+  });
+}
+
+// Destroys the silenced listeners. What they captured may disconnect others as it goes, so each is
+// taken out of its list first.
+void Dispatcher::release() {
+  if (busy_) return;
+  const ScopedValue releasing(busy_, true);
+  while (!untidy_.empty()) {
+    const auto found = listeners_.find(untidy_.back());
+    untidy_.pop_back();
+    if (found == listeners_.end()) continue;
+
+    Listeners silenced;
+    for (auto& listener : found->second) {
+      if (listener->owner == nullptr) silenced.push_back(std::move(listener));
+    }
+    std::erase(found->second, nullptr);
+    if (found->second.empty()) listeners_.erase(found);
+  }
+}
+
+}  // namespace detail
+
+Subscription& Subscription::operator=(Subscription&& other) noexcept {
+  if (this != &other) {
+    const Subscription replaced(std::exchange(listener_, std::move(other.listener_)));
+  }
+  return *this;
+}
+
+void Subscription::disconnect() {
+  const auto listener = std::exchange(listener_, {}).lock();
+  if (listener && listener->owner != nullptr) listener->owner->disconnect(*listener);
+}
+
+bool Subscription::connected() const {
+  const auto listener = listener_.lock();
+  return listener && listener->owner != nullptr;
+}
+
+}  // namespace keel

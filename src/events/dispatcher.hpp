@@ -1,0 +1,98 @@
+// Holds the listeners and delivers events to them.
+//
+// Listeners may subscribe, disconnect, remove their own source or throw. So no list shrinks during
+// a dispatch, and the place reached is kept, so that the next dispatch carries on from it.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "events/event_queue.hpp"
+#include "keel/detail/listening.hpp"
+#include "keel/ids.hpp"
+#include "keel/subscription.hpp"
+
+namespace keel::detail {
+
+/// What a listener listens to. The default is the world.
+struct Source {
+  Emitter emitter{Emitter::World};
+  std::uint64_t id{};
+
+  auto operator<=>(const Source&) const = default;
+};
+
+inline Source sourceOf(BodyId body) { return {Emitter::Body, body.bits()}; }
+inline Source sourceOf(ColliderId collider) { return {Emitter::Collider, collider.bits()}; }
+
+struct Listener {
+  Callback callback;
+  Source source;
+  Dispatcher* owner{};  // null once disconnected
+  std::uint64_t serial{};
+  std::uint64_t firstBatch{};
+};
+
+class Dispatcher {
+ public:
+  explicit Dispatcher(const EventQueue& queue) : queue_(queue) {}
+  Dispatcher(const Dispatcher&) = delete;
+  Dispatcher& operator=(const Dispatcher&) = delete;
+  ~Dispatcher() { disconnectAll(); }
+
+  Subscription subscribe(Source source, Callback callback);
+  void disconnect(Listener& listener);
+  void disconnectAll();
+
+  /// The source was removed. Its listeners go once the next step's events have been dispatched.
+  void retire(Source source);
+
+  bool anyoneListensFor(EventKind kind) const {
+    return counts_[static_cast<std::size_t>(kind)] > 0;
+  }
+  bool caughtUp() const { return reached_.batch > queue_.newestBatch(); }
+
+  /// Delivers all that has not been delivered.
+  void dispatch();
+
+ private:
+  using Listeners = std::vector<std::shared_ptr<Listener>>;
+
+  // One call of one listener. They are made in ascending order.
+  struct Delivery {
+    std::uint64_t batch{1};
+    std::size_t kind{}, event{}, source{};
+    std::uint64_t listener{};
+
+    auto operator<=>(const Delivery&) const = default;
+  };
+
+  struct Retired {
+    Source source;
+    std::uint64_t lastBatch{};
+  };
+
+  template <class Event>
+  void deliverAll(std::uint64_t batch, std::span<const Event> events);
+  void deliver(Source source, Delivery delivery, const void* event);
+  void silence(Listener& listener);
+  void silenceRetired();
+  void release();
+
+  const EventQueue& queue_;
+  std::map<Source, Listeners> listeners_;
+  std::array<std::size_t, EventQueue::kKinds> counts_{};
+  std::vector<Retired> retired_;
+  std::vector<Source> untidy_;  // those with silenced listeners
+  Delivery reached_;
+  std::uint64_t serial_{};
+  bool busy_{};  // dispatching, or running listeners' destructors
+};
+
+}  // namespace keel::detail

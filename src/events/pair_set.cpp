@@ -1,0 +1,121 @@
+#include "events/pair_set.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace keel::detail {
+
+void PairSet::rouse(ColliderId collider) {
+  for (std::uint32_t index = firstResting(collider); index != kNoSlot;
+       index = firstResting(collider)) {
+    activate(resting_[index].pair);
+    unrest(index);
+  }
+}
+
+// An adapter may list a pair of sleepers, which is then not new.
+std::uint32_t PairSet::admit(Pair pair) {
+  const std::uint32_t resting = findResting(pair);
+  const std::uint32_t index = activate(pair);
+  if (resting == kNoSlot) {
+    active_[index].began = round_;
+  } else {
+    unrest(resting);
+  }
+  return index;
+}
+
+std::uint32_t PairSet::activate(Pair pair) {
+  const auto index = static_cast<std::uint32_t>(active_.size());
+  active_.push_back({pair, round_ - 1, round_ - 1});
+  if (active_.size() * 2 > buckets_.size()) {
+    reindex();
+  } else {
+    buckets_[bucketOf(pair)] = index;
+  }
+  return index;
+}
+
+void PairSet::deactivate(std::uint32_t index) {
+  // Closes the gap by moving back each later entry of the run that may live there.
+  const std::size_t mask = buckets_.size() - 1;
+  std::size_t gap = bucketOf(active_[index].pair);
+  for (std::size_t at = (gap + 1) & mask; buckets_[at] != kNoSlot; at = (at + 1) & mask) {
+    const std::size_t home = homeBucket(active_[buckets_[at]].pair);
+    if (((at - home) & mask) < ((at - gap) & mask)) continue;
+    buckets_[gap] = buckets_[at];
+    gap = at;
+  }
+  buckets_[gap] = kNoSlot;
+
+  if (index + 1 < active_.size()) {
+    buckets_[bucketOf(active_.back().pair)] = index;
+    active_[index] = active_.back();
+  }
+  active_.pop_back();
+}
+
+void PairSet::reindex() {
+  constexpr std::size_t kFewestBuckets = 64;
+  buckets_.assign(std::max(kFewestBuckets, std::bit_ceil(active_.size() * 2)), kNoSlot);
+  for (std::uint32_t index = 0; index < active_.size(); ++index) {
+    buckets_[bucketOf(active_[index].pair)] = index;
+  }
+}
+
+std::uint32_t PairSet::firstResting(ColliderId collider) const {
+  return slotOf(collider) < heads_.size() ? heads_[slotOf(collider)].first : kNoSlot;
+}
+
+// Walks both lists in step, so that a floor's long one costs no more than a crate's short one.
+std::uint32_t PairSet::findResting(Pair pair) const {
+  std::uint32_t ofA = firstResting(pair.a);
+  std::uint32_t ofB = firstResting(pair.b);
+  while (ofA != kNoSlot && ofB != kNoSlot) {
+    const Resting& first = resting_[ofA];
+    const Resting& second = resting_[ofB];
+    if (first.pair == pair) return ofA;
+    if (second.pair == pair) return ofB;
+    ofA = first.next[first.sideOf(pair.a)];
+    ofB = second.next[second.sideOf(pair.b)];
+  }
+  return kNoSlot;
+}
+
+void PairSet::rest(Pair pair) {
+  const std::uint32_t index = freeResting_ == kNoSlot
+                                  ? restingCount_
+                                  : std::exchange(freeResting_, resting_[freeResting_].next[0]);
+  Resting entry{.pair = pair};
+  for (const ColliderId collider : {pair.a, pair.b}) {
+    const std::uint32_t next = std::exchange(heads_.edit(slotOf(collider)).first, index);
+    entry.next[entry.sideOf(collider)] = next;
+    if (next == kNoSlot) continue;
+    Resting& after = resting_.edit(next);
+    after.previous[after.sideOf(collider)] = index;
+  }
+  resting_.edit(index) = entry;
+  ++restingCount_;
+}
+
+void PairSet::unrest(std::uint32_t index) {
+  const Resting entry = resting_[index];
+  for (const ColliderId collider : {entry.pair.a, entry.pair.b}) {
+    const std::uint32_t previous = entry.previous[entry.sideOf(collider)];
+    const std::uint32_t next = entry.next[entry.sideOf(collider)];
+    if (previous == kNoSlot) {
+      heads_.edit(slotOf(collider)).first = next;
+    } else {
+      Resting& before = resting_.edit(previous);
+      before.next[before.sideOf(collider)] = next;
+    }
+    if (next == kNoSlot) continue;
+    Resting& after = resting_.edit(next);
+    after.previous[after.sideOf(collider)] = previous;
+  }
+  resting_.edit(index).next[0] = std::exchange(freeResting_, index);
+  --restingCount_;
+}
+
+}  // namespace keel::detail

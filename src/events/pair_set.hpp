@@ -1,0 +1,125 @@
+// The pairs of colliders that touch, or that overlap a sensor, as of the last step.
+//
+// Each step `see`s the pairs that it finds and then `sweep`s the rest. A pair that nothing can
+// change rests: it leaves the active list for pages that a snapshot shares, and costs nothing until
+// one of its colliders is roused.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "keel/ids.hpp"
+#include "support/paged_array.hpp"
+#include "support/table.hpp"
+
+namespace keel::detail {
+
+struct Pair {
+  ColliderId a, b;
+
+  auto operator<=>(const Pair&) const = default;
+};
+
+/// As contacts are keyed.
+inline Pair lowerFirst(ColliderId a, ColliderId b) { return a < b ? Pair{a, b} : Pair{b, a}; }
+
+class PairSet {
+ public:
+  enum class Fate { Stay, Rest, End };
+
+  bool empty() const { return active_.empty() && restingCount_ == 0; }
+
+  /// Safe on several threads.
+  bool contains(Pair pair) const { return find(pair) != kNoSlot || findResting(pair) != kNoSlot; }
+
+  /// Notes that the pair holds in this step, and returns whether it began in this step.
+  bool see(Pair pair) {
+    std::uint32_t index = find(pair);
+    if (index == kNoSlot) index = admit(pair);
+    Active& entry = active_[index];
+    if (entry.seen != round_) ++seenCount_;
+    entry.seen = round_;
+    return entry.began == round_;
+  }
+
+  /// Ends the step. Asks `fateOf(Pair)` about each active pair that was not seen, in no useful
+  /// order.
+  template <class F>
+  void sweep(F&& fateOf) {
+    std::size_t unseen = active_.size() - seenCount_;
+    for (auto index = static_cast<std::uint32_t>(active_.size()); unseen > 0;) {
+      const Active entry = active_[--index];
+      if (entry.seen == round_) continue;
+      --unseen;
+      const Fate fate = fateOf(entry.pair);
+      if (fate != Fate::Stay) deactivate(index);
+      if (fate == Fate::Rest) rest(entry.pair);
+    }
+    seenCount_ = 0;
+    ++round_;
+  }
+
+  /// Makes the collider's resting pairs active.
+  void rouse(ColliderId collider);
+
+ private:
+  struct Active {
+    Pair pair;
+    std::uint32_t seen{}, began{};  // rounds
+  };
+
+  // In two lists: side 0 is that of `pair.a`, and side 1 that of `pair.b`.
+  struct Resting {
+    Pair pair;
+    std::array<std::uint32_t, 2> previous{kNoSlot, kNoSlot}, next{kNoSlot, kNoSlot};
+
+    std::size_t sideOf(ColliderId collider) const { return collider == pair.a ? 0 : 1; }
+  };
+
+  struct Head {
+    std::uint32_t first{kNoSlot};
+  };
+
+  std::size_t homeBucket(Pair pair) const {
+    constexpr std::uint64_t kGolden = 0x9E3779B97F4A7C15;
+    const std::uint64_t key = std::uint64_t{slotOf(pair.a)} << kSlotBits | slotOf(pair.b);
+    return static_cast<std::size_t>(key * kGolden >> 32) & (buckets_.size() - 1);
+  }
+
+  // The bucket that holds the pair, or the empty one where it would go.
+  std::size_t bucketOf(Pair pair) const {
+    std::size_t bucket = homeBucket(pair);
+    while (buckets_[bucket] != kNoSlot && active_[buckets_[bucket]].pair != pair) {
+      bucket = (bucket + 1) & (buckets_.size() - 1);
+    }
+    return bucket;
+  }
+
+  std::uint32_t find(Pair pair) const {
+    return buckets_.empty() ? kNoSlot : buckets_[bucketOf(pair)];
+  }
+
+  std::uint32_t admit(Pair pair);
+  std::uint32_t activate(Pair pair);
+  void deactivate(std::uint32_t index);
+  void reindex();
+
+  std::uint32_t firstResting(ColliderId collider) const;
+  std::uint32_t findResting(Pair pair) const;
+  void rest(Pair pair);
+  void unrest(std::uint32_t index);
+
+  std::vector<Active> active_;
+  std::vector<std::uint32_t> buckets_;  // into `active_`; open addressing, at most half full
+  std::uint32_t round_{1};
+  std::size_t seenCount_{};
+
+  PagedArray<Resting> resting_;
+  PagedArray<Head> heads_;  // by collider slot
+  std::uint32_t restingCount_{}, freeResting_{kNoSlot};
+};
+
+}  // namespace keel::detail

@@ -1,0 +1,128 @@
+#include "events/sensor_tree.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace keel::detail {
+namespace {
+
+// Metres of room for a sensor that has been seen to move, so that most steps leave the tree alone.
+constexpr float kSlack = 0.25F;
+
+// Unlike area or volume, this means the same for flat boxes.
+float girth(const Bounds& bounds) {
+  const Vec3 size = bounds.high - bounds.low;
+  return size.x + size.y + size.z;
+}
+
+}  // namespace
+
+void SensorTree::place(ColliderId sensor, const Bounds& bounds) {
+  const std::uint32_t known = leafOf(sensor);
+  if (known != kNoSlot) {
+    const Bounds& loose = nodes_[known].bounds;
+    if (contains(loose, bounds) && contains(grown(bounds, 2 * kSlack), loose)) return;
+    remove(sensor);
+  }
+
+  const Bounds loose = known == kNoSlot ? bounds : grown(bounds, kSlack);
+  const std::uint32_t leaf = allocate({.bounds = loose, .sensor = sensor});
+  if (slotOf(sensor) >= leaves_.size()) leaves_.resize(slotOf(sensor) + 1, kNoSlot);
+  leaves_[slotOf(sensor)] = leaf;
+  if (empty()) {
+    root_ = leaf;
+    return;
+  }
+  const std::uint32_t sibling = bestSibling(loose);
+  const std::uint32_t branch = allocate({});
+  replace(sibling, branch);
+  adopt(branch, sibling, leaf);
+  repairFrom(branch);
+}
+
+void SensorTree::remove(ColliderId sensor) {
+  const std::uint32_t leaf = leafOf(sensor);
+  if (leaf == kNoSlot) return;
+  leaves_[slotOf(sensor)] = kNoSlot;
+  free_.push_back(leaf);
+  const std::uint32_t branch = nodes_[leaf].parent;
+  if (branch == kNoSlot) {
+    root_ = kNoSlot;
+    return;
+  }
+  const auto [first, second] = nodes_[branch].children;
+  const std::uint32_t sibling = first == leaf ? second : first;
+  replace(branch, sibling);
+  free_.push_back(branch);
+  repairFrom(nodes_[sibling].parent);
+}
+
+std::uint32_t SensorTree::leafOf(ColliderId sensor) const {
+  const std::uint32_t leaf = slotOf(sensor) < leaves_.size() ? leaves_[slotOf(sensor)] : kNoSlot;
+  return leaf != kNoSlot && nodes_[leaf].sensor == sensor ? leaf : kNoSlot;
+}
+
+std::uint32_t SensorTree::allocate(const Node& node) {
+  if (free_.empty()) {
+    nodes_.push_back(node);
+    return static_cast<std::uint32_t>(nodes_.size() - 1);
+  }
+  const std::uint32_t index = free_.back();
+  free_.pop_back();
+  nodes_[index] = node;
+  return index;
+}
+
+// The leaf reached by always taking the child that would grow least, or else the smaller.
+std::uint32_t SensorTree::bestSibling(const Bounds& bounds) const {
+  const auto cost = [&](std::uint32_t node) {
+    const float joined = girth(merged(nodes_[node].bounds, bounds));
+    return std::pair{joined - girth(nodes_[node].bounds), joined};
+  };
+  std::uint32_t node = root_;
+  while (!nodes_[node].sensor) {
+    const auto [first, second] = nodes_[node].children;
+    node = cost(first) <= cost(second) ? first : second;
+  }
+  return node;
+}
+
+void SensorTree::replace(std::uint32_t old, std::uint32_t with) {
+  const std::uint32_t parent = nodes_[with].parent = nodes_[old].parent;
+  if (parent == kNoSlot) {
+    root_ = with;
+  } else {
+    *std::ranges::find(nodes_[parent].children, old) = with;
+  }
+}
+
+// The taller child goes first.
+void SensorTree::adopt(std::uint32_t branch, std::uint32_t first, std::uint32_t second) {
+  if (nodes_[first].height < nodes_[second].height) std::swap(first, second);
+  nodes_[first].parent = nodes_[second].parent = branch;
+  nodes_[branch].children = {first, second};
+  nodes_[branch].bounds = merged(nodes_[first].bounds, nodes_[second].bounds);
+  nodes_[branch].height = nodes_[first].height + 1;
+}
+
+// Refits each ancestor. Where one side is two levels taller, its taller half moves up a level and
+// the short side moves down into its place.
+void SensorTree::repairFrom(std::uint32_t branch) {
+  for (; branch != kNoSlot; branch = nodes_[branch].parent) {
+    adopt(branch, nodes_[branch].children[0], nodes_[branch].children[1]);
+    const auto [tall, low] = nodes_[branch].children;
+    if (nodes_[tall].height - nodes_[low].height < 2) continue;
+
+    auto [raised, kept] = nodes_[tall].children;
+    const Bounds& lowBounds = nodes_[low].bounds;
+    if (nodes_[raised].height == nodes_[kept].height &&
+        girth(merged(nodes_[raised].bounds, lowBounds)) <
+            girth(merged(nodes_[kept].bounds, lowBounds))) {
+      std::swap(raised, kept);
+    }
+    adopt(tall, kept, low);
+    adopt(branch, raised, tall);
+  }
+}
+
+}  // namespace keel::detail

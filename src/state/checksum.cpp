@@ -1,0 +1,31 @@
+// The quantised FNV-1a digest.
+#include "keel/checksum.hpp"
+
+#include <cmath>
+#include <limits>
+
+namespace keel {
+namespace {
+
+// Rounds ties towards +∞. `floor(x + 0.5)` would be wrong just below a half, and above 2^52.
+std::int64_t quantise(double value) {
+  constexpr double kPastLargest = 0x1p63;
+  const double scaled = value * 1e6;
+  if (std::isnan(scaled)) return 0;
+  if (scaled >= kPastLargest) return std::numeric_limits<std::int64_t>::max();
+  if (scaled <= -kPastLargest) return std::numeric_limits<std::int64_t>::min();
+  const double whole = std::floor(scaled);
+  return static_cast<std::int64_t>(whole) + (scaled - whole >= 0.5 ? 1 : 0);
+}
+
+}  // namespace
+
+void Checksum::add(double value) {
+  constexpr std::uint32_t kPrime = 16777619U;
+  const auto bits = static_cast<std::uint64_t>(quantise(value));
+  for (int shift = 0; shift < 64; shift += 8) {
+    digest_ = (digest_ ^ static_cast<std::uint8_t>(bits >> shift)) * kPrime;
+  }
+}
+
+}  // namespace keel

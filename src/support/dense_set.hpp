@@ -1,0 +1,104 @@
+// Something about a few of a table's objects, packed for iteration and found by id in constant
+// time.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "keel/ids.hpp"
+
+namespace keel::detail {
+
+/// `Item` has an `id`. An erased item stays, with a null id, until `tidy`, so positions are stable.
+template <class Item>
+class DenseSet {
+ public:
+  using Key = decltype(Item::id);
+
+  // The index is never cleared: an entry counts only if the item that it points at agrees.
+  const Item* find(Key id) const {
+    if (!id || slotOf(id) >= positions_.size()) return nullptr;
+    const std::uint32_t position = positions_[slotOf(id)];
+    return position < items_.size() && items_[position].id == id ? &items_[position] : nullptr;
+  }
+
+  Item* find(Key id) { return const_cast<Item*>(static_cast<const DenseSet&>(*this).find(id)); }
+
+  /// Invalidates references to the other items.
+  Item& insert(const Item& item) {
+    const bool inOrder = items_.empty() || (items_.back().id && items_.back().id < item.id);
+    if (tidyCount_ == items_.size() && inOrder) ++tidyCount_;
+    items_.push_back(item);
+    index(items_.size() - 1);
+    return items_.back();
+  }
+
+  void erase(Key id) {
+    Item* item = find(id);
+    if (item == nullptr) return;
+    item->id = {};
+    hasHoles_ = true;
+  }
+
+  /// Closes the holes and puts the items in ascending id. It sorts only what was inserted out of
+  /// order.
+  void tidy() {
+    if (tidyCount_ == items_.size() && !hasHoles_) return;
+    const auto isHole = [](const Item& item) { return !item.id; };
+    const auto late = items_.begin() + static_cast<std::ptrdiff_t>(tidyCount_);
+    late_.assign(late, items_.end());
+    items_.erase(late, items_.end());
+    std::erase_if(items_, isHole);
+    std::erase_if(late_, isHole);
+    std::ranges::sort(late_, {}, &Item::id);
+    mergeLate();
+    for (std::size_t position = 0; position < items_.size(); ++position) index(position);
+    tidyCount_ = items_.size();
+    hasHoles_ = false;
+  }
+
+  void clear() {
+    items_.clear();
+    tidyCount_ = 0;
+    hasHoles_ = false;
+  }
+
+  std::size_t size() const { return items_.size(); }
+  std::size_t positionOf(const Item& item) const {
+    return static_cast<std::size_t>(&item - items_.data());
+  }
+  auto begin() { return items_.begin(); }
+  auto end() { return items_.end(); }
+  auto begin() const { return items_.begin(); }
+  auto end() const { return items_.end(); }
+
+ private:
+  void index(std::size_t position) {
+    const std::uint32_t slot = slotOf(items_[position].id);
+    if (slot >= positions_.size()) positions_.resize(slot + 1);
+    positions_[slot] = static_cast<std::uint32_t>(position);
+  }
+
+  // From the back, because std::inplace_merge allocates.
+  void mergeLate() {
+    std::size_t early = items_.size();
+    items_.resize(early + late_.size());
+    for (std::size_t to = items_.size(); !late_.empty();) {
+      if (early > 0 && late_.back().id < items_[early - 1].id) {
+        items_[--to] = items_[--early];
+      } else {
+        items_[--to] = late_.back();
+        late_.pop_back();
+      }
+    }
+  }
+
+  std::vector<Item> items_, late_;
+  std::vector<std::uint32_t> positions_;  // by slot
+  std::size_t tidyCount_{};               // this many at the front are in order, holes aside
+  bool hasHoles_{};
+};
+
+}  // namespace keel::detail

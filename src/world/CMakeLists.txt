@@ -1,0 +1,25 @@
+target_sources(keel_keel PRIVATE
+  access.cpp
+  activity.cpp
+  bodies.cpp
+  body_edits.cpp
+  body_mass.cpp
+  collider_edits.cpp
+  colliders.cpp
+  commands.cpp
+  diagnostics.cpp
+  gravity.cpp
+  kinematics.cpp
+  lifetime.cpp
+  materials.cpp
+  motion.cpp
+  one_way.cpp
+  publish.cpp
+  rules.cpp
+  sleep.cpp
+  solver_link.cpp
+  specs.cpp
+  step.cpp
+  walks.cpp
+  warnings.cpp
+)

@@ -1,0 +1,115 @@
+// Editing a collider. Each kind of change takes the cheapest road that the adapter offers.
+#include "state/desc_members.hpp"
+#include "world/access.hpp"
+#include "world/activity.hpp"
+#include "world/body_mass.hpp"
+#include "world/operations.hpp"
+#include "world/sleep.hpp"
+#include "world/solver_link.hpp"
+#include "world/specs.hpp"
+#include "world/surfaces.hpp"
+#include "world/warnings.hpp"
+
+namespace keel::detail {
+namespace {
+
+struct Differences {
+  bool geometry{}, participation{}, site{};
+  const char* surface{};  // the first of its fields that differs
+  bool density{};
+};
+
+Differences compare(const ColliderDesc& a, const ColliderDesc& b) {
+  Differences differences{
+      .geometry = a.shape != b.shape || a.offset != b.offset || a.scale != b.scale,
+      .participation = a.sensor != b.sensor || a.filter != b.filter,
+      .site = a.oneWay != b.oneWay || a.surfaceVelocity != b.surfaceVelocity,
+      .density = a.density != b.density || a.material != b.material,
+  };
+  if (a.restitution != b.restitution) differences.surface = "restitution";
+  if (a.friction != b.friction) differences.surface = "friction";
+  if (a.material != b.material) differences.surface = "material";
+  return differences;
+}
+
+MassProperties massWith(World& world, const BodyRecord& body, const ColliderRecord& edited) {
+  MassTally tally(world);
+  for (const ColliderId id : body.colliders) {
+    tally.add(id == edited.id ? *edited.spec : *world.state.colliders[id].spec);
+  }
+  return tally.total(*body.settings);
+}
+
+void commit(State& state, const ColliderRecord& edited) {
+  ColliderRecord& record = state.colliders.edit(edited.id);
+  record.spec = edited.spec;
+  record.userData = edited.userData;
+  refreshActive(state, edited.body);
+}
+
+void rebuild(World& world, Checker& check, const ColliderRecord& edited) {
+  const BodyRecord& body = world.state.bodies[edited.body];
+  const MassProperties mass = massWith(world, body, edited);
+  if (body.settings->enabled) {
+    const SolverCollider rebuilt = toSolver(world, edited);
+    const ColliderChange change{body.id,
+                                {&edited.id, 1},
+                                {&rebuilt, 1},
+                                solverMass(body, usableMass(body, *body.settings, mass))};
+    if (!checkAdapter(world.adapter->changeColliders(change), check)) return;
+  }
+  warnIfOddSize(world, check, body, *edited.spec);
+  disturb(world, edited.id);
+  commit(world.state, edited);
+  storeMass(world, check, edited.body, mass);
+  markEdited(world.state, edited.id);
+  disturb(world, edited.id);
+}
+
+void tune(World& world, Checker& check, const ColliderRecord& edited,
+          const Differences& differences) {
+  if (differences.participation) disturb(world, edited.id);
+  commit(world.state, edited);
+  if (differences.participation) {
+    refilter(world, edited.id, check);
+    disturb(world, edited.id);
+  }
+  if (differences.site || differences.surface != nullptr) {
+    tuneSurface(world, check, edited.id, differences.surface);
+  }
+  if (differences.density || differences.participation) {
+    const MassProperties mass = massWith(world, world.state.bodies[edited.body], edited);
+    if (tuneMass(world, check, edited.body, mass, "density")) wakeBody(world, edited.body);
+  }
+}
+
+}  // namespace
+
+void tuneSurface(World& world, const Checker& call, ColliderId collider, const char* field) {
+  const ColliderRecord& record = world.state.colliders[collider];
+  if (!world.state.bodies[record.body].settings->enabled) return;
+  if (world.tuning == nullptr) return warnNotLive(world, call, field);
+  world.tuning->setColliderMaterial(collider, materialOf(world, record.desc()));
+  disturb(world, collider);
+}
+
+void updateCollider(World& world, Checker& check, ColliderId id, const ColliderDesc& desc) {
+  const ColliderRecord* old = requireCollider(world, id, check);
+  if (old == nullptr) return;
+  ColliderRecord edited = *old;
+  edited.userData = desc.userData;
+  edited.spec = makeSpec(world, desc, check);
+  const BodyType type = world.state.bodies[old->body].settings->type;
+  if (!edited.spec || !checkFits(world, *edited.spec, type, check)) return;
+  if (edited.userData == old->userData && sameBits(edited.desc(), old->desc())) return;
+
+  const Differences differences = compare(old->desc(), desc);
+  const bool needsTuning = differences.participation || differences.site;
+  if (differences.geometry || (needsTuning && world.tuning == nullptr)) {
+    rebuild(world, check, edited);
+  } else {
+    tune(world, check, edited, differences);
+  }
+}
+
+}  // namespace keel::detail

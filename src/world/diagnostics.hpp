@@ -1,0 +1,66 @@
+// The road to the game's diagnostic sink.
+//
+// Warnings wait until the call that raised them has finished, so the sink always sees a whole
+// world. What has been warned of is not part of the simulation, and is not rolled back.
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "keel/capabilities.hpp"
+#include "keel/result.hpp"
+
+namespace keel::detail {
+
+/// Each is given once for a world.
+enum class Warning { FarCoordinate, TinyCollider, HugeCollider, ClampedSpeed, ClampedSpin };
+
+class Diagnostics {
+ public:
+  using Sink = std::function<void(const Diagnostic&)>;
+
+  void setSink(Sink sink) { sink_ = std::move(sink); }
+
+  /// Sends an error at once. Safe on several threads.
+  void report(const Error& error, BodyId body = {}) const;
+
+  // Each of these says whether this is the first time that it was asked.
+  bool first(Warning warning);
+  bool first(Tuning value);
+  bool first(BodyId body, std::string_view topic);  ///< `topic` is a literal.
+
+  void forget(BodyId body);
+
+  void queue(Severity severity, ErrorCode code, std::string message, BodyId body = {});
+
+  void flush() {
+    if (!queued_.empty()) sendQueued();
+  }
+
+  bool inSink() const { return inSink_; }
+
+ private:
+  struct Queued {
+    Severity severity{};
+    Error error;
+    BodyId body;
+  };
+
+  void send(const Diagnostic& diagnostic) const;
+  void sendQueued();
+
+  Sink sink_;
+  mutable std::recursive_mutex mutex_;
+  mutable bool inSink_{};
+  std::vector<Queued> queued_;
+  EnumSet<Warning> warnings_;
+  EnumSet<Tuning> unapplied_;
+  std::set<std::pair<BodyId, std::string_view>> topics_;
+};
+
+}  // namespace keel::detail

@@ -1,0 +1,117 @@
+#include "world/rules.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "world/one_way.hpp"
+#include "world/world.hpp"
+
+namespace keel::detail {
+namespace {
+
+const MaterialDesc& materialNamed(const World& world, MaterialId id) {
+  return id ? *world.state.materials[id].desc : world.defaultMaterial;
+}
+
+bool mayInteract(const State& state, const ColliderRecord& a, const ColliderRecord& b) {
+  const Filter first = a.desc().filter;
+  const Filter second = b.desc().filter;
+  if (a.body == b.body || (first.groups & second.mask) == 0 || (second.groups & first.mask) == 0) {
+    return false;
+  }
+  const BodyRecord& body = state.bodies[a.body];
+  return body.settings->enabled && state.bodies[b.body].settings->enabled &&
+         !body.ignored.contains(b.body);
+}
+
+// An empty optional orders before every mode, so one that is set wins.
+float combine(float a, float b, std::optional<Combine> modeA, std::optional<Combine> modeB,
+              Combine fallback) {
+  switch (std::max(modeA, modeB).value_or(fallback)) {
+    case Combine::Average: break;
+    case Combine::GeometricMean: return std::sqrt(a * b);
+    case Combine::Minimum: return std::min(a, b);
+    case Combine::Multiply: return a * b;
+    case Combine::Maximum: return std::max(a, b);
+  }
+  return (a + b) / 2;
+}
+
+bool dependsOnSite(const ColliderDesc& collider) {
+  return collider.oneWay || collider.surfaceVelocity != Vec3{};
+}
+
+Vec3 surfaceVelocityOf(const World& world, const ColliderRecord& collider) {
+  const Vec3 local = flatLinear(collider.desc().surfaceVelocity, world.dimension);
+  return local == Vec3{} ? local : toWorldAxes(world, collider, local * world.si.length);
+}
+
+}  // namespace
+
+bool mayCollide(const State& state, const ColliderRecord& a, const ColliderRecord& b) {
+  return !a.desc().sensor && !b.desc().sensor && mayInteract(state, a, b) &&
+         (state.bodies[a.body].dynamic() || state.bodies[b.body].dynamic());
+}
+
+bool maySense(const State& state, const ColliderRecord& sensor, const ColliderRecord& other) {
+  const auto isStatic = [&state](BodyId body) {
+    return state.bodies[body].settings->type == BodyType::Static;
+  };
+  return sensor.desc().sensor && !(isStatic(sensor.body) && isStatic(other.body)) &&
+         mayInteract(state, sensor, other);
+}
+
+SolverMaterial materialOf(const World& world, const ColliderDesc& collider) {
+  const MaterialDesc& material = materialNamed(world, collider.material);
+  return {collider.friction.value_or(material.friction),
+          collider.restitution.value_or(material.restitution), material.rollingFriction.value_or(0),
+          material.spinningFriction.value_or(0)};
+}
+
+float densityOf(const World& world, const ColliderDesc& collider) {
+  const std::optional<float> authored =
+      collider.density ? collider.density : materialNamed(world, collider.material).density;
+  return authored ? *authored * world.si.density : 1;
+}
+
+Vec3 toWorldAxes(const World& world, const ColliderRecord& collider, Vec3 direction) {
+  const Quat authoredFrame =
+      world.state.poseOf(collider).rotation * inverse(collider.spec->shape.turn);
+  return authoredFrame * direction;
+}
+
+bool Rules::shouldCollide(ColliderId a, ColliderId b) const {
+  const State& state = world_.state;
+  return mayCollide(state, state.colliders[a], state.colliders[b]);
+}
+
+ContactResponse Rules::surface(ColliderId a, ColliderId b) const {
+  const ColliderDesc& first = world_.state.colliders[a].desc();
+  const ColliderDesc& second = world_.state.colliders[b].desc();
+  const MaterialDesc& ofFirst = materialNamed(world_, first.material);
+  const MaterialDesc& ofSecond = materialNamed(world_, second.material);
+  return {
+      .friction = combine(first.friction.value_or(ofFirst.friction),
+                          second.friction.value_or(ofSecond.friction), ofFirst.frictionCombine,
+                          ofSecond.frictionCombine, Combine::Average),
+      .restitution =
+          combine(first.restitution.value_or(ofFirst.restitution),
+                  second.restitution.value_or(ofSecond.restitution), ofFirst.restitutionCombine,
+                  ofSecond.restitutionCombine, Combine::Maximum),
+      .needsResolve = dependsOnSite(first) || dependsOnSite(second),
+  };
+}
+
+ContactResponse Rules::resolve(const ContactSite& site) const {
+  ContactResponse response = surface(site.a, site.b);
+  if (!response.needsResolve) return response;
+
+  const ColliderRecord& a = world_.state.colliders[site.a];
+  const ColliderRecord& b = world_.state.colliders[site.b];
+  response.enabled = (!a.desc().oneWay || holds(world_, a, b, site.pointOnA, site.normal)) &&
+                     (!b.desc().oneWay || holds(world_, b, a, site.pointOnB, -site.normal));
+  response.surfaceVelocity = surfaceVelocityOf(world_, b) - surfaceVelocityOf(world_, a);
+  return response;
+}
+
+}  // namespace keel::detail

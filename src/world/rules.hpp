@@ -1,0 +1,42 @@
+// Who interacts with whom, and how: filters, materials, one-way colliders and conveyors.
+//
+// Everything here only reads the state, which does not change during a solve, so solvers may ask
+// from any thread.
+#pragma once
+
+#include "keel/solver/contact_rules.hpp"
+#include "keel/solver/records.hpp"
+#include "world/state.hpp"
+
+namespace keel::detail {
+
+struct World;
+
+/// Whether the two would make a contact if they met.
+bool mayCollide(const State& state, const ColliderRecord& a, const ColliderRecord& b);
+
+/// Whether `sensor` would report `other` if they overlapped.
+bool maySense(const State& state, const ColliderRecord& sensor, const ColliderRecord& other);
+
+/// The collider's own value beats its material's, which beats the default.
+SolverMaterial materialOf(const World& world, const ColliderDesc& collider);
+
+/// The same for density, in SI units.
+float densityOf(const World& world, const ColliderDesc& collider);
+
+/// A direction in the collider's authored frame, in world space.
+Vec3 toWorldAxes(const World& world, const ColliderRecord& collider, Vec3 direction);
+
+class Rules final : public ContactRules {
+ public:
+  explicit Rules(const World& world) : world_(world) {}
+
+  bool shouldCollide(ColliderId a, ColliderId b) const override;
+  ContactResponse surface(ColliderId a, ColliderId b) const override;
+  ContactResponse resolve(const ContactSite& site) const override;
+
+ private:
+  const World& world_;
+};
+
+}  // namespace keel::detail

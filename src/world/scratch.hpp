@@ -1,0 +1,69 @@
+// Buffers that a world keeps only for their capacity, so that steps and spawns do not allocate.
+// Each is filled and used up within one write or step.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "keel/solver/step_output.hpp"
+#include "shapes/mass.hpp"
+#include "world/state.hpp"
+
+namespace keel::detail {
+
+/// One entry of `StepOutput::touching` that an event needs the points of.
+struct WantedContact {
+  Pair pair;
+  std::size_t index{};
+  ContactPhase phase{};
+};
+
+struct Scratch {
+  StepOutput output;
+  std::vector<BodyId> driven;        ///< Position-driven bodies that moved in the last step.
+  std::vector<BodyId> nonFinite;     ///< In ascending id.
+  std::vector<Waypoint> departures;  ///< Where each swept body began the step.
+  std::vector<WantedContact> wantedContacts;
+  std::vector<ContactPoint> points;
+  std::vector<Pair> begun, ended;
+  std::vector<ColliderId> neighbours;
+  std::vector<MassPart> massParts;
+  std::vector<BodyId> walk;  ///< A stack, because walks may nest.
+
+  // Empty outside a DraftScope.
+  std::vector<BodyRecord> newBodies;
+  std::vector<ColliderRecord> newColliders;
+  std::vector<SolverBody> solverBodies;
+  std::vector<SolverCollider> solverColliders;
+  std::vector<ColliderId> colliderIds;
+  std::vector<BodyId> bodyIds;
+};
+
+/// Empties the buffers of a batch when it ends, and gives back the memory of one as large as a
+/// level.
+class DraftScope {
+ public:
+  explicit DraftScope(Scratch& scratch) : scratch_(scratch) {}
+  DraftScope(const DraftScope&) = delete;
+  DraftScope& operator=(const DraftScope&) = delete;
+  ~DraftScope() {
+    empty(scratch_.newBodies);
+    empty(scratch_.newColliders);
+    empty(scratch_.solverBodies);
+    empty(scratch_.solverColliders);
+    empty(scratch_.colliderIds);
+    empty(scratch_.bodyIds);
+  }
+
+ private:
+  template <class T>
+  static void empty(std::vector<T>& buffer) {
+    constexpr std::size_t kMostKept = 512;
+    buffer.clear();
+    if (buffer.capacity() > kMostKept) buffer.shrink_to_fit();
+  }
+
+  Scratch& scratch_;
+};
+
+}  // namespace keel::detail

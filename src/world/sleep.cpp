@@ -1,0 +1,106 @@
+#include "world/sleep.hpp"
+
+#include "queries/neighbours.hpp"
+#include "support/sorted.hpp"
+#include "world/activity.hpp"
+
+namespace keel::detail {
+namespace {
+
+// For an adapter that cannot say what is near.
+void wakeEverySleeper(World& world) {
+  if (world.state.sleepers == 0) return;
+  for (const BodyId id : world.state.bodies.ids()) {
+    if (world.state.bodies[id].asleep) wakeBody(world, id);
+  }
+}
+
+}  // namespace
+
+bool maySleep(const World& world, const BodySettings& settings) {
+  return world.settings.sleepEnabled && settings.type == BodyType::Dynamic && settings.canSleep;
+}
+
+void recordAsleep(State& state, BodyId body, bool asleep) {
+  if (state.bodies[body].asleep == asleep) return;
+  state.bodies.edit(body).asleep = asleep;
+  state.sleepers = asleep ? state.sleepers + 1 : state.sleepers - 1;
+  state.sleepChanges.push_back(body);
+}
+
+void wakeBody(World& world, BodyId body) {
+  State& state = world.state;
+  if (!world.settings.sleepEnabled || !state.bodies[body].dynamic()) return;
+  if (Command* command = state.commands.find(body)) command->sleep = SleepCommand::Keep;
+  const bool wasAsleep = state.bodies[body].asleep;
+  recordAsleep(state, body, false);
+  if (!state.bodies[body].settings->enabled) return;
+
+  setAwake(state, body, true);
+  world.bodyAccess->setSleeping(body, false);
+  const Motion& motion = state.motionOf(state.bodies[body]);
+  if (wasAsleep && motion.moving())
+    world.bodyAccess->setVelocity(body, motion.linear, motion.angular);
+}
+
+void putToSleep(World& world, BodyId body) {
+  State& state = world.state;
+  recordAsleep(state, body, true);
+  editMotion(state, body).stop();
+  setAwake(state, body, false);
+  if (state.bodies[body].settings->enabled) world.bodyAccess->setSleeping(body, true);
+}
+
+// Neighbours that are awake count too: one whose timer has nearly run out could otherwise fall
+// asleep in mid-air, before it has picked up speed.
+void wakeNeighbours(World& world, ColliderId collider, BodyId spareFrom) {
+  const State& state = world.state;
+  const ColliderRecord& record = state.colliders[collider];
+  const bool anyoneCouldCare = state.sleepers > 0 || state.active.size() > 0;
+  if (!world.settings.sleepEnabled || !anyoneCouldCare || record.desc().sensor ||
+      !state.bodies[record.body].settings->enabled) {
+    return;
+  }
+  if (!world.capabilities.queries.contains(QueryType::Overlap)) return wakeEverySleeper(world);
+
+  const auto couldBePushed = [](const State& now, const ColliderRecord& own,
+                                const ColliderRecord& other) {
+    return now.bodies[other.body].dynamic() && mayCollide(now, own, other);
+  };
+  findNeighbours(world, record, kTouchingMargin, couldBePushed, world.scratch.neighbours);
+  for (const ColliderId other : world.scratch.neighbours) {
+    const BodyId body = state.colliders[other].body;
+    if (!spareFrom || body < spareFrom) wakeBody(world, body);
+  }
+}
+
+void wakeNeighbours(World& world, BodyId body, BodyId spareFrom) {
+  for (const ColliderId collider : world.state.bodies[body].colliders) {
+    wakeNeighbours(world, collider, spareFrom);
+  }
+}
+
+void disturb(World& world, ColliderId collider) {
+  wakeNeighbours(world, collider);
+  const ColliderRecord& record = world.state.colliders[collider];
+  if (!record.desc().sensor) wakeBody(world, record.body);
+}
+
+void collectSleepEvents(World& world) {
+  State& state = world.state;
+  sortUnique(state.sleepChanges);
+  for (const BodyId id : state.sleepChanges) {
+    const BodyRecord* found = state.bodies.find(id);
+    if (found == nullptr || found->asleep == found->reportedAsleep) continue;
+    BodyRecord& body = state.bodies.edit(id);
+    body.reportedAsleep = body.asleep;
+    if (body.asleep) {
+      world.events.add(BodySleep{id, body.userData});
+    } else {
+      world.events.add(BodyWake{id, body.userData});
+    }
+  }
+  state.sleepChanges.clear();
+}
+
+}  // namespace keel::detail

@@ -1,0 +1,34 @@
+// Sleeping and waking.
+//
+// Solvers wake a body only when something hits it, so the core wakes whatever an edit disturbs.
+#pragma once
+
+#include "world/world.hpp"
+
+namespace keel::detail {
+
+bool maySleep(const World& world, const BodySettings& settings);
+
+/// Notes the state and its coming event, without telling the solver.
+void recordAsleep(State& state, BodyId body, bool asleep);
+
+/// At once. It also restarts the sleep timer and cancels a pending `sleep`. Does nothing to a body
+/// that is not dynamic.
+void wakeBody(World& world, BodyId body);
+
+/// At once, for a body that may sleep.
+void putToSleep(World& world, BodyId body);
+
+/// Wakes the bodies that the collider touches and could push. Call it before an edit for those that
+/// lose it, and after for those that gain it. Bodies from `spareFrom` on, if it is given, are left
+/// alone.
+void wakeNeighbours(World& world, ColliderId collider, BodyId spareFrom = {});
+void wakeNeighbours(World& world, BodyId body, BodyId spareFrom = {});
+
+/// Wakes the collider's own body too.
+void disturb(World& world, ColliderId collider);
+
+/// Adds this step's BodyWake and BodySleep events.
+void collectSleepEvents(World& world);
+
+}  // namespace keel::detail

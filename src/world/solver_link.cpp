@@ -1,0 +1,94 @@
+#include "world/solver_link.hpp"
+
+#include "world/activity.hpp"
+#include "world/locks.hpp"
+
+namespace keel::detail {
+
+SolverCollider toSolver(const World& world, const ColliderRecord& collider) {
+  const ColliderSpec& spec = *collider.spec;
+  return {collider.id,      spec.shape.solver, spec.offset, materialOf(world, spec.desc),
+          spec.desc.sensor, spec.desc.filter};
+}
+
+MassProperties solverMass(const BodyRecord& body, const MassProperties& mass) {
+  return body.dynamic() ? mass : MassProperties{};
+}
+
+SolverBody toSolver(const World& world, const BodyRecord& body, const Motion& motion) {
+  const BodySettings& settings = *body.settings;
+  SolverBody solver{.id = body.id, .type = settings.type, .pose = motion.frame()};
+  if (!body.asleep) {
+    solver.linearVelocity = motion.linear;
+    solver.angularVelocity = motion.angular;
+  }
+  if (!body.dynamic()) return solver;
+
+  solver.mass = body.mass;
+  solver.linearDamping = settings.linearDamping;
+  solver.angularDamping = settings.angularDamping;
+  solver.gravityScale = settings.gravityScale;
+  solver.ccd = settings.ccd;
+  if (settings.ccdPredictionDistance) {
+    solver.ccdPredictionDistance = *settings.ccdPredictionDistance * world.si.length;
+  }
+  solver.lockTranslation = translationLocks(settings, world.dimension);
+  solver.lockRotation = rotationLocks(settings, world.dimension);
+  solver.canSleep = settings.canSleep;
+  solver.sleeping = body.asleep;
+  return solver;
+}
+
+bool checkAdapter(const Result<>& outcome, Checker& check) {
+  return outcome.ok() ||
+         check.refuse(outcome.error().code, {}, "the solver refused: {}", outcome.error().message);
+}
+
+void withdrawBody(World& world, BodyId body) {
+  if (world.state.bodies[body].settings->enabled) world.adapter->destroyBodies({&body, 1});
+}
+
+bool submitBody(World& world, BodyId body, Checker& check) {
+  const State& state = world.state;
+  const BodyRecord& record = state.bodies[body];
+  if (!record.settings->enabled) return true;
+
+  const DraftScope drafts(world.scratch);
+  std::vector<SolverCollider>& colliders = world.scratch.solverColliders;
+  for (const ColliderId id : record.colliders)
+    colliders.push_back(toSolver(world, state.colliders[id]));
+  SolverBody solver = toSolver(world, record, state.motionOf(record));
+  solver.colliders = colliders;
+  const Result<> created = world.adapter->createBodies({&solver, 1});
+  return created.ok() || failSolver(world, created.error(), check);
+}
+
+bool refilter(World& world, ColliderId collider, Checker& check) {
+  markEdited(world.state, collider);
+  const ColliderRecord& record = world.state.colliders[collider];
+  const BodyRecord& body = world.state.bodies[record.body];
+  if (!body.settings->enabled) return true;
+  if (world.tuning != nullptr) {
+    world.tuning->setColliderFilter(collider, record.desc().sensor, record.desc().filter);
+    return true;
+  }
+  const SolverCollider rebuilt = toSolver(world, record);
+  const Result<> changed = world.adapter->changeColliders(
+      {body.id, {&collider, 1}, {&rebuilt, 1}, solverMass(body, body.mass)});
+  return changed.ok() || failSolver(world, changed.error(), check);
+}
+
+// Either side will do, and a static one may be a whole level.
+void refilterPair(World& world, BodyId a, BodyId b, Checker& check) {
+  const BodyId side = world.state.bodies[a].settings->type == BodyType::Static ? b : a;
+  for (const ColliderId collider : world.state.bodies[side].colliders) {
+    if (!refilter(world, collider, check)) return;
+  }
+}
+
+bool failSolver(World& world, const Error& cause, Checker& check) {
+  world.failure = cause;
+  return check.refuse(ErrorCode::SolverFailed, {}, "the solver failed: {}", cause.message);
+}
+
+}  // namespace keel::detail

@@ -1,0 +1,38 @@
+// Puts the core's records into the solver, and takes them out.
+#pragma once
+
+#include <span>
+
+#include "support/checker.hpp"
+#include "world/world.hpp"
+
+namespace keel::detail {
+
+SolverCollider toSolver(const World& world, const ColliderRecord& collider);
+
+/// Without its colliders.
+SolverBody toSolver(const World& world, const BodyRecord& body, const Motion& motion);
+
+/// What the solver is told of a body that has this mass.
+MassProperties solverMass(const BodyRecord& body, const MassProperties& mass);
+
+/// Passes on an adapter's refusal as the call's own.
+bool checkAdapter(const Result<>& outcome, Checker& check);
+
+/// Takes the body out of the solver, if it is enabled.
+void withdrawBody(World& world, BodyId body);
+
+/// Puts the body into the solver as its record now stands, if it is enabled. The record cannot be
+/// taken back by then, so a refusal is a failure of the solver.
+bool submitBody(World& world, BodyId body, Checker& check);
+
+/// Has the solver ask again whom the collider may touch.
+bool refilter(World& world, ColliderId collider, Checker& check);
+
+/// The same for the pairs between two bodies.
+void refilterPair(World& world, BodyId a, BodyId b, Checker& check);
+
+/// Stops the world for good, and refuses the call.
+bool failSolver(World& world, const Error& cause, Checker& check);
+
+}  // namespace keel::detail

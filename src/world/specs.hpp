@@ -1,0 +1,29 @@
+// Checks descriptions, and turns them into the immutable parts that records share. Each function
+// returns null, or false, after refusing through `check`.
+#pragma once
+
+#include <memory>
+
+#include "support/checker.hpp"
+#include "world/world.hpp"
+
+namespace keel::detail {
+
+bool checkMaterial(const World& world, const MaterialDesc& desc, Checker& check);
+
+std::shared_ptr<const ColliderSpec> makeSpec(World& world, const ColliderDesc& desc,
+                                             Checker& check);
+
+/// Whether a body of this type may have the collider.
+bool checkFits(const World& world, const ColliderSpec& spec, BodyType type, Checker& check);
+
+BodySettings settingsOf(const BodyDesc& desc);
+void copySettings(const BodySettings& settings, BodyDesc& desc);
+
+std::shared_ptr<const BodySettings> makeSettings(World& world, const BodySettings& settings,
+                                                 Checker& check);
+
+/// The description's pose and velocities.
+bool checkMotion(const World& world, const BodyDesc& desc, Checker& check);
+
+}  // namespace keel::detail

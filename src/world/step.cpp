@@ -1,0 +1,90 @@
+// The order of a step.
+#include "world/step.hpp"
+
+#include <algorithm>
+
+#include "support/scoped_value.hpp"
+#include "world/access.hpp"
+#include "world/activity.hpp"
+#include "world/phases.hpp"
+#include "world/sleep.hpp"
+#include "world/solver_link.hpp"
+
+namespace keel::detail {
+namespace {
+
+void beginStep(World& world, float dt) {
+  world.state.lastDt = dt;
+  if (world.dispatcher.caughtUp()) world.events.clear();
+  world.events.beginBatch();
+  std::ranges::sort(world.state.departed, {}, &Party::collider);
+  retireRestingBodies(world);
+}
+
+void updateEventInterest(World& world) {
+  const EventInterest interest{
+      .stays = world.pollsStays || world.dispatcher.anyoneListensFor(EventKind::CollisionStay)};
+  if (std::exchange(world.interest, interest) != interest)
+    world.adapter->setEventInterest(interest);
+}
+
+bool solve(World& world, float dt, Checker& check) {
+  StepOutput& output = world.scratch.output;
+  output.moved.clear();
+  output.touching.clear();
+  output.waypoints.clear();
+  const ScopedValue solving(world.activity, Activity::Solving);
+  const Result<> solved = world.adapter->step(dt, output);
+  if (solved) return true;
+  world.moved.clear();
+  return failSolver(world, solved.error(), check);
+}
+
+void endStep(World& world, float dt) {
+  State& state = world.state;
+  state.commands.clear();
+  state.edited.clear();
+  state.departed.clear();
+  ++state.stepCount;
+  state.time += dt;
+}
+
+void simulate(World& world, float dt, Checker& check) {
+  beginStep(world, dt);
+  applyPropertyWrites(world);  // before forces, so that they act on the new mass
+  applySleepCommands(world);   // before forces, which only a body that is awake takes
+  applyForcesAndImpulses(world, dt);
+  feedKinematicTargets(world, dt);
+  updateEventInterest(world);
+
+  if (!solve(world, dt, check)) return;
+
+  admitSolvedBodies(world);
+  collectContactEvents(world);  // before publishing, while velocities are those before the solve
+  publishMovedBodies(world, dt);
+  landKinematicTargets(world);
+  setAsideNonFiniteBodies(world, check);
+  collectTriggerEvents(world);
+  collectSleepEvents(world);
+  endStep(world, dt);
+}
+
+}  // namespace
+
+Result<> step(World& world, float dt) {
+  Checker check("step", world.dimension);
+  if (checkIdle(world, check) && checkCanWrite(world, check) &&
+      check.number("dt", dt, {limits::kMinStep, limits::kMaxStep})) {
+    simulate(world, dt, check);
+  }
+  Result<> outcome = conclude(world, check);
+  if (outcome && world.options.dispatch == Dispatch::InStep) dispatchEvents(world);
+  return outcome;
+}
+
+void dispatchEvents(World& world) {
+  const ScopedValue dispatching(world.activity, Activity::CallingBack);
+  world.dispatcher.dispatch();
+}
+
+}  // namespace keel::detail

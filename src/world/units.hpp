@@ -1,0 +1,51 @@
+// What turns the game's values into the solver's: the units, and in 2D the plane.
+#pragma once
+
+#include "keel/math.hpp"
+#include "keel/options.hpp"
+
+namespace keel::detail {
+
+/// Multiply a quantity by its factor to get SI, and divide to come back.
+struct SiFactors {
+  SiFactors() = default;
+  SiFactors(Units units, Dimension dimension)
+      : length(units.metersPerLength),
+        mass(units.kilogramsPerMass),
+        force(mass * length),
+        torque(force * length),
+        density(mass / (length * length) / (dimension == Dimension::Two ? 1 : length)) {}
+
+  float length{1};  ///< Also speed and acceleration.
+  float mass{1};    ///< Also stiffness and drag.
+  float force{1};   ///< Also impulse.
+  float torque{1};  ///< Also angular impulse and inertia.
+  float density{1};
+};
+
+// Each of these removes, in 2D, the rounding noise that a Checker forgave.
+
+constexpr Vec3 flatLinear(Vec3 v, Dimension dimension) {
+  return dimension == Dimension::Two ? Vec3{v.x, v.y, 0} : v;
+}
+
+constexpr Vec3 flatAngular(Vec3 v, Dimension dimension) {
+  return dimension == Dimension::Two ? Vec3{0, 0, v.z} : v;
+}
+
+constexpr Quat flatRotation(Quat q, Dimension dimension) {
+  if (dimension != Dimension::Two) return q;
+  return q.w < 0 ? Quat{0, 0, -q.z, -q.w} : Quat{0, 0, q.z, q.w};
+}
+
+constexpr Pose flatPose(const Pose& pose, Dimension dimension) {
+  return {flatLinear(pose.position, dimension), flatRotation(pose.rotation, dimension)};
+}
+
+/// An authored pose as a solver takes it.
+inline Pose toSolverPose(const Pose& authored, Dimension dimension, const SiFactors& si) {
+  const Pose flat = flatPose(authored, dimension);
+  return {flat.position * si.length, normalized(flat.rotation)};
+}
+
+}  // namespace keel::detail

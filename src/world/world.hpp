@@ -1,0 +1,65 @@
+// All that is behind a PhysicsWorld. It is data: each topic's file has the functions that work on
+// it.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "events/dispatcher.hpp"
+#include "events/event_queue.hpp"
+#include "events/sensor_tree.hpp"
+#include "keel/solver/adapter.hpp"
+#include "support/recent.hpp"
+#include "world/diagnostics.hpp"
+#include "world/rules.hpp"
+#include "world/scratch.hpp"
+#include "world/state.hpp"
+#include "world/units.hpp"
+
+namespace keel::detail {
+
+/// What the world is in the middle of, which decides what it refuses.
+enum class Activity {
+  Idle,
+  CallingBack,  ///< Running a listener or a visitor, which may write but not step.
+  Solving,
+};
+
+struct World {
+  // Fixed at creation, apart from the gravity in `options`.
+  WorldOptions options;
+  Dimension dimension{Dimension::Three};
+  SiFactors si;
+  SolverSettings settings;
+  Capabilities capabilities;
+  MaterialDesc defaultMaterial;
+  Rules rules{*this};
+  std::unique_ptr<SolverAdapter> adapter;
+  SolverBodyAccess* bodyAccess{};
+  SolverBodyTuningAccess* tuning{};
+
+  State state;
+
+  // Derived from `state`.
+  SensorTree sensors;
+  Recent<BodySettings> recentSettings;
+  Recent<ColliderSpec> recentSpecs;
+
+  // What the game is told. None of it affects the simulation.
+  std::vector<MovedBody> moved;  ///< Position for position with `state.active`.
+  EventQueue events;
+  Diagnostics diagnostics;
+  bool pollsStays{};
+  EventInterest interest;  ///< As the adapter last heard it.
+
+  Activity activity{};
+  std::optional<Error> failure;  ///< Why the solver cannot go on.
+  bool disposed{};
+  Scratch scratch;
+
+  // Last, so that listeners' destructors find the rest alive.
+  Dispatcher dispatcher{events};
+};
+
+}  // namespace keel::detail
