@@ -25,8 +25,10 @@ list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(KeelTargets)
 include(KeelParts)
 
-# One line a part. A library keel_<name> is installed as the find_package component <name>.
+find_package(fmt REQUIRED)
 add_subdirectory(src)
+
+# One line a part. A library keel_<name> is installed as the find_package component <name>.
 keel_add_part(box2d adapters/box2d PACKAGES "box2d 2.4")
 keel_add_part(jolt adapters/jolt PACKAGES Jolt)
 keel_add_part(io src/io PACKAGES nlohmann_json)

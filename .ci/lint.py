@@ -2,8 +2,8 @@
 """Checks C++ files with clang-format and clang-tidy: lint.py BUILD_DIR [FILE_OR_FOLDER...]
 
 clang-tidy spends nearly all its time in the headers that files share, so the files of one folder
-and target are checked together, as one translation unit. A batch that fails is halved, because two
-files may simply use the same private name. Only what a file shows on its own is reported.
+and target are checked together, as one translation unit. A batch that does not compile is halved,
+because two files may simply use the same private name.
 """
 
 import json
@@ -71,7 +71,7 @@ def tidy(files, flags):
                          capture_output=True, text=True, check=False)
     if run.returncode == 0:
         return ""
-    if not others:
+    if not others or "[clang-diagnostic-error]" not in run.stdout:
         return run.stdout or run.stderr or f"clang-tidy failed on {main}\n"
     half = len(files) // 2
     return tidy(files[:half], flags) + tidy(files[half:], flags)

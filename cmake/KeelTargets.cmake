@@ -23,4 +23,9 @@ function(keel_add_library component)
   endif()
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   keel_configure_target(${target})
+
+  # A compiler cache saves more than a precompiled header does, and cannot work through one.
+  if(CMAKE_CXX_COMPILER_LAUNCHER)
+    set_target_properties(${target} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+  endif()
 endfunction()

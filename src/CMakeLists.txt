@@ -1,5 +1,4 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(fmt REQUIRED)
 find_path(KEEL_XXHASH_INCLUDE_DIR xxhash.h DOC "The folder that holds xxhash.h" REQUIRED)
 
 keel_add_library(keel)

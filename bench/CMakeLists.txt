@@ -1,0 +1,33 @@
+if(NOT TARGET keel::box2d AND NOT TARGET keel::jolt)
+  return()
+endif()
+
+add_executable(keel_bench main.cpp comparison.cpp through_keel.cpp)
+keel_configure_target(keel_bench)
+target_include_directories(keel_bench PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(keel_bench PRIVATE keel::keel benchmark::benchmark fmt::fmt)
+
+# Each bare integration is a target of its own, so that a solver's flags reach no other file.
+foreach(solver box2d jolt)
+  if(TARGET keel::${solver})
+    add_library(keel_bench_${solver} OBJECT bare_${solver}.cpp)
+    keel_configure_target(keel_bench_${solver})
+    target_link_libraries(keel_bench_${solver} PRIVATE keel::keel)
+    target_link_libraries(keel_bench PRIVATE keel::${solver} keel_bench_${solver})
+    string(TOUPPER ${solver} name)
+    target_compile_definitions(keel_bench PRIVATE KEEL_HAS_${name})
+  endif()
+endforeach()
+if(TARGET keel::box2d)
+  target_link_libraries(keel_bench_box2d PRIVATE box2d::box2d)
+endif()
+if(TARGET keel::jolt)
+  # Jolt's headers must be read exactly as the adapter reads them.
+  target_link_libraries(keel_bench_jolt PRIVATE keel_jolt_binary)
+  target_compile_definitions(keel_bench_jolt PRIVATE $<TARGET_PROPERTY:keel_jolt,COMPILE_DEFINITIONS>)
+  target_include_directories(keel_bench_jolt SYSTEM PRIVATE
+    $<TARGET_PROPERTY:Jolt::Jolt,INTERFACE_INCLUDE_DIRECTORIES>)
+endif()
+
+add_test(NAME bench.both_sides_simulate_the_same
+  COMMAND keel_bench --benchmark_filter=pile_200/ --benchmark_repetitions=1)

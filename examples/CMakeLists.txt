@@ -1,0 +1,17 @@
+# Each example checks its own outcome, so it is a test too. It is built if its components are.
+function(keel_add_example name)
+  foreach(component IN LISTS ARGN)
+    if(NOT TARGET ${component})
+      return()
+    endif()
+  endforeach()
+  add_executable(keel_example_${name} ${name}.cpp)
+  keel_configure_target(keel_example_${name})
+  set_target_properties(keel_example_${name} PROPERTIES OUTPUT_NAME ${name})
+  target_link_libraries(keel_example_${name} PRIVATE keel::keel ${ARGN})
+  add_test(NAME example.${name} COMMAND keel_example_${name})
+endfunction()
+
+keel_add_example(falling_ball keel::jolt)
+keel_add_example(game_loop keel::box2d)
+keel_add_example(collect_coin keel::box2d)
