@@ -46,7 +46,7 @@ class TwinTest : public WorldTest {
   // Where a ball ends up after being pushed, thrown at the ground and left to bounce.
   Pose flight(const Sketch& desc, const std::function<void(RigidBody)>& edit) {
     open();
-    add(ground());
+    add(ground().frictionless());  // So that the ball's own friction decides whether it skids.
     const RigidBody body = add(desc);
     edit(body);
     body.applyImpulseAtPoint({2, -1}, desc.position + Vec3{0, 0.2F});
