@@ -66,6 +66,11 @@ JPH::BodyCreationSettings settingsFor(const SolverBody& body, const JPH::Shape& 
   return settings;
 }
 
+// Whether the body's shape is just that of its collider, if it has one.
+bool isPlain(std::span<const Part> parts) {
+  return parts.empty() || (parts.size() == 1 && parts.front().offset == Pose{});
+}
+
 bool startsAwake(const SolverBody& body) {
   if (body.type == BodyType::Static) return false;
   if (body.type == BodyType::Dynamic) return !body.sleeping;
@@ -181,6 +186,7 @@ Result<> Bodies::appendParts(std::span<const SolverCollider> colliders, std::vec
 // A body that is not dynamic is centred on its origin, so Jolt holds its position exactly.
 Result<ShapeRef> Bodies::shapeOf(std::span<const Part> parts, Vec3 center) const {
   if (parts.empty()) return centeredAt(*space_.emptyShape(), center);
+  if (isPlain(parts)) return centeredAt(*parts.front().shape, center);
   const auto combined = combine(parts);
   if (!combined) return combined.error();
   return centeredAt(**combined, center);
@@ -201,11 +207,9 @@ void Bodies::noteColliders(BodyId body, std::span<const SolverCollider> collider
 }
 
 void Bodies::keepParts(JPH::Body& body, std::span<const Part> parts) {
-  const bool single = parts.size() == 1;
-  const bool plain = parts.empty() || (single && parts.front().offset == Pose{});
-  body.SetUserData(single ? parts.front().collider.bits() : 0);
+  body.SetUserData(parts.size() == 1 ? parts.front().collider.bits() : 0);
   record(body).parts =
-      plain ? nullptr : std::make_unique<std::vector<Part>>(parts.begin(), parts.end());
+      isPlain(parts) ? nullptr : std::make_unique<std::vector<Part>>(parts.begin(), parts.end());
   classify(body);
 }
 

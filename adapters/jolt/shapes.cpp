@@ -124,7 +124,6 @@ Result<ShapeRef> ShapeMaker::make(const SolverShape& shape) {
 Result<ShapeRef> combine(std::span<const Part> parts) {
   if (parts.size() == 1) {
     const Part& only = parts.front();
-    if (only.offset == Pose{}) return only.shape;
     return ShapeRef(new JPH::RotatedTranslatedShape(toJolt(only.offset.position),
                                                     toJolt(only.offset.rotation), only.shape));
   }

@@ -134,7 +134,7 @@ const JPH::BroadPhaseQuery& Space::broadPhase() {
 
       // Jolt 5.5 hangs each batch from a chain that every query walks. This is about where the
       // walks so far have cost as much as a rebuild does.
-      constexpr std::size_t kWalksPerRebuiltBody = 32;
+      constexpr std::size_t kWalksPerRebuiltBody = 8;
       const std::size_t batches = churn().batches;
       if (batches * batches > kWalksPerRebuiltBody * slots_.size()) optimize();
       readyForQueries_.store(true, std::memory_order_release);
@@ -179,7 +179,14 @@ Capacity Space::roomFor(const Capacity& wanted) const {
   const auto raise = [&](std::uint32_t Capacity::*field) {
     return std::max(capacity_.*field, std::bit_ceil(std::min(wanted.*field, kLastCapacity.*field)));
   };
-  return {raise(&Capacity::bodies), raise(&Capacity::pairs), raise(&Capacity::contacts)};
+  Capacity room{raise(&Capacity::bodies), raise(&Capacity::pairs), raise(&Capacity::contacts)};
+
+  // Every body moves with each growth, so a level that is loading takes longer strides.
+  constexpr std::uint32_t kLongStridesUpTo = 1U << 17;
+  if (room.bodies > capacity_.bodies) {
+    room.bodies = std::max(room.bodies, std::min(4 * capacity_.bodies, kLongStridesUpTo));
+  }
+  return room;
 }
 
 void Space::reserve(const Capacity& wanted) {
