@@ -5,6 +5,7 @@
 
 #include "collector.hpp"
 #include "convert.hpp"
+#include "seam_filter.hpp"
 
 namespace keel::jolt {
 namespace {
@@ -24,6 +25,12 @@ ContactSite siteOf(ColliderId a, ColliderId b, const JPH::ContactManifold& manif
           toKeel(manifold.mWorldSpaceNormal)};
 }
 
+// A swept body has yet to move when Jolt tells of its hit.
+Vec3 centerOf(const JPH::Body& body, std::optional<float> lateBy) {
+  const JPH::Vec3 center = body.GetCenterOfMassPosition();
+  return toKeel(lateBy && isSwept(body) ? center + body.GetLinearVelocity() * *lateBy : center);
+}
+
 // Fills in the points, and returns whether any is near or will push. Jolt 5.5 makes contacts 2 cm
 // early, and many a bounce starts from there without the gap ever closing.
 bool measure(const JPH::Body& a, const JPH::Body& b, const JPH::ContactManifold& manifold, float dt,
@@ -35,8 +42,8 @@ bool measure(const JPH::Body& a, const JPH::Body& b, const JPH::ContactManifold&
   const JPH::Vec3 gradientB = normal.Cross(b.GetAngularVelocity());
   const JPH::Vec3 gradient = gradientA - gradientB;
   const float closingAtBase = normal.Dot(a.GetLinearVelocity() - b.GetLinearVelocity()) +
-                              gradientA.Dot(base - a.GetCenterOfMassPosition()) -
-                              gradientB.Dot(base - b.GetCenterOfMassPosition());
+                              gradientA.Dot(base - toJolt(contact.centerA)) -
+                              gradientB.Dot(base - toJolt(contact.centerB));
 
   // Only a sweep gives more points than there is room for.
   const JPH::uint found = manifold.mRelativeContactPointsOn1.size();
@@ -79,8 +86,14 @@ void ContactListener::attach(JPH::PhysicsSystem& system) {
              const JPH::ShapeFilter& filter) {
         Lane* lane = isSwept(a) ? &lanes_.mine() : nullptr;
         if (lane != nullptr) lane->colliding = true;
-        JPH::PhysicsSystem::sDefaultSimCollideBodyVsBody(a, b, placeA, placeB, settings, collector,
-                                                         filter);
+        constexpr auto kCollide = JPH::PhysicsSystem::sDefaultSimCollideBodyVsBody;
+        if (b.GetEnhancedInternalEdgeRemoval()) {
+          SeamFilter seams(bodies_, b, collector);
+          kCollide(a, b, placeA, placeB, settings, seams, filter);
+          seams.flush();
+        } else {
+          kCollide(a, b, placeA, placeB, settings, collector, filter);
+        }
         if (lane != nullptr) lane->colliding = false;
       });
 }
@@ -111,7 +124,9 @@ JPH::ValidateResult ContactListener::OnContactValidate(const JPH::Body& a, const
                                toKeel(base + hit.mContactPointOn2),
                                toKeel(hit.mPenetrationAxis.Normalized())});
   }
-  return response.enabled ? JPH::ValidateResult::AcceptContact : JPH::ValidateResult::RejectContact;
+  if (!response.enabled) return JPH::ValidateResult::RejectContact;
+  lanes_.mine().timeOfHit = static_cast<const JPH::ShapeCastResult&>(hit).mFraction * dt_;
+  return JPH::ValidateResult::AcceptContact;
 }
 
 void ContactListener::OnContactAdded(const JPH::Body& a, const JPH::Body& b,
@@ -125,8 +140,9 @@ void ContactListener::OnContactPersisted(const JPH::Body& a, const JPH::Body& b,
                                          JPH::ContactSettings& settings) {
   Lane& lane = lanes_.mine();
   lanes_.countManifold(lane);
-  const ContactResponse response =
-      consider(a, b, manifold, !lane.sweeping, lane.sweeping ? lane.late : lane.contacts);
+  const ContactResponse response = lane.sweeping
+                                       ? consider(a, b, manifold, lane.timeOfHit, lane.late)
+                                       : consider(a, b, manifold, std::nullopt, lane.contacts);
   settings.mIsSensor = !response.enabled;
   settings.mCombinedFriction = response.friction;
   settings.mCombinedRestitution = response.restitution;
@@ -146,21 +162,22 @@ void ContactListener::keepAwake(const JPH::Body& body) const {
 }
 
 ContactResponse ContactListener::consider(const JPH::Body& a, const JPH::Body& b,
-                                          const JPH::ContactManifold& manifold, bool cached,
+                                          const JPH::ContactManifold& manifold,
+                                          std::optional<float> lateBy,
                                           std::vector<Contact>& kept) const {
   Contact contact;
   contact.a = bodies_.colliderAt(a, manifold.mSubShapeID1);
   contact.b = bodies_.colliderAt(b, manifold.mSubShapeID2);
   ContactResponse response = rules_.surface(contact.a, contact.b);
   if (response.needsResolve) response = rules_.resolve(siteOf(contact.a, contact.b, manifold));
+  contact.centerA = centerOf(a, lateBy);
+  contact.centerB = centerOf(b, lateBy);
   if (!response.enabled || !measure(a, b, manifold, dt_, contact)) return response;
 
   contact.key = {a.GetID(), manifold.mSubShapeID1, b.GetID(), manifold.mSubShapeID2};
-  contact.centerA = toKeel(a.GetCenterOfMassPosition());
-  contact.centerB = toKeel(b.GetCenterOfMassPosition());
   contact.normal = toKeel(manifold.mWorldSpaceNormal);
   contact.restitution = response.restitution;
-  contact.cached = cached;
+  contact.cached = !lateBy;
   kept.push_back(contact);
   return response;
 }
@@ -188,7 +205,7 @@ void ContactListener::findContactsOfLateRiser(const JPH::PhysicsSystem& system,
                                  settings.mMaxSeparationDistance, hit.mShape1Face, hit.mShape2Face,
                                  manifold.mRelativeContactPointsOn1,
                                  manifold.mRelativeContactPointsOn2 JPH_IF_DEBUG_RENDERER(, base));
-    consider(body, other, manifold, false, lanes_.all().back().late);
+    consider(body, other, manifold, 0.0F, lanes_.all().back().late);
   });
   dt_ = 0;  // the step is over, so only what is near touches
   system.GetNarrowPhaseQueryNoLock().CollideShape(body.GetShape(), JPH::Vec3::sOne(),

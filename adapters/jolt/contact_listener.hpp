@@ -2,6 +2,9 @@
 // contacts that count as touching. Jolt calls it on any of its threads.
 #pragma once
 
+#include <optional>
+#include <vector>
+
 #include "bodies.hpp"
 #include "keel/solver/contact_rules.hpp"
 #include "lanes.hpp"
@@ -42,9 +45,10 @@ class ContactListener final : public JPH::ContactListener, public JPH::SimShapeF
                           JPH::ContactSettings& settings) override;
 
  private:
-  /// Appends the contact to `kept` if it is enabled and touches.
+  /// Appends the contact to `kept` if it is enabled and touches. One that is found after the
+  /// solve has `lateBy`: the time for which a swept body travels from where it stands to meet it.
   ContactResponse consider(const JPH::Body& a, const JPH::Body& b,
-                           const JPH::ContactManifold& manifold, bool cached,
+                           const JPH::ContactManifold& manifold, std::optional<float> lateBy,
                            std::vector<Contact>& kept) const;
   void keepAwake(const JPH::Body& body) const;
 

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "bodies.hpp"
-#include "convert.hpp"
-
 namespace keel::jolt {
 namespace {
 
@@ -37,15 +34,7 @@ void ContactReport::list(std::span<Lane> lanes, std::vector<TouchingPair>& touch
 
   // These may repeat a pair from above, and always come after it.
   for (Lane& lane : lanes) {
-    for (Contact& contact : lane.late) {
-      // A swept body had yet to move when it was told of the hit, and has stopped there since.
-      const auto centerOf = [&](JPH::BodyID id) {
-        return toKeel(space_.body(id.GetIndex()).GetCenterOfMassPosition());
-      };
-      contact.centerA = centerOf(contact.key.GetBody1ID());
-      contact.centerB = centerOf(contact.key.GetBody2ID());
-      listBodyPair({&contact, 1}, touching);
-    }
+    for (Contact& contact : lane.late) listBodyPair({&contact, 1}, touching);
   }
 }
 

@@ -27,8 +27,9 @@ struct alignas(JPH_CACHE_LINE_SIZE) Lane {
   std::vector<Contact> late;
 
   std::uint32_t pairs{}, manifolds{};
-  bool colliding{};  ///< Jolt is testing a swept body where it stands.
-  bool sweeping{};   ///< Jolt has gone on to its sweeps.
+  bool colliding{};   ///< Jolt is testing a swept body where it stands.
+  bool sweeping{};    ///< Jolt has gone on to its sweeps.
+  float timeOfHit{};  ///< Of the best so far in the present sweep, from the start of the step.
 };
 
 /// It is Jolt's layer filter because that alone hears of every pair of bodies.

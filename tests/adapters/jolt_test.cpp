@@ -159,7 +159,7 @@ TEST_P(Jolt, AnImpactIsWholeFromAnyGap) {
 }
 
 TEST_P(Jolt, AGlancingSweptHitHasItsImpulse) {
-  add(wall(1));
+  add(wall(1).frictionless());
   add(bullet({}, {100, 100, 0}).frictionless());
   step();
   ASSERT_EQ(log.starts.size(), 1U);
@@ -231,6 +231,13 @@ TEST_P(Jolt, SlidingOverAMeshMeetsNoEdges) {
     EXPECT_EQ(log.starts.size(), 1U);
     EXPECT_THAT(log.ends, testing::IsEmpty());
   }
+}
+
+TEST_P(Jolt, ABallRollsStraightAlongTheEdgesOfAMesh) {
+  add(fixed(soup(50, 4, 1)));
+  const RigidBody roller = add(ball({-10, 0.25F, 0}, 0.25F).moving({5, 0, 0}).spinning(-20));
+  run(4);
+  EXPECT_THAT(roller.position(), isNear({10, 0.25F, 0}, 0.01F));
 }
 
 TEST_P(Jolt, AHullOfManyCornersRestsOnItsFace) {
