@@ -1,0 +1,71 @@
+// A level as plain data, and how it gets into a world. Link keel::io.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "keel/body_desc.hpp"
+#include "keel/collider.hpp"
+#include "keel/ids.hpp"
+#include "keel/material.hpp"
+#include "keel/options.hpp"
+#include "keel/result.hpp"
+
+namespace keel {
+class PhysicsWorld;
+}
+
+namespace keel::io {
+
+struct SceneCollider {
+  ColliderDesc desc{};
+
+  /// The name of one of `Scene::materials`. Empty leaves `desc.material` as it is.
+  std::string material{};
+
+  bool operator==(const SceneCollider&) const = default;
+};
+
+struct SceneBody {
+  /// A file's colliders are in `colliders`, not here. Any that you put here come before those.
+  BodyDesc desc{};
+  std::vector<SceneCollider> colliders{};
+
+  /// The names of the bodies that this one passes through; see `RigidBody::ignore`.
+  std::vector<std::string> ignores{};
+
+  bool operator==(const SceneBody&) const = default;
+};
+
+/// Descriptions that refer to each other by name. It belongs to no world: edit it, keep it, and add
+/// it to any number of worlds any number of times. Only a name that is referred to must be unique.
+struct Scene {
+  WorldOptions options{};  ///< For `PhysicsWorld::create`.
+  std::vector<MaterialDesc> materials{};
+  std::vector<SceneBody> bodies{};
+};
+
+/// What a scene became in one world, index for index. `RigidBody::colliders` gives the rest.
+struct SceneIds {
+  std::vector<MaterialId> materials{};
+  std::vector<BodyId> bodies{};
+
+  bool operator==(const SceneIds&) const = default;
+};
+
+/// Adds the scene's materials and bodies, in order, or else leaves none of them. It does not apply
+/// `scene.options`, so the world keeps its own gravity.
+///
+/// Fails with `Incompatible` if the world has another dimension or other units, and with
+/// `InvalidArgument` if a name that is referred to is missing or shared. Any other failure is the
+/// world's refusal of a description, and only those also go to `WorldOptions::onDiagnostic`.
+[[nodiscard]] Result<SceneIds> addScene(PhysicsWorld& world, const Scene& scene);
+
+/// The index of the first body of that name, in `Scene::bodies` and so in `SceneIds::bodies`. It
+/// searches from the start each time.
+std::optional<std::size_t> findBody(const Scene& scene, std::string_view name);
+
+}  // namespace keel::io

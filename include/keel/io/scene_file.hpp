@@ -1,0 +1,42 @@
+// Reads scenes from JSON, in the format of docs/scene-files.md. Link keel::io.
+//
+//   auto scene = keel::io::readScene("level.json");
+//   auto world = keel::PhysicsWorld::create(keel::makeJoltAdapter(), scene->options);
+//   auto ids = keel::io::addScene(*world, *scene);
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string_view>
+
+#include "keel/body_desc.hpp"
+#include "keel/io/scene.hpp"
+#include "keel/result.hpp"
+
+namespace keel::io {
+
+/// The limits bound the time and memory that a file can take. The defaults hold a million bodies.
+struct ReadOptions {
+  std::size_t maxBytes{std::size_t{256} << 20};  ///< Never more than 4 GiB, whatever this says.
+  std::size_t maxValues{32'000'000};  ///< Every JSON value counts, so a 3D point counts as four.
+  std::size_t maxObjects{4'000'000};  ///< JSON objects: a body with one collider counts as three.
+  std::size_t maxDepth{32};           ///< Of arrays and objects inside each other.
+};
+
+/// Reads UTF-8 text. It checks the syntax, keys, types and names; whether a value is in range is
+/// for the world to say, in `PhysicsWorld::create` and `addScene`. Safe on any thread.
+///
+/// Fails with `LimitExceeded` past a limit, with `Incompatible` on a later version of the format,
+/// and otherwise with `InvalidArgument`. The message gives the line, the path to the value, or
+/// both.
+[[nodiscard]] Result<Scene> parseScene(std::string_view text, const ReadOptions& options = {});
+
+/// `parseScene` of a file, with its path at the start of any message. A file that cannot be read
+/// is an `InvalidArgument`.
+[[nodiscard]] Result<Scene> readScene(const std::filesystem::path& file,
+                                      const ReadOptions& options = {});
+
+/// As a scene file spells it, such as "kinematic-position".
+std::string_view spelling(BodyType type);
+
+}  // namespace keel::io

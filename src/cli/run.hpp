@@ -1,0 +1,24 @@
+// `keel run`: simulates a scene file and prints where it ended.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "cli/console.hpp"
+#include "cli/solvers.hpp"
+
+namespace keel::cli {
+
+struct RunOptions {
+  std::string file{};
+  std::uint64_t steps{600};
+  float dt{1.0F / 60};
+  std::string solver{kAutoSolver};
+  std::optional<int> threads{};  ///< Omitted: the scene's.
+  bool json{};
+};
+
+Exit run(const RunOptions& options);
+
+}  // namespace keel::cli

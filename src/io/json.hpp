@@ -1,0 +1,81 @@
+// A parsed JSON text, as one flat array of values in the order that they were written.
+//
+// Unlike a tree of maps it keeps repeated keys and the place of every value, which errors need, and
+// it costs 16 bytes a value.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "keel/io/scene_file.hpp"
+#include "keel/result.hpp"
+
+namespace keel::io::detail {
+
+struct JsonValue {
+  enum class Kind : std::uint8_t { Null, Boolean, Unsigned, Negative, Real, String, Array, Object };
+
+  struct Range {
+    std::uint32_t start, size;
+  };
+
+  struct Contents {
+    std::uint32_t count;  ///< Of elements or members.
+    std::uint32_t span;   ///< How many of the values that follow are inside, keys included.
+  };
+
+  Kind kind{};
+  std::uint32_t offset{};  ///< In the text, of the end of its first token.
+  union {
+    bool boolean;
+    std::uint64_t whole{};
+    std::int64_t negative;
+    float real;
+    Range string;
+    Contents contents;
+  };
+
+  bool isNumber() const {
+    return kind == Kind::Unsigned || kind == Kind::Negative || kind == Kind::Real;
+  }
+
+  /// The first thing inside an array or object. A member is a key, and then its value.
+  const JsonValue* first() const { return this + 1; }
+
+  /// What follows this value and everything inside it.
+  const JsonValue* next() const {
+    return first() + (kind == Kind::Array || kind == Kind::Object ? contents.span : 0);
+  }
+};
+
+struct JsonDocument {
+  std::string_view text;
+  std::vector<JsonValue> values;
+  std::string strings;
+
+  const JsonValue& root() const { return values.front(); }
+
+  std::string_view stringOf(const JsonValue& value) const {
+    return std::string_view{strings}.substr(value.string.start, value.string.size);
+  }
+
+  /// Counted from 1. It reads the text from its start, so it is for errors only.
+  std::size_t lineAt(std::size_t offset) const;
+
+  /// The value of the object's first member with that key, or null.
+  const JsonValue* find(const JsonValue& object, std::string_view key) const;
+};
+
+/// Takes comments and a byte-order mark. The document refers to `text`.
+Result<JsonDocument> parseJson(std::string_view text, const ReadOptions& options);
+
+/// Refuses a text of more than `ReadOptions::maxBytes`.
+Result<> checkSize(std::uintmax_t bytes, const ReadOptions& options);
+
+/// As a JSON string, in which no control character or broken UTF-8 survives.
+std::string jsonString(std::string_view text);
+
+}  // namespace keel::io::detail

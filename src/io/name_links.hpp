@@ -1,0 +1,24 @@
+// Follows the names by which a scene's parts refer to each other.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "keel/io/scene.hpp"
+#include "keel/result.hpp"
+
+namespace keel::io::detail {
+
+/// In indices of the scene's lists.
+struct NameLinks {
+  /// For every `SceneCollider` of every body, in order.
+  std::vector<std::optional<std::size_t>> materials;
+  std::vector<std::pair<std::size_t, std::size_t>> ignoredPairs;
+};
+
+/// Fails if a name that is referred to is missing or shared.
+Result<NameLinks> followNames(const Scene& scene);
+
+}  // namespace keel::io::detail

@@ -1,0 +1,96 @@
+// Adds a scene to a world through the public API. Whatever a failed attempt added is removed again.
+#include "keel/io/scene.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "io/name_links.hpp"
+#include "keel/world.hpp"
+
+namespace keel::io {
+namespace {
+
+using detail::NameLinks;
+
+// Otherwise the scene's numbers would mean something else in the world.
+Result<> checkCompatible(const WorldOptions& scene, const WorldOptions& world) {
+  if (scene.dimension && world.dimension && scene.dimension != world.dimension) {
+    return Error{
+        ErrorCode::Incompatible,
+        fmt::format("addScene: the scene is {}D and the world is {}D",
+                    static_cast<int>(*scene.dimension), static_cast<int>(*world.dimension))};
+  }
+  if (scene.units == world.units) return {};
+  return Error{
+      ErrorCode::Incompatible,
+      fmt::format("addScene: the scene's units are {} m and {} kg, and the world's are {} m "
+                  "and {} kg; they must be the same",
+                  scene.units.metersPerLength, scene.units.kilogramsPerMass,
+                  world.units.metersPerLength, world.units.kilogramsPerMass)};
+}
+
+std::vector<BodyDesc> describeBodies(const Scene& scene, const NameLinks& links,
+                                     const SceneIds& ids) {
+  std::vector<BodyDesc> descs;
+  descs.reserve(scene.bodies.size());
+  auto material = links.materials.begin();
+  for (const SceneBody& body : scene.bodies) {
+    BodyDesc& desc = descs.emplace_back(body.desc);
+    for (const SceneCollider& collider : body.colliders) {
+      desc.colliders.push_back(collider.desc);
+      if (*material) desc.colliders.back().material = ids.materials[**material];
+      ++material;
+    }
+  }
+  return descs;
+}
+
+// On failure `ids` holds what was added before it.
+Result<> addParts(PhysicsWorld& world, const Scene& scene, const NameLinks& links, SceneIds& ids) {
+  for (const MaterialDesc& desc : scene.materials) {
+    const Result<Material> material = world.addMaterial(desc);
+    if (!material) return material.error();
+    ids.materials.push_back(material->id());
+  }
+
+  Result<std::vector<BodyId>> bodies = world.addBodies(describeBodies(scene, links, ids));
+  if (!bodies) return bodies.error();
+  ids.bodies = std::move(*bodies);
+
+  for (const auto& [body, other] : links.ignoredPairs) {
+    if (Result<> ignored = world.body(ids.bodies[body]).ignore(ids.bodies[other]); !ignored) {
+      return ignored;
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<SceneIds> addScene(PhysicsWorld& world, const Scene& scene) {
+  if (const Result<> fits = checkCompatible(scene.options, world.options()); !fits) {
+    return fits.error();
+  }
+  const Result<NameLinks> links = detail::followNames(scene);
+  if (!links) return Error{links.error().code, "addScene: " + links.error().message};
+
+  SceneIds ids;
+  const Result<> added = addParts(world, scene, *links, ids);
+  if (added) return ids;
+
+  if (!ids.bodies.empty()) world.removeBodies(ids.bodies);
+  for (; !ids.materials.empty(); ids.materials.pop_back()) {
+    world.removeMaterial(ids.materials.back());
+  }
+  return added.error();
+}
+
+std::optional<std::size_t> findBody(const Scene& scene, std::string_view name) {
+  for (std::size_t at = 0; at < scene.bodies.size(); ++at) {
+    if (scene.bodies[at].desc.name == name) return at;
+  }
+  return std::nullopt;
+}
+
+}  // namespace keel::io

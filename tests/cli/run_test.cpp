@@ -1,0 +1,147 @@
+// The `keel` command, as a user or a script runs it.
+#include <sys/wait.h>
+
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "conformance/fixture.hpp"
+#include "io/scratch_file.hpp"
+#include "keel/io/scene_file.hpp"
+
+namespace keel::conformance {
+namespace {
+
+using nlohmann::json;
+using testing::AllOf;
+using testing::HasSubstr;
+
+struct Outcome {
+  int status{};
+  std::string out, err;
+};
+
+std::string inQuotes(const std::filesystem::path& path) { return "\"" + path.string() + "\""; }
+
+Outcome command(const std::string& arguments) {
+  const ScratchFile out("");
+  const ScratchFile err("");
+  const std::string line = inQuotes(KEEL_COMMAND) + " " + arguments + " >" + inQuotes(out.path()) +
+                           " 2>" + inQuotes(err.path());
+  const int status = std::system(line.c_str());
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, out.text(), err.text()};
+}
+
+Outcome runText(const std::string& scene, const std::string& flags = "") {
+  return command("run " + inQuotes(ScratchFile(scene).path()) + " " + flags);
+}
+
+void expectBadInput(const Outcome& outcome, const std::string& words) {
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_EQ(outcome.out, "");
+  EXPECT_THAT(outcome.err, AllOf(testing::StartsWith("keel: error: "), HasSubstr(words)));
+  EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
+}
+
+Vec3 vectorOf(const json& numbers) { return {numbers.at(0), numbers.at(1), numbers.at(2)}; }
+
+class RunTest : public WorldTest {
+ protected:
+  static std::string suffix() { return planar() ? "_2d.json" : "_3d.json"; }
+  std::string solverFlag() { return " --solver " + std::string(world->adapter().name()); }
+
+  static std::string sceneOf(const std::string& keys) {
+    return std::string(R"({"dimension": )") + (planar() ? "2, " : "3, ") + keys + "}";
+  }
+
+  static std::string stone(const std::string& name = "stone") {
+    return R"("bodies": [{"name": ")" + name + R"(", "type": "dynamic", "mass": 1}])";
+  }
+};
+
+KEEL_SUITE_ON(KeelRun, RunTest);
+
+TEST(KeelCommand, PrintsItsVersionAndHelp) {
+  EXPECT_THAT(command("--version").out, testing::ContainsRegex("^keel [0-9]+\\.[0-9]+\\.[0-9]+\n"));
+  const Outcome help = command("run --help");
+  EXPECT_EQ(help.status, 0);
+  EXPECT_THAT(help.out, HasSubstr("--steps"));
+}
+
+TEST(KeelCommand, BadArgumentsAndFilesExitWithTwo) {
+  const std::string empty = R"({"dimension": 2})";
+  expectBadInput(command(""), "a command is needed");
+  expectBadInput(command("walk"), "walk");
+  expectBadInput(command("run"), "FILE");
+  expectBadInput(command("run no-such-scene.json"), "no-such-scene.json: cannot be read");
+  expectBadInput(runText("{\n,"), "scene.json: line 2");
+  expectBadInput(runText(empty, "--solver havok"), "\"havok\"");
+  for (const std::string flag : {"--steps -1", "--steps 1.5", "--steps 99999999999999999999",
+                                 "--dt 0", "--dt nan", "--dt fast", "--threads 0"}) {
+    expectBadInput(runText(empty, flag), flag.substr(0, flag.find(' ')));
+  }
+}
+
+TEST_P(KeelRun, JsonGivesBackEveryFloatOfTheSameRunInTheLibrary) {
+  const std::string file = KEEL_SCENES "/demo" + suffix();
+  const Outcome outcome = command("run " + inQuotes(file) + " --steps 150 --json" + solverFlag());
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const io::Scene scene = io::readScene(file).value();
+  open(scene.options);
+  const io::SceneIds ids = io::addScene(*world, scene).value();
+  step(150);
+
+  const json result = json::parse(outcome.out);
+  EXPECT_EQ(result.at("solver"), world->adapter().name());
+  EXPECT_EQ(result.at("steps"), 150);
+  EXPECT_EQ(result.at("checksum"), world->checksum());
+  ASSERT_EQ(result.at("bodies").size(), ids.bodies.size());
+  for (std::size_t at = 0; at < ids.bodies.size(); ++at) {
+    const json& printed = result.at("bodies").at(at);
+    const RigidBody body = world->body(ids.bodies[at]);
+    const json& q = printed.at("rotation");
+    EXPECT_EQ(printed.at("name"), body.name());
+    EXPECT_EQ(printed.at("type"), body.type() == BodyType::Static ? "static" : "dynamic");
+    EXPECT_EQ(vectorOf(printed.at("position")), body.position());
+    EXPECT_EQ((Quat{q.at(0), q.at(1), q.at(2), q.at(3)}), body.rotation());
+    EXPECT_EQ(vectorOf(printed.at("linearVelocity")), body.linearVelocity());
+    EXPECT_EQ(vectorOf(printed.at("angularVelocity")), body.angularVelocity());
+    EXPECT_EQ(printed.at("sleeping"), body.sleeping());
+  }
+}
+
+TEST_P(KeelRun, StepsAndDtSetHowLongABodyFalls) {
+  const json result = json::parse(runText(sceneOf(stone()), "--steps 010 --dt 0.05 --json").out);
+  EXPECT_THAT(vectorOf(result.at("bodies").at(0).at("linearVelocity")), isNear({0, -kG / 2}));
+}
+
+TEST_P(KeelRun, EveryShippedSceneRunsWithoutAWarning) {
+  int scenes = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(KEEL_SCENES)) {
+    if (!entry.path().string().ends_with(suffix())) continue;
+    const Outcome outcome = command("run " + inQuotes(entry.path()) + solverFlag());
+    EXPECT_EQ(outcome.status, 0) << entry;
+    EXPECT_EQ(outcome.err, "") << entry;
+    EXPECT_THAT(outcome.out, HasSubstr("600: 10 s simulated"));
+    ++scenes;
+  }
+  EXPECT_GE(scenes, 2);
+}
+
+TEST_P(KeelRun, NamesStayText) {
+  const std::string scene = sceneOf(stone(R"({} %s \"箱\" \\ \u001b[2J\n\u009b)"));
+  EXPECT_EQ(json::parse(runText(scene, "--steps 1 --json").out).at("bodies").at(0).at("name"),
+            "{} %s \"箱\" \\ \x1b[2J\n\xc2\x9b");
+  EXPECT_THAT(runText(scene, "--steps 1").out, HasSubstr(R"({} %s "箱" \ \u001b[2J\u000a\u009b)"));
+}
+
+TEST_P(KeelRun, WhatTheWorldRefusesIsBadInput) {
+  expectBadInput(runText(sceneOf(R"("bodies": [{"name": "lead", "mass": -1}])")), "mass is -1");
+  expectBadInput(runText(sceneOf(R"("units": {"metersPerLength": 0})")), "metersPerLength is 0");
+  if (capabilities().dimensions.contains(planar() ? Dimension::Three : Dimension::Two)) return;
+  expectBadInput(runText(planar() ? R"({"dimension": 3})" : R"({"dimension": 2})", solverFlag()),
+                 "simulates only");
+}
+
+}  // namespace
+}  // namespace keel::conformance
