@@ -23,7 +23,5 @@ endforeach()
 set_property(SOURCE support/adapters.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 
 foreach(part support conformance math state events world shapes io cli adapters package)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
+  add_subdirectory(${part})
 endforeach()

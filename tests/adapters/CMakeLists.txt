@@ -1,5 +1,5 @@
 foreach(adapter box2d jolt)
-  if(TARGET keel::${adapter} AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${adapter}_test.cpp)
+  if(TARGET keel::${adapter})
     target_sources(keel_tests PRIVATE ${adapter}_test.cpp)
   endif()
 endforeach()

@@ -74,7 +74,7 @@ TEST_P(Undeclared, LimitsOnSizeAndNumberAreEnforced) {
     c.limits.smallestFeature = 0.2F;
     c.limits.maxBodies = 2;
   });
-  EXPECT_TRUE(refused(world->addBody(fixed(box(1, 0.05F))), kUnsupported, {"0.05"}));
+  EXPECT_TRUE(invalid(world->addBody(fixed(box(1, 0.05F))), {"0.05", "smallest feature"}));
   const RigidBody first = add(ball());
   EXPECT_TRUE(refused(world->addBodies(std::vector<BodyDesc>(2)), ErrorCode::LimitExceeded));
   add(ball());
