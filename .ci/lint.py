@@ -35,7 +35,7 @@ def clang_flags(command):
         if word in ("-o", "-c", "-include", "-include-pch"):
             if next(words) == "-Xclang":
                 next(words)
-        elif word not in ("-Winvalid-pch", "-Xclang", "-Werror"):
+        elif word not in ("-Winvalid-pch", "-Xclang", "-fno-pch-timestamp", "-Werror"):
             flags.append(word)
     return tuple(flags)
 

@@ -1,9 +1,26 @@
 # What all of Keel's own targets share.
 
+# Lets ccache work through a precompiled header, which it refuses to do by default. The header is
+# always newly written, and Keel uses neither __DATE__ nor __TIME__.
+function(keel_configure_ccache target)
+  if(NOT CMAKE_CXX_COMPILER_LAUNCHER MATCHES "(^|/)ccache(\\.exe)?$")
+    return()
+  endif()
+  set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env
+    CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_ctime,include_file_mtime
+    ${CMAKE_CXX_COMPILER_LAUNCHER})
+  if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    target_compile_options(${target} PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
+  endif()
+endfunction()
+
 # Strict warnings, and arithmetic that gives the same bits under any optimisation flags.
 function(keel_configure_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  # Two files may use the same private name, so a game's CMAKE_UNITY_BUILD must not join them.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
+  keel_configure_ccache(${target})
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wconversion -Wshadow -fno-fast-math -ffp-contract=off
@@ -23,9 +40,4 @@ function(keel_add_library component)
   endif()
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   keel_configure_target(${target})
-
-  # A compiler cache saves more than a precompiled header does, and cannot work through one.
-  if(CMAKE_CXX_COMPILER_LAUNCHER)
-    set_target_properties(${target} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
-  endif()
 endfunction()
