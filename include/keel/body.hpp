@@ -82,6 +82,9 @@ class RigidBody : public detail::Handle<BodyId> {
   /// In creation order. Valid until the body gains or loses a collider.
   std::span<const ColliderId> colliders() const;
 
+  /// In creation order. Valid until the body gains or loses a joint.
+  std::span<const JointId> joints() const;
+
   // Commands. They are buffered until the next step, and calls made before then add up. A force or
   // torque lasts that one step. A push wakes its body unless it is zero, and does nothing to one
   // that is disabled or not dynamic. A push at a point is split into a linear and an angular part
@@ -145,8 +148,8 @@ class RigidBody : public detail::Handle<BodyId> {
   /// The bodies that this one ignores, in creation order. Valid until that set changes.
   std::span<const BodyId> ignoredBodies() const;
 
-  /// Calls `listener` with each `CollisionStart`, `CollisionStay`, `CollisionEnd`, `BodySleep` or
-  /// `BodyWake` that names this body, which may be either party of a collision.
+  /// Calls `listener` with each `CollisionStart`, `CollisionStay`, `CollisionEnd`, `BodySleep`,
+  /// `BodyWake` or `FellOutOfWorld` that names this body, which may be either party of a collision.
   template <detail::EventOf<detail::Emitter::Body> Event, class F>
   Subscription on(F&& listener) const {
     return subscribe(detail::makeCallback<Event>(std::forward<F>(listener)));

@@ -6,6 +6,7 @@
 #include <initializer_list>
 
 #include "keel/body_desc.hpp"
+#include "keel/joint_desc.hpp"
 #include "keel/math.hpp"
 #include "keel/options.hpp"
 #include "keel/shapes.hpp"
@@ -51,6 +52,8 @@ enum class Feature {
   ContactEditing,   ///< One-way colliders and contact hooks.
   SurfaceVelocity,  ///< Conveyors.
   Threads,          ///< `WorldOptions::threads`. Without it, more than one draws a warning.
+  JointReactions,   ///< `Joint::reaction`, and joints that break.
+  ExactRestore,     ///< Needs `SolverAdapter::stateAccess`.
 };
 
 /// Authored values that a solver may have no use for.
@@ -106,6 +109,7 @@ struct Capabilities {
   Impulses startImpulses{}, stayImpulses{};
   SolverDefaults defaults{};
   SolverLimits limits{};
+  EnumSet<JointType> joints{};  ///< Any at all need `SolverAdapter::jointAccess`.
 
   bool operator==(const Capabilities&) const = default;
 };

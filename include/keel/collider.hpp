@@ -48,6 +48,9 @@ struct ColliderDesc {
 
   std::uint64_t userData{};  ///< Yours. It comes back in events and hits.
 
+  /// Sends its contacts through the world's `ContactHook`.
+  bool contactHook{};
+
   bool operator==(const ColliderDesc&) const = default;
 };
 

@@ -3,7 +3,7 @@
 //
 // For each pair of colliders, start and end strictly alternate, as do enter and exit. Within a step
 // the kinds come in the order: collision ends, trigger exits, collision starts, trigger enters,
-// stays, wakes, sleeps. Within a kind they come by ascending ids.
+// stays, wakes, sleeps, joint breaks, falls. Within a kind they come by ascending ids.
 #pragma once
 
 #include <cstdint>
@@ -90,6 +90,24 @@ struct BodyWake {
   std::uint64_t userData{};
 
   bool operator==(const BodyWake&) const = default;
+};
+
+/// A joint's reaction passed one of its thresholds. The joint is already gone.
+struct JointBreak {
+  JointId joint{};
+  std::uint64_t userData{};
+  float force{}, torque{};  ///< The sizes of the reaction that broke it.
+
+  bool operator==(const JointBreak&) const = default;
+};
+
+/// A dynamic body ended the step below `WorldOptions::destroyBelowHeight`. The next step removes
+/// it, unless it is back above by then.
+struct FellOutOfWorld {
+  BodyId body{};
+  std::uint64_t userData{};
+
+  bool operator==(const FellOutOfWorld&) const = default;
 };
 
 /// An entry of `PhysicsWorld::movedBodies`.

@@ -37,6 +37,7 @@ using BodyId = Id<struct BodyTag>;
 using ColliderId = Id<struct ColliderTag>;
 using JointId = Id<struct JointTag>;
 using MaterialId = Id<struct MaterialTag>;
+using FieldId = Id<struct FieldTag>;
 
 /// How many of an id's low bits hold its slot.
 inline constexpr int kSlotBits = 24;

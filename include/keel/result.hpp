@@ -12,7 +12,7 @@
 namespace keel {
 
 enum class ErrorCode {
-  InvalidArgument,  ///< A value breaks a rule, whatever the solver.
+  InvalidArgument,  ///< A value is out of range or malformed.
   InvalidState,     ///< The call is not allowed now, or not on this kind of object.
   StaleHandle,      ///< The id is null, or its object was removed.
   Unsupported,      ///< The adapter does not declare it; see `Capabilities`.

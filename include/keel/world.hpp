@@ -4,17 +4,23 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "keel/body.hpp"
 #include "keel/capabilities.hpp"
 #include "keel/collider.hpp"
+#include "keel/contact_hook.hpp"
 #include "keel/detail/listening.hpp"
 #include "keel/events.hpp"
+#include "keel/field.hpp"
+#include "keel/joint.hpp"
 #include "keel/material.hpp"
 #include "keel/options.hpp"
+#include "keel/queries.hpp"
 #include "keel/result.hpp"
 #include "keel/solver/adapter.hpp"
 #include "keel/subscription.hpp"
@@ -48,6 +54,9 @@ class PhysicsWorld {
   /// they are kept, and warn once for each body and field.
   bool supportsLiveProperties() const;
 
+  /// Whether the adapter has any kind of joint. `Capabilities::joints` says which.
+  bool supportsJoints() const;
+
   /// Wakes every sleeper that gravity acts on.
   Result<> setGravity(Vec3 gravity);
 
@@ -71,9 +80,16 @@ class PhysicsWorld {
   Result<Collider> addCollider(BodyId body, const ColliderDesc& desc);
   Result<std::vector<ColliderId>> addColliders(BodyId body, std::span<const ColliderDesc> descs);
 
+  /// It acts while both bodies are enabled and one is dynamic, and wakes them.
+  Result<Joint> addJoint(const JointDesc& desc);
+
+  /// A `CustomField`'s law must be registered first.
+  Result<ForceField> addField(const FieldDesc& desc);
+
   // Removing. These return whether the object existed, or how many did, so teardown may call them
   // blindly. Whatever rested on the object wakes, and its pairs end in the next step.
 
+  /// Its joints go with it.
   bool removeBody(BodyId body);
   std::size_t removeBodies(std::span<const BodyId> bodies);
 
@@ -84,17 +100,35 @@ class PhysicsWorld {
   /// Refused, and reported, while a collider uses it.
   bool removeMaterial(MaterialId material);
 
+  bool removeJoint(JointId joint);
+  bool removeField(FieldId field);
+
+  // The game's own code. A world keeps it by name, apart from its state, and setting it wakes
+  // nothing.
+
+  /// Replaces any law of that name. Fails with `InvalidArgument` on an empty name or function.
+  Result<> registerFieldLaw(std::string_view name, FieldFunction law);
+
+  /// Replaces the hook; `{}` removes it. Fails with `InvalidArgument` if it has only one of its two
+  /// parts.
+  Result<> setContactHook(ContactHook hook);
+
   /// A handle for any id. Ask it whether it is `valid()`.
   RigidBody body(BodyId id);
   Collider collider(ColliderId id);
   Material material(MaterialId id);
+  Joint joint(JointId id);
+  ForceField field(FieldId id);
 
   std::size_t bodyCount() const;
   std::size_t colliderCount() const;
+  std::size_t jointCount() const;
 
   /// In creation order.
   std::vector<BodyId> bodies() const;
   std::vector<MaterialId> materials() const;
+  std::vector<JointId> joints() const;
+  std::vector<FieldId> fields() const;
 
   /// Calls `visit(RigidBody, Vec3 centerOfMass)` for each enabled dynamic body that is awake, in
   /// creation order. The visitor may push, edit, add and remove; bodies that it adds or wakes are
@@ -151,13 +185,39 @@ class PhysicsWorld {
   /// With `Dispatch::Manual`, runs the listeners for every step since the last call, oldest first.
   void dispatchEvents();
 
+  // Queries. They see every edit so far, without a step, and give one hit for each collider. Any
+  // number may run at once on several threads, as long as nothing writes or steps. They allocate
+  // nothing once `out` has grown. Bad input is refused as for a write, and so is a query that the
+  // adapter lacks.
+
+  /// The nearest hit, and of those the lowest collider id. A refused cast is reported, and misses.
+  std::optional<CastHit> raycast(const Ray& ray, const QueryFilter& filter = {}) const;
+  std::optional<CastHit> shapeCast(const ShapeCast& cast, const QueryFilter& filter = {}) const;
+
+  /// These replace `out` with the hits, by distance and then by collider id.
+  Result<> raycastAll(const Ray& ray, std::vector<CastHit>& out,
+                      const QueryFilter& filter = {}) const;
+  Result<> shapeCastAll(const ShapeCast& cast, std::vector<CastHit>& out,
+                        const QueryFilter& filter = {}) const;
+
+  /// These replace `out` with the hits, by collider id. In 2D the sphere is a circle and the box a
+  /// rectangle. A hollow shape is overlapped only where its surface is, and contains no point.
+  Result<> overlapShape(const Shape& shape, Pose pose, std::vector<OverlapHit>& out,
+                        const QueryFilter& filter = {}) const;
+  Result<> overlapSphere(Vec3 center, float radius, std::vector<OverlapHit>& out,
+                         const QueryFilter& filter = {}) const;
+  Result<> overlapBox(Pose pose, Vec3 halfExtents, std::vector<OverlapHit>& out,
+                      const QueryFilter& filter = {}) const;
+  Result<> pointQuery(Vec3 point, std::vector<OverlapHit>& out,
+                      const QueryFilter& filter = {}) const;
+
   /// A `Checksum` of every body's position, rotation, linear and angular velocity, in SI units and
   /// in ascending id: static, sleeping and disabled bodies too.
   std::uint32_t checksum() const;
 
-  /// Disconnects the listeners, destroys the bodies in reverse order of creation, and then the
-  /// solver's world. It emits nothing. Afterwards every handle is stale and every write is refused.
-  /// Calling it again does nothing, and the destructor calls it.
+  /// Disconnects the listeners, destroys the joints and then the bodies, each newest first, and
+  /// then the solver's world. It emits nothing. Afterwards every handle is stale and every write is
+  /// refused. Calling it again does nothing, and the destructor calls it.
   void dispose();
   bool disposed() const;
 

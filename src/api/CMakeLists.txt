@@ -1,5 +1,7 @@
 target_sources(keel_keel PRIVATE
   collider.cpp
+  force_field.cpp
+  joint.cpp
   material.cpp
   physics_world.cpp
   rigid_body.cpp

@@ -25,6 +25,11 @@ auto remove(const PhysicsWorld& world, const char* call, const Ids& ids) {
   return removed ? *removed : Count{};
 }
 
+bool checkNamedCode(std::string_view name, const char* field, bool given, detail::Checker& check) {
+  return (!name.empty() || check.invalid("name", "is empty; it must say which function this is")) &&
+         (given || check.invalid(field, "is empty; it must be a function"));
+}
+
 bool isIdle(detail::World& world, const char* call) {
   detail::Checker check(call);
   detail::checkIdle(world, check);
@@ -62,6 +67,7 @@ bool PhysicsWorld::disposed() const { return worldOf(*this).disposed; }
 const WorldOptions& PhysicsWorld::options() const { return worldOf(*this).options; }
 const SolverAdapter& PhysicsWorld::adapter() const { return *worldOf(*this).adapter; }
 const Capabilities& PhysicsWorld::capabilities() const { return worldOf(*this).capabilities; }
+bool PhysicsWorld::supportsJoints() const { return worldOf(*this).joints != nullptr; }
 bool PhysicsWorld::supportsLiveProperties() const { return worldOf(*this).tuning != nullptr; }
 
 Result<> PhysicsWorld::setGravity(Vec3 gravity) {
@@ -95,6 +101,14 @@ Result<std::vector<ColliderId>> PhysicsWorld::addColliders(BodyId body,
   return perform<detail::addColliders>(*this, "addColliders", body, descs);
 }
 
+Result<Joint> PhysicsWorld::addJoint(const JointDesc& desc) {
+  return withHandle<Joint>(*this, perform<detail::addJoint>(*this, "addJoint", desc));
+}
+
+Result<ForceField> PhysicsWorld::addField(const FieldDesc& desc) {
+  return withHandle<ForceField>(*this, perform<detail::addField>(*this, "addField", desc));
+}
+
 bool PhysicsWorld::removeBody(BodyId body) {
   return remove<detail::removeBodies>(*this, "removeBody", std::span<const BodyId>(&body, 1)) > 0;
 }
@@ -116,6 +130,41 @@ bool PhysicsWorld::removeMaterial(MaterialId material) {
   return remove<detail::removeMaterial>(*this, "removeMaterial", material);
 }
 
+bool PhysicsWorld::removeJoint(JointId joint) {
+  return remove<detail::removeJoint>(*this, "removeJoint", joint);
+}
+
+bool PhysicsWorld::removeField(FieldId field) {
+  return remove<detail::removeField>(*this, "removeField", field);
+}
+
+Result<> PhysicsWorld::registerFieldLaw(std::string_view name, FieldFunction law) {
+  detail::World& world = worldOf(*this);
+  detail::Checker check("registerFieldLaw");
+  check.about(name);
+  if (checkCanWrite(world, check) && checkNamedCode(name, "law", law != nullptr, check)) {
+    world.fieldLaws.insert_or_assign(std::string(name), std::move(law));
+  }
+  return conclude(world, check);
+}
+
+Result<> PhysicsWorld::setContactHook(ContactHook hook) {
+  detail::World& world = worldOf(*this);
+  detail::Checker check("setContactHook");
+  const bool removes = hook.name.empty() && !hook.call;
+  if (checkCanWrite(world, check) &&
+      (removes || checkNamedCode(hook.name, "call", hook.call != nullptr, check))) {
+    world.contactHook = std::move(hook);
+  }
+  return conclude(world, check);
+}
+
+Joint PhysicsWorld::joint(JointId id) { return HandleAccess::make<Joint>(worldOf(*this), id); }
+
+ForceField PhysicsWorld::field(FieldId id) {
+  return HandleAccess::make<ForceField>(worldOf(*this), id);
+}
+
 RigidBody PhysicsWorld::body(BodyId id) {
   return HandleAccess::make<RigidBody>(worldOf(*this), id);
 }
@@ -130,6 +179,9 @@ Material PhysicsWorld::material(MaterialId id) {
 
 std::size_t PhysicsWorld::bodyCount() const { return worldOf(*this).state.bodies.size(); }
 std::size_t PhysicsWorld::colliderCount() const { return worldOf(*this).state.colliders.size(); }
+std::size_t PhysicsWorld::jointCount() const { return worldOf(*this).state.joints.size(); }
+std::vector<JointId> PhysicsWorld::joints() const { return worldOf(*this).state.joints.ids(); }
+std::vector<FieldId> PhysicsWorld::fields() const { return worldOf(*this).state.fields.ids(); }
 std::vector<BodyId> PhysicsWorld::bodies() const { return worldOf(*this).state.bodies.ids(); }
 std::vector<MaterialId> PhysicsWorld::materials() const {
   return worldOf(*this).state.materials.ids();

@@ -168,6 +168,10 @@ std::span<const ColliderId> RigidBody::colliders() const {
   return read(*this, "colliders", [](auto&, auto& body, auto&) { return body.colliders.span(); });
 }
 
+std::span<const JointId> RigidBody::joints() const {
+  return read(*this, "joints", [](auto&, auto& body, auto&) { return body.joints.span(); });
+}
+
 std::span<const BodyId> RigidBody::ignoredBodies() const {
   return read(*this, "ignoredBodies", [](auto&, auto& body, auto&) { return body.ignored.span(); });
 }

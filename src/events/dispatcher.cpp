@@ -16,6 +16,8 @@ auto sourcesOf(const Event& event) {
     return std::array{sourceOf(event.a.body), sourceOf(event.b.body), Source{}};
   } else if constexpr (requires { event.sensor; }) {
     return std::array{sourceOf(event.sensor.collider), Source{}};
+  } else if constexpr (requires { event.joint; }) {
+    return std::array{sourceOf(event.joint), Source{}};
   } else {
     return std::array{sourceOf(event.body), Source{}};
   }

@@ -30,6 +30,7 @@ struct Source {
 
 inline Source sourceOf(BodyId body) { return {Emitter::Body, body.bits()}; }
 inline Source sourceOf(ColliderId collider) { return {Emitter::Collider, collider.bits()}; }
+inline Source sourceOf(JointId joint) { return {Emitter::Joint, joint.bits()}; }
 
 struct Listener {
   Callback callback;

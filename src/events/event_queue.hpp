@@ -19,7 +19,7 @@ class EventQueue {
   using Lists =
       std::tuple<std::vector<CollisionEnd>, std::vector<TriggerExit>, std::vector<CollisionStart>,
                  std::vector<TriggerEnter>, std::vector<CollisionStay>, std::vector<BodyWake>,
-                 std::vector<BodySleep>>;
+                 std::vector<BodySleep>, std::vector<JointBreak>, std::vector<FellOutOfWorld>>;
 
  public:
   static constexpr std::size_t kKinds = std::tuple_size_v<Lists>;

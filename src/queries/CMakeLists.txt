@@ -1,1 +1,6 @@
-target_sources(keel_keel PRIVATE neighbours.cpp)
+target_sources(keel_keel PRIVATE
+  casts.cpp
+  filtered_sink.cpp
+  neighbours.cpp
+  overlaps.cpp
+)

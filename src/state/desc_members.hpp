@@ -4,6 +4,8 @@
 #include <type_traits>
 #include <variant>
 
+#include "fields/laws.hpp"
+#include "joints/kinds.hpp"
 #include "keel/body_desc.hpp"
 #include "keel/material.hpp"
 #include "shapes/shared_geometry.hpp"
@@ -36,8 +38,53 @@ KEEL_MEMBERS(Filter, KEEL_MEMBER(groups), KEEL_MEMBER(mask));
 KEEL_MEMBERS(ColliderDesc, KEEL_MEMBER(shape), KEEL_MEMBER(offset), KEEL_MEMBER(scale),
              KEEL_MEMBER(material), KEEL_MEMBER(friction), KEEL_MEMBER(restitution),
              KEEL_MEMBER(density), KEEL_MEMBER(sensor), KEEL_MEMBER(filter), KEEL_MEMBER(oneWay),
-             KEEL_MEMBER(surfaceVelocity), KEEL_MEMBER(userData));
+             KEEL_MEMBER(surfaceVelocity), KEEL_MEMBER(userData), KEEL_MEMBER(contactHook));
 KEEL_MEMBERS(AxisLocks, KEEL_MEMBER(x), KEEL_MEMBER(y), KEEL_MEMBER(z));
+
+KEEL_MEMBERS(Limits, KEEL_MEMBER(min), KEEL_MEMBER(max));
+KEEL_MEMBERS(Motor, KEEL_MEMBER(targetVelocity), KEEL_MEMBER(targetPosition),
+             KEEL_MEMBER(maxEffort));
+KEEL_MEMBERS(FixedJoint, );
+KEEL_MEMBERS(HingeJoint, KEEL_MEMBER(axis), KEEL_MEMBER(limits), KEEL_MEMBER(motor));
+KEEL_MEMBERS(SliderJoint, KEEL_MEMBER(axis), KEEL_MEMBER(limits), KEEL_MEMBER(motor));
+KEEL_MEMBERS(RopeJoint, KEEL_MEMBER(maxLength));
+KEEL_MEMBERS(SpringJoint, KEEL_MEMBER(restLength), KEEL_MEMBER(stiffness), KEEL_MEMBER(damping));
+KEEL_MEMBERS(SphericalJoint, KEEL_MEMBER(axis), KEEL_MEMBER(coneHalfAngle), KEEL_MEMBER(twist));
+KEEL_MEMBERS(JointFrames, KEEL_MEMBER(onA), KEEL_MEMBER(onB));
+KEEL_MEMBERS(JointDesc, KEEL_MEMBER(name), KEEL_MEMBER(bodyA), KEEL_MEMBER(bodyB),
+             KEEL_MEMBER(kind), KEEL_MEMBER(anchor), KEEL_MEMBER(anchorA), KEEL_MEMBER(anchorB),
+             KEEL_MEMBER(frames), KEEL_MEMBER(collide), KEEL_MEMBER(breakForce),
+             KEEL_MEMBER(breakTorque), KEEL_MEMBER(userData));
+KEEL_MEMBERS(UniformField, KEEL_MEMBER(value));
+KEEL_MEMBERS(DragField, KEEL_MEMBER(coefficient));
+KEEL_MEMBERS(WindField, KEEL_MEMBER(velocity), KEEL_MEMBER(coefficient));
+KEEL_MEMBERS(RadialField, KEEL_MEMBER(center), KEEL_MEMBER(strength), KEEL_MEMBER(minDistance));
+KEEL_MEMBERS(VortexField, KEEL_MEMBER(center), KEEL_MEMBER(axis), KEEL_MEMBER(strength),
+             KEEL_MEMBER(minDistance));
+KEEL_MEMBERS(TurbulenceField, KEEL_MEMBER(amplitude), KEEL_MEMBER(wavelength),
+             KEEL_MEMBER(frequency), KEEL_MEMBER(seed));
+KEEL_MEMBERS(CustomField, KEEL_MEMBER(name));
+KEEL_MEMBERS(FieldVolume, KEEL_MEMBER(shape), KEEL_MEMBER(pose), KEEL_MEMBER(falloff));
+KEEL_MEMBERS(FieldDesc, KEEL_MEMBER(name), KEEL_MEMBER(law), KEEL_MEMBER(effect),
+             KEEL_MEMBER(volume), KEEL_MEMBER(mask), KEEL_MEMBER(wakesSleepers),
+             KEEL_MEMBER(enabled), KEEL_MEMBER(userData));
+
+template <>
+struct Sameness<JointKind> {
+  static bool same(const JointKind& a, const JointKind& b) {
+    return a.type() == b.type() && visitKind(a, [&b]<class Kind>(const Kind& kind) {
+             return sameBits(kind, *b.as<Kind>());
+           });
+  }
+};
+
+template <>
+struct Sameness<FieldLaw> {
+  static bool same(const FieldLaw& a, const FieldLaw& b) {
+    return a.type() == b.type() &&
+           visitLaw(a, [&b]<class Law>(const Law& law) { return sameBits(law, *b.as<Law>()); });
+  }
+};
 
 template <>
 struct Sameness<Shape> {

@@ -69,9 +69,17 @@ bool Checker::alongZ(Field field, Vec3 value, float toSi) {
          invalid(field, "is {}; it must be along Z in a 2D world", show(value));
 }
 
+bool Checker::nonZero(Field field, Vec3 value) {
+  return axes(field, value, within(std::numeric_limits<float>::max())) &&
+         (value != Vec3{} || invalid(field, "is {}; it must not be zero", show(value)));
+}
+
+bool Checker::spinAxis(Field field, Vec3 value) {
+  return nonZero(field, value) && (!planar() || alongZ(field, value, 1 / length(value)));
+}
+
 bool Checker::direction(Field field, Vec3 value) {
-  if (!axes(field, value, within(std::numeric_limits<float>::max()))) return false;
-  if (value == Vec3{}) return invalid(field, "is {}; it must not be zero", show(value));
+  if (!nonZero(field, value)) return false;
   return !planar() || std::abs(normalized(value).z) <= kPlaneNoise ||
          invalid(field, ".z is {}; it must be 0 in a 2D world", value.z);
 }

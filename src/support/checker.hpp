@@ -125,6 +125,9 @@ class Checker {
   /// A `linear` of any length but zero.
   bool direction(Field field, Vec3 value);
 
+  /// An `angular` of any length but zero.
+  bool spinAxis(Field field, Vec3 value);
+
   /// Nearly unit length, and in 2D about Z.
   bool rotation(Field field, Quat value);
 
@@ -144,6 +147,7 @@ class Checker {
 
   bool fail(ErrorCode code, Field field, fmt::string_view format, fmt::format_args args);
   bool failNumber(Field field, const char* axis, float value, Range range, float toSi);
+  bool nonZero(Field field, Vec3 value);
   bool inPlane(Field field, Vec3 value, float toSi);
   bool alongZ(Field field, Vec3 value, float toSi);
   std::string locate(Field field) const;

@@ -8,6 +8,7 @@ target_sources(keel_keel PRIVATE
   colliders.cpp
   commands.cpp
   diagnostics.cpp
+  falling.cpp
   gravity.cpp
   kinematics.cpp
   lifetime.cpp

@@ -69,7 +69,16 @@ bool checkRoom(std::size_t count, std::size_t most, const char* things, Checker&
                       count, things, most);
 }
 
-bool checkCanWrite(const World& world, Checker& check, ErrorCode ifDisposed) {
+bool checkDeclared(const World& world, bool declared, Field field, std::string_view value,
+                   Checker& check) {
+  return declared ||
+         check.refuse(ErrorCode::Unsupported, field, "is {}, which the {} adapter does not support",
+                      value, world.adapter->name());
+}
+
+namespace {
+
+bool checkSolverAtHand(const World& world, Checker& check, ErrorCode ifDisposed) {
   if (world.disposed) {
     return check.refuse(ifDisposed, {}, "{}",
                         &world == &absentWorld() ? "the handle is null, or the world was moved from"
@@ -80,20 +89,36 @@ bool checkCanWrite(const World& world, Checker& check, ErrorCode ifDisposed) {
                         world.failure->message);
   }
   if (world.activity == Activity::Solving) {
-    return check.refuse(ErrorCode::InvalidState, {}, "the world cannot change during its solve");
+    return check.refuse(ErrorCode::InvalidState, {},
+                        "it cannot be called from a contact hook or a field's law");
   }
-  return !world.diagnostics.inSink() ||
-         check.refuse(ErrorCode::InvalidState, {}, "the world cannot change from onDiagnostic");
+  return true;
+}
+
+}  // namespace
+
+bool checkCanAsk(const World& world, bool declared, Checker& check) {
+  return checkSolverAtHand(world, check, ErrorCode::InvalidState) &&
+         (declared || check.refuse(ErrorCode::Unsupported, {}, "the {} adapter does not support it",
+                                   world.adapter->name()));
+}
+
+bool checkCanWrite(const World& world, Checker& check, ErrorCode ifDisposed) {
+  if (!checkSolverAtHand(world, check, ifDisposed)) return false;
+  return (!world.diagnostics.inSink() && world.runningPredicates == 0) ||
+         check.refuse(ErrorCode::InvalidState, {},
+                      "the world cannot change from onDiagnostic or from a query's predicate");
 }
 
 bool checkIdle(const World& world, Checker& check) {
-  return (world.activity == Activity::Idle && !world.diagnostics.inSink()) ||
+  return (world.activity == Activity::Idle && !world.diagnostics.inSink() &&
+          world.runningPredicates == 0) ||
          check.refuse(ErrorCode::InvalidState, {},
                       "it cannot be called from this world's own listener or callback");
 }
 
 Result<> conclude(World& world, const Checker& check) {
-  world.diagnostics.flush();
+  if (world.activity != Activity::Solving) world.diagnostics.flush();
   if (check.ok()) return {};
   world.diagnostics.report(check.error(), check.body());
   return check.error();

@@ -72,6 +72,13 @@ const Record* lookUp(const World& world, const Table<Record>& table, decltype(Re
 /// Refuses a call that would leave the world with `count` of something, if that is too many.
 bool checkRoom(std::size_t count, std::size_t most, const char* things, Checker& check);
 
+/// Refuses `field`, whose value is `value`, unless the adapter has `declared` it.
+bool checkDeclared(const World& world, bool declared, Field field, std::string_view value,
+                   Checker& check);
+
+/// For a call that reads from the solver, and that the adapter must have `declared`.
+bool checkCanAsk(const World& world, bool declared, Checker& check);
+
 /// `ifDisposed` is the code with which a disposed world refuses.
 bool checkCanWrite(const World& world, Checker& check,
                    ErrorCode ifDisposed = ErrorCode::InvalidState);

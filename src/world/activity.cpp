@@ -1,4 +1,6 @@
 #include "world/activity.hpp"
+#include "joints/joint_position.hpp"
+#include "joints/joints.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -17,6 +19,12 @@ void copyFromRecord(const State& state, ActiveBody& entry) {
     const ColliderSpec& spec = *state.colliders[id].spec;
     entry.reach = std::max(entry.reach, spec.reach);
     entry.hasSensor = entry.hasSensor || spec.desc.sensor;
+  }
+  entry.hasWatchedJoint = entry.countsTurns = false;
+  for (const JointId id : body.joints) {
+    const JointSpec& spec = *state.joints[id].spec;
+    entry.hasWatchedJoint = entry.hasWatchedJoint || needsWatching(spec);
+    entry.countsTurns = entry.countsTurns || countsTurns(spec);
   }
 }
 

@@ -4,6 +4,7 @@
 // refusal by either leaves the world as it was, ids included.
 #include <algorithm>
 
+#include "joints/joints.hpp"
 #include "support/sorted.hpp"
 #include "world/access.hpp"
 #include "world/activity.hpp"
@@ -155,7 +156,7 @@ std::vector<BodyId> addBodies(World& world, Checker& check, std::span<const Body
   return world.scratch.bodyIds;
 }
 
-std::size_t removeBodies(World& world, Checker& /*check*/, std::span<const BodyId> ids) {
+std::size_t removeBodies(World& world, Checker& check, std::span<const BodyId> ids) {
   const State& state = world.state;
   const DraftScope drafts(world.scratch);
   std::vector<BodyId>& doomed = world.scratch.bodyIds;
@@ -163,7 +164,11 @@ std::size_t removeBodies(World& world, Checker& /*check*/, std::span<const BodyI
     if (state.bodies.find(id) != nullptr) doomed.push_back(id);
   }
   sortUnique(doomed);
-  for (const BodyId id : doomed) wakeNeighbours(world, id);
+  for (const BodyId id : doomed) {
+    wakeNeighbours(world, id);
+    const SharedArray<JointId> joints = state.bodies[id].joints;
+    for (const JointId joint : joints) eraseJoint(world, joint, check);
+  }
 
   const auto isEnabled = [&state](BodyId id) { return state.bodies[id].settings->enabled; };
   if (std::ranges::all_of(doomed, isEnabled)) {

@@ -92,7 +92,7 @@ void rebuild(World& world, Checker& check, BodyId id, const Plan& plan, Wake wak
   wakeNeighbours(world, id);
 }
 
-void tune(World& world, const Checker& call, BodyId id, const Plan& plan, Wake wake) {
+void tune(World& world, Checker& call, BodyId id, const Plan& plan, Wake wake) {
   State& state = world.state;
   const auto old = std::exchange(state.bodies.edit(id).settings, plan.settings);
   const BodySettings& now = *plan.settings;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "joints/joints.hpp"
 #include "world/activity.hpp"
 #include "world/warnings.hpp"
 
@@ -24,6 +25,12 @@ AuthoredMass authoredMass(const World& world, const BodySettings& settings) {
     }
   }
   return authored;
+}
+
+// Solvers anchor a joint relative to the centre of mass.
+void reseatJoints(World& world, Checker& check, BodyId body) {
+  withdrawJoints(world, body);
+  submitJoints(world, body, check);
 }
 
 }  // namespace
@@ -85,7 +92,14 @@ bool storeMass(World& world, const Checker& call, BodyId body, const MassPropert
   return true;
 }
 
-bool tuneMass(World& world, const Checker& call, BodyId body, const MassProperties& derived,
+void adoptMass(World& world, Checker& check, BodyId body, const MassProperties& derived) {
+  const Vec3 oldCenter = world.state.bodies[body].mass.center;
+  storeMass(world, check, body, derived);
+  const BodyRecord& record = world.state.bodies[body];
+  if (record.dynamic() && record.mass.center != oldCenter) reseatJoints(world, check, body);
+}
+
+bool tuneMass(World& world, Checker& call, BodyId body, const MassProperties& derived,
               const char* field) {
   const Vec3 oldCenter = world.state.bodies[body].mass.center;
   if (!storeMass(world, call, body, derived)) return false;
@@ -99,6 +113,7 @@ bool tuneMass(World& world, const Checker& call, BodyId body, const MassProperti
   } else {
     // At once, because a solver's saved state may be relative to the centre.
     world.tuning->setMassProperties(body, record.mass);
+    reseatJoints(world, call, body);
   }
   return true;
 }

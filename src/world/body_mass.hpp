@@ -34,8 +34,11 @@ MassProperties usableMass(const BodyRecord& body, const BodySettings& settings,
 /// Keeps `usableMass`, with a warning if that is the old one. Returns whether the mass changed.
 bool storeMass(World& world, const Checker& call, BodyId body, const MassProperties& derived);
 
+/// The same, for a mass that the solver was given along with a change of colliders.
+void adoptMass(World& world, Checker& check, BodyId body, const MassProperties& derived);
+
 /// The same, and also sees that it reaches the solver. `field` is the one that was edited.
-bool tuneMass(World& world, const Checker& call, BodyId body, const MassProperties& derived,
+bool tuneMass(World& world, Checker& call, BodyId body, const MassProperties& derived,
               const char* field);
 
 }  // namespace keel::detail

@@ -23,7 +23,8 @@ Differences compare(const ColliderDesc& a, const ColliderDesc& b) {
   Differences differences{
       .geometry = a.shape != b.shape || a.offset != b.offset || a.scale != b.scale,
       .participation = a.sensor != b.sensor || a.filter != b.filter,
-      .site = a.oneWay != b.oneWay || a.surfaceVelocity != b.surfaceVelocity,
+      .site = a.oneWay != b.oneWay || a.surfaceVelocity != b.surfaceVelocity ||
+              a.contactHook != b.contactHook,
       .density = a.density != b.density || a.material != b.material,
   };
   if (a.restitution != b.restitution) differences.surface = "restitution";
@@ -61,7 +62,7 @@ void rebuild(World& world, Checker& check, const ColliderRecord& edited) {
   warnIfOddSize(world, check, body, *edited.spec);
   disturb(world, edited.id);
   commit(world.state, edited);
-  storeMass(world, check, edited.body, mass);
+  adoptMass(world, check, edited.body, mass);
   markEdited(world.state, edited.id);
   disturb(world, edited.id);
 }

@@ -57,7 +57,7 @@ std::span<const ColliderId> attach(World& world, Checker& check, BodyId id,
   }
   BodyRecord& record = state.bodies.edit(id);
   record.colliders = SharedArray<ColliderId>(record.colliders.span(), scratch.colliderIds);
-  storeMass(world, check, id, mass);
+  adoptMass(world, check, id, mass);
   refreshActive(state, id);
   for (const ColliderId collider : scratch.colliderIds) disturb(world, collider);
   return record.colliders.span().last(descs.size());
@@ -83,7 +83,7 @@ bool detach(World& world, Checker& check, BodyId id, std::span<const ColliderId>
 
   for (const ColliderId collider : removed) eraseCollider(world, collider);
   state.bodies.edit(id).colliders = SharedArray<ColliderId>(kept);
-  storeMass(world, check, id, mass);
+  adoptMass(world, check, id, mass);
   refreshActive(state, id);
   return true;
 }

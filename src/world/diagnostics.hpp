@@ -18,7 +18,14 @@
 namespace keel::detail {
 
 /// Each is given once for a world.
-enum class Warning { FarCoordinate, TinyCollider, HugeCollider, ClampedSpeed, ClampedSpin };
+enum class Warning {
+  FarCoordinate,
+  TinyCollider,
+  HugeCollider,
+  ClampedSpeed,
+  ClampedSpin,
+  MassRatio
+};
 
 class Diagnostics {
  public:

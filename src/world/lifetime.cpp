@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "joints/joints.hpp"
 #include "support/scoped_value.hpp"
 #include "world/access.hpp"
 #include "world/solver_link.hpp"
@@ -168,6 +169,7 @@ Result<std::unique_ptr<World>> createWorld(std::unique_ptr<SolverAdapter> adapte
   if (const Result<> ready = setUp(*world); !ready) return ready.error();
   world->bodyAccess = &world->adapter->bodyAccess();
   world->tuning = world->adapter->tuningAccess();
+  world->joints = world->adapter->jointAccess();
   return world;
 }
 
@@ -183,6 +185,11 @@ void disposeWorld(World& world) {
 
   // After a failure the solver may not hold what the records say, so it is left to clear up alone.
   if (!world.failure) {
+    std::vector<JointId> joints = world.state.joints.ids();
+    std::reverse(joints.begin(), joints.end());
+    for (const JointId id : joints) {
+      if (isInSolver(world.state, *world.state.joints[id].spec)) world.joints->destroyJoint(id);
+    }
     std::vector<BodyId> bodies = world.state.bodies.ids();
     std::erase_if(bodies,
                   [&world](BodyId id) { return !world.state.bodies[id].settings->enabled; });
@@ -194,11 +201,14 @@ void disposeWorld(World& world) {
   State empty;
   empty.stepCount = world.state.stepCount;
   empty.time = world.state.time;
+  empty.brokenJoints = world.state.brokenJoints;
   world.state = std::move(empty);
   world.sensors = {};
   world.moved = {};
   world.events.clear();
   world.scratch = {};
+  world.fieldLaws.clear();
+  world.contactHook = {};
 }
 
 }  // namespace keel::detail

@@ -47,6 +47,7 @@ void placeBody(World& world, const Checker& call, BodyId body, const Pose& pose,
   wakeNeighbours(world, body);
   ActiveBody& entry = activate(state, body);
   entry.stirred = entry.teleported = true;
+  if (entry.countsTurns) entry.turned = kPi;
   writePose(world, entry.motion, pose);
   const Pose frame = entry.motion.frame();
   warnIfFar(world, call, frame.position);

@@ -57,6 +57,16 @@ void push(World& world, Checker& check, BodyId id, Push kind, Vec3 amount,
           std::optional<Vec3> point);
 void commandSleep(World& world, Checker& check, BodyId id, bool asleep);
 
+// joints/joints.cpp
+JointId addJoint(World& world, Checker& check, const JointDesc& desc);
+void updateJoint(World& world, Checker& check, JointId id, const JointDesc& desc);
+bool removeJoint(World& world, Checker& check, JointId id);
+
+// fields/fields.cpp
+FieldId addField(World& world, Checker& check, const FieldDesc& desc);
+void updateField(World& world, Checker& check, FieldId id, const FieldDesc& desc);
+bool removeField(World& world, Checker& check, FieldId id);
+
 // kinematics.cpp
 void setKinematicTarget(World& world, Checker& check, BodyId id, const Pose& target);
 

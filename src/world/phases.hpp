@@ -6,30 +6,22 @@
 
 namespace keel::detail {
 
-// commands.cpp
-void applyPropertyWrites(World& world);
-void applySleepCommands(World& world);
-void applyForcesAndImpulses(World& world, float dt);
+void removeFallenBodies(World& world, Checker& check);  // falling.cpp
+void applyPropertyWrites(World& world);                 // commands.cpp
+void applySleepCommands(World& world);                  // commands.cpp
+void sampleForceFields(World& world, float dt);         // fields/fields.cpp
+void applyForcesAndImpulses(World& world, float dt);    // commands.cpp
+void feedKinematicTargets(World& world, float dt);      // kinematics.cpp
+void driveJoints(World& world, float dt);               // joints/joint_phases.cpp
 
-// kinematics.cpp
-void feedKinematicTargets(World& world, float dt);
-
-// publish.cpp
-void admitSolvedBodies(World& world);
-
-// contact_events.cpp
-void collectContactEvents(World& world);
-
-// publish.cpp
-void publishMovedBodies(World& world, float dt);
-
-// kinematics.cpp
-void landKinematicTargets(World& world);
-
-// publish.cpp
-void setAsideNonFiniteBodies(World& world, Checker& check);
-
-// trigger_events.cpp
-void collectTriggerEvents(World& world);
+void admitSolvedBodies(World& world);                        // publish.cpp
+void collectContactEvents(World& world);                     // events/contact_events.cpp
+void publishMovedBodies(World& world, float dt);             // publish.cpp
+void landKinematicTargets(World& world);                     // kinematics.cpp
+void setAsideNonFiniteBodies(World& world, Checker& check);  // publish.cpp
+void collectTriggerEvents(World& world);                     // events/trigger_events.cpp
+void collectFalls(World& world);                             // falling.cpp
+void countHingeTurns(World& world, float dt);                // joints/joint_phases.cpp
+void breakOverloadedJoints(World& world, Checker& check);    // joints/joint_phases.cpp
 
 }  // namespace keel::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "joints/joints.hpp"
 #include "world/one_way.hpp"
 #include "world/world.hpp"
 
@@ -38,7 +39,7 @@ float combine(float a, float b, std::optional<Combine> modeA, std::optional<Comb
 }
 
 bool dependsOnSite(const ColliderDesc& collider) {
-  return collider.oneWay || collider.surfaceVelocity != Vec3{};
+  return collider.oneWay || collider.surfaceVelocity != Vec3{} || collider.contactHook;
 }
 
 Vec3 surfaceVelocityOf(const World& world, const ColliderRecord& collider) {
@@ -46,11 +47,33 @@ Vec3 surfaceVelocityOf(const World& world, const ColliderRecord& collider) {
   return local == Vec3{} ? local : toWorldAxes(world, collider, local * world.si.length);
 }
 
+void askHook(const World& world, const ContactSite& site, ContactResponse& response) {
+  const State& state = world.state;
+  const bool inOrder = site.a < site.b;
+  const Pair pair = lowerFirst(site.a, site.b);
+  PendingContact contact{state.partyOf(state.colliders[pair.a]),
+                         state.partyOf(state.colliders[pair.b]),
+                         (inOrder ? site.pointOnA : site.pointOnB) / world.si.length,
+                         inOrder ? site.normal : -site.normal,
+                         response.friction,
+                         response.restitution};
+  world.contactHook.call(contact);
+  const auto take = [](float& value, float asked, float most) {
+    if (asked != value && !std::isnan(asked)) value = std::clamp(asked, 0.0F, most);
+  };
+  take(response.friction, contact.friction, limits::kMaxFactor);
+  take(response.restitution, contact.restitution, 1);
+  response.enabled = contact.enabled;
+}
+
 }  // namespace
 
 bool mayCollide(const State& state, const ColliderRecord& a, const ColliderRecord& b) {
-  return !a.desc().sensor && !b.desc().sensor && mayInteract(state, a, b) &&
-         (state.bodies[a.body].dynamic() || state.bodies[b.body].dynamic());
+  if (a.desc().sensor || b.desc().sensor || !mayInteract(state, a, b)) return false;
+  const BodyRecord& first = state.bodies[a.body];
+  const BodyRecord& second = state.bodies[b.body];
+  return (first.dynamic() || second.dynamic()) &&
+         (first.joints.empty() || !jointForbidsContact(state, first, second));
 }
 
 bool maySense(const State& state, const ColliderRecord& sensor, const ColliderRecord& other) {
@@ -111,6 +134,10 @@ ContactResponse Rules::resolve(const ContactSite& site) const {
   response.enabled = (!a.desc().oneWay || holds(world_, a, b, site.pointOnA, site.normal)) &&
                      (!b.desc().oneWay || holds(world_, b, a, site.pointOnB, -site.normal));
   response.surfaceVelocity = surfaceVelocityOf(world_, b) - surfaceVelocityOf(world_, a);
+  if (response.enabled && world_.contactHook.call &&
+      (a.desc().contactHook || b.desc().contactHook)) {
+    askHook(world_, site, response);
+  }
   return response;
 }
 

@@ -1,4 +1,5 @@
-// Who interacts with whom, and how: filters, materials, one-way colliders and conveyors.
+// Who interacts with whom, and how: filters, materials, one-way colliders, conveyors and the game's
+// hook.
 //
 // Everything here only reads the state, which does not change during a solve, so solvers may ask
 // from any thread.

@@ -27,6 +27,7 @@ struct Scratch {
   std::vector<ContactPoint> points;
   std::vector<Pair> begun, ended;
   std::vector<ColliderId> neighbours;
+  std::vector<JointId> joints;
   std::vector<MassPart> massParts;
   std::vector<BodyId> walk;  ///< A stack, because walks may nest.
 

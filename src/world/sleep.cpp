@@ -78,6 +78,10 @@ void wakeNeighbours(World& world, BodyId body, BodyId spareFrom) {
   for (const ColliderId collider : world.state.bodies[body].colliders) {
     wakeNeighbours(world, collider, spareFrom);
   }
+  for (const JointId id : world.state.bodies[body].joints) {
+    const JointDesc& joint = world.state.joints[id].spec->desc;
+    if (joint.bodyB) wakeBody(world, joint.bodyA == body ? joint.bodyB : joint.bodyA);
+  }
 }
 
 void disturb(World& world, ColliderId collider) {

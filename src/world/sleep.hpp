@@ -23,6 +23,8 @@ void putToSleep(World& world, BodyId body);
 /// lose it, and after for those that gain it. Bodies from `spareFrom` on, if it is given, are left
 /// alone.
 void wakeNeighbours(World& world, ColliderId collider, BodyId spareFrom = {});
+
+/// The same for each of the body's colliders, and for the bodies that it is jointed to.
 void wakeNeighbours(World& world, BodyId body, BodyId spareFrom = {});
 
 /// Wakes the collider's own body too.

@@ -1,5 +1,6 @@
 #include "world/solver_link.hpp"
 
+#include "joints/joints.hpp"
 #include "world/activity.hpp"
 #include "world/locks.hpp"
 
@@ -45,6 +46,7 @@ bool checkAdapter(const Result<>& outcome, Checker& check) {
 }
 
 void withdrawBody(World& world, BodyId body) {
+  withdrawJoints(world, body);
   if (world.state.bodies[body].settings->enabled) world.adapter->destroyBodies({&body, 1});
 }
 
@@ -60,7 +62,7 @@ bool submitBody(World& world, BodyId body, Checker& check) {
   SolverBody solver = toSolver(world, record, state.motionOf(record));
   solver.colliders = colliders;
   const Result<> created = world.adapter->createBodies({&solver, 1});
-  return created.ok() || failSolver(world, created.error(), check);
+  return created ? submitJoints(world, body, check) : failSolver(world, created.error(), check);
 }
 
 bool refilter(World& world, ColliderId collider, Checker& check) {

@@ -19,7 +19,7 @@ MassProperties solverMass(const BodyRecord& body, const MassProperties& mass);
 /// Passes on an adapter's refusal as the call's own.
 bool checkAdapter(const Result<>& outcome, Checker& check);
 
-/// Takes the body out of the solver, if it is enabled.
+/// Takes the body and its joints out of the solver, if it is enabled.
 void withdrawBody(World& world, BodyId body);
 
 /// Puts the body into the solver as its record now stands, if it is enabled. The record cannot be

@@ -18,13 +18,6 @@ bool checkSurface(const World& world, std::optional<float> friction,
          check.number("density", density, nonNegative(kMaxDensity), world.si.density);
 }
 
-bool checkDeclared(const World& world, bool declared, Field field, std::string_view value,
-                   Checker& check) {
-  return declared ||
-         check.refuse(ErrorCode::Unsupported, field, "is {}, which the {} adapter does not support",
-                      value, world.adapter->name());
-}
-
 bool checkColliderFeatures(const World& world, const ColliderDesc& desc, Checker& check) {
   const Capabilities& can = world.capabilities;
   return checkDeclared(world, can.shapes.contains(desc.shape.type()), "shape",
@@ -33,6 +26,8 @@ bool checkColliderFeatures(const World& world, const ColliderDesc& desc, Checker
                        "set", check) &&
          checkDeclared(world, !desc.oneWay || can.features.contains(Feature::ContactEditing),
                        "oneWay", "set", check) &&
+         checkDeclared(world, !desc.contactHook || can.features.contains(Feature::ContactEditing),
+                       "contactHook", "set", check) &&
          checkDeclared(
              world,
              desc.surfaceVelocity == Vec3{} || can.features.contains(Feature::SurfaceVelocity),

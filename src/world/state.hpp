@@ -14,10 +14,13 @@
 #include "events/pair_set.hpp"
 #include "keel/body_desc.hpp"
 #include "keel/events.hpp"
+#include "keel/field.hpp"
 #include "keel/material.hpp"
+#include "keel/solver/joint_access.hpp"
 #include "keel/solver/records.hpp"
 #include "shapes/prepared_shape.hpp"
 #include "support/dense_set.hpp"
+#include "support/serial_set.hpp"
 #include "support/shared_array.hpp"
 #include "support/table.hpp"
 #include "world/units.hpp"
@@ -83,8 +86,9 @@ struct Motion {
 struct BodyRecord {
   BodyId id{};
   std::shared_ptr<const BodySettings> settings{};
-  SharedArray<ColliderId> colliders{};  ///< In ascending id, like the next.
+  SharedArray<ColliderId> colliders{};  ///< In ascending id, like the next two.
   SharedArray<BodyId> ignored{};
+  SharedArray<JointId> joints{};
   SharedArray<char> name{};
   std::uint64_t userData{};
   MassProperties mass{};  ///< In SI units, whatever the body's type.
@@ -104,10 +108,37 @@ struct ActiveBody {
   Motion motion{};
   float reach{};  ///< The greatest of its colliders'.
   BodyType type{};
-  bool swept{}, hasSensor{};
+  float turned{};  ///< At most this many radians since its hinges were last looked at.
+  bool swept{}, hasSensor{}, hasWatchedJoint{}, countsTurns{};
   bool awake{};    ///< The solver is moving it.
   bool stirred{};  ///< Since the last step, it was teleported or stopped.
   bool teleported{};
+};
+
+/// A checked description and what follows from it.
+struct JointSpec {
+  JointDesc desc{};      ///< As authored, with frames in place of anchors.
+  SolverJoint solver{};  ///< With no id, and with limits and a motor's speed as authored.
+  std::optional<float>
+      target{};       ///< Of a position motor, as the solver counts and within the limits.
+  float toSolver{1};  ///< Turns an authored position or speed into the solver's.
+
+  bool breakable() const { return desc.breakForce != kInfinity || desc.breakTorque != kInfinity; }
+};
+
+enum class NearLimit { Neither, Min, Max };
+
+struct JointRecord {
+  JointId id{};
+  std::shared_ptr<const JointSpec> spec{};
+  float nearAngle{};      ///< For a hinge that counts turns: within half a turn of its angle.
+  NearLimit nearLimit{};  ///< For a hinge with wide limits: the one that the solver has.
+};
+
+struct FieldRecord {
+  FieldId id{};
+  std::shared_ptr<const FieldDesc> desc{};
+  std::uint64_t editedFor{};  ///< The first step to see `desc`, counted from 1.
 };
 
 /// Of these, the last that was asked for wins.
@@ -126,6 +157,9 @@ struct State {
   Table<MaterialRecord> materials;
   Table<BodyRecord> bodies;
   Table<ColliderRecord> colliders;
+  Table<JointRecord> joints;
+  Table<FieldRecord> fields;
+  SerialSet brokenJoints;
 
   DenseSet<ActiveBody> active;
   DenseSet<Command> commands;
@@ -138,6 +172,7 @@ struct State {
   std::vector<ColliderId> edited;    ///< Added, moved by hand, reshaped or refiltered.
   std::vector<Party> departed;       ///< Removed, for their last events.
   std::vector<BodyId> sleepChanges;  ///< May repeat, and may have changed back.
+  std::vector<BodyId> fallen;        ///< As the last step announced them.
 
   Vec3 gravity, shownGravity;
   std::uint32_t sleepers{};

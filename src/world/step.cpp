@@ -50,11 +50,14 @@ void endStep(World& world, float dt) {
 }
 
 void simulate(World& world, float dt, Checker& check) {
+  removeFallenBodies(world, check);  // an edit like any other, so it comes before the step
   beginStep(world, dt);
   applyPropertyWrites(world);  // before forces, so that they act on the new mass
   applySleepCommands(world);   // before forces, which only a body that is awake takes
+  sampleForceFields(world, dt);
   applyForcesAndImpulses(world, dt);
   feedKinematicTargets(world, dt);
+  driveJoints(world, dt);
   updateEventInterest(world);
 
   if (!solve(world, dt, check)) return;
@@ -65,8 +68,11 @@ void simulate(World& world, float dt, Checker& check) {
   landKinematicTargets(world);
   setAsideNonFiniteBodies(world, check);
   collectTriggerEvents(world);
-  collectSleepEvents(world);
+  collectFalls(world);
+  countHingeTurns(world, dt);
   endStep(world, dt);
+  breakOverloadedJoints(world, check);  // an edit like any other, so it belongs to the next step
+  collectSleepEvents(world);
 }
 
 }  // namespace

@@ -2,13 +2,18 @@
 // it.
 #pragma once
 
+#include <atomic>
+#include <functional>
+#include <map>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "events/dispatcher.hpp"
 #include "events/event_queue.hpp"
 #include "events/sensor_tree.hpp"
+#include "keel/contact_hook.hpp"
 #include "keel/solver/adapter.hpp"
 #include "support/recent.hpp"
 #include "world/diagnostics.hpp"
@@ -23,7 +28,7 @@ namespace keel::detail {
 enum class Activity {
   Idle,
   CallingBack,  ///< Running a listener or a visitor, which may write but not step.
-  Solving,
+  Solving,      ///< Running the solver or a field's law, which may only read.
 };
 
 struct World {
@@ -38,6 +43,11 @@ struct World {
   std::unique_ptr<SolverAdapter> adapter;
   SolverBodyAccess* bodyAccess{};
   SolverBodyTuningAccess* tuning{};
+  SolverJointAccess* joints{};
+
+  // The game's own code, which the state refers to.
+  std::map<std::string, FieldFunction, std::less<>> fieldLaws;
+  ContactHook contactHook;
 
   State state;
 
@@ -54,6 +64,7 @@ struct World {
   EventInterest interest;  ///< As the adapter last heard it.
 
   Activity activity{};
+  mutable std::atomic<int> runningPredicates{};
   std::optional<Error> failure;  ///< Why the solver cannot go on.
   bool disposed{};
   Scratch scratch;

@@ -11,7 +11,7 @@
 namespace keel::detail {
 
 /// Which handle emits an event. The world emits them all.
-enum class Emitter { World, Body, Collider };
+enum class Emitter { World, Body, Collider, Joint };
 
 /// Identifies an event type across the library boundary. New kinds append.
 enum class EventKind {
@@ -22,6 +22,8 @@ enum class EventKind {
   CollisionStay,
   BodyWake,
   BodySleep,
+  JointBreak,
+  FellOutOfWorld,
 };
 
 template <EventKind Kind, Emitter From>
@@ -46,6 +48,10 @@ template <>
 struct EventTraits<BodyWake> : Emitted<EventKind::BodyWake, Emitter::Body> {};
 template <>
 struct EventTraits<BodySleep> : Emitted<EventKind::BodySleep, Emitter::Body> {};
+template <>
+struct EventTraits<JointBreak> : Emitted<EventKind::JointBreak, Emitter::Joint> {};
+template <>
+struct EventTraits<FellOutOfWorld> : Emitted<EventKind::FellOutOfWorld, Emitter::Body> {};
 
 template <class Event>
 concept AnyEvent = requires {

@@ -14,8 +14,10 @@
 #include "keel/result.hpp"
 #include "keel/solver/body_access.hpp"
 #include "keel/solver/contact_rules.hpp"
+#include "keel/solver/joint_access.hpp"
 #include "keel/solver/queries.hpp"
 #include "keel/solver/records.hpp"
+#include "keel/solver/state_access.hpp"
 #include "keel/solver/step_output.hpp"
 #include "keel/solver/tuning_access.hpp"
 
@@ -86,6 +88,12 @@ class SolverAdapter {
 
   virtual SolverBodyAccess& bodyAccess() = 0;
   virtual SolverBodyTuningAccess* tuningAccess() { return nullptr; }
+  virtual SolverJointAccess* jointAccess() { return nullptr; }
+  virtual SolverStateAccess* stateAccess() { return nullptr; }
+
+  /// How an adapter's own opt-in header reaches its internals without RTTI. It returns them if
+  /// `key` is the address that the two agreed on. An adapter that wraps another passes the call on.
+  virtual void* native(const void* /*key*/) const { return nullptr; }
 };
 
 }  // namespace keel

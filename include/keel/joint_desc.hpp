@@ -1,0 +1,179 @@
+// The description of a joint, as `PhysicsWorld::addJoint` takes it and `Joint::desc` returns it.
+//
+// A joint's position, limits and motor are those of `bodyB` relative to `bodyA`. When `bodyB` is
+// the world, they are those of `bodyA` relative to the world.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "keel/ids.hpp"
+#include "keel/math.hpp"
+
+namespace keel {
+
+/// In radians or lengths. Equal limits lock the axis, and either may be infinite.
+struct Limits {
+  float min{}, max{};
+
+  bool operator==(const Limits&) const = default;
+};
+
+/// A motor keeps its bodies awake while it is told to move.
+struct Motor {
+  /// With a `targetPosition`, this is instead the most that it may go at, or 0 for as fast as is
+  /// stable.
+  float targetVelocity{};
+
+  /// It goes here, or to the nearest limit, and holds.
+  std::optional<float> targetPosition{};
+
+  /// A hard cap on its torque or force.
+  float maxEffort{kInfinity};
+
+  bool operator==(const Motor&) const = default;
+};
+
+/// Holds the two frames together. With no anchor at all, it holds the bodies as they stand.
+struct FixedJoint {
+  bool operator==(const FixedJoint&) const = default;
+};
+
+/// Turns about `axis`, which in 2D is along Z. The angle counts whole turns.
+struct HingeJoint {
+  Vec3 axis{0, 0, 1};
+  std::optional<Limits> limits{};
+  std::optional<Motor> motor{};
+
+  bool operator==(const HingeJoint&) const = default;
+};
+
+/// Slides along `axis` without turning.
+struct SliderJoint {
+  Vec3 axis{1, 0, 0};
+  std::optional<Limits> limits{};
+  std::optional<Motor> motor{};
+
+  bool operator==(const SliderJoint&) const = default;
+};
+
+/// Only pulls.
+struct RopeJoint {
+  float maxLength{};
+
+  bool operator==(const RopeJoint&) const = default;
+};
+
+/// Force is `stiffness` times the stretch, plus `damping` times its rate. With both 0 it is slack.
+struct SpringJoint {
+  float restLength{}, stiffness{}, damping{};
+
+  bool operator==(const SpringJoint&) const = default;
+};
+
+/// 3D: a ball and socket.
+struct SphericalJoint {
+  Vec3 axis{0, 1, 0};
+  std::optional<float> coneHalfAngle{};  ///< How far the axis may swing, from 0 to π.
+  std::optional<Limits> twist{};         ///< About the axis, within ±π.
+
+  bool operator==(const SphericalJoint&) const = default;
+};
+
+enum class JointType { Fixed, Hinge, Slider, Rope, Spring, Spherical };
+
+/// The kind's name as C++ spells it, such as "HingeJoint".
+std::string_view toString(JointType type);
+
+/// Any one of the kinds above; a `FixedJoint` by default. It is not a `std::variant`, so that kinds
+/// can be added without breaking a visitor.
+class JointKind {
+ public:
+  JointKind() = default;
+  JointKind(FixedJoint /*fixed*/) {}
+  JointKind(const HingeJoint& hinge) : type_(JointType::Hinge), kinds_{.hinge = hinge} {}
+  JointKind(const SliderJoint& slider) : type_(JointType::Slider), kinds_{.slider = slider} {}
+  JointKind(RopeJoint rope) : type_(JointType::Rope), kinds_{.rope = rope} {}
+  JointKind(SpringJoint spring) : type_(JointType::Spring), kinds_{.spring = spring} {}
+  JointKind(const SphericalJoint& ball) : type_(JointType::Spherical), kinds_{.spherical = ball} {}
+
+  JointType type() const { return type_; }
+
+  /// The kind, or null if this holds another. Valid for as long as this is, and unchanged.
+  template <class Kind>
+  const Kind* as() const {
+    if constexpr (std::is_same_v<Kind, FixedJoint>) {
+      return type_ == JointType::Fixed ? &kinds_.fixed : nullptr;
+    } else if constexpr (std::is_same_v<Kind, HingeJoint>) {
+      return type_ == JointType::Hinge ? &kinds_.hinge : nullptr;
+    } else if constexpr (std::is_same_v<Kind, SliderJoint>) {
+      return type_ == JointType::Slider ? &kinds_.slider : nullptr;
+    } else if constexpr (std::is_same_v<Kind, RopeJoint>) {
+      return type_ == JointType::Rope ? &kinds_.rope : nullptr;
+    } else if constexpr (std::is_same_v<Kind, SpringJoint>) {
+      return type_ == JointType::Spring ? &kinds_.spring : nullptr;
+    } else {
+      static_assert(std::is_same_v<Kind, SphericalJoint>, "not one of Keel's joint kinds");
+      return type_ == JointType::Spherical ? &kinds_.spherical : nullptr;
+    }
+  }
+
+  bool operator==(const JointKind& other) const;
+
+ private:
+  union Kinds {
+    FixedJoint fixed;
+    HingeJoint hinge;
+    SliderJoint slider;
+    RopeJoint rope;
+    SpringJoint spring;
+    SphericalJoint spherical;
+  };
+
+  JointType type_{JointType::Fixed};
+  Kinds kinds_{.fixed = {}};
+};
+
+/// The joint's two ends, each in its body's frame. Where they coincide, its position is 0.
+struct JointFrames {
+  Pose onA{}, onB{};
+
+  bool operator==(const JointFrames&) const = default;
+};
+
+struct JointDesc {
+  std::string name{};
+  BodyId bodyA{}, bodyB{};  ///< A null `bodyB` is the world.
+  JointKind kind{};
+
+  /// In world space, like the kind's axis, and converted once from the bodies' poses at that
+  /// moment. `anchor` sets both ends. An end left unset is its body's origin, or for the world the
+  /// other end.
+  std::optional<Vec3> anchor{}, anchorA{}, anchorB{};
+
+  /// Instead of anchors. The kind's axis is then given in these frames.
+  std::optional<JointFrames> frames{};
+
+  bool collide{};  ///< Whether the two bodies still collide with each other.
+
+  /// The joint breaks for good in a step whose reaction is strictly above either.
+  float breakForce{kInfinity}, breakTorque{kInfinity};
+
+  std::uint64_t userData{};
+
+  bool operator==(const JointDesc&) const = default;
+};
+
+/// What a joint did to `bodyB` in the last step, or to `bodyA` if the other is the world. In world
+/// space and whatever the step's length, with motor, limit and spring loads included.
+struct JointReaction {
+  Vec3 force{};
+  Vec3 torque{};  ///< About the anchor.
+
+  bool operator==(const JointReaction&) const = default;
+};
+
+}  // namespace keel

@@ -1,0 +1,66 @@
+// Joints, for a solver that has them.
+#pragma once
+
+#include <optional>
+
+#include "keel/ids.hpp"
+#include "keel/joint_desc.hpp"
+#include "keel/math.hpp"
+#include "keel/result.hpp"
+
+namespace keel {
+
+/// The core turns a position motor into one of these before each step.
+struct SolverMotor {
+  float velocity{};
+  float maxEffort{};  ///< Finite.
+
+  bool operator==(const SolverMotor&) const = default;
+};
+
+/// In SI units. Positions and velocities are of `frameB` relative to `frameA`: a hinge turns about
+/// their Z, a slider moves along their X, and a spherical joint twists about their X.
+///
+/// The bodies' contacts with each other are left to `ContactRules::shouldCollide`.
+struct SolverJoint {
+  JointId id{};
+  JointType type{};
+  BodyId bodyA{}, bodyB{};  ///< A null `bodyA` is the world. At least one is dynamic.
+  Pose frameA{}, frameB{};  ///< Relative to each body's origin.
+
+  /// Of a hinge, a slider, or a spherical joint's twist. They are finite, may be equal, and need
+  /// not include 0. A hinge's span at most 6 radians, and may lie any number of turns from 0: the
+  /// angle is to be taken on the turn nearest their middle.
+  std::optional<Limits> limits{};
+
+  std::optional<SolverMotor> motor{};  ///< Of a hinge or a slider.
+  float length{};                      ///< A rope's greatest, or a spring's at rest.
+  float stiffness{}, damping{};        ///< Of a spring. Either may be 0.
+  std::optional<float> coneHalfAngle{};
+};
+
+/// Optional. The core does the waking, and keeps the bodies of a running motor awake.
+///
+/// A joint is destroyed before either of its bodies. Any edit but the two below, and a move of
+/// either body's centre of mass, arrives as the joint being destroyed and created again under the
+/// same id.
+class SolverJointAccess {
+ public:
+  virtual Result<> createJoint(const SolverJoint& joint) = 0;
+  virtual void destroyJoint(JointId joint) = 0;
+
+  /// Only `limits` differs from what the adapter last heard.
+  virtual void setLimits(const SolverJoint& joint) = 0;
+
+  /// May be called before every step. It must not wake anything or discard the solver's warm start.
+  virtual void setMotor(JointId joint, std::optional<SolverMotor> motor) = 0;
+
+  /// What it did to `bodyB` in the last step in which it was solved: in world space, as a force and
+  /// a torque about `frameB`. Zero before that. Needed only with `Feature::JointReactions`.
+  virtual JointReaction reaction(JointId /*joint*/) const { return {}; }
+
+ protected:
+  ~SolverJointAccess() = default;
+};
+
+}  // namespace keel

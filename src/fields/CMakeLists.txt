@@ -1,0 +1,5 @@
+target_sources(keel_keel PRIVATE
+  fields.cpp
+  laws.cpp
+  noise.cpp
+)

@@ -1,0 +1,32 @@
+// The laws of force fields, and their volumes. They work in the world's units.
+#pragma once
+
+#include "keel/field.hpp"
+#include "support/checker.hpp"
+#include "world/world.hpp"
+
+namespace keel::detail {
+
+template <class Visitor>
+decltype(auto) visitLaw(const FieldLaw& law, Visitor&& visit) {
+  switch (law.type()) {
+    case FieldType::Uniform: break;
+    case FieldType::Drag: return visit(*law.as<DragField>());
+    case FieldType::Wind: return visit(*law.as<WindField>());
+    case FieldType::Radial: return visit(*law.as<RadialField>());
+    case FieldType::Vortex: return visit(*law.as<VortexField>());
+    case FieldType::Turbulence: return visit(*law.as<TurbulenceField>());
+    case FieldType::Custom: return visit(*law.as<CustomField>());
+  }
+  return visit(*law.as<UniformField>());
+}
+
+bool checkField(const World& world, const FieldDesc& desc, Checker& check);
+
+/// How much of a field reaches `point`, from 0 to 1.
+float weightAt(const FieldVolume& volume, Vec3 point, Dimension dimension);
+
+/// `stiffest` is the coefficient of drag or wind that would close the whole difference in one step.
+Vec3 evaluate(const World& world, const FieldLaw& law, const FieldSample& sample, float stiffest);
+
+}  // namespace keel::detail

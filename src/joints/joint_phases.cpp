@@ -1,0 +1,129 @@
+// What a step does for joints: steering motors before the solve, and counting turns and breaking
+// after. It looks only at the joints of active bodies, and only at those that need it.
+#include <algorithm>
+#include <cmath>
+
+#include "joints/joint_position.hpp"
+#include "joints/joints.hpp"
+#include "support/sorted.hpp"
+#include "world/phases.hpp"
+
+namespace keel::detail {
+namespace {
+
+// Leaves them in `Scratch::joints`, in ascending id.
+void findWatchedJoints(World& world) {
+  const State& state = world.state;
+  std::vector<JointId>& found = world.scratch.joints;
+  found.clear();
+  if (state.joints.size() == 0) return;
+  for (const ActiveBody& entry : state.active) {
+    if (!entry.id || !entry.hasWatchedJoint) continue;
+    for (const JointId id : state.bodies[entry.id].joints) {
+      const JointSpec& spec = *state.joints[id].spec;
+      if (needsWatching(spec) && isInSolver(state, spec)) found.push_back(id);
+    }
+  }
+  sortUnique(found);
+}
+
+// How readily one body gives way to the motor: the inverse of its mass, or of its inertia about the
+// hinge.
+float yieldOf(const State& state, BodyId id, JointType type, const Pose& frame) {
+  if (!id || !state.bodies[id].dynamic()) return 0;
+  const BodyRecord& body = state.bodies[id];
+  if (type == JointType::Slider) return 1 / body.mass.mass;
+  const Vec3 axis = frame.rotation * Vec3{0, 0, 1};
+  const Vec3 principal = inverse(body.mass.axes) * axis;
+  const float arm = lengthSquared(cross(body.mass.center - frame.position, axis));
+  return 1 / (dot(times(principal, principal), body.mass.moments) + body.mass.mass * arm);
+}
+
+// The speed towards the target: one that closes part of the gap in a step, and that the motor could
+// stop from before it arrives. Solvers' own position motors are springs, which sag under load.
+float steer(const State& state, const JointSpec& spec, float gap, float dt) {
+  constexpr float kShareOfGap = 0.5F;
+  constexpr float kMostPerStep = 0.2F;     // radians or metres; more and an arm leaves its hinge
+  constexpr float kShareOfEffort = 0.25F;  // the rest is for loads that the core cannot see
+
+  const SolverJoint& joint = spec.solver;
+  const float asked = std::abs(joint.motor->velocity);
+  const float yield = yieldOf(state, joint.bodyA, joint.type, joint.frameA) +
+                      yieldOf(state, joint.bodyB, joint.type, joint.frameB);
+  const double braking = static_cast<double>(joint.motor->maxEffort) * kShareOfEffort * yield;
+  const double stoppable = std::sqrt(2 * braking * std::abs(gap));
+  const float speed = std::min(
+      {std::abs(gap) * kShareOfGap / dt, asked > 0 ? asked : kMostPerStep / dt, limits::kMaxSpeed});
+  return std::copysign(static_cast<float>(std::min<double>(speed, stoppable)), gap);
+}
+
+// Returns whether it is being told to move.
+bool driveMotor(World& world, const JointRecord& joint, float dt) {
+  constexpr float kArrived = 1e-3F;
+  const JointSpec& spec = *joint.spec;
+  const SolverMotor motor = *spec.solver.motor;
+  if (!spec.target) return motor.velocity != 0 && motor.maxEffort > 0;
+  const float gap = *spec.target - positionOf(world.state, joint);
+  world.joints->setMotor(joint.id, SolverMotor{steer(world.state, spec, gap, dt), motor.maxEffort});
+  return std::abs(gap) > kArrived && motor.maxEffort > 0;
+}
+
+void moveLimitWindow(World& world, JointId id) {
+  State& state = world.state;
+  const JointRecord& joint = state.joints[id];
+  const NearLimit nearLimit = nearLimitAt(*joint.spec, positionOf(state, joint));
+  if (nearLimit == joint.nearLimit) return;
+  state.joints.edit(id).nearLimit = nearLimit;
+  world.joints->setLimits(toSolver(state.joints[id]));
+}
+
+}  // namespace
+
+void driveJoints(World& world, float dt) {
+  findWatchedJoints(world);
+  for (const JointId id : world.scratch.joints) {
+    if (hasWideLimits(*world.state.joints[id].spec)) moveLimitWindow(world, id);
+    const JointRecord& joint = world.state.joints[id];
+    if (joint.spec->solver.motor && driveMotor(world, joint, dt)) wakeBodiesOf(world, *joint.spec);
+  }
+}
+
+// A hinge's angle is read on the turn nearest `nearAngle`, so that need only stay within half a
+// turn. It is looked at when a body has turned a good way or stops, and rewritten when it has
+// fallen behind.
+void countHingeTurns(World& world, float dt) {
+  constexpr float kFar = 0.5F;
+  State& state = world.state;
+  if (state.joints.size() == 0) return;
+  for (ActiveBody& entry : state.active) {
+    if (!entry.countsTurns) continue;
+    const Vec3 spin = absolute(entry.motion.angular);
+    entry.turned += (spin.x + spin.y + spin.z) * dt;
+    if (entry.turned < kFar && entry.awake) continue;
+    entry.turned = 0;
+    for (const JointId id : state.bodies[entry.id].joints) {
+      if (!countsTurns(*state.joints[id].spec)) continue;
+      const float angle = positionOf(state, state.joints[id]);
+      if (std::abs(angle - state.joints[id].nearAngle) > kFar)
+        state.joints.edit(id).nearAngle = angle;
+    }
+  }
+}
+
+void breakOverloadedJoints(World& world, Checker& check) {
+  State& state = world.state;
+  findWatchedJoints(world);
+  for (const JointId id : world.scratch.joints) {
+    const JointRecord& joint = state.joints[id];
+    if (!joint.spec->breakable()) continue;
+    const JointDesc& desc = joint.spec->desc;
+    const JointReaction reaction = reactionOf(world, joint);
+    const JointBreak event{id, desc.userData, length(reaction.force), length(reaction.torque)};
+    if (!(event.force > desc.breakForce || event.torque > desc.breakTorque)) continue;
+    world.events.add(event);
+    state.brokenJoints.insert(serialOf(id));
+    eraseJoint(world, id, check);
+  }
+}
+
+}  // namespace keel::detail

@@ -1,0 +1,205 @@
+// Adding, editing and removing joints.
+#include "joints/joints.hpp"
+
+#include <algorithm>
+
+#include "joints/joint_position.hpp"
+#include "joints/joint_spec.hpp"
+#include "joints/kinds.hpp"
+#include "state/desc_members.hpp"
+#include "world/access.hpp"
+#include "world/activity.hpp"
+#include "world/operations.hpp"
+#include "world/sleep.hpp"
+#include "world/solver_link.hpp"
+#include "world/warnings.hpp"
+
+namespace keel::detail {
+namespace {
+
+template <class F>
+void forEachBodyOf(const JointSpec& spec, F&& visit) {
+  visit(spec.desc.bodyA);
+  if (spec.desc.bodyB) visit(spec.desc.bodyB);
+}
+
+void warnIfLopsided(World& world, const Checker& call, const JointDesc& desc) {
+  constexpr float kMostRatio = 1000;
+  if (!desc.bodyB) return;
+  const BodyRecord& a = world.state.bodies[desc.bodyA];
+  const BodyRecord& b = world.state.bodies[desc.bodyB];
+  if (!a.dynamic() || !b.dynamic()) return;
+  const float ratio = std::max(a.mass.mass, b.mass.mass) / std::min(a.mass.mass, b.mass.mass);
+  if (ratio <= kMostRatio || !world.diagnostics.first(Warning::MassRatio)) return;
+  warn(world, call, ErrorCode::LimitExceeded, {},
+       fmt::format("the bodies' masses are {:.0f} to 1 apart; past 1000 to 1 a joint stretches",
+                   ratio));
+}
+
+// Adds the joint to its bodies' lists, or takes it out.
+void link(World& world, Checker& check, JointId id, const JointSpec& spec, bool linked) {
+  forEachBodyOf(spec, [&](BodyId body) {
+    SharedArray<JointId>& joints = world.state.bodies.edit(body).joints;
+    joints = linked ? joints.with(id) : joints.without(id);
+    refreshActive(world.state, body);
+  });
+  if (spec.desc.bodyB && !spec.desc.collide)
+    refilterPair(world, spec.desc.bodyA, spec.desc.bodyB, check);
+  wakeBodiesOf(world, spec);
+}
+
+// Fills in what follows from where the bodies are. A hinge starts from the turn nearest `position`.
+JointRecord seated(const State& state, JointId id, std::shared_ptr<const JointSpec> spec,
+                   float position) {
+  JointRecord joint{.id = id, .spec = std::move(spec)};
+  if (!countsTurns(*joint.spec)) return joint;
+  const Limits range = joint.spec->solver.limits.value_or(Limits{position, position});
+  joint.nearAngle = std::clamp(position, range.min, range.max);
+  joint.nearLimit = nearLimitAt(*joint.spec, positionOf(state, joint));
+  return joint;
+}
+
+// Whether the two are one joint to a solver, but for limits and a motor.
+bool sameBuild(const JointDesc& a, const JointDesc& b) {
+  return a.bodyA == b.bodyA && a.bodyB == b.bodyB && a.frames == b.frames &&
+         a.collide == b.collide && withFreeAxis(a.kind, {}) == withFreeAxis(b.kind, {});
+}
+
+void retune(World& world, const JointRecord& old, const JointRecord& edited) {
+  const JointDesc& before = old.spec->desc;
+  const JointDesc& after = edited.spec->desc;
+  world.state.joints.edit(edited.id) = edited;
+  forEachBodyOf(*edited.spec, [&world](BodyId body) { refreshActive(world.state, body); });
+  if (!isInSolver(world.state, *edited.spec)) return;
+
+  const SolverJoint solver = toSolver(edited);
+  const SolverJoint solverBefore = toSolver(old);
+  if (solver.motor != solverBefore.motor) world.joints->setMotor(edited.id, solver.motor);
+  if (solver.limits != solverBefore.limits) world.joints->setLimits(solver);
+  if (before.kind != after.kind || before.breakForce != after.breakForce ||
+      before.breakTorque != after.breakTorque) {
+    wakeBodiesOf(world, *edited.spec);
+  }
+}
+
+void rebuild(World& world, Checker& check, const JointRecord& old, const JointRecord& edited) {
+  if (isInSolver(world.state, *old.spec)) world.joints->destroyJoint(old.id);
+  link(world, check, old.id, *old.spec, false);
+  world.state.joints.edit(edited.id) = edited;
+  link(world, check, edited.id, *edited.spec, true);
+  if (!isInSolver(world.state, *edited.spec)) return;
+  if (const Result<> made = world.joints->createJoint(toSolver(edited)); !made) {
+    failSolver(world, made.error(), check);
+  }
+}
+
+}  // namespace
+
+bool isInSolver(const State& state, const JointSpec& spec) {
+  bool enabled = true;
+  bool dynamic = false;
+  forEachBodyOf(spec, [&](BodyId id) {
+    enabled = enabled && state.bodies[id].settings->enabled;
+    dynamic = dynamic || state.bodies[id].dynamic();
+  });
+  return enabled && dynamic;
+}
+
+SolverJoint toSolver(const JointRecord& joint) {
+  SolverJoint solver = joint.spec->solver;
+  solver.id = joint.id;
+  solver.limits = solverLimits(joint);
+  if (joint.spec->target) solver.motor->velocity = 0;  // until the step steers it
+  return solver;
+}
+
+void withdrawJoints(World& world, BodyId body) {
+  const State& state = world.state;
+  for (const JointId id : state.bodies[body].joints) {
+    if (isInSolver(state, *state.joints[id].spec)) world.joints->destroyJoint(id);
+  }
+}
+
+bool submitJoints(World& world, BodyId body, Checker& check) {
+  const State& state = world.state;
+  for (const JointId id : state.bodies[body].joints) {
+    if (!isInSolver(state, *state.joints[id].spec)) continue;
+    const Result<> made = world.joints->createJoint(toSolver(state.joints[id]));
+    if (!made) return failSolver(world, made.error(), check);
+  }
+  return true;
+}
+
+void wakeBodiesOf(World& world, const JointSpec& spec) {
+  forEachBodyOf(spec, [&world](BodyId body) { wakeBody(world, body); });
+}
+
+void eraseJoint(World& world, JointId joint, Checker& check) {
+  const std::shared_ptr<const JointSpec> spec = world.state.joints[joint].spec;
+  if (isInSolver(world.state, *spec)) world.joints->destroyJoint(joint);
+  link(world, check, joint, *spec, false);
+  world.state.joints.erase(joint);
+  world.dispatcher.retire(sourceOf(joint));
+}
+
+bool jointForbidsContact(const State& state, const BodyRecord& a, const BodyRecord& b) {
+  const bool fromA = a.joints.size() <= b.joints.size();
+  const BodyId other = fromA ? b.id : a.id;
+  return std::ranges::any_of((fromA ? a : b).joints, [&](JointId id) {
+    const JointDesc& desc = state.joints[id].spec->desc;
+    return !desc.collide && (desc.bodyA == other || desc.bodyB == other);
+  });
+}
+
+bool needsWatching(const JointSpec& spec) {
+  return spec.solver.motor || hasWideLimits(spec) || spec.breakable();
+}
+
+JointReaction reactionOf(const World& world, const JointRecord& joint) {
+  if (world.failure || !isInSolver(world.state, *joint.spec)) return {};
+  const JointReaction reaction = world.joints->reaction(joint.id);
+  return {reaction.force / world.si.force, reaction.torque / world.si.torque};
+}
+
+JointId addJoint(World& world, Checker& check, const JointDesc& desc) {
+  State& state = world.state;
+  check.about(desc.name);
+  std::shared_ptr<const JointSpec> spec = makeJointSpec(world, state, desc, check);
+  if (!spec || !checkRoom(state.joints.size() + 1, kMaxSlots, "joints", check)) return {};
+  const JointRecord joint =
+      seated(state, Table<JointRecord>::Forecast(state.joints).next(), spec, 0);
+  if (isInSolver(state, *spec) &&
+      !checkAdapter(world.joints->createJoint(toSolver(joint)), check)) {
+    return {};
+  }
+  warnIfLopsided(world, check, desc);
+  link(world, check, state.joints.insert(joint), *spec, true);
+  return joint.id;
+}
+
+void updateJoint(World& world, Checker& check, JointId id, const JointDesc& desc) {
+  const State& state = world.state;
+  const JointRecord* found = require(state.joints, id, check, "joint");
+  if (found == nullptr) return;
+  const JointRecord old = *found;
+  check.about(desc.name);
+  const std::shared_ptr<const JointSpec> spec = makeJointSpec(world, state, desc, check);
+  if (!spec || sameBits(spec->desc, old.spec->desc)) return;
+
+  if (sameBuild(old.spec->desc, spec->desc)) {
+    retune(world, old, seated(state, id, spec, positionOf(state, old)));
+  } else {
+    warnIfLopsided(world, check, desc);
+    const bool sameAxis = withFreeAxis(desc.kind, {}) == withFreeAxis(old.spec->desc.kind, {});
+    const bool keepsTurns = sameAxis && spec->desc.frames == old.spec->desc.frames;
+    rebuild(world, check, old, seated(state, id, spec, keepsTurns ? positionOf(state, old) : 0));
+  }
+}
+
+bool removeJoint(World& world, Checker& check, JointId id) {
+  if (world.state.joints.find(id) == nullptr) return false;
+  eraseJoint(world, id, check);
+  return true;
+}
+
+}  // namespace keel::detail

@@ -1,0 +1,32 @@
+// What the rest of the core needs of joints.
+#pragma once
+
+#include "support/checker.hpp"
+#include "world/world.hpp"
+
+namespace keel::detail {
+
+/// The solver has a joint while both of its bodies are enabled and one is dynamic.
+bool isInSolver(const State& state, const JointSpec& spec);
+
+SolverJoint toSolver(const JointRecord& joint);
+
+/// Take a body's joints out of the solver, and put them back.
+void withdrawJoints(World& world, BodyId body);
+bool submitJoints(World& world, BodyId body, Checker& check);
+
+void wakeBodiesOf(World& world, const JointSpec& spec);
+
+/// Takes the joint out of the solver and the world, and wakes its bodies.
+void eraseJoint(World& world, JointId joint, Checker& check);
+
+/// Whether a joint between the two keeps them from colliding.
+bool jointForbidsContact(const State& state, const BodyRecord& a, const BodyRecord& b);
+
+/// Whether every step must look at the joint: it has a motor, wide limits or a threshold.
+bool needsWatching(const JointSpec& spec);
+
+/// In the world's units. Zero while it is not in the solver.
+JointReaction reactionOf(const World& world, const JointRecord& joint);
+
+}  // namespace keel::detail

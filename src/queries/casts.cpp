@@ -1,0 +1,158 @@
+// Ray and shape casts. The solver streams pieces in any order; a total order on them makes the
+// answer the same whatever that was.
+#include <algorithm>
+#include <tuple>
+
+#include "queries/filtered_sink.hpp"
+#include "world/access.hpp"
+
+namespace keel {
+namespace detail {
+namespace {
+
+// In metres: further than any two points of a world are apart.
+constexpr float kFarthest = 4 * limits::kMaxCoordinate;
+
+auto pieceKey(const CastHit& hit) {
+  return std::tie(hit.triangle, hit.normal.x, hit.normal.y, hit.normal.z, hit.point.x, hit.point.y,
+                  hit.point.z);
+}
+
+bool isNearer(const CastHit& a, const CastHit& b) {
+  if (a.distance != b.distance) return a.distance < b.distance;
+  if (a.target.collider != b.target.collider) return a.target.collider < b.target.collider;
+  return pieceKey(a) < pieceKey(b);
+}
+
+// Until `complete`, a hit is in SI units and names only its collider.
+CastHit draft(const SolverHit& hit) {
+  return {{.collider = hit.collider}, hit.point, hit.normal, hit.distance, hit.triangle};
+}
+
+void complete(const World& world, CastHit& hit) {
+  hit.target = world.state.partyOf(world.state.colliders[hit.target.collider]);
+  hit.point /= world.si.length;
+  hit.distance /= world.si.length;
+}
+
+class NearestSink final : public FilteredSink {
+ public:
+  using FilteredSink::FilteredSink;
+
+  float add(const SolverHit& hit) override {
+    const CastHit candidate = draft(hit);
+    if (!nearest || isNearer(candidate, *nearest)) nearest = candidate;
+    return nearest->distance;
+  }
+
+  std::optional<CastHit> nearest;
+};
+
+class EverySink final : public FilteredSink {
+ public:
+  EverySink(const World& world, const QueryFilter& filter, std::vector<CastHit>& hits)
+      : FilteredSink(world, filter), hits_(hits) {}
+
+  // Pieces that come together are merged here, so that a mesh does not swell the caller's vector.
+  float add(const SolverHit& hit) override {
+    const CastHit candidate = draft(hit);
+    if (hits_.empty() || hits_.back().target.collider != hit.collider) {
+      hits_.push_back(candidate);
+    } else if (isNearer(candidate, hits_.back())) {
+      hits_.back() = candidate;
+    }
+    return kInfinity;
+  }
+
+ private:
+  std::vector<CastHit>& hits_;
+};
+
+bool checkTravel(const World& world, Vec3 direction, float maxDistance, Checker& check) {
+  return check.direction("direction", direction) &&
+         (maxDistance == kInfinity ||
+          check.number("maxDistance", maxDistance, nonNegative(kInfinity), world.si.length));
+}
+
+Vec3 heading(const World& world, Vec3 direction) {
+  return normalized(flatLinear(direction, world.dimension));
+}
+
+float reach(const World& world, float maxDistance) {
+  return std::min(maxDistance * world.si.length, kFarthest);
+}
+
+void ask(const World& world, const Ray& ray, HitSink& sink, Checker& check) {
+  if (checkCanAsk(world, world.capabilities.queries.contains(QueryType::Raycast), check) &&
+      check.linear("origin", ray.origin, limits::kMaxCoordinate, world.si.length) &&
+      checkTravel(world, ray.direction, ray.maxDistance, check)) {
+    world.adapter->raycast({flatLinear(ray.origin, world.dimension) * world.si.length,
+                            heading(world, ray.direction), reach(world, ray.maxDistance)},
+                           sink);
+  }
+}
+
+void ask(const World& world, const ShapeCast& cast, HitSink& sink, Checker& check) {
+  if (!checkCanAsk(world, world.capabilities.queries.contains(QueryType::ShapeCast), check)) return;
+  const std::optional<PlacedShape> placed = placeQueryShape(world, cast.shape, cast.pose, check);
+  if (!placed || !checkTravel(world, cast.direction, cast.maxDistance, check)) return;
+  world.adapter->shapeCast(
+      {placed->shape, placed->pose, heading(world, cast.direction), reach(world, cast.maxDistance)},
+      sink);
+}
+
+template <class Cast>
+std::optional<CastHit> castNearest(const World& world, const char* call, const Cast& cast,
+                                   const QueryFilter& filter) {
+  Checker check(call, world.dimension);
+  NearestSink sink(world, filter);
+  ask(world, cast, sink, check);
+  if (!concludeQuery(world, check) || !sink.nearest || filter.maxHits == 0) return std::nullopt;
+  complete(world, *sink.nearest);
+  return sink.nearest;
+}
+
+template <class Cast>
+Result<> castAll(const World& world, const char* call, const Cast& cast, std::vector<CastHit>& hits,
+                 const QueryFilter& filter) {
+  hits.clear();
+  Checker check(call, world.dimension);
+  EverySink sink(world, filter, hits);
+  ask(world, cast, sink, check);
+
+  const auto sameCollider = [](const CastHit& a, const CastHit& b) {
+    return a.target.collider == b.target.collider;
+  };
+  std::ranges::sort(hits, [&](const CastHit& a, const CastHit& b) {
+    return sameCollider(a, b) ? isNearer(a, b) : a.target.collider < b.target.collider;
+  });
+  hits.erase(std::unique(hits.begin(), hits.end(), sameCollider), hits.end());
+  std::ranges::sort(hits, isNearer);
+  hits.resize(std::min(hits.size(), filter.maxHits));
+  for (CastHit& hit : hits) complete(world, hit);
+  return concludeQuery(world, check);
+}
+
+}  // namespace
+}  // namespace detail
+
+std::optional<CastHit> PhysicsWorld::raycast(const Ray& ray, const QueryFilter& filter) const {
+  return detail::castNearest(detail::worldOf(*this), "raycast", ray, filter);
+}
+
+std::optional<CastHit> PhysicsWorld::shapeCast(const ShapeCast& cast,
+                                               const QueryFilter& filter) const {
+  return detail::castNearest(detail::worldOf(*this), "shapeCast", cast, filter);
+}
+
+Result<> PhysicsWorld::raycastAll(const Ray& ray, std::vector<CastHit>& out,
+                                  const QueryFilter& filter) const {
+  return detail::castAll(detail::worldOf(*this), "raycastAll", ray, out, filter);
+}
+
+Result<> PhysicsWorld::shapeCastAll(const ShapeCast& cast, std::vector<CastHit>& out,
+                                    const QueryFilter& filter) const {
+  return detail::castAll(detail::worldOf(*this), "shapeCastAll", cast, out, filter);
+}
+
+}  // namespace keel

@@ -1,0 +1,70 @@
+#include "queries/filtered_sink.hpp"
+
+#include <algorithm>
+
+#include "world/access.hpp"
+
+namespace keel::detail {
+namespace {
+
+// Counts the predicates that are running, on any thread, so that writes from them can be refused.
+class InPredicate {
+ public:
+  explicit InPredicate(const World& world) : count_(world.runningPredicates) { ++count_; }
+  InPredicate(const InPredicate&) = delete;
+  InPredicate& operator=(const InPredicate&) = delete;
+  ~InPredicate() { --count_; }
+
+ private:
+  std::atomic<int>& count_;
+};
+
+template <class T>
+bool lists(std::span<const T> ids, T id) {
+  return std::ranges::find(ids, id) != ids.end();
+}
+
+}  // namespace
+
+std::optional<PlacedShape> placeQueryShape(const World& world, const Shape& shape, const Pose& pose,
+                                           Checker& check) {
+  const ShapeRules rules{world.si.length, world.capabilities.limits.smallestFeature};
+  if (isHollow(shape.type())) {
+    check.invalid("shape", "is a {}, which has no interior; it cannot be a query's shape",
+                  toString(shape.type()));
+    return {};
+  }
+  const std::optional<PreparedShape> prepared = prepareShape(shape, {1, 1, 1}, rules, check);
+  if (!prepared || !check.pose("pose", pose, limits::kMaxCoordinate, world.si.length) ||
+      !checkDeclared(world, world.capabilities.dynamicShapes.contains(shape.type()), "shape",
+                     toString(shape.type()), check)) {
+    return {};
+  }
+  return PlacedShape{prepared->solver, toSolverPose(pose, world.dimension, world.si)};
+}
+
+bool FilteredSink::accepts(ColliderId collider) {
+  const ColliderRecord& record = world_.state.colliders[collider];
+  const ColliderDesc& desc = record.desc();
+  return (filter_.includeSensors || !desc.sensor) && (desc.filter.groups & filter_.mask) != 0 &&
+         (!filter_.groups || (desc.filter.mask & *filter_.groups) != 0) &&
+         record.body != filter_.ignore && !lists(filter_.ignoredBodies, record.body) &&
+         !lists(filter_.ignoredColliders, collider) && (!filter_.predicate || askPredicate(record));
+}
+
+bool FilteredSink::askPredicate(const ColliderRecord& collider) {
+  if (collider.id != lastAsked_) {
+    const InPredicate running(world_);
+    lastAnswer_ = filter_.predicate(world_.state.partyOf(collider));
+    lastAsked_ = collider.id;
+  }
+  return lastAnswer_;
+}
+
+Result<> concludeQuery(const World& world, const Checker& check) {
+  if (check.ok()) return {};
+  world.diagnostics.report(check.error());
+  return check.error();
+}
+
+}  // namespace keel::detail

@@ -1,0 +1,46 @@
+// What every public query shares: its checks, and the filter between the solver and the results.
+#pragma once
+
+#include <optional>
+
+#include "keel/queries.hpp"
+#include "keel/solver/queries.hpp"
+#include "support/checker.hpp"
+#include "world/world.hpp"
+
+namespace keel::detail {
+
+/// A query's shape, as the solver takes it.
+struct PlacedShape {
+  SolverShape shape;
+  Pose pose;
+};
+
+std::optional<PlacedShape> placeQueryShape(const World& world, const Shape& shape, const Pose& pose,
+                                           Checker& check);
+
+/// Passes on only the colliders that the filter lets through.
+class FilteredSink : public HitSink {
+ public:
+  FilteredSink(const World& world, const QueryFilter& filter) : world_(world), filter_(filter) {}
+  FilteredSink(const FilteredSink&) = delete;
+  FilteredSink& operator=(const FilteredSink&) = delete;
+
+  bool accepts(ColliderId collider) final;
+
+ protected:
+  ~FilteredSink() = default;
+
+ private:
+  bool askPredicate(const ColliderRecord& collider);
+
+  const World& world_;
+  const QueryFilter& filter_;
+  ColliderId lastAsked_;  // a collider's pieces tend to come together
+  bool lastAnswer_{};
+};
+
+/// Reports the query's refusal, if it has one.
+Result<> concludeQuery(const World& world, const Checker& check);
+
+}  // namespace keel::detail

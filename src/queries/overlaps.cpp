@@ -1,0 +1,86 @@
+// Overlap and point queries.
+#include <algorithm>
+
+#include "queries/filtered_sink.hpp"
+#include "world/access.hpp"
+
+namespace keel {
+namespace detail {
+namespace {
+
+class OverlapSink final : public FilteredSink {
+ public:
+  OverlapSink(const World& world, const QueryFilter& filter, std::vector<OverlapHit>& hits)
+      : FilteredSink(world, filter), state_(world.state), maxHits_(filter.maxHits), hits_(hits) {
+    hits_.clear();
+  }
+
+  float add(const SolverHit& hit) override {
+    if (hits_.empty() || hits_.back().target.collider != hit.collider) {
+      hits_.push_back({state_.partyOf(state_.colliders[hit.collider])});
+    }
+    return kInfinity;
+  }
+
+  void finish() {
+    std::ranges::sort(hits_, {}, [](const OverlapHit& hit) { return hit.target.collider; });
+    hits_.erase(std::unique(hits_.begin(), hits_.end()), hits_.end());
+    hits_.resize(std::min(hits_.size(), maxHits_));
+  }
+
+ private:
+  const State& state_;
+  std::size_t maxHits_;
+  std::vector<OverlapHit>& hits_;
+};
+
+Result<> overlap(const World& world, const char* call, const Shape& shape, const Pose& pose,
+                 std::vector<OverlapHit>& hits, const QueryFilter& filter) {
+  Checker check(call, world.dimension);
+  OverlapSink sink(world, filter, hits);
+  if (checkCanAsk(world, world.capabilities.queries.contains(QueryType::Overlap), check)) {
+    const std::optional<PlacedShape> placed = placeQueryShape(world, shape, pose, check);
+    if (placed) world.adapter->overlap({placed->shape, placed->pose}, sink);
+  }
+  sink.finish();
+  return concludeQuery(world, check);
+}
+
+}  // namespace
+}  // namespace detail
+
+Result<> PhysicsWorld::overlapShape(const Shape& shape, Pose pose, std::vector<OverlapHit>& out,
+                                    const QueryFilter& filter) const {
+  return detail::overlap(detail::worldOf(*this), "overlapShape", shape, pose, out, filter);
+}
+
+Result<> PhysicsWorld::overlapSphere(Vec3 center, float radius, std::vector<OverlapHit>& out,
+                                     const QueryFilter& filter) const {
+  const detail::World& world = detail::worldOf(*this);
+  const Shape ball =
+      world.dimension == Dimension::Two ? Shape(Circle{radius}) : Shape(Sphere{radius});
+  return detail::overlap(world, "overlapSphere", ball, {center, {}}, out, filter);
+}
+
+Result<> PhysicsWorld::overlapBox(Pose pose, Vec3 halfExtents, std::vector<OverlapHit>& out,
+                                  const QueryFilter& filter) const {
+  const detail::World& world = detail::worldOf(*this);
+  const Shape box =
+      world.dimension == Dimension::Two ? Shape(Rectangle{halfExtents}) : Shape(Box{halfExtents});
+  return detail::overlap(world, "overlapBox", box, pose, out, filter);
+}
+
+Result<> PhysicsWorld::pointQuery(Vec3 point, std::vector<OverlapHit>& out,
+                                  const QueryFilter& filter) const {
+  const detail::World& world = detail::worldOf(*this);
+  detail::Checker check("pointQuery", world.dimension);
+  detail::OverlapSink sink(world, filter, out);
+  if (checkCanAsk(world, world.capabilities.queries.contains(QueryType::Point), check) &&
+      check.linear("point", point, limits::kMaxCoordinate, world.si.length)) {
+    world.adapter->pointQuery(detail::flatLinear(point, world.dimension) * world.si.length, sink);
+  }
+  sink.finish();
+  return concludeQuery(world, check);
+}
+
+}  // namespace keel
