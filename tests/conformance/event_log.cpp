@@ -13,6 +13,8 @@ auto keyOf(const Event& event) {
     return std::pair{event.a.collider, event.b.collider};
   } else if constexpr (requires { event.sensor; }) {
     return std::pair{event.sensor.collider, event.other.collider};
+  } else if constexpr (requires { event.joint; }) {
+    return event.joint;
   } else {
     return event.body;
   }
@@ -49,6 +51,8 @@ void EventLog::record(const PhysicsWorld& world) {
   }
   keep(world, wakes);
   keep(world, sleeps);
+  keep(world, breaks);
+  keep(world, falls);
 }
 
 void EventLog::clear() {
@@ -59,6 +63,8 @@ void EventLog::clear() {
   exits.clear();
   sleeps.clear();
   wakes.clear();
+  breaks.clear();
+  falls.clear();
 }
 
 }  // namespace keel::conformance

@@ -35,6 +35,8 @@ class EventLog {
   std::vector<TriggerExit> exits;
   std::vector<BodySleep> sleeps;
   std::vector<BodyWake> wakes;
+  std::vector<JointBreak> breaks;
+  std::vector<FellOutOfWorld> falls;
 
  private:
   std::set<std::pair<ColliderId, ColliderId>> touching_, overlapping_;

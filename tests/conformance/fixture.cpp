@@ -125,6 +125,8 @@ Sketch WorldTest::zone(Vec3 position, float radius) {
 }
 
 RigidBody WorldTest::add(const BodyDesc& desc) { return required(world->addBody(desc)); }
+Joint WorldTest::join(const JointDesc& desc) { return required(world->addJoint(desc)); }
+ForceField WorldTest::addField(const FieldDesc& desc) { return required(world->addField(desc)); }
 
 Collider WorldTest::colliderOf(RigidBody body, std::size_t index) {
   if (index >= body.colliders().size()) throw std::runtime_error("the body has no such collider");
@@ -200,7 +202,8 @@ std::string WorldTest::lack(Need need) const {
 
 std::string WorldTest::lack(Feature feature) const {
   return unlessIn(capabilities().features, feature, "Feature",
-                  {"Sleep", "AxisLocks", "ContactEditing", "SurfaceVelocity", "Threads"});
+                  {"Sleep", "AxisLocks", "ContactEditing", "SurfaceVelocity", "Threads",
+                   "JointReactions", "ExactRestore"});
 }
 
 std::string WorldTest::lack(Tuning tuning) const {
@@ -217,6 +220,11 @@ std::string WorldTest::lack(CcdMode mode) const {
 std::string WorldTest::lack(QueryType query) const {
   return unlessIn(capabilities().queries, query, "QueryType",
                   {"Raycast", "ShapeCast", "Overlap", "Point"});
+}
+
+std::string WorldTest::lack(JointType joint) const {
+  if (joint == JointType::Spherical && planar()) return lack(Dimension::Three);
+  return unless(capabilities().joints.contains(joint), toString(joint));
 }
 
 std::string WorldTest::lack(ShapeType shape) const {

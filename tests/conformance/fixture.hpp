@@ -100,8 +100,10 @@ class WorldTest : public testing::TestWithParam<Solver> {
   static Sketch wall(float x, float halfThickness = 1);  ///< With its near face at `x`.
   static Sketch zone(Vec3 position, float radius);       ///< A round, static sensor.
 
-  /// Ends the test if the world refuses it.
+  /// These end the test if the world refuses.
   RigidBody add(const BodyDesc& desc);
+  Joint join(const JointDesc& desc);
+  ForceField addField(const FieldDesc& desc);
   Collider colliderOf(RigidBody body, std::size_t index = 0);
 
   /// These record the events in `log`.
@@ -152,6 +154,7 @@ class WorldTest : public testing::TestWithParam<Solver> {
   std::string lack(Tuning tuning) const;
   std::string lack(CcdMode mode) const;
   std::string lack(QueryType query) const;
+  std::string lack(JointType joint) const;
   std::string lack(ShapeType shape) const;
   static std::string lack(Dimension dimension);
 };
@@ -170,7 +173,7 @@ class WorldTest : public testing::TestWithParam<Solver> {
 #define KEEL_SUITE(Name) KEEL_SUITE_ON(Name, keel::conformance::WorldTest)
 
 /// Skips the test, saying why, unless the adapter has each `Need`, `Feature`, `Tuning`, `CcdMode`,
-/// `QueryType` and `ShapeType` listed, and the test runs in the `Dimension` listed.
+/// `QueryType`, `JointType` and `ShapeType` listed, and the test runs in the `Dimension` listed.
 #define KEEL_NEEDS(...)                                                   \
   if (const std::string lacking = missing(__VA_ARGS__); !lacking.empty()) \
   GTEST_SKIP() << "Needs:" << lacking

@@ -99,6 +99,9 @@ class ForwardingAdapter : public SolverAdapter {
   SolverBodyTuningAccess* tuningAccess() override {
     return tap_->hidesTuning ? nullptr : inner_->tuningAccess();
   }
+  SolverJointAccess* jointAccess() override { return inner_->jointAccess(); }
+  SolverStateAccess* stateAccess() override { return inner_->stateAccess(); }
+  void* native(const void* key) const override { return inner_->native(key); }
 
  private:
   std::unique_ptr<SolverAdapter> inner_;
