@@ -83,7 +83,8 @@ foreach(part IN LISTS KEEL_PARTS_BUILT)
   keel_describe_component(${part})
   keel_bundle_dependencies(keel_${part})
   keel_set_relative_rpath(keel_${part} ${CMAKE_INSTALL_FULL_LIBDIR})
-  install(TARGETS keel_${part} EXPORT keel-${part} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(TARGETS keel_${part} EXPORT keel-${part}
+    OBJECTS DESTINATION ${keel_private_dir} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(EXPORT keel-${part} NAMESPACE keel:: FILE keel-${part}-targets.cmake
     DESTINATION ${keel_package_dir})
 endforeach()

@@ -14,12 +14,26 @@ function(keel_configure_ccache target)
   endif()
 endfunction()
 
+# Private names are unique only within a folder, so a unity build joins one folder at a time.
+function(keel_group_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(base ${target} SOURCE_DIR)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${base} NORMALIZE)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # Strict warnings, and arithmetic that gives the same bits under any optimisation flags.
 function(keel_configure_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
-  # Two files may use the same private name, so a game's CMAKE_UNITY_BUILD must not join them.
-  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
+  # Deferred until every folder has added its sources. EVAL reads `target` now rather than then.
+  cmake_language(EVAL CODE
+    "cmake_language(DEFER DIRECTORY [[${keel_SOURCE_DIR}]] CALL keel_group_by_folder ${target})")
   keel_configure_ccache(${target})
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(${target} PRIVATE

@@ -1,27 +1,29 @@
-find_package(GTest REQUIRED)
 find_package(Threads REQUIRED)
 
+# The conformance kit, on Keel's own adapters, and every test that is not part of it.
 add_executable(keel_tests)
 keel_configure_target(keel_tests)
-target_include_directories(keel_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(keel_tests PRIVATE keel::keel GTest::gmock GTest::gmock_main Threads::Threads)
-target_precompile_headers(keel_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h> <keel/keel.hpp>)
-add_test(NAME keel_tests COMMAND keel_tests --gtest_brief=1)
+keel_configure_tests(keel_tests)
+target_link_libraries(keel_tests PRIVATE keel::conformance Threads::Threads)
 
-# The tests spend their time in the libraries, so optimising them would only slow the build.
-if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-  target_compile_options(keel_tests PRIVATE -O0 $<$<NOT:$<CONFIG:Debug>>:-g0>)
-endif()
+# In shards, so that CTest can use several processors.
+set(shards 4)
+foreach(shard RANGE 1 ${shards})
+  math(EXPR index "${shard} - 1")
+  add_test(NAME keel_tests.${shard}_of_${shards} COMMAND keel_tests --gtest_brief=1)
+  set_tests_properties(keel_tests.${shard}_of_${shards} PROPERTIES
+    ENVIRONMENT "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${index}")
+endforeach()
 
 foreach(adapter box2d jolt)
   if(TARGET keel::${adapter})
     string(TOUPPER ${adapter} name)
     target_link_libraries(keel_tests PRIVATE keel::${adapter})
-    set_property(SOURCE support/adapters.cpp APPEND PROPERTY COMPILE_DEFINITIONS KEEL_HAS_${name})
+    set_property(SOURCE support/main.cpp APPEND PROPERTY COMPILE_DEFINITIONS KEEL_HAS_${name})
   endif()
 endforeach()
-set_property(SOURCE support/adapters.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+set_property(SOURCE support/main.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 
-foreach(part support conformance math state events world shapes io cli adapters package)
+foreach(part support math state events world shapes io cli adapters faults package)
   add_subdirectory(${part})
 endforeach()

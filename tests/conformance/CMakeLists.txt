@@ -1,4 +1,12 @@
-target_sources(keel_tests PRIVATE event_log.cpp fixture.cpp
+# The conformance kit. Nothing refers to a test, so a linker would drop them all from an archive;
+# as an object library it keeps every one.
+include(KeelTestTargets)
+
+keel_add_library(conformance OBJECT event_log.cpp fixture.cpp run.cpp summary.cpp)
+keel_configure_tests(keel_conformance)
+target_link_libraries(keel_conformance PUBLIC keel::keel GTest::gmock)
+
+target_sources(keel_conformance PRIVATE
   contacts_test.cpp
   declarations_test.cpp
   dynamics_test.cpp

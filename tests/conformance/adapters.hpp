@@ -1,18 +1,24 @@
-// How a test program tells the suites which adapters to run on.
+// The adapters that the suites run on.
 #pragma once
 
-#include <functional>
-#include <memory>
+#include <ostream>
+#include <string>
 #include <vector>
 
-#include "keel/solver/adapter.hpp"
+#include "keel/conformance.hpp"
 
 namespace keel::conformance {
 
-/// Makes a fresh adapter on each call.
-using AdapterFactory = std::function<std::unique_ptr<SolverAdapter>()>;
+/// One adapter in one dimension.
+struct Solver {
+  AdapterFactory make{};
+  Dimension dimension{};
+  std::string label{};  ///< Such as "jolt_3d".
+};
 
-/// Defined by the test program. Every test runs on each adapter, in each dimension it declares.
-std::vector<AdapterFactory> adaptersUnderTest();
+void PrintTo(const Solver& solver, std::ostream* out);
+
+/// Those that `run` was given. GoogleTest asks when it starts, which is inside `run`.
+const std::vector<Solver>& solversUnderTest();
 
 }  // namespace keel::conformance

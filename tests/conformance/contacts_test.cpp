@@ -56,7 +56,6 @@ TEST_P(Contacts, RelativeVelocityIsThatOfThePointsAndIncludesSpin) {
 }
 
 TEST_P(Contacts, TwoDynamicBodiesConserveMomentum) {
-  KEEL_NEEDS(Need::Crates);
   open(kWeightless);
   const RigidBody light = add(ball().moving({4, 0}).with(&ColliderDesc::restitution, 1.0F));
   const RigidBody heavy = add(ball({2, 0}).with(&BodyDesc::mass, 3.0F));

@@ -1,7 +1,6 @@
 #include "conformance/fixture.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <stdexcept>
 
@@ -51,23 +50,6 @@ std::string unlessIn(EnumSet<Enum> set, Enum member, const std::string& type,
 
 testing::Matcher<Vec3> isNear(Vec3 expected, float tolerance) {
   return IsWithin(tolerance, expected);
-}
-
-void PrintTo(const Solver& solver, std::ostream* out) { *out << solver.label; }
-
-std::vector<Solver> solversUnderTest() {
-  std::vector<Solver> solvers;
-  for (const AdapterFactory& make : adaptersUnderTest()) {
-    const std::unique_ptr<SolverAdapter> adapter = make();
-    std::string name(adapter->name());
-    std::replace_if(
-        name.begin(), name.end(), [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
-    for (const Dimension dimension : {Dimension::Two, Dimension::Three}) {
-      if (!adapter->capabilities().dimensions.contains(dimension)) continue;
-      solvers.push_back({make, dimension, name + (dimension == Dimension::Two ? "_2d" : "_3d")});
-    }
-  }
-  return solvers;
 }
 
 void WorldTest::TearDown() {

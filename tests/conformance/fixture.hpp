@@ -53,18 +53,9 @@ testing::Matcher<Vec3> isNear(Vec3 expected, float tolerance = kRounding);
 /// The angle between two rotations.
 inline float angleBetween(Quat a, Quat b) { return length(rotationBetween(a, b)); }
 
-struct Solver {
-  AdapterFactory make{};
-  Dimension dimension{};
-  std::string label{};  ///< Such as "jolt_3d".
-};
-
-void PrintTo(const Solver& solver, std::ostream* out);
-std::vector<Solver> solversUnderTest();
-
 /// What a test may need beyond the members of `Capabilities`' sets.
 enum class Need {
-  Crates,          ///< Dynamic boxes, and with them contacts between dynamic bodies.
+  Crates,          ///< Boxes on dynamic bodies, and as sensors and query shapes.
   Sensors,         ///< The overlap query, from which the core makes triggers.
   LiveProperties,  ///< `SolverBodyTuningAccess`.
   Determinism,     ///< At least `Determinism::SameRuntime`.

@@ -3,41 +3,10 @@
 #include <cmath>
 
 #include "conformance/fixture.hpp"
+#include "conformance/specimens.hpp"
 
 namespace keel::conformance {
 namespace {
-
-// A shape with its bottom 0.5 below its origin and, unless it is a cone, its top 0.5 above.
-// Hollow ones have only the top.
-Shape specimen(ShapeType type) {
-  switch (type) {
-    case ShapeType::Circle: return Circle{0.5F};
-    case ShapeType::Rectangle: return Rectangle{{1, 0.5F}};
-    case ShapeType::Polygon: return Polygon{{{-1, -0.5F}, {-0.8F, 0.5F}, {0.8F, 0.5F}, {1, -0.5F}}};
-    case ShapeType::Polyline: return Polyline{{{-2, 0.5F}, {1, 0.5F}, {2, 0}}};
-    case ShapeType::Chain: return Chain{{{-2, 0.5F}, {2, 0.5F}, {0, -0.5F}}};
-    case ShapeType::Capsule: return Capsule{0.3F, 0.2F};
-    case ShapeType::Sphere: return Sphere{0.5F};
-    case ShapeType::Box: return Box{{1, 0.5F, 0.7F}};
-    case ShapeType::Cylinder: return Cylinder{1, 0.5F};
-    case ShapeType::Cone: return Cone{1, 0.5F};
-    case ShapeType::ConvexHull:
-      return ConvexHull{{{-1, -0.5F, -1},
-                         {1, -0.5F, -1},
-                         {1, -0.5F, 1},
-                         {-1, -0.5F, 1},
-                         {0, 0, 0},
-                         {-1, 0.5F, -1},
-                         {1, 0.5F, -1},
-                         {1, 0.5F, 1},
-                         {-1, 0.5F, 1}}};
-    case ShapeType::TriangleMesh:
-      return TriangleMesh{{{-2, 0.5F, -2}, {-2, 0.5F, 2}, {2, 0.5F, 2}, {2, 0.5F, -2}},
-                          {0, 1, 2, 0, 2, 3}};
-    case ShapeType::HeightField: return HeightField{3, 3, std::vector<float>(9, 0.25F), {4, 2, 4}};
-    default: return {};
-  }
-}
 
 class ShapeTest : public WorldTest {
  protected:
@@ -73,7 +42,9 @@ class ShapeTest : public WorldTest {
   void expectSupportsAndRests(ShapeType type) {
     KEEL_NEEDS(type);
     if (type != ShapeType::Cone) expectSupports(type);
-    if (!capabilities().dynamicShapes.contains(type)) GTEST_SKIP() << "Needs: it on a dynamic body";
+    if (!capabilities().dynamicShapes.contains(type)) {
+      GTEST_SKIP() << "Needs: " << toString(type) << " on a dynamic body";
+    }
     const Sketch body = dynamic(specimen(type));
     expectRestsAt(body, 0.5F);
     expectRestsAt(body.with(&ColliderDesc::offset, {{3, -1}}), 1.5F);

@@ -210,7 +210,6 @@ TEST_P(Sleep, UpdatingTheSleepFlagActsAtOnce) {
 }
 
 TEST_P(Sleep, AnImpactWakesASleeper) {
-  KEEL_NEEDS(Need::Crates);
   EXPECT_TRUE(wakes([&] {
     add(ball({-1.2F, 0.5F}).moving({5, 0}));
     step(5);

@@ -39,6 +39,18 @@ TEST_P(Triggers, ASensorReportsAPassingBodyAndDoesNotSlowIt) {
   EXPECT_TRUE(log.starts.empty());
 }
 
+TEST_P(Triggers, ASensorEndsAtItsOutlineWithNoSkin) {
+  // On a diagonal, where the two bounding boxes overlap either way.
+  const Vec3 outward = normalized(Vec3{1, 1});
+  add(zone({}, 1));
+  const RigidBody body = add(ball(outward * 1.505F).weightless());
+  step();
+  EXPECT_TRUE(log.enters.empty());
+  body.teleport(outward * 1.495F);
+  step();
+  EXPECT_EQ(log.enters.size(), 1U);
+}
+
 TEST_P(Triggers, ASensorSeesEveryOtherBodyUnlessBothAreStatic) {
   constexpr BodyType kTypes[] = {BodyType::Static, BodyType::Dynamic, BodyType::KinematicPosition,
                                  BodyType::KinematicVelocity};

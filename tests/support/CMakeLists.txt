@@ -1,1 +1,1 @@
-target_sources(keel_tests PRIVATE adapters.cpp allocation_counter.cpp)
+target_sources(keel_tests PRIVATE allocation_counter.cpp main.cpp)
