@@ -32,6 +32,7 @@ add_subdirectory(src)
 
 # One line a part. A library keel_<name> is installed as the find_package component <name>.
 keel_add_part(box2d adapters/box2d PACKAGES "box2d 2.4.1")
+keel_add_part(box2d_native adapters/box2d/native PARTS box2d)
 keel_add_part(jolt adapters/jolt PACKAGES Jolt)
 keel_add_part(io src/io PACKAGES nlohmann_json)
 keel_add_part(cli src/cli OPTION KEEL_BUILD_CLI PARTS io PACKAGES CLI11)

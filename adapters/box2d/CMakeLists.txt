@@ -4,10 +4,13 @@ endif()
 
 keel_add_library(box2d
   adapter.cpp
+  axis_solver.cpp
   bodies.cpp
   contacts.cpp
   fixtures.cpp
   internals.cpp
+  joint_types.cpp
+  joints.cpp
   locks.cpp
   manifold.cpp
   queries.cpp

@@ -5,6 +5,8 @@
 
 #include "bodies.hpp"
 #include "contacts.hpp"
+#include "internals.hpp"
+#include "joints.hpp"
 #include "keel/box2d.hpp"
 #include "queries.hpp"
 #include "state.hpp"
@@ -25,7 +27,7 @@ constexpr Capabilities kCapabilities{
     .ccdModes = {CcdMode::Disabled, CcdMode::Swept},
     .queries = {QueryType::Raycast, QueryType::ShapeCast, QueryType::Overlap, QueryType::Point},
     .features = {Feature::Sleep, Feature::AxisLocks, Feature::ContactEditing,
-                 Feature::SurfaceVelocity},
+                 Feature::SurfaceVelocity, Feature::JointReactions},
     .tuning = {Tuning::SleepLinearThreshold, Tuning::SleepAngularThreshold, Tuning::SleepSeconds,
                Tuning::BounceThreshold, Tuning::SolverIterations},
     .determinism = Determinism::SameRuntime,
@@ -38,6 +40,8 @@ constexpr Capabilities kCapabilities{
     .limits = {.smallestFeature = 0.001F,
                .maxDistancePerStep = b2_maxTranslation,
                .maxAnglePerStep = b2_maxRotation},
+    .joints = {JointType::Fixed, JointType::Hinge, JointType::Slider, JointType::Rope,
+               JointType::Spring},
 };
 
 // Box2D 2.4.1 fills a global table when it makes its first contact, with no lock. Making one here
@@ -56,7 +60,7 @@ void fillContactTable() {
 /// What `initialize` makes.
 struct Simulation {
   Simulation(const SolverSettings& settings, const ContactRules& rules)
-      : state(settings), contacts(state, rules), bodies(state, contacts) {
+      : state(settings), contacts(state, rules), bodies(state, contacts), joints(state) {
     state.world.SetAllowSleeping(false);    // see sleep.hpp
     state.world.SetAutoClearForces(false);  // it visits every body, so it is done only when needed
   }
@@ -64,6 +68,7 @@ struct Simulation {
   State state;
   Contacts contacts;
   Bodies bodies;
+  Joints joints;
 };
 
 class Adapter final : public SolverAdapter {
@@ -102,8 +107,17 @@ class Adapter final : public SolverAdapter {
         std::max(kPositionIterations, iterations / kVelocityIterations * kPositionIterations);
 
     simulation_->contacts.beginStep(output);
-    state.world.Step(dt, iterations, positionIterations);
+    stepDiscrete(state.world, dt, iterations, positionIterations);
+    simulation_->joints.noteSolved(dt);
+    const bool sound = simulation_->bodies.areSound();
+    if (sound) stepContinuous(state.world, dt, iterations);
     simulation_->contacts.endStep();
+
+    // By now a NaN has spread through static bodies to every island on them.
+    if (!sound) {
+      return Error{ErrorCode::SolverFailed,
+                   "Box2D overflowed; look for a joint with an extreme mass or a distant anchor"};
+    }
 
     if (state.forcesApplied) state.world.ClearForces();
     state.forcesApplied = false;
@@ -131,12 +145,20 @@ class Adapter final : public SolverAdapter {
 
   SolverBodyAccess& bodyAccess() override { return simulation_->bodies; }
   SolverBodyTuningAccess* tuningAccess() override { return &simulation_->bodies; }
+  SolverJointAccess* jointAccess() override { return &simulation_->joints; }
+
+  void* native(const void* key) const override {
+    return key == nativeKey() && simulation_ ? &simulation_->state : nullptr;
+  }
 
  private:
   std::unique_ptr<Simulation> simulation_;
 };
 
 }  // namespace
+
+const void* nativeKey() { return &kCapabilities; }
+
 }  // namespace keel::box2d
 
 namespace keel {

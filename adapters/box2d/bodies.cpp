@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "fixtures.hpp"
 #include "internals.hpp"
@@ -14,8 +13,6 @@
 namespace keel::box2d {
 namespace {
 
-constexpr double kTurn = 2 * std::numbers::pi;
-
 // Box2D 2.4.1 never wraps an angle, and at 1e5 rad a slow spin is lost to rounding. Up to this one,
 // a float still resolves a microradian.
 constexpr float kMaxAngle = 4 * kPi;
@@ -23,10 +20,6 @@ constexpr float kMaxAngle = 4 * kPi;
 // Box2D 2.4.1 limits a speed only after the solve, by which time a huge push on a tiny mass has
 // overflowed. This is in m/s or rad/s, or either per second, and is far above what it lets through.
 constexpr float kMaxRate = 1e12F;
-
-float unwound(double angle) {
-  return static_cast<float>(std::abs(angle) > kMaxAngle ? std::remainder(angle, kTurn) : angle);
-}
 
 float bounded(float value, float bound) { return std::clamp(value, -bound, bound); }
 
@@ -62,13 +55,11 @@ void Bodies::create(const SolverBody& record) {
 
   const std::uint32_t index = slotOf(record.id);
   if (index >= state_.bodies.size()) state_.bodies.resize(index + 1);
-  BodySlot& slot = state_.bodies[index];
-  slot = {.body = &body,
-          .id = record.id,
-          .canSleep = record.canSleep && state_.settings.sleepEnabled,
-          .lockX = record.lockTranslation.x,
-          .lockY = record.lockTranslation.y,
-          .edited = slot.edited};
+  state_.bodies[index] = {.body = &body,
+                          .id = record.id,
+                          .canSleep = record.canSleep && state_.settings.sleepEnabled,
+                          .lockX = record.lockTranslation.x,
+                          .lockY = record.lockTranslation.y};
 
   for (const SolverCollider& collider : record.colliders) {
     addCollider(state_, body, collider, cornerScratch_);
@@ -92,9 +83,10 @@ void Bodies::destroy(std::span<const BodyId> ids) {
       state_.colliders[slotOf(*piece)] = {};
     }
     state_.world.DestroyBody(&body);
-    forgetAwake(state_, slot);
+    AwakeList::remove(state_, slotOf(id));
+    EditedList::remove(state_, slotOf(id));
     if (movable) --state_.movableCount;
-    slot = {.edited = slot.edited};
+    slot = {};
   }
   contacts_.undoWakes();
 }
@@ -111,13 +103,11 @@ void Bodies::changeColliders(const ColliderChange& change) {
 }
 
 void Bodies::removeColliders(b2Body& body, std::span<const ColliderId> ids) {
-  for (const ColliderId id : ids) state_.colliders[slotOf(id)] = {};
-
   const SkipMoveSearch skip(contactManager(state_.world).m_broadPhase);
-  for (b2Fixture* piece = body.GetFixtureList(); piece != nullptr;) {
-    b2Fixture* next = piece->GetNext();
-    if (!state_.colliders[slotOf(*piece)].id) body.DestroyFixture(piece);
-    piece = next;
+  for (const ColliderId id : ids) {
+    ColliderSlot& collider = state_.colliders[slotOf(id)];
+    collider.forEachFixture([&body](b2Fixture& piece) { body.DestroyFixture(&piece); });
+    collider = {};
   }
   contacts_.undoWakes();
 }
@@ -130,14 +120,24 @@ void Bodies::applyMass(b2Body& body, const MassProperties& mass, b2Vec2 velocity
   anchorLocks(state_, state_.bodies[slotOf(body)]);
 }
 
+bool Bodies::areSound() const {
+  return std::ranges::all_of(state_.awake, [this](std::uint32_t index) {
+    const b2Body& body = *state_.bodies[index].body;
+    return isWithin(body.GetWorldCenter(), kFarthest) && isWithin(body.GetAngle(), kFarthest) &&
+           isWithin(body.GetLinearVelocity(), kGreatest) &&
+           isWithin(body.GetAngularVelocity(), kGreatest);
+  });
+}
+
 void Bodies::publish(float dt, std::vector<BodyMotion>& moved) {
   bool anyReady = false;
   for (const std::uint32_t index : state_.awake) {
     BodySlot& slot = state_.bodies[index];
     b2Body& body = *slot.body;
-    if (slot.lockX || slot.lockY) enforceLocks(state_, slot);
+    if (slot.lock != nullptr) enforceLocks(slot);
     if (std::abs(body.GetAngle()) > kMaxAngle) {
-      body.SetTransform(b2Vec2(body.GetPosition()), unwound(body.GetAngle()));
+      body.SetTransform(b2Vec2(body.GetPosition()),
+                        static_cast<float>(std::remainder(body.GetAngle(), kTurn)));
     }
     if (updateRest(state_.settings, slot, dt)) anyReady = true;
     moved.push_back(motionOf(slot));
@@ -147,11 +147,7 @@ void Bodies::publish(float dt, std::vector<BodyMotion>& moved) {
 
 void Bodies::setPose(BodyId id, const Pose& pose) {
   b2Body& body = bodyOf(id);
-
-  // Box2D measures joints by the difference of two angles, so whole turns must not be lost.
-  const double angle = pose.rotation.angle();
-  const double turns = std::round((body.GetAngle() - angle) / kTurn);
-  body.SetTransform(toB2(pose.position), unwound(angle + turns * kTurn));
+  body.SetTransform(toB2(pose.position), pose.rotation.angle());
   anchorLocks(state_, state_.bodies[slotOf(id)]);
   contacts_.markEdited(body);
 }
@@ -207,11 +203,9 @@ void Bodies::setCcd(BodyId id, CcdMode mode, std::optional<float> /*predictionDi
 
 template <class Edit>
 void Bodies::editFixtures(ColliderId collider, Edit edit) {
-  b2Body& body = *state_.bodies[state_.colliders[slotOf(collider)].body].body;
-  for (b2Fixture* piece = body.GetFixtureList(); piece != nullptr; piece = piece->GetNext()) {
-    if (slotOf(*piece) == slotOf(collider)) edit(*piece);
-  }
-  contacts_.markEdited(body);
+  const ColliderSlot& slot = state_.colliders[slotOf(collider)];
+  slot.forEachFixture(edit);
+  contacts_.markEdited(*state_.bodies[slot.body].body);
 }
 
 void Bodies::setColliderMaterial(ColliderId collider, const SolverMaterial& /*material*/) {

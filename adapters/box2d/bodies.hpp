@@ -21,6 +21,9 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
   void destroy(std::span<const BodyId> ids);
   void changeColliders(const ColliderChange& change);
 
+  /// False if the solve has overflowed.
+  bool areSound() const;
+
   /// After a step: lists the awake bodies in `moved`, and lets those at rest fall asleep.
   void publish(float dt, std::vector<BodyMotion>& moved);
 

@@ -31,10 +31,7 @@ Contacts::Contacts(State& state, const ContactRules& rules) : state_(state), rul
 }
 
 void Contacts::markEdited(b2Body& body) {
-  BodySlot& slot = state_.bodies[slotOf(body)];
-  if (slot.edited || !state_.anyAsleep()) return;
-  slot.edited = true;
-  state_.edited.push_back(slotOf(body));
+  if (state_.anyAsleep()) EditedList::add(state_, slotOf(body));
 }
 
 void Contacts::undoWakes() {
@@ -66,14 +63,13 @@ void Contacts::endStep() {
 
 void Contacts::updateEditedContacts() {
   for (const std::uint32_t index : state_.edited) {
-    BodySlot& slot = state_.bodies[index];
-    slot.edited = false;
-    if (slot.body == nullptr || slot.awake()) continue;
+    const BodySlot& slot = state_.bodies[index];
+    if (slot.awake()) continue;
     for (b2ContactEdge* edge = slot.body->GetContactList(); edge != nullptr; edge = edge->next) {
       if (!state_.bodies[slotOf(*edge->other)].awake()) updateContact(*edge->contact, *this);
     }
   }
-  state_.edited.clear();
+  EditedList::clear(state_);
   undoWakes();
 }
 

@@ -4,11 +4,14 @@
 #include <box2d/box2d.h>
 
 #include <cmath>
+#include <numbers>
 
 #include "keel/math.hpp"
 #include "planar/vec2.hpp"
 
 namespace keel::box2d {
+
+inline constexpr double kTurn = 2 * std::numbers::pi;
 
 inline b2Vec2 toB2(Vec3 v) { return {v.x, v.y}; }
 inline b2Vec2 toB2(planar::Vec2 v) { return {static_cast<float>(v.x), static_cast<float>(v.y)}; }

@@ -43,13 +43,16 @@ class BorrowedChain final : public b2ChainShape {
   Vec2 before_, after_;
 };
 
-/// Makes one collider's fixtures. Each public call returns the collider's skin.
+/// Makes one collider's fixtures.
 class FixtureBuilder {
  public:
   FixtureBuilder(b2Body& body, const b2FixtureDef& def, const planar::Frame& offset,
                  std::vector<Vec2>& scratch)
       : body_(body), def_(def), offset_(offset), points_(scratch) {}
 
+  std::uint32_t count() const { return count_; }
+
+  /// Returns the collider's skin.
   double add(const Shape& shape) {
     if (const auto* circle = shape.as<Circle>()) {
       addCircle({}, circle->radius);
@@ -69,6 +72,7 @@ class FixtureBuilder {
     def_.shape = &shape;
     b2Fixture* fixture = body_.CreateFixture(&def_);
     def_.shape = nullptr;
+    ++count_;
     return *fixture;
   }
 
@@ -135,6 +139,7 @@ class FixtureBuilder {
   b2FixtureDef def_;
   planar::Frame offset_;
   std::vector<Vec2>& points_;
+  std::uint32_t count_{};
 };
 
 }  // namespace
@@ -148,14 +153,17 @@ void addCollider(State& state, b2Body& body, const SolverCollider& collider,
   b2FixtureDef def;
   def.userData.pointer = slot;
   def.restitutionThreshold = state.settings.bounceThreshold;
-  const double skin = FixtureBuilder(body, def, offset, scratch).add(collider.shape.geometry);
+  FixtureBuilder builder(body, def, offset, scratch);
+  const double skin = builder.add(collider.shape.geometry);
 
   if (slot >= state.colliders.size()) state.colliders.resize(slot + 1);
   state.colliders[slot] = {.id = collider.id,
                            .shape = collider.shape.geometry,
                            .offset = toTransform(offset),
                            .body = slotOf(body),
-                           .skin = static_cast<float>(skin)};
+                           .skin = static_cast<float>(skin),
+                           .firstFixture = body.GetFixtureList(),
+                           .fixtureCount = builder.count()};
 }
 
 }  // namespace keel::box2d

@@ -18,10 +18,17 @@ void setMass(b2Body& body, float mass, b2Vec2 center, float inertia);
 /// The inertia that `setMass` set, or 0 if the body cannot turn.
 float centralInertia(b2Body& body);
 
-/// Makes contacts unable to shift the body's centre, until its mass is next set.
+/// Whether contacts and joints are unable to shift the body's centre, until its mass is next set.
 ///
 /// The fallback does nothing, which leaves the work to a joint.
-void makeImmovable(b2Body& body);
+void setImmovable(b2Body& body, bool immovable);
+
+/// `b2World::Step` in two halves. Its second, continuous collision, asserts on a NaN, so this lets
+/// the caller look at the bodies in between.
+///
+/// The fallback does it all in the first.
+void stepDiscrete(b2World& world, float dt, int velocityIterations, int positionIterations);
+void stepContinuous(b2World& world, float dt, int velocityIterations);
 
 /// Runs the narrow phase for one contact, as a step does if one of its bodies is awake.
 void updateContact(b2Contact& contact, b2ContactListener& listener);

@@ -1,61 +1,67 @@
-// A locked body has exactly one joint to `State::lockAnchor`, which sits at the origin. The joint's
-// anchor on that side is the only record of where the body is held.
+// A lock is a joint to `State::ground`, which sits at the origin. The joint's anchor on that side
+// is the only record of where the body is held.
 #include "locks.hpp"
 
 #include "internals.hpp"
+#include "sleep.hpp"
 
 namespace keel::box2d {
 namespace {
 
-b2Joint* findLock(const State& state, b2Body& body) {
-  for (const b2JointEdge* edge = body.GetJointList(); edge != nullptr; edge = edge->next) {
-    if (edge->other == state.lockAnchor) return edge->joint;
-  }
-  return nullptr;
-}
-
 template <class JointDef>
-void createLock(State& state, b2Body& body, JointDef def) {
-  def.bodyA = state.lockAnchor;
+b2Joint* createLock(State& state, b2Body& body, JointDef def) {
+  def.bodyA = state.ground;
   def.bodyB = &body;
   def.localAnchorA = body.GetWorldCenter();
   def.localAnchorB = body.GetLocalCenter();
   def.collideConnected = true;  // spares Box2D a search for contacts to filter
-  state.world.CreateJoint(&def);
+  return state.world.CreateJoint(&def);
+}
+
+bool isPinned(const State& state, b2Body& body) {
+  if (body.GetType() != b2_dynamicBody) return false;
+  const BodySlot& slot = state.bodies[slotOf(body)];
+  return slot.lockX && slot.lockY;
 }
 
 }  // namespace
 
-void anchorLocks(State& state, const BodySlot& slot) {
+void anchorLocks(State& state, BodySlot& slot) {
   if (!slot.lockX && !slot.lockY) return;
   b2Body& body = *slot.body;
-  if (state.lockAnchor == nullptr) {
-    const b2BodyDef def;
-    state.lockAnchor = state.world.CreateBody(&def);
-  }
-  if (b2Joint* old = findLock(state, body)) {
-    state.world.DestroyJoint(old);
-    body.SetAwake(slot.awake());  // destroying a joint wakes its bodies
+  if (slot.lock != nullptr) {
+    state.world.DestroyJoint(slot.lock);
+    undoWake(state, body);
   }
 
   if (slot.lockX && slot.lockY) {
-    createLock(state, body, b2RevoluteJointDef());
-    makeImmovable(body);  // a joint alone gives way under a much heavier body
+    slot.lock = createLock(state, body, b2RevoluteJointDef());
+    stiffenPin(state, body);
   } else {
     b2WheelJointDef rail;  // with no spring
     rail.localAxisA = slot.lockX ? b2Vec2(0, 1) : b2Vec2(1, 0);
-    createLock(state, body, rail);
+    slot.lock = createLock(state, body, rail);
   }
 }
 
-void enforceLocks(const State& state, const BodySlot& slot) {
+void stiffenPin(const State& state, b2Body& body) {
+  if (!isPinned(state, body)) return;
+  bool immovable = true;
+  for (b2JointEdge* edge = body.GetJointList(); edge != nullptr && immovable; edge = edge->next) {
+    immovable = edge->joint == state.bodies[slotOf(body)].lock ||
+                (edge->other->GetType() == b2_dynamicBody && !isPinned(state, *edge->other));
+  }
+  setImmovable(body, immovable);
+}
+
+void enforceLocks(const BodySlot& slot) {
   b2Body& body = *slot.body;
   const auto onLockedAxes = [&slot](b2Vec2 locked, b2Vec2 free) {
     return b2Vec2(slot.lockX ? locked.x : free.x, slot.lockY ? locked.y : free.y);
   };
   body.SetLinearVelocity(onLockedAxes({0, 0}, body.GetLinearVelocity()));
 
-  const b2Vec2 center = onLockedAxes(findLock(state, body)->GetAnchorA(), body.GetWorldCenter());
+  const b2Vec2 center = onLockedAxes(slot.lock->GetAnchorA(), body.GetWorldCenter());
   if (center == body.GetWorldCenter()) return;
   body.SetTransform(center - body.GetWorldVector(body.GetLocalCenter()), body.GetAngle());
 }

@@ -1,5 +1,6 @@
-// Box2D wakes every body that touches an awake one, and carries on through kinematic bodies though
-// not through static ones. Only such a whole island can stay asleep, so that is what sleeps here.
+// Box2D wakes every body that touches or is joined to an awake one, and carries on through
+// kinematic bodies though not through static ones. Only such a whole island can stay asleep, so
+// that is what sleeps here.
 #include "sleep.hpp"
 
 #include <cmath>
@@ -23,18 +24,29 @@ void stop(b2Body& body) {
   body.SetAwake(false);
 }
 
-/// Gathers the awake bodies that touch `island`'s, until it meets one that must stay awake.
-/// Stopping there, and marking the others, keeps the search linear over a restless pile.
+/// Adds a neighbour to the island if it is awake. False if it must stay awake.
+bool reach(State& state, b2Body& neighbour, std::vector<std::uint32_t>& island) {
+  if (!neighbour.IsAwake()) return true;
+  BodySlot& slot = state.bodies[slotOf(neighbour)];
+  if (slot.mark == IslandMark::Reached) return true;
+  if (slot.mark == IslandMark::Restless || !isReady(state.settings, slot)) return false;
+  slot.mark = IslandMark::Reached;
+  island.push_back(slotOf(neighbour));
+  return true;
+}
+
+/// Gathers the awake bodies that touch or are joined to `island`'s, until it meets one that must
+/// stay awake. Stopping there, and marking the others, keeps the search linear over a restless
+/// pile.
 bool gatherRestingIsland(State& state, std::vector<std::uint32_t>& island) {
   for (std::size_t next = 0; next < island.size(); ++next) {
-    const b2ContactEdge* edge = state.bodies[island[next]].body->GetContactList();
-    for (; edge != nullptr; edge = edge->next) {
+    const b2Body& body = *state.bodies[island[next]].body;
+    for (const b2ContactEdge* edge = body.GetContactList(); edge != nullptr; edge = edge->next) {
       if (!edge->contact->IsTouching() || !edge->contact->IsEnabled()) continue;
-      BodySlot& other = state.bodies[slotOf(*edge->other)];
-      if (!other.awake() || other.mark == IslandMark::Reached) continue;
-      if (other.mark == IslandMark::Restless || !isReady(state.settings, other)) return false;
-      other.mark = IslandMark::Reached;
-      island.push_back(slotOf(*edge->other));
+      if (!reach(state, *edge->other, island)) return false;
+    }
+    for (const b2JointEdge* edge = body.GetJointList(); edge != nullptr; edge = edge->next) {
+      if (!reach(state, *edge->other, island)) return false;
     }
   }
   return true;
@@ -54,26 +66,18 @@ void markIslands(State& state, std::vector<std::uint32_t>& island) {
 }  // namespace
 
 void wake(State& state, b2Body& body) {
-  BodySlot& slot = state.bodies[slotOf(body)];
   body.SetAwake(true);
-  slot.restSeconds = 0;
-  if (slot.awake()) return;
-  slot.awakeIndex = static_cast<std::uint32_t>(state.awake.size());
-  state.awake.push_back(slotOf(body));
+  state.bodies[slotOf(body)].restSeconds = 0;
+  AwakeList::add(state, slotOf(body));
 }
 
 void putToSleep(State& state, b2Body& body) {
   stop(body);
-  forgetAwake(state, state.bodies[slotOf(body)]);
+  AwakeList::remove(state, slotOf(body));
 }
 
-void forgetAwake(State& state, BodySlot& slot) {
-  if (!slot.awake()) return;
-  const std::uint32_t last = state.awake.back();
-  state.awake[slot.awakeIndex] = last;
-  state.bodies[last].awakeIndex = slot.awakeIndex;
-  state.awake.pop_back();
-  slot.awakeIndex = kNotAwake;
+void undoWake(const State& state, b2Body& body) {
+  if (body.IsAwake() && !state.bodies[slotOf(body)].awake()) body.SetAwake(false);
 }
 
 bool updateRest(const SolverSettings& settings, BodySlot& slot, float dt) {
@@ -95,7 +99,7 @@ void sleepRestingIslands(State& state, std::span<BodyMotion> moved,
     BodySlot& slot = state.bodies[state.awake[i]];
     if (slot.mark == IslandMark::Reached) {
       stop(*slot.body);
-      slot.awakeIndex = kNotAwake;
+      slot.awakeIndex = kUnlisted;
       moved[i] = motionOf(slot);
     } else {
       slot.awakeIndex = kept;

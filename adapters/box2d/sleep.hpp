@@ -18,8 +18,9 @@ void wake(State& state, b2Body& body);
 /// Stops a body that is not static.
 void putToSleep(State& state, b2Body& body);
 
-/// Takes a body off the list and leaves Box2D alone.
-void forgetAwake(State& state, BodySlot& slot);
+/// Box2D wakes both bodies of a joint that is edited or destroyed. That is the core's decision, so
+/// every such call is followed by this, for a body of any type.
+void undoWake(const State& state, b2Body& body);
 
 /// Advances an awake body's timer, and returns whether the body is ready to sleep.
 bool updateRest(const SolverSettings& settings, BodySlot& slot, float dt);

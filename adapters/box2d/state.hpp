@@ -4,7 +4,9 @@
 
 #include <box2d/box2d.h>
 
+#include <cmath>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "convert.hpp"
@@ -12,7 +14,18 @@
 
 namespace keel::box2d {
 
-inline constexpr std::uint32_t kNotAwake = ~std::uint32_t{};
+inline constexpr std::uint32_t kUnlisted = ~std::uint32_t{};
+
+/// In metres or radians. No body that Keel accepts can travel this far, and Box2D's continuous
+/// collision overflows not far beyond.
+inline constexpr float kFarthest = 1e9F;
+
+/// Above any sound speed, force or impulse.
+inline constexpr float kGreatest = 1e32F;
+
+/// False for a NaN.
+inline bool isWithin(float value, float bound) { return std::abs(value) <= bound; }
+inline bool isWithin(b2Vec2 v, float bound) { return isWithin(v.x, bound) && isWithin(v.y, bound); }
 
 /// How far the search for resting islands has got with a body. `Unseen` between steps.
 enum class IslandMark : std::uint8_t { Unseen, Reached, Restless };
@@ -20,14 +33,15 @@ enum class IslandMark : std::uint8_t { Unseen, Reached, Restless };
 struct BodySlot {
   b2Body* body{};  ///< Null while the slot is free. Its user data is the slot's index.
   BodyId id{};
-  std::uint32_t awakeIndex{kNotAwake};  ///< Its place in `State::awake`.
-  float restSeconds{};                  ///< How long it has been below the sleep thresholds.
+  b2Joint* lock{};                       ///< Holds its translation locks, if it has any.
+  std::uint32_t awakeIndex{kUnlisted};   ///< Its place in `State::awake`.
+  std::uint32_t editedIndex{kUnlisted};  ///< Its place in `State::edited`.
+  float restSeconds{};                   ///< How long it has been below the sleep thresholds.
   bool canSleep{};
   bool lockX{}, lockY{};
-  bool edited{};  ///< Whether it is in `State::edited`.
   IslandMark mark{};
 
-  bool awake() const { return awakeIndex != kNotAwake; }
+  bool awake() const { return awakeIndex != kUnlisted; }
 };
 
 /// A collider's true outline, which queries use. Its fixtures only approximate it.
@@ -37,6 +51,26 @@ struct ColliderSlot {
   b2Transform offset{};
   std::uint32_t body{};  ///< A slot.
   float skin{};          ///< How far outside the outline its fixtures begin to touch.
+
+  /// Its fixtures follow one another in their body's list, from this one on.
+  b2Fixture* firstFixture{};
+  std::uint32_t fixtureCount{};
+
+  /// `visit` may destroy the fixture.
+  template <class Visit>
+  void forEachFixture(Visit visit) const {
+    b2Fixture* next = firstFixture;
+    for (std::uint32_t i = 0; i < fixtureCount; ++i) visit(*std::exchange(next, next->GetNext()));
+  }
+};
+
+struct JointSlot {
+  b2Joint* joint{};  ///< Null while the slot is free. Its user data is the slot's index plus 1.
+  JointId id{};
+
+  /// Its reaction in the last step that solved it.
+  b2Vec2 force{0, 0};
+  float torque{};
 };
 
 /// A fixture's user data is its collider's slot, with flags in the bits above.
@@ -62,15 +96,24 @@ inline std::uint32_t slotOf(b2Body& body) {
   return static_cast<std::uint32_t>(body.GetUserData().pointer);
 }
 
+/// `kUnlisted` for a lock.
+inline std::uint32_t slotOf(b2Joint& joint) {
+  return static_cast<std::uint32_t>(joint.GetUserData().pointer - 1);
+}
+
 using keel::slotOf;
 
 struct State {
-  explicit State(const SolverSettings& initial) : settings(initial), world(toB2(initial.gravity)) {}
+  explicit State(const SolverSettings& initial) : settings(initial), world(toB2(initial.gravity)) {
+    const b2BodyDef def;
+    ground = world.CreateBody(&def);
+  }
 
   SolverSettings settings;
   b2World world;
   std::vector<BodySlot> bodies;
   std::vector<ColliderSlot> colliders;
+  std::vector<JointSlot> joints;
 
   /// The slots of the bodies that Box2D simulates, for which it has no list of its own.
   std::vector<std::uint32_t> awake;
@@ -80,13 +123,53 @@ struct State {
 
   std::uint32_t movableCount{};  ///< Of dynamic and kinematic bodies.
 
-  /// What the joints of translation locks hold on to. It has no slot and no fixtures.
-  b2Body* lockAnchor{};
+  /// What locks and joints to the world hold on to. It is static, sits at the origin, has no slot
+  /// and no fixtures, and is last in Box2D's list.
+  b2Body* ground{};
 
   bool forcesApplied{};  ///< Since the last step.
 
   bool anyAsleep() const { return awake.size() < movableCount; }
 };
+
+/// The slot that holds this very id, or null.
+template <class Slot, class Tag>
+const Slot* findSlot(const std::vector<Slot>& slots, Id<Tag> id) {
+  return id && slotOf(id) < slots.size() && slots[slotOf(id)].id == id ? &slots[slotOf(id)]
+                                                                       : nullptr;
+}
+
+/// One of the lists of bodies in `State`, in which each body knows its place.
+template <auto List, auto Place>
+struct BodyList {
+  static void add(State& state, std::uint32_t slot) {
+    std::uint32_t& place = state.bodies[slot].*Place;
+    if (place != kUnlisted) return;
+    place = static_cast<std::uint32_t>((state.*List).size());
+    (state.*List).push_back(slot);
+  }
+
+  static void remove(State& state, std::uint32_t slot) {
+    const std::uint32_t place = state.bodies[slot].*Place;
+    if (place == kUnlisted) return;
+    const std::uint32_t last = (state.*List).back();
+    (state.*List)[place] = last;
+    (state.*List).pop_back();
+    state.bodies[last].*Place = place;
+    state.bodies[slot].*Place = kUnlisted;
+  }
+
+  static void clear(State& state) {
+    for (const std::uint32_t slot : state.*List) state.bodies[slot].*Place = kUnlisted;
+    (state.*List).clear();
+  }
+};
+
+using AwakeList = BodyList<&State::awake, &BodySlot::awakeIndex>;
+using EditedList = BodyList<&State::edited, &BodySlot::editedIndex>;
+
+/// `SolverAdapter::native` answers this with the `State`.
+const void* nativeKey();
 
 /// Box2D offers this only as const, though the world that owns it is not.
 inline b2ContactManager& contactManager(b2World& world) {

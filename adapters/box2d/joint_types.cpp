@@ -1,0 +1,239 @@
+// Each class here derives from one of Box2D's joints and adds no data. Box2D makes only its own
+// types, so the derived one is built in the place of the one that it made.
+#include "joint_types.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <new>
+
+#include "axis_solver.hpp"
+#include "convert.hpp"
+
+namespace keel::box2d {
+namespace {
+
+/// Box2D measures a joint by the difference of two angles, which jump by whole turns when they are
+/// wrapped or a body is teleported. So while a joint is solved, its reference angle is moved to the
+/// turn that puts the joint nearest `middle`.
+template <class Stock>
+class Turnless : public Stock {
+ public:
+  explicit Turnless(const Stock& stock) : Stock(stock) {}
+
+ protected:
+  float referenceNear(float middle, const b2SolverData& data) const {
+    const double angle =
+        double{data.positions[this->m_indexB].a} - data.positions[this->m_indexA].a;
+    const double error = angle - this->m_referenceAngle - middle;
+    if (std::abs(error) < kTurn / 2) return this->m_referenceAngle;
+    return static_cast<float>(this->m_referenceAngle + kTurn * std::round(error / kTurn));
+  }
+
+  bool SolvePositionConstraints(const b2SolverData& data) override {
+    const float reference = this->m_referenceAngle;
+    this->m_referenceAngle = referenceNear(0, data);
+    const bool solved = Stock::SolvePositionConstraints(data);
+    this->m_referenceAngle = reference;
+    return solved;
+  }
+};
+
+/// What a hinge and a slider share: a motor and limits, solved as axis_solver.hpp says.
+template <class Stock>
+class Driven : public Turnless<Stock> {
+ public:
+  using Turnless<Stock>::Turnless;
+
+ protected:
+  /// How far it may still move each way. It is negative past a limit.
+  struct Room {
+    float below{}, above{};
+  };
+
+  InverseMasses inverseMasses() const {
+    return {this->m_invMassA, this->m_invMassB, this->m_invIA, this->m_invIB};
+  }
+
+  /// One iteration. Returns the impulses of the held rows.
+  std::array<double, 2> drive(const AxisSolver& solver, Room room, float maxEffort,
+                              const b2SolverData& data) {
+    b2Velocity& a = data.velocities[this->m_indexA];
+    b2Velocity& b = data.velocities[this->m_indexB];
+    const double mass = solver.mass();
+    if (mass == 0) return solver.solve(0, a, b);
+
+    // Moves a running total towards giving `wanted` as the speed, within its bounds.
+    double speed = solver.speed(a, b);
+    double impulse = 0;
+    const auto accumulate = [&](float& total, double sign, double wanted, double least,
+                                double most) {
+      const double before = total;
+      total = static_cast<float>(std::clamp(before + sign * mass * (wanted - speed), least, most));
+      impulse += sign * (total - before);
+      speed += sign * (total - before) / mass;
+    };
+
+    const double slowest =
+        this->m_enableLimit ? -std::max(room.below, 0.0F) * data.step.inv_dt : -kInfinity;
+    const double fastest =
+        this->m_enableLimit ? std::max(room.above, 0.0F) * data.step.inv_dt : kInfinity;
+    if (this->m_enableMotor) {
+      // A motor that fought its limit would wind up two opposed impulses until they lost precision.
+      const double wanted = std::clamp<double>(this->m_motorSpeed, slowest, fastest);
+      const double most = maxEffort * data.step.dt;
+      accumulate(this->m_motorImpulse, 1, wanted, -most, most);
+    }
+    if (this->m_enableLimit) {
+      accumulate(this->m_lowerImpulse, 1, slowest, 0, kInfinity);
+      accumulate(this->m_upperImpulse, -1, fastest, 0, kInfinity);
+    }
+    return solver.solve(impulse, a, b);
+  }
+};
+
+class Hinge final : public Driven<b2RevoluteJoint> {
+ public:
+  using Driven::Driven;
+
+ private:
+  AxisSolver solverFor(b2Vec2 armA, b2Vec2 armB) const {
+    return {
+        inverseMasses(), {Row{1, 0, -armA.y, -armB.y}, Row{0, 1, armA.x, armB.x}}, Row{0, 0, 1, 1}};
+  }
+
+  float angle(const b2SolverData& data) const {
+    return data.positions[m_indexB].a - data.positions[m_indexA].a -
+           referenceNear((m_lowerAngle + m_upperAngle) / 2, data);
+  }
+
+  void InitVelocityConstraints(const b2SolverData& data) override {
+    b2RevoluteJoint::InitVelocityConstraints(data);
+    if (m_enableLimit) m_angle = angle(data);
+  }
+
+  void SolveVelocityConstraints(const b2SolverData& data) override {
+    if (!m_enableLimit && !m_enableMotor) return b2RevoluteJoint::SolveVelocityConstraints(data);
+    const Room room{m_angle - m_lowerAngle, m_upperAngle - m_angle};
+    const auto [x, y] = drive(solverFor(m_rA, m_rB), room, m_maxMotorTorque, data);
+    m_impulse += toB2(planar::Vec2{x, y});
+  }
+
+  // Returns how far outside its limits it was.
+  float returnToLimits(const b2SolverData& data) const {
+    const float now = angle(data);
+    const float error = now - std::clamp(now, m_lowerAngle, m_upperAngle);
+    if (error == 0) return 0;
+    b2Position& a = data.positions[m_indexA];
+    b2Position& b = data.positions[m_indexB];
+    solverFor(b2Mul(b2Rot(a.a), m_localAnchorA - m_localCenterA),
+              b2Mul(b2Rot(b.a), m_localAnchorB - m_localCenterB))
+        .shift(std::clamp(-error, -b2_maxAngularCorrection, b2_maxAngularCorrection), a, b);
+    return std::abs(error);
+  }
+
+  bool SolvePositionConstraints(const b2SolverData& data) override {
+    const bool limited = m_enableLimit;
+    const bool inside = !limited || returnToLimits(data) <= b2_angularSlop;
+    m_enableLimit = false;
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call): without limits, its angle does not matter
+    const bool joined = b2RevoluteJoint::SolvePositionConstraints(data);
+    m_enableLimit = limited;
+    return inside && joined;
+  }
+};
+
+class Slider final : public Driven<b2PrismaticJoint> {
+ public:
+  using Driven::Driven;
+
+ private:
+  void SolveVelocityConstraints(const b2SolverData& data) override {
+    if (!m_enableLimit && !m_enableMotor) return b2PrismaticJoint::SolveVelocityConstraints(data);
+    const AxisSolver solver(inverseMasses(), {Row{m_perp.x, m_perp.y, m_s1, m_s2}, Row{0, 0, 1, 1}},
+                            Row{m_axis.x, m_axis.y, m_a1, m_a2});
+    const Room room{m_translation - m_lowerTranslation, m_upperTranslation - m_translation};
+    const auto [across, turn] = drive(solver, room, m_maxMotorForce, data);
+    m_impulse += toB2(planar::Vec2{across, turn});
+  }
+
+  // Box2D 2.4.1 pulls a slider whose limits are nearly equal to 0, wherever they are.
+  bool SolvePositionConstraints(const b2SolverData& data) override {
+    const b2Vec2 anchor = m_localAnchorA;
+    if (m_enableLimit && m_upperTranslation - m_lowerTranslation < 2 * b2_linearSlop) {
+      m_localAnchorA += (m_lowerTranslation + m_upperTranslation) / 2 * m_localXAxisA;
+    }
+    const bool solved = Driven::SolvePositionConstraints(data);
+    m_localAnchorA = anchor;
+    return solved;
+  }
+};
+
+/// A rope or a spring. Box2D 2.4.1 floors every length at 5 mm, which would stop a body dead as it
+/// passed its anchor.
+class Tether final : public b2DistanceJoint {
+ public:
+  Tether(const b2DistanceJoint& stock, const SolverJoint& record) : b2DistanceJoint(stock) {
+    constexpr float kUnlimited = 1e20F;  // still finite when it is divided by a step's length
+    m_minLength = -kUnlimited;
+    m_maxLength = record.type == JointType::Rope ? record.length : kUnlimited;
+    m_length = record.length;
+    m_u.SetZero();
+
+    // Without stiffness Box2D drops the damping, and with less than this it overflows.
+    constexpr float kLeastStiffness = 1e-20F;
+    if (record.type == JointType::Spring && (record.stiffness > 0 || record.damping > 0)) {
+      m_stiffness = std::max(record.stiffness, kLeastStiffness);
+      m_damping = record.damping;
+    }
+  }
+};
+
+class Builder {
+ public:
+  Builder(const SolverJoint& record, b2Body& bodyA, b2Body& bodyB)
+      : record_(record), bodyA_(bodyA), bodyB_(bodyB) {}
+
+  template <class Mended, class Stock, class Def, class... Arguments>
+  b2Joint& build(Def def, const Arguments&... arguments) const {
+    def.bodyA = &bodyA_;
+    def.bodyB = &bodyB_;
+    def.localAnchorA = toB2(record_.frameA.position);
+    def.localAnchorB = toB2(record_.frameB.position);
+    def.collideConnected = true;  // `ContactRules` decides
+    if constexpr (requires { def.referenceAngle; }) {
+      def.referenceAngle = record_.frameA.rotation.angle() - record_.frameB.rotation.angle();
+    }
+    if constexpr (requires { def.localAxisA; }) {
+      def.localAxisA = toB2(record_.frameA.rotation * Vec3{1, 0, 0});
+    }
+
+    static_assert(sizeof(Mended) == sizeof(Stock));
+    auto* place = static_cast<Stock*>(bodyB_.GetWorld()->CreateJoint(&def));
+    const Stock stock = *place;
+    place->~Stock();
+    return *new (place) Mended(stock, arguments...);
+  }
+
+ private:
+  const SolverJoint& record_;
+  b2Body& bodyA_;
+  b2Body& bodyB_;
+};
+
+}  // namespace
+
+b2Joint& makeJoint(const SolverJoint& record, b2Body& bodyA, b2Body& bodyB) {
+  const Builder builder(record, bodyA, bodyB);
+  switch (record.type) {
+    case JointType::Hinge: return builder.build<Hinge, b2RevoluteJoint>(b2RevoluteJointDef());
+    case JointType::Slider: return builder.build<Slider, b2PrismaticJoint>(b2PrismaticJointDef());
+    case JointType::Rope:
+    case JointType::Spring:
+      return builder.build<Tether, b2DistanceJoint>(b2DistanceJointDef(), record);
+    case JointType::Fixed:
+    case JointType::Spherical: break;  // the core refuses a spherical joint in 2D
+  }
+  return builder.build<Turnless<b2WeldJoint>, b2WeldJoint>(b2WeldJointDef());
+}
+
+}  // namespace keel::box2d

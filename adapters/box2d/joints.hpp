@@ -1,0 +1,33 @@
+// Creates, edits and destroys Box2D's joints.
+#pragma once
+
+#include <optional>
+
+#include "keel/solver/joint_access.hpp"
+#include "state.hpp"
+
+namespace keel::box2d {
+
+class Joints final : public SolverJointAccess {
+ public:
+  explicit Joints(State& state) : state_(state) {}
+
+  /// After the solve: keeps the reactions, and lists the bodies that Box2D woke through joints,
+  /// which it does without any callback.
+  void noteSolved(float dt);
+
+  Result<> createJoint(const SolverJoint& record) override;
+  void destroyJoint(JointId id) override;
+  void setLimits(const SolverJoint& record) override;
+  void setMotor(JointId id, std::optional<SolverMotor> motor) override;
+  JointReaction reaction(JointId id) const override;
+
+ private:
+  b2Joint& jointOf(JointId id) const { return *state_.joints[slotOf(id)].joint; }
+  b2Body& bodyOf(BodyId id) const { return id ? *state_.bodies[slotOf(id)].body : *state_.ground; }
+  void undoWakes(b2Joint& joint) const;
+
+  State& state_;
+};
+
+}  // namespace keel::box2d

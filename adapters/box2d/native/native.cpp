@@ -1,0 +1,45 @@
+#include "keel/box2d_native.hpp"
+#include "keel/world.hpp"
+#include "state.hpp"
+
+namespace keel::box2d_native {
+namespace {
+
+using box2d::State;
+
+State* stateOf(const PhysicsWorld& owner) {
+  return static_cast<State*>(owner.adapter().native(box2d::nativeKey()));
+}
+
+template <class Slot, class Tag>
+const Slot* find(const PhysicsWorld& owner, std::vector<Slot> State::*slots, Id<Tag> id) {
+  const State* state = stateOf(owner);
+  return state != nullptr ? box2d::findSlot(state->*slots, id) : nullptr;
+}
+
+}  // namespace
+
+b2World* world(const PhysicsWorld& owner) {
+  State* state = stateOf(owner);
+  return state != nullptr ? &state->world : nullptr;
+}
+
+b2Body* body(const PhysicsWorld& owner, BodyId id) {
+  const auto* slot = find(owner, &State::bodies, id);
+  return slot != nullptr ? slot->body : nullptr;
+}
+
+std::vector<b2Fixture*> fixtures(const PhysicsWorld& owner, ColliderId id) {
+  std::vector<b2Fixture*> found;
+  if (const auto* slot = find(owner, &State::colliders, id)) {
+    slot->forEachFixture([&found](b2Fixture& fixture) { found.push_back(&fixture); });
+  }
+  return found;
+}
+
+b2Joint* joint(const PhysicsWorld& owner, JointId id) {
+  const auto* slot = find(owner, &State::joints, id);
+  return slot != nullptr ? slot->joint : nullptr;
+}
+
+}  // namespace keel::box2d_native
