@@ -3,11 +3,12 @@
 
 clang-tidy spends nearly all its time in the headers that files share, so the files of one folder
 and target are checked together, as one translation unit. A batch that does not compile is halved,
-because two files may simply use the same private name.
+to tell a broken file from two that use the same private name.
 """
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -17,7 +18,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = ["include", "src", "adapters", "scenes", "tests", "bench", "examples"]
-BATCH_SIZE = 12
 
 
 def find_files(paths):
@@ -40,9 +40,16 @@ def clang_flags(command):
     return tuple(flags)
 
 
+def sources_of(entry):
+    """The file that a compile command names, or in a unity build the files that it joins."""
+    file = Path(entry["file"])
+    joined = re.findall(r'#include "(.*)"', file.read_text()) if file.parent.name == "Unity" else []
+    return [Path(name).resolve() for name in joined or [file]]
+
+
 def read_flags(build):
     entries = json.loads((build / "compile_commands.json").read_text())
-    return {Path(entry["file"]).resolve(): clang_flags(entry["command"]) for entry in entries}
+    return {file: clang_flags(entry["command"]) for entry in entries for file in sources_of(entry)}
 
 
 def flags_for(file, known):
@@ -57,10 +64,9 @@ def make_batches(files, known):
     groups = defaultdict(list)
     for file in files:
         groups[file.parent, flags_for(file, known)].append(file)
-    for (_, flags), group in groups.items():
-        count = -(-len(group) // BATCH_SIZE)
-        for first in range(count):
-            yield group[first::count], flags
+    # The largest first, so that no processor is left with a long one at the end.
+    batches = [(group, flags) for (_, flags), group in groups.items()]
+    return sorted(batches, key=lambda batch: -len(batch[0]))
 
 
 def tidy(files, flags):
@@ -73,6 +79,7 @@ def tidy(files, flags):
         return ""
     if not others or "[clang-diagnostic-error]" not in run.stdout:
         return run.stdout or run.stderr or f"clang-tidy failed on {main}\n"
+    print(f"lint: {len(files)} files in {main.parent} do not compile as one", flush=True)
     half = len(files) // 2
     return tidy(files[:half], flags) + tidy(files[half:], flags)
 

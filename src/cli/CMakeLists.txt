@@ -13,6 +13,10 @@ keel_configure_target(keel_cli)
 set_target_properties(keel_cli PROPERTIES OUTPUT_NAME keel)
 target_include_directories(keel_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(keel_cli PRIVATE keel::io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+# CLI11 needs both, even in a game's build that turns them off.
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  target_compile_options(keel_cli PRIVATE -fexceptions -frtti)
+endif()
 set_property(SOURCE main.cpp APPEND PROPERTY COMPILE_DEFINITIONS KEEL_VERSION="${PROJECT_VERSION}")
 
 foreach(adapter box2d jolt)

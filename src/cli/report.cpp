@@ -16,20 +16,20 @@ namespace {
 
 constexpr std::size_t kMostRows = 20;
 
-std::string jsonOf(std::string_view text) {
+std::string toJson(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 // A float is formatted with the fewest digits that read back as the same float.
-std::string jsonOf(Vec3 v) { return fmt::format("[{}, {}, {}]", v.x, v.y, v.z); }
-std::string jsonOf(Quat q) { return fmt::format("[{}, {}, {}, {}]", q.x, q.y, q.z, q.w); }
+std::string toJson(Vec3 v) { return fmt::format("[{}, {}, {}]", v.x, v.y, v.z); }
+std::string toJson(Quat q) { return fmt::format("[{}, {}, {}, {}]", q.x, q.y, q.z, q.w); }
 
-std::string jsonOf(const RigidBody& body) {
+std::string toJson(const RigidBody& body) {
   return fmt::format(R"({{"name": {}, "type": {}, "position": {}, "rotation": {}, )"
                      R"("linearVelocity": {}, "angularVelocity": {}, "sleeping": {}}})",
-                     jsonOf(body.name()), jsonOf(io::spelling(body.type())),
-                     jsonOf(body.position()), jsonOf(body.rotation()),
-                     jsonOf(body.linearVelocity()), jsonOf(body.angularVelocity()),
+                     toJson(body.name()), toJson(io::spelling(body.type())),
+                     toJson(body.position()), toJson(body.rotation()),
+                     toJson(body.linearVelocity()), toJson(body.angularVelocity()),
                      body.sleeping());
 }
 
@@ -98,10 +98,10 @@ std::string summaryOf(PhysicsWorld& world, const RunTally& tally) {
 std::string jsonOf(PhysicsWorld& world) {
   std::string text =
       fmt::format(R"({{"solver": {}, "steps": {}, "checksum": {}, "bodies": [)",
-                  jsonOf(world.adapter().name()), world.stepCount(), world.checksum());
+                  toJson(world.adapter().name()), world.stepCount(), world.checksum());
   const char* separator = "\n  ";
   for (const BodyId id : world.bodies()) {
-    text += separator + jsonOf(world.body(id));
+    text += separator + toJson(world.body(id));
     separator = ",\n  ";
   }
   return text + "\n]}\n";

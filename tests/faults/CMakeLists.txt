@@ -1,3 +1,5 @@
+target_sources(keel_tests PRIVATE run_test.cpp)
+
 # Shows that the conformance kit can fail. One real adapter is enough to plant the faults in.
 foreach(adapter box2d jolt)
   if(NOT TARGET keel::${adapter})

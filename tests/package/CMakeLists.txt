@@ -33,14 +33,13 @@ keel_add_package_test(installs_and_moves PROPERTIES FIXTURES_SETUP keel_installe
 keel_add_package_test(installed_command_runs IF TARGET keel_cli ${installed})
 keel_add_package_test(found_in_debug ${installed})
 keel_add_package_test(found_in_release ${installed})
-keel_add_package_test(two_dimensions_need_no_jolt IF TARGET keel::box2d ${installed})
+keel_add_package_test(two_dimensions_need_no_jolt_or_googletest IF TARGET keel::box2d ${installed})
 keel_add_package_test(missing_component_is_explained ${installed})
+keel_add_package_test(toy_adapter_passes_the_kit ${installed})
 keel_add_package_test(headers_compile_alone ${installed})
 keel_add_package_test(headers_compile_after_xlib IF KEEL_XLIB_INCLUDE_DIR ${installed})
 # The count is mostly the standard library's, so the budget is that of one compiler.
 keel_add_package_test(core_header_is_light ${installed}
   IF CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-keel_add_package_test(missing_solver_is_reported)
-keel_add_package_test(shared_libraries_install_and_move)
-keel_add_package_test(added_as_subdirectory)
-keel_add_package_test(fetched_without_exceptions IF GIT_FOUND PROPERTIES COST 100)
+keel_add_package_test(missing_dependency_is_reported)
+keel_add_package_test(built_within_a_game IF GIT_FOUND PROPERTIES COST 100)

@@ -1,7 +1,4 @@
 # cmake -D scenario=<function> -D config=<build type> -D settings=<file> -P scenarios.cmake
-#
-# A scenario that compiles Keel itself does so with the flags of the build under test where it can,
-# so that ccache has every object already.
 
 cmake_minimum_required(VERSION 3.22)
 include(${settings})
@@ -9,12 +6,12 @@ include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
 
 set(work ${scratch}/${scenario})
 set(installed ${scratch}/moved_prefix)
+set(fetched ${work}/build/_deps/keel-src)
 set(game ${CMAKE_CURRENT_LIST_DIR}/game)
 set(headers ${CMAKE_CURRENT_LIST_DIR}/headers)
 set(no_exceptions "-DCMAKE_CXX_FLAGS=${compiler_flags} -fno-exceptions -fno-rtti")
 set(without_jolt -DCMAKE_DISABLE_FIND_PACKAGE_Jolt=ON)
-set(strictness -DKEEL_WARNINGS_AS_ERRORS=${warnings_as_errors})
-set(libraries_only -DKEEL_BUILD_TESTS=OFF -DKEEL_BUILD_BENCH=OFF -DKEEL_BUILD_EXAMPLES=OFF)
+set(without_gtest -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON)
 
 function(installs_and_moves)
   install_and_move(${keel_build} ${installed})
@@ -38,12 +35,13 @@ function(found_in_release)
   expect_found(${installed} Release)
 endfunction()
 
-function(two_dimensions_need_no_jolt)
-  configure(${game} -DCMAKE_PREFIX_PATH=${installed} ${without_jolt} -DGAME_COMPONENTS=box2d)
+function(two_dimensions_need_no_jolt_or_googletest)
+  configure(${game} -DCMAKE_PREFIX_PATH=${installed} ${without_jolt} ${without_gtest}
+    -DGAME_COMPONENTS=box2d)
   expect_game_plays(${installed}/include box2d)
 
   list(REMOVE_ITEM components jolt)
-  configure(${game} -DCMAKE_PREFIX_PATH=${installed} ${without_jolt})
+  configure(${game} -DCMAKE_PREFIX_PATH=${installed} ${without_jolt} ${without_gtest})
   expect_game_plays(${installed}/include ${components})
 endfunction()
 
@@ -51,11 +49,33 @@ function(missing_component_is_explained)
   configure(${game} FAILS -DCMAKE_PREFIX_PATH=${installed} -DGAME_COMPONENTS=bullet)
   expect_output("keel::bullet is not in this installation, which has: keel")
 
+  configure(${game} FAILS -DCMAKE_PREFIX_PATH=${installed} ${without_gtest}
+    -DGAME_COMPONENTS=conformance)
+  expect_output("keel::conformance needs the package GTest")
+
   # A shared adapter brings its solver with it.
   if(EXISTS ${installed}/lib/libkeel_jolt.a)
     configure(${game} FAILS -DCMAKE_PREFIX_PATH=${installed} ${without_jolt} -DGAME_COMPONENTS=jolt)
     expect_output("keel::jolt needs the package Jolt")
   endif()
+endfunction()
+
+# It is built from a copy, so that it can reach nothing in Keel's source tree.
+function(toy_adapter_passes_the_kit)
+  file(COPY ${keel_source}/examples/toy_adapter DESTINATION ${work})
+  configure(${work}/toy_adapter -DCMAKE_PREFIX_PATH=${installed})
+  build()
+  run(${work}/build/toy_conformance)
+  expect_output("toy_3d: [1-9][0-9]* passed, 0 failed")
+  expect_output("[0-9] skipped for want of Feature::Sleep, in [A-Za-z, ]*Waking")
+
+  # The linker must have kept every suite.
+  file(GLOB sources ${keel_source}/tests/conformance/*_test.cpp)
+  foreach(source IN LISTS sources)
+    file(READ ${source} text)
+    string(REGEX MATCH "TEST_P\\(([A-Za-z0-9]+), +([A-Za-z0-9]+)" first_test "${text}")
+    expect_output("${CMAKE_MATCH_1}\\.${CMAKE_MATCH_2}/toy_3d")
+  endforeach()
 endfunction()
 
 function(headers_compile_alone)
@@ -83,38 +103,27 @@ function(core_header_is_light)
   endif()
 endfunction()
 
-function(missing_solver_is_reported)
-  configure(${keel_source} "-DCMAKE_PREFIX_PATH=${dependency_prefixes}" ${without_jolt})
+function(missing_dependency_is_reported)
+  configure(${keel_source} "-DCMAKE_PREFIX_PATH=${dependency_prefixes}" ${without_jolt}
+    ${without_gtest})
   expect_output("Keel leaves out jolt: find_package\\(Jolt\\) found nothing")
+  expect_output("Keel leaves out conformance: find_package\\(GTest\\) found nothing")
 
-  configure(${keel_source} FAILS "-DCMAKE_PREFIX_PATH=${dependency_prefixes}" ${without_jolt}
-    ${libraries_only} -DKEEL_REQUIRE=jolt)
+  reconfigure(FAILS -DKEEL_REQUIRE=jolt)
   expect_output("KEEL_REQUIRE asks for jolt, but find_package\\(Jolt\\) found nothing")
 endfunction()
 
-function(shared_libraries_install_and_move)
-  configure(${keel_source} "-DCMAKE_PREFIX_PATH=${dependency_prefixes}" -DCMAKE_BUILD_TYPE=${config}
-    ${strictness} ${libraries_only} -DBUILD_SHARED_LIBS=ON)
-  build()
-  install_and_move(${work}/build ${work}/moved_prefix)
-  file(REMOVE_RECURSE ${work}/build)
-  if("cli" IN_LIST parts)
-    expect_command_runs(${work}/moved_prefix)
-  endif()
-  expect_found(${work}/moved_prefix Release)
+# The only scenario that compiles Keel again, so it does that unoptimised and as a unity build. Its
+# three stages share one build tree, and the later two only link the first one's objects anew.
+function(built_within_a_game)
+  fetched_without_exceptions()
+  added_as_subdirectory()
+  shared_libraries_install_and_move()
 endfunction()
 
-function(added_as_subdirectory)
-  configure(${game} "-DCMAKE_PREFIX_PATH=${dependency_prefixes}" -DCMAKE_BUILD_TYPE=${config}
-    ${strictness} -DGAME_KEEL_FOLDER=${keel_source})
-  expect_output("Keel leaves out tests: KEEL_BUILD_TESTS is off")
-  expect_game_plays(${keel_source}/include ${components})
-endfunction()
-
-# The repository is made from the files as they are, committed or not. With no build type, this
-# is also the quickest way to compile Keel a second time.
+# The repository is made from the files as they are, committed or not.
 function(fetched_without_exceptions)
-  foreach(entry CMakeLists.txt cmake include src adapters)
+  foreach(entry CMakeLists.txt LICENSE cmake include src adapters)
     file(COPY ${keel_source}/${entry} DESTINATION ${work}/repository)
   endforeach()
   set(in_repository ${git} -C ${work}/repository -c user.name=Keel -c user.email=keel@example.invalid
@@ -124,9 +133,31 @@ function(fetched_without_exceptions)
   run(${in_repository} commit --no-verify --message Snapshot)
   run(${in_repository} tag snapshot)
 
-  configure(${game} "-DCMAKE_PREFIX_PATH=${dependency_prefixes}" ${strictness} ${no_exceptions}
+  configure(${game} "-DCMAKE_PREFIX_PATH=${dependency_prefixes}" ${no_exceptions}
+    -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON -DKEEL_WARNINGS_AS_ERRORS=${warnings_as_errors}
     -DGAME_KEEL_URL=file://${work}/repository -DGAME_KEEL_TAG=snapshot)
-  expect_game_plays(${work}/build/_deps/keel-src/include ${components})
+  expect_output("Keel leaves out tests: KEEL_BUILD_TESTS is off")
+  expect_game_plays(${fetched}/include ${components})
+endfunction()
+
+# As a 2D game, on a machine without Jolt.
+function(added_as_subdirectory)
+  reconfigure(-DGAME_KEEL_FOLDER=${fetched} ${without_jolt})
+  list(REMOVE_ITEM components jolt)
+  expect_game_plays(${fetched}/include ${components})
+endfunction()
+
+function(shared_libraries_install_and_move)
+  reconfigure(-DCMAKE_DISABLE_FIND_PACKAGE_Jolt=OFF -DBUILD_SHARED_LIBS=ON -DKEEL_INSTALL=ON
+    -DKEEL_BUILD_CLI=ON)
+  build()
+  set(config None)
+  install_and_move(${work}/build ${work}/moved_prefix)
+  file(REMOVE_RECURSE ${work}/build)
+  if("cli" IN_LIST parts)
+    expect_command_runs(${work}/moved_prefix)
+  endif()
+  expect_found(${work}/moved_prefix Release)
 endfunction()
 
 file(REMOVE_RECURSE ${work})

@@ -22,12 +22,24 @@ endfunction()
 # configure(<source> [FAILS] [-D<name>=<value>...]) starts a fresh build with the toolchain of the
 # build under test, and sets `output`.
 function(configure source)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "FAILS" "" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "")
   string(REPLACE " Multi-Config" "" single_config_generator "${generator}")
   file(REMOVE_RECURSE ${work}/build)
-  execute_process(COMMAND ${CMAKE_COMMAND} -S ${source} -B ${work}/build -G ${single_config_generator}
-    -DCMAKE_CXX_COMPILER=${compiler} "-DCMAKE_CXX_COMPILER_LAUNCHER=${compiler_launcher}"
-    -DCMAKE_CXX_FLAGS=${compiler_flags} ${arg_UNPARSED_ARGUMENTS}
+  run_cmake(-S ${source} -B ${work}/build -G ${single_config_generator} -DCMAKE_CXX_COMPILER=${compiler}
+    "-DCMAKE_CXX_COMPILER_LAUNCHER=${compiler_launcher}" -DCMAKE_CXX_FLAGS=${compiler_flags}
+    ${arg_UNPARSED_ARGUMENTS})
+  set(output "${output}" PARENT_SCOPE)
+endfunction()
+
+# reconfigure([FAILS] [-D<name>=<value>...]) changes the settings of that build, and sets `output`.
+function(reconfigure)
+  run_cmake(${work}/build ${ARGN})
+  set(output "${output}" PARENT_SCOPE)
+endfunction()
+
+function(run_cmake)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "FAILS" "" "")
+  execute_process(COMMAND ${CMAKE_COMMAND} ${arg_UNPARSED_ARGUMENTS}
     RESULT_VARIABLE status OUTPUT_VARIABLE text ERROR_VARIABLE text)
   if(arg_FAILS AND status EQUAL 0)
     message(FATAL_ERROR "Configuring should have failed:\n${text}")
@@ -37,8 +49,9 @@ function(configure source)
   set(output "${text}" PARENT_SCOPE)
 endfunction()
 
+# One job at a time, because CTest runs several scenarios at once.
 function(build)
-  run(${CMAKE_COMMAND} --build ${work}/build --parallel 2 ${ARGN})
+  run(${CMAKE_COMMAND} --build ${work}/build --parallel 1 ${ARGN})
 endfunction()
 
 # Nothing is left where the package was installed, so an absolute path in it would be found out.

@@ -4,7 +4,8 @@ project(game LANGUAGES CXX)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 if(GAME_KEEL_FOLDER)
-  add_subdirectory(${GAME_KEEL_FOLDER} keel)
+  # Built where FetchContent would build it, so that the two ways can share objects.
+  add_subdirectory(${GAME_KEEL_FOLDER} _deps/keel-build)
 elseif(GAME_KEEL_URL)
   include(FetchContent)
   FetchContent_Declare(keel GIT_REPOSITORY ${GAME_KEEL_URL} GIT_TAG ${GAME_KEEL_TAG})
@@ -13,6 +14,9 @@ else()
   find_package(keel 1 REQUIRED ${GAME_COMPONENTS})
   # A second library in the same project may well ask again.
   find_package(keel 1 REQUIRED ${GAME_COMPONENTS})
+  if(TARGET GTest::gtest AND NOT conformance IN_LIST GAME_COMPONENTS)
+    message(FATAL_ERROR "Keel looked for GoogleTest without being asked to")
+  endif()
 endif()
 
 add_executable(game game.cpp)
