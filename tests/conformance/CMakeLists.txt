@@ -20,5 +20,6 @@ target_sources(keel_conformance PRIVATE
   piles_test.cpp
   shapes_test.cpp
   sleep_test.cpp
+  tiles_test.cpp
   triggers_test.cpp
   twins_test.cpp)
