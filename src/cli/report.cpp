@@ -15,6 +15,7 @@ namespace keel::cli {
 namespace {
 
 constexpr std::size_t kMostRows = 20;
+constexpr std::size_t kMostLosses = 5;
 
 std::string toJson(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
@@ -31,6 +32,65 @@ std::string toJson(const RigidBody& body) {
                      toJson(body.position()), toJson(body.rotation()),
                      toJson(body.linearVelocity()), toJson(body.angularVelocity()),
                      body.sleeping());
+}
+
+std::string keysOf(const Loss& loss) {
+  return fmt::format(R"("name": {}, "index": {}, "step": {})", toJson(loss.name), loss.serial - 1,
+                     loss.step);
+}
+
+std::string toJson(const Loss& body) { return fmt::format("{{{}}}", keysOf(body)); }
+
+std::string toJson(const BrokenJoint& broken) {
+  return fmt::format(R"({{{}, "force": {}, "torque": {}}})", keysOf(broken.joint), broken.force,
+                     broken.torque);
+}
+
+// An item to a line.
+template <class Item>
+std::string toJson(const std::vector<Item>& items) {
+  std::string text;
+  for (const Item& item : items) {
+    text += fmt::format("{}\n  {}", text.empty() ? "" : ",", toJson(item));
+  }
+  return fmt::format("[{}{}]", text, items.empty() ? "" : "\n");
+}
+
+std::vector<RigidBody> bodiesOf(PhysicsWorld& world) {
+  std::vector<RigidBody> bodies;
+  for (const BodyId id : world.bodies()) bodies.push_back(world.body(id));
+  return bodies;
+}
+
+std::string labelOf(std::string_view name, std::uint64_t serial) {
+  return name.empty() ? fmt::format("#{}", serial) : printable(name);
+}
+
+std::string lineOf(const Loss& loss) {
+  return fmt::format("{} in step {}", labelOf(loss.name, loss.serial), loss.step);
+}
+
+std::string lineOf(const BrokenJoint& broken) {
+  return fmt::format("{}, under a force of {:.4g} and a torque of {:.4g}", lineOf(broken.joint),
+                     broken.force, broken.torque);
+}
+
+template <class Item>
+std::string linesOf(std::string_view heading, const std::vector<Item>& items) {
+  std::string lines;
+  for (std::size_t at = 0; at < std::min(items.size(), kMostLosses); ++at) {
+    lines += fmt::format("{:<10}{}\n", at == 0 ? heading : "", lineOf(items[at]));
+  }
+  if (items.size() > kMostLosses) {
+    lines += fmt::format("{:<10}and {} more\n", "", items.size() - kMostLosses);
+  }
+  return lines;
+}
+
+std::string jointsOf(const PhysicsWorld& world, std::size_t broken) {
+  if (world.jointCount() == 0 && broken == 0) return "";
+  return fmt::format("joints    {}{}\n", world.jointCount(),
+                     broken > 0 ? fmt::format("; {} more broke", broken) : "");
 }
 
 std::string_view stateOf(const RigidBody& body) {
@@ -65,11 +125,10 @@ std::string tableOf(std::vector<RigidBody> bodies, bool planar) {
   for (std::size_t row = 0; row < std::min(bodies.size(), kMostRows); ++row) {
     const RigidBody& body = bodies[row];
     const Vec3 position = body.position();
-    table += fmt::format(
-        "{}{}{}{}  {:<9}  {}\n", cell(position.x), cell(position.y),
-        cell(planar ? body.rotation().angle() : position.z), cell(length(body.linearVelocity())),
-        stateOf(body),
-        body.name().empty() ? fmt::format("#{}", serialOf(body.id())) : printable(body.name()));
+    table += fmt::format("{}{}{}{}  {:<9}  {}\n", cell(position.x), cell(position.y),
+                         cell(planar ? body.rotation().angle() : position.z),
+                         cell(length(body.linearVelocity())), stateOf(body),
+                         labelOf(body.name(), serialOf(body.id())));
   }
   if (bodies.size() > kMostRows) {
     table += fmt::format("and {} more; --json lists every body\n", bodies.size() - kMostRows);
@@ -80,31 +139,29 @@ std::string tableOf(std::vector<RigidBody> bodies, bool planar) {
 }  // namespace
 
 std::string summaryOf(PhysicsWorld& world, const RunTally& tally) {
-  std::vector<RigidBody> bodies;
-  for (const BodyId id : world.bodies()) bodies.push_back(world.body(id));
+  const std::vector<RigidBody> bodies = bodiesOf(world);
   const bool planar = world.options().dimension == Dimension::Two;
 
   return fmt::format(
       "solver    {} {} ({})\n"
       "steps     {}: {:.6g} s simulated in {:.3f} s\n"
-      "bodies    {}\n"
-      "events    collision starts: {}, trigger enters: {}\n"
+      "bodies    {}\n{}"
+      "events    collision starts: {}, trigger enters: {}\n{}{}"
       "checksum  {}\n{}",
       world.adapter().name(), world.adapter().version(), planar ? "2D" : "3D", world.stepCount(),
-      world.time(), tally.seconds, censusOf(bodies, tally.fallen), tally.collisions, tally.triggers,
-      world.checksum(), tableOf(bodies, planar));
+      world.time(), tally.seconds, censusOf(bodies, tally.fallen.size()),
+      jointsOf(world, tally.broken.size()), tally.collisions, tally.triggers,
+      linesOf("broke", tally.broken), linesOf("fell", tally.fallen), world.checksum(),
+      tableOf(bodies, planar));
 }
 
-std::string jsonOf(PhysicsWorld& world) {
-  std::string text =
-      fmt::format(R"({{"solver": {}, "steps": {}, "checksum": {}, "bodies": [)",
-                  toJson(world.adapter().name()), world.stepCount(), world.checksum());
-  const char* separator = "\n  ";
-  for (const BodyId id : world.bodies()) {
-    text += separator + toJson(world.body(id));
-    separator = ",\n  ";
-  }
-  return text + "\n]}\n";
+std::string jsonOf(PhysicsWorld& world, const RunTally& tally) {
+  std::string text = fmt::format(R"({{"solver": {}, "steps": {}, "checksum": {}, "bodies": {})",
+                                 toJson(world.adapter().name()), world.stepCount(),
+                                 world.checksum(), toJson(bodiesOf(world)));
+  if (!tally.fallen.empty()) text += R"(, "fallenBodies": )" + toJson(tally.fallen);
+  if (!tally.broken.empty()) text += R"(, "brokenJoints": )" + toJson(tally.broken);
+  return text + "}\n";
 }
 
 }  // namespace keel::cli

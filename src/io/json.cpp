@@ -48,6 +48,26 @@ std::string reasonOf(const Json::exception& error, const std::string& token) {
   return "syntax error: " + reason;
 }
 
+// What the parser's sentence leaves out, when it stopped on the byte at `offset`.
+std::string hintFor(std::string_view reason, std::string_view text, std::size_t offset) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  constexpr std::string_view kBreaks = " \t\r\n,:[]{}";
+  constexpr std::size_t kLongest = 32;
+  if (offset >= text.size()) return "";
+  const std::string_view before = text.substr(0, offset);
+
+  if (reason.find("invalid literal") != std::string_view::npos ||
+      reason.find("invalid number") != std::string_view::npos) {
+    const std::string_view word = text.substr(before.find_last_of(kBreaks) + 1, kLongest);
+    return fmt::format("; {} is not a JSON value",
+                       jsonString(word.substr(0, word.find_first_of(kBreaks))));
+  }
+  const bool closes = text[offset] == '}' || text[offset] == ']';
+  return closes && before.substr(0, before.find_last_not_of(kSpace) + 1).ends_with(',')
+             ? "; remove the comma after the last item"
+             : "";
+}
+
 class Builder final : public nlohmann::json_sax<Json> {
  public:
   Builder(std::string_view text, const ReadOptions& options)
@@ -112,7 +132,8 @@ class Builder final : public nlohmann::json_sax<Json> {
 
   bool parse_error(std::size_t /*position*/, const std::string& token,
                    const Json::exception& error) override {
-    return fail(ErrorCode::InvalidArgument, reasonOf(error, token));
+    const std::string reason = reasonOf(error, token);
+    return fail(ErrorCode::InvalidArgument, reason + hintFor(reason, document_.text, offset()));
   }
 
  private:

@@ -74,9 +74,7 @@ Result<> linkMaterials(const Scene& scene, NameLinks& links) {
   return {};
 }
 
-Result<> linkIgnoredBodies(const Scene& scene, NameLinks& links) {
-  const NameIndex bodies("bodies", scene.bodies,
-                         [](const SceneBody& body) { return std::string_view{body.desc.name}; });
+Result<> linkIgnoredBodies(const Scene& scene, const NameIndex& bodies, NameLinks& links) {
   for (std::size_t body = 0; body < scene.bodies.size(); ++body) {
     const std::vector<std::string>& names = scene.bodies[body].ignores;
     for (std::size_t at = 0; at < names.size(); ++at) {
@@ -91,12 +89,37 @@ Result<> linkIgnoredBodies(const Scene& scene, NameLinks& links) {
   return {};
 }
 
+Result<> linkJoints(const Scene& scene, const NameIndex& bodies, NameLinks& links) {
+  for (std::size_t at = 0; at < scene.joints.size(); ++at) {
+    const auto link = [&](const char* key, const std::optional<std::string>& name,
+                          std::optional<std::size_t>& end) -> Result<> {
+      if (!name) return {};
+      const Result<std::size_t> found = bodies.find(*name);
+      if (!found) {
+        return Error{found.error().code,
+                     fmt::format("joints[{}].{} {}", at, key, found.error().message)};
+      }
+      end = *found;
+      return {};
+    };
+    NameLinks::JointEnds& ends = links.joints.emplace_back();
+    if (Result<> linked = link("bodyA", scene.joints[at].bodyA, ends.bodyA); !linked) return linked;
+    if (Result<> linked = link("bodyB", scene.joints[at].bodyB, ends.bodyB); !linked) return linked;
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<NameLinks> followNames(const Scene& scene) {
+  const NameIndex bodies("bodies", scene.bodies,
+                         [](const SceneBody& body) { return std::string_view{body.desc.name}; });
   NameLinks links;
   if (const Result<> linked = linkMaterials(scene, links); !linked) return linked.error();
-  if (const Result<> linked = linkIgnoredBodies(scene, links); !linked) return linked.error();
+  if (const Result<> linked = linkIgnoredBodies(scene, bodies, links); !linked) {
+    return linked.error();
+  }
+  if (const Result<> linked = linkJoints(scene, bodies, links); !linked) return linked.error();
   return links;
 }
 

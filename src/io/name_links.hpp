@@ -13,9 +13,14 @@ namespace keel::io::detail {
 
 /// In indices of the scene's lists.
 struct NameLinks {
+  struct JointEnds {
+    std::optional<std::size_t> bodyA, bodyB;
+  };
+
   /// For every `SceneCollider` of every body, in order.
   std::vector<std::optional<std::size_t>> materials;
   std::vector<std::pair<std::size_t, std::size_t>> ignoredPairs;
+  std::vector<JointEnds> joints;
 };
 
 /// Fails if a name that is referred to is missing or shared.

@@ -46,14 +46,34 @@ std::vector<BodyDesc> describeBodies(const Scene& scene, const NameLinks& links,
   return descs;
 }
 
-// On failure `ids` holds what was added before it.
-Result<> addParts(PhysicsWorld& world, const Scene& scene, const NameLinks& links, SceneIds& ids) {
-  for (const MaterialDesc& desc : scene.materials) {
-    const Result<Material> material = world.addMaterial(desc);
-    if (!material) return material.error();
-    ids.materials.push_back(material->id());
+std::vector<JointDesc> describeJoints(const Scene& scene, const NameLinks& links,
+                                      const SceneIds& ids) {
+  std::vector<JointDesc> descs;
+  descs.reserve(scene.joints.size());
+  for (const NameLinks::JointEnds& ends : links.joints) {
+    JointDesc& desc = descs.emplace_back(scene.joints[descs.size()].desc);
+    if (ends.bodyA) desc.bodyA = ids.bodies[*ends.bodyA];
+    if (ends.bodyB) desc.bodyB = ids.bodies[*ends.bodyB];
   }
+  return descs;
+}
 
+// The world takes these one at a time, so its refusal does not say which of the list it was.
+template <class Handle, class Desc, class Tag>
+Result<> addEach(PhysicsWorld& world, Result<Handle> (PhysicsWorld::*add)(const Desc&),
+                 const char* list, const std::vector<Desc>& descs, std::vector<Id<Tag>>& ids) {
+  for (const Desc& desc : descs) {
+    const Result<Handle> added = (world.*add)(desc);
+    if (!added) {
+      return Error{added.error().code,
+                   fmt::format("{}[{}]: {}", list, ids.size(), added.error().message)};
+    }
+    ids.push_back(added->id());
+  }
+  return {};
+}
+
+Result<> addBodies(PhysicsWorld& world, const Scene& scene, const NameLinks& links, SceneIds& ids) {
   Result<std::vector<BodyId>> bodies = world.addBodies(describeBodies(scene, links, ids));
   if (!bodies) return bodies.error();
   ids.bodies = std::move(*bodies);
@@ -64,6 +84,28 @@ Result<> addParts(PhysicsWorld& world, const Scene& scene, const NameLinks& link
     }
   }
   return {};
+}
+
+// On failure `ids` holds what was added before it.
+Result<> addParts(PhysicsWorld& world, const Scene& scene, const NameLinks& links, SceneIds& ids) {
+  Result<> added =
+      addEach(world, &PhysicsWorld::addMaterial, "materials", scene.materials, ids.materials);
+  if (added) added = addBodies(world, scene, links, ids);
+  if (added) {
+    added = addEach(world, &PhysicsWorld::addJoint, "joints", describeJoints(scene, links, ids),
+                    ids.joints);
+  }
+  if (added) added = addEach(world, &PhysicsWorld::addField, "fields", scene.fields, ids.fields);
+  return added;
+}
+
+void removeParts(PhysicsWorld& world, SceneIds& ids) {
+  for (; !ids.fields.empty(); ids.fields.pop_back()) world.removeField(ids.fields.back());
+  for (; !ids.joints.empty(); ids.joints.pop_back()) world.removeJoint(ids.joints.back());
+  if (!ids.bodies.empty()) world.removeBodies(ids.bodies);
+  for (; !ids.materials.empty(); ids.materials.pop_back()) {
+    world.removeMaterial(ids.materials.back());
+  }
 }
 
 }  // namespace
@@ -78,11 +120,7 @@ Result<SceneIds> addScene(PhysicsWorld& world, const Scene& scene) {
   SceneIds ids;
   const Result<> added = addParts(world, scene, *links, ids);
   if (added) return ids;
-
-  if (!ids.bodies.empty()) world.removeBodies(ids.bodies);
-  for (; !ids.materials.empty(); ids.materials.pop_back()) {
-    world.removeMaterial(ids.materials.back());
-  }
+  removeParts(world, ids);
   return added.error();
 }
 

@@ -18,12 +18,14 @@ namespace keel::io::detail {
 inline constexpr std::uint64_t kFormatVersion = 1;
 
 /// What a key asks beyond its value's type.
-enum class Rule {
-  None,
-  Required,
-  Angular,  ///< In 2D, one number will do: the part about Z.
-  InHost,   ///< A vector in the host's 3D space, which has three numbers in 2D too.
+struct Rule {
+  bool required{};
+  bool angular{};    ///< In 2D, one number will do: the part about Z.
+  bool inHost{};     ///< A vector in the host's 3D space, which has three numbers in 2D too.
+  bool unbounded{};  ///< It may be "infinity" or "-infinity", for which JSON has no number.
 };
+
+inline constexpr Rule kRequired{.required = true};
 
 // The words of an enum, in the order of its enumerators.
 
@@ -50,13 +52,39 @@ constexpr auto wordsOf(Dispatch /*mode*/) {
   return std::to_array<std::string_view>({"in-step", "manual"});
 }
 
-/// A shape's `type` picks one of these, whose keys stand beside it.
-using Geometries = std::tuple<Circle, Rectangle, Polygon, Polyline, Chain, Capsule, Sphere, Box,
-                              Cylinder, Cone, ConvexHull, TriangleMesh, HeightField>;
+constexpr auto wordsOf(FieldEffect /*effect*/) {
+  return std::to_array<std::string_view>({"force", "acceleration"});
+}
 
-inline constexpr std::array<std::string_view, std::tuple_size_v<Geometries>> kGeometryWords{
-    "circle", "rectangle", "polygon", "polyline",    "chain",         "capsule",     "sphere",
-    "box",    "cylinder",  "cone",    "convex-hull", "triangle-mesh", "height-field"};
+/// For a type that holds any one of several structs. The key `type` picks one by its word, and that
+/// struct's keys stand beside it.
+template <class Holder>
+struct Alternatives;
+
+template <>
+struct Alternatives<Shape> {
+  using Structs = std::tuple<Circle, Rectangle, Polygon, Polyline, Chain, Capsule, Sphere, Box,
+                             Cylinder, Cone, ConvexHull, TriangleMesh, HeightField>;
+  static constexpr std::array<std::string_view, std::tuple_size_v<Structs>> kWords{
+      "circle", "rectangle", "polygon", "polyline",    "chain",         "capsule",     "sphere",
+      "box",    "cylinder",  "cone",    "convex-hull", "triangle-mesh", "height-field"};
+};
+
+template <>
+struct Alternatives<JointKind> {
+  using Structs =
+      std::tuple<FixedJoint, HingeJoint, SliderJoint, RopeJoint, SpringJoint, SphericalJoint>;
+  static constexpr std::array<std::string_view, std::tuple_size_v<Structs>> kWords{
+      "fixed", "hinge", "slider", "rope", "spring", "spherical"};
+};
+
+template <>
+struct Alternatives<FieldLaw> {
+  using Structs = std::tuple<UniformField, DragField, WindField, RadialField, VortexField,
+                             TurbulenceField, CustomField>;
+  static constexpr std::array<std::string_view, std::tuple_size_v<Structs>> kWords{
+      "uniform", "drag", "wind", "radial", "vortex", "turbulence", "custom"};
+};
 
 template <class T, class... Structs>
 concept OneOf = (std::same_as<std::remove_const_t<T>, Structs> || ...);
@@ -64,31 +92,31 @@ concept OneOf = (std::same_as<std::remove_const_t<T>, Structs> || ...);
 // Each of these calls `key(name, field)` or `key(name, field, rule)` for every key of a struct.
 
 void forEachKey(OneOf<Circle, Sphere> auto& ball, auto& key) {
-  key("radius", ball.radius, Rule::Required);
+  key("radius", ball.radius, kRequired);
 }
 
 void forEachKey(OneOf<Rectangle, Box> auto& box, auto& key) {
-  key("halfExtents", box.halfExtents, Rule::Required);
+  key("halfExtents", box.halfExtents, kRequired);
 }
 
 void forEachKey(OneOf<Capsule, Cylinder, Cone> auto& round, auto& key) {
-  key("radius", round.radius, Rule::Required);
-  key("halfHeight", round.halfHeight, Rule::Required);
+  key("radius", round.radius, kRequired);
+  key("halfHeight", round.halfHeight, kRequired);
 }
 
 void forEachKey(OneOf<Polygon, Polyline, Chain, ConvexHull> auto& outline, auto& key) {
-  key("points", outline.points, Rule::Required);
+  key("points", outline.points, kRequired);
 }
 
 void forEachKey(OneOf<TriangleMesh> auto& mesh, auto& key) {
-  key("vertices", mesh.vertices, Rule::Required);
-  key("indices", mesh.indices, Rule::Required);
+  key("vertices", mesh.vertices, kRequired);
+  key("indices", mesh.indices, kRequired);
 }
 
 void forEachKey(OneOf<HeightField> auto& field, auto& key) {
-  key("columns", field.columns, Rule::Required);
-  key("rows", field.rows, Rule::Required);
-  key("heights", field.heights, Rule::Required);
+  key("columns", field.columns, kRequired);
+  key("rows", field.rows, kRequired);
+  key("heights", field.heights, kRequired);
   key("scale", field.scale);
 }
 
@@ -110,7 +138,7 @@ void forEachKey(OneOf<AxisLocks> auto& locks, auto& key) {
 
 void forEachKey(OneOf<SceneCollider> auto& collider, auto& key) {
   auto& desc = collider.desc;
-  key("shape", desc.shape, Rule::Required);
+  key("shape", desc.shape, kRequired);
   key("offset", desc.offset);
   key("scale", desc.scale);
   key("material", collider.material);
@@ -122,6 +150,7 @@ void forEachKey(OneOf<SceneCollider> auto& collider, auto& key) {
   key("oneWay", desc.oneWay);
   key("surfaceVelocity", desc.surfaceVelocity);
   key("userData", desc.userData);
+  key("contactHook", desc.contactHook);
 }
 
 void forEachKey(OneOf<SceneBody> auto& body, auto& key) {
@@ -131,7 +160,7 @@ void forEachKey(OneOf<SceneBody> auto& body, auto& key) {
   key("position", desc.position);
   key("rotation", desc.rotation);
   key("linearVelocity", desc.linearVelocity);
-  key("angularVelocity", desc.angularVelocity, Rule::Angular);
+  key("angularVelocity", desc.angularVelocity, Rule{.angular = true});
   key("mass", desc.mass);
   key("centerOfMass", desc.centerOfMass);
   key("inertia", desc.inertia);
@@ -161,6 +190,112 @@ void forEachKey(OneOf<MaterialDesc> auto& material, auto& key) {
   key("spinningFriction", material.spinningFriction);
 }
 
+void forEachKey(OneOf<Limits> auto& limits, auto& key) {
+  key("min", limits.min, Rule{.required = true, .unbounded = true});
+  key("max", limits.max, Rule{.required = true, .unbounded = true});
+}
+
+void forEachKey(OneOf<Motor> auto& motor, auto& key) {
+  key("targetVelocity", motor.targetVelocity);
+  key("targetPosition", motor.targetPosition);
+  key("maxEffort", motor.maxEffort, Rule{.unbounded = true});
+}
+
+void forEachKey(OneOf<FixedJoint> auto& /*fixed*/, auto& /*key*/) {}
+
+void forEachKey(OneOf<HingeJoint, SliderJoint> auto& joint, auto& key) {
+  key("axis", joint.axis);
+  key("limits", joint.limits);
+  key("motor", joint.motor);
+}
+
+void forEachKey(OneOf<RopeJoint> auto& rope, auto& key) {
+  key("maxLength", rope.maxLength, kRequired);
+}
+
+void forEachKey(OneOf<SpringJoint> auto& spring, auto& key) {
+  key("restLength", spring.restLength);
+  key("stiffness", spring.stiffness);
+  key("damping", spring.damping);
+}
+
+void forEachKey(OneOf<SphericalJoint> auto& ball, auto& key) {
+  key("axis", ball.axis);
+  key("coneHalfAngle", ball.coneHalfAngle);
+  key("twist", ball.twist);
+}
+
+void forEachKey(OneOf<JointFrames> auto& frames, auto& key) {
+  key("onA", frames.onA);
+  key("onB", frames.onB);
+}
+
+void forEachKey(OneOf<SceneJoint> auto& joint, auto& key) {
+  auto& desc = joint.desc;
+  key("name", desc.name);
+  key("bodyA", joint.bodyA, kRequired);
+  key("bodyB", joint.bodyB);
+  key("kind", desc.kind);
+  key("anchor", desc.anchor);
+  key("anchorA", desc.anchorA);
+  key("anchorB", desc.anchorB);
+  key("frames", desc.frames);
+  key("collide", desc.collide);
+  key("breakForce", desc.breakForce, Rule{.unbounded = true});
+  key("breakTorque", desc.breakTorque, Rule{.unbounded = true});
+  key("userData", desc.userData);
+}
+
+void forEachKey(OneOf<UniformField> auto& law, auto& key) { key("value", law.value, kRequired); }
+
+void forEachKey(OneOf<DragField> auto& law, auto& key) {
+  key("coefficient", law.coefficient, kRequired);
+}
+
+void forEachKey(OneOf<WindField> auto& law, auto& key) {
+  key("velocity", law.velocity, kRequired);
+  key("coefficient", law.coefficient, kRequired);
+}
+
+void forEachKey(OneOf<RadialField> auto& law, auto& key) {
+  key("center", law.center);
+  key("strength", law.strength, kRequired);
+  key("minDistance", law.minDistance);
+}
+
+void forEachKey(OneOf<VortexField> auto& law, auto& key) {
+  key("center", law.center);
+  key("axis", law.axis);
+  key("strength", law.strength, kRequired);
+  key("minDistance", law.minDistance);
+}
+
+void forEachKey(OneOf<TurbulenceField> auto& law, auto& key) {
+  key("amplitude", law.amplitude, kRequired);
+  key("wavelength", law.wavelength);
+  key("frequency", law.frequency);
+  key("seed", law.seed);
+}
+
+void forEachKey(OneOf<CustomField> auto& law, auto& key) { key("name", law.name, kRequired); }
+
+void forEachKey(OneOf<FieldVolume> auto& volume, auto& key) {
+  key("shape", volume.shape, kRequired);
+  key("pose", volume.pose);
+  key("falloff", volume.falloff);
+}
+
+void forEachKey(OneOf<FieldDesc> auto& field, auto& key) {
+  key("name", field.name);
+  key("law", field.law, kRequired);
+  key("effect", field.effect);
+  key("volume", field.volume);
+  key("mask", field.mask);
+  key("wakesSleepers", field.wakesSleepers);
+  key("enabled", field.enabled);
+  key("userData", field.userData);
+}
+
 void forEachKey(OneOf<Sleeping> auto& sleeping, auto& key) {
   key("enabled", sleeping.enabled);
   key("linearThreshold", sleeping.linearThreshold);
@@ -174,14 +309,14 @@ void forEachKey(OneOf<Units> auto& units, auto& key) {
 }
 
 void forEachKey(OneOf<SimulationPlane> auto& plane, auto& key) {
-  key("origin", plane.origin, Rule::InHost);
-  key("normal", plane.normal, Rule::InHost);
-  key("xAxis", plane.xAxis, Rule::InHost);
+  key("origin", plane.origin, Rule{.inHost = true});
+  key("normal", plane.normal, Rule{.inHost = true});
+  key("xAxis", plane.xAxis, Rule{.inHost = true});
 }
 
 void forEachKey(OneOf<Scene> auto& scene, auto& key) {
   auto& options = scene.options;
-  key("dimension", options.dimension, Rule::Required);
+  key("dimension", options.dimension, kRequired);
   key("gravity", options.gravity);
   key("sleeping", options.sleeping);
   key("determinism", options.determinism);
@@ -194,6 +329,8 @@ void forEachKey(OneOf<Scene> auto& scene, auto& key) {
   key("threads", options.threads);
   key("materials", scene.materials);
   key("bodies", scene.bodies);
+  key("joints", scene.joints);
+  key("fields", scene.fields);
 }
 
 /// A whole file.
@@ -209,18 +346,18 @@ void forEachKey(OneOf<SceneFile> auto& file, auto& key) {
   forEachKey(file.scene, key);
 }
 
-/// A shape of one kind.
-template <class Geometry>
-struct TypedShape {
+/// One of a holder's `Alternatives`.
+template <class Struct>
+struct Tagged {
   std::string type{};
-  Geometry geometry{};
+  Struct content{};
 };
 
-template <class Typed>
-requires OneOf<Typed, TypedShape<decltype(Typed::geometry)>>
-void forEachKey(Typed& shape, auto& key) {
-  key("type", shape.type, Rule::Required);
-  forEachKey(shape.geometry, key);
+template <class T>
+requires OneOf<T, Tagged<decltype(T::content)>>
+void forEachKey(T& tagged, auto& key) {
+  key("type", tagged.type, kRequired);
+  forEachKey(tagged.content, key);
 }
 
 }  // namespace keel::io::detail

@@ -31,6 +31,11 @@ concept Worded = requires(T value) {
   wordsOf(value);
 };
 
+template <class T>
+concept Holder = requires {
+  Alternatives<T>::kWords;
+};
+
 // "255" or "0xff", for tools whose numbers cannot hold 64 bits.
 std::optional<std::uint64_t> parseWhole(std::string_view text) {
   const bool hex = text.starts_with("0x") || text.starts_with("0X");
@@ -83,17 +88,17 @@ class Reader {
       }
     }
     const JsonValue* value = document_.find(root, "dimension");
-    return value == nullptr || readAt({"dimension"}, *value, dimension_, Rule::Required);
+    return value == nullptr || readAt({"dimension"}, *value, dimension_, kRequired);
   }
 
   // With no dimension, which is refused in the end, a 2D form is not the fault to report.
   bool planar() const { return dimension_ != Dimension::Three; }
 
   template <class T>
-  bool readAt(Step step, const JsonValue& value, T& out, Rule rule = Rule::None) {
+  bool readAt(Step step, const JsonValue& value, T& out, Rule rule = {}) {
     path_.push_back(step);
     bool passed = false;
-    if constexpr (std::is_same_v<T, Vec3>) {
+    if constexpr (OneOf<T, Vec3, float>) {
       passed = read(value, out, rule);
     } else {
       passed = read(value, out);
@@ -103,8 +108,8 @@ class Reader {
   }
 
   template <class T>
-  bool readAt(Step step, const JsonValue& value, std::optional<T>& out, Rule rule = Rule::None) {
-    if (value.kind == Kind::Null && rule != Rule::Required) return true;
+  bool readAt(Step step, const JsonValue& value, std::optional<T>& out, Rule rule = {}) {
+    if (value.kind == Kind::Null && !rule.required) return true;
     return readAt(step, value, out.emplace(), rule);
   }
 
@@ -114,13 +119,23 @@ class Reader {
     return true;
   }
 
-  bool read(const JsonValue& value, float& out) {
+  bool read(const JsonValue& value, float& out, Rule rule = {}) {
+    if (rule.unbounded && !value.isNumber()) return readInfinity(value, out);
     switch (value.kind) {
       case Kind::Real: out = value.real; return true;
       case Kind::Unsigned: out = static_cast<float>(value.whole); return true;
       case Kind::Negative: out = static_cast<float>(value.negative); return true;
       default: return mustBe(value, "a number");
     }
+  }
+
+  bool readInfinity(const JsonValue& value, float& out) {
+    std::string_view word = value.kind == Kind::String ? document_.stringOf(value) : "";
+    const bool negative = word.starts_with('-');
+    if (negative) word.remove_prefix(1);
+    if (!sameWord(word, "infinity")) return mustBe(value, R"(a number, "infinity" or "-infinity")");
+    out = negative ? -kInfinity : kInfinity;
+    return true;
   }
 
   template <OneOf<int, std::uint32_t, std::uint64_t> Whole>
@@ -188,8 +203,8 @@ class Reader {
 
   // Two numbers leave `z` at its default, which is 1 for a scale.
   bool read(const JsonValue& value, Vec3& out, Rule rule) {
-    const bool flat = planar() && rule != Rule::InHost;
-    if (flat && rule == Rule::Angular) {
+    const bool flat = planar() && !rule.inHost;
+    if (flat && rule.angular) {
       if (value.isNumber()) return read(value, out.z);
       if (!isArrayOf(value, 3)) return mustBe(value, "a number or [0, 0, z]");
     }
@@ -231,25 +246,30 @@ class Reader {
     return readElements(value, [&out](std::size_t /*at*/) -> T& { return out.emplace_back(); });
   }
 
-  bool read(const JsonValue& value, Shape& out) {
-    if (value.kind != Kind::Object) return mustBe(value, "an object");
+  template <Holder T>
+  bool read(const JsonValue& value, T& out) {
+    constexpr auto& kWords = Alternatives<T>::kWords;
+    if (value.kind != Kind::Object) {
+      return mustBe(value, fmt::format(R"(an object, such as {{"type": "{}"}})", kWords.front()));
+    }
     const JsonValue* type = document_.find(value, "type");
     path_.push_back({"type"});
-    if (type == nullptr) return fail(value, "is missing; it must be " + listOf(kGeometryWords));
-    const std::optional<std::size_t> index = choose(*type, kGeometryWords);
+    if (type == nullptr) return fail(value, "is missing; it must be " + listOf(kWords));
+    const std::optional<std::size_t> index = choose(*type, kWords);
     if (!index) return false;
     path_.pop_back();
-    return readGeometry<0>(value, *index, out);
+    return readAlternative<0>(value, *index, out);
   }
 
-  template <std::size_t Index>
-  bool readGeometry(const JsonValue& value, std::size_t wanted, Shape& out) {
-    if constexpr (Index + 1 < std::tuple_size_v<Geometries>) {
-      if (wanted != Index) return readGeometry<Index + 1>(value, wanted, out);
+  template <std::size_t Index, class T>
+  bool readAlternative(const JsonValue& value, std::size_t wanted, T& out) {
+    using Structs = typename Alternatives<T>::Structs;
+    if constexpr (Index + 1 < std::tuple_size_v<Structs>) {
+      if (wanted != Index) return readAlternative<Index + 1>(value, wanted, out);
     }
-    TypedShape<std::tuple_element_t<Index, Geometries>> shape;
-    if (!read(value, shape)) return false;
-    out = std::move(shape.geometry);
+    Tagged<std::tuple_element_t<Index, Structs>> tagged;
+    if (!read(value, tagged)) return false;
+    out = std::move(tagged.content);
     return true;
   }
 
@@ -261,8 +281,8 @@ class Reader {
     }
 
     bool complete = true;
-    auto require = [&](std::string_view name, auto& /*field*/, Rule rule = Rule::None) {
-      if (!complete || rule != Rule::Required || document_.find(object, name) != nullptr) return;
+    auto require = [&](std::string_view name, auto& /*field*/, Rule rule = {}) {
+      if (!complete || !rule.required || document_.find(object, name) != nullptr) return;
       path_.push_back({name});
       complete = fail(object, "is missing");
     };
@@ -280,7 +300,7 @@ class Reader {
     }
 
     std::optional<bool> passed;
-    auto match = [&](std::string_view known, auto& field, Rule rule = Rule::None) {
+    auto match = [&](std::string_view known, auto& field, Rule rule = {}) {
       if (name == known) passed = readAt({known}, *key.next(), field, rule);
     };
     forEachKey(out, match);

@@ -135,12 +135,61 @@ TEST_P(KeelRun, NamesStayText) {
   EXPECT_THAT(runText(scene, "--steps 1").out, HasSubstr(R"({} %s "箱" \ \u001b[2J\u000a\u009b)"));
 }
 
+TEST_P(KeelRun, ABodyThatFellOutOfTheWorldIsListedOnceItIsGone) {
+  // After n steps it has dropped g dt² n (n + 1) / 2, which passes 1 m in the 27th.
+  const std::string scene = sceneOf(R"("destroyBelowHeight": -1, )" + stone());
+  const Outcome outcome = runText(scene, solverFlag());
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("bodies    0; 1 more fell out of the world\n"),
+                                 HasSubstr("fell      stone in step 27\n")));
+
+  const json gone = json::parse(runText(scene, "--steps 28 --json" + solverFlag()).out);
+  EXPECT_EQ(gone.at("bodies").dump(), "[]");
+  EXPECT_EQ(gone.at("fallenBodies").dump(), R"([{"index":0,"name":"stone","step":27}])");
+  const json going = json::parse(runText(scene, "--steps 27 --json" + solverFlag()).out);
+  EXPECT_EQ(going.at("bodies").size(), 1U);
+  EXPECT_FALSE(going.contains("fallenBodies"));
+}
+
+TEST_P(KeelRun, AJointThatBrokeIsListedWithItsLoad) {
+  KEEL_NEEDS(JointType::Rope, JointType::Fixed, Feature::JointReactions);
+  const std::string scene = sceneOf(stone() + R"(, "joints": [
+    {"bodyA": "stone", "kind": {"type": "rope", "maxLength": 2}, "anchorB": [0, 1, 0]},
+    {"name": "glue", "bodyA": "stone", "breakForce": 5}])");
+  const Outcome outcome = runText(scene, solverFlag());
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("joints    1; 1 more broke\n"),
+                                 HasSubstr("broke     glue in step 1, under a force of 9.81")));
+
+  const json broken = json::parse(runText(scene, "--json" + solverFlag()).out).at("brokenJoints");
+  ASSERT_EQ(broken.size(), 1U);
+  EXPECT_EQ(broken.at(0).at("index"), 1);
+  EXPECT_NEAR(broken.at(0).at("force").get<float>(), kG, kRounding);
+}
+
+TEST_P(KeelRun, AutoPicksASolverThatHasWhatTheSceneNeeds) {
+  const json result = json::parse(runText(sceneOf(stone()), "--solver auto --json").out);
+  EXPECT_EQ(result.at("solver"), world->adapter().name());
+  if (capabilities().ccdModes.contains(CcdMode::Speculative)) return;
+  expectBadInput(runText(sceneOf(R"("bodies": [{}, {"ccd": "speculative"}])")),
+                 "bodies[1].ccd is Speculative");
+}
+
+TEST_P(KeelRun, ThreadsReachTheWorldAndChangeNoResult) {
+  const std::string line = "run " + inQuotes(KEEL_SCENES "/demo" + suffix()) + solverFlag();
+  const Outcome threaded = command(line + " --steps 200 --json --threads 3");
+  EXPECT_EQ(threaded.status, 0);
+  EXPECT_EQ(threaded.out, command(line + " --steps 200 --json").out);
+  EXPECT_EQ(threaded.err.empty(), capabilities().features.contains(Feature::Threads));
+  expectBadInput(command(line + " --threads 257"), "threads is 257");
+}
+
 TEST_P(KeelRun, WhatTheWorldRefusesIsBadInput) {
   expectBadInput(runText(sceneOf(R"("bodies": [{"name": "lead", "mass": -1}])")), "mass is -1");
   expectBadInput(runText(sceneOf(R"("units": {"metersPerLength": 0})")), "metersPerLength is 0");
   if (capabilities().dimensions.contains(planar() ? Dimension::Three : Dimension::Two)) return;
   expectBadInput(runText(planar() ? R"({"dimension": 3})" : R"({"dimension": 2})", solverFlag()),
-                 "simulates only");
+                 planar() ? "lacks 3D" : "lacks 2D");
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 // Descriptions to a world.
-#include "conformance/fixture.hpp"
 #include "keel/io/scene.hpp"
+#include "support/tapped_test.hpp"
 
 namespace keel::conformance {
 namespace {
@@ -20,6 +20,14 @@ class AddSceneTest : public WorldTest {
   void expectEmpty() {
     EXPECT_EQ(world->bodyCount(), 0U);
     EXPECT_THAT(world->materials(), testing::IsEmpty());
+    EXPECT_THAT(world->fields(), testing::IsEmpty());
+    EXPECT_EQ(world->jointCount(), 0U);
+  }
+
+  void expectRefused(const io::Scene& scene, const std::string& start) {
+    EXPECT_THAT(io::addScene(*world, scene).error().message, testing::StartsWith(start));
+    EXPECT_TRUE(reported(ErrorCode::InvalidArgument));
+    expectEmpty();
   }
 };
 
@@ -54,18 +62,51 @@ TEST_P(AddScene, EachCopyRefersToItsOwnParts) {
 TEST_P(AddScene, ARefusedPartLeavesNothing) {
   io::Scene badBody = level();
   badBody.bodies.push_back({ball({}, -1).with(&BodyDesc::name, "last")});
-  EXPECT_TRUE(invalid(io::addScene(*world, badBody), {"last", "radius is -1"}));
-  expectEmpty();
+  expectRefused(badBody, R"(addBodies "last": bodies[3].colliders[0].shape.radius is -1)");
 
   io::Scene badMaterial = level();
   badMaterial.materials.push_back({.restitution = 2});
-  EXPECT_TRUE(invalid(io::addScene(*world, badMaterial), {"restitution is 2"}));
-  expectEmpty();
+  expectRefused(badMaterial, "materials[2]: addMaterial: restitution is 2");
+
+  io::Scene badField = level();
+  badField.fields = {{}, {.name = "tide", .law = CustomField{"unregistered"}}};
+  expectRefused(badField, R"(fields[1]: addField "tide": law.name is "unregistered")");
 
   io::Scene badName = level();
   badName.materials.pop_back();
   EXPECT_THAT(io::addScene(*world, badName).error().message, testing::HasSubstr("\"rubber\""));
   expectEmpty();
+}
+
+TEST_P(AddScene, JointsAndFieldsActOnTheBodiesOfTheirOwnCopy) {
+  KEEL_NEEDS(JointType::Rope);
+  io::Scene scene = level();
+  scene.joints = {{{.kind = RopeJoint{1}, .anchorB = Vec3{0, 2}}, "ball"},
+                  {{.kind = RopeJoint{100}, .collide = true}, "ball", "floor"}};
+  scene.fields = {{.law = DragField{1}}};
+  const io::SceneIds ids = io::addScene(*world, scene).value();
+  EXPECT_EQ(ids.joints, world->joints());
+  EXPECT_EQ(ids.fields, world->fields());
+  run(1);
+  EXPECT_NEAR(world->body(ids.bodies[1]).position().y, 1, kSlop);
+
+  const io::SceneIds second = io::addScene(*world, scene).value();
+  EXPECT_EQ(world->joint(second.joints[0]).desc().bodyB, BodyId{});
+  EXPECT_EQ(world->joint(second.joints[1]).desc().bodyA, second.bodies[1]);
+  EXPECT_EQ(world->joint(second.joints[1]).desc().bodyB, second.bodies[0]);
+}
+
+TEST_P(AddScene, ARefusedJointLeavesNothingEvenOnBodiesThatWereThere) {
+  KEEL_NEEDS(JointType::Rope);
+  io::Scene scene = level();
+  scene.joints = {{{.kind = RopeJoint{1}}, "ball"}, {{.kind = RopeJoint{-1}}, "ball"}};
+  expectRefused(scene, "joints[1]: addJoint: kind.maxLength is -1");
+
+  scene.joints[0] = {{.bodyA = add(ball()).id(), .kind = RopeJoint{1}}};
+  EXPECT_FALSE(io::addScene(*world, scene));
+  EXPECT_TRUE(reported(ErrorCode::InvalidArgument));
+  EXPECT_EQ(world->jointCount(), 0U);
+  EXPECT_EQ(world->bodyCount(), 1U);
 }
 
 TEST_P(AddScene, AnotherDimensionOrOtherUnitsAreRefused) {
@@ -75,6 +116,45 @@ TEST_P(AddScene, AnotherDimensionOrOtherUnitsAreRefused) {
   scene.options = {.dimension = planar() ? Dimension::Three : Dimension::Two};
   EXPECT_EQ(io::addScene(*world, scene).error().code, ErrorCode::Incompatible);
   expectEmpty();
+}
+
+KEEL_SUITE_ON(SceneNeeds, TappedTest);
+
+TEST_P(SceneNeeds, AreUnmetExactlyWhenAWorldRefusesTheScene) {
+  const std::vector<Sketch> bodies{ball(),
+                                   crate(),
+                                   ground(),
+                                   zone({}, 1),
+                                   ball().with(&BodyDesc::ccd, CcdMode::Swept),
+                                   ball().with(&BodyDesc::lockRotation, {.x = true}),
+                                   ball().with(&BodyDesc::lockRotation, {.z = true}),
+                                   ball().with(&ColliderDesc::oneWay, Vec3{0, 1}),
+                                   ball().with(&ColliderDesc::contactHook, true),
+                                   ball().with(&ColliderDesc::surfaceVelocity, {1, 0})};
+  const std::vector<std::function<void(Capabilities&)>> losses{
+      [](Capabilities& can) { can.shapes.erase(box(1, 1).type()); },
+      [](Capabilities& can) { can.dynamicShapes.erase(box(1, 1).type()); },
+      [](Capabilities& can) { can.ccdModes = {}; },
+      [](Capabilities& can) { can.queries = {}; },
+      [](Capabilities& can) { can.features.erase(Feature::AxisLocks); },
+      [](Capabilities& can) { can.features.erase(Feature::ContactEditing); },
+      [](Capabilities& can) { can.features.erase(Feature::SurfaceVelocity); }};
+  for (const auto& loss : losses) {
+    openDeclaring(loss);
+    for (const Sketch& body : bodies) {
+      const io::Scene scene{.options = world->options(), .bodies = {{body}}};
+      const Result<io::SceneIds> added = io::addScene(*world, scene);
+      EXPECT_EQ(unmetNeeds(capabilities(), io::needsOf(scene)).empty(), added.ok());
+      EXPECT_TRUE(added || reported(ErrorCode::Unsupported));
+    }
+  }
+}
+
+TEST(SceneNeedsOfJoints, AreTheirKindsAndReactionsIfOneCanBreak) {
+  io::Scene scene{.joints = {{{.kind = RopeJoint{1}}}, {}}};
+  EXPECT_EQ(io::needsOf(scene), (SolverNeeds{.joints = {JointType::Rope, JointType::Fixed}}));
+  scene.joints[1].desc.breakTorque = 1;
+  EXPECT_EQ(io::needsOf(scene).features, EnumSet{Feature::JointReactions});
 }
 
 }  // namespace

@@ -105,7 +105,8 @@ TEST(SceneFile, ReadsEveryFieldOfACollider) {
     "shape": {"radius": 1, "type": "sphere"}, "scale": [2, 2, -2], "friction": 0.1,
     "offset": {"position": [1, 2, 3], "rotation": [1, 0, 0, 0]}, "restitution": 0.2, "density": 3,
     "sensor": true, "filter": {"groups": 9223372036854775809, "mask": "0xFFFFFFFFFFFFFFFE"},
-    "oneWay": [0, 1, 0], "surfaceVelocity": [4, 0, 0], "userData": "9007199254740993")"));
+    "oneWay": [0, 1, 0], "surfaceVelocity": [4, 0, 0], "userData": "9007199254740993",
+    "contactHook": true)"));
   const ColliderDesc expected{.shape = Sphere{1},
                               .offset = {{1, 2, 3}, {1, 0, 0, 0}},
                               .scale = {2, 2, -2},
@@ -116,7 +117,8 @@ TEST(SceneFile, ReadsEveryFieldOfACollider) {
                               .filter = {0x8000000000000001, 0xFFFFFFFFFFFFFFFE},
                               .oneWay = Vec3{0, 1, 0},
                               .surfaceVelocity = {4, 0, 0},
-                              .userData = 9007199254740993};
+                              .userData = 9007199254740993,
+                              .contactHook = true};
   EXPECT_EQ(scene.bodies.at(0).colliders.at(0).desc, expected);
 }
 
@@ -142,6 +144,97 @@ TEST(SceneFile, ReadsEveryShape) {
     const Scene scene = parsed(withCollider(R"("shape": {"type": )" + keys + "}", 2));
     EXPECT_EQ(scene.bodies.at(0).colliders.at(0).desc.shape, shape) << keys;
   }
+}
+
+std::string withJoint(const std::string& keys) {
+  return R"({"dimension": 2, "bodies": [{"name": "a"}, {"name": "b"}], "joints": [{)" + keys +
+         "}]}";
+}
+
+std::string withField(const std::string& keys) {
+  return R"({"dimension": 2, "fields": [{)" + keys + "}]}";
+}
+
+TEST(SceneFile, ReadsEveryFieldOfAJoint) {
+  const Scene scene = parsed(withJoint(R"("bodyA": "a", "bodyB": null}, {
+    "name": "pin", "bodyA": "b", "bodyB": "a", "anchor": [1, 2], "anchorA": [3, 4],
+    "anchorB": [5, 6], "frames": {"onA": {"position": [7, 8]}, "onB": {"rotation": 1}},
+    "collide": true, "breakForce": 9, "breakTorque": 10, "userData": 11)"));
+  const JointDesc pin{.name = "pin",
+                      .anchor = Vec3{1, 2},
+                      .anchorA = Vec3{3, 4},
+                      .anchorB = Vec3{5, 6},
+                      .frames = JointFrames{{{7, 8}}, {{}, Quat::fromAngle(1)}},
+                      .collide = true,
+                      .breakForce = 9,
+                      .breakTorque = 10,
+                      .userData = 11};
+  EXPECT_EQ(scene.joints, (std::vector<SceneJoint>{{{}, "a"}, {pin, "b", "a"}}));
+}
+
+TEST(SceneFile, ReadsEveryKindOfJoint) {
+  const std::vector<std::pair<std::string, JointKind>> kinds{
+      {R"("fixed")", FixedJoint{}},
+      {R"("hinge", "axis": [0, 0, -1], "limits": {"min": -1, "max": 2},
+          "motor": {"targetVelocity": 3, "targetPosition": 4, "maxEffort": 5})",
+       HingeJoint{{0, 0, -1}, Limits{-1, 2}, Motor{3, 4.0F, 5}}},
+      {R"("slider", "axis": [0, 1], "limits": {"min": "-infinity", "max": "Infinity"},
+          "motor": {"maxEffort": "infinity"})",
+       SliderJoint{{0, 1}, Limits{-kInfinity, kInfinity}, Motor{}}},
+      {R"("rope", "maxLength": 1)", RopeJoint{1}},
+      {R"("spring", "restLength": 1, "stiffness": 2, "damping": 3)", SpringJoint{1, 2, 3}},
+      {R"("spherical", "axis": [1, 0, 0], "coneHalfAngle": 1, "twist": {"min": 2, "max": 3})",
+       SphericalJoint{{1, 0, 0}, 1.0F, Limits{2, 3}}}};
+  for (const auto& [keys, kind] : kinds) {
+    const Scene scene = parsed(withJoint(R"("bodyA": "a", "kind": {"type": )" + keys + "}"));
+    EXPECT_EQ(scene.joints.at(0).desc.kind, kind) << keys;
+  }
+}
+
+TEST(SceneFile, ReadsEveryFieldOfAForceField) {
+  const Scene scene = parsed(withField(R"(
+    "name": "pool", "law": {"type": "drag", "coefficient": 1}, "effect": "acceleration",
+    "volume": {"shape": {"type": "circle", "radius": 2}, "pose": {"position": [3, 4]}, "falloff": 5},
+    "mask": 6, "wakesSleepers": true, "enabled": false, "userData": 7)"));
+  EXPECT_EQ(scene.fields.at(0),
+            (FieldDesc{"pool", DragField{1}, FieldEffect::Acceleration,
+                       FieldVolume{Circle{2}, {{3, 4}}, 5}, 6, true, false, 7}));
+}
+
+TEST(SceneFile, ReadsEveryLaw) {
+  const std::vector<std::pair<std::string, FieldLaw>> laws{
+      {R"("uniform", "value": [1, 2])", UniformField{{1, 2}}},
+      {R"("drag", "coefficient": 1)", DragField{1}},
+      {R"("wind", "velocity": [1, 2], "coefficient": 3)", WindField{{1, 2}, 3}},
+      {R"("radial", "center": [1, 2], "strength": -3, "minDistance": 4)",
+       RadialField{{1, 2}, -3, 4.0F}},
+      {R"("vortex", "center": [1, 2], "axis": [0, 0, -1], "strength": 3, "minDistance": 4)",
+       VortexField{{1, 2}, {0, 0, -1}, 3, 4.0F}},
+      {R"("turbulence", "amplitude": 1, "wavelength": 2, "frequency": 3, "seed": "0x4")",
+       TurbulenceField{1, 2.0F, 3, 4}},
+      {R"("custom", "name": "tide")", CustomField{"tide"}}};
+  for (const auto& [keys, law] : laws) {
+    EXPECT_EQ(parsed(withField(R"("law": {"type": )" + keys + "}")).fields.at(0).law, law) << keys;
+  }
+}
+
+TEST(SceneFile, AFaultInAJointOrFieldGivesItsPath) {
+  const auto ofKind = [](const std::string& kind) {
+    return refusal(withJoint(R"("bodyA": "a", "kind": )" + kind));
+  };
+  EXPECT_EQ(refusal(withJoint("")), "line 1: joints[0].bodyA is missing");
+  EXPECT_THAT(refusal(withJoint(R"("bodyA": "a", "bodyB": "B")")),
+              StartsWith(R"(joints[0].bodyB is "B"; none of the bodies has that name)"));
+  EXPECT_THAT(ofKind(R"("hinge")"), HasSubstr(R"(kind is "hinge"; it must be an object, such as)"));
+  EXPECT_THAT(ofKind(R"({"type": "weld"})"), HasSubstr(R"(joints[0].kind.type is "weld")"));
+  EXPECT_THAT(ofKind(R"({"type": "fixed", "motor": {}})"), HasSubstr("motor is an unknown key"));
+  EXPECT_THAT(ofKind(R"({"type": "hinge", "limits": {"max": 1}})"),
+              HasSubstr("joints[0].kind.limits.min is missing"));
+  EXPECT_THAT(ofKind(R"({"type": "hinge", "limits": {"min": null, "max": 1}})"),
+              HasSubstr(R"(min is null; it must be a number, "infinity" or "-infinity")"));
+  EXPECT_THAT(ofKind(R"({"type": "rope", "maxLength": "infinity"})"), HasSubstr("be a number"));
+  EXPECT_EQ(refusal(withField(R"("law": {"type": "drag"})")),
+            "line 1: fields[0].law.coefficient is missing");
 }
 
 TEST(SceneFile, TakesShortFormsOnlyIn2d) {
@@ -228,6 +321,16 @@ TEST(SceneFile, ASyntaxErrorGivesItsLine) {
   EXPECT_THAT(refusal("\n[1e39\n]"), StartsWith("line 2: a number is too large"));
   EXPECT_THAT(refusal(std::string_view("{\0}\0", 4)), HasSubstr("UTF-8"));
   EXPECT_THAT(refusal({}), StartsWith("line 1: syntax error"));
+}
+
+TEST(SceneFile, ASyntaxErrorNamesItsCause) {
+  for (const std::string word : {"NaN", "-Infinity", "tru", "'ice'", ".5", "1."}) {
+    EXPECT_THAT(refusal(withBody(R"({"mass": )" + word + "}")),
+                HasSubstr(word + "\" is not a JSON value"));
+  }
+  EXPECT_THAT(refusal("```json\n{}"), HasSubstr("\"```json\" is not a JSON value"));
+  EXPECT_THAT(refusal(withBody("{},\n")), HasSubstr("remove the comma"));
+  EXPECT_THAT(refusal(withBody(R"({"mass": 1, })")), HasSubstr("remove the comma"));
 }
 
 TEST(SceneFile, EveryTruncationIsRefused) {

@@ -9,10 +9,13 @@
 
 #include "keel/body_desc.hpp"
 #include "keel/collider.hpp"
+#include "keel/field.hpp"
 #include "keel/ids.hpp"
+#include "keel/joint_desc.hpp"
 #include "keel/material.hpp"
 #include "keel/options.hpp"
 #include "keel/result.hpp"
+#include "keel/solver_registry.hpp"
 
 namespace keel {
 class PhysicsWorld;
@@ -40,29 +43,49 @@ struct SceneBody {
   bool operator==(const SceneBody&) const = default;
 };
 
+struct SceneJoint {
+  JointDesc desc{};
+
+  /// The names of two of `Scene::bodies`. One that is omitted leaves the id in `desc` as it is, so
+  /// by default `bodyB` is the world.
+  std::optional<std::string> bodyA{}, bodyB{};
+
+  bool operator==(const SceneJoint&) const = default;
+};
+
 /// Descriptions that refer to each other by name. It belongs to no world: edit it, keep it, and add
 /// it to any number of worlds any number of times. Only a name that is referred to must be unique.
 struct Scene {
   WorldOptions options{};  ///< For `PhysicsWorld::create`.
   std::vector<MaterialDesc> materials{};
   std::vector<SceneBody> bodies{};
+  std::vector<SceneJoint> joints{};
+  std::vector<FieldDesc> fields{};
 };
 
 /// What a scene became in one world, index for index. `RigidBody::colliders` gives the rest.
 struct SceneIds {
   std::vector<MaterialId> materials{};
   std::vector<BodyId> bodies{};
+  std::vector<JointId> joints{};
+  std::vector<FieldId> fields{};
 
   bool operator==(const SceneIds&) const = default;
 };
 
-/// Adds the scene's materials and bodies, in order, or else leaves none of them. It does not apply
-/// `scene.options`, so the world keeps its own gravity.
+/// Adds the scene's materials, bodies, joints and fields, in order, or else leaves none of them. It
+/// does not apply `scene.options`, so the world keeps its own gravity. Register the law of any
+/// `CustomField` first.
 ///
 /// Fails with `Incompatible` if the world has another dimension or other units, and with
 /// `InvalidArgument` if a name that is referred to is missing or shared. Any other failure is the
-/// world's refusal of a description, and only those also go to `WorldOptions::onDiagnostic`.
+/// world's refusal of a description, and only those also go to `WorldOptions::onDiagnostic`. The
+/// message that is returned says which part it was, such as `joints[2]`.
 [[nodiscard]] Result<SceneIds> addScene(PhysicsWorld& world, const Scene& scene);
+
+/// What a solver must have for a world not to refuse the scene. Threads and tuning values are left
+/// out, since a solver without them only draws a warning.
+SolverNeeds needsOf(const Scene& scene);
 
 /// The index of the first body of that name, in `Scene::bodies` and so in `SceneIds::bodies`. It
 /// searches from the start each time.
