@@ -11,6 +11,10 @@ keel_add_library(jolt
   contact_report.cpp
   exact_hull.cpp
   impulses.cpp
+  joints/constraint.cpp
+  joints/joints.cpp
+  joints/row_constraint.cpp
+  joints/rows.cpp
   lanes.cpp
   leaf.cpp
   queries.cpp
@@ -50,6 +54,6 @@ target_precompile_headers(keel_jolt PRIVATE solver.hpp)
 # from with RTTI on. The other files keep RTTI: a game may well ask for the adapter's type.
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   target_compile_options(keel_jolt PRIVATE -fno-sanitize=vptr)
-  set_source_files_properties(exact_hull.cpp PROPERTIES
+  set_source_files_properties(exact_hull.cpp joints/row_constraint.cpp PROPERTIES
     COMPILE_OPTIONS -fno-rtti SKIP_PRECOMPILE_HEADERS ON)
 endif()

@@ -1,17 +1,13 @@
 // Jolt behind the seam: what it can do, and which part of the adapter answers each call.
-#include <algorithm>
 #include <memory>
 #include <string>
 
-#include "bodies.hpp"
 #include "body_access.hpp"
 #include "convert.hpp"
 #include "keel/jolt.hpp"
-#include "lanes.hpp"
 #include "queries.hpp"
 #include "runtime.hpp"
-#include "space.hpp"
-#include "stepper.hpp"
+#include "simulation.hpp"
 
 namespace keel::jolt {
 namespace {
@@ -27,7 +23,7 @@ constexpr Capabilities kCapabilities{
     .ccdModes = {CcdMode::Disabled, CcdMode::Swept},
     .queries = {QueryType::Raycast, QueryType::ShapeCast, QueryType::Overlap, QueryType::Point},
     .features = {Feature::Sleep, Feature::AxisLocks, Feature::ContactEditing,
-                 Feature::SurfaceVelocity, Feature::Threads},
+                 Feature::SurfaceVelocity, Feature::Threads, Feature::JointReactions},
     .tuning = {Tuning::SleepLinearThreshold, Tuning::SleepAngularThreshold, Tuning::SleepSeconds,
                Tuning::BounceThreshold, Tuning::SolverIterations},
     .determinism = Determinism::SameRuntime,
@@ -40,24 +36,11 @@ constexpr Capabilities kCapabilities{
     .limits = {.maxSpeed = kMaxSpeed,
                .maxAngularSpeed = kMaxAngularSpeed,
                .maxBodies = kLastCapacity.bodies},
+    .joints = {JointType::Fixed, JointType::Hinge, JointType::Slider, JointType::Rope,
+               JointType::Spring, JointType::Spherical},
 };
 
-// A step of Jolt's has work for no more than this many.
-constexpr int kMostThreads = JPH::PhysicsUpdateContext::cMaxConcurrency;
-
-// What exists from `initialize` to `dispose`.
-struct Simulation {
-  Simulation(const SolverSettings& settings, const ContactRules& rules)
-      : lanes(std::min(settings.threads, kMostThreads)),
-        space(lanes),
-        bodies(space),
-        stepper(settings, rules, space, bodies, lanes) {}
-
-  Lanes lanes;
-  Space space;
-  Bodies bodies;
-  Stepper stepper;
-};
+constexpr char kNativeKey{};
 
 class JoltAdapter final : public SolverAdapter {
  public:
@@ -67,12 +50,16 @@ class JoltAdapter final : public SolverAdapter {
 
   Result<> initialize(const SolverSettings& settings, const ContactRules& rules) override {
     if (auto ready = prepareRuntime(); !ready) return ready;
-    simulation_ = std::make_unique<Simulation>(settings, rules);
+    simulation_ = std::make_unique<Simulation>(settings, rules, joints_);
+    joints_.attach(simulation_->space, simulation_->bodies);
     access_.attach(simulation_->space, simulation_->bodies);
     return {};
   }
 
-  void dispose() override { simulation_.reset(); }
+  void dispose() override {
+    joints_.detach();
+    simulation_.reset();
+  }
 
   void setGravity(Vec3 gravity) override {
     simulation_->space.system().SetGravity(toJolt(gravity));
@@ -117,6 +104,11 @@ class JoltAdapter final : public SolverAdapter {
 
   SolverBodyAccess& bodyAccess() override { return access_; }
   SolverBodyTuningAccess* tuningAccess() override { return &access_; }
+  SolverJointAccess* jointAccess() override { return &joints_; }
+
+  void* native(const void* key) const override {
+    return key == &kNativeKey ? simulation_.get() : nullptr;
+  }
 
  private:
   std::string version_ = std::to_string(JPH_VERSION_MAJOR) + '.' +
@@ -124,9 +116,15 @@ class JoltAdapter final : public SolverAdapter {
                          std::to_string(JPH_VERSION_PATCH);
   std::unique_ptr<Simulation> simulation_;
   BodyAccess access_;
+  Joints joints_;
 };
 
 }  // namespace
+
+Simulation* simulationOf(const SolverAdapter& adapter) {
+  return static_cast<Simulation*>(adapter.native(&kNativeKey));
+}
+
 }  // namespace keel::jolt
 
 std::unique_ptr<keel::SolverAdapter> keel::makeJoltAdapter() {

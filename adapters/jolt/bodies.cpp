@@ -168,6 +168,20 @@ void Bodies::setSensor(ColliderId collider, bool sensor) {
   space_.bodyInterface().InvalidateContactCache(changed.GetID());
 }
 
+JPH::Body* Bodies::find(BodyId id) const {
+  return id && slotOf(id) < records_.size() && records_[slotOf(id)].id == id ? &body(id) : nullptr;
+}
+
+const JPH::Shape* Bodies::findShape(ColliderId id) const {
+  if (slotOf(id) >= colliders_.size()) return nullptr;
+  const JPH::Body* owner = find(records_[colliders_[slotOf(id)].body].id);
+  if (owner == nullptr) return nullptr;
+  for (const Part& part : partsOf(*owner)) {
+    if (part.collider == id) return part.shape;
+  }
+  return nullptr;
+}
+
 ColliderId Bodies::colliderInCompound(const JPH::Body& body, const JPH::SubShapeID& piece) const {
   const auto& compound = static_cast<const JPH::CompoundShape&>(uncentered(*body.GetShape()));
   JPH::SubShapeID rest;
@@ -192,8 +206,8 @@ Result<ShapeRef> Bodies::shapeOf(std::span<const Part> parts, Vec3 center) const
   return centeredAt(**combined, center);
 }
 
-std::vector<Part> Bodies::partsOf(const JPH::Body& body) {
-  if (const auto& parts = record(body).parts) return *parts;
+std::vector<Part> Bodies::partsOf(const JPH::Body& body) const {
+  if (const auto& parts = records_[body.GetID().GetIndex()].parts) return *parts;
   if (const ColliderId only = onlyCollider(body)) return {{only, &uncentered(*body.GetShape())}};
   return {};
 }
@@ -237,6 +251,7 @@ void Bodies::applyMass(JPH::Body& body, const MassProperties& mass) {
   JPH::MotionProperties& motion = *body.GetMotionProperties();
   BodyRecord& kept = record(body);
   kept.mass = mass.mass;
+  kept.center = mass.center;
 
   const JPH::EAllowedDOFs freedom = motion.GetAllowedDOFs();
   const bool slides = body.IsDynamic() && (freedom & kTranslation) != JPH::EAllowedDOFs::None;

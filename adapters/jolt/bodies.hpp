@@ -21,11 +21,15 @@ namespace keel::jolt {
 inline constexpr float kMaxSpeed = 2000;
 inline constexpr float kMaxAngularSpeed = 1000;
 
+inline bool isAsleep(const JPH::Body& body) { return body.IsDynamic() && !body.IsActive(); }
+
 /// What a Jolt body cannot tell.
 struct BodyRecord {
   BodyId id{};
   float mass{}, linearDamping{}, angularDamping{};
-  bool pinned{};  ///< All six axes are locked.
+  Vec3 center{};           ///< Of mass, as the core gave it.
+  std::uint32_t joints{};  ///< How many it has.
+  bool pinned{};           ///< All six axes are locked.
 
   /// In ascending id. Null if the shape says it all: no collider, or one with no offset.
   std::unique_ptr<std::vector<Part>> parts{};
@@ -47,12 +51,20 @@ class Bodies {
   JPH::Body& bodyOf(ColliderId id) const { return space_.body(colliders_[slotOf(id)].body); }
   BodyRecord& record(const JPH::Body& body) { return records_[body.GetID().GetIndex()]; }
 
+  /// Null if the id is stale. These two take any id.
+  JPH::Body* find(BodyId id) const;
+  const JPH::Shape* findShape(ColliderId id) const;
+
+  bool isJointed(const JPH::Body& body) const {
+    return records_[body.GetID().GetIndex()].joints > 0;
+  }
+
   BodyMotion motionOf(const JPH::Body& body) const {
     return {records_[body.GetID().GetIndex()].id,
             {toKeel(body.GetPosition()), toKeel(body.GetRotation())},
             toKeel(body.GetLinearVelocity()),
             toKeel(body.GetAngularVelocity()),
-            body.IsDynamic() && !body.IsActive()};
+            isAsleep(body)};
   }
 
   /// Null unless the body has exactly one.
@@ -76,7 +88,7 @@ class Bodies {
   ColliderId colliderInCompound(const JPH::Body& body, const JPH::SubShapeID& piece) const;
   Result<> appendParts(std::span<const SolverCollider> colliders, std::vector<Part>& parts);
   Result<ShapeRef> shapeOf(std::span<const Part> parts, Vec3 center) const;
-  std::vector<Part> partsOf(const JPH::Body& body);
+  std::vector<Part> partsOf(const JPH::Body& body) const;
   void add(const SolverBody& source, const JPH::Shape& shape, std::span<const Part> parts);
   void noteColliders(BodyId body, std::span<const SolverCollider> colliders);
   void keepParts(JPH::Body& body, std::span<const Part> parts);

@@ -148,9 +148,13 @@ void ContactListener::OnContactPersisted(const JPH::Body& a, const JPH::Body& b,
   settings.mCombinedRestitution = response.restitution;
   settings.mRelativeLinearSurfaceVelocity = toJolt(response.surfaceVelocity);
 
-  if (lane.sweeping && response.enabled) {
-    keepAwake(a);
-    keepAwake(b);
+  if (!response.enabled) return;
+  for (const JPH::Body* body : {&a, &b}) {
+    if (lane.sweeping) {
+      keepAwake(*body);
+    } else if (isAsleep(*body) && bodies_.isJointed(*body)) {
+      lanes_.raiseAlarm();  // the step will be taken again, with its joints
+    }
   }
 }
 

@@ -5,22 +5,10 @@
 #include <cstring>
 
 #include "convert.hpp"
+#include "mobility.hpp"
 
 namespace keel::jolt {
 namespace {
-
-// How one body gives way to an impulse.
-struct Mobility {
-  JPH::Vec3 inverseMass = JPH::Vec3::sZero();  // along each axis
-  JPH::Mat44 inverseInertia = JPH::Mat44::sZero();
-};
-
-Mobility mobilityOf(const JPH::Body& body) {
-  if (!body.IsDynamic()) return {};
-  const JPH::MotionProperties& motion = *body.GetMotionProperties();
-  return {motion.LockTranslation(JPH::Vec3::sReplicate(motion.GetInverseMass())),
-          body.GetInverseInertia()};
-}
 
 // The layout of Jolt 5.5's saved contacts: a byte and a count of pairs of bodies. Each pair has its
 // ids, their relative pose and a count of manifolds. Each manifold has its key, a count of points

@@ -40,7 +40,10 @@ bool Lanes::ShouldCollide(JPH::ObjectLayer a, JPH::ObjectLayer b) const {
 }
 
 void Lanes::takeShare(std::atomic<std::uint32_t>& taken, std::uint32_t room) const {
-  if (taken.fetch_add(kShare, std::memory_order_relaxed) + kShare <= room) return;
+  if (taken.fetch_add(kShare, std::memory_order_relaxed) + kShare > room) raiseAlarm();
+}
+
+void Lanes::raiseAlarm() const {
   const std::lock_guard lock(mutex_);
   if (!alarmed_) alarm_();
   alarmed_ = true;

@@ -41,6 +41,7 @@ class Lanes final : public JPH::ObjectLayerPairFilter {
   void onAlarm(std::function<void()> alarm) { alarm_ = std::move(alarm); }
 
   void beginStep(const Capacity& capacity);
+  void raiseAlarm() const;
   bool alarmed() const { return alarmed_; }
 
   /// Held during the alarm, and for any other rare write that threads could make at once.

@@ -209,6 +209,11 @@ void Space::rebuild(const Capacity& capacity) {
     if (each->IsInBroadPhase()) admitted.push_back(each->GetID());
     if (each->IsCollisionCacheInvalid()) each->ValidateContactCacheInternal();
   }
+  std::vector<JPH::Constraint*> constraints;
+  const JPH::Constraints held = system_->GetConstraints();
+  for (const JPH::Ref<JPH::Constraint>& each : held) constraints.push_back(each);
+  const auto constraintCount = static_cast<int>(constraints.size());
+  system_->RemoveConstraints(constraints.data(), constraintCount);
   bodyInterface().RemoveBodies(admitted.data(), countOf(admitted));
   bodyInterface().UnassignBodyIDs(all.data(), countOf(all), nullptr);
 
@@ -219,6 +224,7 @@ void Space::rebuild(const Capacity& capacity) {
   system_ = std::move(larger);
 
   for (std::size_t i = 0; i < all.size(); ++i) bodyInterface().AssignBodyID(slots_[i], all[i]);
+  system_->AddConstraints(constraints.data(), constraintCount);
   trees_ = {};
   insert(admitted);
   forgetChurn();

@@ -58,8 +58,8 @@ class Space {
   /// Grows, if need be, without changing what the next step does.
   void reserve(const Capacity& wanted);
 
-  /// Replaces the system. The new one has no contacts and nothing awake until a `Checkpoint` is
-  /// restored into it.
+  /// Replaces the system. The new one has the same bodies and constraints, but no contacts and
+  /// nothing awake until a `Checkpoint` is restored into it.
   void rebuild(const Capacity& capacity);
 
  private:

@@ -29,10 +29,11 @@ float dampingFor(float damping, float dt) { return damping / (1 + damping * dt);
 }  // namespace
 
 Stepper::Stepper(const SolverSettings& settings, const ContactRules& rules, Space& space,
-                 Bodies& bodies, Lanes& lanes)
+                 Bodies& bodies, Joints& joints, Lanes& lanes)
     : settings_(settings),
       space_(space),
       bodies_(bodies),
+      joints_(joints),
       lanes_(lanes),
       jobs_(makeJobSystem(static_cast<int>(lanes.all().size()))),
       listener_(bodies, rules, lanes),
@@ -49,15 +50,22 @@ Result<> Stepper::step(float dt, StepOutput& output) {
   space_.reserve(expectedDemand());
   space_.admit();
   setTimeBeforeSleep(dt);
-  prepareAwakeBodies(dt);
 
-  while (!trySolve(dt)) {
-    if (undoAndGrow()) continue;
-    return Error{ErrorCode::SolverFailed,
-                 "the step has more contacts than Jolt can hold, which is " +
-                     std::to_string(kLastCapacity.contacts) + ", or more overlapping bodies"};
-  }
+  // Each try may wake more of a heap of jointed bodies, and the far side hardly feels the blow.
+  constexpr int kMostWakings = 2;
+  int wakings = 0;
+  do {
+    joints_.beginStep();
+    prepareAwakeBodies(dt);
+    while (!trySolve(dt)) {
+      if (undoAndGrow()) continue;
+      return Error{ErrorCode::SolverFailed,
+                   "the step has more contacts than Jolt can hold, which is " +
+                       std::to_string(kLastCapacity.contacts) + ", or more overlapping bodies"};
+    }
+  } while (wakings++ < kMostWakings && undoAndWakeJointed());
 
+  joints_.endStep(dt);
   findLateContacts();
   listMoved(output.moved);
   report_.list(lanes_.all(), output.touching);
@@ -131,7 +139,26 @@ bool Stepper::undoAndGrow() {
   if (!lanes_.alarmed() || larger == space_.capacity()) return false;
 
   space_.rebuild(larger);
+  return undo();
+}
+
+bool Stepper::undoAndWakeJointed() {
+  jointedRisers_.clear();
+  for (const JPH::BodyID id : woken_.ids()) {
+    const JPH::Body& body = space_.body(id.GetIndex());
+    if (bodies_.isJointed(body) && wasSolved(body)) jointedRisers_.push_back(id);
+  }
+  if (jointedRisers_.empty() || !lanes_.alarmed()) return false;
+
+  undo();  // cannot fail: the contacts came from this system
+  space_.bodyInterface().ActivateBodies(jointedRisers_.data(),
+                                        static_cast<int>(jointedRisers_.size()));
+  return true;
+}
+
+bool Stepper::undo() {
   if (!checkpoint_.restore(space_.system())) return false;
+  joints_.undoStep();
   for (std::size_t i = 0; i < awake_.size(); ++i) {
     JPH::MotionProperties& motion = *space_.body(awake_[i].GetIndex()).GetMotionProperties();
     motion.SetLinearVelocity(toJolt(velocities_[i].linear));

@@ -3,6 +3,9 @@
 // Jolt 5.5 drops the contacts that it has no room for. Room is made ahead of the need; when a step
 // outruns that, it is undone from what was saved at the lanes' alarm, and taken again in a larger
 // system. Either way the result is the one that unlimited room would give.
+//
+// Jolt also picks a step's joints before it looks for contacts, so a sleeper that a contact wakes
+// would fly free of its joints for a step. That step is undone too, and taken with the body awake.
 #pragma once
 
 #include <memory>
@@ -12,6 +15,7 @@
 #include "checkpoint.hpp"
 #include "contact_listener.hpp"
 #include "contact_report.hpp"
+#include "joints/joints.hpp"
 #include "keel/solver/contact_rules.hpp"
 #include "keel/solver/step_output.hpp"
 #include "lanes.hpp"
@@ -22,7 +26,7 @@ namespace keel::jolt {
 class Stepper final : private JPH::BodyActivationListener {
  public:
   Stepper(const SolverSettings& settings, const ContactRules& rules, Space& space, Bodies& bodies,
-          Lanes& lanes);
+          Joints& joints, Lanes& lanes);
 
   Result<> step(float dt, StepOutput& output);
   ContactReport& contacts() { return report_; }
@@ -38,6 +42,8 @@ class Stepper final : private JPH::BodyActivationListener {
   void prepareAwakeBodies(float dt);
   bool trySolve(float dt);
   bool undoAndGrow();
+  bool undoAndWakeJointed();
+  bool undo();
   void findLateContacts();
   void listMoved(std::vector<BodyMotion>& moved) const;
 
@@ -47,6 +53,7 @@ class Stepper final : private JPH::BodyActivationListener {
   SolverSettings settings_;
   Space& space_;
   Bodies& bodies_;
+  Joints& joints_;
   Lanes& lanes_;
   std::unique_ptr<JPH::JobSystem> jobs_;
   ContactListener listener_;
@@ -56,7 +63,7 @@ class Stepper final : private JPH::BodyActivationListener {
   std::vector<JPH::BodyID> awake_;  ///< As the step began.
   std::vector<Velocities> velocities_;
   BodyStates woken_;  ///< As they lay.
-  std::vector<JPH::BodyID> fellAsleep_, lateRisers_;
+  std::vector<JPH::BodyID> fellAsleep_, lateRisers_, jointedRisers_;
   Checkpoint checkpoint_;
 };
 

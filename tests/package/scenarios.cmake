@@ -40,7 +40,7 @@ function(two_dimensions_need_no_jolt_or_googletest)
     -DGAME_COMPONENTS=box2d)
   expect_game_plays(${installed}/include box2d)
 
-  list(REMOVE_ITEM components jolt)
+  list(REMOVE_ITEM components jolt jolt_native)
   configure(${game} -DCMAKE_PREFIX_PATH=${installed} ${without_jolt} ${without_gtest})
   expect_game_plays(${installed}/include ${components})
 endfunction()
@@ -143,7 +143,7 @@ endfunction()
 # As a 2D game, on a machine without Jolt.
 function(added_as_subdirectory)
   reconfigure(-DGAME_KEEL_FOLDER=${fetched} ${without_jolt})
-  list(REMOVE_ITEM components jolt)
+  list(REMOVE_ITEM components jolt jolt_native)
   expect_game_plays(${fetched}/include ${components})
 endfunction()
 

@@ -1,0 +1,305 @@
+#include "constraint.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstring>
+#include <numbers>
+#include <span>
+
+#include "../convert.hpp"
+#include "row_constraint.hpp"
+
+namespace keel::jolt {
+namespace {
+
+using Kind = JPH::EConstraintSubType;
+
+JPH::Vec3 axisX(const Pose& frame) { return toJolt(frame.rotation).RotateAxisX(); }
+JPH::Vec3 axisY(const Pose& frame) { return toJolt(frame.rotation).RotateAxisY(); }
+JPH::Vec3 axisZ(const Pose& frame) { return toJolt(frame.rotation).RotateAxisZ(); }
+
+void turn(Pose& frame, JPH::Vec3Arg axis, double angle) {
+  const auto wrapped = static_cast<float>(std::remainder(angle, 2 * std::numbers::pi));
+  frame.rotation = toKeel(toJolt(frame.rotation) * JPH::Quat::sRotation(axis, wrapped));
+}
+
+template <class Settings>
+Settings between(const SolverJoint& joint) {
+  Settings settings;
+  settings.mSpace = JPH::EConstraintSpace::LocalToBodyCOM;
+  settings.mPoint1 = toJolt(joint.frameA.position);
+  settings.mPoint2 = toJolt(joint.frameB.position);
+  return settings;
+}
+
+ConstraintRef makeFixed(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
+  auto settings = between<JPH::FixedConstraintSettings>(joint);
+  settings.mAxisX1 = axisX(joint.frameA);
+  settings.mAxisY1 = axisY(joint.frameA);
+  settings.mAxisX2 = axisX(joint.frameB);
+  settings.mAxisY2 = axisY(joint.frameB);
+  return settings.Create(a, b);
+}
+
+ConstraintRef makeHinge(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
+  auto settings = between<JPH::HingeConstraintSettings>(joint);
+  settings.mHingeAxis1 = axisZ(joint.frameA);
+  settings.mNormalAxis1 = axisX(joint.frameA);
+  settings.mHingeAxis2 = axisZ(joint.frameB);
+  settings.mNormalAxis2 = axisX(joint.frameB);
+  if (joint.limits) {
+    settings.mLimitsMin = joint.limits->min;
+    settings.mLimitsMax = joint.limits->max;
+  }
+  return settings.Create(a, b);
+}
+
+ConstraintRef makeSlider(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
+  auto settings = between<JPH::SliderConstraintSettings>(joint);
+  settings.mSliderAxis1 = axisX(joint.frameA);
+  settings.mNormalAxis1 = axisY(joint.frameA);
+  settings.mSliderAxis2 = axisX(joint.frameB);
+  settings.mNormalAxis2 = axisY(joint.frameB);
+  if (joint.limits) {
+    settings.mLimitsMin = joint.limits->min;
+    settings.mLimitsMax = joint.limits->max;
+  }
+  return settings.Create(a, b);
+}
+
+ConstraintRef makeRope(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
+  auto settings = between<JPH::DistanceConstraintSettings>(joint);
+  settings.mMinDistance = 0;
+  settings.mMaxDistance = joint.length;
+  return settings.Create(a, b);
+}
+
+// Jolt 5.5 takes a stiffness of 0 for a rigid rod. This one moves no mass that Keel allows, and its
+// inverse is finite in the shortest step.
+ConstraintRef makeSpring(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
+  constexpr float kSlack = 1e-22F;
+  auto settings = between<JPH::DistanceConstraintSettings>(joint);
+  settings.mMinDistance = settings.mMaxDistance = joint.length;
+  settings.mLimitsSpringSettings = {JPH::ESpringMode::StiffnessAndDamping,
+                                    std::max(joint.stiffness, kSlack), joint.damping};
+  settings.mEnabled = joint.stiffness > 0 || joint.damping > 0;
+  return settings.Create(a, b);
+}
+
+ConstraintRef makeSpherical(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
+  JPH::SwingTwistConstraintSettings settings;
+  settings.mSpace = JPH::EConstraintSpace::LocalToBodyCOM;
+  settings.mPosition1 = toJolt(joint.frameA.position);
+  settings.mTwistAxis1 = axisX(joint.frameA);
+  settings.mPlaneAxis1 = axisZ(joint.frameA);
+  settings.mPosition2 = toJolt(joint.frameB.position);
+  settings.mTwistAxis2 = axisX(joint.frameB);
+  settings.mPlaneAxis2 = axisZ(joint.frameB);
+  settings.mNormalHalfConeAngle = settings.mPlaneHalfConeAngle = joint.coneHalfAngle.value_or(kPi);
+  settings.mTwistMaxAngle = joint.limits ? joint.limits->max : kPi;
+  settings.mTwistMinAngle = -settings.mTwistMaxAngle;
+  return settings.Create(a, b);
+}
+
+bool isFree(const JPH::Body& body) {
+  return body.IsDynamic() && body.GetMotionProperties()->GetAllowedDOFs() == JPH::EAllowedDOFs::All;
+}
+
+bool isLocked(const JPH::Body& body) { return body.IsDynamic() && !isFree(body); }
+
+// Jolt 5.5's constraints ignore axis locks, so they divide by rounding errors or leave the joint
+// loose. And they notice a limit only once it is passed, so a fast turn jumps a narrow gap between
+// the two ends of a range. A spring is soft, which spares it both.
+bool needsRows(const SolverJoint& joint, const JPH::Body& a, const JPH::Body& b) {
+  constexpr float kWidestHalfRange = 2;
+  if (joint.type == JointType::Spring) return false;
+  return isLocked(a) || isLocked(b) ||
+         (joint.type != JointType::Slider && joint.limits && joint.limits->max > kWidestHalfRange);
+}
+
+// A constraint's own saved state: whether it is enabled, its warm start, and then its motors.
+class SavedConstraint final : public JPH::StateRecorder {
+ public:
+  explicit SavedConstraint(const JPH::Constraint& constraint) {
+    constraint.SaveState(*this);
+    at_ = 0;
+    switch (constraint.GetSubType()) {
+      case Kind::Distance: floats_ = 4; break;
+      case Kind::Fixed: floats_ = 6; break;
+      case Kind::Hinge:
+      case Kind::Slider: floats_ = 7; break;
+      default: break;
+    }
+  }
+
+  std::span<std::byte> warmStart() { return std::span(bytes_).subspan(1, floats_ * sizeof(float)); }
+
+  void WriteBytes(const void* data, std::size_t count) override {
+    std::memcpy(&bytes_[at_], data, count);
+    at_ += count;
+  }
+
+  void ReadBytes(void* data, std::size_t count) override {
+    std::memcpy(data, &bytes_[at_], count);
+    at_ += count;
+  }
+
+  bool IsEOF() const override { return false; }
+  bool IsFailed() const override { return false; }
+
+ private:
+  std::array<std::byte, 128> bytes_{};
+  std::size_t at_{}, floats_{std::tuple_size_v<WarmStart>};
+};
+
+JointReaction hingeImpulse(const JPH::HingeConstraint& hinge, const Stance& stance) {
+  // Rounding decides which two directions Jolt picks, so these must be its very operations.
+  const JPH::Vec3 axis =
+      JPH::Mat44::sRotation(stance.bodyA).Multiply3x3(hinge.GetLocalSpaceHingeAxis1());
+  const JPH::Vec3 axisB =
+      JPH::Mat44::sRotation(stance.bodyB).Multiply3x3(hinge.GetLocalSpaceHingeAxis2());
+  const JPH::Vec3 first = axisB.GetNormalizedPerpendicular();
+  const JPH::Vector<2> across = hinge.GetTotalLambdaRotation();
+  const float along = hinge.GetTotalLambdaMotor() + hinge.GetTotalLambdaRotationLimits();
+  return {toKeel(hinge.GetTotalLambdaPosition()),
+          toKeel((across[0] * first + across[1] * axisB.Cross(first)).Cross(axis) + along * axis)};
+}
+
+JointReaction sliderImpulse(const JPH::SliderConstraint& slider, const Stance& stance) {
+  const JPH::Vector<2> across = slider.GetTotalLambdaPosition();
+  const float along = slider.GetTotalLambdaMotor() + slider.GetTotalLambdaPositionLimits();
+  return {toKeel(stance.frameA * JPH::Vec3(along, across[0], across[1])),
+          toKeel(slider.GetTotalLambdaRotation())};
+}
+
+// A limit that is not locked pushes back along an axis that points out of its range.
+JointReaction sphericalImpulse(const SolverJoint& joint, const JPH::SwingTwistConstraint& ball,
+                               const Stance& stance) {
+  JPH::Quat swing;
+  JPH::Quat twist;
+  (stance.frameA.Conjugated() * stance.frameB).GetSwingTwist(swing, twist);
+  const JPH::Quat swung = stance.frameA * swing;
+
+  const bool atLeastTwist =
+      joint.limits && joint.limits->max >= kLockedAngle && twist.GetX() * twist.GetW() < 0;
+  JPH::Vec3 torque =
+      swung.RotateAxisX() * (ball.GetTotalLambdaTwist() * (atLeastTwist ? -1.0F : 1.0F));
+  if (joint.coneHalfAngle.value_or(kPi) < kLockedAngle) {
+    torque += swung * JPH::Vec3(0, ball.GetTotalLambdaSwingY(), ball.GetTotalLambdaSwingZ());
+  } else {
+    const JPH::Vec3 outwards = stance.frameA.RotateAxisX().Cross(swung.RotateAxisX());
+    torque += outwards.NormalizedOr(JPH::Vec3::sZero()) * ball.GetTotalLambdaSwingY();
+  }
+  return {toKeel(ball.GetTotalLambdaPosition()), toKeel(torque)};
+}
+
+}  // namespace
+
+SolverJoint seated(SolverJoint joint, Vec3 centerA, Vec3 centerB) {
+  joint.frameA.position = joint.frameA.position - centerA;
+  joint.frameB.position = joint.frameB.position - centerB;
+  if (!joint.limits) return joint;
+
+  const Limits range = *joint.limits;
+  if (joint.type == JointType::Slider) {
+    const float shift = std::clamp(0.0F, range.min, range.max);
+    joint.frameA.position = joint.frameA.position + toKeel(axisX(joint.frameA) * shift);
+    joint.limits = {range.min - shift, range.max - shift};
+    return joint;
+  }
+
+  const double middle = (static_cast<double>(range.min) + range.max) / 2;
+  const float half = (range.max - range.min) / 2;
+  if (joint.type == JointType::Hinge) {
+    turn(joint.frameA, JPH::Vec3::sAxisZ(), middle);
+  } else {
+    turn(joint.frameB, JPH::Vec3::sAxisX(), -middle);
+  }
+  joint.limits = half < kPi ? std::optional(Limits{-half, half}) : std::nullopt;
+  return joint;
+}
+
+ConstraintRef makeConstraint(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
+  if (needsRows(joint, a, b)) return RowConstraint::make(joint, a, b);
+  switch (joint.type) {
+    case JointType::Hinge: return makeHinge(joint, a, b);
+    case JointType::Slider: return makeSlider(joint, a, b);
+    case JointType::Rope: return makeRope(joint, a, b);
+    case JointType::Spring: return makeSpring(joint, a, b);
+    case JointType::Spherical: return makeSpherical(joint, a, b);
+    case JointType::Fixed: break;
+  }
+  return makeFixed(joint, a, b);
+}
+
+void setMotor(JPH::TwoBodyConstraint& constraint, std::optional<SolverMotor> motor) {
+  const JPH::EMotorState state = motor ? JPH::EMotorState::Velocity : JPH::EMotorState::Off;
+  const SolverMotor drive = motor.value_or(SolverMotor{});
+  const Kind kind = constraint.GetSubType();
+  if (kind == Kind::Hinge) {
+    auto& hinge = static_cast<JPH::HingeConstraint&>(constraint);
+    hinge.GetMotorSettings().SetTorqueLimit(drive.maxEffort);
+    hinge.SetTargetAngularVelocity(drive.velocity);
+    hinge.SetMotorState(state);
+  } else if (kind == Kind::Slider) {
+    auto& slider = static_cast<JPH::SliderConstraint&>(constraint);
+    slider.GetMotorSettings().SetForceLimit(drive.maxEffort);
+    slider.SetTargetVelocity(drive.velocity);
+    slider.SetMotorState(state);
+  } else if (kind == RowConstraint::kKind) {
+    static_cast<RowConstraint&>(constraint).setMotor(drive);
+  }
+}
+
+WarmStart warmStartOf(const JPH::TwoBodyConstraint& constraint) {
+  SavedConstraint saved(constraint);
+  WarmStart warmStart{};
+  std::memcpy(warmStart.data(), saved.warmStart().data(), saved.warmStart().size());
+  return warmStart;
+}
+
+void setWarmStart(JPH::TwoBodyConstraint& constraint, const WarmStart& warmStart) {
+  SavedConstraint saved(constraint);
+  std::memcpy(saved.warmStart().data(), warmStart.data(), saved.warmStart().size());
+  constraint.RestoreState(saved);
+}
+
+Stance stanceOf(const SolverJoint& joint, const JPH::TwoBodyConstraint& constraint) {
+  const JPH::Body& a = *constraint.GetBody1();
+  const JPH::Body& b = *constraint.GetBody2();
+  const JPH::Vec3 armA = a.GetRotation() * toJolt(joint.frameA.position);
+  const JPH::Vec3 armB = b.GetRotation() * toJolt(joint.frameB.position);
+  return {a.GetRotation(),
+          b.GetRotation(),
+          a.GetRotation() * toJolt(joint.frameA.rotation),
+          b.GetRotation() * toJolt(joint.frameB.rotation),
+          armA,
+          armB,
+          b.GetCenterOfMassPosition() - a.GetCenterOfMassPosition() + armB - armA};
+}
+
+JointReaction impulseOf(const SolverJoint& joint, const JPH::TwoBodyConstraint& constraint,
+                        const Stance& stance) {
+  switch (constraint.GetSubType()) {
+    case Kind::Fixed: {
+      const auto& fixed = static_cast<const JPH::FixedConstraint&>(constraint);
+      return {toKeel(fixed.GetTotalLambdaPosition()), toKeel(fixed.GetTotalLambdaRotation())};
+    }
+    case Kind::Distance: {
+      const float along =
+          static_cast<const JPH::DistanceConstraint&>(constraint).GetTotalLambdaPosition();
+      return {toKeel(stance.gap.NormalizedOr(JPH::Vec3::sAxisY()) * along), {}};
+    }
+    case Kind::Hinge:
+      return hingeImpulse(static_cast<const JPH::HingeConstraint&>(constraint), stance);
+    case Kind::Slider:
+      return sliderImpulse(static_cast<const JPH::SliderConstraint&>(constraint), stance);
+    case Kind::SwingTwist:
+      return sphericalImpulse(joint, static_cast<const JPH::SwingTwistConstraint&>(constraint),
+                              stance);
+    default: return static_cast<const RowConstraint&>(constraint).impulse(stance);
+  }
+}
+
+}  // namespace keel::jolt

@@ -1,0 +1,118 @@
+#include "joints.hpp"
+
+#include <algorithm>
+
+namespace keel::jolt {
+
+void Joints::attach(Space& space, Bodies& bodies) {
+  space_ = &space;
+  bodies_ = &bodies;
+}
+
+// Jolt's own centre of mass may round differently with each shape that a body has had, so the
+// frames are taken from the one that the core gave.
+Result<> Joints::createJoint(const SolverJoint& joint) {
+  JPH::Body& a = joint.bodyA ? bodies_->body(joint.bodyA) : JPH::Body::sFixedToWorld;
+  JPH::Body& b = bodies_->body(joint.bodyB);
+  const Vec3 centerA = joint.bodyA ? bodies_->record(a).center : Vec3{};
+
+  if (slotOf(joint.id) >= records_.size()) records_.resize(slotOf(joint.id) + 1);
+  JointRecord& record = records_[slotOf(joint.id)];
+  record.joint = seated(joint, centerA, bodies_->record(b).center);
+  record.constraint = makeConstraint(record.joint, a, b);
+  jolt::setMotor(*record.constraint, joint.motor);
+
+  // Jolt solves constraints of equal priority in an order that removals shuffle.
+  record.constraint->SetConstraintPriority(static_cast<std::uint32_t>(serialOf(joint.id)));
+  space_->system().AddConstraint(record.constraint);
+  if (joint.bodyA) ++bodies_->record(a).joints;
+  ++bodies_->record(b).joints;
+  return {};
+}
+
+void Joints::destroyJoint(JointId id) {
+  JointRecord& record = records_[slotOf(id)];
+  if (record.joint.bodyA) --bodies_->record(*record.constraint->GetBody1()).joints;
+  --bodies_->record(*record.constraint->GetBody2()).joints;
+  space_->system().RemoveConstraint(record.constraint);
+  record = {};
+}
+
+// The frames follow the limits, and Jolt cannot move a constraint's frames.
+void Joints::setLimits(const SolverJoint& joint) {
+  const JointRecord old = records_[slotOf(joint.id)];
+  destroyJoint(joint.id);
+  static_cast<void>(createJoint(joint));
+  setMotor(joint.id, old.joint.motor);
+
+  JointRecord& record = records_[slotOf(joint.id)];
+  record.reaction = old.reaction;
+  if (record.constraint->GetSubType() == old.constraint->GetSubType()) {
+    setWarmStart(*record.constraint, warmStartOf(*old.constraint));
+  }
+}
+
+void Joints::setMotor(JointId id, std::optional<SolverMotor> motor) {
+  JointRecord& record = records_[slotOf(id)];
+  record.joint.motor = motor;
+  jolt::setMotor(*record.constraint, motor);
+}
+
+void Joints::beginStep() {
+  if (listSolving()) return;
+  wakeAlongJoints();
+  listSolving();
+}
+
+// Returns false if one of them has a sleeper.
+bool Joints::listSolving() {
+  solving_.clear();
+  bool allAwake = true;
+  for (const JointRecord& record : records_) {
+    if (record.constraint == nullptr || !record.constraint->IsActive()) continue;
+    const JPH::TwoBodyConstraint& constraint = *record.constraint;
+    allAwake = allAwake && !isAsleep(*constraint.GetBody1()) && !isAsleep(*constraint.GetBody2());
+    solving_.push_back(
+        {stanceOf(record.joint, constraint), warmStartOf(constraint), slotOf(record.joint.id)});
+  }
+  return allAwake;
+}
+
+void Joints::wakeAlongJoints() {
+  links_.clear();
+  for (const JointRecord& record : records_) {
+    if (record.constraint == nullptr || !record.constraint->GetEnabled()) continue;
+    const auto link = [this](const JPH::Body& from, const JPH::Body& to) {
+      if (!isAsleep(to)) return;
+      if (from.IsActive()) toWake_.push_back(to.GetID());
+      if (isAsleep(from)) links_.emplace_back(from.GetID(), to.GetID());
+    };
+    link(*record.constraint->GetBody1(), *record.constraint->GetBody2());
+    link(*record.constraint->GetBody2(), *record.constraint->GetBody1());
+  }
+  std::sort(links_.begin(), links_.end());
+
+  while (!toWake_.empty()) {
+    const JPH::BodyID id = toWake_.back();
+    toWake_.pop_back();
+    if (space_->body(id.GetIndex()).IsActive()) continue;
+    space_->bodyInterface().ActivateBody(id);
+    auto next = std::lower_bound(links_.begin(), links_.end(), std::pair(id, JPH::BodyID(0)));
+    for (; next != links_.end() && next->first == id; ++next) toWake_.push_back(next->second);
+  }
+}
+
+void Joints::undoStep() {
+  for (const Solving& each : solving_)
+    setWarmStart(*records_[each.slot].constraint, each.warmStart);
+}
+
+void Joints::endStep(float dt) {
+  for (const Solving& each : solving_) {
+    JointRecord& record = records_[each.slot];
+    const JointReaction impulse = impulseOf(record.joint, *record.constraint, each.stance);
+    record.reaction = {impulse.force / dt, impulse.torque / dt};
+  }
+}
+
+}  // namespace keel::jolt

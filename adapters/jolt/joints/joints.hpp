@@ -1,0 +1,69 @@
+// The joints that Jolt holds, and what a step does for them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "../bodies.hpp"
+#include "../space.hpp"
+#include "constraint.hpp"
+#include "keel/solver/joint_access.hpp"
+
+namespace keel::jolt {
+
+struct JointRecord {
+  SolverJoint joint{};  ///< As `seated` gives it. Its id is null in a vacant slot.
+  ConstraintRef constraint{};
+  JointReaction reaction{};
+};
+
+class Joints final : public SolverJointAccess {
+ public:
+  /// The mix-in may be asked for before there is anything to write to.
+  void attach(Space& space, Bodies& bodies);
+
+  /// Lets go of every constraint, before their system goes.
+  void detach() { *this = {}; }
+
+  Result<> createJoint(const SolverJoint& joint) override;
+  void destroyJoint(JointId id) override;
+  void setLimits(const SolverJoint& joint) override;
+  void setMotor(JointId id, std::optional<SolverMotor> motor) override;
+  JointReaction reaction(JointId id) const override { return records_[slotOf(id)].reaction; }
+
+  /// By slot.
+  std::span<JointRecord> records() { return records_; }
+
+  /// Wakes every body that is jointed, however indirectly, to one that is awake. Jolt 5.5 would
+  /// wake them one link a step, and leave the next link unsolved each time.
+  void beginStep();
+
+  /// Puts back what the step did to the constraints.
+  void undoStep();
+  void endStep(float dt);
+
+ private:
+  /// A joint that the present step solves, as the step found it.
+  struct Solving {
+    Stance stance;
+    WarmStart warmStart;
+    std::uint32_t slot;
+  };
+
+  bool listSolving();
+  void wakeAlongJoints();
+
+  Space* space_{};
+  Bodies* bodies_{};
+  std::vector<JointRecord> records_;
+  std::vector<Solving> solving_;
+
+  // Scratch.
+  std::vector<std::pair<JPH::BodyID, JPH::BodyID>> links_;
+  std::vector<JPH::BodyID> toWake_;
+};
+
+}  // namespace keel::jolt

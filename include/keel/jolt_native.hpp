@@ -1,0 +1,43 @@
+// Jolt's own objects behind Keel's ids, for what Keel has no call for. Link keel::jolt_native,
+// which passes on Jolt's headers and the definitions that they need.
+//
+// This is below the stable API:
+// - A pointer lasts only until the next write or step. Keel makes an object again for some edits,
+//   and replaces the whole system when it needs more room. Ask again each time.
+// - Keel does not see what you write. It neither checks it nor shows it in a description, a
+//   snapshot or a replay need not hold it, and it may be overwritten or lost at any edit. Checksums
+//   compare only between runs that made the same writes.
+// - Do not add or remove bodies, step the system, or replace its listeners, filters or user data.
+// - Everything is in SI units, whatever the world's are.
+//
+// Each function returns null if the world is not running on Jolt, if the id is null or stale, or if
+// the object is not in the solver, as a disabled body is not. None may be called during a step.
+#pragma once
+
+// Jolt's other headers need this one first.
+#include <Jolt/Jolt.h>
+
+#include <Jolt/Physics/Constraints/TwoBodyConstraint.h>
+#include <Jolt/Physics/PhysicsSystem.h>
+
+#include "keel/ids.hpp"
+
+namespace keel {
+
+class PhysicsWorld;
+
+namespace jolt_native {
+
+JPH::PhysicsSystem* world(const PhysicsWorld& world);
+JPH::Body* body(const PhysicsWorld& world, BodyId id);
+
+/// Without the collider's offset. Equal colliders may share one.
+const JPH::Shape* shape(const PhysicsWorld& world, ColliderId id);
+
+/// Ask `GetSubType` before casting. A rope or a spring is a `DistanceConstraint`, and a spherical
+/// joint a `SwingTwistConstraint`. A joint on a body with axis locks, or one whose angle is limited
+/// to a range of more than 4 radians, may be of a class of Keel's own, with the subtype `User4`.
+JPH::TwoBodyConstraint* joint(const PhysicsWorld& world, JointId id);
+
+}  // namespace jolt_native
+}  // namespace keel
