@@ -72,7 +72,12 @@ ConstraintRef makeRope(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
   auto settings = between<JPH::DistanceConstraintSettings>(joint);
   settings.mMinDistance = 0;
   settings.mMaxDistance = joint.length;
-  return settings.Create(a, b);
+  const JPH::Ref<JPH::DistanceConstraint> rope = new JPH::DistanceConstraint(a, b, settings);
+
+  // Jolt 5.5 would prop up ends that coincide, and in its settings a negative length means another
+  // thing.
+  rope->SetDistance(-joint.length, joint.length);
+  return rope.GetPtr();
 }
 
 // Jolt 5.5 takes a stiffness of 0 for a rigid rod. This one moves no mass that Keel allows, and its
@@ -263,6 +268,27 @@ void setWarmStart(JPH::TwoBodyConstraint& constraint, const WarmStart& warmStart
   SavedConstraint saved(constraint);
   std::memcpy(saved.warmStart().data(), warmStart.data(), saved.warmStart().size());
   constraint.RestoreState(saved);
+}
+
+void cancelStall(JPH::TwoBodyConstraint& constraint) {
+  constexpr std::size_t kMotor = 0;  // in the warm start of both a hinge and a slider
+  constexpr std::size_t kLimit = 6;
+  WarmStart warmStart = warmStartOf(constraint);
+  const auto cancel = [&warmStart](std::size_t motor, std::size_t limit, float sense) {
+    const float push = warmStart[motor];
+    const float pushBack = warmStart[limit] * sense;
+    if (push * pushBack >= 0) return;
+    const bool motorWins = std::abs(push) > std::abs(pushBack);
+    warmStart[motor] = motorWins ? push + pushBack : 0;
+    warmStart[limit] = motorWins ? 0 : (push + pushBack) * sense;
+  };
+  if (constraint.GetSubType() == RowConstraint::kKind) {
+    cancel(kDriveRow, kDriveRow + 1, 1);
+    cancel(kDriveRow, kDriveRow + 2, -1);
+  } else {
+    cancel(kMotor, kLimit, 1);
+  }
+  setWarmStart(constraint, warmStart);
 }
 
 Stance stanceOf(const SolverJoint& joint, const JPH::TwoBodyConstraint& constraint) {

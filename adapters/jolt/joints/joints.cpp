@@ -112,6 +112,7 @@ void Joints::endStep(float dt) {
     JointRecord& record = records_[each.slot];
     const JointReaction impulse = impulseOf(record.joint, *record.constraint, each.stance);
     record.reaction = {impulse.force / dt, impulse.torque / dt};
+    if (record.joint.motor && record.joint.limits) cancelStall(*record.constraint);
   }
 }
 

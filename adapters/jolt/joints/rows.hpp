@@ -1,6 +1,7 @@
 // A joint as a list of rows, each of which restricts one direction of its bodies' motion.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include "constraint.hpp"
@@ -21,6 +22,9 @@ struct Row {
 };
 
 using Rows = JPH::StaticArray<Row, 8>;
+
+/// Of a hinge or a slider. Any limits follow it, the least first.
+inline constexpr std::size_t kDriveRow = 5;
 
 /// For any joint but a spring. Which rows there are does not depend on the stance.
 Rows rowsOf(const SolverJoint& joint, const Stance& stance);
