@@ -182,6 +182,7 @@ TEST_P(JointMotors, BrakeUpToTheirEffortAndSlipBeyondIt) {
     mount({}, Motor{.maxEffort = 5});
     push(4, 1);
     expectAt(0, 0.01F);
+    body.wake();  // or it might fall asleep before it has gathered speed
     push(7, 1);
     EXPECT_NEAR(speed(), 2, 0.03F);
   });

@@ -332,7 +332,7 @@ TEST_P(Joints, AChainOfHingesHangsTogether) {
   std::vector<RigidBody> links;
   for (int index = 0; index < 10; ++index) {
     const auto x = static_cast<float>(index);
-    links.push_back(add(ball({x + 0.5F, 0}, 0.45F).with(&BodyDesc::linearDamping, 2)));
+    links.push_back(add(ball({x + 0.5F, 0}, 0.45F).with(&BodyDesc::linearDamping, 2).sleepless()));
     const BodyId last = index > 0 ? links[links.size() - 2].id() : BodyId{};
     join({.bodyA = links.back(), .bodyB = last, .kind = HingeJoint{}, .anchor = Vec3{x, 0}});
   }
