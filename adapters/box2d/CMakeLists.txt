@@ -29,3 +29,6 @@ endif()
 target_compile_definitions(keel_box2d PRIVATE
   KEEL_BOX2D_VERSION="${box2d_VERSION}"
   KEEL_BOX2D_PINNED=$<VERSION_EQUAL:${box2d_VERSION},2.4.1>)
+if(box2d_VERSION VERSION_EQUAL 2.4.1)
+  target_sources(keel_box2d PRIVATE rollback/check.cpp rollback/restore.cpp rollback/save.cpp)
+endif()

@@ -9,6 +9,7 @@
 #include "joints.hpp"
 #include "keel/box2d.hpp"
 #include "queries.hpp"
+#include "rollback/rollback.hpp"
 #include "state.hpp"
 
 namespace keel::box2d {
@@ -18,6 +19,15 @@ namespace {
 constexpr int kVelocityIterations = 8;
 constexpr int kPositionIterations = 3;
 
+constexpr EnumSet<Feature> features() {
+  EnumSet<Feature> all{Feature::Sleep, Feature::AxisLocks, Feature::ContactEditing,
+                       Feature::SurfaceVelocity, Feature::JointReactions};
+#if KEEL_BOX2D_PINNED
+  all.insert(Feature::ExactRestore);
+#endif
+  return all;
+}
+
 constexpr Capabilities kCapabilities{
     .dimensions = {Dimension::Two},
     .shapes = {ShapeType::Circle, ShapeType::Rectangle, ShapeType::Polygon, ShapeType::Capsule,
@@ -26,8 +36,7 @@ constexpr Capabilities kCapabilities{
                       ShapeType::Capsule},
     .ccdModes = {CcdMode::Disabled, CcdMode::Swept},
     .queries = {QueryType::Raycast, QueryType::ShapeCast, QueryType::Overlap, QueryType::Point},
-    .features = {Feature::Sleep, Feature::AxisLocks, Feature::ContactEditing,
-                 Feature::SurfaceVelocity, Feature::JointReactions},
+    .features = features(),
     .tuning = {Tuning::SleepLinearThreshold, Tuning::SleepAngularThreshold, Tuning::SleepSeconds,
                Tuning::BounceThreshold, Tuning::SolverIterations},
     .determinism = Determinism::SameRuntime,
@@ -69,6 +78,9 @@ struct Simulation {
   Contacts contacts;
   Bodies bodies;
   Joints joints;
+#if KEEL_BOX2D_PINNED
+  Rollback rollback{state};
+#endif
 };
 
 class Adapter final : public SolverAdapter {
@@ -146,6 +158,9 @@ class Adapter final : public SolverAdapter {
   SolverBodyAccess& bodyAccess() override { return simulation_->bodies; }
   SolverBodyTuningAccess* tuningAccess() override { return &simulation_->bodies; }
   SolverJointAccess* jointAccess() override { return &simulation_->joints; }
+#if KEEL_BOX2D_PINNED
+  SolverStateAccess* stateAccess() override { return &simulation_->rollback; }
+#endif
 
   void* native(const void* key) const override {
     return key == nativeKey() && simulation_ ? &simulation_->state : nullptr;

@@ -1,7 +1,7 @@
 // The adapter's only access to what Box2D does not make public.
 //
 // Private members are used on 2.4.1 alone. On any other 2.4 release each function falls back as
-// its comment says.
+// its comment says. Those of rollback/parts.hpp have no fallback.
 #pragma once
 
 #include <box2d/box2d.h>

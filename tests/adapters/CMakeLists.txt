@@ -17,6 +17,7 @@ if(TARGET keel::jolt)
   target_link_libraries(keel_tests PRIVATE keel_jolt_native_test)
 endif()
 if(TARGET keel::box2d)
-  target_sources(keel_tests PRIVATE box2d_joints_test.cpp box2d_native_test.cpp)
+  target_sources(keel_tests PRIVATE box2d_joints_test.cpp box2d_native_test.cpp
+    box2d_state_test.cpp)
   target_link_libraries(keel_tests PRIVATE keel::box2d_native)
 endif()

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -68,11 +69,11 @@ class ByteReader {
   template <class T>
   T get() {
     static_assert(std::is_trivially_copyable_v<T> && !std::is_same_v<T, bool>);
-    T value{};
+    std::array<std::byte, sizeof(T)> value{};  // a `T{}` is not zeroed if it has a constructor
     if (const std::span<const std::byte> bytes = getBytes(sizeof(T)); !bytes.empty()) {
-      std::memcpy(static_cast<void*>(&value), bytes.data(), sizeof(T));
+      std::memcpy(value.data(), bytes.data(), sizeof(T));
     }
-    return value;
+    return std::bit_cast<T>(value);
   }
 
   /// Empty if there are too few.
