@@ -83,11 +83,17 @@ function(headers_compile_alone)
   build()
 endfunction()
 
-# Xlib defines macros with names such as None, Status and Success.
+# Xlib defines macros with names such as None, Status and Success. Keel cannot answer for another
+# library's names, so the opt-in headers that include one are left out.
 function(headers_compile_after_xlib)
   file(GLOB_RECURSE names RELATIVE ${installed}/include ${installed}/include/*.hpp)
-  list(TRANSFORM names REPLACE ".+" "#include <\\0>\n")
-  file(WRITE ${work}/after_xlib.cpp "#include <X11/Xlib.h>\n#include <keel/keel.hpp>\n" ${names})
+  file(WRITE ${work}/after_xlib.cpp "#include <X11/Xlib.h>\n#include <keel/keel.hpp>\n")
+  foreach(name IN LISTS names)
+    file(STRINGS ${installed}/include/${name} foreign REGEX "^#include <.*[./].*>")
+    if(NOT foreign)
+      file(APPEND ${work}/after_xlib.cpp "#include <${name}>\n")
+    endif()
+  endforeach()
   run(${compiler} -std=c++20 -fsyntax-only -I${installed}/include -idirafter ${xlib_include_dir}
     ${work}/after_xlib.cpp)
 endfunction()
