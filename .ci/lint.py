@@ -2,8 +2,8 @@
 """Checks C++ files with clang-format and clang-tidy: lint.py BUILD_DIR [FILE_OR_FOLDER...]
 
 clang-tidy spends nearly all its time in the headers that files share, so the files of one folder
-and target are checked together, as one translation unit. A batch that does not compile is halved,
-to tell a broken file from two that use the same private name.
+and target are checked together, as one translation unit, and so are a target's small folders. A
+batch that does not compile is halved, to tell a broken file from two that use the same private name.
 """
 
 import json
@@ -12,12 +12,13 @@ import re
 import shlex
 import subprocess
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = ["include", "src", "adapters", "scenes", "tests", "bench", "examples"]
+SMALL_FOLDER = 3
 
 
 def find_files(paths):
@@ -48,8 +49,10 @@ def sources_of(entry):
 
 
 def read_flags(build):
+    """By source file, its target's folder of objects and its flags."""
     entries = json.loads((build / "compile_commands.json").read_text())
-    return {file: clang_flags(entry["command"]) for entry in entries for file in sources_of(entry)}
+    return {file: (re.search(r" -o .*?\.dir/", entry["command"])[0], clang_flags(entry["command"]))
+            for entry in entries for file in sources_of(entry)}
 
 
 def flags_for(file, known):
@@ -61,11 +64,13 @@ def flags_for(file, known):
 
 
 def make_batches(files, known):
+    sizes = Counter(file.parent for file in files)
     groups = defaultdict(list)
     for file in files:
-        groups[file.parent, flags_for(file, known)].append(file)
+        pooled = sizes[file.parent] <= SMALL_FOLDER and file in known
+        groups[None if pooled else file.parent, flags_for(file, known)].append(file)
     # The largest first, so that no processor is left with a long one at the end.
-    batches = [(group, flags) for (_, flags), group in groups.items()]
+    batches = [(group, flags) for (_, (_, flags)), group in groups.items()]
     return sorted(batches, key=lambda batch: -len(batch[0]))
 
 
@@ -79,7 +84,7 @@ def tidy(files, flags):
         return ""
     if not others or "[clang-diagnostic-error]" not in run.stdout:
         return run.stdout or run.stderr or f"clang-tidy failed on {main}\n"
-    print(f"lint: {len(files)} files in {main.parent} do not compile as one", flush=True)
+    print(f"lint: {main} and {len(others)} more do not compile as one", flush=True)
     half = len(files) // 2
     return tidy(files[:half], flags) + tidy(files[half:], flags)
 

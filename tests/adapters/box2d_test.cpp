@@ -34,7 +34,7 @@ Shape flatPolyline(int segments, float spacing) {
 }
 
 /// Keeps every hit, in the order of distance.
-struct Hits final : HitSink {
+struct HitList final : HitSink {
   bool accepts(ColliderId /*collider*/) override { return true; }
   float add(const SolverHit& hit) override {
     all.insert(std::ranges::upper_bound(all, hit.distance, {}, &SolverHit::distance), hit);
@@ -47,7 +47,7 @@ template <class Query>
 std::vector<SolverHit> ask(const PhysicsWorld& world,
                            void (SolverAdapter::*call)(const Query&, HitSink&) const,
                            const std::type_identity_t<Query>& query) {
-  Hits hits;
+  HitList hits;
   (world.adapter().*call)(query, hits);
   return hits.all;
 }
@@ -319,8 +319,8 @@ TEST_P(Box2d, APointQueryFollowsTheOutlineOfASplitPolygon) {
   add(fixed(regularPolygon(40, 1)));
   for (int i = 0; i < 40; ++i) {
     const Vec3 corner = Quat::fromAngle(static_cast<float>(i) * kPi / 20) * Vec3{1, 0};
-    Hits inside;
-    Hits outside;
+    HitList inside;
+    HitList outside;
     world->adapter().pointQuery(corner * 0.999F, inside);
     world->adapter().pointQuery(corner * 1.001F, outside);
     EXPECT_FALSE(inside.all.empty());
