@@ -10,6 +10,7 @@
 #include "world/operations.hpp"
 #include "world/phases.hpp"
 #include "world/sleep.hpp"
+#include "world/walks.hpp"
 
 namespace keel::detail {
 namespace {
@@ -22,66 +23,106 @@ bool reaches(const State& state, std::uint64_t mask, const BodyRecord& body) {
   });
 }
 
-// In newtons.
-Vec3 forceOn(World& world, const FieldDesc& field, const BodyRecord& body, float dt) {
-  const State& state = world.state;
-  if (!field.enabled || !reaches(state, field.mask, body)) return {};
-  const Motion& motion = state.motionOf(body);
-  const FieldSample sample{shownCenterOf(body, motion, world.si), motion.shownLinear, state.time};
-  const float weight = field.volume ? weightAt(*field.volume, sample.position, world.dimension) : 1;
-  if (weight == 0) return {};
-
-  const bool isForce = field.effect == FieldEffect::Force;
-  const float stiffest = (isForce ? body.mass.mass / world.si.mass : 1) / (dt * weight);
-  const ScopedValue sampling(world.activity, Activity::Solving);
-  const Vec3 force = evaluate(world, field.law, sample, stiffest) *
-                     (weight * (isForce ? world.si.force : world.si.length * body.mass.mass));
-  if (std::isfinite(length(force))) {
-    return force * std::min(1.0F, limits::kMaxEffort / std::max(1.0F, length(force)));
+// The sum of the fields on one body.
+class Load {
+ public:
+  Load(World& world, BodyId body)
+      : world_(world), body_(body), mass_(world.state.bodies[body].mass.mass) {
+    const BodyRecord& record = world.state.bodies[body];
+    const Motion& motion = world.state.motionOf(record);
+    sample_ = {shownCenterOf(record, motion, world.si), motion.shownLinear, world.state.time};
   }
-  if (world.diagnostics.first(body.id, "field")) {
-    world.diagnostics.queue(Severity::Error, ErrorCode::InvalidArgument,
-                            fmt::format("step: the field \"{}\" gave {} for the body \"{}\"; it "
-                                        "must be finite, so it counts as zero",
-                                        field.name, show(force), body.label()),
-                            body.id);
-  }
-  return {};
-}
 
-void wakeIfPushed(World& world, const FieldDesc& field, BodyId id, float dt) {
+  // Returns whether the field pushes the body.
+  bool add(const FieldDesc& field) {
+    if (!field.enabled || !reaches(world_.state, field.mask, world_.state.bodies[body_])) {
+      return false;
+    }
+    const float weight =
+        field.volume ? weightAt(*field.volume, sample_.position, world_.dimension) : 1;
+    if (weight == 0) return false;
+
+    const ScopedValue sampling(world_.activity, Activity::Solving);
+    const LawValue value = evaluate(world_, field.law, sample_);
+    const double kilograms =
+        static_cast<double>(field.effect == FieldEffect::Force ? world_.si.mass : mass_) * weight;
+    return value.wind.coefficient > 0 ? addWind(value.wind, kilograms)
+                                      : addPush(field, value.push, kilograms * world_.si.length);
+  }
+
+  // In newtons. Together, drags and winds at most bring the body to their mean velocity.
+  Vec3 force(float dt) const {
+    const auto drag = static_cast<float>(std::min<double>(drag_, mass_ / dt));
+    return push_ + (wind_ - sample_.velocity) * world_.si.length * drag;
+  }
+
+ private:
+  bool addWind(const WindField& wind, double toSi) {
+    const double drag = wind.coefficient * toSi;
+    drag_ += drag;
+    wind_ = lerp(wind_, wind.velocity, static_cast<float>(drag / drag_));
+    return wind.velocity != sample_.velocity;
+  }
+
+  bool addPush(const FieldDesc& field, Vec3 push, double toSi) {
+    if (push == Vec3{}) return false;
+    const float size = length(push);
+    if (std::isfinite(size)) {
+      push_ += push * static_cast<float>(std::min<double>(toSi, limits::kMaxEffort / size));
+      return true;
+    }
+    if (world_.diagnostics.first(body_, "field")) {
+      world_.diagnostics.queue(
+          Severity::Error, ErrorCode::InvalidArgument,
+          fmt::format("step: the field \"{}\" gave {} for the body \"{}\"; it "
+                      "must be finite, so it counts as zero",
+                      field.name, show(push), world_.state.bodies[body_].label()),
+          body_);
+    }
+    return false;
+  }
+
+  World& world_;
+  BodyId body_;
+  float mass_;
+  FieldSample sample_;
+  Vec3 push_;      // newtons
+  Vec3 wind_;      // in the world's units: the winds' mean, weighted by their drag
+  double drag_{};  // kilograms a second
+};
+
+void wakeIfPushed(World& world, const FieldDesc& field, BodyId id) {
   const BodyRecord& body = world.state.bodies[id];
-  if (body.asleep && body.settings->enabled && forceOn(world, field, body, dt) != Vec3{})
-    wakeBody(world, id);
+  if (body.asleep && body.settings->enabled && Load(world, id).add(field)) wakeBody(world, id);
 }
 
 // A sleeper stays where it is, so a built-in law need look at it again only when one of the two has
 // changed. The game's own law may change with time, so it looks at them all.
-void wakePushedSleepers(World& world, const FieldRecord& field, float dt) {
+void wakePushedSleepers(World& world, const FieldRecord& field) {
   State& state = world.state;
   const FieldDesc& desc = *field.desc;
   if (field.editedFor == state.stepCount + 1 || desc.law.type() == FieldType::Custom) {
-    state.bodies.forEach([&](const BodyRecord& body) { wakeIfPushed(world, desc, body.id, dt); });
+    state.bodies.forEach([&](const BodyRecord& body) { wakeIfPushed(world, desc, body.id); });
     return;
   }
   for (const ColliderId id : state.edited) {
     if (const ColliderRecord* collider = state.colliders.find(id))
-      wakeIfPushed(world, desc, collider->body, dt);
+      wakeIfPushed(world, desc, collider->body);
   }
   for (const ActiveBody& entry : state.active) {
-    if (entry.id && !entry.awake) wakeIfPushed(world, desc, entry.id, dt);
+    if (entry.id && !entry.awake) wakeIfPushed(world, desc, entry.id);
   }
 }
 
-void pushAwakeBodies(World& world, const FieldDesc& field, float dt) {
-  State& state = world.state;
-  for (const ActiveBody& entry : state.active) {
-    if (!entry.id || !entry.awake || entry.type != BodyType::Dynamic) continue;
-    const Vec3 force = forceOn(world, field, state.bodies[entry.id], dt);
-    if (force == Vec3{}) continue;
-    commandFor(state, entry.id).force += force;
-    if (field.wakesSleepers) wakeBody(world, entry.id);
-  }
+void pushAwakeBody(World& world, BodyId body) {
+  Load load(world, body);
+  bool keptAwake = false;
+  world.state.fields.forEach([&](const FieldRecord& field) {
+    if (load.add(*field.desc) && field.desc->wakesSleepers) keptAwake = true;
+  });
+  const Vec3 force = load.force(world.state.lastDt);
+  if (force != Vec3{}) commandFor(world.state, body).force += force;
+  if (keptAwake) wakeBody(world, body);
 }
 
 FieldRecord recordFor(const State& state, FieldId id, const FieldDesc& desc) {
@@ -112,14 +153,15 @@ bool removeField(World& world, Checker& /*check*/, FieldId id) {
   return true;
 }
 
-void sampleForceFields(World& world, float dt) {
+void sampleForceFields(World& world) {
   State& state = world.state;
+  if (state.fields.size() == 0) return;
   state.fields.forEach([&](const FieldRecord& field) {
     if (field.desc->enabled && field.desc->wakesSleepers && state.sleepers > 0)
-      wakePushedSleepers(world, field, dt);
+      wakePushedSleepers(world, field);
   });
-  state.fields.forEach([&](const FieldRecord& field) {
-    if (field.desc->enabled) pushAwakeBodies(world, *field.desc, dt);
+  walkDynamicBodies(world, false, &world, [](void* own, RigidBody body, Vec3 /*center*/) {
+    pushAwakeBody(*static_cast<World*>(own), body);
   });
   state.commands.tidy();
 }

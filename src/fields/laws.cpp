@@ -77,29 +77,27 @@ float depthInside(const Shape& shape, Vec3 point) {
 }
 
 struct Evaluator {
-  Vec3 operator()(const UniformField& law) const { return law.value; }
-  Vec3 operator()(const DragField& law) const { return (*this)(WindField{{}, law.coefficient}); }
-  Vec3 operator()(const WindField& law) const {
-    return (law.velocity - sample.velocity) * std::min(law.coefficient, stiffest);
-  }
-  Vec3 operator()(const RadialField& law) const {
+  LawValue operator()(const UniformField& law) const { return {law.value}; }
+  LawValue operator()(const DragField& law) const { return {.wind = {{}, law.coefficient}}; }
+  LawValue operator()(const WindField& law) const { return {.wind = law}; }
+  LawValue operator()(const RadialField& law) const {
     const Vec3 outward = flatLinear(sample.position - law.center, world.dimension);
     const float distance = floored(length(outward), law.minDistance);
-    return normalized(outward) * (law.strength / distance / distance);
+    return {normalized(outward) * (law.strength / distance / distance)};
   }
-  Vec3 operator()(const VortexField& law) const {
+  LawValue operator()(const VortexField& law) const {
     const Vec3 axis = normalized(flatAngular(law.axis, world.dimension));
     const Vec3 around = cross(axis, sample.position - law.center);
-    return normalized(around) * (law.strength / floored(length(around), law.minDistance));
+    return {normalized(around) * (law.strength / floored(length(around), law.minDistance))};
   }
-  Vec3 operator()(const TurbulenceField& law) const {
+  LawValue operator()(const TurbulenceField& law) const {
     const double size = law.wavelength.value_or(kWavelength / world.si.length);
     const Vec3 at = sample.position;
-    return noise(law.seed, {at.x / size, at.y / size, at.z / size, sample.time * law.frequency}) *
-           law.amplitude;
+    return {noise(law.seed, {at.x / size, at.y / size, at.z / size, sample.time * law.frequency}) *
+            law.amplitude};
   }
-  Vec3 operator()(const CustomField& law) const {
-    return world.fieldLaws.find(law.name)->second(sample);
+  LawValue operator()(const CustomField& law) const {
+    return {world.fieldLaws.find(law.name)->second(sample)};
   }
 
   float floored(float distance, std::optional<float> least) const {
@@ -108,7 +106,6 @@ struct Evaluator {
 
   const World& world;
   const FieldSample& sample;
-  float stiffest;
 };
 
 }  // namespace
@@ -130,8 +127,10 @@ float weightAt(const FieldVolume& volume, Vec3 point, Dimension dimension) {
   return depth >= volume.falloff ? 1 : depth / volume.falloff;
 }
 
-Vec3 evaluate(const World& world, const FieldLaw& law, const FieldSample& sample, float stiffest) {
-  return flatLinear(visitLaw(law, Evaluator{world, sample, stiffest}), world.dimension);
+LawValue evaluate(const World& world, const FieldLaw& law, const FieldSample& sample) {
+  const LawValue value = visitLaw(law, Evaluator{world, sample});
+  return {flatLinear(value.push, world.dimension),
+          {flatLinear(value.wind.velocity, world.dimension), value.wind.coefficient}};
 }
 
 }  // namespace detail

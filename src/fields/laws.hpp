@@ -26,7 +26,12 @@ bool checkField(const World& world, const FieldDesc& desc, Checker& check);
 /// How much of a field reaches `point`, from 0 to 1.
 float weightAt(const FieldVolume& volume, Vec3 point, Dimension dimension);
 
-/// `stiffest` is the coefficient of drag or wind that would close the whole difference in one step.
-Vec3 evaluate(const World& world, const FieldLaw& law, const FieldSample& sample, float stiffest);
+/// Drag and wind give what they pull towards, so that the step can keep them from overshooting.
+struct LawValue {
+  Vec3 push{};
+  WindField wind{};
+};
+
+LawValue evaluate(const World& world, const FieldLaw& law, const FieldSample& sample);
 
 }  // namespace keel::detail

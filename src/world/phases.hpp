@@ -9,7 +9,7 @@ namespace keel::detail {
 void removeFallenBodies(World& world, Checker& check);  // falling.cpp
 void applyPropertyWrites(World& world);                 // commands.cpp
 void applySleepCommands(World& world);                  // commands.cpp
-void sampleForceFields(World& world, float dt);         // fields/fields.cpp
+void sampleForceFields(World& world);                   // fields/fields.cpp
 void applyForcesAndImpulses(World& world, float dt);    // commands.cpp
 void feedKinematicTargets(World& world, float dt);      // kinematics.cpp
 void driveJoints(World& world, float dt);               // joints/joint_phases.cpp

@@ -54,7 +54,7 @@ void simulate(World& world, float dt, Checker& check) {
   beginStep(world, dt);
   applyPropertyWrites(world);  // before forces, so that they act on the new mass
   applySleepCommands(world);   // before forces, which only a body that is awake takes
-  sampleForceFields(world, dt);
+  sampleForceFields(world);
   applyForcesAndImpulses(world, dt);
   feedKinematicTargets(world, dt);
   driveJoints(world, dt);
