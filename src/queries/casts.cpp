@@ -107,7 +107,7 @@ std::optional<CastHit> castNearest(const World& world, const char* call, const C
   Checker check(call, world.dimension);
   NearestSink sink(world, filter);
   ask(world, cast, sink, check);
-  if (!concludeQuery(world, check) || !sink.nearest || filter.maxHits == 0) return std::nullopt;
+  if (!sink.conclude(check) || !sink.nearest || filter.maxHits == 0) return std::nullopt;
   complete(world, *sink.nearest);
   return sink.nearest;
 }
@@ -130,7 +130,7 @@ Result<> castAll(const World& world, const char* call, const Cast& cast, std::ve
   std::ranges::sort(hits, isNearer);
   hits.resize(std::min(hits.size(), filter.maxHits));
   for (CastHit& hit : hits) complete(world, hit);
-  return concludeQuery(world, check);
+  return sink.conclude(check);
 }
 
 }  // namespace

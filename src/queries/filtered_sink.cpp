@@ -52,18 +52,29 @@ bool FilteredSink::accepts(ColliderId collider) {
          !lists(filter_.ignoredColliders, collider) && (!filter_.predicate || askPredicate(record));
 }
 
+// An exception must not pass through a solver, which may be built without them and hold a lock.
 bool FilteredSink::askPredicate(const ColliderRecord& collider) {
-  if (collider.id != lastAsked_) {
-    const InPredicate running(world_);
+  if (thrown_) return false;
+  if (collider.id == lastAsked_) return lastAnswer_;
+  const InPredicate running(world_);
+  lastAsked_ = collider.id;
+#ifdef __cpp_exceptions
+  try {
     lastAnswer_ = filter_.predicate(world_.state.partyOf(collider));
-    lastAsked_ = collider.id;
+  } catch (...) {
+    thrown_ = std::current_exception();
+    return false;
   }
+#else
+  lastAnswer_ = filter_.predicate(world_.state.partyOf(collider));
+#endif
   return lastAnswer_;
 }
 
-Result<> concludeQuery(const World& world, const Checker& check) {
+Result<> FilteredSink::conclude(const Checker& check) const {
+  if (thrown_) std::rethrow_exception(thrown_);
   if (check.ok()) return {};
-  world.diagnostics.report(check.error());
+  world_.diagnostics.report(check.error());
   return check.error();
 }
 

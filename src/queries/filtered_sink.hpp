@@ -1,6 +1,7 @@
 // What every public query shares: its checks, and the filter between the solver and the results.
 #pragma once
 
+#include <exception>
 #include <optional>
 
 #include "keel/queries.hpp"
@@ -28,6 +29,10 @@ class FilteredSink : public HitSink {
 
   bool accepts(ColliderId collider) final;
 
+  /// Once the solver has returned: reports the query's refusal, if it has one, and passes on what
+  /// the predicate threw.
+  Result<> conclude(const Checker& check) const;
+
  protected:
   ~FilteredSink() = default;
 
@@ -38,9 +43,7 @@ class FilteredSink : public HitSink {
   const QueryFilter& filter_;
   ColliderId lastAsked_;  // a collider's pieces tend to come together
   bool lastAnswer_{};
+  std::exception_ptr thrown_;
 };
-
-/// Reports the query's refusal, if it has one.
-Result<> concludeQuery(const World& world, const Checker& check);
 
 }  // namespace keel::detail

@@ -43,7 +43,7 @@ Result<> overlap(const World& world, const char* call, const Shape& shape, const
     if (placed) world.adapter->overlap({placed->shape, placed->pose}, sink);
   }
   sink.finish();
-  return concludeQuery(world, check);
+  return sink.conclude(check);
 }
 
 }  // namespace
@@ -80,7 +80,7 @@ Result<> PhysicsWorld::pointQuery(Vec3 point, std::vector<OverlapHit>& out,
     world.adapter->pointQuery(detail::flatLinear(point, world.dimension) * world.si.length, sink);
   }
   sink.finish();
-  return concludeQuery(world, check);
+  return sink.conclude(check);
 }
 
 }  // namespace keel
