@@ -124,6 +124,44 @@ struct Probe {
   JPH::AABox bounds;
 };
 
+// The gap from the probe to a solid, if it is at most `margin`. This skips the costly search for
+// how deep they are. It is that of their cores, so only its direction holds for round shapes.
+std::optional<JPH::Vec3> gapTo(const Probe& probe, const JPH::Shape& solid, JPH::Mat44Arg place,
+                               float margin) {
+  constexpr auto kCore = JPH::ConvexShape::ESupportMode::ExcludeConvexRadius;
+  JPH::ConvexShape::SupportBuffer bufferA;
+  JPH::ConvexShape::SupportBuffer bufferB;
+  const auto& other = static_cast<const JPH::ConvexShape&>(solid);
+  const auto& a = *probe.shape.GetSupportFunction(kCore, bufferA, JPH::Vec3::sOne());
+  const auto& b = *other.GetSupportFunction(kCore, bufferB, JPH::Vec3::sOne());
+  const JPH::Mat44 bToA = probe.place.InversedRotationTranslation() * place;
+
+  const float reach = a.GetConvexRadius() + b.GetConvexRadius() + margin;
+  JPH::Vec3 axis = bToA.GetTranslation().NormalizedOr(JPH::Vec3::sAxisX());
+  JPH::Vec3 onA;
+  JPH::Vec3 onB;
+  const float squared = JPH::GJKClosestPoint().GetClosestPoints(
+      a, JPH::TransformedConvexObject(bToA, b), JPH::cDefaultCollisionTolerance, reach * reach,
+      axis, onA, onB);
+  if (squared > reach * reach) return std::nullopt;
+  return squared > 0 ? probe.place.Multiply3x3(axis) : JPH::Vec3::sZero();
+}
+
+// Where two shapes with no rounding meet, Jolt 5.5 gives its search's last direction but one, which
+// can be far from the normal. The gap just before they meet has the true one.
+void mendAxis(const Probe& probe, const JPH::Shape& solid, JPH::Mat44Arg place,
+              JPH::Vec3Arg travelled, JPH::Vec3Arg direction, JPH::Vec3& axis) {
+  constexpr float kBackOff = 0.005F;
+  const auto isRound = [](const JPH::Shape& shape) {
+    return shape.GetSubType() == JPH::EShapeSubType::Sphere ||
+           shape.GetSubType() == JPH::EShapeSubType::Capsule;
+  };
+  if (isRound(probe.shape) || isRound(solid)) return;
+  const auto gap =
+      gapTo(probe, solid, place.PostTranslated(direction * kBackOff - travelled), 2 * kBackOff);
+  if (gap && *gap != JPH::Vec3::sZero()) axis = *gap;
+}
+
 // `direction` is the way that the query goes, if it goes anywhere.
 SolverHit toHit(const Leaf& leaf, JPH::Vec3Arg base, const JPH::CollideShapeResult& result,
                 std::optional<JPH::Vec3> direction) {
@@ -210,9 +248,14 @@ void castAtBody(const Bodies& bodies, const JPH::Body& body, const SolverShapeCa
   swept.ExpandBy(JPH::Vec3::sReplicate(kOvershoot));
 
   forEachLeaf(bodies, body, base, swept, output, [&](const Leaf& leaf) {
-    auto hits = collect<JPH::CastShapeCollector>([&](const auto& result, auto& search) {
+    const SharpShape sharp(*leaf.shape);
+    auto hits = collect<JPH::CastShapeCollector>([&](JPH::ShapeCastResult result, auto& search) {
       const bool startsInside = result.mFraction <= 0;
       if (result.mIsBackFaceHit && !startsInside) return;
+      if (leaf.solid() && !startsInside) {
+        mendAxis(probe, *sharp.get(), leaf.place, sweep.mDirection * result.mFraction, direction,
+                 result.mPenetrationAxis);
+      }
       SolverHit hit = toHit(leaf, base, result, direction);
       hit.distance = stretch->start + result.mFraction * stretch->length;
       if (!startsInside) hit.depth = 0;
@@ -222,37 +265,16 @@ void castAtBody(const Bodies& bodies, const JPH::Body& body, const SolverShapeCa
     });
     output.limit(hits, stretch->start, stretch->length);
     if (hits.ShouldEarlyOut()) return;
-    const SharpShape sharp(*leaf.shape);
     JPH::CollisionDispatch::sCastShapeVsShapeWorldSpace(sweep, settings, sharp.get(), leaf.scale,
                                                         {}, leaf.place, {}, {}, hits);
   });
-}
-
-// Whether two solids are within `margin`, without the costly search for how deep they are.
-bool areWithin(const Probe& probe, const JPH::ConvexShape& other, JPH::Mat44Arg place,
-               float margin) {
-  constexpr auto kCore = JPH::ConvexShape::ESupportMode::ExcludeConvexRadius;
-  JPH::ConvexShape::SupportBuffer bufferA;
-  JPH::ConvexShape::SupportBuffer bufferB;
-  const auto& a = *probe.shape.GetSupportFunction(kCore, bufferA, JPH::Vec3::sOne());
-  const auto& b = *other.GetSupportFunction(kCore, bufferB, JPH::Vec3::sOne());
-  const JPH::Mat44 bToA = probe.place.InversedRotationTranslation() * place;
-
-  const float reach = a.GetConvexRadius() + b.GetConvexRadius() + margin;
-  JPH::Vec3 axis = bToA.GetTranslation().NormalizedOr(JPH::Vec3::sAxisX());
-  JPH::Vec3 onA;
-  JPH::Vec3 onB;
-  return JPH::GJKClosestPoint().GetClosestPoints(a, JPH::TransformedConvexObject(bToA, b),
-                                                 JPH::cDefaultCollisionTolerance, reach * reach,
-                                                 axis, onA, onB) <= reach * reach;
 }
 
 void overlapLeaf(const Leaf& leaf, const SolverOverlap& overlap, const Probe& probe,
                  Output& output) {
   const SharpShape sharp(*leaf.shape);
   if (!overlap.detailed && leaf.solid()) {
-    const auto& solid = static_cast<const JPH::ConvexShape&>(*sharp.get());
-    if (areWithin(probe, solid, leaf.place, overlap.margin)) output.add({leaf.collider});
+    if (gapTo(probe, *sharp.get(), leaf.place, overlap.margin)) output.add({leaf.collider});
     return;
   }
 
