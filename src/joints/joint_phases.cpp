@@ -110,6 +110,22 @@ void countHingeTurns(World& world, float dt) {
   }
 }
 
+// If either body was already teleported, the other may be about to follow it.
+void settleHingeTurns(State& state, BodyId body) {
+  const auto wasTeleported = [&state](BodyId id) {
+    const ActiveBody* entry = id ? state.active.find(id) : nullptr;
+    return entry != nullptr && entry->teleported;
+  };
+  for (const JointId id : state.bodies[body].joints) {
+    const JointSpec& spec = *state.joints[id].spec;
+    if (!countsTurns(spec) || wasTeleported(spec.desc.bodyA) || wasTeleported(spec.desc.bodyB)) {
+      continue;
+    }
+    const float angle = positionOf(state, state.joints[id]);
+    state.joints.edit(id).nearAngle = angle;
+  }
+}
+
 void breakOverloadedJoints(World& world, Checker& check) {
   State& state = world.state;
   findWatchedJoints(world);

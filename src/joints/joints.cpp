@@ -32,8 +32,9 @@ void warnIfLopsided(World& world, const Checker& call, const JointDesc& desc) {
   const float ratio = std::max(a.mass.mass, b.mass.mass) / std::min(a.mass.mass, b.mass.mass);
   if (ratio <= kMostRatio || !world.diagnostics.first(Warning::MassRatio)) return;
   warn(world, call, ErrorCode::LimitExceeded, {},
-       fmt::format("the bodies' masses are {:.0f} to 1 apart; past 1000 to 1 a joint stretches",
-                   ratio));
+       fmt::format(
+           "two jointed bodies' masses are {:.0f} to 1 apart; past 1000 to 1 a joint stretches",
+           ratio));
 }
 
 // Adds the joint to its bodies' lists, or takes it out.
@@ -74,7 +75,10 @@ void retune(World& world, const JointRecord& old, const JointRecord& edited) {
 
   const SolverJoint solver = toSolver(edited);
   const SolverJoint solverBefore = toSolver(old);
-  if (solver.motor != solverBefore.motor) world.joints->setMotor(edited.id, solver.motor);
+  const bool wasSteered = old.spec->target.has_value();  // so the solver has another speed
+  if (wasSteered || solver.motor != solverBefore.motor) {
+    world.joints->setMotor(edited.id, solver.motor);
+  }
   if (solver.limits != solverBefore.limits) world.joints->setLimits(solver);
   if (before.kind != after.kind || before.breakForce != after.breakForce ||
       before.breakTorque != after.breakTorque) {
@@ -128,6 +132,12 @@ bool submitJoints(World& world, BodyId body, Checker& check) {
     if (!made) return failSolver(world, made.error(), check);
   }
   return true;
+}
+
+void warnIfLopsided(World& world, const Checker& call, BodyId body) {
+  for (const JointId id : world.state.bodies[body].joints) {
+    warnIfLopsided(world, call, world.state.joints[id].spec->desc);
+  }
 }
 
 void wakeBodiesOf(World& world, const JointSpec& spec) {

@@ -15,6 +15,12 @@ SolverJoint toSolver(const JointRecord& joint);
 void withdrawJoints(World& world, BodyId body);
 bool submitJoints(World& world, BodyId body, Checker& check);
 
+/// Call it when the body's mass or type has changed.
+void warnIfLopsided(World& world, const Checker& call, BodyId body);
+
+/// Call it before a teleport, which may then turn each of the body's hinges by up to half a turn.
+void settleHingeTurns(State& state, BodyId body);
+
 void wakeBodiesOf(World& world, const JointSpec& spec);
 
 /// Takes the joint out of the solver and the world, and wakes its bodies.

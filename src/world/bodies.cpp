@@ -101,6 +101,10 @@ void commitDrafts(World& world, Checker& check) {
     state.sleepers += body.asleep ? 1 : 0;
     scratch.bodyIds.push_back(state.bodies.insert(std::move(body)));
     setAwake(state, scratch.bodyIds.back(), awake);
+
+    // The step learns of a new sleeper through its colliders, if it has any.
+    const BodyRecord& added = state.bodies[scratch.bodyIds.back()];
+    if (added.asleep && added.colliders.empty()) activate(state, added.id).stirred = true;
   }
   if (!hadSleepers) return;
 

@@ -87,9 +87,10 @@ bool storeMass(World& world, const Checker& call, BodyId body, const MassPropert
         fmt::format("can no longer be derived from the colliders, so the body keeps its last, {:g}",
                     mass.mass / world.si.mass));
   }
-  if (mass == record.mass) return false;
-  world.state.bodies.edit(body).mass = mass;
-  return true;
+  const bool changed = mass != record.mass;
+  if (changed) world.state.bodies.edit(body).mass = mass;
+  warnIfLopsided(world, call, body);
+  return changed;
 }
 
 void adoptMass(World& world, Checker& check, BodyId body, const MassProperties& derived) {

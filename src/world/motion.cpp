@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "joints/joints.hpp"
 #include "world/access.hpp"
 #include "world/activity.hpp"
 #include "world/locks.hpp"
@@ -45,6 +46,7 @@ void placeBody(World& world, const Checker& call, BodyId body, const Pose& pose,
   if (flatPose(pose, world.dimension) == state.motionOf(state.bodies[body]).shownPose()) return;
 
   wakeNeighbours(world, body);
+  settleHingeTurns(state, body);
   ActiveBody& entry = activate(state, body);
   entry.stirred = entry.teleported = true;
   if (entry.countsTurns) entry.turned = kPi;
