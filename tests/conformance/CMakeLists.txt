@@ -7,9 +7,12 @@ keel_configure_tests(keel_conformance)
 target_link_libraries(keel_conformance PUBLIC keel::keel GTest::gmock)
 
 target_sources(keel_conformance PRIVATE
+  casts_test.cpp
+  contact_hook_test.cpp
   contacts_test.cpp
   declarations_test.cpp
   dynamics_test.cpp
+  fields_test.cpp
   joint_edits_test.cpp
   joint_loads_test.cpp
   joint_motors_test.cpp
@@ -18,6 +21,7 @@ target_sources(keel_conformance PRIVATE
   locks_and_ccd_test.cpp
   materials_test.cpp
   piles_test.cpp
+  queries_test.cpp
   shapes_test.cpp
   sleep_test.cpp
   tiles_test.cpp

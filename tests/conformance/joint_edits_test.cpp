@@ -279,7 +279,7 @@ TEST_P(JointEdits, ATeleportKeepsAHingesTurnsAndItsLimits) {
       join({.bodyA = wheel, .kind = HingeJoint{.motor = Motor{.targetVelocity = 5}}});
   run(2);
   hinge.setMotor(Motor{});
-  for (const float angle : {10.0F, 12.0F, 14.0F, 16.0F}) {
+  for (const float angle : {13.0F, 10.0F, 13.0F, 16.0F}) {
     wheel.teleport({}, Quat::fromAngle(angle));
     EXPECT_NEAR(hinge.position(), angle, kRounding);
     step();

@@ -279,6 +279,16 @@ TEST_P(JointMotors, CanBeStartedReversedAndRemovedWhileRunning) {
   });
 }
 
+TEST_P(JointMotors, BrakeAtOnceWhenTheirTargetPositionIsTakenAway) {
+  forEachAxis([this] {
+    mount({}, Motor{.targetPosition = 50.0F});
+    step(10);
+    joint.setMotor(Motor{});
+    step();
+    EXPECT_NEAR(speed(), 0, 0.01F);
+  });
+}
+
 TEST_P(JointMotors, NeverSleepWhileToldToMoveHoweverSlowly) {
   forEachAxis([this] {
     for (const Motor motor : {Motor{.targetVelocity = 0.004F},

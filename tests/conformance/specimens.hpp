@@ -1,6 +1,9 @@
 // One shape of each type, for the tests that go through them all.
 #pragma once
 
+#include <vector>
+
+#include "keel/capabilities.hpp"
 #include "keel/shapes.hpp"
 
 namespace keel::conformance {
@@ -35,6 +38,17 @@ inline Shape specimen(ShapeType type) {
     case ShapeType::HeightField: return HeightField{3, 3, std::vector<float>(9, 0.25F), {4, 2, 4}};
     default: return {};
   }
+}
+
+/// Those of `types` that a world of this dimension can have.
+inline std::vector<ShapeType> typesIn(EnumSet<ShapeType> types, bool planar) {
+  std::vector<ShapeType> found;
+  for (int index = 1; index <= static_cast<int>(ShapeType::HeightField); ++index) {
+    const auto type = static_cast<ShapeType>(index);
+    const bool fits = type == ShapeType::Capsule || (type < ShapeType::Capsule) == planar;
+    if (fits && types.contains(type)) found.push_back(type);
+  }
+  return found;
 }
 
 }  // namespace keel::conformance

@@ -15,7 +15,7 @@ struct Tap {
   /// Runs after each step of the solver, and may edit its output or fail the step.
   std::function<Result<>(StepOutput&)> afterStep{};
   std::function<void(Capabilities&)> editCapabilities{};
-  bool hidesTuning{};
+  bool hidesTuning{}, hidesJoints{};
   bool failsInitialize{}, failsCreation{};
 
   SolverSettings settings{};
@@ -99,7 +99,9 @@ class ForwardingAdapter : public SolverAdapter {
   SolverBodyTuningAccess* tuningAccess() override {
     return tap_->hidesTuning ? nullptr : inner_->tuningAccess();
   }
-  SolverJointAccess* jointAccess() override { return inner_->jointAccess(); }
+  SolverJointAccess* jointAccess() override {
+    return tap_->hidesJoints ? nullptr : inner_->jointAccess();
+  }
   SolverStateAccess* stateAccess() override { return inner_->stateAccess(); }
   void* native(const void* key) const override { return inner_->native(key); }
 

@@ -1,6 +1,7 @@
 target_sources(keel_tests PRIVATE
   bad_input_test.cpp
   capabilities_test.cpp
+  falling_test.cpp
   frames_test.cpp
   lifetime_test.cpp
   registry_test.cpp
