@@ -117,7 +117,16 @@ struct OutsideOnlySink final : HitSink {
 
 std::shared_ptr<Tap> tapFor(Fault fault) {
   auto tap = std::make_shared<Tap>();
+  tap->hidesTuning = fault == Fault::NoneButDeclaresTheLeast;
   tap->editCapabilities = [fault](Capabilities& can) {
+    if (fault == Fault::NoneButDeclaresTheLeast) {
+      using enum ShapeType;
+      can = {.dimensions = can.dimensions,
+             .shapes = {Circle, Rectangle, Sphere, Box},
+             .dynamicShapes = {Circle, Sphere},
+             .defaults = can.defaults,
+             .limits = can.limits};
+    }
     if (fault == Fault::SpeedClampUndeclared) {
       can.limits.maxSpeed = can.limits.maxDistancePerStep = kInfinity;
     }

@@ -9,6 +9,7 @@ namespace keel::conformance {
 
 enum class Fault {
   None,
+  NoneButDeclaresTheLeast,  ///< Balls and boxes that are not dynamic, and nothing else.
   ForceLastsTwoSteps,
   TeleportStopsTheBody,
   ColliderOffsetIgnored,

@@ -1,7 +1,9 @@
 // Runs the conformance kit on adapters with planted faults, and passes only if it catches each one.
 //
 // To be quick, a fault meets only the suite that ought to catch it. The same wrapper with no fault
-// meets all those suites and must pass them, so that a failure can only be the fault's doing.
+// meets all those suites and must pass them, so that a failure can only be the fault's doing. So
+// must one that declares next to nothing pass the whole kit, which shows that tests skip as they
+// should.
 #include <gtest/gtest.h>
 
 #include <iostream>
@@ -31,13 +33,18 @@ constexpr Trial kTrials[] = {
     {Fault::StaleFilterAnswer, "stale_filter_answer", "Filters"},
     {Fault::DroppedContactStillPushes, "dropped_contact_still_pushes", "OneWay"},
     {Fault::LiveDampingIgnored, "live_damping_ignored", "LiveEdits"},
+    {Fault::RayIgnoresStartingInside, "ray_ignores_starting_inside", "Rays"},
     {Fault::OverlapMarginAdded, "overlap_margin_added", "Triggers"},
+    {Fault::JointReactionIsAnImpulse, "joint_reaction_is_an_impulse", "JointReactions"},
+    {Fault::JointLimitEditIgnored, "joint_limit_edit_ignored", "JointLimits"},
+    {Fault::JointsOnlyDeclared, "joints_only_declared", "Declarations"},
     {Fault::SpeedClampUndeclared, "speed_clamp_undeclared", "OtherUnits"},
     {Fault::AxisLocksOnlyDeclared, "axis_locks_only_declared", "Locks"},
     {Fault::RunsDiffer, "runs_differ", "Twins"},
 };
 
 constexpr const char* kNoFault = "no_fault";
+constexpr const char* kLeast = "declares_the_least";
 
 AdapterFactory factoryFor(Fault fault, const char* name) {
 #ifdef KEEL_HAS_BOX2D
@@ -65,8 +72,9 @@ std::map<std::string, std::string> firstFailures() {
 }
 
 bool catchesEveryFault(int argc, char** argv) {
-  std::vector<AdapterFactory> adapters{factoryFor(Fault::None, kNoFault)};
-  std::string filter;
+  std::vector<AdapterFactory> adapters{factoryFor(Fault::None, kNoFault),
+                                       factoryFor(Fault::NoneButDeclaresTheLeast, kLeast)};
+  std::string filter = "*/" + std::string(kLeast) + "_?d:";
   for (const Trial& trial : kTrials) {
     adapters.push_back(factoryFor(trial.fault, trial.name));
     for (const char* name : {trial.name, kNoFault}) {
@@ -75,16 +83,19 @@ bool catchesEveryFault(int argc, char** argv) {
   }
   testing::GTEST_FLAG(filter) = filter;
 
-  // GoogleTest would print pages of failures, all of them wanted.
+  // GoogleTest would print pages of failures, all of them wanted. With --gtest_brief=1 it does.
   testing::TestEventListeners& listeners = testing::UnitTest::GetInstance()->listeners();
   delete listeners.Release(listeners.default_result_printer());
   const int status = run(argc, argv, adapters);
 
   std::map<std::string, std::string> failures = firstFailures();
-  bool passed = status == 1 && !failures.contains(kNoFault);
+  bool passed = status == 1;
   std::cout << '\n';
-  if (failures.contains(kNoFault))
-    std::cout << "FAILED with no fault: " << failures[kNoFault] << '\n';
+  for (const char* sound : {kNoFault, kLeast}) {
+    if (!failures.contains(sound)) continue;
+    std::cout << "FAILED with no fault: " << failures[sound] << '\n';
+    passed = false;
+  }
   for (const Trial& trial : kTrials) {
     const bool caught = failures.contains(trial.name);
     std::cout << (caught ? "Caught by " + failures[trial.name]
