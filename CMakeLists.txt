@@ -41,6 +41,7 @@ keel_add_part(conformance tests/conformance OPTION KEEL_BUILD_CONFORMANCE PACKAG
 keel_add_part(examples examples OPTION KEEL_BUILD_EXAMPLES)
 keel_add_part(bench bench OPTION KEEL_BUILD_BENCH PACKAGES benchmark)
 keel_add_part(tests tests OPTION KEEL_BUILD_TESTS PARTS conformance)
+keel_add_part(manual docs OPTION KEEL_BUILD_TESTS PARTS box2d_native io jolt)
 keel_report_parts()
 
 if(KEEL_INSTALL)

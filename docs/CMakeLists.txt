@@ -1,0 +1,22 @@
+# Compiles and runs the C++ in the manual, as one program. To join, a page adds its name here.
+set(pages ../README adapters bodies errors events fields joints queries scene-files stepping surfaces
+  tuning units)
+list(TRANSFORM pages APPEND .md)
+
+add_custom_command(OUTPUT manual.cpp
+  COMMAND ${CMAKE_COMMAND} "-DPAGES=${pages}" -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/manual.cpp
+    -P ${PROJECT_SOURCE_DIR}/cmake/KeelExtractCode.cmake
+  DEPENDS ${pages} ${PROJECT_SOURCE_DIR}/cmake/KeelExtractCode.cmake
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  VERBATIM)
+
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+add_executable(keel_manual ${CMAKE_CURRENT_BINARY_DIR}/manual.cpp)
+keel_configure_target(keel_manual)
+target_link_libraries(keel_manual PRIVATE keel::box2d_native keel::io keel::jolt Eigen3::Eigen)
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  target_compile_options(keel_manual PRIVATE -O0 -g0 -Wno-unused-variable -Wno-unused-but-set-variable)
+endif()
+
+add_test(NAME manual COMMAND keel_manual WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(manual PROPERTIES FAIL_REGULAR_EXPRESSION "keel: (error|warning)")
