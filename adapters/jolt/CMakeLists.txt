@@ -6,7 +6,6 @@ keel_add_library(jolt
   adapter.cpp
   bodies.cpp
   body_access.cpp
-  checkpoint.cpp
   contact_listener.cpp
   contact_report.cpp
   exact_hull.cpp
@@ -17,10 +16,14 @@ keel_add_library(jolt
   joints/rows.cpp
   lanes.cpp
   leaf.cpp
+  pair_filter.cpp
   queries.cpp
   runtime.cpp
   shapes.cpp
   space.cpp
+  state/checkpoint.cpp
+  state/state_access.cpp
+  state/state_check.cpp
   stepper.cpp
   surfaces.cpp)
 
@@ -54,6 +57,6 @@ target_precompile_headers(keel_jolt PRIVATE solver.hpp)
 # from with RTTI on. The other files keep RTTI: a game may well ask for the adapter's type.
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   target_compile_options(keel_jolt PRIVATE -fno-sanitize=vptr)
-  set_source_files_properties(exact_hull.cpp joints/row_constraint.cpp PROPERTIES
+  set_source_files_properties(exact_hull.cpp joints/row_constraint.cpp pair_filter.cpp PROPERTIES
     COMPILE_OPTIONS -fno-rtti SKIP_PRECOMPILE_HEADERS ON)
 endif()

@@ -8,6 +8,7 @@
 #include "queries.hpp"
 #include "runtime.hpp"
 #include "simulation.hpp"
+#include "state/state_access.hpp"
 
 namespace keel::jolt {
 namespace {
@@ -23,7 +24,8 @@ constexpr Capabilities kCapabilities{
     .ccdModes = {CcdMode::Disabled, CcdMode::Swept},
     .queries = {QueryType::Raycast, QueryType::ShapeCast, QueryType::Overlap, QueryType::Point},
     .features = {Feature::Sleep, Feature::AxisLocks, Feature::ContactEditing,
-                 Feature::SurfaceVelocity, Feature::Threads, Feature::JointReactions},
+                 Feature::SurfaceVelocity, Feature::Threads, Feature::JointReactions,
+                 Feature::ExactRestore},
     .tuning = {Tuning::SleepLinearThreshold, Tuning::SleepAngularThreshold, Tuning::SleepSeconds,
                Tuning::BounceThreshold, Tuning::SolverIterations},
     .determinism = Determinism::SameRuntime,
@@ -52,6 +54,7 @@ class JoltAdapter final : public SolverAdapter {
     if (auto ready = prepareRuntime(); !ready) return ready;
     simulation_ = std::make_unique<Simulation>(settings, rules, joints_);
     joints_.attach(simulation_->space, simulation_->bodies);
+    state_.attach(*simulation_);
     access_.attach(simulation_->space, simulation_->bodies);
     return {};
   }
@@ -105,6 +108,7 @@ class JoltAdapter final : public SolverAdapter {
   SolverBodyAccess& bodyAccess() override { return access_; }
   SolverBodyTuningAccess* tuningAccess() override { return &access_; }
   SolverJointAccess* jointAccess() override { return &joints_; }
+  SolverStateAccess* stateAccess() override { return &state_; }
 
   void* native(const void* key) const override {
     return key == &kNativeKey ? simulation_.get() : nullptr;
@@ -117,6 +121,7 @@ class JoltAdapter final : public SolverAdapter {
   std::unique_ptr<Simulation> simulation_;
   BodyAccess access_;
   Joints joints_;
+  StateAccess state_;
 };
 
 }  // namespace

@@ -143,9 +143,7 @@ Result<> Bodies::changeColliders(const ColliderChange& change) {
   const auto shape = shapeOf(parts, change.mass.center);
   if (!shape) return shape.error();
 
-  JPH::BodyInterface& jolt = space_.bodyInterface();
-  jolt.SetShape(changed.GetID(), *shape, false, JPH::EActivation::DontActivate);
-  jolt.InvalidateContactCache(changed.GetID());  // the same shape may be another collider
+  setShape(changed, **shape);
   noteColliders(change.body, change.added);
   keepParts(changed, parts);
   if (changed.IsDynamic()) applyMass(changed, change.mass);
@@ -154,18 +152,22 @@ Result<> Bodies::changeColliders(const ColliderChange& change) {
 
 void Bodies::setMass(BodyId id, const MassProperties& mass) {
   JPH::Body& changed = body(id);
-  const ShapeRef shape = centeredAt(uncentered(*changed.GetShape()), mass.center);
-  if (shape->GetCenterOfMass() != changed.GetShape()->GetCenterOfMass()) {
-    space_.bodyInterface().SetShape(changed.GetID(), shape, false, JPH::EActivation::DontActivate);
+  if (mass.center != record(changed).center) {
+    setShape(changed, *centeredAt(uncentered(*changed.GetShape()), mass.center));
   }
   applyMass(changed, mass);
+}
+
+void Bodies::setShape(JPH::Body& body, const JPH::Shape& shape) {
+  space_.markEdited(body);
+  space_.bodyInterface().SetShape(body.GetID(), &shape, false, JPH::EActivation::DontActivate);
 }
 
 void Bodies::setSensor(ColliderId collider, bool sensor) {
   colliders_[slotOf(collider)].sensor = sensor;
   JPH::Body& changed = bodyOf(collider);
   classify(changed);
-  space_.bodyInterface().InvalidateContactCache(changed.GetID());
+  space_.markEdited(changed);
 }
 
 JPH::Body* Bodies::find(BodyId id) const {
@@ -174,12 +176,20 @@ JPH::Body* Bodies::find(BodyId id) const {
 
 const JPH::Shape* Bodies::findShape(ColliderId id) const {
   if (slotOf(id) >= colliders_.size()) return nullptr;
-  const JPH::Body* owner = find(records_[colliders_[slotOf(id)].body].id);
+  const JPH::Body* owner = inSlot(colliders_[slotOf(id)].body);
   if (owner == nullptr) return nullptr;
   for (const Part& part : partsOf(*owner)) {
     if (part.collider == id) return part.shape;
   }
   return nullptr;
+}
+
+bool Bodies::isSolidAt(const JPH::Body& body, const JPH::SubShapeID& piece) const {
+  const JPH::Shape& shape = uncentered(*body.GetShape());
+  const bool exists = onlyCollider(body) ||
+                      (shape.GetType() == JPH::EShapeType::Compound &&
+                       static_cast<const JPH::CompoundShape&>(shape).IsSubShapeIDValid(piece));
+  return exists && !colliders_[slotOf(colliderAt(body, piece))].sensor;
 }
 
 ColliderId Bodies::colliderInCompound(const JPH::Body& body, const JPH::SubShapeID& piece) const {
@@ -207,7 +217,7 @@ Result<ShapeRef> Bodies::shapeOf(std::span<const Part> parts, Vec3 center) const
 }
 
 std::vector<Part> Bodies::partsOf(const JPH::Body& body) const {
-  if (const auto& parts = records_[body.GetID().GetIndex()].parts) return *parts;
+  if (const auto& parts = record(body).parts) return *parts;
   if (const ColliderId only = onlyCollider(body)) return {{only, &uncentered(*body.GetShape())}};
   return {};
 }

@@ -50,17 +50,21 @@ class Bodies {
   JPH::Body& body(BodyId id) const { return space_.body(slotOf(id)); }
   JPH::Body& bodyOf(ColliderId id) const { return space_.body(colliders_[slotOf(id)].body); }
   BodyRecord& record(const JPH::Body& body) { return records_[body.GetID().GetIndex()]; }
+  const BodyRecord& record(const JPH::Body& body) const {
+    return records_[body.GetID().GetIndex()];
+  }
 
-  /// Null if the id is stale. These two take any id.
+  /// These take any id or slot, and give null for one that is stale or vacant.
+  JPH::Body* inSlot(std::uint32_t slot) const {
+    return slot < records_.size() ? find(records_[slot].id) : nullptr;
+  }
   JPH::Body* find(BodyId id) const;
   const JPH::Shape* findShape(ColliderId id) const;
 
-  bool isJointed(const JPH::Body& body) const {
-    return records_[body.GetID().GetIndex()].joints > 0;
-  }
+  bool isJointed(const JPH::Body& body) const { return record(body).joints > 0; }
 
   BodyMotion motionOf(const JPH::Body& body) const {
-    return {records_[body.GetID().GetIndex()].id,
+    return {record(body).id,
             {toKeel(body.GetPosition()), toKeel(body.GetRotation())},
             toKeel(body.GetLinearVelocity()),
             toKeel(body.GetAngularVelocity()),
@@ -78,6 +82,9 @@ class Bodies {
     return only ? only : colliderInCompound(body, piece);
   }
 
+  /// Whether `piece`, which may be anything, belongs to a collider that is not a sensor.
+  bool isSolidAt(const JPH::Body& body, const JPH::SubShapeID& piece) const;
+
  private:
   struct ColliderRecord {
     ColliderId id{};
@@ -90,6 +97,7 @@ class Bodies {
   Result<ShapeRef> shapeOf(std::span<const Part> parts, Vec3 center) const;
   std::vector<Part> partsOf(const JPH::Body& body) const;
   void add(const SolverBody& source, const JPH::Shape& shape, std::span<const Part> parts);
+  void setShape(JPH::Body& body, const JPH::Shape& shape);
   void noteColliders(BodyId body, std::span<const SolverCollider> colliders);
   void keepParts(JPH::Body& body, std::span<const Part> parts);
   void classify(JPH::Body& body);

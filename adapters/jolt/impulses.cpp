@@ -2,50 +2,11 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstring>
 
 #include "convert.hpp"
 #include "mobility.hpp"
 
 namespace keel::jolt {
-namespace {
-
-// The layout of Jolt 5.5's saved contacts: a byte and a count of pairs of bodies. Each pair has its
-// ids, their relative pose and a count of manifolds. Each manifold has its key, a count of points
-// and a normal. Each point has two positions, the normal impulse and two friction impulses.
-constexpr std::size_t kHeaderSize = 1;
-constexpr std::size_t kRelativePoseSize = 24;
-constexpr std::size_t kNormalSize = 12;
-constexpr std::size_t kPositionsSize = 24;
-constexpr std::size_t kPointSize = kPositionsSize + 3 * sizeof(float);
-
-struct Reader {
-  std::span<const std::byte> bytes;
-  std::size_t at;
-
-  template <class T>
-  T read() {
-    T value{};
-    if (at + sizeof(T) <= bytes.size()) std::memcpy(&value, bytes.data() + at, sizeof(T));
-    at += sizeof(T);
-    return value;
-  }
-};
-
-struct SavedManifold {
-  JPH::SubShapeIDPair key;
-  std::size_t count, points;
-};
-
-SavedManifold readManifold(Reader& reader) {
-  const auto key = reader.read<JPH::SubShapeIDPair>();
-  const std::size_t count = reader.read<std::uint16_t>();
-  const std::size_t points = reader.at + kNormalSize;
-  reader.at = points + count * kPointSize;
-  return {key, count, points};
-}
-
-}  // namespace
 
 // Sequential impulses without friction, on the changes of velocity.
 void ImpulseEstimator::estimate(const Space& space, std::span<Contact> contacts) {
@@ -92,18 +53,17 @@ void ImpulseEstimator::estimate(const Space& space, std::span<Contact> contacts)
 }
 
 void SolvedImpulses::load(const JPH::PhysicsSystem& system) {
-  recording_.clear();
-  system.SaveState(recording_, JPH::EStateRecorderState::Contacts);
+  {
+    ByteWriter writer(saved_);
+    saveContacts(system, writer);
+  }
   loaded_ = true;
 
   pairs_.clear();
-  Reader reader{recording_.bytes(), kHeaderSize};
-  for (auto pairs = reader.read<std::uint32_t>(); pairs > 0; --pairs) {
-    const auto bodies = reader.read<JPH::BodyPair>();
-    reader.at += kRelativePoseSize;
-    pairs_.push_back({bodies, reader.at});
-    for (auto left = reader.read<std::uint32_t>(); left > 0; --left) readManifold(reader);
-  }
+  ByteReader reader(saved_);
+  forEachPair(reader, [this](const SavedPair& pair, const ByteReader& manifolds) {
+    pairs_.push_back({{pair.a, pair.b}, pair.manifolds, manifolds});
+  });
 }
 
 std::array<float, 4> SolvedImpulses::of(const JPH::PhysicsSystem& system, const Contact& contact) {
@@ -114,14 +74,12 @@ std::array<float, 4> SolvedImpulses::of(const JPH::PhysicsSystem& system, const 
   const auto pair = std::ranges::lower_bound(pairs_, bodies, std::less{}, &Pair::bodies);
   if (pair == pairs_.end()) return impulses;
 
-  Reader reader{recording_.bytes(), pair->manifolds};
-  for (auto left = reader.read<std::uint32_t>(); left > 0; --left) {
+  ByteReader reader = pair->manifolds;
+  for (auto left = pair->count; left > 0; --left) {
     const SavedManifold manifold = readManifold(reader);
     if (!(manifold.key == contact.key)) continue;
-    for (std::size_t i = 0; i < std::min(manifold.count, impulses.size()); ++i) {
-      reader.at = manifold.points + i * kPointSize + kPositionsSize;
-      impulses[i] = reader.read<float>();
-    }
+    ByteReader points(manifold.points);
+    for (float& impulse : impulses) impulse = points.get<SavedPoint>().impulse;
     break;
   }
   return impulses;

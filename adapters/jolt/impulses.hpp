@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "checkpoint.hpp"
 #include "contact.hpp"
 #include "space.hpp"
+#include "state/saved_contacts.hpp"
 
 namespace keel::jolt {
 
@@ -49,12 +49,13 @@ class SolvedImpulses {
  private:
   struct Pair {
     JPH::BodyPair bodies;
-    std::size_t manifolds;  ///< Where their count is.
+    std::uint32_t count;
+    ByteReader manifolds;
   };
 
   void load(const JPH::PhysicsSystem& system);
 
-  Recording recording_;
+  std::vector<std::byte> saved_;
   std::vector<Pair> pairs_;  ///< In ascending order, as Jolt saves them.
   bool loaded_{};
 };

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "checkpoint.hpp"
+#include "pair_filter.hpp"
+#include "state/checkpoint.hpp"
 
 namespace keel::jolt {
 namespace {
@@ -22,6 +23,7 @@ std::unique_ptr<JPH::TempAllocator> makeScratch(const Capacity& capacity) {
 
 void copySetUp(const JPH::PhysicsSystem& from, JPH::PhysicsSystem& to) {
   to.SetPhysicsSettings(from.GetPhysicsSettings());
+  to.SetGravity(from.GetGravity());
   to.SetContactListener(from.GetContactListener());
   to.SetBodyActivationListener(from.GetBodyActivationListener());
   to.SetSimShapeFilter(from.GetSimShapeFilter());
@@ -35,6 +37,7 @@ void copySetUp(const JPH::PhysicsSystem& from, JPH::PhysicsSystem& to) {
 Space::Space(const JPH::ObjectLayerPairFilter& pairFilter)
     : pairFilter_(pairFilter),
       emptyShape_(new JPH::EmptyShape),
+      groupFilter_(makePairFilter(*this)),
       system_(makeSystem()),
       scratch_(makeScratch(capacity_)) {}
 
@@ -72,13 +75,29 @@ JPH::Body& Space::add(JPH::BodyID id, const JPH::BodyCreationSettings& settings,
     const JPH::BodyID previous = slots_[slot]->GetID();
     bodies.DestroyBody(previous);
     slots_[slot] = bodies.CreateBodyWithID(id, settings);
-    waitingInUsedSlots_.push_back(id);
+  }
+
+  JPH::Body& added = *slots_[slot];
+  markEdited(added);  // or Jolt would replay the contacts of an earlier body with the same id
+  if (!added.IsStatic()) {
+    movable_.insert(slot);
+    added.SetCollisionGroup({groupFilter_, slot, 0});
   }
 
   waiting_.push_back(id);
   if (awake) waitingAwake_.push_back(id);
   readyForQueries_.store(false, std::memory_order_relaxed);
-  return *slots_[slot];
+  return added;
+}
+
+void Space::markEdited(JPH::Body& body) {
+  body.InvalidateContactCacheInternal();
+  edited_.insert(body.GetID().GetIndex());
+}
+
+void Space::forgetEdits() {
+  edited_.forEach([this](std::uint32_t slot) { body(slot).ValidateContactCacheInternal(); });
+  edited_.clear();
 }
 
 void Space::remove(std::span<JPH::BodyID> ids) {
@@ -89,6 +108,8 @@ void Space::remove(std::span<JPH::BodyID> ids) {
   for (const JPH::BodyID id : ids) {
     JPH::Body& removed = body(id.GetIndex());
     --trees_[treeOf(removed.GetObjectLayer())].bodies;
+    movable_.erase(id.GetIndex());
+    edited_.erase(id.GetIndex());
     removed.SetShapeInternal(emptyShape_, false);
   }
 }
@@ -101,12 +122,8 @@ void Space::admit() {
 
   insert(waiting_);
   bodyInterface().ActivateBodies(waitingAwake_.data(), countOf(waitingAwake_));
-
-  // Jolt would take the contacts of an earlier body with the same id for the new one's.
-  for (const JPH::BodyID id : waitingInUsedSlots_) bodyInterface().InvalidateContactCache(id);
   waiting_.clear();
   waitingAwake_.clear();
-  waitingInUsedSlots_.clear();
 }
 
 void Space::insert(std::span<JPH::BodyID> ids) {
@@ -194,10 +211,10 @@ void Space::reserve(const Capacity& wanted) {
   if (larger == capacity_) return;
 
   Checkpoint checkpoint;
-  checkpoint.saveGlobals(*system_);
-  checkpoint.saveObjects(*system_, active(), slots_);
+  checkpoint.saveLastStep(*system_);
+  checkpoint.saveObjects(*system_, active());
   rebuild(larger);
-  checkpoint.restore(*system_);  // cannot fail: the contacts fitted in less
+  checkpoint.restore(*system_);
 }
 
 void Space::rebuild(const Capacity& capacity) {
@@ -207,7 +224,6 @@ void Space::rebuild(const Capacity& capacity) {
   for (JPH::Body* each : slots_) {
     all.push_back(each->GetID());
     if (each->IsInBroadPhase()) admitted.push_back(each->GetID());
-    if (each->IsCollisionCacheInvalid()) each->ValidateContactCacheInternal();
   }
   std::vector<JPH::Constraint*> constraints;
   const JPH::Constraints held = system_->GetConstraints();

@@ -16,6 +16,7 @@
 
 #include "capacity.hpp"
 #include "layers.hpp"
+#include "slot_set.hpp"
 #include "solver.hpp"
 
 namespace keel::jolt {
@@ -29,8 +30,15 @@ class Space {
   JPH::Body& body(std::uint32_t slot) const { return *slots_[slot]; }
   const JPH::Shape* emptyShape() const { return emptyShape_; }
 
-  /// One for every slot. A vacant slot holds a body that is in no tree.
-  std::span<JPH::Body* const> slots() const { return slots_; }
+  /// The bodies that are not static.
+  const SlotSet& movable() const { return movable_; }
+
+  /// The bodies whose contacts the next step must find afresh. Jolt 5.5 has a list of these too,
+  /// but neither shows it nor saves it, so a body is marked here before any call that would put it
+  /// there.
+  const SlotSet& edited() const { return edited_; }
+  void markEdited(JPH::Body& body);
+  void forgetEdits();
 
   /// The awake bodies, apart from any that `admit` has yet to see.
   std::span<const JPH::BodyID> active() const;
@@ -83,12 +91,14 @@ class Space {
   Trees layers_;
   const JPH::ObjectLayerPairFilter& pairFilter_;
   JPH::RefConst<JPH::Shape> emptyShape_;
+  JPH::RefConst<JPH::GroupFilter> groupFilter_;
   Capacity capacity_{kFirstCapacity};
   std::unique_ptr<JPH::PhysicsSystem> system_;
   std::unique_ptr<JPH::TempAllocator> scratch_;
-  std::vector<JPH::Body*> slots_;
+  std::vector<JPH::Body*> slots_;  ///< A vacant one holds a body that is in no tree.
+  SlotSet movable_, edited_;
 
-  std::vector<JPH::BodyID> waiting_, waitingAwake_, waitingInUsedSlots_;
+  std::vector<JPH::BodyID> waiting_, waitingAwake_;
   std::array<Tree, kTreeCount> trees_{};
   std::atomic<bool> readyForQueries_{true};
   std::mutex firstQuery_;

@@ -43,7 +43,7 @@ Stepper::Stepper(const SolverSettings& settings, const ContactRules& rules, Spac
   system.SetGravity(toJolt(settings.gravity));
   system.SetBodyActivationListener(this);
   listener_.attach(system);
-  lanes_.onAlarm([this] { checkpoint_.saveObjects(space_.system(), awake_, space_.slots()); });
+  lanes_.onAlarm([this] { checkpoint_.saveObjects(space_.system(), awake_); });
 }
 
 Result<> Stepper::step(float dt, StepOutput& output) {
@@ -65,6 +65,7 @@ Result<> Stepper::step(float dt, StepOutput& output) {
     }
   } while (wakings++ < kMostWakings && undoAndWakeJointed());
 
+  space_.forgetEdits();
   joints_.endStep(dt);
   findLateContacts();
   listMoved(output.moved);
@@ -121,7 +122,7 @@ void Stepper::prepareAwakeBodies(float dt) {
 bool Stepper::trySolve(float dt) {
   woken_.clear();
   fellAsleep_.clear();
-  checkpoint_.saveGlobals(space_.system());
+  checkpoint_.saveLastStep(space_.system());
   lanes_.beginStep(space_.capacity());
   listener_.beginStep(dt);
 
@@ -139,42 +140,40 @@ bool Stepper::undoAndGrow() {
   if (!lanes_.alarmed() || larger == space_.capacity()) return false;
 
   space_.rebuild(larger);
-  return undo();
+  undo();
+  return true;
 }
 
 bool Stepper::undoAndWakeJointed() {
   jointedRisers_.clear();
-  for (const JPH::BodyID id : woken_.ids()) {
-    const JPH::Body& body = space_.body(id.GetIndex());
-    if (bodies_.isJointed(body) && wasSolved(body)) jointedRisers_.push_back(id);
+  for (const Placement& riser : woken_) {
+    const JPH::Body& body = space_.body(riser.id.GetIndex());
+    if (bodies_.isJointed(body) && wasSolved(body)) jointedRisers_.push_back(riser.id);
   }
   if (jointedRisers_.empty() || !lanes_.alarmed()) return false;
 
-  undo();  // cannot fail: the contacts came from this system
+  undo();
   space_.bodyInterface().ActivateBodies(jointedRisers_.data(),
                                         static_cast<int>(jointedRisers_.size()));
   return true;
 }
 
-bool Stepper::undo() {
-  if (!checkpoint_.restore(space_.system())) return false;
+void Stepper::undo() {
+  checkpoint_.restore(space_.system());
   joints_.undoStep();
   for (std::size_t i = 0; i < awake_.size(); ++i) {
     JPH::MotionProperties& motion = *space_.body(awake_[i].GetIndex()).GetMotionProperties();
     motion.SetLinearVelocity(toJolt(velocities_[i].linear));
     motion.SetAngularVelocity(toJolt(velocities_[i].angular));
   }
-  woken_.restore(space_.system());
-  space_.bodyInterface().DeactivateBodies(woken_.ids().data(),
-                                          static_cast<int>(woken_.ids().size()));
-  return true;
+  for (const Placement& riser : woken_) restoreBody(space_.system(), {riser, {}});
 }
 
 void Stepper::findLateContacts() {
   lateRisers_.clear();
-  for (const JPH::BodyID id : woken_.ids()) {
-    const JPH::Body& body = space_.body(id.GetIndex());
-    if (body.IsActive() && !wasSolved(body)) lateRisers_.push_back(id);
+  for (const Placement& riser : woken_) {
+    const JPH::Body& body = space_.body(riser.id.GetIndex());
+    if (body.IsActive() && !wasSolved(body)) lateRisers_.push_back(riser.id);
   }
   std::sort(lateRisers_.begin(), lateRisers_.end());
   for (const JPH::BodyID id : lateRisers_) {
@@ -190,7 +189,9 @@ void Stepper::listMoved(std::vector<BodyMotion>& moved) const {
 
 // Jolt makes these two calls one at a time.
 void Stepper::OnBodyActivated(const JPH::BodyID& id, JPH::uint64 /*userData*/) {
-  if (solving_) woken_.add(space_.system(), space_.body(id.GetIndex()));
+  if (!solving_) return;
+  woken_.push_back(placementOf(space_.body(id.GetIndex())));
+  woken_.back().awake = 0;
 }
 
 void Stepper::OnBodyDeactivated(const JPH::BodyID& id, JPH::uint64 /*userData*/) {

@@ -12,7 +12,6 @@
 #include <vector>
 
 #include "bodies.hpp"
-#include "checkpoint.hpp"
 #include "contact_listener.hpp"
 #include "contact_report.hpp"
 #include "joints/joints.hpp"
@@ -20,6 +19,7 @@
 #include "keel/solver/step_output.hpp"
 #include "lanes.hpp"
 #include "space.hpp"
+#include "state/checkpoint.hpp"
 
 namespace keel::jolt {
 
@@ -43,7 +43,7 @@ class Stepper final : private JPH::BodyActivationListener {
   bool trySolve(float dt);
   bool undoAndGrow();
   bool undoAndWakeJointed();
-  bool undo();
+  void undo();
   void findLateContacts();
   void listMoved(std::vector<BodyMotion>& moved) const;
 
@@ -62,7 +62,7 @@ class Stepper final : private JPH::BodyActivationListener {
   bool solving_{};
   std::vector<JPH::BodyID> awake_;  ///< As the step began.
   std::vector<Velocities> velocities_;
-  BodyStates woken_;  ///< As they lay.
+  std::vector<Placement> woken_;  ///< As they lay.
   std::vector<JPH::BodyID> fellAsleep_, lateRisers_, jointedRisers_;
   Checkpoint checkpoint_;
 };

@@ -1,13 +1,16 @@
 #include "constraint.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <numbers>
 #include <span>
 
 #include "../convert.hpp"
+#include "../state/recorders.hpp"
 #include "row_constraint.hpp"
 
 namespace keel::jolt {
@@ -123,40 +126,25 @@ bool needsRows(const SolverJoint& joint, const JPH::Body& a, const JPH::Body& b)
          (joint.type != JointType::Slider && joint.limits && joint.limits->max > kWidestHalfRange);
 }
 
+std::size_t warmStartSize(const JPH::Constraint& constraint) {
+  switch (constraint.GetSubType()) {
+    case Kind::Distance: return 4;
+    case Kind::Fixed: return 6;
+    case Kind::Hinge:
+    case Kind::Slider: return 7;
+    default: return std::tuple_size_v<WarmStart>;
+  }
+}
+
 // A constraint's own saved state: whether it is enabled, its warm start, and then its motors.
-class SavedConstraint final : public JPH::StateRecorder {
- public:
-  explicit SavedConstraint(const JPH::Constraint& constraint) {
-    constraint.SaveState(*this);
-    at_ = 0;
-    switch (constraint.GetSubType()) {
-      case Kind::Distance: floats_ = 4; break;
-      case Kind::Fixed: floats_ = 6; break;
-      case Kind::Hinge:
-      case Kind::Slider: floats_ = 7; break;
-      default: break;
-    }
-  }
+using SavedConstraint = std::array<std::byte, 128>;
 
-  std::span<std::byte> warmStart() { return std::span(bytes_).subspan(1, floats_ * sizeof(float)); }
-
-  void WriteBytes(const void* data, std::size_t count) override {
-    std::memcpy(&bytes_[at_], data, count);
-    at_ += count;
-  }
-
-  void ReadBytes(void* data, std::size_t count) override {
-    std::memcpy(data, &bytes_[at_], count);
-    at_ += count;
-  }
-
-  bool IsEOF() const override { return false; }
-  bool IsFailed() const override { return false; }
-
- private:
-  std::array<std::byte, 128> bytes_{};
-  std::size_t at_{}, floats_{std::tuple_size_v<WarmStart>};
-};
+SavedConstraint save(const JPH::Constraint& constraint) {
+  SavedConstraint saved{};
+  Tape<std::byte> tape(saved);
+  constraint.SaveState(tape);
+  return saved;
+}
 
 JointReaction hingeImpulse(const JPH::HingeConstraint& hinge, const Stance& stance) {
   // Rounding decides which two directions Jolt picks, so these must be its very operations.
@@ -258,16 +246,28 @@ void setMotor(JPH::TwoBodyConstraint& constraint, std::optional<SolverMotor> mot
 }
 
 WarmStart warmStartOf(const JPH::TwoBodyConstraint& constraint) {
-  SavedConstraint saved(constraint);
   WarmStart warmStart{};
-  std::memcpy(warmStart.data(), saved.warmStart().data(), saved.warmStart().size());
+  std::memcpy(warmStart.data(), &save(constraint)[1], warmStartSize(constraint) * sizeof(float));
   return warmStart;
 }
 
 void setWarmStart(JPH::TwoBodyConstraint& constraint, const WarmStart& warmStart) {
-  SavedConstraint saved(constraint);
-  std::memcpy(saved.warmStart().data(), warmStart.data(), saved.warmStart().size());
-  constraint.RestoreState(saved);
+  SavedConstraint saved = save(constraint);
+  std::memcpy(&saved[1], warmStart.data(), warmStartSize(constraint) * sizeof(float));
+  Tape<std::byte> tape(saved);
+  constraint.RestoreState(tape);
+}
+
+bool isSoundWarmStart(const JPH::TwoBodyConstraint& constraint, const WarmStart& warmStart,
+                      float most) {
+  const bool hasDirection = constraint.GetSubType() == Kind::Distance;
+  const auto used = std::span(warmStart).first(warmStartSize(constraint));
+  const auto isBounded = [most](float impulse) { return std::abs(impulse) <= most; };
+  const auto isBlank = [](float unused) { return std::bit_cast<std::uint32_t>(unused) == 0; };
+  constexpr float kUnitTolerance = 1e-2F;  // a length that is nearly too small for a float is rough
+  return std::ranges::all_of(hasDirection ? used.first(1) : used, isBounded) &&
+         std::ranges::all_of(std::span(warmStart).subspan(used.size()), isBlank) &&
+         (!hasDirection || JPH::Vec3(used[1], used[2], used[3]).IsNormalized(kUnitTolerance));
 }
 
 void cancelStall(JPH::TwoBodyConstraint& constraint) {

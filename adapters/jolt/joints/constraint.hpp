@@ -36,6 +36,10 @@ void setMotor(JPH::TwoBodyConstraint& constraint, std::optional<SolverMotor> mot
 WarmStart warmStartOf(const JPH::TwoBodyConstraint& constraint);
 void setWarmStart(JPH::TwoBodyConstraint& constraint, const WarmStart& warmStart);
 
+/// Whether the constraint could have it, with no impulse above `most`.
+bool isSoundWarmStart(const JPH::TwoBodyConstraint& constraint, const WarmStart& warmStart,
+                      float most);
+
 /// For a hinge or a slider with a motor and limits. Takes out of its warm start what the two spend
 /// on each other, which would build up step by step and take as long to undo.
 void cancelStall(JPH::TwoBodyConstraint& constraint);

@@ -27,6 +27,7 @@ Result<> Joints::createJoint(const SolverJoint& joint) {
   space_->system().AddConstraint(record.constraint);
   if (joint.bodyA) ++bodies_->record(a).joints;
   ++bodies_->record(b).joints;
+  ++count_;
   return {};
 }
 
@@ -36,6 +37,7 @@ void Joints::destroyJoint(JointId id) {
   --bodies_->record(*record.constraint->GetBody2()).joints;
   space_->system().RemoveConstraint(record.constraint);
   record = {};
+  --count_;
 }
 
 // The frames follow the limits, and Jolt cannot move a constraint's frames.

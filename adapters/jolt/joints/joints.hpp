@@ -34,6 +34,8 @@ class Joints final : public SolverJointAccess {
   void setMotor(JointId id, std::optional<SolverMotor> motor) override;
   JointReaction reaction(JointId id) const override { return records_[slotOf(id)].reaction; }
 
+  std::uint32_t count() const { return count_; }
+
   /// By slot.
   std::span<JointRecord> records() { return records_; }
 
@@ -59,6 +61,7 @@ class Joints final : public SolverJointAccess {
   Space* space_{};
   Bodies* bodies_{};
   std::vector<JointRecord> records_;
+  std::uint32_t count_{};
   std::vector<Solving> solving_;
 
   // Scratch.

@@ -1,0 +1,223 @@
+// Checks a state from outside the process against the objects that the adapter holds. Jolt checks
+// nothing: it trusts every count and id, and one bad number spreads to all that its body touches.
+//
+// The bounds lie far beyond what a simulation reaches, and well short of overflowing in a step.
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <optional>
+#include <string>
+
+#include "keel/limits.hpp"
+#include "saved_contacts.hpp"
+#include "state_access.hpp"
+
+namespace keel::jolt {
+namespace {
+
+constexpr float kFarthest = 1e12F;       // m; a body may have been falling for years
+constexpr float kFarthestJoined = 1e8F;  // m, of a jointed body, a contact's point or a pair's gap
+constexpr float kFastestKinematic = 1e9F;  // m/s
+constexpr float kFastestSpin =
+    1e8F;                           // rad/s, of a kinematic body: half a turn in the shortest step
+constexpr float kMostKick = 2e12F;  // an impulse or an effort, over the mass that it acts on
+constexpr float kMostImpulse = 1e20F;  // on a body whose mass is not known
+
+// False for a NaN.
+bool within(float value, float most) { return std::abs(value) <= most; }
+bool within(Vec3 v, float most) {
+  return within(v.x, most) && within(v.y, most) && within(v.z, most);
+}
+bool isFinite(Vec3 v) { return within(v, std::numeric_limits<float>::max()); }
+
+bool isUnit(float lengthSquared) {
+  constexpr float kTolerance = 1e-4F;
+  return within(lengthSquared - 1, kTolerance);
+}
+
+class StateChecker {
+ public:
+  StateChecker(Simulation& simulation, std::span<const std::byte> bytes)
+      : space_(simulation.space),
+        bodies_(simulation.bodies),
+        joints_(simulation.joints),
+        reader_(bytes) {}
+
+  Result<> run() {
+    const auto format = reader_.get<std::uint32_t>();
+    if (reader_.ok() && format != kStateFormat) {
+      return Error{ErrorCode::Incompatible, "the Jolt state has format " + std::to_string(format) +
+                                                "; this adapter reads " +
+                                                std::to_string(kStateFormat)};
+    }
+    const auto lastStep = reader_.get<float>();
+    require(lastStep == 0 || (lastStep >= limits::kMinStep && lastStep <= limits::kMaxStep),
+            "has a last step of an impossible length");
+    checkBodies();
+    checkEdits();
+    checkJoints();
+    checkContacts();
+    require(reader_.finished(), "has bytes left over");
+    if (fault_ == nullptr) return {};
+    return Error{ErrorCode::CorruptData, std::string("the Jolt state ") + fault_};
+  }
+
+ private:
+  // Keeps the first fault, and stops the reader so that every later count is 0.
+  bool require(bool holds, const char* fault) {
+    if (fault_ == nullptr && !reader_.ok()) fault_ = "is cut short, or has a wrong count or tag";
+    if (fault_ == nullptr && !holds) fault_ = fault;
+    if (fault_ != nullptr) reader_.fail();
+    return fault_ == nullptr;
+  }
+
+  // Null unless the adapter holds it.
+  const JPH::Body* find(JPH::BodyID id) const {
+    const JPH::Body* body = bodies_.inSlot(id.GetIndex());
+    return body != nullptr && body->GetID() == id ? body : nullptr;
+  }
+
+  float mostImpulseOn(const JPH::Body* body) const {
+    if (body == nullptr) return kMostImpulse;
+    return body->IsDynamic() ? kMostKick * bodies_.record(*body).mass
+                             : kMostKick * limits::kMaxMass;
+  }
+
+  void checkBodies() {
+    require(reader_.get<std::uint32_t>() == space_.movable().size(),
+            "has other bodies than the world");
+    space_.movable().forEach([this](std::uint32_t slot) {
+      const JPH::Body& body = space_.body(slot);
+      const auto [placement, movement] = readBodyState(reader_);
+      const Quat q = placement.rotation;
+      require(placement.id == body.GetID(), "has other bodies than the world");
+      require(placement.awake <= 1, "has a body that is neither awake nor asleep");
+      require(within(placement.center, bodies_.isJointed(body) ? kFarthestJoined : kFarthest) &&
+                  isUnit(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w),
+              "has a body with an impossible pose");
+      checkMovement(body, movement);
+    });
+  }
+
+  void checkMovement(const JPH::Body& body, const Movement& movement) {
+    const JPH::MotionProperties& motion = *body.GetMotionProperties();
+    require(within(movement.linear, body.IsDynamic() ? 2 * kMaxSpeed : kFastestKinematic) &&
+                within(movement.angular, body.IsDynamic() ? 2 * kMaxAngularSpeed : kFastestSpin),
+            "has a body with an impossible velocity");
+    require(within(movement.force * motion.GetInverseMassUnchecked(), kMostKick) &&
+                (body.IsDynamic()
+                     ? within(movement.torque * motion.GetInverseInertiaDiagonal().ReduceMax(),
+                              kMostKick)
+                     : movement.torque == Vec3{}),
+            "has a body under an impossible force");
+    require(movement.secondsStill >= 0 && std::isfinite(movement.secondsStill),
+            "has a body with an impossible sleep timer");
+  }
+
+  void checkEdits() {
+    std::uint32_t least = 0;
+    for (auto left = reader_.getCount(sizeof(JPH::BodyID)); left > 0; --left) {
+      const auto id = reader_.get<JPH::BodyID>();
+      if (!require(find(id) != nullptr && id.GetIndex() >= least,
+                   "has an edited body that is unknown or out of order")) {
+        return;
+      }
+      edited_.insert(id.GetIndex());
+      least = id.GetIndex() + 1;
+    }
+  }
+
+  void checkJoints() {
+    require(reader_.get<std::uint32_t>() == joints_.count(), "has other joints than the world");
+    for (const JointRecord& record : joints_.records()) {
+      if (!record.joint.id) continue;
+      const auto state = reader_.get<JointState>();
+      const JPH::TwoBodyConstraint& constraint = *record.constraint;
+      const float most =
+          std::min(mostImpulseOn(constraint.GetBody1()), mostImpulseOn(constraint.GetBody2()));
+      require(state.id == record.joint.id, "has other joints than the world");
+      require(isSoundWarmStart(constraint, state.warmStart, most) &&
+                  isFinite(state.reaction.force) && isFinite(state.reaction.torque),
+              "has a joint under an impossible load");
+      require(record.joint.motor ? within(state.motorVelocity, 2 * limits::kMaxSpeed)
+                                 : std::bit_cast<std::uint32_t>(state.motorVelocity) == 0,
+              "has a motor with an impossible speed");
+    }
+  }
+
+  void checkContacts() {
+    const std::span<const std::byte> contacts = reader_.rest();
+    std::optional<JPH::BodyPair> previous;
+    forEachPair(reader_, [&](const SavedPair& pair, ByteReader manifolds) {
+      const JPH::BodyPair bodies(pair.a, pair.b);
+      require(pair.a < pair.b && (!previous || *previous < bodies), "has contacts out of order");
+      previous = bodies;
+      constexpr float kMostPart = 1.001F;  // of a unit quaternion, with rounding
+      require(within(pair.offset, kFarthestJoined) && within(pair.turn, kMostPart),
+              "has a pair of bodies in an impossible pose");
+      checkManifolds(pair, manifolds);
+    });
+
+    // Jolt only ever compares these.
+    std::optional<JPH::SubShapeIDPair> last;
+    for (auto left = reader_.getCount(sizeof(JPH::SubShapeIDPair)); left > 0; --left) {
+      const auto key = reader_.get<JPH::SubShapeIDPair>();
+      if (!require(!last || *last < key, "has swept hits out of order")) return;
+      last = key;
+    }
+
+    const Capacity room = roomForContacts(contacts);
+    require(room.pairs <= kLastCapacity.pairs && room.contacts <= kLastCapacity.contacts,
+            "has more contacts than Jolt can hold");
+  }
+
+  // Jolt replays the manifolds of two bodies that have not been edited. Of any others it takes only
+  // the impulses, and their pieces may be those of shapes that have gone.
+  void checkManifolds(const SavedPair& pair, ByteReader& manifolds) {
+    const JPH::Body* a = find(pair.a);
+    const JPH::Body* b = find(pair.b);
+    const bool replayed = a != nullptr && b != nullptr && !edited_.contains(pair.a.GetIndex()) &&
+                          !edited_.contains(pair.b.GetIndex());
+    const float most = std::min(mostImpulseOn(a), mostImpulseOn(b));
+
+    std::optional<JPH::SubShapeIDPair> previous;
+    for (auto left = pair.manifolds; left > 0; --left) {
+      const SavedManifold manifold = readManifold(manifolds);
+      const JPH::SubShapeIDPair& key = manifold.key;
+      require(key.GetBody1ID() == pair.a && key.GetBody2ID() == pair.b &&
+                  (!previous || *previous < key),
+              "has contacts out of order");
+      previous = key;
+      require(!replayed || (bodies_.isSolidAt(*a, key.GetSubShapeID1()) &&
+                            bodies_.isSolidAt(*b, key.GetSubShapeID2())),
+              "has a contact on a collider that is missing or not solid");
+      require(
+          manifold.count >= 1 && manifold.count <= JPH::ContactConstraintManager::MaxContactPoints,
+          "has a contact with no points, or too many");
+      require(isUnit(lengthSquared(manifold.normal)), "has a contact with an impossible normal");
+
+      for (ByteReader points(manifold.points); !points.finished();) {
+        const auto point = points.get<SavedPoint>();
+        require(within(point.onA, kFarthestJoined) && within(point.onB, kFarthestJoined) &&
+                    within({point.impulse, point.friction[0], point.friction[1]}, most),
+                "has a contact with an impossible point or impulse");
+      }
+    }
+  }
+
+  const Space& space_;
+  const Bodies& bodies_;
+  Joints& joints_;
+  ByteReader reader_;
+  SlotSet edited_;
+  const char* fault_{};
+};
+
+}  // namespace
+
+Result<> StateAccess::checkState(std::span<const std::byte> bytes) {
+  return StateChecker(*simulation_, bytes).run();
+}
+
+}  // namespace keel::jolt
