@@ -19,6 +19,7 @@ JPH::Vec3 withoutOverflow(Vec3 effort, float inverseMass) {
 }  // namespace
 
 void BodyAccess::setPose(BodyId id, const Pose& pose) {
+  space_->forgetPlacement(toJolt(id));
   space_->bodyInterface().SetPositionAndRotation(
       toJolt(id), toJolt(pose.position), toJolt(pose.rotation), JPH::EActivation::DontActivate);
 }

@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "pair_filter.hpp"
-#include "state/checkpoint.hpp"
 
 namespace keel::jolt {
 namespace {
@@ -93,6 +92,15 @@ JPH::Body& Space::add(JPH::BodyID id, const JPH::BodyCreationSettings& settings,
 void Space::markEdited(JPH::Body& body) {
   body.InvalidateContactCacheInternal();
   edited_.insert(body.GetID().GetIndex());
+  forgetPlacement(body.GetID());
+}
+
+Placement Space::fetchPlacement(std::uint32_t slot) {
+  const Placement found = placementOf(body(slot));
+  if (found.awake != 0) return found;
+  if (slot >= placements_.size()) placements_.resize(slots_.size());
+  placed_.insert(slot);
+  return placements_[slot] = found;
 }
 
 void Space::forgetEdits() {

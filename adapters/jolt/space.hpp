@@ -18,6 +18,7 @@
 #include "layers.hpp"
 #include "slot_set.hpp"
 #include "solver.hpp"
+#include "state/checkpoint.hpp"
 
 namespace keel::jolt {
 
@@ -39,6 +40,13 @@ class Space {
   const SlotSet& edited() const { return edited_; }
   void markEdited(JPH::Body& body);
   void forgetEdits();
+
+  /// A sleeper's is remembered, so that saving and restoring need not fetch it from all over
+  /// memory. Whatever wakes or moves a body must call `forgetPlacement`.
+  Placement placement(std::uint32_t slot) {
+    return placed_.contains(slot) ? placements_[slot] : fetchPlacement(slot);
+  }
+  void forgetPlacement(JPH::BodyID id) { placed_.erase(id.GetIndex()); }
 
   /// The awake bodies, apart from any that `admit` has yet to see.
   std::span<const JPH::BodyID> active() const;
@@ -83,6 +91,7 @@ class Space {
   };
 
   std::unique_ptr<JPH::PhysicsSystem> makeSystem() const;
+  Placement fetchPlacement(std::uint32_t slot);
   void insert(std::span<JPH::BodyID> ids);
   void forgetChurn();
   Churn churn() const;
@@ -96,7 +105,8 @@ class Space {
   std::unique_ptr<JPH::PhysicsSystem> system_;
   std::unique_ptr<JPH::TempAllocator> scratch_;
   std::vector<JPH::Body*> slots_;  ///< A vacant one holds a body that is in no tree.
-  SlotSet movable_, edited_;
+  SlotSet movable_, edited_, placed_;
+  std::vector<Placement> placements_;  ///< By slot, for those in `placed_`.
 
   std::vector<JPH::BodyID> waiting_, waitingAwake_;
   std::array<Tree, kTreeCount> trees_{};

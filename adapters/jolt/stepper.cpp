@@ -189,6 +189,7 @@ void Stepper::listMoved(std::vector<BodyMotion>& moved) const {
 
 // Jolt makes these two calls one at a time.
 void Stepper::OnBodyActivated(const JPH::BodyID& id, JPH::uint64 /*userData*/) {
+  space_.forgetPlacement(id);
   if (!solving_) return;
   woken_.push_back(placementOf(space_.body(id.GetIndex())));
   woken_.back().awake = 0;

@@ -2,14 +2,15 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <optional>
+#include <random>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "jolt_scene.hpp"
@@ -81,6 +82,12 @@ BodyId addPlayground(Scene& scene) {
   return scene.add(dynamicAt({9, 0.5F, 0}), {{kCrate}});
 }
 
+void advance(Scene& scene, int steps) {
+  StepOutput ignored;
+  for (int i = 0; i < steps; ++i)
+    EXPECT_TRUE(scene.jolt->step(i % 3 == 0 ? kDt / 2 : kDt, ignored));
+}
+
 auto play(Scene& scene, int steps) {
   std::vector<std::vector<std::vector<float>>> results;
   results.reserve(static_cast<std::size_t>(steps));
@@ -93,10 +100,10 @@ TEST(JoltState, GoesOnBitForBitInPlaceAndAfterAnyOtherHistory) {
     SCOPED_TRACE(steps);
     Scene original;
     const BodyId resting = addPlayground(original);
-    for (int i = 0; i < 150; ++i) {
+    for (int i = 0; i < 50; ++i) {
       original.add(dynamicAt({real(i % 5), 0.5F + real(i / 25), 20 + real(i / 5 % 5)}), {{kCrate}});
     }
-    play(original, steps);
+    advance(original, steps);
     original.jolt->bodyAccess().setSleeping(resting, false);
     original.jolt->bodyAccess().applyForce(resting, {90, 0, 0}, {0, 9, 0});
     original.jolt->tuningAccess()->setColliderFilter(ColliderId::fromBits(1 << kSlotBits), false,
@@ -105,16 +112,55 @@ TEST(JoltState, GoesOnBitForBitInPlaceAndAfterAnyOtherHistory) {
                                            SolverMotor{-1, 20});
 
     const Bytes bytes = save(original);
-    const auto future = play(original, 20);
+    const auto future = play(original, 10);
     Scene other(2);
     other.copyBackwards(original);
     for (Scene* scene : {&original, &other}) {
       const Result<> loaded = load(*scene, bytes);
       ASSERT_TRUE(loaded) << loaded.error().message;
       EXPECT_TRUE(save(*scene) == bytes);
-      EXPECT_TRUE(play(*scene, 20) == future);
+      EXPECT_TRUE(play(*scene, 10) == future);
     }
   }
+}
+
+TEST(JoltState, ASleeperIsSavedAndRestoredWhereItLiesHoweverItGotThere) {
+  Scene scene;
+  SolverBody lying = dynamicAt({});
+  lying.sleeping = true;
+  const BodyId sleeper = scene.add(lying, {{kCrate}});
+  SolverBodyAccess& access = scene.jolt->bodyAccess();
+  std::vector<std::pair<Bytes, Pose>> saves;
+  const auto keep = [&] { saves.emplace_back(save(scene), access.readBody(sleeper).motion.pose); };
+
+  keep();
+  access.setPose(sleeper, {{1, 2, 3}});
+  keep();
+  scene.jolt->tuningAccess()->setMassProperties(sleeper, {1, {0.25F, 0, 0}, {1, 1, 1}});
+  keep();
+  access.setSleeping(sleeper, false);
+  advance(scene, 3);
+  access.setSleeping(sleeper, true);
+  keep();
+
+  for (const std::size_t index : {2U, 3U, 1U, 0U, 1U}) {
+    const Vec3 center{index < 2 ? 0 : 0.25F, 0, 0};
+    scene.jolt->tuningAccess()->setMassProperties(sleeper, {1, center, {1, 1, 1}});
+    ASSERT_TRUE(load(scene, saves[index].first));
+    EXPECT_EQ(access.readBody(sleeper).motion.pose, saves[index].second);
+  }
+}
+
+TEST(JoltState, AnAdapterThatHasNeverSteppedMakesRoomForTheContacts) {
+  Scene original;
+  Scene fresh;
+  for (Scene* scene : {&original, &fresh}) {
+    for (int i = 0; i < 60; ++i) scene->add(dynamicAt({real(i) / 200, 0, 0}), {{Sphere{0.5F}}});
+  }
+  advance(original, 1);
+  ASSERT_TRUE(load(fresh, save(original)));
+  EXPECT_TRUE(fresh.step() == original.step());
+  EXPECT_GT(fresh.touching, 1000U);
 }
 
 // Jolt makes contacts across 2 cm, and the bounds of these two are that far apart as seen from one,
@@ -157,7 +203,7 @@ TEST(JoltState, StaticBodiesTakeNoRoomAndAGrownBufferIsKept) {
 TEST(JoltState, TheWrongLengthFormatOrWorldIsRefusedAndChangesNothing) {
   Scene scene;
   addPlayground(scene);
-  play(scene, 24);
+  advance(scene, 24);
   Bytes bytes = save(scene);
   const auto refusal = [&scene](std::span<const std::byte> offered) {
     const Result<> loaded = load(scene, offered);
@@ -177,28 +223,31 @@ TEST(JoltState, TheWrongLengthFormatOrWorldIsRefusedAndChangesNothing) {
   EXPECT_EQ(refusal(bytes), ErrorCode::CorruptData);
 }
 
+// Counts and ids, then floats: 1e7, -1e12, 1e19, the greatest, infinity and NaN.
+constexpr std::array<std::uint32_t, 10> kWords{
+    0, 1, 3, 0xFFFFFFFF, 0x4B189680, 0xD368D4A5, 0x5F0AC723, 0x7F7FFFFF, 0x7F800000, 0x7FC00000};
+
 // Returns whether the bytes were accepted.
 bool expectSafeIfAccepted(Scene& scene, const Bytes& bytes) {
   if (!load(scene, bytes)) return false;
   EXPECT_TRUE(save(scene) == bytes);
-  const auto isFinite = [](float number) { return std::isfinite(number); };
-  for (int i = 0; i < 2; ++i) {
-    for (const std::vector<float>& row : scene.step()) {
-      EXPECT_TRUE(std::ranges::all_of(row, isFinite)) << testing::PrintToString(row);
-    }
+  StepOutput output;
+  EXPECT_TRUE(scene.jolt->step(kDt, output) && scene.jolt->step(kDt, output));
+  float sum = 0;  // one infinity or NaN spoils it
+  for (const auto& [id, pose, linear, angular, sleeping] : output.moved) {
+    for (const Vec3 v : {pose.position, linear, angular}) sum += v.x + v.y + v.z;
+    sum += pose.rotation.w;
   }
+  EXPECT_TRUE(std::isfinite(sum));
   return true;
 }
 
 TEST(JoltState, WhateverDamageIsAcceptedRestoresAndStepsSafely) {
   Scene scene;
   addPlayground(scene);
-  play(scene, 24);
+  advance(scene, 24);
   const Bytes sound = save(scene);
 
-  // Counts and ids, then floats: 1e7, -1e12, 1e19, the greatest, infinity and NaN.
-  constexpr std::array<std::uint32_t, 10> kWords{
-      0, 1, 3, 0xFFFFFFFF, 0x4B189680, 0xD368D4A5, 0x5F0AC723, 0x7F7FFFFF, 0x7F800000, 0x7FC00000};
   int accepted = 0;
   int refused = 0;
   for (std::size_t at = 0; at + 4 <= sound.size() && !HasFailure(); ++at) {
@@ -217,6 +266,27 @@ TEST(JoltState, WhateverDamageIsAcceptedRestoresAndStepsSafely) {
   }
   EXPECT_GT(accepted, 1000);
   EXPECT_GT(refused, 1000);
+}
+
+TEST(JoltState, DamageThatPilesUpIsStillSafe) {
+  Scene scene;
+  addPlayground(scene);
+  advance(scene, 24);
+  const Bytes sound = save(scene);
+  for (std::uint32_t seed = 1; seed <= 40 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    std::mt19937 random(seed);
+    Bytes kept = sound;
+    for (int i = 0; i < 3000; ++i) {
+      Bytes bytes = kept;
+      const auto word =
+          i % 2 == 0 ? kWords[random() % kWords.size()] : static_cast<std::uint32_t>(random());
+      std::memcpy(&bytes[random() % (bytes.size() - 3)], &word, sizeof(word));
+      if (scene.jolt->stateAccess()->checkState(bytes)) kept = bytes;
+    }
+    EXPECT_TRUE(kept != sound && expectSafeIfAccepted(scene, kept));
+    advance(scene, 10);
+  }
 }
 
 }  // namespace

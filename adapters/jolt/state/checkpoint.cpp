@@ -1,7 +1,6 @@
 #include "checkpoint.hpp"
 
 #include <array>
-#include <bit>
 
 #include "../convert.hpp"
 #include "recorders.hpp"
@@ -57,15 +56,9 @@ Movement movementOf(const JPH::Body& body) {
 void restoreBody(JPH::PhysicsSystem& system, const BodyState& state) {
   const auto& [placement, movement] = state;
   JPH::Body& body = *system.GetBodyLockInterfaceNoLock().TryGetBody(placement.id);
-  if (placement.awake == 0) {
-    // Restoring alone would leave it marked as a member of its last island.
-    if (body.IsActive()) {
-      system.GetBodyInterfaceNoLock().DeactivateBody(placement.id);
-    } else if (std::bit_cast<std::array<std::uint32_t, 9>>(placementOf(body)) ==
-               std::bit_cast<std::array<std::uint32_t, 9>>(placement)) {
-      return;
-    }
-  }
+
+  // Restoring alone would leave a sleeper marked as a member of its last island.
+  if (placement.awake == 0) system.GetBodyInterfaceNoLock().DeactivateBody(placement.id);
 
   JoltBody saved{.unused = {},
                  .awake = placement.awake != 0,

@@ -1,9 +1,19 @@
-// Saving and restoring. Neither visits a static body, unless it was edited since the last step.
+// Saving and restoring. Neither visits a static body or a sleeper that has been left alone.
 #include "state_access.hpp"
+
+#include <array>
+#include <bit>
 
 #include "saved_contacts.hpp"
 
 namespace keel::jolt {
+namespace {
+
+auto bitsOf(const Placement& placement) {
+  return std::bit_cast<std::array<std::uint32_t, sizeof(Placement) / 4>>(placement);
+}
+
+}  // namespace
 
 void StateAccess::saveState(std::vector<std::byte>& bytes) {
   Space& space = simulation_->space;
@@ -15,9 +25,9 @@ void StateAccess::saveState(std::vector<std::byte>& bytes) {
 
   writer.put(space.movable().size());
   space.movable().forEach([&](std::uint32_t slot) {
-    const JPH::Body& body = space.body(slot);
-    writer.put(placementOf(body));
-    if (body.IsActive()) writer.put(movementOf(body));
+    const Placement placement = space.placement(slot);
+    writer.put(placement);
+    if (placement.awake != 0) writer.put(movementOf(space.body(slot)));
   });
 
   writer.put(space.edited().size());
@@ -41,7 +51,12 @@ void StateAccess::restoreState(std::span<const std::byte> bytes) {
   ByteReader reader(bytes.subspan(sizeof(kStateFormat)));
   setLastStep(space.system(), reader.get<float>());
   for (auto left = reader.get<std::uint32_t>(); left > 0; --left) {
-    restoreBody(space.system(), readBodyState(reader));
+    const BodyState state = readBodyState(reader);
+    const Placement& wanted = state.placement;
+    if (wanted.awake == 0 && bitsOf(space.placement(wanted.id.GetIndex())) == bitsOf(wanted))
+      continue;
+    space.forgetPlacement(wanted.id);
+    restoreBody(space.system(), state);
   }
 
   space.forgetEdits();
