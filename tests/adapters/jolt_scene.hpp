@@ -64,14 +64,13 @@ class Scene final : ContactRules {
   // Makes all that `other` has ever made, last first, and steps after each.
   void copyBackwards(const Scene& other) {
     StepOutput ignored;
-    for (auto each = other.madeBodies_.rbegin(); each != other.madeBodies_.rend(); ++each) {
-      SolverBody body = each->first;
-      body.colliders = each->second;
-      EXPECT_TRUE(jolt->createBodies({&body, 1}) && jolt->step(kDt / 3, ignored));
-    }
-    for (auto each = other.joints_.rbegin(); each != other.joints_.rend(); ++each) {
-      EXPECT_TRUE(jolt->jointAccess()->createJoint(*each) && jolt->step(kDt / 3, ignored));
-    }
+    std::for_each(other.madeBodies_.rbegin(), other.madeBodies_.rend(), [&](auto made) {
+      made.first.colliders = made.second;
+      EXPECT_TRUE(jolt->createBodies({&made.first, 1}) && jolt->step(kDt / 3, ignored));
+    });
+    std::for_each(other.joints_.rbegin(), other.joints_.rend(), [&](const SolverJoint& joint) {
+      EXPECT_TRUE(jolt->jointAccess()->createJoint(joint) && jolt->step(kDt / 3, ignored));
+    });
     joints_ = other.joints_;
   }
 
