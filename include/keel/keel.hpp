@@ -1,4 +1,7 @@
 // All of Keel's core. Add <keel/box2d.hpp> or <keel/jolt.hpp> for a solver.
+//
+// Tools that few files need have headers of their own: <keel/replay.hpp>, <keel/difference.hpp>,
+// <keel/solver_registry.hpp>, <keel/tiles.hpp> and <keel/eigen.hpp>.
 #pragma once
 
 #include "keel/body.hpp"
@@ -21,5 +24,7 @@
 #include "keel/queries.hpp"
 #include "keel/result.hpp"
 #include "keel/shapes.hpp"
+#include "keel/snapshot.hpp"
+#include "keel/snapshot_ring.hpp"
 #include "keel/subscription.hpp"
 #include "keel/world.hpp"

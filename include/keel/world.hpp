@@ -22,6 +22,7 @@
 #include "keel/options.hpp"
 #include "keel/queries.hpp"
 #include "keel/result.hpp"
+#include "keel/snapshot.hpp"
 #include "keel/solver/adapter.hpp"
 #include "keel/subscription.hpp"
 
@@ -149,7 +150,7 @@ class PhysicsWorld {
   /// `FixedStepper`.
   ///
   /// Fails with `InvalidArgument` if `dt` is outside `keel::limits`, and with `InvalidState` from
-  /// this world's own callbacks. After `SolverFailed` the world takes no more writes or steps.
+  /// this world's own callbacks. After `SolverFailed` the world takes only a restore or `dispose`.
   Result<> step(float dt);
 
   std::uint64_t stepCount() const;
@@ -214,6 +215,35 @@ class PhysicsWorld {
   /// A `Checksum` of every body's position, rotation, linear and angular velocity, in SI units and
   /// in ascending id: static, sleeping and disabled bodies too.
   std::uint32_t checksum() const;
+
+  /// An xxHash of the exact bits of all the portable state that shapes the future: descriptions,
+  /// motion, pending commands, touching pairs and id counters, but no name or user data. Its cost
+  /// follows activity, so it is cheap enough for every step. It is reported, and 0, from a contact
+  /// hook or a field's law.
+  std::uint64_t stateHash() const;
+
+  /// Grows with every edit that a sweep could notice: of bodies, shapes, placement, type, sensor
+  /// flags, filters or ignored pairs. Stepping alone leaves it, and so do materials, damping and
+  /// mass. A restore brings back the snapshot's.
+  std::uint64_t geometryRevision() const;
+
+  // Snapshots. Taking one changes nothing, and costs time only for what is awake or was edited.
+  // All three fail with `InvalidState` from this world's own listeners and callbacks.
+
+  [[nodiscard]] Result<Snapshot> createSnapshot() const;
+
+  /// The same, into the buffers of an earlier snapshot. Copies of that one are not affected.
+  [[nodiscard]] Result<> captureSnapshot(Snapshot& reused) const;
+
+  /// Makes the world what it was, with removed objects back under their old ids. It emits no
+  /// events, drops those not yet dispatched, and disconnects the listeners of whatever is gone. It
+  /// also recovers from `SolverFailed`.
+  ///
+  /// A refusal leaves the world untouched. It is `Incompatible` for another dimension or units, a
+  /// field law that is not registered, or what `Restore::Exact` needs; `Unsupported` if the adapter
+  /// lacks exact restore or something in the snapshot; and `CorruptData` if the contents are bad.
+  [[nodiscard]] Result<RestoreReport> restoreSnapshot(const Snapshot& snapshot,
+                                                      const RestoreOptions& options = {});
 
   /// Disconnects the listeners, destroys the joints and then the bodies, each newest first, and
   /// then the solver's world. It emits nothing. Afterwards every handle is stale and every write is

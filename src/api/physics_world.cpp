@@ -1,6 +1,8 @@
 // PhysicsWorld: a thin front for the parts in src/world.
 #include "keel/checksum.hpp"
 #include "keel/world.hpp"
+#include "state/snapshots.hpp"
+#include "state/state_hash.hpp"
 #include "world/access.hpp"
 #include "world/lifetime.hpp"
 #include "world/operations.hpp"
@@ -232,6 +234,28 @@ std::uint32_t PhysicsWorld::checksum() const {
     }
   });
   return sum.digest();
+}
+
+std::uint64_t PhysicsWorld::stateHash() const { return detail::askStateHash(worldOf(*this)); }
+
+std::uint64_t PhysicsWorld::geometryRevision() const {
+  return worldOf(*this).state.geometryRevision;
+}
+
+Result<Snapshot> PhysicsWorld::createSnapshot() const {
+  Snapshot snapshot;
+  const Result<> captured = detail::captureSnapshot(worldOf(*this), snapshot, "createSnapshot");
+  if (!captured) return captured.error();
+  return snapshot;
+}
+
+Result<> PhysicsWorld::captureSnapshot(Snapshot& reused) const {
+  return detail::captureSnapshot(worldOf(*this), reused, "captureSnapshot");
+}
+
+Result<RestoreReport> PhysicsWorld::restoreSnapshot(const Snapshot& snapshot,
+                                                    const RestoreOptions& options) {
+  return detail::restoreSnapshot(worldOf(*this), snapshot, options);
 }
 
 SolverAdapter::~SolverAdapter() = default;

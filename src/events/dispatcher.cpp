@@ -51,6 +51,13 @@ void Dispatcher::retire(Source source) {
   if (listeners_.contains(source)) retired_.push_back({source, queue_.newestBatch() + 1});
 }
 
+void Dispatcher::forgetPast() {
+  reached_ = {.batch = queue_.newestBatch() + 1};
+  for (Retired& retired : retired_) retired.lastBatch = 0;
+  silenceRetired();
+  release();
+}
+
 void Dispatcher::dispatch() {
   {
     const ScopedValue dispatching(busy_, true);

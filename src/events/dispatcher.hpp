@@ -54,6 +54,10 @@ class Dispatcher {
   /// The source was removed. Its listeners go once the next step's events have been dispatched.
   void retire(Source source);
 
+  /// For a restore: skips what has not been delivered, and disconnects the listeners of every
+  /// retired source now.
+  void forgetPast();
+
   bool anyoneListensFor(EventKind kind) const {
     return counts_[static_cast<std::size_t>(kind)] > 0;
   }

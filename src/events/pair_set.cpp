@@ -6,6 +6,22 @@
 
 namespace keel::detail {
 
+PairSet::PairSet(std::span<const Pair> pairs) {
+  for (const Pair pair : pairs) see(pair);
+  sweep([](Pair) { return Fate::Stay; });
+}
+
+std::vector<Pair> PairSet::sorted() const {
+  std::vector<Pair> pairs;
+  pairs.reserve(active_.size() + restingCount_);
+  for (const Active& entry : active_) pairs.push_back(entry.pair);
+  for (std::uint32_t index = 0; index < resting_.size(); ++index) {
+    if (resting_[index].pair.a) pairs.push_back(resting_[index].pair);
+  }
+  std::sort(pairs.begin(), pairs.end());
+  return pairs;
+}
+
 void PairSet::rouse(ColliderId collider) {
   for (std::uint32_t index = firstResting(collider); index != kNoSlot;
        index = firstResting(collider)) {
@@ -20,6 +36,7 @@ std::uint32_t PairSet::admit(Pair pair) {
   const std::uint32_t index = activate(pair);
   if (resting == kNoSlot) {
     active_[index].began = round_;
+    hash_ += hashOf(pair);
   } else {
     unrest(resting);
   }
@@ -57,7 +74,6 @@ void PairSet::deactivate(std::uint32_t index) {
 }
 
 void PairSet::reindex() {
-  constexpr std::size_t kFewestBuckets = 64;
   buckets_.assign(std::max(kFewestBuckets, std::bit_ceil(active_.size() * 2)), kNoSlot);
   for (std::uint32_t index = 0; index < active_.size(); ++index) {
     buckets_[bucketOf(active_[index].pair)] = index;
@@ -114,7 +130,7 @@ void PairSet::unrest(std::uint32_t index) {
     Resting& after = resting_.edit(next);
     after.previous[after.sideOf(collider)] = previous;
   }
-  resting_.edit(index).next[0] = std::exchange(freeResting_, index);
+  resting_.edit(index) = {.next = {std::exchange(freeResting_, index), kNoSlot}};
   --restingCount_;
 }
 

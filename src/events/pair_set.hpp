@@ -9,9 +9,11 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "keel/ids.hpp"
+#include "support/hash.hpp"
 #include "support/paged_array.hpp"
 #include "support/table.hpp"
 
@@ -29,6 +31,11 @@ inline Pair lowerFirst(ColliderId a, ColliderId b) { return a < b ? Pair{a, b} :
 class PairSet {
  public:
   enum class Fate { Stay, Rest, End };
+
+  PairSet() = default;
+
+  /// As if they had all been seen in the last step.
+  explicit PairSet(std::span<const Pair> pairs);
 
   bool empty() const { return active_.empty() && restingCount_ == 0; }
 
@@ -57,15 +64,27 @@ class PairSet {
       const Fate fate = fateOf(entry.pair);
       if (fate != Fate::Stay) deactivate(index);
       if (fate == Fate::Rest) rest(entry.pair);
+      if (fate == Fate::End) hash_ -= hashOf(entry.pair);
     }
     seenCount_ = 0;
     ++round_;
+
+    // A copy pays for every bucket, and a pile that has fallen asleep needs few.
+    if (buckets_.size() > kFewestBuckets + active_.size() * 16) reindex();
   }
 
   /// Makes the collider's resting pairs active.
   void rouse(ColliderId collider);
 
+  /// Every pair, in ascending order.
+  std::vector<Pair> sorted() const;
+
+  /// Of the pairs, whether active or resting.
+  std::uint64_t hash() const { return hash_; }
+
  private:
+  static constexpr std::size_t kFewestBuckets = 64;
+
   struct Active {
     Pair pair;
     std::uint32_t seen{}, began{};  // rounds
@@ -73,7 +92,7 @@ class PairSet {
 
   // In two lists: side 0 is that of `pair.a`, and side 1 that of `pair.b`.
   struct Resting {
-    Pair pair;
+    Pair pair{};  // null in a free one
     std::array<std::uint32_t, 2> previous{kNoSlot, kNoSlot}, next{kNoSlot, kNoSlot};
 
     std::size_t sideOf(ColliderId collider) const { return collider == pair.a ? 0 : 1; }
@@ -82,6 +101,8 @@ class PairSet {
   struct Head {
     std::uint32_t first{kNoSlot};
   };
+
+  static std::uint64_t hashOf(Pair pair) { return mixed(pair.a.bits(), pair.b.bits()); }
 
   std::size_t homeBucket(Pair pair) const {
     constexpr std::uint64_t kGolden = 0x9E3779B97F4A7C15;
@@ -116,6 +137,7 @@ class PairSet {
   std::vector<std::uint32_t> buckets_;  // into `active_`; open addressing, at most half full
   std::uint32_t round_{1};
   std::size_t seenCount_{};
+  std::uint64_t hash_{};
 
   PagedArray<Resting> resting_;
   PagedArray<Head> heads_;  // by collider slot

@@ -91,10 +91,7 @@ void rebuild(World& world, Checker& check, const JointRecord& old, const JointRe
   link(world, check, old.id, *old.spec, false);
   world.state.joints.edit(edited.id) = edited;
   link(world, check, edited.id, *edited.spec, true);
-  if (!isInSolver(world.state, *edited.spec)) return;
-  if (const Result<> made = world.joints->createJoint(toSolver(edited)); !made) {
-    failSolver(world, made.error(), check);
-  }
+  submitJoint(world, edited.id, check);
 }
 
 }  // namespace
@@ -124,14 +121,18 @@ void withdrawJoints(World& world, BodyId body) {
   }
 }
 
-bool submitJoints(World& world, BodyId body, Checker& check) {
-  const State& state = world.state;
-  for (const JointId id : state.bodies[body].joints) {
-    if (!isInSolver(state, *state.joints[id].spec)) continue;
-    const Result<> made = world.joints->createJoint(toSolver(state.joints[id]));
-    if (!made) return failSolver(world, made.error(), check);
+void submitJoint(World& world, JointId id, Checker& check) {
+  const JointRecord& joint = world.state.joints[id];
+  if (!isInSolver(world.state, *joint.spec)) return;
+  if (const Result<> made = world.joints->createJoint(toSolver(joint)); !made) {
+    world.lostJoints.push_back(id);
+    failSolver(world, made.error(), check);
   }
-  return true;
+}
+
+bool submitJoints(World& world, BodyId body, Checker& check) {
+  for (const JointId id : world.state.bodies[body].joints) submitJoint(world, id, check);
+  return !world.failure;
 }
 
 void warnIfLopsided(World& world, const Checker& call, BodyId body) {

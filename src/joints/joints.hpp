@@ -11,6 +11,9 @@ bool isInSolver(const State& state, const JointSpec& spec);
 
 SolverJoint toSolver(const JointRecord& joint);
 
+/// Gives the solver the joint, if it should have it. A refusal is a failure of the solver.
+void submitJoint(World& world, JointId id, Checker& check);
+
 /// Take a body's joints out of the solver, and put them back.
 void withdrawJoints(World& world, BodyId body);
 bool submitJoints(World& world, BodyId body, Checker& check);

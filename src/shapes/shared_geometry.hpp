@@ -1,6 +1,8 @@
 // What the copies of a Shape with points share.
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <utility>
@@ -11,6 +13,9 @@
 #include "keel/solver/shape_cache.hpp"
 
 namespace keel::detail {
+
+/// A 128-bit hash of a geometry's bits.
+using Digest = std::array<std::uint64_t, 2>;
 
 struct SharedGeometry {
   using Geometry = std::variant<Polygon, Polyline, Chain, ConvexHull, TriangleMesh, HeightField>;
@@ -25,6 +30,8 @@ struct SharedGeometry {
   const Geometry geometry;
   mutable std::mutex mutex;            // guards `cooked`
   mutable std::vector<Cooked> cooked;  // the most recently used first
+  mutable std::once_flag digested;
+  mutable Digest digest{};
 };
 
 struct ShapeAccess {

@@ -1,1 +1,14 @@
-target_sources(keel_keel PRIVATE checksum.cpp)
+target_sources(keel_keel PRIVATE
+  checksum.cpp
+  configuration.cpp
+  decoder.cpp
+  difference.cpp
+  encoder.cpp
+  image_from_state.cpp
+  reconcile.cpp
+  restore.cpp
+  snapshot.cpp
+  snapshot_codec.cpp
+  snapshot_ring.cpp
+  state_from_image.cpp
+  state_hash.cpp)

@@ -1,11 +1,14 @@
-// The fields of the public value types, in declaration order.
+// The fields of the public value types, in declaration order. Snapshots and replays store them in
+// this order, so a change here is a new version of both formats.
 #pragma once
 
+#include <tuple>
 #include <type_traits>
 #include <variant>
 
 #include "fields/laws.hpp"
 #include "joints/kinds.hpp"
+#include "keel/body.hpp"
 #include "keel/body_desc.hpp"
 #include "keel/material.hpp"
 #include "shapes/shared_geometry.hpp"
@@ -31,15 +34,24 @@ KEEL_MEMBERS(ConvexHull, KEEL_MEMBER(points));
 KEEL_MEMBERS(TriangleMesh, KEEL_MEMBER(vertices), KEEL_MEMBER(indices));
 KEEL_MEMBERS(HeightField, KEEL_MEMBER(columns), KEEL_MEMBER(rows), KEEL_MEMBER(heights),
              KEEL_MEMBER(scale));
-KEEL_MEMBERS(MaterialDesc, KEEL_MEMBER(name), KEEL_MEMBER(friction), KEEL_MEMBER(restitution),
+KEEL_MEMBERS(MaterialDesc, KEEL_LABEL(name), KEEL_MEMBER(friction), KEEL_MEMBER(restitution),
              KEEL_MEMBER(density), KEEL_MEMBER(frictionCombine), KEEL_MEMBER(restitutionCombine),
              KEEL_MEMBER(rollingFriction), KEEL_MEMBER(spinningFriction));
 KEEL_MEMBERS(Filter, KEEL_MEMBER(groups), KEEL_MEMBER(mask));
 KEEL_MEMBERS(ColliderDesc, KEEL_MEMBER(shape), KEEL_MEMBER(offset), KEEL_MEMBER(scale),
              KEEL_MEMBER(material), KEEL_MEMBER(friction), KEEL_MEMBER(restitution),
              KEEL_MEMBER(density), KEEL_MEMBER(sensor), KEEL_MEMBER(filter), KEEL_MEMBER(oneWay),
-             KEEL_MEMBER(surfaceVelocity), KEEL_MEMBER(userData), KEEL_MEMBER(contactHook));
+             KEEL_MEMBER(surfaceVelocity), KEEL_LABEL(userData), KEEL_MEMBER(contactHook));
 KEEL_MEMBERS(AxisLocks, KEEL_MEMBER(x), KEEL_MEMBER(y), KEEL_MEMBER(z));
+KEEL_MEMBERS(BodyDesc, KEEL_LABEL(name), KEEL_MEMBER(type), KEEL_MEMBER(position),
+             KEEL_MEMBER(rotation), KEEL_MEMBER(linearVelocity), KEEL_MEMBER(angularVelocity),
+             KEEL_MEMBER(mass), KEEL_MEMBER(centerOfMass), KEEL_MEMBER(inertia),
+             KEEL_MEMBER(linearDamping), KEEL_MEMBER(angularDamping), KEEL_MEMBER(gravityScale),
+             KEEL_MEMBER(ccd), KEEL_MEMBER(ccdPredictionDistance), KEEL_MEMBER(lockTranslation),
+             KEEL_MEMBER(lockRotation), KEEL_MEMBER(canSleep), KEEL_MEMBER(sleeping),
+             KEEL_MEMBER(enabled), KEEL_LABEL(userData), KEEL_MEMBER(colliders));
+KEEL_MEMBERS(ControlModeOptions, KEEL_MEMBER(previousTarget), KEEL_MEMBER(currentTarget),
+             KEEL_MEMBER(dt), KEEL_MEMBER(wake));
 
 KEEL_MEMBERS(Limits, KEEL_MEMBER(min), KEEL_MEMBER(max));
 KEEL_MEMBERS(Motor, KEEL_MEMBER(targetVelocity), KEEL_MEMBER(targetPosition),
@@ -51,10 +63,10 @@ KEEL_MEMBERS(RopeJoint, KEEL_MEMBER(maxLength));
 KEEL_MEMBERS(SpringJoint, KEEL_MEMBER(restLength), KEEL_MEMBER(stiffness), KEEL_MEMBER(damping));
 KEEL_MEMBERS(SphericalJoint, KEEL_MEMBER(axis), KEEL_MEMBER(coneHalfAngle), KEEL_MEMBER(twist));
 KEEL_MEMBERS(JointFrames, KEEL_MEMBER(onA), KEEL_MEMBER(onB));
-KEEL_MEMBERS(JointDesc, KEEL_MEMBER(name), KEEL_MEMBER(bodyA), KEEL_MEMBER(bodyB),
-             KEEL_MEMBER(kind), KEEL_MEMBER(anchor), KEEL_MEMBER(anchorA), KEEL_MEMBER(anchorB),
-             KEEL_MEMBER(frames), KEEL_MEMBER(collide), KEEL_MEMBER(breakForce),
-             KEEL_MEMBER(breakTorque), KEEL_MEMBER(userData));
+KEEL_MEMBERS(JointDesc, KEEL_LABEL(name), KEEL_MEMBER(bodyA), KEEL_MEMBER(bodyB), KEEL_MEMBER(kind),
+             KEEL_MEMBER(anchor), KEEL_MEMBER(anchorA), KEEL_MEMBER(anchorB), KEEL_MEMBER(frames),
+             KEEL_MEMBER(collide), KEEL_MEMBER(breakForce), KEEL_MEMBER(breakTorque),
+             KEEL_LABEL(userData));
 KEEL_MEMBERS(UniformField, KEEL_MEMBER(value));
 KEEL_MEMBERS(DragField, KEEL_MEMBER(coefficient));
 KEEL_MEMBERS(WindField, KEEL_MEMBER(velocity), KEEL_MEMBER(coefficient));
@@ -65,40 +77,71 @@ KEEL_MEMBERS(TurbulenceField, KEEL_MEMBER(amplitude), KEEL_MEMBER(wavelength),
              KEEL_MEMBER(frequency), KEEL_MEMBER(seed));
 KEEL_MEMBERS(CustomField, KEEL_MEMBER(name));
 KEEL_MEMBERS(FieldVolume, KEEL_MEMBER(shape), KEEL_MEMBER(pose), KEEL_MEMBER(falloff));
-KEEL_MEMBERS(FieldDesc, KEEL_MEMBER(name), KEEL_MEMBER(law), KEEL_MEMBER(effect),
+KEEL_MEMBERS(FieldDesc, KEEL_LABEL(name), KEEL_MEMBER(law), KEEL_MEMBER(effect),
              KEEL_MEMBER(volume), KEEL_MEMBER(mask), KEEL_MEMBER(wakesSleepers),
-             KEEL_MEMBER(enabled), KEEL_MEMBER(userData));
+             KEEL_MEMBER(enabled), KEEL_LABEL(userData));
+
+/// For a class that holds one of several structs: `Types` lists them in the order of `type()`'s
+/// enumerators, and `visit` calls a visitor with the one that it holds.
+template <class Holder>
+struct Alternatives {};
+
+template <class T>
+concept HasAlternatives = requires {
+  typename Alternatives<T>::Types;
+};
 
 template <>
-struct Sameness<JointKind> {
-  static bool same(const JointKind& a, const JointKind& b) {
-    return a.type() == b.type() && visitKind(a, [&b]<class Kind>(const Kind& kind) {
-             return sameBits(kind, *b.as<Kind>());
-           });
+struct Alternatives<JointKind> {
+  using Types =
+      std::tuple<FixedJoint, HingeJoint, SliderJoint, RopeJoint, SpringJoint, SphericalJoint>;
+  static decltype(auto) visit(const JointKind& kind, auto&& visitor) {
+    return visitKind(kind, visitor);
   }
 };
 
 template <>
-struct Sameness<FieldLaw> {
-  static bool same(const FieldLaw& a, const FieldLaw& b) {
-    return a.type() == b.type() &&
-           visitLaw(a, [&b]<class Law>(const Law& law) { return sameBits(law, *b.as<Law>()); });
+struct Alternatives<FieldLaw> {
+  using Types = std::tuple<UniformField, DragField, WindField, RadialField, VortexField,
+                           TurbulenceField, CustomField>;
+  static decltype(auto) visit(const FieldLaw& law, auto&& visitor) {
+    return visitLaw(law, visitor);
   }
 };
 
+KEEL_MEMBERS(std::monostate, );
+
 template <>
-struct Sameness<Shape> {
-  static bool same(const Shape& a, const Shape& b) {
+struct Alternatives<Shape> {
+  using Types = std::tuple<std::monostate, Circle, Rectangle, Polygon, Polyline, Chain, Capsule,
+                           Sphere, Box, Cylinder, Cone, ConvexHull, TriangleMesh, HeightField>;
+  static decltype(auto) visit(const Shape& shape, auto&& visitor) {
+    return visitGeometry(shape, visitor);
+  }
+};
+
+/// Calls `visit(a's, b's)` with the alternative that both hold.
+template <HasAlternatives Holder, class F>
+bool visitBoth(const Holder& a, const Holder& b, F&& visit) {
+  return Alternatives<Holder>::visit(a, [&]<class Held>(const Held& held) {
+    if constexpr (std::is_same_v<Held, std::monostate>) {
+      return visit(held, held);
+    } else {
+      return visit(held, *b.template as<Held>());
+    }
+  });
+}
+
+template <HasAlternatives Holder>
+struct Sameness<Holder> {
+  static bool same(const Holder& a, const Holder& b) {
     if (a.type() != b.type()) return false;
-    const SharedGeometry* shared = ShapeAccess::shared(a);
-    if (shared != nullptr && shared == ShapeAccess::shared(b)) return true;
-    return visitGeometry(a, [&b]<class Geometry>(const Geometry& geometry) {
-      if constexpr (std::is_same_v<Geometry, std::monostate>) {
-        return true;
-      } else {
-        return sameBits(geometry, *b.as<Geometry>());
-      }
-    });
+    if constexpr (std::is_same_v<Holder, Shape>) {
+      const SharedGeometry* shared = ShapeAccess::shared(a);
+      if (shared != nullptr && shared == ShapeAccess::shared(b)) return true;
+    }
+    return visitBoth(a, b,
+                     [](const auto& first, const auto& second) { return sameBits(first, second); });
   }
 };
 

@@ -1,4 +1,5 @@
-// The fields of the core's records, in declaration order.
+// The fields of the core's records, in declaration order. As for the public types, a change here
+// is a new version of the stored formats.
 #pragma once
 
 #include "state/desc_members.hpp"
@@ -11,5 +12,16 @@ KEEL_MEMBERS(BodySettings, KEEL_MEMBER(type), KEEL_MEMBER(mass), KEEL_MEMBER(cen
              KEEL_MEMBER(gravityScale), KEEL_MEMBER(ccd), KEEL_MEMBER(ccdPredictionDistance),
              KEEL_MEMBER(lockTranslation), KEEL_MEMBER(lockRotation), KEEL_MEMBER(canSleep),
              KEEL_MEMBER(enabled));
+KEEL_MEMBERS(MassProperties, KEEL_MEMBER(mass), KEEL_MEMBER(center), KEEL_MEMBER(moments),
+             KEEL_MEMBER(axes));
+KEEL_MEMBERS(Command, KEEL_MEMBER(id), KEEL_MEMBER(force), KEEL_MEMBER(torque),
+             KEEL_MEMBER(impulse), KEEL_MEMBER(angularImpulse), KEEL_MEMBER(target),
+             KEEL_MEMBER(sleep), KEEL_MEMBER(writeMass), KEEL_MEMBER(writeDamping),
+             KEEL_MEMBER(writeGravityScale), KEEL_MEMBER(writeCcd));
+KEEL_MEMBERS(Pair, KEEL_MEMBER(a), KEEL_MEMBER(b));
+KEEL_MEMBERS(Party, KEEL_MEMBER(body), KEEL_MEMBER(collider), KEEL_LABEL(bodyUserData),
+             KEEL_LABEL(colliderUserData));
+KEEL_MEMBERS(IdCounters, KEEL_MEMBER(serial), KEEL_MEMBER(freeSlots));
+KEEL_MEMBERS(SerialSet::Word, KEEL_MEMBER(index), KEEL_MEMBER(bits));
 
 }  // namespace keel::detail

@@ -93,6 +93,12 @@ class Checker {
     return fail(ErrorCode::InvalidArgument, field, format, fmt::make_format_args(args...));
   }
 
+  /// Fails with an error that is already worded.
+  bool refuseAs(Error error) {
+    if (!error_) error_ = std::move(error);
+    return false;
+  }
+
   // `toSi` turns the value into the range's units. The message quotes both in the caller's.
 
   bool number(Field field, float value, Range range, float toSi = 1) {

@@ -17,6 +17,24 @@ class DenseSet {
  public:
   using Key = decltype(Item::id);
 
+  DenseSet() = default;
+  DenseSet(const DenseSet& other) { *this = other; }
+  DenseSet(DenseSet&&) noexcept = default;
+  DenseSet& operator=(DenseSet&&) noexcept = default;
+  ~DenseSet() = default;
+
+  /// It costs time for the items only, however high their slots are.
+  DenseSet& operator=(const DenseSet& other) {
+    if (this == &other) return *this;
+    items_ = other.items_;
+    tidyCount_ = other.tidyCount_;
+    hasHoles_ = other.hasHoles_;
+    for (std::size_t position = 0; position < items_.size(); ++position) {
+      if (items_[position].id) index(position);
+    }
+    return *this;
+  }
+
   // The index is never cleared: an entry counts only if the item that it points at agrees.
   const Item* find(Key id) const {
     if (!id || slotOf(id) >= positions_.size()) return nullptr;

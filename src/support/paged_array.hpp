@@ -15,10 +15,30 @@
 
 namespace keel::detail {
 
+/// Copying one that has been written to counts as a write, as far as threads go.
 template <class T>
 class PagedArray {
  public:
   static constexpr std::uint32_t kPageSize = 32;
+
+  PagedArray() = default;
+  PagedArray(const PagedArray& other) { *this = other; }
+  PagedArray(PagedArray&&) noexcept = default;
+  PagedArray& operator=(PagedArray&&) noexcept = default;
+  ~PagedArray() = default;
+
+  PagedArray& operator=(const PagedArray& other) {
+    if (this == &other) return *this;
+    pages_.resize(other.pages_.size());
+    for (std::size_t page = 0; page < pages_.size(); ++page) {
+      if (pages_[page] == other.pages_[page]) continue;
+      PagePointer dropped = std::exchange(pages_[page], other.pages_[page]);
+      if (writes_ && dropped) replaced_.push_back({std::move(dropped)});
+    }
+    reclaimPages();
+    other.reclaimPages();
+    return *this;
+  }
 
   /// One past the last index that has a page. Every item starts as `T{}`.
   std::uint32_t size() const { return static_cast<std::uint32_t>(pages_.size()) * kPageSize; }
@@ -27,27 +47,71 @@ class PagedArray {
     return (*pages_[index / kPageSize])[index % kPageSize];
   }
 
-  /// Grows the array to hold `index`. References from `operator[]` may go on showing the old value.
+  /// Grows the array to hold `index`. References from `operator[]` stay valid until the array is
+  /// next copied, but may go on showing the old value.
   T& edit(std::uint32_t index) {
     while (index >= size()) pages_.push_back(copyOf(Page{}));
-    std::shared_ptr<Page>& page = pages_[index / kPageSize];
-    if (!isOnlyOwner(page)) page = copyOf(*page);
+    PagePointer& page = pages_[index / kPageSize];
+    if (!isOnlyOwner(page)) replaced_.push_back({std::exchange(page, copyOf(*page))});
     return (*page)[index % kPageSize];
+  }
+
+  /// Calls `visit` with each index, of either array, that is not on a page that they share.
+  template <class F>
+  void forEachUnshared(const PagedArray& other, F&& visit) const {
+    const std::size_t common = std::min(pages_.size(), other.pages_.size());
+    for (std::uint32_t page = 0; page < std::max(pages_.size(), other.pages_.size()); ++page) {
+      if (page < common && pages_[page] == other.pages_[page]) continue;
+      for (std::uint32_t item = 0; item < kPageSize; ++item) visit(page * kPageSize + item);
+    }
   }
 
  private:
   using Page = std::array<T, kPageSize>;
+  using PagePointer = std::shared_ptr<Page>;
+
+  struct Replaced {
+    PagePointer page;
+    std::uint32_t age{};  // in copies
+  };
 
   // The fence orders our write after the reads of a snapshot that another thread has just let go.
-  static bool isOnlyOwner(const std::shared_ptr<Page>& page) {
+  static bool isOnlyOwner(const PagePointer& page) {
     if (page.use_count() != 1) return false;
     std::atomic_thread_fence(std::memory_order_acquire);
     return true;
   }
 
-  std::shared_ptr<Page> copyOf(const Page& original) { return std::make_shared<Page>(original); }
+  PagePointer copyOf(const Page& original) {
+    writes_ = true;
+    if (spares_.empty()) return std::make_shared<Page>(original);
+    PagePointer page = std::move(spares_.back());
+    spares_.pop_back();
+    *page = original;
+    return page;
+  }
 
-  std::vector<std::shared_ptr<Page>> pages_;
+  // Takes back the pages that every copy has let go, so that a ring of snapshots allocates nothing.
+  // One that is held for long is left to its holder.
+  void reclaimPages() const {
+    constexpr std::uint32_t kOldest = 256;
+    constexpr std::size_t kMostSpares = 256;
+    if (replaced_.empty()) return;
+    for (Replaced& old : replaced_) {
+      if (isOnlyOwner(old.page) && spares_.size() < kMostSpares) {
+        old.page->fill(T{});
+        spares_.push_back(std::move(old.page));
+      } else if (isOnlyOwner(old.page) || ++old.age > kOldest) {
+        old.page.reset();
+      }
+    }
+    std::erase_if(replaced_, [](const Replaced& old) { return !old.page; });
+  }
+
+  std::vector<PagePointer> pages_;
+  mutable std::vector<Replaced> replaced_;
+  mutable std::vector<PagePointer> spares_;
+  bool writes_{};
 };
 
 }  // namespace keel::detail

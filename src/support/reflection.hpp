@@ -14,10 +14,12 @@ namespace keel::detail {
 
 template <class Struct, class Value>
 struct Member {
-  constexpr Member(const char* text, Value Struct::*member) : name(text), pointer(member) {}
+  constexpr Member(const char* text, Value Struct::*member, bool isLabel = false)
+      : name(text), pointer(member), label(isLabel) {}
 
-  const char* name;
+  const char* name;  ///< Empty if its own members are shown as the struct's.
   Value Struct::*pointer;
+  bool label;  ///< A name or user data, which has no effect on the simulation.
 };
 
 template <class Struct>
@@ -31,6 +33,8 @@ struct Members {};
     static constexpr auto kAll = std::make_tuple(__VA_ARGS__); \
   }
 #define KEEL_MEMBER(name) Member(#name, &Self::name)
+#define KEEL_LABEL(name) Member(#name, &Self::name, true)
+#define KEEL_FLATTENED(name) Member("", &Self::name)
 
 template <class T>
 concept Reflected = requires {

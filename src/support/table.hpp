@@ -4,17 +4,25 @@
 // order of creation and free ones in order of reuse, inside the pages, so copies share those too.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <utility>
 #include <vector>
 
 #include "keel/ids.hpp"
+#include "support/hash.hpp"
 #include "support/paged_array.hpp"
 
 namespace keel::detail {
 
 inline constexpr std::uint32_t kNoSlot = UINT32_MAX;
 inline constexpr std::uint32_t kMaxSlots = std::uint32_t{1} << kSlotBits;
+
+/// What decides the ids that a table will issue.
+struct IdCounters {
+  std::uint64_t serial{};                  ///< The last one issued.
+  std::vector<std::uint32_t> freeSlots{};  ///< In order of reuse.
+};
 
 /// `Record` has an `id`, which is null in a free slot.
 template <class Record>
@@ -40,6 +48,18 @@ class Table {
     std::uint32_t free_, fresh_;
   };
 
+  Table() = default;
+
+  /// The records are in ascending id. Their slots and the free ones are every slot from 0, once.
+  Table(const IdCounters& counters, std::vector<Record> records) {
+    slots_ = static_cast<std::uint32_t>(records.size() + counters.freeSlots.size());
+    for (Record& record : records) append(std::move(record));
+    for (auto slot = counters.freeSlots.rbegin(); slot != counters.freeSlots.rend(); ++slot) {
+      touch(*slot).next = std::exchange(free_, *slot);
+    }
+    serial_ = counters.serial;
+  }
+
   std::uint32_t size() const { return size_; }
 
   const Record* find(Key id) const {
@@ -50,7 +70,7 @@ class Table {
 
   /// These two take live ids.
   const Record& operator[](Key id) const { return entries_[slotOf(id)].record; }
-  Record& edit(Key id) { return entries_.edit(slotOf(id)).record; }
+  Record& edit(Key id) { return touch(slotOf(id)).record; }
 
   /// Gives the record its id.
   Key insert(Record record) {
@@ -61,11 +81,8 @@ class Table {
     } else {
       ++slots_;
     }
-    entries_.edit(slot) = {std::move(record), newest_, kNoSlot};
-    (newest_ == kNoSlot ? oldest_ : entries_.edit(newest_).next) = slot;
-    newest_ = slot;
+    append(std::move(record));
     ++serial_;
-    ++size_;
     return id;
   }
 
@@ -75,7 +92,7 @@ class Table {
     const std::uint32_t next = entries_[slot].next;
     (previous == kNoSlot ? oldest_ : entries_.edit(previous).next) = next;
     (next == kNoSlot ? newest_ : entries_.edit(next).previous) = previous;
-    entries_.edit(slot) = {Record{}, kNoSlot, std::exchange(free_, slot)};
+    touch(slot) = {Record{}, kNoSlot, std::exchange(free_, slot), kStale};
     --size_;
   }
 
@@ -94,17 +111,83 @@ class Table {
     return all;
   }
 
+  /// Calls `visit(mine, theirs)` for at least each slot that differs. A free one is null.
+  template <class F>
+  void forEachDifference(const Table& other, F&& visit) const {
+    entries_.forEachUnshared(other.entries_, [&](std::uint32_t slot) {
+      const Record* mine = inSlot(slot);
+      const Record* theirs = other.inSlot(slot);
+      if (mine != nullptr || theirs != nullptr) visit(mine, theirs);
+    });
+  }
+
+  IdCounters counters() const {
+    IdCounters counters{.serial = serial_};
+    for (std::uint32_t slot = free_; slot != kNoSlot; slot = entries_[slot].next) {
+      counters.freeSlots.push_back(slot);
+    }
+    return counters;
+  }
+
+  std::uint64_t serial() const { return serial_; }
+
+  /// Sees that no serial up to this one is issued from now on.
+  void skipSerials(std::uint64_t last) { serial_ = std::max(serial_, last); }
+
+  /// Brings `hash` up to date, calling `hashOf` only for the records edited since the last time.
+  template <class F>
+  void rehash(F&& hashOf) {
+    for (const std::uint32_t slot : stale_) {
+      Entry& entry = entries_.edit(slot);
+      entry.hash =
+          std::max(entry.record.id ? hashOf(entry.record) : mixed(slot, entry.next), kStale + 1);
+      hashSum_ += entry.hash;
+    }
+    stale_.clear();
+  }
+
+  /// Of the records and the ids to come, as of the last `rehash`.
+  std::uint64_t hash() const { return mixed(hashSum_, mixed(serial_, free_)); }
+
  private:
+  // Values of `Entry::hash`, which no record's can take.
+  static constexpr std::uint64_t kUnused = 0;
+  static constexpr std::uint64_t kStale = 1;
+
   struct Entry {
     Record record{};
     std::uint32_t previous{kNoSlot}, next{kNoSlot};
+    std::uint64_t hash{kUnused};
   };
+
+  const Record* inSlot(std::uint32_t slot) const {
+    return slot < slots_ && entries_[slot].record.id ? &entries_[slot].record : nullptr;
+  }
+
+  Entry& touch(std::uint32_t slot) {
+    Entry& entry = entries_.edit(slot);
+    if (entry.hash != kStale) {
+      hashSum_ -= std::exchange(entry.hash, kStale);
+      stale_.push_back(slot);
+    }
+    return entry;
+  }
+
+  void append(Record record) {
+    const std::uint32_t slot = slotOf(record.id);
+    touch(slot) = {std::move(record), newest_, kNoSlot, kStale};
+    (newest_ == kNoSlot ? oldest_ : entries_.edit(newest_).next) = slot;
+    newest_ = slot;
+    ++size_;
+  }
 
   PagedArray<Entry> entries_;
   std::uint64_t serial_{};  // the last one issued
   std::uint32_t slots_{};   // how many have ever been used
   std::uint32_t size_{};
   std::uint32_t oldest_{kNoSlot}, newest_{kNoSlot}, free_{kNoSlot};
+  std::uint64_t hashSum_{};
+  std::vector<std::uint32_t> stale_;  // slots whose hash is not in the sum
 };
 
 }  // namespace keel::detail

@@ -1,5 +1,5 @@
 // How the public classes reach a world. Every write goes through `perform`, so the rules on when a
-// world may be written to, and on reporting, are stated once.
+// world may be written to, on reporting and on recording are stated once.
 #pragma once
 
 #include <type_traits>
@@ -7,6 +7,7 @@
 
 #include "keel/detail/handle.hpp"
 #include "keel/world.hpp"
+#include "replay/recorded.hpp"
 #include "support/checker.hpp"
 #include "world/world.hpp"
 
@@ -98,12 +99,19 @@ auto perform(const Owner& owner, const char* call, const Args&... args) {
   const bool allowed = checkCanWrite(
       world, check,
       std::is_same_v<Owner, PhysicsWorld> ? ErrorCode::InvalidState : ErrorCode::StaleHandle);
+  const auto record = [&] {
+    const bool tookEffect = allowed && (check.ok() || world.failure);
+    if (world.recording != nullptr && tookEffect)
+      Recorded<Operation>::write(*world.recording, args...);
+  };
   using Value = decltype(Operation(world, check, args...));
   if constexpr (std::is_void_v<Value>) {
     if (allowed) Operation(world, check, args...);
+    record();
     return conclude(world, check);
   } else {
     Value value = allowed ? Operation(world, check, args...) : Value{};
+    record();
     const Result<> outcome = conclude(world, check);
     return outcome ? Result<Value>(std::move(value)) : Result<Value>(outcome.error());
   }

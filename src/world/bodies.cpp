@@ -94,6 +94,7 @@ void commitDrafts(World& world, Checker& check) {
   State& state = world.state;
   Scratch& scratch = world.scratch;
   const bool hadSleepers = state.sleepers > 0;
+  state.geometryRevision += scratch.newBodies.size();
   for (ColliderRecord& collider : scratch.newColliders) commitCollider(state, std::move(collider));
   for (BodyRecord& body : scratch.newBodies) {
     warnOfOddities(world, check, body);
@@ -143,6 +144,7 @@ void eraseBody(World& world, BodyId id) {
   state.active.erase(id);
   state.commands.erase(id);
   state.bodies.erase(id);
+  ++state.geometryRevision;
   world.diagnostics.forget(id);
   world.dispatcher.retire(sourceOf(id));
 }

@@ -74,6 +74,7 @@ void rebuild(World& world, Checker& check, BodyId id, const Plan& plan, Wake wak
   wakeNeighbours(world, id);
   withdrawBody(world, id);
 
+  if (retyped || disabled == state.bodies[id].settings->enabled) ++state.geometryRevision;
   state.bodies.edit(id).settings = plan.settings;
   if (plan.mass) storeMass(world, check, id, *plan.mass);
   carryVelocity(world, id, oldPivot, retyped);
@@ -237,6 +238,7 @@ void ignoreBody(World& world, Checker& check, BodyId id, BodyId other, bool igno
     list = ignored ? list.with(member) : list.without(member);
     wakeBody(world, owner);
   }
+  ++state.geometryRevision;
   refilterPair(world, id, other, check);
 }
 

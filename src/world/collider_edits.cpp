@@ -105,12 +105,15 @@ void updateCollider(World& world, Checker& check, ColliderId id, const ColliderD
   if (edited.userData == old->userData && sameBits(edited.desc(), old->desc())) return;
 
   const Differences differences = compare(old->desc(), desc);
+  const bool blocksOthers =
+      differences.geometry || differences.participation || old->desc().oneWay != desc.oneWay;
   const bool needsTuning = differences.participation || differences.site;
   if (differences.geometry || (needsTuning && world.tuning == nullptr)) {
     rebuild(world, check, edited);
   } else {
     tune(world, check, edited, differences);
   }
+  if (blocksOthers && check.ok()) ++world.state.geometryRevision;
 }
 
 }  // namespace keel::detail

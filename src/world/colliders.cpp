@@ -100,6 +100,7 @@ bool draftCollider(World& world, Checker& check, const BodyRecord& body, const C
 
 void commitCollider(State& state, ColliderRecord collider) {
   markEdited(state, state.colliders.insert(std::move(collider)));
+  ++state.geometryRevision;
 }
 
 void eraseCollider(World& world, ColliderId collider) {
@@ -109,6 +110,7 @@ void eraseCollider(World& world, ColliderId collider) {
     state.departed.push_back(state.partyOf(state.colliders[collider]));
   }
   state.colliders.erase(collider);
+  ++state.geometryRevision;
   world.sensors.remove(collider);
   world.dispatcher.retire(sourceOf(collider));
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "joints/joints.hpp"
+#include "state/configuration.hpp"
 #include "support/scoped_value.hpp"
 #include "world/access.hpp"
 #include "world/solver_link.hpp"
@@ -170,6 +171,11 @@ Result<std::unique_ptr<World>> createWorld(std::unique_ptr<SolverAdapter> adapte
   world->bodyAccess = &world->adapter->bodyAccess();
   world->tuning = world->adapter->tuningAccess();
   world->joints = world->adapter->jointAccess();
+  if (world->capabilities.features.contains(Feature::ExactRestore)) {
+    world->solverState = world->adapter->stateAccess();
+  }
+  if (world->solverState != nullptr) world->solverState->saveState(world->blankSolverState);
+  world->configuration = std::make_shared<const Configuration>(configurationOf(*world));
   return world;
 }
 
@@ -181,6 +187,7 @@ void disposeWorld(World& world) {
     const ScopedValue releasing(world.activity, Activity::CallingBack);
     world.dispatcher.disconnectAll();
   }
+  if (world.recording != nullptr) finishRecording(*world.recording);
   world.disposed = true;
 
   // After a failure the solver may not hold what the records say, so it is left to clear up alone.
@@ -205,6 +212,7 @@ void disposeWorld(World& world) {
   world.state = std::move(empty);
   world.sensors = {};
   world.moved = {};
+  world.lastRestore = {};
   world.events.clear();
   world.scratch = {};
   world.fieldLaws.clear();

@@ -49,6 +49,7 @@ void placeBody(World& world, const Checker& call, BodyId body, const Pose& pose,
   settleHingeTurns(state, body);
   ActiveBody& entry = activate(state, body);
   entry.stirred = entry.teleported = true;
+  ++state.geometryRevision;
   if (entry.countsTurns) entry.turned = kPi;
   writePose(world, entry.motion, pose);
   const Pose frame = entry.motion.frame();

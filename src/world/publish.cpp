@@ -138,6 +138,7 @@ void setAsideNonFiniteBodies(World& world, Checker& check) {
     BodySettings settings = *state.bodies[id].settings;
     settings.enabled = false;
     state.bodies.edit(id).settings = makeSettings(world, settings, check);
+    ++state.geometryRevision;
     editMotion(state, id).stop();
     setAwake(state, id, false);
     markEdited(state, state.bodies[id]);

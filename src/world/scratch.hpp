@@ -18,6 +18,21 @@ struct WantedContact {
   ContactPhase phase{};
 };
 
+/// The buffers behind a RestoreReport.
+struct Changes {
+  std::vector<BodyId> revived, discarded, moved;
+  std::vector<JointId> revivedJoints, discardedJoints;
+};
+
+/// What must be done to the solver, and to what the core derives, to go from one state to another.
+/// An id may name an object of either state, or of both.
+struct RestorePlan {
+  std::vector<BodyId> bodies;         ///< To destroy and to create.
+  std::vector<JointId> joints;        ///< The same.
+  std::vector<ColliderId> colliders;  ///< Those that differ.
+  std::vector<BodyId> placed;         ///< In both, at different poses.
+};
+
 struct Scratch {
   StepOutput output;
   std::vector<BodyId> driven;        ///< Position-driven bodies that moved in the last step.
@@ -30,6 +45,11 @@ struct Scratch {
   std::vector<JointId> joints;
   std::vector<MassPart> massParts;
   std::vector<BodyId> walk;  ///< A stack, because walks may nest.
+
+  std::vector<std::byte> hashed;
+  RestorePlan restorePlan;
+  Changes changes;
+  std::vector<ColliderId> discardedColliders;
 
   // Empty outside a DraftScope.
   std::vector<BodyRecord> newBodies;

@@ -50,19 +50,38 @@ void withdrawBody(World& world, BodyId body) {
   if (world.state.bodies[body].settings->enabled) world.adapter->destroyBodies({&body, 1});
 }
 
-bool submitBody(World& world, BodyId body, Checker& check) {
+bool submitBodies(World& world, std::span<const BodyId> bodies, Checker& check) {
   const State& state = world.state;
-  const BodyRecord& record = state.bodies[body];
-  if (!record.settings->enabled) return true;
-
   const DraftScope drafts(world.scratch);
+  std::vector<SolverBody>& batch = world.scratch.solverBodies;
   std::vector<SolverCollider>& colliders = world.scratch.solverColliders;
-  for (const ColliderId id : record.colliders)
-    colliders.push_back(toSolver(world, state.colliders[id]));
-  SolverBody solver = toSolver(world, record, state.motionOf(record));
-  solver.colliders = colliders;
-  const Result<> created = world.adapter->createBodies({&solver, 1});
-  return created ? submitJoints(world, body, check) : failSolver(world, created.error(), check);
+  for (const BodyId id : bodies) {
+    const BodyRecord* record = state.bodies.find(id);
+    if (record == nullptr || !record->settings->enabled) continue;
+    batch.push_back(toSolver(world, *record, state.motionOf(*record)));
+    for (const ColliderId collider : record->colliders) {
+      colliders.push_back(toSolver(world, state.colliders[collider]));
+    }
+  }
+  if (batch.empty()) return true;
+
+  std::span<const SolverCollider> remaining = colliders;
+  for (SolverBody& body : batch) {
+    body.colliders = remaining.first(state.bodies[body.id].colliders.size());
+    remaining = remaining.subspan(body.colliders.size());
+  }
+  const Result<> created = world.adapter->createBodies(batch);
+  if (created) return true;
+  for (const SolverBody& body : batch) {
+    const SharedArray<JointId>& joints = state.bodies[body.id].joints;
+    world.lostBodies.push_back(body.id);
+    world.lostJoints.insert(world.lostJoints.end(), joints.begin(), joints.end());
+  }
+  return failSolver(world, created.error(), check);
+}
+
+bool submitBody(World& world, BodyId body, Checker& check) {
+  return submitBodies(world, {&body, 1}, check) && submitJoints(world, body, check);
 }
 
 bool refilter(World& world, ColliderId collider, Checker& check) {

@@ -22,8 +22,11 @@ bool checkAdapter(const Result<>& outcome, Checker& check);
 /// Takes the body and its joints out of the solver, if it is enabled.
 void withdrawBody(World& world, BodyId body);
 
-/// Puts the body into the solver as its record now stands, if it is enabled. The record cannot be
-/// taken back by then, so a refusal is a failure of the solver.
+/// Puts those of the bodies that exist and are enabled into the solver, as their records now stand.
+/// The records cannot be taken back by then, so a refusal is a failure of the solver.
+bool submitBodies(World& world, std::span<const BodyId> bodies, Checker& check);
+
+/// The same for one body, and its joints.
 bool submitBody(World& world, BodyId body, Checker& check);
 
 /// Has the solver ask again whom the collider may touch.
@@ -32,7 +35,7 @@ bool refilter(World& world, ColliderId collider, Checker& check);
 /// The same for the pairs between two bodies.
 void refilterPair(World& world, BodyId a, BodyId b, Checker& check);
 
-/// Stops the world for good, and refuses the call.
+/// Stops the world until it is restored, and refuses the call.
 bool failSolver(World& world, const Error& cause, Checker& check);
 
 }  // namespace keel::detail

@@ -108,6 +108,11 @@ std::shared_ptr<const ColliderSpec> makeSpec(World& world, const ColliderDesc& d
       require(world.state.materials, desc.material, check, "material") == nullptr) {
     return nullptr;
   }
+  return prepareSpec(world, desc, check);
+}
+
+std::shared_ptr<const ColliderSpec> prepareSpec(World& world, const ColliderDesc& desc,
+                                                Checker& check) {
   ColliderSpec spec{.desc = desc};
   spec.desc.userData = 0;
 

@@ -14,6 +14,10 @@ bool checkMaterial(const World& world, const MaterialDesc& desc, Checker& check)
 std::shared_ptr<const ColliderSpec> makeSpec(World& world, const ColliderDesc& desc,
                                              Checker& check);
 
+/// The same, without looking for its material.
+std::shared_ptr<const ColliderSpec> prepareSpec(World& world, const ColliderDesc& desc,
+                                                Checker& check);
+
 /// Whether a body of this type may have the collider.
 bool checkFits(const World& world, const ColliderSpec& spec, BodyType type, Checker& check);
 

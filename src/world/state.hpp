@@ -176,6 +176,7 @@ struct State {
 
   Vec3 gravity, shownGravity;
   std::uint32_t sleepers{};
+  std::uint64_t geometryRevision{};
   std::uint64_t stepCount{};
   double time{};
   float lastDt{};  ///< During a step, that step's.

@@ -82,6 +82,7 @@ Result<> step(World& world, float dt) {
   if (checkIdle(world, check) && checkCanWrite(world, check) &&
       check.number("dt", dt, {limits::kMinStep, limits::kMaxStep})) {
     simulate(world, dt, check);
+    if (world.recording != nullptr) recordStep(*world.recording, dt);
   }
   Result<> outcome = conclude(world, check);
   if (outcome && world.options.dispatch == Dispatch::InStep) dispatchEvents(world);

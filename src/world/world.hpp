@@ -31,6 +31,9 @@ enum class Activity {
   Solving,      ///< Running the solver or a field's law, which may only read.
 };
 
+struct Configuration;
+class Recording;
+
 struct World {
   // Fixed at creation, apart from the gravity in `options`.
   WorldOptions options;
@@ -44,6 +47,10 @@ struct World {
   SolverBodyAccess* bodyAccess{};
   SolverBodyTuningAccess* tuning{};
   SolverJointAccess* joints{};
+  SolverStateAccess* solverState{};
+  std::shared_ptr<const Configuration>
+      configuration;                        ///< Its address marks this world's snapshots.
+  std::vector<std::byte> blankSolverState;  ///< As it was before the first body.
 
   // The game's own code, which the state refers to.
   std::map<std::string, FieldFunction, std::less<>> fieldLaws;
@@ -59,13 +66,17 @@ struct World {
   // What the game is told. None of it affects the simulation.
   std::vector<MovedBody> moved;  ///< Position for position with `state.active`.
   EventQueue events;
+  Changes lastRestore;
+  Recording* recording{};
   Diagnostics diagnostics;
   bool pollsStays{};
   EventInterest interest;  ///< As the adapter last heard it.
 
   Activity activity{};
   mutable std::atomic<int> runningPredicates{};
-  std::optional<Error> failure;  ///< Why the solver cannot go on.
+  std::optional<Error> failure;    ///< Why the solver cannot go on.
+  std::vector<BodyId> lostBodies;  ///< What the solver refused on the way to that, and so lacks.
+  std::vector<JointId> lostJoints;
   bool disposed{};
   Scratch scratch;
 

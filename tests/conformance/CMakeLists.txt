@@ -2,7 +2,7 @@
 # as an object library it keeps every one.
 include(KeelTestTargets)
 
-keel_add_library(conformance OBJECT event_log.cpp fixture.cpp run.cpp summary.cpp)
+keel_add_library(conformance OBJECT event_log.cpp fixture.cpp random_play.cpp run.cpp summary.cpp)
 keel_configure_tests(keel_conformance)
 target_link_libraries(keel_conformance PUBLIC keel::keel GTest::gmock)
 
@@ -22,6 +22,7 @@ target_sources(keel_conformance PRIVATE
   materials_test.cpp
   piles_test.cpp
   queries_test.cpp
+  rollback_test.cpp
   shapes_test.cpp
   sleep_test.cpp
   tiles_test.cpp

@@ -15,8 +15,11 @@ namespace keel {
 /// that, through the ordinary calls: the same bodies, colliders and joints under the same ids, with
 /// the same records, the same gravity, and static bodies at the same poses. They may have been made
 /// in any order and with any history, in this adapter or a fresh one with the same settings. The
-/// bytes hold all the rest: the motion and sleep of every other body, contacts, warm starts, and
-/// any order that matters.
+/// bytes hold all the rest: the motion and sleep of every other body, contacts, warm starts, the
+/// speed last given to each motor, and any order that matters. <keel/solver/bytes.hpp> helps.
+///
+/// A body may be made with a tuning value that was still waiting for the next step when the bytes
+/// were saved. That write is then sent again.
 class SolverStateAccess {
  public:
   /// Replaces `bytes`, keeping its capacity. It may be called between any two other calls, and

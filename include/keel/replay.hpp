@@ -1,0 +1,176 @@
+// Recording a world, so that its simulation can be played again without the game.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "keel/world.hpp"
+
+namespace keel {
+
+namespace detail {
+class Recording;
+struct ReplayData;
+struct Playback;
+}  // namespace detail
+
+struct RecorderOptions {
+  /// Steps between the snapshots that seeking starts from, each of which costs as much as
+  /// `Snapshot::toBytes`. 0 for none but the first.
+  std::uint32_t keyframeInterval{600};
+
+  /// Gets the bytes as they are made, ending with a whole step each time. Append them to a file and
+  /// flush it, and a crash loses only the step in progress. It runs inside `step`, may only read
+  /// the world, and must not use the recorder. Omitted: the recorder keeps them.
+  std::function<void(std::span<const std::byte>)> sink{};
+};
+
+/// Records a starting snapshot, then every write, restore and step, with the hash after each step.
+/// Writes from listeners are recorded like any other; those through native handles are not.
+///
+/// Recording changes nothing about the simulation. It ends when the recorder is stopped or
+/// destroyed, or the world is disposed.
+class Recorder {
+ public:
+  /// Fails as `PhysicsWorld::createSnapshot` does, and with `InvalidState` if the world is already
+  /// being recorded.
+  [[nodiscard]] static Result<Recorder> start(PhysicsWorld& world, RecorderOptions options = {});
+
+  Recorder(Recorder&& other) noexcept;
+  Recorder& operator=(Recorder&& other) noexcept;
+  ~Recorder();
+
+  /// Adds the writes since the last step, and marks the replay as complete.
+  void stop();
+  bool recording() const;
+
+  /// The replay so far, up to its last whole step. Empty if there is a sink. Valid until the next
+  /// step or `stop`.
+  std::span<const std::byte> bytes() const;
+
+ private:
+  explicit Recorder(std::unique_ptr<detail::Recording> recording);
+
+  std::unique_ptr<detail::Recording> recording_;
+};
+
+/// The recorded world just after one step, before that step's listeners ran.
+struct ReplayStep {
+  std::uint64_t stepCount{};  ///< It goes back where the recorded world was restored.
+  std::uint64_t stateHash{}, geometryRevision{};
+  float dt{};
+
+  bool operator==(const ReplayStep&) const = default;
+};
+
+/// A recording that has been read. Immutable, and cheap to copy.
+class Replay {
+ public:
+  /// `fromBytes` refuses more than this, unread.
+  static constexpr std::size_t kMaxBytes = std::size_t{1} << 31;
+
+  /// A recording that was cut short opens, with all its whole steps. Fails with `CorruptData` if
+  /// the bytes are damaged, are not a replay or end within the starting snapshot, `Incompatible` if
+  /// a later Keel wrote them, and `LimitExceeded` past `kMaxBytes`.
+  [[nodiscard]] static Result<Replay> fromBytes(std::span<const std::byte> bytes);
+
+  // A replay has no moved-from state: moving one copies it.
+  Replay(const Replay&) = default;
+  Replay& operator=(const Replay&) = default;
+  ~Replay() = default;
+
+  const Snapshot& start() const;
+  std::span<const ReplayStep> steps() const;
+
+  /// False if the recording was never stopped, as after a crash.
+  bool complete() const;
+
+  /// The names of the game's own functions that it used, which playing it needs.
+  std::span<const std::string> contactHooks() const;
+  std::span<const std::string> fieldLaws() const;
+
+ private:
+  friend class ReplayPlayer;
+
+  explicit Replay(std::shared_ptr<const detail::ReplayData> data);
+
+  std::shared_ptr<const detail::ReplayData> data_;
+};
+
+struct ReplayOptions {
+  /// Makes a fresh adapter on each call, such as `makeBox2dAdapter`.
+  std::function<std::unique_ptr<SolverAdapter>()> makeAdapter{};
+
+  /// At least those that the replay names.
+  std::vector<ContactHook> contactHooks{};
+  std::map<std::string, FieldFunction> fieldLaws{};
+
+  /// As in `WorldOptions`. The others come from the replay.
+  int threads{1};
+  std::function<void(const Diagnostic&)> onDiagnostic{};
+};
+
+/// A step after which the player's world was not what the recorded one was.
+struct Divergence {
+  std::size_t position{};     ///< The player's, after that step.
+  std::uint64_t stepCount{};  ///< The recorded world's.
+  std::uint64_t recordedHash{}, playedHash{};
+
+  bool operator==(const Divergence&) const = default;
+};
+
+/// Plays a replay in a world of its own, and checks each step's hash.
+class ReplayPlayer {
+ public:
+  /// Fails with `Incompatible` if a hook or law that the replay names is not in `options`, and
+  /// otherwise as creating the world and restoring the starting snapshot do.
+  [[nodiscard]] static Result<ReplayPlayer> create(const Replay& replay, ReplayOptions options);
+
+  /// One that was moved from may only be assigned to or destroyed.
+  ReplayPlayer(ReplayPlayer&& other) noexcept;
+  ReplayPlayer& operator=(ReplayPlayer&& other) noexcept;
+  ~ReplayPlayer();
+
+  const Replay& replay() const;
+
+  /// To read, query and listen to; a write makes it diverge. On an adapter without exact restore,
+  /// going back replaces it with a new world.
+  PhysicsWorld& world();
+
+  /// Whether it can be expected to match. It cannot on another adapter or solver version, nor on
+  /// one without exact restore if the recording began after the first step.
+  bool exact() const;
+
+  /// How many of the replay's steps have been played. The writes that follow the last are made as
+  /// soon as it has been.
+  std::size_t position() const;
+  bool atEnd() const;
+
+  /// Makes the next step's writes, and takes it. Fails with `InvalidState` at the end,
+  /// `CorruptData` on a malformed write, and otherwise as `PhysicsWorld::step` does.
+  Result<> step();
+
+  /// Goes to `position`, from the nearest keyframe. Fails with `InvalidArgument` past the end, and
+  /// otherwise as `step` does.
+  Result<> seek(std::size_t position);
+
+  /// Plays from the start until a step differs, and stays there. Empty if none does.
+  [[nodiscard]] Result<std::optional<Divergence>> verify();
+
+  /// The first that has been met since the world was last restored from the replay.
+  const std::optional<Divergence>& divergence() const;
+
+ private:
+  explicit ReplayPlayer(std::unique_ptr<detail::Playback> playback);
+
+  std::unique_ptr<detail::Playback> playback_;
+};
+
+}  // namespace keel

@@ -1,0 +1,84 @@
+// A world at one moment, to roll back to, save or send.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "keel/ids.hpp"
+#include "keel/options.hpp"
+#include "keel/result.hpp"
+
+namespace keel {
+
+namespace detail {
+struct SnapshotData;
+struct SnapshotAccess;
+}  // namespace detail
+
+/// Everything that shapes a world's future, apart from listeners and the game's own functions. It
+/// has a portable part, which is Keel's, and a solver part, which is the adapter's.
+///
+/// It shares what nobody has edited with its world and with other snapshots, and a copy shares
+/// everything. It may outlive its world, and be read on any thread while that world steps.
+class Snapshot {
+ public:
+  /// `fromBytes` refuses more than this, unread.
+  static constexpr std::size_t kMaxBytes = std::size_t{1} << 30;
+
+  /// Whether nothing was captured into it. The getters of an empty one return neutral values.
+  bool empty() const { return data_ == nullptr; }
+
+  /// The world's, at that moment.
+  std::uint64_t stepCount() const;
+  std::uint64_t stateHash() const;
+  std::string_view adapterName() const;
+
+  /// Those that affect the simulation. A world that is made with them, on the same adapter, can
+  /// restore this exactly.
+  WorldOptions options() const;
+
+  /// Self-contained, versioned and sealed. It costs time in the size of the whole world.
+  std::vector<std::byte> toBytes() const;
+
+  /// Fails with `CorruptData` if the bytes are cut short, damaged or not a snapshot, `Incompatible`
+  /// if a later Keel wrote them, and `LimitExceeded` past `kMaxBytes`. What they say is checked by
+  /// the world that restores them.
+  [[nodiscard]] static Result<Snapshot> fromBytes(std::span<const std::byte> bytes);
+
+ private:
+  friend struct detail::SnapshotAccess;
+
+  std::shared_ptr<detail::SnapshotData> data_;
+};
+
+enum class Restore {
+  /// Continues bit for bit, events included. It needs `Feature::ExactRestore`, and the same
+  /// adapter, solver version and options. It never falls back.
+  Exact,
+
+  /// Leaves out the solver part, so it works on any adapter with the same dimension and units. The
+  /// solver starts afresh, and goes on closely but not exactly as the saved one would have.
+  Portable,
+};
+
+struct RestoreOptions {
+  Restore mode{Restore::Exact};
+
+  /// True: a spawn that is made again gets the id that it had, so the game must drop every
+  /// discarded id. False, for editors: no id is ever issued twice.
+  bool rewindIds{true};
+};
+
+/// What a restore changed, in ascending id. Valid until the next restore.
+struct RestoreReport {
+  std::span<const BodyId> revived{};    ///< In the snapshot, and not in the world before.
+  std::span<const BodyId> discarded{};  ///< In the world before, and not in the snapshot.
+  std::span<const BodyId> moved{};      ///< In both, at different poses.
+  std::span<const JointId> revivedJoints{}, discardedJoints{};
+};
+
+}  // namespace keel

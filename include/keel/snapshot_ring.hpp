@@ -1,0 +1,59 @@
+// The last few steps of a world, for rollback netcode.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "keel/result.hpp"
+#include "keel/snapshot.hpp"
+
+namespace keel {
+
+class PhysicsWorld;
+
+/// Holds at most one snapshot for each `PhysicsWorld::stepCount`, and reuses their buffers, so in
+/// steady state it allocates nothing. Use one ring with one world.
+class SnapshotRing {
+ public:
+  /// It holds at least one.
+  explicit SnapshotRing(std::size_t capacity);
+
+  // A ring has no moved-from state: moving one copies it, and the copies share their snapshots.
+  SnapshotRing(const SnapshotRing&) = default;
+  SnapshotRing& operator=(const SnapshotRing&) = default;
+  ~SnapshotRing() = default;
+
+  /// Captures the world as it is now, in place of the oldest snapshot if the ring is full. Those of
+  /// this step and later ones are from another timeline, and are dropped. Fails as
+  /// `PhysicsWorld::captureSnapshot` does, and then changes nothing.
+  [[nodiscard]] Result<> capture(const PhysicsWorld& world);
+
+  /// Restores the snapshot of `step` and drops the later ones. Fails with `InvalidArgument` if the
+  /// ring does not hold that step, and otherwise as `PhysicsWorld::restoreSnapshot` does.
+  [[nodiscard]] Result<RestoreReport> rollBack(PhysicsWorld& world, std::uint64_t step,
+                                               const RestoreOptions& options = {});
+
+  /// Null if the ring does not hold that step. Valid until the next `capture`.
+  const Snapshot* find(std::uint64_t step) const;
+
+  /// Empty if the ring is.
+  std::optional<std::uint64_t> oldestStep() const;
+  std::optional<std::uint64_t> newestStep() const;
+
+  std::size_t size() const { return size_; }
+  std::size_t capacity() const { return slots_.size(); }
+
+  /// Forgets every step, and keeps the buffers.
+  void clear() { size_ = 0; }
+
+ private:
+  std::size_t slotAt(std::size_t age) const { return (oldest_ + age) % slots_.size(); }
+  std::size_t countBefore(std::uint64_t step) const;
+
+  std::vector<Snapshot> slots_;
+  std::size_t oldest_{}, size_{};
+};
+
+}  // namespace keel

@@ -1,0 +1,96 @@
+#include "replay/recording.hpp"
+
+#include "state/snapshot_codec.hpp"
+#include "state/state_hash.hpp"
+#include "support/scoped_value.hpp"
+#include "world/access.hpp"
+
+namespace keel {
+namespace detail {
+
+Recording::Recording(World& world, RecorderOptions options)
+    : world_(&world), options_(std::move(options)) {
+  addKeyframe();
+  flush(world);
+  world.recording = this;
+}
+
+void Recording::addChunk(ChunkKind kind, std::span<const std::byte> payload) {
+  if (const std::vector<std::byte> definitions = catalog.takeDefinitions(); !definitions.empty()) {
+    chunks_.add({ChunkKind::Definitions, definitions});
+  }
+  chunks_.add({kind, payload});
+}
+
+void Recording::addKeyframe() {
+  captureInto(*world_, keyframe_);
+  ByteWriter out(payload_);
+  encodeSnapshot(keyframe_, out, catalog);
+  addChunk(ChunkKind::Keyframe, out.written());
+}
+
+void Recording::flush(World& world) {
+  if (!options_.sink) return;
+  const ScopedValue reading(world.activity, Activity::Solving);
+  options_.sink(bytes_);
+  bytes_.clear();
+}
+
+void Recording::addStep(float dt) {
+  World& world = *world_;
+  const State& state = world.state;
+  rehashTables(world);
+  {
+    ByteWriter out(payload_);
+    Encoder(out, nullptr)(state.stepCount, hashOf(state), state.geometryRevision, dt,
+                          world.contactHook.name);
+    out.putBytes(writes);
+    writes.clear();
+    addChunk(ChunkKind::Step, out.written());
+  }
+  const std::uint32_t interval = options_.keyframeInterval;
+  if (interval > 0 && ++steps_ % interval == 0 && !world.failure) addKeyframe();
+  flush(world);
+}
+
+void Recording::finish() {
+  if (finished()) return;
+  World& world = *std::exchange(world_, nullptr);
+  world.recording = nullptr;
+  keyframe_ = {};
+  addChunk(ChunkKind::End, writes);
+  flush(world);
+}
+
+void recordStep(Recording& recording, float dt) { recording.addStep(dt); }
+void finishRecording(Recording& recording) { recording.finish(); }
+
+}  // namespace detail
+
+Result<Recorder> Recorder::start(PhysicsWorld& world, RecorderOptions options) {
+  detail::World& inner = detail::worldOf(world);
+  detail::Checker check("Recorder::start");
+  if (checkIdle(inner, check) && checkCanWrite(inner, check) && inner.recording != nullptr) {
+    check.refuse(ErrorCode::InvalidState, {}, "the world is already being recorded");
+  }
+  if (const Result<> ready = conclude(inner, check); !ready) return ready.error();
+  return Recorder(std::make_unique<detail::Recording>(inner, std::move(options)));
+}
+
+Recorder::Recorder(std::unique_ptr<detail::Recording> recording)
+    : recording_(std::move(recording)) {}
+Recorder::Recorder(Recorder&& other) noexcept = default;
+Recorder& Recorder::operator=(Recorder&& other) noexcept = default;
+Recorder::~Recorder() = default;
+
+void Recorder::stop() {
+  if (recording_) recording_->finish();
+}
+
+bool Recorder::recording() const { return recording_ && !recording_->finished(); }
+
+std::span<const std::byte> Recorder::bytes() const {
+  return recording_ ? recording_->bytes() : std::span<const std::byte>();
+}
+
+}  // namespace keel

@@ -1,0 +1,44 @@
+// What is behind a Recorder. The world points to it for as long as it records.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "keel/replay.hpp"
+#include "replay/chunks.hpp"
+#include "state/encoder.hpp"
+#include "state/snapshots.hpp"
+
+namespace keel::detail {
+
+class Recording {
+ public:
+  Recording(World& world, RecorderOptions options);
+  Recording(const Recording&) = delete;
+  Recording& operator=(const Recording&) = delete;
+  ~Recording() { finish(); }
+
+  void addStep(float dt);
+  void finish();
+
+  bool finished() const { return world_ == nullptr; }
+  std::span<const std::byte> bytes() const { return bytes_; }
+
+  std::vector<std::byte> writes;  ///< Since the last step.
+  Catalog catalog;
+
+ private:
+  void addKeyframe();
+  void addChunk(ChunkKind kind, std::span<const std::byte> payload);
+  void flush(World& world);
+
+  World* world_;
+  RecorderOptions options_;
+  std::vector<std::byte> bytes_, payload_;
+  ChunkWriter chunks_{bytes_};
+  SnapshotData keyframe_;
+  std::uint64_t steps_{};
+};
+
+}  // namespace keel::detail

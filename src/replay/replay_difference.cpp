@@ -1,0 +1,79 @@
+// Compares two replays: by their recorded hashes, and then by playing both to where those differ.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "keel/difference.hpp"
+#include "keel/replay.hpp"
+
+namespace keel {
+namespace {
+
+struct Moment {
+  std::uint64_t stepCount{}, hash{};
+  std::size_t position{};
+};
+
+// The steps that were never rolled back, in ascending order.
+std::vector<Moment> timelineOf(const Replay& replay) {
+  std::vector<Moment> timeline;
+  std::size_t position = 0;
+  for (const ReplayStep& step : replay.steps()) {
+    while (!timeline.empty() && timeline.back().stepCount >= step.stepCount) timeline.pop_back();
+    timeline.push_back({step.stepCount, step.stateHash, ++position});
+  }
+  return timeline;
+}
+
+Result<Snapshot> snapshotAt(ReplayPlayer& player, const Moment& moment) {
+  if (const Result<> there = player.seek(moment.position); !there) return there.error();
+  return player.world().createSnapshot();
+}
+
+Result<std::optional<Difference>> explain(ReplayPlayer& first, const Moment& inFirst,
+                                          ReplayPlayer& second, const Moment& inSecond) {
+  const Result<Snapshot> a = snapshotAt(first, inFirst);
+  if (!a) return a.error();
+  const Result<Snapshot> b = snapshotAt(second, inSecond);
+  if (!b) return b.error();
+
+  // If they agree here, the cause was in one of the machines and not in the writes.
+  Difference difference =
+      firstDifference(*a, *b).value_or(Difference{.object = "the recording",
+                                                  .field = "stateHash",
+                                                  .first = fmt::format("{:016x}", inFirst.hash),
+                                                  .second = fmt::format("{:016x}", inSecond.hash)});
+  difference.stepCount = inFirst.stepCount;
+  return std::optional(difference);
+}
+
+}  // namespace
+
+Result<std::optional<Difference>> firstDifference(ReplayPlayer& first, ReplayPlayer& second) {
+  const Snapshot& startA = first.replay().start();
+  const Snapshot& startB = second.replay().start();
+  if (startA.stepCount() == startB.stepCount() && startA.stateHash() != startB.stateHash()) {
+    if (auto difference = firstDifference(startA, startB)) return difference;
+  }
+
+  const std::vector<Moment> a = timelineOf(first.replay());
+  const std::vector<Moment> b = timelineOf(second.replay());
+  for (const Moment& moment : a) {
+    const auto other = std::ranges::lower_bound(b, moment.stepCount, {}, &Moment::stepCount);
+    if (other != b.end() && other->stepCount == moment.stepCount && other->hash != moment.hash) {
+      return explain(first, moment, second, *other);
+    }
+  }
+
+  const std::uint64_t lastA = a.empty() ? startA.stepCount() : a.back().stepCount;
+  const std::uint64_t lastB = b.empty() ? startB.stepCount() : b.back().stepCount;
+  if (lastA == lastB) return std::optional<Difference>();
+  return std::optional(Difference{.stepCount = std::min(lastA, lastB),
+                                  .object = "the recording",
+                                  .field = "the last step",
+                                  .first = std::to_string(lastA),
+                                  .second = std::to_string(lastB)});
+}
+
+}  // namespace keel

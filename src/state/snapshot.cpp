@@ -1,0 +1,66 @@
+// The Snapshot value, and taking one.
+#include <atomic>
+
+#include "state/snapshots.hpp"
+#include "state/state_hash.hpp"
+#include "world/access.hpp"
+
+namespace keel {
+namespace detail {
+
+SnapshotData& SnapshotAccess::overwrite(Snapshot& snapshot) {
+  if (snapshot.data_.use_count() == 1) {
+    // After the reads of a copy that another thread has just let go.
+    std::atomic_thread_fence(std::memory_order_acquire);
+  } else {
+    snapshot.data_ = std::make_shared<SnapshotData>();
+  }
+  return *snapshot.data_;
+}
+
+void captureInto(World& world, SnapshotData& data) {
+  rehashTables(
+      world);  // so that shared pages are never written to, and a restore brings hashes back
+  data.state = world.state;
+  data.origin = world.configuration;
+  data.image.reset();
+  data.hasSolverPart = world.solverState != nullptr;
+  if (data.hasSolverPart) {
+    world.solverState->saveState(data.solverPart);
+  } else {
+    data.solverPart.clear();
+  }
+}
+
+Result<> captureSnapshot(World& world, Snapshot& snapshot, const char* call) {
+  Checker check(call);
+  if (checkIdle(world, check) && checkCanWrite(world, check)) {
+    captureInto(world, SnapshotAccess::overwrite(snapshot));
+  }
+  return conclude(world, check);
+}
+
+}  // namespace detail
+
+std::uint64_t Snapshot::stepCount() const {
+  if (empty()) return 0;
+  return data_->image ? data_->image->stepCount : data_->state.stepCount;
+}
+
+std::uint64_t Snapshot::stateHash() const {
+  if (empty()) return 0;
+  return data_->image ? data_->image->stateHash : hashOf(data_->state);
+}
+
+std::string_view Snapshot::adapterName() const {
+  return empty() ? std::string_view() : data_->configuration().adapter;
+}
+
+WorldOptions Snapshot::options() const {
+  if (empty()) return {};
+  WorldOptions options = optionsFor(data_->configuration());
+  options.gravity = data_->image ? data_->image->gravity : data_->state.shownGravity;
+  return options;
+}
+
+}  // namespace keel
