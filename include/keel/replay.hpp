@@ -81,6 +81,9 @@ class Replay {
   /// a later Keel wrote them, and `LimitExceeded` past `kMaxBytes`.
   [[nodiscard]] static Result<Replay> fromBytes(std::span<const std::byte> bytes);
 
+  /// Whether the bytes begin as a replay's do, for telling one from a snapshot.
+  static bool recognizes(std::span<const std::byte> bytes);
+
   // A replay has no moved-from state: moving one copies it.
   Replay(const Replay&) = default;
   Replay& operator=(const Replay&) = default;

@@ -8,7 +8,7 @@ if(NOT TARGET fmt::fmt)
   find_package(fmt REQUIRED)
 endif()
 
-add_executable(keel_cli console.cpp main.cpp report.cpp run.cpp solvers.cpp)
+add_executable(keel_cli console.cpp main.cpp playing.cpp report.cpp run.cpp solvers.cpp)
 keel_configure_target(keel_cli)
 set_target_properties(keel_cli PROPERTIES OUTPUT_NAME keel)
 target_include_directories(keel_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)

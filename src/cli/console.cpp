@@ -55,6 +55,15 @@ void tell(std::string_view label, std::string_view message) {
   write(stderr, fmt::format("keel: {}: {}\n", label, printable(message)));
 }
 
+Error inFile(const std::string& file, const Error& error) {
+  return {error.code, file + ": " + error.message};
+}
+
+Exit refuse(const Error& error) {
+  tell("error", error.message);
+  return Exit::BadInput;
+}
+
 Exit deliver(std::string_view text) {
   if (write(stdout, text)) return Exit::Success;
   tell("error", "the result cannot be written: " + std::generic_category().message(errno));

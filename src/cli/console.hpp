@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "keel/result.hpp"
+
 namespace keel::cli {
 
 enum class Exit { Success = 0, FailedCheck = 1, BadInput = 2 };
@@ -15,6 +17,12 @@ std::string printable(std::string_view text);
 
 /// One line on standard error: `keel: <label>: <message>`.
 void tell(std::string_view label, std::string_view message);
+
+/// With the file's name at the start of its message.
+Error inFile(const std::string& file, const Error& error);
+
+/// Tells the error, as bad input.
+Exit refuse(const Error& error);
 
 /// Writes a command's result, and says so if it could not.
 Exit deliver(std::string_view text);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "cli/console.hpp"
+#include "cli/playing.hpp"
 #include "cli/run.hpp"
 #include "cli/solvers.hpp"
 
@@ -28,19 +29,48 @@ CLI::Validator wholeNumber(std::uint64_t least, std::uint64_t most) {
   return {check, ""};
 }
 
+template <class Options>
+void addSimulationOptions(CLI::App& command, Options& options) {
+  command.add_option("--solver", options.solver, "auto (the default), or one that --version lists")
+      ->type_name("NAME");
+  command
+      .add_option("--threads", options.threads, "Threads to solve on (default: the scene's, or 1)")
+      ->transform(wholeNumber(1, std::numeric_limits<int>::max()))
+      ->type_name("N");
+  command.add_option("--save", options.save, "Write a snapshot of where it ends")
+      ->type_name("FILE");
+  command.add_flag("--json", options.json, "Print every body as JSON instead of a summary");
+}
+
 void addRunCommand(CLI::App& app, RunOptions& options) {
   CLI::App* command = app.add_subcommand("run", "Simulate a scene file and print where it ends");
-  command->add_option("FILE", options.file, "A JSON scene")->required()->type_name("");
+  command->add_option("FILE", options.file, "A JSON scene")->type_name("");
   command->add_option("--steps", options.steps, "How many steps to take (default: 600)")
       ->transform(wholeNumber(0, std::numeric_limits<std::int64_t>::max()))
       ->type_name("N");
   command->add_option("--dt", options.dt, "The seconds in a step (default: 1/60)")->type_name("S");
-  command->add_option("--solver", options.solver, "auto (the default), or one that --version lists")
-      ->type_name("NAME");
-  command->add_option("--threads", options.threads, "Threads to solve on (default: the scene's)")
-      ->transform(wholeNumber(1, std::numeric_limits<int>::max()))
+  addSimulationOptions(*command, options);
+  command->add_option("--record", options.record, "Write a replay of the run")->type_name("FILE");
+  CLI::Option* load =
+      command->add_option("--load", options.load, "Go on from a snapshot")->type_name("FILE");
+  command->add_flag("--portable", options.portable, "Load only the snapshot's portable part")
+      ->needs(load);
+}
+
+void addReplayCommand(CLI::App& app, PlayOptions& options) {
+  CLI::App* command = app.add_subcommand("replay", "Play a recording, and check every step of it");
+  command->add_option("FILE", options.file, "A replay")->required()->type_name("");
+  command->add_option("--to", options.to, "Stop after this step")
+      ->transform(wholeNumber(0, std::numeric_limits<std::int64_t>::max()))
       ->type_name("N");
-  command->add_flag("--json", options.json, "Print every body as JSON instead of a summary");
+  addSimulationOptions(*command, options);
+}
+
+void addDiffCommand(CLI::App& app, DiffOptions& options) {
+  CLI::App* command = app.add_subcommand("diff", "Name the first step, body and field that differ");
+  command->add_option("A", options.first, "A snapshot or a replay")->required()->type_name("");
+  command->add_option("B", options.second, "Another")->required()->type_name("");
+  command->add_flag("--json", options.json, "Print the difference as JSON");
 }
 
 Exit execute(int argc, char** argv) {
@@ -48,8 +78,13 @@ Exit execute(int argc, char** argv) {
   app.set_version_flag("--version",
                        [] { return "keel " KEEL_VERSION "\nsolvers: " + describeSolvers(); });
   app.footer("Exit status: 0 for success, 1 for a failed check, 2 for bad input.");
-  RunOptions options;
-  addRunCommand(app, options);
+  app.require_subcommand(0, 1);
+  RunOptions runOptions;
+  PlayOptions playOptions;
+  DiffOptions diffOptions;
+  addRunCommand(app, runOptions);
+  addReplayCommand(app, playOptions);
+  addDiffCommand(app, diffOptions);
 
   try {
     app.parse(argc, argv);
@@ -57,11 +92,14 @@ Exit execute(int argc, char** argv) {
     app.exit(request);
     return Exit::Success;
   } catch (const CLI::ParseError& error) {
-    const char* help = app.got_subcommand("run") ? "keel run --help" : "keel --help";
-    tell("error", std::string(error.what()) + " (see " + help + ")");
+    const std::string command =
+        app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + " ";
+    tell("error", std::string(error.what()) + " (see keel " + command + "--help)");
     return Exit::BadInput;
   }
-  if (app.got_subcommand("run")) return run(options);
+  if (app.got_subcommand("run")) return run(runOptions);
+  if (app.got_subcommand("replay")) return replay(playOptions);
+  if (app.got_subcommand("diff")) return diff(diffOptions);
   tell("error", "a command is needed, such as: keel run FILE (see keel --help)");
   return Exit::BadInput;
 }

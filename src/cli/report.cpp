@@ -136,6 +136,22 @@ std::string tableOf(std::vector<RigidBody> bodies, bool planar) {
   return table;
 }
 
+std::string lineOf(const std::optional<Verdict>& verdict) {
+  if (!verdict) return "";
+  if (!verdict->divergence)
+    return fmt::format("verified  all {} steps match the recording\n", verdict->played);
+  const Divergence& first = *verdict->divergence;
+  return fmt::format(
+      "diverged  at step {}: its hash is {:016x}, and was {:016x} in the recording\n",
+      first.stepCount, first.playedHash, first.recordedHash);
+}
+
+std::string keysOf(const Verdict& verdict) {
+  return fmt::format(R"(, "verified": {}, "complete": {}, "divergedAt": {})", !verdict.divergence,
+                     verdict.complete,
+                     verdict.divergence ? std::to_string(verdict.divergence->stepCount) : "null");
+}
+
 }  // namespace
 
 std::string summaryOf(PhysicsWorld& world, const RunTally& tally) {
@@ -147,12 +163,12 @@ std::string summaryOf(PhysicsWorld& world, const RunTally& tally) {
       "steps     {}: {:.6g} s simulated in {:.3f} s\n"
       "bodies    {}\n{}"
       "events    collision starts: {}, trigger enters: {}\n{}{}"
-      "checksum  {}\n{}",
+      "checksum  {}\n{}{}",
       world.adapter().name(), world.adapter().version(), planar ? "2D" : "3D", world.stepCount(),
       world.time(), tally.seconds, censusOf(bodies, tally.fallen.size()),
       jointsOf(world, tally.broken.size()), tally.collisions, tally.triggers,
       linesOf("broke", tally.broken), linesOf("fell", tally.fallen), world.checksum(),
-      tableOf(bodies, planar));
+      lineOf(tally.verdict), tableOf(bodies, planar));
 }
 
 std::string jsonOf(PhysicsWorld& world, const RunTally& tally) {
@@ -161,7 +177,21 @@ std::string jsonOf(PhysicsWorld& world, const RunTally& tally) {
                                  world.checksum(), toJson(bodiesOf(world)));
   if (!tally.fallen.empty()) text += R"(, "fallenBodies": )" + toJson(tally.fallen);
   if (!tally.broken.empty()) text += R"(, "brokenJoints": )" + toJson(tally.broken);
+  if (tally.verdict) text += keysOf(*tally.verdict);
   return text + "}\n";
+}
+
+std::string summaryOf(const std::optional<Difference>& difference) {
+  return (difference ? printable(toString(*difference)) : "no difference") + "\n";
+}
+
+std::string jsonOf(const std::optional<Difference>& difference) {
+  if (!difference) return "{\"same\": true}\n";
+  return fmt::format(
+      R"({{"same": false, "step": {}, "object": {}, "field": {}, "first": {}, "second": {}}})"
+      "\n",
+      difference->stepCount, toJson(difference->object), toJson(difference->field),
+      toJson(difference->first), toJson(difference->second));
 }
 
 }  // namespace keel::cli

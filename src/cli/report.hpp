@@ -1,11 +1,14 @@
-// What `keel run` prints about a world that has been stepped.
+// What the command prints about a world that has been stepped, or two that were compared.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "keel/difference.hpp"
+#include "keel/replay.hpp"
 #include "keel/world.hpp"
 
 namespace keel::cli {
@@ -22,12 +25,20 @@ struct BrokenJoint {
   float force{}, torque{};
 };
 
+/// How a replay compared with its recording.
+struct Verdict {
+  std::size_t played{};
+  bool complete{};
+  std::optional<Divergence> divergence{};
+};
+
 /// What a run saw that the world does not keep.
 struct RunTally {
   std::size_t collisions{}, triggers{};  ///< How many began.
   std::vector<Loss> fallen{};            ///< Bodies removed below `destroyBelowHeight`.
   std::vector<BrokenJoint> broken{};
   double seconds{};  ///< By the clock.
+  std::optional<Verdict> verdict{};
 };
 
 /// For people. It stays short however many bodies there are.
@@ -35,5 +46,9 @@ std::string summaryOf(PhysicsWorld& world, const RunTally& tally);
 
 /// For programs: one object, with a body to a line. The same run always gives the same bytes.
 std::string jsonOf(PhysicsWorld& world, const RunTally& tally);
+
+// The same two for a comparison.
+std::string summaryOf(const std::optional<Difference>& difference);
+std::string jsonOf(const std::optional<Difference>& difference);
 
 }  // namespace keel::cli

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "cli/report.hpp"
 #include "keel/io/scene_file.hpp"
+#include "keel/io/state_files.hpp"
 #include "keel/limits.hpp"
 #include "keel/world.hpp"
 
@@ -26,24 +28,25 @@ Result<SolverChoice> chooseSolver(std::string_view name, const io::Scene& scene)
                            scene.options.dimension == Dimension::Two ? "Box2D" : "Jolt")};
 }
 
-// The names of what a step may remove, which the world does not keep.
-template <class Tag>
-std::string nameIn(const auto& parts, const std::vector<Id<Tag>>& ids, Id<Tag> id) {
-  const auto index = std::ranges::lower_bound(ids, id) - ids.begin();
-  return parts[static_cast<std::size_t>(index)].desc.name;
-}
-
 class Run {
  public:
   explicit Run(const RunOptions& options) : options_(options) {}
 
   Exit execute() {
-    Result<PhysicsWorld> world = load();
-    if (!world) {
-      tell("error", world.error().message);
-      return Exit::BadInput;
+    Result<PhysicsWorld> world = open();
+    if (!world) return refuse(world.error());
+    std::optional<io::FileRecorder> recorder;
+    if (!options_.record.empty()) {
+      Result<io::FileRecorder> started = io::FileRecorder::start(*world, options_.record);
+      if (!started) return refuse(started.error());
+      recorder = *std::move(started);
     }
+
     const std::optional<RunTally> tally = simulate(*world);
+    Result<> kept = recorder ? recorder->finish() : Result<>();
+    if (kept && tally && !options_.save.empty())
+      kept = io::writeSnapshot(options_.save, *world->createSnapshot());
+    if (!kept) return refuse(kept.error());
     if (!tally) return Exit::FailedCheck;
     const Exit written =
         deliver(options_.json ? jsonOf(*world, *tally) : summaryOf(*world, *tally));
@@ -51,38 +54,60 @@ class Run {
   }
 
  private:
-  Result<PhysicsWorld> load() {
+  Result<PhysicsWorld> open() {
     if (!(options_.dt >= limits::kMinStep && options_.dt <= limits::kMaxStep)) {
       return Error{ErrorCode::InvalidArgument,
                    fmt::format("--dt is {}; it must be from {} to {} seconds", options_.dt,
                                limits::kMinStep, limits::kMaxStep)};
     }
-    Result<io::Scene> scene = io::readScene(options_.file);
-    if (!scene) return scene.error();
-    Result<SolverChoice> solver = chooseSolver(options_.solver, *scene);
-    if (!solver) return solver.error();
+    if (options_.load.empty()) return openScene();
+    const Result<Snapshot> snapshot = io::readSnapshot(options_.load);
+    if (!snapshot) return snapshot.error();
+    Result<PhysicsWorld> world = options_.file.empty() ? openFor(*snapshot) : openScene();
+    if (!world) return world;
+    const auto restored = world->restoreSnapshot(
+        *snapshot, {.mode = options_.portable ? Restore::Portable : Restore::Exact});
+    if (restored) return world;
+    Error error = inFile(options_.load, restored.error());
+    if (error.message.find("Restore::Portable") != std::string::npos)
+      error.message += " (--portable)";
+    return error;
+  }
 
-    WorldOptions& settings = scene->options;
+  Result<PhysicsWorld> create(std::unique_ptr<SolverAdapter> adapter, WorldOptions settings,
+                              const std::string& file) {
     settings.threads = options_.threads.value_or(settings.threads);
     settings.dispatch = Dispatch::InStep;  // nothing listens, so events would only pile up
     settings.onDiagnostic = [this](const Diagnostic& diagnostic) { note(diagnostic); };
-
-    Result<PhysicsWorld> world = PhysicsWorld::create(std::move(solver->adapter), settings);
-    if (!world) return inFile(world.error());
-    Result<io::SceneIds> ids = io::addScene(*world, *scene);
-    if (!ids) return inFile(ids.error());
-    scene_ = std::move(*scene);
-    ids_ = std::move(*ids);
-    return world;
+    Result<PhysicsWorld> world = PhysicsWorld::create(std::move(adapter), settings);
+    return world ? std::move(world) : inFile(file, world.error());
   }
 
-  Error inFile(const Error& error) const {
-    return {error.code, options_.file + ": " + error.message};
+  Result<PhysicsWorld> openFor(const Snapshot& snapshot) {
+    const Result<SolverFactory> make = solverFor(snapshot, options_.solver);
+    if (!make) return inFile(options_.load, make.error());
+    return create((*make)(), snapshot.options(), options_.load);
+  }
+
+  Result<PhysicsWorld> openScene() {
+    if (options_.file.empty()) {
+      return Error{ErrorCode::InvalidArgument,
+                   "FILE is required, unless --load is given (see keel run --help)"};
+    }
+    const Result<io::Scene> scene = io::readScene(options_.file);
+    if (!scene) return scene.error();
+    Result<SolverChoice> solver = chooseSolver(options_.solver, *scene);
+    if (!solver) return solver.error();
+    Result<PhysicsWorld> world = create(std::move(solver->adapter), scene->options, options_.file);
+    if (!world) return world;
+    const Result<io::SceneIds> ids = io::addScene(*world, *scene);
+    return ids ? std::move(world) : inFile(options_.file, ids.error());
   }
 
   // Empty if a step failed, which the world has reported.
   std::optional<RunTally> simulate(PhysicsWorld& world) {
     RunTally tally;
+    for (const JointId id : world.joints()) jointNames_[id] = world.joint(id).desc().name;
     progress_.emplace(options_.steps);
     for (std::uint64_t done = 1; done <= options_.steps; ++done) {
       if (!world.step(options_.dt)) return std::nullopt;
@@ -93,20 +118,20 @@ class Run {
     progress_.reset();
 
     // A body that fell in the last step has not been removed yet.
-    std::erase_if(tally.fallen, [this](const Loss& loss) { return loss.step == options_.steps; });
+    std::erase_if(tally.fallen,
+                  [&world](const Loss& loss) { return loss.step == world.stepCount(); });
     return tally;
   }
 
-  void countEvents(const PhysicsWorld& world, RunTally& tally) const {
+  void countEvents(PhysicsWorld& world, RunTally& tally) const {
     tally.collisions += world.events<CollisionStart>().size();
     tally.triggers += world.events<TriggerEnter>().size();
     for (const FellOutOfWorld& fall : world.events<FellOutOfWorld>()) {
       tally.fallen.push_back(
-          {nameIn(scene_.bodies, ids_.bodies, fall.body), serialOf(fall.body), world.stepCount()});
+          {std::string(world.body(fall.body).name()), serialOf(fall.body), world.stepCount()});
     }
     for (const JointBreak& snap : world.events<JointBreak>()) {
-      const Loss joint{nameIn(scene_.joints, ids_.joints, snap.joint), serialOf(snap.joint),
-                       world.stepCount()};
+      const Loss joint{jointNames_.at(snap.joint), serialOf(snap.joint), world.stepCount()};
       tally.broken.push_back({joint, snap.force, snap.torque});
     }
   }
@@ -121,9 +146,8 @@ class Run {
   }
 
   const RunOptions& options_;
-  io::Scene scene_;
-  io::SceneIds ids_;
-  std::optional<Progress> progress_;  // only while stepping
+  std::map<JointId, std::string> jointNames_;  // the world forgets one when it breaks
+  std::optional<Progress> progress_;           // only while stepping
   bool faulted_{};
 };
 

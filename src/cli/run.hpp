@@ -1,4 +1,4 @@
-// `keel run`: simulates a scene file and prints where it ended.
+// `keel run`: simulates a scene file or a snapshot, and prints where it ended.
 #pragma once
 
 #include <cstdint>
@@ -11,12 +11,14 @@
 namespace keel::cli {
 
 struct RunOptions {
-  std::string file{};
+  std::string file{};  ///< May be empty if `load` is not.
   std::uint64_t steps{600};
   float dt{1.0F / 60};
   std::string solver{kAutoSolver};
   std::optional<int> threads{};  ///< Omitted: the scene's.
   bool json{};
+  std::string load{}, save{}, record{};
+  bool portable{};
 };
 
 Exit run(const RunOptions& options);

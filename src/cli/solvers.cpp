@@ -1,6 +1,7 @@
 #include "cli/solvers.hpp"
 
 #include <fmt/core.h>
+#include <algorithm>
 
 #include "keel/box2d.hpp"
 #include "keel/jolt.hpp"
@@ -24,6 +25,19 @@ SolverRegistry builtInSolvers() {
   registry.add(makeJoltAdapter);
 #endif
   return registry;
+}
+
+Result<SolverFactory> solverFor(const Snapshot& snapshot, std::string_view name) {
+  const SolverRegistry registry = builtInSolvers();
+  const auto named = [solvers = registry.solvers()](std::string_view wanted) {
+    const auto found = std::ranges::find(solvers, wanted, &RegisteredSolver::name);
+    return found != solvers.end() ? found->make : SolverFactory();
+  };
+  if (name == kAutoSolver && named(snapshot.adapterName())) name = snapshot.adapterName();
+  const Result<SolverChoice> choice =
+      registry.choose(name, {snapshot.options().dimension, Determinism::Off});
+  if (!choice) return choice.error();
+  return named(choice->adapter->name());
 }
 
 std::string describeSolvers() {

@@ -2,12 +2,17 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
+#include "keel/snapshot.hpp"
 #include "keel/solver_registry.hpp"
 
 namespace keel::cli {
 
 SolverRegistry builtInSolvers();
+
+/// For `kAutoSolver`, the one that took the snapshot, or else any of its dimension.
+Result<SolverFactory> solverFor(const Snapshot& snapshot, std::string_view name);
 
 /// Such as "box2d 2.4.1 (2D), jolt 5.5.0 (3D)".
 std::string describeSolvers();

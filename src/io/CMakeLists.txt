@@ -6,7 +6,8 @@ if(NOT TARGET fmt::fmt)
 endif()
 
 keel_add_library(io
-  json.cpp name_links.cpp scene.cpp scene_file.cpp scene_needs.cpp scene_reader.cpp wording.cpp)
+  files.cpp json.cpp name_links.cpp scene.cpp scene_file.cpp scene_needs.cpp scene_reader.cpp
+  state_files.cpp wording.cpp)
 target_include_directories(keel_io PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(keel_io
   PUBLIC keel::keel

@@ -1,5 +1,6 @@
 // Builds a JsonDocument from nlohmann/json's events. Nothing here recurses.
 #include "io/json.hpp"
+#include "io/files.hpp"
 
 #include <fmt/core.h>
 
@@ -203,15 +204,12 @@ const JsonValue* JsonDocument::find(const JsonValue& object, std::string_view ke
   return nullptr;
 }
 
-Result<> checkSize(std::uintmax_t bytes, const ReadOptions& options) {
-  const std::uintmax_t limit = std::min<std::uintmax_t>(options.maxBytes, UINT32_MAX);
-  if (bytes <= limit) return {};
-  return Error{ErrorCode::LimitExceeded,
-               fmt::format("the scene passes the limit of {} bytes", limit)};
+std::size_t mostBytes(const ReadOptions& options) {
+  return std::min<std::size_t>(options.maxBytes, UINT32_MAX);
 }
 
 Result<JsonDocument> parseJson(std::string_view text, const ReadOptions& options) {
-  if (const Result<> fits = checkSize(text.size(), options); !fits) return fits.error();
+  if (text.size() > mostBytes(options)) return tooLarge("scene", mostBytes(options));
 
   // The parser would take a zero byte for the end, and drop what follows it.
   if (text.find('\0') != std::string_view::npos) {

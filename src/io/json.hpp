@@ -72,8 +72,7 @@ struct JsonDocument {
 /// Takes comments and a byte-order mark. The document refers to `text`.
 Result<JsonDocument> parseJson(std::string_view text, const ReadOptions& options);
 
-/// Refuses a text of more than `ReadOptions::maxBytes`.
-Result<> checkSize(std::uintmax_t bytes, const ReadOptions& options);
+std::size_t mostBytes(const ReadOptions& options);
 
 /// As a JSON string, in which no control character or broken UTF-8 survives.
 std::string jsonString(std::string_view text);

@@ -1,4 +1,5 @@
 // Reading a replay. Every seal is checked at once; writes and keyframes are decoded when played.
+#include <algorithm>
 #include <map>
 
 #include "replay/chunks.hpp"
@@ -85,6 +86,11 @@ Result<Replay> Replay::fromBytes(std::span<const std::byte> bytes) {
   }
   if (!check.ok()) return check.error();
   return Replay(std::move(data));
+}
+
+bool Replay::recognizes(std::span<const std::byte> bytes) {
+  const auto magic = std::as_bytes(std::span(detail::kReplayMagic));
+  return bytes.size() >= magic.size() && std::ranges::equal(bytes.first(magic.size()), magic);
 }
 
 Replay::Replay(std::shared_ptr<const detail::ReplayData> data) : data_(std::move(data)) {}

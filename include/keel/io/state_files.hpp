@@ -1,0 +1,65 @@
+// Snapshots and replays as files. Link keel::io.
+//
+// A file is written as FILE.partial and then renamed, so it is always either the old one or the
+// whole new one. Each message begins with the path, and a file that cannot be read or written is an
+// `InvalidArgument`.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "keel/replay.hpp"
+#include "keel/result.hpp"
+#include "keel/snapshot.hpp"
+
+namespace keel::io {
+
+namespace detail {
+class Replacement;
+}
+
+/// Fails with `InvalidArgument` on an empty snapshot.
+[[nodiscard]] Result<> writeSnapshot(const std::filesystem::path& file, const Snapshot& snapshot);
+
+/// These fail as `fromBytes` does, too.
+[[nodiscard]] Result<Snapshot> readSnapshot(const std::filesystem::path& file);
+[[nodiscard]] Result<Replay> readReplay(const std::filesystem::path& file);
+
+/// What a file holds: one of the two.
+struct StateFile {
+  Snapshot snapshot{};
+  std::optional<Replay> replay{};
+};
+
+/// Reads either kind.
+[[nodiscard]] Result<StateFile> readStateFile(const std::filesystem::path& file);
+
+/// A `Recorder` that hands each step to the operating system as it ends. If the program crashes,
+/// FILE.partial plays up to its last whole step.
+class FileRecorder {
+ public:
+  /// Also fails as `Recorder::start` does.
+  [[nodiscard]] static Result<FileRecorder> start(
+      PhysicsWorld& world, const std::filesystem::path& file,
+      std::uint32_t keyframeInterval = RecorderOptions{}.keyframeInterval);
+
+  FileRecorder(FileRecorder&& other) noexcept;
+  FileRecorder& operator=(FileRecorder&& other) noexcept;
+
+  /// Finishes, without saying whether that worked.
+  ~FileRecorder();
+
+  /// Stops recording and puts the file in place. Fails if any write did. Calling it again does
+  /// nothing.
+  Result<> finish();
+
+ private:
+  FileRecorder(std::unique_ptr<detail::Replacement> file, Recorder recorder);
+
+  std::unique_ptr<detail::Replacement> file_;
+  Recorder recorder_;
+};
+
+}  // namespace keel::io

@@ -1,0 +1,140 @@
+// Bytes that are cut short, damaged, foreign or forged are refused, and the world is untouched.
+#include <xxhash.h>
+
+#include <cstring>
+#include <random>
+
+#include "conformance/play_fixture.hpp"
+
+namespace keel::conformance {
+namespace {
+
+using Bytes = std::vector<std::byte>;
+
+KEEL_SUITE_ON(SnapshotBytes, PlayTest);
+
+// As docs/formats.md describes.
+Bytes resealed(Bytes bytes) {
+  const std::uint64_t length = bytes.size();
+  std::memcpy(&bytes[12], &length, sizeof length);
+  const std::uint64_t seal = XXH3_64bits(bytes.data(), bytes.size() - 8);
+  std::memcpy(&bytes[bytes.size() - 8], &seal, sizeof seal);
+  return bytes;
+}
+
+testing::AssertionResult unreadable(std::span<const std::byte> bytes, ErrorCode code,
+                                    std::string_view words = {}) {
+  const Result<Snapshot> read = Snapshot::fromBytes(bytes);
+  if (!read && read.error().code == code && read.error().message.find(words) != std::string::npos) {
+    return testing::AssertionSuccess();
+  }
+  return testing::AssertionFailure() << "got \"" << read.error().message << '"';
+}
+
+TEST_P(SnapshotBytes, ReadBackAsTheSameBytes) {
+  const Bytes bytes = playground(50).createSnapshot()->toBytes();
+  EXPECT_TRUE(Snapshot::fromBytes(bytes)->toBytes() == bytes);
+}
+
+TEST_P(SnapshotBytes, AreRefusedAtEveryTruncationAndEveryFlippedByte) {
+  add(ground());
+  add(crate({0, 0.5F}));
+  step();
+  Bytes bytes = world->createSnapshot()->toBytes();
+  for (std::size_t at = 1; at < bytes.size(); ++at) {
+    ASSERT_TRUE(unreadable(std::span(bytes).first(at), ErrorCode::CorruptData, "truncated")) << at;
+    bytes[at] ^= std::byte{0x10};
+    ASSERT_TRUE(
+        unreadable(bytes, ErrorCode::CorruptData, at < 8 ? "not a Keel snapshot" : "damaged"))
+        << at;
+    bytes[at] ^= std::byte{0x10};
+  }
+  bytes.emplace_back();
+  EXPECT_TRUE(unreadable(bytes, ErrorCode::CorruptData, "too long"));
+}
+
+TEST_P(SnapshotBytes, SayWhenTheyAreEmptyForeignOversizedOrFromALaterVersion) {
+  EXPECT_TRUE(unreadable({}, ErrorCode::CorruptData, "empty"));
+  EXPECT_TRUE(unreadable(std::as_bytes(std::span("{\"version\": 1}")), ErrorCode::CorruptData,
+                         "not a Keel snapshot"));
+  Bytes bytes = world->createSnapshot()->toBytes();
+
+  // It is never written to, and only its size is read, so it takes no memory.
+  const auto huge = std::make_unique_for_overwrite<std::byte[]>(Snapshot::kMaxBytes + 1);
+  EXPECT_TRUE(
+      unreadable({huge.get(), Snapshot::kMaxBytes + 1}, ErrorCode::LimitExceeded, "at most"));
+  bytes[8] = std::byte{99};
+  EXPECT_TRUE(unreadable(resealed(bytes), ErrorCode::Incompatible, "version 99"));
+}
+
+TEST_P(SnapshotBytes, HoldEqualShapesOnce) {
+  std::vector<Vec3> points;
+  for (float x = 0; x < 3000; x += 3) points.insert(points.end(), {{x, 0}, {x + 1, 1}, {x + 2, 0}});
+  const auto level = [&] {
+    return fixed(planar() ? Shape(Polyline{points}) : Shape(TriangleMesh{points, {0, 1, 2}}));
+  };
+  add(level());
+  const std::size_t once = world->createSnapshot()->toBytes().size();
+  add(level().with(&BodyDesc::enabled, false));
+  EXPECT_LT(world->createSnapshot()->toBytes().size(), once + 1000);
+}
+
+TEST_P(SnapshotBytes, ThatAreForgedAreRefusedWithoutATraceOrElseStep) {
+  PhysicsWorld source = playground(45);
+  playInput(source, 11);
+  const Bytes genuine = source.createSnapshot()->toBytes();
+  const Restore best = missing(Feature::ExactRestore).empty() ? Restore::Exact : Restore::Portable;
+  PhysicsWorld target = playground(20);
+  const Snapshot before = *target.createSnapshot();
+  const Bytes bytesBefore = before.toBytes();
+
+  constexpr std::array<std::uint32_t, 6> kNasty{0,          1,          0x7FC00000,
+                                                0x7F7FFFFF, 0xFFFFFFFF, 0x00FFFFFF};
+  std::mt19937 random(static_cast<std::uint32_t>(
+      GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 1));
+  int refusals = 0;
+  for (int trial = 0; trial < 300; ++trial) {
+    Bytes forged = genuine;
+    const std::size_t at = 20 + random() % (forged.size() - 32);
+    if (trial % 2 == 0) {
+      forged[at] ^= std::byte{1} << random() % 8;
+    } else {
+      std::memcpy(&forged[at], &kNasty[random() % kNasty.size()], 4);
+    }
+    const Result<Snapshot> read = Snapshot::fromBytes(resealed(forged));
+    if (!read) continue;
+    if (target.restoreSnapshot(*read, {.mode = trial % 5 == 0 ? Restore::Portable : best})) {
+      for (int count = 0; count < 2; ++count) target.step(kDt);
+      ASSERT_TRUE(target.restoreSnapshot(before, {.mode = best}));
+    } else {
+      ++refusals;
+      ASSERT_EQ(target.stateHash(), before.stateHash());
+      ASSERT_TRUE(best == Restore::Portable || target.createSnapshot()->toBytes() == bytesBefore)
+          << at;
+    }
+  }
+  EXPECT_GT(refusals, 10);
+}
+
+TEST_P(SnapshotBytes, WithABadSolverPartStillLoadPortably) {
+  KEEL_NEEDS(Feature::ExactRestore);
+  add(ground());
+  add(crate({0, 0.5F}));
+  step(3);
+  Bytes forged = world->createSnapshot()->toBytes();
+  std::fill(forged.end() - 80, forged.end() - 8, std::byte{0xFF});
+  const Snapshot snapshot = *Snapshot::fromBytes(resealed(forged));
+
+  open();
+  add(ball());
+  step();
+  EXPECT_TRUE(refused(world->restoreSnapshot(snapshot), ErrorCode::CorruptData,
+                      {"solver part", "Restore::Portable"}));
+  EXPECT_EQ(world->bodyCount(), 1U);
+  EXPECT_EQ(world->movedBodies().size(), 1U);
+  EXPECT_TRUE(world->restoreSnapshot(snapshot, {.mode = Restore::Portable}));
+  EXPECT_EQ(world->bodyCount(), 2U);
+}
+
+}  // namespace
+}  // namespace keel::conformance
