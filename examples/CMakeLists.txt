@@ -15,6 +15,7 @@ endfunction()
 keel_add_example(falling_ball keel::jolt)
 keel_add_example(game_loop keel::box2d)
 keel_add_example(collect_coin keel::box2d)
+keel_add_example(rollback_peers keel::box2d)
 
 if(TARGET keel::conformance)
   add_subdirectory(toy_adapter)

@@ -112,7 +112,7 @@ class Search {
 /// Box2D 2.4.1's tree cannot sweep a box. This searches the box around the whole sweep, shrinks it
 /// as hits come in, and passes over what lies beside the path.
 template <class Test>
-struct Sweep {
+struct ShapeSweep {
   Search<Test>& search;
   Bounds start;
   Vec2 direction;
@@ -155,8 +155,8 @@ void shapeCast(const State& state, const SolverShapeCast& cast, HitSink& sink) {
 
   const Bounds start = planar::boundsOf(moving);
   const Vec2 direction = planar::toVec2(cast.direction);
-  Sweep<std::remove_const_t<decltype(test)>> sweep{search, start, direction,
-                                                   sweptBox(start, direction, cast.maxDistance)};
+  ShapeSweep<std::remove_const_t<decltype(test)>> sweep{
+      search, start, direction, sweptBox(start, direction, cast.maxDistance)};
   search.tree().Query(&sweep, sweep.box);
 }
 

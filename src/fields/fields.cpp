@@ -144,7 +144,12 @@ void updateField(World& world, Checker& check, FieldId id, const FieldDesc& desc
   const FieldRecord* old = require(world.state.fields, id, check, "field");
   check.about(desc.name);
   if (old == nullptr || !checkField(world, desc, check) || sameBits(desc, *old->desc)) return;
-  world.state.fields.edit(id) = recordFor(world.state, id, desc);
+  FieldDesc relabelled = *old->desc;
+  relabelled.name = desc.name;
+  relabelled.userData = desc.userData;
+  FieldRecord edited = recordFor(world.state, id, desc);
+  if (desc == relabelled) edited.editedFor = old->editedFor;
+  world.state.fields.edit(id) = std::move(edited);
 }
 
 bool removeField(World& world, Checker& /*check*/, FieldId id) {

@@ -33,7 +33,7 @@ class PagedArray {
     for (std::size_t page = 0; page < pages_.size(); ++page) {
       if (pages_[page] == other.pages_[page]) continue;
       PagePointer dropped = std::exchange(pages_[page], other.pages_[page]);
-      if (writes_ && dropped) replaced_.push_back({std::move(dropped)});
+      if (writes_ && dropped) replaced_.push_back({std::move(dropped), page});
     }
     reclaimPages();
     other.reclaimPages();
@@ -52,7 +52,8 @@ class PagedArray {
   T& edit(std::uint32_t index) {
     while (index >= size()) pages_.push_back(copyOf(Page{}));
     PagePointer& page = pages_[index / kPageSize];
-    if (!isOnlyOwner(page)) replaced_.push_back({std::exchange(page, copyOf(*page))});
+    if (!isOnlyOwner(page))
+      replaced_.push_back({std::exchange(page, copyOf(*page)), index / kPageSize});
     return (*page)[index % kPageSize];
   }
 
@@ -72,6 +73,7 @@ class PagedArray {
 
   struct Replaced {
     PagePointer page;
+    std::size_t place{};
     std::uint32_t age{};  // in copies
   };
 
@@ -98,10 +100,11 @@ class PagedArray {
     constexpr std::size_t kMostSpares = 256;
     if (replaced_.empty()) return;
     for (Replaced& old : replaced_) {
+      const bool isBack = old.place < pages_.size() && pages_[old.place] == old.page;
       if (isOnlyOwner(old.page) && spares_.size() < kMostSpares) {
         old.page->fill(T{});
         spares_.push_back(std::move(old.page));
-      } else if (isOnlyOwner(old.page) || ++old.age > kOldest) {
+      } else if (isBack || isOnlyOwner(old.page) || ++old.age > kOldest) {
         old.page.reset();
       }
     }

@@ -1,11 +1,8 @@
 // The `keel` command, as a user or a script runs it.
-#include <sys/wait.h>
-
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "conformance/fixture.hpp"
+#include "cli/command.hpp"
 #include "io/scratch_file.hpp"
 #include "keel/io/scene_file.hpp"
 
@@ -16,31 +13,8 @@ using nlohmann::json;
 using testing::AllOf;
 using testing::HasSubstr;
 
-struct Outcome {
-  int status{};
-  std::string out, err;
-};
-
-std::string inQuotes(const std::filesystem::path& path) { return "\"" + path.string() + "\""; }
-
-Outcome command(const std::string& arguments) {
-  const ScratchFile out("");
-  const ScratchFile err("");
-  const std::string line = inQuotes(KEEL_COMMAND) + " " + arguments + " >" + inQuotes(out.path()) +
-                           " 2>" + inQuotes(err.path());
-  const int status = std::system(line.c_str());
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, out.text(), err.text()};
-}
-
 Outcome runText(const std::string& scene, const std::string& flags = "") {
   return command("run " + inQuotes(ScratchFile(scene).path()) + " " + flags);
-}
-
-void expectBadInput(const Outcome& outcome, const std::string& words) {
-  EXPECT_EQ(outcome.status, 2);
-  EXPECT_EQ(outcome.out, "");
-  EXPECT_THAT(outcome.err, AllOf(testing::StartsWith("keel: error: "), HasSubstr(words)));
-  EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
 }
 
 Vec3 vectorOf(const json& numbers) { return {numbers.at(0), numbers.at(1), numbers.at(2)}; }

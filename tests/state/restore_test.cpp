@@ -293,7 +293,7 @@ TEST_P(Restoring, ARingAllocatesNothingInSteadyState) {
       world->step(kDt);
       world->stateHash();
       EXPECT_TRUE(ring.capture(*world).ok());
-      if (frame % 8 == 7) EXPECT_TRUE(ring.rollBack(*world, world->stepCount() - 2).ok());
+      EXPECT_TRUE(frame % 8 != 7 || ring.rollBack(*world, world->stepCount() - 2).ok());
     }
   };
   play();

@@ -1,4 +1,5 @@
 // Bytes that are cut short, damaged, foreign or forged are refused, and the world is untouched.
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include <cstring>

@@ -122,7 +122,7 @@ TEST_P(Revisions, ARefusedForceLeavesTheHashOfATwinWithoutIt) {
     open();
     add(ground());
     const std::array stack{add(crate({0, 0.5F})), add(crate({0, 1.5F})), add(crate({0, 2.5F}))};
-    if (tries) EXPECT_TRUE(invalid(stack[1].applyForce({kNan, 0})));
+    EXPECT_TRUE(!tries || invalid(stack[1].applyForce({kNan, 0})));
     step(60);
     return world->stateHash();
   };
