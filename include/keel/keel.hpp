@@ -1,12 +1,14 @@
 // All of Keel's core. Add <keel/box2d.hpp> or <keel/jolt.hpp> for a solver.
 //
 // Tools that few files need have headers of their own: <keel/replay.hpp>, <keel/difference.hpp>,
-// <keel/solver_registry.hpp>, <keel/tiles.hpp> and <keel/eigen.hpp>.
+// <keel/solver_registry.hpp>, <keel/tiles.hpp>, <keel/terrain.hpp>, <keel/ragdoll.hpp> and
+// <keel/eigen.hpp>.
 #pragma once
 
 #include "keel/body.hpp"
 #include "keel/body_desc.hpp"
 #include "keel/capabilities.hpp"
+#include "keel/character.hpp"
 #include "keel/checksum.hpp"
 #include "keel/collider.hpp"
 #include "keel/contact_hook.hpp"
@@ -14,6 +16,7 @@
 #include "keel/field.hpp"
 #include "keel/fixed_stepper.hpp"
 #include "keel/ids.hpp"
+#include "keel/job_system.hpp"
 #include "keel/joint.hpp"
 #include "keel/joint_desc.hpp"
 #include "keel/limits.hpp"

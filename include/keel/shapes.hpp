@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <string_view>
 #include <type_traits>
@@ -100,10 +101,13 @@ struct TriangleMesh {
   bool operator==(const TriangleMesh&) const = default;
 };
 
+/// A height that makes a hole: the triangles that meet at that sample are left out.
+inline constexpr float kHole = std::numeric_limits<float>::max();
+
 /// 3D. A grid of at least 2 by 2 heights, centred on the origin and solid from above.
 struct HeightField {
   std::uint32_t columns{}, rows{};  ///< Samples along X, and along Z.
-  std::vector<float> heights{};     ///< `heights[row * columns + column]`.
+  std::vector<float> heights{};     ///< `heights[row * columns + column]`, or `kHole`.
   Vec3 scale{1, 1, 1};              ///< `x` and `z` are the full spans; `y` multiplies heights.
 
   bool operator==(const HeightField&) const = default;

@@ -1,6 +1,7 @@
 // The world: owns the bodies, steps them on a solver, and reports what happened.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -12,6 +13,7 @@
 
 #include "keel/body.hpp"
 #include "keel/capabilities.hpp"
+#include "keel/character.hpp"
 #include "keel/collider.hpp"
 #include "keel/contact_hook.hpp"
 #include "keel/detail/listening.hpp"
@@ -61,6 +63,16 @@ class PhysicsWorld {
   /// Wakes every sleeper that gravity acts on.
   Result<> setGravity(Vec3 gravity);
 
+  /// Makes `point` the origin, so that a large world keeps its precision near the player. It is
+  /// subtracted from every position: of bodies, pending targets, joints to the world, fields and
+  /// the moved list. Contacts, joints and sleep go on as they were, and there are no events. It
+  /// costs time for every body, and is refused from this world's own callbacks.
+  Result<> shiftOrigin(Vec3 point);
+
+  /// The sum of every shift: where the origin is in the frame that the world began with.
+  /// `destroyBelowHeight` and turbulence stay in that frame.
+  std::array<double, 3> origin() const;
+
   /// Between the world's units and metres or kilograms.
   float toSiLength(float length) const;
   float fromSiLength(float meters) const;
@@ -86,6 +98,18 @@ class PhysicsWorld {
 
   /// A `CustomField`'s law must be registered first.
   Result<ForceField> addField(const FieldDesc& desc);
+
+  /// It needs the adapter's shape casts and overlaps. It may begin inside something, and then
+  /// leaves it on its first move.
+  Result<Character> addCharacter(const CharacterDesc& desc);
+
+  /// Does now the slow part of adding a collider with this shape and scale: checking its points,
+  /// and building the solver's form of them. The result is kept with the shape and its copies.
+  ///
+  /// Unlike every other call, it is safe on any thread while the world steps or is edited, though
+  /// not while it is moved or disposed. It fails as adding the collider would, and for that reason
+  /// does not tell `onDiagnostic`.
+  [[nodiscard]] Result<> cookShape(const Shape& shape, Vec3 scale = {1, 1, 1}) const;
 
   // Removing. These return whether the object existed, or how many did, so teardown may call them
   // blindly. Whatever rested on the object wakes, and its pairs end in the next step.
@@ -120,6 +144,7 @@ class PhysicsWorld {
   Material material(MaterialId id);
   Joint joint(JointId id);
   ForceField field(FieldId id);
+  Character character(BodyId id);
 
   std::size_t bodyCount() const;
   std::size_t colliderCount() const;
@@ -130,6 +155,7 @@ class PhysicsWorld {
   std::vector<MaterialId> materials() const;
   std::vector<JointId> joints() const;
   std::vector<FieldId> fields() const;
+  std::vector<BodyId> characters() const;
 
   /// Calls `visit(RigidBody, Vec3 centerOfMass)` for each enabled dynamic body that is awake, in
   /// creation order. The visitor may push, edit, add and remove; bodies that it adds or wakes are

@@ -57,6 +57,11 @@ class SolverAdapter {
   /// their contacts. Any capacity of the solver's is the adapter's to grow.
   virtual Result<> createBodies(std::span<const SolverBody> bodies) = 0;
 
+  /// Builds the solver's form of a large shape ahead of time, and keeps it as
+  /// <keel/solver/shape_cache.hpp> describes. It alone may be called on any thread, during any
+  /// other call, so it must not touch the solver's world.
+  virtual Result<> cookShape(const SolverShape& /*shape*/) const { return {}; }
+
   /// With their colliders.
   virtual void destroyBodies(std::span<const BodyId> bodies) = 0;
 

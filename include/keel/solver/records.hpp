@@ -23,6 +23,9 @@ struct SolverSettings {
   float bounceThreshold{};
   int iterations{};
   int threads{1};  ///< The caller's included. 1 unless the adapter declares `Feature::Threads`.
+
+  /// If not null, the other `threads - 1` are its workers, and the adapter must start none.
+  JobSystem* jobs{};
 };
 
 /// A shape with its scale and units applied, and in a canonical form:

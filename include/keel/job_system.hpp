@@ -1,0 +1,34 @@
+// The host's thread pool, for a solver to run on instead of threads of its own.
+#pragma once
+
+namespace keel {
+
+/// Give one to `WorldOptions::jobs`. It must outlive the world, and may serve several.
+///
+/// A step does its share of the work on the calling thread, and never waits for a job that has not
+/// begun. So it finishes even if every worker is busy, and may itself run on one of them.
+class JobSystem {
+ public:
+  struct Job {
+    void (*function)(void* context){};
+    void* context{};
+
+    void operator()() const { function(context); }
+  };
+
+  virtual ~JobSystem() = default;
+
+  /// How many jobs can run at once, not counting the thread that steps. Asked once, at creation.
+  virtual int workerCount() const = 0;
+
+  /// Has a worker call `job` exactly once, soon. It is called from the stepping thread and from
+  /// inside jobs. A job that begins late, even after its world is gone, returns at once.
+  virtual void submit(Job job) = 0;
+
+ protected:
+  JobSystem() = default;
+  JobSystem(const JobSystem&) = default;
+  JobSystem& operator=(const JobSystem&) = default;
+};
+
+}  // namespace keel
