@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include <algorithm>
+
 #include "conformance/fixture.hpp"
 #include "conformance/random_play.hpp"
 
@@ -14,6 +16,7 @@ class PlayTest : public WorldTest {
   PhysicsWorld emptyWorld(int threads = 1) {
     WorldOptions options = playOptions(GetParam().dimension);
     options.threads = threads;
+    options.determinism = std::min(options.determinism, capabilities().determinism);
     PhysicsWorld made = *PhysicsWorld::create(makeAdapter(), options);
     made.collectStayEvents(true);
     return made;
