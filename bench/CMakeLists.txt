@@ -2,7 +2,7 @@ if(NOT TARGET keel::box2d AND NOT TARGET keel::jolt)
   return()
 endif()
 
-add_executable(keel_bench main.cpp comparison.cpp through_keel.cpp)
+add_executable(keel_bench main.cpp comparison.cpp rollback.cpp streaming.cpp through_keel.cpp)
 keel_configure_target(keel_bench)
 target_include_directories(keel_bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(keel_bench PRIVATE keel::keel benchmark::benchmark fmt::fmt)

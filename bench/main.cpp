@@ -1,13 +1,12 @@
 // Compares every scene on every solver. To add a scene, add a row to `kScenes`.
 #include <benchmark/benchmark.h>
 
-#include <keel/box2d.hpp>
-#include <keel/jolt.hpp>
 #include <string>
 #include <vector>
 
 #include "comparison.hpp"
 #include "scenes/pile.hpp"
+#include "solvers.hpp"
 
 namespace keel::bench {
 namespace {
@@ -15,13 +14,6 @@ namespace {
 struct SceneEntry {
   const char* name;
   Scene (*make)(Dimension);
-};
-
-struct SolverEntry {
-  const char* name;
-  Dimension dimension;
-  std::unique_ptr<SolverAdapter> (*makeAdapter)();
-  std::unique_ptr<Simulation> (*makeBare)(const Scene&);
 };
 
 template <int Boxes>
@@ -32,15 +24,6 @@ Scene pileOf(Dimension dimension) {
 constexpr SceneEntry kScenes[] = {
     {"pile_200", pileOf<200>},
     {"pile_5000", pileOf<5000>},
-};
-
-constexpr SolverEntry kSolvers[] = {
-#ifdef KEEL_HAS_BOX2D
-    {"box2d", Dimension::Two, makeBox2dAdapter, onBareBox2d},
-#endif
-#ifdef KEEL_HAS_JOLT
-    {"jolt", Dimension::Three, makeJoltAdapter, onBareJolt},
-#endif
 };
 
 /// One repetition: the whole scene, in fresh worlds. Returns whether the two sides agreed.
@@ -88,6 +71,8 @@ int main(int argc, char** argv) {
 
   bool allAgreed = true;
   keel::bench::registerComparisons(allAgreed);
+  keel::bench::registerRollback();
+  keel::bench::registerStreaming();
   const bool anyRan = benchmark::RunSpecifiedBenchmarks() > 0;
   benchmark::Shutdown();
   return anyRan && allAgreed ? 0 : 1;

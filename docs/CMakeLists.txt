@@ -1,6 +1,6 @@
 # Compiles and runs the C++ in the manual, as one program. To join, a page adds its name here.
-set(pages ../README adapters bodies errors events fields joints queries scene-files stepping surfaces
-  tuning units)
+set(pages ../README adapters bodies errors events fields joints queries replays scene-files snapshots stepping surfaces
+  threads tuning units)
 list(TRANSFORM pages APPEND .md)
 
 add_custom_command(OUTPUT manual.cpp

@@ -17,6 +17,10 @@ keel_add_example(game_loop keel::box2d)
 keel_add_example(collect_coin keel::box2d)
 keel_add_example(rollback_peers keel::box2d)
 
+find_package(Threads REQUIRED)
+keel_add_example(host_threads keel::jolt Threads::Threads)
+keel_add_example(streaming keel::jolt Threads::Threads)
+
 if(TARGET keel::conformance)
   add_subdirectory(toy_adapter)
   keel_configure_target(toy_adapter)

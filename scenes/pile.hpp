@@ -23,6 +23,18 @@ inline BodyDesc floorSlab(Dimension dimension, float halfWidth) {
           .colliders = {{.shape = block(dimension, {halfWidth, 1, halfWidth})}}};
 }
 
+/// `count` static unit boxes, 3 m apart in rows of 200, beneath the floor and out of its reach.
+inline std::vector<BodyDesc> scenery(Dimension dimension, int count) {
+  std::vector<BodyDesc> bodies;
+  const Shape box = block(dimension, {0.5F, 0.5F, 0.5F});
+  for (int index = 0; index < count; ++index) {
+    const int row = index / 200;
+    const Vec3 place{static_cast<float>(index % 200 - 100) * 3, -10 - static_cast<float>(row) * 3};
+    bodies.push_back({.position = place, .colliders = {{.shape = box}}});
+  }
+  return bodies;
+}
+
 /// The floor, then `count` unit boxes, 1.4 m apart in layers that are 2.4 m apart. A layer is a
 /// square of √(count / 8) a side in 3D, and a row of √(2 count) in 2D. Each body's `userData` is
 /// its index.

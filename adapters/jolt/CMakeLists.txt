@@ -9,6 +9,7 @@ keel_add_library(jolt
   contact_listener.cpp
   contact_report.cpp
   exact_hull.cpp
+  host_jobs.cpp
   impulses.cpp
   joints/constraint.cpp
   joints/joints.cpp
@@ -57,6 +58,7 @@ target_precompile_headers(keel_jolt PRIVATE solver.hpp)
 # from with RTTI on. The other files keep RTTI: a game may well ask for the adapter's type.
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   target_compile_options(keel_jolt PRIVATE -fno-sanitize=vptr)
-  set_source_files_properties(exact_hull.cpp joints/row_constraint.cpp pair_filter.cpp PROPERTIES
+  set_source_files_properties(exact_hull.cpp host_jobs.cpp joints/row_constraint.cpp
+    pair_filter.cpp PROPERTIES
     COMPILE_OPTIONS -fno-rtti SKIP_PRECOMPILE_HEADERS ON)
 endif()

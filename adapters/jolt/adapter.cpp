@@ -72,6 +72,11 @@ class JoltAdapter final : public SolverAdapter {
     return simulation_->bodies.create(bodies);
   }
 
+  Result<> cookShape(const SolverShape& shape) const override {
+    const Result<ShapeRef> made = ShapeMaker().make(shape);
+    return made ? Result<>() : made.error();
+  }
+
   void destroyBodies(std::span<const BodyId> bodies) override {
     simulation_->bodies.destroy(bodies);
   }

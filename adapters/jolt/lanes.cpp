@@ -3,6 +3,16 @@
 #include "layers.hpp"
 
 namespace keel::jolt {
+namespace {
+
+struct Seat {
+  std::uint64_t step{};
+  std::size_t lane{};
+};
+
+thread_local Seat ownSeat;
+
+}  // namespace
 
 void Lanes::beginStep(const Capacity& capacity) {
   static std::atomic<std::uint64_t> steps;
@@ -24,14 +34,11 @@ void Lanes::beginStep(const Capacity& capacity) {
 }
 
 Lane& Lanes::findMine() const {
-  thread_local std::uint64_t step = 0;
-  thread_local std::size_t index = 0;
-  if (step != step_) {
-    step = step_;
-    index = lanesTaken_++;
-  }
-  return lanes_[index];
+  if (ownSeat.step != step_) ownSeat = {step_, lanesTaken_++};
+  return lanes_[ownSeat.lane];
 }
+
+void Lanes::seatThisThread(std::size_t lane) const { ownSeat = {step_, lane}; }
 
 bool Lanes::ShouldCollide(JPH::ObjectLayer a, JPH::ObjectLayer b) const {
   if ((a & b & kSolid) == 0) return false;

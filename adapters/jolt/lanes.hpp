@@ -53,6 +53,10 @@ class Lanes final : public JPH::ObjectLayerPairFilter {
   std::span<Lane> all() { return lanes_; }
   Lane& mine() const { return lanes_.size() == 1 ? lanes_.front() : findMine(); }
 
+  /// For a pool whose threads come and go: the lane that this one has until it is told another.
+  /// Only the stepping thread is then left to take a lane, and gets the first.
+  void seatThisThread(std::size_t lane) const;
+
   void countManifold(Lane& lane) const {
     if (lane.manifolds++ % kShare == 0) takeShare(manifolds_, capacity_.contacts);
   }

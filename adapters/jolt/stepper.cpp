@@ -4,6 +4,7 @@
 #include <string>
 
 #include "convert.hpp"
+#include "host_jobs.hpp"
 #include "runtime.hpp"
 
 namespace keel::jolt {
@@ -35,7 +36,8 @@ Stepper::Stepper(const SolverSettings& settings, const ContactRules& rules, Spac
       bodies_(bodies),
       joints_(joints),
       lanes_(lanes),
-      jobs_(makeJobSystem(static_cast<int>(lanes.all().size()))),
+      jobs_(settings.jobs != nullptr ? makeHostJobs(*settings.jobs, lanes)
+                                     : makeJobSystem(static_cast<int>(lanes.all().size()))),
       listener_(bodies, rules, lanes),
       report_(space) {
   JPH::PhysicsSystem& system = space_.system();

@@ -4,6 +4,7 @@
 #include "state/snapshots.hpp"
 #include "state/state_hash.hpp"
 #include "world/access.hpp"
+#include "world/cooking.hpp"
 #include "world/lifetime.hpp"
 #include "world/operations.hpp"
 #include "world/step.hpp"
@@ -74,6 +75,19 @@ bool PhysicsWorld::supportsLiveProperties() const { return worldOf(*this).tuning
 
 Result<> PhysicsWorld::setGravity(Vec3 gravity) {
   return perform<detail::setGravity>(*this, "setGravity", gravity);
+}
+
+Result<> PhysicsWorld::shiftOrigin(Vec3 point) {
+  return perform<detail::shiftOrigin>(*this, "shiftOrigin", point);
+}
+
+std::array<double, 3> PhysicsWorld::origin() const {
+  const detail::Origin& shift = worldOf(*this).state.origin;
+  return {shift.x, shift.y, shift.z};
+}
+
+Result<> PhysicsWorld::cookShape(const Shape& shape, Vec3 scale) const {
+  return detail::cookShape(worldOf(*this), shape, scale);
 }
 
 float PhysicsWorld::toSiLength(float length) const { return length * worldOf(*this).si.length; }

@@ -93,7 +93,9 @@ struct Evaluator {
   LawValue operator()(const TurbulenceField& law) const {
     const double size = law.wavelength.value_or(kWavelength / world.si.length);
     const Vec3 at = sample.position;
-    return {noise(law.seed, {at.x / size, at.y / size, at.z / size, sample.time * law.frequency}) *
+    const Origin& origin = world.state.origin;
+    return {noise(law.seed, {(at.x + origin.x) / size, (at.y + origin.y) / size,
+                             (at.z + origin.z) / size, sample.time * law.frequency}) *
             law.amplitude};
   }
   LawValue operator()(const CustomField& law) const {

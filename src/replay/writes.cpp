@@ -11,6 +11,7 @@
 
 // Replays store these numbers, so each is for ever, and so are that operation's parameters.
 #define KEEL_OPERATIONS(X)  \
+  X(32, shiftOrigin)        \
   X(1, setGravity)          \
   X(2, addMaterial)         \
   X(3, updateMaterial)      \

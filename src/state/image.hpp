@@ -72,6 +72,7 @@ struct Image {
   std::vector<BodyId> fallen{};
   std::vector<SerialSet::Word> brokenJoints{};
   Vec3 gravity{}, siGravity{};
+  Origin origin{};
   std::uint64_t stepCount{};
   double time{};
   float lastDt{};

@@ -73,6 +73,7 @@ Image imageOf(const State& state, const Configuration& configuration) {
       .brokenJoints = {state.brokenJoints.words.begin(), state.brokenJoints.words.end()},
       .gravity = state.shownGravity,
       .siGravity = state.gravity,
+      .origin = state.origin,
       .stepCount = state.stepCount,
       .time = state.time,
       .lastDt = state.lastDt,

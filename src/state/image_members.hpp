@@ -16,6 +16,7 @@ KEEL_MEMBERS(Configuration, KEEL_MEMBER(dimension), KEEL_MEMBER(units), KEEL_LAB
              KEEL_MEMBER(destroyBelowHeight), KEEL_MEMBER(bounceThreshold),
              KEEL_MEMBER(solverIterations));
 
+KEEL_MEMBERS(Origin, KEEL_MEMBER(x), KEEL_MEMBER(y), KEEL_MEMBER(z));
 KEEL_MEMBERS(SavedMaterial, KEEL_MEMBER(id), KEEL_FLATTENED(desc));
 KEEL_MEMBERS(SavedBody, KEEL_MEMBER(id), KEEL_LABEL(name), KEEL_MEMBER(position),
              KEEL_MEMBER(rotation), KEEL_MEMBER(linearVelocity), KEEL_MEMBER(angularVelocity),
@@ -32,10 +33,10 @@ KEEL_MEMBERS(Image, KEEL_MEMBER(bodies), KEEL_MEMBER(colliders), KEEL_MEMBER(joi
              KEEL_MEMBER(materials), KEEL_MEMBER(fields), KEEL_MEMBER(commands),
              KEEL_MEMBER(contacts), KEEL_MEMBER(triggers), KEEL_MEMBER(active), KEEL_MEMBER(edited),
              KEEL_MEMBER(departed), KEEL_MEMBER(fallen), KEEL_MEMBER(brokenJoints),
-             KEEL_MEMBER(gravity), KEEL_MEMBER(siGravity), KEEL_MEMBER(stepCount),
-             KEEL_MEMBER(time), KEEL_MEMBER(lastDt), KEEL_MEMBER(geometryRevision),
-             KEEL_MEMBER(bodyIds), KEEL_MEMBER(colliderIds), KEEL_MEMBER(jointIds),
-             KEEL_MEMBER(materialIds), KEEL_MEMBER(fieldIds), KEEL_MEMBER(options),
-             KEEL_LABEL(stateHash));
+             KEEL_MEMBER(gravity), KEEL_MEMBER(siGravity), KEEL_MEMBER(origin),
+             KEEL_MEMBER(stepCount), KEEL_MEMBER(time), KEEL_MEMBER(lastDt),
+             KEEL_MEMBER(geometryRevision), KEEL_MEMBER(bodyIds), KEEL_MEMBER(colliderIds),
+             KEEL_MEMBER(jointIds), KEEL_MEMBER(materialIds), KEEL_MEMBER(fieldIds),
+             KEEL_MEMBER(options), KEEL_LABEL(stateHash));
 
 }  // namespace keel::detail

@@ -68,6 +68,7 @@ class Builder {
     const std::vector<SerialSet::Word>& broken = image_.brokenJoints;
     state_.gravity = image_.siGravity;
     state_.shownGravity = image_.gravity;
+    state_.origin = image_.origin;
     state_.stepCount = image_.stepCount;
     state_.time = image_.time;
     state_.lastDt = image_.lastDt;
@@ -77,6 +78,9 @@ class Builder {
     state_.departed = image_.departed;
     return check_.linear("siGravity", image_.siGravity, limits::kMaxAcceleration) &&
            check_.linear("gravity", image_.gravity, kFinite) &&
+           rule(std::abs(image_.origin.x) + std::abs(image_.origin.y) + std::abs(image_.origin.z) <
+                    kFinite,
+                "origin", "is out of range") &&
            rule(image_.stepCount < kMostSteps, "stepCount", "is too high") &&
            rule(image_.time >= 0 && image_.time < kLatest, "time", "is out of range") &&
            (image_.lastDt == 0 ||

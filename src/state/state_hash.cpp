@@ -99,6 +99,7 @@ std::uint64_t hashOf(const State& state) {
               [](SerialSet::Word word) { return mixed(word.index, word.bits); }),
       hashBits(state.gravity),
       hashBits(state.shownGravity),
+      hashBits(state.origin),
       state.stepCount,
       std::bit_cast<std::uint64_t>(state.time),
       std::bit_cast<std::uint32_t>(state.lastDt),

@@ -7,6 +7,7 @@ target_sources(keel_keel PRIVATE
   collider_edits.cpp
   colliders.cpp
   commands.cpp
+  cooking.cpp
   diagnostics.cpp
   falling.cpp
   gravity.cpp
@@ -15,6 +16,7 @@ target_sources(keel_keel PRIVATE
   materials.cpp
   motion.cpp
   one_way.cpp
+  origin.cpp
   publish.cpp
   rules.cpp
   sleep.cpp
@@ -22,5 +24,4 @@ target_sources(keel_keel PRIVATE
   specs.cpp
   step.cpp
   walks.cpp
-  warnings.cpp
-)
+  warnings.cpp)

@@ -10,7 +10,7 @@ namespace keel::detail {
 namespace {
 
 bool isBelow(const World& world, const Motion& motion) {
-  return motion.shownPosition.y < *world.options.destroyBelowHeight;
+  return motion.shownPosition.y + world.state.origin.y < *world.options.destroyBelowHeight;
 }
 
 bool hasFallen(const World& world, const BodyRecord& body) {

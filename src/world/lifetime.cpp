@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "joints/joints.hpp"
+#include "keel/job_system.hpp"
 #include "state/configuration.hpp"
 #include "support/scoped_value.hpp"
 #include "world/access.hpp"
@@ -127,11 +128,18 @@ void resolveOptions(World& world, const Checker& call) {
       options.gravity == kEarthGravity / toSi ? kEarthGravity : *options.gravity * toSi;
   world.state.gravity = settings.gravity;
   world.state.shownGravity = *options.gravity;
+}
 
-  if (can.features.contains(Feature::Threads)) {
-    settings.threads = options.threads;
-  } else if (options.threads > 1) {
-    warn(world, call, ErrorCode::Unsupported, "threads",
+void resolveThreads(World& world, const Checker& call) {
+  JobSystem* jobs = world.options.jobs;
+  const int threads = jobs != nullptr ? 1 + std::clamp(jobs->workerCount(), 0, kMaxThreads - 1)
+                                      : world.options.threads;
+  if (threads == 1) return;
+  if (world.capabilities.features.contains(Feature::Threads)) {
+    world.settings.threads = threads;
+    world.settings.jobs = jobs;
+  } else {
+    warn(world, call, ErrorCode::Unsupported, jobs != nullptr ? "jobs" : "threads",
          fmt::format("is kept, but the {} adapter solves on one thread", world.adapter->name()));
   }
 }
@@ -154,6 +162,7 @@ Result<> setUp(World& world) {
   Checker check(first.call(), world.dimension);
   if (checkOptions(world, check)) {
     resolveOptions(world, check);
+    resolveThreads(world, check);
     checkAdapter(world.adapter->initialize(world.settings, world.rules), check);
   }
   return conclude(world, check);

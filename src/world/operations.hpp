@@ -18,6 +18,9 @@ namespace keel::detail {
 // gravity.cpp
 void setGravity(World& world, Checker& check, Vec3 gravity);
 
+// origin.cpp
+void shiftOrigin(World& world, Checker& check, Vec3 point);
+
 // materials.cpp
 MaterialId addMaterial(World& world, Checker& check, const MaterialDesc& desc);
 void updateMaterial(World& world, Checker& check, MaterialId id, const MaterialDesc& desc);

@@ -153,6 +153,11 @@ struct Command {
   bool writeMass{}, writeDamping{}, writeGravityScale{}, writeCcd{};
 };
 
+/// Where the origin is in the frame that the world began with, in the world's units.
+struct Origin {
+  double x{}, y{}, z{};
+};
+
 struct State {
   Table<MaterialRecord> materials;
   Table<BodyRecord> bodies;
@@ -175,6 +180,7 @@ struct State {
   std::vector<BodyId> fallen;        ///< As the last step announced them.
 
   Vec3 gravity, shownGravity;
+  Origin origin;
   std::uint32_t sleepers{};
   std::uint64_t geometryRevision{};
   std::uint64_t stepCount{};

@@ -7,7 +7,7 @@ if(TARGET keel::jolt)
   target_sources(keel_tests PRIVATE jolt_joints_test.cpp jolt_seam_test.cpp jolt_state_test.cpp)
 
   # Apart, so that Jolt's definitions reach no other test.
-  add_library(keel_jolt_native_test OBJECT jolt_native_test.cpp)
+  add_library(keel_jolt_native_test OBJECT jolt_host_test.cpp jolt_native_test.cpp)
   keel_configure_target(keel_jolt_native_test)
   target_include_directories(keel_jolt_native_test PRIVATE ..)
   target_link_libraries(keel_jolt_native_test PRIVATE keel::jolt_native GTest::gtest)

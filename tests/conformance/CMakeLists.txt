@@ -20,11 +20,13 @@ target_sources(keel_conformance PRIVATE
   kinematics_test.cpp
   locks_and_ccd_test.cpp
   materials_test.cpp
+  origin_test.cpp
   piles_test.cpp
   queries_test.cpp
   rollback_test.cpp
   shapes_test.cpp
   sleep_test.cpp
+  threads_test.cpp
   tiles_test.cpp
   triggers_test.cpp
   twins_test.cpp)

@@ -240,7 +240,8 @@ class Player {
 
   void editWorld() {
     const RigidBody body = anyBody();
-    switch (below(6)) {
+    switch (below(7)) {
+      case 4: world_.shiftOrigin(around(0.5F)); break;
       case 0: world_.setGravity({between(-1, 1), between(-12, -8)}); break;
       case 1: world_.addMaterial({.friction = between(0, 1)}); break;
       case 2: world_.removeMaterial(anyOf(world_.materials())); break;

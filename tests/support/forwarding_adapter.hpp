@@ -60,6 +60,8 @@ class ForwardingAdapter : public SolverAdapter {
     return inner_->createBodies(bodies);
   }
 
+  Result<> cookShape(const SolverShape& shape) const override { return inner_->cookShape(shape); }
+
   void destroyBodies(std::span<const BodyId> bodies) override {
     tap_->destroyed.insert(tap_->destroyed.end(), bodies.begin(), bodies.end());
     inner_->destroyBodies(bodies);
