@@ -8,6 +8,7 @@ keel_add_library(jolt
   body_access.cpp
   contact_listener.cpp
   contact_report.cpp
+  crossing_sweeps.cpp
   exact_hull.cpp
   host_jobs.cpp
   impulses.cpp

@@ -5,6 +5,7 @@
 
 #include "collector.hpp"
 #include "convert.hpp"
+#include "crossing_sweeps.hpp"
 #include "seam_filter.hpp"
 
 namespace keel::jolt {
@@ -115,6 +116,10 @@ JPH::ValidateResult ContactListener::OnContactValidate(const JPH::Body& a, const
     return JPH::ValidateResult::AcceptAllContactsForThisBodyPair;
   }
   lanes_.mine().sweeping = true;
+  const float fraction = static_cast<const JPH::ShapeCastResult&>(hit).mFraction;
+  if (!CrossingSweeps{space_.system(), bodies_, rules_, dt_}.isAlwaysFound(a, b, fraction)) {
+    return JPH::ValidateResult::RejectContact;
+  }
 
   const ColliderId first = bodies_.colliderAt(a, hit.mSubShapeID1);
   const ColliderId second = bodies_.colliderAt(b, hit.mSubShapeID2);
@@ -125,7 +130,7 @@ JPH::ValidateResult ContactListener::OnContactValidate(const JPH::Body& a, const
                                toKeel(hit.mPenetrationAxis.Normalized())});
   }
   if (!response.enabled) return JPH::ValidateResult::RejectContact;
-  lanes_.mine().timeOfHit = static_cast<const JPH::ShapeCastResult&>(hit).mFraction * dt_;
+  lanes_.mine().timeOfHit = fraction * dt_;
   return JPH::ValidateResult::AcceptContact;
 }
 

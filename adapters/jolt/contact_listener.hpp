@@ -9,6 +9,7 @@
 #include "keel/solver/contact_rules.hpp"
 #include "lanes.hpp"
 #include "solver.hpp"
+#include "space.hpp"
 
 namespace keel::jolt {
 
@@ -23,8 +24,8 @@ inline bool wasSolved(const JPH::Body& body) {
 
 class ContactListener final : public JPH::ContactListener, public JPH::SimShapeFilter {
  public:
-  ContactListener(const Bodies& bodies, const ContactRules& rules, Lanes& lanes)
-      : bodies_(bodies), rules_(rules), lanes_(lanes) {}
+  ContactListener(Space& space, const Bodies& bodies, const ContactRules& rules, Lanes& lanes)
+      : space_(space), bodies_(bodies), rules_(rules), lanes_(lanes) {}
 
   void attach(JPH::PhysicsSystem& system);
   void beginStep(float dt) { dt_ = dt; }
@@ -52,6 +53,7 @@ class ContactListener final : public JPH::ContactListener, public JPH::SimShapeF
                            std::vector<Contact>& kept) const;
   void keepAwake(const JPH::Body& body) const;
 
+  Space& space_;
   const Bodies& bodies_;
   const ContactRules& rules_;
   Lanes& lanes_;

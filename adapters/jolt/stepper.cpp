@@ -38,7 +38,7 @@ Stepper::Stepper(const SolverSettings& settings, const ContactRules& rules, Spac
       lanes_(lanes),
       jobs_(settings.jobs != nullptr ? makeHostJobs(*settings.jobs, lanes)
                                      : makeJobSystem(static_cast<int>(lanes.all().size()))),
-      listener_(bodies, rules, lanes),
+      listener_(space, bodies, rules, lanes),
       report_(space) {
   JPH::PhysicsSystem& system = space_.system();
   system.SetPhysicsSettings(physicsSettings(settings));

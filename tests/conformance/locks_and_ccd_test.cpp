@@ -114,6 +114,22 @@ TEST_P(Ccd, ASweptBulletHitsAThinDynamicPlate) {
   EXPECT_NEAR(plate.linearVelocity().x, 9, 0.5F);  // An inelastic hit, less a slight rebound.
 }
 
+TEST_P(Ccd, ASweptBulletHitsASweptBodyThatSlidesTowardsIt) {
+  KEEL_NEEDS(CcdMode::Swept, Need::Crates);
+  add(ground());
+  const auto swept = [](float x, float speed) {
+    return dynamic(box(0.1F, 0.1F), {x, 0.1F})
+        .frictionless()
+        .moving({speed, 0})
+        .with(&BodyDesc::ccd, CcdMode::Swept);
+  };
+  const RigidBody bullet = add(swept(0, 60));
+  const RigidBody target = add(swept(5.7F, -2));
+  run(0.2F);
+  EXPECT_GT(target.linearVelocity().x, 10);
+  EXPECT_LT(bullet.linearVelocity().x, 50);
+}
+
 TEST_P(Ccd, ASweptBulletPassesWhatItsFilterLeavesOut) {
   KEEL_NEEDS(CcdMode::Swept);
   open(kWeightless);

@@ -42,13 +42,14 @@ TEST_P(Origin, JointsLocksTargetsAndFieldsGoOnAsInATwinThatWasNotShifted) {
   KEEL_NEEDS(JointType::Hinge, Feature::AxisLocks, Feature::Sleep);
   const auto positionsAfter = [this](Vec3 shift) {
     open({.destroyBelowHeight = -30.0F});
-    const std::array bodies{add(ball({1, 0})), add(ball({5, -1}).asleep()),
+    const std::array bodies{add(ball({1, 0})), add(ball({5, -1})),
                             add(ball({10, 0}).with(&BodyDesc::lockTranslation, {.y = true})),
                             add(ball({20, 0}).as(BodyType::KinematicPosition)),
                             add(ball({30, 0}).weightless())};
     const RigidBody doomed = add(ball({-20, 0}));
     world->addJoint({.bodyA = bodies[0], .kind = HingeJoint{}, .anchor = Vec3{}});
     world->addJoint({.bodyA = bodies[1], .kind = HingeJoint{}, .anchor = Vec3{5, 0}});
+    bodies[1].sleep();
     world->addField({.law = RadialField{{30, 3}, -9}, .volume = FieldVolume{round(5), {{30, 0}}}});
     world->addField({.law = TurbulenceField{3, 2.3F}, .volume = FieldVolume{round(5), {{10, 0}}}});
     run(0.5F);

@@ -51,6 +51,32 @@ TEST_P(Rollback, ASnapshotBetweenEditsAndTheStepContinuesExactly) {
   }
 }
 
+TEST_P(Rollback, ACrossfireOfSweptBodiesRepeats) {
+  KEEL_NEEDS(Feature::ExactRestore, CcdMode::Swept);
+  const auto fire = [](PhysicsWorld& game, std::uint64_t salt) {
+    const std::uint64_t shot = game.stepCount() * 7 + salt + gameUnderTest();
+    for (const float side : {-1.0F, 1.0F}) {
+      const Vec3 velocity{side * static_cast<float>(-30 - static_cast<int>(shot % 11) * 6),
+                          static_cast<float>(shot % 5) * -2};
+      game.addBody(
+          ball({side * 3, 0.6F}, 0.2F).moving(velocity).with(&BodyDesc::ccd, CcdMode::Swept));
+    }
+    if (game.bodyCount() > 16)
+      game.removeBodies(std::span<const BodyId>(game.bodies()).subspan(1, 2));
+    game.step(kDt);
+  };
+  std::array games{emptyWorld(), emptyWorld()};
+  auto& [host, peer] = games;
+  for (PhysicsWorld& game : games) game.addBody(ground());
+  for (int frame = 0; frame < 300; ++frame) {
+    const Snapshot confirmed = *peer.createSnapshot();
+    for (int guess = 0; guess < frame % 3; ++guess) fire(peer, 3);
+    ASSERT_TRUE(peer.restoreSnapshot(confirmed));
+    for (PhysicsWorld& game : games) fire(game, 0);
+    ASSERT_EQ(host.stateHash(), peer.stateHash()) << differenceBetween(host, peer);
+  }
+}
+
 TEST_P(Rollback, TakingSnapshotsAndHashesChangesNothing) {
   KEEL_NEEDS(Need::Determinism);
   PhysicsWorld plain = playground();

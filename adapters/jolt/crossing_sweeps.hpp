@@ -1,0 +1,25 @@
+// Keeps the history of Jolt's broad phase from deciding whether two swept bodies meet.
+//
+// Jolt 5.5 tests two swept bodies along their relative motion, but only those that the first's own
+// path finds in the broad phase before it has hit something else. A box there only ever widens
+// until the tree is rebuilt, so after a rollback it may be found when it would not have been. This
+// keeps only the hits that the tightest box would give.
+#pragma once
+
+#include "bodies.hpp"
+#include "keel/solver/contact_rules.hpp"
+#include "solver.hpp"
+
+namespace keel::jolt {
+
+struct CrossingSweeps {
+  const JPH::PhysicsSystem& system;
+  const Bodies& bodies;
+  const ContactRules& rules;
+  float dt;
+
+  /// For a hit at `fraction` of the sweep of `swept`.
+  bool isAlwaysFound(const JPH::Body& swept, const JPH::Body& other, float fraction) const;
+};
+
+}  // namespace keel::jolt
