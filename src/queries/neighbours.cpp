@@ -82,21 +82,28 @@ void findNeighbours(const World& world, const ColliderRecord& own, float margin,
                     std::vector<ColliderId>& found) {
   const State& state = world.state;
   const PreparedShape& shape = own.spec->shape;
-  const Pose pose = state.poseOf(own);
-  Collector sink(state, own, rule, {}, found);
   if (isQueryable(world, own)) {
-    world.adapter->overlap({.shape = shape.solver, .pose = pose, .margin = margin}, sink);
+    Collector sink(state, own, rule, {}, found);
+    world.adapter->overlap({.shape = shape.solver, .pose = state.poseOf(own), .margin = margin},
+                           sink);
     sortUnique(found);
     return;
   }
-  world.adapter->overlap({.shape = enclosing(world, shape.bounds),
-                          .pose = {pose * shape.bounds.center(), pose.rotation},
-                          .margin = margin},
-                         sink);
-  sortUnique(found);
+  findInBounds(world, own, shape.bounds, margin, rule, found);
   std::erase_if(found, [&](ColliderId other) {
     return !areNear(world, own, state.colliders[other], margin);
   });
+}
+
+void findInBounds(const World& world, const ColliderRecord& own, const Bounds& bounds, float margin,
+                  PairRule rule, std::vector<ColliderId>& found) {
+  const Pose pose = world.state.poseOf(own);
+  Collector sink(world.state, own, rule, {}, found);
+  world.adapter->overlap({.shape = enclosing(world, bounds),
+                          .pose = {pose * bounds.center(), pose.rotation},
+                          .margin = margin},
+                         sink);
+  sortUnique(found);
 }
 
 // What the shape starts in is tested as an overlap, because a cast may also count what it is only

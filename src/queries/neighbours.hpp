@@ -26,6 +26,10 @@ bool areNear(const World& world, const ColliderRecord& a, const ColliderRecord& 
 void findNeighbours(const World& world, const ColliderRecord& own, float margin, PairRule rule,
                     std::vector<ColliderId>& found);
 
+/// The same for all that are about `bounds`, in the frame of `own`'s shape, near to `own` or not.
+void findInBounds(const World& world, const ColliderRecord& own, const Bounds& bounds, float margin,
+                  PairRule rule, std::vector<ColliderId>& found);
+
 /// The same for those that `own` would meet if it slid from `from` by `travel`, which is not zero.
 /// Needs `QueryType::ShapeCast`. With `only`, no other collider is considered.
 void findAlongPath(const World& world, const ColliderRecord& own, const Pose& from, Vec3 travel,

@@ -12,6 +12,7 @@ target_sources(keel_keel PRIVATE
   falling.cpp
   gravity.cpp
   kinematics.cpp
+  level_stamp.cpp
   lifetime.cpp
   materials.cpp
   motion.cpp

@@ -98,6 +98,7 @@ void commitDrafts(World& world, Checker& check) {
   for (ColliderRecord& collider : scratch.newColliders) commitCollider(state, std::move(collider));
   for (BodyRecord& body : scratch.newBodies) {
     warnOfOddities(world, check, body);
+    state.stampIfStatic(body);
     const bool awake = shouldBeAwake(body, body.rest);
     state.sleepers += body.asleep ? 1 : 0;
     scratch.bodyIds.push_back(state.bodies.insert(std::move(body)));

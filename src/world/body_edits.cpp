@@ -75,7 +75,9 @@ void rebuild(World& world, Checker& check, BodyId id, const Plan& plan, Wake wak
   withdrawBody(world, id);
 
   if (retyped || disabled == state.bodies[id].settings->enabled) ++state.geometryRevision;
+  state.stampIfStatic(state.bodies[id]);
   state.bodies.edit(id).settings = plan.settings;
+  state.stampIfStatic(state.bodies[id]);
   if (plan.mass) storeMass(world, check, id, *plan.mass);
   carryVelocity(world, id, oldPivot, retyped);
   if (retyped || disabled) state.commands.erase(id);

@@ -1,4 +1,5 @@
 // Editing a collider. Each kind of change takes the cheapest road that the adapter offers.
+#include "shapes/reshaping.hpp"
 #include "state/desc_members.hpp"
 #include "world/access.hpp"
 #include "world/activity.hpp"
@@ -48,6 +49,14 @@ void commit(State& state, const ColliderRecord& edited) {
   refreshActive(state, edited.body);
 }
 
+// Where the edit changes a surface, if it does nothing else that a body could feel.
+std::optional<Reshaping> reshapingOf(const ColliderSpec& before, const ColliderSpec& after) {
+  ColliderDesc reshaped = before.desc;
+  reshaped.shape = after.desc.shape;
+  if (reshaped != after.desc) return std::nullopt;
+  return Reshaping::between(before.shape, after.shape);
+}
+
 void rebuild(World& world, Checker& check, const ColliderRecord& edited) {
   const BodyRecord& body = world.state.bodies[edited.body];
   const MassProperties mass = massWith(world, body, edited);
@@ -60,11 +69,16 @@ void rebuild(World& world, Checker& check, const ColliderRecord& edited) {
     if (!checkAdapter(world.adapter->changeColliders(change), check)) return;
   }
   warnIfOddSize(world, check, body, *edited.spec);
-  disturb(world, edited.id);
+  const auto reshaping = reshapingOf(*world.state.colliders[edited.id].spec, *edited.spec);
+  const auto wake = [&] {
+    if (!reshaping) return disturb(world, edited.id);
+    wakeNeighbours(world, edited.id, *reshaping);
+  };
+  wake();
   commit(world.state, edited);
   adoptMass(world, check, edited.body, mass);
   markEdited(world.state, edited.id);
-  disturb(world, edited.id);
+  wake();
 }
 
 void tune(World& world, Checker& check, const ColliderRecord& edited,
@@ -113,7 +127,9 @@ void updateCollider(World& world, Checker& check, ColliderId id, const ColliderD
   } else {
     tune(world, check, edited, differences);
   }
-  if (blocksOthers && check.ok()) ++world.state.geometryRevision;
+  if (!blocksOthers || !check.ok()) return;
+  ++world.state.geometryRevision;
+  world.state.stampIfStatic(world.state.bodies[edited.body]);
 }
 
 }  // namespace keel::detail

@@ -56,6 +56,7 @@ std::span<const ColliderId> attach(World& world, Checker& check, BodyId id,
     commitCollider(state, std::move(collider));
   }
   BodyRecord& record = state.bodies.edit(id);
+  state.stampIfStatic(record);
   record.colliders = SharedArray<ColliderId>(record.colliders.span(), scratch.colliderIds);
   adoptMass(world, check, id, mass);
   refreshActive(state, id);
@@ -109,6 +110,7 @@ void eraseCollider(World& world, ColliderId collider) {
   if (!state.contacts.empty() || !state.triggers.empty()) {
     state.departed.push_back(state.partyOf(state.colliders[collider]));
   }
+  state.stampIfStatic(state.bodies[state.colliders[collider].body]);
   state.colliders.erase(collider);
   ++state.geometryRevision;
   world.sensors.remove(collider);

@@ -50,6 +50,7 @@ void placeBody(World& world, const Checker& call, BodyId body, const Pose& pose,
   ActiveBody& entry = activate(state, body);
   entry.stirred = entry.teleported = true;
   ++state.geometryRevision;
+  state.stampIfStatic(state.bodies[body]);
   if (entry.countsTurns) entry.turned = kPi;
   writePose(world, entry.motion, pose);
   const Pose frame = entry.motion.frame();

@@ -1,6 +1,7 @@
 #include "world/sleep.hpp"
 
 #include "queries/neighbours.hpp"
+#include "shapes/reshaping.hpp"
 #include "support/sorted.hpp"
 #include "world/activity.hpp"
 
@@ -13,6 +14,17 @@ void wakeEverySleeper(World& world) {
   for (const BodyId id : world.state.bodies.ids()) {
     if (world.state.bodies[id].asleep) wakeBody(world, id);
   }
+}
+
+bool couldDisturb(const World& world, const ColliderRecord& collider) {
+  const State& state = world.state;
+  const bool anyoneCouldCare = state.sleepers > 0 || state.active.size() > 0;
+  return world.settings.sleepEnabled && anyoneCouldCare && !collider.desc().sensor &&
+         state.bodies[collider.body].settings->enabled;
+}
+
+bool couldBePushed(const State& state, const ColliderRecord& own, const ColliderRecord& other) {
+  return state.bodies[other.body].dynamic() && mayCollide(state, own, other);
 }
 
 }  // namespace
@@ -56,21 +68,32 @@ void putToSleep(World& world, BodyId body) {
 void wakeNeighbours(World& world, ColliderId collider, BodyId spareFrom) {
   const State& state = world.state;
   const ColliderRecord& record = state.colliders[collider];
-  const bool anyoneCouldCare = state.sleepers > 0 || state.active.size() > 0;
-  if (!world.settings.sleepEnabled || !anyoneCouldCare || record.desc().sensor ||
-      !state.bodies[record.body].settings->enabled) {
-    return;
-  }
+  if (!couldDisturb(world, record)) return;
   if (!world.capabilities.queries.contains(QueryType::Overlap)) return wakeEverySleeper(world);
 
-  const auto couldBePushed = [](const State& now, const ColliderRecord& own,
-                                const ColliderRecord& other) {
-    return now.bodies[other.body].dynamic() && mayCollide(now, own, other);
-  };
   findNeighbours(world, record, kTouchingMargin, couldBePushed, world.scratch.neighbours);
   for (const ColliderId other : world.scratch.neighbours) {
     const BodyId body = state.colliders[other].body;
     if (!spareFrom || body < spareFrom) wakeBody(world, body);
+  }
+}
+
+void wakeNeighbours(World& world, ColliderId collider, const Reshaping& reshaping) {
+  const State& state = world.state;
+  const ColliderRecord& record = state.colliders[collider];
+  if (!couldDisturb(world, record) || !reshaping.bounds()) return;
+  if (!world.capabilities.queries.contains(QueryType::Overlap)) return wakeEverySleeper(world);
+
+  const Pose toShape = inverse(state.poseOf(record));
+  findInBounds(world, record, *reshaping.bounds(), kTouchingMargin, couldBePushed,
+               world.scratch.neighbours);
+  for (const ColliderId id : world.scratch.neighbours) {
+    const ColliderRecord& other = state.colliders[id];
+    const Bounds box = transformed(other.spec->shape.bounds, toShape * state.poseOf(other));
+    if (reshaping.reaches(grown(box, kTouchingMargin)) &&
+        areNear(world, record, other, kTouchingMargin)) {
+      wakeBody(world, other.body);
+    }
   }
 }
 

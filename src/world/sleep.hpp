@@ -7,6 +7,8 @@
 
 namespace keel::detail {
 
+class Reshaping;
+
 bool maySleep(const World& world, const BodySettings& settings);
 
 /// Notes the state and its coming event, without telling the solver.
@@ -23,6 +25,9 @@ void putToSleep(World& world, BodyId body);
 /// lose it, and after for those that gain it. Bodies from `spareFrom` on, if it is given, are left
 /// alone.
 void wakeNeighbours(World& world, ColliderId collider, BodyId spareFrom = {});
+
+/// The same for only those that are at a part of the collider that is being reshaped.
+void wakeNeighbours(World& world, ColliderId collider, const Reshaping& reshaping);
 
 /// The same for each of the body's colliders, and for the bodies that it is jointed to.
 void wakeNeighbours(World& world, BodyId body, BodyId spareFrom = {});

@@ -158,6 +158,9 @@ struct Origin {
   double x{}, y{}, z{};
 };
 
+/// One that no state in this process has had.
+std::uint64_t newLevelStamp();
+
 struct State {
   Table<MaterialRecord> materials;
   Table<BodyRecord> bodies;
@@ -172,6 +175,9 @@ struct State {
   // A pair is active while either of its colliders is edited or on an active body.
   PairSet contacts;  ///< The lower id first.
   PairSet triggers;  ///< The sensor first.
+
+  /// See <keel/level_stamp.hpp>. It shapes nothing, so it is neither hashed nor written to bytes.
+  std::uint64_t levelStamp{newLevelStamp()};
 
   // What happened since the last step.
   std::vector<ColliderId> edited;    ///< Added, moved by hand, reshaped or refiltered.
@@ -190,6 +196,11 @@ struct State {
   const Motion& motionOf(const BodyRecord& body) const {
     const ActiveBody* entry = active.find(body.id);
     return entry != nullptr ? entry->motion : body.rest;
+  }
+
+  /// For each edit of a body, or of its colliders, that a sweep could notice.
+  void stampIfStatic(const BodyRecord& body) {
+    if (body.settings->type == BodyType::Static) levelStamp = newLevelStamp();
   }
 
   bool isAwake(BodyId body) const {
