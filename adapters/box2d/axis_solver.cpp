@@ -37,8 +37,14 @@ std::array<double, 2> AxisSolver::solve(double impulse, b2Velocity& a, b2Velocit
   return {first - shares_[kAxis][0] * impulse - shares_[1][0] * onSecond, onSecond};
 }
 
-void AxisSolver::shift(double distance, b2Position& a, b2Position& b) const {
-  push(rows_[kAxis] * (distance * mass()), a.c, a.a, b.c, b.a);
+void AxisSolver::correct(std::array<double, 2> held, std::optional<double> axis, b2Position& a,
+                         b2Position& b) const {
+  const double first = held[0];
+  const double second = held[1] - shares_[1][0] * first;
+  const double third = axis ? *axis - shares_[kAxis][0] * first - shares_[kAxis][1] * second : 0;
+  push(rows_[0] * (-first * masses_[0]) + rows_[1] * (-second * masses_[1]) +
+           rows_[kAxis] * (-third * mass()),
+       a.c, a.a, b.c, b.a);
 }
 
 double AxisSolver::dot(const Row& first, const Row& second) const {

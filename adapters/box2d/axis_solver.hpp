@@ -1,13 +1,15 @@
-// Solves a joint's free axis together with the two that it holds.
+// Solves a joint's axis together with the two rows that it holds, in double precision.
 //
 // Box2D 2.4.1 solves a limit or a motor apart from the rest of its joint, as if the body could turn
 // about its own centre. For a small body on a long arm the joint then undoes nearly all of each
-// correction, so the limit gives way and the motor lags.
+// correction, so the limit gives way and the motor lags. Where it does solve three rows as one, it
+// inverts their matrix in single precision, and such a joint explodes.
 #pragma once
 
 #include <box2d/box2d.h>
 
 #include <array>
+#include <optional>
 
 namespace keel::box2d {
 
@@ -36,8 +38,9 @@ class AxisSolver {
   /// Stops the held rows and applies `impulse` along the axis. Returns the held rows' impulses.
   std::array<double, 2> solve(double impulse, b2Velocity& a, b2Velocity& b) const;
 
-  /// Moves the bodies a short way along the axis.
-  void shift(double distance, b2Position& a, b2Position& b) const;
+  /// Moves the bodies so as to cancel these errors. Without one of its own, the axis is left free.
+  void correct(std::array<double, 2> held, std::optional<double> axis, b2Position& a,
+               b2Position& b) const;
 
  private:
   static constexpr std::size_t kAxis = 2;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <new>
+#include <optional>
 
 #include "axis_solver.hpp"
 #include "convert.hpp"
@@ -12,47 +13,86 @@
 namespace keel::box2d {
 namespace {
 
-/// Box2D measures a joint by the difference of two angles, which jump by whole turns when they are
-/// wrapped or a body is teleported. So while a joint is solved, its reference angle is moved to the
-/// turn that puts the joint nearest `middle`.
+float excessOf(float value, float lower, float upper) {
+  return value - std::clamp(value, lower, upper);
+}
+
+std::optional<double> unlessZero(float error) {
+  return error != 0 ? std::optional<double>(error) : std::nullopt;
+}
+
+/// What a weld, a hinge and a slider share.
 template <class Stock>
-class Turnless : public Stock {
+class Rigid : public Stock {
  public:
-  explicit Turnless(const Stock& stock) : Stock(stock) {}
+  explicit Rigid(const Stock& stock) : Stock(stock) {}
 
  protected:
-  float referenceNear(float middle, const b2SolverData& data) const {
-    const double angle =
-        double{data.positions[this->m_indexB].a} - data.positions[this->m_indexA].a;
-    const double error = angle - this->m_referenceAngle - middle;
-    if (std::abs(error) < kTurn / 2) return this->m_referenceAngle;
-    return static_cast<float>(this->m_referenceAngle + kTurn * std::round(error / kTurn));
+  /// From each body's centre to its anchor, and from A's anchor to B's.
+  struct Reach {
+    b2Vec2 armA, armB, gap;
+  };
+
+  Reach reach(const b2Position& a, const b2Position& b) const {
+    const b2Vec2 armA = b2Mul(b2Rot(a.a), this->m_localAnchorA - this->m_localCenterA);
+    const b2Vec2 armB = b2Mul(b2Rot(b.a), this->m_localAnchorB - this->m_localCenterB);
+    return {armA, armB, (b.c - a.c) + (armB - armA)};
+  }
+
+  /// The joint's angle, on the turn nearest `middle`. Box2D takes the difference of its bodies'
+  /// angles, which jump by whole turns when they are wrapped or a body is teleported.
+  float angleNear(float middle, const b2Position& a, const b2Position& b) const {
+    const double offset = double{b.a} - a.a - this->m_referenceAngle - middle;
+    return static_cast<float>(
+        middle + (std::abs(offset) < kTurn / 2 ? offset : std::remainder(offset, kTurn)));
+  }
+
+  InverseMasses inverseMasses() const {
+    return {this->m_invMassA, this->m_invMassB, this->m_invIA, this->m_invIB};
+  }
+
+  /// Holds the two anchors together. Its axis is the angle.
+  AxisSolver pivot(b2Vec2 armA, b2Vec2 armB) const {
+    return {
+        inverseMasses(), {Row{1, 0, -armA.y, -armB.y}, Row{0, 1, armA.x, armB.x}}, Row{0, 0, 1, 1}};
+  }
+};
+
+class Weld final : public Rigid<b2WeldJoint> {
+ public:
+  using Rigid::Rigid;
+
+ private:
+  void SolveVelocityConstraints(const b2SolverData& data) override {
+    b2Velocity& a = data.velocities[m_indexA];
+    b2Velocity& b = data.velocities[m_indexB];
+    const AxisSolver solver = pivot(m_rA, m_rB);
+    const double turn = -solver.mass() * solver.speed(a, b);
+    const auto [x, y] = solver.solve(turn, a, b);
+    m_impulse += b2Vec3(static_cast<float>(x), static_cast<float>(y), static_cast<float>(turn));
   }
 
   bool SolvePositionConstraints(const b2SolverData& data) override {
-    const float reference = this->m_referenceAngle;
-    this->m_referenceAngle = referenceNear(0, data);
-    const bool solved = Stock::SolvePositionConstraints(data);
-    this->m_referenceAngle = reference;
-    return solved;
+    b2Position& a = data.positions[m_indexA];
+    b2Position& b = data.positions[m_indexB];
+    const auto [armA, armB, gap] = reach(a, b);
+    const float angle = angleNear(0, a, b);
+    pivot(armA, armB).correct({gap.x, gap.y}, angle, a, b);
+    return gap.Length() <= b2_linearSlop && std::abs(angle) <= b2_angularSlop;
   }
 };
 
 /// What a hinge and a slider share: a motor and limits, solved as axis_solver.hpp says.
 template <class Stock>
-class Driven : public Turnless<Stock> {
+class Driven : public Rigid<Stock> {
  public:
-  using Turnless<Stock>::Turnless;
+  using Rigid<Stock>::Rigid;
 
  protected:
   /// How far it may still move each way. It is negative past a limit.
   struct Room {
     float below{}, above{};
   };
-
-  InverseMasses inverseMasses() const {
-    return {this->m_invMassA, this->m_invMassB, this->m_invIA, this->m_invIB};
-  }
 
   /// One iteration. Returns the impulses of the held rows.
   std::array<double, 2> drive(const AxisSolver& solver, Room room, float maxEffort,
@@ -96,14 +136,9 @@ class Hinge final : public Driven<b2RevoluteJoint> {
   using Driven::Driven;
 
  private:
-  AxisSolver solverFor(b2Vec2 armA, b2Vec2 armB) const {
-    return {
-        inverseMasses(), {Row{1, 0, -armA.y, -armB.y}, Row{0, 1, armA.x, armB.x}}, Row{0, 0, 1, 1}};
-  }
-
   float angle(const b2SolverData& data) const {
-    return data.positions[m_indexB].a - data.positions[m_indexA].a -
-           referenceNear((m_lowerAngle + m_upperAngle) / 2, data);
+    return angleNear((m_lowerAngle + m_upperAngle) / 2, data.positions[m_indexA],
+                     data.positions[m_indexB]);
   }
 
   void InitVelocityConstraints(const b2SolverData& data) override {
@@ -114,31 +149,19 @@ class Hinge final : public Driven<b2RevoluteJoint> {
   void SolveVelocityConstraints(const b2SolverData& data) override {
     if (!m_enableLimit && !m_enableMotor) return b2RevoluteJoint::SolveVelocityConstraints(data);
     const Room room{m_angle - m_lowerAngle, m_upperAngle - m_angle};
-    const auto [x, y] = drive(solverFor(m_rA, m_rB), room, m_maxMotorTorque, data);
+    const auto [x, y] = drive(pivot(m_rA, m_rB), room, m_maxMotorTorque, data);
     m_impulse += toB2(planar::Vec2{x, y});
   }
 
-  // Returns how far outside its limits it was.
-  float returnToLimits(const b2SolverData& data) const {
-    const float now = angle(data);
-    const float error = now - std::clamp(now, m_lowerAngle, m_upperAngle);
-    if (error == 0) return 0;
+  bool SolvePositionConstraints(const b2SolverData& data) override {
+    if (!m_enableLimit) return b2RevoluteJoint::SolvePositionConstraints(data);
     b2Position& a = data.positions[m_indexA];
     b2Position& b = data.positions[m_indexB];
-    solverFor(b2Mul(b2Rot(a.a), m_localAnchorA - m_localCenterA),
-              b2Mul(b2Rot(b.a), m_localAnchorB - m_localCenterB))
-        .shift(std::clamp(-error, -b2_maxAngularCorrection, b2_maxAngularCorrection), a, b);
-    return std::abs(error);
-  }
-
-  bool SolvePositionConstraints(const b2SolverData& data) override {
-    const bool limited = m_enableLimit;
-    const bool inside = !limited || returnToLimits(data) <= b2_angularSlop;
-    m_enableLimit = false;
-    // NOLINTNEXTLINE(bugprone-parent-virtual-call): without limits, its angle does not matter
-    const bool joined = b2RevoluteJoint::SolvePositionConstraints(data);
-    m_enableLimit = limited;
-    return inside && joined;
+    const auto [armA, armB, gap] = reach(a, b);
+    const float excess = std::clamp(excessOf(angle(data), m_lowerAngle, m_upperAngle),
+                                    -b2_maxAngularCorrection, b2_maxAngularCorrection);
+    pivot(armA, armB).correct({gap.x, gap.y}, unlessZero(excess), a, b);
+    return gap.Length() <= b2_linearSlop && std::abs(excess) <= b2_angularSlop;
   }
 };
 
@@ -156,15 +179,26 @@ class Slider final : public Driven<b2PrismaticJoint> {
     m_impulse += toB2(planar::Vec2{across, turn});
   }
 
-  // Box2D 2.4.1 pulls a slider whose limits are nearly equal to 0, wherever they are.
+  // Box2D 2.4.1's own also pulls a slider whose limits are nearly equal to 0, wherever they are.
   bool SolvePositionConstraints(const b2SolverData& data) override {
-    const b2Vec2 anchor = m_localAnchorA;
-    if (m_enableLimit && m_upperTranslation - m_lowerTranslation < 2 * b2_linearSlop) {
-      m_localAnchorA += (m_lowerTranslation + m_upperTranslation) / 2 * m_localXAxisA;
-    }
-    const bool solved = Driven::SolvePositionConstraints(data);
-    m_localAnchorA = anchor;
-    return solved;
+    b2Position& a = data.positions[m_indexA];
+    b2Position& b = data.positions[m_indexB];
+    const Reach now = reach(a, b);
+    const b2Vec2 axis = b2Mul(b2Rot(a.a), m_localXAxisA);
+    const b2Vec2 across = b2Cross(1.0F, axis);
+    const auto along = [&now](b2Vec2 direction) {
+      return Row{direction.x, direction.y, b2Cross(now.gap + now.armA, direction),
+                 b2Cross(now.armB, direction)};
+    };
+
+    const float drift = b2Dot(across, now.gap);
+    const float angle = angleNear(0, a, b);
+    const float excess =
+        m_enableLimit ? excessOf(b2Dot(axis, now.gap), m_lowerTranslation, m_upperTranslation) : 0;
+    AxisSolver(inverseMasses(), {along(across), Row{0, 0, 1, 1}}, along(axis))
+        .correct({drift, angle}, unlessZero(excess), a, b);
+    return std::max(std::abs(drift), std::abs(excess)) <= b2_linearSlop &&
+           std::abs(angle) <= b2_angularSlop;
   }
 };
 
@@ -233,7 +267,7 @@ b2Joint& makeJoint(const SolverJoint& record, b2Body& bodyA, b2Body& bodyB) {
     case JointType::Fixed:
     case JointType::Spherical: break;  // the core refuses a spherical joint in 2D
   }
-  return builder.build<Turnless<b2WeldJoint>, b2WeldJoint>(b2WeldJointDef());
+  return builder.build<Weld, b2WeldJoint>(b2WeldJointDef());
 }
 
 }  // namespace keel::box2d

@@ -69,6 +69,21 @@ TEST_P(Box2dJoints, ASliderDrivesABodyFarFromItsRail) {
   EXPECT_NEAR(slider.reaction().torque.z, kG, 0.01F);
 }
 
+TEST_P(Box2dJoints, ASmallBodyIsHeldFarFromItsAnchor) {
+  const Vec3 place{24, -18};
+  for (const JointKind& kind : std::initializer_list<JointKind>{
+           FixedJoint{}, HingeJoint{.limits = Limits{0, 0}}, SliderJoint{.limits = Limits{0, 0}}}) {
+    SCOPED_TRACE(toString(kind.type()));
+    open();
+    const RigidBody bead = add(ball(place, 0.1F).sleepless());
+    const Joint joint = join({.bodyA = bead.id(), .kind = kind, .anchor = Vec3{}});
+    bead.teleport(place + Vec3{0.1F, 0.1F});
+    run(2);
+    EXPECT_THAT(bead.position(), isNear(place, kOpen));
+    EXPECT_NEAR(joint.reaction().torque.z, kG * place.x, kG * kOpen);
+  }
+}
+
 TEST_P(Box2dJoints, EqualLimitsHoldASliderAwayFromZero) {
   const Joint slider =
       join({.bodyA = add(crate()).id(), .kind = SliderJoint{.limits = Limits{2, 2}}});
