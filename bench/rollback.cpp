@@ -19,23 +19,24 @@ class TimedState final : public conformance::ForwardingAdapter, SolverStateAcces
  public:
   TimedState(std::unique_ptr<SolverAdapter> inner, double& seconds)
       : ForwardingAdapter(std::move(inner), std::make_shared<conformance::Tap>()),
-        inner_(*ForwardingAdapter::stateAccess()),
+
         seconds_(seconds) {}
 
   SolverStateAccess* stateAccess() override { return this; }
 
  private:
   void saveState(std::vector<std::byte>& bytes) override {
-    seconds_ = secondsFor([&] { inner_.saveState(bytes); });
+    seconds_ = secondsFor([&] { solver().saveState(bytes); });
   }
   Result<> checkState(std::span<const std::byte> bytes) override {
-    return inner_.checkState(bytes);
+    return solver().checkState(bytes);
   }
   void restoreState(std::span<const std::byte> bytes) override {
-    seconds_ = secondsFor([&] { inner_.restoreState(bytes); });
+    seconds_ = secondsFor([&] { solver().restoreState(bytes); });
   }
 
-  SolverStateAccess& inner_;
+  SolverStateAccess& solver() { return *ForwardingAdapter::stateAccess(); }
+
   double& seconds_;
 };
 

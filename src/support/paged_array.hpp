@@ -1,7 +1,7 @@
 // An array whose copies share their pages until one of them writes.
 //
-// This is what lets a snapshot skip everything that nobody touched: copying compares one pointer
-// for each page, and a write copies at most one page.
+// This is what lets a snapshot skip everything that nobody touched: copying compares one stamp
+// for each group of pages, and a write copies at most one page.
 #pragma once
 
 #include <algorithm>
@@ -30,11 +30,11 @@ class PagedArray {
   PagedArray& operator=(const PagedArray& other) {
     if (this == &other) return *this;
     pages_.resize(other.pages_.size());
-    for (std::size_t page = 0; page < pages_.size(); ++page) {
-      if (pages_[page] == other.pages_[page]) continue;
+    forEachUnsharedPage(other, [&](std::size_t page) {
       PagePointer dropped = std::exchange(pages_[page], other.pages_[page]);
       if (writes_ && dropped) replaced_.push_back({std::move(dropped), page});
-    }
+    });
+    stamps_ = other.stamps_;
     reclaimPages();
     other.reclaimPages();
     return *this;
@@ -50,32 +50,58 @@ class PagedArray {
   /// Grows the array to hold `index`. References from `operator[]` stay valid until the array is
   /// next copied, but may go on showing the old value.
   T& edit(std::uint32_t index) {
-    while (index >= size()) pages_.push_back(copyOf(Page{}));
+    while (index >= size()) {
+      pages_.push_back(copyOf(Page{}));
+      restamp(pages_.size() - 1);
+    }
     PagePointer& page = pages_[index / kPageSize];
-    if (!isOnlyOwner(page))
+    if (!isOnlyOwner(page)) {
       replaced_.push_back({std::exchange(page, copyOf(*page)), index / kPageSize});
+      restamp(index / kPageSize);
+    }
     return (*page)[index % kPageSize];
   }
 
   /// Calls `visit` with each index, of either array, that is not on a page that they share.
   template <class F>
   void forEachUnshared(const PagedArray& other, F&& visit) const {
-    const std::size_t common = std::min(pages_.size(), other.pages_.size());
-    for (std::uint32_t page = 0; page < std::max(pages_.size(), other.pages_.size()); ++page) {
-      if (page < common && pages_[page] == other.pages_[page]) continue;
-      for (std::uint32_t item = 0; item < kPageSize; ++item) visit(page * kPageSize + item);
-    }
+    forEachUnsharedPage(other, [&visit](std::size_t page) {
+      const auto first = static_cast<std::uint32_t>(page * kPageSize);
+      for (std::uint32_t index = first; index < first + kPageSize; ++index) visit(index);
+    });
   }
 
  private:
   using Page = std::array<T, kPageSize>;
   using PagePointer = std::shared_ptr<Page>;
 
+  static constexpr std::size_t kGroupSize = 32;  // in pages
+
   struct Replaced {
     PagePointer page;
     std::size_t place{};
     std::uint32_t age{};  // in copies
   };
+
+  // No stamp is given twice, so two groups with one stamp have the same pages.
+  void restamp(std::size_t page) {
+    static std::atomic<std::uint64_t> last;
+    stamps_.resize((pages_.size() + kGroupSize - 1) / kGroupSize);
+    stamps_[page / kGroupSize] = last.fetch_add(1, std::memory_order_relaxed);
+  }
+
+  template <class F>
+  void forEachUnsharedPage(const PagedArray& other, F&& visit) const {
+    const auto [common, count] = std::minmax({pages_.size(), other.pages_.size()});
+    const std::size_t commonGroups = std::min(stamps_.size(), other.stamps_.size());
+    for (std::size_t group = 0; group * kGroupSize < count; ++group) {
+      if (group < commonGroups && stamps_[group] == other.stamps_[group]) continue;
+      for (std::size_t page = group * kGroupSize; page < std::min(count, (group + 1) * kGroupSize);
+           ++page) {
+        if (page >= common || pages_[page] != other.pages_[page]) visit(page);
+      }
+    }
+  }
 
   // The fence orders our write after the reads of a snapshot that another thread has just let go.
   static bool isOnlyOwner(const PagePointer& page) {
@@ -112,6 +138,7 @@ class PagedArray {
   }
 
   std::vector<PagePointer> pages_;
+  std::vector<std::uint64_t> stamps_;
   mutable std::vector<Replaced> replaced_;
   mutable std::vector<PagePointer> spares_;
   bool writes_{};
