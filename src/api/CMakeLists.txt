@@ -1,4 +1,5 @@
 target_sources(keel_keel PRIVATE
+  character.cpp
   collider.cpp
   force_field.cpp
   joint.cpp

@@ -121,6 +121,10 @@ Result<Joint> PhysicsWorld::addJoint(const JointDesc& desc) {
   return withHandle<Joint>(*this, perform<detail::addJoint>(*this, "addJoint", desc));
 }
 
+Result<Character> PhysicsWorld::addCharacter(const CharacterDesc& desc) {
+  return withHandle<Character>(*this, perform<detail::addCharacter>(*this, "addCharacter", desc));
+}
+
 Result<ForceField> PhysicsWorld::addField(const FieldDesc& desc) {
   return withHandle<ForceField>(*this, perform<detail::addField>(*this, "addField", desc));
 }
@@ -181,6 +185,10 @@ ForceField PhysicsWorld::field(FieldId id) {
   return HandleAccess::make<ForceField>(worldOf(*this), id);
 }
 
+Character PhysicsWorld::character(BodyId id) {
+  return HandleAccess::make<Character>(worldOf(*this), id);
+}
+
 RigidBody PhysicsWorld::body(BodyId id) {
   return HandleAccess::make<RigidBody>(worldOf(*this), id);
 }
@@ -201,6 +209,13 @@ std::vector<FieldId> PhysicsWorld::fields() const { return worldOf(*this).state.
 std::vector<BodyId> PhysicsWorld::bodies() const { return worldOf(*this).state.bodies.ids(); }
 std::vector<MaterialId> PhysicsWorld::materials() const {
   return worldOf(*this).state.materials.ids();
+}
+
+std::vector<BodyId> PhysicsWorld::characters() const {
+  std::vector<BodyId> bodies;
+  worldOf(*this).state.characters.forEach(
+      [&bodies](const detail::CharacterRecord& character) { bodies.push_back(character.body); });
+  return bodies;
 }
 
 void PhysicsWorld::walkDynamicBodies(bool asleep, void* visitor, BodyVisitor call) {

@@ -112,10 +112,13 @@ Pose RigidBody::interpolatedPose(float alpha) const {
   return read(*this, "interpolatedPose", [alpha](const World& world, auto& body, auto& motion) {
     const detail::ActiveBody* entry = world.state.active.find(body.id);
     if (entry == nullptr || entry->teleported || std::isnan(alpha)) return motion.shownPose();
+
+    // A character's moves belong to the next step.
+    const detail::Stride* stride = world.state.strides.find(body.id);
+    const Pose stepped = stride != nullptr ? Pose{stride->shownDeparture} : motion.shownPose();
     const std::size_t position = world.state.active.positionOf(*entry);
-    if (position >= world.moved.size()) return motion.shownPose();
-    return interpolate(world.moved[position].previous, motion.shownPose(),
-                       std::clamp(alpha, 0.0F, 1.0F));
+    if (position >= world.moved.size()) return stepped;
+    return interpolate(world.moved[position].previous, stepped, std::clamp(alpha, 0.0F, 1.0F));
   });
 }
 

@@ -37,7 +37,11 @@
   X(23, removeJoint)        \
   X(24, addField)           \
   X(25, updateField)        \
-  X(26, removeField)
+  X(26, removeField)        \
+  X(27, addCharacter)       \
+  X(28, updateCharacter)    \
+  X(29, teleportCharacter)  \
+  X(30, moveCharacter)
 
 namespace keel::detail {
 namespace {

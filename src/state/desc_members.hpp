@@ -10,6 +10,7 @@
 #include "joints/kinds.hpp"
 #include "keel/body.hpp"
 #include "keel/body_desc.hpp"
+#include "keel/character.hpp"
 #include "keel/material.hpp"
 #include "shapes/shared_geometry.hpp"
 #include "support/reflection.hpp"
@@ -52,6 +53,12 @@ KEEL_MEMBERS(BodyDesc, KEEL_LABEL(name), KEEL_MEMBER(type), KEEL_MEMBER(position
              KEEL_MEMBER(enabled), KEEL_LABEL(userData), KEEL_MEMBER(colliders));
 KEEL_MEMBERS(ControlModeOptions, KEEL_MEMBER(previousTarget), KEEL_MEMBER(currentTarget),
              KEEL_MEMBER(dt), KEEL_MEMBER(wake));
+KEEL_MEMBERS(CharacterDesc, KEEL_LABEL(name), KEEL_MEMBER(position), KEEL_MEMBER(radius),
+             KEEL_MEMBER(height), KEEL_MEMBER(shape), KEEL_MEMBER(slopeLimit),
+             KEEL_MEMBER(stepHeight), KEEL_MEMBER(skinWidth), KEEL_MEMBER(groundSnap),
+             KEEL_MEMBER(mass), KEEL_MEMBER(maxPushForce), KEEL_MEMBER(ridePlatforms),
+             KEEL_MEMBER(filter), KEEL_LABEL(userData));
+KEEL_MEMBERS(MoveOptions, KEEL_MEMBER(dropThroughOneWay), KEEL_MEMBER(snapToGround));
 
 KEEL_MEMBERS(Limits, KEEL_MEMBER(min), KEEL_MEMBER(max));
 KEEL_MEMBERS(Motor, KEEL_MEMBER(targetVelocity), KEEL_MEMBER(targetPosition),

@@ -102,14 +102,16 @@ class ImageComparison {
   bool same() {
     return sameObjects(a_.bodies, b_.bodies) && sameObjects(a_.colliders, b_.colliders) &&
            sameObjects(a_.joints, b_.joints) && sameObjects(a_.materials, b_.materials) &&
-           sameObjects(a_.fields, b_.fields) && sameObjects(byId(a_.commands), byId(b_.commands)) &&
-           compare_.same(a_, b_);
+           sameObjects(a_.fields, b_.fields) && sameObjects(a_.characters, b_.characters) &&
+           sameObjects(byId(a_.commands), byId(b_.commands)) &&
+           sameObjects(byId(a_.strides), byId(b_.strides)) && compare_.same(a_, b_);
   }
 
  private:
-  static std::vector<Command> byId(std::vector<Command> commands) {
-    std::ranges::sort(commands, {}, &Command::id);
-    return commands;
+  template <class Pending>
+  static std::vector<Pending> byId(std::vector<Pending> pending) {
+    std::ranges::sort(pending, {}, &Pending::id);
+    return pending;
   }
 
   template <class Saved>
@@ -152,6 +154,10 @@ class ImageComparison {
   std::string blame(const Command& command) {
     return "the command waiting for " + blameBody(command.id);
   }
+  std::string blame(const SavedCharacter& character) {
+    return "the character of " + blameBody(character.body);
+  }
+  std::string blame(const Stride& stride) { return "this tick's moves of " + blameBody(stride.id); }
   static std::string blame(const SavedJoint& joint) {
     return label("joint", joint.desc.name, joint.id);
   }

@@ -51,6 +51,13 @@ struct SavedField {
   std::uint64_t editedFor{};
 };
 
+struct SavedCharacter {
+  CharacterId id{};
+  BodyId body{};
+  CharacterDesc desc{};  ///< Without what its body and its collider hold.
+  Footing footing{};
+};
+
 struct SavedActivity {
   BodyId id{};
   float turned{};
@@ -64,7 +71,9 @@ struct Image {
   std::vector<SavedJoint> joints{};
   std::vector<SavedMaterial> materials{};
   std::vector<SavedField> fields{};
+  std::vector<SavedCharacter> characters{};
   std::vector<Command> commands{};
+  std::vector<Stride> strides{};
   std::vector<Pair> contacts{}, triggers{};
   std::vector<SavedActivity> active{};
   std::vector<ColliderId> edited{};
@@ -77,7 +86,7 @@ struct Image {
   double time{};
   float lastDt{};
   std::uint64_t geometryRevision{};
-  IdCounters bodyIds{}, colliderIds{}, jointIds{}, materialIds{}, fieldIds{};
+  IdCounters bodyIds{}, colliderIds{}, jointIds{}, materialIds{}, fieldIds{}, characterIds{};
   Configuration options{};
   std::uint64_t stateHash{};
 };

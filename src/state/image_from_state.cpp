@@ -34,6 +34,9 @@ void addPending(const State& state, Image& image) {
   for (const Command& command : state.commands) {
     if (command.id) image.commands.push_back(command);
   }
+  for (const Stride& stride : state.strides) {
+    if (stride.id) image.strides.push_back(stride);
+  }
   for (const ActiveBody& entry : state.active) {
     if (entry.id) image.active.push_back({entry.id, entry.turned, entry.stirred, entry.teleported});
   }
@@ -68,6 +71,11 @@ Image imageOf(const State& state, const Configuration& configuration) {
                        [](const FieldRecord& field) {
                          return SavedField{field.id, *field.desc, field.editedFor};
                        }),
+      .characters = listOf(state.characters,
+                           [](const CharacterRecord& character) {
+                             return SavedCharacter{character.id, character.body,
+                                                   character.spec->desc, character.footing};
+                           }),
       .contacts = state.contacts.sorted(),
       .triggers = state.triggers.sorted(),
       .brokenJoints = {state.brokenJoints.words.begin(), state.brokenJoints.words.end()},
@@ -83,6 +91,7 @@ Image imageOf(const State& state, const Configuration& configuration) {
       .jointIds = state.joints.counters(),
       .materialIds = state.materials.counters(),
       .fieldIds = state.fields.counters(),
+      .characterIds = state.characters.counters(),
       .options = configuration,
       .stateHash = hashOf(state),
   };

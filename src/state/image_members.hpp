@@ -27,16 +27,19 @@ KEEL_MEMBERS(SavedCollider, KEEL_MEMBER(id), KEEL_MEMBER(body), KEEL_FLATTENED(d
 KEEL_MEMBERS(SavedJoint, KEEL_MEMBER(id), KEEL_FLATTENED(desc), KEEL_MEMBER(nearAngle),
              KEEL_MEMBER(nearLimit));
 KEEL_MEMBERS(SavedField, KEEL_MEMBER(id), KEEL_FLATTENED(desc), KEEL_MEMBER(editedFor));
+KEEL_MEMBERS(SavedCharacter, KEEL_MEMBER(id), KEEL_MEMBER(body), KEEL_FLATTENED(desc),
+             KEEL_MEMBER(footing));
 KEEL_MEMBERS(SavedActivity, KEEL_MEMBER(id), KEEL_MEMBER(turned), KEEL_MEMBER(stirred),
              KEEL_MEMBER(teleported));
 KEEL_MEMBERS(Image, KEEL_MEMBER(bodies), KEEL_MEMBER(colliders), KEEL_MEMBER(joints),
-             KEEL_MEMBER(materials), KEEL_MEMBER(fields), KEEL_MEMBER(commands),
-             KEEL_MEMBER(contacts), KEEL_MEMBER(triggers), KEEL_MEMBER(active), KEEL_MEMBER(edited),
-             KEEL_MEMBER(departed), KEEL_MEMBER(fallen), KEEL_MEMBER(brokenJoints),
-             KEEL_MEMBER(gravity), KEEL_MEMBER(siGravity), KEEL_MEMBER(origin),
-             KEEL_MEMBER(stepCount), KEEL_MEMBER(time), KEEL_MEMBER(lastDt),
-             KEEL_MEMBER(geometryRevision), KEEL_MEMBER(bodyIds), KEEL_MEMBER(colliderIds),
-             KEEL_MEMBER(jointIds), KEEL_MEMBER(materialIds), KEEL_MEMBER(fieldIds),
-             KEEL_MEMBER(options), KEEL_LABEL(stateHash));
+             KEEL_MEMBER(materials), KEEL_MEMBER(fields), KEEL_MEMBER(characters),
+             KEEL_MEMBER(commands), KEEL_MEMBER(strides), KEEL_MEMBER(contacts),
+             KEEL_MEMBER(triggers), KEEL_MEMBER(active), KEEL_MEMBER(edited), KEEL_MEMBER(departed),
+             KEEL_MEMBER(fallen), KEEL_MEMBER(brokenJoints), KEEL_MEMBER(gravity),
+             KEEL_MEMBER(siGravity), KEEL_MEMBER(origin), KEEL_MEMBER(stepCount), KEEL_MEMBER(time),
+             KEEL_MEMBER(lastDt), KEEL_MEMBER(geometryRevision), KEEL_MEMBER(bodyIds),
+             KEEL_MEMBER(colliderIds), KEEL_MEMBER(jointIds), KEEL_MEMBER(materialIds),
+             KEEL_MEMBER(fieldIds), KEEL_MEMBER(characterIds), KEEL_MEMBER(options),
+             KEEL_LABEL(stateHash));
 
 }  // namespace keel::detail

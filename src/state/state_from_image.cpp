@@ -7,6 +7,7 @@
 #include <functional>
 #include <limits>
 
+#include "character/characters.hpp"
 #include "fields/laws.hpp"
 #include "joints/joint_spec.hpp"
 #include "state/image.hpp"
@@ -41,9 +42,12 @@ class Builder {
 
   std::optional<State> build() {
     const bool built = readGlobals() && readTables() && linkBodies() &&
+                       readTable("characters", image_.characters, image_.characterIds,
+                                 &Builder::readCharacter, state_.characters) &&
                        each("active", image_.active, &Builder::readActivity) &&
                        each("bodies", image_.bodies, &Builder::readSleep) &&
                        each("commands", image_.commands, &Builder::readCommand) &&
+                       each("strides", image_.strides, &Builder::readStride) &&
                        each("edited", image_.edited, &Builder::readEdited) && readPairs();
     return built ? std::optional(std::move(state_)) : std::nullopt;
   }
@@ -253,6 +257,45 @@ class Builder {
                 "names a body that does not name it back");
   }
 
+  bool checkFooting(const Footing& footing) {
+    const Checker::Scope scope(check_, "footing");
+    return check_.linear("toPoint", footing.toPoint, kFarthest) &&
+           check_.linear("normal", footing.normal, 2) &&
+           check_.linear("velocity", footing.velocity, kFinite) &&
+           check_.linear("tread", footing.tread, 2) &&
+           check_.linear("anchor", footing.anchor, kFarthest) &&
+           rule(!footing.ground || footing.tread.y >= kLeastRise, "tread", "does not face up");
+  }
+
+  bool readCharacter(const SavedCharacter& saved, CharacterRecord& character) {
+    const BodyRecord* found = require(state_.bodies, saved.body, check_, "body");
+    if (found == nullptr || !rule(!found->character && found->colliders.size() == 1, "body",
+                                  "is another character's, or has not exactly one collider")) {
+      return false;
+    }
+    BodyRecord& body = state_.bodies.edit(saved.body);
+    body.character = saved.id;
+    character = {saved.id, saved.body, makeCharacterSpec(world_, saved.desc, check_),
+                 saved.footing};
+    return character.spec && checkFooting(saved.footing) &&
+           rule(body.settings->type == BodyType::KinematicPosition &&
+                    body.rest.pose.rotation == Quat{} &&
+                    suits(*character.spec, colliderOf(state_, character).desc()),
+                "body", "is not that of such a character");
+  }
+
+  bool readStride(const Stride& stride) {
+    const BodyRecord* body = require(state_.bodies, stride.id, check_, "id");
+    if (body == nullptr || !rule(body->character && body->settings->enabled &&
+                                     state_.strides.find(stride.id) == nullptr,
+                                 "id", "names no character that is enabled, or names one twice")) {
+      return false;
+    }
+    state_.strides.insert(stride);
+    return check_.linear("departure", stride.departure, kFarthest) &&
+           check_.linear("shownDeparture", stride.shownDeparture, kFinite);
+  }
+
   bool readActivity(const SavedActivity& saved) {
     if (require(state_.bodies, saved.id, check_, "id") == nullptr) return false;
     ActiveBody& entry = activate(state_, saved.id);
@@ -281,7 +324,7 @@ class Builder {
                         command.impulse != Vec3{} || command.angularImpulse != Vec3{};
     const bool tunes =
         command.writeMass || command.writeDamping || command.writeGravityScale || command.writeCcd;
-    const bool driven = body->settings->type == BodyType::KinematicPosition;
+    const bool driven = body->settings->type == BodyType::KinematicPosition && !body->character;
     state_.commands.insert(command);
     return rule((body->dynamic() || !(pushes || tunes)) && (driven || !command.target), {},
                 "does not suit its body's type") &&

@@ -44,6 +44,11 @@ std::uint64_t hashCommand(const Command& command) {
                command.id.bits());
 }
 
+std::uint64_t hashStride(const Stride& stride) {
+  const Vec3 departures[]{stride.departure, stride.shownDeparture};
+  return mixed(mixed(hashBits(departures), stride.carrier.bits()), stride.id.bits());
+}
+
 template <class Items, class F>
 std::uint64_t sumOver(const Items& items, F&& hashItem) {
   std::uint64_t sum = 0;
@@ -74,6 +79,9 @@ void rehashTables(World& world) {
   });
   state.fields.rehash(
       [&](const FieldRecord& field) { return hash(field.id, *field.desc, field.editedFor); });
+  state.characters.rehash([&](const CharacterRecord& character) {
+    return hash(character.id, character.body, character.spec->desc, character.footing);
+  });
 }
 
 std::uint64_t hashOf(const State& state) {
@@ -84,12 +92,15 @@ std::uint64_t hashOf(const State& state) {
       state.colliders.hash(),
       state.joints.hash(),
       state.fields.hash(),
+      state.characters.hash(),
       state.contacts.hash(),
       state.triggers.hash(),
       sumOver(state.active,
               [](const ActiveBody& entry) { return entry.id ? hashActive(entry) : 0; }),
       sumOver(state.commands,
               [](const Command& command) { return command.id ? hashCommand(command) : 0; }),
+      sumOver(state.strides,
+              [](const Stride& stride) { return stride.id ? hashStride(stride) : 0; }),
       sumOver(state.edited,
               [&](ColliderId id) { return state.colliders.find(id) != nullptr ? hashId(id) : 0; }),
       sumOver(state.departed,

@@ -4,6 +4,7 @@
 // refusal by either leaves the world as it was, ids included.
 #include <algorithm>
 
+#include "character/characters.hpp"
 #include "joints/joints.hpp"
 #include "support/sorted.hpp"
 #include "world/access.hpp"
@@ -142,6 +143,7 @@ void eraseBody(World& world, BodyId id) {
   }
   for (const ColliderId collider : body.colliders) eraseCollider(world, collider);
   state.sleepers -= body.asleep ? 1 : 0;
+  eraseCharacter(state, body);
   state.active.erase(id);
   state.commands.erase(id);
   state.bodies.erase(id);

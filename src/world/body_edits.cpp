@@ -1,8 +1,10 @@
 // Editing a body's settings. An edit is planned in full, which may refuse, and then applied.
+#include "character/characters.hpp"
 #include "state/record_members.hpp"
 #include "world/access.hpp"
 #include "world/activity.hpp"
 #include "world/body_mass.hpp"
+#include "world/labels.hpp"
 #include "world/locks.hpp"
 #include "world/motion.hpp"
 #include "world/operations.hpp"
@@ -24,7 +26,7 @@ std::optional<Plan> planEdit(World& world, Checker& check, const BodyRecord& bod
                              const BodySettings& settings) {
   const BodySettings& old = *body.settings;
   Plan plan{makeSettings(world, settings, check), {}, {}};
-  if (!plan.settings) return {};
+  if (!plan.settings || !checkCharacterType(body, settings.type, check)) return {};
 
   const bool retyped = settings.type != old.type;
   for (std::size_t index = 0; retyped && index < body.colliders.size(); ++index) {
@@ -81,6 +83,7 @@ void rebuild(World& world, Checker& check, BodyId id, const Plan& plan, Wake wak
   if (plan.mass) storeMass(world, check, id, *plan.mass);
   carryVelocity(world, id, oldPivot, retyped);
   if (retyped || disabled) state.commands.erase(id);
+  if (disabled) interruptCharacter(state, id);
   if (!maySleep(world, *plan.settings)) recordAsleep(state, id, false);
   refreshActive(state, id);
   const BodyRecord& body = state.bodies[id];
@@ -199,7 +202,9 @@ void updateBody(World& world, Checker& check, BodyId id, const BodyDesc& desc) {
   const Motion old = state.motionOf(*body);
   const bool wasAsleep = body->asleep;
   const auto plan = planEdit(world, check, *body, settingsOf(desc));
-  if (!plan || !checkMotion(world, desc, check)) return;
+  if (!plan || !checkMotion(world, desc, check) ||
+      !checkCharacterRotation(*body, desc.rotation, check))
+    return;
 
   applyEdit(world, check, id, *plan, Wake::Yes);
   if (!check.ok()) return;
@@ -218,11 +223,7 @@ void updateBody(World& world, Checker& check, BodyId id, const BodyDesc& desc) {
     putToSleep(world, id);
   }
 
-  if (desc.name == state.bodies[id].label() && desc.userData == state.bodies[id].userData) return;
-  BodyRecord& record = state.bodies.edit(id);
-  if (desc.name != record.label()) record.name = SharedArray<char>(desc.name);
-  record.userData = desc.userData;
-  refreshActive(state, id);
+  labelBody(state, id, desc.name, desc.userData);
 }
 
 void ignoreBody(World& world, Checker& check, BodyId id, BodyId other, bool ignored) {

@@ -1,9 +1,11 @@
 // Editing a collider. Each kind of change takes the cheapest road that the adapter offers.
+#include "character/characters.hpp"
 #include "shapes/reshaping.hpp"
 #include "state/desc_members.hpp"
 #include "world/access.hpp"
 #include "world/activity.hpp"
 #include "world/body_mass.hpp"
+#include "world/colliders.hpp"
 #include "world/operations.hpp"
 #include "world/sleep.hpp"
 #include "world/solver_link.hpp"
@@ -110,7 +112,13 @@ void tuneSurface(World& world, const Checker& call, ColliderId collider, const c
 
 void updateCollider(World& world, Checker& check, ColliderId id, const ColliderDesc& desc) {
   const ColliderRecord* old = requireCollider(world, id, check);
-  if (old == nullptr) return;
+  if (old != nullptr &&
+      checkCharacterCollider(world.state, world.state.bodies[old->body], desc, check))
+    editCollider(world, check, id, desc);
+}
+
+void editCollider(World& world, Checker& check, ColliderId id, const ColliderDesc& desc) {
+  const ColliderRecord* old = &world.state.colliders[id];
   ColliderRecord edited = *old;
   edited.userData = desc.userData;
   edited.spec = makeSpec(world, desc, check);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "character/characters.hpp"
 #include "support/sorted.hpp"
 #include "world/access.hpp"
 #include "world/activity.hpp"
@@ -16,6 +17,8 @@
 
 namespace keel::detail {
 namespace {
+
+constexpr const char* kOneCollider = "it must have exactly one collider";
 
 bool draftAll(World& world, Checker& check, const BodyRecord& body,
               std::span<const ColliderDesc> descs, bool asList) {
@@ -36,7 +39,9 @@ std::span<const ColliderId> attach(World& world, Checker& check, BodyId id,
   Scratch& scratch = world.scratch;
   const DraftScope drafts(scratch);
   const BodyRecord* body = requireBody(world, id, check);
-  if (body == nullptr || descs.empty() || !draftAll(world, check, *body, descs, asList)) return {};
+  if (body == nullptr || descs.empty() || !checkNotCharacter(*body, kOneCollider, check) ||
+      !draftAll(world, check, *body, descs, asList))
+    return {};
 
   MassTally tally(world);
   tally.addAll(*body);
@@ -135,6 +140,10 @@ std::size_t removeColliders(World& world, Checker& check, std::span<const Collid
       live.emplace_back(collider->body, id);
   }
   sortUnique(live);
+  for (const auto& [body, collider] : live) {
+    if (!checkNotCharacter(*requireBody(world, body, check), kOneCollider, check)) return 0;
+  }
+  check.about({});
 
   std::vector<ColliderId> ofBody;
   for (std::size_t index = 0; index < live.size(); ++index) {

@@ -16,6 +16,9 @@ bool draftCollider(World& world, Checker& check, const BodyRecord& body, const C
 /// Adds a drafted collider to the table, once the solver has it.
 void commitCollider(State& state, ColliderRecord collider);
 
+/// `updateCollider`, for a collider that exists, without the rules for a character's.
+void editCollider(World& world, Checker& check, ColliderId id, const ColliderDesc& desc);
+
 /// Takes a collider out of the table, keeping what its last events need.
 void eraseCollider(World& world, ColliderId collider);
 

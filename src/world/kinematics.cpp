@@ -1,6 +1,7 @@
 // Position-driven bodies. The solver gets the velocity that would reach the target, so that the
 // body pushes what it meets. Solvers clamp and round that motion, so afterwards it is put on the
 // target.
+#include "character/characters.hpp"
 #include "world/access.hpp"
 #include "world/activity.hpp"
 #include "world/motion.hpp"
@@ -38,6 +39,7 @@ void setKinematicTarget(World& world, Checker& check, BodyId id, const Pose& tar
                  toString(body->settings->type));
     return;
   }
+  if (!checkNotCharacter(*body, "it moves by moveAndSlide and takes no target", check)) return;
   if (!body->settings->enabled) return;
 
   const Pose flat = flatPose(target, world.dimension);

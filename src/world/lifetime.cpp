@@ -221,6 +221,7 @@ void disposeWorld(World& world) {
   world.state = std::move(empty);
   world.sensors = {};
   world.moved = {};
+  world.characterHits = {};
   world.lastRestore = {};
   world.events.clear();
   world.scratch = {};

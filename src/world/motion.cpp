@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "character/characters.hpp"
 #include "joints/joints.hpp"
 #include "world/access.hpp"
 #include "world/activity.hpp"
@@ -47,6 +48,7 @@ void placeBody(World& world, const Checker& call, BodyId body, const Pose& pose,
 
   wakeNeighbours(world, body);
   settleHingeTurns(state, body);
+  interruptCharacter(state, body);
   ActiveBody& entry = activate(state, body);
   entry.stirred = entry.teleported = true;
   ++state.geometryRevision;
@@ -101,7 +103,8 @@ void teleport(World& world, Checker& check, BodyId id, Vec3 position, std::optio
   const BodyRecord* body = requireBody(world, id, check);
   if (body == nullptr ||
       !check.linear("position", position, limits::kMaxCoordinate, world.si.length) ||
-      (rotation && !check.rotation("rotation", *rotation))) {
+      (rotation && !(check.rotation("rotation", *rotation) &&
+                     checkCharacterRotation(*body, *rotation, check)))) {
     return;
   }
   placeBody(world, check, id,

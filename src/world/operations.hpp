@@ -70,6 +70,15 @@ FieldId addField(World& world, Checker& check, const FieldDesc& desc);
 void updateField(World& world, Checker& check, FieldId id, const FieldDesc& desc);
 bool removeField(World& world, Checker& check, FieldId id);
 
+// character/characters.cpp
+BodyId addCharacter(World& world, Checker& check, const CharacterDesc& desc);
+void updateCharacter(World& world, Checker& check, BodyId id, const CharacterDesc& desc);
+void teleportCharacter(World& world, Checker& check, BodyId id, Vec3 position);
+
+// character/move.cpp
+MoveResult moveCharacter(World& world, Checker& check, BodyId id, Vec3 velocity, float dt,
+                         const MoveOptions& options);
+
 // kinematics.cpp
 void setKinematicTarget(World& world, Checker& check, BodyId id, const Pose& target);
 

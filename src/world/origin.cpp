@@ -2,6 +2,7 @@
 // edited, and solvers keep their contacts because those are known by collider.
 #include <vector>
 
+#include "character/characters.hpp"
 #include "events/sensors.hpp"
 #include "fields/laws.hpp"
 #include "joints/joint_spec.hpp"
@@ -74,6 +75,7 @@ void shiftBodies(World& world, Vec3 point) {
   for (Command& command : state.commands) {
     if (command.target) command.target->position -= point;
   }
+  shiftCharacters(state, -point * world.si.length, -point);
   for (MovedBody& moved : world.moved) {
     moved.previous.position -= point;
     moved.current.position -= point;

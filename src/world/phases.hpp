@@ -7,6 +7,7 @@
 namespace keel::detail {
 
 void removeFallenBodies(World& world, Checker& check);  // falling.cpp
+void driveCharacters(World& world);                     // character/drive.cpp
 void applyPropertyWrites(World& world);                 // commands.cpp
 void applySleepCommands(World& world);                  // commands.cpp
 void sampleForceFields(World& world);                   // fields/fields.cpp

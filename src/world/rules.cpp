@@ -14,17 +14,6 @@ const MaterialDesc& materialNamed(const World& world, MaterialId id) {
   return id ? *world.state.materials[id].desc : world.defaultMaterial;
 }
 
-bool mayInteract(const State& state, const ColliderRecord& a, const ColliderRecord& b) {
-  const Filter first = a.desc().filter;
-  const Filter second = b.desc().filter;
-  if (a.body == b.body || (first.groups & second.mask) == 0 || (second.groups & first.mask) == 0) {
-    return false;
-  }
-  const BodyRecord& body = state.bodies[a.body];
-  return body.settings->enabled && state.bodies[b.body].settings->enabled &&
-         !body.ignored.contains(b.body);
-}
-
 // An empty optional orders before every mode, so one that is set wins.
 float combine(float a, float b, std::optional<Combine> modeA, std::optional<Combine> modeB,
               Combine fallback) {
@@ -40,11 +29,6 @@ float combine(float a, float b, std::optional<Combine> modeA, std::optional<Comb
 
 bool dependsOnSite(const ColliderDesc& collider) {
   return collider.oneWay || collider.surfaceVelocity != Vec3{} || collider.contactHook;
-}
-
-Vec3 surfaceVelocityOf(const World& world, const ColliderRecord& collider) {
-  const Vec3 local = flatLinear(collider.desc().surfaceVelocity, world.dimension);
-  return local == Vec3{} ? local : toWorldAxes(world, collider, local * world.si.length);
 }
 
 void askHook(const World& world, const ContactSite& site, ContactResponse& response) {
@@ -67,6 +51,17 @@ void askHook(const World& world, const ContactSite& site, ContactResponse& respo
 }
 
 }  // namespace
+
+bool mayInteract(const State& state, const ColliderRecord& a, const ColliderRecord& b) {
+  const Filter first = a.desc().filter;
+  const Filter second = b.desc().filter;
+  if (a.body == b.body || (first.groups & second.mask) == 0 || (second.groups & first.mask) == 0) {
+    return false;
+  }
+  const BodyRecord& body = state.bodies[a.body];
+  return body.settings->enabled && state.bodies[b.body].settings->enabled &&
+         !body.ignored.contains(b.body);
+}
 
 bool mayCollide(const State& state, const ColliderRecord& a, const ColliderRecord& b) {
   if (a.desc().sensor || b.desc().sensor || !mayInteract(state, a, b)) return false;
@@ -101,6 +96,11 @@ Vec3 toWorldAxes(const World& world, const ColliderRecord& collider, Vec3 direct
   const Quat authoredFrame =
       world.state.poseOf(collider).rotation * inverse(collider.spec->shape.turn);
   return authoredFrame * direction;
+}
+
+Vec3 surfaceVelocityOf(const World& world, const ColliderRecord& collider) {
+  const Vec3 local = flatLinear(collider.desc().surfaceVelocity, world.dimension);
+  return local == Vec3{} ? local : toWorldAxes(world, collider, local * world.si.length);
 }
 
 bool Rules::shouldCollide(ColliderId a, ColliderId b) const {

@@ -13,6 +13,9 @@ namespace keel::detail {
 
 struct World;
 
+/// Whether their filters and their bodies let the two have anything to do with each other.
+bool mayInteract(const State& state, const ColliderRecord& a, const ColliderRecord& b);
+
 /// Whether the two would make a contact if they met.
 bool mayCollide(const State& state, const ColliderRecord& a, const ColliderRecord& b);
 
@@ -27,6 +30,9 @@ float densityOf(const World& world, const ColliderDesc& collider);
 
 /// A direction in the collider's authored frame, in world space.
 Vec3 toWorldAxes(const World& world, const ColliderRecord& collider, Vec3 direction);
+
+/// A conveyor's, in SI units and world space.
+Vec3 surfaceVelocityOf(const World& world, const ColliderRecord& collider);
 
 class Rules final : public ContactRules {
  public:

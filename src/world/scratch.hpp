@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "character/touch.hpp"
 #include "keel/solver/step_output.hpp"
 #include "shapes/mass.hpp"
 #include "world/state.hpp"
@@ -44,6 +45,7 @@ struct Scratch {
   std::vector<ColliderId> neighbours;
   std::vector<JointId> joints;
   std::vector<MassPart> massParts;
+  MoveBuffers move;
   std::vector<BodyId> walk;  ///< A stack, because walks may nest.
 
   std::vector<std::byte> hashed;

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "character/records.hpp"
 #include "events/pair_set.hpp"
 #include "keel/body_desc.hpp"
 #include "keel/events.hpp"
@@ -91,6 +92,7 @@ struct BodyRecord {
   SharedArray<JointId> joints{};
   SharedArray<char> name{};
   std::uint64_t userData{};
+  CharacterId character{};
   MassProperties mass{};  ///< In SI units, whatever the body's type.
   Motion rest{};          ///< Blank while the body is in `State::active`.
   bool asleep{};
@@ -167,10 +169,12 @@ struct State {
   Table<ColliderRecord> colliders;
   Table<JointRecord> joints;
   Table<FieldRecord> fields;
+  Table<CharacterRecord> characters;
   SerialSet brokenJoints;
 
   DenseSet<ActiveBody> active;
   DenseSet<Command> commands;
+  DenseSet<Stride> strides;
 
   // A pair is active while either of its colliders is edited or on an active body.
   PairSet contacts;  ///< The lower id first.

@@ -52,6 +52,7 @@ void endStep(World& world, float dt) {
 void simulate(World& world, float dt, Checker& check) {
   removeFallenBodies(world, check);  // an edit like any other, so it comes before the step
   beginStep(world, dt);
+  driveCharacters(world);      // first, because it gives commands
   applyPropertyWrites(world);  // before forces, so that they act on the new mass
   applySleepCommands(world);   // before forces, which only a body that is awake takes
   sampleForceFields(world);

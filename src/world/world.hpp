@@ -64,7 +64,8 @@ struct World {
   Recent<ColliderSpec> recentSpecs;
 
   // What the game is told. None of it affects the simulation.
-  std::vector<MovedBody> moved;  ///< Position for position with `state.active`.
+  std::vector<MovedBody> moved;                     ///< Position for position with `state.active`.
+  std::vector<std::vector<CastHit>> characterHits;  ///< By slot in `state.characters`.
   EventQueue events;
   Changes lastRestore;
   Recording* recording{};

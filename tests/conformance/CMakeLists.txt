@@ -8,6 +8,9 @@ target_link_libraries(keel_conformance PUBLIC keel::keel GTest::gmock)
 
 target_sources(keel_conformance PRIVATE
   casts_test.cpp
+  character_body_test.cpp
+  character_riding_test.cpp
+  character_walking_test.cpp
   contact_hook_test.cpp
   contacts_test.cpp
   declarations_test.cpp

@@ -1,0 +1,172 @@
+// One move: its checks, its walk, and what that leaves in the world.
+#include <algorithm>
+
+#include "character/characters.hpp"
+#include "character/half_spaces.hpp"
+#include "character/pushing.hpp"
+#include "character/riding.hpp"
+#include "character/walker.hpp"
+#include "state/record_members.hpp"
+#include "world/access.hpp"
+#include "world/activity.hpp"
+#include "world/motion.hpp"
+#include "world/operations.hpp"
+#include "world/warnings.hpp"
+
+namespace keel::detail {
+namespace {
+
+bool checkMove(const World& world, const BodyRecord& body, Vec3 velocity, float dt,
+               Checker& check) {
+  using namespace limits;
+  const Vec3 end =
+      world.state.motionOf(body).shownPosition + flatLinear(velocity, world.dimension) * dt;
+  return check.linear("velocity", velocity, kMaxSpeed, world.si.length) &&
+         check.number("dt", dt, {kMinStep, kMaxStep}) &&
+         check.axes("the end of the move", end, within(kMaxCoordinate), world.si.length) &&
+         (body.settings->enabled ||
+          check.refuse(ErrorCode::InvalidState, "enabled", "is false; it must be true to move"));
+}
+
+Stride& strideOf(State& state, const BodyRecord& body) {
+  if (Stride* stride = state.strides.find(body.id)) return *stride;
+  const Motion& motion = state.motionOf(body);
+  return state.strides.insert({body.id, motion.pose.position, motion.shownPosition});
+}
+
+bool standsOnAnything(const State& state, const Probe& probe, const Footing& footing) {
+  const ColliderRecord* ground = state.colliders.find(footing.ground);
+  return ground != nullptr && probe.isObstacle(*ground);
+}
+
+void ride(const World& world, const Footing& footing, float tick, Probe& probe, Walker& walker,
+          Stride& stride) {
+  const std::optional<Vec3> shift = rideOf(world, footing, walker.feet(), probe.spec().skin, tick);
+  if (!shift) return;
+  const BodyRecord& ground = world.state.bodies[world.state.colliders[footing.ground].body];
+  stride.carrier = ground.id;
+  if (*shift == Vec3{}) return;
+
+  // A conveyor may be one collider of a whole level, which must go on blocking.
+  if (world.state.isAwake(ground.id) || stepAheadOf(world, ground.id, tick))
+    probe.overlook(ground.id);
+  walker.ride(flatLinear(*shift, world.dimension));
+}
+
+// Returns whether it is anywhere new.
+bool place(World& world, const Checker& call, BodyId body, Vec3 feet) {
+  State& state = world.state;
+  const Motion& old = state.motionOf(state.bodies[body]);
+  const Vec3 shown = flatLinear(feet, world.dimension) / world.si.length;
+  if (feet == old.pose.position || shown == old.shownPosition) return false;
+  ActiveBody& entry = activate(state, body);
+  entry.stirred = true;
+  writePose(world, entry.motion, {shown});
+  warnIfFar(world, call, feet);
+  world.bodyAccess->setPose(body, entry.motion.pose);
+  return true;
+}
+
+// `ahead` is where the carrier was seen.
+Footing footingOn(const World& world, const Walker& walker, Vec3 feet, BodyId carrier,
+                  const std::optional<Pose>& ahead, float tick) {
+  const Touch& touch = *walker.ground();
+  const ColliderRecord& ground = world.state.colliders[touch.collider];
+  const Pose back = ahead && ground.body == carrier ? inverse(*ahead) : Pose{};
+  const Pose frame = world.state.motionOf(world.state.bodies[ground.body]).frame();
+  const auto flat = [&world](Vec3 v) { return flatLinear(v, world.dimension); };
+  return {.ground = ground.id,
+          .toPoint = flat(touch.point - feet),
+          .normal = flat(touch.face),
+          .velocity = flat(groundVelocity(world, ground, back * touch.point, touch.face, tick)),
+          .tread = flat(*walker.tread()),
+          .anchor = flat(inverse(frame.rotation) * (back * feet - frame.position))};
+}
+
+std::span<const CastHit> reportHits(World& world, CharacterId id) {
+  constexpr std::size_t kUsualMost = 8;
+  if (slotOf(id) >= world.characterHits.size()) world.characterHits.resize(slotOf(id) + 1);
+  std::vector<CastHit>& hits = world.characterHits[slotOf(id)];
+  hits.clear();
+  hits.reserve(kUsualMost);
+  for (const Touch& touch : world.scratch.move.hits) {
+    const auto isSame = [&](const CastHit& hit) { return hit.target.collider == touch.collider; };
+    if (std::ranges::any_of(hits, isSame)) continue;
+    hits.push_back({world.state.partyOf(world.state.colliders[touch.collider]),
+                    touch.point / world.si.length, touch.normal, touch.distance / world.si.length,
+                    touch.triangle});
+  }
+  return hits;
+}
+
+// What was not blocked comes back as it was given, whatever the units.
+Vec3 shownVelocity(Vec3 left, Vec3 asked, float toSi) {
+  const auto axis = [toSi](float si, float given) {
+    return si == given * toSi ? given : si / toSi;
+  };
+  return {axis(left.x, asked.x), axis(left.y, asked.y), axis(left.z, asked.z)};
+}
+
+}  // namespace
+
+std::optional<Ground> groundOf(const World& world, const CharacterRecord& character) {
+  const State& state = world.state;
+  const Footing& footing = character.footing;
+  const ColliderRecord* ground = state.colliders.find(footing.ground);
+  if (ground == nullptr) return {};
+  const Vec3 feet = state.motionOf(state.bodies[character.body]).shownPosition;
+  return Ground{state.partyOf(*ground), feet + footing.toPoint / world.si.length, footing.normal,
+                footing.velocity / world.si.length};
+}
+
+MoveResult moveCharacter(World& world, Checker& check, BodyId id, Vec3 velocity, float dt,
+                         const MoveOptions& options) {
+  State& state = world.state;
+  const CharacterRecord* found = requireCharacter(world, id, check);
+  if (found == nullptr || !checkMove(world, state.bodies[id], velocity, dt, check)) return {};
+  CharacterRecord character = *found;
+  const Footing old = character.footing;
+  const Vec3 asked = flatLinear(velocity, world.dimension);
+  Stride& stride = strideOf(state, state.bodies[id]);
+
+  // A move may be only part of a tick, so the last step is the better guess at the next.
+  const float tick = state.lastDt > 0 ? state.lastDt : dt;
+
+  Probe probe(world, *character.spec, colliderOf(state, character));
+  if (old.dropping) probe.setDropping(Dropping::ThroughNearby);
+  if (options.dropThroughOneWay) probe.setDropping(Dropping::ThroughAll);
+  const bool stands = standsOnAnything(state, probe, old);
+  Walker walker(probe, state.motionOf(state.bodies[id]).pose.position,
+                stands ? std::optional(old.tread) : std::nullopt);
+  if (stands && !stride.carrier && character.spec->desc.ridePlatforms)
+    ride(world, old, tick, probe, walker, stride);
+  const std::optional<Pose> ahead = stepAheadOf(world, stride.carrier, tick);
+  probe.lookAhead(stride.carrier, ahead);
+  walker.walk(asked * world.si.length, dt, options.snapToGround);
+
+  const bool moved = place(world, check, id, walker.feet());
+  const Motion& motion = state.motionOf(state.bodies[id]);
+  character.footing =
+      walker.ground() ? footingOn(world, walker, motion.pose.position, stride.carrier, ahead, tick)
+                      : Footing{.dropping = probe.wouldBeHeld() && asked.y <= 0};
+  if (!sameBits(character.footing, old))
+    state.characters.edit(character.id).footing = character.footing;
+
+  if (character.footing.ground != old.ground || (moved && level(asked) != Vec3{})) {
+    rouseGround(state, old.ground);
+    rouseGround(state, character.footing.ground);
+  }
+  const ActiveBody* entry = state.active.find(id);
+  if (entry == nullptr || !entry->teleported)
+    pushObstacles(world, character, world.scratch.move.hits, asked * world.si.length, dt);
+
+  const std::optional<Ground> ground = groundOf(world, character);
+  return {.position = motion.shownPosition,
+          .velocity = shownVelocity(walker.velocity(), asked, world.si.length),
+          .grounded = ground.has_value(),
+          .ground = ground.value_or(Ground{}),
+          .hits = reportHits(world, character.id),
+          .geometryRevision = state.geometryRevision};
+}
+
+}  // namespace keel::detail
