@@ -20,6 +20,7 @@ void collectContactEvents(World& world);                     // events/contact_e
 void publishMovedBodies(World& world, float dt);             // publish.cpp
 void landKinematicTargets(World& world);                     // kinematics.cpp
 void setAsideNonFiniteBodies(World& world, Checker& check);  // publish.cpp
+void keepConveyedBodiesAwake(World& world);                  // sleep.cpp
 void collectTriggerEvents(World& world);                     // events/trigger_events.cpp
 void collectFalls(World& world);                             // falling.cpp
 void countHingeTurns(World& world, float dt);                // joints/joint_phases.cpp

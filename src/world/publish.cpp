@@ -58,13 +58,30 @@ void warnIfClamped(World& world, const ActiveBody& entry, const BodyMotion& solv
         "angularVelocity", 1);
 }
 
-void publishDynamic(World& world, ActiveBody& entry, const BodyMotion& solved) {
+// Solvers push a body out of an overlap, or pull it to its joint, without giving it a velocity. One
+// that sleeps by speed would leave it stuck part of the way.
+bool isBeingCorrected(const World& world, const Motion& before, const BodyMotion& solved,
+                      float dt) {
+  constexpr float kJitter = 0.005F;  // metres
+  const float speed = world.settings.sleepLinearThreshold;
+  const float spin = world.settings.sleepAngularThreshold;
+  const float shift = speed * dt + kJitter;
+  return lengthSquared(before.linear) <= speed * speed &&
+         lengthSquared(solved.linearVelocity) <= speed * speed &&
+         lengthSquared(solved.angularVelocity) <= spin * spin &&
+         lengthSquared(solved.pose.position - before.pose.position) > shift * shift;
+}
+
+void publishDynamic(World& world, ActiveBody& entry, const BodyMotion& solved, float dt) {
+  const bool corrected = isBeingCorrected(world, entry.motion, solved, dt);
   writeSolvedLinear(world, entry.motion, solved.linearVelocity);
   entry.motion.angular = solved.angularVelocity;
   if (solved.sleeping) entry.motion.stop();
-  if (entry.awake != solved.sleeping) return;
-  entry.awake = !solved.sleeping;
-  recordAsleep(world.state, entry.id, solved.sleeping);
+  if (entry.awake == solved.sleeping) {
+    entry.awake = !solved.sleeping;
+    recordAsleep(world.state, entry.id, solved.sleeping);
+  }
+  if (corrected) wakeBody(world, entry.id);
 }
 
 // What was authored stands wherever the solver only rounded it.
@@ -116,7 +133,7 @@ void publishMovedBodies(World& world, float dt) {
     if (!moves) continue;
 
     warnIfClamped(world, *entry, solved, clamps);
-    if (dynamic) publishDynamic(world, *entry, solved);
+    if (dynamic) publishDynamic(world, *entry, solved, dt);
     publishPose(world, entry->motion, solved.pose);
     world.moved[state.active.positionOf(*entry)].current = entry->motion.shownPose();
     if (isFar(solved.pose.position))

@@ -134,6 +134,7 @@ ContactResponse Rules::resolve(const ContactSite& site) const {
   response.enabled = (!a.desc().oneWay || holds(world_, a, b, site.pointOnA, site.normal)) &&
                      (!b.desc().oneWay || holds(world_, b, a, site.pointOnB, -site.normal));
   response.surfaceVelocity = surfaceVelocityOf(world_, b) - surfaceVelocityOf(world_, a);
+  if (response.surfaceVelocity != Vec3{}) sawConveyor_.store(true, std::memory_order_relaxed);
   if (response.enabled && world_.contactHook.call &&
       (a.desc().contactHook || b.desc().contactHook)) {
     askHook(world_, site, response);

@@ -5,6 +5,8 @@
 // from any thread.
 #pragma once
 
+#include <atomic>
+
 #include "keel/solver/contact_rules.hpp"
 #include "keel/solver/records.hpp"
 #include "world/state.hpp"
@@ -42,8 +44,12 @@ class Rules final : public ContactRules {
   ContactResponse surface(ColliderId a, ColliderId b) const override;
   ContactResponse resolve(const ContactSite& site) const override;
 
+  /// Whether a conveyor had a contact since this was last asked.
+  bool takeConveyorNotice() { return sawConveyor_.exchange(false); }
+
  private:
   const World& world_;
+  mutable std::atomic<bool> sawConveyor_{};
 };
 
 }  // namespace keel::detail

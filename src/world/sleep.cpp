@@ -4,6 +4,7 @@
 #include "shapes/reshaping.hpp"
 #include "support/sorted.hpp"
 #include "world/activity.hpp"
+#include "world/phases.hpp"
 
 namespace keel::detail {
 namespace {
@@ -111,6 +112,19 @@ void disturb(World& world, ColliderId collider) {
   wakeNeighbours(world, collider);
   const ColliderRecord& record = world.state.colliders[collider];
   if (!record.desc().sensor) wakeBody(world, record.body);
+}
+
+// Or a belt that is slower than the sleep threshold would stop carrying them.
+void keepConveyedBodiesAwake(World& world) {
+  if (!world.rules.takeConveyorNotice()) return;
+  const State& state = world.state;
+  for (const TouchingPair pair : world.scratch.output.touching) {
+    const ColliderRecord& a = state.colliders[pair.a];
+    const ColliderRecord& b = state.colliders[pair.b];
+    if (a.desc().surfaceVelocity == Vec3{} && b.desc().surfaceVelocity == Vec3{}) continue;
+    wakeBody(world, a.body);
+    wakeBody(world, b.body);
+  }
 }
 
 void collectSleepEvents(World& world) {

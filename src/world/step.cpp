@@ -68,6 +68,7 @@ void simulate(World& world, float dt, Checker& check) {
   publishMovedBodies(world, dt);
   landKinematicTargets(world);
   setAsideNonFiniteBodies(world, check);
+  keepConveyedBodiesAwake(world);
   collectTriggerEvents(world);
   collectFalls(world);
   countHingeTurns(world, dt);

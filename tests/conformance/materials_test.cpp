@@ -270,6 +270,51 @@ TEST_P(OneWay, TheSolidSideTurnsWithTheColliderAndTheBody) {
   EXPECT_TRUE(holds(flipped.with(&ColliderDesc::offset, {{}, half}), ball()));
 }
 
+TEST_P(OneWay, ARisingDeckPicksUpABodyAndCarriesIt) {
+  KEEL_NEEDS(Feature::ContactEditing);
+  add(deck().as(BodyType::KinematicVelocity).moving({0, 3}));
+  const RigidBody body = add(ball({0, 4}));
+  run(2);
+  EXPECT_NEAR(body.position().y, 8.5F, kSlop);
+  EXPECT_EQ(log.starts.size(), 1U);
+}
+
+TEST_P(OneWay, ASleeperStaysHeldWhenWokenAndFallsWhenTheSideIsTurned) {
+  KEEL_NEEDS(Feature::ContactEditing, Feature::Sleep);
+  const Collider platform = colliderOf(add(deck()));
+  const RigidBody body = add(ball({0, 3}));
+  runUntilAsleep(body);
+  body.wake();
+  runUntilAsleep(body);
+  EXPECT_NEAR(body.position().y, 2.5F, kSlop);
+  EXPECT_TRUE(log.ends.empty());
+  ColliderDesc desc = platform.desc();
+  desc.oneWay = Vec3{0, -1};
+  platform.update(desc);
+  run(1);
+  EXPECT_LT(body.position().y, 0);
+}
+
+TEST_P(OneWay, AnOutlineWithNoThicknessIsADeckToo) {
+  KEEL_NEEDS(Feature::ContactEditing, ShapeType::Polyline);
+  add(fixed(Polyline{{{-3, 2}, {0, 2}, {3, 2}}}).with(&ColliderDesc::oneWay, Vec3{0, 5}));
+  const RigidBody body = add(crate({0, 0.5F}).moving(throwTo(3.5F)));
+  run(3);
+  EXPECT_THAT(body.position(), isNear({0, 2.5F}, kSlop));
+}
+
+TEST_P(OneWay, DecksAndBeltsWorkInOtherUnits) {
+  KEEL_NEEDS(Feature::ContactEditing, Feature::SurfaceVelocity, Need::Crates);
+  open({.units = {.metersPerLength = 0.01F}});
+  add(fixed(box(1000, 10), {0, 190})
+          .with(&ColliderDesc::oneWay, Vec3{0, 1})
+          .with(&ColliderDesc::surfaceVelocity, {200, 0}));
+  const RigidBody body = add(dynamic(box(50, 50), {0, 50}).moving(throwTo(3.5F) * 100));
+  run(3);
+  EXPECT_NEAR(body.position().y, 250, 100 * kSlop);
+  EXPECT_THAT(body.linearVelocity(), isNear({200, 0}, 1));
+}
+
 KEEL_SUITE_ON(Conveyors, SurfaceTest);
 
 TEST_P(Conveyors, ABeltCarriesACrateWhicheverWasAddedFirst) {
@@ -301,6 +346,33 @@ TEST_P(Conveyors, StartingABeltWakesAndCarriesWhatSleepsOnIt) {
   colliderOf(belt).setSurfaceVelocity({-1, 0});
   run(2);
   EXPECT_THAT(body.linearVelocity(), isNear({-1, 0}, 0.01F));
+}
+
+TEST_P(Conveyors, ABeltOnADynamicBodyDrivesItLikeATrack) {
+  KEEL_NEEDS(Feature::SurfaceVelocity, Need::Crates);
+  add(ground());
+  const RigidBody tank = add(crate({0, 0.5F}).with(&ColliderDesc::surfaceVelocity, {-2, 0}));
+  run(2);
+  EXPECT_THAT(tank.linearVelocity(), isNear({2, 0}, 0.01F));
+}
+
+TEST_P(Conveyors, ABeltPullsOnlyAsHardAsFrictionAndStopsWhatItCarries) {
+  KEEL_NEEDS(Feature::SurfaceVelocity, Need::Crates);
+  const Collider belt = colliderOf(add(ground().with(&ColliderDesc::surfaceVelocity, {9, 0})));
+  const RigidBody body = add(crate({0, 0.5F}));
+  run(1);
+  EXPECT_NEAR(body.linearVelocity().x, 0.5F * kG, 0.1F);
+  belt.setSurfaceVelocity({});
+  run(1.5F);
+  EXPECT_THAT(body.linearVelocity(), isNear({}, 0.01F));
+}
+
+TEST_P(Conveyors, ABeltTooSlowToKeepABodyAwakeStillCarriesIt) {
+  KEEL_NEEDS(Feature::SurfaceVelocity, Need::Crates);
+  add(ground().with(&ColliderDesc::surfaceVelocity, {0.005F, 0}));
+  const RigidBody body = add(crate({0, 0.5F}));
+  run(10);
+  EXPECT_NEAR(body.position().x, 0.05F, 0.005F);
 }
 
 }  // namespace

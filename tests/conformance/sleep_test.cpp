@@ -113,6 +113,15 @@ TEST_P(Sleep, ABodySleepsAfterTheAuthoredTime) {
   }
 }
 
+TEST_P(Sleep, ABodyDoesNotSleepWhileItIsPushedOutOfAnOverlap) {
+  KEEL_NEEDS(Tuning::SleepSeconds);
+  open({.gravity = kNoGravity, .sleeping = {.seconds = 3 * kDt}});
+  add(fixed(round(10)));
+  const RigidBody body = add(ball({0, 5}));
+  run(3);
+  EXPECT_GT(body.position().y, 10.5F - 2 * kSlop);
+}
+
 TEST_P(Sleep, WakingAnAwakeBodyRestartsItsTimer) {
   const RigidBody body = add(ball().weightless());
   for (int done = 0; done < 180; ++done) {
