@@ -160,6 +160,11 @@ TEST_P(ContactHooks, TheFlagAndTheHookReachAContactThatAlreadyExists) {
   EXPECT_LT(body.position().y, -3);
 }
 
+TEST_P(ContactHooks, NeedBothANameAndAFunction) {
+  EXPECT_TRUE(invalid(world->setContactHook({.name = "ice"}), {"setContactHook", "call"}));
+  EXPECT_TRUE(invalid(world->setContactHook({.call = [](PendingContact&) {}}), {"name"}));
+}
+
 TEST_P(ContactHooks, CannotUndoOneWay) {
   add(hooked(fixed(box(5, 0.1F), {0, 2})).with(&ColliderDesc::oneWay, Vec3{0, 1}));
   const RigidBody body = add(ball().weightless().moving({0, 4}));

@@ -100,6 +100,23 @@ TEST_P(JointEdits, AddingAndRemovingWakeTheBody) {
   });
 }
 
+TEST_P(JointEdits, ANewLimitOrMotorWakesTheBody) {
+  KEEL_NEEDS(Feature::Sleep, JointType::Slider);
+  const RigidBody lift = add(ball());
+  const Joint rail = join({.bodyA = lift, .kind = SliderJoint{{0, 1}, Limits{0, 5}}});
+  runUntilAsleep(lift);
+  rail.setLimits(Limits{-1, 5});
+  run(1);
+  EXPECT_NEAR(lift.position().y, -1, kPlay);
+  runUntilAsleep(lift);
+  rail.setMotor(Motor{.targetPosition = 2.0F});
+  runUntilAsleep(lift);
+  EXPECT_NEAR(lift.position().y, 2, kPlay);
+  rail.setMotor(std::nullopt);
+  run(2);
+  EXPECT_NEAR(lift.position().y, -1, kPlay);
+}
+
 TEST_P(JointEdits, WritingBackADescriptionOrRenamingWakesNothing) {
   KEEL_NEEDS(Feature::Sleep);
   forEachKind([this](const JointKind& kind) {

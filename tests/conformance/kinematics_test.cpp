@@ -235,5 +235,53 @@ TEST_P(ControlModes, AChangeThatLeavesNoDynamicBodyEndsTheContact) {
   EXPECT_EQ(log.starts.size(), 2U);
 }
 
+TEST_P(ControlModes, AnInheritedSpinIsInWorldSpaceWhicheverSignTheQuaternionHas) {
+  KEEL_NEEDS(Dimension::Three);
+  const Quat from = Quat::fromAxisAngle({1, 0, 0}, 1);
+  const Quat to = Quat::fromAxisAngle({0, 1, 0}, 2.5F) * from;
+  for (const Quat current : {to, Quat{-to.x, -to.y, -to.z, -to.w}}) {
+    const RigidBody body = add(ball().as(kByPosition));
+    body.setControlMode(kByVelocity, {Pose{{}, from}, Pose{{}, current}, 0.5F});
+    EXPECT_THAT(body.angularVelocity(), isNear({0, 5, 0}));
+  }
+}
+
+TEST_P(ControlModes, InheritanceIsInTheWorldsUnitsAndMovesTheOriginAsTheTargetsDid) {
+  open({.gravity = kNoGravity, .units = {.metersPerLength = 0.01F}});
+  const RigidBody body = add(ball({}, 50).as(kByPosition).with(&ColliderDesc::offset, {{200, 0}}));
+  body.setControlMode(BodyType::Dynamic, {Pose{}, Pose{{30, 0}, Quat::fromAngle(0.1F)}, 0.1F});
+  EXPECT_THAT(body.velocityAtPoint({}), isNear({300, 0}, 100 * kRounding));
+  EXPECT_THAT(body.linearVelocity(), isNear({300, 200}, 100 * kRounding));
+}
+
+TEST_P(ControlModes, TheSameTypeAgainDoesNothingButWake) {
+  KEEL_NEEDS(Feature::Sleep);
+  const RigidBody body = add(ball().asleep());
+  body.setControlMode(BodyType::Dynamic, {.wake = Wake::No});
+  step();
+  EXPECT_TRUE(body.sleeping());
+  body.setControlMode(BodyType::Dynamic);
+  step();
+  EXPECT_NEAR(body.linearVelocity().y, -kG * kDt, kRounding);
+}
+
+TEST_P(ControlModes, AChangeLeavesTheChecksumAsItWas) {
+  const RigidBody first = add(ball({1, 2}).as(BodyType::Static));
+  add(ball({5, 6}).moving({1, 0}));
+  const std::uint32_t before = world->checksum();
+  first.setControlMode(BodyType::Dynamic);
+  EXPECT_EQ(world->checksum(), before);
+}
+
+TEST_P(ControlModes, ASleeperFallsWithASupportThatIsLetGo) {
+  KEEL_NEEDS(Feature::Sleep, Need::Crates);
+  const RigidBody slab = add(ground(2));
+  const RigidBody body = add(ball({0, 0.5F}));
+  runUntilAsleep(body);
+  slab.setControlMode(BodyType::Dynamic);
+  run(1);
+  EXPECT_LT(body.position().y, -4);
+}
+
 }  // namespace
 }  // namespace keel::conformance

@@ -197,6 +197,53 @@ TEST_P(LiveEdits, UpdateActsLikeCreatingItSo) {
   }
 }
 
+TEST_P(LiveEdits, EditingAMaterialActsLikeAuthoringItsValues) {
+  KEEL_NEEDS(Need::LiveProperties);
+  const std::pair<Sketch, MaterialDesc> cases[] = {
+      {plain().frictionless(), {.friction = 0}},
+      {plain().with(&ColliderDesc::restitution, 0.7F), {.restitution = 0.7F}},
+      {plain().with(&ColliderDesc::density, 3.0F), {.density = 3.0F}}};
+  for (const auto& each : cases) {
+    expectEditActsLike(each.first, [&](RigidBody body) {
+      const Material material = *world->addMaterial({});
+      colliderOf(body).update({.shape = round(0.5F), .material = material});
+      material.update(each.second);
+    });
+  }
+}
+
+TEST_P(LiveEdits, EditingAJointActsLikeCreatingItSo) {
+  KEEL_NEEDS(JointType::Hinge, JointType::Slider, JointType::Rope, JointType::Spring);
+  const std::pair<JointKind, JointKind> cases[] = {
+      {HingeJoint{}, HingeJoint{.limits = Limits{-0.2F, 9}}},
+      {HingeJoint{.motor = Motor{5}}, HingeJoint{.motor = Motor{1, 1.0F, 20}}},
+      {SliderJoint{}, SliderJoint{{1, 1}, Limits{-1, 1}}},
+      {RopeJoint{1}, SpringJoint{0.5F, 10, 1}}};
+  for (const auto& each : cases) {
+    const auto joined = [this](RigidBody body, const JointKind& kind) {
+      return join({.bodyA = body, .kind = kind, .anchor = Vec3{-1, 2}});
+    };
+    const Pose created = flight(plain(), [&](RigidBody body) { joined(body, each.second); });
+    const Pose edited = flight(plain(), [&](RigidBody body) {
+      const Joint joint = joined(body, each.first);
+      JointDesc desc = joint.desc();
+      desc.kind = each.second;
+      joint.update(desc);
+    });
+    EXPECT_THAT(edited.position, isNear(created.position));
+  }
+}
+
+TEST_P(LiveEdits, ANewDensityLeavesAnAuthoredMassAlone) {
+  KEEL_NEEDS(Need::LiveProperties);
+  const RigidBody body = add(ball().weightless());
+  colliderOf(body).setDensity(50.0F);
+  body.applyForce({60, 0});
+  step();
+  EXPECT_EQ(body.desc().mass, 1.0F);
+  EXPECT_THAT(body.linearVelocity(), isNear({1, 0}));
+}
+
 TEST_P(LiveEdits, APushInTheSameFrameActsOnTheNewMass) {
   KEEL_NEEDS(Need::LiveProperties);
   const RigidBody body = add(ball().weightless());
@@ -305,6 +352,32 @@ TEST_P(OtherUnits, SpeedLimitsAreInMetresAndAClampIsNeverSilent) {
   if (fast.linearVelocity().x < 99'999) {
     EXPECT_TRUE(warned());
   }
+}
+
+TEST_P(OtherUnits, SensorsAndBreakingJointsAreInTheWorldsUnits) {
+  KEEL_NEEDS(Need::Sensors, JointType::Fixed, Feature::JointReactions);
+  open({.units = {0.01F, 0.001F}});
+  const float weight = 1000 * 100 * kG;
+  const auto hang = [&](float x, float strength) {
+    return join({.bodyA = add(ball({x, 0}, 50).with(&BodyDesc::mass, 1000.0F)),
+                 .breakForce = strength * weight});
+  };
+  const Joint weak = hang(0, 0.9F);
+  hang(200, 1.1F);
+  add(zone({0, -650}, 100));
+  while (log.enters.empty() && world->time() < 2) step();
+  EXPECT_NEAR(world->time(), std::sqrt(2 * 5 / kG), 2 * kDt);
+  ASSERT_EQ(log.breaks.size(), 1U);
+  EXPECT_EQ(log.breaks[0].joint, weak.id());
+  EXPECT_NEAR(log.breaks[0].force / weight, 1, kRounding);
+}
+
+TEST_P(Twins, ASimulationPlaneChangesNoCoordinateOfTheWorlds) {
+  KEEL_NEEDS(Need::Determinism, Dimension::Two);
+  const SimulationPlane table{.origin = {1, 2, 3}, .normal = {0, 1, 0}};
+  const std::vector<BodyDesc> upright = playYard();
+  EXPECT_TRUE(playYard({.plane = table}) == upright);
+  EXPECT_EQ(world->options().plane, table);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // What the core does around a query: refusals, the predicate's rules, and allocation.
 #include <stdexcept>
+#include <thread>
 
 #include "conformance/specimens.hpp"
 #include "support/allocation_counter.hpp"
@@ -124,6 +125,22 @@ TEST_P(QueryChecks, APredicateThatThrowsLeavesTheWorldUsable) {
   const RigidBody body = add(ball({0, 1}));
   run(1);
   EXPECT_NEAR(body.position().y, 0.5F, kSlop);
+}
+
+TEST_P(QueryChecks, RefusalsOnSeveralThreadsReachTheSinkOneAtATime) {
+  int inside = 0;
+  open({.onDiagnostic = [&inside](const Diagnostic&) {
+    EXPECT_EQ(++inside, 1);
+    std::this_thread::yield();
+    --inside;
+  }});
+  const auto ask = [this] {
+    for (int count = 0; count < 100; ++count) world->raycast({});
+  };
+  std::thread other(ask);
+  ask();
+  other.join();
+  EXPECT_EQ(std::exchange(diagnostics, {}).size(), 200U);
 }
 
 TEST_P(QueryChecks, NothingIsAllocatedOnceOutHasGrown) {

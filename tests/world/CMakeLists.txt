@@ -4,5 +4,7 @@ target_sources(keel_tests PRIVATE
   falling_test.cpp
   frames_test.cpp
   lifetime_test.cpp
+  random_edits_test.cpp
   registry_test.cpp
+  seam_test.cpp
   stepping_test.cpp)

@@ -227,6 +227,9 @@ TEST_P(BadInput, InheritanceNeedsBothTargetsATimeAndATypeWithAVelocity) {
   EXPECT_TRUE(
       invalid(body.setControlMode(kDriven, {Pose{}, Pose{{kNan, 0}}, kDt}), {"currentTarget"}));
   EXPECT_TRUE(invalid(body.setControlMode(BodyType::Static, {Pose{}, moved, kDt})));
+  if (!planar()) return;
+  const Pose tilted{{}, Quat::fromAxisAngle({1, 0, 0}, 1)};
+  EXPECT_TRUE(invalid(body.setControlMode(kDriven, {Pose{}, tilted, kDt}), {"about Z"}));
 }
 
 TEST_P(BadInput, BadOptionsCreateNoWorld) {

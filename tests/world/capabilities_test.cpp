@@ -122,6 +122,8 @@ TEST_P(Undeclared, WithoutLivePropertiesAWriteIsKeptAndWarnsOnceForEachBodyAndFi
         {[&](float value) { body.setLinearDamping(value); }, "linearDamping"},
         {[&](float value) { body.setGravityScale(value); }, "gravityScale"},
         {[&](float value) { colliderOf(body).setFriction(value); }, "friction"},
+        {[&](float value) { body.setAngularDamping(value); }, "angularDamping"},
+        {[&](float value) { colliderOf(body).setRestitution(value / 4); }, "restitution"},
     };
     for (const auto& write : writes) {
       for (const float value : {2.0F, 3.0F}) {
@@ -133,6 +135,25 @@ TEST_P(Undeclared, WithoutLivePropertiesAWriteIsKeptAndWarnsOnceForEachBodyAndFi
     EXPECT_EQ(body.mass(), 3);
     EXPECT_EQ(body.desc().gravityScale, 3);
   }
+}
+
+TEST_P(Undeclared, WithoutLivePropertiesAKeptValueActsOnceTheBodyIsAddedAgain) {
+  tap->hidesTuning = true;
+  open();
+  const RigidBody old = add(ball().derivingMass());
+  old.setGravityScale(2);
+  EXPECT_TRUE(warned({"gravityScale"}));
+  old.setCcd(CcdMode::Swept);
+  EXPECT_TRUE(warned({"ccd"}));
+  colliderOf(old).setDensity(5.0F);
+  EXPECT_TRUE(warned({"density"}));
+  const BodyDesc kept = old.desc();
+  world->removeBody(old);
+  const RigidBody body = add(kept);
+  step();
+  EXPECT_NEAR(body.linearVelocity().y, -2 * kG * kDt, kRounding);
+  EXPECT_EQ(tap->bodies->readBody(body).ccd, CcdMode::Swept);
+  EXPECT_NEAR(tap->bodies->readBody(body).mass, 5 * kPi / (planar() ? 4 : 6), kRounding);
 }
 
 TEST_P(Undeclared, WithoutLivePropertiesFiltersAndIgnoringStillWork) {
@@ -158,6 +179,25 @@ TEST_P(Warnings, ACoordinateBeyondTenKilometresWarnsOnce) {
   body.teleport({1'200'000, 0});
   step(3);
   EXPECT_TRUE(warned());
+}
+
+TEST_P(Warnings, ABodyThatIsAddedDrivenOrFliesBeyondTenKilometresWarnsToo) {
+  const std::function<void()> ways[] = {[&] {
+                                          add(fixed(round(1), {0, -10'001}));
+                                        },
+                                        [&] {
+                                          add(ball({9'999, 0}).moving({60, 0}));
+                                        },
+                                        [&] {
+                                          add(ball({9'999.9F, 0}).as(BodyType::KinematicPosition))
+                                              .setKinematicTarget({{10'000.5F, 0}});
+                                        }};
+  for (const auto& way : ways) {
+    open();
+    way();
+    step(5);
+    EXPECT_TRUE(warned({"10 km"})) << &way - ways;
+  }
 }
 
 TEST_P(Warnings, AMovingColliderOfExtremeSizeWarnsOnceAndAStaticOneDoesNot) {
