@@ -363,6 +363,7 @@ TEST_P(JointEdits, AJointHoldsWhileTheWorldGrows) {
     join(hanging(load, kind));
     step(5);
     std::vector<BodyDesc> crowd;
+    crowd.reserve(2500);
     for (int index = 0; index < 2500; ++index) {
       crowd.push_back(fixed(round(0.1F), {static_cast<float>(index), 50}));
     }
