@@ -62,6 +62,13 @@ std::optional<Reshaping> reshapingOf(const ColliderSpec& before, const ColliderS
 void rebuild(World& world, Checker& check, const ColliderRecord& edited) {
   const BodyRecord& body = world.state.bodies[edited.body];
   const MassProperties mass = massWith(world, body, edited);
+  const ColliderSpec& old = *world.state.colliders[edited.id].spec;
+  const bool wasSolid = !old.desc.sensor;
+  const std::optional<Reshaping> reshaping = reshapingOf(old, *edited.spec);
+  const Reshaping* part = reshaping ? &*reshaping : nullptr;
+
+  // Only the solver can say what touches a hollow shape, so it is asked while it has the old one.
+  findTouched(world, edited.id, part);
   if (body.settings->enabled) {
     const SolverCollider rebuilt = toSolver(world, edited);
     const ColliderChange change{body.id,
@@ -71,16 +78,13 @@ void rebuild(World& world, Checker& check, const ColliderRecord& edited) {
     if (!checkAdapter(world.adapter->changeColliders(change), check)) return;
   }
   warnIfOddSize(world, check, body, *edited.spec);
-  const auto reshaping = reshapingOf(*world.state.colliders[edited.id].spec, *edited.spec);
-  const auto wake = [&] {
-    if (!reshaping) return disturb(world, edited.id);
-    wakeNeighbours(world, edited.id, *reshaping);
-  };
-  wake();
+  wakeTouched(world, edited.id);
   commit(world.state, edited);
   adoptMass(world, check, edited.body, mass);
   markEdited(world.state, edited.id);
-  wake();
+  findTouched(world, edited.id, part);
+  wakeTouched(world, edited.id);
+  if (wasSolid || !edited.desc().sensor) wakeBody(world, edited.body);
 }
 
 void tune(World& world, Checker& check, const ColliderRecord& edited,

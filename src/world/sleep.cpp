@@ -66,36 +66,39 @@ void putToSleep(World& world, BodyId body) {
 
 // Neighbours that are awake count too: one whose timer has nearly run out could otherwise fall
 // asleep in mid-air, before it has picked up speed.
-void wakeNeighbours(World& world, ColliderId collider, BodyId spareFrom) {
+void findTouched(World& world, ColliderId collider, const Reshaping* part) {
   const State& state = world.state;
   const ColliderRecord& record = state.colliders[collider];
-  if (!couldDisturb(world, record)) return;
-  if (!world.capabilities.queries.contains(QueryType::Overlap)) return wakeEverySleeper(world);
+  std::vector<ColliderId>& found = world.scratch.neighbours;
+  found.clear();
+  if (!couldDisturb(world, record) || !world.capabilities.queries.contains(QueryType::Overlap))
+    return;
+  if (part == nullptr) return findNeighbours(world, record, kTouchingMargin, couldBePushed, found);
+  if (!part->bounds()) return;
 
-  findNeighbours(world, record, kTouchingMargin, couldBePushed, world.scratch.neighbours);
+  const Pose toShape = inverse(state.poseOf(record));
+  findInBounds(world, record, *part->bounds(), kTouchingMargin, couldBePushed, found);
+  std::erase_if(found, [&](ColliderId id) {
+    const ColliderRecord& other = state.colliders[id];
+    const Bounds box = transformed(other.spec->shape.bounds, toShape * state.poseOf(other));
+    return !part->reaches(grown(box, kTouchingMargin)) ||
+           !areNear(world, record, other, kTouchingMargin);
+  });
+}
+
+void wakeTouched(World& world, ColliderId collider, BodyId spareFrom) {
+  const State& state = world.state;
+  if (!couldDisturb(world, state.colliders[collider])) return;
+  if (!world.capabilities.queries.contains(QueryType::Overlap)) return wakeEverySleeper(world);
   for (const ColliderId other : world.scratch.neighbours) {
     const BodyId body = state.colliders[other].body;
     if (!spareFrom || body < spareFrom) wakeBody(world, body);
   }
 }
 
-void wakeNeighbours(World& world, ColliderId collider, const Reshaping& reshaping) {
-  const State& state = world.state;
-  const ColliderRecord& record = state.colliders[collider];
-  if (!couldDisturb(world, record) || !reshaping.bounds()) return;
-  if (!world.capabilities.queries.contains(QueryType::Overlap)) return wakeEverySleeper(world);
-
-  const Pose toShape = inverse(state.poseOf(record));
-  findInBounds(world, record, *reshaping.bounds(), kTouchingMargin, couldBePushed,
-               world.scratch.neighbours);
-  for (const ColliderId id : world.scratch.neighbours) {
-    const ColliderRecord& other = state.colliders[id];
-    const Bounds box = transformed(other.spec->shape.bounds, toShape * state.poseOf(other));
-    if (reshaping.reaches(grown(box, kTouchingMargin)) &&
-        areNear(world, record, other, kTouchingMargin)) {
-      wakeBody(world, other.body);
-    }
-  }
+void wakeNeighbours(World& world, ColliderId collider, BodyId spareFrom) {
+  findTouched(world, collider);
+  wakeTouched(world, collider, spareFrom);
 }
 
 void wakeNeighbours(World& world, BodyId body, BodyId spareFrom) {

@@ -26,11 +26,13 @@ void putToSleep(World& world, BodyId body);
 /// alone.
 void wakeNeighbours(World& world, ColliderId collider, BodyId spareFrom = {});
 
-/// The same for only those that are at a part of the collider that is being reshaped.
-void wakeNeighbours(World& world, ColliderId collider, const Reshaping& reshaping);
-
 /// The same for each of the body's colliders, and for the bodies that it is jointed to.
 void wakeNeighbours(World& world, BodyId body, BodyId spareFrom = {});
+
+/// The two halves of waking a collider's neighbours, for an edit that the solver may refuse in
+/// between. The first leaves them in `Scratch::neighbours`: with `part`, only those that are at it.
+void findTouched(World& world, ColliderId collider, const Reshaping* part = nullptr);
+void wakeTouched(World& world, ColliderId collider, BodyId spareFrom = {});
 
 /// Wakes the collider's own body too.
 void disturb(World& world, ColliderId collider);
