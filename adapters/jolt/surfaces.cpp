@@ -47,26 +47,64 @@ Vec3 cellOf(const HeightField& field) {
 }
 
 float heightAt(const HeightField& field, std::uint32_t row, std::uint32_t column) {
-  return field.heights[std::size_t{row} * field.columns + column] * field.scale.y;
+  static_assert(kHole == JPH::HeightFieldShapeConstants::cNoCollisionValue);
+  const float height = field.heights[std::size_t{row} * field.columns + column];
+  return height == kHole ? kHole : height * field.scale.y;
 }
 
 // Cells are split along the same diagonal, and numbered in the same order, as in Jolt's own field.
+// A triangle at a hole is given one corner three times, so that the others keep their numbers.
 TriangleMesh toMesh(const HeightField& field) {
   const Vec3 corner = cornerOf(field);
   const Vec3 cell = cellOf(field);
   TriangleMesh mesh;
+  const auto addTriangle = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+    if (std::max({field.heights[a], field.heights[b], field.heights[c]}) == kHole) b = c = a;
+    mesh.indices.insert(mesh.indices.end(), {a, b, c});
+  };
   for (std::uint32_t row = 0; row < field.rows; ++row) {
     for (std::uint32_t column = 0; column < field.columns; ++column) {
+      const float height = heightAt(field, row, column);
       mesh.vertices.push_back(corner + Vec3{static_cast<float>(column) * cell.x,
-                                            heightAt(field, row, column),
+                                            height == kHole ? 0 : height,
                                             static_cast<float>(row) * cell.z});
       if (row + 1 == field.rows || column + 1 == field.columns) continue;
       const std::uint32_t here = row * field.columns + column;
       const std::uint32_t next = here + field.columns;
-      mesh.indices.insert(mesh.indices.end(), {here, next, next + 1, here, next + 1, here + 1});
+      addTriangle(here, next, next + 1);
+      addTriangle(here, next + 1, here + 1);
     }
   }
   return mesh;
+}
+
+bool hasTriangles(const TriangleMesh& mesh) {
+  for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
+    if (mesh.indices[i] != mesh.indices[i + 1]) return true;
+  }
+  return false;
+}
+
+Result<Cooked> cookNativeField(const HeightField& field) {
+  const std::uint32_t side = std::max(field.columns, field.rows);
+  const Vec3 corner = cornerOf(field);
+  const Vec3 cell = cellOf(field);
+  JPH::HeightFieldShapeSettings settings;
+  settings.mOffset = {corner.x, corner.y, corner.z};
+  settings.mScale = {cell.x, cell.y, cell.z};
+  settings.mSampleCount = side;
+  settings.mUserData = field.columns - 1;
+  settings.mHeightSamples.resize(std::size_t{side} * side,
+                                 JPH::HeightFieldShapeConstants::cNoCollisionValue);
+  for (std::uint32_t row = 0; row < field.rows; ++row) {
+    for (std::uint32_t column = 0; column < field.columns; ++column) {
+      settings.mHeightSamples[std::size_t{row} * side + column] = heightAt(field, row, column);
+    }
+  }
+
+  auto shape = toResult(settings.Create(), "height field");
+  if (!shape) return shape.error();
+  return Cooked{*shape};
 }
 
 }  // namespace
@@ -101,29 +139,14 @@ Result<Cooked> cookHeightField(const HeightField& field) {
   constexpr std::size_t kMostSamplesAsMesh = std::size_t{65} * 65;
   constexpr std::uint32_t kMostOblong = 16;
   const std::uint32_t side = std::max(field.columns, field.rows);
-  if (field.heights.size() <= kMostSamplesAsMesh ||
-      side / std::min(field.columns, field.rows) > kMostOblong) {
-    return cookMesh(toMesh(field));
+  if (field.heights.size() > kMostSamplesAsMesh &&
+      side / std::min(field.columns, field.rows) <= kMostOblong) {
+    return cookNativeField(field);
   }
 
-  const Vec3 corner = cornerOf(field);
-  const Vec3 cell = cellOf(field);
-  JPH::HeightFieldShapeSettings settings;
-  settings.mOffset = {corner.x, corner.y, corner.z};
-  settings.mScale = {cell.x, cell.y, cell.z};
-  settings.mSampleCount = side;
-  settings.mUserData = field.columns - 1;
-  settings.mHeightSamples.resize(std::size_t{side} * side,
-                                 JPH::HeightFieldShapeConstants::cNoCollisionValue);
-  for (std::uint32_t row = 0; row < field.rows; ++row) {
-    for (std::uint32_t column = 0; column < field.columns; ++column) {
-      settings.mHeightSamples[std::size_t{row} * side + column] = heightAt(field, row, column);
-    }
-  }
-
-  auto shape = toResult(settings.Create(), "height field");
-  if (!shape) return shape.error();
-  return Cooked{*shape};
+  // Jolt 5.5 refuses a mesh with no triangles, but takes a field with none.
+  const TriangleMesh mesh = toMesh(field);
+  return hasTriangles(mesh) ? cookMesh(mesh) : cookNativeField({4, 4, std::vector(16, kHole)});
 }
 
 std::uint32_t authoredTriangle(const JPH::Shape& shape, const JPH::SubShapeID& piece) {

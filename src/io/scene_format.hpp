@@ -23,6 +23,7 @@ struct Rule {
   bool angular{};    ///< In 2D, one number will do: the part about Z.
   bool inHost{};     ///< A vector in the host's 3D space, which has three numbers in 2D too.
   bool unbounded{};  ///< It may be "infinity" or "-infinity", for which JSON has no number.
+  bool holes{};      ///< In this array of numbers, `null` is `kHole`.
 };
 
 inline constexpr Rule kRequired{.required = true};
@@ -116,7 +117,7 @@ void forEachKey(OneOf<TriangleMesh> auto& mesh, auto& key) {
 void forEachKey(OneOf<HeightField> auto& field, auto& key) {
   key("columns", field.columns, kRequired);
   key("rows", field.rows, kRequired);
-  key("heights", field.heights, kRequired);
+  key("heights", field.heights, Rule{.required = true, .holes = true});
   key("scale", field.scale);
 }
 

@@ -98,7 +98,7 @@ class Reader {
   bool readAt(Step step, const JsonValue& value, T& out, Rule rule = {}) {
     path_.push_back(step);
     bool passed = false;
-    if constexpr (OneOf<T, Vec3, float>) {
+    if constexpr (OneOf<T, Vec3, float, std::vector<float>>) {
       passed = read(value, out, rule);
     } else {
       passed = read(value, out);
@@ -121,11 +121,15 @@ class Reader {
 
   bool read(const JsonValue& value, float& out, Rule rule = {}) {
     if (rule.unbounded && !value.isNumber()) return readInfinity(value, out);
+    if (rule.holes && value.kind == Kind::Null) {
+      out = kHole;
+      return true;
+    }
     switch (value.kind) {
       case Kind::Real: out = value.real; return true;
       case Kind::Unsigned: out = static_cast<float>(value.whole); return true;
       case Kind::Negative: out = static_cast<float>(value.negative); return true;
-      default: return mustBe(value, "a number");
+      default: return mustBe(value, rule.holes ? "a number, or null for a hole" : "a number");
     }
   }
 
@@ -188,10 +192,10 @@ class Reader {
 
   // Reads each element into `place(index)`.
   template <class Place>
-  bool readElements(const JsonValue& array, const Place& place) {
+  bool readElements(const JsonValue& array, const Place& place, Rule rule = {}) {
     std::size_t index = 0;
     for (const JsonValue* at = array.first(); at != array.next(); at = at->next(), ++index) {
-      if (!readAt({{}, index}, *at, place(index))) return false;
+      if (!readAt({{}, index}, *at, place(index), rule)) return false;
     }
     return true;
   }
@@ -239,11 +243,12 @@ class Reader {
   }
 
   template <class T>
-  bool read(const JsonValue& value, std::vector<T>& out) {
+  bool read(const JsonValue& value, std::vector<T>& out, Rule rule = {}) {
     if (value.kind != Kind::Array) return mustBe(value, "an array");
 
     // It grows as elements pass, so that a long array of the wrong thing costs nothing.
-    return readElements(value, [&out](std::size_t /*at*/) -> T& { return out.emplace_back(); });
+    return readElements(
+        value, [&out](std::size_t /*at*/) -> T& { return out.emplace_back(); }, rule);
   }
 
   template <Holder T>

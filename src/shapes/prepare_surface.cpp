@@ -25,6 +25,7 @@ struct MeshSurvey {
   Triangle largest{};
 };
 
+// Both are of a hole only if every sample is one.
 struct HeightSurvey {
   std::size_t lowest{}, highest{};
 };
@@ -130,6 +131,8 @@ std::shared_ptr<HeightSurvey> surveyHeights(std::span<const float> heights, Chec
       check.number({"heights", at}, heights[at], kReach);
       return {};
     }
+    if (heights[at] == kHole) continue;
+    if (heights[survey->lowest] == kHole) *survey = {at, at};
     if (heights[at] < heights[survey->lowest]) survey->lowest = at;
     if (heights[at] > heights[survey->highest]) survey->highest = at;
   }
@@ -164,13 +167,15 @@ Prepared prepare(const HeightField& field, const Preparation& job) {
   if (!survey) return std::nullopt;
 
   const Vec3 toSi = times(field.scale, job.factor);
+  const auto height = [&field](std::size_t at) {
+    return field.heights[at] == kHole ? 0 : field.heights[at];
+  };
   for (const std::size_t at : {survey->lowest, survey->highest}) {
-    if (!job.check.number({"heights", at}, field.heights[at], kReach, std::abs(toSi.y))) {
+    if (!job.check.number({"heights", at}, height(at), kReach, std::abs(toSi.y))) {
       return std::nullopt;
     }
   }
-  const Bounds grid{{-0.5F, field.heights[survey->lowest], -0.5F},
-                    {0.5F, field.heights[survey->highest], 0.5F}};
+  const Bounds grid{{-0.5F, height(survey->lowest), -0.5F}, {0.5F, height(survey->highest), 0.5F}};
   return PreparedShape{{job.shape, job.factor}, {}, scaledBounds(grid, toSi)};
 }
 

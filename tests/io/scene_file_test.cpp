@@ -37,6 +37,19 @@ std::string refusal(std::string_view text, ErrorCode code = ErrorCode::InvalidAr
   return scene.error().message;
 }
 
+TEST(SceneFile, NullIsAHoleAmongHeightsAndNowhereElse) {
+  const auto withHeights = [](const std::string& keys) {
+    return withCollider(R"("shape": {"type": "height-field", "columns": 2, "rows": 2, )" + keys +
+                        "}");
+  };
+  const Scene scene = parsed(withHeights(R"("heights": [1, null, 2, 3])"));
+  EXPECT_EQ(scene.bodies.at(0).colliders.at(0).desc.shape,
+            Shape(HeightField{2, 2, {1, kHole, 2, 3}}));
+  EXPECT_THAT(refusal(withHeights(R"("heights": [1, true])")), HasSubstr("or null for a hole"));
+  EXPECT_THAT(refusal(withHeights(R"("heights": [], "scale": [1, null, 1])")),
+              HasSubstr("scale[1] is null; it must be a number"));
+}
+
 TEST(SceneFile, ReadsEveryWorldOption) {
   const WorldOptions options = parsed(R"({
     "$schema": "any", "version": 1, "gravity": [1, -2], "determinism": "same-platform",
