@@ -29,6 +29,7 @@ target_sources(keel_conformance PRIVATE
   rollback_test.cpp
   shapes_test.cpp
   sleep_test.cpp
+  terrain_test.cpp
   threads_test.cpp
   tiles_test.cpp
   triggers_test.cpp

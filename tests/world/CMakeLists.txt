@@ -3,6 +3,7 @@ target_sources(keel_tests PRIVATE
   capabilities_test.cpp
   falling_test.cpp
   frames_test.cpp
+  level_stamp_test.cpp
   lifetime_test.cpp
   random_edits_test.cpp
   registry_test.cpp

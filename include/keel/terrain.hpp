@@ -1,0 +1,99 @@
+// Terrain: ground made of heights, with holes, and hulls for what heights cannot make, all on one
+// static body.
+//
+// A terrain is that body and nothing more. These functions read everything from its colliders, so
+// it rolls back, replays and is removed like any other body. In 3D, any static body whose first
+// collider is a `HeightField` is a terrain. In 2D the first collider is a `Polyline` that holds the
+// samples and touches nothing, and the ground is one more for each run of samples between holes;
+// leave their shapes to `editTerrain`.
+//
+// Each function fails with `StaleHandle` if the body is gone, with `InvalidState` if it is not a
+// terrain, and with `InvalidArgument` on a bad value. A refused call changes nothing. Only what the
+// world itself refuses also goes to `WorldOptions::onDiagnostic`.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "keel/body.hpp"
+#include "keel/collider.hpp"
+#include "keel/math.hpp"
+#include "keel/result.hpp"
+#include "keel/shapes.hpp"
+
+namespace keel {
+
+class PhysicsWorld;
+
+struct TerrainDesc {
+  std::string name{};
+  Vec3 position{};  ///< Of the middle of the grid, at height 0.
+  Quat rotation{};
+
+  HeightField field{};  ///< In 2D it has one row, and `scale.z` is ignored.
+
+  /// Solid shapes, such as rocks, bridges and the roofs of caves, in the terrain's frame.
+  std::vector<ColliderDesc> hulls{};
+
+  // Of the ground, as in a `ColliderDesc`. Each hull has its own.
+  MaterialId material{};
+  std::optional<float> friction{}, restitution{};
+  Filter filter{};
+
+  std::uint64_t userData{};  ///< The body's.
+
+  bool operator==(const TerrainDesc&) const = default;
+};
+
+/// New values for a rectangle of samples.
+struct TerrainRegion {
+  std::uint32_t column{}, row{};  ///< Its first sample.
+  std::uint32_t columns{1}, rows{1};
+
+  /// Row by row, or one value for all. They are as in `HeightField::heights`: before `scale.y`, or
+  /// `kHole`.
+  std::vector<float> heights{};
+
+  bool operator==(const TerrainRegion&) const = default;
+};
+
+/// In world space.
+struct TerrainSurface {
+  Vec3 point{}, normal{};
+
+  bool operator==(const TerrainSurface&) const = default;
+};
+
+/// It also fails as `PhysicsWorld::addBody` does, whose messages call the field `colliders[0]` and
+/// count the hulls on from there.
+[[nodiscard]] Result<RigidBody> addTerrain(PhysicsWorld& world, const TerrainDesc& desc);
+
+/// A copy of the whole grid, as it is now.
+[[nodiscard]] Result<HeightField> terrainField(PhysicsWorld& world, BodyId terrain);
+
+/// One sample as it was written: before `scale.y`, or `kHole`.
+[[nodiscard]] Result<float> terrainSample(PhysicsWorld& world, BodyId terrain, std::uint32_t column,
+                                          std::uint32_t row = 0);
+
+/// The ground above or below `point`, along the terrain's own Y. Empty beyond the grid and in a
+/// hole, though not on the rim of either. Hulls do not count. It allocates nothing.
+[[nodiscard]] Result<std::optional<TerrainSurface>> terrainSurface(PhysicsWorld& world,
+                                                                   BodyId terrain, Vec3 point);
+
+/// Queries see the edit at once. It wakes what rests on the changed ground; what sleeps elsewhere
+/// stays asleep and keeps its contact. It costs time for the whole grid, however small the region.
+///
+/// In 2D, a hole that splits a run moves the shorter part to a new collider, and filling it moves
+/// that part back. What rests on that part wakes too, and its contact ends and starts again.
+[[nodiscard]] Result<> editTerrain(PhysicsWorld& world, BodyId terrain,
+                                   const TerrainRegion& region);
+
+/// Replaces every solid collider of the body, and leaves the ground alone. Returns the new ids, in
+/// the order given. It also fails as `PhysicsWorld::addColliders` does.
+[[nodiscard]] Result<std::vector<ColliderId>> setTerrainHulls(PhysicsWorld& world, BodyId terrain,
+                                                              std::span<const ColliderDesc> hulls);
+
+}  // namespace keel

@@ -1,0 +1,28 @@
+// A 2D terrain: one row of heights, kept as polylines.
+//
+// Points are in grid space, and the colliders' scale and offset put them in place, so a sample
+// reads back bit for bit. The runs between holes cannot hold a lone sample, nor anything of a row
+// of holes. So the first collider is a record, in no group, of every sample that is not a hole,
+// between two end marks. Its user data holds the ground's groups.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "keel/world.hpp"
+
+namespace keel::detail {
+
+/// The record and then the runs, each made like `ground`. `field` has been checked.
+std::vector<ColliderDesc> profileColliders(const HeightField& field, ColliderDesc ground);
+
+/// 0 if the collider is not a record.
+std::uint32_t profileColumns(const ColliderDesc& record);
+
+float profileSample(const ColliderDesc& record, std::uint32_t column);
+
+/// Gives the terrain a whole new row, all or nothing, touching only the runs that differ.
+Result<> writeProfile(PhysicsWorld& world, RigidBody terrain, std::span<const float> heights);
+
+}  // namespace keel::detail
