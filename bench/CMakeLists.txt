@@ -7,6 +7,12 @@ keel_configure_target(keel_bench)
 target_include_directories(keel_bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(keel_bench PRIVATE keel::keel benchmark::benchmark fmt::fmt)
 
+if(TARGET keel::jolt AND TARGET keel::nav)
+  add_executable(keel_bench_terrain terrain.cpp)
+  keel_configure_target(keel_bench_terrain)
+  target_link_libraries(keel_bench_terrain PRIVATE keel::jolt keel::nav benchmark::benchmark)
+endif()
+
 # Each bare integration is a target of its own, so that a solver's flags reach no other file.
 foreach(solver box2d jolt)
   if(TARGET keel::${solver})

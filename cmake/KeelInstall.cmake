@@ -63,6 +63,8 @@ function(keel_describe_component component)
     endif()
   endforeach()
 
+  list(REMOVE_DUPLICATES packages)
+
   set(table "set(_keel_${component}_components ${components})\n")
   string(APPEND table "set(_keel_${component}_packages ${packages})\n")
   foreach(package IN LISTS packages)
@@ -99,6 +101,7 @@ write_basic_package_version_file(package/keel-config-version.cmake COMPATIBILITY
 install(FILES
   ${PROJECT_BINARY_DIR}/package/keel-config.cmake
   ${PROJECT_BINARY_DIR}/package/keel-config-version.cmake
+  cmake/FindRecast.cmake
   DESTINATION ${keel_package_dir})
 install(DIRECTORY include/keel TYPE INCLUDE FILES_MATCHING PATTERN "*.hpp")
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/keel)

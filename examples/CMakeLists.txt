@@ -13,6 +13,7 @@ function(keel_add_example name)
 endfunction()
 
 keel_add_example(falling_ball keel::jolt)
+keel_add_example(follow_path keel::jolt keel::nav)
 keel_add_example(game_loop keel::box2d)
 keel_add_example(collect_coin keel::box2d)
 keel_add_example(rollback_peers keel::box2d)

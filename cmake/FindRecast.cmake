@@ -1,0 +1,20 @@
+# Finds Recast and Detour, whose Debian package has no config file, as Recast::Recast and
+# Recast::Detour. It is installed with Keel's package, for those who link keel::nav statically.
+
+find_path(Recast_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation)
+find_library(Recast_Recast_LIBRARY Recast)
+find_library(Recast_Detour_LIBRARY Detour)
+mark_as_advanced(Recast_INCLUDE_DIR Recast_Recast_LIBRARY Recast_Detour_LIBRARY)
+
+include(FindPackageHandleStandardArgs)
+find_package_handle_standard_args(Recast
+  REQUIRED_VARS Recast_Recast_LIBRARY Recast_Detour_LIBRARY Recast_INCLUDE_DIR)
+
+foreach(_recast_library Recast Detour)
+  if(Recast_FOUND AND NOT TARGET Recast::${_recast_library})
+    add_library(Recast::${_recast_library} UNKNOWN IMPORTED)
+    set_target_properties(Recast::${_recast_library} PROPERTIES
+      IMPORTED_LOCATION ${Recast_${_recast_library}_LIBRARY}
+      INTERFACE_INCLUDE_DIRECTORIES ${Recast_INCLUDE_DIR})
+  endif()
+endforeach()

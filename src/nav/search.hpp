@@ -1,0 +1,46 @@
+// Questions to Detour, in mesh space.
+//
+// Each thread has its own scratch space, which is what makes a mesh safe to share. A span that is
+// returned is valid until that thread next calls the same function.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "baked.hpp"
+
+namespace keel::nav::detail {
+
+struct Place {
+  dtPolyRef polygon{};
+  Vec3 point{};
+};
+
+std::optional<Place> locate(const Baked& baked, Vec3 point, float reach);
+
+struct Route {
+  std::span<const dtPolyRef> corridor{};  ///< From the start. Never empty.
+  Vec3 end{};
+  bool complete{}, gaveUp{};
+};
+
+Route findRoute(const Baked& baked, const Place& start, const Place& goal);
+
+struct Corners {
+  std::span<const Vec3> points{};  ///< The first is the start.
+  bool reachEnd{};
+};
+
+/// The shortest line through the corridor, up to `most` points of it.
+Corners pullTight(const Baked& baked, Vec3 start, Vec3 end, std::span<const dtPolyRef> corridor,
+                  std::size_t most);
+
+struct Slide {
+  std::span<const dtPolyRef> crossed{};  ///< From the start. Never empty.
+  Vec3 point{};
+};
+
+/// Moves a short way towards `target`, along whatever is in the way.
+Slide slide(const Baked& baked, const Place& start, Vec3 target);
+
+}  // namespace keel::nav::detail
