@@ -1,0 +1,70 @@
+// What the code that binds a host's objects to a world shares. It uses only the public API.
+#pragma once
+
+#include <array>
+#include <cstdio>
+#include <optional>
+
+#include "keel/world.hpp"
+
+namespace keel::detail {
+
+/// Sends a module's own refusal or warning where the world sends its.
+inline Error tell(const PhysicsWorld& world, Error error, Severity severity = Severity::Error) {
+  if (const auto& sink = world.options().onDiagnostic) {
+    sink({severity, error.code, error.message, {}});
+  } else {
+    std::fprintf(stderr, "keel: %s: %s\n", severity == Severity::Error ? "error" : "warning",
+                 error.message.c_str());
+  }
+  return error;
+}
+
+/// Converts between a world's coordinates and the host's, which differ only in 2D.
+class HostSpace {
+ public:
+  explicit HostSpace(const PhysicsWorld& world)
+      : plane_(world.options().plane),
+        planar_(world.options().dimension == Dimension::Two),
+        origin_(world.origin()) {
+    if (planar_) frame_ = plane_.frame();
+  }
+
+  bool planar() const { return planar_; }
+
+  /// The world's origin and axes, in the host's space.
+  const Pose& frame() const { return frame_; }
+
+  Pose toWorld(const Pose& inHost) const { return planar_ ? plane_.toPlane(inHost) : inHost; }
+
+  /// It stays as far from the plane as `before` is, since that is a sprite's layer.
+  Pose toHost(Pose inWorld, Vec3 before) const {
+    if (!planar_) return inWorld;
+    inWorld.position.z = dot(before - frame_.position, directionToHost({0, 0, 1}));
+    return frame_ * inWorld;
+  }
+
+  Vec3 directionToHost(Vec3 inWorld) const { return frame_.rotation * inWorld; }
+  Vec3 directionToWorld(Vec3 inHost) const { return inverse(frame_.rotation) * inHost; }
+
+  /// How far the origin has moved since the last call, in the world's coordinates, if it has.
+  std::optional<Vec3> takeShift(const PhysicsWorld& world) {
+    if (world.disposed()) return {};
+    const std::array<double, 3> now = world.origin();
+    if (now == origin_) return {};
+    const auto along = [&](std::size_t axis) {
+      return static_cast<float>(now[axis] - origin_[axis]);
+    };
+    const Vec3 shift{along(0), along(1), along(2)};
+    origin_ = now;
+    return shift;
+  }
+
+ private:
+  SimulationPlane plane_;
+  bool planar_;
+  std::array<double, 3> origin_;
+  Pose frame_;
+};
+
+}  // namespace keel::detail

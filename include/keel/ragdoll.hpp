@@ -1,0 +1,83 @@
+// Ragdolls: a capsule for each bone of a skeleton, held together by limited joints.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "keel/world.hpp"
+
+namespace keel {
+
+/// One bone in the skeleton's rest pose, in the model's space and the world's units.
+struct Bone {
+  std::string name{};
+  std::optional<std::size_t> parent{};  ///< An earlier bone. Only the first has none.
+
+  /// The centres of the capsule's two ends. The bone turns about `head`, which is its body's
+  /// origin.
+  Vec3 head{}, tail{};
+  float radius{};
+
+  /// To its parent: a `HingeJoint`, a `SphericalJoint` or a `FixedJoint`. Limits are measured from
+  /// the rest pose, and a hinge's axis is in the model's space. A spherical joint's axis is always
+  /// the bone, and in 2D it becomes a hinge that swings by `coneHalfAngle` each way.
+  JointKind joint{};
+
+  /// Of the bone's own frame. Give your skeleton's, and its poses are the bodies' as they are.
+  Quat rotation{};
+
+  float relativeDensity{1};  ///< Against the other bones'.
+
+  bool operator==(const Bone&) const = default;
+};
+
+struct RagdollDesc {
+  std::string name{};  ///< Bodies and joints are named `name/bone`.
+  std::vector<Bone> bones{};
+
+  /// `KinematicPosition` makes one that an animation drives. Its joints rest until it is dynamic.
+  BodyType type{BodyType::Dynamic};
+
+  /// Of the whole, shared out by volume and `relativeDensity`. Omitted: 70 kg.
+  std::optional<float> mass{};
+
+  /// Of every bone. Angular damping stands in for flesh: without it, limbs roll and rock for long.
+  float linearDamping{0.1F}, angularDamping{2};
+
+  /// Each bone resists turning, about any axis, this many times as much as a rod of its size does
+  /// end over end. With the true inertia of a thin limb, joints tremble and keep it awake.
+  float inertiaScale{4};
+
+  MaterialId material{};
+  Filter filter{};
+  CcdMode ccd{CcdMode::Disabled};
+  std::uint64_t userData{};  ///< Of every body and joint. A collider's is its bone's index.
+
+  bool operator==(const RagdollDesc&) const = default;
+};
+
+/// Ordinary bodies and joints, by bone. `world.removeBodies(ragdoll.bodies)` removes it all.
+struct Ragdoll {
+  std::vector<BodyId> bodies{};
+  std::vector<JointId> joints{};  ///< To each bone's parent, so the first is null.
+};
+
+/// Adds a ragdoll with its bones at `poses`, in world space, or with none in its rest pose. Bones
+/// pass through each other if they are jointed, or overlap in the rest pose.
+///
+/// It adds all or nothing. It fails with `InvalidArgument` on a bad value, and with `Unsupported`
+/// if the adapter lacks capsules or a kind of joint.
+Result<Ragdoll> addRagdoll(PhysicsWorld& world, const RagdollDesc& desc,
+                           std::span<const Pose> poses = {});
+
+/// Each bone's pose when the model stands at `placement`, and each bone is turned from rest by its
+/// entry of `turns`, carrying its children. A turn is about the bone's head, on the axes that the
+/// model has at rest. Bones past the end of `turns` are not turned.
+std::vector<Pose> poseBones(std::span<const Bone> bones, const Pose& placement,
+                            std::span<const Quat> turns = {});
+
+}  // namespace keel

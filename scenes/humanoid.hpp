@@ -1,0 +1,38 @@
+// A figure 1.8 m tall with its feet at the origin. It lies in XY, so it serves both dimensions.
+#pragma once
+
+#include <keel/ragdoll.hpp>
+#include <string>
+
+namespace keel::scenes {
+
+/// `meter` is a metre in the world's units.
+inline RagdollDesc humanoid(float meter = 1) {
+  RagdollDesc figure{.name = "humanoid"};
+  const auto bone = [&](const std::string& name, std::optional<std::size_t> parent, Vec3 head,
+                        Vec3 tail, float radius, const JointKind& joint) {
+    figure.bones.push_back({name, parent, head * meter, tail * meter, radius * meter, joint});
+    return figure.bones.size() - 1;
+  };
+  const auto ball = [](float cone, float twist) {
+    return SphericalJoint{.coneHalfAngle = cone, .twist = Limits{-twist, twist}};
+  };
+
+  const auto pelvis = bone("pelvis", {}, {0, 0.98F}, {0, 1.08F}, 0.13F, {});
+  const auto chest = bone("chest", pelvis, {0, 1.2F}, {0, 1.38F}, 0.14F, ball(0.5F, 0.4F));
+  bone("head", chest, {0, 1.6F}, {0, 1.7F}, 0.1F, ball(0.6F, 0.7F));
+  for (const float x : {-1.0F, 1.0F}) {
+    const std::string side = x < 0 ? "right " : "left ";
+    const auto arm =
+        bone(side + "arm", chest, {0.2F * x, 1.44F}, {0.48F * x, 1.44F}, 0.055F, ball(1.4F, 0.7F));
+    bone(side + "forearm", arm, {0.48F * x, 1.44F}, {0.8F * x, 1.44F}, 0.05F,
+         HingeJoint{.axis = {0, 0, x}, .limits = Limits{0, 2.2F}});
+    const auto thigh =
+        bone(side + "thigh", pelvis, {0.1F * x, 0.9F}, {0.1F * x, 0.5F}, 0.08F, ball(1.0F, 0.4F));
+    bone(side + "shin", thigh, {0.1F * x, 0.5F}, {0.1F * x, 0.06F}, 0.06F,
+         HingeJoint{.axis = {0, 0, -x}, .limits = Limits{0, 2.2F}});
+  }
+  return figure;
+}
+
+}  // namespace keel::scenes
