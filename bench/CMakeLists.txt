@@ -13,6 +13,13 @@ if(TARGET keel::jolt AND TARGET keel::nav)
   target_link_libraries(keel_bench_terrain PRIVATE keel::jolt keel::nav benchmark::benchmark)
 endif()
 
+target_sources(keel_bench PRIVATE sync.cpp)
+target_link_libraries(keel_bench PRIVATE keel::scene)
+if(TARGET keel::entt)
+  target_link_libraries(keel_bench PRIVATE keel::entt)
+  set_property(SOURCE sync.cpp APPEND PROPERTY COMPILE_DEFINITIONS KEEL_HAS_ENTT)
+endif()
+
 # Each bare integration is a target of its own, so that a solver's flags reach no other file.
 foreach(solver box2d jolt)
   if(TARGET keel::${solver})

@@ -1,6 +1,6 @@
 # Compiles and runs the C++ in the manual, as one program. To join, a page adds its name here.
-set(pages ../README adapters bodies errors events fields joints navigation queries replays scene-files
-  snapshots stepping surfaces terrain threads tuning units)
+set(pages ../README adapters bodies entt errors events fields joints navigation queries ragdolls
+  replays scene-files scene-nodes snapshots stepping surfaces terrain threads tuning units)
 list(TRANSFORM pages APPEND .md)
 
 add_custom_command(OUTPUT manual.cpp
@@ -13,7 +13,8 @@ add_custom_command(OUTPUT manual.cpp
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 add_executable(keel_manual ${CMAKE_CURRENT_BINARY_DIR}/manual.cpp)
 keel_configure_target(keel_manual)
-target_link_libraries(keel_manual PRIVATE keel::box2d_native keel::io keel::jolt keel::nav Eigen3::Eigen)
+target_link_libraries(keel_manual PRIVATE keel::box2d_native keel::entt keel::io keel::jolt keel::nav
+  keel::scene Eigen3::Eigen)
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   target_compile_options(keel_manual PRIVATE -O0 -g0 -Wno-unused-variable -Wno-unused-but-set-variable)
 endif()

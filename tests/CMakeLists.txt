@@ -24,6 +24,6 @@ foreach(adapter box2d jolt)
 endforeach()
 set_property(SOURCE support/main.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 
-foreach(part support math state events world joints queries fields shapes terrain tiles registry replay io nav cli docs adapters faults package)
+foreach(part support math state events world joints queries fields shapes terrain tiles ragdoll registry replay scene ecs io nav cli docs adapters faults package)
   add_subdirectory(${part})
 endforeach()

@@ -15,6 +15,11 @@ set_target_properties(headers PROPERTIES NO_SYSTEM_FROM_IMPORTED ON)
 # The opt-in headers, which include another library's, and the target that must bring that library.
 set(library_of_keel/eigen.hpp Eigen3::Eigen)
 set(library_of_keel/jolt_native.hpp keel::jolt_native)
+foreach(header IN LISTS headers)
+  if(header MATCHES "^keel/ecs/")
+    set(library_of_${header} keel::entt)
+  endif()
+endforeach()
 
 foreach(header IN LISTS headers)
   set(source ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)

@@ -1,0 +1,141 @@
+// Keeps an EnTT registry and a world in step.
+#pragma once
+
+#include <entt/entity/registry.hpp>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "keel/ecs/components.hpp"
+#include "keel/ecs/detail/body_sync.hpp"
+#include "keel/ecs/detail/joint_sync.hpp"
+#include "keel/world.hpp"
+
+namespace keel::ecs {
+
+/// Gives each entity with a `Body`, `Character` or `Joint` its object in the world, and writes the
+/// poses of those that move to their `Transform`. Its cost in a step follows what moved or changed.
+///
+/// It hears of changes through the registry's signals, so make them with `patch` or `replace`. A
+/// patched transform drives a `KinematicPosition` body there, and teleports any other.
+///
+/// The registry and the world must outlive it and stay where they are, and a world takes one
+/// binding at a time. When destroyed it disconnects, and leaves the objects in the world.
+template <class Transform = Pose, class Traits = TransformTraits<Transform>>
+class Binding {
+ public:
+  /// Objects that an earlier binding built, or that came from a snapshot, are taken over as after a
+  /// restore with `Entities::RolledBack`.
+  Binding(entt::registry& registry, PhysicsWorld& world)
+      : world_(world),
+        joints_(registry, world),
+        bodies_(registry, world, joints_),
+        publishedStep_(world.stepCount()) {
+    bodies_.followRestore(world.bodies(), {}, {}, Entities::RolledBack);
+    joints_.followRestore(world.joints(), {}, Entities::RolledBack);
+  }
+
+  Binding(const Binding&) = delete;
+  Binding& operator=(const Binding&) = delete;
+  ~Binding() = default;
+
+  /// `sync`, the world's step, and `publish`. It returns the step's result: a component that is
+  /// refused is reported, and stops nothing else.
+  Result<> step(float dt) {
+    sync();
+    Result<> stepped = world_.step(dt);
+    publish();
+    return stepped;
+  }
+
+  /// Removes, builds and edits objects to match the registry, in ascending entity. Call it yourself
+  /// for queries and handles to see a change before the next step, and before taking a snapshot.
+  ///
+  /// It returns the first refusal. A refused component is tried again when it is next patched.
+  Result<> sync() {
+    followOrigin();
+    Result<> first;
+    const auto note = [&first](Result<> outcome) {
+      if (first) first = std::move(outcome);
+    };
+    bodies_.sync(note);
+    joints_.sync([this](entt::entity entity) { return body(entity); }, note);
+    return first;
+  }
+
+  /// Patches the transforms of the bodies that moved in the last step, apart from any that the game
+  /// has moved since. Destroys the entities of the joints that broke, and the bodies that fell out
+  /// of the world, in the step before. If you step the world yourself, call it after every step.
+  void publish() {
+    followOrigin();
+    if (std::exchange(publishedStep_, world_.stepCount()) == world_.stepCount()) return;
+    bodies_.publish();
+    joints_.publish();
+  }
+
+  /// Not `valid()` until the object is built. Edits through a handle do not reach the component,
+  /// and its next patch overrides them. Remove an object through the registry.
+  RigidBody body(entt::entity entity) const { return bodies_.bodyOf(entity); }
+  keel::Character character(entt::entity entity) const { return world_.character(body(entity)); }
+  keel::Joint joint(entt::entity entity) const { return joints_.jointOf(entity); }
+
+  /// `RigidBody::interpolatedPose` in the host's space, or nothing if the entity has no body.
+  std::optional<Pose> interpolatedPose(entt::entity entity, float alpha) const {
+    const RigidBody built = body(entity);
+    if (!built.valid()) return {};
+    return bodies_.shownPose(entity, built.interpolatedPose(alpha));
+  }
+
+  /// As `PhysicsWorld::on`, but the step is published before the listener runs. `entityOf` gives
+  /// the event's entities. The listener may create, patch and destroy.
+  template <keel::detail::AnyEvent Event, class F>
+  Subscription on(F&& listener) {
+    return world_.on<Event>([self = std::weak_ptr(self_),
+                             call = std::forward<F>(listener)](const Event& event) mutable {
+      if (const auto binding = self.lock()) (*binding)->publish();
+      call(event);
+    });
+  }
+
+  /// Call it after every `restoreSnapshot`, once any rollback of the registry is done too, and with
+  /// no `sync` or step since either. An entity whose object is in the snapshot gets that object as
+  /// it is, with its pose, and never a second one.
+  void followRestore(const RestoreReport& report, Entities entities) {
+    publishedStep_ = world_.stepCount();
+    const std::optional<Vec3> shift = bodies_.space().takeShift(world_);
+    if (shift && entities == Entities::FollowWorld) shiftComponents(*shift);
+    const std::vector<BodyId> everyBody = shift ? world_.bodies() : std::vector<BodyId>{};
+
+    std::vector<JointId> joints =
+        bodies_.followRestore({report.revived.begin(), report.revived.end()}, report.discarded,
+                              shift ? everyBody : report.moved, entities);
+    joints.insert(joints.end(), report.revivedJoints.begin(), report.revivedJoints.end());
+    joints_.followRestore(shift ? world_.joints() : std::move(joints), report.discardedJoints,
+                          entities);
+  }
+
+  /// Call it straight after `PhysicsWorld::shiftOrigin`, or the next `sync` will. It shifts the
+  /// transforms of the entities with a `Body` or `Character`, built or not, and the joints' places
+  /// in the world. Returns what it subtracted, in the host's space, for you to shift the rest.
+  Vec3 followOrigin() {
+    const std::optional<Vec3> shift = bodies_.space().takeShift(world_);
+    if (!shift) return {};
+    shiftComponents(*shift);
+    return bodies_.space().directionToHost(*shift);
+  }
+
+ private:
+  void shiftComponents(Vec3 shift) {
+    bodies_.followOrigin(shift);
+    joints_.followOrigin(shift);
+  }
+
+  PhysicsWorld& world_;
+  detail::JointSync joints_;
+  detail::BodySync<Transform, Traits> bodies_;
+  std::uint64_t publishedStep_;
+  std::shared_ptr<Binding*> self_{
+      std::make_shared<Binding*>(this)};  // for listeners that outlive it
+};
+
+}  // namespace keel::ecs

@@ -1,0 +1,126 @@
+// The nodes of a graph, and how they are linked.
+//
+// Nothing that the world knows is kept here, apart from ids, and those are checked against the
+// object's user data before use. So a restore or a direct edit of the world cannot put a node
+// wrong.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "keel/detail/binding.hpp"
+#include "keel/scene/graph.hpp"
+
+namespace keel::scene::detail {
+
+/// A node's tag is a mark, a generation and a slot. It is the user data of its body and collider.
+inline constexpr std::uint64_t kMark = std::uint64_t{0x4B4E} << 48;
+inline constexpr std::uint64_t kGeneration = std::uint64_t{1} << kSlotBits;
+
+constexpr bool isTag(std::uint64_t userData) { return userData >> 48 == kMark >> 48; }
+
+struct Record {
+  std::uint64_t tag{};
+  bool alive{};
+  bool written{};   ///< It is in `Tree::written`.
+  bool reshaped{};  ///< The write may have changed a collider's place on its body.
+  bool queued{};    ///< It is in `Tree::queued`.
+  bool retargeted{}, warned{};
+  Record *parent{}, *firstChild{}, *lastChild{}, *previous{}, *next{};
+
+  /// Components strictly below, so that a walk skips the branches that have none.
+  int bodiesBelow{}, collidersBelow{};
+
+  Transform local{};
+  std::optional<Authority> authority{};
+  BodyId body{};
+  ColliderId collider{};
+  BlendWeights weights{};
+  std::unique_ptr<PoseTarget> target{};
+  std::unique_ptr<BodyDesc> bodyDesc{};
+  std::unique_ptr<ColliderDesc> colliderDesc{};
+  std::uint64_t userData{};
+  std::string name{};
+};
+
+struct Tree : std::enable_shared_from_this<Tree> {
+  explicit Tree(PhysicsWorld& physics)
+      : world(physics), space(physics), publishedStep(physics.stepCount()) {}
+
+  PhysicsWorld& world;
+  keel::detail::HostSpace space;
+  std::uint64_t publishedStep;
+
+  std::deque<Record> records;  ///< By slot. A record never moves.
+  std::vector<Record*> vacant;
+
+  // A destroyed node's entries are left in these, and told by its cleared flags.
+  std::vector<Record*> written;     ///< Their bodies and colliders have yet to follow.
+  std::vector<Record*> queued;      ///< They have yet to follow their bodies.
+  std::vector<Record*> retargeted;  ///< Their targets were set since the last capture.
+
+  std::vector<std::pair<int, Record*>> byDepth;  // scratch
+  std::vector<const Record*> path;               // scratch
+};
+
+struct NodeAccess {
+  static Tree* treeOf(Node node) { return node.tree_; }
+  static std::uint64_t tagOf(Node node) { return node.tag_; }
+
+  static Node make(Tree& tree, std::uint64_t tag) {
+    Node node;
+    node.tree_ = &tree;
+    node.tag_ = tag;
+    return node;
+  }
+};
+
+inline Node handleOf(Tree& tree, const Record* node) {
+  return node != nullptr ? NodeAccess::make(tree, node->tag) : Node{};
+}
+
+/// Null unless the node is alive and in this tree.
+Record* find(Tree& tree, std::uint64_t tag);
+Record* find(Tree& tree, Node node);
+
+/// Reports `call "node": text`, and returns it.
+Error refuse(const Tree& tree, ErrorCode code, const char* call, std::string_view name,
+             std::string_view text);
+Error refuseStale(const Tree* tree, const char* call, const char* field = "the node");
+
+/// The same as a warning, which a node gets only once.
+Error conflict(const Tree& tree, Record& node, const char* call, std::string_view text);
+
+/// Null if there is no slot left.
+Record* allocate(Tree& tree);
+
+/// Frees the node and all below it.
+void release(Tree& tree, Record& node);
+
+void relink(Record& node, Record* parent);
+
+/// Adds to the counts of every node above this one.
+void countAbove(const Record& node, int bodies, int colliders);
+
+Record* bodyNodeOf(Record& node);
+
+/// Visits `top` and then, wherever `visit` returns true, the children, in their order.
+template <class F>
+void walk(Record& top, F&& visit) {
+  Record* node = &top;
+  for (;;) {
+    if (visit(*node) && node->firstChild != nullptr) {
+      node = node->firstChild;
+      continue;
+    }
+    while (node != &top && node->next == nullptr) node = node->parent;
+    if (node == &top) return;
+    node = node->next;
+  }
+}
+
+}  // namespace keel::scene::detail

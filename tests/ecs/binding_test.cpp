@@ -1,0 +1,536 @@
+// The EnTT binding, with a game's own transform type. One file, since EnTT is slow to compile.
+#include "keel/ecs/binding.hpp"
+
+#include "conformance/fixture.hpp"
+#include "support/allocation_counter.hpp"
+
+namespace {
+
+struct Place {
+  keel::Vec3 at{};
+  keel::Quat facing{};
+  float size{1};
+};
+
+}  // namespace
+
+template <>
+struct keel::ecs::TransformTraits<Place> {
+  static Pose read(const Place& place) { return {place.at, place.facing}; }
+  static void write(Place& place, const Pose& pose) {
+    place.at = pose.position;
+    place.facing = pose.rotation;
+  }
+};
+
+namespace keel::conformance {
+namespace {
+
+using ecs::Entities;
+using entt::entity;
+using testing::ElementsAre;
+
+constexpr entity kNone = entt::null;
+
+class BindingTest : public WorldTest {
+ protected:
+  // The registry at one moment, as a rollback game would keep it.
+  struct Saved {
+    struct Entry {
+      entity id{};
+      std::optional<Place> place{};
+      std::optional<ecs::Body> body{};
+      std::optional<ecs::Joint> joint{};
+    };
+
+    Snapshot snapshot{};
+    std::uint64_t hash{};
+    std::vector<Entry> entries{};
+  };
+
+  void SetUp() override { reopen({}); }
+
+  void TearDown() override {
+    binding.reset();
+    WorldTest::TearDown();
+  }
+
+  void reopen(const WorldOptions& options) {
+    binding.reset();
+    open(options);
+    binding.emplace(registry, *world);
+  }
+
+  entity spawn(const BodyDesc& desc) {
+    const entity made = registry.create();
+    registry.emplace<Place>(made, desc.position);
+    registry.emplace<ecs::Body>(made, desc).desc.position = {};
+    return made;
+  }
+
+  entity tie(entity a, entity b, const JointDesc& desc = {}) {
+    const entity made = registry.create();
+    registry.emplace<ecs::Joint>(made, a, b, desc);
+    return made;
+  }
+
+  void tick(int count = 1) {
+    for (; count > 0; --count) binding->step(kDt);
+  }
+
+  Vec3 at(entity of) const { return registry.get<Place>(of).at; }
+
+  void move(entity what, Vec3 to) {
+    registry.patch<Place>(what, [to](Place& place) { place.at = to; });
+  }
+
+  void edit(entity what, const BodyDesc& desc) { registry.replace<ecs::Body>(what, desc); }
+
+  template <class Component>
+  std::optional<Component> copyOf(entity of) const {
+    const Component* found = registry.try_get<Component>(of);
+    return found != nullptr ? std::optional(*found) : std::nullopt;
+  }
+
+  Saved save() {
+    binding->sync();
+    Saved saved{*world->createSnapshot(), world->stateHash()};
+    for (const entity id : registry.view<entity>()) {
+      saved.entries.push_back(
+          {id, copyOf<Place>(id), copyOf<ecs::Body>(id), copyOf<ecs::Joint>(id)});
+    }
+    return saved;
+  }
+
+  void rollBackRegistry(const Saved& saved) {
+    registry.clear();
+    for (const Saved::Entry& entry : saved.entries) {
+      EXPECT_EQ(registry.create(entry.id), entry.id);
+      if (entry.joint) registry.emplace<ecs::Joint>(entry.id, *entry.joint);
+      if (entry.body) registry.emplace<ecs::Body>(entry.id, *entry.body);
+      if (entry.place) registry.emplace<Place>(entry.id, *entry.place);
+    }
+  }
+
+  RestoreReport restoreWorld(const Saved& saved) {
+    const bool exact = missing(Feature::ExactRestore).empty();
+    return *world->restoreSnapshot(saved.snapshot, {exact ? Restore::Exact : Restore::Portable});
+  }
+
+  // Either way, the binding must then find nothing to change in the world.
+  void restore(const Saved& saved, Entities entities) {
+    const RestoreReport report = restoreWorld(saved);
+    if (entities == Entities::RolledBack) rollBackRegistry(saved);
+    binding->followRestore(report, entities);
+    binding->sync();
+    EXPECT_EQ(world->stateHash(), saved.hash);
+  }
+
+  entt::registry registry;
+  std::optional<ecs::Binding<Place>> binding;
+};
+
+KEEL_SUITE_ON(Ecs, BindingTest);
+
+TEST_P(Ecs, ABodyIsBuiltAtItsTransformWhenFirstSeen) {
+  binding.reset();
+  const entity early = spawn(ball({1, 2}));
+  binding.emplace(registry, *world);
+  const entity bare = registry.create();
+  registry.emplace<ecs::Body>(bare, ball({7, 0}));
+  registry.destroy(spawn(ball()));
+  EXPECT_EQ(world->bodyCount(), 0U);
+
+  binding->sync();
+  EXPECT_EQ(binding->body(early).position(), (Vec3{1, 2}));
+  EXPECT_EQ(binding->body(bare).position(), (Vec3{7, 0}));
+  tick(2);
+  EXPECT_EQ(world->bodyCount(), 2U);
+  EXPECT_EQ(at(early), binding->body(early).position());
+  EXPECT_FALSE(registry.all_of<Place>(bare));
+}
+
+TEST_P(Ecs, OnlyMovedBodiesWriteTransforms) {
+  struct Writes {
+    void note(entt::registry& /*registry*/, entity written) { entities.push_back(written); }
+    std::vector<entity> entities;
+  } writes;
+  spawn(ground());
+  spawn(ball({5, 5}).asleep());
+  const entity falling = spawn(ball({0, 5}));
+  registry.get<Place>(falling).size = 3;
+  const entt::scoped_connection watching =
+      registry.on_update<Place>().connect<&Writes::note>(writes);
+  tick(2);
+  EXPECT_THAT(writes.entities, ElementsAre(falling, falling));
+  EXPECT_EQ(registry.get<Place>(falling).size, 3);
+  EXPECT_EQ(binding->interpolatedPose(falling, 0.5F),
+            binding->body(falling).interpolatedPose(0.5F));
+}
+
+TEST_P(Ecs, APatchEditsInPlaceAndLeavesTheMotionAlone) {
+  const entity stone = spawn(ball());
+  tick(10);
+  const RigidBody body = binding->body(stone);
+  const BodyDesc before = body.desc();
+  const ColliderId first = body.colliders()[0];
+  edit(stone, ball({}, 2).with(&BodyDesc::mass, 9.0F).plus({round(1)}).frictionless());
+  binding->sync();
+  EXPECT_EQ(binding->body(stone), body);
+  EXPECT_EQ(body.mass(), 9);
+  EXPECT_EQ(body.position(), before.position);
+  EXPECT_EQ(body.linearVelocity(), before.linearVelocity);
+  EXPECT_EQ(body.colliders().size(), 2U);
+  EXPECT_EQ(world->collider(first).desc().shape, round(2));
+
+  edit(stone, ball());
+  binding->sync();
+  EXPECT_EQ(body.colliders().size(), 1U);
+  const std::uint64_t revision = world->geometryRevision();
+  edit(stone, ball().with(&BodyDesc::linearDamping, 1).frictionless());
+  binding->sync();
+  EXPECT_EQ(world->geometryRevision(), revision);
+}
+
+TEST_P(Ecs, OnePatchMayTurnABodyIntoTerrainAndBack) {
+  const Shape terrain = planar()
+                            ? Shape(Polyline{{{-1, 0}, {1, 0}}})
+                            : Shape(TriangleMesh{{{0, 0, 0}, {0, 0, 1}, {1, 0, 0}}, {0, 1, 2}});
+  KEEL_NEEDS(terrain.type());
+  const entity stone = spawn(ball());
+  for (const BodyDesc& desc : {ball(), fixed(terrain), ball()}) {
+    edit(stone, desc);
+    EXPECT_TRUE(binding->sync());
+    EXPECT_EQ(binding->body(stone).type(), desc.type);
+  }
+  EXPECT_EQ(serialOf(binding->body(stone).id()), 1U);
+}
+
+TEST_P(Ecs, APatchedTransformDrivesAKinematicBodyAndTeleportsAnyOther) {
+  const entity ram = spawn(ball().as(BodyType::KinematicPosition));
+  const entity post = spawn(fixed(round(1), {0, 5}));
+  tick();
+  move(ram, {1, 0});
+  move(post, {1, 5});
+  binding->sync();
+  EXPECT_EQ(binding->body(ram).position(), Vec3{});
+  EXPECT_EQ(binding->body(post).position(), (Vec3{1, 5}));
+  tick();
+  EXPECT_EQ(binding->body(ram).position(), (Vec3{1, 0}));
+
+  binding->body(post).teleport({2, 5});
+  registry.patch<Place>(post, [](Place& place) { place.size = 2; });
+  tick();
+  EXPECT_EQ(at(post), (Vec3{2, 5}));
+}
+
+TEST_P(Ecs, ARefusedComponentIsReportedOnceAndTriedAgainWhenPatched) {
+  const entity bad = spawn(ball({}, -1));
+  const entity good = spawn(ball());
+  EXPECT_TRUE(invalid(binding->sync(), {"radius"}));
+  tick(2);
+  EXPECT_TRUE(binding->body(good).valid());
+  edit(bad, ball());
+  EXPECT_TRUE(binding->sync());
+  EXPECT_TRUE(binding->body(bad).valid());
+
+  registry.emplace<ecs::Character>(good);
+  EXPECT_TRUE(refused(binding->sync(), ErrorCode::InvalidState, {"a Body and a Character"}));
+}
+
+TEST_P(Ecs, DestroyingAnEntityOrItsComponentRemovesItsObjects) {
+  KEEL_NEEDS(JointType::Fixed);
+  const entity a = spawn(ball());
+  const entity b = spawn(ball({2, 0}));
+  const entity weld = tie(a, b);
+  const entity pin = tie(b, kNone);
+  tick();
+  const RigidBody old = binding->body(b);
+  registry.destroy(pin);
+  registry.erase<ecs::Body>(b);
+  registry.emplace<ecs::Body>(b, ball());
+  tick();
+  EXPECT_FALSE(old.valid());
+  EXPECT_EQ(binding->joint(weld).desc().bodyB, binding->body(b).id());
+  EXPECT_EQ(world->jointCount(), 1U);
+
+  registry.destroy(a);
+  const entity recycled = spawn(ball({9, 0}));
+  tick();
+  EXPECT_EQ(world->bodyCount(), 2U);
+  EXPECT_EQ(world->jointCount(), 0U);
+  EXPECT_TRUE(binding->body(recycled).valid() && !binding->body(a).valid());
+}
+
+TEST_P(Ecs, AJointWaitsForBothBodiesAndIsPatchedWhereItIs) {
+  KEEL_NEEDS(JointType::Hinge);
+  const entity a = registry.create();
+  const entity b = registry.create();
+  const entity hinge = tie(a, b, {.kind = HingeJoint{}, .anchor = Vec3{}});
+  tick();
+  registry.emplace<ecs::Body>(a, fixed(round(0.1F)));
+  tick();
+  EXPECT_EQ(world->jointCount(), 0U);
+  registry.emplace<ecs::Body>(b, ball({2, 0}));
+  tick(20);
+  const Joint built = binding->joint(hinge);
+  const JointDesc before = built.desc();
+
+  registry.patch<ecs::Joint>(hinge, [](ecs::Joint& joint) {
+    joint.desc.kind = HingeJoint{.limits = Limits{-2, 2}};
+  });
+  tick();
+  EXPECT_EQ(built.desc().frames, before.frames);
+  EXPECT_TRUE(built.desc().kind.as<HingeJoint>()->limits);
+}
+
+TEST_P(Ecs, ABrokenJointsEntityGoesOneStepLater) {
+  KEEL_NEEDS(JointType::Fixed, Feature::JointReactions);
+  const entity weld = tie(spawn(ball()), kNone, {.breakForce = 1});
+  const entity both = spawn(ball({5, 0}));
+  registry.emplace<ecs::Joint>(both, both, kNone, JointDesc{.breakForce = 1});
+  tick();
+  EXPECT_EQ(ecs::entityOf(world->events<JointBreak>()[0].userData), weld);
+  EXPECT_TRUE(registry.get<ecs::Joint>(weld).broken);
+  tick();
+  EXPECT_FALSE(registry.valid(weld));
+  EXPECT_TRUE(binding->body(both).valid() && !registry.all_of<ecs::Joint>(both));
+  EXPECT_EQ(world->jointCount(), 0U);
+}
+
+TEST_P(Ecs, AFallenBodysEntityGoesOneStepLaterUnlessItIsLiftedBack) {
+  reopen({.destroyBelowHeight = -1.0F});
+  const entity lost = spawn(ball({0, -2}));
+  const entity saved = spawn(ball({5, -2}));
+  const Subscription rescue = world->on<FellOutOfWorld>([&](const FellOutOfWorld& event) {
+    if (ecs::entityOf(event.userData) == saved) move(saved, {5, 9});
+  });
+  tick();
+  EXPECT_TRUE(registry.valid(lost));
+  tick();
+  EXPECT_FALSE(registry.valid(lost));
+  EXPECT_THAT(at(saved), isNear({5, 9}, kSlop));
+}
+
+TEST_P(Ecs, EventsNameEntitiesEvenEntityZeroAndTheDestroyed) {
+  const entity stone = spawn(ball({0, 0.6F}));
+  ASSERT_EQ(stone, entity{0});
+  add(ground());  // its user data is 0 as well
+  std::vector<entity> named;
+  const Subscription hit = binding->on<CollisionStart>([&](const CollisionStart& event) {
+    named = {ecs::entityOf(event.a), ecs::entityOf(event.b)};
+    EXPECT_EQ(at(stone), binding->body(stone).position());
+    registry.destroy(stone);
+  });
+  const Subscription parted = world->on<CollisionEnd>(
+      [&](const CollisionEnd& event) { named.push_back(ecs::entityOf(event.b)); });
+  tick(30);
+  EXPECT_THAT(named, ElementsAre(kNone, stone, stone));
+}
+
+TEST_P(Ecs, ADestroyedBindingIsDeafAndTheNextTakesOver) {
+  const entity stone = spawn(ball());
+  const entity gone = spawn(ball({5, 0}));
+  tick();
+  const RigidBody body = binding->body(stone);
+  binding.reset();
+  EXPECT_TRUE(registry.on_update<Place>().empty() && registry.on_construct<Place>().empty());
+  EXPECT_TRUE(registry.on_destroy<ecs::Body>().empty() && registry.on_update<ecs::Joint>().empty());
+  registry.destroy(gone);
+
+  binding.emplace(registry, *world);
+  tick();
+  EXPECT_EQ(binding->body(stone), body);
+  EXPECT_EQ(world->bodyCount(), 1U);
+}
+
+TEST_P(Ecs, A2DWorldLiesInItsPlaneAndEntitiesKeepTheirLayer) {
+  KEEL_NEEDS(Dimension::Two);
+  reopen({.gravity = kNoGravity, .plane = {.origin = {0, 10, 0}, .normal = {0, 1, 0}}});
+  const entity puck = spawn(ball({1, 10.5F, -2}).moving({0, 60}));
+  tick();
+  EXPECT_THAT(binding->body(puck).position(), isNear({1, 3}));
+  EXPECT_THAT(at(puck), isNear({1, 10.5F, -3}));
+}
+
+TEST_P(Ecs, ASteadyStepAllocatesNothing) {
+  spawn(ball({5, 0}));
+  const entity ram = spawn(ball().as(BodyType::KinematicPosition));
+  const auto frame = [&] {
+    move(ram, at(ram) + Vec3{0, 0.01F});
+    tick();
+  };
+  for (int count = 0; count < 5; ++count) frame();
+  EXPECT_EQ(allocationsIn(frame), 0U);
+}
+
+TEST_P(Ecs, ACharacterWalksKeepsItsFacingAndIsEditedInPlace) {
+  KEEL_NEEDS(QueryType::ShapeCast, QueryType::Overlap, ShapeType::Capsule);
+  spawn(ground());
+  const entity hero = registry.create();
+  registry.emplace<Place>(hero, Vec3{0, 0.01F});
+  registry.emplace<ecs::Character>(hero);
+  binding->sync();
+  const Character walker = binding->character(hero);
+  const Quat facing = Quat::fromAxisAngle({0, 1, 0}, 1);
+  walker.moveAndSlide({60, 0}, kDt);
+  registry.patch<Place>(hero, [facing](Place& place) { place.facing = facing; });
+  tick();
+  EXPECT_THAT(at(hero), isNear({1, 0}, kSlop));
+  EXPECT_EQ(registry.get<Place>(hero).facing, facing);
+
+  registry.patch<ecs::Character>(hero, [](ecs::Character& own) { own.desc.height = 1.0F; });
+  move(hero, {5, 1});
+  tick();
+  EXPECT_EQ(walker.desc().height, 1.0F);
+  EXPECT_EQ(walker.position(), (Vec3{5, 1}));
+
+  const Saved saved = save();
+  registry.destroy(hero);
+  tick();
+  EXPECT_FALSE(walker.valid());
+  restore(saved, Entities::FollowWorld);
+  EXPECT_EQ(registry.get<ecs::Character>(hero).desc.height, 1.0F);
+  EXPECT_EQ(binding->character(hero), walker);
+}
+
+TEST_P(Ecs, EntitiesCanFollowARestoredWorld) {
+  KEEL_NEEDS(JointType::Fixed);
+  const entity kept = spawn(ball());
+  const entity destroyed = spawn(ball({2, 0}));
+  const entity stripped = spawn(ball({4, 0}));
+  const entity doomed = spawn(ball({6, 0}));
+  const entity weld = tie(kept, destroyed);
+  const Saved saved = save();
+
+  const entity late = spawn(ball({8, 0}));
+  const entity lateWeld = tie(kept, late);
+  registry.destroy(destroyed);
+  registry.destroy(weld);
+  registry.erase<ecs::Body>(stripped);
+  tick(10);
+  registry.destroy(doomed);  // none of these three is synced
+  edit(kept, ball({}, 3));
+  move(kept, {9, 9});
+  restore(saved, Entities::FollowWorld);
+
+  EXPECT_FALSE(registry.valid(late) || registry.valid(lateWeld));
+  for (const entity each : {kept, destroyed, stripped, doomed}) {
+    EXPECT_EQ(at(each), (Vec3{2.0F * static_cast<float>(each), 0}));
+    EXPECT_EQ(registry.get<ecs::Body>(each).desc.colliders[0].shape, round(0.5F));
+  }
+  EXPECT_EQ(registry.get<ecs::Joint>(weld).entityB, destroyed);
+  EXPECT_TRUE(binding->joint(weld).valid());
+}
+
+TEST_P(Ecs, ARevivedBodyWhoseIdentifierIsTakenGetsAnotherForGood) {
+  KEEL_NEEDS(JointType::Fixed);
+  const entity old = spawn(ball({3, 0}));
+  const entity pin = tie(old, kNone);
+  const Saved saved = save();
+  const RigidBody body = binding->body(old);
+  registry.destroy(old);
+  const entity squatter = registry.create();
+  tick();
+
+  restore(saved, Entities::FollowWorld);
+  const entity renamed = ecs::entityOf(body.userData());
+  EXPECT_TRUE(registry.valid(squatter) && registry.orphan(squatter));
+  EXPECT_EQ(registry.get<ecs::Joint>(pin).entityA, renamed);
+  tick(5);
+  restore(saved, Entities::FollowWorld);
+  EXPECT_EQ(binding->body(renamed), body);
+  EXPECT_EQ(at(renamed), (Vec3{3, 0}));
+}
+
+TEST_P(Ecs, ARolledBackRegistryGetsNoSecondBodyAndReplaysExactly) {
+  KEEL_NEEDS(JointType::Fixed, Feature::JointReactions, Feature::ExactRestore);
+  reopen({.destroyBelowHeight = -3.0F});
+  spawn(ground(5));
+  const entity stone = spawn(ball({0, 0.6F}));
+  const entity victim = spawn(ball({2, 1}));
+  const entity fallen = spawn(ball({9, -2.95F}));
+  const entity weld = tie(spawn(ball({-2, 3})), kNone, {.breakForce = 20});
+  tie(stone, victim);
+  const auto play = [&](std::size_t frame) {
+    if (frame == 2) registry.emplace<ecs::Body>(registry.create(entity{50}), ball({4, 4}));
+    if (frame == 3) registry.patch<ecs::Joint>(weld, [](auto& own) { own.desc.breakForce = 1; });
+    if (frame == 5) edit(stone, ball({}, 0.55F));
+    if (frame == 8) registry.destroy(victim);
+    tick();
+    return save();
+  };
+  std::vector<Saved> frames{save()};
+  for (std::size_t frame = 1; frame < 12; ++frame) frames.push_back(play(frame));
+  ASSERT_FALSE(registry.valid(weld) || registry.valid(fallen));
+
+  for (std::size_t from = 0; from < frames.size(); ++from) {
+    restore(frames[from], Entities::RolledBack);
+    for (std::size_t frame = from + 1; frame < frames.size(); ++frame) {
+      const Saved again = play(frame);
+      EXPECT_EQ(again.hash, frames[frame].hash) << from << " to " << frame;
+      EXPECT_EQ(again.entries.size(), frames[frame].entries.size()) << from << " to " << frame;
+    }
+  }
+}
+
+TEST_P(Ecs, TheRegistryMayBeRolledBackFirstAndSaysWhatExists) {
+  const entity first = spawn(ball());
+  const entity second = spawn(ball({2, 0}));
+  Saved saved = save();
+  const RigidBody body = binding->body(first);
+  std::erase_if(saved.entries, [second](const Saved::Entry& entry) { return entry.id == second; });
+  const entity late = spawn(ball({4, 0}));
+  tick();
+  saved.entries.push_back({late, Place{{4, 0}}, ecs::Body{ball()}});
+
+  rollBackRegistry(saved);
+  binding->followRestore(restoreWorld(saved), Entities::RolledBack);
+  binding->sync();
+  EXPECT_EQ(binding->body(first), body);
+  EXPECT_EQ(binding->body(late).position(), (Vec3{4, 0}));
+  EXPECT_FALSE(registry.valid(second));
+  EXPECT_EQ(world->bodyCount(), 2U);
+}
+
+TEST_P(Ecs, AnIdThatAnotherTimelineGaveToAnotherEntityGoesBack) {
+  const Saved start = save();
+  const entity first = registry.create(entity{5});
+  registry.emplace<ecs::Body>(first, ball());
+  const Saved branch = save();
+  for (const Entities entities : {Entities::RolledBack, Entities::FollowWorld}) {
+    restore(start, entities);
+    const entity other = registry.create(entity{6});
+    registry.emplace<ecs::Body>(other, ball({3, 0}));
+    tick();
+    restore(branch, entities);
+    EXPECT_TRUE(binding->body(first).valid() && !registry.valid(other));
+  }
+}
+
+TEST_P(Ecs, TransformsAndJointsFollowAShiftOfTheOriginAndARestoreAcrossIt) {
+  KEEL_NEEDS(JointType::Hinge);
+  const entity post = spawn(fixed(round(1), {100, 5}));
+  const entity bob = spawn(ball({100, 0}));
+  const entity hinge = tie(bob, kNone, {.kind = HingeJoint{}, .anchor = Vec3{100, 1}});
+  const Saved saved = save();
+  for (const Entities entities : {Entities::FollowWorld, Entities::RolledBack}) {
+    const entity unbuilt = spawn(fixed(round(1), {100, 9}));
+    world->shiftOrigin({100, 0});
+    if (entities == Entities::FollowWorld) {
+      EXPECT_EQ(binding->followOrigin(), (Vec3{100, 0}));
+    }
+    registry.patch<ecs::Joint>(hinge);
+    tick(10);
+    EXPECT_EQ(at(post), (Vec3{0, 5}));
+    EXPECT_THAT(at(bob), isNear({}, kSlop));
+    EXPECT_EQ(binding->body(unbuilt).position(), (Vec3{0, 9}));
+
+    restore(saved, entities);
+    EXPECT_EQ(at(post), (Vec3{100, 5}));
+    EXPECT_EQ(registry.get<ecs::Joint>(hinge).desc.frames->onB.position, (Vec3{100, 1}));
+  }
+}
+
+}  // namespace
+}  // namespace keel::conformance

@@ -1,0 +1,1 @@
+target_sources(keel_tests PRIVATE ragdoll_test.cpp)
