@@ -19,6 +19,12 @@ JPH::Vec3 withoutOverflow(Vec3 effort, float inverseMass) {
 }  // namespace
 
 void BodyAccess::setPose(BodyId id, const Pose& pose) {
+  // A body that was driven to a target has mostly landed on it exactly.
+  const JPH::Body& body = bodies_->body(id);
+  if (body.IsKinematic() && body.GetRotation() == toJolt(pose.rotation) &&
+      body.GetPosition() == toJolt(pose.position)) {
+    return;
+  }
   space_->forgetPlacement(toJolt(id));
   space_->bodyInterface().SetPositionAndRotation(
       toJolt(id), toJolt(pose.position), toJolt(pose.rotation), JPH::EActivation::DontActivate);
@@ -27,7 +33,8 @@ void BodyAccess::setPose(BodyId id, const Pose& pose) {
 void BodyAccess::setVelocity(BodyId id, Vec3 linear, Vec3 angular) {
   JPH::Body& body = bodies_->body(id);
   if (bodies_->record(body).pinned) return;
-  if (body.IsKinematic()) setActive(body, linear != Vec3{} || angular != Vec3{});
+  const bool moves = linear != Vec3{} || angular != Vec3{};
+  if (body.IsKinematic() && !(moves && body.IsActive())) setActive(body, moves);
   body.SetLinearVelocityClamped(toJolt(linear));
   body.SetAngularVelocityClamped(toJolt(angular));
 }

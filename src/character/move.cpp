@@ -39,11 +39,17 @@ bool standsOnAnything(const State& state, const Probe& probe, const Footing& foo
   return ground != nullptr && probe.isObstacle(*ground);
 }
 
+bool canCarry(const BodyRecord& body, const ColliderRecord& surface) {
+  return body.settings->type != BodyType::Static || surface.desc().surfaceVelocity != Vec3{};
+}
+
 void ride(const World& world, const Footing& footing, float tick, Probe& probe, Walker& walker,
           Stride& stride) {
+  const ColliderRecord& surface = world.state.colliders[footing.ground];
+  const BodyRecord& ground = world.state.bodies[surface.body];
+  if (!canCarry(ground, surface)) return;
   const std::optional<Vec3> shift = rideOf(world, footing, walker.feet(), probe.spec().skin, tick);
   if (!shift) return;
-  const BodyRecord& ground = world.state.bodies[world.state.colliders[footing.ground].body];
   stride.carrier = ground.id;
   if (*shift == Vec3{}) return;
 
@@ -72,15 +78,22 @@ Footing footingOn(const World& world, const Walker& walker, Vec3 feet, BodyId ca
                   const std::optional<Pose>& ahead, float tick) {
   const Touch& touch = *walker.ground();
   const ColliderRecord& ground = world.state.colliders[touch.collider];
-  const Pose back = ahead && ground.body == carrier ? inverse(*ahead) : Pose{};
-  const Pose frame = world.state.motionOf(world.state.bodies[ground.body]).frame();
+  const BodyRecord& body = world.state.bodies[ground.body];
   const auto flat = [&world](Vec3 v) { return flatLinear(v, world.dimension); };
-  return {.ground = ground.id,
-          .toPoint = flat(touch.point - feet),
-          .normal = flat(touch.face),
-          .velocity = flat(groundVelocity(world, ground, back * touch.point, touch.face, tick)),
-          .tread = flat(*walker.tread()),
-          .anchor = flat(inverse(frame.rotation) * (back * feet - frame.position))};
+  const auto back = [&](Vec3 point) {
+    return ahead && body.id == carrier ? inverse(*ahead) * point : point;
+  };
+  Footing footing{.ground = ground.id,
+                  .toPoint = flat(touch.point - feet),
+                  .normal = flat(touch.face),
+                  .tread = flat(*walker.tread())};
+  const Pose& pose = world.state.motionOf(body).pose;
+  footing.anchor = flat(back(feet) - pose.position);
+  if (pose.rotation != Quat{})
+    footing.anchor = flat(inverse(normalized(pose.rotation)) * footing.anchor);
+  if (canCarry(body, ground))
+    footing.velocity = flat(groundVelocity(world, ground, back(touch.point), touch.face, tick));
+  return footing;
 }
 
 std::span<const CastHit> reportHits(World& world, CharacterId id) {
@@ -124,7 +137,7 @@ MoveResult moveCharacter(World& world, Checker& check, BodyId id, Vec3 velocity,
   State& state = world.state;
   const CharacterRecord* found = requireCharacter(world, id, check);
   if (found == nullptr || !checkMove(world, state.bodies[id], velocity, dt, check)) return {};
-  CharacterRecord character = *found;
+  const CharacterRecord& character = *found;
   const Footing old = character.footing;
   const Vec3 asked = flatLinear(velocity, world.dimension);
   Stride& stride = strideOf(state, state.bodies[id]);
@@ -146,21 +159,20 @@ MoveResult moveCharacter(World& world, Checker& check, BodyId id, Vec3 velocity,
 
   const bool moved = place(world, check, id, walker.feet());
   const Motion& motion = state.motionOf(state.bodies[id]);
-  character.footing =
+  const Footing footing =
       walker.ground() ? footingOn(world, walker, motion.pose.position, stride.carrier, ahead, tick)
                       : Footing{.dropping = probe.wouldBeHeld() && asked.y <= 0};
-  if (!sameBits(character.footing, old))
-    state.characters.edit(character.id).footing = character.footing;
+  if (!sameBits(footing, old)) state.characters.edit(character.id).footing = footing;
 
-  if (character.footing.ground != old.ground || (moved && level(asked) != Vec3{})) {
+  if (footing.ground != old.ground || (moved && level(asked) != Vec3{})) {
     rouseGround(state, old.ground);
-    rouseGround(state, character.footing.ground);
+    rouseGround(state, footing.ground);
   }
   const ActiveBody* entry = state.active.find(id);
   if (entry == nullptr || !entry->teleported)
     pushObstacles(world, character, world.scratch.move.hits, asked * world.si.length, dt);
 
-  const std::optional<Ground> ground = groundOf(world, character);
+  const std::optional<Ground> ground = groundOf(world, state.characters[character.id]);
   return {.position = motion.shownPosition,
           .velocity = shownVelocity(walker.velocity(), asked, world.si.length),
           .grounded = ground.has_value(),

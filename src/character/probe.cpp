@@ -90,8 +90,9 @@ class Probe::Sink final : public HitSink {
     const bool sweeping = direction_ != Vec3{};
     const float approach = -dot(direction_, touch.normal);
     const bool stuck = wary && touch.gap < 0 && probe_.clearanceOf(touch) > touch.gap;
-    if ((sweeping && !stuck && approach < kLeastApproach) ||
-        !probe_.blocks(touch, feet, touch.gap + approach * hit.distance)) {
+    if (sweeping && !stuck && approach < kLeastApproach) return nearest_ + overshoot + kTie;
+    if (!probe_.blocks(touch, feet, touch.gap + approach * hit.distance)) {
+      probe_.passedOneWay_ = true;
       return nearest_ + overshoot + kTie;
     }
     if (sweeping && !stuck) touch.gap = 0;
@@ -181,12 +182,13 @@ bool Probe::isGround(const Touch& touch, Vec3 feet) const {
 }
 
 // Keeping a skin from a body that leans on it would let that body walk it backwards, and the same
-// goes for a character with a thinner skin.
+// goes for a character with a thinner skin. A one-way gate would shove it as it came out.
 float Probe::clearanceOf(const Touch& touch) const {
   const BodyRecord& body = bodyOf(touch);
   if (body.character)
     return std::min(spec_.skin, world_.state.characters[body.character].spec->skin);
-  const bool leans = body.dynamic() && !touch.ground && touch.gap >= -kSlop;
+  const bool yields = body.dynamic() || world_.state.colliders[touch.collider].desc().oneWay;
+  const bool leans = yields && !touch.ground && touch.gap >= -kSlop;
   return leans ? std::min(touch.gap, spec_.skin) : spec_.skin;
 }
 
@@ -200,6 +202,7 @@ std::span<Touch> Probe::around(Vec3 feet, float margin) {
                     .detailed = true},
       sink);
   for (Touch& touch : found) touch.ground = isGround(touch, feet);
+  if (found.size() < 2) return found;
   std::ranges::sort(found, [](const Touch& a, const Touch& b) {
     return a.gap != b.gap ? a.gap < b.gap : pieceKey(a) < pieceKey(b);
   });

@@ -44,6 +44,9 @@ class Probe {
   /// Whether the last `around` passed over a collider only because it is dropping.
   bool wouldBeHeld() const { return wouldBeHeld_; }
 
+  /// Whether it has let the character through any one-way collider, from any side.
+  bool passedOneWay() const { return passedOneWay_; }
+
   /// The pieces within `margin`, nearest first. Valid until the next call.
   std::span<Touch> around(Vec3 feet, float margin);
 
@@ -83,7 +86,7 @@ class Probe {
   BodyId setApart_;             // left out of the solver's ordinary search
   std::optional<Pose> change_;  // with which it gets a search of its own
   Dropping dropping_{};
-  bool wouldBeHeld_{};
+  bool wouldBeHeld_{}, passedOneWay_{};
 };
 
 /// Whether it touches a face, and not an edge or a corner.

@@ -79,21 +79,19 @@ Vec3 riseClear(Probe& probe, Vec3 feet, std::span<const Touch> touches) {
 
 }  // namespace
 
-Surroundings separate(Probe& probe, Vec3 feet, float tolerance) {
+Surroundings separate(Probe& probe, Surroundings around, float tolerance) {
+  auto& [feet, touches] = around;
   const float skin = probe.spec().skin;
   const auto isShort = [&](const Touch& touch) {
     return probe.clearanceOf(touch) - touch.gap > tolerance;
   };
   float margin = kNearbySkins * skin;
   for (int round = 1;; ++round) {
-    const std::span<Touch> touches = probe.around(feet, margin);
-    if (round == kMostRounds || std::ranges::none_of(touches, isShort)) return {feet, touches};
+    if (round > 1) touches = probe.around(feet, margin);
+    if (round == kMostRounds || std::ranges::none_of(touches, isShort)) return around;
 
     const std::optional<Vec3> way = wayOut(probe, touches);
-    if (!way) {
-      feet = riseClear(probe, feet, touches);
-      return {feet, probe.around(feet, margin)};
-    }
+    if (!way) return lookAround(probe, riseClear(probe, feet, touches));
     const float distance = length(*way);
     if (distance > margin - skin) {
       margin = distance + kNearbySkins * skin;
@@ -107,7 +105,7 @@ Surroundings separate(Probe& probe, Vec3 feet, float tolerance) {
     }
 
     // Planes stand in well for their pieces only near where they were found.
-    if (distance <= skin) return {feet, touches};
+    if (distance <= skin) return around;
     margin = kNearbySkins * skin;
   }
 }

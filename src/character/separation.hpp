@@ -1,6 +1,7 @@
 // Getting a character out of what it overlaps, and back to a skin's width from what it is too near.
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "character/probe.hpp"
@@ -15,8 +16,13 @@ struct Surroundings {
   std::span<Touch> touches{};  ///< With the gaps that they have at `feet`.
 };
 
+/// At least as far as `kNearbySkins`.
+inline Surroundings lookAround(Probe& probe, Vec3 feet, float margin = 0) {
+  return {feet, probe.around(feet, std::max(margin, kNearbySkins * probe.spec().skin))};
+}
+
 /// It leaves the character alone if no gap is short by more than `tolerance`. What it had to back
 /// away from is added to the move's hits, with no distance.
-Surroundings separate(Probe& probe, Vec3 feet, float tolerance);
+Surroundings separate(Probe& probe, Surroundings around, float tolerance);
 
 }  // namespace keel::detail

@@ -1,13 +1,12 @@
-// A move over open ground is one sweep and one overlap. The sweep follows the plane that the last
-// move ended on, and also finds any overlap to leave first. The overlap restores the skin and finds
-// the ground.
+// A move sweeps along the plane that the last one ended on, which also finds any overlap to leave
+// first. An overlap query at its end restores the skin and finds the ground. At a walking pace in
+// the open, that one query is enough.
 #include "character/walker.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "character/half_spaces.hpp"
-#include "character/separation.hpp"
 
 namespace keel::detail {
 namespace {
@@ -24,6 +23,11 @@ constexpr float kRestingTolerance = 0.1F;
 
 // In skins: how much too far above the ground it may be, and still stand on it.
 constexpr float kStandingTolerance = 0.5F;
+
+// A level way, raised or lowered onto a plane, but to no less than `lowest`.
+Vec3 alongTread(Vec3 way, Vec3 tread, float lowest) {
+  return {way.x, std::max(lowest, -dot(way, tread) / tread.y), way.z};
+}
 
 }  // namespace
 
@@ -45,9 +49,10 @@ void Walker::ride(Vec3 shift) {
 // A long move is made in pieces, since each climbs one step and snaps down once.
 void Walker::walk(Vec3 velocity, float dt, bool snap) {
   const float halfWidth = probe_.bounds().halfExtents().x;
-  const float pieces =
-      std::clamp(std::ceil(length(level(velocity)) * dt / halfWidth), 1.0F, kMostPieces);
+  const Vec3 across = level(velocity) * dt;
   velocity_ = velocity;
+  if (lengthSquared(across) <= halfWidth * halfWidth) return walkPiece(dt, snap);
+  const float pieces = std::min(std::ceil(length(across) / halfWidth), kMostPieces);
   for (int left = static_cast<int>(pieces); left > 0; --left) walkPiece(dt / pieces, snap);
 }
 
@@ -60,14 +65,15 @@ void Walker::walkPiece(float dt, bool snap) {
   const float snapping = stood && snap ? spec_.snap : 0;
 
   ground_.reset();
-  Slide path = slide(from, wanted, tread_, snapping);
+  const std::optional<Surroundings> open = stroll(wanted, snapping);
+  Slide path = open ? Slide{open->feet, tread_} : slide(from, wanted, tread_, snapping);
   const bool climbed = path.riser && climb(path);
   feet_ = path.feet;
   slowDown(firstHit, path.tread.has_value());
 
   // Following a slope or an edge past its top lifts it, which must not count against the snap.
   const float lifted = path.tread && !climbed ? feet_.y - from.y - std::max(wanted.y, 0.0F) : 0;
-  settle(snapping + std::max(lifted, 0.0F));
+  settle(open ? *open : lookAround(probe_, feet_), snapping + std::max(lifted, 0.0F));
 
   // The ground that it trusted to take its fall was not there.
   const float unspent = wanted.y - std::min(feet_.y - from.y, 0.0F);
@@ -75,7 +81,7 @@ void Walker::walkPiece(float dt, bool snap) {
     const std::size_t firstInFall = hits_.size();
     feet_ = slide(feet_, kUp * unspent, {}, 0).feet;
     slowDown(firstInFall, false);
-    settle(snapping);
+    settle(lookAround(probe_, feet_), snapping);
   }
 
   tread_.reset();
@@ -102,7 +108,7 @@ Vec3 Walker::deflected(Vec3 wanted, std::size_t firstHit, std::optional<Vec3> tr
     if (!isFloor && !isRoof) bounds.push_back({normalized(level(touch.normal))});
   }
   Vec3 way = nearestWithin(bounds, level(wanted)).value_or(Vec3{});
-  way.y = tread ? std::max(wanted.y - snap, -dot(way, *tread) / tread->y) : wanted.y;
+  way = tread ? alongTread(way, *tread, wanted.y - snap) : way + kUp * wanted.y;
 
   bounds.clear();
   for (const Touch& touch : met) bounds.push_back({touch.normal});
@@ -128,6 +134,29 @@ void Walker::slowDown(std::size_t firstHit, bool onGround) {
   velocity_ = nearestWithin(bounds, level(velocity_)).value_or(Vec3{}) + kUp * velocity_.y;
 }
 
+// The end of the way, if what is around there shows that nothing is in it. Each piece lies behind a
+// plane, so a way that starts and ends in front of every plane is clear. The plane of a seam that
+// it has crossed tilts towards the start, so that may be a skin behind, and the way must be short.
+std::optional<Surroundings> Walker::stroll(Vec3 wanted, float snap) {
+  if (!tread_) return {};
+  const float skin = spec_.skin;
+  const Vec3 way = alongTread(level(wanted), *tread_, wanted.y - snap);
+  const float distance = length(way);
+  const Vec3 half = probe_.bounds().halfExtents();
+  const float size = std::min(half.x, half.y);
+  if (distance < kNegligible || distance > size / 2 || distance * distance > 4 * size * skin)
+    return {};
+
+  const Surroundings end = lookAround(probe_, feet_ + way, distance + skin);
+  const auto isClear = [&](const Touch& touch) {
+    const bool isFloor = touch.ground && probe_.isWalkable(touch.normal);
+    return touch.gap > (isFloor ? 0 : (1 - kRestingTolerance) * skin) &&
+           touch.gap - dot(way, touch.normal) > -skin;
+  };
+  if (probe_.passedOneWay() || !std::ranges::all_of(end.touches, isClear)) return {};
+  return end;
+}
+
 Walker::Slide Walker::slide(Vec3 from, Vec3 wanted, std::optional<Vec3> tread, float snap) {
   Slide path{from, tread};
   const std::size_t firstHit = hits_.size();
@@ -144,7 +173,7 @@ Walker::Slide Walker::slide(Vec3 from, Vec3 wanted, std::optional<Vec3> tread, f
       break;
     }
     if (hit->gap < 0) {
-      path.feet = separate(probe_, path.feet, 0).feet;
+      path.feet = separate(probe_, lookAround(probe_, path.feet), 0).feet;
       hits_.resize(firstHit);
       continue;
     }
@@ -217,12 +246,12 @@ std::optional<Vec3> Walker::stepOver(const Riser& riser, float leastForward, Vec
 }
 
 // Restores the skin, and comes down by up to `reach` if that puts it on the ground.
-void Walker::settle(float reach) {
+void Walker::settle(const Surroundings& seen, float reach) {
   const float skin = spec_.skin;
   const float tolerance = feet_ == start_ ? kRestingTolerance * skin : kNegligible;
   const std::size_t firstHit = hits_.size();
   const Vec3 before = feet_;
-  const Surroundings around = separate(probe_, feet_, tolerance);
+  const Surroundings around = separate(probe_, seen, tolerance);
   feet_ = around.feet;
   wary_ = false;
   const std::optional<Touch> step = std::exchange(ground_, std::nullopt);

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "character/probe.hpp"
+#include "character/separation.hpp"
 
 namespace keel::detail {
 
@@ -42,11 +43,12 @@ class Walker {
   };
 
   void walkPiece(float dt, bool snap);
+  std::optional<Surroundings> stroll(Vec3 wanted, float snap);
   Slide slide(Vec3 from, Vec3 wanted, std::optional<Vec3> tread, float snap);
   void noteRiser(Slide& path, const Touch& touch, Vec3 remaining) const;
   bool climb(Slide& path);
   std::optional<Vec3> stepOver(const Riser& riser, float leastForward, Vec3 blockedAt);
-  void settle(float reach);
+  void settle(const Surroundings& seen, float reach);
 
   Vec3 deflected(Vec3 wanted, std::size_t firstHit, std::optional<Vec3> tread, float snap) const;
   void slowDown(std::size_t firstHit, bool onGround);

@@ -21,8 +21,11 @@ void headFor(World& world, BodyId body, const Pose& target, float dt) {
   Motion end = motion;
   writePose(world, end, target);
   writeSolvedLinear(world, motion, speedOf(end.pose.position - motion.pose.position, dt));
-  motion.angular = flatAngular(
-      speedOf(rotationBetween(motion.frame().rotation, end.frame().rotation), dt), world.dimension);
+  motion.angular = {};
+  if (end.pose.rotation != motion.pose.rotation) {
+    const Vec3 turn = rotationBetween(motion.frame().rotation, end.frame().rotation);
+    motion.angular = flatAngular(speedOf(turn, dt), world.dimension);
+  }
   sendKinematicVelocity(world, body);
 }
 

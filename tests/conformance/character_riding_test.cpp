@@ -148,6 +148,15 @@ TEST_P(Riding, AOneWayDeckDoesNotBlockItFromTheSideAndHoldsAFastFall) {
   EXPECT_THAT(tick(hero, {0, -5000}).position, isNear({0, 0.25F + kSkin}, kPlace));
 }
 
+TEST_P(Riding, AOneWayGateBlocksItFromOneSideOnly) {
+  KEEL_NEEDS(Feature::ContactEditing);
+  add(ground());
+  add(block({1, 0}, {1.1F, 3}).with(&ColliderDesc::oneWay, Vec3{1, 0}));
+  const Character hero = stand();
+  EXPECT_NEAR(walk(hero, {4, 0}, 30).back().position.x, 2, kPlace);
+  EXPECT_NEAR(walk(hero, {-4, 0}, 30).back().position.x, 1.1F + kRadius + kSkin, kPlace);
+}
+
 TEST_P(Riding, ItLandsOnAOneWayLiftThatComesUpFast) {
   KEEL_NEEDS(Feature::ContactEditing);
   const RigidBody lift = add(deck(0).as(BodyType::KinematicVelocity).moving({0, 6}));
