@@ -293,7 +293,9 @@ class Builder {
     }
     state_.strides.insert(stride);
     return check_.linear("departure", stride.departure, kFarthest) &&
-           check_.linear("shownDeparture", stride.shownDeparture, kFinite);
+           check_.linear("shownDeparture", stride.shownDeparture, kFinite) &&
+           check_.linear("position", state_.motionOf(*body).shownPosition, kFarthest,
+                         world_.si.length);
   }
 
   bool readActivity(const SavedActivity& saved) {

@@ -10,6 +10,7 @@ target_sources(keel_conformance PRIVATE
   casts_test.cpp
   character_body_test.cpp
   character_riding_test.cpp
+  character_roaming_test.cpp
   character_walking_test.cpp
   contact_hook_test.cpp
   contacts_test.cpp

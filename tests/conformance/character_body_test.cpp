@@ -205,6 +205,17 @@ TEST_P(Characters, BadInputIsRefusedByNameAndChangesNothing) {
   EXPECT_TRUE(refused(hero.update({}), ErrorCode::StaleHandle));
 }
 
+TEST_P(Characters, ShiftingTheOriginBetweenMovesChangesNothingElse) {
+  const RigidBody platform = add(ground(3).as(BodyType::KinematicVelocity));
+  const Character hero = stand();
+  platform.setLinearVelocity({6, 0});
+  move(hero, {6, -1});
+  world->shiftOrigin({100, 50});
+  EXPECT_TRUE(tick(hero, {6, -1}).grounded);
+  EXPECT_THAT(hero.body().linearVelocity(), isNear({18, 0}, 0.1F));  // rounding, over a tick
+  EXPECT_THAT(tick(hero, {0, -1}).position, isNear({0.4F - 100, kSkin - 50}, kPlace));
+}
+
 TEST_P(Characters, UnitsChangeNothingButTheNumbers) {
   const auto play = [&](float perMeter, float perKilogram) {
     open({.units = {.metersPerLength = 1 / perMeter, .kilogramsPerMass = 1 / perKilogram}});

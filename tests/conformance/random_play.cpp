@@ -37,15 +37,18 @@ class Player {
     world_.addBody({.type = BodyType::KinematicPosition,
                     .position = {3, 0.5F},
                     .colliders = {{.shape = cube(0.6F)}}});
+    for (const float x : {-6.5F, -2.0F, 3.0F}) world_.addCharacter({.position = {x, 1.2F}});
   }
 
   void play() {
-    constexpr std::array kEdits{
-        &Player::spawn,   &Player::spawn,     &Player::shoot,     &Player::remove,
-        &Player::shove,   &Player::shove,     &Player::move,      &Player::tune,
-        &Player::convert, &Player::rest,      &Player::attach,    &Player::reshape,
-        &Player::join,    &Player::editJoint, &Player::editField, &Player::editWorld};
+    constexpr std::array kEdits{&Player::spawn,     &Player::spawn,        &Player::shoot,
+                                &Player::remove,    &Player::shove,        &Player::shove,
+                                &Player::move,      &Player::tune,         &Player::convert,
+                                &Player::rest,      &Player::attach,       &Player::reshape,
+                                &Player::join,      &Player::editJoint,    &Player::editField,
+                                &Player::editWorld, &Player::editCharacter};
     for (std::size_t left = below(4); left > 0; --left) (this->*kEdits[below(kEdits.size())])();
+    for (const BodyId id : world_.characters()) steer(world_.character(id));
   }
 
  private:
@@ -250,6 +253,37 @@ class Player {
             .update({.friction = between(0, 1), .density = between(1, 2)});
         break;
       default: body.ignore(anyBody(), !oneIn(4));
+    }
+  }
+
+  void editCharacter() {
+    const Character character = world_.character(anyOf(world_.characters()));
+    CharacterDesc desc = character.desc();
+    switch (below(4)) {
+      case 0:
+        world_.addCharacter({.position = place(),
+                             .shape = oneIn(2) ? std::optional(anyShape()) : std::nullopt,
+                             .mass = between(0, 5)});
+        break;
+      case 1: character.teleport(place()); break;
+      default:
+        desc.height = oneIn(2) ? 1 : 1.8F;
+        desc.maxPushForce = between(0, 50);
+        character.update(desc);
+    }
+  }
+
+  // The game keeps nothing of its own, so a heading comes from the time and a fall from the body.
+  void steer(Character character) {
+    const bool heads = (world_.stepCount() / 40 + serialOf(character.id())) % 2 == 0;
+    Vec3 velocity = Vec3{heads ? 3.0F : -3.0F, 0} + around(1);
+    velocity.y = character.grounded() ? -1 : character.body().linearVelocity().y - kG * kDt;
+    if (character.grounded() && oneIn(20)) velocity.y = 5;
+    if (character.position().y < -5) character.teleport(place());
+    const std::size_t moves = oneIn(4) ? below(4) : 1;
+    for (std::size_t done = 0; done < moves; ++done) {
+      character.moveAndSlide(velocity, kDt / static_cast<float>(moves),
+                             {.dropThroughOneWay = oneIn(10), .snapToGround = !oneIn(10)});
     }
   }
 

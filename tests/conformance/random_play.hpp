@@ -12,10 +12,10 @@ namespace keel::conformance {
 /// Some edits are refused, or warned of, so these worlds drop their diagnostics.
 WorldOptions playOptions(Dimension dimension);
 
-/// A floor, a stack that is asleep, loose bodies, a chain, a sensor and a lift.
+/// A floor, a stack that is asleep, loose bodies, a chain, a sensor, a lift and characters.
 void buildPlayground(PhysicsWorld& world);
 
-/// Makes up to three edits.
+/// Makes up to three edits, and moves the characters.
 void playInput(PhysicsWorld& world, std::uint64_t seed);
 
 /// All that a game can observe of the last step.

@@ -27,6 +27,16 @@ TEST_P(Undeclared, AShapeIsRefusedByName) {
   EXPECT_TRUE(refused(world->addBody(ground()), kUnsupported, {toString(type)}));
 }
 
+TEST_P(Undeclared, ACharacterNeedsBothQueriesAndItsShape) {
+  for (const QueryType query : {QueryType::ShapeCast, QueryType::Overlap}) {
+    openDeclaring([=](Capabilities& c) { c.queries.erase(query); });
+    EXPECT_TRUE(refused(world->addCharacter({}), kUnsupported, {"shape casts and overlaps"}));
+  }
+  openDeclaring([](Capabilities& c) { c.dynamicShapes.erase(ShapeType::Capsule); });
+  EXPECT_TRUE(refused(world->addCharacter({}), kUnsupported, {"Capsule"}));
+  EXPECT_EQ(world->bodyCount(), 0U);
+}
+
 TEST_P(Undeclared, AFeatureIsRefusedAtCreationAndInAnEdit) {
   openDeclaring([](Capabilities& c) {
     c.features = {};

@@ -149,6 +149,24 @@ TEST_P(Stepping, ASteadyStepAllocatesNothing) {
   EXPECT_EQ(allocationsIn(cycle), 0U);
 }
 
+TEST_P(Stepping, ACharactersMovesAllocateNothing) {
+  add(ground());
+  add(fixed(box(0.5F, 0.1F), {2, 0.1F}));
+  add(wall(4));
+  add(crate({-2, 0.5F}).with(&BodyDesc::mass, 50.0F).sleepless());
+  add(wall(-5.5F));
+  const Character hero = *world->addCharacter({});
+  const auto cycle = [&] {
+    for (int done = 0; done < 240; ++done) {
+      hero.moveAndSlide({done < 120 ? 4.0F : -4.0F, done % 60 < 5 ? 4.0F : -2.0F}, kDt);
+      world->step(kDt);
+    }
+  };
+  EXPECT_GT(allocationsIn(cycle), 0U);
+  cycle();
+  EXPECT_EQ(allocationsIn(cycle), 0U);
+}
+
 TEST_P(Stepping, ShapesWithoutPointsAndSuccessfulResultsNeverAllocate) {
   const RigidBody body = add(ball());
   body.applyForce({1, 0});
