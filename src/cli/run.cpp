@@ -15,6 +15,9 @@
 namespace keel::cli {
 namespace {
 
+// Metres a second, of a character that falls.
+constexpr float kTerminalSpeed = 55;
+
 // If no solver has all that the scene needs, one of its dimension is left to refuse it, since a
 // world's refusal gives the path to the value at fault.
 Result<SolverChoice> chooseSolver(std::string_view name, const io::Scene& scene) {
@@ -108,8 +111,10 @@ class Run {
   std::optional<RunTally> simulate(PhysicsWorld& world) {
     RunTally tally;
     for (const JointId id : world.joints()) jointNames_[id] = world.joint(id).desc().name;
+    const std::vector<BodyId> characters = world.characters();
     progress_.emplace(options_.steps);
     for (std::uint64_t done = 1; done <= options_.steps; ++done) {
+      dropCharacters(world, characters);
       if (!world.step(options_.dt)) return std::nullopt;
       countEvents(world, tally);
       progress_->update(done);
@@ -121,6 +126,19 @@ class Run {
     std::erase_if(tally.fallen,
                   [&world](const Loss& loss) { return loss.step == world.stepCount(); });
     return tally;
+  }
+
+  // Nobody steers them, so they fall and stand. Their speed is taken from the world, so that a run
+  // goes on from a snapshot as it would have without one.
+  void dropCharacters(PhysicsWorld& world, const std::vector<BodyId>& characters) const {
+    const float fastest = world.fromSiLength(kTerminalSpeed);
+    for (const BodyId id : characters) {
+      const Character character = world.character(id);
+      if (!character.body().enabled()) continue;
+      const float before = character.grounded() ? 0 : character.body().linearVelocity().y;
+      const float fall = std::min(before, 0.0F) + world.options().gravity->y * options_.dt;
+      character.moveAndSlide({0, std::clamp(fall, -fastest, fastest)}, options_.dt);
+    }
   }
 
   void countEvents(PhysicsWorld& world, RunTally& tally) const {

@@ -96,10 +96,15 @@ Result<> addParts(PhysicsWorld& world, const Scene& scene, const NameLinks& link
                     ids.joints);
   }
   if (added) added = addEach(world, &PhysicsWorld::addField, "fields", scene.fields, ids.fields);
+  if (added) {
+    added =
+        addEach(world, &PhysicsWorld::addCharacter, "characters", scene.characters, ids.characters);
+  }
   return added;
 }
 
 void removeParts(PhysicsWorld& world, SceneIds& ids) {
+  if (!ids.characters.empty()) world.removeBodies(ids.characters);
   for (; !ids.fields.empty(); ids.fields.pop_back()) world.removeField(ids.fields.back());
   for (; !ids.joints.empty(); ids.joints.pop_back()) world.removeJoint(ids.joints.back());
   if (!ids.bodies.empty()) world.removeBodies(ids.bodies);

@@ -297,6 +297,23 @@ void forEachKey(OneOf<FieldDesc> auto& field, auto& key) {
   key("userData", field.userData);
 }
 
+void forEachKey(OneOf<CharacterDesc> auto& character, auto& key) {
+  key("name", character.name);
+  key("position", character.position);
+  key("radius", character.radius);
+  key("height", character.height);
+  key("shape", character.shape);
+  key("slopeLimit", character.slopeLimit);
+  key("stepHeight", character.stepHeight);
+  key("skinWidth", character.skinWidth);
+  key("groundSnap", character.groundSnap);
+  key("mass", character.mass);
+  key("maxPushForce", character.maxPushForce);
+  key("ridePlatforms", character.ridePlatforms);
+  key("filter", character.filter);
+  key("userData", character.userData);
+}
+
 void forEachKey(OneOf<Sleeping> auto& sleeping, auto& key) {
   key("enabled", sleeping.enabled);
   key("linearThreshold", sleeping.linearThreshold);
@@ -332,6 +349,7 @@ void forEachKey(OneOf<Scene> auto& scene, auto& key) {
   key("bodies", scene.bodies);
   key("joints", scene.joints);
   key("fields", scene.fields);
+  key("characters", scene.characters);
 }
 
 /// A whole file.

@@ -35,12 +35,21 @@ void include(const JointDesc& joint, SolverNeeds& needs) {
   }
 }
 
+void include(const CharacterDesc& character, SolverNeeds& needs) {
+  const ShapeType shape = character.shape ? character.shape->type() : ShapeType::Capsule;
+  needs.shapes.insert(shape);
+  needs.dynamicShapes.insert(shape);
+  needs.queries.insert(QueryType::ShapeCast);
+  needs.queries.insert(QueryType::Overlap);
+}
+
 }  // namespace
 
 SolverNeeds needsOf(const Scene& scene) {
   SolverNeeds needs{.dimension = scene.options.dimension, .determinism = scene.options.determinism};
   for (const SceneBody& body : scene.bodies) include(body, needs);
   for (const SceneJoint& joint : scene.joints) include(joint.desc, needs);
+  for (const CharacterDesc& character : scene.characters) include(character, needs);
   return needs;
 }
 

@@ -89,6 +89,16 @@ TEST_P(KeelRun, StepsAndDtSetHowLongABodyFalls) {
   EXPECT_THAT(vectorOf(result.at("bodies").at(0).at("linearVelocity")), isNear({0, -kG / 2}));
 }
 
+TEST_P(KeelRun, ACharacterFallsAndStands) {
+  const std::string scene = sceneOf(R"("characters": [{"position": [0, 3, 0]}], "bodies": [
+    {"colliders": [{"shape": {"type": "capsule", "radius": 1, "halfHeight": 0}}]}])");
+  const auto characterAfter = [&](const std::string& steps) {
+    return json::parse(runText(scene, "--json --steps " + steps).out).at("bodies").at(1);
+  };
+  EXPECT_THAT(vectorOf(characterAfter("30").at("linearVelocity")), isNear({0, -kG / 2}));
+  EXPECT_THAT(vectorOf(characterAfter("90").at("position")), isNear({0, 1.01F}, 0.002F));
+}
+
 TEST_P(KeelRun, EveryShippedSceneRunsWithoutAWarning) {
   int scenes = 0;
   for (const auto& entry : std::filesystem::directory_iterator(KEEL_SCENES)) {

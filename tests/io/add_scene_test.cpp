@@ -49,6 +49,18 @@ TEST_P(AddScene, NamesBecomeIds) {
   EXPECT_LT(world->body(ids.bodies[2]).position().y, -3);
 }
 
+TEST_P(AddScene, CharactersAreAddedWithTheRestOrNotAtAll) {
+  io::Scene scene = level();
+  scene.characters = {{.name = "hero", .position = {5, 1}}, {.name = "blob", .radius = -1}};
+  expectRefused(scene, R"(characters[1]: addCharacter "blob": radius is -1)");
+
+  scene.characters.pop_back();
+  const io::SceneIds ids = io::addScene(*world, scene).value();
+  EXPECT_EQ(ids.characters, world->characters());
+  EXPECT_EQ(world->character(ids.characters.at(0)).desc(), scene.characters[0]);
+  EXPECT_TRUE(io::needsOf(scene).queries.contains(QueryType::ShapeCast));
+}
+
 TEST_P(AddScene, EachCopyRefersToItsOwnParts) {
   const io::Scene scene = level();
   ASSERT_TRUE(io::addScene(*world, scene));

@@ -214,6 +214,17 @@ TEST(SceneFile, ReadsEveryFieldOfAForceField) {
                        FieldVolume{Circle{2}, {{3, 4}}, 5}, 6, true, false, 7}));
 }
 
+TEST(SceneFile, ReadsEveryFieldOfACharacter) {
+  const Scene scene = parsed(R"({"dimension": 2, "characters": [{
+    "name": "hero", "position": [1, 2], "radius": 3, "height": 4,
+    "shape": {"type": "circle", "radius": 5}, "slopeLimit": 6, "stepHeight": 7, "skinWidth": 8,
+    "groundSnap": 9, "mass": 10, "maxPushForce": 11, "ridePlatforms": false,
+    "filter": {"groups": 12, "mask": 13}, "userData": 14}]})");
+  EXPECT_EQ(
+      scene.characters.at(0),
+      (CharacterDesc{"hero", {1, 2}, 3, 4, Circle{5}, 6, 7, 8, 9, 10, 11, false, {12, 13}, 14}));
+}
+
 TEST(SceneFile, ReadsEveryLaw) {
   const std::vector<std::pair<std::string, FieldLaw>> laws{
       {R"("uniform", "value": [1, 2])", UniformField{{1, 2}}},

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "keel/body_desc.hpp"
+#include "keel/character.hpp"
 #include "keel/collider.hpp"
 #include "keel/field.hpp"
 #include "keel/ids.hpp"
@@ -61,6 +62,7 @@ struct Scene {
   std::vector<SceneBody> bodies{};
   std::vector<SceneJoint> joints{};
   std::vector<FieldDesc> fields{};
+  std::vector<CharacterDesc> characters{};
 };
 
 /// What a scene became in one world, index for index. `RigidBody::colliders` gives the rest.
@@ -69,13 +71,14 @@ struct SceneIds {
   std::vector<BodyId> bodies{};
   std::vector<JointId> joints{};
   std::vector<FieldId> fields{};
+  std::vector<BodyId> characters{};
 
   bool operator==(const SceneIds&) const = default;
 };
 
-/// Adds the scene's materials, bodies, joints and fields, in order, or else leaves none of them. It
-/// does not apply `scene.options`, so the world keeps its own gravity. Register the law of any
-/// `CustomField` first.
+/// Adds the scene's materials, bodies, joints, fields and characters, in order, or else leaves none
+/// of them. It does not apply `scene.options`, so the world keeps its own gravity. Register the law
+/// of any `CustomField` first.
 ///
 /// Fails with `Incompatible` if the world has another dimension or other units, and with
 /// `InvalidArgument` if a name that is referred to is missing or shared. Any other failure is the
