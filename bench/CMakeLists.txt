@@ -40,6 +40,7 @@ if(TARGET keel::jolt)
   target_compile_definitions(keel_bench_jolt PRIVATE $<TARGET_PROPERTY:keel_jolt,COMPILE_DEFINITIONS>)
   target_include_directories(keel_bench_jolt SYSTEM PRIVATE
     $<TARGET_PROPERTY:Jolt::Jolt,INTERFACE_INCLUDE_DIRECTORIES>)
+  add_subdirectory(characters)
 endif()
 
 add_test(NAME bench.both_sides_simulate_the_same
