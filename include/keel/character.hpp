@@ -38,8 +38,10 @@ struct CharacterDesc {
 };
 
 struct MoveOptions {
-  bool dropThroughOneWay{};  ///< One-way colliders do not block this move.
-  bool snapToGround{true};   ///< It never snaps during a move away from the ground, such as a jump.
+  /// One-way colliders do not block this move, and one that it stands on lets it go on falling.
+  bool dropThroughOneWay{};
+
+  bool snapToGround{true};  ///< It never snaps during a move away from the ground, such as a jump.
 
   bool operator==(const MoveOptions&) const = default;
 };
@@ -79,7 +81,8 @@ class Character : public detail::Handle<BodyId> {
  public:
   bool valid() const;
 
-  /// For listeners, interpolation, `ignore` and `setEnabled`. Its origin is the feet.
+  /// For listeners, interpolation, `ignore` and `setEnabled`. Its origin is the feet. A change
+  /// of its type, rotation, shape or set of colliders fails with `InvalidState`, as a target does.
   RigidBody body() const;
 
   /// As authored, with the present position.
@@ -91,7 +94,7 @@ class Character : public detail::Handle<BodyId> {
 
   Vec3 position() const;
 
-  /// As of its last move.
+  /// As of its last move, unless it has since been teleported or that ground has been removed.
   bool grounded() const;
   std::optional<Ground> ground() const;
 
