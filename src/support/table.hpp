@@ -54,8 +54,9 @@ class Table {
   Table(const IdCounters& counters, std::vector<Record> records) {
     slots_ = static_cast<std::uint32_t>(records.size() + counters.freeSlots.size());
     for (Record& record : records) append(std::move(record));
-    for (auto slot = counters.freeSlots.rbegin(); slot != counters.freeSlots.rend(); ++slot) {
-      touch(*slot).next = std::exchange(free_, *slot);
+    for (std::size_t left = counters.freeSlots.size(); left > 0; --left) {
+      const std::uint32_t slot = counters.freeSlots[left - 1];
+      touch(slot).next = std::exchange(free_, slot);
     }
     serial_ = counters.serial;
   }
