@@ -3,7 +3,7 @@
 
 clang-tidy spends nearly all its time in the headers that files share, so the files of one folder
 and target are checked together, as one translation unit, and so are a target's small folders. A
-batch that does not compile is halved, to tell a broken file from two that use the same private name.
+batch in which two files use the same private name is halved.
 """
 
 import json
@@ -82,7 +82,7 @@ def tidy(files, flags):
                          capture_output=True, text=True, check=False)
     if run.returncode == 0:
         return ""
-    if not others or "[clang-diagnostic-error]" not in run.stdout:
+    if not others or not re.search(r"error: .*(redefinition|ambiguous)", run.stdout):
         return run.stdout or run.stderr or f"clang-tidy failed on {main}\n"
     print(f"lint: {main} and {len(others)} more do not compile as one", flush=True)
     half = len(files) // 2

@@ -1,13 +1,15 @@
 # What all of Keel's own targets share.
 
 # Lets ccache work through a precompiled header, which it refuses to do by default. The header is
-# always newly written, and Keel uses neither __DATE__ nor __TIME__.
+# always newly written, and Keel uses neither __DATE__ nor __TIME__. Depend mode hashes the files
+# themselves: by their preprocessed text, a header with a new comment would get the old precompiled
+# one, in which `#pragma once` no longer recognises it.
 function(keel_configure_ccache target)
   if(NOT CMAKE_CXX_COMPILER_LAUNCHER MATCHES "(^|/)ccache(\\.exe)?$")
     return()
   endif()
   set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env
-    CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_ctime,include_file_mtime
+    CCACHE_DEPEND=1 CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_ctime,include_file_mtime
     ${CMAKE_CXX_COMPILER_LAUNCHER})
   if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
     target_compile_options(${target} PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
