@@ -157,7 +157,7 @@ struct FieldDesc {
   std::optional<FieldVolume> volume{};  ///< Omitted: everywhere.
 
   /// It acts on a body if one of the body's colliders has groups that overlap this. A body with no
-  /// collider counts as having the default filter.
+  /// collider counts as having the default filter. `kAllGroups` acts on every body.
   std::uint64_t mask{kAllGroups};
 
   /// Whether it wakes the sleepers that it would push, and keeps them awake. If not, neither the

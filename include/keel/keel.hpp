@@ -1,8 +1,8 @@
 // All of Keel's core. Add <keel/box2d.hpp> or <keel/jolt.hpp> for a solver.
 //
-// Tools that few files need have headers of their own: <keel/replay.hpp>, <keel/difference.hpp>,
-// <keel/solver_registry.hpp>, <keel/tiles.hpp>, <keel/terrain.hpp>, <keel/ragdoll.hpp> and
-// <keel/eigen.hpp>.
+// Tools that few files need have headers of their own: <keel/debug_draw.hpp>, <keel/replay.hpp>,
+// <keel/difference.hpp>, <keel/solver_registry.hpp>, <keel/tiles.hpp>, <keel/terrain.hpp>,
+// <keel/ragdoll.hpp> and <keel/eigen.hpp>.
 #pragma once
 
 #include "keel/body.hpp"
@@ -29,5 +29,6 @@
 #include "keel/shapes.hpp"
 #include "keel/snapshot.hpp"
 #include "keel/snapshot_ring.hpp"
+#include "keel/statistics.hpp"
 #include "keel/subscription.hpp"
 #include "keel/world.hpp"

@@ -41,6 +41,10 @@ class Snapshot {
   /// restore this exactly.
   WorldOptions options() const;
 
+  /// About how much memory it holds that `other` does not share, for keeping a history within a
+  /// budget. Shapes, names and descriptions, which it shares with its world, are not counted.
+  std::size_t memoryBeyond(const Snapshot& other) const;
+
   /// Self-contained, versioned and sealed. It costs time in the size of the whole world.
   std::vector<std::byte> toBytes() const;
 
@@ -71,6 +75,11 @@ struct RestoreOptions {
   /// True: a spawn that is made again gets the id that it had, so the game must drop every
   /// discarded id. False, for editors: no id is ever issued twice.
   bool rewindIds{true};
+
+  /// A snapshot stores each shape once, so a small one can ask for a vast world. One that was read
+  /// from bytes is refused with `LimitExceeded` if its colliders have more points than this,
+  /// counting a 2D outline for each collider and a hull for each scale.
+  std::size_t maxPoints{4'000'000};
 };
 
 /// What a restore changed, in ascending id. Valid until the next restore.

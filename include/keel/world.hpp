@@ -26,6 +26,7 @@
 #include "keel/result.hpp"
 #include "keel/snapshot.hpp"
 #include "keel/solver/adapter.hpp"
+#include "keel/statistics.hpp"
 #include "keel/subscription.hpp"
 
 namespace keel {
@@ -237,6 +238,16 @@ class PhysicsWorld {
                       const QueryFilter& filter = {}) const;
   Result<> pointQuery(Vec3 point, std::vector<OverlapHit>& out,
                       const QueryFilter& filter = {}) const;
+
+  /// Sends a diagnostic of your own, such as a binding's, where the world sends its, under the same
+  /// rules. Safe wherever a query is.
+  void report(const Diagnostic& diagnostic) const;
+
+  /// Counts as of now, and the last step's times. It costs time for the bodies that are awake.
+  Statistics statistics() const;
+
+  /// Whether steps are timed, from the next one on. It never affects the simulation.
+  void collectTimings(bool collect);
 
   /// A `Checksum` of every body's position, rotation, linear and angular velocity, in SI units and
   /// in ascending id: static, sleeping and disabled bodies too.

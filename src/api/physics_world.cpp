@@ -24,6 +24,14 @@ template <auto Operation, class Ids>
 auto remove(const PhysicsWorld& world, const char* call, const Ids& ids) {
   using Count = decltype(perform<Operation>(world, call, ids).value());
   if (world.disposed()) return Count{};
+
+  // The game may pass a body's own list, which the removal frees before it is recorded.
+  if constexpr (requires { ids.data(); }) {
+    if (worldOf(world).recording != nullptr) {
+      const auto removed = perform<Operation>(world, call, std::vector(ids.begin(), ids.end()));
+      return removed ? *removed : Count{};
+    }
+  }
   const auto removed = perform<Operation>(world, call, ids);
   return removed ? *removed : Count{};
 }
@@ -263,6 +271,10 @@ std::uint32_t PhysicsWorld::checksum() const {
     }
   });
   return sum.digest();
+}
+
+void PhysicsWorld::report(const Diagnostic& diagnostic) const {
+  worldOf(*this).diagnostics.send(diagnostic);
 }
 
 std::uint64_t PhysicsWorld::stateHash() const { return detail::askStateHash(worldOf(*this)); }

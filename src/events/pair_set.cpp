@@ -11,6 +11,11 @@ PairSet::PairSet(std::span<const Pair> pairs) {
   sweep([](Pair) { return Fate::Stay; });
 }
 
+std::size_t PairSet::bytesBeyond(const PairSet& other) const {
+  return bytesOf(active_) + bytesOf(buckets_) + resting_.bytesBeyond(other.resting_) +
+         heads_.bytesBeyond(other.heads_);
+}
+
 std::vector<Pair> PairSet::sorted() const {
   std::vector<Pair> pairs;
   pairs.reserve(active_.size() + restingCount_);

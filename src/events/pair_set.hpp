@@ -39,6 +39,11 @@ class PairSet {
 
   bool empty() const { return active_.empty() && restingCount_ == 0; }
 
+  std::size_t size() const { return active_.size() + restingCount_; }
+
+  /// About how much memory it holds that `other` does not share.
+  std::size_t bytesBeyond(const PairSet& other) const;
+
   /// Safe on several threads.
   bool contains(Pair pair) const { return find(pair) != kNoSlot || findResting(pair) != kNoSlot; }
 

@@ -43,8 +43,10 @@ bool ChunkReader::takeSeal(std::span<const std::byte> sealed) {
   seal_ = sealOf(sealed, seal_);
   const auto stored = in_.get<std::uint64_t>();
   if (in_.ok() && stored == seal_) return true;
+  std::uint64_t arrived = 0;  // a mask of its bytes up to the last that is not zero
+  while ((stored & arrived) != stored) arrived = arrived << 8 | 0xFF;
   const auto isZero = [](std::byte byte) { return byte == std::byte{}; };
-  if (in_.ok() && !(stored == 0 && std::ranges::all_of(in_.rest(), isZero))) {
+  if (in_.ok() && !(stored == (seal_ & arrived) && std::ranges::all_of(in_.rest(), isZero))) {
     check_.refuse(ErrorCode::CorruptData, {},
                   "it is damaged: the seal that ends at byte {} does not match",
                   size_ - in_.rest().size());

@@ -100,7 +100,9 @@ Result<> restoreKeyframe(Playback& playback, const ReplayData::Keyframe& keyfram
       keyframe.position == 0 ? playback.data.start : playback.data.read(keyframe);
   if (snapshot.empty()) return refuseMalformed(playback, "keyframe");
   const Restore mode = playback.restoresExactly ? Restore::Exact : Restore::Portable;
-  if (const auto restored = playback.world->restoreSnapshot(snapshot, {.mode = mode}); !restored) {
+  if (const auto restored =
+          playback.world->restoreSnapshot(snapshot, {.mode = mode, .maxPoints = SIZE_MAX});
+      !restored) {
     return restored.error();
   }
   playback.divergence.reset();

@@ -26,6 +26,14 @@ std::vector<Moment> timelineOf(const Replay& replay) {
   return timeline;
 }
 
+// The timeline's moment at the same step, if it has one and that has another hash.
+const Moment* differing(const std::vector<Moment>& timeline, const Moment& moment) {
+  const auto found = std::ranges::lower_bound(timeline, moment.stepCount, {}, &Moment::stepCount);
+  const bool differs =
+      found != timeline.end() && found->stepCount == moment.stepCount && found->hash != moment.hash;
+  return differs ? &*found : nullptr;
+}
+
 Result<Snapshot> snapshotAt(ReplayPlayer& player, const Moment& moment) {
   if (const Result<> there = player.seek(moment.position); !there) return there.error();
   return player.world().createSnapshot();
@@ -59,11 +67,20 @@ Result<std::optional<Difference>> firstDifference(ReplayPlayer& first, ReplayPla
 
   const std::vector<Moment> a = timelineOf(first.replay());
   const std::vector<Moment> b = timelineOf(second.replay());
+  bool sharesAStep = false;
   for (const Moment& moment : a) {
-    const auto other = std::ranges::lower_bound(b, moment.stepCount, {}, &Moment::stepCount);
-    if (other != b.end() && other->stepCount == moment.stepCount && other->hash != moment.hash) {
-      return explain(first, moment, second, *other);
-    }
+    if (const Moment* other = differing(b, moment)) return explain(first, moment, second, *other);
+    sharesAStep =
+        sharesAStep || std::ranges::binary_search(b, moment.stepCount, {}, &Moment::stepCount);
+  }
+
+  // A start may hold writes that the other made after its step, so it is compared only as a last
+  // resort.
+  const Moment beginA{startA.stepCount(), startA.stateHash()};
+  const Moment beginB{startB.stepCount(), startB.stateHash()};
+  if (!sharesAStep) {
+    if (const Moment* inA = differing(a, beginB)) return explain(first, *inA, second, beginB);
+    if (const Moment* inB = differing(b, beginA)) return explain(first, beginA, second, *inB);
   }
 
   const std::uint64_t lastA = a.empty() ? startA.stepCount() : a.back().stepCount;

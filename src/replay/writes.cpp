@@ -77,7 +77,7 @@ bool play(PhysicsWorld& world, Decoder& decode, const char* call,
 }
 
 bool playRestore(PhysicsWorld& world, ByteReader& in, const Definitions& definitions, bool exact) {
-  RestoreOptions options;
+  RestoreOptions options{.maxPoints = SIZE_MAX};
   Decoder(in, definitions)(options.mode, options.rewindIds);
   const Snapshot snapshot = decodeSnapshot(in, definitions);
   if (!exact) options.mode = Restore::Portable;

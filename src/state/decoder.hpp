@@ -97,20 +97,22 @@ class Decoder {
 
   template <class Holder>
   void getAlternative(Holder& holder) {
-    const auto type = in_.get<std::uint8_t>();
-    withAlternative<Holder>(type, [&]<class Held>(Held& held) {
-      if constexpr (std::is_same_v<Held, std::monostate>) {
-        holder = {};
-      } else if constexpr (std::is_same_v<Holder, Shape> && !std::is_trivially_copyable_v<Held>) {
-        const auto index = in_.get<std::uint32_t>();
-        const std::vector<Shape>& shapes = definitions_.shapes;
-        if (index >= shapes.size() || shapes[index].as<Held>() == nullptr) return in_.fail();
-        holder = shapes[index];
-      } else {
-        get(held);
-        holder = std::move(held);
-      }
-    });
+    withAlternative<Holder>(in_.get<std::uint8_t>(), [&](auto& held) { getHeld(holder, held); });
+  }
+
+  template <class Holder, class Held>
+  void getHeld(Holder& holder, Held& held) {
+    if constexpr (std::is_same_v<Held, std::monostate>) {
+      holder = {};
+    } else if constexpr (std::is_same_v<Holder, Shape> && !std::is_trivially_copyable_v<Held>) {
+      const auto index = in_.get<std::uint32_t>();
+      const std::vector<Shape>& shapes = definitions_.shapes;
+      if (index >= shapes.size() || shapes[index].as<Held>() == nullptr) return in_.fail();
+      holder = shapes[index];
+    } else {
+      get(held);
+      holder = std::move(held);
+    }
   }
 
   ByteReader& in_;

@@ -87,16 +87,19 @@ class Encoder {
   template <class Holder>
   void putAlternative(const Holder& holder) {
     put(holder.type());
-    Alternatives<Holder>::visit(holder, [&]<class Held>(const Held& held) {
-      if constexpr (std::is_same_v<Holder, Shape> && !std::is_trivially_copyable_v<Held>) {
-        catalog_ != nullptr ? out_.put(catalog_->indexOf(holder)) : out_.put(digestOf(holder));
-      } else {
-        if constexpr (std::is_same_v<Held, CustomField>) {
-          if (catalog_ != nullptr) catalog_->noteLaw(held.name);
-        }
-        put(held);
+    Alternatives<Holder>::visit(holder, [&](const auto& held) { putHeld(holder, held); });
+  }
+
+  template <class Holder, class Held>
+  void putHeld(const Holder& holder, const Held& held) {
+    if constexpr (std::is_same_v<Holder, Shape> && !std::is_trivially_copyable_v<Held>) {
+      catalog_ != nullptr ? out_.put(catalog_->indexOf(holder)) : out_.put(digestOf(holder));
+    } else {
+      if constexpr (std::is_same_v<Held, CustomField>) {
+        if (catalog_ != nullptr) catalog_->noteLaw(held.name);
       }
-    });
+      put(held);
+    }
   }
 
   ByteWriter& out_;

@@ -4,6 +4,10 @@
 // can judge its part only once the objects match, a refusal from it is undone from a backup.
 
 #include <array>
+#include <cmath>
+#include <set>
+#include <tuple>
+#include "shapes/shared_geometry.hpp"
 #include "state/reconcile.hpp"
 #include "state/snapshots.hpp"
 #include "support/scoped_value.hpp"
@@ -19,7 +23,27 @@ bool checkCanRestore(const World& world, const SnapshotData* data, const Restore
     return check.invalid("snapshot", "is empty; it must have been captured or read");
   return check.enumerator("mode", options.mode, Restore::Portable) &&
          checkSameSpace(data->configuration(), *world.configuration, check) &&
-         (options.mode == Restore::Portable || checkCanRestoreExactly(world, *data, check));
+         (options.mode == Restore::Portable || checkCanRestoreExactly(world, *data, check)) &&
+         (!data->image || checkPoints(*data->image, options.maxPoints, check));
+}
+
+bool checkPoints(const Image& image, std::size_t most, Checker& check) {
+  std::set<std::tuple<const ConvexHull*, float, float, float>> hulls;
+  std::size_t count = 0;
+  for (const SavedCollider& collider : image.colliders) {
+    const Vec3 scale = collider.desc.scale;
+    visitGeometry(collider.desc.shape, [&]<class Geometry>(const Geometry& geometry) {
+      if constexpr (std::is_same_v<Geometry, ConvexHull>) {
+        if (!std::isfinite(length(scale)) ||
+            !hulls.emplace(&geometry, scale.x, scale.y, scale.z).second)
+          return;
+      }
+      if constexpr (requires { geometry.points; }) count += geometry.points.size();
+    });
+  }
+  return count <= most ||
+         check.refuse(ErrorCode::LimitExceeded, "the snapshot",
+                      "has colliders of {} points in all; maxPoints allows {}", count, most);
 }
 
 bool acceptSolverPart(World& world, const SnapshotData& data, Checker& check) {
@@ -94,9 +118,9 @@ void forgetOtherTimeline(World& world, const RestoreOptions& options) {
 void restore(World& world, const SnapshotData& data, const RestoreOptions& options,
              Checker& check) {
   const bool isOwn = data.origin == world.configuration;
-  const std::optional<State> checked =
-      isOwn ? std::nullopt : stateFrom(*data.toImage(), world, check);
+  std::optional<State> checked = isOwn ? std::nullopt : stateFrom(*data.toImage(), world, check);
   if (!check.ok()) return;
+  if (checked && data.origin) checked->levelStamp = data.state.levelStamp;
   const State& target = isOwn ? data.state : *checked;
 
   findChanges(world.state, target, world.scratch.changes);

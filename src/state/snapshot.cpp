@@ -56,6 +56,24 @@ std::string_view Snapshot::adapterName() const {
   return empty() ? std::string_view() : data_->configuration().adapter;
 }
 
+std::size_t Snapshot::memoryBeyond(const Snapshot& other) const {
+  using detail::bytesOf;
+  if (empty() || data_ == other.data_) return 0;
+  const std::size_t own = sizeof(detail::SnapshotData) + bytesOf(data_->solverPart);
+  if (const auto& image = data_->image) {
+    return own + bytesOf(image->bodies) + bytesOf(image->colliders) + bytesOf(image->joints) +
+           bytesOf(image->contacts);
+  }
+  const detail::State nothing;
+  const detail::State& a = data_->state;
+  const detail::State& b = other.empty() ? nothing : other.data_->state;
+  return own + a.bodies.bytesBeyond(b.bodies) + a.colliders.bytesBeyond(b.colliders) +
+         a.joints.bytesBeyond(b.joints) + a.materials.bytesBeyond(b.materials) +
+         a.fields.bytesBeyond(b.fields) + a.characters.bytesBeyond(b.characters) +
+         a.contacts.bytesBeyond(b.contacts) + a.triggers.bytesBeyond(b.triggers) +
+         a.active.bytes() + a.commands.bytes() + a.strides.bytes() + bytesOf(a.edited);
+}
+
 WorldOptions Snapshot::options() const {
   if (empty()) return {};
   WorldOptions options = optionsFor(data_->configuration());

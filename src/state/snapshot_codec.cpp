@@ -17,12 +17,14 @@ constexpr std::size_t kLengthAt = 12;
 constexpr std::size_t kHeaderSize = kLengthAt + sizeof(std::uint64_t);
 constexpr std::size_t kSealSize = sizeof(std::uint64_t);
 
-std::span<const std::byte> bytesOf(std::string_view text) { return std::as_bytes(std::span(text)); }
+std::span<const std::byte> textBytes(std::string_view text) {
+  return std::as_bytes(std::span(text));
+}
 
 // True of a file that is cut short inside the magic, too.
 bool beginsLike(std::span<const std::byte> bytes, std::string_view magic) {
   const std::size_t count = std::min(bytes.size(), magic.size());
-  return std::ranges::equal(bytes.first(count), bytesOf(magic).first(count));
+  return std::ranges::equal(bytes.first(count), textBytes(magic).first(count));
 }
 
 const char* nounFor(std::string_view magic) {
@@ -102,7 +104,7 @@ std::vector<std::byte> Snapshot::toBytes() const {
   encodeSnapshot(*data_, contentsOut, catalog);
   {
     ByteWriter out(bytes);
-    out.putBytes(detail::bytesOf(detail::kSnapshotMagic));
+    out.putBytes(detail::textBytes(detail::kSnapshotMagic));
     detail::Encoder(out, nullptr)(detail::kFormatVersion, std::uint64_t{},
                                   catalog.takeDefinitions());
     out.putBytes(contentsOut.written());

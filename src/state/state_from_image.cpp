@@ -23,6 +23,7 @@ namespace {
 // A simulation can carry a body past the limits on input, so these are looser.
 constexpr float kFarthest = 1e12F;
 constexpr float kFastest = 10 * limits::kMaxSpeed;
+constexpr float kGreatestPush = 1e34F;
 constexpr float kFinite = std::numeric_limits<float>::max();
 
 // Far more than a world can reach, and far from overflowing.
@@ -81,7 +82,7 @@ class Builder {
     state_.fallen = image_.fallen;
     state_.departed = image_.departed;
     return check_.linear("siGravity", image_.siGravity, limits::kMaxAcceleration) &&
-           check_.linear("gravity", image_.gravity, kFinite) &&
+           check_.linear("gravity", image_.gravity, limits::kMaxAcceleration, world_.si.length) &&
            rule(std::abs(image_.origin.x) + std::abs(image_.origin.y) + std::abs(image_.origin.z) <
                     kFinite,
                 "origin", "is out of range") &&
@@ -145,10 +146,10 @@ class Builder {
   bool checkMotionOf(const SavedBody& saved) {
     const bool still = saved.siLinearVelocity == Vec3{} && saved.angularVelocity == Vec3{};
     return check_.linear("siPosition", saved.siPosition, kFarthest) &&
-           check_.linear("position", saved.position, kFinite) &&
+           check_.linear("position", saved.position, kFarthest, world_.si.length) &&
            check_.rotation("rotation", saved.rotation) &&
            check_.linear("siLinearVelocity", saved.siLinearVelocity, kFastest) &&
-           check_.linear("linearVelocity", saved.linearVelocity, kFinite) &&
+           check_.linear("linearVelocity", saved.linearVelocity, kFastest, world_.si.length) &&
            check_.angular("angularVelocity", saved.angularVelocity, kFastest) &&
            rule(still || saved.settings.type != BodyType::Static, {}, "is static, and moving");
   }
@@ -293,7 +294,7 @@ class Builder {
     }
     state_.strides.insert(stride);
     return check_.linear("departure", stride.departure, kFarthest) &&
-           check_.linear("shownDeparture", stride.shownDeparture, kFinite) &&
+           check_.linear("shownDeparture", stride.shownDeparture, kFarthest, world_.si.length) &&
            check_.linear("position", state_.motionOf(*body).shownPosition, kFarthest,
                          world_.si.length);
   }
@@ -330,10 +331,10 @@ class Builder {
     state_.commands.insert(command);
     return rule((body->dynamic() || !(pushes || tunes)) && (driven || !command.target), {},
                 "does not suit its body's type") &&
-           check_.linear("force", command.force, kFinite) &&
-           check_.angular("torque", command.torque, kFinite) &&
-           check_.linear("impulse", command.impulse, kFinite) &&
-           check_.angular("angularImpulse", command.angularImpulse, kFinite) &&
+           check_.linear("force", command.force, kGreatestPush) &&
+           check_.angular("torque", command.torque, kGreatestPush) &&
+           check_.linear("impulse", command.impulse, kGreatestPush) &&
+           check_.angular("angularImpulse", command.angularImpulse, kGreatestPush) &&
            check_.enumerator("sleep", command.sleep, SleepCommand::Sleep) &&
            (!command.target ||
             check_.pose("target", *command.target, limits::kMaxCoordinate, world_.si.length));

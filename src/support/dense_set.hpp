@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "keel/ids.hpp"
+#include "support/memory.hpp"
 
 namespace keel::detail {
 
@@ -84,6 +85,7 @@ class DenseSet {
   }
 
   std::size_t size() const { return items_.size(); }
+  std::size_t bytes() const { return bytesOf(items_) + bytesOf(positions_); }
   std::size_t positionOf(const Item& item) const {
     return static_cast<std::size_t>(&item - items_.data());
   }

@@ -12,6 +12,7 @@
 #include <memory>
 #include <utility>
 #include <vector>
+#include "support/memory.hpp"
 
 namespace keel::detail {
 
@@ -69,6 +70,14 @@ class PagedArray {
       const auto first = static_cast<std::uint32_t>(page * kPageSize);
       for (std::uint32_t index = first; index < first + kPageSize; ++index) visit(index);
     });
+  }
+
+  /// About how much memory it holds that `other` does not share.
+  std::size_t bytesBeyond(const PagedArray& other) const {
+    std::size_t bytes = bytesOf(pages_) + bytesOf(stamps_);
+    forEachUnsharedPage(
+        other, [&](std::size_t page) { bytes += page < pages_.size() ? sizeof(Page) : 0; });
+    return bytes;
   }
 
  private:

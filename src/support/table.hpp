@@ -131,6 +131,7 @@ class Table {
   }
 
   std::uint64_t serial() const { return serial_; }
+  std::size_t bytesBeyond(const Table& other) const { return entries_.bytesBeyond(other.entries_); }
 
   /// Sees that no serial up to this one is issued from now on.
   void skipSerials(std::uint64_t last) { serial_ = std::max(serial_, last); }

@@ -33,7 +33,8 @@ class Diagnostics {
 
   void setSink(Sink sink) { sink_ = std::move(sink); }
 
-  /// Sends an error at once. Safe on several threads.
+  /// These two send at once, and are safe on several threads.
+  void send(const Diagnostic& diagnostic) const;
   void report(const Error& error, BodyId body = {}) const;
 
   // Each of these says whether this is the first time that it was asked.
@@ -58,7 +59,6 @@ class Diagnostics {
     BodyId body;
   };
 
-  void send(const Diagnostic& diagnostic) const;
   void sendQueued();
 
   Sink sink_;

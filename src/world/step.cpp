@@ -50,6 +50,7 @@ void endStep(World& world, float dt) {
 }
 
 void simulate(World& world, float dt, Checker& check) {
+  world.clock.start();
   removeFallenBodies(world, check);  // an edit like any other, so it comes before the step
   beginStep(world, dt);
   driveCharacters(world);      // first, because it gives commands
@@ -60,16 +61,21 @@ void simulate(World& world, float dt, Checker& check) {
   feedKinematicTargets(world, dt);
   driveJoints(world, dt);
   updateEventInterest(world);
+  world.clock.lap(StepPhase::Commands);
 
   if (!solve(world, dt, check)) return;
+  world.clock.lap(StepPhase::Solve);
 
   admitSolvedBodies(world);
   collectContactEvents(world);  // before publishing, while velocities are those before the solve
+  world.clock.lap(StepPhase::Contacts);
   publishMovedBodies(world, dt);
   landKinematicTargets(world);
   setAsideNonFiniteBodies(world, check);
   keepConveyedBodiesAwake(world);
+  world.clock.lap(StepPhase::Publish);
   collectTriggerEvents(world);
+  world.clock.lap(StepPhase::Triggers);
   collectFalls(world);
   countHingeTurns(world, dt);
   endStep(world, dt);
@@ -85,9 +91,13 @@ Result<> step(World& world, float dt) {
       check.number("dt", dt, {limits::kMinStep, limits::kMaxStep})) {
     simulate(world, dt, check);
     if (world.recording != nullptr) recordStep(*world.recording, dt);
+    world.clock.lap(StepPhase::Upkeep);
   }
   Result<> outcome = conclude(world, check);
-  if (outcome && world.options.dispatch == Dispatch::InStep) dispatchEvents(world);
+  if (outcome && world.options.dispatch == Dispatch::InStep) {
+    dispatchEvents(world);
+    world.clock.lap(StepPhase::Listeners);
+  }
   return outcome;
 }
 

@@ -20,6 +20,7 @@
 #include "world/rules.hpp"
 #include "world/scratch.hpp"
 #include "world/state.hpp"
+#include "world/step_clock.hpp"
 #include "world/units.hpp"
 
 namespace keel::detail {
@@ -70,6 +71,7 @@ struct World {
   Changes lastRestore;
   Recording* recording{};
   Diagnostics diagnostics;
+  StepClock clock;
   bool pollsStays{};
   EventInterest interest;  ///< As the adapter last heard it.
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <cstdio>
 #include <optional>
 
 #include "keel/world.hpp"
@@ -11,12 +10,7 @@ namespace keel::detail {
 
 /// Sends a module's own refusal or warning where the world sends its.
 inline Error tell(const PhysicsWorld& world, Error error, Severity severity = Severity::Error) {
-  if (const auto& sink = world.options().onDiagnostic) {
-    sink({severity, error.code, error.message, {}});
-  } else {
-    std::fprintf(stderr, "keel: %s: %s\n", severity == Severity::Error ? "error" : "warning",
-                 error.message.c_str());
-  }
+  world.report({severity, error.code, error.message, {}});
   return error;
 }
 

@@ -1,0 +1,15 @@
+// The drawings of what has no shape: joints, fields and contacts.
+#pragma once
+
+#include "debug/pen.hpp"
+#include "world/world.hpp"
+
+namespace keel::detail {
+
+void drawJoint(const Pen& pen, Color limits, const State& state, const JointRecord& joint);
+void drawField(const Pen& pen, const World& world, const FieldDesc& field);
+
+/// It asks the solver where they touch, since only new contacts' points are kept.
+void drawContact(const Pen& pen, const World& world, Pair pair);
+
+}  // namespace keel::detail

@@ -1,0 +1,11 @@
+// Each shape as lines that lie on its surface.
+#pragma once
+
+#include "debug/pen.hpp"
+#include "keel/solver/records.hpp"
+
+namespace keel::detail {
+
+void drawOutline(const Pen& pen, const SolverShape& shape);
+
+}  // namespace keel::detail
