@@ -8,11 +8,16 @@ if(NOT TARGET fmt::fmt)
   find_package(fmt REQUIRED)
 endif()
 
-add_executable(keel_cli console.cpp main.cpp playing.cpp report.cpp run.cpp solvers.cpp)
+# What the command shares with the sandbox.
+add_library(keel_cli_parts STATIC console.cpp solvers.cpp)
+keel_configure_target(keel_cli_parts)
+target_include_directories(keel_cli_parts PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(keel_cli_parts PUBLIC keel::io fmt::fmt)
+
+add_executable(keel_cli main.cpp playing.cpp report.cpp run.cpp)
 keel_configure_target(keel_cli)
 set_target_properties(keel_cli PROPERTIES OUTPUT_NAME keel)
-target_include_directories(keel_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(keel_cli PRIVATE keel::io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(keel_cli PRIVATE keel_cli_parts CLI11::CLI11 nlohmann_json::nlohmann_json)
 # CLI11 needs both, even in a game's build that turns them off.
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   target_compile_options(keel_cli PRIVATE -fexceptions -frtti)
@@ -22,7 +27,7 @@ set_property(SOURCE main.cpp APPEND PROPERTY COMPILE_DEFINITIONS KEEL_VERSION="$
 foreach(adapter box2d jolt)
   if(TARGET keel::${adapter})
     string(TOUPPER ${adapter} name)
-    target_link_libraries(keel_cli PRIVATE keel::${adapter})
+    target_link_libraries(keel_cli_parts PRIVATE keel::${adapter})
     set_property(SOURCE solvers.cpp APPEND PROPERTY COMPILE_DEFINITIONS KEEL_HAS_${name})
   endif()
 endforeach()

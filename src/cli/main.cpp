@@ -51,6 +51,7 @@ void addRunCommand(CLI::App& app, RunOptions& options) {
   command->add_option("--dt", options.dt, "The seconds in a step (default: 1/60)")->type_name("S");
   addSimulationOptions(*command, options);
   command->add_option("--record", options.record, "Write a replay of the run")->type_name("FILE");
+  command->add_option("--svg", options.svg, "Draw where it ends, with trails")->type_name("FILE");
   CLI::Option* load =
       command->add_option("--load", options.load, "Go on from a snapshot")->type_name("FILE");
   command->add_flag("--portable", options.portable, "Load only the snapshot's portable part")

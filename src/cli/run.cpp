@@ -9,6 +9,7 @@
 #include "cli/report.hpp"
 #include "keel/io/scene_file.hpp"
 #include "keel/io/state_files.hpp"
+#include "keel/io/svg.hpp"
 #include "keel/limits.hpp"
 #include "keel/world.hpp"
 
@@ -17,19 +18,6 @@ namespace {
 
 // Metres a second, of a character that falls.
 constexpr float kTerminalSpeed = 55;
-
-// If no solver has all that the scene needs, one of its dimension is left to refuse it, since a
-// world's refusal gives the path to the value at fault.
-Result<SolverChoice> chooseSolver(std::string_view name, const io::Scene& scene) {
-  const SolverRegistry registry = builtInSolvers();
-  Result<SolverChoice> choice = registry.choose(name, io::needsOf(scene));
-  if (choice) return choice;
-  choice = registry.choose(name, {scene.options.dimension, Determinism::Off});
-  if (choice || name != kAutoSolver) return choice;
-  return Error{choice.error().code,
-               fmt::format("{}. Install {} and build Keel again", choice.error().message,
-                           scene.options.dimension == Dimension::Two ? "Box2D" : "Jolt")};
-}
 
 class Run {
  public:
@@ -49,6 +37,7 @@ class Run {
     Result<> kept = recorder ? recorder->finish() : Result<>();
     if (kept && tally && !options_.save.empty())
       kept = io::writeSnapshot(options_.save, *world->createSnapshot());
+    if (kept && !options_.svg.empty()) kept = io::writeSvg(options_.svg, *world, trails_);
     if (!kept) return refuse(kept.error());
     if (!tally) return Exit::FailedCheck;
     const Exit written =
@@ -117,6 +106,7 @@ class Run {
       dropCharacters(world, characters);
       if (!world.step(options_.dt)) return std::nullopt;
       countEvents(world, tally);
+      if (!options_.svg.empty()) trails_.record(world);
       progress_->update(done);
     }
     tally.seconds = progress_->elapsedSeconds();
@@ -166,6 +156,7 @@ class Run {
   const RunOptions& options_;
   std::map<JointId, std::string> jointNames_;  // the world forgets one when it breaks
   std::optional<Progress> progress_;           // only while stepping
+  io::Trails trails_;
   bool faulted_{};
 };
 

@@ -17,7 +17,7 @@ struct RunOptions {
   std::string solver{kAutoSolver};
   std::optional<int> threads{};  ///< Omitted: the scene's.
   bool json{};
-  std::string load{}, save{}, record{};
+  std::string load{}, save{}, record{}, svg{};
   bool portable{};
 };
 

@@ -27,6 +27,19 @@ SolverRegistry builtInSolvers() {
   return registry;
 }
 
+// If no solver has all that the scene needs, one of its dimension is left to refuse it, since a
+// world's refusal gives the path to the value at fault.
+Result<SolverChoice> chooseSolver(std::string_view name, const io::Scene& scene) {
+  const SolverRegistry registry = builtInSolvers();
+  Result<SolverChoice> choice = registry.choose(name, io::needsOf(scene));
+  if (choice) return choice;
+  choice = registry.choose(name, {scene.options.dimension, Determinism::Off});
+  if (choice || name != kAutoSolver) return choice;
+  return Error{choice.error().code,
+               fmt::format("{}. Install {} and build Keel again", choice.error().message,
+                           scene.options.dimension == Dimension::Two ? "Box2D" : "Jolt")};
+}
+
 Result<SolverFactory> solverFor(const Snapshot& snapshot, std::string_view name) {
   const SolverRegistry registry = builtInSolvers();
   const auto named = [solvers = registry.solvers()](std::string_view wanted) {

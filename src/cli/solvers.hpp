@@ -4,12 +4,15 @@
 #include <string>
 #include <string_view>
 
+#include "keel/io/scene.hpp"
 #include "keel/snapshot.hpp"
 #include "keel/solver_registry.hpp"
 
 namespace keel::cli {
 
 SolverRegistry builtInSolvers();
+
+Result<SolverChoice> chooseSolver(std::string_view name, const io::Scene& scene);
 
 /// For `kAutoSolver`, the one that took the snapshot, or else any of its dimension.
 Result<SolverFactory> solverFor(const Snapshot& snapshot, std::string_view name);

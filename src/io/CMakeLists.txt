@@ -7,7 +7,7 @@ endif()
 
 keel_add_library(io
   files.cpp json.cpp name_links.cpp scene.cpp scene_file.cpp scene_needs.cpp scene_reader.cpp
-  state_files.cpp wording.cpp)
+  scene_of_world.cpp scene_writer.cpp state_files.cpp svg.cpp wording.cpp)
 target_include_directories(keel_io PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(keel_io
   PUBLIC keel::keel

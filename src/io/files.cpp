@@ -8,6 +8,7 @@
 #if __has_include(<unistd.h>)
 #include <fcntl.h>
 #include <unistd.h>
+#include <cstdio>
 #endif
 
 namespace keel::io::detail {
@@ -18,6 +19,17 @@ namespace fs = std::filesystem;
 constexpr std::size_t kChunkBytes = std::size_t{1} << 16;
 
 std::error_code lastError() { return {errno, std::generic_category()}; }
+
+// One that exists is another writer's, or all that is left of a crash.
+fs::path claimPartial(const fs::path& target) {
+  for (int number = 1;; ++number) {
+    fs::path partial = fs::path(target) +=
+        number == 1 ? ".partial" : fmt::format(".partial.{}", number);
+    std::FILE* made = std::fopen(partial.string().c_str(), "wbx");
+    if (made != nullptr) std::fclose(made);
+    if (made != nullptr || errno != EEXIST) return partial;
+  }
+}
 
 // Without this, a power cut could keep the rename and lose the contents.
 void flushToDisk([[maybe_unused]] const fs::path& file) {
@@ -67,8 +79,7 @@ Replacement::Replacement(const fs::path& file) : named_(file), target_(file) {
   const fs::file_status existing = fs::status(file, ignored);
   if (fs::is_regular_file(existing)) target_ = fs::canonical(file, ignored);  // through any link
   if (!file.empty() && (fs::is_regular_file(existing) || !fs::exists(existing))) {
-    partial_ = fs::path(target_) += ".partial";
-    fs::remove(partial_, ignored);
+    partial_ = claimPartial(target_);
   }
   stream_.open(partial_.empty() ? target_ : partial_, std::ios::binary);
   if (!stream_) noteFailure(lastError());
@@ -102,6 +113,7 @@ Result<> Replacement::commit() {
   std::error_code cause;
   fs::rename(partial_, target_, cause);
   if (cause) noteFailure(cause);
+  if (!cause) partial_.clear();
   return status();
 }
 

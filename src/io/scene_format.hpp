@@ -379,4 +379,19 @@ void forEachKey(T& tagged, auto& key) {
   forEachKey(tagged.content, key);
 }
 
+template <class T>
+concept Keyed = requires(T& value, int& key) {
+  forEachKey(value, key);
+};
+
+template <class T>
+concept Worded = requires(T value) {
+  wordsOf(value);
+};
+
+template <class T>
+concept Holder = requires {
+  Alternatives<T>::kWords;
+};
+
 }  // namespace keel::io::detail

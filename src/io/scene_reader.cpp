@@ -21,21 +21,6 @@ namespace {
 
 using Kind = JsonValue::Kind;
 
-template <class T>
-concept Keyed = requires(T& value, int& key) {
-  forEachKey(value, key);
-};
-
-template <class T>
-concept Worded = requires(T value) {
-  wordsOf(value);
-};
-
-template <class T>
-concept Holder = requires {
-  Alternatives<T>::kWords;
-};
-
 // "255" or "0xff", for tools whose numbers cannot hold 64 bits.
 std::optional<std::uint64_t> parseWhole(std::string_view text) {
   const bool hex = text.starts_with("0x") || text.starts_with("0X");

@@ -1,5 +1,7 @@
 #include "keel/io/state_files.hpp"
 
+#include <array>
+#include <fstream>
 #include <utility>
 
 #include "io/files.hpp"
@@ -41,6 +43,12 @@ Result<Snapshot> readSnapshot(const std::filesystem::path& file) {
 
 Result<Replay> readReplay(const std::filesystem::path& file) {
   return readAs<Replay>(file, Replay::kMaxBytes, "replay", Replay::fromBytes);
+}
+
+bool isReplayFile(const std::filesystem::path& file) {
+  std::array<char, 8> start{};
+  std::ifstream(file, std::ios::binary).read(start.data(), start.size());
+  return Replay::recognizes(std::as_bytes(std::span(start)));
 }
 
 Result<StateFile> readStateFile(const std::filesystem::path& file) {

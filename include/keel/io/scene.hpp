@@ -86,6 +86,12 @@ struct SceneIds {
 /// message that is returned says which part it was, such as `joints[2]`.
 [[nodiscard]] Result<SceneIds> addScene(PhysicsWorld& world, const Scene& scene);
 
+/// The world's options and every description, with the present poses and velocities. A body or
+/// material that is referred to, and whose name is empty or shared, gets its serial added: "crate
+/// #7". A mass that is kept because it can no longer be derived becomes authored. Fails with
+/// `Unsupported` if a joint or an ignored pair joins a body to a character.
+[[nodiscard]] Result<Scene> sceneOf(PhysicsWorld& world);
+
 /// What a solver must have for a world not to refuse the scene. Threads and tuning values are left
 /// out, since a solver without them only draws a warning.
 SolverNeeds needsOf(const Scene& scene);

@@ -1,4 +1,4 @@
-// Reads scenes from JSON, in the format of docs/scene-files.md. Link keel::io.
+// Reads and writes scenes as JSON, in the format of docs/scene-files.md. Link keel::io.
 //
 //   auto scene = keel::io::readScene("level.json");
 //   auto world = keel::PhysicsWorld::create(keel::makeJoltAdapter(), scene->options);
@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 #include "keel/body_desc.hpp"
@@ -35,6 +36,14 @@ struct ReadOptions {
 /// is an `InvalidArgument`.
 [[nodiscard]] Result<Scene> readScene(const std::filesystem::path& file,
                                       const ReadOptions& options = {});
+
+/// Text that `parseScene` reads back as the same scene, bit for bit. Bytes of a name that are not
+/// UTF-8 become U+FFFD. Fails with `InvalidArgument` on what a file cannot say: a value that is not
+/// finite, an empty shape, a reference by id, or a name that leads nowhere.
+[[nodiscard]] Result<std::string> formatScene(const Scene& scene);
+
+/// Replaces the file atomically with that text. Comments in the old file are not kept.
+[[nodiscard]] Result<> writeScene(const std::filesystem::path& file, const Scene& scene);
 
 /// As a scene file spells it, such as "kinematic-position".
 std::string_view spelling(BodyType type);

@@ -1,8 +1,8 @@
 // Snapshots and replays as files. Link keel::io.
 //
 // A file is written as FILE.partial and then renamed, so it is always either the old one or the
-// whole new one. Each message begins with the path, and a file that cannot be read or written is an
-// `InvalidArgument`.
+// whole new one. If that name is taken, as after a crash, it is FILE.partial.2 and so on. Each
+// message begins with the path, and a file that cannot be read or written is an `InvalidArgument`.
 #pragma once
 
 #include <cstdint>
@@ -26,6 +26,9 @@ class Replacement;
 /// These fail as `fromBytes` does, too.
 [[nodiscard]] Result<Snapshot> readSnapshot(const std::filesystem::path& file);
 [[nodiscard]] Result<Replay> readReplay(const std::filesystem::path& file);
+
+/// Whether it can be read, and begins as a replay does. It reads only those few bytes.
+bool isReplayFile(const std::filesystem::path& file);
 
 /// What a file holds: one of the two.
 struct StateFile {
