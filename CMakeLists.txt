@@ -3,6 +3,7 @@ project(keel VERSION 1.0.0 LANGUAGES CXX
   DESCRIPTION "One physics world for 2D and 3D, over Box2D, Jolt or your own solver")
 
 option(KEEL_BUILD_CLI "Build the keel command" ${PROJECT_IS_TOP_LEVEL})
+option(KEEL_BUILD_SANDBOX "Build keel-sandbox" ${PROJECT_IS_TOP_LEVEL})
 option(KEEL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(KEEL_BUILD_CONFORMANCE "Build the conformance kit for adapters" ${KEEL_BUILD_TESTS})
 option(KEEL_BUILD_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
@@ -44,6 +45,10 @@ else()
   keel_add_part(entt src/ecs PACKAGES EnTT)
 endif()
 keel_add_part(cli src/cli OPTION KEEL_BUILD_CLI PARTS io PACKAGES CLI11)
+keel_add_part(imgui src/imgui)
+keel_add_part(panel_view src/imgui/view OPTION PROJECT_IS_TOP_LEVEL PACKAGES DearImGui)
+keel_add_part(sandbox src/sandbox OPTION KEEL_BUILD_SANDBOX PARTS cli panel_view
+  PACKAGES CLI11 Stb "DearImGui COMPONENTS Backends")
 keel_add_part(conformance tests/conformance OPTION KEEL_BUILD_CONFORMANCE PACKAGES GTest)
 keel_add_part(examples examples OPTION KEEL_BUILD_EXAMPLES)
 keel_add_part(bench bench OPTION KEEL_BUILD_BENCH PACKAGES benchmark)

@@ -20,6 +20,12 @@ if(TARGET keel::entt)
   set_property(SOURCE sync.cpp APPEND PROPERTY COMPILE_DEFINITIONS KEEL_HAS_ENTT)
 endif()
 
+if(TARGET keel_panel_view)
+  target_sources(keel_bench PRIVATE panel.cpp)
+  target_link_libraries(keel_bench PRIVATE keel_panel_view)
+  target_compile_definitions(keel_bench PRIVATE KEEL_HAS_PANEL)
+endif()
+
 # Each bare integration is a target of its own, so that a solver's flags reach no other file.
 foreach(solver box2d jolt)
   if(TARGET keel::${solver})

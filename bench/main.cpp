@@ -73,6 +73,9 @@ int main(int argc, char** argv) {
   keel::bench::registerComparisons(allAgreed);
   keel::bench::registerRollback();
   keel::bench::registerStreaming();
+#ifdef KEEL_HAS_PANEL
+  keel::bench::registerPanel();
+#endif
   const bool anyRan = benchmark::RunSpecifiedBenchmarks() > 0;
   benchmark::Shutdown();
   return anyRan && allAgreed ? 0 : 1;

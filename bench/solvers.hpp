@@ -28,5 +28,6 @@ inline constexpr SolverEntry kSolvers[] = {
 // Each file of benchmarks adds its own.
 void registerRollback();
 void registerStreaming();
+void registerPanel();
 
 }  // namespace keel::bench

@@ -85,6 +85,7 @@ TEST_P(StateFiles, TheOldFileStandsUntilARecordingEndsAndThePartialOnePlays) {
   const Outcome outcome = command("replay" + file("run.partial"));
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.err, HasSubstr("cut short, after 12 whole steps"));
+  ASSERT_TRUE(io::writeSnapshot(path("run"), *world->createSnapshot())) << "a second writer";
   ASSERT_TRUE(recorder.finish());
   EXPECT_TRUE(io::readReplay(path("run"))->complete());
 }
@@ -97,6 +98,13 @@ TEST_P(StateFiles, AFileIsReplacedThroughALinkAndKeepsItsPermissions) {
   ASSERT_TRUE(io::writeSnapshot(path("link"), *world->createSnapshot()));
   EXPECT_EQ(io::readSnapshot(path("save"))->stepCount(), 1U);
   EXPECT_EQ(fs::status(path("save")).permissions(), fs::perms::owner_all);
+}
+
+TEST_P(StateFiles, ARunCanBeDrawn) {
+  const ScratchFile picture("");
+  succeed("run" + scene() + " --steps 30 --svg " + inQuotes(picture.path()));
+  EXPECT_THAT(picture.text(), testing::AllOf(testing::StartsWith("<svg "),
+                                             HasSubstr("class=\"trail\""), HasSubstr("<title>")));
 }
 
 TEST_P(StateFiles, BadFilesAndPathsAreBadInput) {

@@ -58,6 +58,34 @@ TEST_P(Replays, RepeatEveryFrameOfAGameWithEveryKindOfWrite) {
   EXPECT_EQ(player.step().error().code, ErrorCode::InvalidState);
 }
 
+TEST_P(Replays, RecordARemovalOfABodysOwnList) {
+  Recorder recorder = *Recorder::start(*world);
+  const RigidBody body = add(ground().plus({.shape = round(1)}).plus({.shape = round(2)}));
+  for (const float x : {5.0F, 7.0F, 9.0F}) body.ignore(add(ball({x, 9})));
+  EXPECT_EQ(world->removeColliders(body.colliders()), 3U);
+  EXPECT_EQ(world->removeBodies(body.ignoredBodies()), 3U);
+  step();
+  EXPECT_TRUE(verifies(playerOf(finish(recorder))));
+}
+
+TEST_P(Replays, OneThatBeginsWhereAnotherEndsIsComparedThere) {
+  const auto record = [this](float x, int before, int during) {
+    open();
+    add(ball({x, 0}));
+    step(before);
+    Recorder recorder = *Recorder::start(*world);
+    step(during);
+    return playerOf(finish(recorder));
+  };
+  KEEL_NEEDS(Feature::ExactRestore);
+  ReplayPlayer early = record(0, 0, 10);
+  ReplayPlayer same = record(0, 10, 0);
+  ReplayPlayer other = record(1, 10, 0);
+  EXPECT_FALSE(*firstDifference(early, same));
+  EXPECT_THAT(toString(**firstDifference(early, other)),
+              HasSubstr("step 10: body #1: position.x is 0 in the first and 1"));
+}
+
 TEST_P(Replays, RecordingChangesNothing) {
   PhysicsWorld plain = playground();
   PhysicsWorld recorded = playground();
@@ -151,6 +179,11 @@ TEST_P(Replays, ThatWereCutShortPlayTheirWholeSteps) {
               static_cast<std::size_t>(std::ranges::upper_bound(ends, size) - ends.begin()));
   }
 
+  for (std::size_t size = ends[0]; size < file.size(); ++size) {
+    std::vector<std::byte> zeroed(file.begin(), file.begin() + static_cast<std::ptrdiff_t>(size));
+    zeroed.resize(file.size());
+    ASSERT_TRUE(Replay::fromBytes(zeroed)) << size;
+  }
   std::vector<std::byte> afterPowerCut = file;
   std::fill(afterPowerCut.begin() + static_cast<std::ptrdiff_t>(ends[2]) + 30, afterPowerCut.end(),
             std::byte{});

@@ -80,6 +80,33 @@ TEST_P(SnapshotBytes, HoldEqualShapesOnce) {
   EXPECT_LT(world->createSnapshot()->toBytes().size(), once + 1000);
 }
 
+TEST_P(SnapshotBytes, ThatAskForTooManyPointsAreRefused) {
+  const std::vector<Vec3> corners{{0, 0}, {1, 0}, {0, 1}, planar() ? Vec3{-1, 1} : Vec3{0, 0, 1}};
+  const Shape shape = planar() ? Shape(Polyline{corners}) : Shape(ConvexHull{corners});
+  for (const float scale : {1.0F, 2.0F, 2.0F})
+    add(fixed(shape).with(&ColliderDesc::scale, {scale, scale, scale}));
+  const Snapshot snapshot = throughBytes(*world->createSnapshot());
+  const std::size_t points = planar() ? 12 : 8;
+  EXPECT_TRUE(refused(world->restoreSnapshot(snapshot, {Restore::Portable, true, points - 1}),
+                      ErrorCode::LimitExceeded, {"maxPoints"}));
+  EXPECT_TRUE(world->restoreSnapshot(snapshot, {Restore::Portable, true, points}));
+}
+
+TEST_P(SnapshotBytes, WithAPushOrAPositionThatWouldOverflowAreRefused) {
+  open({.units = {0.5F}});
+  add(ball({1234.5F, 0})).applyAngularImpulse({0, 0, 4 * 6789.5F});
+  const Bytes genuine = world->createSnapshot()->toBytes();
+  for (const auto& [value, field] : {std::pair{1234.5F, "position"}, {6789.5F, "angularImpulse"}}) {
+    Bytes forged = genuine;
+    const float huge = 3e38F;
+    std::memcpy(&*std::ranges::search(forged, std::as_bytes(std::span(&value, 1))).begin(), &huge,
+                sizeof huge);
+    EXPECT_TRUE(refused(
+        world->restoreSnapshot(*Snapshot::fromBytes(resealed(forged)), {.mode = Restore::Portable}),
+        ErrorCode::CorruptData, {field}));
+  }
+}
+
 TEST_P(SnapshotBytes, ThatAreForgedAreRefusedWithoutATraceOrElseStep) {
   PhysicsWorld source = playground(45);
   playInput(source, 11);

@@ -1,0 +1,143 @@
+// A panel for inspecting and tuning a world, inside the host's Dear ImGui frame. Link keel::imgui.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "keel/debug_draw.hpp"
+#include "keel/fixed_stepper.hpp"
+#include "keel/world.hpp"
+
+namespace keel {
+
+namespace detail::panel {
+struct Model;
+}
+
+/// One object, or none. If several are set, the first counts.
+struct Selection {
+  BodyId body{};
+  JointId joint{};
+  MaterialId material{};
+  FieldId field{};
+
+  bool operator==(const Selection&) const = default;
+};
+
+enum class EditCause { Control, Undo, Redo };
+
+/// A change that the panel has just made. Read the new value from the world.
+struct PanelEdit {
+  Selection object{};           ///< Empty for the world's own gravity.
+  ColliderId collider{};        ///< If the property is that of one of the body's colliders.
+  std::string_view property{};  ///< The description's field, such as "linearDamping". A literal.
+  EditCause cause{};
+
+  bool operator==(const PanelEdit&) const = default;
+};
+
+struct PanelOptions {
+  /// The timeline drops its oldest steps to stay within about this. 0 for no timeline.
+  std::size_t timelineBytes{std::size_t{64} << 20};
+  std::size_t undoDepth{256};
+
+  /// After every change, so on every frame of a drag.
+  std::function<void(const PanelEdit&)> onEdit{};
+
+  /// After the timeline has restored the world, for the host to follow.
+  std::function<void(const RestoreReport&)> onRestore{};
+
+  /// If given, the panel has a Save button that calls it and shows any error. `io::sceneOf` and
+  /// `io::writeScene` make a scene file.
+  std::function<Result<>(PhysicsWorld&)> onSave{};
+};
+
+/// The steps that a timeline holds, as `PhysicsWorld::stepCount` numbers them.
+struct TimelineSpan {
+  std::uint64_t first{}, last{};
+  std::size_t bytes{};
+};
+
+/// It owns no window, context or world, and uses only the public API. Give it the same world each
+/// time, or call `clear` between two. Use it on the thread that has the world and the ImGui
+/// context, between steps. One that was moved from may only be assigned to or destroyed.
+class TuningPanel {
+ public:
+  explicit TuningPanel(PanelOptions options = {});
+  TuningPanel(TuningPanel&& other) noexcept;
+  TuningPanel& operator=(TuningPanel&& other) noexcept;
+  ~TuningPanel();
+
+  /// Fills the rest of the current ImGui window, and applies the user's edits at once. It turns on
+  /// the world's `collectTimings`.
+  void draw(PhysicsWorld& world);
+
+  /// `FixedStepper::advance` under the panel's pause, single step and speed. `stepOnce(float dt)`
+  /// does the game's tick and steps the world.
+  template <class F>
+  int advance(PhysicsWorld& world, FixedStepper& stepper, double frameSeconds, F&& stepOnce) {
+    const auto step = [&](float dt) {
+      noteStep(world);  // so that the timeline begins before the first
+      stepOnce(dt);
+      noteStep(world);
+    };
+    if (!paused()) return stepper.advance(frameSeconds * timeScale(), step);
+    if (!takeSingleStep()) return 0;
+    step(stepper.dt());
+    return 1;
+  }
+
+  /// For a loop of your own: call it after each step, to feed the timeline, the plots and the event
+  /// log. Otherwise they see only the last step of each frame.
+  void noteStep(PhysicsWorld& world);
+
+  /// For `WorldOptions::onDiagnostic`, or to call from your own. It may outlive the panel.
+  std::function<void(const Diagnostic&)> diagnosticSink() const;
+
+  /// An object that has been removed stays selected, and is shown as gone.
+  Selection selection() const;
+  void select(Selection selection);
+
+  /// The layers that the user has chosen, with the selected body highlighted, for `debugDraw`.
+  DebugDrawOptions drawOptions() const;
+
+  /// A whole drag is one entry, and undoing it sets only that property. Each returns whether it
+  /// changed the world. An entry that the world refuses, as when its object is gone, is dropped,
+  /// and the error is shown.
+  bool undo(PhysicsWorld& world);
+  bool redo(PhysicsWorld& world);
+
+  bool paused() const;
+  void setPaused(bool paused);
+
+  /// Whether the user has asked for a single step since the last call.
+  bool takeSingleStep();
+
+  /// 1 is real time. It is kept from 0.01 to 4.
+  float timeScale() const;
+  void setTimeScale(float scale);
+
+  /// Empty until a step has been noted, and if one step does not fit the budget.
+  std::optional<TimelineSpan> timeline() const;
+
+  /// Pauses, and restores the world as it was at that step, edits included, without rewinding ids.
+  /// Later steps are kept until it goes on or is edited. The restore is portable on an adapter
+  /// without exact restore. Fails with `InvalidArgument` on a step that the timeline lacks.
+  Result<> scrubTo(PhysicsWorld& world, std::uint64_t step);
+
+  /// The label of the control that was under the pointer in the last `draw`, such as
+  /// "gravityScale" or "Undo", or empty. For help text, and for tests that drive the panel.
+  std::string_view hoveredControl() const;
+
+  /// Forgets the selection, the undo history, the timeline and the logs.
+  void clear();
+
+ private:
+  std::unique_ptr<detail::panel::Model> model_;
+};
+
+}  // namespace keel

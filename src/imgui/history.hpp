@@ -1,0 +1,38 @@
+// The undo and redo lists.
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <optional>
+
+#include "keel/imgui/tuning_panel.hpp"
+
+namespace keel::detail::panel {
+
+/// Sets one property of one object to one value.
+using Setter = std::function<Result<>(PhysicsWorld&)>;
+
+class History {
+ public:
+  struct Entry {
+    PanelEdit what;
+    Setter before, after;
+  };
+
+  /// An edit of the same property in the same gesture joins the last entry.
+  void add(Entry entry, std::size_t depth);
+  void endGesture() { inGesture_ = false; }
+
+  bool canUndo() const { return !done_.empty(); }
+  bool canRedo() const { return !undone_.empty(); }
+
+  /// For `Undo` or `Redo`. Empty if there is nothing to do.
+  std::optional<Result<PanelEdit>> apply(PhysicsWorld& world, EditCause cause);
+
+ private:
+  std::deque<Entry> done_, undone_;
+  bool inGesture_{};
+};
+
+}  // namespace keel::detail::panel

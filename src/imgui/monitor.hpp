@@ -1,0 +1,57 @@
+// What the panel remembers of recent steps: the values that it plots, and its two logs.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "keel/imgui/tuning_panel.hpp"
+
+namespace keel::detail::panel {
+
+struct LogLine {
+  std::string text;
+  BodyId body{};
+  bool isError{};
+  int repeats{1};
+};
+
+/// The latest lines, oldest first.
+struct Log {
+  static constexpr std::size_t kMostLines = 500;
+
+  void add(LogLine line);
+
+  std::deque<LogLine> lines;
+};
+
+/// Queries on other threads may report too.
+struct DiagnosticLog {
+  std::mutex mutex;
+  Log log;
+};
+
+struct Monitor {
+  static constexpr std::size_t kMostSamples = 240;
+
+  void noteStep(PhysicsWorld& world, BodyId selected);
+
+  /// It reads every body, so in a large world it is worked out only if `asked`. Empty if it is not
+  /// known for the world as it is now.
+  std::optional<std::uint32_t> checksum(const PhysicsWorld& world, bool asked);
+
+  std::vector<float> stepMilliseconds, speeds;  ///< Oldest first.
+  BodyId speedsOf;
+  StepTimes smoothed;
+  Log events;
+
+ private:
+  std::optional<std::uint64_t> summedHash_;
+  std::uint32_t checksum_{};
+};
+
+}  // namespace keel::detail::panel

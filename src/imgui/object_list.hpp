@@ -1,0 +1,46 @@
+// The objects of one kind that match a search.
+//
+// Names are read a slice in each frame, so that a search of any world keeps the frame rate. The
+// last whole result is shown meanwhile, and may name objects that have gone.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "keel/imgui/tuning_panel.hpp"
+
+namespace keel::detail::panel {
+
+enum class ObjectKind { Body, Joint, Material, Field };
+
+Selection selectionOf(ObjectKind kind, std::uint64_t id);
+bool exists(PhysicsWorld& world, Selection object);
+
+/// Its name and serial, such as "crate #7".
+std::string labelOf(PhysicsWorld& world, Selection object);
+
+class ObjectList {
+ public:
+  /// Call it once a frame. A label matches if it contains the search, in either letter case.
+  void update(PhysicsWorld& world, ObjectKind kind, std::string_view search);
+
+  /// In ascending id.
+  std::span<const std::uint64_t> ids() const { return isFirstPass_ ? found_ : shown_; }
+  bool searching() const { return isFirstPass_; }
+
+ private:
+  void restart(PhysicsWorld& world);
+
+  ObjectKind kind_{};
+  std::string search_;
+  std::vector<std::uint64_t> all_, found_, shown_;
+  std::size_t next_{};
+  bool isFirstPass_{true}, inPass_{};
+  std::size_t framesToWait_{};
+};
+
+}  // namespace keel::detail::panel

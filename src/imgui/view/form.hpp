@@ -1,0 +1,160 @@
+// Labelled controls for each kind of value, which know the world's dimension, units and limits.
+//
+// Each returns whether the user changed the value. Labels are literals of the panel's own. A game's
+// text is never given to ImGui as a label or a format.
+#pragma once
+
+#include <imgui.h>
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "../model.hpp"
+
+namespace keel::detail::panel {
+
+/// How a number is dragged. Typed values are not clamped: the world judges them.
+struct Drag {
+  float step{0.01F};  ///< For a pixel, at the least.
+  float low{-kInfinity}, high{kInfinity};
+  float shownTimes{1};
+  const char* format{"%.4g"};
+};
+
+inline constexpr Drag kDegrees{.step = 0.5F, .shownTimes = 180 / kPi, .format = "%.1f\xC2\xB0"};
+inline constexpr Drag kNonNegative{.low = 0};
+inline constexpr Drag kFriction{.step = 0.005F, .low = 0};
+inline constexpr Drag kShare{.step = 0.005F, .low = 0, .high = 1};
+
+struct Choice {
+  std::string name;
+  std::string unavailable{};  ///< Why it cannot be chosen, if it cannot.
+};
+
+void text(std::string_view shown);
+void wrappedText(std::string_view shown, ImVec4 color);
+void tooltip(std::string_view shown);
+
+/// A row of a list, to be given its own `PushID`.
+bool selectableText(std::string_view shown, bool selected, bool enabled = true);
+
+inline const ImVec4 kErrorColor{1, 0.45F, 0.4F, 1};
+inline const ImVec4 kWarningColor{1, 0.8F, 0.35F, 1};
+
+/// While it lives, controls are disabled if there is a reason, which is then their tooltip.
+class Unavailable {
+ public:
+  explicit Unavailable(std::string reason);
+  Unavailable(const Unavailable&) = delete;
+  Unavailable& operator=(const Unavailable&) = delete;
+  ~Unavailable();
+
+ private:
+  std::string reason_;
+};
+
+class Form {
+ public:
+  Form(Model& panel, PhysicsWorld& edited);
+
+  /// A label, with room beside it for controls.
+  class Row {
+   public:
+    Row(Form& form, const char* label);
+    Row(const Row&) = delete;
+    Row& operator=(const Row&) = delete;
+    ~Row();
+
+   private:
+    Form& form_;
+    const char* label_;
+  };
+
+  /// Gives the last item a name for `TuningPanel::hoveredControl`.
+  void name(const char* label);
+  bool button(const char* label, bool enabled = true);
+  void fact(const char* label, std::string_view value);
+
+  /// A button that selects the object.
+  void link(const char* label, Selection object);
+
+  bool edit(const char* label, bool& value);
+  bool edit(const char* label, std::string& value);
+  bool edit(const char* label, std::uint64_t& value);
+  bool edit(const char* label, float& value, const Drag& drag);
+  bool edit(const char* label, Vec3& value, const Drag& drag);
+  bool edit(const char* label, Quat& value);
+  bool edit(const char* label, Pose& value);
+  bool edit(const char* label, Filter& value);
+  bool editBits(const char* label, std::uint64_t& value);
+  bool editSpin(const char* label, Vec3& value, const Drag& drag);
+  bool editLocks(const char* label, AxisLocks& value, bool turning);
+  bool editText(const char* hint, std::string& value);
+  bool choose(const char* label, std::size_t& index, std::span<const Choice> choices);
+
+  template <class Enum>
+  bool choose(const char* label, Enum& value, const std::vector<Choice>& choices) {
+    auto index = static_cast<std::size_t>(value);
+    const bool changed = choose(label, index, std::span(choices));
+    value = static_cast<Enum>(index);
+    return changed;
+  }
+
+  // While one of these is omitted, it shows `otherwise` and `why`, such as "derived".
+  bool edit(const char* label, std::optional<float>& value, float otherwise, const char* why,
+            const Drag& drag);
+  bool edit(const char* label, std::optional<Vec3>& value, Vec3 otherwise, const char* why,
+            const Drag& drag);
+  bool edit(const char* label, std::optional<Mat3>& value, const Mat3& otherwise, const char* why);
+
+  /// For a value that may be `unbounded`, which is an infinity.
+  bool editBound(const char* label, float& value, float unbounded, float finite, const Drag& drag);
+
+  /// A check box for whether it is set, and then `editValue(T&)` beneath it.
+  template <class T, class F>
+  bool editIfSet(const char* label, std::optional<T>& value, const T& initial, F&& editValue) {
+    bool set = value.has_value();
+    const bool toggled = edit(label, set);
+    if (toggled) value = set ? std::optional(initial) : std::nullopt;
+    const Nested nested(label);
+    return (value && editValue(*value)) || toggled;
+  }
+
+  /// Indents, and keeps the labels inside apart from those outside.
+  struct Nested {
+    explicit Nested(const char* label);
+    Nested(const Nested&) = delete;
+    Nested& operator=(const Nested&) = delete;
+    ~Nested();
+  };
+
+  /// Empty if the adapter `has` it.
+  std::string unless(bool has, std::string_view what) const;
+  std::string unless(Feature feature, std::string_view what) const;
+  std::string unlessLive() const;
+
+  Model& model;
+  PhysicsWorld& world;
+  const Capabilities& can;
+  const bool planar;
+  const float meter, kilogram, unitDensity;  ///< In the world's units.
+  const Drag distance, size, weight, effort;
+
+ private:
+  bool numbers(std::span<float> values, const Drag& drag);
+  bool vector(Vec3& value, const Drag& drag);
+
+  template <class T, class F>
+  bool authored(const char* label, std::optional<T>& value, T otherwise, const char* why,
+                F&& editValue);
+
+  float labelEnd_;
+};
+
+std::string numberText(double value);
+
+}  // namespace keel::detail::panel

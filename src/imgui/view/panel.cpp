@@ -1,0 +1,122 @@
+// TuningPanel::draw: the transport, the timeline and the tabs.
+#include <cfloat>
+
+#include "tabs.hpp"
+
+namespace keel {
+namespace detail::panel {
+namespace {
+
+bool isUndoKeyPressed() {
+#if IMGUI_VERSION_NUM < 18700
+  return ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Z));
+#else
+  return ImGui::IsKeyPressed(ImGuiKey_Z);
+#endif
+}
+
+void drawTransport(Form& form) {
+  Model& model = form.model;
+  if (ImGui::Button(model.paused ? "Play###run" : "Pause###run",
+                    {ImGui::CalcTextSize(" Pause ").x + ImGui::GetFrameHeight() / 2, 0})) {
+    model.paused = !model.paused;
+    model.stepWanted = false;
+  }
+  form.name(model.paused ? "Play" : "Pause");
+  ImGui::SameLine();
+  if (form.button("Step")) model.paused = model.stepWanted = true;
+
+  const ImGuiIO& io = ImGui::GetIO();
+  const bool shortcut = ImGui::IsWindowFocused(ImGuiFocusedFlags_ChildWindows) && io.KeyCtrl &&
+                        !ImGui::IsAnyItemActive() && isUndoKeyPressed();
+  ImGui::SameLine();
+  if (form.button("Undo", model.session.history.canUndo()) || (shortcut && !io.KeyShift))
+    model.applyHistory(form.world, EditCause::Undo);
+  ImGui::SameLine();
+  if (form.button("Redo", model.session.history.canRedo()) || (shortcut && io.KeyShift))
+    model.applyHistory(form.world, EditCause::Redo);
+  if (model.options.onSave) {
+    ImGui::SameLine();
+    if (ImGui::Button(model.session.unsaved ? "Save*###save" : "Save###save") &&
+        model.show(model.options.onSave(form.world))) {
+      model.session.unsaved = false;
+    }
+    form.name("Save");
+  }
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  ImGui::SliderFloat("##speed", &model.timeScale, 0.01F, 4, "speed %.2fx",
+                     ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
+  form.name("speed");
+}
+
+void drawTimeline(Form& form) {
+  Model& model = form.model;
+  Timeline& timeline = model.session.timeline;
+  if (ImGui::Checkbox("##records", &model.recordsTimeline)) timeline = {};
+  form.name("record");
+  tooltip("Record the timeline");
+  ImGui::SameLine();
+
+  const std::optional<TimelineSpan> held = timeline.span();
+  std::uint64_t step = form.world.stepCount();
+  const TimelineSpan span = held.value_or(TimelineSpan{step, step});
+  const Unavailable empty(held ? ""
+                          : model.recordsTimeline
+                              ? "No step that fits the memory budget has been recorded."
+                              : "Recording is off.");
+  const bool exact = form.can.features.contains(Feature::ExactRestore);
+  const std::string format = "step %llu  (" +
+                             numberText(static_cast<double>(span.bytes >> 17) / 8) +
+                             (exact ? " MiB)" : " MiB, approximate)");
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  if (ImGui::SliderScalar("##timeline", ImGuiDataType_U64, &step, &span.first, &span.last,
+                          format.c_str())) {
+    model.show(model.scrubTo(form.world, timeline.nearest(step)));
+  }
+  model.paused = model.paused || ImGui::IsItemActive();
+  form.name("timeline");
+}
+
+void drawTab(Form& form, const char* title, void (*draw)(Form&)) {
+  const bool open = ImGui::BeginTabItem(title);
+  form.name(title);
+  if (!open) return;
+
+  // Beneath, so that it moves no control from under the pointer.
+  const std::string error = form.model.session.error;
+  const float width = ImGui::GetContentRegionAvail().x;
+  const float footer =
+      ImGui::CalcTextSize(error.data(), error.data() + error.size(), false, width).y +
+      ImGui::GetStyle().ItemSpacing.y;
+  if (ImGui::BeginChild("tab", {0, error.empty() ? 0 : -footer})) draw(form);
+  ImGui::EndChild();
+  if (!error.empty()) wrappedText(error, kErrorColor);
+  ImGui::EndTabItem();
+}
+
+}  // namespace
+}  // namespace detail::panel
+
+void TuningPanel::draw(PhysicsWorld& world) {
+  namespace panel = detail::panel;
+  model_->hovered = {};
+  if (world.disposed()) return ImGui::TextDisabled("The world is disposed.");
+  noteStep(world);
+
+  ImGui::PushID("keel");
+  panel::Form form(*model_, world);
+  panel::drawTransport(form);
+  if (model_->options.timelineBytes > 0) panel::drawTimeline(form);
+  if (ImGui::BeginTabBar("tabs")) {
+    panel::drawTab(form, "Objects", panel::drawObjects);
+    panel::drawTab(form, "World", panel::drawWorld);
+    panel::drawTab(form, "Monitor", panel::drawMonitor);
+    panel::drawTab(form, "Log", panel::drawLogs);
+    ImGui::EndTabBar();
+  }
+  ImGui::PopID();
+  if (!ImGui::IsAnyItemActive()) model_->session.history.endGesture();
+}
+
+}  // namespace keel

@@ -1,0 +1,39 @@
+// A camera that orbits a point in 3D, and pans and zooms in 2D.
+#pragma once
+
+#include "keel/debug_draw.hpp"
+#include "keel/world.hpp"
+
+namespace keel::sandbox {
+
+class Camera {
+ public:
+  /// Looks at the whole world, or at what moves if the level is far larger.
+  void fit(PhysicsWorld& world);
+  void setAspect(float widthOverHeight) { aspect_ = widthOverHeight; }
+
+  // A place or a drag on screen is in half heights of the view, from its middle, with Y up.
+  void orbit(Vec3 drag);
+  void pan(Vec3 drag);
+  void zoom(float notches, Vec3 about);
+
+  /// In 2D its origin is the point in the plane.
+  Ray rayThrough(Vec3 place) const;
+
+  /// Sets OpenGL's two matrices.
+  void load() const;
+
+  /// Half the view's height, at the point that it looks at.
+  float halfHeight() const { return halfHeight_; }
+  std::optional<ViewBox> view() const;
+
+ private:
+  Quat turn() const;
+  Vec3 eye() const;
+
+  bool planar_{};
+  Vec3 target_;
+  float halfHeight_{5}, yaw_{}, pitch_{}, aspect_{1};
+};
+
+}  // namespace keel::sandbox

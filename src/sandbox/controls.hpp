@@ -1,0 +1,46 @@
+// The sandbox's game: pulling a body with the pointer, and walking the characters.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "keel/debug_draw.hpp"
+#include "keel/world.hpp"
+
+namespace keel::sandbox {
+
+/// A spring from the pointer to a point of a dynamic body.
+class Pull {
+ public:
+  /// Returns the body under the pointer, or null. In 2D it may be `slack` away.
+  BodyId grab(PhysicsWorld& world, const Ray& pointer, float slack);
+  void follow(const Ray& pointer);
+  void release() { body_ = {}; }
+
+  void apply(PhysicsWorld& world) const;
+  std::optional<DebugLine> line(PhysicsWorld& world) const;
+
+ private:
+  BodyId body_;
+  Vec3 onBody_, target_;
+  float depth_{};
+};
+
+/// They pace to and fro until a key is pressed.
+class Walkers {
+ public:
+  void steer(Vec3 direction, bool jump);
+  void move(PhysicsWorld& world, float dt);
+
+ private:
+  struct Pace {
+    Vec3 rising;
+    float heading{1}, stuckFor{};
+  };
+
+  std::map<BodyId, Pace> paces_;
+  std::optional<Vec3> steered_;
+  bool jump_{};
+};
+
+}  // namespace keel::sandbox

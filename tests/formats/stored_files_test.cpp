@@ -1,0 +1,83 @@
+// What each version of the formats wrote still opens whole. The files beside this one never change.
+//
+// They hold the seeded game. For a new version, raise kNewest: the test then writes that version's
+// files, and fails until they are there.
+#include "conformance/play_fixture.hpp"
+#include "keel/io/scene_file.hpp"
+#include "keel/io/state_files.hpp"
+
+namespace keel::conformance {
+namespace {
+
+constexpr int kNewest = 1;
+constexpr int kStepsBefore = 70;
+constexpr int kStepsRecorded = 40;
+
+class StoredFileTest : public PlayTest {
+ protected:
+  static std::filesystem::path storedFile(int version, const char* extension) {
+    const std::string name = "v" + std::to_string(version) + (planar() ? "_2d" : "_3d") + extension;
+    return std::filesystem::path(KEEL_FORMAT_FILES) / name;
+  }
+
+  // As text, with whatever a scene cannot say taken out.
+  static std::string descriptionsIn(PhysicsWorld& game) {
+    for (const BodyId id : game.characters()) {
+      const RigidBody body = game.body(id);
+      while (!body.joints().empty()) game.removeJoint(body.joints().front());
+      while (!body.ignoredBodies().empty()) body.ignore(body.ignoredBodies().front(), false);
+    }
+    return *io::formatScene(*io::sceneOf(game));
+  }
+
+  void writeNewest() {
+    PhysicsWorld game = playground(kStepsBefore);
+    io::FileRecorder recorder = *io::FileRecorder::start(game, storedFile(kNewest, ".replay"), 25);
+    play(game, kStepsRecorded);
+    playInput(game, 4);
+    ASSERT_TRUE(recorder.finish() &&
+                io::writeSnapshot(storedFile(kNewest, ".snapshot"), *game.createSnapshot()));
+    ASSERT_TRUE(
+        io::writeScene(storedFile(kNewest, ".json"), *io::parseScene(descriptionsIn(game))));
+  }
+};
+
+KEEL_SUITE_ON(StoredFiles, StoredFileTest);
+
+TEST_P(StoredFiles, ThereAreSomeForTheVersionThatIsWritten) {
+  EXPECT_EQ(std::to_integer<int>(world->createSnapshot()->toBytes().at(8)), kNewest);
+  if (exists(storedFile(kNewest, ".snapshot"))) return;
+  writeNewest();
+  FAIL() << "wrote " << storedFile(kNewest, ".*") << "; add them to the project";
+}
+
+TEST_P(StoredFiles, ASnapshotHoldsWhatItsSceneFileSays) {
+  for (int version = 1; version <= kNewest; ++version) {
+    const Snapshot snapshot = *io::readSnapshot(storedFile(version, ".snapshot"));
+    EXPECT_EQ(snapshot.stepCount(), kStepsBefore + kStepsRecorded);
+    PhysicsWorld game = emptyWorld();
+    const bool isOwn = snapshot.adapterName() == game.adapter().name();
+    ASSERT_TRUE(
+        game.restoreSnapshot(snapshot, {.mode = isOwn ? Restore::Exact : Restore::Portable}));
+    EXPECT_EQ(game.stateHash(), snapshot.stateHash());
+    EXPECT_EQ(descriptionsIn(game), *io::formatScene(*io::readScene(storedFile(version, ".json"))));
+    EXPECT_TRUE(game.step(kDt));
+  }
+}
+
+// Its hashes are not compared, since another machine's C library may round otherwise.
+TEST_P(StoredFiles, AReplayPlaysEveryWriteAndKeyframe) {
+  for (int version = 1; version <= kNewest; ++version) {
+    const Replay replay = *io::readReplay(storedFile(version, ".replay"));
+    ASSERT_TRUE(replay.complete() && replay.steps().size() == kStepsRecorded);
+    ReplayPlayer player = *ReplayPlayer::create(
+        replay, {.makeAdapter = GetParam().make, .onDiagnostic = [](const Diagnostic&) {}});
+    while (!player.atEnd()) ASSERT_TRUE(player.step());
+    EXPECT_EQ(player.world().stepCount(), kStepsBefore + kStepsRecorded);
+    ASSERT_TRUE(player.seek(25));
+    EXPECT_EQ(player.world().stateHash(), replay.steps()[24].stateHash);
+  }
+}
+
+}  // namespace
+}  // namespace keel::conformance

@@ -1,0 +1,104 @@
+// Scene files and pictures that Keel writes.
+#include "conformance/play_fixture.hpp"
+#include "io/scratch_file.hpp"
+#include "keel/io/scene_file.hpp"
+#include "keel/io/svg.hpp"
+
+namespace keel::conformance {
+namespace {
+
+using testing::HasSubstr;
+
+KEEL_SUITE_ON(Writing, PlayTest);
+
+TEST_P(Writing, ABusyWorldLoadsBackToTheSameDescriptions) {
+  PhysicsWorld game = playground(120);
+  for (const BodyId id : game.characters()) game.removeBody(id);  // the game joins things to them
+  game.removeCollider(game.addBody(ball().derivingMass())->colliders().front());
+  game.addCharacter({.name = "hero", .position = {1, 2}, .stepHeight = 0.1F});
+  const io::Scene saved = *io::sceneOf(game);
+  const ScratchFile file("old");
+  ASSERT_TRUE(io::writeScene(file.path(), saved));
+
+  const io::Scene read = *io::readScene(file.path());
+  EXPECT_TRUE(read.bodies == saved.bodies && read.joints == saved.joints &&
+              read.materials == saved.materials && read.fields == saved.fields &&
+              read.characters == saved.characters);
+  open(read.options);
+  ASSERT_TRUE(io::addScene(*world, read));
+  diagnostics.clear();
+  EXPECT_EQ(*io::formatScene(*io::sceneOf(*world)), file.text());
+  EXPECT_EQ(world->options().gravity, game.options().gravity);
+  EXPECT_EQ(world->jointCount(), game.jointCount());
+}
+
+TEST_P(Writing, KeepsEveryBitAndLeavesOutDefaults) {
+  BodyDesc desc = fixed(round(0.1F), {-0.0F, 1e-30F})
+                      .with(&BodyDesc::name, "\"é\"\n{}")
+                      .with(&BodyDesc::userData, UINT64_MAX - 1);
+  add(desc);
+  const std::string text = *io::formatScene(*io::sceneOf(*world));
+  EXPECT_THAT(text, testing::Not(HasSubstr("gravityScale")));
+  const BodyDesc read = io::parseScene(text)->bodies.at(0).desc;
+  desc.colliders.clear();
+  EXPECT_EQ(read, desc);
+  EXPECT_TRUE(std::signbit(read.position.x));
+}
+
+TEST_P(Writing, NamesOnlyWhatIsReferredToAndWouldBeAmbiguous) {
+  const auto named = [this](const char* name) { return add(ball().with(&BodyDesc::name, name)); };
+  named("link");
+  const RigidBody second = named("link");
+  named("link #2");
+  world->addJoint({.bodyA = second, .bodyB = named("")});
+  named("");
+  std::vector<std::string> names;
+  const io::Scene scene = *io::sceneOf(*world);
+  for (const io::SceneBody& body : scene.bodies) names.push_back(body.desc.name);
+  EXPECT_THAT(names, testing::ElementsAre("link", "link #2 #2", "link #2", "body #4", ""));
+}
+
+TEST_P(Writing, RefusesWhatAFileCannotSayAndLeavesTheOldOne) {
+  const RigidBody body = add(ball());
+  io::Scene scene = *io::sceneOf(*world);
+  scene.bodies[0].desc.linearDamping = kNan;
+  const ScratchFile file("old");
+  EXPECT_THAT(io::writeScene(file.path(), scene).error().message,
+              HasSubstr("\"linearDamping\" is nan"));
+  EXPECT_EQ(file.text(), "old");
+  body.ignore(*world->addCharacter({.position = {5, 0}}));
+  EXPECT_EQ(io::sceneOf(*world).error().code, ErrorCode::Unsupported);
+}
+
+TEST_P(Writing, APictureHasEachBodyAndItsTrailAndNamesStayText) {
+  add(ball().with(&BodyDesc::name, "</title>&\x01\xff").moving({1, 0}));
+  add(ground());
+  io::Trails trails;
+  for (int count = 0; count < 3; ++count) {
+    step();
+    trails.record(*world);
+  }
+  const std::string svg = io::formatSvg(*world, trails);
+  EXPECT_THAT(svg, HasSubstr("<title>&#60;/title&#62;&#38; \xEF\xBF\xBD</title>"));
+  EXPECT_THAT(svg, testing::ContainsRegex("class=\"trail\"[^>]*d=\"M[0-9. ]*(L[0-9. ]*){3}\""));
+  EXPECT_THAT(svg, testing::Not(testing::ContainsRegex("[ML ](-|nan|inf)")));
+  open();
+  EXPECT_THAT(io::formatSvg(*world), HasSubstr("viewBox=\"0 0 60 60\""));
+}
+
+TEST_P(Writing, ALongTrailStaysShortAndKeepsBothEnds) {
+  open(kWeightless);
+  const RigidBody body = add(ball().moving({1, 0}));
+  io::Trails trails;
+  for (int count = 0; count < 1501; ++count) {
+    world->step(kDt);
+    trails.record(*world);
+  }
+  const std::vector<Vec3>& points = trails.byBody().at(body).points;
+  EXPECT_THAT(points.size(), testing::AllOf(testing::Gt(128U), testing::Le(257U)));
+  EXPECT_EQ(points.front(), Vec3{});
+  EXPECT_EQ(points.back(), body.position());
+}
+
+}  // namespace
+}  // namespace keel::conformance
