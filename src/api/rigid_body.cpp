@@ -9,6 +9,7 @@
 
 namespace keel {
 
+using detail::ActiveBody;
 using detail::BodyRecord;
 using detail::BodySettings;
 using detail::Motion;
@@ -26,6 +27,12 @@ auto read(const RigidBody& handle, const char* call, F&& get) {
   const BodyRecord* body = detail::lookUp(world, world.state.bodies, handle.id(), call, "body");
   using Value = decltype(get(world, *body, body->rest));
   return body != nullptr ? get(world, *body, world.state.motionOf(*body)) : Value{};
+}
+
+// What is asked of every moved body is answered from here if it can be. These entries are packed,
+// and in a large world each record is a cache miss.
+const ActiveBody* activeEntry(const RigidBody& handle) {
+  return worldOf(handle).state.active.find(handle.id());
 }
 
 template <class Value>
@@ -58,7 +65,9 @@ std::string_view toString(BodyType type) {
   return "Unknown";
 }
 
-bool RigidBody::valid() const { return worldOf(*this).state.bodies.find(id()) != nullptr; }
+bool RigidBody::valid() const {
+  return activeEntry(*this) != nullptr || worldOf(*this).state.bodies.find(id()) != nullptr;
+}
 
 BodyDesc RigidBody::desc() const {
   return read(*this, "desc", [](const World& world, const BodyRecord& body, const Motion& motion) {
@@ -85,10 +94,12 @@ std::string_view RigidBody::name() const {
 }
 
 BodyType RigidBody::type() const {
+  if (const ActiveBody* entry = activeEntry(*this)) return entry->type;
   return read(*this, "type", [](auto&, auto& body, auto&) { return body.settings->type; });
 }
 
 std::uint64_t RigidBody::userData() const {
+  if (const ActiveBody* entry = activeEntry(*this)) return entry->userData;
   return read(*this, "userData", [](auto&, auto& body, auto&) { return body.userData; });
 }
 
@@ -97,6 +108,7 @@ bool RigidBody::enabled() const {
 }
 
 Pose RigidBody::pose() const {
+  if (const ActiveBody* entry = activeEntry(*this)) return entry->motion.shownPose();
   return read(*this, "pose", [](auto&, auto&, auto& motion) { return motion.shownPose(); });
 }
 
@@ -110,7 +122,7 @@ Quat RigidBody::rotation() const {
 
 Pose RigidBody::interpolatedPose(float alpha) const {
   return read(*this, "interpolatedPose", [alpha](const World& world, auto& body, auto& motion) {
-    const detail::ActiveBody* entry = world.state.active.find(body.id);
+    const ActiveBody* entry = world.state.active.find(body.id);
     if (entry == nullptr || entry->teleported || std::isnan(alpha)) return motion.shownPose();
 
     // A character's moves belong to the next step.

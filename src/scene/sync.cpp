@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "keel/detail/prefetch.hpp"
 #include "scene/registration.hpp"
 #include "scene/transforms.hpp"
 
@@ -58,6 +59,16 @@ void refit(Tree& tree, Record& node) {
   collider.update(desc);
 }
 
+void feedWritten(Tree& tree, Record& top) {
+  if (!std::exchange(top.written, false)) return;
+  const bool reshaped = std::exchange(top.reshaped, false);
+  walk(top, [&](Record& node) {
+    if (const RigidBody body = bodyOf(tree, node); body.valid()) feed(tree, node, body);
+    if (reshaped && node.colliderDesc) refit(tree, node);
+    return node.bodiesBelow > 0 || (reshaped && node.collidersBelow > 0);
+  });
+}
+
 // When a node moves, the bodies below it either stay and need a new local transform, or ride along.
 void disturbBelow(Tree& tree, Record& top) {
   walk(top, [&](Record& node) {
@@ -97,6 +108,28 @@ void showQueued(Tree& tree) {
   if (nested) std::ranges::sort(tree.byDepth, {}, &std::pair<int, Record*>::first);
   for (const auto& [depth, node] : tree.byDepth) {
     if (std::exchange(node->queued, false)) show(tree, *node);
+  }
+}
+
+void fetch(Tree& tree, std::span<const MovedBody> batch) {
+  for (const MovedBody& moved : batch) {
+    const std::size_t slot = moved.userData % kGeneration;
+    if (slot < tree.records.size()) keel::detail::prefetch(tree.records[slot]);
+  }
+  // This loads the world's index of active bodies.
+  for (const MovedBody& moved : batch) static_cast<void>(tree.world.body(moved.body).valid());
+}
+
+void follow(Tree& tree, const MovedBody& moved) {
+  Record* node = find(tree, moved.userData);
+  if (node == nullptr || !bodyOf(tree, *node).valid()) return;
+  if (followsBody(tree, *node)) {
+    enqueue(tree, *node);
+  } else if (!node->warned && moved.current != moved.previous &&
+             solverMoves(bodyOf(tree, *node).type())) {
+    conflict(tree, *node, "Graph::publish",
+             fmt::format("the solver moved the body, but the node's authority is {}",
+                         toString(authorityOf(tree, *node))));
   }
 }
 
@@ -159,15 +192,10 @@ Transform interpolatedTransform(Tree& tree, const Record& node, float alpha) {
 void sync(Tree& tree) {
   followOrigin(tree);
   std::ranges::sort(tree.written, {}, [](const Record* node) { return node->tag; });
-  for (Record* top : tree.written) {
-    if (!std::exchange(top->written, false)) continue;
-    const bool reshaped = std::exchange(top->reshaped, false);
-    walk(*top, [&](Record& node) {
-      if (const RigidBody body = bodyOf(tree, node); body.valid()) feed(tree, node, body);
-      if (reshaped && node.colliderDesc) refit(tree, node);
-      return node.bodiesBelow > 0 || (reshaped && node.collidersBelow > 0);
-    });
-  }
+  keel::detail::inBatches(std::span(tree.written), [&](std::span<Record*> batch) {
+    keel::detail::fetchBodies(tree.world, batch, [](const Record* node) { return node->body; });
+    for (Record* top : batch) feedWritten(tree, *top);
+  });
   tree.written.clear();
 }
 
@@ -175,18 +203,10 @@ void publish(Tree& tree) {
   followOrigin(tree);
   const std::uint64_t step = tree.world.stepCount();
   if (std::exchange(tree.publishedStep, step) == step) return;
-  for (const MovedBody& moved : tree.world.movedBodies()) {
-    Record* node = find(tree, moved.userData);
-    if (node == nullptr || !bodyOf(tree, *node).valid()) continue;
-    if (followsBody(tree, *node)) {
-      enqueue(tree, *node);
-    } else if (!node->warned && moved.current != moved.previous &&
-               solverMoves(bodyOf(tree, *node).type())) {
-      conflict(tree, *node, "Graph::publish",
-               fmt::format("the solver moved the body, but the node's authority is {}",
-                           toString(authorityOf(tree, *node))));
-    }
-  }
+  keel::detail::inBatches(tree.world.movedBodies(), [&](std::span<const MovedBody> batch) {
+    fetch(tree, batch);
+    for (const MovedBody& moved : batch) follow(tree, moved);
+  });
   showQueued(tree);
 }
 

@@ -353,6 +353,24 @@ TEST_P(Ecs, A2DWorldLiesInItsPlaneAndEntitiesKeepTheirLayer) {
   EXPECT_THAT(at(puck), isNear({1, 10.5F, -3}));
 }
 
+TEST_P(Ecs, EveryMoverOfACrowdIsFedAndPublished) {
+  reopen(kWeightless);
+  world->addBody(ball({-5, 0}).moving({0, 60}));  // no entity's
+  std::vector<std::pair<entity, entity>> pairs;
+  for (int column = 0; column < 150; ++column) {
+    const auto x = static_cast<float>(2 * column);
+    const entity ram = spawn(ball({x, 0}).as(BodyType::KinematicPosition));
+    pairs.emplace_back(ram, spawn(ball({x, 5}).moving({0, 60})));
+  }
+  binding->sync();
+  for (const auto& [ram, stone] : pairs) move(ram, at(ram) + Vec3{0, 1});
+  tick();
+  for (const auto& [ram, stone] : pairs) {
+    EXPECT_THAT(binding->body(ram).position(), isNear({at(ram).x, 1}));
+    EXPECT_THAT(at(stone), isNear({at(ram).x, 6}));
+  }
+}
+
 TEST_P(Ecs, ASteadyStepAllocatesNothing) {
   spawn(ball({5, 0}));
   const entity ram = spawn(ball().as(BodyType::KinematicPosition));

@@ -243,6 +243,24 @@ TEST_P(NodeMotion, AShiftOfA2DWorldIsAlongItsPlane) {
   EXPECT_THAT(at(post), isNear({0, 10, 0}));
 }
 
+TEST_P(NodeMotion, EveryMoverOfACrowdIsFedAndPublished) {
+  world->addBody(ball({-5, 0}).moving({0, 60}));  // no node's
+  std::vector<std::pair<Node, Node>> pairs;
+  for (int column = 0; column < 150; ++column) {
+    const auto x = static_cast<float>(2 * column);
+    const Node ram = actor(kDriven, {x, 0});
+    const Node stone = actor(kDynamic, {x, 5});
+    ram.setTransform({{x, 1}});
+    stone.setLinearVelocity({0, 60});
+    pairs.emplace_back(ram, stone);
+  }
+  tick();
+  for (const auto& [ram, stone] : pairs) {
+    EXPECT_THAT(ram.body().position(), isNear({at(ram).x, 1}));
+    EXPECT_THAT(at(stone), isNear({at(ram).x, 6}));
+  }
+}
+
 TEST_P(NodeMotion, ASteadyStepAllocatesNothing) {
   const Node stone = actor(kDynamic);
   const Node ram = actor(kDriven, {0, 5}, stone);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "keel/detail/binding.hpp"
+#include "keel/detail/prefetch.hpp"
 #include "keel/ecs/detail/edit_body.hpp"
 #include "keel/ecs/detail/joint_sync.hpp"
 #include "keel/ecs/detail/links.hpp"
@@ -37,18 +38,21 @@ class BodySync {
     const std::span<const entt::entity> changed = links_.changed.take();
     for (const entt::entity entity : changed) removeIfUnwanted(entity);
     for (const entt::entity entity : changed) note(match(entity));
-    for (const entt::entity entity : placed_.take()) note(feed(entity));
+    keel::detail::inBatches(placed_.take(), [&](std::span<const entt::entity> batch) {
+      keel::detail::fetchBodies(world_, batch, [this](entt::entity entity) {
+        const Link* link = links_.find(entity);
+        return link != nullptr ? link->id : BodyId{};
+      });
+      for (const entt::entity entity : batch) note(feed(entity));
+    });
   }
 
   /// After a step: writes the transforms, and destroys the entities of bodies that it removed.
   void publish() {
-    for (const MovedBody& moved : world_.movedBodies()) {
-      const entt::entity entity = entityOf(moved.userData);
-      Link* link = links_.find(entity);
-      if (link != nullptr && link->id == moved.body && !link->placed) {
-        show(entity, *link, moved.current);
-      }
-    }
+    keel::detail::inBatches(world_.movedBodies(), [this](std::span<const MovedBody> batch) {
+      fetch(batch);
+      for (const MovedBody& moved : batch) follow(moved);
+    });
     for (const entt::entity entity : falling_.take()) {
       const Link* link = links_.find(entity);
       if (link != nullptr && !link->removed && !bodyOf(entity).valid()) registry_.destroy(entity);
@@ -166,6 +170,24 @@ class BodySync {
   void show(entt::entity entity, Link& link, const Pose& inWorld) {
     if (const std::optional<Pose> before = poseOf(entity)) {
       write(entity, &link, toHost(*before, inWorld, link.character));
+    }
+  }
+
+  void fetch(std::span<const MovedBody> batch) {
+    for (const MovedBody& moved : batch) {
+      if (const Link* link = links_.find(entityOf(moved.userData))) keel::detail::prefetch(*link);
+    }
+    for (const MovedBody& moved : batch) {
+      const entt::entity entity = entityOf(moved.userData);
+      if (transforms_.contains(entity)) keel::detail::prefetch(transforms_.get(entity));
+    }
+  }
+
+  void follow(const MovedBody& moved) {
+    const entt::entity entity = entityOf(moved.userData);
+    Link* link = links_.find(entity);
+    if (link != nullptr && link->id == moved.body && !link->placed) {
+      show(entity, *link, moved.current);
     }
   }
 
