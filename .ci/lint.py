@@ -56,11 +56,17 @@ def read_flags(build):
 
 
 def flags_for(file, known):
-    """A file that the build does not compile borrows the flags of the nearest that it does."""
+    """A file that the build does not compile borrows the flags of the nearest that it does, and
+    may include any of the build's dependencies."""
     def nearness(other):
         return len(os.path.commonpath([file, other])), -len(other.parts)
 
-    return known.get(file) or known[max(known, key=nearness)]
+    if file in known:
+        return known[file]
+    target, flags = known[max(known, key=nearness)]
+    folders = {after for _, words in known.values()
+               for word, after in zip(words, words[1:]) if word == "-isystem"}
+    return target, flags + tuple(f"-idirafter{folder}" for folder in sorted(folders))
 
 
 def make_batches(files, known):

@@ -88,6 +88,7 @@ void Dispatcher::deliver(Source source, Delivery delivery, const void* event) {
 
   // By index, because a listener that subscribes may move the list.
   const Listeners& listeners = found->second;
+  // NOLINTNEXTLINE(modernize-loop-convert)
   for (std::size_t index = 0, count = listeners.size(); index < count; ++index) {
     const Listener& listener = *listeners[index];
     if (static_cast<std::size_t>(listener.callback.kind) != delivery.kind) continue;

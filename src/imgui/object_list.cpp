@@ -12,7 +12,8 @@ char folded(char letter) {
 }
 
 bool contains(std::string_view text, std::string_view wanted) {
-  return !std::ranges::search(text, wanted, {}, folded, folded).empty();
+  const auto same = [](char a, char b) { return folded(a) == folded(b); };
+  return std::search(text.begin(), text.end(), wanted.begin(), wanted.end(), same) != text.end();
 }
 
 template <class Handle>

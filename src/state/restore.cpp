@@ -16,17 +16,6 @@
 namespace keel::detail {
 namespace {
 
-bool checkCanRestore(const World& world, const SnapshotData* data, const RestoreOptions& options,
-                     Checker& check) {
-  if (!checkIdle(world, check) || (world.disposed && !checkCanWrite(world, check))) return false;
-  if (data == nullptr)
-    return check.invalid("snapshot", "is empty; it must have been captured or read");
-  return check.enumerator("mode", options.mode, Restore::Portable) &&
-         checkSameSpace(data->configuration(), *world.configuration, check) &&
-         (options.mode == Restore::Portable || checkCanRestoreExactly(world, *data, check)) &&
-         (!data->image || checkPoints(*data->image, options.maxPoints, check));
-}
-
 bool checkPoints(const Image& image, std::size_t most, Checker& check) {
   std::set<std::tuple<const ConvexHull*, float, float, float>> hulls;
   std::size_t count = 0;
@@ -44,6 +33,17 @@ bool checkPoints(const Image& image, std::size_t most, Checker& check) {
   return count <= most ||
          check.refuse(ErrorCode::LimitExceeded, "the snapshot",
                       "has colliders of {} points in all; maxPoints allows {}", count, most);
+}
+
+bool checkCanRestore(const World& world, const SnapshotData* data, const RestoreOptions& options,
+                     Checker& check) {
+  if (!checkIdle(world, check) || (world.disposed && !checkCanWrite(world, check))) return false;
+  if (data == nullptr)
+    return check.invalid("snapshot", "is empty; it must have been captured or read");
+  return check.enumerator("mode", options.mode, Restore::Portable) &&
+         checkSameSpace(data->configuration(), *world.configuration, check) &&
+         (options.mode == Restore::Portable || checkCanRestoreExactly(world, *data, check)) &&
+         (!data->image || checkPoints(*data->image, options.maxPoints, check));
 }
 
 bool acceptSolverPart(World& world, const SnapshotData& data, Checker& check) {

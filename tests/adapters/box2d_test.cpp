@@ -188,6 +188,7 @@ TEST_P(Box2d, APinnedBodyBearsAFarHeavierOne) {
 
 TEST_P(Box2d, BodiesRemovedBeforeTheirFirstStepLeaveNothingBehind) {
   std::vector<BodyId> doomed;
+  doomed.reserve(200);
   for (int i = 0; i < 200; ++i) doomed.push_back(add(crate({static_cast<float>(i), 5})).id());
   add(ground());
   const RigidBody kept = add(crate({0, 0.5F}));

@@ -33,7 +33,7 @@ class DrawingTest : public PlayTest {
         lines, [&](const DebugLine& line) { return length(line.to - point) < tolerance; });
   }
 
-  const DebugPalette palette;
+  const DebugPalette palette{};
 };
 
 KEEL_SUITE_ON(DebugDrawing, DrawingTest);

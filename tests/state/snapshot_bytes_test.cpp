@@ -99,7 +99,8 @@ TEST_P(SnapshotBytes, WithAPushOrAPositionThatWouldOverflowAreRefused) {
   for (const auto& [value, field] : {std::pair{1234.5F, "position"}, {6789.5F, "angularImpulse"}}) {
     Bytes forged = genuine;
     const float huge = 3e38F;
-    std::memcpy(&*std::ranges::search(forged, std::as_bytes(std::span(&value, 1))).begin(), &huge,
+    const auto bytes = std::as_bytes(std::span(&value, 1));
+    std::memcpy(&*std::search(forged.begin(), forged.end(), bytes.begin(), bytes.end()), &huge,
                 sizeof huge);
     EXPECT_TRUE(refused(
         world->restoreSnapshot(*Snapshot::fromBytes(resealed(forged)), {.mode = Restore::Portable}),
