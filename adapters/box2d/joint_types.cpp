@@ -265,7 +265,8 @@ b2Joint& makeJoint(const SolverJoint& record, b2Body& bodyA, b2Body& bodyB) {
     case JointType::Spring:
       return builder.build<Tether, b2DistanceJoint>(b2DistanceJointDef(), record);
     case JointType::Fixed:
-    case JointType::Spherical: break;  // the core refuses a spherical joint in 2D
+    case JointType::Spherical:
+    case JointType::General: break;  // the core refuses these two in 2D
   }
   return builder.build<Weld, b2WeldJoint>(b2WeldJointDef());
 }

@@ -13,7 +13,9 @@ keel_add_library(jolt
   host_jobs.cpp
   impulses.cpp
   joints/constraint.cpp
+  joints/general_rows.cpp
   joints/joints.cpp
+  joints/response.cpp
   joints/row_constraint.cpp
   joints/rows.cpp
   lanes.cpp

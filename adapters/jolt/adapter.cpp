@@ -39,7 +39,7 @@ constexpr Capabilities kCapabilities{
                .maxAngularSpeed = kMaxAngularSpeed,
                .maxBodies = kLastCapacity.bodies},
     .joints = {JointType::Fixed, JointType::Hinge, JointType::Slider, JointType::Rope,
-               JointType::Spring, JointType::Spherical},
+               JointType::Spring, JointType::Spherical, JointType::General},
 };
 
 constexpr char kNativeKey{};

@@ -16,14 +16,13 @@ void release(std::vector<T>& scratch) {
 }
 
 JPH::EAllowedDOFs freedomOf(const SolverBody& body) {
-  using Axis = JPH::EAllowedDOFs;
-  const auto unless = [](bool locked, Axis axis) { return locked ? Axis::None : axis; };
-  return unless(body.lockTranslation.x, Axis::TranslationX) |
-         unless(body.lockTranslation.y, Axis::TranslationY) |
-         unless(body.lockTranslation.z, Axis::TranslationZ) |
-         unless(body.lockRotation.x, Axis::RotationX) |
-         unless(body.lockRotation.y, Axis::RotationY) |
-         unless(body.lockRotation.z, Axis::RotationZ);
+  using Dof = JPH::EAllowedDOFs;
+  const auto unless = [](bool locked, Dof axis) { return locked ? Dof::None : axis; };
+  return unless(body.lockTranslation.x, Dof::TranslationX) |
+         unless(body.lockTranslation.y, Dof::TranslationY) |
+         unless(body.lockTranslation.z, Dof::TranslationZ) |
+         unless(body.lockRotation.x, Dof::RotationX) | unless(body.lockRotation.y, Dof::RotationY) |
+         unless(body.lockRotation.z, Dof::RotationZ);
 }
 
 constexpr JPH::EAllowedDOFs kTranslation = JPH::EAllowedDOFs::TranslationX |

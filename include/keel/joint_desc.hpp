@@ -4,7 +4,9 @@
 // the world, they are those of `bodyA` relative to the world.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -83,7 +85,71 @@ struct SphericalJoint {
   bool operator==(const SphericalJoint&) const = default;
 };
 
-enum class JointType { Fixed, Hinge, Slider, Rope, Spring, Spherical };
+/// Past a soft limit, the force or torque is `stiffness` times the excess plus `damping` times its
+/// rate. It only ever pushes back inside, but between equal limits it is a plain damped spring.
+struct Softness {
+  float stiffness{}, damping{};
+
+  bool operator==(const Softness&) const = default;
+};
+
+enum class DriveMode {
+  Force,         ///< The gains give a force or a torque.
+  Acceleration,  ///< They give an acceleration, whatever the bodies' masses.
+};
+
+/// A spring and damper on one axis: `stiffness * (targetPosition - position)` plus
+/// `damping * (targetVelocity - velocity)`. It is stable at any gains. About an axis with no limits
+/// it takes the short way round. It keeps its bodies awake while it is told to move.
+struct Drive {
+  float targetPosition{}, targetVelocity{};
+  float stiffness{}, damping{};
+  float maxEffort{kInfinity};  ///< A hard cap on its force or torque, in either mode.
+  DriveMode mode{DriveMode::Force};
+
+  bool operator==(const Drive&) const = default;
+};
+
+/// One of the six freedoms of a `GeneralJoint`. By default it is free.
+struct JointAxis {
+  std::optional<Limits> limits{};
+  std::optional<Softness> softness{};  ///< Omitted: the limits are hard.
+  std::optional<Drive> drive{};
+
+  bool operator==(const JointAxis&) const = default;
+};
+
+enum class Axis { X, Y, Z };
+
+/// Limits a distance or an angle that has no sign, so a `min` of 0 or less never acts.
+struct RadialLimit {
+  std::optional<Axis> axis{};  ///< The one that it leaves out; see `GeneralJoint`.
+  Limits limits{};
+  std::optional<Softness> softness{};
+
+  bool operator==(const RadialLimit&) const = default;
+};
+
+/// 3D: limits, springs and drives on each axis of the frames, for what no other kind can do. With
+/// anchors instead of frames, those are the world's axes at that moment.
+struct GeneralJoint {
+  /// The offset along X, Y and Z of the frame on `bodyA`, or on the world.
+  std::array<JointAxis, 3> linear{};
+
+  /// The twist about X, Y and Z, with limits within ±π. If only two have limits, those measure
+  /// instead how far the third axis tilts about them, so that it can spin through any angle.
+  std::array<JointAxis, 3> angular{};
+
+  /// How far apart the two ends are; with an `axis`, leaving out the offset along it.
+  std::optional<RadialLimit> distance{};
+
+  /// The angle between the two frames; with an `axis`, between their two copies of it: a cone.
+  std::optional<RadialLimit> swing{};
+
+  bool operator==(const GeneralJoint&) const = default;
+};
+
+enum class JointType { Fixed, Hinge, Slider, Rope, Spring, Spherical, General };
 
 /// The kind's name as C++ spells it, such as "HingeJoint".
 std::string_view toString(JointType type);
@@ -99,6 +165,12 @@ class JointKind {
   JointKind(RopeJoint rope) : type_(JointType::Rope), kinds_{.rope = rope} {}
   JointKind(SpringJoint spring) : type_(JointType::Spring), kinds_{.spring = spring} {}
   JointKind(const SphericalJoint& ball) : type_(JointType::Spherical), kinds_{.spherical = ball} {}
+  JointKind(const GeneralJoint& general);
+
+  // A kind has no moved-from state: moving one copies it.
+  JointKind(const JointKind&) = default;
+  JointKind& operator=(const JointKind&) = default;
+  ~JointKind() = default;
 
   JointType type() const { return type_; }
 
@@ -115,6 +187,8 @@ class JointKind {
       return type_ == JointType::Rope ? &kinds_.rope : nullptr;
     } else if constexpr (std::is_same_v<Kind, SpringJoint>) {
       return type_ == JointType::Spring ? &kinds_.spring : nullptr;
+    } else if constexpr (std::is_same_v<Kind, GeneralJoint>) {
+      return general_.get();
     } else {
       static_assert(std::is_same_v<Kind, SphericalJoint>, "not one of Keel's joint kinds");
       return type_ == JointType::Spherical ? &kinds_.spherical : nullptr;
@@ -135,6 +209,7 @@ class JointKind {
 
   JointType type_{JointType::Fixed};
   Kinds kinds_{.fixed = {}};
+  std::shared_ptr<const GeneralJoint> general_;  // apart, because it is ten times the size
 };
 
 /// The joint's two ends, each in its body's frame. Where they coincide, its position is 0.

@@ -1,6 +1,7 @@
 #include "debug/marks.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "debug/outlines.hpp"
@@ -37,6 +38,35 @@ void drawCone(const Pen& onA, float halfAngle) {
   const float radius = size * std::sin(halfAngle);
   onA.circle(center, kAxisY * radius, kAxisZ * radius);
   for (const Vec3 side : {kAxisY, kAxisZ, -kAxisY, -kAxisZ}) onA.line({}, center + side * radius);
+}
+
+// Each axis in turn is drawn as X, the way a slider's and a spherical joint's are.
+void drawFreedoms(const Pen& onA, const Pen& onB, Color color, const SolverGeneralJoint& joint) {
+  constexpr std::array<Quat, 3> kFromX{{{}, {0.5F, 0.5F, 0.5F, 0.5F}, {-0.5F, -0.5F, -0.5F, 0.5F}}};
+  const auto isLocked = [](const JointAxis& axis) {
+    return axis.limits && axis.limits->min == axis.limits->max;
+  };
+  const float mark = onA.canvas.mark;
+  for (std::size_t index = 0; index < kFromX.size(); ++index) {
+    const Pen along = onA.in(onA.frame * Pose{{}, kFromX[index]});
+    const Pen limit = along.colored(color);
+    const auto radial = [index](const std::optional<RadialLimit>& range, bool withoutAxis) {
+      const bool here =
+          range && (range->axis ? range->axis == static_cast<Axis>(index) : withoutAxis);
+      return here ? range->limits : Limits{kInfinity, kInfinity};
+    };
+    onB.line({}, kFromX[index] * kAxisX * mark);
+    if (!isLocked(joint.linear[index])) drawSliderTravel(along, color, joint.linear[index].limits);
+    if (const JointAxis& turn = joint.angular[index]; turn.limits && !isLocked(turn)) {
+      drawRange(limit, *turn.limits, kAxisY * mark, kAxisZ * mark);
+    }
+    for (const auto end : {&Limits::min, &Limits::max}) {
+      const float radius = radial(joint.distance, true).*end;
+      const float angle = radial(joint.swing, index == 0).*end;
+      if (std::isfinite(radius)) limit.circle({}, kAxisY * radius, kAxisZ * radius);
+      if (std::isfinite(angle)) drawCone(limit, angle);
+    }
+  }
 }
 
 void drawCoil(const Pen& pen, Vec3 from, Vec3 to) {
@@ -139,6 +169,8 @@ void drawJoint(const Pen& pen, Color limits, const State& state, const JointReco
     onB.line({}, kAxisX * (2 * mark));
     if (solver.coneHalfAngle) drawCone(onA.colored(limits), *solver.coneHalfAngle);
     if (solver.limits) drawRange(onA.colored(limits), *solver.limits, kAxisY * mark, kAxisZ * mark);
+  } else if (solver.general) {
+    drawFreedoms(onA, onB, limits, *solver.general);
   }
 }
 

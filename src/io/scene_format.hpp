@@ -57,6 +57,12 @@ constexpr auto wordsOf(FieldEffect /*effect*/) {
   return std::to_array<std::string_view>({"force", "acceleration"});
 }
 
+constexpr auto wordsOf(DriveMode /*mode*/) {
+  return std::to_array<std::string_view>({"force", "acceleration"});
+}
+
+constexpr auto wordsOf(Axis /*axis*/) { return std::to_array<std::string_view>({"x", "y", "z"}); }
+
 /// For a type that holds any one of several structs. The key `type` picks one by its word, and that
 /// struct's keys stand beside it.
 template <class Holder>
@@ -73,10 +79,10 @@ struct Alternatives<Shape> {
 
 template <>
 struct Alternatives<JointKind> {
-  using Structs =
-      std::tuple<FixedJoint, HingeJoint, SliderJoint, RopeJoint, SpringJoint, SphericalJoint>;
+  using Structs = std::tuple<FixedJoint, HingeJoint, SliderJoint, RopeJoint, SpringJoint,
+                             SphericalJoint, GeneralJoint>;
   static constexpr std::array<std::string_view, std::tuple_size_v<Structs>> kWords{
-      "fixed", "hinge", "slider", "rope", "spring", "spherical"};
+      "fixed", "hinge", "slider", "rope", "spring", "spherical", "general"};
 };
 
 template <>
@@ -224,6 +230,45 @@ void forEachKey(OneOf<SphericalJoint> auto& ball, auto& key) {
   key("axis", ball.axis);
   key("coneHalfAngle", ball.coneHalfAngle);
   key("twist", ball.twist);
+}
+
+void forEachKey(OneOf<Softness> auto& softness, auto& key) {
+  key("stiffness", softness.stiffness);
+  key("damping", softness.damping);
+}
+
+void forEachKey(OneOf<Drive> auto& drive, auto& key) {
+  key("targetPosition", drive.targetPosition);
+  key("targetVelocity", drive.targetVelocity);
+  key("stiffness", drive.stiffness);
+  key("damping", drive.damping);
+  key("maxEffort", drive.maxEffort, Rule{.unbounded = true});
+  key("mode", drive.mode);
+}
+
+void forEachKey(OneOf<JointAxis> auto& axis, auto& key) {
+  key("limits", axis.limits);
+  key("softness", axis.softness);
+  key("drive", axis.drive);
+}
+
+void forEachKey(OneOf<std::array<JointAxis, 3>> auto& axes, auto& key) {
+  key("x", axes[0]);
+  key("y", axes[1]);
+  key("z", axes[2]);
+}
+
+void forEachKey(OneOf<RadialLimit> auto& radial, auto& key) {
+  key("axis", radial.axis);
+  key("limits", radial.limits, kRequired);
+  key("softness", radial.softness);
+}
+
+void forEachKey(OneOf<GeneralJoint> auto& joint, auto& key) {
+  key("linear", joint.linear);
+  key("angular", joint.angular);
+  key("distance", joint.distance);
+  key("swing", joint.swing);
 }
 
 void forEachKey(OneOf<JointFrames> auto& frames, auto& key) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "joints/general_joint.hpp"
 #include "joints/joint_position.hpp"
 #include "joints/joints.hpp"
 #include "support/sorted.hpp"
@@ -85,6 +86,8 @@ void driveJoints(World& world, float dt) {
     if (hasWideLimits(*world.state.joints[id].spec)) moveLimitWindow(world, id);
     const JointRecord& joint = world.state.joints[id];
     if (joint.spec->solver.motor && driveMotor(world, joint, dt)) wakeBodiesOf(world, *joint.spec);
+    if (joint.spec->solver.general && isDriving(world.state, *joint.spec))
+      wakeBodiesOf(world, *joint.spec);
   }
 }
 

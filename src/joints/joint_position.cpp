@@ -40,7 +40,8 @@ float positionOf(const State& state, const JointRecord& joint) {
     case JointType::Rope:
     case JointType::Spring: return length(offset);
     case JointType::Fixed:
-    case JointType::Spherical: break;
+    case JointType::Spherical:
+    case JointType::General: break;
   }
   return 0;
 }

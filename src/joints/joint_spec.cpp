@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "joints/general_joint.hpp"
 #include "joints/kinds.hpp"
 #include "world/access.hpp"
 
@@ -35,6 +36,52 @@ bool checkFreeAxis(const FreeAxis& axis, float toSi, float effortToSi, Checker& 
          checkCap("maxEffort", axis.motor->maxEffort, effortToSi, check);
 }
 
+bool checkGains(float stiffness, float damping, float toSi, Checker& check) {
+  return check.number("stiffness", stiffness, nonNegative(kMaxEffort), toSi) &&
+         check.number("damping", damping, nonNegative(kMaxEffort), toSi);
+}
+
+bool checkSoftness(std::optional<Softness> softness, const Measure& measure, Checker& check) {
+  const Checker::Scope scope(check, "softness");
+  return !softness || checkGains(softness->stiffness, softness->damping, measure.gain, check);
+}
+
+bool checkDrive(const Drive& drive, const Measure& measure, Checker& check) {
+  const Checker::Scope scope(check, "drive");
+  return check.enumerator("mode", drive.mode, DriveMode::Acceleration) &&
+         check.number("targetPosition", drive.targetPosition, within(kMaxSize), measure.position) &&
+         check.number("targetVelocity", drive.targetVelocity, within(kMaxSpeed),
+                      measure.position) &&
+         checkGains(drive.stiffness, drive.damping,
+                    drive.mode == DriveMode::Force ? measure.gain : 1, check) &&
+         checkCap("maxEffort", drive.maxEffort, measure.effort, check);
+}
+
+bool checkAxes(const char* field, const std::array<JointAxis, 3>& axes, const Measure& measure,
+               Checker& check) {
+  for (std::size_t index = 0; index < axes.size(); ++index) {
+    const Checker::Scope scope(check, {field, index});
+    const JointAxis& axis = axes[index];
+    if (!checkLimits("limits", axis.limits, measure.most, measure.position, check) ||
+        !checkSoftness(axis.softness, measure, check) ||
+        (axis.drive && !checkDrive(*axis.drive, measure, check))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool checkRadial(const char* field, const std::optional<RadialLimit>& radial,
+                 const Measure& measure, Checker& check) {
+  if (!radial) return true;
+  const Checker::Scope scope(check, field);
+  return (!radial->axis || check.enumerator("axis", *radial->axis, Axis::Z)) &&
+         checkLimits("limits", radial->limits, measure.most, measure.position, check) &&
+         (radial->limits.max >= 0 ||
+          check.invalid("limits.max", "is {}; it must be at least 0", radial->limits.max)) &&
+         checkSoftness(radial->softness, measure, check);
+}
+
 struct KindChecker {
   bool operator()(FixedJoint /*fixed*/) const { return true; }
   bool operator()(const HingeJoint& hinge) const {
@@ -50,14 +97,20 @@ struct KindChecker {
   }
   bool operator()(SpringJoint spring) const {
     return check.number("restLength", spring.restLength, nonNegative(kMaxSize), si.length) &&
-           check.number("stiffness", spring.stiffness, nonNegative(kMaxEffort), si.mass) &&
-           check.number("damping", spring.damping, nonNegative(kMaxEffort), si.mass);
+           checkGains(spring.stiffness, spring.damping, si.mass, check);
   }
   bool operator()(const SphericalJoint& ball) const {
     if (check.planar()) return check.invalid({}, "is a SphericalJoint; a 2D world has only hinges");
     return check.direction("axis", ball.axis) &&
            check.number("coneHalfAngle", ball.coneHalfAngle, nonNegative(kPi)) &&
            checkLimits("twist", ball.twist, kPi, 1, check);
+  }
+  bool operator()(const GeneralJoint& general) const {
+    if (check.planar()) return check.invalid({}, "is a GeneralJoint; it needs a 3D world");
+    return checkAxes("linear", general.linear, linearMeasure(si), check) &&
+           checkAxes("angular", general.angular, angularMeasure(si), check) &&
+           checkRadial("distance", general.distance, linearMeasure(si), check) &&
+           checkRadial("swing", general.swing, angularMeasure(si), check);
   }
 
   const SiFactors& si;
@@ -188,6 +241,8 @@ void convertKind(const World& world, JointSpec& spec) {
   } else if (const auto* ball = kind.as<SphericalJoint>()) {
     solver.coneHalfAngle = ball->coneHalfAngle;
     if (ball->twist) solver.limits = scaled(*ball->twist, 1, kPi);
+  } else if (const auto* general = kind.as<GeneralJoint>()) {
+    solver.general = std::make_shared<const SolverGeneralJoint>(simplified(*general, world.si));
   }
   convertFreeAxis(world, spec);
 }

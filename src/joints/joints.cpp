@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "joints/general_joint.hpp"
 #include "joints/joint_position.hpp"
 #include "joints/joint_spec.hpp"
 #include "joints/kinds.hpp"
@@ -60,10 +61,12 @@ JointRecord seated(const State& state, JointId id, std::shared_ptr<const JointSp
   return joint;
 }
 
-// Whether the two are one joint to a solver, but for limits and a motor.
+// Whether the two are one joint to a solver, but for limits, a motor and drives.
 bool sameBuild(const JointDesc& a, const JointDesc& b) {
+  const bool bothGeneral = a.kind.type() == JointType::General && b.kind.type() == a.kind.type();
   return a.bodyA == b.bodyA && a.bodyB == b.bodyB && a.frames == b.frames &&
-         a.collide == b.collide && withFreeAxis(a.kind, {}) == withFreeAxis(b.kind, {});
+         a.collide == b.collide &&
+         (bothGeneral || withFreeAxis(a.kind, {}) == withFreeAxis(b.kind, {}));
 }
 
 void retune(World& world, const JointRecord& old, const JointRecord& edited) {
@@ -79,7 +82,7 @@ void retune(World& world, const JointRecord& old, const JointRecord& edited) {
   if (wasSteered || solver.motor != solverBefore.motor) {
     world.joints->setMotor(edited.id, solver.motor);
   }
-  if (solver.limits != solverBefore.limits) world.joints->setLimits(solver);
+  if (solver.general || solver.limits != solverBefore.limits) world.joints->setLimits(solver);
   if (before.kind != after.kind || before.breakForce != after.breakForce ||
       before.breakTorque != after.breakTorque) {
     wakeBodiesOf(world, *edited.spec);
@@ -163,7 +166,8 @@ bool jointForbidsContact(const State& state, const BodyRecord& a, const BodyReco
 }
 
 bool needsWatching(const JointSpec& spec) {
-  return spec.solver.motor || hasWideLimits(spec) || spec.breakable();
+  return spec.solver.motor || hasWideLimits(spec) || spec.breakable() ||
+         (spec.solver.general && hasDrive(*spec.solver.general));
 }
 
 JointReaction reactionOf(const World& world, const JointRecord& joint) {

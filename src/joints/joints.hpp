@@ -32,7 +32,7 @@ void eraseJoint(World& world, JointId joint, Checker& check);
 /// Whether a joint between the two keeps them from colliding.
 bool jointForbidsContact(const State& state, const BodyRecord& a, const BodyRecord& b);
 
-/// Whether every step must look at the joint: it has a motor, wide limits or a threshold.
+/// Whether every step must look at the joint: it has a motor, a drive, wide limits or a threshold.
 bool needsWatching(const JointSpec& spec);
 
 /// In the world's units. Zero while it is not in the solver.

@@ -10,9 +10,13 @@ std::string_view toString(JointType type) {
     case JointType::Rope: return "RopeJoint";
     case JointType::Spring: return "SpringJoint";
     case JointType::Spherical: return "SphericalJoint";
+    case JointType::General: return "GeneralJoint";
   }
   return "Unknown";
 }
+
+JointKind::JointKind(const GeneralJoint& general)
+    : type_(JointType::General), general_(std::make_shared<const GeneralJoint>(general)) {}
 
 bool JointKind::operator==(const JointKind& other) const {
   return type_ == other.type_ && detail::visitKind(*this, [&other]<class Kind>(const Kind& kind) {

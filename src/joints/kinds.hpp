@@ -16,6 +16,7 @@ decltype(auto) visitKind(const JointKind& kind, Visitor&& visit) {
     case JointType::Rope: return visit(*kind.as<RopeJoint>());
     case JointType::Spring: return visit(*kind.as<SpringJoint>());
     case JointType::Spherical: return visit(*kind.as<SphericalJoint>());
+    case JointType::General: return visit(*kind.as<GeneralJoint>());
   }
   return visit(FixedJoint{});
 }

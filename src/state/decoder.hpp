@@ -53,7 +53,7 @@ class Decoder {
       value = static_cast<T>(in_.get<std::uint8_t>());
     } else if constexpr (std::is_arithmetic_v<T>) {
       value = in_.get<T>();
-    } else if constexpr (std::is_array_v<T>) {
+    } else if constexpr (kIsFixedArray<T>) {
       for (auto& element : value) get(element);
     } else if constexpr (HasAlternatives<T>) {
       getAlternative(value);

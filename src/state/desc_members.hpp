@@ -69,6 +69,14 @@ KEEL_MEMBERS(SliderJoint, KEEL_MEMBER(axis), KEEL_MEMBER(limits), KEEL_MEMBER(mo
 KEEL_MEMBERS(RopeJoint, KEEL_MEMBER(maxLength));
 KEEL_MEMBERS(SpringJoint, KEEL_MEMBER(restLength), KEEL_MEMBER(stiffness), KEEL_MEMBER(damping));
 KEEL_MEMBERS(SphericalJoint, KEEL_MEMBER(axis), KEEL_MEMBER(coneHalfAngle), KEEL_MEMBER(twist));
+KEEL_MEMBERS(Softness, KEEL_MEMBER(stiffness), KEEL_MEMBER(damping));
+KEEL_MEMBERS(Drive, KEEL_MEMBER(targetPosition), KEEL_MEMBER(targetVelocity),
+             KEEL_MEMBER(stiffness), KEEL_MEMBER(damping), KEEL_MEMBER(maxEffort),
+             KEEL_MEMBER(mode));
+KEEL_MEMBERS(JointAxis, KEEL_MEMBER(limits), KEEL_MEMBER(softness), KEEL_MEMBER(drive));
+KEEL_MEMBERS(RadialLimit, KEEL_MEMBER(axis), KEEL_MEMBER(limits), KEEL_MEMBER(softness));
+KEEL_MEMBERS(GeneralJoint, KEEL_MEMBER(linear), KEEL_MEMBER(angular), KEEL_MEMBER(distance),
+             KEEL_MEMBER(swing));
 KEEL_MEMBERS(JointFrames, KEEL_MEMBER(onA), KEEL_MEMBER(onB));
 KEEL_MEMBERS(JointDesc, KEEL_LABEL(name), KEEL_MEMBER(bodyA), KEEL_MEMBER(bodyB), KEEL_MEMBER(kind),
              KEEL_MEMBER(anchor), KEEL_MEMBER(anchorA), KEEL_MEMBER(anchorB), KEEL_MEMBER(frames),
@@ -100,8 +108,8 @@ concept HasAlternatives = requires {
 
 template <>
 struct Alternatives<JointKind> {
-  using Types =
-      std::tuple<FixedJoint, HingeJoint, SliderJoint, RopeJoint, SpringJoint, SphericalJoint>;
+  using Types = std::tuple<FixedJoint, HingeJoint, SliderJoint, RopeJoint, SpringJoint,
+                           SphericalJoint, GeneralJoint>;
   static decltype(auto) visit(const JointKind& kind, auto&& visitor) {
     return visitKind(kind, visitor);
   }

@@ -58,7 +58,7 @@ class Comparison {
         return member.label || this->same(a.*member.pointer, b.*member.pointer) ||
                within(member.name);
       });
-    } else if constexpr (std::is_array_v<T>) {
+    } else if constexpr (kIsFixedArray<T>) {
       return sameItems(std::span(a), std::span(b));
     } else if constexpr (requires { a.bits(); }) {
       const auto withSlot = [](T id) {

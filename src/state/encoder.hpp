@@ -53,7 +53,7 @@ class Encoder {
       out_.put(static_cast<std::uint8_t>(value));
     } else if constexpr (std::is_arithmetic_v<T>) {
       out_.put(value);
-    } else if constexpr (std::is_array_v<T>) {
+    } else if constexpr (kIsFixedArray<T>) {
       for (const auto& element : value) put(element);
     } else if constexpr (HasAlternatives<T>) {
       putAlternative(value);

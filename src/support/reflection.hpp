@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -48,6 +49,13 @@ bool allMembers(F&& visit) {
                     Members<Struct>::kAll);
 }
 
+/// A built-in array or a `std::array`.
+template <class T>
+inline constexpr bool kIsFixedArray = std::is_array_v<T>;
+
+template <class T, std::size_t N>
+inline constexpr bool kIsFixedArray<std::array<T, N>> = true;
+
 /// Specialised for each type that needs more than its members or `==`.
 template <class T>
 struct Sameness {
@@ -57,6 +65,9 @@ struct Sameness {
         using Value = std::remove_cvref_t<decltype(a.*member.pointer)>;
         return Sameness<Value>::same(a.*member.pointer, b.*member.pointer);
       });
+    } else if constexpr (kIsFixedArray<T>) {
+      using Item = std::remove_cvref_t<decltype(a[0])>;
+      return std::equal(std::begin(a), std::end(a), std::begin(b), Sameness<Item>::same);
     } else {
       return a == b;
     }
@@ -87,13 +98,6 @@ template <class T>
 struct Sameness<std::vector<T>> {
   static bool same(const std::vector<T>& a, const std::vector<T>& b) {
     return std::equal(a.begin(), a.end(), b.begin(), b.end(), sameBits<T>);
-  }
-};
-
-template <class T, std::size_t N>
-struct Sameness<T[N]> {
-  static bool same(const T (&a)[N], const T (&b)[N]) {
-    return std::equal(a, a + N, b, sameBits<T>);
   }
 };
 

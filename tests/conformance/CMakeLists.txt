@@ -18,6 +18,7 @@ target_sources(keel_conformance PRIVATE
   dynamics_test.cpp
   fields_test.cpp
   joint_edits_test.cpp
+  joint_general_test.cpp
   joint_loads_test.cpp
   joint_motors_test.cpp
   joints_test.cpp

@@ -133,10 +133,11 @@ TEST_P(Declarations, OnlyDeclaredQueriesAreAnswered) {
 }
 
 TEST_P(Declarations, OnlyDeclaredJointsAreAcceptedAndOnlyMeasuredOnesBreak) {
-  const JointKind kinds[] = {FixedJoint{}, HingeJoint{},          SliderJoint{},
-                             RopeJoint{2}, SpringJoint{1, 10, 1}, SphericalJoint{}};
+  const JointKind kinds[] = {FixedJoint{},          HingeJoint{},     SliderJoint{}, RopeJoint{2},
+                             SpringJoint{1, 10, 1}, SphericalJoint{}, GeneralJoint{}};
   for (const JointKind& kind : kinds) {
-    if (kind.type() == JointType::Spherical && planar()) continue;
+    if ((kind.as<SphericalJoint>() != nullptr || kind.as<GeneralJoint>() != nullptr) && planar())
+      continue;
     const Result<Joint> joint = world->addJoint({.bodyA = add(ball()), .kind = kind});
     EXPECT_TRUE(acceptedIf(has(kind.type()), joint, toString(kind.type())));
     if (!joint) continue;

@@ -205,7 +205,8 @@ std::string WorldTest::lack(QueryType query) const {
 }
 
 std::string WorldTest::lack(JointType joint) const {
-  if (joint == JointType::Spherical && planar()) return lack(Dimension::Three);
+  if ((joint == JointType::Spherical || joint == JointType::General) && planar())
+    return lack(Dimension::Three);
   return unless(capabilities().joints.contains(joint), toString(joint));
 }
 

@@ -26,7 +26,8 @@ class JointTest : public WorldTest {
                                  SliderJoint{},
                                  RopeJoint{1},
                                  SpringJoint{.restLength = 1, .stiffness = 4000, .damping = 200},
-                                 SphericalJoint{}};
+                                 SphericalJoint{},
+                                 GeneralJoint{.distance = RadialLimit{}}};
     std::erase_if(kinds, [this](const JointKind& kind) { return !missing(kind.type()).empty(); });
     return kinds;
   }

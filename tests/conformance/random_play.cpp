@@ -200,14 +200,39 @@ class Player {
             between(1, 30)};
   }
 
+  GeneralJoint anyGeneralJoint() {
+    const auto anySoftness = [this] {
+      return oneIn(3) ? std::optional(Softness{between(1, 200), 2}) : std::nullopt;
+    };
+    GeneralJoint joint;
+    for (auto* axes : {&joint.linear, &joint.angular}) {
+      for (JointAxis& axis : *axes) {
+        if (oneIn(2)) axis.limits = oneIn(2) ? Limits{} : Limits{-0.5F, between(0, 1)};
+        axis.softness = anySoftness();
+        if (!oneIn(3)) continue;
+        axis.drive = Drive{between(-1, 1), between(-1, 1),
+                           between(0, 30), 2,
+                           between(1, 30), oneIn(2) ? DriveMode::Force : DriveMode::Acceleration};
+      }
+    }
+    for (auto* radial : {&joint.distance, &joint.swing}) {
+      if (!oneIn(3)) continue;
+      *radial = RadialLimit{oneIn(2) ? std::optional(Axis::Z) : std::nullopt,
+                            {0, oneIn(2) ? 0 : between(0, 2)},
+                            anySoftness()};
+    }
+    return joint;
+  }
+
   void join() {
-    const std::array<JointKind, 7> kinds{FixedJoint{},
+    const std::array<JointKind, 8> kinds{FixedJoint{},
                                          HingeJoint{.motor = anyMotor()},
                                          HingeJoint{.limits = Limits{-1, between(0, 9)}},
                                          SliderJoint{.limits = Limits{-1, 1}},
                                          RopeJoint{between(2, 6)},
                                          SpringJoint{2, between(1, 30), 1},
-                                         SphericalJoint{.coneHalfAngle = 1}};
+                                         SphericalJoint{.coneHalfAngle = 1},
+                                         anyGeneralJoint()};
     const RigidBody body = anyBody();
     world_.addJoint({.bodyA = body,
                      .bodyB = oneIn(3) ? BodyId{} : anyBody().id(),
@@ -219,6 +244,11 @@ class Player {
 
   void editJoint() {
     const Joint joint = world_.joint(anyOf(world_.joints()));
+    if (JointDesc desc = joint.desc(); desc.kind.type() == JointType::General && !oneIn(3)) {
+      desc.kind = anyGeneralJoint();
+      joint.update(desc);
+      return;
+    }
     switch (below(3)) {
       case 0: world_.removeJoint(joint); break;
       case 1: joint.setMotor(anyMotor()); break;

@@ -129,6 +129,16 @@ TEST_P(DebugDrawing, MarksSleepersContactsCentresVelocitiesLimitsAndFields) {
     EXPECT_TRUE(reaches(linesOf(DebugLayer::Fields, large), end));
 }
 
+TEST_P(DebugDrawing, MarksAGeneralJointsLimitsOnTheirOwnAxes) {
+  KEEL_NEEDS(JointType::General);
+  world->addJoint({.bodyA = add(ball()),
+                   .kind = GeneralJoint{.linear = {{{}, {Limits{-2, 3}}, {Limits{-5, 6}}}},
+                                        .distance = RadialLimit{Axis::Z, {0, 7}}}});
+  for (const Vec3 end :
+       {Vec3{0, -2, 0.5F}, Vec3{0, 3}, Vec3{0.5F, 0, -5}, Vec3{0, 0, 6}, Vec3{7, 0}})
+    EXPECT_TRUE(reaches(linesOf(DebugLayer::Joints, {.markSize = 1.0F}), end));
+}
+
 TEST_P(DebugDrawing, AViewBoxLeavesOutWhatIsBeyondIt) {
   const RigidBody seen = add(crate());
   add(crate({9, 0}));

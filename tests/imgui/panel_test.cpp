@@ -75,11 +75,14 @@ TEST_P(Panel, ShowingEveryKindOfObjectChangesNothing) {
       add(crate({0.1F, 0.3F}).with(&BodyDesc::rotation, Quat::fromAngle(1)).derivingMass());
   const Motor motor{1, 0.5F};
   std::vector<Selection> objects{{body}, {.material = *world->addMaterial({})}};
-  for (const JointKind& kind : std::vector<JointKind>{{},
-                                                      HingeJoint{{0, 0, 1}, Limits{-1, 1}, motor},
-                                                      SliderJoint{{1, 0, 0}, Limits{}, motor},
-                                                      SpringJoint{},
-                                                      SphericalJoint{}}) {
+  for (const JointKind& kind :
+       std::vector<JointKind>{{},
+                              HingeJoint{{0, 0, 1}, Limits{-1, 1}, motor},
+                              SliderJoint{{1, 0, 0}, Limits{}, motor},
+                              SpringJoint{},
+                              SphericalJoint{},
+                              GeneralJoint{.linear = {{{Limits{}, Softness{}, Drive{}}}},
+                              .swing = RadialLimit{Axis::Y}}}) {
     if (missing(kind.type()).empty())
       objects.push_back({.joint = *world->addJoint({.bodyA = body, .kind = kind})});
   }

@@ -197,10 +197,21 @@ TEST(SceneFile, ReadsEveryKindOfJoint) {
       {R"("rope", "maxLength": 1)", RopeJoint{1}},
       {R"("spring", "restLength": 1, "stiffness": 2, "damping": 3)", SpringJoint{1, 2, 3}},
       {R"("spherical", "axis": [1, 0, 0], "coneHalfAngle": 1, "twist": {"min": 2, "max": 3})",
-       SphericalJoint{{1, 0, 0}, 1.0F, Limits{2, 3}}}};
+       SphericalJoint{{1, 0, 0}, 1.0F, Limits{2, 3}}},
+      {R"("general", "linear": {"y": {"limits": {"min": 1, "max": 2},
+                                      "softness": {"stiffness": 3, "damping": 4}}},
+          "angular": {"x": {"drive": {"targetPosition": 1, "targetVelocity": 2, "stiffness": 3,
+                                      "damping": 4, "maxEffort": 5, "mode": "acceleration"}}},
+          "distance": {"limits": {"min": 0, "max": "infinity"}},
+          "swing": {"axis": "z", "limits": {"min": 1, "max": 2}, "softness": {"damping": 3}})",
+       GeneralJoint{{{{}, {Limits{1, 2}, Softness{3, 4}}}},
+                    {{{.drive = Drive{1, 2, 3, 4, 5, DriveMode::Acceleration}}}},
+                    RadialLimit{.limits = {0, kInfinity}},
+                    RadialLimit{Axis::Z, {1, 2}, Softness{0, 3}}}}};
   for (const auto& [keys, kind] : kinds) {
     const Scene scene = parsed(withJoint(R"("bodyA": "a", "kind": {"type": )" + keys + "}"));
     EXPECT_EQ(scene.joints.at(0).desc.kind, kind) << keys;
+    EXPECT_EQ(parsed(*formatScene(scene)).joints, scene.joints) << keys;
   }
 }
 

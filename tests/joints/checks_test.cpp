@@ -49,12 +49,34 @@ TEST_P(JointChecks, BadJointsAreRefusedByNameAndChangeNothing) {
   };
   if (planar()) {
     cases.insert(cases.end(), {{{.kind = SphericalJoint{}}, "SphericalJoint"},
+                               {{.kind = GeneralJoint{}}, "GeneralJoint"},
                                {{.kind = HingeJoint{.axis = {0, 1, 0}}}, "kind.axis"},
                                {{.kind = SliderJoint{.axis = {0, 0, 1}}}, "kind.axis.z"},
                                {{.anchor = Vec3{0, 0, 1}}, "anchor.z"}});
   } else {
     cases.insert(cases.end(), {{{.kind = SphericalJoint{.coneHalfAngle = 4.0F}}, "coneHalfAngle"},
                                {{.kind = SphericalJoint{.twist = Limits{0, 4}}}, "twist.max"}});
+    const auto sliding = [](const JointAxis& axis) {
+      return JointDesc{.kind = GeneralJoint{.linear = {{{}, axis}}}};
+    };
+    const auto swinging = [](const RadialLimit& swing) {
+      return JointDesc{.kind = GeneralJoint{.swing = swing}};
+    };
+    cases.insert(
+        cases.end(),
+        {{sliding({Limits{1, -1}}), "kind.linear[1].limits.min is 1"},
+         {sliding({.softness = Softness{-1, 0}}), "kind.linear[1].softness.stiffness is -1"},
+         {sliding({.drive = Drive{kNan}}), "kind.linear[1].drive.targetPosition"},
+         {sliding({.drive = Drive{0, kInfinity}}), "drive.targetVelocity"},
+         {sliding({.drive = Drive{.damping = kInfinity}}), "drive.damping"},
+         {sliding({.drive = Drive{.maxEffort = -1}}), "drive.maxEffort"},
+         {sliding({.drive = Drive{.mode = static_cast<DriveMode>(2)}}), "drive.mode is 2"},
+         {{.kind = GeneralJoint{.angular = {{{Limits{0, 4}}}}}}, "kind.angular[0].limits.max is 4"},
+         {{.kind = GeneralJoint{.distance = RadialLimit{.limits = {-2, -1}}}},
+          "kind.distance.limits.max is -1"},
+         {swinging({static_cast<Axis>(3)}), "kind.swing.axis is 3"},
+         {swinging({.limits = {0, 4}}), "kind.swing.limits.max"},
+         {swinging({.softness = Softness{0, kNan}}), "kind.swing.softness.damping"}});
   }
   const Joint joint = join({.bodyA = a, .bodyB = b});
   const JointDesc before = joint.desc();
@@ -193,11 +215,17 @@ TEST_P(JointChecks, MassesMoreThanAThousandToOneApartWarnOnceHoweverTheyCameToBe
 
 TEST_P(JointChecks, TheLargestAcceptedValuesLeaveEveryBodyFinite) {
   const Motor motor{1e6F, {}, kInfinity};
+  const JointAxis most{Limits{-3, 1}, Softness{1e18F, 1e18F},
+                       Drive{1e6F, 1e6F, 1e18F, 1e18F, kInfinity, DriveMode::Acceleration}};
+  const JointAxis least{Limits{1, 1}, Softness{1e-44F, 0}, Drive{1, 1, 1e-44F, 0, 1e-44F}};
   for (const JointKind& kind :
        {JointKind{}, JointKind{HingeJoint{.motor = motor}}, JointKind{SliderJoint{.motor = motor}},
         JointKind{SliderJoint{.limits = Limits{1e6F, 1e6F}}}, JointKind{RopeJoint{1e-30F}},
         JointKind{HingeJoint{.limits = Limits{1e6F, 1e6F}}},
-        JointKind{SpringJoint{1e6F, 1e18F, 1e18F}}, JointKind{SpringJoint{0, 1e-30F, 1e-30F}}}) {
+        JointKind{SpringJoint{1e6F, 1e18F, 1e18F}}, JointKind{SpringJoint{0, 1e-30F, 1e-30F}},
+        JointKind{GeneralJoint{
+            {most, least, most}, {least, most, most}, RadialLimit{{}, {1e6F, 1e6F}}}}}) {
+    if (!missing(kind.type()).empty()) continue;
     for (const float arm : {0.0F, 1e6F}) {
       open();
       populate();

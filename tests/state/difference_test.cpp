@@ -37,6 +37,21 @@ TEST_P(Differences, NameABodyItsFieldAndBothValuesToTheLastBit) {
             (Difference{0, body, "body \"crate {}\" (#2)", "position.y", "3", "3.0000002"}));
 }
 
+TEST_P(Differences, ReachOneAxisOfAGeneralJointAsTheHashDoes) {
+  KEEL_NEEDS(JointType::General);
+  const auto aimAt = [this](float target) {
+    JointDesc desc = joint.desc();
+    desc.kind = GeneralJoint{.angular = {{{}, {.drive = Drive{target}}}}};
+    joint.update(desc);
+    return world->stateHash();
+  };
+  const std::uint64_t hash = aimAt(0.0F);
+  sinceBefore();
+  EXPECT_NE(aimAt(-0.0F), hash);
+  EXPECT_THAT(sinceBefore(),
+              testing::HasSubstr("kind.angular[1].drive.targetPosition is 0 in the first and -0"));
+}
+
 TEST_P(Differences, ReachEveryKindOfObject) {
   body.setMass(std::nullopt);
   EXPECT_EQ(sinceBefore(),

@@ -118,11 +118,12 @@ bool isLocked(const JPH::Body& body) { return body.IsDynamic() && !isFree(body);
 
 // Jolt 5.5's constraints ignore axis locks, so they divide by rounding errors or leave the joint
 // loose. And they notice a limit only once it is passed, so a fast turn jumps a narrow gap between
-// the two ends of a range. A spring is soft, which spares it both.
+// the two ends of a range. A spring is soft, which spares it both. Jolt's six-axis constraint has
+// no soft angular limits, no radial ones, and only one gain in a drive.
 bool needsRows(const SolverJoint& joint, const JPH::Body& a, const JPH::Body& b) {
   constexpr float kWidestHalfRange = 2;
   if (joint.type == JointType::Spring) return false;
-  return isLocked(a) || isLocked(b) ||
+  return joint.type == JointType::General || isLocked(a) || isLocked(b) ||
          (joint.type != JointType::Slider && joint.limits && joint.limits->max > kWidestHalfRange);
 }
 
@@ -221,7 +222,8 @@ ConstraintRef makeConstraint(const SolverJoint& joint, JPH::Body& a, JPH::Body& 
     case JointType::Rope: return makeRope(joint, a, b);
     case JointType::Spring: return makeSpring(joint, a, b);
     case JointType::Spherical: return makeSpherical(joint, a, b);
-    case JointType::Fixed: break;
+    case JointType::Fixed:
+    case JointType::General: break;
   }
   return makeFixed(joint, a, b);
 }

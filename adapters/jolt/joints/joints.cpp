@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "row_constraint.hpp"
+
 namespace keel::jolt {
 
 void Joints::attach(Space& space, Bodies& bodies) {
@@ -40,8 +42,15 @@ void Joints::destroyJoint(JointId id) {
   --count_;
 }
 
-// The frames follow the limits, and Jolt cannot move a constraint's frames.
 void Joints::setLimits(const SolverJoint& joint) {
+  if (joint.general) {
+    JointRecord& record = records_[slotOf(joint.id)];
+    record.joint.general = joint.general;
+    static_cast<RowConstraint&>(*record.constraint).setGeneral(joint.general);
+    return;
+  }
+
+  // The frames follow the limits, and Jolt cannot move a constraint's frames.
   const JointRecord old = records_[slotOf(joint.id)];
   destroyJoint(joint.id);
   static_cast<void>(createJoint(joint));

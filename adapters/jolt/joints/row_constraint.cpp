@@ -1,9 +1,11 @@
 #include "row_constraint.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "../convert.hpp"
 #include "../mobility.hpp"
+#include "general_rows.hpp"
 
 namespace keel::jolt {
 namespace {
@@ -37,6 +39,15 @@ ConstraintRef RowConstraint::make(const SolverJoint& joint, JPH::Body& a, JPH::B
 // The base reads only what every kind of settings has.
 RowConstraint::RowConstraint(const SolverJoint& joint, JPH::Body& a, JPH::Body& b)
     : TwoBodyConstraint(a, b, JPH::FixedConstraintSettings()), joint_(joint) {}
+
+void RowConstraint::setGeneral(std::shared_ptr<const SolverGeneralJoint> general) {
+  const Freedoms before = freedomsOf(*joint_.general);
+  const Freedoms after = freedomsOf(*general);
+  const auto kept = std::mismatch(before.begin(), before.end(), after.begin(), after.end()).first -
+                    before.begin();
+  std::fill(impulses_.begin() + kept, impulses_.end(), 0.0F);
+  joint_.general = std::move(general);
+}
 
 RowConstraint::Levers RowConstraint::findLevers() const {
   const auto coupling = [](const Row& row, const Lever& lever) {
@@ -80,7 +91,13 @@ void RowConstraint::push(const Lever& lever, float impulse) {
   }
 }
 
-void RowConstraint::SetupVelocityConstraint(float /*dt*/) { levers_ = findLevers(); }
+void RowConstraint::SetupVelocityConstraint(float dt) {
+  levers_ = findLevers();
+  for (Lever& lever : levers_) {
+    if (lever.row.rule != Rule::Yield || lever.mass == 0) continue;
+    lever.response = {axisAt(*joint_.general, lever.row), lever.row.value, lever.mass, dt};
+  }
+}
 
 void RowConstraint::WarmStartVelocityConstraint(float ratio) {
   for (JPH::uint i = 0; i < levers_.size(); ++i) {
@@ -103,6 +120,8 @@ bool RowConstraint::SolveVelocityConstraint(float dt) {
       total = std::clamp(total + motor_.velocity * lever.mass, -most, most);
     } else if (row.rule == Rule::Stop) {
       total = std::max(total - std::max(row.value, 0.0F) / dt * lever.mass, 0.0F);
+    } else if (row.rule == Rule::Yield && lever.mass > 0) {
+      total = lever.response.impulse(rate - impulses_[i] / lever.mass);
     }
     if (total == impulses_[i]) continue;
     push(lever, total - impulses_[i]);
@@ -119,7 +138,10 @@ bool RowConstraint::SolvePositionConstraint(float /*dt*/, float share) {
   for (const Lever& lever : findLevers()) {
     const Row& row = lever.row;
     if (row.rule == Rule::Drive || (row.rule == Rule::Stop && row.value > 0)) continue;
-    float shove = -share * row.value * lever.mass;
+    const float error = row.rule == Rule::Yield
+                            ? pastHardLimits(axisAt(*joint_.general, row), row.value)
+                            : row.value;
+    float shove = -share * error * lever.mass;
     if (shove == 0) continue;
     const float turn = std::max((lever.turnA * shove).Length(), (lever.turnB * shove).Length());
     if (turn > kMostTurn) shove *= kMostTurn / turn;

@@ -1,11 +1,14 @@
-// A constraint for the joints that Jolt's own get wrong.
+// A constraint for the joints that Jolt's own get wrong, or cannot express.
 //
 // Each row is made independent of the holding rows before it, as the bodies' masses and axis locks
 // see them (Gram-Schmidt). One pass then satisfies them all, and a row that the locks leave with
 // nothing to do shows itself by vanishing. A stop acts before it is passed.
 #pragma once
 
+#include <memory>
+
 #include "constraint.hpp"
+#include "response.hpp"
 #include "rows.hpp"
 
 namespace keel::jolt {
@@ -18,6 +21,9 @@ class RowConstraint final : public JPH::TwoBodyConstraint {
 
   /// A motor with no effort is off.
   void setMotor(SolverMotor motor) { motor_ = motor; }
+
+  /// Keeps the warm start of the rows that stay as they were.
+  void setGeneral(std::shared_ptr<const SolverGeneralJoint> general);
 
   /// As `impulseOf`.
   JointReaction impulse(const Stance& stance) const;
@@ -48,7 +54,8 @@ class RowConstraint final : public JPH::TwoBodyConstraint {
   struct Lever {
     Row row;
     JPH::Vec3 moveA, turnA, moveB, turnB;
-    float mass;  ///< 0 if the row has nothing to do.
+    float mass;           ///< 0 if the row has nothing to do.
+    Response response{};  ///< Of a row that yields.
   };
 
   using Levers = JPH::StaticArray<Lever, Rows::Capacity>;

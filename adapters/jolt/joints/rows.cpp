@@ -2,20 +2,12 @@
 
 #include <algorithm>
 
+#include "general_rows.hpp"
+
 namespace keel::jolt {
 namespace {
 
 using Rule = Row::Rule;
-
-Row turning(JPH::Vec3Arg axis, float angle, Rule rule = Rule::Hold) {
-  return {JPH::Vec3::sZero(), axis, axis, angle, rule};
-}
-
-// The direction turns with body A, which therefore feels it at B's anchor.
-Row moving(const Stance& stance, JPH::Vec3Arg direction, Rule rule = Rule::Hold) {
-  return {direction, (stance.armA + stance.gap).Cross(direction), stance.armB.Cross(direction),
-          stance.gap.Dot(direction), rule};
-}
 
 Row atLeast(const Row& row, float least) {
   return {row.linear, row.angularA, row.angularB, row.value - least, Rule::Stop};
@@ -87,6 +79,15 @@ void limitSwingAndTwist(const SolverJoint& joint, const Stance& stance, Rows& ro
 
 }  // namespace
 
+Row turning(JPH::Vec3Arg axis, float angle, Rule rule) {
+  return {JPH::Vec3::sZero(), axis, axis, angle, rule};
+}
+
+Row moving(const Stance& stance, JPH::Vec3Arg direction, Rule rule) {
+  return {direction, (stance.armA + stance.gap).Cross(direction), stance.armB.Cross(direction),
+          stance.gap.Dot(direction), rule};
+}
+
 Rows rowsOf(const SolverJoint& joint, const Stance& stance) {
   Rows rows;
   switch (joint.type) {
@@ -116,6 +117,7 @@ Rows rowsOf(const SolverJoint& joint, const Stance& stance) {
       holdPoint(stance, rows);
       limitSwingAndTwist(joint, stance, rows);
       break;
+    case JointType::General: return generalRows(*joint.general, stance);
     case JointType::Spring: break;
   }
   return rows;

@@ -1,6 +1,8 @@
 // Joints, for a solver that has them.
 #pragma once
 
+#include <array>
+#include <memory>
 #include <optional>
 
 #include "keel/ids.hpp"
@@ -16,6 +18,21 @@ struct SolverMotor {
   float maxEffort{};  ///< Finite.
 
   bool operator==(const SolverMotor&) const = default;
+};
+
+/// A `GeneralJoint` with all that has no effect taken out, such as a drive on a locked axis. A
+/// radial limit of 0 has become limits on the axes, unless it is soft and they had their own.
+struct SolverGeneralJoint {
+  /// Every `maxEffort` is finite. So are angular limits, which span less than a turn: the angle and
+  /// a drive's target are to be taken on the turn nearest their middle.
+  std::array<JointAxis, 3> linear{}, angular{};
+
+  /// An end that can never act is infinite.
+  std::optional<RadialLimit> distance{}, swing{};
+
+  /// If set, the other two angles are those of what is left of the rotation once the twist about
+  /// this axis is taken out. That keeps their meaning at half a turn about it.
+  std::optional<Axis> spinAxis{};
 };
 
 /// In SI units. Positions and velocities are of `frameB` relative to `frameA`: a hinge turns about
@@ -37,6 +54,7 @@ struct SolverJoint {
   float length{};                      ///< A rope's greatest, or a spring's at rest.
   float stiffness{}, damping{};        ///< Of a spring. Either may be 0.
   std::optional<float> coneHalfAngle{};
+  std::shared_ptr<const SolverGeneralJoint> general{};  ///< Null for every other kind.
 };
 
 /// Optional. The core does the waking, and keeps the bodies of a running motor awake.
@@ -49,7 +67,8 @@ class SolverJointAccess {
   virtual Result<> createJoint(const SolverJoint& joint) = 0;
   virtual void destroyJoint(JointId joint) = 0;
 
-  /// Only `limits` differs from what the adapter last heard.
+  /// Only `limits` or `general` differs from what the adapter last heard. A game may move a drive's
+  /// target before every step, so for a general joint this must keep the solver's warm start.
   virtual void setLimits(const SolverJoint& joint) = 0;
 
   /// May be called before every step. It must not wake anything or discard the solver's warm start.
