@@ -139,6 +139,19 @@ TEST_P(GeneralJoints, AUniversalJointSwingsTwoWaysAndDoesNotTwist) {
   EXPECT_NEAR(limited.rotation().x, 0, kAngularPlay / 2);
 }
 
+TEST_P(GeneralJoints, OneLockedAndOneLimitedAngleLetTheThirdSpin) {
+  open(kWeightless);
+  const RigidBody wheel = mount(spun({1, 2, 10}), {kAllLocked, {kLocked, {Limits{-0.3F, 0.3F}}}});
+  float sideways = 0;
+  const auto tilt = [&] {
+    sideways = std::max(sideways, std::abs((wheel.rotation() * kZ).y));
+    return tiltOf(wheel, kZ);
+  };
+  EXPECT_NEAR(mostOver(240, tilt), 0.3F, kAngularPlay);
+  EXPECT_LT(sideways, kAngularPlay);
+  EXPECT_NEAR(length(wheel.angularVelocity()), 10, 0.5F);  // stopping the tilt takes a little
+}
+
 TEST_P(GeneralJoints, LockedAnglesAreRestoredFromAnyStart) {
   for (const Vec3 axis : {kX, kY, Vec3{2, 1, 2} / 3}) {
     for (const float angle : {1.0F, 2.0F, 3.0F, kPi}) {
