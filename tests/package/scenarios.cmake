@@ -80,7 +80,7 @@ function(toy_adapter_passes_the_kit)
 endfunction()
 
 function(editor_embeds_the_panel)
-  configure(${editor} "-DCMAKE_PREFIX_PATH=${installed}\;${dependency_prefixes}"
+  configure(${editor} -Dkeel_ROOT=${installed} "-DCMAKE_PREFIX_PATH=${dependency_prefixes}"
     -DCMAKE_MODULE_PATH=${keel_source}/cmake)
   build()
   run(${work}/build/editor)
@@ -99,7 +99,7 @@ function(headers_compile_after_xlib)
   file(WRITE ${work}/after_xlib.cpp "#include <X11/Xlib.h>\n#include <keel/keel.hpp>\n")
   foreach(name IN LISTS names)
     file(STRINGS ${installed}/include/${name} foreign REGEX "^#include <.*[./].*>")
-    if(NOT foreign)
+    if(NOT foreign AND NOT name MATCHES "^keel/ecs/")
       file(APPEND ${work}/after_xlib.cpp "#include <${name}>\n")
     endif()
   endforeach()
@@ -138,7 +138,7 @@ endfunction()
 
 # The repository is made from the files as they are, committed or not.
 function(fetched_without_exceptions)
-  foreach(entry CMakeLists.txt LICENSE cmake include src adapters)
+  foreach(entry CMakeLists.txt LICENSE cmake include schema src adapters)
     file(COPY ${keel_source}/${entry} DESTINATION ${work}/repository)
   endforeach()
   set(in_repository ${git} -C ${work}/repository -c user.name=Keel -c user.email=keel@example.invalid
