@@ -106,4 +106,5 @@ install(FILES
   cmake/FindRecast.cmake
   DESTINATION ${keel_package_dir})
 install(DIRECTORY include/keel TYPE INCLUDE FILES_MATCHING PATTERN "*.hpp")
+install(FILES schema/scene.schema.json DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/keel)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/keel)

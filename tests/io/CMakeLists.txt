@@ -1,4 +1,21 @@
-if(TARGET keel::io)
-  target_sources(keel_tests PRIVATE add_scene_test.cpp scene_file_test.cpp writing_test.cpp)
-  target_link_libraries(keel_tests PRIVATE keel::io)
+if(NOT TARGET keel::io)
+  return()
 endif()
+
+find_package(nlohmann_json REQUIRED)
+set(schema ${PROJECT_SOURCE_DIR}/schema/scene.schema.json)
+target_sources(keel_tests PRIVATE add_scene_test.cpp scene_file_test.cpp schema_test.cpp writing_test.cpp)
+target_link_libraries(keel_tests PRIVATE keel::io nlohmann_json::nlohmann_json)
+set_property(SOURCE schema_test.cpp TARGET_DIRECTORY keel_tests
+  PROPERTY COMPILE_DEFINITIONS KEEL_SCHEMA="${schema}")
+
+# The first Python on the path may not be the one that the system's packages are for.
+foreach(python python3 /usr/bin/python3)
+  execute_process(COMMAND ${python} -c "import jsonschema" RESULT_VARIABLE missing ERROR_QUIET)
+  if(TARGET keel_cli AND missing EQUAL 0)
+    file(GLOB scenes ${PROJECT_SOURCE_DIR}/examples/scenes/*.json)
+    add_test(NAME schema.agrees_with_the_reader COMMAND ${python}
+      ${CMAKE_CURRENT_SOURCE_DIR}/check_schema.py $<TARGET_FILE:keel_cli> ${schema} ${scenes})
+    break()
+  endif()
+endforeach()
