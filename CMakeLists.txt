@@ -36,7 +36,7 @@ keel_add_part(box2d adapters/box2d PACKAGES "box2d 2.4.1")
 keel_add_part(box2d_native adapters/box2d/native PARTS box2d)
 keel_add_part(jolt adapters/jolt PACKAGES Jolt)
 keel_add_part(jolt_native adapters/jolt/native PARTS jolt)
-keel_add_part(io src/io PACKAGES nlohmann_json)
+keel_add_part(io src/io PACKAGES nlohmann_json TinyGLTF)
 keel_add_part(nav src/nav PACKAGES Recast)
 keel_add_part(scene src/scene)
 if(TARGET EnTT::EnTT) # the game's own copy

@@ -73,6 +73,9 @@ int main(int argc, char** argv) {
   keel::bench::registerComparisons(allAgreed);
   keel::bench::registerRollback();
   keel::bench::registerStreaming();
+#ifdef KEEL_HAS_IO
+  keel::bench::registerLoading();
+#endif
 #ifdef KEEL_HAS_PANEL
   keel::bench::registerPanel();
 #endif

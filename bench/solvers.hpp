@@ -28,6 +28,7 @@ inline constexpr SolverEntry kSolvers[] = {
 // Each file of benchmarks adds its own.
 void registerRollback();
 void registerStreaming();
+void registerLoading();
 void registerPanel();
 
 }  // namespace keel::bench

@@ -1,5 +1,5 @@
 # Compiles and runs the C++ in the manual, as one program. To join, a page adds its name here.
-set(pages ../README adapters bodies characters debug-drawing entt errors events fields joints
+set(pages ../README adapters bodies characters debug-drawing entt errors events fields gltf joints
   navigation queries
   ragdolls replays scene-files scene-nodes snapshots stepping surfaces terrain threads tuning units)
 list(TRANSFORM pages APPEND .md)

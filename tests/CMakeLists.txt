@@ -29,7 +29,7 @@ function(keel_link_test_adapters target)
 endfunction()
 keel_link_test_adapters(keel_tests)
 
-foreach(part adapters cli debug docs ecs events faults fields formats imgui io joints math nav
+foreach(part adapters cli debug docs ecs events faults fields formats gltf imgui io joints math nav
     queries ragdoll registry replay scene shapes state support terrain tiles world package)
   add_subdirectory(${part})
 endforeach()

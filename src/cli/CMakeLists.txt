@@ -9,7 +9,7 @@ if(NOT TARGET fmt::fmt)
 endif()
 
 # What the command shares with the sandbox.
-add_library(keel_cli_parts STATIC console.cpp solvers.cpp)
+add_library(keel_cli_parts STATIC console.cpp level.cpp solvers.cpp)
 keel_configure_target(keel_cli_parts)
 target_include_directories(keel_cli_parts PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(keel_cli_parts PUBLIC keel::io fmt::fmt)

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "cli/console.hpp"
+#include "cli/gltf_flags.hpp"
 #include "cli/playing.hpp"
 #include "cli/run.hpp"
 #include "cli/solvers.hpp"
@@ -44,7 +45,7 @@ void addSimulationOptions(CLI::App& command, Options& options) {
 
 void addRunCommand(CLI::App& app, RunOptions& options) {
   CLI::App* command = app.add_subcommand("run", "Simulate a scene file and print where it ends");
-  command->add_option("FILE", options.file, "A JSON scene")->type_name("");
+  command->add_option("FILE", options.file, "A JSON scene, or a .gltf or .glb file")->type_name("");
   command->add_option("--steps", options.steps, "How many steps to take (default: 600)")
       ->transform(wholeNumber(0, std::numeric_limits<std::int64_t>::max()))
       ->type_name("N");
@@ -56,6 +57,7 @@ void addRunCommand(CLI::App& app, RunOptions& options) {
       command->add_option("--load", options.load, "Go on from a snapshot")->type_name("FILE");
   command->add_flag("--portable", options.portable, "Load only the snapshot's portable part")
       ->needs(load);
+  addGltfFlags(*command, options.gltf);
 }
 
 void addReplayCommand(CLI::App& app, PlayOptions& options) {

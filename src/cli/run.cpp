@@ -6,8 +6,8 @@
 #include <map>
 #include <utility>
 
+#include "cli/level.hpp"
 #include "cli/report.hpp"
-#include "keel/io/scene_file.hpp"
 #include "keel/io/state_files.hpp"
 #include "keel/io/svg.hpp"
 #include "keel/limits.hpp"
@@ -86,14 +86,17 @@ class Run {
       return Error{ErrorCode::InvalidArgument,
                    "FILE is required, unless --load is given (see keel run --help)"};
     }
-    const Result<io::Scene> scene = io::readScene(options_.file);
-    if (!scene) return scene.error();
-    Result<SolverChoice> solver = chooseSolver(options_.solver, *scene);
+    const Result<Level> level = readLevel(options_.file, options_.gltf);
+    if (!level) return level.error();
+    const io::Scene& scene = level->scene;
+    Result<SolverChoice> solver = chooseSolver(options_.solver, scene);
     if (!solver) return solver.error();
-    Result<PhysicsWorld> world = create(std::move(solver->adapter), scene->options, options_.file);
+    Result<PhysicsWorld> world = create(std::move(solver->adapter), scene.options, options_.file);
     if (!world) return world;
-    const Result<io::SceneIds> ids = io::addScene(*world, *scene);
-    return ids ? std::move(world) : inFile(options_.file, ids.error());
+    const Result<io::SceneIds> ids = io::addScene(*world, scene);
+    if (!ids) return inFile(options_.file, ids.error());
+    for (const std::string& warning : level->warnings) tell("warning", warning);
+    return world;
   }
 
   // Empty if a step failed, which the world has reported.

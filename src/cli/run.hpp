@@ -7,6 +7,7 @@
 
 #include "cli/console.hpp"
 #include "cli/solvers.hpp"
+#include "keel/io/gltf.hpp"
 
 namespace keel::cli {
 
@@ -19,6 +20,7 @@ struct RunOptions {
   bool json{};
   std::string load{}, save{}, record{}, svg{};
   bool portable{};
+  io::GltfOptions gltf{};
 };
 
 Exit run(const RunOptions& options);

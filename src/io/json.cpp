@@ -1,10 +1,12 @@
 // Builds a JsonDocument from nlohmann/json's events. Nothing here recurses.
 #include "io/json.hpp"
 #include "io/files.hpp"
+#include "io/wording.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -188,6 +190,45 @@ class Builder final : public nlohmann::json_sax<Json> {
 };
 
 }  // namespace
+
+// Some tools write 4 as 4.0. From 2^24 on, a float may not be the number that was written.
+std::optional<std::uint64_t> JsonValue::asWhole() const {
+  if (kind == Kind::Unsigned) return whole;
+  if (kind != Kind::Real || real < 0 || real >= 0x1p24F || real != std::floor(real))
+    return std::nullopt;
+  return static_cast<std::uint64_t>(real);
+}
+
+std::string JsonDocument::pathTo(const JsonValue& value) const {
+  std::string path;
+  for (const JsonValue* at = &root(); at != &value;) {
+    const bool keyed = at->kind == Kind::Object;
+    const auto contentOf = [keyed](const JsonValue* item) { return keyed ? item->next() : item; };
+    std::size_t index = 0;
+    for (at = at->first(); contentOf(at)->next() <= &value; ++index) at = contentOf(at)->next();
+    if (keyed) {
+      path += fmt::format("{}{}", path.empty() ? "" : ".", keyInPath(stringOf(*at)));
+    } else {
+      path += fmt::format("[{}]", index);
+    }
+    at = contentOf(at);
+  }
+  return path;
+}
+
+std::string JsonDocument::describe(const JsonValue& value) const {
+  switch (value.kind) {
+    case Kind::Null: break;
+    case Kind::Boolean: return value.boolean ? "true" : "false";
+    case Kind::Unsigned: return std::to_string(value.whole);
+    case Kind::Negative: return std::to_string(value.negative);
+    case Kind::Real: return fmt::format("{}", value.real);
+    case Kind::String: return quote(stringOf(value));
+    case Kind::Array: return fmt::format("an array of {}", value.contents.count);
+    case Kind::Object: return "an object";
+  }
+  return "null";
+}
 
 std::size_t JsonDocument::lineAt(std::size_t offset) const {
   std::size_t line = 1;

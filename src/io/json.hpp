@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,6 +43,14 @@ struct JsonValue {
     return kind == Kind::Unsigned || kind == Kind::Negative || kind == Kind::Real;
   }
 
+  float number() const {
+    if (kind == Kind::Real) return real;
+    return kind == Kind::Unsigned ? static_cast<float>(whole) : static_cast<float>(negative);
+  }
+
+  /// If it is a whole number, 0 or more.
+  std::optional<std::uint64_t> asWhole() const;
+
   /// The first thing inside an array or object. A member is a key, and then its value.
   const JsonValue* first() const { return this + 1; }
 
@@ -64,6 +73,12 @@ struct JsonDocument {
 
   /// Counted from 1. It reads the text from its start, so it is for errors only.
   std::size_t lineAt(std::size_t offset) const;
+
+  /// Such as "nodes[1].mesh", or empty for the root. It searches, so it is for errors only.
+  std::string pathTo(const JsonValue& value) const;
+
+  /// For a message: a number or a string as it is, and anything else by its kind.
+  std::string describe(const JsonValue& value) const;
 
   /// The value of the object's first member with that key, or null.
   const JsonValue* find(const JsonValue& object, std::string_view key) const;

@@ -6,41 +6,18 @@
 #include <set>
 #include <utility>
 
+#include "io/unique_names.hpp"
 #include "keel/io/scene.hpp"
 #include "keel/world.hpp"
 
 namespace keel::io {
 namespace {
 
-// The names of one kind of object. One is changed only if it is referred to and would not do.
-template <class Key>
-class Names {
- public:
-  explicit Names(const char* kind) : kind_(kind) {}
+template <class Id>
+struct Names : detail::UniqueNames<Id> {
+  using detail::UniqueNames<Id>::UniqueNames;
 
-  void add(Key id, std::string& name) {
-    names_[id] = &name;
-    ++uses_[name];
-  }
-
-  bool has(Key id) const { return names_.contains(id); }
-
-  const std::string& referTo(Key id) {
-    std::string& name = *names_.at(id);
-    if (!name.empty() && uses_[name] == 1) return name;
-    --uses_[name];
-    if (name.empty()) name = kind_;
-    do {
-      name += fmt::format(" #{}", serialOf(id));
-    } while (uses_[name] > 0);
-    ++uses_[name];
-    return name;
-  }
-
- private:
-  const char* kind_;
-  std::map<Key, std::string*> names_;
-  std::map<std::string, int> uses_;
+  const std::string& referTo(Id id) { return detail::UniqueNames<Id>::referTo(id, serialOf(id)); }
 };
 
 void addColliders(SceneBody& body, Names<MaterialId>& materials) {

@@ -32,16 +32,6 @@ std::optional<std::uint64_t> parseWhole(std::string_view text) {
   return number;
 }
 
-// Some tools write 4 as 4.0. From 2^24 on, a float may not be the number that was written.
-std::optional<std::uint64_t> wholeOf(const JsonValue& value) {
-  if (value.kind == Kind::Unsigned) return value.whole;
-  if (value.kind != Kind::Real || value.real < 0 || value.real >= 0x1p24F ||
-      value.real != std::floor(value.real)) {
-    return std::nullopt;
-  }
-  return static_cast<std::uint64_t>(value.real);
-}
-
 class Reader {
  public:
   explicit Reader(const JsonDocument& document) : document_(document) {}
@@ -62,6 +52,8 @@ class Reader {
   // These two decide how the rest is read, wherever in the file they stand.
   bool readHeader(const JsonValue& root) {
     if (root.kind != Kind::Object) return mustBe(root, "an object");
+    if (document_.find(root, "asset") != nullptr)
+      return fail(root, "looks like glTF, which readGltf reads, and whose name ends in .gltf");
     if (const JsonValue* value = document_.find(root, "version")) {
       std::uint64_t version = 0;
       if (!readAt({"version"}, *value, version)) return false;
@@ -110,12 +102,10 @@ class Reader {
       out = kHole;
       return true;
     }
-    switch (value.kind) {
-      case Kind::Real: out = value.real; return true;
-      case Kind::Unsigned: out = static_cast<float>(value.whole); return true;
-      case Kind::Negative: out = static_cast<float>(value.negative); return true;
-      default: return mustBe(value, rule.holes ? "a number, or null for a hole" : "a number");
-    }
+    if (!value.isNumber())
+      return mustBe(value, rule.holes ? "a number, or null for a hole" : "a number");
+    out = value.number();
+    return true;
   }
 
   bool readInfinity(const JsonValue& value, float& out) {
@@ -132,7 +122,7 @@ class Reader {
     constexpr auto kMost = static_cast<std::uint64_t>(std::numeric_limits<Whole>::max());
     const std::optional<std::uint64_t> number = value.kind == Kind::String && kMost == UINT64_MAX
                                                     ? parseWhole(document_.stringOf(value))
-                                                    : wholeOf(value);
+                                                    : value.asWhole();
     if (!number || *number > kMost) {
       return mustBe(value, fmt::format("a whole number from 0 to {}, in digits", kMost));
     }
@@ -147,7 +137,7 @@ class Reader {
   }
 
   bool read(const JsonValue& value, Dimension& out) {
-    const std::uint64_t number = wholeOf(value).value_or(0);
+    const std::uint64_t number = value.asWhole().value_or(0);
     if (number != 2 && number != 3) return mustBe(value, "2 or 3");
     out = static_cast<Dimension>(number);
     return true;
@@ -304,28 +294,13 @@ class Reader {
 
   bool refuseKey(const JsonValue& key, std::span<const std::string_view> known) {
     const std::string_view name = document_.stringOf(key);
-    const std::string quoted = quote(name);
-    const bool plain = !name.empty() && quoted.size() == name.size() + 2;
-    path_.push_back({plain ? name : quoted});
+    const std::string shown = keyInPath(name);
+    path_.push_back({shown});
     return fail(key, "is an unknown key; the nearest valid one is " + quote(nearest(name, known)));
   }
 
-  std::string describe(const JsonValue& value) const {
-    switch (value.kind) {
-      case Kind::Null: break;
-      case Kind::Boolean: return value.boolean ? "true" : "false";
-      case Kind::Unsigned: return std::to_string(value.whole);
-      case Kind::Negative: return std::to_string(value.negative);
-      case Kind::Real: return fmt::format("{}", value.real);
-      case Kind::String: return quote(document_.stringOf(value));
-      case Kind::Array: return fmt::format("an array of {}", value.contents.count);
-      case Kind::Object: return "an object";
-    }
-    return "null";
-  }
-
   bool mustBe(const JsonValue& value, std::string_view expected) {
-    return fail(value, fmt::format("is {}; it must be {}", describe(value), expected));
+    return fail(value, fmt::format("is {}; it must be {}", document_.describe(value), expected));
   }
 
   bool fail(const JsonValue& value, std::string_view text,

@@ -45,6 +45,11 @@ std::string quote(std::string_view text) {
   return jsonString(text.substr(0, kLongest)) + (text.size() > kLongest ? "..." : "");
 }
 
+std::string keyInPath(std::string_view key) {
+  const std::string quoted = quote(key);
+  return !key.empty() && quoted.size() == key.size() + 2 ? std::string(key) : quoted;
+}
+
 bool sameWord(std::string_view a, std::string_view b) { return a == b || folded(a) == folded(b); }
 
 std::string_view nearest(std::string_view text, std::span<const std::string_view> choices) {

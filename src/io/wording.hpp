@@ -10,6 +10,9 @@ namespace keel::io::detail {
 /// In quotes, escaped, and cut short if it is long.
 std::string quote(std::string_view text);
 
+/// As it is, unless it would need escaping or cutting.
+std::string keyInPath(std::string_view key);
+
 /// Whether they are the same but for letter case, hyphens and underscores.
 bool sameWord(std::string_view a, std::string_view b);
 

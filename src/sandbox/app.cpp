@@ -25,7 +25,8 @@ std::set<fs::path> filesBeside(const fs::path& file) {
   std::error_code ignored;
   for (const auto& entry :
        fs::directory_iterator(fs::absolute(file, ignored).parent_path(), ignored)) {
-    if (entry.path().extension() == ".json" || entry.path().extension() == ".replay")
+    if (entry.path().extension() == ".json" || entry.path().extension() == ".replay" ||
+        io::isGltfFile(entry.path()))
       files.insert(entry.path());
   }
   return files;
@@ -33,8 +34,8 @@ std::set<fs::path> filesBeside(const fs::path& file) {
 
 }  // namespace
 
-App::App(Window& window, std::unique_ptr<Session> session, std::string solver)
-    : window_(window), session_(std::move(session)), solver_(std::move(solver)) {
+App::App(Window& window, std::unique_ptr<Session> session, Opening opening)
+    : window_(window), session_(std::move(session)), opening_(std::move(opening)) {
   window_.setTitle(session_->file().filename().string() + " - Keel");
 }
 
@@ -45,7 +46,7 @@ void App::fit(float width, float height) {
 
 // A file that cannot be opened leaves the last one running.
 void App::open(const fs::path& file) {
-  Result<std::unique_ptr<Session>> opened = Session::open(file, solver_);
+  Result<std::unique_ptr<Session>> opened = Session::open(file, opening_);
   error_ = opened.error().message;
   if (!opened) return;
   const bool isSame = file == session_->file();

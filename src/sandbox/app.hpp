@@ -15,7 +15,7 @@ namespace keel::sandbox {
 
 class App {
  public:
-  App(Window& window, std::unique_ptr<Session> session, std::string solver);
+  App(Window& window, std::unique_ptr<Session> session, Opening opening);
 
   /// Between the window's `beginFrame` and `endFrame`.
   void frame(double seconds);
@@ -34,7 +34,7 @@ class App {
 
   Window& window_;
   std::unique_ptr<Session> session_;
-  std::string solver_;
+  Opening opening_;
   std::string error_;
   std::optional<std::filesystem::path> wanted_;
   Camera camera_;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "cli/console.hpp"
+#include "cli/gltf_flags.hpp"
 #include "cli/solvers.hpp"
 #include "sandbox/app.hpp"
 
@@ -14,7 +15,8 @@ namespace {
 using cli::Exit;
 
 struct Options {
-  std::string file, solver{kAutoSolver}, screenshot, select;
+  std::string file, screenshot, select;
+  Opening opening;
   int steps{}, width{1280}, height{720};
 };
 
@@ -29,7 +31,7 @@ Result<> select(Session& session, const std::string& name) {
 }
 
 Exit run(const Options& options) {
-  Result<std::unique_ptr<Session>> opened = Session::open(options.file, options.solver);
+  Result<std::unique_ptr<Session>> opened = Session::open(options.file, options.opening);
   if (!opened) return cli::refuse(opened.error());
   Session& session = **opened;
   if (const Result<> selected = select(session, options.select); !selected)
@@ -41,7 +43,7 @@ Exit run(const Options& options) {
   }
 
   Window& window = **made;
-  App app(window, *std::move(opened), options.solver);
+  App app(window, *std::move(opened), options.opening);
   app.fit(static_cast<float>(options.width), static_cast<float>(options.height));
   for (int step = 0; step < options.steps; ++step) {
     session.step();
@@ -64,8 +66,10 @@ Exit run(const Options& options) {
 Exit execute(int argc, char** argv) {
   Options options;
   CLI::App app("Opens a scene or a replay in a window, with the tuning panel", "keel-sandbox");
-  app.add_option("FILE", options.file, "A JSON scene or a replay")->required()->type_name("");
-  app.add_option("--solver", options.solver, "auto (the default), or an adapter's name")
+  app.add_option("FILE", options.file, "A JSON scene, a glTF file or a replay")
+      ->required()
+      ->type_name("");
+  app.add_option("--solver", options.opening.solver, "auto (the default), or an adapter's name")
       ->type_name("NAME");
   app.add_option("--steps", options.steps, "Take this many steps first")
       ->check(CLI::NonNegativeNumber)
@@ -79,6 +83,7 @@ Exit execute(int argc, char** argv) {
       ->check(CLI::Range(360, 8192))
       ->type_name("N");
   app.add_option("--screenshot", options.screenshot, "Write a PNG and exit")->type_name("FILE");
+  cli::addGltfFlags(app, options.opening.gltf);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

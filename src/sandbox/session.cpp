@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "cli/console.hpp"
+#include "cli/level.hpp"
 #include "cli/solvers.hpp"
 #include "keel/io/scene_file.hpp"
 #include "keel/io/state_files.hpp"
@@ -10,11 +11,11 @@
 namespace keel::sandbox {
 
 Result<std::unique_ptr<Session>> Session::open(const std::filesystem::path& file,
-                                               const std::string& solver) {
+                                               const Opening& how) {
   auto session = std::make_unique<Session>();
   session->file_ = file;
   const Result<> opened =
-      io::isReplayFile(file) ? session->openReplay(solver) : session->openScene(solver);
+      io::isReplayFile(file) ? session->openReplay(how.solver) : session->openScene(how);
   if (!opened) return opened.error();
   session->panel.noteStep(session->world());
   return session;
@@ -26,22 +27,26 @@ std::filesystem::path Session::savedAs() const {
              : std::filesystem::path(file_).replace_extension(".tuned.json");
 }
 
-Result<> Session::openScene(const std::string& solver) {
-  Result<io::Scene> scene = io::readScene(file_);
-  if (!scene) return scene.error();
-  Result<SolverChoice> choice = cli::chooseSolver(solver, *scene);
+Result<> Session::openScene(const Opening& how) {
+  Result<cli::Level> level = cli::readLevel(file_, how.gltf);
+  if (!level) return level.error();
+  io::Scene& scene = level->scene;
+  Result<SolverChoice> choice = cli::chooseSolver(how.solver, scene);
   if (!choice) return choice.error();
 
   panel = TuningPanel({.onSave = [this](PhysicsWorld& tuned) {
     const Result<io::Scene> described = io::sceneOf(tuned);
     return described ? io::writeScene(savedAs(), *described) : described.error();
   }});
-  scene->options.dispatch = Dispatch::InStep;
-  scene->options.onDiagnostic = panel.diagnosticSink();
-  Result<PhysicsWorld> made = PhysicsWorld::create(std::move(choice->adapter), scene->options);
+  scene.options.dispatch = Dispatch::InStep;
+  scene.options.onDiagnostic = panel.diagnosticSink();
+  Result<PhysicsWorld> made = PhysicsWorld::create(std::move(choice->adapter), scene.options);
   if (!made) return cli::inFile(file_.string(), made.error());
-  const Result<io::SceneIds> ids = io::addScene(world_.emplace(*std::move(made)), *scene);
-  return ids ? Result<>() : cli::inFile(file_.string(), ids.error());
+  const Result<io::SceneIds> ids = io::addScene(world_.emplace(*std::move(made)), scene);
+  if (!ids) return cli::inFile(file_.string(), ids.error());
+  for (const std::string& warning : level->warnings)
+    world_->report({Severity::Warning, ErrorCode::Unsupported, warning});
+  return {};
 }
 
 Result<> Session::openReplay(const std::string& solver) {

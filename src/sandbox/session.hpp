@@ -7,16 +7,23 @@
 #include <string>
 
 #include "keel/imgui/tuning_panel.hpp"
+#include "keel/io/gltf.hpp"
 #include "keel/replay.hpp"
 #include "sandbox/controls.hpp"
 
 namespace keel::sandbox {
 
+/// How files are opened.
+struct Opening {
+  std::string solver{kAutoSolver};
+  io::GltfOptions gltf{};
+};
+
 class Session {
  public:
   /// Whatever is not a replay is taken for a scene.
   static Result<std::unique_ptr<Session>> open(const std::filesystem::path& file,
-                                               const std::string& solver);
+                                               const Opening& how);
 
   PhysicsWorld& world() { return player ? player->world() : *world_; }
   const std::filesystem::path& file() const { return file_; }
@@ -33,7 +40,7 @@ class Session {
   Walkers walkers;
 
  private:
-  Result<> openScene(const std::string& solver);
+  Result<> openScene(const Opening& how);
   Result<> openReplay(const std::string& solver);
 
   std::filesystem::path file_;

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "cli/command.hpp"
+#include "gltf/gltf_fixture.hpp"
 #include "io/scratch_file.hpp"
 #include "keel/io/scene_file.hpp"
 
@@ -174,6 +175,25 @@ TEST_P(KeelRun, WhatTheWorldRefusesIsBadInput) {
   if (capabilities().dimensions.contains(planar() ? Dimension::Three : Dimension::Two)) return;
   expectBadInput(runText(planar() ? R"({"dimension": 3})" : R"({"dimension": 2})", solverFlag()),
                  planar() ? "lacks 3D" : "lacks 2D");
+}
+
+TEST_P(KeelRun, LoadsGltfAndTellsItsWarnings) {
+  KEEL_NEEDS(Dimension::Three);
+  GltfFile level = GltfFile::withMeshes();
+  level.nodes =
+      gltfList({R"({"mesh": 0})", gltfNode(R"("motion": {}, "collider": {"geometry": {"mesh": 1}})",
+                                           R"("name": "rock", "translation": [0, 1, 0])")});
+  const ScratchFile file(level.glb(), "level.glb");
+  const Outcome outcome = command("run " + inQuotes(file.path()) + " --json --level-meshes");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err,
+              AllOf(HasSubstr("keel: warning: "), HasSubstr(R"(node 1 "rock": its mesh)")));
+  EXPECT_NEAR(vectorOf(json::parse(outcome.out)["bodies"][1]["position"]).y, 0, kSlop);
+
+  const ScratchFile buffer(level.binary, "level.bin");
+  const ScratchFile apart(level.json(buffer.path().string()), "level.gltf");
+  expectBadInput(command("run " + inQuotes(apart.path())), "--allow-outside-folder");
+  EXPECT_EQ(command("run " + inQuotes(apart.path()) + " --allow-outside-folder").status, 0);
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ function(take_screenshot digest file steps)
   set(${digest} ${hash} PARENT_SCOPE)
 endfunction()
 
-file(GLOB scenes ${SCENES}/*.json)
+file(GLOB scenes ${SCENES}/*.json ${SCENES}/*.gltf)
 set(seen "")
 foreach(scene IN LISTS scenes)
   execute_process(COMMAND ${KEEL} run ${scene} --steps 30 --record last.replay

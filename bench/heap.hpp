@@ -1,0 +1,22 @@
+// Watches what passes through `operator new`, which heap.cpp replaces.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace keel::bench {
+
+/// Counts from its making until it goes, on one thread. With none alive, an allocation costs one
+/// more comparison.
+class HeapWatch {
+ public:
+  HeapWatch();
+  HeapWatch(const HeapWatch&) = delete;
+  HeapWatch& operator=(const HeapWatch&) = delete;
+  ~HeapWatch();
+
+  std::size_t allocations{};
+  std::int64_t bytes{}, peakBytes{};  ///< Above what was held at the start.
+};
+
+}  // namespace keel::bench

@@ -1,0 +1,114 @@
+// Reads .gltf and .glb files with KHR_physics_rigid_bodies, as docs/gltf.md says. Link keel::io.
+//
+//   auto level = keel::io::readGltf("level.glb");
+//   auto ids = keel::io::addGltf(world, *level);
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "keel/io/scene.hpp"
+#include "keel/io/scene_file.hpp"
+#include "keel/result.hpp"
+
+namespace keel::io {
+
+/// When the meshes that a file only draws become static colliders.
+enum class LevelMeshes {
+  IfNoPhysics,  ///< If no node of the file has any physics.
+  Never,
+  Always,  ///< All but those at or under a node that has a collider, a trigger or motion.
+};
+
+struct GltfOptions {
+  std::optional<std::size_t> scene{};  ///< Omitted: the file's default, or else its first.
+  LevelMeshes levelMeshes{LevelMeshes::IfNoPhysics};
+
+  /// Whether a buffer may lie outside the file's folder, by its path or through a link.
+  bool allowOutsideFolder{};
+
+  /// Of the file and its JSON. `maxBytes` also bounds the sum of its buffers.
+  ReadOptions limits{};
+
+  /// Of the vertices, indices and nodes that go into colliders. A shared shape counts once.
+  std::size_t maxElements{100'000'000};
+};
+
+/// What one node became. The indices are into `Gltf::scene`.
+struct GltfNode {
+  std::string name{};
+
+  /// The body that it moves with: its own, or that of the nearest node above it with one.
+  std::optional<std::size_t> body{};
+
+  /// To draw it, scale by `scale` and place at `body.pose() * offset`. With no body, `offset` is
+  /// its pose in the world. Any shear is left out.
+  Pose offset{};
+  Vec3 scale{1, 1, 1};
+
+  std::optional<std::size_t> collider{}, trigger{};  ///< Among that body's colliders.
+  std::optional<std::size_t> joint{};
+};
+
+/// Something that was approximated or dropped.
+struct GltfWarning {
+  std::optional<std::size_t> node{};  ///< Omitted if it concerns the whole file.
+  std::string message{};              ///< It starts with the node's index and name.
+};
+
+/// One of the names in the file's collision filters.
+struct GltfSystem {
+  std::string name{};
+  std::uint64_t group{};  ///< Its bit in `Filter::groups`.
+};
+
+/// A file as plain data, in metres and kilograms. It belongs to no world. The `userData` of each
+/// body, collider and joint is the index of its node.
+struct Gltf {
+  Scene scene{};
+  std::vector<GltfNode> nodes{};  ///< As in the file. One outside the scene has only its name.
+  std::vector<GltfSystem> systems{};
+  std::vector<GltfWarning> warnings{};  ///< In the order of their nodes.
+};
+
+/// Reads either form of the file, and the buffers that it names. Safe on any thread.
+///
+/// Fails with `LimitExceeded` past a limit, with `Incompatible` on another major version of glTF,
+/// with `Unsupported` if it needs an extension that Keel lacks, and otherwise with
+/// `InvalidArgument`. The message starts with the file's path.
+[[nodiscard]] Result<Gltf> readGltf(const std::filesystem::path& file,
+                                    const GltfOptions& options = {});
+
+/// The same from the file's bytes. With an empty `folder`, it opens no file.
+[[nodiscard]] Result<Gltf> parseGltf(std::string_view bytes,
+                                     const std::filesystem::path& folder = {},
+                                     const GltfOptions& options = {});
+
+/// Whether its name ends in .gltf or .glb, in any letter case.
+bool isGltfFile(const std::filesystem::path& file);
+
+/// Each is null if the node has none.
+struct GltfNodeIds {
+  BodyId body{};  ///< The one that it moves with.
+  ColliderId collider{}, trigger{};
+  JointId joint{};
+
+  bool operator==(const GltfNodeIds&) const = default;
+};
+
+struct GltfIds {
+  SceneIds scene{};
+  std::vector<GltfNodeIds> nodes{};  ///< As in the file.
+};
+
+/// `addScene`, which adds all or nothing, and then the ids by node. It also fails, with
+/// `InvalidArgument`, if an edit has left a node referring to nothing. It does not repeat the
+/// warnings.
+[[nodiscard]] Result<GltfIds> addGltf(PhysicsWorld& world, const Gltf& gltf);
+
+}  // namespace keel::io

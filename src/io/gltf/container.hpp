@@ -1,0 +1,20 @@
+// The two forms of a glTF file.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "keel/result.hpp"
+
+namespace keel::io::detail::gltf {
+
+struct Container {
+  std::string_view json;
+  std::optional<std::string_view> binary;  ///< A .glb's own buffer.
+};
+
+/// Finds the parts without parsing them, so that the JSON meets Keel's limits before any other
+/// parser sees it.
+Result<Container> openContainer(std::string_view bytes);
+
+}  // namespace keel::io::detail::gltf

@@ -1,0 +1,43 @@
+// A scene refers to things by name, and what it is made from may leave names empty or shared.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+namespace keel::io::detail {
+
+/// The names of one kind of object. One is changed only if it is referred to and would not do.
+template <class Key>
+class UniqueNames {
+ public:
+  explicit UniqueNames(const char* kind) : kind_(kind) {}
+
+  /// The name must stay where it is.
+  void add(Key key, std::string& name) {
+    names_[key] = &name;
+    ++uses_[name];
+  }
+
+  bool has(Key key) const { return names_.contains(key); }
+
+  /// With `number` added if need be: "crate #7".
+  const std::string& referTo(Key key, std::uint64_t number) {
+    std::string& name = *names_.at(key);
+    if (!name.empty() && uses_[name] == 1) return name;
+    --uses_[name];
+    if (name.empty()) name = kind_;
+    do {
+      name += " #" + std::to_string(number);
+    } while (uses_[name] > 0);
+    ++uses_[name];
+    return name;
+  }
+
+ private:
+  const char* kind_;
+  std::map<Key, std::string*> names_;
+  std::map<std::string, int> uses_;
+};
+
+}  // namespace keel::io::detail
