@@ -233,6 +233,11 @@ class Reader {
       return mustBe(value, fmt::format(R"(an object, such as {{"type": "{}"}})", kWords.front()));
     }
     const JsonValue* type = document_.find(value, "type");
+    for (const JsonValue* key = value.first(); type == nullptr && key != value.next();
+         key = key->next()->next()) {
+      if (isNear(document_.stringOf(*key), "type"))
+        return refuseKey(*key, std::array<std::string_view, 1>{"type"});
+    }
     path_.push_back({"type"});
     if (type == nullptr) return fail(value, "is missing; it must be " + listOf(kWords));
     const std::optional<std::size_t> index = choose(*type, kWords);

@@ -52,6 +52,10 @@ std::string keyInPath(std::string_view key) {
 
 bool sameWord(std::string_view a, std::string_view b) { return a == b || folded(a) == folded(b); }
 
+bool isNear(std::string_view a, std::string_view b) {
+  return editsBetween(folded(a.substr(0, kLongest)), folded(b.substr(0, kLongest))) <= 2;
+}
+
 std::string_view nearest(std::string_view text, std::span<const std::string_view> choices) {
   const std::string wanted = folded(text.substr(0, kLongest));
   return *std::ranges::min_element(choices, {}, [&wanted](std::string_view choice) {

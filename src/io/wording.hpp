@@ -16,6 +16,9 @@ std::string keyInPath(std::string_view key);
 /// Whether they are the same but for letter case, hyphens and underscores.
 bool sameWord(std::string_view a, std::string_view b);
 
+/// Whether one is a slip of a letter or two for the other.
+bool isNear(std::string_view a, std::string_view b);
+
 /// The first of the `choices` that take the fewest edits to reach. There must be at least one.
 std::string_view nearest(std::string_view text, std::span<const std::string_view> choices);
 

@@ -61,8 +61,10 @@ TEST(GltfFiles, ABufferMayBeInTheTextAndImagesAreNeverOpened) {
   ASSERT_TRUE(read) << read.error().message;
   EXPECT_THAT(read->scene.bodies[0].colliders[0].desc.shape.as<TriangleMesh>()->vertices,
               testing::UnorderedElementsAre(Vec3{}, Vec3{0, 0, 1}, Vec3{1, 0, 0}));
-  EXPECT_TRUE(
-      failsWith(io::parseGltf(file.json("data:;base64,AAAA")), "buffers[0] has a uri that is not"));
+  EXPECT_TRUE(failsWith(io::parseGltf(file.json("data:;base64,AAAA")),
+                        "byteLength is 12; it must be at most 3"));
+  EXPECT_TRUE(failsWith(io::parseGltf(file.json("data:;base64,AAAA!!!!AAAAAAAA")), "not base64"));
+  EXPECT_TRUE(io::parseGltf(file.json("data:;base64,AAAAAAABAQAAAAAAAA==")));
 }
 
 TEST(GltfFiles, CannotReachOutsideTheirFolderUnlessAllowed) {
@@ -182,11 +184,12 @@ TEST(GltfFiles, WhatAsksTooMuchIsRefusedBeforeItIsMade) {
       failsWith(io::parseGltf(level().glb(), {}, {.maxElements = 20}), "limit of 20", kLimit));
 
   // An accessor with no view stands for zeros, and costs the file nothing.
-  const GltfFile zeros{
-      .nodes = R"({"mesh": 0})",
-      .meshes = R"({"primitives": [{"attributes": {"POSITION": 0}}]})",
-      .accessors = R"({"componentType": 5126, "type": "VEC3", "count": 2000000000})"};
+  GltfFile zeros{.nodes = R"({"mesh": 0})",
+                 .meshes = R"({"primitives": [{"attributes": {"POSITION": 0}}]})",
+                 .accessors = R"({"componentType": 5126, "type": "VEC3", "count": 2000000000})"};
   EXPECT_TRUE(failsWith(io::parseGltf(zeros.json()), "vertices, indices and nodes", kLimit));
+  zeros.accessors = R"({"componentType": 5126, "type": "VEC3", "count": 90000000})";
+  EXPECT_TRUE(failsWith(io::parseGltf(zeros.json()), "more elements than"));
 
   std::string systems = "\"0\"";
   for (int at = 1; at < 64; ++at) systems += ",\"" + std::to_string(at) + "\"";

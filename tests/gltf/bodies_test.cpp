@@ -238,5 +238,28 @@ TEST_P(GltfBodies, ARefusedBodyLeavesNothing) {
   EXPECT_THAT(world->materials(), testing::IsEmpty());
 }
 
+TEST_P(GltfBodies, ARefusedColliderIsNamedByItsNode) {
+  const GltfFile file{
+      gltfList({gltfNode(R"("motion": {})", R"("children": [1])"),
+                gltfNode(gltfCollider(0), R"("name": "wheel", "scale": [1e9, 1, 1])")})};
+  EXPECT_THAT(io::addGltf(*world, io::parseGltf(file.glb()).value()).error().message,
+              testing::StartsWith(R"(node 1 "wheel": )"));
+  EXPECT_TRUE(reported(ErrorCode::InvalidArgument));
+}
+
+TEST_P(GltfBodies, AnInfiniteMomentLeavesASmallOneItsValue) {
+  load({moving(R"("inertiaDiagonal": [0.001, 0, 10], "inertiaOrientation": [0.1, 0.5, 0.3, 0.8])")},
+       {"infinite inertia"});
+  EXPECT_EQ(world->bodyCount(), 1U);
+}
+
+TEST_P(GltfBodies, ALongNameIsCutBetweenCharacters) {
+  std::string name;
+  for (int letter = 0; letter < 200; ++letter) name += "é";
+  load({moving("", R"("name": ")" + name + "\"")});
+  EXPECT_EQ(gltf.nodes[0].name, name);
+  EXPECT_EQ(bodyOf(0).name(), name.substr(0, 254));
+}
+
 }  // namespace
 }  // namespace keel::conformance

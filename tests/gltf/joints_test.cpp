@@ -108,5 +108,21 @@ TEST_P(GltfJoints, WhatCannotBeKeptIsWarnedOf) {
   load(jointOf({limit("angular", "0", R"("min": 0, "max": 4)")}), {"past half a turn"});
 }
 
+TEST_P(GltfJoints, TheLargestFloatIsNoLimit) {
+  load(jointOf({kPinned, limit("angular", "1, 2"),
+                limit("angular", "0", R"("min": -3.4e38, "max": 3.4e38)")}));
+  EXPECT_TRUE(world->joint(ids.nodes[0].joint).desc().kind == JointKind(HingeJoint{{1, 0, 0}}));
+}
+
+TEST_P(GltfJoints, AnAnimatedEndGetsABodyToDrive) {
+  GltfFile file = jointOf({kPinned});
+  file.nodes += "," + gltfNode(gltfCollider(1), R"("children": [0])");
+  file.more = R"("animations": [{"channels": [{"target": {"path": "pointer", "extensions":
+      {"KHR_animation_pointer": {"pointer": "/nodes/0/translation"}}}}]}],)";
+  load(file, {"node 0: it is animated"});
+  EXPECT_EQ(bodyOf(0).type(), BodyType::KinematicPosition);
+  EXPECT_EQ(bodyOf(2).type(), BodyType::Static);
+}
+
 }  // namespace
 }  // namespace keel::conformance

@@ -213,5 +213,26 @@ TEST_P(GltfShapes, APlainFileIsStaticLevelGeometry) {
   EXPECT_EQ(bodyOf(2).colliders().size(), 1U);
 }
 
+TEST_P(GltfShapes, AHullHasOnlyTheVerticesThatItsMeshUses) {
+  GltfFile file = meshed(gltfNode(meshCollider(R"("mesh": 2, "convexHull": true)")));
+  file.addPoints({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 9, 0}});
+  file.meshes += R"(, {"primitives": [{"attributes": {"POSITION": 3}, "indices": 2}]})";
+  load(file);
+  EXPECT_NEAR(surface({0.25F, 0, 0.25F}).y, 0.5F, kFaceting);
+}
+
+TEST_P(GltfShapes, ASheetThatIsDrawnFromBothSidesHoldsFromBoth) {
+  GltfFile file =
+      meshed(R"({"mesh": 2, "rotation": [1, 0, 0, 0]}, {"mesh": 3, "translation": [9, 0, 0]})");
+  file.meshes += R"(, {"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]},
+                      {"primitives": [{"attributes": {"POSITION": 1}, "indices": 2, "material": 0}]})";
+  file.more = R"("materials": [{"doubleSided": true}],)";
+  load(file);
+  const RigidBody dropped = add(ball({0.2F, 1, 0}));
+  run(1);
+  EXPECT_NEAR(dropped.position().y, 0.5F, kSlop);
+  EXPECT_EQ(colliderAt(1).shape.as<TriangleMesh>()->indices.size(), 12U);  // a solid has no inside
+}
+
 }  // namespace
 }  // namespace keel::conformance

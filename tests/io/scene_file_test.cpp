@@ -415,5 +415,11 @@ TEST(SceneFile, AFileThatCannotBeReadIsNamed) {
   EXPECT_THAT(readScene(folder).error().message, HasSubstr("cannot be read"));
 }
 
+TEST(SceneFile, AMistypedTypeKeyIsNamed) {
+  EXPECT_THAT(
+      io::parseScene(R"({"dimension": 2, "fields": [{"law": {"tpye": "drag"}}]})").error().message,
+      testing::HasSubstr(R"(law.tpye is an unknown key; the nearest valid one is "type")"));
+}
+
 }  // namespace
 }  // namespace keel::io

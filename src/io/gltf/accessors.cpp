@@ -110,6 +110,16 @@ std::vector<Number> readAll(Source& source, const tinygltf::Model& model, int in
   const std::size_t replaced = accessor.sparse.isSparse ? sparseIndices(accessor).count : 0;
   if (!source.spend(accessor.count + replaced)) return {};
 
+  // With no view it stands for zeros, such as a morph target's, and may be any length for free.
+  const auto holds = [&accessor](const tinygltf::Buffer& buffer) {
+    return buffer.data.size() >= accessor.count;
+  };
+  if (accessor.bufferView < 0 &&
+      (!source.spend(model.buffers.size()) || std::ranges::none_of(model.buffers, holds))) {
+    refuseAccessor(source, index, "has more elements than any of the file's buffers has bytes");
+    return {};
+  }
+
   const std::size_t width = widthOf(accessor);
   std::vector<Number> numbers(accessor.count * width);
   const auto copy = [&](const Run& run, std::size_t from, std::size_t to) {

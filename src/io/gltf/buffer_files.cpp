@@ -22,7 +22,7 @@ void refuseShort(Value buffer, std::uintmax_t held) {
 
 }  // namespace
 
-std::string BufferFiles::expect(Value buffer) {
+std::pair<std::string, std::size_t> BufferFiles::expect(Value buffer) {
   const Value declared = buffer.required("byteLength");
   const std::size_t length = declared.whole().value_or(1);
   if (length == 0) declared.mustBe("at least 1");
@@ -37,18 +37,22 @@ std::string BufferFiles::expect(Value buffer) {
   const std::string_view uri = own ? "own" : buffer.required("uri").text();
   if (uri.empty()) buffer["uri"].mustBe("a path or a data URI");
   if (uri.starts_with("data:")) {
-    // tinygltf knows only some media types.
+    // tinygltf knows only some media types, and refuses bytes to spare.
     constexpr std::string_view kMark = ";base64,";
     const std::size_t mark = uri.find(kMark);
     if (mark == std::string_view::npos) buffer["uri"].mustBe("in base64");
-    return "data:application/octet-stream" + std::string(uri.substr(std::min(mark, uri.size())));
+    const std::string_view digits =
+        mark == std::string_view::npos ? "" : uri.substr(mark + kMark.size());
+    const std::size_t held = (digits.find_last_not_of('=') + 1) * 3 / 4;
+    if (held < length) refuseShort(buffer, held);
+    return {"data:application/octet-stream;base64," + std::string(digits), held};
   }
 
   // tinygltf would decode a plus sign as a space.
   expected_.push_back({buffer, length});
   std::string escaped;
   for (const char letter : uri) escaped += letter == '+' ? "%2B" : std::string(1, letter);
-  return escaped;
+  return {escaped, length};
 }
 
 tinygltf::FsCallbacks BufferFiles::callbacks() {

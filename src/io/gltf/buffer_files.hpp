@@ -20,8 +20,8 @@ class BufferFiles {
               const GltfOptions& options)
       : binary_(binary), folder_(std::move(folder)), options_(options) {}
 
-  /// Checks the file's next buffer, and gives the uri by which tinygltf is to ask for it.
-  std::string expect(Value buffer);
+  /// Checks the file's next buffer, and gives the uri and the length that tinygltf is to be told.
+  std::pair<std::string, std::size_t> expect(Value buffer);
 
   /// They serve the expected buffers in order, and refer to this.
   tinygltf::FsCallbacks callbacks();

@@ -71,7 +71,7 @@ const Geometries::Gathered& Geometries::gather(Origin origin) {
   } else {
     gatherer.addNode(origin.index, origin.from == From::Subtree);
   }
-  Noted<TriangleMesh> mesh = gatherer.finish();
+  Noted<TriangleMesh> mesh = gatherer.finish(origin.hull);
   std::vector<Vec3>& points = mesh.value.vertices;
   gathered.notes = std::move(mesh.notes);
   if (!origin.hull) {

@@ -65,6 +65,22 @@ void warnOfOtherPhysics(Value root, Gltf& gltf) {
   gltf.warnings.insert(gltf.warnings.begin(), warnings.begin(), warnings.end());
 }
 
+// The world names a collider by its place in the scene, which the file's author has never seen.
+Error withNode(const Gltf& gltf, Error error) {
+  for (std::size_t at = 0; at < gltf.nodes.size(); ++at) {
+    const GltfNode& node = gltf.nodes[at];
+    for (const std::optional<std::size_t> collider : {node.collider, node.trigger}) {
+      if (!collider ||
+          error.message.find(fmt::format("bodies[{}].colliders[{}]", node.body.value_or(0),
+                                         *collider)) == std::string::npos)
+        continue;
+      error.message = fmt::format("node {} {}: {}", at, detail::quote(node.name), error.message);
+      return error;
+    }
+  }
+  return error;
+}
+
 Result<> checkNodes(const Gltf& gltf) {
   const Scene& scene = gltf.scene;
   for (std::size_t at = 0; at < gltf.nodes.size(); ++at) {
@@ -124,7 +140,7 @@ bool isGltfFile(const std::filesystem::path& file) {
 Result<GltfIds> addGltf(PhysicsWorld& world, const Gltf& gltf) {
   if (const Result<> sound = checkNodes(gltf); !sound) return sound.error();
   Result<SceneIds> added = addScene(world, gltf.scene);
-  if (!added) return added.error();
+  if (!added) return withNode(gltf, added.error());
 
   GltfIds ids{*std::move(added), std::vector<GltfNodeIds>(gltf.nodes.size())};
   for (std::size_t at = 0; at < gltf.nodes.size(); ++at) {

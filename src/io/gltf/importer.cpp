@@ -18,6 +18,13 @@
 namespace keel::io::detail::gltf {
 namespace {
 
+// A scene repeats a name wherever it is referred to, so a long one is cut, between characters.
+std::string shortened(std::string_view name) {
+  std::size_t size = std::min<std::size_t>(name.size(), 255);
+  while (size > 0 && size < name.size() && (name[size] & 0xC0) == 0x80) --size;
+  return std::string(name.substr(0, size));
+}
+
 class Importer {
  public:
   Importer(Source& source, const tinygltf::Model* model, const GltfOptions& options)
@@ -82,12 +89,13 @@ class Importer {
   }
 
   std::string nameOf(std::size_t node) const {
-    return out_.nodes[node].name.empty() ? fmt::format("node {}", node) : out_.nodes[node].name;
+    return out_.nodes[node].name.empty() ? fmt::format("node {}", node)
+                                         : shortened(out_.nodes[node].name);
   }
 
   void addMaterials() {
     for (const Noted<MaterialDesc>& material : materials_)
-      out_.scene.materials.push_back(material.value);
+      out_.scene.materials.emplace_back(material.value).name = shortened(material.value.name);
     for (std::size_t at = 0; at < materials_.size(); ++at)
       materialNames_.add(at, out_.scene.materials[at].name);
   }
@@ -104,6 +112,7 @@ class Importer {
     noteUnknownKeys(node.physics, "physics", {"motion", "collider", "trigger", "joint"},
                     role.notes);
     role.carried = role.carried || node.animated;
+    if (node.physicsAnimated) note(role.notes, "an animation of its physics is not played");
 
     const bool hasMotion = static_cast<bool>(node.physics["motion"]);
     const bool hasShape = node.physics["collider"] || node.physics["trigger"];
@@ -116,11 +125,18 @@ class Importer {
     }
   }
 
-  // Keel measures a joint from its first body, so an end on the world gets a body of its own.
+  // Keel measures a joint from its first body, so an end on the world gets a body of its own. So
+  // does one that is animated.
   void claimJointEnds(std::size_t at) {
     const std::optional<std::size_t> other = otherEnd(at);
     if (!other) return;
-    for (const std::size_t end : {at, *other}) roles_[end].owner = roles_[end].owner.value_or(end);
+    for (const std::size_t end : {at, *other}) {
+      Role& role = roles_[end];
+      if (!role.moving && (!role.owner || role.carried)) role.owner = end;
+      if (role.moving && role.carried)
+        note(role.notes,
+             "it is animated within its body, and its end of a joint stays as it starts");
+    }
   }
 
   // Of a joint that can do anything.
@@ -285,8 +301,8 @@ class Importer {
     for (std::size_t at = 0; at < roles_.size(); ++at) {
       const std::string& name = out_.nodes[at].name;
       for (const std::string& text : roles_[at].notes) {
-        out_.warnings.push_back(
-            {at, fmt::format("node {}{}: {}", at, name.empty() ? "" : " " + quote(name), text)});
+        out_.warnings.push_back({at, fmt::format("node {}{}{}: {}", at, name.empty() ? "" : " ",
+                                                 name.empty() ? "" : quote(name), text)});
       }
     }
   }

@@ -1,4 +1,5 @@
 #include "io/gltf/joints.hpp"
+#include "keel/limits.hpp"
 
 #include <algorithm>
 #include <bitset>
@@ -51,8 +52,11 @@ void readLimit(Value json, GeneralJoint& joint, Notes& notes) {
   if (linear == static_cast<bool>(json["angularAxes"]))
     return json.refuse(R"(must have exactly one of "linearAxes" and "angularAxes")");
   const Axes axes = axesOf(json[linear ? "linearAxes" : "angularAxes"]);
-  const Limits limits{json["min"].number().value_or(-kInfinity),
-                      json["max"].number().value_or(kInfinity)};
+  // JSON has no infinity, so some exporters write the largest float.
+  Limits limits{json["min"].number().value_or(-kInfinity),
+                json["max"].number().value_or(kInfinity)};
+  if (limits.min < -keel::limits::kMaxSize) limits.min = -kInfinity;
+  if (limits.max > keel::limits::kMaxSize) limits.max = kInfinity;
   if (limits.min > limits.max) return json["min"].mustBe("at most the limit's max");
   if (axes.count() > 1 && limits.max < 0) return json["max"].mustBe("0 or more, on several axes");
   if (limits == Limits{-kInfinity, kInfinity}) return;

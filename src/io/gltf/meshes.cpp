@@ -37,26 +37,59 @@ void forEachTriangle(int mode, std::size_t count, const Visit& visit) {
   }
 }
 
-void weld(TriangleMesh& mesh) {
-  std::vector<std::uint32_t> order(mesh.vertices.size());
+// Gives the new index of each vertex.
+std::vector<std::uint32_t> weld(std::vector<Vec3>& vertices) {
+  std::vector<std::uint32_t> order(vertices.size());
   std::iota(order.begin(), order.end(), 0U);
-  std::ranges::sort(order, {}, [&mesh](std::uint32_t at) {
-    return std::tie(mesh.vertices[at].x, mesh.vertices[at].y, mesh.vertices[at].z);
+  std::ranges::sort(order, {}, [&vertices](std::uint32_t at) {
+    return std::tie(vertices[at].x, vertices[at].y, vertices[at].z);
   });
-  TriangleMesh welded;
+  std::vector<Vec3> distinct;
   std::vector<std::uint32_t> renamed(order.size());
   for (const std::uint32_t at : order) {
-    if (welded.vertices.empty() || welded.vertices.back() != mesh.vertices[at])
-      welded.vertices.push_back(mesh.vertices[at]);
-    renamed[at] = static_cast<std::uint32_t>(welded.vertices.size() - 1);
+    if (distinct.empty() || distinct.back() != vertices[at]) distinct.push_back(vertices[at]);
+    renamed[at] = static_cast<std::uint32_t>(distinct.size() - 1);
   }
+  vertices = std::move(distinct);
+  return renamed;
+}
+
+// Without the triangles that welding has closed up.
+std::vector<std::uint32_t> rename(const std::vector<std::uint32_t>& indices,
+                                  const std::vector<std::uint32_t>& renamed) {
+  std::vector<std::uint32_t> kept;
+  for (std::size_t at = 0; at < indices.size(); at += 3) {
+    const std::uint32_t a = renamed[indices[at]];
+    const std::uint32_t b = renamed[indices[at + 1]];
+    const std::uint32_t c = renamed[indices[at + 2]];
+    if (a != b && b != c && c != a) kept.insert(kept.end(), {a, b, c});
+  }
+  return kept;
+}
+
+// Whether each edge is run once in each direction, as on the surface of a solid.
+bool isClosed(const std::vector<std::uint32_t>& indices) {
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> along;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> against;
+  for (std::size_t at = 0; at < indices.size(); ++at) {
+    along.emplace_back(indices[at], indices[at % 3 == 2 ? at - 2 : at + 1]);
+    against.emplace_back(along.back().second, along.back().first);
+  }
+  std::ranges::sort(along);
+  std::ranges::sort(against);
+  return along == against;
+}
+
+// Of a closed surface. Negative if it faces inwards.
+double volumeOf(const TriangleMesh& mesh) {
+  double sixfold = 0;
   for (std::size_t at = 0; at < mesh.indices.size(); at += 3) {
-    const std::uint32_t a = renamed[mesh.indices[at]];
-    const std::uint32_t b = renamed[mesh.indices[at + 1]];
-    const std::uint32_t c = renamed[mesh.indices[at + 2]];
-    if (a != b && b != c && c != a) welded.indices.insert(welded.indices.end(), {a, b, c});
+    const auto corner = [&](std::size_t which) {
+      return mesh.vertices[mesh.indices[at + which]] - mesh.vertices.front();
+    };
+    sixfold += dot(corner(0), cross(corner(1), corner(2)));
   }
-  mesh = std::move(welded);
+  return sixfold / 6;
 }
 
 }  // namespace
@@ -151,15 +184,25 @@ void MeshGatherer::addPrimitive(const tinygltf::Primitive& primitive, std::vecto
                           "holds a vertex that overflows once it is placed");
   }
 
+  // Primitives may share their vertices, and a hull must have only this one's.
   TriangleMesh& mesh = gathered_.value;
-  const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
-  mesh.vertices.insert(mesh.vertices.end(), vertices.begin(), vertices.end());
+  constexpr std::uint32_t kUnused = UINT32_MAX;
+  std::vector<std::uint32_t> kept(vertices.size(), kUnused);
+  for (std::uint32_t& index : indices) {
+    if (kept[index] == kUnused) {
+      kept[index] = static_cast<std::uint32_t>(mesh.vertices.size());
+      mesh.vertices.push_back(vertices[index]);
+    }
+    index = kept[index];
+  }
   if (primitive.mode < TINYGLTF_MODE_TRIANGLES)
     return note(gathered_.notes, "its mesh has points or lines, which make no surface");
+  const bool twoSided = primitive.material >= 0 &&
+                        model_.materials[static_cast<std::size_t>(primitive.material)].doubleSided;
   forEachTriangle(primitive.mode, indices.size(), [&](std::size_t a, std::size_t b, std::size_t c) {
     if (mirrored) std::swap(b, c);
-    mesh.indices.insert(mesh.indices.end(),
-                        {first + indices[a], first + indices[b], first + indices[c]});
+    mesh.indices.insert(mesh.indices.end(), {indices[a], indices[b], indices[c]});
+    if (twoSided) backs_.insert(backs_.end(), {indices[a], indices[c], indices[b]});
   });
 }
 
@@ -210,8 +253,20 @@ void MeshGatherer::addNode(std::size_t node, bool withChildren) {
   }
 }
 
-Noted<TriangleMesh> MeshGatherer::finish() {
-  weld(gathered_.value);
+Noted<TriangleMesh> MeshGatherer::finish(bool forHull) {
+  TriangleMesh& mesh = gathered_.value;
+  const std::vector<std::uint32_t> renamed = weld(mesh.vertices);
+  mesh.indices = rename(mesh.indices, renamed);
+
+  // The backs get vertices of their own, so that a solver does not take each edge for a fold.
+  const bool hasBacks =
+      !forHull && !backs_.empty() && !(isClosed(mesh.indices) && volumeOf(mesh) > 0);
+  if (hasBacks) {
+    const std::vector<Vec3> fronts = mesh.vertices;
+    mesh.vertices.insert(mesh.vertices.end(), fronts.begin(), fronts.end());
+    for (const std::uint32_t index : rename(backs_, renamed))
+      mesh.indices.push_back(index + static_cast<std::uint32_t>(fronts.size()));
+  }
   return std::move(gathered_);
 }
 

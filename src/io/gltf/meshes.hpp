@@ -24,8 +24,9 @@ class MeshGatherer {
   void addNode(std::size_t node, bool withChildren);
 
   /// Equal vertices are one, so that a solver finds no seams between triangles. Points and lines
-  /// leave vertices that no triangle uses.
-  Noted<TriangleMesh> finish();
+  /// leave vertices that no triangle uses. A triangle whose material is drawn from both sides is
+  /// solid from both, unless the mesh is the outside of a solid.
+  Noted<TriangleMesh> finish(bool forHull);
 
  private:
   void addMeshOf(const Node& node, const Affine& toRoot, const Node& root);
@@ -42,6 +43,7 @@ class MeshGatherer {
   const tinygltf::Model& model_;
   const Forest& forest_;
   Noted<TriangleMesh> gathered_;
+  std::vector<std::uint32_t> backs_;
 };
 
 }  // namespace keel::io::detail::gltf

@@ -67,6 +67,7 @@ class GeometrySections {
         .each("buffers", [this](Value value) { return buffer(value); })
         .each("bufferViews", [this](Value value) { return view(value); })
         .each("accessors", [this](Value value) { return accessor(value); })
+        .each("materials", material)
         .each("meshes", [this](Value value) { return mesh(value); })
         .each("skins", [this](Value value) { return skin(value); })
         .json();
@@ -75,10 +76,15 @@ class GeometrySections {
  private:
   std::size_t countOf(std::string_view list) const { return root_[list].elements().size(); }
 
+  static std::string material(Value value) {
+    return fmt::format(R"({{"doubleSided":{}}})", value["doubleSided"].flag().value_or(false));
+  }
+
   std::string buffer(Value value) {
+    const auto [uri, length] = files_.expect(value);
     return Members(value)
-        .whole("byteLength", kRequired)
-        .raw("uri", jsonString(files_.expect(value)))
+        .raw("byteLength", std::to_string(length))
+        .raw("uri", jsonString(uri))
         .json();
   }
 
@@ -137,6 +143,7 @@ class GeometrySections {
       own.insert(1, fmt::format(R"("{}":{}{})", kIndices, *indices, own.size() > 2 ? "," : ""));
     return Members(value)
         .raw("attributes", own)
+        .index("material", materials_, "materials")
         .index("mode", TINYGLTF_MODE_TRIANGLE_FAN + 1, "modes")
         .each("targets", [this](Value target) { return attributes(target); })
         .json();
@@ -163,6 +170,7 @@ class GeometrySections {
   BufferFiles& files_;
   std::size_t buffers_{countOf("buffers")}, views_{countOf("bufferViews")};
   std::size_t accessors_{countOf("accessors")}, nodes_{countOf("nodes")};
+  std::size_t materials_{countOf("materials")};
 };
 
 }  // namespace
@@ -190,7 +198,7 @@ tinygltf::Model loadModel(Source& source, const Container& container,
     const std::vector<Value> elements = Value(source)[list].elements();
     if (read < elements.size()) elements[read].refuse(text);
   };
-  blame("buffers", model.buffers.size(), "has a uri that is not base64 of its byteLength");
+  blame("buffers", model.buffers.size(), "has a uri that is not base64");
   blame("bufferViews", model.bufferViews.size(),
         "has a bad byteStride; it must be a multiple of 4, up to 252");
   blame("accessors", model.accessors.size(), "has an unknown type");

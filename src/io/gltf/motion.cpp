@@ -12,7 +12,7 @@ namespace {
 
 constexpr AxisLocks kAllAxes{true, true, true};
 
-// What stands for an infinite moment, in the largest finite one. More would drown that one in the
+// What stands for an infinite moment, in the smallest finite one. More would drown that one in the
 // rounding of a float tensor.
 constexpr float kVastly = 1e4F;
 
@@ -70,7 +70,11 @@ void setInertia(const Inertia& inertia, BodyDesc& body, Notes& notes) {
     if (largest > 0) body.inertia = tensorOf(inertia, largest);
     return;
   }
-  const float infinite = kVastly * (largest > 0 ? largest : kVastly * body.mass.value_or(1));
+  float smallest = kVastly * body.mass.value_or(1);
+  if (largest > 0)
+    smallest = std::ranges::min(inertia.moments, {},
+                                [](float moment) { return moment > 0 ? moment : kInfinity; });
+  const float infinite = std::max(kVastly * smallest, 10 * largest);
   body.inertia = tensorOf(inertia, infinite);
   if (std::ranges::min(inertia.moments) == 0)
     note(notes, fmt::format("its infinite inertia is imported as {:g} kg·m²", infinite));

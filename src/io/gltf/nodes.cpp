@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <charconv>
 #include <cmath>
 
 namespace keel::io::detail::gltf {
@@ -82,10 +83,21 @@ void markAnimated(Value root, std::vector<Node>& nodes) {
   for (const Value animation : root["animations"].elements()) {
     for (const Value channel : animation["channels"].elements()) {
       const Value target = channel["target"];
-      const std::string_view path = target["path"].text();
-      const std::optional<std::size_t> at = target["node"].index(nodes.size(), "nodes");
-      if (at && (path == "translation" || path == "rotation" || path == "scale"))
+      std::string_view path = target["path"].text();
+      std::optional<std::size_t> at = target["node"].index(nodes.size(), "nodes");
+      const std::string_view pointer =
+          target["extensions"]["KHR_animation_pointer"]["pointer"].text();
+      if (constexpr std::string_view kNodes = "/nodes/"; pointer.starts_with(kNodes)) {
+        std::size_t index = nodes.size();
+        const char* end = pointer.data() + pointer.size();
+        const char* rest = std::from_chars(pointer.data() + kNodes.size(), end, index).ptr;
+        if (index < nodes.size() && rest != end) at = index;
+        if (rest != end) path = {rest + 1, end};
+      }
+      if (!at) continue;
+      if (path == "translation" || path == "rotation" || path == "scale")
         nodes[*at].animated = true;
+      if (path.find(kPhysics) != std::string_view::npos) nodes[*at].physicsAnimated = true;
     }
   }
 }

@@ -22,6 +22,7 @@ struct Node {
   Placement local, world;
   bool inScene{};
   bool animated{};  ///< Whether an animation sets its own transform.
+  bool physicsAnimated{};
 };
 
 struct Forest {
