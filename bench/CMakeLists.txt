@@ -2,7 +2,8 @@ if(NOT TARGET keel::box2d AND NOT TARGET keel::jolt)
   return()
 endif()
 
-add_executable(keel_bench main.cpp comparison.cpp heap.cpp rollback.cpp streaming.cpp through_keel.cpp)
+add_executable(keel_bench main.cpp comparison.cpp figures.cpp heap.cpp overhead.cpp rollback.cpp
+  scaling.cpp scenes.cpp streaming.cpp sync.cpp through_keel.cpp)
 keel_configure_target(keel_bench)
 target_include_directories(keel_bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(keel_bench PRIVATE keel::keel benchmark::benchmark fmt::fmt)
@@ -13,7 +14,6 @@ if(TARGET keel::jolt AND TARGET keel::nav)
   target_link_libraries(keel_bench_terrain PRIVATE keel::jolt keel::nav benchmark::benchmark)
 endif()
 
-target_sources(keel_bench PRIVATE sync.cpp)
 target_link_libraries(keel_bench PRIVATE keel::scene)
 if(TARGET keel::entt)
   target_link_libraries(keel_bench PRIVATE keel::entt)
@@ -50,10 +50,11 @@ if(TARGET keel::jolt)
   # Jolt's headers must be read exactly as the adapter reads them.
   target_link_libraries(keel_bench_jolt PRIVATE keel_jolt_binary)
   target_compile_definitions(keel_bench_jolt PRIVATE $<TARGET_PROPERTY:keel_jolt,COMPILE_DEFINITIONS>)
+  target_compile_options(keel_bench_jolt PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-rtti>)
   target_include_directories(keel_bench_jolt SYSTEM PRIVATE
     $<TARGET_PROPERTY:Jolt::Jolt,INTERFACE_INCLUDE_DIRECTORIES>)
   add_subdirectory(characters)
 endif()
 
 add_test(NAME bench.both_sides_simulate_the_same
-  COMMAND keel_bench --benchmark_filter=pile_200/ --benchmark_repetitions=1)
+  COMMAND keel_bench --benchmark_filter=^small/ --benchmark_repetitions=1)

@@ -1,66 +1,104 @@
 #include "comparison.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <string_view>
+
+#include "timing.hpp"
 
 namespace keel::bench {
 namespace {
 
-/// One side of a comparison, with totals over its steps so far.
+/// One side of a comparison, with totals over its frames so far.
 class Run {
  public:
-  Run(const Scene& scene, Simulation& simulation) : simulation_(simulation) {
-    for (const BodyDesc& body : scene.bodies) game_.poses.push_back({body.position, body.rotation});
+  explicit Run(const Contender& contender) : contender_(contender), scene_(contender.scene) {
+    for (const BodyDesc& body : scene_.bodies)
+      game_.poses.push_back({body.position, body.rotation});
   }
 
-  bool step() {
+  /// Negative frames are the warm-up.
+  void play(int frame) {
+    if (!simulation_) {
+      const double loading = secondsFor([this] { simulation_ = contender_.make(scene_); });
+      if (scene_.timesLoading) seconds += loading;
+    }
     game_.starts.clear();
     game_.ends.clear();
-    const auto begin = std::chrono::steady_clock::now();
-    const bool stepped = simulation_.step(game_);
-    seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
-
-    touching_ += static_cast<double>(game_.starts.size()) - static_cast<double>(game_.ends.size());
-    contactSum_ += touching_;
-    for (const Pose& pose : game_.poses) heightSum_ += pose.position.y;
-    return stepped;
+    game_.hits.clear();
+    const double taken = secondsFor([&] { work(frame); });
+    if (frame >= 0) seconds += taken;
+    tally();
   }
 
-  double seconds() const { return seconds_; }
-  double contactSum() const { return contactSum_; }
-  double heightSum() const { return heightSum_; }
+  bool failed{};
+  double seconds{}, contacts{}, heights{}, hits{}, hitHeights{};
 
  private:
-  Simulation& simulation_;
+  void work(int frame) {
+    if (frame >= 0 && !scene_.rays.empty()) return simulation_->cast(scene_.rays, game_);
+    if (scene_.respawned > 0) {
+      simulation_->respawn(std::span(scene_.bodies).subspan(oldest_, scene_.respawned));
+      oldest_ = (oldest_ + scene_.respawned) % scene_.bodies.size();
+    }
+    failed = !simulation_->step(game_) || failed;
+  }
+
+  void tally() {
+    const std::size_t compared = scene_.bodies.size() - scene_.sleepers;
+    const auto counts = [compared](BodyPair pair) {
+      return pair.a < compared && pair.b < compared;
+    };
+    touching_ +=
+        std::ranges::count_if(game_.starts, counts) - std::ranges::count_if(game_.ends, counts);
+    contacts += static_cast<double>(touching_);
+    for (std::size_t at = 0; at < compared; ++at) {
+      if (scene_.bodies[at].type == BodyType::Dynamic) heights += game_.poses[at].position.y;
+    }
+    hits += static_cast<double>(game_.hits.size());
+    for (const RayHit& hit : game_.hits) hitHeights += hit.point.y + hit.normal.y;
+  }
+
+  const Contender& contender_;
+  const Scene& scene_;
+  std::unique_ptr<Simulation> simulation_;
   GameState game_;
-  double seconds_{}, touching_{}, contactSum_{}, heightSum_{};
+  std::size_t oldest_{};
+  std::ptrdiff_t touching_{};
 };
 
-std::string differs(std::string_view what, double keel, double bare, double share) {
-  if (std::abs(keel - bare) <= share * std::max(std::abs(keel), std::abs(bare))) return {};
-  return fmt::format("{} is {:.6g} through Keel but {:.6g} on the bare solver. ", what, keel, bare);
+// A pile is chaotic, so a difference in rounding moves single bodies far. Sums over every body and
+// frame stay close, and they are what decides the solver's work.
+std::string disagreementOf(const Run& a, const Run& b) {
+  const auto differs = [&](std::string_view what, double Run::*sum, double share) -> std::string {
+    if (std::abs(a.*sum - b.*sum) <= share * std::max(std::abs(a.*sum), std::abs(b.*sum)))
+      return {};
+    return fmt::format("The sum of {} is {:.6g} on one side and {:.6g} on another. ", what, a.*sum,
+                       b.*sum);
+  };
+  if (b.failed) return "A step failed. ";
+  return differs("heights", &Run::heights, 0.01) + differs("contacts", &Run::contacts, 0.05) +
+         differs("hits", &Run::hits, 0.01) + differs("the heights of hits", &Run::hitHeights, 0.05);
 }
 
 }  // namespace
 
-Comparison compare(const Scene& scene, Simulation& keel, Simulation& bare) {
-  Run keelRun(scene, keel);
-  Run bareRun(scene, bare);
-  for (int step = 0; step < scene.steps; ++step) {
-    Run& first = step % 2 == 0 ? keelRun : bareRun;
-    Run& second = step % 2 == 0 ? bareRun : keelRun;
-    if (!first.step() || !second.step()) return {.disagreement = "A step failed."};
+Comparison compare(const std::vector<Contender>& contenders) {
+  static std::size_t turn = 0;
+  std::vector<Run> runs(contenders.begin(), contenders.end());
+  const Scene& scene = contenders.front().scene;
+  for (int frame = -scene.warmUp; frame < scene.frames; ++frame, ++turn) {
+    for (std::size_t at = 0; at < runs.size(); ++at) runs[(at + turn) % runs.size()].play(frame);
   }
 
-  // A pile is chaotic, so a difference in rounding moves single bodies far. Sums over every body
-  // and step stay close, and they are what decides the solver's work.
-  return {keelRun.seconds(), bareRun.seconds(),
-          differs("The sum of heights", keelRun.heightSum(), bareRun.heightSum(), 0.01) +
-              differs("The sum of contacts", keelRun.contactSum(), bareRun.contactSum(), 0.05)};
+  Comparison result;
+  for (const Run& run : runs) {
+    result.seconds.push_back(run.seconds / scene.frames);
+    result.disagreement += disagreementOf(runs.front(), run);
+  }
+  return result;
 }
 
 }  // namespace keel::bench

@@ -1,18 +1,27 @@
-// Times a scene through Keel and on the bare solver, and checks that the two did the same work.
+// Times several integrations of a scene, which take turns frame by frame so that a change in the
+// machine's speed meets them alike.
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <string>
+#include <vector>
 
 #include "simulation.hpp"
 
 namespace keel::bench {
 
-struct Comparison {
-  double keelSeconds{}, bareSeconds{};  ///< Over all the scene's steps.
-  std::string disagreement;             ///< Why the times cannot be compared, or empty.
+struct Contender {
+  const Scene& scene;
+  std::function<std::unique_ptr<Simulation>(const Scene&)> make;
 };
 
-/// The two take turns step by step, so that a change in the machine's speed meets both alike.
-Comparison compare(const Scene& scene, Simulation& keel, Simulation& bare);
+struct Comparison {
+  std::vector<double> seconds{};  ///< A frame, for each contender.
+  std::string disagreement{};     ///< Empty if they all simulated what the first did.
+};
+
+/// Which of them goes first changes with each frame, and with each call.
+Comparison compare(const std::vector<Contender>& contenders);
 
 }  // namespace keel::bench

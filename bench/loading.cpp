@@ -1,10 +1,10 @@
 // How reading a level, and adding it to a world, grow from 10,000 bodies to 100,000.
-#include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
 #include <keel/io/gltf.hpp>
 #include <string>
 
+#include "figures.hpp"
 #include "heap.hpp"
 #include "solvers.hpp"
 #include "timing.hpp"
@@ -48,28 +48,22 @@ Cost costOfLoading(const SolverEntry& solver, bool asGltf, int bodies) {
   return {seconds, static_cast<double>(heap.peakBytes)};
 }
 
-void measureLoading(benchmark::State& state, const SolverEntry& solver, bool asGltf) {
-  while (state.KeepRunning()) {
-    const Cost few = costOfLoading(solver, asGltf, 10'000);
-    const Cost many = costOfLoading(solver, asGltf, 100'000);
-    state.counters["load_ms"] = 1000 * many.seconds;
-    state.counters["peak_MB"] = many.bytes / 1e6;
-    state.counters["time_growth"] = many.seconds / few.seconds;
-    state.counters["memory_growth"] = many.bytes / few.bytes;
-  }
+void measureLoading(Figures& figures, const SolverEntry& solver, bool asGltf) {
+  const Cost few = costOfLoading(solver, asGltf, 10'000);
+  const Cost many = costOfLoading(solver, asGltf, 100'000);
+  figures.add("load_ms", 1000 * many.seconds);
+  figures.add("peak_MB", many.bytes / 1e6);
+  figures.add("time_growth", many.seconds / few.seconds);
+  figures.add("memory_growth", many.bytes / few.bytes);
 }
 
 }  // namespace
 
-void registerLoading() {
-  for (const SolverEntry& solver : kSolvers) {
-    if (solver.dimension != Dimension::Three) continue;
-    for (const bool asGltf : {false, true}) {
-      const std::string name = fmt::format("reading/{}/{}", asGltf ? "gltf" : "json", solver.name);
-      benchmark::RegisterBenchmark(name.c_str(), measureLoading, solver, asGltf)
-          ->Iterations(1)
-          ->Unit(benchmark::kSecond);
-    }
+void registerLoading(const SolverEntry& solver) {
+  if (solver.dimension != Dimension::Three) return;
+  for (const bool asGltf : {false, true}) {
+    addBenchmark(fmt::format("reading/{}/{}", asGltf ? "gltf" : "json", solver.name),
+                 [&solver, asGltf](Figures& figures) { measureLoading(figures, solver, asGltf); });
   }
 }
 

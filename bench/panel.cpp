@@ -1,10 +1,10 @@
 // The time of one frame of the tuning panel over 100,000 bodies, with a spawn in every frame.
-#include <benchmark/benchmark.h>
 #include <imgui.h>
 
 #include <keel/imgui/tuning_panel.hpp>
 #include <string>
 
+#include "figures.hpp"
 #include "scenes/pile.hpp"
 #include "solvers.hpp"
 #include "timing.hpp"
@@ -41,34 +41,30 @@ void typeInSearch(PhysicsWorld& world, TuningPanel& panel) {
   io.AddInputCharactersUTF8("77");
 }
 
-void measurePanel(benchmark::State& state, const SolverEntry& solver) {
+void measurePanel(Figures& figures, const SolverEntry& solver) {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   ImGui::GetIO().DisplaySize = {1280, 900};
   ImGui::GetIO().Fonts->Build();
-  while (state.KeepRunning()) {
-    PhysicsWorld world = *PhysicsWorld::create(solver.makeAdapter());
-    TuningPanel panel({.timelineBytes = 0});
-    panel.select({world.addBodies(scenes::scenery(solver.dimension, 100'000))->back()});
-    const auto report = [&](const std::string& name) {
-      const std::vector<double> times = frameTimes(world, panel, 240);
-      state.counters[name + "_ms"] = median(times);
-      state.counters[name + "_worst_ms"] = *std::ranges::max_element(times);
-    };
-    frameTimes(world, panel, 2);
-    report("idle");
-    typeInSearch(world, panel);
-    report("searching");
-  }
+  PhysicsWorld world = *PhysicsWorld::create(solver.makeAdapter());
+  TuningPanel panel({.timelineBytes = 0});
+  panel.select({world.addBodies(scenes::scenery(solver.dimension, 100'000))->back()});
+  const auto report = [&](const std::string& name) {
+    const std::vector<double> times = frameTimes(world, panel, 240);
+    figures.add(name + "_ms", median(times));
+    figures.add(name + "_worst_ms", *std::ranges::max_element(times));
+  };
+  frameTimes(world, panel, 2);
+  report("idle");
+  typeInSearch(world, panel);
+  report("searching");
   ImGui::DestroyContext();
 }
 
 }  // namespace
 
-void registerPanel() {
-  benchmark::RegisterBenchmark("panel", measurePanel, kSolvers[0])
-      ->Iterations(1)
-      ->Unit(benchmark::kSecond);
+void registerPanel(const SolverEntry& solver) {
+  addBenchmark("panel", [&solver](Figures& figures) { measurePanel(figures, solver); });
 }
 
 }  // namespace keel::bench

@@ -2,10 +2,9 @@
 //
 // The pile alone and the pile among 20,000 static bodies take turns, and both are divided by the
 // step of the first, so that what the static bodies add is not hidden by a slower step.
-#include <benchmark/benchmark.h>
-
 #include <string>
 
+#include "figures.hpp"
 #include "scenes/pile.hpp"
 #include "solvers.hpp"
 #include "tests/support/forwarding_adapter.hpp"
@@ -65,45 +64,65 @@ class Rollbacks {
 
   double step() const { return median(step_); }
 
-  void report(benchmark::State& state, const std::string& prefix, double unit) const {
-    state.counters[prefix + "save"] = median(save_) / unit;
-    state.counters[prefix + "save_core"] = median(coreSave_) / unit;
-    state.counters[prefix + "restore"] = median(restore_) / unit;
-    state.counters[prefix + "restore_core"] = median(coreRestore_) / unit;
-    state.counters[prefix + "hash"] = median(hash_) / unit;
+  // Back eight frames and forward again, saving each, over what those eight steps first took.
+  double resimulation() {
+    constexpr int kFrames = 8;
+    benchmark::DoNotOptimize(ring_.capture(world_));
+    double steps = 0;
+    for (int frame = 0; frame < kFrames; ++frame) {
+      steps += secondsFor([this] { world_.step(kStepSeconds); });
+      benchmark::DoNotOptimize(ring_.capture(world_));
+    }
+    return secondsFor([this] {
+             ring_.rollBack(world_, world_.stepCount() - kFrames).value();
+             for (int frame = 0; frame < kFrames; ++frame) {
+               world_.step(kStepSeconds);
+               benchmark::DoNotOptimize(ring_.capture(world_));
+             }
+           }) /
+           steps;
+  }
+
+  // Only the pile alone has targets.
+  void report(Figures& figures, const std::string& prefix, double unit) const {
+    const auto target = [&prefix](double most) {
+      return prefix.empty() ? std::optional(atMost(most)) : std::nullopt;
+    };
+    figures.add(prefix + "save", median(save_) / unit, target(0.3));
+    figures.add(prefix + "save_core", median(coreSave_) / unit);
+    figures.add(prefix + "restore", median(restore_) / unit, target(0.3));
+    figures.add(prefix + "restore_core", median(coreRestore_) / unit);
+    figures.add(prefix + "hash", median(hash_) / unit, target(0.05));
   }
 
  private:
   double inSolver_{};
   PhysicsWorld world_;
-  SnapshotRing ring_{8};
+  SnapshotRing ring_{9};
   std::vector<double> step_, hash_, save_, coreSave_, restore_, coreRestore_;
 };
 
-void measureRollback(benchmark::State& state, const SolverEntry& solver) {
-  while (state.KeepRunning()) {
-    Rollbacks alone(solver, 0);
-    Rollbacks amongStatics(solver, 20'000);
-    for (int round = 0; round < 60; ++round) {
-      alone.sample();
-      amongStatics.sample();
-    }
-    state.counters["step_ms"] = 1000 * alone.step();
-    alone.report(state, "", alone.step());
-    amongStatics.report(state, "static_", alone.step());
+void measureRollback(Figures& figures, const SolverEntry& solver) {
+  Rollbacks alone(solver, 0);
+  Rollbacks amongStatics(solver, 20'000);
+  for (int round = 0; round < 60; ++round) {
+    alone.sample();
+    amongStatics.sample();
   }
+  std::vector<double> resimulations(15);
+  for (double& ratio : resimulations) ratio = alone.resimulation();
+  figures.add("eight_frames", median(resimulations), atMost(1.4));
+  figures.add("step_ms", 1000 * alone.step());
+  alone.report(figures, "", alone.step());
+  amongStatics.report(figures, "static_", alone.step());
 }
 
 }  // namespace
 
-void registerRollback() {
-  for (const SolverEntry& solver : kSolvers) {
-    if (!solver.makeAdapter()->capabilities().features.contains(Feature::ExactRestore)) continue;
-    const std::string name = std::string("rollback/") + solver.name;
-    benchmark::RegisterBenchmark(name.c_str(), measureRollback, solver)
-        ->Iterations(1)
-        ->Unit(benchmark::kSecond);
-  }
+void registerRollback(const SolverEntry& solver) {
+  if (!solver.makeAdapter()->capabilities().features.contains(Feature::ExactRestore)) return;
+  addBenchmark(std::string("rollback/") + solver.name,
+               [&solver](Figures& figures) { measureRollback(figures, solver); });
 }
 
 }  // namespace keel::bench

@@ -26,9 +26,12 @@ inline constexpr SolverEntry kSolvers[] = {
 };
 
 // Each file of benchmarks adds its own.
-void registerRollback();
-void registerStreaming();
-void registerLoading();
-void registerPanel();
+void registerOverhead(const SolverEntry& solver);
+void registerScaling(const SolverEntry& solver);
+void registerRollback(const SolverEntry& solver);
+void registerStreaming(const SolverEntry& solver);
+void registerSync(const SolverEntry& solver);
+void registerLoading(const SolverEntry& solver);
+void registerPanel(const SolverEntry& solver);
 
 }  // namespace keel::bench

@@ -1,9 +1,8 @@
 // How long adding a mesh of 500,000 triangles holds up the stepping thread, cooked and not.
-#include <benchmark/benchmark.h>
-
 #include <cmath>
 #include <string>
 
+#include "figures.hpp"
 #include "solvers.hpp"
 #include "timing.hpp"
 
@@ -24,34 +23,28 @@ Shape rollingHills() {
   return mesh;
 }
 
-void measureStreaming(benchmark::State& state, const SolverEntry& solver) {
-  while (state.KeepRunning()) {
-    PhysicsWorld world = *PhysicsWorld::create(solver.makeAdapter());
-    world.step(kStepSeconds);
-    const auto frameWith = [&world](const Shape& shape) {
-      return 1000 * secondsFor([&] {
-               world.addBody({.colliders = {{.shape = shape}}}).value();
-               world.step(kStepSeconds);
-               benchmark::DoNotOptimize(world.stateHash());
-             });
-    };
-    state.counters["raw_ms"] = frameWith(rollingHills());
-    const Shape cooked = rollingHills();
-    if (!world.cookShape(cooked)) state.SkipWithError("It could not be cooked.");
-    state.counters["cooked_ms"] = frameWith(cooked);
-  }
+void measureStreaming(Figures& figures, const SolverEntry& solver) {
+  PhysicsWorld world = *PhysicsWorld::create(solver.makeAdapter());
+  world.step(kStepSeconds);
+  const auto frameWith = [&world](const Shape& shape) {
+    return 1000 * secondsFor([&] {
+             world.addBody({.colliders = {{.shape = shape}}}).value();
+             world.step(kStepSeconds);
+             benchmark::DoNotOptimize(world.stateHash());
+           });
+  };
+  figures.add("raw_ms", frameWith(rollingHills()));
+  const Shape cooked = rollingHills();
+  if (!world.cookShape(cooked)) figures.fail("It could not be cooked.");
+  figures.add("cooked_ms", frameWith(cooked));
 }
 
 }  // namespace
 
-void registerStreaming() {
-  for (const SolverEntry& solver : kSolvers) {
-    if (!solver.makeAdapter()->capabilities().shapes.contains(ShapeType::TriangleMesh)) continue;
-    const std::string name = std::string("streaming/") + solver.name;
-    benchmark::RegisterBenchmark(name.c_str(), measureStreaming, solver)
-        ->Iterations(1)
-        ->Unit(benchmark::kSecond);
-  }
+void registerStreaming(const SolverEntry& solver) {
+  if (!solver.makeAdapter()->capabilities().shapes.contains(ShapeType::TriangleMesh)) return;
+  addBenchmark(std::string("streaming/") + solver.name,
+               [&solver](Figures& figures) { measureStreaming(figures, solver); });
 }
 
 }  // namespace keel::bench

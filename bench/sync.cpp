@@ -1,14 +1,14 @@
 // What keeping 100 moving entities or nodes in step costs, among 100,000 idle ones and among none.
-#include <benchmark/benchmark.h>
-
 #include <ctime>
-#include <keel/box2d.hpp>
-#include <keel/jolt.hpp>
+
 #include <keel/keel.hpp>
 #include <keel/scene/graph.hpp>
 #include <string>
 #include <utility>
 #include <vector>
+
+#include "figures.hpp"
+#include "solvers.hpp"
 
 #ifdef KEEL_HAS_ENTT
 #include <keel/ecs/binding.hpp>
@@ -147,49 +147,38 @@ void takeTurns(Side<Host>& a, Side<Host>& b, int steps) {
 }
 
 template <class Host>
-void measure(benchmark::State& state, MakeAdapter makeAdapter, Layout layout) {
-  while (state.KeepRunning()) {
-    Side<Host> alone(makeAdapter, 0, layout);
-    Side<Host> crowded(makeAdapter, kIdle, layout);
-    takeTurns(alone, crowded, kWarmUp);
-    alone.takeSeconds();
-    crowded.takeSeconds();
-    takeTurns(alone, crowded, kSteps);
-    if (!alone.onlyMoversMove() || !crowded.onlyMoversMove()) {
-      state.SkipWithError("The wrong bodies moved.");
-      return;
-    }
-    const double withNone = 1e6 * alone.takeSeconds() / kSteps;
-    const double withIdle = 1e6 * crowded.takeSeconds() / kSteps;
-    state.counters["alone_us"] = withNone;
-    state.counters["crowded_us"] = withIdle;
-    state.counters["ratio"] = withIdle / withNone;
+void measure(Figures& figures, MakeAdapter makeAdapter, Layout layout) {
+  Side<Host> alone(makeAdapter, 0, layout);
+  Side<Host> crowded(makeAdapter, kIdle, layout);
+  takeTurns(alone, crowded, kWarmUp);
+  alone.takeSeconds();
+  crowded.takeSeconds();
+  takeTurns(alone, crowded, kSteps);
+  if (!alone.onlyMoversMove() || !crowded.onlyMoversMove()) {
+    figures.fail("The wrong bodies moved.");
+    return;
   }
+  const double withNone = 1e6 * alone.takeSeconds() / kSteps;
+  const double withIdle = 1e6 * crowded.takeSeconds() / kSteps;
+  figures.add("alone_us", withNone);
+  figures.add("crowded_us", withIdle);
+  figures.add("ratio", withIdle / withNone, atMost(2));
 }
 
-bool registerOn(const std::string& solver, MakeAdapter makeAdapter) {
-  const auto add = [&](const std::string& name, auto run) {
+}  // namespace
+
+void registerSync(const SolverEntry& solver) {
+  const auto add = [&solver](const std::string& name, auto run) {
     for (const Layout layout : {Layout::Together, Layout::Scattered}) {
-      const std::string title =
-          name + solver + (layout == Layout::Together ? "/together" : "/scattered");
-      benchmark::RegisterBenchmark(title.c_str(), run, makeAdapter, layout)
-          ->Iterations(1)
-          ->Unit(benchmark::kSecond);
+      addBenchmark(
+          name + solver.name + (layout == Layout::Together ? "/together" : "/scattered"),
+          [&solver, run, layout](Figures& figures) { run(figures, solver.makeAdapter, layout); });
     }
   };
   add("sync_nodes/", measure<NodeHost>);
 #ifdef KEEL_HAS_ENTT
   add("sync_entities/", measure<EntityHost>);
 #endif
-  return true;
 }
 
-#ifdef KEEL_HAS_BOX2D
-const bool kOnBox2d = registerOn("box2d", makeBox2dAdapter);
-#endif
-#ifdef KEEL_HAS_JOLT
-const bool kOnJolt = registerOn("jolt", makeJoltAdapter);
-#endif
-
-}  // namespace
 }  // namespace keel::bench

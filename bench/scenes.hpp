@@ -1,0 +1,25 @@
+// The scenes that Keel and the bare solvers are compared on. To add one, add a row to `kScenes`.
+#pragma once
+
+#include <span>
+
+#include "simulation.hpp"
+
+namespace keel::bench {
+
+struct SceneEntry {
+  const char* name;
+  double target;  ///< The most that Keel's time may be, over the bare solver's.
+
+  /// With its numbers of bodies divided by `shrink`.
+  Scene (*make)(Dimension dimension, int shrink);
+};
+
+std::span<const SceneEntry> allScenes();
+
+// Those that other benchmarks use too.
+Scene pileOf(Dimension dimension, int boxes);
+Scene freeFall(Dimension dimension, int boxes);
+Scene rays(Dimension dimension, int boxes);
+
+}  // namespace keel::bench
