@@ -6,6 +6,7 @@
 #include <cmath>
 #include <string_view>
 
+#include "heap.hpp"
 #include "timing.hpp"
 
 namespace keel::bench {
@@ -22,6 +23,7 @@ class Run {
   /// Negative frames are the warm-up.
   void play(int frame) {
     if (!simulation_) {
+      returnFreeMemory();
       const double loading = secondsFor([this] { simulation_ = contender_.make(scene_); });
       if (scene_.timesLoading) seconds += loading;
     }

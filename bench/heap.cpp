@@ -30,6 +30,8 @@ void release(void* block) {
 HeapWatch::HeapWatch() { watching = this; }
 HeapWatch::~HeapWatch() { watching = nullptr; }
 
+void returnFreeMemory() { malloc_trim(0); }
+
 }  // namespace keel::bench
 
 void* operator new(std::size_t size) { return keel::bench::noteAllocated(std::malloc(size)); }

@@ -19,4 +19,8 @@ class HeapWatch {
   std::int64_t bytes{}, peakBytes{};  ///< Above what was held at the start.
 };
 
+/// Gives freed memory back to the system, so that whoever allocates next pays for fresh pages, and
+/// is not handed another's warm ones.
+void returnFreeMemory();
+
 }  // namespace keel::bench

@@ -37,6 +37,7 @@ Cost costOfLoading(const SolverEntry& solver, bool asGltf, int bodies) {
   std::string text = gltfOf(bodies);
   if (!asGltf) text = io::formatScene(io::parseGltf(text).value().scene).value();
   PhysicsWorld world = *PhysicsWorld::create(solver.makeAdapter());
+  returnFreeMemory();
   const HeapWatch heap;
   const double seconds = secondsFor([&] {
     if (asGltf) {

@@ -98,8 +98,17 @@ class Adapter final : public SolverAdapter {
 
   void setGravity(Vec3 gravity) override { simulation_->state.world.SetGravity(toB2(gravity)); }
 
+  void reserve(std::size_t bodySlots, std::size_t colliderSlots) override {
+    reserveSlots(simulation_->state.bodies, bodySlots);
+    reserveSlots(simulation_->state.colliders, colliderSlots);
+  }
+
   Result<> createBodies(std::span<const SolverBody> bodies) override {
     for (const SolverBody& body : bodies) simulation_->bodies.create(body);
+
+    // A level that is loaded first has nothing to touch, and what comes later will find it.
+    State& state = simulation_->state;
+    if (state.movableCount == 0) forgetMoves(contactManager(state.world).m_broadPhase);
     return {};
   }
 

@@ -53,13 +53,11 @@ void Bodies::create(const SolverBody& record) {
   const b2BodyDef def = definitionOf(record);
   b2Body& body = *state_.world.CreateBody(&def);
 
-  const std::uint32_t index = slotOf(record.id);
-  if (index >= state_.bodies.size()) state_.bodies.resize(index + 1);
-  state_.bodies[index] = {.body = &body,
-                          .id = record.id,
-                          .canSleep = record.canSleep && state_.settings.sleepEnabled,
-                          .lockX = record.lockTranslation.x,
-                          .lockY = record.lockTranslation.y};
+  slotFor(state_.bodies, record.id) = {.body = &body,
+                                       .id = record.id,
+                                       .canSleep = record.canSleep && state_.settings.sleepEnabled,
+                                       .lockX = record.lockTranslation.x,
+                                       .lockY = record.lockTranslation.y};
 
   for (const SolverCollider& collider : record.colliders) {
     addCollider(state_, body, collider, cornerScratch_);
@@ -205,7 +203,7 @@ template <class Edit>
 void Bodies::editFixtures(ColliderId collider, Edit edit) {
   const ColliderSlot& slot = state_.colliders[slotOf(collider)];
   slot.forEachFixture(edit);
-  contacts_.markEdited(*state_.bodies[slot.body].body);
+  contacts_.markEdited(slot.body());
 }
 
 void Bodies::setColliderMaterial(ColliderId collider, const SolverMaterial& /*material*/) {

@@ -64,6 +64,9 @@ class FixtureBuilder {
     }
     if (const auto* polyline = shape.as<Polyline>()) return addOutline(polyline->points, false);
     if (const auto* chain = shape.as<Chain>()) return addOutline(chain->points, true);
+    if (const auto* box = shape.as<Rectangle>();
+        box != nullptr && std::min(box->halfExtents.x, box->halfExtents.y) >= 2 * kInset)
+      return addBox(box->halfExtents.x - kInset, box->halfExtents.y - kInset);
     return addPolygon(planar::Convex(shape));
   }
 
@@ -96,6 +99,21 @@ class FixtureBuilder {
     // Box2D uses this only to tell which side of a chain the piece is on.
     piece.m_centroid = toB2(offset_.toOuter(sum * (1.0 / piece.m_count)));
     attach(piece);
+  }
+
+  // What `addPolygon` would make of it, without the square roots.
+  double addBox(double x, double y) {
+    const std::array<Vec2, 4> corners{{{-x, -y}, {x, -y}, {x, y}, {-x, y}}};
+    const std::array<Vec2, 4> normals{{{0, -1}, {1, 0}, {0, 1}, {-1, 0}}};
+    b2PolygonShape box;
+    box.m_count = 4;
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+      box.m_vertices[i] = toB2(offset_.toOuter(corners[i]));
+      box.m_normals[i] = toB2(offset_.rotate(normals[i]));
+    }
+    box.m_centroid = toB2(offset_.origin);
+    attach(box);
+    return kSkin - kInset;
   }
 
   double addPolygon(const planar::Convex& polygon) {
@@ -156,14 +174,12 @@ void addCollider(State& state, b2Body& body, const SolverCollider& collider,
   FixtureBuilder builder(body, def, offset, scratch);
   const double skin = builder.add(collider.shape.geometry);
 
-  if (slot >= state.colliders.size()) state.colliders.resize(slot + 1);
-  state.colliders[slot] = {.id = collider.id,
-                           .shape = collider.shape.geometry,
-                           .offset = toTransform(offset),
-                           .body = slotOf(body),
-                           .skin = static_cast<float>(skin),
-                           .firstFixture = body.GetFixtureList(),
-                           .fixtureCount = builder.count()};
+  slotFor(state.colliders, collider.id) = {.id = collider.id,
+                                           .shape = collider.shape.geometry,
+                                           .offset = toTransform(offset),
+                                           .skin = static_cast<float>(skin),
+                                           .fixtureCount = builder.count(),
+                                           .firstFixture = body.GetFixtureList()};
 }
 
 }  // namespace keel::box2d

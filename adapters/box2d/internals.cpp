@@ -226,6 +226,19 @@ void dropDeadMoves(b2BroadPhase& broadPhase) {
   }
 }
 
+void forgetMoves(b2BroadPhase& broadPhase) {
+  dropDeadMoves(broadPhase);
+  for (const int32 proxy :
+       std::span(get<MoveBuffer>(broadPhase),
+                 static_cast<std::size_t>(std::exchange(get<MoveCount>(broadPhase), 0)))) {
+    if (proxy != b2BroadPhase::e_nullProxy) get<Tree>(broadPhase).ClearMoved(proxy);
+  }
+}
+
+TreeView treeOf(const b2BroadPhase& broadPhase) {
+  return {get<Nodes>(get<Tree>(broadPhase)), get<Root>(get<Tree>(broadPhase))};
+}
+
 #else
 
 void setMass(b2Body& body, float mass, b2Vec2 center, float inertia) {
@@ -253,6 +266,8 @@ SkipMoveSearch::SkipMoveSearch(b2BroadPhase& broadPhase) : broadPhase_(broadPhas
 SkipMoveSearch::~SkipMoveSearch() { std::ignore = std::tie(broadPhase_, moveCount_); }
 
 void dropDeadMoves(b2BroadPhase& /*broadPhase*/) {}
+
+void forgetMoves(b2BroadPhase& /*broadPhase*/) {}
 
 #endif
 

@@ -52,4 +52,15 @@ class SkipMoveSearch {
 
 void dropDeadMoves(b2BroadPhase& broadPhase);
 
+/// Spares the proxies that have moved their search for pairs. The fallback lets them search.
+void forgetMoves(b2BroadPhase& broadPhase);
+
+struct TreeView {
+  const b2TreeNode* nodes;
+  int32 root;
+};
+
+/// It has no fallback.
+TreeView treeOf(const b2BroadPhase& broadPhase);
+
 }  // namespace keel::box2d

@@ -144,10 +144,20 @@ class Hinge final : public Driven<b2RevoluteJoint> {
   void InitVelocityConstraints(const b2SolverData& data) override {
     b2RevoluteJoint::InitVelocityConstraints(data);
     if (m_enableLimit) m_angle = angle(data);
+    m_K = m_K.GetInverse();  // Box2D's own solve, which is never called, would do this in each pass
+  }
+
+  void holdPivot(const b2SolverData& data) {
+    b2Velocity& a = data.velocities[m_indexA];
+    b2Velocity& b = data.velocities[m_indexB];
+    const b2Vec2 impulse = b2Mul(m_K, (a.v + b2Cross(a.w, m_rA)) - (b.v + b2Cross(b.w, m_rB)));
+    m_impulse += impulse;
+    a = {a.v - m_invMassA * impulse, a.w - m_invIA * b2Cross(m_rA, impulse)};
+    b = {b.v + m_invMassB * impulse, b.w + m_invIB * b2Cross(m_rB, impulse)};
   }
 
   void SolveVelocityConstraints(const b2SolverData& data) override {
-    if (!m_enableLimit && !m_enableMotor) return b2RevoluteJoint::SolveVelocityConstraints(data);
+    if (!m_enableLimit && !m_enableMotor) return holdPivot(data);
     const Room room{m_angle - m_lowerAngle, m_upperAngle - m_angle};
     const auto [x, y] = drive(pivot(m_rA, m_rB), room, m_maxMotorTorque, data);
     m_impulse += toB2(planar::Vec2{x, y});
@@ -233,7 +243,7 @@ class Builder {
     def.bodyB = &bodyB_;
     def.localAnchorA = toB2(record_.frameA.position);
     def.localAnchorB = toB2(record_.frameB.position);
-    def.collideConnected = true;  // `ContactRules` decides
+    def.collideConnected = record_.collide;
     if constexpr (requires { def.referenceAngle; }) {
       def.referenceAngle = record_.frameA.rotation.angle() - record_.frameB.rotation.angle();
     }

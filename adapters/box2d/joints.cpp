@@ -30,10 +30,8 @@ Limits unwound(Limits limits) {
 
 Result<> Joints::createJoint(const SolverJoint& record) {
   b2Joint& joint = makeJoint(record, bodyOf(record.bodyA), bodyOf(record.bodyB));
-  const std::uint32_t index = slotOf(record.id);
-  joint.GetUserData().pointer = index + 1;
-  if (index >= state_.joints.size()) state_.joints.resize(index + 1);
-  state_.joints[index] = {.joint = &joint, .id = record.id};
+  joint.GetUserData().pointer = slotOf(record.id) + 1;
+  slotFor(state_.joints, record.id) = {.joint = &joint, .id = record.id};
 
   setLimits(record);
   setMotor(record.id, record.motor);
@@ -85,6 +83,16 @@ void Joints::undoWakes(b2Joint& joint) const {
 
 void Joints::noteSolved(float dt) {
   if (state_.world.GetJointCount() == 0) return;
+  const auto note = [inverse = 1 / dt](JointSlot& slot) {
+    slot.force = slot.joint->GetReactionForce(inverse);
+    slot.torque = slot.joint->GetReactionTorque(inverse);
+  };
+  if (!state_.anyAsleep()) {
+    for (JointSlot& slot : state_.joints) {
+      if (slot.joint != nullptr) note(slot);
+    }
+    return;
+  }
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows
   for (std::size_t next = 0; next < state_.awake.size(); ++next) {
     b2Body& body = *state_.bodies[state_.awake[next]].body;
@@ -94,10 +102,7 @@ void Joints::noteSolved(float dt) {
 
       b2Joint& joint = *edge->joint;
       const bool leftToOther = other.IsAwake() && &other == joint.GetBodyB();
-      if (leftToOther || slotOf(joint) == kUnlisted) continue;
-      JointSlot& slot = state_.joints[slotOf(joint)];
-      slot.force = joint.GetReactionForce(1 / dt);
-      slot.torque = joint.GetReactionTorque(1 / dt);
+      if (!leftToOther && slotOf(joint) != kUnlisted) note(state_.joints[slotOf(joint)]);
     }
   }
 }

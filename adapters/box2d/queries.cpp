@@ -7,7 +7,9 @@
 #include <cmath>
 #include <optional>
 #include <type_traits>
+#include <utility>
 
+#include "internals.hpp"
 #include "keel/limits.hpp"
 #include "planar/hits.hpp"
 
@@ -56,8 +58,7 @@ class Search {
     const ColliderSlot& collider = state_.colliders[slotOf(only)];
     if (collider.id != only) return true;
     if (isHollow(collider.shape.type())) return false;
-    if (sink_.accepts(only))
-      visit(collider, *state_.bodies[collider.body].body, Convex{collider.shape}, 0);
+    if (sink_.accepts(only)) visit(collider, collider.body(), Convex{collider.shape}, 0);
     return true;
   }
 
@@ -132,18 +133,63 @@ struct ShapeSweep {
   }
 };
 
+#if KEEL_BOX2D_PINNED
+// Box2D's own walk takes no side first, so it meets most of what is on the line before the nearest.
+template <class Test>
+void castNearFirst(const TreeView& tree, const SolverRay& ray, Search<Test>& search) {
+  const b2Vec2 origin = toB2(ray.origin);
+  const auto inverseOf = [](float part) { return std::abs(part) < 1e-20F ? 1e20F : 1 / part; };
+  const b2Vec2 inverse(inverseOf(ray.direction.x), inverseOf(ray.direction.y));
+
+  // The leaves' margins are far wider than the rounding here, except along a very long ray.
+  const auto entryInto = [&](int32 node) {
+    const b2Vec2 low = tree.nodes[node].aabb.lowerBound - origin;
+    const b2Vec2 high = tree.nodes[node].aabb.upperBound - origin;
+    const b2Vec2 a(low.x * inverse.x, low.y * inverse.y);
+    const b2Vec2 b(high.x * inverse.x, high.y * inverse.y);
+    const float entry = std::max({std::min(a.x, b.x), std::min(a.y, b.y), 0.0F}) * 0.999999F;
+    return entry <= std::min(std::max(a.x, b.x), std::max(a.y, b.y)) ? entry : kInfinity;
+  };
+
+  struct Visit {
+    int32 node;
+    float entry;
+  };
+  b2GrowableStack<Visit, 256> waiting;
+  if (tree.root != b2_nullNode) waiting.Push({tree.root, 0});
+  float reach = padded(search.cutoff());
+  while (waiting.GetCount() > 0) {
+    Visit visit = waiting.Pop();
+    while (visit.entry <= reach && !tree.nodes[visit.node].IsLeaf()) {
+      const b2TreeNode& node = tree.nodes[visit.node];
+      Visit other{node.child2, entryInto(node.child2)};
+      visit = {node.child1, entryInto(node.child1)};
+      if (other.entry < visit.entry) std::swap(visit, other);
+      if (other.entry <= reach) waiting.Push(other);
+    }
+    if (visit.entry > reach) continue;
+    if (!search.QueryCallback(visit.node)) return;
+    reach = padded(search.cutoff());
+  }
+}
+#endif
+
 }  // namespace
 
 void raycast(const State& state, const SolverRay& ray, HitSink& sink) {
   Search search(state, sink, ray.maxDistance,
                 [&](const Placed& piece) { return planar::hitByRay(piece, ray); });
 
+#if KEEL_BOX2D_PINNED
+  castNearFirst(treeOf(search.tree()), ray, search);
+#else
   // The tree takes its direction from two points, and asserts that they differ. A fraction of a
   // long line serves for a ray of any length.
   const b2RayCastInput input{.p1 = toB2(ray.origin),
                              .p2 = toB2(ray.origin + ray.direction * kLongestCast),
                              .maxFraction = padded(ray.maxDistance) / kLongestCast};
   search.tree().RayCast(&search, input);
+#endif
 }
 
 void shapeCast(const State& state, const SolverShapeCast& cast, HitSink& sink) {

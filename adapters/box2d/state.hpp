@@ -11,6 +11,7 @@
 
 #include "convert.hpp"
 #include "keel/solver/records.hpp"
+#include "keel/solver/slots.hpp"
 
 namespace keel::box2d {
 
@@ -49,12 +50,14 @@ struct ColliderSlot {
   ColliderId id{};  ///< Null while the slot is free.
   Shape shape{};
   b2Transform offset{};
-  std::uint32_t body{};  ///< A slot.
-  float skin{};          ///< How far outside the outline its fixtures begin to touch.
 
-  /// Its fixtures follow one another in their body's list, from this one on.
-  b2Fixture* firstFixture{};
+  float skin{};  ///< How far outside the outline its fixtures begin to touch.
+
+  /// Its fixtures follow one another in their body's list.
   std::uint32_t fixtureCount{};
+  b2Fixture* firstFixture{};
+
+  b2Body& body() const { return *firstFixture->GetBody(); }
 
   /// `visit` may destroy the fixture.
   template <class Visit>
@@ -146,6 +149,7 @@ struct BodyList {
     std::uint32_t& place = state.bodies[slot].*Place;
     if (place != kUnlisted) return;
     place = static_cast<std::uint32_t>((state.*List).size());
+    reserveSlots(state.*List, place + std::size_t{1});
     (state.*List).push_back(slot);
   }
 

@@ -68,6 +68,10 @@ class JoltAdapter final : public SolverAdapter {
     simulation_->space.system().SetGravity(toJolt(gravity));
   }
 
+  void reserve(std::size_t bodySlots, std::size_t colliderSlots) override {
+    simulation_->bodies.reserve(bodySlots, colliderSlots);
+  }
+
   Result<> createBodies(std::span<const SolverBody> bodies) override {
     return simulation_->bodies.create(bodies);
   }

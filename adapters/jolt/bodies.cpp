@@ -6,15 +6,6 @@
 namespace keel::jolt {
 namespace {
 
-// One batch's scratch is not worth keeping for good.
-constexpr std::size_t kMostScratch = 1024;
-
-template <class T>
-void release(std::vector<T>& scratch) {
-  scratch.clear();
-  if (scratch.capacity() > kMostScratch) scratch.shrink_to_fit();
-}
-
 JPH::EAllowedDOFs freedomOf(const SolverBody& body) {
   using Dof = JPH::EAllowedDOFs;
   const auto unless = [](bool locked, Dof axis) { return locked ? Dof::None : axis; };
@@ -78,6 +69,13 @@ bool startsAwake(const SolverBody& body) {
 
 }  // namespace
 
+void Bodies::reserve(std::size_t bodySlots, std::size_t colliderSlots) {
+  space_.reserve({.bodies = static_cast<std::uint32_t>(bodySlots)});
+  space_.reserveSlots(bodySlots);
+  reserveSlots(records_, bodySlots);
+  reserveSlots(colliders_, colliderSlots);
+}
+
 // Only making a shape can fail, so every shape is made before any body is.
 Result<> Bodies::create(std::span<const SolverBody> bodies) {
   newParts_.clear();
@@ -96,14 +94,15 @@ Result<> Bodies::create(std::span<const SolverBody> bodies) {
   }
 
   space_.reserve({.bodies = slots});
+  reserveSlots(records_, slots);
   if (records_.size() < slots) records_.resize(slots);
   std::span<const Part> parts = newParts_;
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     add(bodies[i], *newShapes_[i], parts.first(bodies[i].colliders.size()));
     parts = parts.subspan(bodies[i].colliders.size());
   }
-  release(newParts_);
-  release(newShapes_);
+  releaseScratch(newParts_);
+  releaseScratch(newShapes_);
   return {};
 }
 
@@ -223,9 +222,7 @@ std::vector<Part> Bodies::partsOf(const JPH::Body& body) const {
 
 void Bodies::noteColliders(BodyId body, std::span<const SolverCollider> colliders) {
   for (const SolverCollider& collider : colliders) {
-    const std::size_t slot = slotOf(collider.id);
-    if (slot >= colliders_.size()) colliders_.resize(slot + 1);
-    colliders_[slot] = {collider.id, slotOf(body), collider.sensor};
+    slotFor(colliders_, collider.id) = {collider.id, slotOf(body), collider.sensor};
   }
 }
 

@@ -39,6 +39,7 @@ class Bodies {
  public:
   explicit Bodies(Space& space) : space_(space) {}
 
+  void reserve(std::size_t bodySlots, std::size_t colliderSlots);
   Result<> create(std::span<const SolverBody> bodies);
   void destroy(std::span<const BodyId> bodies);
   Result<> changeColliders(const ColliderChange& change);

@@ -23,10 +23,12 @@ void Lanes::beginStep(const Capacity& capacity) {
   manifolds_ = 0;
   alarmed_ = false;
 
+  // Any thread may get all the work, and a steady step must not allocate.
+  std::size_t found = 0;
+  for (const Lane& lane : lanes_) found += lane.contacts.size();
   for (Lane& lane : lanes_) {
-    // Any thread may get all the work, and a steady step must not allocate.
     lane.contacts.clear();
-    lane.contacts.reserve(capacity.contacts);
+    if (lane.contacts.capacity() < found + found / 8) lane.contacts.reserve(found + found / 2);
     lane.late.clear();
     lane.pairs = lane.manifolds = 0;
     lane.sweeping = false;

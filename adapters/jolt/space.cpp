@@ -130,8 +130,8 @@ void Space::admit() {
 
   insert(waiting_);
   bodyInterface().ActivateBodies(waitingAwake_.data(), countOf(waitingAwake_));
-  waiting_.clear();
-  waitingAwake_.clear();
+  releaseScratch(waiting_);
+  releaseScratch(waitingAwake_);
 }
 
 void Space::insert(std::span<JPH::BodyID> ids) {

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "capacity.hpp"
+#include "keel/solver/slots.hpp"
 #include "layers.hpp"
 #include "slot_set.hpp"
 #include "solver.hpp"
@@ -73,6 +74,7 @@ class Space {
 
   /// Grows, if need be, without changing what the next step does.
   void reserve(const Capacity& wanted);
+  void reserveSlots(std::size_t count) { keel::reserveSlots(slots_, count); }
 
   /// Replaces the system. The new one has the same bodies and constraints, but no contacts and
   /// nothing awake until a `Checkpoint` is restored into it.

@@ -45,7 +45,10 @@ Stepper::Stepper(const SolverSettings& settings, const ContactRules& rules, Spac
   system.SetGravity(toJolt(settings.gravity));
   system.SetBodyActivationListener(this);
   listener_.attach(system);
-  lanes_.onAlarm([this] { checkpoint_.saveObjects(space_.system(), awake_); });
+  lanes_.onAlarm([this] {
+    checkpoint_.saveObjects(space_.system(), awake_);
+    if (lanes_.all().size() == 1) joints_.saveWarmStarts();
+  });
 }
 
 Result<> Stepper::step(float dt, StepOutput& output) {
@@ -58,6 +61,8 @@ Result<> Stepper::step(float dt, StepOutput& output) {
   int wakings = 0;
   do {
     joints_.beginStep();
+    if (lanes_.all().size() > 1)
+      joints_.saveWarmStarts();  // at an alarm, another thread may be at them
     prepareAwakeBodies(dt);
     while (!trySolve(dt)) {
       if (undoAndGrow()) continue;

@@ -50,7 +50,7 @@ Result<> push(const RigidBody& handle, const char* call, Push kind, Vec3 amount,
 }
 
 float massOf(const World& world, const BodyRecord& body) {
-  return body.settings->mass.value_or(body.mass.mass / world.si.mass);
+  return body.settings->mass.value_or(body.mass->mass / world.si.mass);
 }
 
 }  // namespace
@@ -163,7 +163,7 @@ float RigidBody::inverseMass() const {
 
 Mat3 RigidBody::inertia() const {
   return read(*this, "inertia", [](const World& world, const BodyRecord& body, auto&) {
-    MassProperties mass = body.mass;
+    MassProperties mass = *body.mass;
     mass.moments /= world.si.torque;
     return body.settings->inertia.value_or(detail::inertiaTensor(mass));
   });

@@ -30,13 +30,13 @@ Command& rousingCommand(State& state, BodyId body) {
 // What two impulses do to the velocity of the point at `arm` from the body's centre.
 Vec3 response(const World& world, const BodyRecord& body, Vec3 arm, Vec3 linear, Vec3 angular) {
   const BodySettings& settings = *body.settings;
-  const Quat axes = world.state.motionOf(body).frame().rotation * body.mass.axes;
+  const Quat axes = world.state.motionOf(body).frame().rotation * body.mass->axes;
   const Vec3 local = inverse(axes) * freeAngular(angular, settings, world.dimension);
   const auto over = [](float impulse, float moment) { return moment > 0 ? impulse / moment : 0; };
-  const Vec3 moments = body.mass.moments;
+  const Vec3 moments = body.mass->moments;
   const Vec3 spin =
       axes * Vec3{over(local.x, moments.x), over(local.y, moments.y), over(local.z, moments.z)};
-  return freeLinear(linear, settings, world.dimension) / body.mass.mass +
+  return freeLinear(linear, settings, world.dimension) / body.mass->mass +
          cross(freeAngular(spin, settings, world.dimension), arm);
 }
 
@@ -82,7 +82,7 @@ void weighOnGround(World& world, const CharacterRecord& character) {
   const BodyRecord* ground = pushable(state, character.footing.ground);
   if (ground == nullptr) return;
   const Vec3 weight =
-      state.gravity * std::min(character.spec->mass, kMostMassRatio * ground->mass.mass);
+      state.gravity * std::min(character.spec->mass, kMostMassRatio * ground->mass->mass);
   const Vec3 point =
       state.motionOf(state.bodies[character.body]).pose.position + character.footing.toPoint;
   Command& command = commandFor(state, ground->id);

@@ -173,7 +173,9 @@ void indexSensor(World& world, const ColliderRecord& collider) {
 }
 
 void collectTriggerEvents(World& world) {
-  const auto index = [&world](const ColliderRecord& collider) { indexSensor(world, collider); };
+  const auto index = [&world](const ColliderRecord& collider) {
+    if (!world.sensors.empty() || collider.desc().sensor) indexSensor(world, collider);
+  };
   if (!world.sensors.empty() || !world.state.edited.empty()) forEachChanged(world.state, index);
   world.scratch.begun.clear();
   if (!world.sensors.empty()) findOverlaps(world);

@@ -27,7 +27,7 @@ bool reaches(const State& state, std::uint64_t mask, const BodyRecord& body) {
 class Load {
  public:
   Load(World& world, BodyId body)
-      : world_(world), body_(body), mass_(world.state.bodies[body].mass.mass) {
+      : world_(world), body_(body), mass_(world.state.bodies[body].mass->mass) {
     const BodyRecord& record = world.state.bodies[body];
     const Motion& motion = world.state.motionOf(record);
     sample_ = {shownCenterOf(record, motion, world.si), motion.shownLinear, world.state.time};

@@ -33,11 +33,11 @@ void findWatchedJoints(World& world) {
 float yieldOf(const State& state, BodyId id, JointType type, const Pose& frame) {
   if (!id || !state.bodies[id].dynamic()) return 0;
   const BodyRecord& body = state.bodies[id];
-  if (type == JointType::Slider) return 1 / body.mass.mass;
+  if (type == JointType::Slider) return 1 / body.mass->mass;
   const Vec3 axis = frame.rotation * Vec3{0, 0, 1};
-  const Vec3 principal = inverse(body.mass.axes) * axis;
-  const float arm = lengthSquared(cross(body.mass.center - frame.position, axis));
-  return 1 / (dot(times(principal, principal), body.mass.moments) + body.mass.mass * arm);
+  const Vec3 principal = inverse(body.mass->axes) * axis;
+  const float arm = lengthSquared(cross(body.mass->center - frame.position, axis));
+  return 1 / (dot(times(principal, principal), body.mass->moments) + body.mass->mass * arm);
 }
 
 // The speed towards the target: one that closes part of the gap in a step, and that the motor could

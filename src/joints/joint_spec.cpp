@@ -268,6 +268,7 @@ std::shared_ptr<const JointSpec> makeJointSpec(const World& world, const State& 
                  .bodyB = desc.bodyB,
                  .frameA = convert(spec.desc.frames->onA),
                  .frameB = convert(spec.desc.frames->onB)};
+  spec.solver.collide = desc.collide || !desc.bodyB;
   if (!desc.bodyB) {
     std::swap(spec.solver.bodyA, spec.solver.bodyB);
     std::swap(spec.solver.frameA, spec.solver.frameB);

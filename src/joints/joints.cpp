@@ -30,7 +30,7 @@ void warnIfLopsided(World& world, const Checker& call, const JointDesc& desc) {
   const BodyRecord& a = world.state.bodies[desc.bodyA];
   const BodyRecord& b = world.state.bodies[desc.bodyB];
   if (!a.dynamic() || !b.dynamic()) return;
-  const float ratio = std::max(a.mass.mass, b.mass.mass) / std::min(a.mass.mass, b.mass.mass);
+  const float ratio = std::max(a.mass->mass, b.mass->mass) / std::min(a.mass->mass, b.mass->mass);
   if (ratio <= kMostRatio || !world.diagnostics.first(Warning::MassRatio)) return;
   warn(world, call, ErrorCode::LimitExceeded, {},
        fmt::format(

@@ -31,6 +31,7 @@ CastHit draft(const SolverHit& hit) {
 
 void complete(const World& world, CastHit& hit) {
   hit.target = world.state.partyOf(world.state.colliders[hit.target.collider]);
+  if (world.si.length == 1) return;
   hit.point /= world.si.length;
   hit.distance /= world.si.length;
 }
@@ -40,12 +41,14 @@ class NearestSink final : public FilteredSink {
   using FilteredSink::FilteredSink;
 
   float add(const SolverHit& hit) override {
-    const CastHit candidate = draft(hit);
-    if (!nearest || isNearer(candidate, *nearest)) nearest = candidate;
-    return nearest->distance;
+    if (hit.distance < nearest.distance ||
+        (hit.distance == nearest.distance && isNearer(draft(hit), draft(nearest)))) {
+      nearest = hit;
+    }
+    return nearest.distance;
   }
 
-  std::optional<CastHit> nearest;
+  SolverHit nearest{.distance = kInfinity};
 };
 
 class EverySink final : public FilteredSink {
@@ -107,9 +110,10 @@ std::optional<CastHit> castNearest(const World& world, const char* call, const C
   Checker check(call, world.dimension);
   NearestSink sink(world, filter);
   ask(world, cast, sink, check);
-  if (!sink.conclude(check) || !sink.nearest || filter.maxHits == 0) return std::nullopt;
-  complete(world, *sink.nearest);
-  return sink.nearest;
+  if (!sink.conclude(check) || !sink.nearest.collider || filter.maxHits == 0) return std::nullopt;
+  CastHit hit = draft(sink.nearest);
+  complete(world, hit);
+  return hit;
 }
 
 template <class Cast>

@@ -25,7 +25,7 @@ SavedBody savedBody(const BodyRecord& body, const Motion& motion) {
           .sleeping = body.asleep,
           .reportedSleeping = body.reportedAsleep,
           .settings = *body.settings,
-          .massProperties = body.mass,
+          .massProperties = *body.mass,
           .ignoredBodies = {body.ignored.begin(), body.ignored.end()},
           .userData = body.userData};
 }

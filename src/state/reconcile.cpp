@@ -36,7 +36,7 @@ bool isSame(const JointRecord& a, const JointRecord& b) {
 // A pair's other body is enough to have it filtered again, and a static one may be a whole level.
 bool isSame(const BodyRecord& a, const BodyRecord& b) {
   if (!sameShared(a.settings, b.settings) || !sameList(a.colliders, b.colliders)) return false;
-  return !a.dynamic() || (sameBits(a.mass, b.mass) && sameList(a.ignored, b.ignored) &&
+  return !a.dynamic() || (sameBits(*a.mass, *b.mass) && sameList(a.ignored, b.ignored) &&
                           sameList(a.joints, b.joints));
 }
 

@@ -13,6 +13,7 @@
 #include "state/image.hpp"
 #include "world/access.hpp"
 #include "world/activity.hpp"
+#include "world/body_mass.hpp"
 #include "world/locks.hpp"
 #include "world/sleep.hpp"
 #include "world/specs.hpp"
@@ -172,7 +173,7 @@ class Builder {
     body.ignored = SharedArray<BodyId>(saved.ignoredBodies);
     body.name = SharedArray<char>(saved.name);
     body.userData = saved.userData;
-    body.mass = saved.massProperties;
+    body.mass = shareMass(world_, saved.massProperties);
     body.rest = {{saved.siPosition, saved.rotation},
                  saved.siLinearVelocity,
                  saved.angularVelocity,
@@ -182,7 +183,7 @@ class Builder {
     // In a world that has no sleep, the saved sleepers wake.
     body.asleep = saved.sleeping && maySleep(world_, saved.settings);
     body.reportedAsleep = saved.reportedSleeping;
-    return (!body.dynamic() || checkMassOf(body.mass)) &&
+    return (!body.dynamic() || checkMassOf(*body.mass)) &&
            rule(ascends(saved.ignoredBodies), "ignoredBodies", "is out of order");
   }
 

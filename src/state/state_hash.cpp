@@ -68,7 +68,7 @@ void rehashTables(World& world) {
   state.materials.rehash(
       [&](const MaterialRecord& material) { return hash(material.id, *material.desc); });
   state.bodies.rehash([&](const BodyRecord& body) {
-    return hash(body.id, *body.settings, body.ignored, body.mass, body.rest, body.asleep,
+    return hash(body.id, *body.settings, body.ignored, *body.mass, body.rest, body.asleep,
                 body.reportedAsleep);
   });
   state.colliders.rehash([&](const ColliderRecord& collider) {

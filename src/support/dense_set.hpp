@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "keel/ids.hpp"
+#include "keel/solver/slots.hpp"
 #include "support/memory.hpp"
 
 namespace keel::detail {
@@ -49,6 +50,7 @@ class DenseSet {
   Item& insert(const Item& item) {
     const bool inOrder = items_.empty() || (items_.back().id && items_.back().id < item.id);
     if (tidyCount_ == items_.size() && inOrder) ++tidyCount_;
+    reserveSlots(items_, items_.size() + 1);
     items_.push_back(item);
     index(items_.size() - 1);
     return items_.back();
@@ -78,6 +80,11 @@ class DenseSet {
     hasHoles_ = false;
   }
 
+  void reserve(std::size_t count, std::size_t slots) {
+    reserveSlots(items_, count);
+    reserveSlots(positions_, slots);
+  }
+
   void clear() {
     items_.clear();
     tidyCount_ = 0;
@@ -96,9 +103,7 @@ class DenseSet {
 
  private:
   void index(std::size_t position) {
-    const std::uint32_t slot = slotOf(items_[position].id);
-    if (slot >= positions_.size()) positions_.resize(slot + 1);
-    positions_[slot] = static_cast<std::uint32_t>(position);
+    slotFor(positions_, items_[position].id) = static_cast<std::uint32_t>(position);
   }
 
   // From the back, because std::inplace_merge allocates.

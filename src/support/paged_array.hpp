@@ -51,16 +51,9 @@ class PagedArray {
   /// Grows the array to hold `index`. References from `operator[]` stay valid until the array is
   /// next copied, but may go on showing the old value.
   T& edit(std::uint32_t index) {
-    while (index >= size()) {
-      pages_.push_back(copyOf(Page{}));
-      restamp(pages_.size() - 1);
-    }
-    PagePointer& page = pages_[index / kPageSize];
-    if (!isOnlyOwner(page)) {
-      replaced_.push_back({std::exchange(page, copyOf(*page)), index / kPageSize});
-      restamp(index / kPageSize);
-    }
-    return (*page)[index % kPageSize];
+    const std::size_t page = index / kPageSize;
+    if (page >= pages_.size() || !isOnlyOwner(pages_[page])) makeOwn(page);
+    return (*pages_[page])[index % kPageSize];
   }
 
   /// Calls `visit` with each index, of either array, that is not on a page that they share.
@@ -119,12 +112,23 @@ class PagedArray {
     return true;
   }
 
-  PagePointer copyOf(const Page& original) {
+  void makeOwn(std::size_t page) {
     writes_ = true;
-    if (spares_.empty()) return std::make_shared<Page>(original);
+    if (page < pages_.size()) {
+      replaced_.push_back({std::exchange(pages_[page], blankPage()), page});
+      *pages_[page] = *replaced_.back().page;
+      restamp(page);
+    }
+    while (page >= pages_.size()) {
+      pages_.push_back(blankPage());
+      restamp(pages_.size() - 1);
+    }
+  }
+
+  PagePointer blankPage() {
+    if (spares_.empty()) return std::make_shared<Page>();
     PagePointer page = std::move(spares_.back());
     spares_.pop_back();
-    *page = original;
     return page;
   }
 

@@ -74,7 +74,7 @@ class Table {
   Record& edit(Key id) { return touch(slotOf(id)).record; }
 
   /// Gives the record its id.
-  Key insert(Record record) {
+  Key insert(Record&& record) {
     const Key id = record.id = Forecast(*this).next();
     const std::uint32_t slot = slotOf(id);
     if (slot == free_) {
@@ -87,6 +87,8 @@ class Table {
     return id;
   }
 
+  Key insert(const Record& record) { return insert(Record(record)); }
+
   void erase(Key id) {
     const std::uint32_t slot = slotOf(id);
     const std::uint32_t previous = entries_[slot].previous;
@@ -96,6 +98,29 @@ class Table {
     touch(slot) = {Record{}, kNoSlot, std::exchange(free_, slot), kStale};
     --size_;
   }
+
+  /// How far the ids have got.
+  struct Mark {
+    std::uint64_t serial;
+    std::uint32_t slots;
+  };
+
+  Mark mark() const { return {serial_, slots_}; }
+
+  /// Takes back every insert since `mark`, ids included. Nothing may have been erased since.
+  void retract(Mark mark) {
+    for (; serial_ > mark.serial; --serial_) {
+      const std::uint32_t slot = newest_;
+      erase(entries_[slot].record.id);
+      if (slot < mark.slots) continue;
+      free_ = entries_[slot].next;
+      entries_.edit(slot) = {};
+    }
+    slots_ = mark.slots;
+    std::erase_if(stale_, [this](std::uint32_t slot) { return slot >= slots_; });
+  }
+
+  std::uint32_t slotCount() const { return slots_; }
 
   /// In order of creation. `visit` may edit records, but not insert or erase any.
   template <class F>
@@ -139,13 +164,16 @@ class Table {
   /// Brings `hash` up to date, calling `hashOf` only for the records edited since the last time.
   template <class F>
   void rehash(F&& hashOf) {
-    for (const std::uint32_t slot : stale_) {
+    const auto update = [&](std::uint32_t slot) {
       Entry& entry = entries_.edit(slot);
       entry.hash =
           std::max(entry.record.id ? hashOf(entry.record) : mixed(slot, entry.next), kStale + 1);
       hashSum_ += entry.hash;
-    }
+    };
+    for (std::uint32_t slot = 0; !everHashed_ && slot < slots_; ++slot) update(slot);
+    for (const std::uint32_t slot : stale_) update(slot);
     stale_.clear();
+    everHashed_ = true;
   }
 
   /// Of the records and the ids to come, as of the last `rehash`.
@@ -170,14 +198,17 @@ class Table {
     Entry& entry = entries_.edit(slot);
     if (entry.hash != kStale) {
       hashSum_ -= std::exchange(entry.hash, kStale);
-      stale_.push_back(slot);
+      if (everHashed_) stale_.push_back(slot);
     }
     return entry;
   }
 
-  void append(Record record) {
+  void append(Record&& record) {
     const std::uint32_t slot = slotOf(record.id);
-    touch(slot) = {std::move(record), newest_, kNoSlot, kStale};
+    Entry& entry = touch(slot);
+    entry.record = std::move(record);
+    entry.previous = newest_;
+    entry.next = kNoSlot;
     (newest_ == kNoSlot ? oldest_ : entries_.edit(newest_).next) = slot;
     newest_ = slot;
     ++size_;
@@ -190,6 +221,7 @@ class Table {
   std::uint32_t oldest_{kNoSlot}, newest_{kNoSlot}, free_{kNoSlot};
   std::uint64_t hashSum_{};
   std::vector<std::uint32_t> stale_;  // slots whose hash is not in the sum
+  bool everHashed_{};                 // until then they all are, and none is listed
 };
 
 }  // namespace keel::detail

@@ -1,11 +1,13 @@
 // Adding and removing bodies.
 //
-// A batch is drafted in full, and given to the solver, before the first record is inserted. So a
-// refusal by either leaves the world as it was, ids included.
+// A batch goes straight into the tables as it is checked, and from there to the solver. Only then
+// does the rest of the world hear of it, so a refusal by either is undone by taking the records
+// back, ids included.
 #include <algorithm>
 
 #include "character/characters.hpp"
 #include "joints/joints.hpp"
+#include "state/record_members.hpp"
 #include "support/sorted.hpp"
 #include "world/access.hpp"
 #include "world/activity.hpp"
@@ -22,61 +24,82 @@
 namespace keel::detail {
 namespace {
 
-bool checkRoomFor(const World& world, std::span<const BodyDesc> descs, Checker& check) {
-  std::size_t colliders = world.state.colliders.size();
-  for (const BodyDesc& desc : descs) colliders += desc.colliders.size();
-  return checkRoom(world.state.bodies.size() + descs.size(),
-                   std::min(kMaxSlots, world.capabilities.limits.maxBodies), "bodies", check) &&
-         checkRoom(colliders, kMaxSlots, "colliders", check);
-}
+// Checks bodies and inserts their records. A crowd is mostly copies of one body, so whatever is the
+// same as in the last is taken from that.
+class Drafter {
+ public:
+  Drafter(World& world, Checker& check) : world_(world), state_(world.state), check_(check) {}
 
-bool draftBody(World& world, Checker& check, BodyId id, const BodyDesc& desc,
-               Table<ColliderRecord>::Forecast& colliderIds) {
-  Scratch& scratch = world.scratch;
-  BodyRecord body{.id = id, .settings = makeSettings(world, settingsOf(desc), check)};
-  if (!body.settings || !checkMotion(world, desc, check)) return false;
-
-  MassTally tally(world);
-  scratch.colliderIds.clear();
-  for (std::size_t index = 0; index < desc.colliders.size(); ++index) {
-    const Checker::Scope scope(check, {"colliders", index});
-    if (!draftCollider(world, check, body, desc.colliders[index], colliderIds)) return false;
-    tally.add(*scratch.newColliders.back().spec);
-    scratch.colliderIds.push_back(scratch.newColliders.back().id);
-  }
-  body.mass = tally.total(*body.settings);
-  if (!checkMass(world, *body.settings, body.mass, check)) return false;
-
-  body.colliders = SharedArray<ColliderId>(scratch.colliderIds);
-  body.name = SharedArray<char>(desc.name);
-  body.userData = desc.userData;
-  body.asleep = body.reportedAsleep = desc.sleeping && maySleep(world, *body.settings);
-  writePose(world, body.rest, {desc.position, desc.rotation});
-  if (takesVelocity(desc.type)) {
-    writeLinear(world, *body.settings, body.rest, desc.linearVelocity);
-    body.rest.angular = freeAngular(desc.angularVelocity, *body.settings, world.dimension);
-  }
-  scratch.newBodies.push_back(std::move(body));
-  return true;
-}
-
-bool submitDrafts(World& world, Checker& check) {
-  Scratch& scratch = world.scratch;
-  scratch.solverBodies.reserve(scratch.newBodies.size());
-  scratch.solverColliders.reserve(scratch.newColliders.size());
-  for (const ColliderRecord& collider : scratch.newColliders) {
-    scratch.solverColliders.push_back(toSolver(world, collider));
-  }
-  std::span<const SolverCollider> remaining = scratch.solverColliders;
-  for (const BodyRecord& body : scratch.newBodies) {
-    if (body.settings->enabled) {
-      scratch.solverBodies.push_back(toSolver(world, body, body.rest));
-      scratch.solverBodies.back().colliders = remaining.first(body.colliders.size());
+  bool add(const BodyDesc& desc) {
+    BodyRecord body{.id = Table<BodyRecord>::Forecast(state_.bodies).next()};
+    const BodySettings settings = settingsOf(desc);
+    alike_ = last_ != nullptr && sameBits(*last_->settings, settings);
+    body.settings = alike_ ? last_->settings : makeSettings(world_, settings, check_);
+    if (!body.settings || !checkMotion(world_, desc, check_) || !addColliders(body, desc) ||
+        !weigh(body)) {
+      return false;
     }
-    remaining = remaining.subspan(body.colliders.size());
+
+    body.name = SharedArray<char>(desc.name);
+    body.userData = desc.userData;
+    body.asleep = body.reportedAsleep = desc.sleeping && maySleep(world_, settings);
+    writePose(world_, body.rest, {desc.position, desc.rotation});
+    if (takesVelocity(desc.type)) {
+      writeLinear(world_, settings, body.rest, desc.linearVelocity);
+      body.rest.angular = freeAngular(desc.angularVelocity, settings, world_.dimension);
+    }
+    world_.scratch.bodyIds.push_back(state_.bodies.insert(std::move(body)));
+    last_ = &state_.bodies[world_.scratch.bodyIds.back()];
+    return true;
   }
-  return scratch.solverBodies.empty() ||
-         checkAdapter(world.adapter->createBodies(scratch.solverBodies), check);
+
+ private:
+  bool addColliders(BodyRecord& body, const BodyDesc& desc) {
+    std::vector<ColliderId>& ids = world_.scratch.colliderIds;
+    ids.clear();
+    alike_ = alike_ && last_->colliders.size() == desc.colliders.size();
+    for (const ColliderDesc& collider : desc.colliders) {
+      const Checker::Scope scope(check_, {"colliders", ids.size()});
+      const auto* known =
+          alike_ ? &state_.colliders[last_->colliders.span()[ids.size()]].spec : nullptr;
+      alike_ = known != nullptr && describes(**known, collider);
+      std::shared_ptr<const ColliderSpec> spec =
+          alike_ ? *known : makeSpec(world_, collider, check_);
+      if (!spec || !(alike_ || checkFits(world_, *spec, desc.type, check_))) return false;
+      ids.push_back(state_.colliders.insert({{}, body.id, collider.userData, std::move(spec)}));
+    }
+    body.colliders = SharedArray<ColliderId>(ids);
+    return true;
+  }
+
+  bool weigh(BodyRecord& body) {
+    if (alike_) {
+      body.mass = last_->mass;
+      return true;
+    }
+    MassTally tally(world_);
+    tally.addAll(body);
+    body.mass = shareMass(world_, tally.total(*body.settings));
+    return checkMass(world_, *body.settings, *body.mass, check_);
+  }
+
+  World& world_;
+  State& state_;
+  Checker& check_;
+  const BodyRecord* last_{};
+  bool alike_{};  // so far
+};
+
+bool draftAll(World& world, Checker& check, std::span<const BodyDesc> descs, bool asList) {
+  Drafter drafter(world, check);
+  world.scratch.bodyIds.reserve(descs.size());
+  for (std::size_t index = 0; index < descs.size(); ++index) {
+    check.about(descs[index].name);
+    const Checker::Scope scope(check, asList ? Field("bodies", index) : Field());
+    if (!drafter.add(descs[index])) return false;
+  }
+  if (asList) check.about({});
+  return true;
 }
 
 void warnOfOddities(World& world, Checker& check, const BodyRecord& body) {
@@ -90,24 +113,23 @@ void warnOfOddities(World& world, Checker& check, const BodyRecord& body) {
   }
 }
 
-// Leaves the new ids in `Scratch::bodyIds`.
-void commitDrafts(World& world, Checker& check) {
+void announceDrafts(World& world, Checker& check, std::size_t colliders, std::size_t movers) {
   State& state = world.state;
   Scratch& scratch = world.scratch;
   const bool hadSleepers = state.sleepers > 0;
-  state.geometryRevision += scratch.newBodies.size();
-  for (ColliderRecord& collider : scratch.newColliders) commitCollider(state, std::move(collider));
-  for (BodyRecord& body : scratch.newBodies) {
+  state.geometryRevision += scratch.bodyIds.size() + colliders;
+  if (movers > 0) state.active.reserve(state.active.size() + movers, state.bodies.slotCount());
+  reserveSlots(state.edited, state.edited.size() + colliders);
+  if (movers < scratch.bodyIds.size()) state.levelStamp = newLevelStamp();
+  for (const BodyId id : scratch.bodyIds) {
+    const BodyRecord& body = state.bodies[id];
     warnOfOddities(world, check, body);
-    state.stampIfStatic(body);
-    const bool awake = shouldBeAwake(body, body.rest);
+    markEdited(state, body);
     state.sleepers += body.asleep ? 1 : 0;
-    scratch.bodyIds.push_back(state.bodies.insert(std::move(body)));
-    setAwake(state, scratch.bodyIds.back(), awake);
+    if (shouldBeAwake(body, body.rest)) setAwake(state, id, true);
 
     // The step learns of a new sleeper through its colliders, if it has any.
-    const BodyRecord& added = state.bodies[scratch.bodyIds.back()];
-    if (added.asleep && added.colliders.empty()) activate(state, added.id).stirred = true;
+    if (body.asleep && body.colliders.empty()) activate(state, id).stirred = true;
   }
   if (!hadSleepers) return;
 
@@ -118,20 +140,32 @@ void commitDrafts(World& world, Checker& check) {
   }
 }
 
+// Leaves the new ids in `Scratch::bodyIds`.
 bool insertBodies(World& world, Checker& check, std::span<const BodyDesc> descs, bool asList) {
-  if (!checkRoomFor(world, descs, check)) return false;
-  Table<BodyRecord>::Forecast bodyIds(world.state.bodies);
-  Table<ColliderRecord>::Forecast colliderIds(world.state.colliders);
-  world.scratch.newBodies.reserve(descs.size());
-  for (std::size_t index = 0; index < descs.size(); ++index) {
-    check.about(descs[index].name);
-    const Checker::Scope scope(check, asList ? Field("bodies", index) : Field());
-    if (!draftBody(world, check, bodyIds.next(), descs[index], colliderIds)) return false;
+  State& state = world.state;
+  std::size_t colliders = 0;
+  std::size_t movers = 0;
+  for (const BodyDesc& desc : descs) {
+    colliders += desc.colliders.size();
+    movers += desc.type == BodyType::Static ? 0 : 1;
   }
-  if (asList) check.about({});
-  if (!submitDrafts(world, check)) return false;
-  commitDrafts(world, check);
-  return true;
+  if (!checkRoom(state.bodies.size() + descs.size(),
+                 std::min(kMaxSlots, world.capabilities.limits.maxBodies), "bodies", check) ||
+      !checkRoom(state.colliders.size() + colliders, kMaxSlots, "colliders", check)) {
+    return false;
+  }
+
+  const auto bodyMark = state.bodies.mark();
+  const auto colliderMark = state.colliders.mark();
+  if (draftAll(world, check, descs, asList) &&
+      checkAdapter(createInSolver(world, world.scratch.bodyIds), check)) {
+    announceDrafts(world, check, colliders, movers);
+    return true;
+  }
+  state.bodies.retract(bodyMark);
+  state.colliders.retract(colliderMark);
+  world.scratch.bodyIds.clear();
+  return false;
 }
 
 void eraseBody(World& world, BodyId id) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "joints/joints.hpp"
+#include "state/record_members.hpp"
 #include "world/activity.hpp"
 #include "world/warnings.hpp"
 
@@ -60,6 +61,15 @@ MassProperties MassTally::total(const BodySettings& settings) const {
   return mass;
 }
 
+SharedValue<MassProperties> shareMass(World& world, const MassProperties& mass) {
+  auto& recent = world.recentMasses;
+  const auto known =
+      std::ranges::find_if(recent, [&mass](const auto& other) { return sameBits(*other, mass); });
+  if (known != recent.end()) return *known;
+  std::shift_right(recent.begin(), recent.end(), 1);
+  return recent.front() = SharedValue(mass);
+}
+
 bool checkMass(const World& world, const BodySettings& settings, const MassProperties& mass,
                Checker& check) {
   if (settings.type != BodyType::Dynamic || canMove(mass)) return true;
@@ -75,7 +85,7 @@ bool checkMass(const World& world, const BodySettings& settings, const MassPrope
 
 MassProperties usableMass(const BodyRecord& body, const BodySettings& settings,
                           const MassProperties& mass) {
-  return settings.type == BodyType::Dynamic && !canMove(mass) ? body.mass : mass;
+  return settings.type == BodyType::Dynamic && !canMove(mass) ? *body.mass : mass;
 }
 
 bool storeMass(World& world, const Checker& call, BodyId body, const MassProperties& derived) {
@@ -87,33 +97,33 @@ bool storeMass(World& world, const Checker& call, BodyId body, const MassPropert
         fmt::format("can no longer be derived from the colliders, so the body keeps its last, {:g}",
                     mass.mass / world.si.mass));
   }
-  const bool changed = mass != record.mass;
-  if (changed) world.state.bodies.edit(body).mass = mass;
+  const bool changed = mass != *record.mass;
+  if (changed) world.state.bodies.edit(body).mass = shareMass(world, mass);
   warnIfLopsided(world, call, body);
   return changed;
 }
 
 void adoptMass(World& world, Checker& check, BodyId body, const MassProperties& derived) {
-  const Vec3 oldCenter = world.state.bodies[body].mass.center;
+  const Vec3 oldCenter = world.state.bodies[body].mass->center;
   storeMass(world, check, body, derived);
   const BodyRecord& record = world.state.bodies[body];
-  if (record.dynamic() && record.mass.center != oldCenter) reseatJoints(world, check, body);
+  if (record.dynamic() && record.mass->center != oldCenter) reseatJoints(world, check, body);
 }
 
 bool tuneMass(World& world, Checker& call, BodyId body, const MassProperties& derived,
               const char* field) {
-  const Vec3 oldCenter = world.state.bodies[body].mass.center;
+  const Vec3 oldCenter = world.state.bodies[body].mass->center;
   if (!storeMass(world, call, body, derived)) return false;
   const BodyRecord& record = world.state.bodies[body];
   if (!record.dynamic() || !record.settings->enabled) return true;
 
   if (world.tuning == nullptr) {
     warnNotLive(world, call, field);
-  } else if (record.mass.center == oldCenter) {
+  } else if (record.mass->center == oldCenter) {
     commandFor(world.state, body).writeMass = true;
   } else {
     // At once, because a solver's saved state may be relative to the centre.
-    world.tuning->setMassProperties(body, record.mass);
+    world.tuning->setMassProperties(body, *record.mass);
     reseatJoints(world, call, body);
   }
   return true;

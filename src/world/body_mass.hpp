@@ -23,6 +23,9 @@ class MassTally {
   World& world_;
 };
 
+/// For a record. Equal masses that are made close together are stored once.
+SharedValue<MassProperties> shareMass(World& world, const MassProperties& mass);
+
 /// Refuses a dynamic body whose mass is missing or out of range.
 bool checkMass(const World& world, const BodySettings& settings, const MassProperties& mass,
                Checker& check);

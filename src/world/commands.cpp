@@ -35,7 +35,7 @@ Vec3 afterImpulse(Vec3 velocity, Vec3 impulse, Vec3 resistance) {
 
 void applyImpulses(World& world, const BodyRecord& body, const Command& command, Motion& motion) {
   const BodySettings& settings = *body.settings;
-  const MassProperties& mass = body.mass;
+  const MassProperties& mass = *body.mass;
   if (command.impulse != Vec3{}) {
     const Vec3 impulse = freeLinear(command.impulse, settings, world.dimension);
     writeSolvedLinear(world, motion,
@@ -60,12 +60,12 @@ Vec3 bearable(Vec3 effort, float inertia, float dt) {
 }
 
 void applyForces(World& world, const BodyRecord& body, const Command& command, float dt) {
-  const Vec3 moments = body.mass.moments;
+  const Vec3 moments = body.mass->moments;
   const float leastMoment =
       world.dimension == Dimension::Two ? moments.z : std::min({moments.x, moments.y, moments.z});
   world.bodyAccess->applyForce(
       body.id,
-      bearable(freeLinear(command.force, *body.settings, world.dimension), body.mass.mass, dt),
+      bearable(freeLinear(command.force, *body.settings, world.dimension), body.mass->mass, dt),
       bearable(freeAngular(command.torque, *body.settings, world.dimension), leastMoment, dt));
 }
 

@@ -1,6 +1,7 @@
 // Takes the solver's results into the core's state, and builds the moved list.
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "support/sorted.hpp"
 #include "world/activity.hpp"
@@ -58,40 +59,74 @@ void warnIfClamped(World& world, const ActiveBody& entry, const BodyMotion& solv
         "angularVelocity", 1);
 }
 
-// Solvers push a body out of an overlap, or pull it to its joint, without giving it a velocity. One
-// that sleeps by speed would leave it stuck part of the way.
-bool isBeingCorrected(const World& world, const Motion& before, const BodyMotion& solved,
-                      float dt) {
-  constexpr float kJitter = 0.005F;  // metres
-  const float speed = world.settings.sleepLinearThreshold;
-  const float spin = world.settings.sleepAngularThreshold;
-  const float shift = speed * dt + kJitter;
-  return lengthSquared(before.linear) <= speed * speed &&
-         lengthSquared(solved.linearVelocity) <= speed * speed &&
-         lengthSquared(solved.angularVelocity) <= spin * spin &&
-         lengthSquared(solved.pose.position - before.pose.position) > shift * shift;
-}
+float squared(float value) { return value * value; }
 
-void publishDynamic(World& world, ActiveBody& entry, const BodyMotion& solved, float dt) {
-  const bool corrected = isBeingCorrected(world, entry.motion, solved, dt);
-  writeSolvedLinear(world, entry.motion, solved.linearVelocity);
-  entry.motion.angular = solved.angularVelocity;
-  if (solved.sleeping) entry.motion.stop();
-  if (entry.awake == solved.sleeping) {
-    entry.awake = !solved.sleeping;
-    recordAsleep(world.state, entry.id, solved.sleeping);
-  }
-  if (corrected) wakeBody(world, entry.id);
-}
+// This runs for every awake body, so it works out once what is the same for them all, and takes
+// each value from the solver's record and not from where it has just put it.
+class Publisher {
+ public:
+  Publisher(World& world, float dt)
+      : world_(world),
+        clamps_(world.capabilities.limits, dt),
+        metres_(world.si.length),
+        slow_(squared(world.settings.sleepLinearThreshold)),
+        slowSpin_(squared(world.settings.sleepAngularThreshold)),
+        shifted_(squared(world.settings.sleepLinearThreshold * dt + kJitter)) {}
 
-// What was authored stands wherever the solver only rounded it.
-void publishPose(const World& world, Motion& motion, const Pose& solved) {
-  if (solved.position != motion.pose.position) {
-    motion.pose.position = solved.position;
-    motion.shownPosition = solved.position / world.si.length;
+  void publish(ActiveBody& entry, const BodyMotion& solved, Pose& shown) const {
+    const bool dynamic = entry.type == BodyType::Dynamic;
+    const bool moves = dynamic ? entry.awake || !solved.sleeping
+                               : entry.awake && entry.type == BodyType::KinematicVelocity;
+    if (!moves) return;
+
+    Motion& motion = entry.motion;
+    const float speed =
+        std::max(lengthSquared(motion.linear), lengthSquared(solved.linearVelocity));
+    const float spin = lengthSquared(solved.angularVelocity);
+    if (speed >= clamps_.linear || std::max(spin, lengthSquared(motion.angular)) >= clamps_.angular)
+      warnIfClamped(world_, entry, solved, clamps_);
+
+    // Solvers push a body out of an overlap, or pull it to its joint, without giving it a velocity.
+    // One that sleeps by speed would leave it stuck part of the way.
+    const Vec3 position = solved.pose.position;
+    const bool corrected = lengthSquared(position - motion.pose.position) > shifted_ &&
+                           speed <= slow_ && spin <= slowSpin_;
+    if (dynamic) publishVelocity(entry, solved, corrected);
+
+    // What was authored stands wherever the solver only rounded it.
+    if (position != motion.pose.position) {
+      const Vec3 seen = inUnits(position);
+      motion.pose.position = position;
+      motion.shownPosition = seen;
+      shown.position = seen;
+    }
+    const Quat rotation = flatRotation(solved.pose.rotation, world_.dimension);
+    motion.pose.rotation = rotation;
+    shown.rotation = rotation;
+    if (isFar(position)) warnIfFar(world_, stepOf(world_, entry.id), position);
   }
-  motion.pose.rotation = flatRotation(solved.rotation, world.dimension);
-}
+
+ private:
+  static constexpr float kJitter = 0.005F;  // metres
+
+  Vec3 inUnits(Vec3 si) const { return metres_ == 1 ? si : si / metres_; }
+
+  void publishVelocity(ActiveBody& entry, const BodyMotion& solved, bool corrected) const {
+    entry.motion.linear = solved.linearVelocity;
+    entry.motion.shownLinear = inUnits(solved.linearVelocity);
+    entry.motion.angular = solved.angularVelocity;
+    if (solved.sleeping) entry.motion.stop();
+    if (entry.awake == solved.sleeping) {
+      entry.awake = !solved.sleeping;
+      recordAsleep(world_.state, entry.id, solved.sleeping);
+    }
+    if (corrected) wakeBody(world_, entry.id);
+  }
+
+  World& world_;
+  Clamps clamps_;
+  float metres_, slow_, slowSpin_, shifted_;  // the last three are squares
+};
 
 }  // namespace
 
@@ -114,30 +149,31 @@ void admitSolvedBodies(World& world) {
 void publishMovedBodies(World& world, float dt) {
   State& state = world.state;
   Scratch& scratch = world.scratch;
+  reserveSlots(world.moved, state.active.size());
   world.moved.resize(state.active.size());
   scratch.departures.clear();
+
+  // Assigned as a whole, a pose is put together from pieces and then read back, which stalls.
+  MovedBody* listed = world.moved.data();
   for (ActiveBody& entry : state.active) {
-    const Pose pose = entry.motion.shownPose();
-    world.moved[state.active.positionOf(entry)] = {entry.id, entry.userData, pose, pose};
+    listed->body = entry.id;
+    listed->userData = entry.userData;
+    for (Pose* pose : {&listed->previous, &listed->current}) {
+      std::memcpy(&pose->position, &entry.motion.shownPosition, sizeof(Vec3));
+      std::memcpy(&pose->rotation, &entry.motion.pose.rotation, sizeof(Quat));
+    }
+    ++listed;
     entry.stirred = entry.teleported = false;
     if (entry.swept) scratch.departures.push_back({entry.id, entry.motion.frame()});
   }
 
-  const Clamps clamps(world.capabilities.limits, dt);
+  const Publisher publisher(world, dt);
   for (const BodyMotion& solved : scratch.output.moved) {
     ActiveBody* entry = state.active.find(solved.body);
-    if (entry == nullptr || std::ranges::binary_search(scratch.nonFinite, solved.body)) continue;
-    const bool dynamic = entry->type == BodyType::Dynamic;
-    const bool moves = dynamic ? entry->awake || !solved.sleeping
-                               : entry->awake && entry->type == BodyType::KinematicVelocity;
-    if (!moves) continue;
-
-    warnIfClamped(world, *entry, solved, clamps);
-    if (dynamic) publishDynamic(world, *entry, solved, dt);
-    publishPose(world, entry->motion, solved.pose);
-    world.moved[state.active.positionOf(*entry)].current = entry->motion.shownPose();
-    if (isFar(solved.pose.position))
-      warnIfFar(world, stepOf(world, entry->id), solved.pose.position);
+    if (entry == nullptr) continue;
+    if (!scratch.nonFinite.empty() && std::ranges::binary_search(scratch.nonFinite, solved.body))
+      continue;
+    publisher.publish(*entry, solved, world.moved[state.active.positionOf(*entry)].current);
   }
 }
 

@@ -54,7 +54,7 @@ struct Scratch {
   std::vector<ColliderId> discardedColliders;
 
   // Empty outside a DraftScope.
-  std::vector<BodyRecord> newBodies;
+
   std::vector<ColliderRecord> newColliders;
   std::vector<SolverBody> solverBodies;
   std::vector<SolverCollider> solverColliders;
@@ -70,22 +70,13 @@ class DraftScope {
   DraftScope(const DraftScope&) = delete;
   DraftScope& operator=(const DraftScope&) = delete;
   ~DraftScope() {
-    empty(scratch_.newBodies);
-    empty(scratch_.newColliders);
-    empty(scratch_.solverBodies);
-    empty(scratch_.solverColliders);
-    empty(scratch_.colliderIds);
-    empty(scratch_.bodyIds);
+    releaseScratch(scratch_.newColliders);
+    releaseScratch(scratch_.solverColliders);
+    releaseScratch(scratch_.colliderIds);
+    releaseScratch(scratch_.bodyIds);
   }
 
  private:
-  template <class T>
-  static void empty(std::vector<T>& buffer) {
-    constexpr std::size_t kMostKept = 512;
-    buffer.clear();
-    if (buffer.capacity() > kMostKept) buffer.shrink_to_fit();
-  }
-
   Scratch& scratch_;
 };
 

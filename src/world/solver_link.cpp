@@ -1,10 +1,42 @@
 #include "world/solver_link.hpp"
 
+#include <algorithm>
 #include "joints/joints.hpp"
 #include "world/activity.hpp"
 #include "world/locks.hpp"
 
 namespace keel::detail {
+
+namespace {
+
+bool isForSolver(const State& state, BodyId id) {
+  const BodyRecord* record = state.bodies.find(id);
+  return record != nullptr && record->settings->enabled;
+}
+
+Result<> createPiece(World& world, std::span<const BodyId> bodies) {
+  const State& state = world.state;
+  std::vector<SolverBody>& batch = world.scratch.solverBodies;
+  std::vector<SolverCollider>& colliders = world.scratch.solverColliders;
+  for (const BodyId id : bodies) {
+    if (!isForSolver(state, id)) continue;
+    const BodyRecord& record = state.bodies[id];
+    batch.push_back(toSolver(world, record, state.motionOf(record)));
+    for (const ColliderId collider : record.colliders)
+      colliders.push_back(toSolver(world, state.colliders[collider]));
+  }
+  std::span<const SolverCollider> remaining = colliders;
+  for (SolverBody& body : batch) {
+    body.colliders = remaining.first(state.bodies[body.id].colliders.size());
+    remaining = remaining.subspan(body.colliders.size());
+  }
+  Result<> created = batch.empty() ? Result<>() : world.adapter->createBodies(batch);
+  batch.clear();
+  releaseScratch(colliders);
+  return created;
+}
+
+}  // namespace
 
 SolverCollider toSolver(const World& world, const ColliderRecord& collider) {
   const ColliderSpec& spec = *collider.spec;
@@ -25,7 +57,7 @@ SolverBody toSolver(const World& world, const BodyRecord& body, const Motion& mo
   }
   if (!body.dynamic()) return solver;
 
-  solver.mass = body.mass;
+  solver.mass = *body.mass;
   solver.linearDamping = settings.linearDamping;
   solver.angularDamping = settings.angularDamping;
   solver.gravityScale = settings.gravityScale;
@@ -50,31 +82,30 @@ void withdrawBody(World& world, BodyId body) {
   if (world.state.bodies[body].settings->enabled) world.adapter->destroyBodies({&body, 1});
 }
 
-bool submitBodies(World& world, std::span<const BodyId> bodies, Checker& check) {
+// In pieces that stay in the cache, since the solver's records are as large as the bodies' own.
+Result<> createInSolver(World& world, std::span<const BodyId> bodies) {
+  constexpr std::size_t kPiece = 128;
   const State& state = world.state;
-  const DraftScope drafts(world.scratch);
-  std::vector<SolverBody>& batch = world.scratch.solverBodies;
-  std::vector<SolverCollider>& colliders = world.scratch.solverColliders;
-  for (const BodyId id : bodies) {
-    const BodyRecord* record = state.bodies.find(id);
-    if (record == nullptr || !record->settings->enabled) continue;
-    batch.push_back(toSolver(world, *record, state.motionOf(*record)));
-    for (const ColliderId collider : record->colliders) {
-      colliders.push_back(toSolver(world, state.colliders[collider]));
+  world.adapter->reserve(state.bodies.slotCount(), state.colliders.slotCount());
+  for (std::size_t done = 0; done < bodies.size(); done += kPiece) {
+    const Result<> created =
+        createPiece(world, bodies.subspan(done, std::min(kPiece, bodies.size() - done)));
+    if (created) continue;
+    for (const BodyId& id : bodies.first(done)) {
+      if (isForSolver(state, id)) world.adapter->destroyBodies({&id, 1});
     }
+    return created;
   }
-  if (batch.empty()) return true;
+  return {};
+}
 
-  std::span<const SolverCollider> remaining = colliders;
-  for (SolverBody& body : batch) {
-    body.colliders = remaining.first(state.bodies[body.id].colliders.size());
-    remaining = remaining.subspan(body.colliders.size());
-  }
-  const Result<> created = world.adapter->createBodies(batch);
+bool submitBodies(World& world, std::span<const BodyId> bodies, Checker& check) {
+  const Result<> created = createInSolver(world, bodies);
   if (created) return true;
-  for (const SolverBody& body : batch) {
-    const SharedArray<JointId>& joints = state.bodies[body.id].joints;
-    world.lostBodies.push_back(body.id);
+  for (const BodyId id : bodies) {
+    if (!isForSolver(world.state, id)) continue;
+    const SharedArray<JointId>& joints = world.state.bodies[id].joints;
+    world.lostBodies.push_back(id);
     world.lostJoints.insert(world.lostJoints.end(), joints.begin(), joints.end());
   }
   return failSolver(world, created.error(), check);
@@ -95,7 +126,7 @@ bool refilter(World& world, ColliderId collider, Checker& check) {
   }
   const SolverCollider rebuilt = toSolver(world, record);
   const Result<> changed = world.adapter->changeColliders(
-      {body.id, {&collider, 1}, {&rebuilt, 1}, solverMass(body, body.mass)});
+      {body.id, {&collider, 1}, {&rebuilt, 1}, solverMass(body, *body.mass)});
   return changed.ok() || failSolver(world, changed.error(), check);
 }
 

@@ -19,6 +19,9 @@ MassProperties solverMass(const BodyRecord& body, const MassProperties& mass);
 /// Passes on an adapter's refusal as the call's own.
 bool checkAdapter(const Result<>& outcome, Checker& check);
 
+/// All or none of those that exist and are enabled, without their joints.
+Result<> createInSolver(World& world, std::span<const BodyId> bodies);
+
 /// Takes the body and its joints out of the solver, if it is enabled.
 void withdrawBody(World& world, BodyId body);
 

@@ -102,6 +102,15 @@ bool checkMaterial(const World& world, const MaterialDesc& desc, Checker& check)
          check.number("spinningFriction", desc.spinningFriction, kFactor);
 }
 
+// Points are compared by address: the game's shape must be the one that it reads back.
+bool describes(const ColliderSpec& spec, const ColliderDesc& desc) {
+  if (ShapeAccess::shared(spec.desc.shape) != ShapeAccess::shared(desc.shape)) return false;
+  if (desc.userData == 0) return sameBits(spec.desc, desc);
+  ColliderDesc bare = desc;
+  bare.userData = 0;
+  return sameBits(spec.desc, bare);
+}
+
 std::shared_ptr<const ColliderSpec> makeSpec(World& world, const ColliderDesc& desc,
                                              Checker& check) {
   if (desc.material &&
@@ -113,16 +122,12 @@ std::shared_ptr<const ColliderSpec> makeSpec(World& world, const ColliderDesc& d
 
 std::shared_ptr<const ColliderSpec> prepareSpec(World& world, const ColliderDesc& desc,
                                                 Checker& check) {
-  ColliderSpec spec{.desc = desc};
-  spec.desc.userData = 0;
-
-  // Points are compared by address: the game's shape must be the one that it reads back.
-  auto known = world.recentSpecs.find([&spec](const ColliderSpec& other) {
-    return ShapeAccess::shared(other.desc.shape) == ShapeAccess::shared(spec.desc.shape) &&
-           sameBits(other.desc, spec.desc);
-  });
+  auto known =
+      world.recentSpecs.find([&desc](const ColliderSpec& other) { return describes(other, desc); });
   if (known) return known;
 
+  ColliderSpec spec{.desc = desc};
+  spec.desc.userData = 0;
   const ShapeRules rules{world.si.length, world.capabilities.limits.smallestFeature};
   const std::optional<PreparedShape> shape = prepareShape(desc.shape, desc.scale, rules, check);
   if (!shape || !checkColliderValues(world, desc, check) ||

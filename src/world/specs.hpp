@@ -28,6 +28,9 @@ std::shared_ptr<const BodySettings> makeSettings(World& world, const BodySetting
                                                  Checker& check);
 
 /// The description's pose and velocities.
+/// Whether the spec was made from this description, its user data aside.
+bool describes(const ColliderSpec& spec, const ColliderDesc& desc);
+
 bool checkMotion(const World& world, const BodyDesc& desc, Checker& check);
 
 }  // namespace keel::detail

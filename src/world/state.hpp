@@ -23,6 +23,7 @@
 #include "support/dense_set.hpp"
 #include "support/serial_set.hpp"
 #include "support/shared_array.hpp"
+#include "support/shared_value.hpp"
 #include "support/table.hpp"
 #include "world/units.hpp"
 
@@ -93,8 +94,8 @@ struct BodyRecord {
   SharedArray<char> name{};
   std::uint64_t userData{};
   CharacterId character{};
-  MassProperties mass{};  ///< In SI units, whatever the body's type.
-  Motion rest{};          ///< Blank while the body is in `State::active`.
+  SharedValue<MassProperties> mass{};  ///< In SI units, whatever the body's type.
+  Motion rest{};                       ///< Blank while the body is in `State::active`.
   bool asleep{};
   bool reportedAsleep{};  ///< What the last sleep or wake event said.
 
@@ -228,12 +229,12 @@ struct State {
 
 /// In SI units and world space.
 inline Vec3 centerOf(const BodyRecord& body, const Motion& motion) {
-  return motion.frame() * body.mass.center;
+  return motion.frame() * body.mass->center;
 }
 
 /// In the world's units. It is exactly the position if the centre is the origin.
 inline Vec3 shownCenterOf(const BodyRecord& body, const Motion& motion, const SiFactors& si) {
-  return motion.shownPosition + motion.frame().rotation * body.mass.center / si.length;
+  return motion.shownPosition + motion.frame().rotation * body.mass->center / si.length;
 }
 
 /// The point whose velocity is the body's linear velocity.

@@ -31,6 +31,7 @@ void updateEventInterest(World& world) {
 bool solve(World& world, float dt, Checker& check) {
   StepOutput& output = world.scratch.output;
   output.moved.clear();
+  reserveSlots(output.moved, world.state.active.size());
   output.touching.clear();
   output.waypoints.clear();
   const ScopedValue solving(world.activity, Activity::Solving);
@@ -43,6 +44,7 @@ bool solve(World& world, float dt, Checker& check) {
 void endStep(World& world, float dt) {
   State& state = world.state;
   state.commands.clear();
+  if (state.edited.empty()) releaseScratch(state.edited);  // what a level's loading left
   state.edited.clear();
   state.departed.clear();
   ++state.stepCount;

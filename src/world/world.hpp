@@ -2,6 +2,7 @@
 // it.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <functional>
 #include <map>
@@ -63,6 +64,7 @@ struct World {
   SensorTree sensors;
   Recent<BodySettings> recentSettings;
   Recent<ColliderSpec> recentSpecs;
+  std::array<SharedValue<MassProperties>, 8> recentMasses;
 
   // What the game is told. None of it affects the simulation.
   std::vector<MovedBody> moved;                     ///< Position for position with `state.active`.

@@ -17,6 +17,7 @@ struct Tap {
   std::function<void(Capabilities&)> editCapabilities{};
   bool hidesTuning{}, hidesJoints{};
   bool failsInitialize{}, failsCreation{};
+  std::size_t mostBodies{SIZE_MAX};  ///< That it will ever create.
 
   SolverSettings settings{};
   std::vector<BodyId> created{}, destroyed{};
@@ -54,8 +55,13 @@ class ForwardingAdapter : public SolverAdapter {
 
   void setGravity(Vec3 gravity) override { inner_->setGravity(gravity); }
 
+  void reserve(std::size_t bodySlots, std::size_t colliderSlots) override {
+    inner_->reserve(bodySlots, colliderSlots);
+  }
+
   Result<> createBodies(std::span<const SolverBody> bodies) override {
-    if (tap_->failsCreation) return Error{ErrorCode::LimitExceeded, "planted fault"};
+    if (tap_->failsCreation || tap_->created.size() + bodies.size() > tap_->mostBodies)
+      return Error{ErrorCode::LimitExceeded, "planted fault"};
     for (const SolverBody& body : bodies) tap_->created.push_back(body.id);
     return inner_->createBodies(bodies);
   }

@@ -67,6 +67,28 @@ TEST_P(SolverCalls, AJointThatTheSolverRefusesIsNotAdded) {
   EXPECT_EQ(serialOf(join({.bodyA = body}).id()), 1U);
 }
 
+TEST_P(SolverCalls, ALargeBatchThatIsRefusedLateLeavesNoTrace) {
+  std::vector<BodyDesc> crowd;
+  crowd.reserve(1000);
+  for (int at = 0; at < 1000; ++at) crowd.push_back(ball({2.0F * static_cast<float>(at), 0}));
+  world->removeBodies(world->addBodies(std::span(crowd).first(3)).value());
+  const std::uint64_t before = world->stateHash();
+
+  tap->mostBodies = 900;
+  EXPECT_TRUE(refused(world->addBodies(crowd), ErrorCode::LimitExceeded, {"planted"}));
+  EXPECT_EQ(tap->destroyed, tap->created);
+  EXPECT_EQ(world->stateHash(), before);
+  tap->mostBodies = SIZE_MAX;
+
+  crowd.back().mass = -1.0F;
+  EXPECT_TRUE(invalid(world->addBodies(crowd), {"bodies[999].mass"}));
+  EXPECT_EQ(world->stateHash(), before);
+  crowd.pop_back();
+  const std::vector<BodyId> ids = world->addBodies(crowd).value();
+  EXPECT_EQ(serialOf(ids.front()), 4U);
+  EXPECT_EQ(slotOf(ids.back()), 998U);
+}
+
 TEST_P(SolverCalls, TheSweptModeCanBeTurnedOnAndOffAgain) {
   KEEL_NEEDS(CcdMode::Swept);
   const RigidBody body = add(ball());

@@ -211,9 +211,9 @@ class Checker {
     for (ColliderId id; read(id);) {
       if (!id) return true;
       const ColliderSlot* collider = findSlot(state_.colliders, id);
-      bool sound = require(
-          collider != nullptr && collider->body == slotOf(body) && colliders.add(slotOf(id)),
-          "a collider is repeated or not its body's");
+      bool sound = require(collider != nullptr && slotOf(collider->body()) == slotOf(body) &&
+                               colliders.add(slotOf(id)),
+                           "a collider is repeated or not its body's");
       if (sound)
         collider->forEachFixture([&](b2Fixture& piece) { sound = sound && checkFixture(piece); });
       if (!sound) break;

@@ -83,8 +83,7 @@ bool Joints::listSolving() {
     if (record.constraint == nullptr || !record.constraint->IsActive()) continue;
     const JPH::TwoBodyConstraint& constraint = *record.constraint;
     allAwake = allAwake && !isAsleep(*constraint.GetBody1()) && !isAsleep(*constraint.GetBody2());
-    solving_.push_back(
-        {stanceOf(record.joint, constraint), warmStartOf(constraint), slotOf(record.joint.id)});
+    solving_.push_back({stanceOf(record.joint, constraint), slotOf(record.joint.id)});
   }
   return allAwake;
 }
@@ -113,9 +112,15 @@ void Joints::wakeAlongJoints() {
   }
 }
 
-void Joints::undoStep() {
+void Joints::saveWarmStarts() {
+  warmStarts_.clear();
   for (const Solving& each : solving_)
-    setWarmStart(*records_[each.slot].constraint, each.warmStart);
+    warmStarts_.push_back(warmStartOf(*records_[each.slot].constraint));
+}
+
+void Joints::undoStep() {
+  for (std::size_t i = 0; i < solving_.size(); ++i)
+    setWarmStart(*records_[solving_[i].slot].constraint, warmStarts_[i]);
 }
 
 void Joints::endStep(float dt) {

@@ -43,6 +43,9 @@ class Joints final : public SolverJointAccess {
   /// wake them one link a step, and leave the next link unsolved each time.
   void beginStep();
 
+  /// For `undoStep`. Until Jolt solves, it changes only what it would change again on a second try.
+  void saveWarmStarts();
+
   /// Puts back what the step did to the constraints.
   void undoStep();
   void endStep(float dt);
@@ -51,7 +54,6 @@ class Joints final : public SolverJointAccess {
   /// A joint that the present step solves, as the step found it.
   struct Solving {
     Stance stance;
-    WarmStart warmStart;
     std::uint32_t slot;
   };
 
@@ -63,6 +65,7 @@ class Joints final : public SolverJointAccess {
   std::vector<JointRecord> records_;
   std::uint32_t count_{};
   std::vector<Solving> solving_;
+  std::vector<WarmStart> warmStarts_;
 
   // Scratch.
   std::vector<std::pair<JPH::BodyID, JPH::BodyID>> links_;

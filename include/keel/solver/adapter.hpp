@@ -53,6 +53,12 @@ class SolverAdapter {
 
   virtual void setGravity(Vec3 gravity) = 0;
 
+  /// A hint, before bodies are added: no slot of a body or a collider will be as high as these.
+  /// <keel/solver/slots.hpp> helps.
+  virtual void reserve(std::size_t /*bodySlots*/, std::size_t /*colliderSlots*/) {}
+
+  /// A large batch comes in several calls.
+  ///
   /// All or none, in ascending id. Queries must see the bodies at once, and the next step must find
   /// their contacts. Any capacity of the solver's is the adapter's to grow.
   virtual Result<> createBodies(std::span<const SolverBody> bodies) = 0;

@@ -37,8 +37,6 @@ struct SolverGeneralJoint {
 
 /// In SI units. Positions and velocities are of `frameB` relative to `frameA`: a hinge turns about
 /// their Z, a slider moves along their X, and a spherical joint twists about their X.
-///
-/// The bodies' contacts with each other are left to `ContactRules::shouldCollide`.
 struct SolverJoint {
   JointId id{};
   JointType type{};
@@ -55,6 +53,10 @@ struct SolverJoint {
   float stiffness{}, damping{};        ///< Of a spring. Either may be 0.
   std::optional<float> coneHalfAngle{};
   std::shared_ptr<const SolverGeneralJoint> general{};  ///< Null for every other kind.
+
+  /// Whether it lets its bodies collide. `ContactRules::shouldCollide` covers this, which is here
+  /// for early rejection.
+  bool collide{true};
 };
 
 /// Optional. The core does the waking, and keeps the bodies of a running motor awake.

@@ -258,12 +258,13 @@ Noted<TriangleMesh> MeshGatherer::finish(bool forHull) {
   const std::vector<std::uint32_t> renamed = weld(mesh.vertices);
   mesh.indices = rename(mesh.indices, renamed);
 
-  // The backs get vertices of their own, so that a solver does not take each edge for a fold.
+  // The backs lie a few last bits away, or a solver would take each edge for a fold.
   const bool hasBacks =
       !forHull && !backs_.empty() && !(isClosed(mesh.indices) && volumeOf(mesh) > 0);
   if (hasBacks) {
     const std::vector<Vec3> fronts = mesh.vertices;
-    mesh.vertices.insert(mesh.vertices.end(), fronts.begin(), fronts.end());
+    for (const Vec3 front : fronts)
+      mesh.vertices.push_back(front + Vec3{std::max(std::abs(front.x) * 0x1p-21F, 1e-9F), 0, 0});
     for (const std::uint32_t index : rename(backs_, renamed))
       mesh.indices.push_back(index + static_cast<std::uint32_t>(fronts.size()));
   }

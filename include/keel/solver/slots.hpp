@@ -1,0 +1,41 @@
+// Arrays as long as a level, such as those indexed by `slotOf(id)`, with little memory to spare.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+#include "keel/ids.hpp"
+
+namespace keel {
+
+/// Makes room for `count` elements. It grows by an eighth at least, where a vector by itself would
+/// double, and so leave up to half of a level's memory unused.
+template <class T>
+void reserveSlots(std::vector<T>& slots, std::size_t count) {
+  constexpr std::size_t kLeastGrowth = 16;
+  if (count > slots.capacity())
+    slots.reserve(std::max(count, slots.capacity() + slots.capacity() / 8 + kLeastGrowth));
+}
+
+/// The element for `id`. Those that have to be added first are `T{}`.
+template <class T, class Tag>
+T& slotFor(std::vector<T>& slots, Id<Tag> id) {
+  const std::size_t slot = slotOf(id);
+  if (slot >= slots.size()) {
+    reserveSlots(slots, slot + 1);
+    slots.resize(slot + 1);
+  }
+  return slots[slot];
+}
+
+/// Empties a buffer that is kept for its capacity, and gives back the memory of one as large as a
+/// level.
+template <class T>
+void releaseScratch(std::vector<T>& buffer) {
+  constexpr std::size_t kMostKept = 1024;
+  buffer.clear();
+  if (buffer.capacity() > kMostKept) buffer.shrink_to_fit();
+}
+
+}  // namespace keel
