@@ -32,8 +32,9 @@ find_package(fmt REQUIRED)
 add_subdirectory(src)
 
 # One line a part. A library keel_<name> is installed as the find_package component <name>.
-keel_add_part(box2d adapters/box2d PACKAGES "box2d 2.4.1")
-keel_add_part(box2d_native adapters/box2d/native PARTS box2d)
+include(KeelBox2d)
+keel_add_part(box2d adapters/${KEEL_BOX2D_ADAPTER} PACKAGES ${KEEL_BOX2D_PACKAGE})
+keel_add_part(box2d_native adapters/${KEEL_BOX2D_ADAPTER}/native PARTS box2d)
 keel_add_part(jolt adapters/jolt PACKAGES Jolt)
 keel_add_part(jolt_native adapters/jolt/native PARTS jolt)
 keel_add_part(io src/io PACKAGES nlohmann_json TinyGLTF)

@@ -69,6 +69,11 @@ def flags_for(file, known):
     return target, flags + tuple(f"-idirafter{folder}" for folder in sorted(folders))
 
 
+def needs_other_box2d(file, known):
+    """A build has the headers of only one major version."""
+    return file.suffix == ".cpp" and file not in known and "box2d" in str(file.relative_to(ROOT))
+
+
 def make_batches(files, known):
     sizes = Counter(file.parent for file in files)
     groups = defaultdict(list)
@@ -109,8 +114,9 @@ def main():
     failed = subprocess.run(["clang-format", "--dry-run", "--Werror", *files], check=False).returncode
 
     # Headers are checked through the sources that include them, unless only headers were named.
+    known = read_flags(Path(sys.argv[1]))
     checked = [file for file in files if file.suffix == ".cpp"] or files
-    batches = make_batches(checked, read_flags(Path(sys.argv[1])))
+    batches = make_batches([file for file in checked if not needs_other_box2d(file, known)], known)
     with ThreadPoolExecutor(int(os.environ.get("KEEL_JOBS", os.cpu_count()))) as pool:
         for findings in pool.map(lambda batch: tidy(*batch), batches):
             print(findings, end="", flush=True)

@@ -18,7 +18,7 @@ struct SolverEntry {
 
 inline constexpr SolverEntry kSolvers[] = {
 #ifdef KEEL_HAS_BOX2D
-    {"box2d", Dimension::Two, makeBox2dAdapter, onBareBox2d},
+    {KEEL_BOX2D_ADAPTER, Dimension::Two, makeBox2dAdapter, onBareBox2d},
 #endif
 #ifdef KEEL_HAS_JOLT
     {"jolt", Dimension::Three, makeJoltAdapter, onBareJolt},

@@ -2,6 +2,9 @@
 set(pages ../README adapters bodies characters debug-drawing entt errors events fields gltf joints
   navigation queries
   ragdolls replays scene-files scene-nodes snapshots stepping surfaces terrain threads tuning units)
+if(KEEL_BOX2D_ADAPTER STREQUAL box2d3) # these show 2.4's native handles and exact restore
+  list(REMOVE_ITEM pages adapters snapshots)
+endif()
 list(TRANSFORM pages APPEND .md)
 
 add_custom_command(OUTPUT manual.cpp

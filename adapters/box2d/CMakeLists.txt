@@ -1,7 +1,3 @@
-if(NOT TARGET box2d::box2d)
-  find_package(box2d 2.4.1 REQUIRED)
-endif()
-
 keel_add_library(box2d
   adapter.cpp
   axis_solver.cpp
@@ -15,17 +11,13 @@ keel_add_library(box2d
   manifold.cpp
   queries.cpp
   sleep.cpp
-  planar/convex.cpp
-  planar/hits.cpp
-  planar/inset.cpp)
+  ../planar/convex.cpp
+  ../planar/hits.cpp
+  ../planar/inset.cpp)
 target_link_libraries(keel_box2d PUBLIC keel::keel PRIVATE box2d::box2d)
-target_include_directories(keel_box2d PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(keel_box2d PRIVATE . ..)
 target_precompile_headers(keel_box2d PRIVATE <box2d/box2d.h>)
 
-# Box2D's headers do not state their version, and a game's own copy may come without one.
-if(NOT box2d_VERSION)
-  set(box2d_VERSION 2.4)
-endif()
 target_compile_definitions(keel_box2d PRIVATE
   KEEL_BOX2D_VERSION="${box2d_VERSION}"
   KEEL_BOX2D_PINNED=$<VERSION_EQUAL:${box2d_VERSION},2.4.1>)

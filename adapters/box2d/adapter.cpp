@@ -8,6 +8,7 @@
 #include "internals.hpp"
 #include "joints.hpp"
 #include "keel/box2d.hpp"
+#include "planar/abilities.hpp"
 #include "queries.hpp"
 #include "rollback/rollback.hpp"
 #include "state.hpp"
@@ -30,15 +31,12 @@ constexpr EnumSet<Feature> features() {
 
 constexpr Capabilities kCapabilities{
     .dimensions = {Dimension::Two},
-    .shapes = {ShapeType::Circle, ShapeType::Rectangle, ShapeType::Polygon, ShapeType::Capsule,
-               ShapeType::Polyline, ShapeType::Chain},
-    .dynamicShapes = {ShapeType::Circle, ShapeType::Rectangle, ShapeType::Polygon,
-                      ShapeType::Capsule},
+    .shapes = planar::kShapes,
+    .dynamicShapes = planar::kSolidShapes,
     .ccdModes = {CcdMode::Disabled, CcdMode::Swept},
-    .queries = {QueryType::Raycast, QueryType::ShapeCast, QueryType::Overlap, QueryType::Point},
+    .queries = planar::kQueries,
     .features = features(),
-    .tuning = {Tuning::SleepLinearThreshold, Tuning::SleepAngularThreshold, Tuning::SleepSeconds,
-               Tuning::BounceThreshold, Tuning::SolverIterations},
+    .tuning = planar::kTuning,
     .determinism = Determinism::SameRuntime,
     .startImpulses = Impulses::Solved,
     .stayImpulses = Impulses::Solved,
@@ -49,8 +47,7 @@ constexpr Capabilities kCapabilities{
     .limits = {.smallestFeature = 0.001F,
                .maxDistancePerStep = b2_maxTranslation,
                .maxAnglePerStep = b2_maxRotation},
-    .joints = {JointType::Fixed, JointType::Hinge, JointType::Slider, JointType::Rope,
-               JointType::Spring},
+    .joints = planar::kJoints,
 };
 
 // Box2D 2.4.1 fills a global table when it makes its first contact, with no lock. Making one here

@@ -8,6 +8,7 @@
 #include "fixtures.hpp"
 #include "internals.hpp"
 #include "locks.hpp"
+#include "planar/rates.hpp"
 #include "sleep.hpp"
 
 namespace keel::box2d {
@@ -16,16 +17,6 @@ namespace {
 // Box2D 2.4.1 never wraps an angle, and at 1e5 rad a slow spin is lost to rounding. Up to this one,
 // a float still resolves a microradian.
 constexpr float kMaxAngle = 4 * kPi;
-
-// Box2D 2.4.1 limits a speed only after the solve, by which time a huge push on a tiny mass has
-// overflowed. This is in m/s or rad/s, or either per second, and is far above what it lets through.
-constexpr float kMaxRate = 1e12F;
-
-float bounded(float value, float bound) { return std::clamp(value, -bound, bound); }
-
-b2Vec2 bounded(Vec3 value, float bound) {
-  return {bounded(value.x, bound), bounded(value.y, bound)};
-}
 
 b2BodyType toBodyType(BodyType type) {
   if (type == BodyType::Static) return b2_staticBody;
@@ -154,14 +145,14 @@ void Bodies::setVelocity(BodyId id, Vec3 linear, Vec3 angular) {
   b2Body& body = bodyOf(id);
   const bool moves = linear != Vec3{} || angular.z != 0;
   if (moves && !state_.bodies[slotOf(id)].awake()) wake(state_, body);
-  body.SetLinearVelocity(bounded(linear, kMaxRate));
-  body.SetAngularVelocity(bounded(angular.z, kMaxRate));
+  body.SetLinearVelocity(toB2(planar::bounded(linear)));
+  body.SetAngularVelocity(planar::bounded(angular).z);
 }
 
 void Bodies::applyForce(BodyId id, Vec3 force, Vec3 torque) {
   b2Body& body = bodyOf(id);
-  body.ApplyForceToCenter(bounded(force, kMaxRate * body.GetMass()), false);
-  body.ApplyTorque(bounded(torque.z, kMaxRate * centralInertia(body)), false);
+  body.ApplyForceToCenter(toB2(planar::bounded(force, body.GetMass())), false);
+  body.ApplyTorque(planar::bounded(torque, centralInertia(body)).z, false);
   state_.forcesApplied = true;
 }
 

@@ -3,15 +3,13 @@
 
 #include <box2d/box2d.h>
 
-#include <cmath>
-#include <numbers>
-
 #include "keel/math.hpp"
+#include "planar/angles.hpp"
 #include "planar/vec2.hpp"
 
 namespace keel::box2d {
 
-inline constexpr double kTurn = 2 * std::numbers::pi;
+using planar::kTurn;
 
 inline b2Vec2 toB2(Vec3 v) { return {v.x, v.y}; }
 inline b2Vec2 toB2(planar::Vec2 v) { return {static_cast<float>(v.x), static_cast<float>(v.y)}; }
@@ -30,16 +28,8 @@ inline b2Transform toTransform(const planar::Frame& frame) {
   return transform;
 }
 
-/// With `w >= 0`. The half-angle formulas need no trigonometry; each is used where it is precise.
-inline Quat toQuat(b2Rot turn) {
-  const float larger = std::sqrt((1 + std::abs(turn.c)) / 2);
-  const float smaller = turn.s / (2 * larger);
-  if (turn.c >= 0) return {0, 0, smaller, larger};
-  return {0, 0, std::copysign(larger, turn.s), std::abs(smaller)};
-}
-
 inline Pose toPose(const b2Transform& transform) {
-  return {toVec3(transform.p), toQuat(transform.q)};
+  return {toVec3(transform.p), planar::toQuat(transform.q.c, transform.q.s)};
 }
 
 }  // namespace keel::box2d

@@ -89,15 +89,11 @@ class FixtureBuilder {
   void addPiece(std::span<const Vec2> corners) {
     b2PolygonShape piece;
     piece.m_count = static_cast<int32>(corners.size());
-    Vec2 sum;
-    for (std::size_t i = 0; i < corners.size(); ++i) {
-      const Vec2 next = corners[i + 1 == corners.size() ? 0 : i + 1];
-      piece.m_vertices[i] = toB2(offset_.toOuter(corners[i]));
-      piece.m_normals[i] = toB2(offset_.rotate(planar::outwardNormal(corners[i], next)));
-      sum = sum + corners[i];
-    }
-    // Box2D uses this only to tell which side of a chain the piece is on.
-    piece.m_centroid = toB2(offset_.toOuter(sum * (1.0 / piece.m_count)));
+    // Box2D uses the centroid only to tell which side of a chain the piece is on.
+    piece.m_centroid = toB2(planar::fill(corners, offset_, [&](std::size_t i, Vec2 at, Vec2 out) {
+      piece.m_vertices[i] = toB2(at);
+      piece.m_normals[i] = toB2(out);
+    }));
     attach(piece);
   }
 

@@ -20,12 +20,6 @@ void editAxis(b2Joint& joint, Edit edit) {
 void setMaxEffort(b2RevoluteJoint& hinge, float effort) { hinge.SetMaxMotorTorque(effort); }
 void setMaxEffort(b2PrismaticJoint& slider, float effort) { slider.SetMaxMotorForce(effort); }
 
-// The same limits on the turn nearest 0, where a float is precise.
-Limits unwound(Limits limits) {
-  const double turns = kTurn * std::round((double{limits.min} + limits.max) / 2 / kTurn);
-  return {static_cast<float>(limits.min - turns), static_cast<float>(limits.max - turns)};
-}
-
 }  // namespace
 
 Result<> Joints::createJoint(const SolverJoint& record) {
@@ -53,7 +47,7 @@ void Joints::destroyJoint(JointId id) {
 
 void Joints::setLimits(const SolverJoint& record) {
   Limits limits = record.limits.value_or(Limits{});
-  if (record.type == JointType::Hinge) limits = unwound(limits);
+  if (record.type == JointType::Hinge) limits = planar::unwound(limits);
   editAxis(jointOf(record.id), [&](auto& joint) {
     joint.EnableLimit(record.limits.has_value());
     joint.SetLimits(limits.min, limits.max);

@@ -14,7 +14,7 @@ bool isStill(const b2Body& body) {
 
 bool isReady(const SolverSettings& settings, const BodySlot& slot) {
   if (slot.body->GetType() == b2_kinematicBody) return isStill(*slot.body);
-  return slot.restSeconds > 0 && slot.restSeconds >= settings.sleepSeconds;
+  return planar::hasRested(settings, slot.restSeconds);
 }
 
 void stop(b2Body& body) {
@@ -24,43 +24,26 @@ void stop(b2Body& body) {
   body.SetAwake(false);
 }
 
-/// Adds a neighbour to the island if it is awake. False if it must stay awake.
-bool reach(State& state, b2Body& neighbour, std::vector<std::uint32_t>& island) {
-  if (!neighbour.IsAwake()) return true;
-  BodySlot& slot = state.bodies[slotOf(neighbour)];
-  if (slot.mark == IslandMark::Reached) return true;
-  if (slot.mark == IslandMark::Restless || !isReady(state.settings, slot)) return false;
-  slot.mark = IslandMark::Reached;
-  island.push_back(slotOf(neighbour));
-  return true;
-}
-
-/// Gathers the awake bodies that touch or are joined to `island`'s, until it meets one that must
-/// stay awake. Stopping there, and marking the others, keeps the search linear over a restless
-/// pile.
-bool gatherRestingIsland(State& state, std::vector<std::uint32_t>& island) {
-  for (std::size_t next = 0; next < island.size(); ++next) {
-    const b2Body& body = *state.bodies[island[next]].body;
-    for (const b2ContactEdge* edge = body.GetContactList(); edge != nullptr; edge = edge->next) {
-      if (!edge->contact->IsTouching() || !edge->contact->IsEnabled()) continue;
-      if (!reach(state, *edge->other, island)) return false;
-    }
-    for (const b2JointEdge* edge = body.GetJointList(); edge != nullptr; edge = edge->next) {
-      if (!reach(state, *edge->other, island)) return false;
-    }
+template <class Reach>
+bool reachNeighbours(const b2Body& body, Reach reach) {
+  const auto passes = [&reach](b2Body& other) { return !other.IsAwake() || reach(slotOf(other)); };
+  for (const b2ContactEdge* edge = body.GetContactList(); edge != nullptr; edge = edge->next) {
+    if (edge->contact->IsTouching() && edge->contact->IsEnabled() && !passes(*edge->other))
+      return false;
+  }
+  for (const b2JointEdge* edge = body.GetJointList(); edge != nullptr; edge = edge->next) {
+    if (!passes(*edge->other)) return false;
   }
   return true;
 }
 
 void markIslands(State& state, std::vector<std::uint32_t>& island) {
-  for (const std::uint32_t seed : state.awake) {
-    BodySlot& slot = state.bodies[seed];
-    if (slot.mark != IslandMark::Unseen || !isReady(state.settings, slot)) continue;
-    slot.mark = IslandMark::Reached;
-    island.assign(1, seed);
-    if (gatherRestingIsland(state, island)) continue;
-    for (const std::uint32_t member : island) state.bodies[member].mark = IslandMark::Restless;
-  }
+  const auto ready = [&state](const BodySlot& slot) { return isReady(state.settings, slot); };
+  const auto neighbours = [](const BodySlot& slot, auto reach) {
+    return reachNeighbours(*slot.body, reach);
+  };
+  for (const std::uint32_t seed : state.awake)
+    planar::gatherRestingIsland(state.bodies, seed, island, ready, neighbours);
 }
 
 }  // namespace
@@ -82,10 +65,8 @@ void undoWake(const State& state, b2Body& body) {
 
 bool updateRest(const SolverSettings& settings, BodySlot& slot, float dt) {
   const b2Body& body = *slot.body;
-  const float linear = settings.sleepLinearThreshold;
-  const bool resting = slot.canSleep &&
-                       body.GetLinearVelocity().LengthSquared() <= linear * linear &&
-                       std::abs(body.GetAngularVelocity()) <= settings.sleepAngularThreshold;
+  const bool resting = slot.canSleep && planar::isSlow(settings, toVec3(body.GetLinearVelocity()),
+                                                       body.GetAngularVelocity());
   slot.restSeconds = resting ? slot.restSeconds + dt : 0;
   return isReady(settings, slot);
 }

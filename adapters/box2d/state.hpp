@@ -12,10 +12,14 @@
 #include "convert.hpp"
 #include "keel/solver/records.hpp"
 #include "keel/solver/slots.hpp"
+#include "planar/islands.hpp"
+#include "planar/slot_lists.hpp"
 
 namespace keel::box2d {
 
-inline constexpr std::uint32_t kUnlisted = ~std::uint32_t{};
+using planar::findSlot;
+using planar::IslandMark;
+using planar::kUnlisted;
 
 /// In metres or radians. No body that Keel accepts can travel this far, and Box2D's continuous
 /// collision overflows not far beyond.
@@ -27,9 +31,6 @@ inline constexpr float kGreatest = 1e32F;
 /// False for a NaN.
 inline bool isWithin(float value, float bound) { return std::abs(value) <= bound; }
 inline bool isWithin(b2Vec2 v, float bound) { return isWithin(v.x, bound) && isWithin(v.y, bound); }
-
-/// How far the search for resting islands has got with a body. `Unseen` between steps.
-enum class IslandMark : std::uint8_t { Unseen, Reached, Restless };
 
 struct BodySlot {
   b2Body* body{};  ///< Null while the slot is free. Its user data is the slot's index.
@@ -135,42 +136,8 @@ struct State {
   bool anyAsleep() const { return awake.size() < movableCount; }
 };
 
-/// The slot that holds this very id, or null.
-template <class Slot, class Tag>
-const Slot* findSlot(const std::vector<Slot>& slots, Id<Tag> id) {
-  return id && slotOf(id) < slots.size() && slots[slotOf(id)].id == id ? &slots[slotOf(id)]
-                                                                       : nullptr;
-}
-
-/// One of the lists of bodies in `State`, in which each body knows its place.
-template <auto List, auto Place>
-struct BodyList {
-  static void add(State& state, std::uint32_t slot) {
-    std::uint32_t& place = state.bodies[slot].*Place;
-    if (place != kUnlisted) return;
-    place = static_cast<std::uint32_t>((state.*List).size());
-    reserveSlots(state.*List, place + std::size_t{1});
-    (state.*List).push_back(slot);
-  }
-
-  static void remove(State& state, std::uint32_t slot) {
-    const std::uint32_t place = state.bodies[slot].*Place;
-    if (place == kUnlisted) return;
-    const std::uint32_t last = (state.*List).back();
-    (state.*List)[place] = last;
-    (state.*List).pop_back();
-    state.bodies[last].*Place = place;
-    state.bodies[slot].*Place = kUnlisted;
-  }
-
-  static void clear(State& state) {
-    for (const std::uint32_t slot : state.*List) state.bodies[slot].*Place = kUnlisted;
-    (state.*List).clear();
-  }
-};
-
-using AwakeList = BodyList<&State::awake, &BodySlot::awakeIndex>;
-using EditedList = BodyList<&State::edited, &BodySlot::editedIndex>;
+using AwakeList = planar::BodyList<&State::awake, &BodySlot::awakeIndex>;
+using EditedList = planar::BodyList<&State::edited, &BodySlot::editedIndex>;
 
 /// `SolverAdapter::native` answers this with the `State`.
 const void* nativeKey();

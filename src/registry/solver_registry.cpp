@@ -108,12 +108,17 @@ Result<const RegisteredSolver*> findFirst(std::span<const RegisteredSolver> solv
                    (solvers.empty() ? "none is registered" : joined(reasons, "; ", "; "))};
 }
 
+std::string_view withoutVersion(std::string_view name) {
+  return name.substr(0, name.find_last_not_of("0123456789") + 1);
+}
+
 Result<const RegisteredSolver*> findNamed(std::span<const RegisteredSolver> solvers,
                                           std::string_view name, const SolverNeeds& needs) {
+  const bool exact = std::ranges::find(solvers, name, &RegisteredSolver::name) != solvers.end();
   std::vector<std::string> names{fmt::format("\"{}\"", kAutoSolver)};
   for (const RegisteredSolver& solver : solvers) {
     names.push_back(fmt::format("\"{}\"", solver.name));
-    if (solver.name != name) continue;
+    if (exact ? solver.name != name : withoutVersion(solver.name) != name) continue;
     const std::string shortfall = shortfallOf(solver, needs);
     if (shortfall.empty()) return &solver;
     return Error{ErrorCode::Unsupported, fmt::format("the solver {} {}", name, shortfall)};

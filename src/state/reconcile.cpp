@@ -216,6 +216,12 @@ void findChanges(const State& from, const State& target, Changes& changes) {
   findComingsAndGoings(from.joints, target.joints, changes.revivedJoints, changes.discardedJoints);
 }
 
+bool forgetHowItWasBuilt(World& world, Checker& check) {
+  if (world.solverState != nullptr || world.state.stepCount > 0 || world.onlyAdded) return true;
+  const State built = world.state;
+  return reconcile(world, built, Rebuild::Everything, check);
+}
+
 bool reconcile(World& world, const State& target, Rebuild rebuild, Checker& check) {
   if (world.failure) rebuild = Rebuild::Everything;
   RestorePlan& plan = world.scratch.restorePlan;
@@ -224,14 +230,19 @@ bool reconcile(World& world, const State& target, Rebuild rebuild, Checker& chec
 
   // What a solver does can depend on the order in which it last freed things.
   Vec3 gravity = world.state.gravity;
-  if (rebuild == Rebuild::Everything && world.solverState != nullptr) {
+  if (rebuild == Rebuild::Everything) {
     gravity = world.settings.gravity;
     world.adapter->setGravity(gravity);
-    world.solverState->restoreState(world.blankSolverState);
+    if (world.solverState != nullptr) {
+      world.solverState->restoreState(world.blankSolverState);
+    } else {
+      world.adapter->forgetHistory();
+    }
   }
   if (!sameBits(gravity, target.gravity)) world.adapter->setGravity(target.gravity);
 
   world.state = target;
+  world.onlyAdded = false;
   world.options.gravity = target.shownGravity;
   reindexSensors(world, plan);
   if (!createPlanned(world, plan, check)) return false;

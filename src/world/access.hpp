@@ -9,6 +9,7 @@
 #include "keel/world.hpp"
 #include "replay/recorded.hpp"
 #include "support/checker.hpp"
+#include "world/operations.hpp"
 #include "world/world.hpp"
 
 namespace keel::detail {
@@ -90,6 +91,18 @@ bool checkIdle(const World& world, Checker& check);
 /// Sends the call's warnings and its error, if it has one.
 Result<> conclude(World& world, const Checker& check);
 
+/// Whether the solver hears of nothing but new bodies from it, while no body is asleep.
+template <auto Operation>
+inline constexpr bool kOnlyAdds = false;
+template <>
+inline constexpr bool kOnlyAdds<addBody> = true;
+template <>
+inline constexpr bool kOnlyAdds<addBodies> = true;
+template <>
+inline constexpr bool kOnlyAdds<addMaterial> = true;
+template <>
+inline constexpr bool kOnlyAdds<addField> = true;
+
 /// Runs `Operation(world, check, args...)` on the world of a handle or a PhysicsWorld. An operation
 /// refuses through `check` before it changes anything, and what it returns after that is ignored.
 template <auto Operation, class Owner, class... Args>
@@ -99,6 +112,7 @@ auto perform(const Owner& owner, const char* call, const Args&... args) {
   const bool allowed = checkCanWrite(
       world, check,
       std::is_same_v<Owner, PhysicsWorld> ? ErrorCode::InvalidState : ErrorCode::StaleHandle);
+  if (allowed && (!kOnlyAdds<Operation> || world.state.sleepers > 0)) world.onlyAdded = false;
   const auto record = [&] {
     const bool tookEffect = allowed && (check.ok() || world.failure);
     if (world.recording != nullptr && tookEffect)

@@ -14,19 +14,6 @@ const MaterialDesc& materialNamed(const World& world, MaterialId id) {
   return id ? *world.state.materials[id].desc : world.defaultMaterial;
 }
 
-// An empty optional orders before every mode, so one that is set wins.
-float combine(float a, float b, std::optional<Combine> modeA, std::optional<Combine> modeB,
-              Combine fallback) {
-  switch (std::max(modeA, modeB).value_or(fallback)) {
-    case Combine::Average: break;
-    case Combine::GeometricMean: return std::sqrt(a * b);
-    case Combine::Minimum: return std::min(a, b);
-    case Combine::Multiply: return a * b;
-    case Combine::Maximum: return std::max(a, b);
-  }
-  return (a + b) / 2;
-}
-
 bool dependsOnSite(const ColliderDesc& collider) {
   return collider.oneWay || collider.surfaceVelocity != Vec3{} || collider.contactHook;
 }
@@ -82,8 +69,12 @@ bool maySense(const State& state, const ColliderRecord& sensor, const ColliderRe
 SolverMaterial materialOf(const World& world, const ColliderDesc& collider) {
   const MaterialDesc& material = materialNamed(world, collider.material);
   return {collider.friction.value_or(material.friction),
-          collider.restitution.value_or(material.restitution), material.rollingFriction.value_or(0),
-          material.spinningFriction.value_or(0)};
+          collider.restitution.value_or(material.restitution),
+          material.rollingFriction.value_or(0),
+          material.spinningFriction.value_or(0),
+          material.frictionCombine,
+          material.restitutionCombine,
+          dependsOnSite(collider)};
 }
 
 float densityOf(const World& world, const ColliderDesc& collider) {
@@ -114,13 +105,12 @@ ContactResponse Rules::surface(ColliderId a, ColliderId b) const {
   const MaterialDesc& ofFirst = materialNamed(world_, first.material);
   const MaterialDesc& ofSecond = materialNamed(world_, second.material);
   return {
-      .friction = combine(first.friction.value_or(ofFirst.friction),
-                          second.friction.value_or(ofSecond.friction), ofFirst.frictionCombine,
-                          ofSecond.frictionCombine, Combine::Average),
-      .restitution =
-          combine(first.restitution.value_or(ofFirst.restitution),
-                  second.restitution.value_or(ofSecond.restitution), ofFirst.restitutionCombine,
-                  ofSecond.restitutionCombine, Combine::Maximum),
+      .friction =
+          combineFriction(first.friction.value_or(ofFirst.friction), ofFirst.frictionCombine,
+                          second.friction.value_or(ofSecond.friction), ofSecond.frictionCombine),
+      .restitution = combineRestitution(
+          first.restitution.value_or(ofFirst.restitution), ofFirst.restitutionCombine,
+          second.restitution.value_or(ofSecond.restitution), ofSecond.restitutionCombine),
       .needsResolve = dependsOnSite(first) || dependsOnSite(second),
   };
 }

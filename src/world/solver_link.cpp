@@ -88,7 +88,7 @@ Result<> createInSolver(World& world, std::span<const BodyId> bodies) {
   const State& state = world.state;
   world.adapter->reserve(state.bodies.slotCount(), state.colliders.slotCount());
   for (std::size_t done = 0; done < bodies.size(); done += kPiece) {
-    const Result<> created =
+    Result<> created =
         createPiece(world, bodies.subspan(done, std::min(kPiece, bodies.size() - done)));
     if (created) continue;
     for (const BodyId& id : bodies.first(done)) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "state/reconcile.hpp"
 #include "support/scoped_value.hpp"
 #include "world/access.hpp"
 #include "world/activity.hpp"
@@ -53,6 +54,7 @@ void endStep(World& world, float dt) {
 
 void simulate(World& world, float dt, Checker& check) {
   world.clock.start();
+  if (!forgetHowItWasBuilt(world, check)) return;
   removeFallenBodies(world, check);  // an edit like any other, so it comes before the step
   beginStep(world, dt);
   driveCharacters(world);      // first, because it gives commands

@@ -77,6 +77,7 @@ struct World {
   bool pollsStays{};
   EventInterest interest;  ///< As the adapter last heard it.
 
+  bool onlyAdded{true};  ///< The solver has been told of nothing but new bodies.
   Activity activity{};
   mutable std::atomic<int> runningPredicates{};
   std::optional<Error> failure;    ///< Why the solver cannot go on.

@@ -67,7 +67,7 @@ function(expect_command_runs prefix)
     list(POP_FRONT solver_and_scene solver scene)
     if(solver IN_LIST components)
       run(${prefix}/bin/keel run ${keel_source}/examples/scenes/${scene}.json --steps 10 --json)
-      expect_output("\"solver\": ?\"${solver}\"")
+      expect_output("\"solver\": ?\"${solver}3?\"")
     endif()
   endforeach()
 

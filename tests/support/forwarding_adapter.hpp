@@ -15,7 +15,7 @@ struct Tap {
   /// Runs after each step of the solver, and may edit its output or fail the step.
   std::function<Result<>(StepOutput&)> afterStep{};
   std::function<void(Capabilities&)> editCapabilities{};
-  bool hidesTuning{}, hidesJoints{};
+  bool hidesTuning{}, hidesJoints{}, hidesState{};
   bool failsInitialize{}, failsCreation{};
   std::size_t mostBodies{SIZE_MAX};  ///< That it will ever create.
 
@@ -32,6 +32,7 @@ class ForwardingAdapter : public SolverAdapter {
  public:
   ForwardingAdapter(std::unique_ptr<SolverAdapter> inner, std::shared_ptr<Tap> tap)
       : inner_(std::move(inner)), tap_(std::move(tap)), capabilities_(inner_->capabilities()) {
+    if (tap_->hidesState) capabilities_.features.erase(Feature::ExactRestore);
     if (tap_->editCapabilities) tap_->editCapabilities(capabilities_);
   }
 
@@ -44,6 +45,8 @@ class ForwardingAdapter : public SolverAdapter {
     tap_->settings = settings;
     Result<> result = inner_->initialize(settings, rules);
     if (result) tap_->bodies = &inner_->bodyAccess();
+    if (result && tap_->hidesState && inner_->stateAccess() != nullptr)
+      inner_->stateAccess()->saveState(blank_);
     return result;
   }
 
@@ -71,6 +74,11 @@ class ForwardingAdapter : public SolverAdapter {
   void destroyBodies(std::span<const BodyId> bodies) override {
     tap_->destroyed.insert(tap_->destroyed.end(), bodies.begin(), bodies.end());
     inner_->destroyBodies(bodies);
+  }
+
+  void forgetHistory() override {
+    if (blank_.empty()) return inner_->forgetHistory();
+    inner_->stateAccess()->restoreState(blank_);
   }
 
   Result<> changeColliders(const ColliderChange& change) override {
@@ -110,13 +118,16 @@ class ForwardingAdapter : public SolverAdapter {
   SolverJointAccess* jointAccess() override {
     return tap_->hidesJoints ? nullptr : inner_->jointAccess();
   }
-  SolverStateAccess* stateAccess() override { return inner_->stateAccess(); }
+  SolverStateAccess* stateAccess() override {
+    return tap_->hidesState ? nullptr : inner_->stateAccess();
+  }
   void* native(const void* key) const override { return inner_->native(key); }
 
  private:
   std::unique_ptr<SolverAdapter> inner_;
   std::shared_ptr<Tap> tap_;
   Capabilities capabilities_;
+  std::vector<std::byte> blank_;
 };
 
 }  // namespace keel::conformance

@@ -71,6 +71,10 @@ class SolverAdapter {
   /// With their colliders.
   virtual void destroyBodies(std::span<const BodyId> bodies) = 0;
 
+  /// For a solver without `SolverStateAccess` whose results depend on what it held before. Called
+  /// while it holds nothing, with the gravity that it began with: it must go on as a fresh one.
+  virtual void forgetHistory() {}
+
   /// All or nothing. The body keeps the pose of its origin and its velocities.
   virtual Result<> changeColliders(const ColliderChange& change) = 0;
 

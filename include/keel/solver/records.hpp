@@ -9,6 +9,7 @@
 #include "keel/body_desc.hpp"
 #include "keel/collider.hpp"
 #include "keel/ids.hpp"
+#include "keel/material.hpp"
 #include "keel/math.hpp"
 #include "keel/options.hpp"
 #include "keel/shapes.hpp"
@@ -43,9 +44,14 @@ struct SolverShape {
   Vec3 scale{1, 1, 1};
 };
 
-/// One collider's own values. `ContactRules` combines two of them.
+/// One collider's own values. `ContactRules` combines two of them, as do `combineFriction` and
+/// `combineRestitution` for a solver whose callbacks carry no context.
 struct SolverMaterial {
   float friction{}, restitution{}, rollingFriction{}, spinningFriction{};
+  std::optional<Combine> frictionCombine{}, restitutionCombine{};
+
+  /// Whether `ContactResponse::needsResolve` holds for every contact of this collider.
+  bool needsResolve{};
 };
 
 struct SolverCollider {

@@ -36,4 +36,17 @@ void split(std::vector<Vec2>& corners, Emit emit) {
   emit(std::span<const Vec2>(corners));
 }
 
+/// Calls `set(index, corner, normal)` for each corner of a piece and the edge that follows it, as
+/// seen from outside `frame`. Returns the mean of the corners.
+template <class Set>
+Vec2 fill(std::span<const Vec2> corners, const Frame& frame, Set set) {
+  Vec2 sum;
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const Vec2 next = corners[i + 1 == corners.size() ? 0 : i + 1];
+    set(i, frame.toOuter(corners[i]), frame.rotate(outwardNormal(corners[i], next)));
+    sum = sum + corners[i];
+  }
+  return frame.toOuter(sum * (1.0 / static_cast<double>(corners.size())));
+}
+
 }  // namespace keel::planar

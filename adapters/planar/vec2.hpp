@@ -1,5 +1,5 @@
 // Plane vectors and frames in double precision, which keeps a millimetre sharp from far away.
-// Nothing in this folder knows of any solver.
+// This folder is what the adapters for both versions of Box2D share, and it includes neither.
 #pragma once
 
 #include <cmath>

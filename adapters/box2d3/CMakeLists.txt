@@ -1,0 +1,20 @@
+find_package(Threads REQUIRED)
+
+keel_add_library(box2d
+  adapter.cpp
+  bodies.cpp
+  contacts.cpp
+  joints.cpp
+  locks.cpp
+  manifold.cpp
+  shapes.cpp
+  sleep.cpp
+  state.cpp
+  surfaces.cpp
+  sweeps.cpp
+  tasks.cpp
+  ../planar/convex.cpp
+  ../planar/hits.cpp)
+target_link_libraries(keel_box2d PUBLIC keel::keel PRIVATE box2d::box2d Threads::Threads)
+target_include_directories(keel_box2d PRIVATE . ..)
+target_compile_definitions(keel_box2d PRIVATE KEEL_BOX2D_VERSION="${box2d_VERSION}")

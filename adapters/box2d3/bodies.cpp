@@ -1,0 +1,216 @@
+#include "bodies.hpp"
+
+#include <cmath>
+
+#include "locks.hpp"
+#include "planar/rates.hpp"
+#include "shapes.hpp"
+#include "surfaces.hpp"
+
+namespace keel::box2d3 {
+namespace {
+
+b2BodyType typeOf(const SolverBody& record) {
+  if (record.type == BodyType::Static) return b2_staticBody;
+  return record.type == BodyType::Dynamic ? b2_dynamicBody : b2_kinematicBody;
+}
+
+BodyMotion motionOf(const BodySlot& body, b2Transform at) {
+  return {body.id,
+          toPose(at),
+          toVec3(b2Body_GetLinearVelocity(body.body)),
+          {0, 0, b2Body_GetAngularVelocity(body.body)}};
+}
+
+}  // namespace
+
+void Bodies::create(const SolverBody& record) {
+  const b2Transform at = toTransform(record.pose);
+  b2BodyDef def = b2DefaultBodyDef();
+  def.type = typeOf(record);
+  def.position = at.p;
+  def.rotation = at.q;
+  def.gravityScale = record.gravityScale;
+  def.isAwake = def.type == b2_dynamicBody && !record.sleeping;
+  def.userData = toUserData(slotOf(record.id));
+
+  const bool asleep = def.type != b2_staticBody && !def.isAwake;
+  BodySlot& body = slotFor(state_.bodies, record.id);
+  body = {.body = b2CreateBody(state_.world.id(), &def),
+          .id = record.id,
+          .type = def.type,
+          .canSleep = record.canSleep && state_.settings.sleepEnabled,
+          .lockX = record.lockTranslation.x,
+          .lockY = record.lockTranslation.y,
+          .lockTurn = record.lockRotation.z,
+          .asleep = asleep,
+          .unlisted = asleep};
+  for (const SolverCollider& collider : record.colliders)
+    addCollider(state_, slotOf(record.id), collider);
+  if (def.type == b2_staticBody) return;
+
+  ++state_.movableCount;
+  if (def.type == b2_dynamicBody) {
+    measure(body, record.mass);
+    setDamping(record.id, record.linearDamping, record.angularDamping);
+    setCcd(record.id, record.ccd, {});
+    sleep_.noteEdit(body);
+  }
+  setVelocity(record.id, record.linearVelocity, record.angularVelocity);
+}
+
+void Bodies::destroy(BodyId id) {
+  BodySlot& body = slot(id);
+  sleep_.noteEditAround(body);
+  forgetColliders(state_, body.body);
+  b2DestroyBody(body.body);
+  DampedList::remove(state_, slotOf(id));
+  SweptList::remove(state_, slotOf(id));
+  if (body.type != b2_staticBody) --state_.movableCount;
+  body = {};
+}
+
+void Bodies::changeColliders(const ColliderChange& change) {
+  BodySlot& body = slot(change.body);
+  if (!change.removed.empty()) sleep_.noteEditAround(body);
+  for (const ColliderId id : change.removed) removeCollider(state_, state_.colliders[slotOf(id)]);
+  for (const SolverCollider& collider : change.added)
+    addCollider(state_, slotOf(change.body), collider);
+  if (body.type == b2_dynamicBody) measure(body, change.mass);
+  sleep_.noteEdit(body);
+}
+
+// Box2D finds the size that continuous collision needs only as it works out a mass of its own,
+// which also shifts the velocity.
+void Bodies::measure(BodySlot& body, const MassProperties& mass) {
+  const b2Vec2 velocity = b2Body_GetLinearVelocity(body.body);
+  b2Body_ApplyMassFromShapes(body.body);
+  b2Body_SetLinearVelocity(body.body, velocity);
+  setMassProperties(body.id, mass);
+}
+
+void Bodies::beginStep(float dt) {
+  if (std::exchange(state_.dt, dt) == dt) return;
+  for (const std::uint32_t index : state_.damped) applyDamping(state_.bodies[index]);
+}
+
+// Box2D damps in each sub-step. These values come to a division by `1 + damping * dt` over them
+// all.
+void Bodies::applyDamping(const BodySlot& body) const {
+  const auto perSubStep = [dt = double{state_.dt}, count = state_.settings.iterations](float rate) {
+    if (rate == 0 || dt == 0) return 0.0F;
+    return static_cast<float>(std::expm1(std::log1p(rate * dt) / count) * count / dt);
+  };
+  b2Body_SetLinearDamping(body.body, perSubStep(body.linearDamping));
+  b2Body_SetAngularDamping(body.body, perSubStep(body.angularDamping));
+}
+
+void Bodies::publish(std::vector<BodyMotion>& moved) {
+  const b2BodyEvents events = b2World_GetBodyEvents(state_.world.id());
+  for (const b2BodyMoveEvent& move : spanOf(events.moveEvents, events.moveCount)) {
+    BodySlot& body = state_.bodies[toSlot(move.userData)];
+    if (body.unlisted) contacts_.noteAwake(toSlot(move.userData));
+    const bool locked = body.lock.index1 != 0;
+    if (locked) enforceLocks(body);
+
+    const bool corrected = locked || body.sweptIndex != kUnlisted;
+    body.movedIndex = static_cast<std::uint32_t>(moved.size());
+    if (!body.frozen) body.solvedDt = state_.dt;
+    moved.push_back(motionOf(body, corrected ? b2Body_GetTransform(body.body) : move.transform));
+    sleep_.noteMotion(body, moved.back());
+  }
+}
+
+void Bodies::setPose(BodyId id, const Pose& pose) {
+  BodySlot& body = slot(id);
+  const b2Transform at = toTransform(pose);
+  b2Body_SetTransform(body.body, at.p, at.q);
+  anchorLocks(state_, body);
+  sleep_.noteEdit(body);
+}
+
+void Bodies::setVelocity(BodyId id, Vec3 linear, Vec3 angular) {
+  BodySlot& body = slot(id);
+  if (body.asleep && (linear != Vec3{} || angular.z != 0)) Sleep::wake(body);
+  b2Body_SetLinearVelocity(body.body, toB2(planar::bounded(linear)));
+  b2Body_SetAngularVelocity(body.body, planar::bounded(angular).z);
+}
+
+void Bodies::applyForce(BodyId id, Vec3 force, Vec3 torque) {
+  const BodySlot& body = slot(id);
+  b2Body_ApplyForceToCenter(body.body, toB2(planar::bounded(force, body.mass.mass)), false);
+  b2Body_ApplyTorque(body.body, planar::bounded(torque, body.mass.rotationalInertia).z, false);
+}
+
+void Bodies::setSleeping(BodyId id, bool sleeping) {
+  if (sleeping) {
+    sleep_.stop(slot(id));
+  } else {
+    Sleep::wake(slot(id));
+  }
+}
+
+SolverBodyState Bodies::readBody(BodyId id) const {
+  const BodySlot& body = slot(id);
+  SolverBodyState held{.motion = motionOf(body, b2Body_GetTransform(body.body)),
+                       .mass = body.mass.mass,
+                       .centerOfMass = toVec3(b2Body_GetWorldCenterOfMass(body.body)),
+                       .ccd = b2Body_IsBullet(body.body) ? CcdMode::Swept : CcdMode::Disabled};
+  held.motion.sleeping = body.asleep && body.type == b2_dynamicBody;
+  return held;
+}
+
+void Bodies::setMassProperties(BodyId id, const MassProperties& mass) {
+  BodySlot& body = slot(id);
+  body.mass = {mass.mass, toB2(mass.center), mass.moments.z};
+  applyMass(body);
+  anchorLocks(state_, body);
+  sleep_.noteEdit(body);  // its contacts keep copies of its mass and centre
+}
+
+void Bodies::setDamping(BodyId id, float linear, float angular) {
+  BodySlot& body = slot(id);
+  body.linearDamping = linear;
+  body.angularDamping = angular;
+  applyDamping(body);
+  if (linear > 0 || angular > 0) {
+    DampedList::add(state_, slotOf(id));
+  } else {
+    DampedList::remove(state_, slotOf(id));
+  }
+}
+
+void Bodies::setGravityScale(BodyId id, float scale) {
+  b2Body_SetGravityScale(slot(id).body, scale);
+}
+
+void Bodies::setCcd(BodyId id, CcdMode mode, std::optional<float> /*predictionDistance*/) {
+  b2Body_SetBullet(slot(id).body, mode == CcdMode::Swept);
+  if (mode == CcdMode::Swept) {
+    SweptList::add(state_, slotOf(id));
+  } else {
+    SweptList::remove(state_, slotOf(id));
+  }
+}
+
+void Bodies::setColliderMaterial(ColliderId collider, const SolverMaterial& material) {
+  const ColliderSlot& edited = state_.colliders[slotOf(collider)];
+  const bool resolved = b2Shape_ArePreSolveEventsEnabled(edited.firstPiece);
+  state_.forEachPiece(edited, [&](b2ShapeId shape) {
+    b2Shape_SetSurfaceMaterial(shape, toSurface(material));
+    b2Shape_EnablePreSolveEvents(shape, material.needsResolve);
+  });
+  if (resolved == material.needsResolve) return;
+
+  // A contact reads that flag only when it is made.
+  sleep_.noteEditAround(ownerOf(edited));
+  renewContacts(state_, edited);
+}
+
+void Bodies::setColliderFilter(ColliderId collider, bool sensor, Filter filter) {
+  const ColliderSlot& edited = state_.colliders[slotOf(collider)];
+  sleep_.noteEditAround(ownerOf(edited));
+  setFilter(state_, edited, sensor, filter);
+}
+
+}  // namespace keel::box2d3

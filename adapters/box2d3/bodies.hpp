@@ -1,0 +1,55 @@
+// Creates, edits and destroys Box2D's bodies.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "contacts.hpp"
+#include "keel/solver/body_access.hpp"
+#include "keel/solver/tuning_access.hpp"
+#include "sleep.hpp"
+#include "state.hpp"
+
+namespace keel::box2d3 {
+
+class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
+ public:
+  Bodies(State& state, Contacts& contacts, Sleep& sleep)
+      : state_(state), contacts_(contacts), sleep_(sleep) {}
+
+  void create(const SolverBody& record);
+  void destroy(BodyId id);
+  void changeColliders(const ColliderChange& change);
+
+  void beginStep(float dt);
+
+  /// After a step: lists in `moved` what Box2D moved.
+  void publish(std::vector<BodyMotion>& moved);
+
+  void setPose(BodyId id, const Pose& pose) override;
+  void setVelocity(BodyId id, Vec3 linear, Vec3 angular) override;
+  void applyForce(BodyId id, Vec3 force, Vec3 torque) override;
+  void setSleeping(BodyId id, bool sleeping) override;
+  SolverBodyState readBody(BodyId id) const override;
+
+  void setMassProperties(BodyId id, const MassProperties& mass) override;
+  void setDamping(BodyId id, float linear, float angular) override;
+  void setGravityScale(BodyId id, float scale) override;
+  void setCcd(BodyId id, CcdMode mode, std::optional<float> predictionDistance) override;
+  void setColliderMaterial(ColliderId collider, const SolverMaterial& material) override;
+  void setColliderFilter(ColliderId collider, bool sensor, Filter filter) override;
+
+ private:
+  BodySlot& slot(BodyId id) const { return state_.bodies[slotOf(id)]; }
+  BodySlot& ownerOf(const ColliderSlot& collider) const {
+    return state_.bodies[state_.pieceOf(collider.firstPiece).body];
+  }
+  void measure(BodySlot& body, const MassProperties& mass);
+  void applyDamping(const BodySlot& body) const;
+
+  State& state_;
+  Contacts& contacts_;
+  Sleep& sleep_;
+};
+
+}  // namespace keel::box2d3

@@ -1,0 +1,189 @@
+#include "joints.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "locks.hpp"
+
+namespace keel::box2d3 {
+namespace {
+
+constexpr float kShortest = 0.005F;  // Box2D floors the lengths of a distance joint here
+
+// Box2D solves a joint's angle apart from its anchor, so a small body on a long arm sags. A joint
+// that holds the angle can have its anchor anywhere. This is the point, in the joint's frame, at
+// which the two are independent.
+b2Vec2 balancePoint(b2BodyId a, b2Transform frameA, b2BodyId b, b2Transform frameB) {
+  const auto freedom = [](b2BodyId body) {
+    const float inertia = b2Body_GetRotationalInertia(body);
+    return inertia > 0 ? 1 / inertia : 0;
+  };
+  const float sum = freedom(a) + freedom(b);
+  if (sum == 0) return {};
+  return b2Lerp(b2InvTransformPoint(frameA, b2Body_GetLocalCenterOfMass(a)),
+                b2InvTransformPoint(frameB, b2Body_GetLocalCenterOfMass(b)), freedom(b) / sum);
+}
+
+b2JointId makeJoint(b2WorldId world, const SolverJoint& record, b2BodyId a, b2BodyId b,
+                    JointSlot& slot) {
+  const b2Transform frameA = toTransform(record.frameA);
+  const b2Transform frameB = toTransform(record.frameB);
+  const bool holdsAngle = record.type == JointType::Fixed || record.type == JointType::Slider;
+  const b2Vec2 anchor = holdsAngle ? balancePoint(a, frameA, b, frameB) : b2Vec2{};
+  slot.lever = b2RotateVector(frameB.q, anchor);
+  slot.angle = b2RelativeAngle(frameA.q, frameB.q);
+
+  const auto joining = [&](auto def) {
+    def.bodyIdA = a;
+    def.bodyIdB = b;
+    def.localAnchorA = b2TransformPoint(frameA, anchor);
+    def.localAnchorB = b2TransformPoint(frameB, anchor);
+    def.collideConnected = record.collide;
+    if constexpr (requires { def.referenceAngle; }) def.referenceAngle = slot.angle;
+    return def;
+  };
+  if (record.type == JointType::Fixed) {
+    const b2WeldJointDef def = joining(b2DefaultWeldJointDef());
+    return b2CreateWeldJoint(world, &def);
+  }
+  if (record.type == JointType::Hinge) {
+    const b2RevoluteJointDef def = joining(b2DefaultRevoluteJointDef());
+    return b2CreateRevoluteJoint(world, &def);
+  }
+  if (record.type == JointType::Slider) {
+    b2PrismaticJointDef def = joining(b2DefaultPrismaticJointDef());
+    def.localAxisA = b2Rot_GetXAxis(frameA.q);
+    return b2CreatePrismaticJoint(world, &def);
+  }
+  b2DistanceJointDef def = joining(b2DefaultDistanceJointDef());
+  def.length = def.maxLength = std::max(record.length, kShortest);
+  def.enableSpring = true;  // with no stiffness yet; without one it would be a rod
+  return b2CreateDistanceJoint(world, &def);
+}
+
+/// One end of a tether, in world space.
+struct End {
+  End(b2BodyId owner, b2Vec2 anchor)
+      : body(owner),
+        point(b2Body_GetWorldPoint(owner, anchor)),
+        velocity(b2Body_GetWorldPointVelocity(owner, point)) {}
+
+  float yieldAlong(b2Vec2 axis) const {
+    return yieldOf(body, b2Cross(point - b2Body_GetWorldCenterOfMass(body), axis));
+  }
+
+  b2BodyId body;
+  b2Vec2 point, velocity;
+};
+
+}  // namespace
+
+Result<> Joints::createJoint(const SolverJoint& record) {
+  const bool bIsDynamic = state_.bodies[slotOf(record.bodyB)].type == b2_dynamicBody;
+  JointSlot& slot = slotFor(state_.joints, record.id);
+  slot = {.id = record.id,
+          .type = record.type,
+          .dynamicBody = slotOf(bIsDynamic ? record.bodyB : record.bodyA)};
+  const b2BodyId a = bodyOf(record.bodyA);
+  const b2BodyId b = bodyOf(record.bodyB);
+  slot.joint = makeJoint(state_.world.id(), record, a, b, slot);
+  noteEdit(a);
+  noteEdit(b);
+
+  setLimits(record);
+  setMotor(record.id, record.motor);
+  if (record.type == JointType::Rope || record.type == JointType::Spring) {
+    tune(*tethers_.insert(std::ranges::lower_bound(tethers_, record.id, {}, &Tether::id),
+                          {record.id, record.length, record.stiffness, record.damping}));
+  }
+  return {};
+}
+
+void Joints::destroyJoint(JointId id) {
+  const b2JointId joint = std::exchange(state_.joints[slotOf(id)], {}).joint;
+  const std::array bodies{b2Joint_GetBodyA(joint), b2Joint_GetBodyB(joint)};
+  b2DestroyJoint(joint);
+  for (const b2BodyId body : bodies) noteEdit(body);
+
+  const auto tether = std::ranges::lower_bound(tethers_, id, {}, &Tether::id);
+  if (tether != tethers_.end() && tether->id == id) tethers_.erase(tether);
+}
+
+void Joints::noteEdit(b2BodyId body) {
+  if (b2Body_GetType(body) == b2_staticBody) return;
+  BodySlot& slot = state_.bodies[toSlot(b2Body_GetUserData(body))];
+  if (slot.lockX && slot.lockY) applyMass(slot);
+  sleep_.noteEdit(slot);
+}
+
+void Joints::setLimits(const SolverJoint& record) {
+  const JointSlot& slot = state_.joints[slotOf(record.id)];
+  const Limits limits = record.limits.value_or(Limits{});
+  if (slot.type == JointType::Slider) {
+    b2PrismaticJoint_EnableLimit(slot.joint, record.limits.has_value());
+    b2PrismaticJoint_SetLimits(slot.joint, limits.min, limits.max);
+  } else if (slot.type == JointType::Hinge) {
+    // Box2D's must lie within half a turn of its reference, so that goes to their middle.
+    const auto [low, high] = planar::unwound(limits);
+    b2Joint_SetReferenceAngle(slot.joint, b2UnwindAngle(slot.angle + (low + high) / 2));
+    b2RevoluteJoint_EnableLimit(slot.joint, record.limits.has_value());
+    b2RevoluteJoint_SetLimits(slot.joint, (low - high) / 2, (high - low) / 2);
+  }
+}
+
+void Joints::setMotor(JointId id, std::optional<SolverMotor> motor) {
+  const JointSlot& slot = state_.joints[slotOf(id)];
+  const SolverMotor setting = motor.value_or(SolverMotor{});
+  if (slot.type == JointType::Slider) {
+    b2PrismaticJoint_EnableMotor(slot.joint, motor.has_value());
+    b2PrismaticJoint_SetMotorSpeed(slot.joint, setting.velocity);
+    b2PrismaticJoint_SetMaxMotorForce(slot.joint, setting.maxEffort);
+  } else if (slot.type == JointType::Hinge) {
+    b2RevoluteJoint_EnableMotor(slot.joint, motor.has_value());
+    b2RevoluteJoint_SetMotorSpeed(slot.joint, setting.velocity);
+    b2RevoluteJoint_SetMaxMotorTorque(slot.joint, setting.maxEffort);
+  }
+}
+
+// Box2D divides a joint's impulse by the world's latest step, even if the joint slept through it.
+JointReaction Joints::reaction(JointId id) const {
+  const JointSlot& slot = state_.joints[slotOf(id)];
+  const float solvedDt = state_.bodies[slot.dynamicBody].solvedDt;
+  if (solvedDt == 0) return {};
+  const float scale = state_.dt / solvedDt;
+  const b2Vec2 force = scale * b2Joint_GetConstraintForce(slot.joint);
+  const b2Vec2 lever = b2Body_GetWorldVector(b2Joint_GetBodyB(slot.joint), slot.lever);
+  return {toVec3(force),
+          {0, 0, scale * b2Joint_GetConstraintTorque(slot.joint) + b2Cross(lever, force)}};
+}
+
+void Joints::beginStep() {
+  for (const Tether& tether : tethers_) {
+    if (!state_.bodies[state_.joints[slotOf(tether.id)].dynamicBody].asleep) tune(tether);
+  }
+}
+
+void Joints::tune(const Tether& tether) const {
+  const JointSlot& slot = state_.joints[slotOf(tether.id)];
+  const b2JointId joint = slot.joint;
+  const End a(b2Joint_GetBodyA(joint), b2Joint_GetLocalAnchorA(joint));
+  const End b(b2Joint_GetBodyB(joint), b2Joint_GetLocalAnchorB(joint));
+  float distance = 0;
+  const b2Vec2 axis = b2GetLengthAndNormalize(&distance, b.point - a.point);
+
+  if (slot.type == JointType::Rope) {
+    // Its least length would stop a body dead as it passed the anchor.
+    const float reach = 2 * (b2Length(b.velocity - a.velocity) * state_.dt + 2 * kShortest);
+    b2DistanceJoint_EnableLimit(joint, distance > reach || distance + reach > tether.length);
+  } else if (tether.stiffness > 0 || tether.damping > 0) {
+    // Box2D takes a frequency, for the mass along the spring. At 0 it would drop the damping.
+    const double yield = a.yieldAlong(axis) + b.yieldAlong(axis);
+    const double rate = std::clamp(std::sqrt(tether.stiffness * yield), 1e-5, 1e9);
+    const double ratio = std::min(tether.damping * yield / (2 * rate), 1e20);
+    b2DistanceJoint_SetSpringHertz(joint, static_cast<float>(rate / planar::kTurn));
+    b2DistanceJoint_SetSpringDampingRatio(joint, static_cast<float>(ratio));
+  }
+}
+
+}  // namespace keel::box2d3

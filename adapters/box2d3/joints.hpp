@@ -1,0 +1,41 @@
+// Keel's joints as Box2D 3's.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "keel/solver/joint_access.hpp"
+#include "sleep.hpp"
+#include "state.hpp"
+
+namespace keel::box2d3 {
+
+class Joints final : public SolverJointAccess {
+ public:
+  Joints(State& state, Sleep& sleep) : state_(state), sleep_(sleep) {}
+
+  Result<> createJoint(const SolverJoint& record) override;
+  void destroyJoint(JointId id) override;
+  void setLimits(const SolverJoint& record) override;
+  void setMotor(JointId id, std::optional<SolverMotor> motor) override;
+  JointReaction reaction(JointId id) const override;
+
+  void beginStep();
+
+ private:
+  /// A rope or a spring, whose settings in Box2D depend on where its bodies are.
+  struct Tether {
+    JointId id{};
+    float length{}, stiffness{}, damping{};
+  };
+
+  b2BodyId bodyOf(BodyId id) const { return id ? state_.bodies[slotOf(id)].body : state_.ground; }
+  void noteEdit(b2BodyId body);
+  void tune(const Tether& tether) const;
+
+  State& state_;
+  Sleep& sleep_;
+  std::vector<Tether> tethers_;  ///< In ascending id.
+};
+
+}  // namespace keel::box2d3

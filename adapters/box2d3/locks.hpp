@@ -1,0 +1,19 @@
+// Axis locks and mass. Box2D 3.1 has no translation locks, so a joint holds the centre of mass
+// during the solve and leaves it free to spin.
+#pragma once
+
+#include "state.hpp"
+
+namespace keel::box2d3 {
+
+/// Gives Box2D a dynamic body's mass, less what its locks or being frozen take away. Call it when
+/// any of those, or the body's set of joints, has changed.
+void applyMass(const BodySlot& slot);
+
+/// Holds a locked body where it is now. Call it whenever its centre has been set.
+void anchorLocks(const State& state, BodySlot& slot);
+
+/// Takes back what a step let slip: joints are soft, and continuous collision ignores them.
+void enforceLocks(const BodySlot& slot);
+
+}  // namespace keel::box2d3

@@ -1,0 +1,24 @@
+// Reads Box2D's contact manifolds.
+#pragma once
+
+#include <vector>
+
+#include "keel/events.hpp"
+#include "keel/solver/step_output.hpp"
+#include "state.hpp"
+
+namespace keel::box2d3 {
+
+const b2ManifoldPoint& deepestOf(const b2Manifold& manifold);
+
+/// With no impulse.
+ContactPoint toContactPoint(const b2Manifold& manifold, const b2ManifoldPoint& point);
+
+/// Box2D keeps a manifold for shapes up to 2 cm apart. This tells whether they met or pushed.
+bool touches(const b2Manifold& manifold);
+
+/// Appends the points of a contact that the latest step solved.
+void describe(const State& state, const b2ContactData& contact, ContactPhase phase,
+              std::vector<ContactPoint>& points);
+
+}  // namespace keel::box2d3

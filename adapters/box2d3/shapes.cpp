@@ -1,0 +1,181 @@
+// Polygons are filled in directly, because Box2D's hull builder welds points within 2 cm of each
+// other. Sensors are ordinary shapes that `ContactRules` lets nothing touch: Box2D's own would
+// search for overlaps on every step.
+#include "shapes.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "planar/convex.hpp"
+#include "planar/inset.hpp"
+#include "surfaces.hpp"
+
+namespace keel::box2d3 {
+namespace {
+
+using planar::Vec2;
+
+// Box2D hides from queries a shape with no bits, so those are left for `ContactRules` to reject.
+b2Filter toFilter(bool sensor, Filter filter) {
+  constexpr std::uint64_t kRareBit = std::uint64_t{1} << 63;
+  if (sensor || filter.groups == 0 || filter.mask == 0) return {kRareBit, kRareBit, 0};
+  return {filter.groups, filter.mask, 0};
+}
+
+// A chain snaps contacts to a segment's normal at any corner that is not convex. This neighbour
+// for an open end folds back just behind the segment, so that the tip is solid all round.
+Vec2 beyond(Vec2 tip, Vec2 inner, double side) {
+  const Vec2 along = planar::normalized(inner - tip);
+  return tip + along + Vec2{-along.y, along.x} * (0.05 * side);
+}
+
+/// Makes one collider's shapes.
+class ShapeBuilder {
+ public:
+  ShapeBuilder(State& state, std::uint32_t body, const SolverCollider& record)
+      : state_(state),
+        body_(body),
+        offset_(planar::toFrame(record.offset)),
+        collider_(slotFor(state.colliders, record.id)) {
+    collider_ = {.id = record.id,
+                 .shape = record.shape.geometry,
+                 .offset = toTransform(record.offset),
+                 .body = state.bodies[body].body};
+    def_.material = toSurface(record.material);
+    def_.density = 0;
+    def_.filter = toFilter(record.sensor, record.filter);
+    def_.enableContactEvents = true;
+    def_.enablePreSolveEvents = record.material.needsResolve;
+    def_.updateBodyMass = false;
+    // A level that is loaded first has nothing to touch, and what comes later will find it.
+    def_.invokeContactCreation = state.movableCount > 0;
+  }
+
+  void add(const Shape& shape) {
+    if (const auto* circle = shape.as<Circle>()) {
+      const b2Circle disc{place({}), circle->radius};
+      link(b2CreateCircleShape(collider_.body, &def_, &disc));
+    } else if (const auto* capsule = shape.as<Capsule>()) {
+      const double y = capsule->halfHeight;
+      const b2Capsule pill{place({0, -y}), place({0, y}), capsule->radius};
+      link(b2CreateCapsuleShape(collider_.body, &def_, &pill));
+    } else if (const auto* box = shape.as<Rectangle>()) {
+      const b2Polygon polygon = b2MakeOffsetBox(box->halfExtents.x, box->halfExtents.y,
+                                                collider_.offset.p, collider_.offset.q);
+      link(b2CreatePolygonShape(collider_.body, &def_, &polygon));
+    } else if (const auto* polyline = shape.as<Polyline>()) {
+      addOutline(polyline->points, false);
+    } else if (const auto* chain = shape.as<Chain>()) {
+      addOutline(chain->points, true);
+    } else {
+      std::vector<Vec2> corners = toPlane(shape.as<Polygon>()->points);
+      planar::split<B2_MAX_POLYGON_VERTICES>(corners, [this](auto piece) { addPolygon(piece); });
+    }
+  }
+
+ private:
+  b2Vec2 place(Vec2 point) const { return toB2(offset_.toOuter(point)); }
+
+  static std::vector<Vec2> toPlane(const std::vector<Vec3>& points) {
+    std::vector<Vec2> flat(points.size());
+    std::ranges::transform(points, flat.begin(), [](Vec3 point) { return planar::toVec2(point); });
+    return flat;
+  }
+
+  Piece& link(b2ShapeId shape) {
+    const auto index = static_cast<std::size_t>(shape.index1);
+    reserveSlots(state_.pieces, index + 1);
+    state_.pieces.resize(std::max(state_.pieces.size(), index + 1));
+    return state_.pieces[index] = {collider_.id, std::exchange(collider_.firstPiece, shape), body_};
+  }
+
+  void addPolygon(std::span<const Vec2> corners) {
+    b2Polygon polygon{};
+    polygon.count = static_cast<int>(corners.size());
+    polygon.centroid = toB2(planar::fill(corners, offset_, [&](std::size_t i, Vec2 at, Vec2 out) {
+      polygon.vertices[i] = toB2(at);
+      polygon.normals[i] = toB2(out);
+    }));
+    link(b2CreatePolygonShape(collider_.body, &def_, &polygon));
+  }
+
+  // Only chains hide the seams between segments, and they are one-sided, so each side gets its own.
+  void addOutline(const std::vector<Vec3>& authored, bool closed) {
+    std::vector<Vec2> points = toPlane(authored);
+    if (closed) points.push_back(points.front());
+    addSide(points, closed, false);
+    std::ranges::reverse(points);
+    addSide(points, closed, true);
+  }
+
+  void addSide(const std::vector<Vec2>& points, bool closed, bool backSide) {
+    const Vec2 second = points[1];
+    const Vec2 secondLast = points[points.size() - 2];
+    std::vector<b2Vec2> path{place(closed ? secondLast : beyond(points.front(), second, 1))};
+    for (const Vec2 point : points) path.push_back(place(point));
+    path.push_back(place(closed ? second : beyond(points.back(), secondLast, -1)));
+
+    b2ChainDef def = b2DefaultChainDef();
+    def.points = path.data();
+    def.count = static_cast<int>(path.size());
+    def.materials = &def_.material;
+    def.filter = def_.filter;
+    std::vector<b2ShapeId> segments(points.size() - 1);
+    b2Chain_GetSegments(b2CreateChain(collider_.body, &def), segments.data(), def.count - 3);
+
+    for (std::size_t i = 0; i < segments.size(); ++i) {
+      b2Shape_EnablePreSolveEvents(segments[i], def_.enablePreSolveEvents);
+      Piece& piece = link(segments[i]);
+      piece.segment = (backSide ? segments.size() - 1 - i : i) & 0x7FFFFFFF;
+      piece.backSide = backSide;
+    }
+  }
+
+  State& state_;
+  std::uint32_t body_;
+  planar::Frame offset_;
+  ColliderSlot& collider_;
+  b2ShapeDef def_{b2DefaultShapeDef()};
+};
+
+// Box2D ends a shape's contacts only if its filter changes. A group of the body's own changes it,
+// and rejects nothing new.
+void refilter(const State& state, b2ShapeId shape, b2Filter filter) {
+  const bool grouped = b2Shape_GetFilter(shape).groupIndex != 0;
+  filter.groupIndex = grouped ? 0 : -1 - static_cast<int>(state.pieceOf(shape).body);
+  b2Shape_SetFilter(shape, filter);
+}
+
+}  // namespace
+
+void addCollider(State& state, std::uint32_t body, const SolverCollider& collider) {
+  ShapeBuilder(state, body, collider).add(collider.shape.geometry);
+}
+
+void removeCollider(State& state, ColliderSlot& collider) {
+  state.forEachPiece(collider, [hollow = isHollow(collider.shape.type())](b2ShapeId shape) {
+    if (!hollow) {
+      b2DestroyShape(shape, false);
+    } else if (b2Shape_IsValid(shape)) {
+      b2DestroyChain(b2Shape_GetParentChain(shape));
+    }
+  });
+  collider = {};
+}
+
+void forgetColliders(State& state, b2BodyId body) {
+  for (const b2ShapeId shape : state.shapesOf(body))
+    state.colliders[slotOf(state.pieceOf(shape).collider)] = {};
+}
+
+void setFilter(const State& state, const ColliderSlot& collider, bool sensor, Filter filter) {
+  state.forEachPiece(collider,
+                     [&](b2ShapeId shape) { refilter(state, shape, toFilter(sensor, filter)); });
+}
+
+void renewContacts(const State& state, const ColliderSlot& collider) {
+  state.forEachPiece(collider,
+                     [&](b2ShapeId shape) { refilter(state, shape, b2Shape_GetFilter(shape)); });
+}
+
+}  // namespace keel::box2d3

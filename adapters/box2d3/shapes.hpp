@@ -1,0 +1,22 @@
+// A collider's Box2D shapes.
+#pragma once
+
+#include <cstdint>
+
+#include "keel/solver/records.hpp"
+#include "state.hpp"
+
+namespace keel::box2d3 {
+
+/// Leaves the body's mass as it was.
+void addCollider(State& state, std::uint32_t body, const SolverCollider& collider);
+void removeCollider(State& state, ColliderSlot& collider);
+
+/// Frees the slots of a body's colliders, for a body that is about to be destroyed.
+void forgetColliders(State& state, b2BodyId body);
+
+/// Both also end the collider's contacts, which the next step finds afresh.
+void setFilter(const State& state, const ColliderSlot& collider, bool sensor, Filter filter);
+void renewContacts(const State& state, const ColliderSlot& collider);
+
+}  // namespace keel::box2d3

@@ -1,0 +1,45 @@
+#include "state.hpp"
+
+#include <mutex>
+
+namespace keel::box2d3 {
+namespace {
+
+// Box2D claims and frees the places in its table with no lock.
+std::mutex tableMutex;
+
+template <class T>
+std::span<const T> collect(b2BodyId body, int (*count)(b2BodyId), int (*get)(b2BodyId, T*, int),
+                           std::vector<T>& buffer) {
+  const int most = count(body);
+  if (most > std::ssize(buffer)) buffer.resize(2 * static_cast<std::size_t>(most));
+  return spanOf(buffer.data(), get(body, buffer.data(), most));
+}
+
+}  // namespace
+
+OwnedWorld::~OwnedWorld() {
+  const std::lock_guard lock(tableMutex);
+  if (id_.index1 != 0) b2DestroyWorld(id_);
+}
+
+bool OwnedWorld::create(const b2WorldDef& def) {
+  const std::lock_guard lock(tableMutex);
+  if (id_.index1 != 0) b2DestroyWorld(id_);
+  id_ = b2CreateWorld(&def);
+  return id_.index1 != 0;
+}
+
+std::span<const b2ContactData> State::contactsOf(b2BodyId body) {
+  return collect(body, b2Body_GetContactCapacity, b2Body_GetContactData, contactScratch);
+}
+
+std::span<const b2ShapeId> State::shapesOf(b2BodyId body) {
+  return collect(body, b2Body_GetShapeCount, b2Body_GetShapes, shapeScratch);
+}
+
+std::span<const b2JointId> State::jointsOf(b2BodyId body) {
+  return collect(body, b2Body_GetJointCount, b2Body_GetJoints, jointScratch);
+}
+
+}  // namespace keel::box2d3

@@ -1,0 +1,152 @@
+// The Box2D 3 world, and what the adapter keeps beside it.
+#pragma once
+
+#include <box2d/box2d.h>
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "convert.hpp"
+#include "keel/solver/records.hpp"
+#include "planar/islands.hpp"
+#include "planar/slot_lists.hpp"
+
+namespace keel::box2d3 {
+
+using planar::findSlot;
+using planar::IslandMark;
+using planar::kUnlisted;
+
+inline constexpr b2QueryFilter kEverything{~std::uint64_t{}, ~std::uint64_t{}};
+
+struct BodySlot {
+  b2BodyId body{};  ///< Its user data is the slot's index.
+  BodyId id{};      ///< Null while the slot is free.
+  b2BodyType type{};
+  b2JointId lock{};   ///< Holds its translation locks, if it has any.
+  b2MassData mass{};  ///< The true one. Box2D's is 0 while the body is pinned or frozen.
+  float linearDamping{}, angularDamping{};
+  float restSeconds{};                   ///< How long it has been below the sleep thresholds.
+  float solvedDt{};                      ///< The length of the last step that solved it.
+  std::uint32_t movedIndex{};            ///< Its place in that step's `StepOutput::moved`.
+  std::uint32_t dampedIndex{kUnlisted};  ///< Its place in `State::damped`.
+  std::uint32_t sweptIndex{kUnlisted};   ///< Its place in `State::swept`.
+  bool canSleep{};
+  bool lockX{}, lockY{}, lockTurn{};
+
+  // See sleep.hpp for these.
+  bool asleep{}, unlinked{}, frozen{};
+  IslandMark mark{};
+  std::uint8_t stepsUntilSearch{};
+
+  bool unlisted{};  ///< It has slept in Box2D since `Contacts` last listed what it touches.
+};
+
+/// A collider's true outline, which queries use.
+struct ColliderSlot {
+  ColliderId id{};  ///< Null while the slot is free.
+  Shape shape{};
+  b2Transform offset{};
+  b2BodyId body{};
+  b2ShapeId firstPiece{};
+};
+
+/// One of the Box2D shapes that make up a collider.
+struct Piece {
+  ColliderId collider{};
+  b2ShapeId next{};
+  std::uint32_t body{};           ///< Its slot.
+  std::uint32_t segment : 31 {};  ///< Of an outline, as it was authored.
+  std::uint32_t backSide : 1 {};  ///< An outline has a second shape for each segment's other side.
+};
+
+struct JointSlot {
+  b2JointId joint{};
+  JointId id{};  ///< Null while the slot is free.
+  JointType type{};
+  float angle{};   ///< Between the bodies, where the joint's is 0.
+  b2Vec2 lever{};  ///< From `SolverJoint::frameB` to Box2D's anchor, in that body's frame.
+  std::uint32_t dynamicBody{};  ///< The slot of either that is.
+};
+
+/// A place in Box2D's table of worlds, which every world in the process shares.
+class OwnedWorld {
+ public:
+  OwnedWorld() = default;
+  OwnedWorld(const OwnedWorld&) = delete;
+  OwnedWorld& operator=(const OwnedWorld&) = delete;
+  ~OwnedWorld();
+
+  /// Replaces the world that it has, if any. False if the table is full.
+  bool create(const b2WorldDef& def);
+
+  b2WorldId id() const { return id_; }
+
+ private:
+  b2WorldId id_{};
+};
+
+struct State {
+  SolverSettings settings;
+  OwnedWorld world{};
+  b2BodyId ground{};  ///< What locks and joints to the world hold on to, at the origin.
+
+  std::vector<BodySlot> bodies{};
+  std::vector<ColliderSlot> colliders{};
+  std::vector<JointSlot> joints{};
+  std::vector<Piece> pieces{};  ///< By `b2ShapeId::index1`.
+
+  std::vector<std::uint32_t> damped{}, swept{};  ///< The slots of such bodies.
+  std::uint32_t movableCount{};                  ///< Of dynamic and kinematic bodies.
+  float dt{};                                    ///< Of the latest step.
+
+  std::vector<b2ContactData> contactScratch{};
+  std::vector<b2ShapeId> shapeScratch{};
+  std::vector<b2JointId> jointScratch{};
+
+  const Piece& pieceOf(b2ShapeId shape) const {
+    return pieces[static_cast<std::size_t>(shape.index1)];
+  }
+
+  /// `visit` may destroy the shape.
+  template <class Visit>
+  void forEachPiece(const ColliderSlot& collider, Visit visit) const {
+    for (b2ShapeId shape = collider.firstPiece; shape.index1 != 0; shape = pieceOf(shape).next)
+      visit(shape);
+  }
+
+  // Each of these lasts until it is next called.
+
+  std::span<const b2ContactData> contactsOf(b2BodyId body);  ///< Touching, or within 2 cm of it.
+  std::span<const b2ShapeId> shapesOf(b2BodyId body);
+  std::span<const b2JointId> jointsOf(b2BodyId body);
+};
+
+using DampedList = planar::BodyList<&State::damped, &BodySlot::dampedIndex>;
+using SweptList = planar::BodyList<&State::swept, &BodySlot::sweptIndex>;
+
+inline void* toUserData(std::uint32_t slot) {
+  return reinterpret_cast<void*>(std::uintptr_t{slot});  // NOLINT(performance-no-int-to-ptr)
+}
+
+inline std::uint32_t toSlot(void* userData) {
+  return static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(userData));
+}
+
+template <class T>
+std::span<const T> spanOf(const T* items, int count) {
+  return {items, static_cast<std::size_t>(count)};
+}
+
+/// The speed that a unit impulse gives a body's point along a line `lever` from its centre.
+inline float yieldOf(b2BodyId body, float lever) {
+  const b2MassData data = b2Body_GetMassData(body);
+  return (data.mass > 0 ? 1 / data.mass : 0) +
+         (data.rotationalInertia > 0 ? lever * lever / data.rotationalInertia : 0);
+}
+
+/// `SolverAdapter::native` answers this with the `State`.
+const void* nativeKey();
+
+}  // namespace keel::box2d3
