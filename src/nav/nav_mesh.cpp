@@ -83,7 +83,7 @@ Result<> NavMesh::findPath(Vec3 start, Vec3 goal, Path& out, std::optional<float
       !check.number("reach", reach, 0, kInfinity)) {
     return check.error();
   }
-  out.status = PathStatus::None;
+  out.status = PathStatus::NoPath;
   out.points.clear();
   out.gaveUp = false;
 

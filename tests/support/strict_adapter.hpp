@@ -27,11 +27,13 @@ class StrictAdapter final : public ForwardingAdapter,
 
  private:
   Result<> createBodies(std::span<const SolverBody> bodies) override {
+    Result<> created = ForwardingAdapter::createBodies(bodies);
     for (const SolverBody& body : bodies) {
       note("createBody", body.id);
-      EXPECT_TRUE(types_.emplace(body.id, body.type).second) << calls_.back();
+      EXPECT_FALSE(types_.contains(body.id)) << calls_.back();
+      if (created) types_.emplace(body.id, body.type);
     }
-    return ForwardingAdapter::createBodies(bodies);
+    return created;
   }
 
   void destroyBodies(std::span<const BodyId> bodies) override {

@@ -22,7 +22,7 @@ struct SteerOptions {
 };
 
 struct Steering {
-  PathStatus status{};  ///< `None` with no goal, too.
+  PathStatus status{};  ///< `NoPath` with no goal, too.
 
   Vec3 direction{};  ///< Level and of unit length. Zero with no path, or once it has arrived.
   float distance{};  ///< To the next corner or the end, that way. Do not walk past it in one tick.

@@ -48,7 +48,7 @@ struct NavPoint {
 };
 
 enum class PathStatus {
-  None,      ///< The start or the goal has no ground within reach.
+  NoPath,    ///< The start or the goal has no ground within reach.
   Partial,   ///< No way leads to the goal, so the path ends as near to it as the search came.
   Complete,  ///< It ends on the ground that is nearest to the goal.
 };
@@ -56,7 +56,7 @@ enum class PathStatus {
 struct Path {
   PathStatus status{};
 
-  /// The start, each corner and the end, which are one point if they coincide. Empty for `None`.
+  /// The start, each corner and the end, which are one point if they coincide. Empty for `NoPath`.
   /// The ground may rise and fall between two of them.
   std::vector<Vec3> points{};
 
