@@ -1,5 +1,6 @@
 // Saves and replays on a solver that has no exact restore, and whose results depend on its history.
 #include "conformance/play_fixture.hpp"
+#include "keel/replay.hpp"
 #include "support/forwarding_adapter.hpp"
 
 namespace keel::conformance {
