@@ -24,16 +24,17 @@ struct ControlModeOptions {
   /// Two poses of an animation, `dt` apart, whose motion the body takes on. Give both or neither,
   /// and only when the new type is `Dynamic` or `KinematicVelocity`.
   std::optional<Pose> previousTarget{}, currentTarget{};
-  std::optional<float> dt{};  ///< Omitted: the last step's.
+  std::optional<float> dt{};  ///< In seconds. Omitted: the last step's, if there was one.
   Wake wake{};
 };
 
-/// A handle to a body. Vectors are in world space and in the world's units.
+/// A handle to a body. Vectors are in world space and in the world's units, and angular
+/// velocities in radians per second.
 ///
 /// On a stale handle, a getter reports it and returns a neutral value, and a write fails with
 /// `StaleHandle`. A value that is not finite, is past `keel::limits` or leaves a 2D world's plane
 /// fails with `InvalidArgument`. A write that is refused changes nothing, and so does writing back
-/// what a getter returned.
+/// what a getter returned. A restore or `dispose` ends every span and view that a getter gave.
 class RigidBody : public detail::Handle<BodyId> {
  public:
   bool valid() const;
@@ -55,7 +56,8 @@ class RigidBody : public detail::Handle<BodyId> {
   Vec3 position() const;
   Quat rotation() const;
 
-  /// Between the poses before (0) and after (1) the last step, for drawing. A teleport resets it.
+  /// Between the poses before (0) and after (1) the last step, for drawing. `alpha` is clamped to
+  /// that range. A teleport resets it.
   Pose interpolatedPose(float alpha) const;
 
   /// Of the centre of mass, or of a kinematic body's origin. Pending impulses are not in it yet.
@@ -101,13 +103,14 @@ class RigidBody : public detail::Handle<BodyId> {
     return applyAngularImpulse({0, 0, impulse});
   }
 
-  /// The body ends the next step on `target`, however far that is, and pushes what it meets. It
-  /// stops when no new target comes. Fails with `InvalidState` unless the body is
-  /// `KinematicPosition`.
+  /// The body ends the next step on `target`, however far that is, and pushes what it meets. The
+  /// last target before the step wins, and the body stops when no new one comes. Fails with
+  /// `InvalidState` unless the body is `KinematicPosition`.
   Result<> setKinematicTarget(Pose target) const;
 
   /// Of `wake`, `sleep` and a waking write, the last one before the step wins. A body that is put
-  /// to sleep loses its velocity. `sleep` fails with `InvalidState` on a body that cannot sleep.
+  /// to sleep loses its velocity. `sleep` fails with `InvalidState` on a body that cannot sleep,
+  /// and with `Unsupported` without `Feature::Sleep`.
   Result<> wake() const;
   Result<> sleep() const;
 
@@ -123,8 +126,8 @@ class RigidBody : public detail::Handle<BodyId> {
 
   // Immediate writes. Getters and queries see them without a step.
 
-  /// Places the body without sweeping or pushing. It keeps the velocities, cancels a pending
-  /// kinematic target and resets interpolation.
+  /// Places the body without sweeping or pushing. It keeps the velocities and an omitted rotation,
+  /// cancels a pending kinematic target and resets interpolation.
   Result<> teleport(Vec3 position, std::optional<Quat> rotation = {}, Wake wake = {}) const;
 
   /// Drops the pending impulses on that velocity. With `Wake::No` a sleeper keeps the value until
@@ -136,13 +139,15 @@ class RigidBody : public detail::Handle<BodyId> {
   }
 
   /// Changes the body's type, keeping its id, pose, colliders and contacts. It keeps moving as it
-  /// did if the new type has a velocity. Becoming dynamic needs a mass and no hollow collider.
+  /// did if the new type has a velocity, and loses its pending commands. Becoming dynamic needs a
+  /// mass and no hollow collider.
   Result<> setControlMode(BodyType type, const ControlModeOptions& options = {}) const;
 
   /// Disabling ends the body's pairs in the next step and drops its pending commands.
   Result<> setEnabled(bool enabled) const;
 
-  /// Whether the two bodies pass through each other, sensors included. It holds both ways.
+  /// Whether the two bodies pass through each other, sensors included. It holds both ways, and a
+  /// change wakes both.
   Result<> ignore(BodyId other, bool ignored = true) const;
 
   /// The bodies that this one ignores, in creation order. Valid until that set changes.

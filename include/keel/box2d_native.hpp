@@ -1,4 +1,4 @@
-// The Box2D objects behind a world's ids, for what Keel's own API does not reach. Link
+// The Box2D 2.4 objects behind a world's ids, for what Keel's own API does not reach. Link
 // keel::box2d_native, and include <box2d/box2d.h> to use them.
 //
 // All of this is below the stable API, and in SI units whatever the world's are.

@@ -21,7 +21,7 @@ struct CharacterDesc {
   /// Any convex shape, instead of those two. Its lowest point is put at the feet.
   std::optional<Shape> shape{};
 
-  float slopeLimit{0.7853982F};  ///< In radians. A surface no steeper than this is ground.
+  float slopeLimit{0.7853982F};  ///< In radians, up to π/2. A surface no steeper is ground.
 
   std::optional<float> stepHeight{};  ///< The highest step that it climbs. Omitted: 0.3 m.
   std::optional<float> skinWidth{};   ///< The gap that it keeps to everything. Omitted: 0.01 m.
@@ -88,18 +88,20 @@ class Character : public detail::Handle<BodyId> {
   /// As authored, with the present position.
   CharacterDesc desc() const;
 
-  /// Applies an edited `desc()`, all or nothing, keeping the feet where they are. It fails with
-  /// `InvalidState` if a new shape would not fit, as when standing up under a low ceiling.
+  /// Applies an edited `desc()`, all or nothing, apart from `position`: the feet stay where they
+  /// are. It fails with `InvalidState` if a new shape would not fit, as when standing up under a
+  /// low ceiling.
   Result<> update(const CharacterDesc& desc) const;
 
+  /// Of the feet.
   Vec3 position() const;
 
   /// As of its last move, unless it has since been teleported or that ground has been removed.
   bool grounded() const;
   std::optional<Ground> ground() const;
 
-  /// Leaves any overlap, rides the ground's motion for this tick, and then moves by `velocity *
-  /// dt`, sliding along what it meets. It applies no gravity: put that in `velocity`.
+  /// Leaves any overlap, rides the ground's motion for this tick, and then moves by
+  /// `velocity * dt`, sliding along what it meets. It applies no gravity: put that in `velocity`.
   ///
   /// The capsule is placed at once, so later queries and moves see it, and it may move several
   /// times in a tick. The next step drives it from where the tick began to where it ended. Dynamic

@@ -15,10 +15,11 @@ struct PendingContact {
   Vec3 point{};    ///< The deepest, on `a`.
   Vec3 normal{};   ///< Unit length, from `a` to `b`.
 
-  // The hook may change these three. A value out of range is clamped, and NaN is ignored.
+  /// The hook may change these. A value out of range is clamped, and NaN is ignored.
   float friction{}, restitution{};
-  bool enabled{
-      true};  ///< False: in this step they pass through each other, and do not count as touching.
+
+  /// Set it to false, and in this step they pass through each other and do not count as touching.
+  bool enabled{true};
 };
 
 /// Called for the contacts of colliders that set `ColliderDesc::contactHook`, in every step in

@@ -9,7 +9,7 @@ namespace keel {
 /// them inside `stepOnce`, or use listeners and a `PoseInterpolator`. Forces last one step too.
 class FixedStepper {
  public:
-  /// With a `dt` that is not finite and positive, or a cap below 1, it never steps.
+  /// `dt` is in seconds. Unless it is finite and positive, and the cap at least 1, it never steps.
   explicit FixedStepper(double dt = 1.0 / 60, int maxStepsPerFrame = 5);
 
   /// Calls `stepOnce(float dt)` once for each whole step that has accumulated, up to the cap, and

@@ -10,8 +10,9 @@ namespace keel {
 
 /// Names one object of one world. Null by default.
 ///
-/// Ids order by creation. A removed object's id is not given to another, so using it is caught.
-/// Two worlds that are given the same calls issue the same ids.
+/// Ids order by creation. A removed object's id is not given to another, so using it is caught,
+/// but see `RestoreOptions::rewindIds`. Two worlds that are given the same calls issue the same
+/// ids, so neither can tell the other's from its own.
 template <class Tag>
 class Id {
  public:

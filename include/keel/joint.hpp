@@ -31,10 +31,11 @@ class Joint : public detail::Handle<JointId> {
   /// Applies an edited `desc()`, all or nothing. To give anchors again, reset `frames`.
   Result<> update(const JointDesc& desc) const;
 
-  /// A hinge's angle, a slider's offset, a rope's or spring's length, and otherwise 0.
+  /// A hinge's angle in radians, a slider's offset, a rope's or spring's length, and otherwise 0.
   float position() const;
 
-  /// Zero before its first step and while it rests. Needs `Feature::JointReactions`.
+  /// Zero before its first step and while it rests. Without `Feature::JointReactions` it is
+  /// reported, and zero.
   JointReaction reaction() const;
 
   /// For a hinge or a slider; other kinds fail with `InvalidState`. `std::nullopt` removes it.

@@ -26,8 +26,8 @@ struct Limits {
 
 /// A motor keeps its bodies awake while it is told to move.
 struct Motor {
-  /// With a `targetPosition`, this is instead the most that it may go at, or 0 for as fast as is
-  /// stable.
+  /// In radians or lengths per second. With a `targetPosition`, this is instead the most that it
+  /// may go at, or 0 for as fast as is stable.
   float targetVelocity{};
 
   /// It goes here, or to the nearest limit, and holds.

@@ -2,7 +2,7 @@
 //
 // Tools that few files need have headers of their own: <keel/debug_draw.hpp>, <keel/replay.hpp>,
 // <keel/difference.hpp>, <keel/solver_registry.hpp>, <keel/tiles.hpp>, <keel/terrain.hpp>,
-// <keel/ragdoll.hpp> and <keel/eigen.hpp>.
+// <keel/ragdoll.hpp>, <keel/triangulate.hpp>, <keel/level_stamp.hpp> and <keel/eigen.hpp>.
 #pragma once
 
 #include "keel/body.hpp"

@@ -34,6 +34,8 @@ enum class Dispatch {
 /// values are the adapter's `Capabilities::defaults`.
 struct Sleeping {
   bool enabled{true};
+
+  /// The speeds are in lengths and radians per second.
   std::optional<float> linearThreshold{}, angularThreshold{}, seconds{};
 
   bool operator==(const Sleeping&) const = default;
@@ -79,10 +81,10 @@ struct WorldOptions {
   std::optional<float> destroyBelowHeight{};
 
   std::optional<float> bounceThreshold{};  ///< Slower impacts do not bounce. Omitted: 1 m/s.
-  std::optional<int> solverIterations{};   ///< Omitted: the solver's own default.
+  std::optional<int> solverIterations{};   ///< From 1 to 255. Omitted: the solver's own default.
   Dispatch dispatch{Dispatch::InStep};
 
-  /// How many threads solve a step, the caller's included. Results do not depend on it.
+  /// How many threads solve a step, the caller's included, up to 256. Results do not depend on it.
   int threads{1};
   JobSystem* jobs{};  ///< The host's thread pool, used instead of `threads`.
 

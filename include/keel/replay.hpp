@@ -70,7 +70,8 @@ struct ReplayStep {
   bool operator==(const ReplayStep&) const = default;
 };
 
-/// A recording that has been read. Immutable, and cheap to copy.
+/// A recording that has been read. Immutable, and cheap to copy. What its getters return is valid
+/// for as long as it or a copy holds that recording.
 class Replay {
  public:
   /// `fromBytes` refuses more than this, unread.
@@ -132,8 +133,9 @@ struct Divergence {
 /// Plays a replay in a world of its own, and checks each step's hash.
 class ReplayPlayer {
  public:
-  /// Fails with `Incompatible` if a hook or law that the replay names is not in `options`, and
-  /// otherwise as creating the world and restoring the starting snapshot do.
+  /// Fails with `InvalidArgument` without `makeAdapter`, with `Incompatible` if a hook or law that
+  /// the replay names is not in `options`, and otherwise as creating the world and restoring the
+  /// starting snapshot do.
   [[nodiscard]] static Result<ReplayPlayer> create(const Replay& replay, ReplayOptions options);
 
   /// One that was moved from may only be assigned to or destroyed.
@@ -164,7 +166,8 @@ class ReplayPlayer {
   /// otherwise as `step` does.
   Result<> seek(std::size_t position);
 
-  /// Plays from the start until a step differs, and stays there. Empty if none does.
+  /// Plays from the start until a step differs, and stays there. Empty if none does. Fails as
+  /// `step` does.
   [[nodiscard]] Result<std::optional<Divergence>> verify();
 
   /// The first that has been met since the world was last restored from the replay.

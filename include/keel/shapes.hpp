@@ -202,7 +202,8 @@ class Shape {
 
   ShapeType type() const { return type_; }
 
-  /// The geometry, or null if the shape holds another kind. Valid for as long as this shape is.
+  /// The geometry, or null if the shape holds another kind. Valid for as long as this shape is,
+  /// and unchanged.
   template <class Geometry>
   const Geometry* as() const {
     static_assert(detail::kShapeType<Geometry> != ShapeType::Empty, "not one of Keel's geometries");

@@ -35,13 +35,15 @@ class Snapshot {
   /// The world's, at that moment.
   std::uint64_t stepCount() const;
   std::uint64_t stateHash() const;
+
+  /// Valid until this snapshot is destroyed, assigned to or captured into.
   std::string_view adapterName() const;
 
   /// Those that affect the simulation. A world that is made with them, on the same adapter, can
   /// restore this exactly.
   WorldOptions options() const;
 
-  /// About how much memory it holds that `other` does not share, for keeping a history within a
+  /// About how many bytes it holds that `other` does not share, for keeping a history within a
   /// budget. Shapes, names and descriptions, which it shares with its world, are not counted.
   std::size_t memoryBeyond(const Snapshot& other) const;
 

@@ -15,9 +15,10 @@ class Dispatcher;
 ///
 /// Listeners run on the thread that steps, after the step's results are in place: first the
 /// source's own, then the world's, each in the order of subscription. One may add, remove, edit,
-/// query, subscribe, unsubscribe and step another world. On its own world, `step`, `dispatchEvents`
-/// and `dispose` are refused, and it must not destroy that world. A listener added during dispatch
-/// starts with the next step. If one throws, the next dispatch delivers what was left.
+/// query, subscribe, unsubscribe and step another world. On its own world, `step`,
+/// `dispatchEvents`, `shiftOrigin`, snapshots and `dispose` are refused, and it must not destroy
+/// that world. A listener added during dispatch starts with the next step. If one throws, the next
+/// dispatch delivers what was left.
 class [[nodiscard]] Subscription {
  public:
   Subscription() = default;

@@ -36,6 +36,9 @@ namespace keel {
 /// Use a world from one thread at a time; separate worlds may step on separate threads. It can be
 /// moved, which keeps its handles and subscriptions working and leaves the source disposed. Every
 /// failure also goes to `WorldOptions::onDiagnostic`.
+///
+/// A handle, such as a `RigidBody`, owns nothing and converts to its `id()`. It may outlive its
+/// object, but not the world.
 class PhysicsWorld {
  public:
   /// Fails with `InvalidArgument` on a bad option or a null adapter, and with `Unsupported` if the
@@ -61,7 +64,7 @@ class PhysicsWorld {
   /// Whether the adapter has any kind of joint. `Capabilities::joints` says which.
   bool supportsJoints() const;
 
-  /// Wakes every sleeper that gravity acts on.
+  /// In lengths per second squared. A change wakes every sleeper that gravity acts on.
   Result<> setGravity(Vec3 gravity);
 
   /// Makes `point` the origin, so that a large world keeps its precision near the player. It is
@@ -81,8 +84,9 @@ class PhysicsWorld {
   float fromSiMass(float kilograms) const;
 
   // Adding. The object exists at once, for queries too, and may be added from a listener. A bad
-  // value fails with `InvalidArgument`, a stale id with `StaleHandle`, and what the adapter does
-  // not declare with `Unsupported`. A batch adds all or none, and returns ids in the order given.
+  // value fails with `InvalidArgument`, a stale id with `StaleHandle`, what the adapter does not
+  // declare with `Unsupported`, and one too many with `LimitExceeded`. A batch adds all or none,
+  // and returns ids in the order given.
 
   Result<Material> addMaterial(const MaterialDesc& desc);
 
@@ -108,12 +112,13 @@ class PhysicsWorld {
   /// and building the solver's form of them. The result is kept with the shape and its copies.
   ///
   /// Unlike every other call, it is safe on any thread while the world steps or is edited, though
-  /// not while it is moved or disposed. It fails as adding the collider would, and for that reason
-  /// does not tell `onDiagnostic`.
+  /// not while it is moved or disposed. It fails as adding the collider would, but does not tell
+  /// `onDiagnostic`.
   [[nodiscard]] Result<> cookShape(const Shape& shape, Vec3 scale = {1, 1, 1}) const;
 
   // Removing. These return whether the object existed, or how many did, so teardown may call them
-  // blindly. Whatever rested on the object wakes, and its pairs end in the next step.
+  // blindly. Whatever rested on the object wakes, and its pairs end in the next step. Where
+  // writes are refused, as in a contact hook, they report it and remove nothing.
 
   /// Its joints go with it.
   bool removeBody(BodyId body);
@@ -180,25 +185,27 @@ class PhysicsWorld {
   /// this world's own callbacks. After `SolverFailed` the world takes only a restore or `dispose`.
   Result<> step(float dt);
 
+  /// How many steps it has taken. A restore brings back the snapshot's count and `time`.
   std::uint64_t stepCount() const;
 
   /// The sum of every step's `dt`, in seconds.
   double time() const;
 
   /// The bodies that were awake, driven or teleported in the last step, in ascending id, including
-  /// those that stopped in it. Valid until the next step.
+  /// those that stopped in it. Valid until the next step or restore.
   std::span<const MovedBody> movedBodies() const;
 
   /// The last step's events of one kind, whether or not they were dispatched. Valid until the next
-  /// step.
+  /// step or restore.
   template <detail::AnyEvent Event>
   std::span<const Event> events() const {
     const detail::EventRange range = eventRange(detail::EventTraits<Event>::kKind);
     return {static_cast<const Event*>(range.first), range.count};
   }
 
-  /// Every point of a pair that has a `CollisionStart` or `CollisionStay` in the last step, with
-  /// `a` and `b` as in that event. Empty for any other pair. Valid until the next step.
+  /// Every point of a pair that has a `CollisionStart` or `CollisionStay` in the last step. Name
+  /// the two in either order: the points have the event's sides. Empty for any other pair. Valid
+  /// until the next step or restore.
   std::span<const ContactPoint> contactPoints(ColliderId a, ColliderId b) const;
 
   /// Calls `listener` with every event of one kind. See `Subscription` for what it may do.
@@ -211,6 +218,7 @@ class PhysicsWorld {
   void collectStayEvents(bool collect);
 
   /// With `Dispatch::Manual`, runs the listeners for every step since the last call, oldest first.
+  /// Refused, and reported, from this world's own callbacks.
   void dispatchEvents();
 
   // Queries. They see every edit so far, without a step, and give one hit for each collider. Any
@@ -284,7 +292,8 @@ class PhysicsWorld {
 
   /// Disconnects the listeners, destroys the joints and then the bodies, each newest first, and
   /// then the solver's world. It emits nothing. Afterwards every handle is stale and every write is
-  /// refused. Calling it again does nothing, and the destructor calls it.
+  /// refused. Calling it again does nothing, and the destructor calls it. Refused, and reported,
+  /// from this world's own callbacks.
   void dispose();
   bool disposed() const;
 

@@ -1,4 +1,4 @@
-// Keeps an EnTT registry and a world in step.
+// Keeps an EnTT registry and a world in step. Link keel::entt.
 #pragma once
 
 #include <entt/entity/registry.hpp>
@@ -134,8 +134,9 @@ class Binding {
   detail::JointSync joints_;
   detail::BodySync<Transform, Traits> bodies_;
   std::uint64_t publishedStep_;
-  std::shared_ptr<Binding*> self_{
-      std::make_shared<Binding*>(this)};  // for listeners that outlive it
+
+  // For listeners that outlive it.
+  std::shared_ptr<Binding*> self_{std::make_shared<Binding*>(this)};
 };
 
 }  // namespace keel::ecs

@@ -1,5 +1,5 @@
 // Navigation meshes: where a character's feet can be, and the way from one such place to another.
-// Everything is in world space and in the world's units.
+// Everything is in world space and in the world's units. Link keel::nav.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-// A small scene graph, kept in step with a world.
+// A small scene graph, kept in step with a world. Link keel::scene.
 #pragma once
 
 #include <cstddef>
@@ -53,7 +53,8 @@ class Graph {
   Result<Collider> addCollider(Node node);
 
   /// Registers a body that the world already has, such as a ragdoll's, for a node with no body
-  /// component. The node goes to the body, whose `userData` becomes the graph's.
+  /// component. The node goes to the body, whose `userData` becomes the graph's. Fails with
+  /// `InvalidState` if the node has a body component, or the body a node.
   Result<> adoptBody(Node node, BodyId body);
 
   /// These return whether it was registered. The component stays and may be added again. A body's

@@ -38,10 +38,11 @@ class SolverAdapter {
   SolverAdapter& operator=(const SolverAdapter&) = delete;
   virtual ~SolverAdapter();
 
-  /// A short, stable, lower-case name, such as "jolt". These three work at any time.
+  /// A short, stable, lower-case name, such as "jolt". It, `version` and `capabilities` work at any
+  /// time.
   virtual std::string_view name() const = 0;
 
-  /// The solver's version.
+  /// The solver's. An exact restore needs the same name and version as the snapshot's.
   virtual std::string_view version() const = 0;
   virtual const Capabilities& capabilities() const = 0;
 
@@ -57,10 +58,9 @@ class SolverAdapter {
   /// <keel/solver/slots.hpp> helps.
   virtual void reserve(std::size_t /*bodySlots*/, std::size_t /*colliderSlots*/) {}
 
-  /// A large batch comes in several calls.
-  ///
   /// All or none, in ascending id. Queries must see the bodies at once, and the next step must find
-  /// their contacts. Any capacity of the solver's is the adapter's to grow.
+  /// their contacts. Any capacity of the solver's is the adapter's to grow. A large batch comes in
+  /// several calls.
   virtual Result<> createBodies(std::span<const SolverBody> bodies) = 0;
 
   /// Builds the solver's form of a large shape ahead of time, and keeps it as

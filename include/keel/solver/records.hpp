@@ -31,7 +31,7 @@ struct SolverSettings {
 
 /// A shape with its scale and units applied, and in a canonical form:
 /// - every size is positive, and a `Capsule` with no straight part has become a `Circle` or
-/// `Sphere`;
+///   `Sphere`;
 /// - a `Polygon` winds counter-clockwise and is strictly convex, with any number of points;
 /// - a `Polyline` or `Chain` has no segment shorter than `SolverLimits::smallestFeature`;
 /// - a `ConvexHull` holds only the corners of the hull.
