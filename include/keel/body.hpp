@@ -87,10 +87,12 @@ class RigidBody : public detail::Handle<BodyId> {
   /// In creation order. Valid until the body gains or loses a joint.
   std::span<const JointId> joints() const;
 
-  // Commands. They are buffered until the next step, and calls made before then add up. A force or
-  // torque lasts that one step. A push wakes its body unless it is zero, and does nothing to one
-  // that is disabled or not dynamic. A push at a point is split into a linear and an angular part
-  // at the call, so a teleport afterwards does not change the spin.
+  /// @name Commands
+  /// They are buffered until the next step, and calls made before then add up. A force or torque
+  /// lasts that one step. A push wakes its body unless it is zero, and does nothing to one that is
+  /// disabled or not dynamic. A push at a point is split into a linear and an angular part at the
+  /// call, so a teleport afterwards does not change the spin.
+  /// @{
 
   Result<> applyForce(Vec3 force) const;
   Result<> applyForceAtPoint(Vec3 force, Vec3 point) const;
@@ -114,8 +116,11 @@ class RigidBody : public detail::Handle<BodyId> {
   Result<> wake() const;
   Result<> sleep() const;
 
-  // Tuning. These read back at once, and reach the solver at the top of the next step, before
-  // forces.
+  /// @}
+
+  /// @name Tuning
+  /// These read back at once, and reach the solver at the top of the next step, before forces.
+  /// @{
 
   /// `std::nullopt` derives it from the colliders again.
   Result<> setMass(std::optional<float> mass, Wake wake = {}) const;
@@ -124,7 +129,11 @@ class RigidBody : public detail::Handle<BodyId> {
   Result<> setGravityScale(float scale, Wake wake = {}) const;
   Result<> setCcd(CcdMode mode) const;
 
-  // Immediate writes. Getters and queries see them without a step.
+  /// @}
+
+  /// @name Immediate writes
+  /// Getters and queries see them without a step.
+  /// @{
 
   /// Places the body without sweeping or pushing. It keeps the velocities and an omitted rotation,
   /// cancels a pending kinematic target and resets interpolation.
@@ -152,6 +161,8 @@ class RigidBody : public detail::Handle<BodyId> {
 
   /// The bodies that this one ignores, in creation order. Valid until that set changes.
   std::span<const BodyId> ignoredBodies() const;
+
+  /// @}
 
   /// Calls `listener` with each `CollisionStart`, `CollisionStay`, `CollisionEnd`, `BodySleep`,
   /// `BodyWake` or `FellOutOfWorld` that names this body, which may be either party of a collision.

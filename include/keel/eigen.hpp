@@ -27,7 +27,9 @@ inline Eigen::Isometry3f toEigen(const Pose& pose) {
   return Eigen::Translation3f(toEigen(pose.position)) * toEigen(pose.rotation);
 }
 
-// These take any scalar type, which they round to float, and expressions as well as values.
+/// @name From Eigen
+/// These take any scalar type, which they round to float, and expressions as well as values.
+/// @{
 
 /// A `Vec3` from a vector of 3, or of 2 with `z` left at 0, and a `Mat3` from a 3 by 3 matrix. The
 /// size must be fixed, so write `v.head<3>()` for a dynamic one.
@@ -60,5 +62,7 @@ Pose fromEigen(const Eigen::Transform<Scalar, 3, Eigen::Isometry, Options>& tran
   return {fromEigen(transform.translation()),
           fromEigen(Eigen::Quaternion<Scalar>(transform.linear()))};
 }
+
+/// @}
 
 }  // namespace keel

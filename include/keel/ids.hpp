@@ -8,7 +8,7 @@
 
 namespace keel {
 
-/// Names one object of one world. Null by default.
+/// Names one object of one world. Null by default, and `std::hash` takes it.
 ///
 /// Ids order by creation. A removed object's id is not given to another, so using it is caught,
 /// but see `RestoreOptions::rewindIds`. Two worlds that are given the same calls issue the same
@@ -58,9 +58,11 @@ constexpr std::uint64_t serialOf(Id<Tag> id) {
 
 }  // namespace keel
 
+/// @cond
 template <class Tag>
 struct std::hash<keel::Id<Tag>> {
   std::size_t operator()(keel::Id<Tag> id) const noexcept {
     return std::hash<std::uint64_t>{}(id.bits());
   }
 };
+/// @endcond

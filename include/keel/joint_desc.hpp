@@ -167,7 +167,7 @@ class JointKind {
   JointKind(const SphericalJoint& ball) : type_(JointType::Spherical), kinds_{.spherical = ball} {}
   JointKind(const GeneralJoint& general);
 
-  // A kind has no moved-from state: moving one copies it.
+  /// A kind has no moved-from state: moving one copies it.
   JointKind(const JointKind&) = default;
   JointKind& operator=(const JointKind&) = default;
   ~JointKind() = default;

@@ -85,7 +85,7 @@ class Replay {
   /// Whether the bytes begin as a replay's do, for telling one from a snapshot.
   static bool recognizes(std::span<const std::byte> bytes);
 
-  // A replay has no moved-from state: moving one copies it.
+  /// A replay has no moved-from state: moving one copies it.
   Replay(const Replay&) = default;
   Replay& operator=(const Replay&) = default;
   ~Replay() = default;

@@ -195,7 +195,7 @@ class Shape {
   Shape(TriangleMesh mesh);
   Shape(HeightField field);
 
-  // A shape has no moved-from state: moving one copies it.
+  /// A shape has no moved-from state: moving one copies it.
   Shape(const Shape&) = default;
   Shape& operator=(const Shape&) = default;
   ~Shape() = default;

@@ -20,7 +20,7 @@ class SnapshotRing {
   /// It holds at least one.
   explicit SnapshotRing(std::size_t capacity);
 
-  // A ring has no moved-from state: moving one copies it, and the copies share their snapshots.
+  /// A ring has no moved-from state: moving one copies it, and the copies share their snapshots.
   SnapshotRing(const SnapshotRing&) = default;
   SnapshotRing& operator=(const SnapshotRing&) = default;
   ~SnapshotRing() = default;

@@ -38,10 +38,13 @@ struct TerrainDesc {
   /// Solid shapes, such as rocks, bridges and the roofs of caves, in the terrain's frame.
   std::vector<ColliderDesc> hulls{};
 
-  // Of the ground, as in a `ColliderDesc`. Each hull has its own.
+  /// @name The ground's surface
+  /// As in a `ColliderDesc`. Each hull has its own.
+  /// @{
   MaterialId material{};
   std::optional<float> friction{}, restitution{};
   Filter filter{};
+  /// @}
 
   std::uint64_t userData{};  ///< The body's.
 

@@ -83,10 +83,12 @@ class PhysicsWorld {
   float toSiMass(float mass) const;
   float fromSiMass(float kilograms) const;
 
-  // Adding. The object exists at once, for queries too, and may be added from a listener. A bad
-  // value fails with `InvalidArgument`, a stale id with `StaleHandle`, what the adapter does not
-  // declare with `Unsupported`, and one too many with `LimitExceeded`. A batch adds all or none,
-  // and returns ids in the order given.
+  /// @name Adding
+  /// The object exists at once, for queries too, and may be added from a listener. A bad value
+  /// fails with `InvalidArgument`, a stale id with `StaleHandle`, what the adapter does not declare
+  /// with `Unsupported`, and one too many with `LimitExceeded`. A batch adds all or none, and
+  /// returns ids in the order given.
+  /// @{
 
   Result<Material> addMaterial(const MaterialDesc& desc);
 
@@ -116,9 +118,13 @@ class PhysicsWorld {
   /// `onDiagnostic`.
   [[nodiscard]] Result<> cookShape(const Shape& shape, Vec3 scale = {1, 1, 1}) const;
 
-  // Removing. These return whether the object existed, or how many did, so teardown may call them
-  // blindly. Whatever rested on the object wakes, and its pairs end in the next step. Where
-  // writes are refused, as in a contact hook, they report it and remove nothing.
+  /// @}
+
+  /// @name Removing
+  /// These return whether the object existed, or how many did, so teardown may call them blindly.
+  /// Whatever rested on the object wakes, and its pairs end in the next step. Where writes are
+  /// refused, as in a contact hook, they report it and remove nothing.
+  /// @{
 
   /// Its joints go with it.
   bool removeBody(BodyId body);
@@ -134,8 +140,11 @@ class PhysicsWorld {
   bool removeJoint(JointId joint);
   bool removeField(FieldId field);
 
-  // The game's own code. A world keeps it by name, apart from its state, and setting it wakes
-  // nothing.
+  /// @}
+
+  /// @name The game's own code
+  /// A world keeps it by name, apart from its state, and setting it wakes nothing.
+  /// @{
 
   /// Replaces any law of that name. Fails with `InvalidArgument` on an empty name or function.
   Result<> registerFieldLaw(std::string_view name, FieldFunction law);
@@ -143,6 +152,8 @@ class PhysicsWorld {
   /// Replaces the hook; `{}` removes it. Fails with `InvalidArgument` if it has only one of its two
   /// parts.
   Result<> setContactHook(ContactHook hook);
+
+  /// @}
 
   /// A handle for any id. Ask it whether it is `valid()`.
   RigidBody body(BodyId id);
@@ -221,10 +232,12 @@ class PhysicsWorld {
   /// Refused, and reported, from this world's own callbacks.
   void dispatchEvents();
 
-  // Queries. They see every edit so far, without a step, and give one hit for each collider. Any
-  // number may run at once on several threads, as long as nothing writes or steps. They allocate
-  // nothing once `out` has grown. Bad input is refused as for a write, and so is a query that the
-  // adapter lacks.
+  /// @name Queries
+  /// They see every edit so far, without a step, and give one hit for each collider. Any number may
+  /// run at once on several threads, as long as nothing writes or steps. They allocate nothing once
+  /// `out` has grown. Bad input is refused as for a write, and so is a query that the adapter
+  /// lacks.
+  /// @{
 
   /// The nearest hit, and of those the lowest collider id. A refused cast is reported, and misses.
   std::optional<CastHit> raycast(const Ray& ray, const QueryFilter& filter = {}) const;
@@ -246,6 +259,8 @@ class PhysicsWorld {
                       const QueryFilter& filter = {}) const;
   Result<> pointQuery(Vec3 point, std::vector<OverlapHit>& out,
                       const QueryFilter& filter = {}) const;
+
+  /// @}
 
   /// Sends a diagnostic of your own, such as a binding's, where the world sends its, under the same
   /// rules. Safe wherever a query is.
@@ -272,8 +287,10 @@ class PhysicsWorld {
   /// mass. A restore brings back the snapshot's.
   std::uint64_t geometryRevision() const;
 
-  // Snapshots. Taking one changes nothing, and costs time only for what is awake or was edited.
-  // All three fail with `InvalidState` from this world's own listeners and callbacks.
+  /// @name Snapshots
+  /// Taking one changes nothing, and costs time only for what is awake or was edited. All three
+  /// fail with `InvalidState` from this world's own listeners and callbacks.
+  /// @{
 
   [[nodiscard]] Result<Snapshot> createSnapshot() const;
 
@@ -289,6 +306,8 @@ class PhysicsWorld {
   /// lacks exact restore or something in the snapshot; and `CorruptData` if the contents are bad.
   [[nodiscard]] Result<RestoreReport> restoreSnapshot(const Snapshot& snapshot,
                                                       const RestoreOptions& options = {});
+
+  /// @}
 
   /// Disconnects the listeners, destroys the joints and then the bodies, each newest first, and
   /// then the solver's world. It emits nothing. Afterwards every handle is stale and every write is

@@ -1,7 +1,7 @@
 // Reads .gltf and .glb files with KHR_physics_rigid_bodies, as docs/gltf.md says. Link keel::io.
 //
-//   auto level = keel::io::readGltf("level.glb");
-//   auto ids = keel::io::addGltf(world, *level);
+//     auto level = keel::io::readGltf("level.glb");
+//     auto ids = keel::io::addGltf(world, *level);
 #pragma once
 
 #include <cstddef>

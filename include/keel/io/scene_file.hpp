@@ -1,8 +1,8 @@
 // Reads and writes scenes as JSON, in the format of docs/scene-files.md. Link keel::io.
 //
-//   auto scene = keel::io::readScene("level.json");
-//   auto world = keel::PhysicsWorld::create(keel::makeJoltAdapter(), scene->options);
-//   auto ids = keel::io::addScene(*world, *scene);
+//     auto scene = keel::io::readScene("level.json");
+//     auto world = keel::PhysicsWorld::create(keel::makeJoltAdapter(), scene->options);
+//     auto ids = keel::io::addScene(*world, *scene);
 #pragma once
 
 #include <cstddef>

@@ -53,7 +53,7 @@ class Level {
   /// `InvalidState` in a disposed one.
   [[nodiscard]] static Result<Level> gather(PhysicsWorld& world, const BakeDesc& desc = {});
 
-  // A level has no moved-from state: moving one copies it.
+  /// A level has no moved-from state: moving one copies it.
   Level(const Level&) = default;
   Level& operator=(const Level&) = default;
   ~Level() = default;

@@ -21,12 +21,15 @@ namespace detail {
 struct Baked;
 }
 
-// A level past one of these is refused before any of it is baked.
+/// @name Limits
+/// A level past one of these is refused before any of it is baked.
+/// @{
 inline constexpr std::size_t kMaxTriangles = std::size_t{1} << 24;
 inline constexpr int kTileCells = 128;       ///< Along each side of a tile.
 inline constexpr int kMaxTiles = 16384;      ///< That have ground in them.
 inline constexpr int kMaxTileSpan = 1024;    ///< Tiles from end to end, along X or Z.
 inline constexpr int kMaxTileRelief = 1900;  ///< Cells from a tile's lowest ground to its highest.
+/// @}
 
 /// No two bakes in a process have the same one.
 using BakeId = Id<struct BakeTag>;
@@ -80,7 +83,7 @@ class NavMesh {
   /// Gathers and bakes.
   [[nodiscard]] static Result<NavMesh> bake(PhysicsWorld& world, const BakeDesc& desc = {});
 
-  // A mesh has no moved-from state: moving one copies it.
+  /// A mesh has no moved-from state: moving one copies it.
   NavMesh(const NavMesh&) = default;
   NavMesh& operator=(const NavMesh&) = default;
   ~NavMesh() = default;

@@ -112,8 +112,10 @@ class Node {
   Authority authority() const;
   Result<> setAuthority(std::optional<Authority> authority) const;
 
-  // Components. They are descriptions, and reach the world through `Graph::addBody` and
-  // `Graph::addCollider`. `std::nullopt` takes one away, and out of the world.
+  /// @name Components
+  /// They are descriptions, and reach the world through `Graph::addBody` and `Graph::addCollider`.
+  /// `std::nullopt` takes one away, and out of the world.
+  /// @{
 
   /// A position or rotation other than the default wins over the node's, and is in the world's
   /// coordinates. Any `colliders` are in the body's frame, and take no scale from the node. Fails
@@ -130,6 +132,8 @@ class Node {
   RigidBody body() const;
   Collider collider() const;
 
+  /// @}
+
   /// The first call sets `previous` as well. Under `Blended`, a `KinematicPosition` body is driven
   /// to the target.
   Result<> setPoseTarget(const Pose& target) const;
@@ -140,7 +144,9 @@ class Node {
   Result<> setBlendWeights(BlendWeights weights) const;
   BlendWeights blendWeights() const;
 
-  // These need a registered body, and take vectors in the host's space.
+  /// @name Driving the body
+  /// These need a registered body, and take vectors in the host's space.
+  /// @{
 
   /// As `RigidBody::setControlMode`.
   Result<> setControlMode(BodyType type, const ControlOptions& options = {}) const;
@@ -153,6 +159,8 @@ class Node {
   /// Fail with `InvalidState` unless the authority is `Physics`, and warn once for each node.
   Result<> setLinearVelocity(Vec3 velocity) const;
   Result<> setAngularVelocity(Vec3 velocity) const;
+
+  /// @}
 
   /// Listens to the node's registered body, or for a trigger to its registered collider. When the
   /// listener runs, nodes already have the step's poses.

@@ -89,8 +89,10 @@ class SolverAdapter {
   virtual void describeContact(std::size_t index, ContactPhase phase,
                                std::vector<ContactPoint>& points) = 0;
 
-  // Queries. Each is called only if `Capabilities::queries` lists it. They see sensors too,
-  // allocate nothing and change nothing.
+  /// @name Queries
+  /// Each is called only if `Capabilities::queries` lists it. They see sensors too, allocate
+  /// nothing and change nothing.
+  /// @{
 
   virtual void raycast(const SolverRay& /*ray*/, HitSink& /*sink*/) const {}
   virtual void shapeCast(const SolverShapeCast& /*cast*/, HitSink& /*sink*/) const {}
@@ -99,12 +101,18 @@ class SolverAdapter {
   /// Reports the solids that contain `point`. The sink reads only `SolverHit::collider`.
   virtual void pointQuery(Vec3 /*point*/, HitSink& /*sink*/) const {}
 
-  // The mix-ins, which live as long as the adapter. An optional one is null where it is absent.
+  /// @}
+
+  /// @name Mix-ins
+  /// They live as long as the adapter. An optional one is null where it is absent.
+  /// @{
 
   virtual SolverBodyAccess& bodyAccess() = 0;
   virtual SolverBodyTuningAccess* tuningAccess() { return nullptr; }
   virtual SolverJointAccess* jointAccess() { return nullptr; }
   virtual SolverStateAccess* stateAccess() { return nullptr; }
+
+  /// @}
 
   /// How an adapter's own opt-in header reaches its internals without RTTI. It returns them if
   /// `key` is the address that the two agreed on. An adapter that wraps another passes the call on.
