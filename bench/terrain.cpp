@@ -14,11 +14,11 @@ namespace {
 // Hills 16 m from foot to top, on cells of 1 m.
 TerrainDesc hills(std::uint32_t side) {
   const auto span = static_cast<float>(side - 1);
-  TerrainDesc desc{.field = {side, side, {}, {span, 1, span}}};
+  TerrainDesc desc{.heightField = {side, side, {}, {span, 1, span}}};
   for (std::uint32_t row = 0; row < side; ++row) {
     for (std::uint32_t column = 0; column < side; ++column) {
-      desc.field.heights.push_back(8 * std::sin(0.05F * static_cast<float>(column)) *
-                                   std::cos(0.04F * static_cast<float>(row)));
+      desc.heightField.heights.push_back(8 * std::sin(0.05F * static_cast<float>(column)) *
+                                         std::cos(0.04F * static_cast<float>(row)));
     }
   }
   return desc;
@@ -67,7 +67,7 @@ void bake(benchmark::State& state) {
 // From one side to the other, round the end of a wall.
 void path(benchmark::State& state) {
   Scene scene(state);
-  const float reach = 0.4F * scene.desc.field.scale.x;
+  const float reach = 0.4F * scene.desc.heightField.scale.x;
   scene.world.addBody({.colliders = {{.shape = Box{{1, 20, reach}}}}});
   const nav::NavMesh mesh = nav::NavMesh::bake(scene.world).value();
   nav::Path found;

@@ -102,7 +102,7 @@ foreach(program keel_cli keel_sandbox)
 endforeach()
 
 configure_file(cmake/keel-config.cmake.in package/keel-config.cmake @ONLY)
-write_basic_package_version_file(package/keel-config-version.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(package/keel-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES
   ${PROJECT_BINARY_DIR}/package/keel-config.cmake
   ${PROJECT_BINARY_DIR}/package/keel-config-version.cmake

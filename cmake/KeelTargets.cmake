@@ -50,7 +50,8 @@ function(keel_add_library component)
   add_library(${target} ${ARGN})
   add_library(keel::${component} ALIAS ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${component}
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} WINDOWS_EXPORT_ALL_SYMBOLS ON)
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+    WINDOWS_EXPORT_ALL_SYMBOLS ON)
   # Nothing reads <target>_EXPORTS, and without it static and shared builds have the same objects.
   set_target_properties(${target} PROPERTIES DEFINE_SYMBOL "")
   if(component STREQUAL "keel")

@@ -17,13 +17,13 @@ constexpr Vec3 kGoal{15, 1.2F, -6};
 
 // 40 m by 24 m. The hills die away before the stairs, which lead to a deck at the goal.
 keel::TerrainDesc makeLevel() {
-  keel::TerrainDesc level{.name = "valley", .field = {41, 25, {}, {40, 1, 24}}};
+  keel::TerrainDesc level{.name = "valley", .heightField = {41, 25, {}, {40, 1, 24}}};
   for (int row = -12; row <= 12; ++row) {
     for (int column = -20; column <= 20; ++column) {
       const auto x = static_cast<float>(column);
       const auto z = static_cast<float>(row);
       const float hills = std::sin(0.4F * x) * std::cos(0.3F * z);
-      level.field.heights.push_back(hills * std::clamp((8 - x) / 6, 0.0F, 1.0F));
+      level.heightField.heights.push_back(hills * std::clamp((8 - x) / 6, 0.0F, 1.0F));
     }
   }
   for (int stair = 1; stair <= 5; ++stair) {

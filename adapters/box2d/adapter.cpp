@@ -93,6 +93,8 @@ class Adapter final : public SolverAdapter {
     return {};
   }
 
+  void dispose() override { simulation_.reset(); }
+
   void setGravity(Vec3 gravity) override { simulation_->state.world.SetGravity(toB2(gravity)); }
 
   void reserve(std::size_t bodySlots, std::size_t colliderSlots) override {

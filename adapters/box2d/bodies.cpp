@@ -8,7 +8,6 @@
 #include "fixtures.hpp"
 #include "internals.hpp"
 #include "locks.hpp"
-#include "planar/rates.hpp"
 #include "sleep.hpp"
 
 namespace keel::box2d {
@@ -145,14 +144,14 @@ void Bodies::setVelocity(BodyId id, Vec3 linear, Vec3 angular) {
   b2Body& body = bodyOf(id);
   const bool moves = linear != Vec3{} || angular.z != 0;
   if (moves && !state_.bodies[slotOf(id)].awake()) wake(state_, body);
-  body.SetLinearVelocity(toB2(planar::bounded(linear)));
-  body.SetAngularVelocity(planar::bounded(angular).z);
+  body.SetLinearVelocity(toB2(linear));
+  body.SetAngularVelocity(angular.z);
 }
 
 void Bodies::applyForce(BodyId id, Vec3 force, Vec3 torque) {
   b2Body& body = bodyOf(id);
-  body.ApplyForceToCenter(toB2(planar::bounded(force, body.GetMass())), false);
-  body.ApplyTorque(planar::bounded(torque, centralInertia(body)).z, false);
+  body.ApplyForceToCenter(toB2(force), false);
+  body.ApplyTorque(torque.z, false);
   state_.forcesApplied = true;
 }
 

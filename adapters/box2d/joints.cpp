@@ -27,7 +27,7 @@ Result<> Joints::createJoint(const SolverJoint& record) {
   joint.GetUserData().pointer = slotOf(record.id) + 1;
   slotFor(state_.joints, record.id) = {.joint = &joint, .id = record.id};
 
-  setLimits(record);
+  retuneJoint(record);
   setMotor(record.id, record.motor);
   stiffenPin(state_, *joint.GetBodyA());
   stiffenPin(state_, *joint.GetBodyB());
@@ -45,7 +45,7 @@ void Joints::destroyJoint(JointId id) {
   }
 }
 
-void Joints::setLimits(const SolverJoint& record) {
+void Joints::retuneJoint(const SolverJoint& record) {
   Limits limits = record.limits.value_or(Limits{});
   if (record.type == JointType::Hinge) limits = planar::unwound(limits);
   editAxis(jointOf(record.id), [&](auto& joint) {

@@ -18,7 +18,7 @@ class Joints final : public SolverJointAccess {
 
   Result<> createJoint(const SolverJoint& record) override;
   void destroyJoint(JointId id) override;
-  void setLimits(const SolverJoint& record) override;
+  void retuneJoint(const SolverJoint& record) override;
   void setMotor(JointId id, std::optional<SolverMotor> motor) override;
   JointReaction reaction(JointId id) const override;
 

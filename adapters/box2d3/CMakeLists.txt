@@ -7,6 +7,7 @@ keel_add_library(box2d
   joints.cpp
   locks.cpp
   manifold.cpp
+  own_threads.cpp
   shapes.cpp
   sleep.cpp
   state.cpp

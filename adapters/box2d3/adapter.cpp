@@ -37,6 +37,14 @@ constexpr Capabilities kCapabilities{
     .joints = planar::kJoints,
 };
 
+// Box2D counts the work of a quarter of a thread in 16 bits.
+bool isTooBusy(const State& state) {
+  const int most = 131'000 * std::min(state.settings.threads, kMaxWorkers);
+  return b2World_GetAwakeBodyCount(state.world.id()) > most ||
+         (std::ssize(state.joints) > most &&
+          b2World_GetCounters(state.world.id()).jointCount > most);
+}
+
 /// What `initialize` makes.
 struct Simulation {
   Simulation(const SolverSettings& settings, const ContactRules& rules)
@@ -118,6 +126,11 @@ class Adapter final : public SolverAdapter {
     parts.sleep.beginStep();
     parts.joints.beginStep();
     parts.sweeps.beginStep();
+    if (isTooBusy(parts.state)) {
+      return Error{
+          ErrorCode::LimitExceeded,
+          "Box2D 3 solves at most 131000 awake bodies, and as many joints, for each thread"};
+    }
 
     b2World_Step(parts.state.world.id(), dt, parts.state.settings.iterations);
 

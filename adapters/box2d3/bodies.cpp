@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "locks.hpp"
-#include "planar/rates.hpp"
 #include "shapes.hpp"
 #include "surfaces.hpp"
 
@@ -90,8 +89,11 @@ void Bodies::measure(BodySlot& body, const MassProperties& mass) {
 }
 
 void Bodies::beginStep(float dt) {
-  if (std::exchange(state_.dt, dt) == dt) return;
-  for (const std::uint32_t index : state_.damped) applyDamping(state_.bodies[index]);
+  if (std::exchange(state_.dt, dt) != dt) {
+    for (const std::uint32_t index : state_.damped) applyDamping(state_.bodies[index]);
+  }
+  for (const Push& push : pushes_) apply(push);
+  pushes_.clear();
 }
 
 // Box2D damps in each sub-step. These values come to a division by `1 + damping * dt` over them
@@ -132,14 +134,29 @@ void Bodies::setPose(BodyId id, const Pose& pose) {
 void Bodies::setVelocity(BodyId id, Vec3 linear, Vec3 angular) {
   BodySlot& body = slot(id);
   if (body.asleep && (linear != Vec3{} || angular.z != 0)) Sleep::wake(body);
-  b2Body_SetLinearVelocity(body.body, toB2(planar::bounded(linear)));
-  b2Body_SetAngularVelocity(body.body, planar::bounded(angular).z);
+  b2Body_SetLinearVelocity(body.body, toB2(linear));
+  b2Body_SetAngularVelocity(body.body, angular.z);
 }
 
 void Bodies::applyForce(BodyId id, Vec3 force, Vec3 torque) {
-  const BodySlot& body = slot(id);
-  b2Body_ApplyForceToCenter(body.body, toB2(planar::bounded(force, body.mass.mass)), false);
-  b2Body_ApplyTorque(body.body, planar::bounded(torque, body.mass.rotationalInertia).z, false);
+  pushes_.push_back({slot(id).body, toB2(force), torque.z});
+}
+
+// Box2D spreads a force over its sub-steps. With one that is sampled once a step, an orbit would
+// then gain energy. So a body in free flight takes it all at the start, as on other solvers, and
+// its weight too, so that the two can balance. Contacts and joints need the even load.
+void Bodies::apply(const Push& push) const {
+  const b2BodyId body = push.body;
+  if (b2Body_GetContactCapacity(body) + b2Body_GetJointCount(body) > 0) {
+    b2Body_ApplyForceToCenter(body, push.force, false);
+    b2Body_ApplyTorque(body, push.torque, false);
+    return;
+  }
+  const b2Vec2 weight =
+      b2Body_GetMass(body) * b2Body_GetGravityScale(body) * b2World_GetGravity(state_.world.id());
+  b2Body_ApplyLinearImpulseToCenter(body, state_.dt * (push.force + weight), false);
+  b2Body_ApplyForceToCenter(body, -weight, false);
+  b2Body_ApplyAngularImpulse(body, state_.dt * push.torque, false);
 }
 
 void Bodies::setSleeping(BodyId id, bool sleeping) {

@@ -40,16 +40,24 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
   void setColliderFilter(ColliderId collider, bool sensor, Filter filter) override;
 
  private:
+  struct Push {
+    b2BodyId body;
+    b2Vec2 force;
+    float torque;
+  };
+
   BodySlot& slot(BodyId id) const { return state_.bodies[slotOf(id)]; }
   BodySlot& ownerOf(const ColliderSlot& collider) const {
     return state_.bodies[state_.pieceOf(collider.firstPiece).body];
   }
+  void apply(const Push& push) const;
   void measure(BodySlot& body, const MassProperties& mass);
   void applyDamping(const BodySlot& body) const;
 
   State& state_;
   Contacts& contacts_;
   Sleep& sleep_;
+  std::vector<Push> pushes_;  ///< For the coming step.
 };
 
 }  // namespace keel::box2d3

@@ -87,11 +87,13 @@ Result<> Joints::createJoint(const SolverJoint& record) {
           .dynamicBody = slotOf(bIsDynamic ? record.bodyB : record.bodyA)};
   const b2BodyId a = bodyOf(record.bodyA);
   const b2BodyId b = bodyOf(record.bodyB);
+  // Box2D merges only islands that are awake, and would later write through one that it had freed.
+  for (const b2BodyId body : {a, b}) b2Body_SetAwake(body, true);
   slot.joint = makeJoint(state_.world.id(), record, a, b, slot);
   noteEdit(a);
   noteEdit(b);
 
-  setLimits(record);
+  retuneJoint(record);
   setMotor(record.id, record.motor);
   if (record.type == JointType::Rope || record.type == JointType::Spring) {
     tune(*tethers_.insert(std::ranges::lower_bound(tethers_, record.id, {}, &Tether::id),
@@ -101,11 +103,13 @@ Result<> Joints::createJoint(const SolverJoint& record) {
 }
 
 void Joints::destroyJoint(JointId id) {
-  const b2JointId joint = std::exchange(state_.joints[slotOf(id)], {}).joint;
+  const JointSlot slot = std::exchange(state_.joints[slotOf(id)], {});
+  const b2JointId joint = slot.joint;
   const std::array bodies{b2Joint_GetBodyA(joint), b2Joint_GetBodyB(joint)};
   b2DestroyJoint(joint);
   for (const b2BodyId body : bodies) noteEdit(body);
 
+  if (slot.stalls) std::erase(stalling_, id);
   const auto tether = std::ranges::lower_bound(tethers_, id, {}, &Tether::id);
   if (tether != tethers_.end() && tether->id == id) tethers_.erase(tether);
 }
@@ -117,8 +121,8 @@ void Joints::noteEdit(b2BodyId body) {
   sleep_.noteEdit(slot);
 }
 
-void Joints::setLimits(const SolverJoint& record) {
-  const JointSlot& slot = state_.joints[slotOf(record.id)];
+void Joints::retuneJoint(const SolverJoint& record) {
+  JointSlot& slot = state_.joints[slotOf(record.id)];
   const Limits limits = record.limits.value_or(Limits{});
   if (slot.type == JointType::Slider) {
     b2PrismaticJoint_EnableLimit(slot.joint, record.limits.has_value());
@@ -130,10 +134,17 @@ void Joints::setLimits(const SolverJoint& record) {
     b2RevoluteJoint_EnableLimit(slot.joint, record.limits.has_value());
     b2RevoluteJoint_SetLimits(slot.joint, (low - high) / 2, (high - low) / 2);
   }
+  slot.limited = record.limits && (slot.type == JointType::Slider || slot.type == JointType::Hinge);
+  setMotor(record.id, slot.motor);
 }
 
 void Joints::setMotor(JointId id, std::optional<SolverMotor> motor) {
-  const JointSlot& slot = state_.joints[slotOf(id)];
+  JointSlot& slot = state_.joints[slotOf(id)];
+  slot.motor = motor;
+  const bool stalls = motor && slot.limited;
+  if (std::exchange(slot.stalls, stalls) != stalls) {
+    stalls ? stalling_.push_back(id) : void(std::erase(stalling_, id));
+  }
   const SolverMotor setting = motor.value_or(SolverMotor{});
   if (slot.type == JointType::Slider) {
     b2PrismaticJoint_EnableMotor(slot.joint, motor.has_value());
@@ -158,7 +169,29 @@ JointReaction Joints::reaction(JointId id) const {
           {0, 0, scale * b2Joint_GetConstraintTorque(slot.joint) + b2Cross(lever, force)}};
 }
 
+// Box2D's limits are springs, which a strong motor would drive through. So it is told to stop
+// there.
+void Joints::stall(const JointSlot& slot) const {
+  const b2JointId joint = slot.joint;
+  const auto within = [&](float position, float low, float high) {
+    constexpr float kShareOfExcess = 0.2F;  // that it takes back in a step
+    position -= (1 - kShareOfExcess) * (position - std::clamp(position, low, high));
+    return std::clamp(slot.motor->velocity, (low - position) / state_.dt,
+                      (high - position) / state_.dt);
+  };
+  if (slot.type == JointType::Slider) {
+    b2PrismaticJoint_SetMotorSpeed(
+        joint, within(b2PrismaticJoint_GetTranslation(joint), b2PrismaticJoint_GetLowerLimit(joint),
+                      b2PrismaticJoint_GetUpperLimit(joint)));
+  } else {
+    b2RevoluteJoint_SetMotorSpeed(
+        joint, within(b2RevoluteJoint_GetAngle(joint), b2RevoluteJoint_GetLowerLimit(joint),
+                      b2RevoluteJoint_GetUpperLimit(joint)));
+  }
+}
+
 void Joints::beginStep() {
+  for (const JointId id : stalling_) stall(state_.joints[slotOf(id)]);
   for (const Tether& tether : tethers_) {
     if (!state_.bodies[state_.joints[slotOf(tether.id)].dynamicBody].asleep) tune(tether);
   }

@@ -16,7 +16,7 @@ class Joints final : public SolverJointAccess {
 
   Result<> createJoint(const SolverJoint& record) override;
   void destroyJoint(JointId id) override;
-  void setLimits(const SolverJoint& record) override;
+  void retuneJoint(const SolverJoint& record) override;
   void setMotor(JointId id, std::optional<SolverMotor> motor) override;
   JointReaction reaction(JointId id) const override;
 
@@ -31,11 +31,13 @@ class Joints final : public SolverJointAccess {
 
   b2BodyId bodyOf(BodyId id) const { return id ? state_.bodies[slotOf(id)].body : state_.ground; }
   void noteEdit(b2BodyId body);
+  void stall(const JointSlot& slot) const;
   void tune(const Tether& tether) const;
 
   State& state_;
   Sleep& sleep_;
-  std::vector<Tether> tethers_;  ///< In ascending id.
+  std::vector<Tether> tethers_;    ///< In ascending id.
+  std::vector<JointId> stalling_;  ///< Those with both a motor and limits.
 };
 
 }  // namespace keel::box2d3

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "planar/convex.hpp"
 #include "planar/inset.hpp"
 #include "surfaces.hpp"
 
@@ -103,6 +102,11 @@ class ShapeBuilder {
   void addOutline(const std::vector<Vec3>& authored, bool closed) {
     std::vector<Vec2> points = toPlane(authored);
     if (closed) points.push_back(points.front());
+    state_.hasOutlines = true;
+    if (!closed) {
+      addCap(points[0], points[1], 0);
+      addCap(points.back(), points[points.size() - 2], points.size() - 2);
+    }
     addSide(points, closed, false);
     std::ranges::reverse(points);
     addSide(points, closed, true);
@@ -114,20 +118,35 @@ class ShapeBuilder {
     std::vector<b2Vec2> path{place(closed ? secondLast : beyond(points.front(), second, 1))};
     for (const Vec2 point : points) path.push_back(place(point));
     path.push_back(place(closed ? second : beyond(points.back(), secondLast, -1)));
+    const std::size_t last = points.size() - 2;
+    addChain(path, backSide, [=](std::size_t i) { return backSide ? last - i : i; });
+  }
 
+  // Each side leaves a flat face that meets the tip squarely to a neighbour, so there must be one.
+  void addCap(Vec2 tip, Vec2 inner, std::size_t segment) {
+    const Vec2 back = planar::normalized(inner - tip);
+    const Vec2 across = Vec2{back.y, -back.x} * 5e-4;
+    const b2Vec2 path[] = {place(tip - across + back), place(tip - across), place(tip + across),
+                           place(tip + across + back)};
+    addChain(path, true, [segment](std::size_t) { return segment; });
+  }
+
+  /// The first and last points of `path` are only neighbours.
+  template <class SegmentOf>
+  void addChain(std::span<const b2Vec2> path, bool extra, SegmentOf segmentOf) {
     b2ChainDef def = b2DefaultChainDef();
     def.points = path.data();
     def.count = static_cast<int>(path.size());
     def.materials = &def_.material;
     def.filter = def_.filter;
-    std::vector<b2ShapeId> segments(points.size() - 1);
+    std::vector<b2ShapeId> segments(path.size() - 3);
     b2Chain_GetSegments(b2CreateChain(collider_.body, &def), segments.data(), def.count - 3);
 
     for (std::size_t i = 0; i < segments.size(); ++i) {
       b2Shape_EnablePreSolveEvents(segments[i], def_.enablePreSolveEvents);
       Piece& piece = link(segments[i]);
-      piece.segment = (backSide ? segments.size() - 1 - i : i) & 0x7FFFFFFF;
-      piece.backSide = backSide;
+      piece.segment = segmentOf(i) & 0x7FFFFFFF;
+      piece.extra = extra;
     }
   }
 

@@ -47,16 +47,28 @@ class Space {
     searchBox(planar::grown({origin, origin}, planar::padded(0)), search);
     if (search.cutoff() <= 0) return;
 
+    if (!state_.hasOutlines) return searchLine(ray.origin, ray.direction, search);
+
+    // Box2D's test of a segment has no tolerance, so a ray through a corner can miss both sides.
+    // One that passes just to its left and one just to its right find them.
+    const float gap = 1e-4F + 1e-6F * (length(ray.origin) + std::min(search.cutoff(), 1e3F) / 4);
+    const Vec3 aside = Vec3{-ray.direction.y, ray.direction.x} * gap;
+    searchLine(ray.origin + aside, ray.direction, search);
+    if (search.cutoff() > 0) searchLine(ray.origin - aside, ray.direction, search);
+  }
+
+ private:
+  template <class Search>
+  void searchLine(Vec3 origin, Vec3 direction, Search& search) const {
     Walk<Search> walk{state_, search, planar::padded(search.cutoff())};
     const auto onHit = [](b2ShapeId shape, b2Vec2, b2Vec2, float, void* context) {
       auto& self = *static_cast<Walk<Search>*>(context);
       return self.offer(shape) ? planar::padded(self.search.cutoff()) / self.length : 0;
     };
-    b2World_CastRay(state_.world.id(), toB2(ray.origin), toB2(ray.direction * walk.length),
-                    kEverything, onHit, &walk);
+    b2World_CastRay(state_.world.id(), toB2(origin), toB2(direction * walk.length), kEverything,
+                    onHit, &walk);
   }
 
- private:
   template <class Search>
   struct Walk {
     const State& state;
@@ -67,7 +79,7 @@ class Space {
     bool offer(b2ShapeId shape) {
       if (search.cutoff() < 0) return false;
       const Piece& piece = state.pieceOf(shape);
-      if (piece.backSide && length == 0) return true;  // a ray sees only the side that faces it
+      if (piece.extra && length == 0) return true;  // a ray sees only the side that faces it
       const ColliderSlot& collider = state.colliders[slotOf(piece.collider)];
       return search.offer(collider, piece.segment, [&] { return placeOf(collider); });
     }

@@ -4,10 +4,12 @@
 #include <box2d/box2d.h>
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "convert.hpp"
+#include "keel/solver/joint_access.hpp"
 #include "keel/solver/records.hpp"
 #include "planar/islands.hpp"
 #include "planar/slot_lists.hpp"
@@ -58,7 +60,7 @@ struct Piece {
   b2ShapeId next{};
   std::uint32_t body{};           ///< Its slot.
   std::uint32_t segment : 31 {};  ///< Of an outline, as it was authored.
-  std::uint32_t backSide : 1 {};  ///< An outline has a second shape for each segment's other side.
+  std::uint32_t extra : 1 {};  ///< The segment's other side, or its tip, and not its first shape.
 };
 
 struct JointSlot {
@@ -68,6 +70,8 @@ struct JointSlot {
   float angle{};   ///< Between the bodies, where the joint's is 0.
   b2Vec2 lever{};  ///< From `SolverJoint::frameB` to Box2D's anchor, in that body's frame.
   std::uint32_t dynamicBody{};  ///< The slot of either that is.
+  std::optional<SolverMotor> motor{};
+  bool limited{}, stalls{};
 };
 
 /// A place in Box2D's table of worlds, which every world in the process shares.
@@ -99,6 +103,7 @@ struct State {
 
   std::vector<std::uint32_t> damped{}, swept{};  ///< The slots of such bodies.
   std::uint32_t movableCount{};                  ///< Of dynamic and kinematic bodies.
+  bool hasOutlines{};                            ///< Or once had.
   float dt{};                                    ///< Of the latest step.
 
   std::vector<b2ContactData> contactScratch{};

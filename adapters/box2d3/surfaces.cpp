@@ -74,6 +74,10 @@ bool Surfaces::shouldCollide(b2ShapeId a, b2ShapeId b) const {
 }
 
 bool Surfaces::resolve(b2ShapeId a, b2ShapeId b, b2Manifold& manifold) const {
+  // Continuous collision does not put the shapes in the order that a manifold needs, and then gives
+  // nonsense. The sweep stops there, and the next step's contact asks the rules.
+  const b2ShapeType first = b2Shape_GetType(a);
+  if (!inContact && first <= b2_capsuleShape && b2Shape_GetType(b) > first) return true;
   if (manifold.pointCount == 0) return false;
   const ContactPoint point = toContactPoint(manifold, deepestOf(manifold));
   const ContactResponse response =

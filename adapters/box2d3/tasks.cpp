@@ -10,60 +10,11 @@
 #include <condition_variable>
 #include <mutex>
 #include <numeric>
-#include <thread>
 #include <vector>
 
+#include "own_threads.hpp"
+
 namespace keel::box2d3 {
-namespace {
-
-constexpr int kMaxWorkers = 64;  // Box2D's limit
-
-class OwnThreads final : public JobSystem {
- public:
-  explicit OwnThreads(int count) {
-    jobs_.reserve(kMaxWorkers);
-    for (int made = 0; made < count; ++made) threads_.emplace_back([this] { work(); });
-  }
-
-  ~OwnThreads() override {
-    {
-      const std::lock_guard lock(mutex_);
-      closing_ = true;
-    }
-    ready_.notify_all();
-    for (std::thread& thread : threads_) thread.join();
-  }
-
-  int workerCount() const override { return static_cast<int>(threads_.size()); }
-
-  void submit(Job job) override {
-    const std::lock_guard lock(mutex_);
-    jobs_.push_back(job);
-    ready_.notify_one();
-  }
-
- private:
-  void work() {
-    std::unique_lock lock(mutex_);
-    while (true) {
-      ready_.wait(lock, [this] { return closing_ || !jobs_.empty(); });
-      if (jobs_.empty()) return;
-      const Job job = jobs_.back();
-      jobs_.pop_back();
-      lock.unlock();
-      job();
-      lock.lock();
-    }
-  }
-
-  std::mutex mutex_;
-  std::condition_variable ready_;
-  std::vector<Job> jobs_;
-  bool closing_{};
-  std::vector<std::thread> threads_;
-};
-
-}  // namespace
 
 class Tasks::Queue : public std::enable_shared_from_this<Queue> {
  public:
@@ -141,7 +92,7 @@ class Tasks::Queue : public std::enable_shared_from_this<Queue> {
 Tasks::Tasks(const SolverSettings& settings) {
   const int workers = std::min(settings.threads, kMaxWorkers);
   if (workers == 1) return;
-  if (settings.jobs == nullptr) ownThreads_ = std::make_unique<OwnThreads>(workers - 1);
+  if (settings.jobs == nullptr) ownThreads_ = makeOwnThreads(workers - 1);
   queue_ = std::make_shared<Queue>(ownThreads_ ? *ownThreads_ : *settings.jobs, workers);
 }
 

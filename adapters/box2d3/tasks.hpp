@@ -10,6 +10,8 @@
 
 namespace keel::box2d3 {
 
+inline constexpr int kMaxWorkers = 64;  ///< Box2D's limit.
+
 class Tasks {
  public:
   explicit Tasks(const SolverSettings& settings);

@@ -3,20 +3,6 @@
 #include "convert.hpp"
 
 namespace keel::jolt {
-namespace {
-
-// Jolt 5.5 squares a velocity to clamp it, and stops the body or makes a NaN if that overflows.
-// This acceleration reaches the clamp even in the shortest step.
-JPH::Vec3 withoutOverflow(Vec3 effort, float inverseMass) {
-  constexpr float kMostAcceleration = 1e12F;
-  const JPH::Vec3 given = toJolt(effort);
-  if (inverseMass == 0) return given;
-  const float largest = given.Abs().ReduceMax();
-  const float most = kMostAcceleration / inverseMass;
-  return largest > most ? given * (most / largest) : given;
-}
-
-}  // namespace
 
 void BodyAccess::setPose(BodyId id, const Pose& pose) {
   // A body that was driven to a target has mostly landed on it exactly.
@@ -41,9 +27,8 @@ void BodyAccess::setVelocity(BodyId id, Vec3 linear, Vec3 angular) {
 
 void BodyAccess::applyForce(BodyId id, Vec3 force, Vec3 torque) {
   JPH::Body& body = bodies_->body(id);
-  const JPH::MotionProperties& motion = *body.GetMotionProperties();
-  body.AddForce(withoutOverflow(force, motion.GetInverseMass()));
-  body.AddTorque(withoutOverflow(torque, motion.GetInverseInertiaDiagonal().ReduceMax()));
+  body.AddForce(toJolt(force));
+  body.AddTorque(toJolt(torque));
 }
 
 void BodyAccess::setSleeping(BodyId id, bool sleeping) {

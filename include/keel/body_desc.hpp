@@ -30,6 +30,9 @@ enum class CcdMode {
   Swept,        ///< Sweeps the body along its path. Sensors see that path too.
 };
 
+/// The enumerator's name, for logs.
+std::string_view toString(CcdMode mode);
+
 /// World axes. A 2D world ignores the ones that it does not move on.
 struct AxisLocks {
   bool x{}, y{}, z{};

@@ -1,16 +1,11 @@
 // The conformance kit: the GoogleTest suite that every adapter must pass. Link `keel::conformance`.
 #pragma once
 
-#include <functional>
-#include <memory>
 #include <vector>
 
 #include "keel/solver/adapter.hpp"
 
 namespace keel::conformance {
-
-/// Makes a fresh adapter on each call.
-using AdapterFactory = std::function<std::unique_ptr<SolverAdapter>()>;
 
 /// The whole of a test program's `main`: `return run(argc, argv, {makeMyAdapter});`. Call it once.
 ///

@@ -51,17 +51,13 @@ struct DebugLine {
   BodyId body{};  ///< The body that it belongs to, or null.
 };
 
-/// A box in world space. A 2D world ignores its depth.
-struct ViewBox {
-  Vec3 low{}, high{};
-};
-
 struct DebugDrawOptions {
   EnumSet<DebugLayer> layers{DebugLayer::Shapes, DebugLayer::Sensors, DebugLayer::Characters,
                              DebugLayer::Joints, DebugLayer::Fields};
 
-  /// Lines whose own boxes lie outside it are left out; none is cut. Omitted: everything.
-  std::optional<ViewBox> view{};
+  /// Lines whose own boxes lie outside it are left out; none is cut. A 2D world ignores its depth.
+  /// Omitted: everything.
+  std::optional<Aabb> view{};
 
   std::optional<float> markSize{};  ///< Of anchors, normals and arrows. Omitted: 0.25 m.
   float velocitySeconds{0.1F};      ///< A velocity is drawn as the way covered in this time.

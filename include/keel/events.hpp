@@ -97,6 +97,7 @@ struct JointBreak {
   JointId joint{};
   std::uint64_t userData{};
   float force{}, torque{};  ///< The sizes of the reaction that broke it.
+  BodyId bodyA{}, bodyB{};  ///< What came apart, as in its `JointDesc`.
 
   bool operator==(const JointBreak&) const = default;
 };

@@ -103,6 +103,13 @@ constexpr Pose inverse(const Pose& pose) {
 /// `lerp` of the positions and `slerp` of the rotations.
 Pose interpolate(const Pose& from, const Pose& to, float alpha);
 
+/// A box along the world's axes.
+struct Aabb {
+  Vec3 low{}, high{};
+
+  constexpr bool operator==(const Aabb&) const = default;
+};
+
 /// A 3 by 3 matrix, indexed `m[row][column]`.
 struct Mat3 {
   float m[3][3]{};

@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <optional>
+#include <string_view>
 
 #include "keel/math.hpp"
 #include "keel/result.hpp"
@@ -24,6 +25,9 @@ enum class Determinism {
   SamePlatform,   ///< Across compilers and optimisation levels on one platform.
   CrossPlatform,  ///< Everywhere.
 };
+
+/// The enumerator's name, for logs.
+std::string_view toString(Determinism tier);
 
 enum class Dispatch {
   InStep,  ///< Listeners run at the end of `step`.

@@ -109,8 +109,7 @@ class Replay {
 };
 
 struct ReplayOptions {
-  /// Makes a fresh adapter on each call, such as `makeBox2dAdapter`.
-  std::function<std::unique_ptr<SolverAdapter>()> makeAdapter{};
+  AdapterFactory makeAdapter{};
 
   /// At least those that the replay names.
   std::vector<ContactHook> contactHooks{};

@@ -102,7 +102,7 @@ struct TriangleMesh {
 };
 
 /// A height that makes a hole: the triangles that meet at that sample are left out.
-inline constexpr float kHole = std::numeric_limits<float>::max();
+inline constexpr float kHole = (std::numeric_limits<float>::max)();
 
 /// 3D. A grid of at least 2 by 2 heights, centred on the origin and solid from above.
 struct HeightField {

@@ -38,6 +38,7 @@ class Snapshot {
 
   /// Valid until this snapshot is destroyed, assigned to or captured into.
   std::string_view adapterName() const;
+  std::string_view adapterVersion() const;
 
   /// Those that affect the simulation. A world that is made with them, on the same adapter, can
   /// restore this exactly.

@@ -1,7 +1,6 @@
 // Picks an adapter at run time: by a name from a settings file, or by what the game needs.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -36,13 +35,10 @@ struct SolverNeeds {
 /// Each need that `capabilities` does not meet, such as "3D" or "Feature::Threads".
 std::vector<std::string> unmetNeeds(const Capabilities& capabilities, const SolverNeeds& needs);
 
-/// Makes a new adapter each time, such as `makeJoltAdapter`.
-using SolverFactory = std::function<std::unique_ptr<SolverAdapter>()>;
-
 struct RegisteredSolver {
   std::string name{}, version{};
   Capabilities capabilities{};
-  SolverFactory make{};
+  AdapterFactory make{};
 };
 
 struct PassedOver {
@@ -63,7 +59,7 @@ class SolverRegistry {
  public:
   /// Appends a solver under its adapter's own name, which it makes one adapter to learn. Fails with
   /// `InvalidArgument` if it gets no adapter, or the name is empty, taken or "auto".
-  Result<> add(SolverFactory make);
+  Result<> add(AdapterFactory make);
 
   /// In the order of adding. Valid until the next `add`.
   std::span<const RegisteredSolver> solvers() const { return solvers_; }

@@ -7,7 +7,7 @@
 
 namespace keel {
 
-/// The parts of a step, in their order.
+/// The parts of a step.
 enum class StepPhase {
   Commands,   ///< Edits, fields, forces, targets and motors on their way to the solver.
   Solve,      ///< The adapter's step, with the contact rules and hook that it calls.
@@ -18,6 +18,7 @@ enum class StepPhase {
   Listeners,  ///< The game's own code, unless dispatch is manual.
 };
 
+/// A later release may have more.
 inline constexpr std::size_t kStepPhaseCount = 7;
 
 /// The enumerator's name.

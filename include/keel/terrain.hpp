@@ -8,8 +8,8 @@
 // leave their shapes to `editTerrain`.
 //
 // Each function fails with `StaleHandle` if the body is gone, with `InvalidState` if it is not a
-// terrain, and with `InvalidArgument` on a bad value. A refused call changes nothing. Only what the
-// world itself refuses also goes to `WorldOptions::onDiagnostic`.
+// terrain, and with `InvalidArgument` on a bad value. A refused call changes nothing. Each
+// failure also goes to `WorldOptions::onDiagnostic`.
 #pragma once
 
 #include <cstdint>
@@ -33,7 +33,7 @@ struct TerrainDesc {
   Vec3 position{};  ///< Of the middle of the grid, at height 0.
   Quat rotation{};
 
-  HeightField field{};  ///< In 2D it has one row, and `scale.z` is ignored.
+  HeightField heightField{};  ///< In 2D it has one row, and `scale.z` is ignored.
 
   /// Solid shapes, such as rocks, bridges and the roofs of caves, in the terrain's frame.
   std::vector<ColliderDesc> hulls{};
@@ -75,7 +75,7 @@ struct TerrainSurface {
 [[nodiscard]] Result<RigidBody> addTerrain(PhysicsWorld& world, const TerrainDesc& desc);
 
 /// A copy of the whole grid, as it is now.
-[[nodiscard]] Result<HeightField> terrainField(PhysicsWorld& world, BodyId terrain);
+[[nodiscard]] Result<HeightField> terrainHeightField(PhysicsWorld& world, BodyId terrain);
 
 /// One sample as it was written: before `scale.y`, or `kHole`.
 [[nodiscard]] Result<float> terrainSample(PhysicsWorld& world, BodyId terrain, std::uint32_t column,

@@ -169,6 +169,7 @@ class PhysicsWorld {
 
   /// In creation order.
   std::vector<BodyId> bodies() const;
+  std::vector<ColliderId> colliders() const;
   std::vector<MaterialId> materials() const;
   std::vector<JointId> joints() const;
   std::vector<FieldId> fields() const;

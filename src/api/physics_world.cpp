@@ -1,10 +1,10 @@
 // PhysicsWorld: a thin front for the parts in src/world.
-#include "keel/checksum.hpp"
 #include "keel/world.hpp"
 #include "state/snapshots.hpp"
 #include "state/state_hash.hpp"
 #include "world/access.hpp"
 #include "world/cooking.hpp"
+#include "world/game_code.hpp"
 #include "world/lifetime.hpp"
 #include "world/operations.hpp"
 #include "world/step.hpp"
@@ -34,11 +34,6 @@ auto remove(const PhysicsWorld& world, const char* call, const Ids& ids) {
   }
   const auto removed = perform<Operation>(world, call, ids);
   return removed ? *removed : Count{};
-}
-
-bool checkNamedCode(std::string_view name, const char* field, bool given, detail::Checker& check) {
-  return (!name.empty() || check.invalid("name", "is empty; it must say which function this is")) &&
-         (given || check.invalid(field, "is empty; it must be a function"));
 }
 
 bool isIdle(detail::World& world, const char* call) {
@@ -167,24 +162,11 @@ bool PhysicsWorld::removeField(FieldId field) {
 }
 
 Result<> PhysicsWorld::registerFieldLaw(std::string_view name, FieldFunction law) {
-  detail::World& world = worldOf(*this);
-  detail::Checker check("registerFieldLaw");
-  check.about(name);
-  if (checkCanWrite(world, check) && checkNamedCode(name, "law", law != nullptr, check)) {
-    world.fieldLaws.insert_or_assign(std::string(name), std::move(law));
-  }
-  return conclude(world, check);
+  return detail::registerFieldLaw(worldOf(*this), name, std::move(law));
 }
 
 Result<> PhysicsWorld::setContactHook(ContactHook hook) {
-  detail::World& world = worldOf(*this);
-  detail::Checker check("setContactHook");
-  const bool removes = hook.name.empty() && !hook.call;
-  if (checkCanWrite(world, check) &&
-      (removes || checkNamedCode(hook.name, "call", hook.call != nullptr, check))) {
-    world.contactHook = std::move(hook);
-  }
-  return conclude(world, check);
+  return detail::setContactHook(worldOf(*this), std::move(hook));
 }
 
 Joint PhysicsWorld::joint(JointId id) { return HandleAccess::make<Joint>(worldOf(*this), id); }
@@ -215,6 +197,11 @@ std::size_t PhysicsWorld::jointCount() const { return worldOf(*this).state.joint
 std::vector<JointId> PhysicsWorld::joints() const { return worldOf(*this).state.joints.ids(); }
 std::vector<FieldId> PhysicsWorld::fields() const { return worldOf(*this).state.fields.ids(); }
 std::vector<BodyId> PhysicsWorld::bodies() const { return worldOf(*this).state.bodies.ids(); }
+
+std::vector<ColliderId> PhysicsWorld::colliders() const {
+  return worldOf(*this).state.colliders.ids();
+}
+
 std::vector<MaterialId> PhysicsWorld::materials() const {
   return worldOf(*this).state.materials.ids();
 }
@@ -257,21 +244,7 @@ void PhysicsWorld::dispatchEvents() {
   if (!disposed() && isIdle(*world_, "dispatchEvents")) detail::dispatchEvents(*world_);
 }
 
-std::uint32_t PhysicsWorld::checksum() const {
-  const detail::State& state = worldOf(*this).state;
-  Checksum sum;
-  state.bodies.forEach([&](const detail::BodyRecord& body) {
-    const detail::Motion& motion = state.motionOf(body);
-    const auto& [position, rotation] = motion.pose;
-    for (const float value :
-         {position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w,
-          motion.linear.x, motion.linear.y, motion.linear.z, motion.angular.x, motion.angular.y,
-          motion.angular.z}) {
-      sum.add(value);
-    }
-  });
-  return sum.digest();
-}
+std::uint32_t PhysicsWorld::checksum() const { return detail::checksumOf(worldOf(*this).state); }
 
 void PhysicsWorld::report(const Diagnostic& diagnostic) const {
   worldOf(*this).diagnostics.send(diagnostic);

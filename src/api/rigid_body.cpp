@@ -55,6 +55,15 @@ float massOf(const World& world, const BodyRecord& body) {
 
 }  // namespace
 
+std::string_view toString(CcdMode mode) {
+  switch (mode) {
+    case CcdMode::Disabled: return "Disabled";
+    case CcdMode::Speculative: return "Speculative";
+    case CcdMode::Swept: return "Swept";
+  }
+  return "?";
+}
+
 std::string_view toString(BodyType type) {
   switch (type) {
     case BodyType::Static: return "Static";

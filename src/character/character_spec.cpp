@@ -63,7 +63,7 @@ std::shared_ptr<const CharacterSpec> makeCharacterSpec(const World& world,
   if (!shape) return nullptr;
   const SiFactors& si = world.si;
   const std::optional<PreparedShape> prepared =
-      prepareShape(*shape, {1, 1, 1}, {si.length, can.limits.smallestFeature}, check);
+      prepareShape(*shape, {1, 1, 1}, world.shapeRules(), check);
   if (!prepared || !checkDeclared(world, can.dynamicShapes.contains(shape->type()), "shape",
                                   toString(shape->type()), check)) {
     return nullptr;

@@ -5,9 +5,9 @@
 
 #include "character/probe.hpp"
 #include "character/riding.hpp"
-#include "state/desc_members.hpp"
 #include "world/access.hpp"
 #include "world/colliders.hpp"
+#include "world/desc_members.hpp"
 #include "world/labels.hpp"
 #include "world/operations.hpp"
 #include "world/specs.hpp"

@@ -6,11 +6,10 @@
 #include "character/pushing.hpp"
 #include "character/riding.hpp"
 #include "character/walker.hpp"
-#include "state/record_members.hpp"
-#include "world/access.hpp"
 #include "world/activity.hpp"
 #include "world/motion.hpp"
 #include "world/operations.hpp"
+#include "world/record_members.hpp"
 #include "world/warnings.hpp"
 
 namespace keel::detail {

@@ -6,16 +6,10 @@
 #include <type_traits>
 
 #include "joints/joints.hpp"
+#include "world/one_way.hpp"
 
 namespace keel::detail {
 namespace {
-
-// Metres: solvers let resting bodies overlap this much.
-constexpr float kSlop = 0.02F;
-
-// The cosine between a contact's normal and a one-way collider's solid side, under which it lets
-// go.
-constexpr float kLandingCosine = 0.5F;
 
 // The cosine under which a sweep runs along a piece, and not into it.
 constexpr float kLeastApproach = 1e-4F;
@@ -157,15 +151,14 @@ bool Probe::isObstacle(const ColliderRecord& other) const {
 bool Probe::blocks(const Touch& touch, Vec3 feet, float startGap) {
   const ColliderRecord& other = world_.state.colliders[touch.collider];
   if (!other.desc().oneWay) return true;
-  const Vec3 side =
-      toWorldAxes(world_, other, normalized(flatLinear(*other.desc().oneWay, world_.dimension)));
+  const Vec3 side = solidSideOf(world_, other);
   if (std::min(dot(touch.normal, side), dot(touch.face, side)) < kLandingCosine) return false;
 
   const Vec3 center = feet + own_.spec->offset.position;
   const float behind =
       dot(touch.point - center, touch.face) + extentAlong(own_.spec->shape.solver, -touch.face);
   const float approach = dot(solverVelocityAt(world_.state, other.body, touch.point), touch.face);
-  if (behind > kSlop + std::max(approach, 0.0F) * world_.state.lastDt) return false;
+  if (behind > kRestingOverlap + std::max(approach, 0.0F) * world_.state.lastDt) return false;
 
   const bool drops = dropping_ == Dropping::ThroughAll ||
                      (dropping_ == Dropping::ThroughNearby && startGap <= 3 * spec_.skin);
@@ -188,7 +181,7 @@ float Probe::clearanceOf(const Touch& touch) const {
   if (body.character)
     return std::min(spec_.skin, world_.state.characters[body.character].spec->skin);
   const bool yields = body.dynamic() || world_.state.colliders[touch.collider].desc().oneWay;
-  const bool leans = yields && !touch.ground && touch.gap >= -kSlop;
+  const bool leans = yields && !touch.ground && touch.gap >= -kRestingOverlap;
   return leans ? std::min(touch.gap, spec_.skin) : spec_.skin;
 }
 

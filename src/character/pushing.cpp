@@ -23,7 +23,7 @@ const BodyRecord* pushable(const State& state, ColliderId id) {
 
 Command& rousingCommand(State& state, BodyId body) {
   Command& command = commandFor(state, body);
-  if (command.sleep != SleepCommand::Wake) command.sleep = SleepCommand::WakeIfAsleep;
+  command.rouse();
   return command;
 }
 

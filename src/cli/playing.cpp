@@ -13,7 +13,7 @@ namespace {
 
 Result<ReplayPlayer> playerFor(const Replay& recording, const std::string& file,
                                std::string_view solver = kAutoSolver, int threads = 1) {
-  const Result<SolverFactory> make = solverFor(recording.start(), solver);
+  const Result<AdapterFactory> make = solverFor(recording.start(), solver);
   if (!make) return inFile(file, make.error());
 
   // What fails comes back as a result, and warnings were given when it was recorded.

@@ -76,7 +76,7 @@ class Run {
   }
 
   Result<PhysicsWorld> openFor(const Snapshot& snapshot) {
-    const Result<SolverFactory> make = solverFor(snapshot, options_.solver);
+    const Result<AdapterFactory> make = solverFor(snapshot, options_.solver);
     if (!make) return inFile(options_.load, make.error());
     return create((*make)(), snapshot.options(), options_.load);
   }

@@ -40,11 +40,11 @@ Result<SolverChoice> chooseSolver(std::string_view name, const io::Scene& scene)
                            scene.options.dimension == Dimension::Two ? "Box2D" : "Jolt")};
 }
 
-Result<SolverFactory> solverFor(const Snapshot& snapshot, std::string_view name) {
+Result<AdapterFactory> solverFor(const Snapshot& snapshot, std::string_view name) {
   const SolverRegistry registry = builtInSolvers();
   const auto named = [solvers = registry.solvers()](std::string_view wanted) {
     const auto found = std::ranges::find(solvers, wanted, &RegisteredSolver::name);
-    return found != solvers.end() ? found->make : SolverFactory();
+    return found != solvers.end() ? found->make : AdapterFactory();
   };
   if (name == kAutoSolver && named(snapshot.adapterName())) name = snapshot.adapterName();
   const Result<SolverChoice> choice =

@@ -2,28 +2,15 @@
 #include "keel/debug_draw.hpp"
 
 #include <algorithm>
-#include <atomic>
 
 #include "debug/marks.hpp"
 #include "debug/outlines.hpp"
-#include "support/sorted.hpp"
 #include "world/access.hpp"
+#include "world/one_way.hpp"
 
 namespace keel {
 namespace detail {
 namespace {
-
-// It counts as a query's predicate does, so that writes from the sink are refused.
-class Reading {
- public:
-  explicit Reading(const World& world) : count_(world.runningPredicates) { ++count_; }
-  Reading(const Reading&) = delete;
-  Reading& operator=(const Reading&) = delete;
-  ~Reading() { --count_; }
-
- private:
-  std::atomic<int>& count_;
-};
 
 class Drawing {
  public:
@@ -92,8 +79,7 @@ class Drawing {
     const Pen pen{canvas_, layer, colorOf(body, collider), body.id};
     drawOutline(pen.in(pose), collider.spec->shape.solver);
     if (!desc.oneWay) return;
-    const Vec3 side =
-        toWorldAxes(world_, collider, normalized(flatLinear(*desc.oneWay, world_.dimension)));
+    const Vec3 side = solidSideOf(world_, collider);
     pen.arrow(bounds.center(), bounds.center() + side * (2 * canvas_.mark));
   }
 
@@ -130,7 +116,7 @@ class Drawing {
   std::vector<ColliderId> occupied_;  // in ascending id
 };
 
-Bounds viewOf(const World& world, const std::optional<ViewBox>& view) {
+Bounds viewOf(const World& world, const std::optional<Aabb>& view) {
   constexpr Vec3 kEverywhere{kInfinity, kInfinity, kInfinity};
   if (!view) return {-kEverywhere, kEverywhere};
   Bounds bounds{view->low * world.si.length, view->high * world.si.length};
@@ -162,7 +148,7 @@ void debugDraw(const PhysicsWorld& world, const std::function<void(const DebugLi
   const detail::Canvas canvas{sink, detail::viewOf(inner, options.view),
                               options.markSize ? *options.markSize * toSi : kMarkMeters, toSi,
                               inner.dimension == Dimension::Two};
-  const detail::Reading reading(inner);
+  const detail::ReadOnlyScope reading(inner);
   detail::Drawing(inner, canvas, options).draw();
 }
 

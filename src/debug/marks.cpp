@@ -7,7 +7,7 @@
 #include "debug/outlines.hpp"
 #include "fields/laws.hpp"
 #include "joints/joint_position.hpp"
-#include "queries/neighbours.hpp"
+#include "world/neighbours.hpp"
 
 namespace keel::detail {
 namespace {

@@ -8,7 +8,7 @@
 #include <cstdint>
 
 #include "events/parties.hpp"
-#include "queries/neighbours.hpp"
+#include "world/neighbours.hpp"
 #include "world/phases.hpp"
 
 namespace keel::detail {

@@ -6,8 +6,8 @@
 
 #include "events/parties.hpp"
 #include "events/sensors.hpp"
-#include "queries/neighbours.hpp"
 #include "support/sorted.hpp"
+#include "world/neighbours.hpp"
 #include "world/phases.hpp"
 
 namespace keel::detail {

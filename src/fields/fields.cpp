@@ -3,10 +3,10 @@
 #include <cmath>
 
 #include "fields/laws.hpp"
-#include "state/desc_members.hpp"
 #include "support/scoped_value.hpp"
 #include "world/access.hpp"
 #include "world/activity.hpp"
+#include "world/desc_members.hpp"
 #include "world/operations.hpp"
 #include "world/phases.hpp"
 #include "world/sleep.hpp"

@@ -14,8 +14,8 @@ void History::add(Entry entry, std::size_t depth) {
   if (done_.size() > depth) done_.pop_front();
 }
 
-std::optional<Result<PanelEdit>> History::apply(PhysicsWorld& world, EditCause cause) {
-  const bool undoing = cause == EditCause::Undo;
+std::optional<Result<PanelEdit>> History::apply(PhysicsWorld& world, PanelEditCause cause) {
+  const bool undoing = cause == PanelEditCause::Undo;
   std::deque<Entry>& from = undoing ? done_ : undone_;
   if (from.empty()) return {};
   endGesture();

@@ -28,7 +28,7 @@ class History {
   bool canRedo() const { return !undone_.empty(); }
 
   /// For `Undo` or `Redo`. Empty if there is nothing to do.
-  std::optional<Result<PanelEdit>> apply(PhysicsWorld& world, EditCause cause);
+  std::optional<Result<PanelEdit>> apply(PhysicsWorld& world, PanelEditCause cause);
 
  private:
   std::deque<Entry> done_, undone_;

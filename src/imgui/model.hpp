@@ -18,8 +18,8 @@ namespace keel::detail::panel {
 struct Model {
   /// Applies the entry's new value, and records and reports it or shows the refusal.
   void edit(PhysicsWorld& world, History::Entry entry);
-  bool applyHistory(PhysicsWorld& world, EditCause cause);
-  void select(Selection wanted);
+  bool applyHistory(PhysicsWorld& world, PanelEditCause cause);
+  void select(PanelSelection wanted);
   Result<> scrubTo(PhysicsWorld& world, std::uint64_t step);
 
   /// Shows an error until the next thing succeeds. Returns whether it was none.
@@ -34,7 +34,7 @@ struct Model {
 
   // Of one world.
   struct Session {
-    Selection selection;
+    PanelSelection selection;
     bool revealsSelection{};
     ObjectKind listed{};
     std::string search;

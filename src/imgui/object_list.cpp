@@ -32,7 +32,7 @@ std::string labelOfHandle(const Handle& handle, const char* kind) {
 }
 
 template <class F>
-auto withHandle(PhysicsWorld& world, Selection object, F&& use) {
+auto withHandle(PhysicsWorld& world, PanelSelection object, F&& use) {
   if (object.body) return use(world.body(object.body), "body");
   if (object.joint) return use(world.joint(object.joint), "joint");
   if (object.material) return use(world.material(object.material), "material");
@@ -41,7 +41,7 @@ auto withHandle(PhysicsWorld& world, Selection object, F&& use) {
 
 }  // namespace
 
-Selection selectionOf(ObjectKind kind, std::uint64_t id) {
+PanelSelection selectionOf(ObjectKind kind, std::uint64_t id) {
   switch (kind) {
     case ObjectKind::Body: break;
     case ObjectKind::Joint: return {.joint = JointId::fromBits(id)};
@@ -51,12 +51,12 @@ Selection selectionOf(ObjectKind kind, std::uint64_t id) {
   return {.body = BodyId::fromBits(id)};
 }
 
-bool exists(PhysicsWorld& world, Selection object) {
+bool exists(PhysicsWorld& world, PanelSelection object) {
   return withHandle(world, object,
                     [](const auto& handle, const char* /*kind*/) { return handle.valid(); });
 }
 
-std::string labelOf(PhysicsWorld& world, Selection object) {
+std::string labelOf(PhysicsWorld& world, PanelSelection object) {
   return withHandle(world, object, [](const auto& handle, const char* kind) {
     return labelOfHandle(handle, kind);
   });

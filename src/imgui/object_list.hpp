@@ -17,11 +17,11 @@ namespace keel::detail::panel {
 
 enum class ObjectKind { Body, Joint, Material, Field };
 
-Selection selectionOf(ObjectKind kind, std::uint64_t id);
-bool exists(PhysicsWorld& world, Selection object);
+PanelSelection selectionOf(ObjectKind kind, std::uint64_t id);
+bool exists(PhysicsWorld& world, PanelSelection object);
 
 /// Its name and serial, such as "crate #7".
-std::string labelOf(PhysicsWorld& world, Selection object);
+std::string labelOf(PhysicsWorld& world, PanelSelection object);
 
 class ObjectList {
  public:

@@ -57,10 +57,10 @@ Result<RestoreReport> Timeline::restore(PhysicsWorld& world, std::uint64_t step,
   return report;
 }
 
-std::optional<TimelineSpan> Timeline::span() const {
+std::optional<PanelTimeline> Timeline::span() const {
   if (moments_.empty()) return {};
-  return TimelineSpan{moments_.front().snapshot.stepCount(), moments_.back().snapshot.stepCount(),
-                      bytes_};
+  return PanelTimeline{moments_.front().snapshot.stepCount(), moments_.back().snapshot.stepCount(),
+                       bytes_};
 }
 
 }  // namespace keel::detail::panel

@@ -18,7 +18,7 @@ class Timeline {
   /// The world as it stands is captured first, if it has been edited since it last was.
   Result<RestoreReport> restore(PhysicsWorld& world, std::uint64_t step, std::size_t budget);
 
-  std::optional<TimelineSpan> span() const;
+  std::optional<PanelTimeline> span() const;
 
   /// The latest step that it holds up to `step`, or else its first.
   std::uint64_t nearest(std::uint64_t step) const;

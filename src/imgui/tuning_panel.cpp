@@ -21,7 +21,7 @@ void Model::edit(PhysicsWorld& world, History::Entry entry) {
   if (options.onEdit) options.onEdit(made);
 }
 
-bool Model::applyHistory(PhysicsWorld& world, EditCause cause) {
+bool Model::applyHistory(PhysicsWorld& world, PanelEditCause cause) {
   const std::optional<Result<PanelEdit>> made = session.history.apply(world, cause);
   if (!made || !show(*made ? Result<>() : made->error())) return false;
   session.unsaved = true;
@@ -29,7 +29,7 @@ bool Model::applyHistory(PhysicsWorld& world, EditCause cause) {
   return true;
 }
 
-void Model::select(Selection wanted) {
+void Model::select(PanelSelection wanted) {
   const std::array ids{wanted.body.bits(), wanted.joint.bits(), wanted.material.bits(),
                        wanted.field.bits()};
   const auto* first = std::ranges::find_if(ids, [](std::uint64_t id) { return id != 0; });
@@ -77,15 +77,19 @@ std::function<void(const Diagnostic&)> TuningPanel::diagnosticSink() const {
   };
 }
 
-Selection TuningPanel::selection() const { return model_->session.selection; }
-void TuningPanel::select(Selection selection) { model_->select(selection); }
+PanelSelection TuningPanel::selection() const { return model_->session.selection; }
+void TuningPanel::select(PanelSelection selection) { model_->select(selection); }
 
 DebugDrawOptions TuningPanel::drawOptions() const {
   return {.layers = model_->layers, .highlighted = selection().body};
 }
 
-bool TuningPanel::undo(PhysicsWorld& world) { return model_->applyHistory(world, EditCause::Undo); }
-bool TuningPanel::redo(PhysicsWorld& world) { return model_->applyHistory(world, EditCause::Redo); }
+bool TuningPanel::undo(PhysicsWorld& world) {
+  return model_->applyHistory(world, PanelEditCause::Undo);
+}
+bool TuningPanel::redo(PhysicsWorld& world) {
+  return model_->applyHistory(world, PanelEditCause::Redo);
+}
 bool TuningPanel::paused() const { return model_->paused; }
 
 void TuningPanel::setPaused(bool paused) {
@@ -100,7 +104,7 @@ void TuningPanel::setTimeScale(float scale) {
   if (!std::isnan(scale)) model_->timeScale = std::clamp(scale, 0.01F, 4.0F);
 }
 
-std::optional<TimelineSpan> TuningPanel::timeline() const {
+std::optional<PanelTimeline> TuningPanel::timeline() const {
   return model_->session.timeline.span();
 }
 Result<> TuningPanel::scrubTo(PhysicsWorld& world, std::uint64_t step) {

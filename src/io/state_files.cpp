@@ -56,13 +56,13 @@ Result<StateFile> readStateFile(const std::filesystem::path& file) {
 }
 
 Result<FileRecorder> FileRecorder::start(PhysicsWorld& world, const std::filesystem::path& file,
-                                         std::uint32_t keyframeInterval) {
+                                         const FileRecorderOptions& options) {
   auto replacement = std::make_unique<detail::Replacement>(file);
   if (const Result<> opened = replacement->status(); !opened) return opened.error();
   const auto sink = [to = replacement.get()](std::span<const std::byte> bytes) {
     to->append(bytes);
   };
-  Result<Recorder> recorder = Recorder::start(world, {keyframeInterval, sink});
+  Result<Recorder> recorder = Recorder::start(world, {options.keyframeInterval, sink});
   if (!recorder) return recorder.error();
   return FileRecorder(std::move(replacement), *std::move(recorder));
 }

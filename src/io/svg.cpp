@@ -57,9 +57,8 @@ class Page {
 
   void add(std::string& path, char verb, Vec3 point) const {
     const Vec3 seen = view_ * point;
-    fmt::format_to(std::back_inserter(path), "{}{:.1f} {:.1f}", verb,
-                   kPageMargin + (seen.x - low_.x) * scale_,
-                   kPageMargin + (high_.y - seen.y) * scale_);
+    path += fmt::format("{}{:.1f} {:.1f}", verb, kPageMargin + (seen.x - low_.x) * scale_,
+                        kPageMargin + (high_.y - seen.y) * scale_);
   }
 
  private:
@@ -93,15 +92,16 @@ std::string pathsOf(PhysicsWorld& world, std::span<const DebugLine> lines, const
 void Trails::record(const PhysicsWorld& world) {
   constexpr std::size_t kMostPoints = 256;
   for (const MovedBody& moved : world.movedBodies()) {
-    if (trails_.size() == kMostBodies && !trails_.contains(moved.body)) continue;
-    Trail& trail = trails_[moved.body];
-    if (trail.points.empty()) trail.points.push_back(moved.previous.position);
-    if (trail.steps % trail.stride != 0) trail.points.pop_back();
-    trail.points.push_back(moved.current.position);
-    if (++trail.steps < kMostPoints * trail.stride) continue;
+    if (trails_.size() == kMaxBodies && !trails_.contains(moved.body)) continue;
+    std::vector<Vec3>& points = trails_[moved.body];
+    Pace& pace = paces_[moved.body];
+    if (points.empty()) points.push_back(moved.previous.position);
+    if (pace.steps % pace.stride != 0) points.pop_back();
+    points.push_back(moved.current.position);
+    if (++pace.steps < kMostPoints * pace.stride) continue;
     std::size_t index = 0;
-    std::erase_if(trail.points, [&index](Vec3) { return index++ % 2 == 1; });
-    trail.stride *= 2;
+    std::erase_if(points, [&index](Vec3) { return index++ % 2 == 1; });
+    pace.stride *= 2;
   }
 }
 
@@ -116,7 +116,7 @@ std::string formatSvg(PhysicsWorld& world, const Trails& trails, const DebugDraw
       },
       options);
   for (const auto& entry : trails.byBody()) {
-    for (const Vec3 point : entry.second.points) page.include(point);
+    for (const Vec3 point : entry.second) page.include(point);
   }
 
   std::string svg = fmt::format(
@@ -128,8 +128,8 @@ std::string formatSvg(PhysicsWorld& world, const Trails& trails, const DebugDraw
       std::ceil(page.size().x), std::ceil(page.size().y));
   for (const auto& entry : trails.byBody()) {
     svg += R"(<path class="trail" stroke="#ffffff" opacity="0.25" d=")";
-    for (const Vec3& point : entry.second.points)
-      page.add(svg, &point == entry.second.points.data() ? 'M' : 'L', point);
+    for (const Vec3& point : entry.second)
+      page.add(svg, &point == entry.second.data() ? 'M' : 'L', point);
     svg += "\"/>\n";
   }
   return svg + pathsOf(world, lines, page) + "</svg>\n";

@@ -75,7 +75,7 @@ void moveLimitWindow(World& world, JointId id) {
   const NearLimit nearLimit = nearLimitAt(*joint.spec, positionOf(state, joint));
   if (nearLimit == joint.nearLimit) return;
   state.joints.edit(id).nearLimit = nearLimit;
-  world.joints->setLimits(toSolver(state.joints[id]));
+  world.joints->retuneJoint(toSolver(state.joints[id]));
 }
 
 }  // namespace
@@ -137,7 +137,8 @@ void breakOverloadedJoints(World& world, Checker& check) {
     if (!joint.spec->breakable()) continue;
     const JointDesc& desc = joint.spec->desc;
     const JointReaction reaction = reactionOf(world, joint);
-    const JointBreak event{id, desc.userData, length(reaction.force), length(reaction.torque)};
+    const JointBreak event{
+        id, desc.userData, length(reaction.force), length(reaction.torque), desc.bodyA, desc.bodyB};
     if (!(event.force > desc.breakForce || event.torque > desc.breakTorque)) continue;
     world.events.add(event);
     state.brokenJoints.insert(serialOf(id));

@@ -7,9 +7,9 @@
 #include "joints/joint_position.hpp"
 #include "joints/joint_spec.hpp"
 #include "joints/kinds.hpp"
-#include "state/desc_members.hpp"
 #include "world/access.hpp"
 #include "world/activity.hpp"
+#include "world/desc_members.hpp"
 #include "world/operations.hpp"
 #include "world/sleep.hpp"
 #include "world/solver_link.hpp"
@@ -82,7 +82,7 @@ void retune(World& world, const JointRecord& old, const JointRecord& edited) {
   if (wasSteered || solver.motor != solverBefore.motor) {
     world.joints->setMotor(edited.id, solver.motor);
   }
-  if (solver.general || solver.limits != solverBefore.limits) world.joints->setLimits(solver);
+  if (solver.general || solver.limits != solverBefore.limits) world.joints->retuneJoint(solver);
   if (before.kind != after.kind || before.breakForce != after.breakForce ||
       before.breakTorque != after.breakTorque) {
     wakeBodiesOf(world, *edited.spec);

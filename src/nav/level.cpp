@@ -89,7 +89,7 @@ bool measureWalker(const BakeDesc& desc, const PhysicsWorld& world, LevelData& l
   return true;
 }
 
-bool checkRegion(const Region& region, Checks& check) {
+bool checkRegion(const Aabb& region, Checks& check) {
   return check.point("region.low", region.low) &&
          check.number("region.high.x", region.high.x, region.low.x) &&
          check.number("region.high.y", region.high.y, region.low.y) &&

@@ -67,7 +67,7 @@ struct LevelData {
   FixedPoint origin{};
   Units units;
   Filter filter;
-  std::optional<Region> region;
+  std::optional<Aabb> region;
   float cellSize{};
   Walker walker;
 

@@ -1,6 +1,5 @@
 target_sources(keel_keel PRIVATE
   casts.cpp
   filtered_sink.cpp
-  neighbours.cpp
   overlaps.cpp
 )

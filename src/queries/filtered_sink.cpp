@@ -7,18 +7,6 @@
 namespace keel::detail {
 namespace {
 
-// Counts the predicates that are running, on any thread, so that writes from them can be refused.
-class InPredicate {
- public:
-  explicit InPredicate(const World& world) : count_(world.runningPredicates) { ++count_; }
-  InPredicate(const InPredicate&) = delete;
-  InPredicate& operator=(const InPredicate&) = delete;
-  ~InPredicate() { --count_; }
-
- private:
-  std::atomic<int>& count_;
-};
-
 template <class T>
 bool lists(std::span<const T> ids, T id) {
   return std::ranges::find(ids, id) != ids.end();
@@ -28,7 +16,7 @@ bool lists(std::span<const T> ids, T id) {
 
 std::optional<PlacedShape> placeQueryShape(const World& world, const Shape& shape, const Pose& pose,
                                            Checker& check) {
-  const ShapeRules rules{world.si.length, world.capabilities.limits.smallestFeature};
+  const ShapeRules rules = world.shapeRules();
   if (isHollow(shape.type())) {
     check.invalid("shape", "is a {}, which has no interior; it cannot be a query's shape",
                   toString(shape.type()));
@@ -56,7 +44,7 @@ bool FilteredSink::accepts(ColliderId collider) {
 bool FilteredSink::askPredicate(const ColliderRecord& collider) {
   if (thrown_) return false;
   if (collider.id == lastAsked_) return lastAnswer_;
-  const InPredicate running(world_);
+  const ReadOnlyScope reading(world_);
   lastAsked_ = collider.id;
 #ifdef __cpp_exceptions
   try {

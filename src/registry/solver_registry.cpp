@@ -11,25 +11,8 @@ namespace {
 
 std::string_view nameOf(ShapeType shape) { return toString(shape); }
 std::string_view nameOf(JointType joint) { return toString(joint); }
-
-std::string_view nameOf(Determinism tier) {
-  switch (tier) {
-    case Determinism::Off: return "Off";
-    case Determinism::SameRuntime: return "SameRuntime";
-    case Determinism::SamePlatform: return "SamePlatform";
-    case Determinism::CrossPlatform: return "CrossPlatform";
-  }
-  return "?";
-}
-
-std::string_view nameOf(CcdMode mode) {
-  switch (mode) {
-    case CcdMode::Disabled: return "Disabled";
-    case CcdMode::Speculative: return "Speculative";
-    case CcdMode::Swept: return "Swept";
-  }
-  return "?";
-}
+std::string_view nameOf(Determinism tier) { return toString(tier); }
+std::string_view nameOf(CcdMode mode) { return toString(mode); }
 
 std::string_view nameOf(QueryType query) {
   switch (query) {
@@ -150,7 +133,7 @@ std::vector<std::string> unmetNeeds(const Capabilities& capabilities, const Solv
   return unmet;
 }
 
-Result<> SolverRegistry::add(SolverFactory make) {
+Result<> SolverRegistry::add(AdapterFactory make) {
   const std::unique_ptr<SolverAdapter> sample = make ? make() : nullptr;
   if (!sample) {
     return Error{ErrorCode::InvalidArgument,

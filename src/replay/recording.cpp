@@ -31,7 +31,7 @@ void Recording::addKeyframe() {
 
 void Recording::flush(World& world) {
   if (!options_.sink) return;
-  const ScopedValue reading(world.activity, Activity::Solving);
+  const ReadOnlyScope reading(world);
   options_.sink(bytes_);
   bytes_.clear();
 }

@@ -4,10 +4,10 @@
 
 #include "replay/recording.hpp"
 #include "state/decoder.hpp"
-#include "state/record_members.hpp"
 #include "state/snapshot_codec.hpp"
 #include "world/access.hpp"
 #include "world/operations.hpp"
+#include "world/record_members.hpp"
 
 // Replays store these numbers, so each is for ever, and so are that operation's parameters.
 #define KEEL_OPERATIONS(X)  \

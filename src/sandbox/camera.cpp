@@ -93,9 +93,9 @@ void Camera::load() const {
   transformBy(inverse(Pose{eye(), turn()}));
 }
 
-std::optional<ViewBox> Camera::view() const {
+std::optional<Aabb> Camera::view() const {
   const Vec3 half{halfHeight_ * aspect_, halfHeight_};
-  return planar_ ? std::optional(ViewBox{target_ - half, target_ + half}) : std::nullopt;
+  return planar_ ? std::optional(Aabb{target_ - half, target_ + half}) : std::nullopt;
 }
 
 }  // namespace keel::sandbox

@@ -25,7 +25,7 @@ class Camera {
 
   /// Half the view's height, at the point that it looks at.
   float halfHeight() const { return halfHeight_; }
-  std::optional<ViewBox> view() const;
+  std::optional<Aabb> view() const;
 
  private:
   Quat turn() const;

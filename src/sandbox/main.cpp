@@ -6,7 +6,6 @@
 
 #include "cli/console.hpp"
 #include "cli/gltf_flags.hpp"
-#include "cli/solvers.hpp"
 #include "sandbox/app.hpp"
 
 namespace keel::sandbox {

@@ -52,7 +52,7 @@ Result<> Session::openScene(const Opening& how) {
 Result<> Session::openReplay(const std::string& solver) {
   const Result<Replay> replay = io::readReplay(file_);
   if (!replay) return replay.error();
-  const Result<SolverFactory> make = cli::solverFor(replay->start(), solver);
+  const Result<AdapterFactory> make = cli::solverFor(replay->start(), solver);
   if (!make) return make.error();
 
   panel = TuningPanel({.timelineBytes = 0});  // the replay is its own

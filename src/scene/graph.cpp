@@ -46,7 +46,7 @@ Result<Node> Graph::addNode(const NodeDesc& desc) {
   return handleOf(*tree_, node);
 }
 
-bool Graph::destroy(Node node) {
+bool Graph::removeNode(Node node) {
   Record* record = open(*tree_, node);
   if (record == nullptr) return false;
   removeBodies(*tree_, *record);
@@ -82,7 +82,9 @@ bool Graph::removeBody(Node node) {
 
 bool Graph::removeCollider(Node node) {
   Record* record = open(*tree_, node);
-  return record != nullptr && world_.removeCollider(colliderOf(*tree_, *record));
+  if (record == nullptr) return false;
+  keepColliderEdits(*tree_, *record);
+  return world_.removeCollider(colliderOf(*tree_, *record));
 }
 
 Node Graph::nodeOf(std::uint64_t userData) const {

@@ -102,6 +102,18 @@ bool Node::valid() const { return open(*this) != nullptr; }
 
 std::weak_ptr<Tree> Node::tree() const { return tree_->weak_from_this(); }
 
+bool Node::canListen(bool toCollider) const {
+  const auto check = [toCollider](const Call& call) -> Result<> {
+    if (toCollider ? colliderOf(call.tree, call.node).valid()
+                   : bodyOf(call.tree, call.node).valid())
+      return {};
+    return refuse(call.tree, ErrorCode::InvalidState, call.name, call.node.name,
+                  fmt::format("the node has no registered {}; call Graph::addBody",
+                              toCollider ? "collider" : "body"));
+  };
+  return write(*this, "Node::on", check).ok();
+}
+
 std::string_view Node::name() const {
   return read(*this, "Node::name",
               [](Tree&, Record& node) -> std::string_view { return node.name; });
@@ -186,7 +198,7 @@ Result<> Node::setAuthority(std::optional<Authority> authority) const {
                                       static_cast<int>(*authority)));
     }
     call.node.authority = authority;
-    if (followsBody(call.tree, call.node)) markWritten(call.tree, call.node);
+    markWritten(call.tree, call.node);
     return {};
   });
 }
@@ -214,6 +226,20 @@ Result<> Node::setCollider(const std::optional<ColliderDesc>& desc) const {
     countAbove(node, 0, (desc ? 1 : 0) - (node.colliderDesc ? 1 : 0));
     node.colliderDesc = desc ? std::make_unique<ColliderDesc>(*desc) : nullptr;
     return {};
+  });
+}
+
+std::optional<BodyDesc> Node::bodyDesc() const {
+  return read(*this, "Node::bodyDesc", [](Tree& tree, Record& node) -> std::optional<BodyDesc> {
+    if (const RigidBody body = bodyOf(tree, node); body.valid()) return detail::componentOf(body);
+    return node.bodyDesc ? std::optional(*node.bodyDesc) : std::nullopt;
+  });
+}
+
+std::optional<ColliderDesc> Node::colliderDesc() const {
+  return read(*this, "Node::colliderDesc", [](Tree& tree, Record& node) {
+    keepColliderEdits(tree, node);
+    return node.colliderDesc ? std::optional(*node.colliderDesc) : std::nullopt;
   });
 }
 
@@ -269,8 +295,11 @@ Result<> Node::setControlMode(BodyType type, const ControlOptions& options) cons
       inWorld.previousTarget = call.tree.space.toWorld(options.inheritVelocityFrom->previous);
       inWorld.currentTarget = call.tree.space.toWorld(options.inheritVelocityFrom->current);
     }
-    markIfBlended(call);
-    return body.setControlMode(type, inWorld);
+    const bool followed =
+        call.node.authority != Authority::Blended && followsBody(call.tree, call.node);
+    Result<> changed = body.setControlMode(type, inWorld);
+    if (changed && !followed) markWritten(call.tree, call.node);
+    return changed;
   });
 }
 
@@ -298,6 +327,13 @@ Result<> Node::setLinearVelocity(Vec3 velocity) const {
 
 Result<> Node::setAngularVelocity(Vec3 velocity) const {
   return setVelocity(*this, "Node::setAngularVelocity", velocity, &RigidBody::setAngularVelocity);
+}
+
+Result<> Node::setAngularVelocityZ(float velocity) const {
+  return writeBody(*this, "Node::setAngularVelocityZ", [&](const Call& call, RigidBody body) {
+    const Result<> allowed = call.checkWriter(Authority::Physics);
+    return allowed ? body.setAngularVelocityZ(velocity) : allowed;
+  });
 }
 
 }  // namespace keel::scene

@@ -50,8 +50,18 @@ ColliderDesc fitted(const Tree& tree, Record& node, ColliderDesc desc) {
   return desc;
 }
 
+void keepColliderEdits(Tree& tree, Record& node) {
+  const Collider live = colliderOf(tree, node);
+  if (!live.valid() || !node.colliderDesc) return;
+  ColliderDesc desc = live.desc();
+  desc.offset = node.colliderDesc->offset;
+  desc.scale = node.colliderDesc->scale;
+  desc.userData = node.colliderDesc->userData;
+  *node.colliderDesc = std::move(desc);
+}
+
 void setBodyComponent(Tree& tree, Record& node, const BodyDesc* desc) {
-  if (desc == nullptr) tree.world.removeBody(bodyOf(tree, node));
+  if (desc == nullptr) removeBody(tree, node);
   if (desc != nullptr && !node.bodyDesc) removeColliders(tree, node);
   countAbove(node, (desc != nullptr ? 1 : 0) - (node.bodyDesc ? 1 : 0), 0);
   node.bodyDesc = desc != nullptr ? std::make_unique<BodyDesc>(*desc) : nullptr;
@@ -60,6 +70,7 @@ void setBodyComponent(Tree& tree, Record& node, const BodyDesc* desc) {
 void removeColliders(Tree& tree, Record& node) {
   std::vector<ColliderId> ids;
   forEachColliderNode(node, [&](Record& each) {
+    keepColliderEdits(tree, each);
     if (const Collider collider = colliderOf(tree, each); collider.valid()) ids.push_back(collider);
   });
   if (!ids.empty()) tree.world.removeColliders(ids);
@@ -141,9 +152,10 @@ Result<> adoptBody(Tree& tree, Record& node, BodyId id) {
 bool removeBody(Tree& tree, Record& node) {
   const RigidBody body = bodyOf(tree, node);
   if (!body.valid()) return false;
+  forEachColliderNode(node, [&](Record& each) { keepColliderEdits(tree, each); });
   BodyDesc component = componentOf(body);
   if (!tree.world.removeBody(body)) return false;
-  *node.bodyDesc = std::move(component);
+  if (node.bodyDesc) *node.bodyDesc = std::move(component);
   return true;
 }
 

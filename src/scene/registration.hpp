@@ -29,4 +29,7 @@ bool removeBody(Tree& tree, Record& node);
 /// The body as a component, which has no pose and only the colliders that have no node.
 BodyDesc componentOf(RigidBody body);
 
+/// Copies to the component what was edited on the node's registered collider.
+void keepColliderEdits(Tree& tree, Record& node);
+
 }  // namespace keel::scene::detail

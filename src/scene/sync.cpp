@@ -39,7 +39,7 @@ Pose blend(const Record& node, const Pose& solved, const Pose& target) {
 }
 
 void feed(Tree& tree, Record& node, RigidBody body) {
-  const bool driven = body.type() == BodyType::KinematicPosition;
+  const bool driven = body.type() == BodyType::KinematicPosition && body.enabled();
   if (followsBody(tree, node)) {
     if (driven && blends(node)) body.setKinematicTarget(tree.space.toWorld(node.target->current));
     return enqueue(tree, node);
@@ -191,6 +191,12 @@ Transform interpolatedTransform(Tree& tree, const Record& node, float alpha) {
 
 void sync(Tree& tree) {
   followOrigin(tree);
+  if (tree.world.stepCount() < tree.publishedStep) {  // a restore that the graph was not told of
+    tree.publishedStep = tree.world.stepCount();
+    for (Record& node : tree.records) {
+      if (node.alive && bodyOf(tree, node).valid() && followsBody(tree, node)) enqueue(tree, node);
+    }
+  }
   std::ranges::sort(tree.written, {}, [](const Record* node) { return node->tag; });
   keel::detail::inBatches(std::span(tree.written), [&](std::span<Record*> batch) {
     keel::detail::fetchBodies(tree.world, batch, [](const Record* node) { return node->body; });

@@ -1,6 +1,5 @@
 target_sources(keel_keel PRIVATE
   checksum.cpp
-  configuration.cpp
   decoder.cpp
   difference.cpp
   encoder.cpp

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "keel/solver/bytes.hpp"
-#include "state/desc_members.hpp"
+#include "world/desc_members.hpp"
 
 namespace keel::detail {
 

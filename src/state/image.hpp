@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "state/configuration.hpp"
+#include "world/configuration.hpp"
 #include "world/state.hpp"
 
 namespace keel::detail {

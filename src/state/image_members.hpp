@@ -3,7 +3,7 @@
 #pragma once
 
 #include "state/image.hpp"
-#include "state/record_members.hpp"
+#include "world/record_members.hpp"
 
 namespace keel::detail {
 

@@ -4,8 +4,8 @@
 
 #include "events/sensors.hpp"
 #include "joints/joints.hpp"
-#include "state/record_members.hpp"
 #include "support/sorted.hpp"
+#include "world/record_members.hpp"
 #include "world/solver_link.hpp"
 
 namespace keel::detail {
@@ -111,8 +111,7 @@ void planBodies(const State& from, const State& to, RestorePlan& plan) {
 
   // The solver has not heard of these, so it does not hold what their records say.
   for (const Command& command : from.commands) {
-    const bool unsent =
-        command.writeMass || command.writeDamping || command.writeGravityScale || command.writeCcd;
+    const bool unsent = command.tunes();
     if (command.id && unsent) plan.bodies.push_back(command.id);
   }
 }

@@ -56,6 +56,10 @@ std::string_view Snapshot::adapterName() const {
   return empty() ? std::string_view() : data_->configuration().adapter;
 }
 
+std::string_view Snapshot::adapterVersion() const {
+  return empty() ? std::string_view() : data_->configuration().adapterVersion;
+}
+
 std::size_t Snapshot::memoryBeyond(const Snapshot& other) const {
   using detail::bytesOf;
   if (empty() || data_ == other.data_) return 0;

@@ -14,7 +14,6 @@
 #include "world/access.hpp"
 #include "world/activity.hpp"
 #include "world/body_mass.hpp"
-#include "world/locks.hpp"
 #include "world/sleep.hpp"
 #include "world/specs.hpp"
 
@@ -326,8 +325,7 @@ class Builder {
     }
     const bool pushes = command.force != Vec3{} || command.torque != Vec3{} ||
                         command.impulse != Vec3{} || command.angularImpulse != Vec3{};
-    const bool tunes =
-        command.writeMass || command.writeDamping || command.writeGravityScale || command.writeCcd;
+    const bool tunes = command.tunes();
     const bool driven = body->settings->type == BodyType::KinematicPosition && !body->character;
     state_.commands.insert(command);
     return rule((body->dynamic() || !(pushes || tunes)) && (driven || !command.target), {},

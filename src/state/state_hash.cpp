@@ -4,9 +4,10 @@
 
 #include <bit>
 
+#include "keel/checksum.hpp"
 #include "state/encoder.hpp"
-#include "state/record_members.hpp"
 #include "support/hash.hpp"
+#include "world/record_members.hpp"
 
 namespace keel::detail {
 
@@ -127,6 +128,21 @@ std::uint64_t askStateHash(World& world) {
   }
   if (!world.disposed) rehashTables(world);
   return hashOf(world.state);
+}
+
+std::uint32_t checksumOf(const State& state) {
+  Checksum sum;
+  state.bodies.forEach([&](const BodyRecord& body) {
+    const Motion& motion = state.motionOf(body);
+    const auto& [position, rotation] = motion.pose;
+    for (const float value :
+         {position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w,
+          motion.linear.x, motion.linear.y, motion.linear.z, motion.angular.x, motion.angular.y,
+          motion.angular.z}) {
+      sum.add(value);
+    }
+  });
+  return sum.digest();
 }
 
 }  // namespace keel::detail

@@ -20,4 +20,7 @@ std::uint64_t hashOf(const State& state);
 /// For `PhysicsWorld::stateHash`.
 std::uint64_t askStateHash(World& world);
 
+/// For `PhysicsWorld::checksum`, which covers only motion.
+std::uint32_t checksumOf(const State& state);
+
 }  // namespace keel::detail

@@ -56,7 +56,7 @@ class Checker {
   class Scope {
    public:
     Scope(Checker& checker, Field field) : checker_(checker) {
-      checker_.path_[checker_.depth_++] = field;
+      checker_.path_.at(checker_.depth_++) = field;
     }
     Scope(const Scope&) = delete;
     Scope& operator=(const Scope&) = delete;
@@ -73,7 +73,6 @@ class Checker {
   }
 
   const char* call() const { return call_; }
-  Dimension dimension() const { return dimension_; }
   bool planar() const { return dimension_ == Dimension::Two; }
   BodyId body() const { return body_; }
   bool ok() const { return !error_; }
@@ -162,7 +161,7 @@ class Checker {
   Dimension dimension_;
   std::string_view subject_;
   BodyId body_;
-  std::array<Field, 4> path_;
+  std::array<Field, 5> path_;
   std::size_t depth_{};
   std::optional<Error> error_;
 };

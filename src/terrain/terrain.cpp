@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <utility>
 
+#include "keel/detail/binding.hpp"
 #include "keel/world.hpp"
 #include "support/checker.hpp"
 #include "terrain/grid.hpp"
@@ -127,9 +128,9 @@ void paste(const TerrainRegion& region, HeightField& field) {
 Result<RigidBody> addTerrain(PhysicsWorld& world, const TerrainDesc& desc) {
   Checker check = checkerFor("addTerrain", world);
   check.about(desc.name);
-  if ((check.planar() && !checkProfile(world, desc.field, check)) ||
+  if ((check.planar() && !checkProfile(world, desc.heightField, check)) ||
       !checkHulls(desc.hulls, check)) {
-    return check.error();
+    return detail::tell(world, check.error());
   }
 
   ColliderDesc ground{.material = desc.material,
@@ -141,19 +142,19 @@ Result<RigidBody> addTerrain(PhysicsWorld& world, const TerrainDesc& desc) {
                 .rotation = desc.rotation,
                 .userData = desc.userData};
   if (check.planar()) {
-    body.colliders = detail::profileColliders(desc.field, ground);
+    body.colliders = detail::profileColliders(desc.heightField, ground);
   } else {
-    ground.shape = desc.field;
+    ground.shape = desc.heightField;
     body.colliders = {ground};
   }
   body.colliders.insert(body.colliders.begin() + 1, desc.hulls.begin(), desc.hulls.end());
   return world.addBody(body);
 }
 
-Result<HeightField> terrainField(PhysicsWorld& world, BodyId terrain) {
-  Checker check = checkerFor("terrainField", world);
+Result<HeightField> terrainHeightField(PhysicsWorld& world, BodyId terrain) {
+  Checker check = checkerFor("terrainHeightField", world);
   const std::optional<Grid> grid = requireTerrain(world, terrain, check);
-  if (!grid) return check.error();
+  if (!grid) return detail::tell(world, check.error());
   return grid->field();
 }
 
@@ -163,7 +164,7 @@ Result<float> terrainSample(PhysicsWorld& world, BodyId terrain, std::uint32_t c
   const std::optional<Grid> grid = requireTerrain(world, terrain, check);
   if (!grid || !checkIndex("column", column, grid->columns(), check) ||
       !checkIndex("row", row, grid->rows(), check)) {
-    return check.error();
+    return detail::tell(world, check.error());
   }
   return grid->sample(column, row);
 }
@@ -173,7 +174,7 @@ Result<std::optional<TerrainSurface>> terrainSurface(PhysicsWorld& world, BodyId
   Checker check = checkerFor("terrainSurface", world);
   const std::optional<Grid> grid = requireTerrain(world, terrain, check);
   if (!grid || !check.linear("point", point, limits::kMaxCoordinate, world.toSiLength(1))) {
-    return check.error();
+    return detail::tell(world, check.error());
   }
   return grid->surfaceAt(world.body(terrain).pose(), point);
 }
@@ -181,7 +182,7 @@ Result<std::optional<TerrainSurface>> terrainSurface(PhysicsWorld& world, BodyId
 Result<> editTerrain(PhysicsWorld& world, BodyId terrain, const TerrainRegion& region) {
   Checker check = checkerFor("editTerrain", world);
   const std::optional<Grid> grid = requireTerrain(world, terrain, check);
-  if (!grid || !checkRegion(world, *grid, region, check)) return check.error();
+  if (!grid || !checkRegion(world, *grid, region, check)) return detail::tell(world, check.error());
 
   HeightField field = grid->field();
   paste(region, field);
@@ -194,7 +195,8 @@ Result<> editTerrain(PhysicsWorld& world, BodyId terrain, const TerrainRegion& r
 Result<std::vector<ColliderId>> setTerrainHulls(PhysicsWorld& world, BodyId terrain,
                                                 std::span<const ColliderDesc> hulls) {
   Checker check = checkerFor("setTerrainHulls", world);
-  if (!requireTerrain(world, terrain, check) || !checkHulls(hulls, check)) return check.error();
+  if (!requireTerrain(world, terrain, check) || !checkHulls(hulls, check))
+    return detail::tell(world, check.error());
 
   std::vector<ColliderId> old;
   for (const ColliderId id : world.body(terrain).colliders()) {

@@ -7,16 +7,20 @@ target_sources(keel_keel PRIVATE
   collider_edits.cpp
   colliders.cpp
   commands.cpp
+  configuration.cpp
   cooking.cpp
   diagnostics.cpp
   falling.cpp
+  game_code.cpp
   gravity.cpp
   kinematics.cpp
   level_stamp.cpp
   lifetime.cpp
   materials.cpp
   motion.cpp
+  neighbours.cpp
   one_way.cpp
+  options.cpp
   origin.cpp
   publish.cpp
   rules.cpp

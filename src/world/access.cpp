@@ -105,14 +105,13 @@ bool checkCanAsk(const World& world, bool declared, Checker& check) {
 
 bool checkCanWrite(const World& world, Checker& check, ErrorCode ifDisposed) {
   if (!checkSolverAtHand(world, check, ifDisposed)) return false;
-  return (!world.diagnostics.inSink() && world.runningPredicates == 0) ||
+  return (!world.diagnostics.inSink() && world.readers == 0) ||
          check.refuse(ErrorCode::InvalidState, {},
-                      "the world cannot change from onDiagnostic or from a query's predicate");
+                      "the world cannot change from onDiagnostic, a query's predicate or a sink");
 }
 
 bool checkIdle(const World& world, Checker& check) {
-  return (world.activity == Activity::Idle && !world.diagnostics.inSink() &&
-          world.runningPredicates == 0) ||
+  return (world.activity == Activity::Idle && !world.diagnostics.inSink() && world.readers == 0) ||
          check.refuse(ErrorCode::InvalidState, {},
                       "it cannot be called from this world's own listener or callback");
 }

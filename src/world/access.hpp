@@ -41,6 +41,19 @@ World& worldOf(const Owner& owner) {
   return HandleAccess::worldOf(owner);
 }
 
+/// While one lives, on any thread, the game's code may read and query the world but not write to
+/// it.
+class ReadOnlyScope {
+ public:
+  explicit ReadOnlyScope(const World& world) : readers_(world.readers) { ++readers_; }
+  ReadOnlyScope(const ReadOnlyScope&) = delete;
+  ReadOnlyScope& operator=(const ReadOnlyScope&) = delete;
+  ~ReadOnlyScope() { --readers_; }
+
+ private:
+  std::atomic<int>& readers_;
+};
+
 bool refuseStale(Checker& check, Field field, std::uint64_t serial);
 
 /// The record behind an id that the game gave, or null after refusing it.

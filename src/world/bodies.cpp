@@ -7,7 +7,6 @@
 
 #include "character/characters.hpp"
 #include "joints/joints.hpp"
-#include "state/record_members.hpp"
 #include "support/sorted.hpp"
 #include "world/access.hpp"
 #include "world/activity.hpp"
@@ -16,6 +15,7 @@
 #include "world/locks.hpp"
 #include "world/motion.hpp"
 #include "world/operations.hpp"
+#include "world/record_members.hpp"
 #include "world/sleep.hpp"
 #include "world/solver_link.hpp"
 #include "world/specs.hpp"
@@ -77,9 +77,7 @@ class Drafter {
       body.mass = last_->mass;
       return true;
     }
-    MassTally tally(world_);
-    tally.addAll(body);
-    body.mass = shareMass(world_, tally.total(*body.settings));
+    body.mass = shareMass(world_, derivedMass(world_, body, *body.settings));
     return checkMass(world_, *body.settings, *body.mass, check_);
   }
 

@@ -1,6 +1,5 @@
 // Editing a body's settings. An edit is planned in full, which may refuse, and then applied.
 #include "character/characters.hpp"
-#include "state/record_members.hpp"
 #include "world/access.hpp"
 #include "world/activity.hpp"
 #include "world/body_mass.hpp"
@@ -8,6 +7,7 @@
 #include "world/locks.hpp"
 #include "world/motion.hpp"
 #include "world/operations.hpp"
+#include "world/record_members.hpp"
 #include "world/sleep.hpp"
 #include "world/solver_link.hpp"
 #include "world/specs.hpp"
@@ -39,9 +39,7 @@ std::optional<Plan> planEdit(World& world, Checker& check, const BodyRecord& bod
   if (settings.centerOfMass != old.centerOfMass) plan.massField = "centerOfMass";
   if (settings.mass != old.mass) plan.massField = "mass";
   if (retyped || plan.massField != nullptr) {
-    MassTally tally(world);
-    tally.addAll(body);
-    plan.mass = tally.total(settings);
+    plan.mass = derivedMass(world, body, settings);
     if (retyped && !checkMass(world, settings, *plan.mass, check)) return {};
   }
   return plan;

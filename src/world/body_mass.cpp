@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "joints/joints.hpp"
-#include "state/record_members.hpp"
 #include "world/activity.hpp"
+#include "world/record_members.hpp"
 #include "world/warnings.hpp"
 
 namespace keel::detail {
@@ -59,6 +59,12 @@ MassProperties MassTally::total(const BodySettings& settings) const {
       flatAngular({bounded(mass.moments.x), bounded(mass.moments.y), bounded(mass.moments.z)},
                   world_.dimension);
   return mass;
+}
+
+MassProperties derivedMass(World& world, const BodyRecord& body, const BodySettings& settings) {
+  MassTally tally(world);
+  tally.addAll(body);
+  return tally.total(settings);
 }
 
 SharedValue<MassProperties> shareMass(World& world, const MassProperties& mass) {

@@ -23,6 +23,9 @@ class MassTally {
   World& world_;
 };
 
+/// From the colliders that the body has now.
+MassProperties derivedMass(World& world, const BodyRecord& body, const BodySettings& settings);
+
 /// For a record. Equal masses that are made close together are stored once.
 SharedValue<MassProperties> shareMass(World& world, const MassProperties& mass);
 

@@ -1,16 +1,15 @@
 // Editing a collider. Each kind of change takes the cheapest road that the adapter offers.
 #include "character/characters.hpp"
 #include "shapes/reshaping.hpp"
-#include "state/desc_members.hpp"
 #include "world/access.hpp"
 #include "world/activity.hpp"
 #include "world/body_mass.hpp"
 #include "world/colliders.hpp"
+#include "world/desc_members.hpp"
 #include "world/operations.hpp"
 #include "world/sleep.hpp"
 #include "world/solver_link.hpp"
 #include "world/specs.hpp"
-#include "world/surfaces.hpp"
 #include "world/warnings.hpp"
 
 namespace keel::detail {

@@ -20,6 +20,20 @@ namespace {
 
 constexpr const char* kOneCollider = "it must have exactly one collider";
 
+// Appends its record to `Scratch::newColliders`, under the id that it will get.
+bool draftCollider(World& world, Checker& check, const BodyRecord& body, const ColliderDesc& desc,
+                   Table<ColliderRecord>::Forecast& ids) {
+  std::shared_ptr<const ColliderSpec> spec = makeSpec(world, desc, check);
+  if (!spec || !checkFits(world, *spec, body.settings->type, check)) return false;
+  world.scratch.newColliders.push_back({ids.next(), body.id, desc.userData, std::move(spec)});
+  return true;
+}
+
+void commitCollider(State& state, ColliderRecord collider) {
+  markEdited(state, state.colliders.insert(std::move(collider)));
+  ++state.geometryRevision;
+}
+
 bool draftAll(World& world, Checker& check, const BodyRecord& body,
               std::span<const ColliderDesc> descs, bool asList) {
   if (!checkRoom(world.state.colliders.size() + descs.size(), kMaxSlots, "colliders", check))
@@ -95,19 +109,6 @@ bool detach(World& world, Checker& check, BodyId id, std::span<const ColliderId>
 }
 
 }  // namespace
-
-bool draftCollider(World& world, Checker& check, const BodyRecord& body, const ColliderDesc& desc,
-                   Table<ColliderRecord>::Forecast& ids) {
-  std::shared_ptr<const ColliderSpec> spec = makeSpec(world, desc, check);
-  if (!spec || !checkFits(world, *spec, body.settings->type, check)) return false;
-  world.scratch.newColliders.push_back({ids.next(), body.id, desc.userData, std::move(spec)});
-  return true;
-}
-
-void commitCollider(State& state, ColliderRecord collider) {
-  markEdited(state, state.colliders.insert(std::move(collider)));
-  ++state.geometryRevision;
-}
 
 void eraseCollider(World& world, ColliderId collider) {
   State& state = world.state;

@@ -51,11 +51,12 @@ void applyImpulses(World& world, const BodyRecord& body, const Command& command,
   world.bodyAccess->setVelocity(body.id, motion.linear, motion.angular);
 }
 
-// Scales an effort down to one that adds at most `limits::kMaxSpeed` in a step.
+// Scales an effort down to one that adds at most `limits::kMaxSpeed` in a step. Solvers square a
+// speed before they clamp it, so the acceleration has a bound of its own.
 Vec3 bearable(Vec3 effort, float inertia, float dt) {
   const Vec3 size = absolute(effort);
   const double largest = std::max({size.x, size.y, size.z});
-  const double most = static_cast<double>(inertia) * limits::kMaxSpeed / dt;
+  const double most = inertia * std::min(double{limits::kMaxSpeed} / dt, 1e12);
   return largest > most ? effort * static_cast<float>(most / largest) : effort;
 }
 
@@ -95,9 +96,7 @@ void push(World& world, Checker& check, BodyId id, Push kind, Vec3 amount,
   const bool lasts = kind == Push::Force || kind == Push::Torque;
   (lasts ? command.force : command.impulse) += linear;
   (lasts ? command.torque : command.angularImpulse) += angular;
-
-  // The timer of a body that is awake runs on, so that a breeze does not keep it up for ever.
-  if (command.sleep != SleepCommand::Wake) command.sleep = SleepCommand::WakeIfAsleep;
+  command.rouse();
 }
 
 void commandSleep(World& world, Checker& check, BodyId id, bool asleep) {
@@ -123,10 +122,7 @@ void applyPropertyWrites(World& world) {
   world.state.commands.tidy();
   if (world.tuning == nullptr) return;
   for (const Command& command : world.state.commands) {
-    if (!command.writeMass && !command.writeDamping && !command.writeGravityScale &&
-        !command.writeCcd) {
-      continue;
-    }
+    if (!command.tunes()) continue;
     const BodyRecord& record = world.state.bodies[command.id];
     const SolverBody body = toSolver(world, record, world.state.motionOf(record));
     if (command.writeMass) world.tuning->setMassProperties(body.id, body.mass);

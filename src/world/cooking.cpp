@@ -9,7 +9,7 @@ namespace keel::detail {
 Result<> cookShape(const World& world, const Shape& shape, Vec3 scale) {
   if (world.disposed) return Error{ErrorCode::InvalidState, "cookShape: the world is disposed"};
   Checker check("cookShape", world.dimension);
-  const ShapeRules rules{world.si.length, world.capabilities.limits.smallestFeature};
+  const ShapeRules rules = world.shapeRules();
   const std::optional<PreparedShape> prepared = prepareShape(shape, scale, rules, check);
   if (!prepared ||
       !checkDeclared(world, world.capabilities.shapes.contains(shape.type()), "shape",

@@ -2,14 +2,14 @@
 //
 // A collider holds only its material's id, and contacts read the values through it. So an edit has
 // nothing to copy: it tells the solver, derives masses again and wakes what will feel it.
-#include "state/desc_members.hpp"
 #include "support/sorted.hpp"
 #include "world/access.hpp"
 #include "world/body_mass.hpp"
+#include "world/colliders.hpp"
+#include "world/desc_members.hpp"
 #include "world/operations.hpp"
 #include "world/sleep.hpp"
 #include "world/specs.hpp"
-#include "world/surfaces.hpp"
 #include "world/warnings.hpp"
 
 namespace keel::detail {
@@ -42,9 +42,8 @@ void deriveMassesAgain(World& world, Checker& check, std::span<const ColliderId>
   sortUnique(bodies);
   for (const BodyId id : bodies) {
     const BodyRecord& body = *requireBody(world, id, check);
-    MassTally tally(world);
-    tally.addAll(body);
-    if (tuneMass(world, check, id, tally.total(*body.settings), "density")) wakeBody(world, id);
+    if (tuneMass(world, check, id, derivedMass(world, body, *body.settings), "density"))
+      wakeBody(world, id);
   }
 }
 

@@ -7,13 +7,8 @@
 namespace keel::detail {
 namespace {
 
-// Cosines between the contact normal and the solid side. A body that is held may roll further round
-// an edge than one can land.
-constexpr float kLandingCosine = 0.5F;
+// A body that is held may roll further round an edge than one can land.
 constexpr float kHoldingCosine = 0.1F;
-
-// Metres: solvers let resting bodies overlap this much.
-constexpr float kSlop = 0.02F;
 
 // Metres a second. A body that leaves faster than this is on its way up through the deck.
 constexpr float kLeavingSpeed = 0.1F;
@@ -34,11 +29,14 @@ float depthBehind(const State& state, BodyId body, Vec3 point, Vec3 normal) {
 
 }  // namespace
 
+Vec3 solidSideOf(const World& world, const ColliderRecord& deck) {
+  return toWorldAxes(world, deck, normalized(flatLinear(*deck.desc().oneWay, world.dimension)));
+}
+
 bool holds(const World& world, const ColliderRecord& deck, const ColliderRecord& other, Vec3 point,
            Vec3 normal) {
   const State& state = world.state;
-  const Vec3 side = normalized(flatLinear(*deck.desc().oneWay, world.dimension));
-  const float facing = dot(normal, toWorldAxes(world, deck, side));
+  const float facing = dot(normal, solidSideOf(world, deck));
   if (state.contacts.contains(lowerFirst(deck.id, other.id))) return facing > kHoldingCosine;
   if (facing < kLandingCosine) return false;
 
@@ -47,7 +45,7 @@ bool holds(const World& world, const ColliderRecord& deck, const ColliderRecord&
       dot(solverVelocityAt(state, deck.body, point) - solverVelocityAt(state, other.body, point),
           normal);
   return approach > -kLeavingSpeed && depthBehind(state, other.body, point, normal) <=
-                                          kSlop + std::max(approach, 0.0F) * state.lastDt;
+                                          kRestingOverlap + std::max(approach, 0.0F) * state.lastDt;
 }
 
 }  // namespace keel::detail

@@ -1,4 +1,5 @@
-// Every write that a game can make, other than a step. The public setters are short forms of these.
+// Every write that a game can make, other than a step, a restore and those of game_code.hpp. The
+// public setters are short forms of these.
 //
 // Each takes its arguments as the game gave them, is run by `perform`, and refuses through `check`
 // before it changes anything.

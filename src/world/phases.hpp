@@ -25,5 +25,6 @@ void collectTriggerEvents(World& world);                     // events/trigger_e
 void collectFalls(World& world);                             // falling.cpp
 void countHingeTurns(World& world, float dt);                // joints/joint_phases.cpp
 void breakOverloadedJoints(World& world, Checker& check);    // joints/joint_phases.cpp
+void collectSleepEvents(World& world);                       // sleep.cpp
 
 }  // namespace keel::detail

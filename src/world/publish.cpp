@@ -5,7 +5,6 @@
 
 #include "support/sorted.hpp"
 #include "world/activity.hpp"
-#include "world/motion.hpp"
 #include "world/phases.hpp"
 #include "world/sleep.hpp"
 #include "world/solver_link.hpp"

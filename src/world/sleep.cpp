@@ -1,9 +1,9 @@
 #include "world/sleep.hpp"
 
-#include "queries/neighbours.hpp"
 #include "shapes/reshaping.hpp"
 #include "support/sorted.hpp"
 #include "world/activity.hpp"
+#include "world/neighbours.hpp"
 #include "world/phases.hpp"
 
 namespace keel::detail {

@@ -37,7 +37,4 @@ void wakeTouched(World& world, ColliderId collider, BodyId spareFrom = {});
 /// Wakes the collider's own body too.
 void disturb(World& world, ColliderId collider);
 
-/// Adds this step's BodyWake and BodySleep events.
-void collectSleepEvents(World& world);
-
 }  // namespace keel::detail

@@ -1,8 +1,8 @@
 #include "world/specs.hpp"
 
-#include "state/record_members.hpp"
 #include "world/access.hpp"
 #include "world/locks.hpp"
+#include "world/record_members.hpp"
 
 namespace keel::detail {
 namespace {
@@ -39,12 +39,6 @@ bool checkColliderValues(const World& world, const ColliderDesc& desc, Checker& 
          checkSurface(world, desc.friction, desc.restitution, desc.density, check) &&
          (!desc.oneWay || check.direction("oneWay", *desc.oneWay)) &&
          check.linear("surfaceVelocity", desc.surfaceVelocity, kMaxSpeed, world.si.length);
-}
-
-std::string_view toString(CcdMode mode) {
-  return mode == CcdMode::Swept         ? "Swept"
-         : mode == CcdMode::Speculative ? "Speculative"
-                                        : "Disabled";
 }
 
 bool checkSettings(const World& world, const BodySettings& settings, Checker& check) {
@@ -128,7 +122,7 @@ std::shared_ptr<const ColliderSpec> prepareSpec(World& world, const ColliderDesc
 
   ColliderSpec spec{.desc = desc};
   spec.desc.userData = 0;
-  const ShapeRules rules{world.si.length, world.capabilities.limits.smallestFeature};
+  const ShapeRules rules = world.shapeRules();
   const std::optional<PreparedShape> shape = prepareShape(desc.shape, desc.scale, rules, check);
   if (!shape || !checkColliderValues(world, desc, check) ||
       !checkColliderFeatures(world, desc, check)) {

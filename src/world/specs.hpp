@@ -27,10 +27,10 @@ void copySettings(const BodySettings& settings, BodyDesc& desc);
 std::shared_ptr<const BodySettings> makeSettings(World& world, const BodySettings& settings,
                                                  Checker& check);
 
-/// The description's pose and velocities.
 /// Whether the spec was made from this description, its user data aside.
 bool describes(const ColliderSpec& spec, const ColliderDesc& desc);
 
+/// The description's pose and velocities.
 bool checkMotion(const World& world, const BodyDesc& desc, Checker& check);
 
 }  // namespace keel::detail

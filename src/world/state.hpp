@@ -149,6 +149,13 @@ enum class SleepCommand : std::uint8_t { Keep, WakeIfAsleep, Wake, Sleep };
 
 /// What is waiting for the next step, for one body. In SI units, apart from the target.
 struct Command {
+  bool tunes() const { return writeMass || writeDamping || writeGravityScale || writeCcd; }
+
+  /// The timer of a body that is awake runs on, so that a breeze does not keep it up for ever.
+  void rouse() {
+    if (sleep != SleepCommand::Wake) sleep = SleepCommand::WakeIfAsleep;
+  }
+
   BodyId id{};
   Vec3 force{}, torque{}, impulse{}, angularImpulse{};
   std::optional<Pose> target{};

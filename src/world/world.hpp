@@ -77,10 +77,12 @@ struct World {
   bool pollsStays{};
   EventInterest interest;  ///< As the adapter last heard it.
 
+  ShapeRules shapeRules() const { return {si.length, capabilities.limits.smallestFeature}; }
+
   bool onlyAdded{true};  ///< The solver has been told of nothing but new bodies.
   Activity activity{};
-  mutable std::atomic<int> runningPredicates{};
-  std::optional<Error> failure;    ///< Why the solver cannot go on.
+  mutable std::atomic<int> readers{};  ///< See `ReadOnlyScope`.
+  std::optional<Error> failure;        ///< Why the solver cannot go on.
   std::vector<BodyId> lostBodies;  ///< What the solver refused on the way to that, and so lacks.
   std::vector<JointId> lostJoints;
   bool disposed{};

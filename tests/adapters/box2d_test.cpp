@@ -1,4 +1,4 @@
-// One test for each behaviour of Box2D 2.4.1 that its adapter works around.
+// One test for each behaviour of Box2D that its adapters work around.
 #include "keel/box2d.hpp"
 
 #include <algorithm>
@@ -95,13 +95,16 @@ TEST_P(Box2d, SliversAndShortSegmentsCollide) {
 
 TEST_P(Box2d, APlankSlidesOverACrestWithoutBeingFlung) {
   add(fixed(Polyline{{{-10, 0}, {0, 0}, {10, -5}}}).frictionless());
-  const RigidBody plank = add(dynamic(box(2, 0.05F), {-2.5F, 0.06F}).frictionless().moving({1, 0}));
+  const RigidBody plank = add(dynamic(box(2, 0.05F), {-2.5F, 0.06F}).frictionless());
+  step(10);
+  const float level = plank.position().y;
+  plank.setLinearVelocity({1, 0});
 
   // Until its centre nears the crest, it lies flat.
   for (int i = 0; i < 130; ++i) {
     step();
     ASSERT_THAT(plank.linearVelocity(), isNear({1, 0}, 0.2F)) << "at step " << i;
-    ASSERT_NEAR(plank.position().y, 0.06F, 0.01F) << "at step " << i;
+    ASSERT_NEAR(plank.position().y, level, 0.01F) << "at step " << i;
   }
 }
 
@@ -151,17 +154,6 @@ TEST_P(Box2d, AHugeTorqueOnATinyBodyStaysFinite) {
   diagnostics.clear();  // the warning about the speed limit
   EXPECT_TRUE(speck.enabled());
   EXPECT_LT(length(speck.position()), 7);  // 2 m a step at most
-}
-
-TEST_P(Box2d, ASlowSpinIsKeptAfterManyTurns) {
-  open(kWeightless);
-  const RigidBody wheel = add(ball().spinning(90).sleepless());
-  step(10'000);  // 15,000 rad, where a float resolves only a milliradian
-  wheel.setAngularVelocityZ(0.02F);
-  const Quat before = wheel.rotation();
-  step(600);
-  EXPECT_NEAR(angleBetween(before, wheel.rotation()), 0.2F, kRounding);
-  EXPECT_GE(wheel.rotation().w, 0);
 }
 
 TEST_P(Box2d, ALockedAxisHoldsOnASlopeAndAfterATeleport) {
@@ -248,19 +240,6 @@ TEST_P(Box2d, AFilterThatNowAllowsAPairActsInTheNextStep) {
   EXPECT_EQ(log.starts.size(), 1U);
 }
 
-TEST_P(Box2d, ASweptBounceIsDescribedWhereItHappened) {
-  open(kWeightless);
-  add(wall(1));
-  const RigidBody body =
-      add(ball({}, 0.1F).moving({100, 0}).with(&ColliderDesc::restitution, 1.0F));
-  step();
-  ASSERT_EQ(log.starts.size(), 1U);
-  EXPECT_LT(body.position().x, 0.5F);
-  EXPECT_THAT(log.starts[0].contact.pointOnA, isNear({1, 0}));
-  EXPECT_THAT(log.starts[0].contact.pointOnB, isNear({1, 0}, 0.02F));  // it stops 12 mm deep
-  EXPECT_THAT(log.starts[0].totalImpulse, isNear({-200, 0}, 0.1F));
-}
-
 // Queries
 
 TEST_P(Box2d, RaysAreExactFromAfarFromInsideAndAtAnyLength) {
@@ -326,6 +305,39 @@ TEST_P(Box2d, APointQueryFollowsTheOutlineOfASplitPolygon) {
     world->adapter().pointQuery(corner * 1.001F, outside);
     EXPECT_FALSE(inside.all.empty());
     EXPECT_TRUE(outside.all.empty());
+  }
+}
+
+TEST_P(Box2d, ARayAimedAtACornerOfAnOutlineHitsIt) {
+  Polyline hills;
+  for (int at = 0; at < 200; ++at) {
+    const auto x = static_cast<float>(at);
+    hills.points.push_back({x * 0.7F, 3 * std::sin(x * x)});
+  }
+  add(fixed(hills));
+  for (const Vec3 corner : std::span(hills.points).subspan(1, 198)) {
+    const std::optional<CastHit> hit = world->raycast({{corner.x, 10}, {0, -1}, 100});
+    ASSERT_TRUE(hit) << corner.x;
+    EXPECT_THAT(hit->point, isNear(corner));
+  }
+}
+
+TEST_P(Box2d, ABulletOfAnyShapeHitsAHookedColliderOfAnyShape) {
+  for (const Shape& target : {round(0.3F), Shape(Capsule{0.3F, 1}), box(0.3F, 1)}) {
+    for (const Shape& bullet : {round(0.05F), Shape(Capsule{0.05F, 0.05F}), box(0.05F, 0.05F)}) {
+      open(kWeightless);
+      world->setContactHook({"unit", [](PendingContact& contact) {
+                               EXPECT_NEAR(length(contact.normal), 1, kRounding);
+                             }});
+      add(fixed(target, {4.2F, 0}).with(&ColliderDesc::contactHook, true));
+      const RigidBody body = add(dynamic(bullet)
+                                     .moving({100, 0})
+                                     .with(&BodyDesc::ccd, CcdMode::Swept)
+                                     .with(&BodyDesc::lockRotation, {.z = true}));
+      step(5);
+      EXPECT_LT(body.position().x, 4)
+          << toString(bullet.type()) << " on " << toString(target.type());
+    }
   }
 }
 

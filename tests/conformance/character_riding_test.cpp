@@ -169,11 +169,13 @@ TEST_P(Riding, ItPushesACrateAlongAtItsOwnSpeed) {
   add(ground());
   const RigidBody load = add(crate({1, 0.5F}).with(&BodyDesc::mass, 20.0F).asleep());
   const Character hero = stand();
-  walk(hero, {2, 0}, 120);
+  walk(hero, {2, 0}, 110);
+  const float before = load.position().x;
+  walk(hero, {2, 0}, 10);
 
   // Friction takes 4% of the speed back in each step, and 500 N needs 0.1 s to get 20 kg going.
   EXPECT_NEAR(hero.position().x, 4, 0.4F);
-  EXPECT_NEAR(load.linearVelocity().x, 2, 0.15F);
+  EXPECT_NEAR((load.position().x - before) / (10 * kDt), 2, 0.15F);
   EXPECT_LT(angleBetween(load.rotation(), {}), 0.05F);
 }
 

@@ -11,14 +11,15 @@ class SurfaceTest : public WorldTest {
  protected:
   MaterialId material(const MaterialDesc& desc) { return world->addMaterial(desc)->id(); }
 
-  // The contact's friction, from how fast it slows a ball that is still skidding.
+  // The contact's friction, as the ratio of its two impulses on a ball that is still skidding.
   float frictionOn(RigidBody body) {
     body.setLinearVelocity({20, 0});
     body.setAngularVelocityZ(0);
     step(4);
-    const float before = body.linearVelocity().x;
+    const Vec3 before = body.linearVelocity();
     step(12);
-    return (before - body.linearVelocity().x) / (12 * kDt * kG);
+    const Vec3 change = body.linearVelocity() - before;
+    return -change.x / (change.y + 12 * kDt * kG);
   }
 
   // The contact's restitution, from a square hit.

@@ -52,7 +52,8 @@ class Player {
   }
 
  private:
-  // The standard fixes an engine's output, but not a distribution's.
+  // The standard fixes an engine's output, but not a distribution's, nor the order of a call's
+  // arguments. So no call here has two that are rolled.
   std::size_t below(std::size_t count) { return static_cast<std::size_t>(random_() % count); }
   bool oneIn(std::size_t count) { return below(count) == 0; }
   float between(float low, float high) {
@@ -62,6 +63,8 @@ class Player {
     return {between(-size, size), between(-size, size), planar() ? 0 : between(-size, size) / 4};
   }
   Vec3 place() { return Vec3{0, 4.5F} + around(4); }
+
+  Wake anyWake() { return oneIn(2) ? Wake::Yes : Wake::No; }
 
   bool planar() const { return world_.options().dimension == Dimension::Two; }
   Shape ball(float radius) const {
@@ -131,12 +134,17 @@ class Player {
       case 0: body.applyForce(around(40)); break;
       case 1: body.applyImpulseAtPoint(around(1), body.position() + Vec3{0.2F}); break;
       case 2: body.applyTorque({0, 0, between(-3, 3)}); break;
-      default: body.setLinearVelocity(around(3), oneIn(2) ? Wake::Yes : Wake::No);
+      default: {
+        const Wake wake = anyWake();
+        body.setLinearVelocity(around(3), wake);
+      }
     }
   }
 
   void move() {
-    anyBody().teleport(place(), {}, oneIn(2) ? Wake::Yes : Wake::No);
+    const RigidBody moved = anyBody();
+    const Wake wake = anyWake();
+    moved.teleport(place(), {}, wake);
     for (const BodyId id : world_.bodies()) {
       const RigidBody body = world_.body(id);
       if (body.type() == BodyType::KinematicPosition)
@@ -282,7 +290,10 @@ class Player {
         world_.material(anyOf(world_.materials()))
             .update({.friction = between(0, 1), .density = between(1, 2)});
         break;
-      default: body.ignore(anyBody(), !oneIn(4));
+      default: {
+        const bool ignored = !oneIn(4);
+        body.ignore(anyBody(), ignored);
+      }
     }
   }
 

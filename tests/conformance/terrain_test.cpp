@@ -23,7 +23,7 @@ class TerrainTest : public WorldTest {
 
   // Across every row.
   void fill(RigidBody terrain, std::uint32_t column, std::uint32_t columns, float height) {
-    const std::uint32_t rows = terrainField(*world, terrain)->rows;
+    const std::uint32_t rows = terrainHeightField(*world, terrain)->rows;
     const Result<> edited = editTerrain(*world, terrain, {column, 0, columns, rows, {height}});
     ASSERT_TRUE(edited) << edited.error().message;
   }
@@ -67,7 +67,8 @@ TEST_P(Terrain, RaysMeetTheSurfaceAndPassThroughHoles) {
     for (std::size_t at = 0; at < field.heights.size(); ++at) {
       field.heights[at] = at % 7 == 0 ? kHole : 0.05F * static_cast<float>(at * at % 11);
     }
-    const RigidBody terrain = addTerrain(*world, {.position = {3, 1}, .field = field}).value();
+    const RigidBody terrain =
+        addTerrain(*world, {.position = {3, 1}, .heightField = field}).value();
 
     // A solver may round heights to 8 bits of their range, which is 1 m.
     expectRaysMatchTheSurface(terrain, {-4, 0, -7}, 14, 0.01F);
@@ -105,7 +106,7 @@ TEST_P(Terrain, NothingButHolesHoldsNothingUntilItIsFilled) {
     open();
     HeightField field = flat(side, side);
     field.heights.assign(field.heights.size(), kHole);
-    const RigidBody terrain = addTerrain(*world, {.field = field, .filter = {4, 7}}).value();
+    const RigidBody terrain = addTerrain(*world, {.heightField = field, .filter = {4, 7}}).value();
     const RigidBody lost = add(ball({0, 1}));
     run(1);
     EXPECT_LT(lost.position().y, -3);
@@ -126,7 +127,7 @@ TEST_P(Terrain, AnEditWakesOnlyWhatRestsThere) {
   for (const std::uint32_t side : kSides) {
     for (const float height : {-1.0F, 0.1F, kHole}) {
       open();
-      const RigidBody terrain = addTerrain(*world, {.field = flat(side, side)}).value();
+      const RigidBody terrain = addTerrain(*world, {.heightField = flat(side, side)}).value();
       const RigidBody elsewhere = add(crate({-2, 0.5F}));
       const RigidBody there = add(crate({3, 0.5F}));
       runUntilAsleep(elsewhere);
@@ -204,7 +205,8 @@ TEST_P(Terrain, AnotherGridWakesWhatTheOldOneHeld) {
 TEST_P(Terrain, NewHullsReplaceTheOldAndLeaveTheGroundAlone) {
   KEEL_NEEDS(surface(), Need::Crates, QueryType::Overlap);
   const ColliderDesc rock{.shape = box(1, 1), .offset = {{3, 1}}};
-  const RigidBody terrain = addTerrain(*world, {.field = flat(13, 13), .hulls = {rock}}).value();
+  const RigidBody terrain =
+      addTerrain(*world, {.heightField = flat(13, 13), .hulls = {rock}}).value();
   const RigidBody onGround = add(crate({-3, 0.5F}));
   const RigidBody onRock = add(crate({3, 2.5F}));
   runUntilAsleep(onGround);
@@ -224,7 +226,7 @@ TEST_P(Terrain, AnEditRollsBackExactly) {
   KEEL_NEEDS(surface(), Need::Crates, Feature::ExactRestore);
   HeightField field = flat(81, 81);
   field.heights[3] = kHole;
-  const RigidBody terrain = addTerrain(*world, {.field = field}).value();
+  const RigidBody terrain = addTerrain(*world, {.heightField = field}).value();
   add(crate({-3, 0.5F}));
   add(crate({3, 0.5F}));
   run(2);
@@ -237,7 +239,7 @@ TEST_P(Terrain, AnEditRollsBackExactly) {
   };
   const std::uint64_t first = play();
   ASSERT_TRUE(world->restoreSnapshot(before));
-  EXPECT_EQ(terrainField(*world, terrain).value(), field);
+  EXPECT_EQ(terrainHeightField(*world, terrain).value(), field);
   EXPECT_EQ(play(), first);
 }
 

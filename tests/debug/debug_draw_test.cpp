@@ -143,7 +143,7 @@ TEST_P(DebugDrawing, AViewBoxLeavesOutWhatIsBeyondIt) {
   const RigidBody seen = add(crate());
   add(crate({9, 0}));
   const std::vector<DebugLine> lines =
-      linesOf(DebugLayer::Shapes, {.view = ViewBox{{0.25F, -1, -1}, {1, 1, 1}}});
+      linesOf(DebugLayer::Shapes, {.view = Aabb{{0.25F, -1, -1}, {1, 1, 1}}});
   EXPECT_EQ(lines.size(), planar() ? 3U : 8U);
   for (const DebugLine& line : lines) EXPECT_EQ(line.body, seen.id());
 }

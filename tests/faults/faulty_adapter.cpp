@@ -67,8 +67,8 @@ struct FaultyTuning final : Wrapper<SolverBodyTuningAccess> {
 struct FaultyJoints final : Wrapper<SolverJointAccess> {
   Result<> createJoint(const SolverJoint& joint) override { return inner->createJoint(joint); }
   void destroyJoint(JointId joint) override { inner->destroyJoint(joint); }
-  void setLimits(const SolverJoint& joint) override {
-    if (fault != Fault::JointLimitEditIgnored) inner->setLimits(joint);
+  void retuneJoint(const SolverJoint& joint) override {
+    if (fault != Fault::JointLimitEditIgnored) inner->retuneJoint(joint);
   }
   void setMotor(JointId joint, std::optional<SolverMotor> motor) override {
     inner->setMotor(joint, motor);

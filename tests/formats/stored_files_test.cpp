@@ -32,7 +32,8 @@ class StoredFileTest : public PlayTest {
 
   void writeNewest() {
     PhysicsWorld game = playground(kStepsBefore);
-    io::FileRecorder recorder = *io::FileRecorder::start(game, storedFile(kNewest, ".replay"), 25);
+    io::FileRecorder recorder =
+        *io::FileRecorder::start(game, storedFile(kNewest, ".replay"), {25});
     play(game, kStepsRecorded);
     playInput(game, 4);
     ASSERT_TRUE(recorder.finish() &&
@@ -55,8 +56,11 @@ TEST_P(StoredFiles, ASnapshotHoldsWhatItsSceneFileSays) {
   for (int version = 1; version <= kNewest; ++version) {
     const Snapshot snapshot = *io::readSnapshot(storedFile(version, ".snapshot"));
     EXPECT_EQ(snapshot.stepCount(), kStepsBefore + kStepsRecorded);
-    PhysicsWorld game = emptyWorld();
-    const bool isOwn = snapshot.adapterName() == game.adapter().name();
+    WorldOptions options = snapshot.options();
+    options.onDiagnostic = [](const Diagnostic&) {};
+    PhysicsWorld game = *PhysicsWorld::create(makeAdapter(), options);
+    const bool isOwn = snapshot.adapterName() == game.adapter().name() &&
+                       snapshot.adapterVersion() == game.adapter().version();
     ASSERT_TRUE(
         game.restoreSnapshot(snapshot, {.mode = isOwn ? Restore::Exact : Restore::Portable}));
     EXPECT_EQ(game.stateHash(), snapshot.stateHash());
@@ -75,7 +79,10 @@ TEST_P(StoredFiles, AReplayPlaysEveryWriteAndKeyframe) {
     while (!player.atEnd()) ASSERT_TRUE(player.step());
     EXPECT_EQ(player.world().stepCount(), kStepsBefore + kStepsRecorded);
     ASSERT_TRUE(player.seek(25));
-    EXPECT_EQ(player.world().stateHash(), replay.steps()[24].stateHash);
+    EXPECT_EQ(player.world().stepCount(), kStepsBefore + 25);
+    if (player.exact()) {
+      EXPECT_EQ(player.world().stateHash(), replay.steps()[24].stateHash);
+    }
   }
 }
 

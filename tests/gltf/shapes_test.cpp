@@ -208,7 +208,7 @@ TEST_P(GltfShapes, APlainFileIsStaticLevelGeometry) {
   file.nodes += "," + gltfNode(R"("motion": {}, )" + gltfCollider(1), R"("mesh": 1)");
   load(file);
   EXPECT_EQ(world->bodyCount(), 1U);
-  load(file, {}, {.levelMeshes = io::LevelMeshes::Always});
+  load(file, {}, {.levelMeshes = io::LevelMeshes::All});
   EXPECT_EQ(world->bodyCount(), 3U);
   EXPECT_EQ(bodyOf(2).colliders().size(), 1U);
 }

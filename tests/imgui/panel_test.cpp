@@ -15,7 +15,7 @@ TEST_P(Panel, ADragChangesTheSimulationAndOneUndoRestoresIt) {
   drag("gravityScale", -100);
   EXPECT_NEAR(body.desc().gravityScale, 0, 0.11F);  // 0.01 a pixel, less the drag's threshold
   ASSERT_GT(edits.size(), 5U);
-  EXPECT_EQ(edits.back(), (PanelEdit{{body}, {}, "gravityScale", EditCause::Control}));
+  EXPECT_EQ(edits.back(), (PanelEdit{{body}, {}, "gravityScale", PanelEditCause::Control}));
   play(60);
   EXPECT_GT(body.linearVelocity().y, -0.12F * kG);
 
@@ -23,7 +23,7 @@ TEST_P(Panel, ADragChangesTheSimulationAndOneUndoRestoresIt) {
   click("Undo");
   EXPECT_EQ(body.desc().gravityScale, 1);
   EXPECT_EQ(body.position(), reached);
-  EXPECT_EQ(edits.back().cause, EditCause::Undo);
+  EXPECT_EQ(edits.back().cause, PanelEditCause::Undo);
   EXPECT_FALSE(panel.undo(*world));
   play(60);
   EXPECT_LT(body.linearVelocity().y, -0.99F * kG);
@@ -49,7 +49,7 @@ TEST_P(Panel, EditsCollidersJointsMaterialsFieldsCharactersAndGravity) {
   const Joint rope = *world->addJoint({.bodyA = body, .kind = RopeJoint{1}});
   const ForceField wind = *world->addField({.law = DragField{1}});
   const Character walker = *world->addCharacter({.position = {9, 0}});
-  const auto editsAndUndoes = [&](Selection object, const char* control, const auto& read) {
+  const auto editsAndUndoes = [&](PanelSelection object, const char* control, const auto& read) {
     const float before = read();
     panel.select(object);
     drag(control, 40);
@@ -74,7 +74,7 @@ TEST_P(Panel, ShowingEveryKindOfObjectChangesNothing) {
   const RigidBody body =
       add(crate({0.1F, 0.3F}).with(&BodyDesc::rotation, Quat::fromAngle(1)).derivingMass());
   const Motor motor{1, 0.5F};
-  std::vector<Selection> objects{{body}, {.material = *world->addMaterial({})}};
+  std::vector<PanelSelection> objects{{body}, {.material = *world->addMaterial({})}};
   for (const JointKind& kind :
        std::vector<JointKind>{{},
                               HingeJoint{{0, 0, 1}, Limits{-1, 1}, motor},
@@ -91,7 +91,7 @@ TEST_P(Panel, ShowingEveryKindOfObjectChangesNothing) {
     objects.push_back({.field = *world->addField({.law = law, .volume = FieldVolume{round(1)}})});
   }
   const std::uint64_t before = world->stateHash();
-  for (const Selection object : objects) {
+  for (const PanelSelection object : objects) {
     panel.select(object);
     EXPECT_THAT(shown(), HasSubstr("name"));
   }
@@ -179,7 +179,7 @@ TEST_P(Panel, NamesAreShownAsTheyAre) {
   play(1);
   EXPECT_THAT(shown(), testing::AllOf(HasSubstr(name + " #1"), HasSubstr(name + " #2")));
   click("list");
-  EXPECT_EQ(panel.selection(), Selection{body});
+  EXPECT_EQ(panel.selection(), PanelSelection{body});
   click("name");
   type("!");
   EXPECT_THAT(std::string(body.name()), HasSubstr("!"));
@@ -199,7 +199,7 @@ TEST_P(Panel, SearchesAWorldOfManySlicesAndReadsOnlyTheRowsOnScreen) {
   type("nEEd");
   for (int wait = 0; wait < 3; ++wait) frame();
   click("list");
-  EXPECT_EQ(panel.selection(), Selection{needle});
+  EXPECT_EQ(panel.selection(), PanelSelection{needle});
   EXPECT_THAT(shown(), Not(HasSubstr("rock")));
 }
 
@@ -245,7 +245,7 @@ TEST_P(Panel, KeepsTheTimelineWithinItsBudget) {
   panel = TuningPanel({.timelineBytes = kBudget});
   for (int index = 0; index < 20; ++index) add(ball({2.0F * static_cast<float>(index), 0}));
   play(200);
-  const TimelineSpan span = panel.timeline().value_or(TimelineSpan{});
+  const PanelTimeline span = panel.timeline().value_or(PanelTimeline{});
   EXPECT_EQ(span.last, 200U);
   EXPECT_THAT(span.bytes, testing::AllOf(testing::Le(kBudget), testing::Gt(kBudget / 2)));
   EXPECT_LT((span.last - span.first) * 20 * sizeof(Pose), kBudget);

@@ -94,7 +94,7 @@ TEST_P(Writing, ALongTrailStaysShortAndKeepsBothEnds) {
     world->step(kDt);
     trails.record(*world);
   }
-  const std::vector<Vec3>& points = trails.byBody().at(body).points;
+  const std::vector<Vec3>& points = trails.byBody().at(body);
   EXPECT_THAT(points.size(), testing::AllOf(testing::Gt(128U), testing::Le(257U)));
   EXPECT_EQ(points.front(), Vec3{});
   EXPECT_EQ(points.back(), body.position());

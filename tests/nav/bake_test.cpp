@@ -156,7 +156,7 @@ TEST_P(NavBake, APathCrossesTilesOfHillsAndGoesRoundAHole) {
     }
   }
   const Vec3 middle{5000, 300, -2000};
-  const BodyId terrain = addTerrain(*world, {.position = middle, .field = field}).value();
+  const BodyId terrain = addTerrain(*world, {.position = middle, .heightField = field}).value();
   const auto on = [&](float x, float z) {
     return terrainSurface(*world, terrain, middle + Vec3{x, 0, z})->value().point;
   };
@@ -203,7 +203,7 @@ TEST_P(NavBake, TooLargeALevelIsRefusedUnlessARegionIsGiven) {
   add(block({-2e4F, -1000, -2e4F}, {2e4F, 0, 2e4F}));
   EXPECT_THAT(refusal(), HasSubstr("40000 across"));
 
-  const NavMesh part = bake({.region = Region{{-10, -1, -10}, {10, 5, 10}}});
+  const NavMesh part = bake({.region = Aabb{{-10, -1, -10}, {10, 5, 10}}});
   EXPECT_EQ(pathOn(part).status, PathStatus::Complete);
   EXPECT_TRUE(canStand(part, {9.8F, 0, 0}));
   EXPECT_FALSE(canStand(part, {10.5F, 0, 0}) || canStand(part, {7, 0, 7}));
@@ -225,7 +225,7 @@ TEST_P(NavBake, BadInputIsExplained) {
   EXPECT_THAT(refusal({{.slopeLimit = 45}}), HasSubstr("character.slopeLimit is 45"));
   EXPECT_THAT(refusal({{.stepHeight = kNan}}), HasSubstr("must be finite"));
   EXPECT_THAT(refusal({.cellSize = 0.0F}), HasSubstr("cellSize is 0"));
-  EXPECT_THAT(refusal({.region = Region{{0, 1, 0}, {}}}), HasSubstr("region.high.y is 0"));
+  EXPECT_THAT(refusal({.region = Aabb{{0, 1, 0}, {}}}), HasSubstr("region.high.y is 0"));
 
   NavMesh mesh = bake();
   Path path{.points = {{}}};

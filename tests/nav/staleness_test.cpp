@@ -31,7 +31,7 @@ TEST_P(NavStaleness, CratesCharactersMaterialsAndSensorsDoNotCount) {
 
 TEST_P(NavStaleness, AnEditCountsUntilItIsUndone) {
   const BodyId terrain =
-      addTerrain(*world, {.field = {3, 3, std::vector<float>(9), {16, 1, 16}}}).value();
+      addTerrain(*world, {.heightField = {3, 3, std::vector<float>(9), {16, 1, 16}}}).value();
   const RigidBody door = add(divider(5));
   const NavMesh mesh = bake();
   const auto expectStaleOnlyBetween = [&](const auto& set, auto changed, auto original) {

@@ -96,7 +96,11 @@ endfunction()
 # library's names, so the opt-in headers that include one are left out.
 function(headers_compile_after_xlib)
   file(GLOB_RECURSE names RELATIVE ${installed}/include ${installed}/include/*.hpp)
-  file(WRITE ${work}/after_xlib.cpp "#include <X11/Xlib.h>\n#include <keel/keel.hpp>\n")
+  # It also has the two macros of <windows.h>, which the standard library must be read before.
+  file(WRITE ${work}/after_xlib.cpp "#include <X11/Xlib.h>\n#include <algorithm>\n"
+    "#include <filesystem>\n#include <functional>\n#include <map>\n#include <memory>\n"
+    "#include <random>\n#include <span>\n#define min(a, b) ?\n#define max(a, b) ?\n"
+    "#include <keel/keel.hpp>\n")
   foreach(name IN LISTS names)
     file(STRINGS ${installed}/include/${name} foreign REGEX "^#include <.*[./].*>")
     if(NOT foreign AND NOT name MATCHES "^keel/ecs/")

@@ -34,7 +34,7 @@ class SolverRegistryTest : public WorldTest {
     registry.add(solver("spare", full));
   }
 
-  static SolverFactory solver(std::string_view name, const Capabilities& declared = {}) {
+  static AdapterFactory solver(std::string_view name, const Capabilities& declared = {}) {
     const auto tap = std::make_shared<Tap>();
     tap->editCapabilities = [declared](Capabilities& can) { can = declared; };
     return [tap, name] { return std::make_unique<Renamed>(GetParam().make(), tap, name); };
@@ -102,8 +102,8 @@ TEST_P(ChoosingASolver, EveryKindOfNeedCounts) {
 }
 
 TEST_P(ChoosingASolver, ABadFactoryOrNameIsRefused) {
-  for (const SolverFactory& make : {SolverFactory{}, SolverFactory{[] { return nullptr; }},
-                                    solver(""), solver("auto"), solver("flat")}) {
+  for (const AdapterFactory& make : {AdapterFactory{}, AdapterFactory{[] { return nullptr; }},
+                                     solver(""), solver("auto"), solver("flat")}) {
     EXPECT_THAT(registry.add(make).error().message, HasSubstr("SolverRegistry::add"));
   }
   EXPECT_EQ(registry.solvers().size(), 4U);

@@ -193,7 +193,7 @@ TEST_P(NodeMotion, NodesFollowARestore) {
   graph->addCollider(horn);
   removed.setBody({});
   removed.setTransform({});
-  graph->destroy(destroyed);
+  graph->removeNode(destroyed);
   ram.setTransform({{3, 5}});
   const Node late = actor(kDynamic, {0, 20});
   tick(10);

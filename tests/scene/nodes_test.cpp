@@ -31,7 +31,7 @@ TEST_P(Nodes, AVeryDeepTreeIsScannedAndDestroyed) {
   leaf = part(leaf);
   graph->addBody(top);
   EXPECT_TRUE(leaf.collider().valid());
-  graph->destroy(top);
+  graph->removeNode(top);
   EXPECT_EQ(graph->nodeCount(), 0U);
 }
 
@@ -150,8 +150,8 @@ TEST_P(Nodes, DestroyingANodeRemovesAllBelowItAndLeavesItsHandlesSafe) {
   inner.setTransform({{4, 0}});
   inner.setPoseTarget({});
 
-  EXPECT_TRUE(graph->destroy(group));
-  EXPECT_FALSE(graph->destroy(group));
+  EXPECT_TRUE(graph->removeNode(group));
+  EXPECT_FALSE(graph->removeNode(group));
   const Node reused = node();
   graph->capturePoseTargets();
   tick();
@@ -202,7 +202,7 @@ TEST_P(Nodes, EventsNameNodesThatAreAlreadyInPlaceAndMayBeDestroyed) {
   const Subscription hit = shot.on<CollisionStart>([&](const CollisionStart& event) {
     named = {graph->nodeOf(event.a), graph->nodeOf(event.b)};
     EXPECT_EQ(at(shot), shot.body().position());
-    graph->destroy(shot);
+    graph->removeNode(shot);
   });
   const Subscription parted = graph->on<CollisionEnd>(
       [&](const CollisionEnd& event) { named.push_back(graph->nodeOf(event.b)); });

@@ -1,6 +1,6 @@
 target_sources(keel_tests PRIVATE
   checksum_test.cpp
-  difference_test.cpp
+  difference_test.cpp golden_test.cpp
   restore_test.cpp
   snapshot_bytes_test.cpp
   state_hash_test.cpp)

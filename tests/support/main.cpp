@@ -4,7 +4,7 @@
 #include "keel/jolt.hpp"
 
 int main(int argc, char** argv) {
-  std::vector<keel::conformance::AdapterFactory> adapters;
+  std::vector<keel::AdapterFactory> adapters;
 #ifdef KEEL_HAS_BOX2D
   adapters.emplace_back([] { return keel::makeBox2dAdapter(); });
 #endif

@@ -107,10 +107,10 @@ class StrictAdapter final : public ForwardingAdapter,
     EXPECT_EQ(joints_.erase(joint), 1U) << calls_.back();
     linkage().destroyJoint(joint);
   }
-  void setLimits(const SolverJoint& joint) override {
-    note("setLimits", joint.id);
+  void retuneJoint(const SolverJoint& joint) override {
+    note("retuneJoint", joint.id);
     EXPECT_EQ(joints_.at(joint.id).frameA, joint.frameA) << calls_.back();
-    linkage().setLimits(joint);
+    linkage().retuneJoint(joint);
   }
   void setMotor(JointId joint, std::optional<SolverMotor> motor) override {
     note("setMotor", joint);

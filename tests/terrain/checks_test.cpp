@@ -31,8 +31,8 @@ KEEL_SUITE_ON(TerrainCalls, TerrainCallsTest);
 TEST_P(TerrainCalls, SamplesReadBackAsWrittenThroughEditsAndBytes) {
   open({.units = {.metersPerLength = 0.3F}});
   HeightField field = ridge({0.1F, kHole, 0.7F, kHole, kHole});
-  const BodyId terrain = addTerrain(*world, {.field = field}).value();
-  EXPECT_EQ(terrainField(*world, terrain).value(), field);
+  const BodyId terrain = addTerrain(*world, {.heightField = field}).value();
+  EXPECT_EQ(terrainHeightField(*world, terrain).value(), field);
   EXPECT_EQ(terrainSample(*world, terrain, 2).value(), 0.7F);
   EXPECT_EQ(terrainSample(*world, terrain, 3).value(), kHole);
 
@@ -44,8 +44,8 @@ TEST_P(TerrainCalls, SamplesReadBackAsWrittenThroughEditsAndBytes) {
   }
   const std::vector<std::byte> bytes = world->createSnapshot()->toBytes();
   open({.units = {.metersPerLength = 0.3F}});
-  ASSERT_TRUE(world->restoreSnapshot(Snapshot::fromBytes(bytes).value()));
-  EXPECT_EQ(terrainField(*world, terrain).value(), field);
+  ASSERT_TRUE(world->restoreSnapshot(Snapshot::fromBytes(bytes).value(), {Restore::Portable}));
+  EXPECT_EQ(terrainHeightField(*world, terrain).value(), field);
 
   const std::uint64_t revision = world->geometryRevision();
   ASSERT_TRUE(editTerrain(*world, terrain, region));
@@ -55,7 +55,8 @@ TEST_P(TerrainCalls, SamplesReadBackAsWrittenThroughEditsAndBytes) {
 TEST_P(TerrainCalls, TheSurfaceIsAlongTheTerrainsOwnUp) {
   const Pose pose{{10, 3}, Quat::fromAngle(0.5F)};
   const BodyId terrain =
-      addTerrain(*world, {.position = pose.position, .rotation = pose.rotation, .field = ridge()})
+      addTerrain(*world,
+                 {.position = pose.position, .rotation = pose.rotation, .heightField = ridge()})
           .value();
   const auto at = [&](float x) {
     return terrainSurface(*world, terrain, pose * Vec3{x, 7}).value();
@@ -85,7 +86,7 @@ TEST_P(TerrainCalls, AnyHeightFieldIsATerrainHoweverItIsPlaced) {
 TEST_P(TerrainCalls, ABadEditIsExplainedAndChangesNothing) {
   const ColliderDesc rock{.shape = round(1)};
   const BodyId terrain =
-      addTerrain(*world, {.name = "hill", .field = ridge(), .hulls = {rock}}).value();
+      addTerrain(*world, {.name = "hill", .heightField = ridge(), .hulls = {rock}}).value();
   const std::uint64_t before = world->stateHash();
   const auto edit = [&](const TerrainRegion& region) {
     return editTerrain(*world, terrain, region);
@@ -109,7 +110,7 @@ TEST_P(TerrainCalls, ABadEditIsExplainedAndChangesNothing) {
 
 TEST_P(TerrainCalls, NothingChangesFromAQuerysPredicate) {
   const BodyId terrain =
-      addTerrain(*world, {.field = ridge(), .hulls = {{.shape = round(1)}}}).value();
+      addTerrain(*world, {.heightField = ridge(), .hulls = {{.shape = round(1)}}}).value();
   const std::uint64_t before = world->stateHash();
   int refusals = 0;
   const auto meddle = [&](const Party& /*party*/) {
@@ -125,16 +126,16 @@ TEST_P(TerrainCalls, NothingChangesFromAQuerysPredicate) {
 
 TEST_P(TerrainCalls, OnlyATerrainIsOne) {
   const RigidBody floor = add(ground());
-  expectRefused(terrainField(*world, floor), "terrain is not one", ErrorCode::InvalidState);
+  expectRefused(terrainHeightField(*world, floor), "terrain is not one", ErrorCode::InvalidState);
   world->removeBody(floor);
-  expectRefused(terrainField(*world, floor), "was removed", ErrorCode::StaleHandle);
+  expectRefused(terrainHeightField(*world, floor), "was removed", ErrorCode::StaleHandle);
   expectRefused(editTerrain(*world, {}, {}), "is null", ErrorCode::StaleHandle);
 }
 
 TEST_P(TerrainCalls, ARowOfHeightsIsChecked) {
   KEEL_NEEDS(Dimension::Two);
   const auto tryAdd = [&](const HeightField& field) {
-    return addTerrain(*world, {.field = field});
+    return addTerrain(*world, {.heightField = field});
   };
   expectRefused(tryAdd({2, 2, {0, 0, 0, 0}}), "field.rows is 2; it must be 1 in 2D");
   expectRefused(tryAdd({1, 1, {0}}), "field.columns is 1");
@@ -148,7 +149,7 @@ TEST_P(TerrainCalls, ARowOfHeightsIsChecked) {
 TEST_P(TerrainCalls, AMillionSamplesHoldABallAndThenDropIt) {
   KEEL_NEEDS(ShapeType::HeightField);
   const HeightField field{1025, 1025, std::vector(std::size_t{1025} * 1025, 3.0F), {1024, 1, 1024}};
-  const BodyId terrain = addTerrain(*world, {.field = field}).value();
+  const BodyId terrain = addTerrain(*world, {.heightField = field}).value();
   const RigidBody marble = add(ball({500, 3.6F, -500}));
   runUntilAsleep(marble);
   EXPECT_NEAR(marble.position().y, 3.5F, kSlop);

@@ -23,6 +23,7 @@ TEST_P(SolverCalls, AQuietWorldMakesNoneButTheStep) {
 TEST_P(SolverCalls, PropertiesGoFirstThenForcesEachOnceAndInAscendingId) {
   open({.sleeping = {.enabled = false}});
   const RigidBody bodies[] = {add(ball()), add(ball({3, 0}))};
+  step();
   calls.clear();
   for (const float value : {2.0F, 3.0F}) {
     for (const RigidBody body : {bodies[1], bodies[0]}) {
@@ -50,12 +51,13 @@ TEST_P(SolverCalls, DisposeDestroysJointsAndThenBodiesEachNewestFirst) {
 TEST_P(SolverCalls, LimitsAndMotorsAreEditedInPlace) {
   open({.sleeping = {.enabled = false}});
   const Joint hinge = join({.bodyA = add(ball()), .kind = HingeJoint{}});
+  step();
   calls.clear();
   hinge.setLimits(Limits{-1, 1});
   hinge.setMotor(Motor{1});
   hinge.setMotor(Motor{1});
   step();
-  EXPECT_THAT(calls, ElementsAre("setLimits 1", "setMotor 1"));
+  EXPECT_THAT(calls, ElementsAre("retuneJoint 1", "setMotor 1"));
 }
 
 TEST_P(SolverCalls, AJointThatTheSolverRefusesIsNotAdded) {

@@ -42,7 +42,7 @@ void Joints::destroyJoint(JointId id) {
   --count_;
 }
 
-void Joints::setLimits(const SolverJoint& joint) {
+void Joints::retuneJoint(const SolverJoint& joint) {
   if (joint.general) {
     JointRecord& record = records_[slotOf(joint.id)];
     record.joint.general = joint.general;

@@ -30,7 +30,7 @@ class Joints final : public SolverJointAccess {
 
   Result<> createJoint(const SolverJoint& joint) override;
   void destroyJoint(JointId id) override;
-  void setLimits(const SolverJoint& joint) override;
+  void retuneJoint(const SolverJoint& joint) override;
   void setMotor(JointId id, std::optional<SolverMotor> motor) override;
   JointReaction reaction(JointId id) const override { return records_[slotOf(id)].reaction; }
 

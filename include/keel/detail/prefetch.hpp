@@ -22,7 +22,7 @@ inline constexpr std::size_t kFetchBatch = 64;
 template <class Item, class F>
 void inBatches(std::span<Item> items, F&& visit) {
   for (std::size_t first = 0; first < items.size(); first += kFetchBatch) {
-    visit(items.subspan(first, std::min(kFetchBatch, items.size() - first)));
+    visit(items.subspan(first, (std::min)(kFetchBatch, items.size() - first)));
   }
 }
 
@@ -31,7 +31,7 @@ template <class T>
 void prefetch([[maybe_unused]] const T& object) {
 #ifdef __GNUC__
   constexpr std::size_t kLine = 64;
-  constexpr std::size_t kSize = std::min(sizeof(T), 4 * kLine);
+  constexpr std::size_t kSize = (std::min)(sizeof(T), 4 * kLine);
   const auto* bytes = reinterpret_cast<const char*>(std::addressof(object));
   for (std::size_t offset = 0; offset < kSize; offset += kLine) __builtin_prefetch(bytes + offset);
   __builtin_prefetch(bytes + kSize - 1);

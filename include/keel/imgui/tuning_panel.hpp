@@ -19,23 +19,23 @@ struct Model;
 }
 
 /// One object, or none. If several are set, the first counts.
-struct Selection {
+struct PanelSelection {
   BodyId body{};
   JointId joint{};
   MaterialId material{};
   FieldId field{};
 
-  bool operator==(const Selection&) const = default;
+  bool operator==(const PanelSelection&) const = default;
 };
 
-enum class EditCause { Control, Undo, Redo };
+enum class PanelEditCause { Control, Undo, Redo };
 
 /// A change that the panel has just made. Read the new value from the world.
 struct PanelEdit {
-  Selection object{};           ///< Empty for the world's own gravity.
+  PanelSelection object{};      ///< Empty for the world's own gravity.
   ColliderId collider{};        ///< If the property is that of one of the body's colliders.
   std::string_view property{};  ///< The description's field, such as "linearDamping". A literal.
-  EditCause cause{};
+  PanelEditCause cause{};
 
   bool operator==(const PanelEdit&) const = default;
 };
@@ -57,7 +57,7 @@ struct PanelOptions {
 };
 
 /// The steps that a timeline holds, as `PhysicsWorld::stepCount` numbers them.
-struct TimelineSpan {
+struct PanelTimeline {
   std::uint64_t first{}, last{};
   std::size_t bytes{};
 };
@@ -99,8 +99,8 @@ class TuningPanel {
   std::function<void(const Diagnostic&)> diagnosticSink() const;
 
   /// An object that has been removed stays selected, and is shown as gone.
-  Selection selection() const;
-  void select(Selection selection);
+  PanelSelection selection() const;
+  void select(PanelSelection selection);
 
   /// The layers that the user has chosen, with the selected body highlighted, for `debugDraw`.
   DebugDrawOptions drawOptions() const;
@@ -122,7 +122,7 @@ class TuningPanel {
   void setTimeScale(float scale);
 
   /// Empty until a step has been noted, and if one step does not fit the budget.
-  std::optional<TimelineSpan> timeline() const;
+  std::optional<PanelTimeline> timeline() const;
 
   /// Pauses, and restores the world as it was at that step, edits included, without rewinding ids.
   /// Later steps are kept until it goes on or is edited. The restore is portable on an adapter

@@ -22,7 +22,7 @@ namespace keel::io {
 enum class LevelMeshes {
   IfNoPhysics,  ///< If no node of the file has any physics.
   Never,
-  Always,  ///< All but those at or under a node that has a collider, a trigger or motion.
+  All,  ///< All but those at or under a node that has a collider, a trigger or motion.
 };
 
 struct GltfOptions {

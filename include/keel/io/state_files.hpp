@@ -39,14 +39,18 @@ struct StateFile {
 /// Reads either kind.
 [[nodiscard]] Result<StateFile> readStateFile(const std::filesystem::path& file);
 
+struct FileRecorderOptions {
+  std::uint32_t keyframeInterval{RecorderOptions{}.keyframeInterval};  ///< As in `RecorderOptions`.
+};
+
 /// A `Recorder` that hands each step to the operating system as it ends. If the program crashes,
 /// FILE.partial plays up to its last whole step.
 class FileRecorder {
  public:
   /// Also fails as `Recorder::start` does.
-  [[nodiscard]] static Result<FileRecorder> start(
-      PhysicsWorld& world, const std::filesystem::path& file,
-      std::uint32_t keyframeInterval = RecorderOptions{}.keyframeInterval);
+  [[nodiscard]] static Result<FileRecorder> start(PhysicsWorld& world,
+                                                  const std::filesystem::path& file,
+                                                  const FileRecorderOptions& options = {});
 
   FileRecorder(FileRecorder&& other) noexcept;
   FileRecorder& operator=(FileRecorder&& other) noexcept;

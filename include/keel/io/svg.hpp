@@ -16,20 +16,20 @@ namespace keel::io {
 class Trails {
  public:
   /// Bodies that begin to move once this many have a trail get none.
-  static constexpr std::size_t kMostBodies = 500;
-
-  struct Trail {
-    std::vector<Vec3> points{};
-    std::size_t steps{}, stride{1};  ///< Every `stride`th step has a point, and so has the last.
-  };
+  static constexpr std::size_t kMaxBodies = 500;
 
   /// Call it after each step.
   void record(const PhysicsWorld& world);
 
-  const std::map<BodyId, Trail>& byBody() const { return trails_; }
+  const std::map<BodyId, std::vector<Vec3>>& byBody() const { return trails_; }
 
  private:
-  std::map<BodyId, Trail> trails_;
+  struct Pace {
+    std::size_t steps{}, stride{1};  ///< Every `stride`th step has a point, and so has the last.
+  };
+
+  std::map<BodyId, std::vector<Vec3>> trails_;
+  std::map<BodyId, Pace> paces_;
 };
 
 /// An SVG document of `debugDraw`'s lines over the trails, fitted to the page. A 2D world is seen

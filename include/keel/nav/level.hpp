@@ -20,13 +20,6 @@ struct LevelData;
 struct Access;
 }  // namespace detail
 
-/// A box along the world's axes.
-struct Region {
-  Vec3 low{}, high{};
-
-  bool operator==(const Region&) const = default;
-};
-
 struct BakeDesc {
   /// Who will walk on it. Only `radius` and `height` or `shape`, and `slopeLimit`, `stepHeight`,
   /// `skinWidth` and `filter` count.
@@ -37,7 +30,7 @@ struct BakeDesc {
   /// quarter if it has a low step and a steep slope limit.
   std::optional<float> cellSize{};
 
-  std::optional<Region> region{};  ///< Only ground in here is baked. Omitted: all of it.
+  std::optional<Aabb> region{};  ///< Only ground in here is baked. Omitted: all of it.
 
   bool operator==(const BakeDesc&) const = default;
 };

@@ -39,7 +39,7 @@ class Graph {
 
   /// Destroys the node and all below it, with their bodies and colliders, and returns whether it
   /// existed. A listener may call it.
-  bool destroy(Node node);
+  bool removeNode(Node node);
 
   std::size_t nodeCount() const;
 
@@ -57,8 +57,8 @@ class Graph {
   /// `InvalidState` if the node has a body component, or the body a node.
   Result<> adoptBody(Node node, BodyId body);
 
-  /// These return whether it was registered. The component stays and may be added again. A body's
-  /// keeps the present settings and velocities, and will start from the node.
+  /// These return whether it was registered. The component stays, with the present settings, and
+  /// may be added again. A body keeps its velocities, and will start from the node.
   bool removeBody(Node node);
   bool removeCollider(Node node);
 

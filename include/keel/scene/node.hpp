@@ -125,6 +125,10 @@ class Node {
   /// `offset` and `scale` apply within the node. A registered collider is edited in place.
   Result<> setCollider(const std::optional<ColliderDesc>& desc) const;
 
+  /// With any edits that were made through `body()` and `collider()`.
+  std::optional<BodyDesc> bodyDesc() const;
+  std::optional<ColliderDesc> colliderDesc() const;
+
   /// The nearest node at or above this one that has a body component, or null.
   Node bodyNode() const;
 
@@ -160,15 +164,20 @@ class Node {
   Result<> setLinearVelocity(Vec3 velocity) const;
   Result<> setAngularVelocity(Vec3 velocity) const;
 
+  /// About the Z of the world, which in 2D is the plane's normal.
+  Result<> setAngularVelocityZ(float velocity) const;
+
   /// @}
 
   /// Listens to the node's registered body, or for a trigger to its registered collider. When the
-  /// listener runs, nodes already have the step's poses.
+  /// listener runs, nodes already have the step's poses. It lasts as long as that registration, and
+  /// without one is refused and reported.
   template <keel::detail::AnyEvent Event, class F>
   Subscription on(F&& listener) const {
-    if (!valid()) return {};
+    constexpr bool kToCollider = keel::detail::EventOf<Event, keel::detail::Emitter::Collider>;
+    if (!canListen(kToCollider)) return {};
     auto call = detail::afterPublishing<Event>(tree(), std::forward<F>(listener));
-    if constexpr (keel::detail::EventOf<Event, keel::detail::Emitter::Collider>) {
+    if constexpr (kToCollider) {
       return collider().template on<Event>(std::move(call));
     } else {
       return body().template on<Event>(std::move(call));
@@ -179,6 +188,7 @@ class Node {
   friend struct detail::NodeAccess;
 
   std::weak_ptr<detail::Tree> tree() const;
+  bool canListen(bool toCollider) const;
 
   detail::Tree* tree_{};
   std::uint64_t tag_{};

@@ -5,6 +5,8 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -104,7 +106,7 @@ class SolverAdapter {
   /// @}
 
   /// @name Mix-ins
-  /// They live as long as the adapter. An optional one is null where it is absent.
+  /// They last from `initialize` to `dispose`. An optional one is null where it is absent.
   /// @{
 
   virtual SolverBodyAccess& bodyAccess() = 0;
@@ -118,5 +120,8 @@ class SolverAdapter {
   /// `key` is the address that the two agreed on. An adapter that wraps another passes the call on.
   virtual void* native(const void* /*key*/) const { return nullptr; }
 };
+
+/// Makes a fresh adapter on each call, such as `makeJoltAdapter`.
+using AdapterFactory = std::function<std::unique_ptr<SolverAdapter>()>;
 
 }  // namespace keel

@@ -31,7 +31,7 @@ class SolverBodyAccess {
   virtual void setVelocity(BodyId body, Vec3 linear, Vec3 angular) = 0;
 
   /// At the centre of mass of an awake dynamic body, for the next step only. Called just before
-  /// that step, at most once for each body.
+  /// that step, at most once for each body. Neither gives it an acceleration above 1e12.
   virtual void applyForce(BodyId body, Vec3 force, Vec3 torque) = 0;
 
   /// For a dynamic body. Waking restarts its sleep timer even if it is awake, and sleeping zeroes

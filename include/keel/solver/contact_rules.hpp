@@ -19,9 +19,9 @@ inline float combine(float a, float b, Combine mode) {
   switch (mode) {
     case Combine::Average: break;
     case Combine::GeometricMean: return std::sqrt(a * b);
-    case Combine::Minimum: return std::min(a, b);
+    case Combine::Minimum: return (std::min)(a, b);
     case Combine::Multiply: return a * b;
-    case Combine::Maximum: return std::max(a, b);
+    case Combine::Maximum: return (std::max)(a, b);
   }
   return (a + b) / 2;
 }
@@ -31,13 +31,13 @@ inline float combine(float a, float b, Combine mode) {
 /// The friction of a contact between two materials, by the rule that `Combine` states.
 inline float combineFriction(float a, std::optional<Combine> modeA, float b,
                              std::optional<Combine> modeB) {
-  return detail::combine(a, b, std::max(modeA, modeB).value_or(Combine::Average));
+  return detail::combine(a, b, (std::max)(modeA, modeB).value_or(Combine::Average));
 }
 
 /// The same for restitution.
 inline float combineRestitution(float a, std::optional<Combine> modeA, float b,
                                 std::optional<Combine> modeB) {
-  return detail::combine(a, b, std::max(modeA, modeB).value_or(Combine::Maximum));
+  return detail::combine(a, b, (std::max)(modeA, modeB).value_or(Combine::Maximum));
 }
 
 /// What a contact is like, in SI units.

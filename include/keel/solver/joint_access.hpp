@@ -71,7 +71,7 @@ class SolverJointAccess {
 
   /// Only `limits` or `general` differs from what the adapter last heard. A game may move a drive's
   /// target before every step, so for a general joint this must keep the solver's warm start.
-  virtual void setLimits(const SolverJoint& joint) = 0;
+  virtual void retuneJoint(const SolverJoint& joint) = 0;
 
   /// May be called before every step. It must not wake anything or discard the solver's warm start.
   virtual void setMotor(JointId joint, std::optional<SolverMotor> motor) = 0;

@@ -15,7 +15,7 @@ template <class T>
 void reserveSlots(std::vector<T>& slots, std::size_t count) {
   constexpr std::size_t kLeastGrowth = 16;
   if (count > slots.capacity())
-    slots.reserve(std::max(count, slots.capacity() + slots.capacity() / 8 + kLeastGrowth));
+    slots.reserve((std::max)(count, slots.capacity() + slots.capacity() / 8 + kLeastGrowth));
 }
 
 /// The element for `id`. Those that have to be added first are `T{}`.

@@ -139,7 +139,7 @@ void Form::fact(const char* label, std::string_view value) {
   text(value);
 }
 
-void Form::link(const char* label, Selection object) {
+void Form::link(const char* label, PanelSelection object) {
   const Row row(*this, label);
   const ImVec2 at = ImGui::GetCursorScreenPos();
   if (ImGui::Button("##link", {-FLT_MIN, 0})) model.select(object);

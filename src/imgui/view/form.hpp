@@ -80,7 +80,7 @@ class Form {
   void fact(const char* label, std::string_view value);
 
   /// A button that selects the object.
-  void link(const char* label, Selection object);
+  void link(const char* label, PanelSelection object);
 
   bool edit(const char* label, bool& value);
   bool edit(const char* label, std::string& value);

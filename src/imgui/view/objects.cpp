@@ -22,7 +22,7 @@ void drawKinds(Form& form) {
 }
 
 void reveal(Model::Session& session, std::span<const std::uint64_t> ids) {
-  const Selection wanted = session.selection;
+  const PanelSelection wanted = session.selection;
   const std::uint64_t id =
       wanted.body.bits() | wanted.joint.bits() | wanted.material.bits() | wanted.field.bits();
   const auto found = std::ranges::lower_bound(ids, id);
@@ -46,7 +46,7 @@ void drawList(Form& form) {
   clipper.Begin(static_cast<int>(ids.size()), ImGui::GetTextLineHeightWithSpacing());
   while (clipper.Step()) {
     for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) {
-      const Selection object = selectionOf(kind, ids[static_cast<std::size_t>(row)]);
+      const PanelSelection object = selectionOf(kind, ids[static_cast<std::size_t>(row)]);
       ImGui::PushID(row);
       if (selectableText(labelOf(form.world, object), object == session.selection))
         form.model.select(object);
@@ -57,8 +57,8 @@ void drawList(Form& form) {
 }
 
 void drawInspector(Form& form) {
-  const Selection object = form.model.session.selection;
-  if (object == Selection{}) return ImGui::TextDisabled("Select something to tune it.");
+  const PanelSelection object = form.model.session.selection;
+  if (object == PanelSelection{}) return ImGui::TextDisabled("Select something to tune it.");
   if (!exists(form.world, object)) {
     const bool broke = object.joint && form.world.joint(object.joint).broken();
     return ImGui::TextDisabled("%s", broke ? "This joint has broken." : "This has been removed.");

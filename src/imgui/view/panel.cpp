@@ -31,10 +31,10 @@ void drawTransport(Form& form) {
                         !ImGui::IsAnyItemActive() && isUndoKeyPressed();
   ImGui::SameLine();
   if (form.button("Undo", model.session.history.canUndo()) || (shortcut && !io.KeyShift))
-    model.applyHistory(form.world, EditCause::Undo);
+    model.applyHistory(form.world, PanelEditCause::Undo);
   ImGui::SameLine();
   if (form.button("Redo", model.session.history.canRedo()) || (shortcut && io.KeyShift))
-    model.applyHistory(form.world, EditCause::Redo);
+    model.applyHistory(form.world, PanelEditCause::Redo);
   if (model.options.onSave) {
     ImGui::SameLine();
     if (ImGui::Button(model.session.unsaved ? "Save*###save" : "Save###save") &&
@@ -58,9 +58,9 @@ void drawTimeline(Form& form) {
   tooltip("Record the timeline");
   ImGui::SameLine();
 
-  const std::optional<TimelineSpan> held = timeline.span();
+  const std::optional<PanelTimeline> held = timeline.span();
   std::uint64_t step = form.world.stepCount();
-  const TimelineSpan span = held.value_or(TimelineSpan{step, step});
+  const PanelTimeline span = held.value_or(PanelTimeline{step, step});
   const Unavailable empty(held ? ""
                           : model.recordsTimeline
                               ? "No step that fits the memory budget has been recorded."

@@ -16,7 +16,7 @@ class Properties {
  public:
   using Desc = decltype(Handle().desc());
 
-  Properties(Form& form, Key id, Selection object, ColliderId collider = {})
+  Properties(Form& form, Key id, PanelSelection object, ColliderId collider = {})
       : desc((form.world.*Find)(id).desc()), form_(form), id_(id), what_{object, collider} {}
 
   /// `control(name, Value&)` returns whether the user changed it.

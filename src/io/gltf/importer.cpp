@@ -38,7 +38,7 @@ class Importer {
     materials_ = readMaterials(extension);
     filters_ = readFilters(source, extension, out_.systems);
     joints_ = readJoints(extension);
-    withLevelMeshes_ = options.levelMeshes == LevelMeshes::Always ||
+    withLevelMeshes_ = options.levelMeshes == LevelMeshes::All ||
                        (options.levelMeshes == LevelMeshes::IfNoPhysics &&
                         std::ranges::none_of(forest_.nodes, [](const Node& node) {
                           return static_cast<bool>(node.physics);

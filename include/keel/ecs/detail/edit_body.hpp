@@ -12,7 +12,7 @@ namespace keel::ecs::detail {
 // New ones are added before old ones go, so that the body is never left without a mass.
 inline Result<> editColliders(PhysicsWorld& world, RigidBody body,
                               std::span<const ColliderDesc> descs) {
-  const std::size_t shared = std::min(body.colliders().size(), descs.size());
+  const std::size_t shared = (std::min)(body.colliders().size(), descs.size());
   for (std::size_t index = 0; index < shared; ++index) {
     Result<> edited = world.collider(body.colliders()[index]).update(descs[index]);
     if (!edited) return edited;

@@ -2,7 +2,7 @@
 // is a new version of the stored formats.
 #pragma once
 
-#include "state/desc_members.hpp"
+#include "world/desc_members.hpp"
 #include "world/state.hpp"
 
 namespace keel::detail {

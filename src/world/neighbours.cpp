@@ -1,4 +1,4 @@
-#include "queries/neighbours.hpp"
+#include "world/neighbours.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "state/configuration.hpp"
+#include "world/configuration.hpp"
 
 #include "world/world.hpp"
 

@@ -1,0 +1,175 @@
+#include "world/options.hpp"
+
+#include <algorithm>
+
+#include "keel/job_system.hpp"
+#include "world/warnings.hpp"
+
+namespace keel {
+
+std::string_view toString(Determinism tier) {
+  switch (tier) {
+    case Determinism::Off: return "Off";
+    case Determinism::SameRuntime: return "SameRuntime";
+    case Determinism::SamePlatform: return "SamePlatform";
+    case Determinism::CrossPlatform: return "CrossPlatform";
+  }
+  return "?";
+}
+
+namespace detail {
+namespace {
+
+constexpr Vec3 kEarthGravity{0, -9.81F, 0};
+constexpr float kBounceThreshold = 1;
+constexpr int kMaxIterations = 255;
+constexpr int kMaxThreads = 256;
+
+std::optional<Dimension> chooseDimension(const World& world, Checker& check) {
+  const EnumSet<Dimension> offered = world.capabilities.dimensions;
+  const std::optional<Dimension> asked = world.options.dimension;
+  if (!asked) {
+    const bool planar = offered.contains(Dimension::Two);
+    if (planar != offered.contains(Dimension::Three))
+      return planar ? Dimension::Two : Dimension::Three;
+    check.invalid("dimension", "is omitted; it must be given, since the {} adapter has {}",
+                  world.adapter->name(), planar ? "both" : "neither");
+  } else if (asked != Dimension::Two && asked != Dimension::Three) {
+    check.invalid("dimension", "is {}; it must be 2 or 3", static_cast<int>(*asked));
+  } else if (!offered.contains(*asked)) {
+    check.refuse(ErrorCode::Unsupported, "dimension",
+                 "is {}, which the {} adapter does not support", static_cast<int>(*asked),
+                 world.adapter->name());
+  }
+  return check.ok() ? asked : std::nullopt;
+}
+
+bool checkDeterminism(const World& world, Checker& check) {
+  const Determinism asked = world.options.determinism;
+  const Determinism offered = world.capabilities.determinism;
+  return check.enumerator("determinism", asked, Determinism::CrossPlatform) &&
+         (asked <= offered ||
+          check.refuse(ErrorCode::Unsupported, "determinism",
+                       "is {}; the {} adapter promises only {}", toString(asked),
+                       world.adapter->name(), toString(offered)));
+}
+
+bool checkUnits(Units units, Checker& check) {
+  constexpr Range kUnit{1 / limits::kMaxFactor, limits::kMaxFactor};
+  return check.number("units.metersPerLength", units.metersPerLength, kUnit) &&
+         check.number("units.kilogramsPerMass", units.kilogramsPerMass, kUnit);
+}
+
+// The plane is in the host's space, so it is checked as 3D in any world.
+bool checkPlane(const SimulationPlane& plane, float toSi, Checker& check) {
+  constexpr float kParallel = 1e-3F;
+  return check.axes("plane.origin", plane.origin, within(limits::kMaxCoordinate), toSi) &&
+         check.direction("plane.normal", plane.normal) &&
+         check.direction("plane.xAxis", plane.xAxis) &&
+         (length(cross(normalized(plane.normal), normalized(plane.xAxis))) > kParallel ||
+          check.invalid("plane.xAxis", "is {}; it must not be parallel to the normal",
+                        show(plane.xAxis)));
+}
+
+bool checkCount(const char* field, std::optional<int> count, int most, Checker& check) {
+  return !count || (*count >= 1 && *count <= most) ||
+         check.invalid(field, "is {}; it must be from 1 to {}", *count, most);
+}
+
+bool checkOptions(const World& world, Checker& check) {
+  const WorldOptions& options = world.options;
+  const Sleeping& sleeping = options.sleeping;
+  const float toSi = world.si.length;
+  constexpr Range kSpeed = nonNegative(limits::kMaxSpeed);
+  return (!options.gravity ||
+          check.linear("gravity", *options.gravity, limits::kMaxAcceleration, toSi)) &&
+         check.number("sleeping.linearThreshold", sleeping.linearThreshold, kSpeed, toSi) &&
+         check.number("sleeping.angularThreshold", sleeping.angularThreshold, kSpeed) &&
+         check.number("sleeping.seconds", sleeping.seconds, nonNegative(limits::kMaxFactor)) &&
+         check.number("destroyBelowHeight", options.destroyBelowHeight,
+                      within(limits::kMaxCoordinate), toSi) &&
+         check.number("bounceThreshold", options.bounceThreshold, kSpeed, toSi) &&
+         checkCount("solverIterations", options.solverIterations, kMaxIterations, check) &&
+         check.enumerator("dispatch", options.dispatch, Dispatch::Manual) &&
+         checkCount("threads", options.threads, kMaxThreads, check) &&
+         checkDeterminism(world, check);
+}
+
+// Fills in the omitted options, and the solver's settings from them.
+void resolveOptions(World& world, const Checker& call) {
+  WorldOptions& options = world.options;
+  SolverSettings& settings = world.settings;
+  const Capabilities& can = world.capabilities;
+
+  // A default that is spelt out asks for nothing, so one world's options can make another in
+  // silence.
+  const auto resolve = [&]<class T>(std::optional<T>& option, T fallback, T toSi, Tuning value,
+                                    const char* field) {
+    if (!option || *option == fallback / toSi) {
+      option = fallback / toSi;
+      return fallback;
+    }
+    warnIfUnapplied(world, call, value, field);
+    return *option * toSi;
+  };
+  const float toSi = world.si.length;
+  settings.dimension = world.dimension;
+  settings.sleepEnabled = options.sleeping.enabled && can.features.contains(Feature::Sleep);
+  settings.sleepLinearThreshold =
+      resolve(options.sleeping.linearThreshold, can.defaults.sleepLinearThreshold, toSi,
+              Tuning::SleepLinearThreshold, "sleeping.linearThreshold");
+  settings.sleepAngularThreshold =
+      resolve(options.sleeping.angularThreshold, can.defaults.sleepAngularThreshold, 1.0F,
+              Tuning::SleepAngularThreshold, "sleeping.angularThreshold");
+  settings.sleepSeconds = resolve(options.sleeping.seconds, can.defaults.sleepSeconds, 1.0F,
+                                  Tuning::SleepSeconds, "sleeping.seconds");
+  settings.bounceThreshold = resolve(options.bounceThreshold, kBounceThreshold, toSi,
+                                     Tuning::BounceThreshold, "bounceThreshold");
+  settings.iterations = resolve(options.solverIterations, can.defaults.solverIterations, 1,
+                                Tuning::SolverIterations, "solverIterations");
+
+  options.dimension = world.dimension;
+  options.gravity = flatLinear(options.gravity.value_or(kEarthGravity / toSi), world.dimension);
+  settings.gravity =
+      options.gravity == kEarthGravity / toSi ? kEarthGravity : *options.gravity * toSi;
+  world.state.gravity = settings.gravity;
+  world.state.shownGravity = *options.gravity;
+}
+
+void resolveThreads(World& world, const Checker& call) {
+  JobSystem* jobs = world.options.jobs;
+  const int threads = jobs != nullptr ? 1 + std::clamp(jobs->workerCount(), 0, kMaxThreads - 1)
+                                      : world.options.threads;
+  if (threads == 1) return;
+  if (world.capabilities.features.contains(Feature::Threads)) {
+    world.settings.threads = threads;
+    world.settings.jobs = jobs;
+  } else {
+    warn(world, call, ErrorCode::Unsupported, jobs != nullptr ? "jobs" : "threads",
+         fmt::format("is kept, but the {} adapter solves on one thread", world.adapter->name()));
+  }
+}
+
+}  // namespace
+
+bool adoptSpace(World& world, Checker& check) {
+  const WorldOptions& options = world.options;
+  const std::optional<Dimension> dimension = chooseDimension(world, check);
+  if (!dimension || !checkUnits(options.units, check) ||
+      !checkPlane(options.plane, options.units.metersPerLength, check)) {
+    return false;
+  }
+  world.dimension = *dimension;
+  world.si = SiFactors(options.units, world.dimension);
+  return true;
+}
+
+bool adoptOptions(World& world, Checker& check) {
+  if (!checkOptions(world, check)) return false;
+  resolveOptions(world, check);
+  resolveThreads(world, check);
+  return true;
+}
+
+}  // namespace detail
+}  // namespace keel

@@ -1,0 +1,15 @@
+// A new world's options: their checks, their defaults, and the solver's settings.
+#pragma once
+
+#include "support/checker.hpp"
+#include "world/world.hpp"
+
+namespace keel::detail {
+
+/// Sets the world's dimension and units, without which no other option can be read.
+bool adoptSpace(World& world, Checker& check);
+
+/// Checks the rest, and fills in those that were omitted.
+bool adoptOptions(World& world, Checker& check);
+
+}  // namespace keel::detail

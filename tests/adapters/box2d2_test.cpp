@@ -1,0 +1,130 @@
+// What the Box2D 2.4 adapter does and version 3 cannot: stiff hinges on long arms, spins above an
+// eighth of a turn in a step, and bounces within one.
+#include <algorithm>
+#include <cmath>
+
+#include "conformance/fixture.hpp"
+#include "keel/box2d.hpp"
+
+namespace keel::conformance {
+namespace {
+
+class Box2d2 : public WorldTest {
+ protected:
+  static constexpr float kOpen = 0.005F;  // Box2D leaves a joint this far open
+
+  /// 1 kg on a level arm of 1 m. Its own inertia is a thousandth of the arm's.
+  Joint hingeBead(const HingeJoint& hinge) {
+    return join({.bodyA = add(ball({1, 0}, 0.045F)).id(), .kind = hinge, .anchor = Vec3{}});
+  }
+};
+INSTANTIATE_TEST_SUITE_P(, Box2d2,
+                         testing::Values(Solver{makeBox2dAdapter, Dimension::Two, "box2d_2d"}),
+                         testing::PrintToStringParamName());
+
+TEST_P(Box2d2, ALimitStopsASmallBodyOnALongArm) {
+  const Joint hinge = hingeBead({.limits = Limits{-0.5F, 0.5F}});
+  float lowest = 0;
+  for (int i = 0; i < 60; ++i) {
+    step();
+    lowest = std::min(lowest, hinge.position());
+  }
+  EXPECT_NEAR(lowest, -0.5F, kOpen);
+  EXPECT_THAT(hinge.reaction().force, isNear({0, kG}, 0.01F));
+  EXPECT_NEAR(hinge.reaction().torque.z, kG * std::cos(0.5F), 0.05F);  // kOpen of arm
+}
+
+TEST_P(Box2d2, AMotorTurnsASmallBodyOnALongArmAtOnce) {
+  const Joint hinge = hingeBead({.motor = Motor{.targetVelocity = 1}});
+  run(1);
+  EXPECT_NEAR(hinge.position(), 1, kOpen);
+}
+
+TEST_P(Box2d2, AHingeOutsideItsLimitsIsBroughtIn) {
+  const Joint hinge = hingeBead({.limits = Limits{2, 2.5F}});
+  step(20);
+  EXPECT_THAT(hinge.position(), testing::AllOf(testing::Ge(2 - kOpen), testing::Le(2.5F + kOpen)));
+}
+
+TEST_P(Box2d2, AMotorStalledOnItsLimitDoesNotWindUp) {
+  const Joint hinge = hingeBead({.limits = Limits{-1, 0}, .motor = Motor{.targetVelocity = 1000}});
+  step(5000);
+  EXPECT_NEAR(hinge.reaction().torque.z, kG, 0.01F);
+}
+
+TEST_P(Box2d2, ASmallBodyIsHeldFarFromItsAnchor) {
+  const Vec3 place{24, -18};
+  for (const JointKind& kind : std::initializer_list<JointKind>{
+           FixedJoint{}, HingeJoint{.limits = Limits{0, 0}}, SliderJoint{.limits = Limits{0, 0}}}) {
+    SCOPED_TRACE(toString(kind.type()));
+    open();
+    const RigidBody bead = add(ball(place, 0.1F).sleepless());
+    const Joint joint = join({.bodyA = bead.id(), .kind = kind, .anchor = Vec3{}});
+    bead.teleport(place + Vec3{0.1F, 0.1F});
+    run(2);
+    EXPECT_THAT(bead.position(), isNear(place, kOpen));
+    EXPECT_NEAR(joint.reaction().torque.z, kG * place.x, kG * kOpen);
+  }
+}
+
+TEST_P(Box2d2, JointsKeepTheirAnglesWhileTheirBodiesSpinAndAreTeleported) {
+  open(kWeightless);
+  const Sketch wheel = ball().spinning(80).sleepless();
+  const RigidBody hub = add(wheel.with(&BodyDesc::rotation, Quat::fromAngle(3)));
+  const RigidBody welded =
+      add(wheel.with(&BodyDesc::rotation, Quat::fromAngle(-2)).with(&ColliderDesc::sensor, true));
+  const RigidBody hinged = add(wheel.with(&ColliderDesc::sensor, true));
+  const RigidBody sliding = add(wheel.with(&ColliderDesc::sensor, true));
+  join({.bodyA = hub.id(), .bodyB = welded.id()});
+  join({.bodyA = hub.id(), .bodyB = hinged.id(), .kind = HingeJoint{.limits = Limits{0, 0}}});
+  join({.bodyA = hub.id(), .bodyB = sliding.id(), .kind = SliderJoint{}});
+
+  const auto offsets = [&] {
+    const auto to = [&](RigidBody body) {
+      return (inverse(hub.rotation()) * body.rotation()).angle();
+    };
+    return Vec3{to(welded), to(hinged), to(sliding)};
+  };
+  const Vec3 before = offsets();
+  for (int i = 0; i < 10'000; ++i) {  // 2,000 turns
+    if (i % 7 == 0) hub.teleport(hub.position(), hub.rotation());
+    step();
+    ASSERT_THAT(offsets(), isNear(before)) << i;
+  }
+  EXPECT_NEAR(hub.angularVelocity().z, 80, 0.01F);
+}
+
+TEST_P(Box2d2, AHingeMeetsALimitThousandsOfTurnsAway) {
+  open(kWeightless);
+  const HingeJoint winch{.limits = Limits{0, 7000}, .motor = Motor{.targetVelocity = 60}};
+  const Joint hinge = join({.bodyA = add(ball()).id(), .kind = winch});
+  step(7100);
+  EXPECT_NEAR(hinge.position(), 7000, kOpen);
+}
+
+TEST_P(Box2d2, ASlowSpinIsKeptAfterManyTurns) {
+  open(kWeightless);
+  const RigidBody wheel = add(ball().spinning(90).sleepless());
+  step(10'000);  // 15,000 rad, where a float resolves only a milliradian
+  wheel.setAngularVelocityZ(0.02F);
+  const Quat before = wheel.rotation();
+  step(600);
+  EXPECT_NEAR(angleBetween(before, wheel.rotation()), 0.2F, kRounding);
+  EXPECT_GE(wheel.rotation().w, 0);
+}
+
+TEST_P(Box2d2, ASweptBounceIsDescribedWhereItHappened) {
+  open(kWeightless);
+  add(wall(1));
+  const RigidBody body =
+      add(ball({}, 0.1F).moving({100, 0}).with(&ColliderDesc::restitution, 1.0F));
+  step();
+  ASSERT_EQ(log.starts.size(), 1U);
+  EXPECT_LT(body.position().x, 0.5F);
+  EXPECT_THAT(log.starts[0].contact.pointOnA, isNear({1, 0}));
+  EXPECT_THAT(log.starts[0].contact.pointOnB, isNear({1, 0}, 0.02F));  // it stops 12 mm deep
+  EXPECT_THAT(log.starts[0].totalImpulse, isNear({-200, 0}, 0.1F));
+}
+
+}  // namespace
+}  // namespace keel::conformance

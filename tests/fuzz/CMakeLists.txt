@@ -1,0 +1,18 @@
+add_library(keel_fuzz_targets OBJECT reseal.cpp targets.cpp)
+keel_configure_target(keel_fuzz_targets)
+target_include_directories(keel_fuzz_targets PUBLIC ${keel_SOURCE_DIR}/tests)
+target_include_directories(keel_fuzz_targets SYSTEM PRIVATE ${KEEL_XXHASH_INCLUDE_DIR})
+target_link_libraries(keel_fuzz_targets PUBLIC keel::io keel::box2d keel::jolt)
+
+if(TARGET keel_tests)
+  target_sources(keel_tests PRIVATE targets_test.cpp)
+  target_link_libraries(keel_tests PRIVATE keel_fuzz_targets)
+  target_compile_definitions(keel_tests PRIVATE KEEL_SOURCE_FOLDER="${keel_SOURCE_DIR}")
+endif()
+
+if(KEEL_BUILD_FUZZER)
+  add_executable(keel_fuzzer main.cpp)
+  keel_configure_target(keel_fuzzer)
+  target_link_libraries(keel_fuzzer PRIVATE keel_fuzz_targets)
+  target_link_options(keel_fuzzer PRIVATE -fsanitize=fuzzer)
+endif()

@@ -1,0 +1,285 @@
+#include "stress/dice.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+namespace keel::stress {
+namespace {
+
+using FloatLimits = std::numeric_limits<float>;
+
+constexpr std::array kFaults{FloatLimits::quiet_NaN(), kInfinity, -kInfinity, 0.0F, -0.0F, -1.0F};
+constexpr std::array kExtremes{FloatLimits::denorm_min(),
+                               1e-30F,
+                               1e-20F,
+                               1e-12F,
+                               1e-7F,
+                               1e-4F,
+                               1.1e-3F,
+                               0.01F,
+                               100.0F,
+                               1e3F,
+                               1e4F,
+                               1e5F,
+                               1e6F,
+                               1e7F,
+                               1e12F,
+                               1e15F,
+                               1e18F,
+                               1e27F,
+                               FloatLimits::max()};
+
+template <class Key>
+void addNewer(std::vector<Key>& known, const std::vector<Key>& live) {
+  for (const Key id : live) {
+    if (known.empty() || id > known.back()) known.push_back(id);
+  }
+}
+
+}  // namespace
+
+void PastIds::note(PhysicsWorld& world) {
+  auto& [bodies, colliders, joints, materials, fields] = ids_;
+  addNewer(bodies, world.bodies());
+  addNewer(joints, world.joints());
+  addNewer(materials, world.materials());
+  addNewer(fields, world.fields());
+  for (const BodyId body : world.bodies()) {
+    const std::span<const ColliderId> own = world.body(body).colliders();
+    addNewer(colliders, {own.begin(), own.end()});
+  }
+}
+
+// The standard fixes an engine's output, but not a distribution's.
+float Dice::number(float low, float high) {
+  if (!misbehaves()) return low + (high - low) * static_cast<float>(below(1001)) / 1000;
+  if (temper_ == Temper::Faulty || oneIn(8)) return kFaults[below(kFaults.size())];
+  const float size = kExtremes[below(kExtremes.size())];
+  return oneIn(low < 0 ? 2 : 16) ? -size : size;
+}
+
+Vec3 Dice::vector(float size) {
+  return {number(-size, size), number(-size, size), planar() ? number(0, 0) : number(-size, size)};
+}
+
+Vec3 Dice::spin(float size) { return planar() ? Vec3{0, 0, number(-size, size)} : vector(size); }
+
+Vec3 Dice::place() { return {number(-7, 7), number(0, 4), planar() ? 0 : number(-1, 1)}; }
+
+Quat Dice::rotation() {
+  if (misbehaves()) return {number(-1, 1), number(-1, 1), number(-1, 1), number(-1, 1)};
+  if (oneIn(3)) return {};
+  const Vec3 turn = spin(3);
+  return Quat::fromAxisAngle(turn, length(turn));
+}
+
+Motor Dice::motor() {
+  return {number(-3, 3), perhaps(2, number(-1, 1)), oneIn(6) ? kInfinity : number(0, 40)};
+}
+
+Filter Dice::filter() {
+  if (!oneIn(4)) return {};
+  return {oneIn(8) ? bits() : below(4), oneIn(2) ? kAllGroups : below(4)};
+}
+
+std::vector<Vec3> Dice::ring(std::size_t count) {
+  const float radius = number(0.3F, 1);
+  std::vector<Vec3> points;
+  for (std::size_t at = 0; at < count; ++at) {
+    const float angle = 2 * kPi * static_cast<float>(at) / static_cast<float>(count);
+    points.push_back(Quat::fromAngle(angle) * Vec3{radius} + Vec3{number(0, 0)});
+  }
+  if (misbehaves()) points.push_back(oneIn(2) ? points.back() : vector(1));
+  return points;
+}
+
+Shape Dice::solid() {
+  const Vec3 size{number(0.1F, 0.9F), number(0.1F, 0.9F), number(0.1F, 0.9F)};
+  if (misbehaves() && oneIn(4)) return oneIn(2) ? Shape() : planar() ? Shape(Sphere{1}) : Circle{1};
+  switch (below(planar() ? 4 : 6)) {
+    case 0: return planar() ? Shape(Circle{size.x}) : Sphere{size.x};
+    case 1: return planar() ? Shape(Rectangle{size}) : Box{size};
+    case 2: return Capsule{size.x / 2, size.y};
+    case 3:
+      if (planar()) return Polygon{ring(3 + below(12))};
+      return ConvexHull{{{size.x}, {0, size.y}, {0, 0, size.z}, {-0.3F, -0.3F, -0.3F}}};
+    case 4: return Cylinder{size.x, size.y};
+    default: return Cone{size.x, size.y};
+  }
+}
+
+HeightField Dice::heights() {
+  HeightField field{.columns = 5, .rows = planar() ? 1U : 4U, .scale = {number(3, 9), 1, 4}};
+  field.heights.resize(std::size_t{field.columns} * field.rows - (misbehaves() ? 1 : 0));
+  const std::size_t odd = below(field.heights.size());
+  for (float& height : field.heights) height = oneIn(12) ? kHole : static_cast<float>(below(9)) / 9;
+  field.heights[odd] = number(0, 1);
+  return field;
+}
+
+Shape Dice::surface() {
+  if (planar()) {
+    if (oneIn(2)) return Chain{ring(3 + below(6))};
+    return Polyline{{{-2, number(-1, 1)}, {number(-1, 1), 0}, {2, number(-1, 1)}}};
+  }
+  if (oneIn(2)) return heights();
+  return TriangleMesh{{{-2, 0, -2}, {-2, 0, 2}, {2, number(-1, 1), 2}, {number(1, 3), 0, -2}},
+                      {0, 1, 2, 0, 2, misbehaves() ? 4U : 3U}};
+}
+
+ColliderDesc Dice::colliderDesc(bool mayBeHollow) {
+  const float scale = oneIn(5) ? number(0.5F, 2) : 1;
+  return {.shape = (mayBeHollow || misbehaves()) && oneIn(3) ? surface() : solid(),
+          .offset = oneIn(2) ? Pose{} : Pose{vector(0.5F), rotation()},
+          .scale = {oneIn(8) ? -scale : scale, oneIn(20) ? number(0.5F, 2) : scale, scale},
+          .material = oneIn(4) ? material().id() : MaterialId{},
+          .friction = perhaps(4, number(0, 2)),
+          .restitution = perhaps(4, number(0, 1)),
+          .density = perhaps(4, number(0.2F, 5)),
+          .sensor = oneIn(6),
+          .filter = filter(),
+          .oneWay = perhaps(12, vector(1)),
+          .surfaceVelocity = oneIn(12) ? vector(2) : Vec3{},
+          .userData = bits(),
+          .contactHook = oneIn(8)};
+}
+
+BodyDesc Dice::bodyDesc() {
+  const auto locks = [this] {
+    return oneIn(8) ? AxisLocks{oneIn(2), oneIn(2), oneIn(2)} : AxisLocks{};
+  };
+  const float moment = number(0.1F, 2);
+  BodyDesc desc{.name = oneIn(2) ? "{} %s" : "",
+                .type = oneIn(2) ? BodyType::Dynamic : enumerator<BodyType>(4),
+                .position = place(),
+                .rotation = rotation(),
+                .linearVelocity = oneIn(3) ? Vec3{} : vector(oneIn(10) ? 90 : 3),
+                .angularVelocity = oneIn(2) ? Vec3{} : spin(4),
+                .mass = perhaps(3, number(0.2F, 9)),
+                .centerOfMass = perhaps(8, vector(0.3F)),
+                .inertia = perhaps(8, Mat3{{{moment}, {0, moment}, {0, 0, moment}}}),
+                .linearDamping = oneIn(2) ? 0 : number(0, 9),
+                .angularDamping = oneIn(2) ? 0 : number(0, 9),
+                .gravityScale = oneIn(5) ? number(-1, 2) : 1,
+                .ccd = oneIn(4) ? enumerator<CcdMode>(3) : CcdMode::Disabled,
+                .ccdPredictionDistance = perhaps(20, number(0, 1)),
+                .lockTranslation = locks(),
+                .lockRotation = locks(),
+                .canSleep = !oneIn(8),
+                .sleeping = oneIn(5),
+                .enabled = !oneIn(12),
+                .userData = bits()};
+  for (std::size_t left = oneIn(4) ? below(4) : 1; left > 0; --left)
+    desc.colliders.push_back(colliderDesc(desc.type != BodyType::Dynamic));
+  return desc;
+}
+
+MaterialDesc Dice::materialDesc() {
+  return {.friction = number(0, 2),
+          .restitution = number(0, 1),
+          .density = perhaps(2, number(0.2F, 5)),
+          .frictionCombine = perhaps(2, enumerator<Combine>(5)),
+          .restitutionCombine = perhaps(2, enumerator<Combine>(5)),
+          .rollingFriction = perhaps(8, number(0, 1)),
+          .spinningFriction = perhaps(8, number(0, 1))};
+}
+
+GeneralJoint Dice::generalJoint() {
+  const auto softness = [this] { return perhaps(3, Softness{number(1, 200), number(0, 4)}); };
+  const auto anyAxis = [&] {
+    if (oneIn(2)) return JointAxis{.limits = perhaps(2, Limits{})};
+    return JointAxis{limits(), softness(),
+                     perhaps(2, Drive{number(-1, 1), number(-1, 1), number(0, 30), number(0, 4),
+                                      number(1, 30), enumerator<DriveMode>(2)})};
+  };
+  const auto radial = [&]() -> std::optional<RadialLimit> {
+    if (!oneIn(3)) return {};
+    return RadialLimit{perhaps(2, enumerator<Axis>(3)), {0, number(0, 2)}, softness()};
+  };
+  return {{anyAxis(), anyAxis(), anyAxis()}, {anyAxis(), anyAxis(), anyAxis()}, radial(), radial()};
+}
+
+JointKind Dice::jointKind() {
+  switch (below(planar() && tame() ? 5 : 7)) {
+    case 0: return FixedJoint{};
+    case 1: return HingeJoint{spin(1), perhaps(2, limits()), perhaps(2, motor())};
+    case 2: return SliderJoint{vector(1), perhaps(2, limits()), perhaps(2, motor())};
+    case 3: return RopeJoint{number(0.5F, 6)};
+    case 4: return SpringJoint{number(0, 4), number(0, 50), number(0, 3)};
+    case 5: return SphericalJoint{vector(1), perhaps(2, number(0, 3)), perhaps(2, limits())};
+    default: return generalJoint();
+  }
+}
+
+JointDesc Dice::jointDesc() {
+  const RigidBody first = body(BodyType::Dynamic);
+  JointDesc desc{.bodyA = first,
+                 .bodyB = oneIn(3) ? BodyId{} : body().id(),
+                 .kind = jointKind(),
+                 .collide = oneIn(2),
+                 .breakForce = oneIn(2) ? number(2, 80) : kInfinity,
+                 .breakTorque = oneIn(4) ? number(2, 80) : kInfinity,
+                 .userData = bits()};
+  switch (below(6)) {
+    case 0: break;
+    case 1: desc.anchorB = place(); break;
+    case 2: desc.frames = JointFrames{{vector(1), rotation()}, {vector(1), rotation()}}; break;
+    default: desc.anchor = first.position() + vector(0.5F);
+  }
+  return desc;
+}
+
+FieldDesc Dice::fieldDesc() {
+  const auto anyLaw = [this]() -> FieldLaw {
+    switch (below(7)) {
+      case 0: return UniformField{vector(5)};
+      case 1: return DragField{number(0, 3)};
+      case 2: return WindField{vector(3), number(0, 1)};
+      case 3: return RadialField{place(), number(-5, 5), perhaps(2, number(0.2F, 1))};
+      case 4: return VortexField{place(), spin(1), number(-5, 5), perhaps(2, number(0.2F, 1))};
+      case 5: return TurbulenceField{number(0, 3), number(0.5F, 3), number(0, 3), bits()};
+      default: return CustomField{misbehaves() ? "unknown" : "swirl"};
+    }
+  };
+  const auto anyVolume = [this]() -> Shape {
+    const Vec3 size{number(1, 4), number(1, 4), 2};
+    if (oneIn(2)) return planar() ? Shape(Circle{size.x}) : Sphere{size.x};
+    return planar() ? Shape(Rectangle{size}) : Box{size};
+  };
+  return {.law = anyLaw(),
+          .effect = enumerator<FieldEffect>(2),
+          .volume = perhaps(2, FieldVolume{anyVolume(), pose(), number(0, 1)}),
+          .mask = filter().mask,
+          .wakesSleepers = oneIn(5),
+          .enabled = !oneIn(6)};
+}
+
+CharacterDesc Dice::characterDesc() {
+  const bool capsule = !oneIn(3);
+  return {.position = place(),
+          .radius = capsule ? perhaps(2, number(0.2F, 0.5F)) : std::nullopt,
+          .height = capsule ? perhaps(2, number(1, 2)) : std::nullopt,
+          .shape = capsule ? std::nullopt : std::optional(solid()),
+          .slopeLimit = number(0, 1.4F),
+          .stepHeight = perhaps(2, number(0, 0.4F)),
+          .skinWidth = perhaps(2, number(0.005F, 0.05F)),
+          .groundSnap = perhaps(2, number(0, 0.5F)),
+          .mass = perhaps(2, number(0, 5)),
+          .maxPushForce = perhaps(2, number(0, 50)),
+          .ridePlatforms = !oneIn(4),
+          .filter = filter()};
+}
+
+RigidBody Dice::body(BodyType type) {
+  std::vector<BodyId> ids = world_.bodies();
+  std::erase_if(ids, [&](BodyId id) { return world_.body(id).type() != type; });
+  return ids.empty() || oneIn(8) ? body() : world_.body(pick(ids));
+}
+
+Collider Dice::collider() {
+  const std::span<const ColliderId> own = body().colliders();
+  return world_.collider(pick(std::vector(own.begin(), own.end())));
+}
+
+}  // namespace keel::stress

@@ -1,0 +1,225 @@
+// A RapidCheck state machine over the whole of the core's API. RC_PARAMS sets its seed and length.
+#include <gtest/gtest-spi.h>
+#include <rapidcheck.h>
+#include <rapidcheck/state.h>
+
+#include <iostream>
+#include <memory>
+
+#include "conformance/fixture.hpp"
+#include "keel/difference.hpp"
+#include "stress/edits.hpp"
+#include "stress/game.hpp"
+
+namespace keel::stress {
+namespace {
+
+/// What can be said of the world without simulating it.
+struct Model {
+  std::uint64_t steps{}, savedSteps{};
+};
+
+/// A recorded game, its last checkpoint, and the moves since.
+struct Match {
+  Match(const conformance::Solver& under, std::uint64_t setup)
+      : solver(under), seed(setup), game(solver, seed) {
+    if (seed % 2 == 0) conformance::buildPlayground(game.world());
+    recorder = Recorder::start(game.world(), {.keyframeInterval = 20}).value();
+    if (seed % 2 != 0) conformance::buildPlayground(game.world());
+    save();
+  }
+
+  bool exact() { return game.world().capabilities().features.contains(Feature::ExactRestore); }
+
+  void save() {
+    checkpoint = game.save();
+    journal.clear();
+  }
+
+  void redo(Game& other) const {
+    for (const auto& [move, trace] : journal)
+      ASSERT_TRUE(other.play(move) == trace) << "a restored world went another way";
+  }
+
+  void finish() {
+    if (game.failed()) game.restore(checkpoint, {exact() ? Restore::Exact : Restore::Portable});
+    game.clear();
+    recorder->stop();
+    const Replay replay = Replay::fromBytes(recorder->bytes()).value();
+    Result<ReplayPlayer> player = ReplayPlayer::create(replay, Game::replayOptions(solver));
+    ASSERT_TRUE(player) << player.error().message;
+    const Result<std::optional<Divergence>> parted = player->verify();
+    ASSERT_TRUE(parted) << parted.error().message;
+    ASSERT_FALSE(*parted) << "the replay parts at step " << (*parted)->stepCount;
+    EXPECT_TRUE(player->seek(replay.steps().size() / 2));
+    EXPECT_FALSE(player->divergence()) << "after a seek";
+  }
+
+  conformance::Solver solver;
+  std::uint64_t seed;
+  Game game;
+  std::optional<Recorder> recorder;
+  Checkpoint checkpoint;
+  std::vector<std::pair<Move, Trace>> journal;
+  std::size_t operations{};
+};
+
+/// Hands GoogleTest's first failure in `action` to RapidCheck, which can then shrink the game.
+template <class Action>
+void checked(Action action) {
+  testing::TestPartResultArray results;
+  {
+    const testing::ScopedFakeTestPartResultReporter catcher(&results);
+    action();
+  }
+  if (results.size() > 0) RC_FAIL(testing::PrintToString(results.GetTestPartResult(0)));
+}
+
+class Command : public rc::state::Command<Model, Match> {
+  virtual void act(Match& match) const = 0;
+
+  // A solver that has given up ends the game.
+  void run(const Model& before, Match& match) const final {
+    if (match.game.failed()) return;
+    ++match.operations;
+    checked([&] { act(match); });
+    RC_ASSERT(match.game.failed() || match.game.world().stepCount() == nextState(before).steps);
+  }
+};
+
+class Play final : public Command {
+ public:
+  explicit Play(const Move& move) : move_(move) {}
+
+ private:
+  void apply(Model& model) const override {
+    const bool sound = move_.dt >= limits::kMinStep && move_.dt <= limits::kMaxStep;
+    if (move_.kind == Move::Kind::Step && sound) ++model.steps;
+  }
+
+  void act(Match& match) const override {
+    match.journal.emplace_back(move_, match.game.play(move_));
+  }
+
+  void show(std::ostream& out) const override {
+    const std::string_view kinds[] = {edits()[move_.edit].name, "step", "query", "look"};
+    const char* tempers[] = {"tame", "faulty", "extreme"};
+    out << kinds[static_cast<int>(move_.kind)] << ", " << tempers[static_cast<int>(move_.temper)]
+        << ", seed " << move_.seed;
+    if (move_.kind == Move::Kind::Step) out << ", dt " << move_.dt;
+  }
+
+  Move move_;
+};
+
+class Save final : public Command {
+  void apply(Model& model) const override { model.savedSteps = model.steps; }
+  void act(Match& match) const override { match.save(); }
+  void show(std::ostream& out) const override { out << "save"; }
+};
+
+/// Goes back to the checkpoint, and on from there another way.
+class Load final : public Command {
+ public:
+  explicit Load(const RestoreOptions& options) : options_(options) {}
+
+ private:
+  void apply(Model& model) const override { model.steps = model.savedSteps; }
+
+  void act(Match& match) const override {
+    match.game.restore(match.checkpoint,
+                       {match.exact() ? options_.mode : Restore::Portable, options_.rewindIds});
+    match.save();
+  }
+
+  void show(std::ostream& out) const override {
+    out << (options_.mode == Restore::Exact ? "load exactly" : "load portably")
+        << (options_.rewindIds ? "" : ", keeping ids");
+  }
+
+  RestoreOptions options_;
+};
+
+/// Goes back to the checkpoint, and makes the same moves again.
+class RollBack final : public Command {
+  void act(Match& match) const override {
+    if (!match.exact()) return;
+    const Snapshot before = match.game.save().snapshot;
+    match.game.restore(match.checkpoint, {});
+    match.redo(match.game);
+    const std::optional<Difference> difference =
+        firstDifference(before, match.game.save().snapshot);
+    EXPECT_FALSE(difference) << toString(*difference);
+  }
+
+  void show(std::ostream& out) const override { out << "roll back"; }
+};
+
+/// Does the same in a new world, from the checkpoint's bytes.
+class Fork final : public Command {
+  void act(Match& match) const override {
+    Checkpoint stored = match.checkpoint;
+    const Result<Snapshot> read = Snapshot::fromBytes(stored.snapshot.toBytes());
+    ASSERT_TRUE(read) << read.error().message;
+    stored.snapshot = *read;
+    Game twin(match.solver, match.seed);
+    twin.restore(stored, {match.exact() ? Restore::Exact : Restore::Portable});
+    if (match.exact()) match.redo(twin);
+  }
+
+  void show(std::ostream& out) const override { out << "fork"; }
+};
+
+using CommandPointer = std::shared_ptr<const rc::state::Command<Model, Match>>;
+
+// One number makes a command, so shrinking drops commands and leaves the others as they are.
+CommandPointer commandFrom(std::uint64_t seed, Temper wildest) {
+  std::mt19937_64 random(seed);
+  const auto below = [&random](std::size_t count) { return random() % count; };
+  const std::uint64_t roll = below(100);
+  if (roll < 3) return std::make_shared<Save>();
+  if (roll < 5) return std::make_shared<RollBack>();
+  if (roll < 6) return std::make_shared<Fork>();
+  if (roll < 7) {
+    return std::make_shared<Load>(
+        RestoreOptions{below(2) == 0 ? Restore::Exact : Restore::Portable, below(3) != 0});
+  }
+
+  using enum Move::Kind;
+  const Move::Kind kind = roll < 55 ? Edit : roll < 85 ? Step : roll < 97 ? Query : Look;
+  const Temper temper = below(3) == 0 ? wildest : Temper::Tame;
+  const float steps[] = {1.0F / 240, 0.05F, 0, conformance::kNan, 61, 1e-7F, 1e-4F, 1, 60};
+  const std::size_t choices = temper == Temper::Extreme ? std::size(steps) : 5;
+  const float dt = below(10) == 0 ? steps[below(choices)] : conformance::kDt;
+  return std::make_shared<Play>(Move{kind, random(), temper, below(edits().size()), dt});
+}
+
+rc::Gen<std::uint64_t> anySeed() {
+  return rc::gen::noShrink(rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<std::uint64_t>()));
+}
+
+class MachineTest : public testing::TestWithParam<conformance::Solver> {
+ protected:
+  static void playGames(Temper wildest) {
+    std::size_t operations = 0;
+    EXPECT_TRUE(rc::check([&] {
+      Match match(GetParam(), *anySeed());
+      rc::state::check(Model{}, match, [wildest](const Model&) {
+        return rc::gen::map(anySeed(),
+                            [wildest](std::uint64_t seed) { return commandFrom(seed, wildest); });
+      });
+      checked([&] { match.finish(); });
+      operations += match.operations;
+    }));
+    std::cout << operations << " operations on " << GetParam().label << '\n';
+  }
+};
+
+KEEL_SUITE_ON(StateMachine, MachineTest);
+
+TEST_P(StateMachine, KeepsTheContractWithStaleIdsAndBadNumbers) { playGames(Temper::Faulty); }
+
+TEST_P(StateMachine, KeepsTheContractWithExtremeNumbers) { playGames(Temper::Extreme); }
+
+}  // namespace
+}  // namespace keel::stress

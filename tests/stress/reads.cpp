@@ -1,0 +1,175 @@
+#include "stress/reads.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "conformance/fixture.hpp"
+#include "keel/debug_draw.hpp"
+#include "stress/distance.hpp"
+
+namespace keel::stress {
+namespace {
+
+constexpr float kTolerance = 0.005F;
+constexpr float kFarthest = 60;
+
+/// A query of any kind, as a ball that moves. Its shape holds `inner`, and lies within `outer`.
+struct Probe {
+  Vec3 at(float distance) const { return start + normalized(direction) * distance; }
+
+  Vec3 start, direction;
+  float reach{}, inner{}, outer{};
+};
+
+bool passes(Collider collider, const QueryFilter& filter) {
+  const ColliderDesc desc = collider.desc();
+  return collider.body().enabled() && collider.body().id() != filter.ignore &&
+         (filter.includeSensors || !desc.sensor) && (desc.filter.groups & filter.mask) != 0 &&
+         (!filter.groups || (desc.filter.mask & *filter.groups) != 0) &&
+         std::ranges::count(filter.ignoredColliders, collider.id()) == 0;
+}
+
+void compareWith(Collider collider, const Probe& probe, const CastHit* hit) {
+  const std::optional<Distance> distance = Distance::to(collider);
+  if (!distance) return;
+  const ShapeType type = collider.desc().shape.type();
+  if (hit != nullptr) {
+    EXPECT_LE((*distance)(probe.at(hit->distance)), probe.outer + kTolerance)
+        << "a false hit on a " << toString(type) << " at " << hit->distance;
+    if (hit->distance == 0) return;
+    EXPECT_NEAR((*distance)(hit->point), 0, kTolerance) << "off a " << toString(type);
+    EXPECT_NEAR(length(hit->normal), 1, kTolerance);
+  }
+  if (type == ShapeType::TriangleMesh) return;  // its far side is not solid
+
+  const float end = hit != nullptr ? hit->distance : std::min(probe.reach, kFarthest);
+  for (float gone = 0; gone <= end;) {
+    const float gap = (*distance)(probe.at(gone)) - probe.inner;
+    ASSERT_GE(gap, -kTolerance) << "it passed into a " << toString(type) << " at " << gone;
+    gone += std::max(gap, 0.05F);
+  }
+}
+
+void compareWithEach(PhysicsWorld& world, const Probe& probe, const QueryFilter& filter,
+                     const std::vector<CastHit>& hits) {
+  std::size_t matched = 0;
+  for (const BodyId body : world.bodies()) {
+    for (const ColliderId id : world.body(body).colliders()) {
+      if (!passes(world.collider(id), filter)) continue;
+      const auto hit = std::ranges::find(hits, id, [](auto& each) { return each.target.collider; });
+      if (hit != hits.end()) ++matched;
+      compareWith(world.collider(id), probe, hit != hits.end() ? &*hit : nullptr);
+    }
+  }
+  EXPECT_EQ(matched, hits.size()) << "a hit is repeated, or is one that the filter excludes";
+}
+
+Result<> cast(Dice& dice, Probe& probe, const QueryFilter& filter, std::vector<CastHit>& hits) {
+  const PhysicsWorld& world = dice.world();
+  probe.direction = dice.vector(1);
+  probe.reach = dice.oneIn(3) ? kInfinity : dice.number(0, 12);
+  std::optional<CastHit> nearest;
+  Result<> result;
+  if (dice.oneIn(2)) {
+    probe.inner = probe.outer = 0;
+    const Ray ray{probe.start, probe.direction, probe.reach};
+    nearest = world.raycast(ray, filter);
+    result = world.raycastAll(ray, hits, filter);
+  } else {
+    const Shape shape =
+        dice.tame() ? Capsule{probe.inner, probe.outer - probe.inner} : dice.solid();
+    const ShapeCast sweep{shape, {probe.start, dice.rotation()}, probe.direction, probe.reach};
+    nearest = world.shapeCast(sweep, filter);
+    result = world.shapeCastAll(sweep, hits, filter);
+  }
+  EXPECT_EQ(nearest.has_value(), !hits.empty());
+  if (dice.tame() && nearest && !hits.empty() && nearest->distance < kFarthest) {
+    EXPECT_NEAR(nearest->distance, hits.front().distance, kTolerance);
+  }
+  return result;
+}
+
+Result<> overlap(Dice& dice, Probe& probe, const QueryFilter& filter,
+                 std::vector<OverlapHit>& out) {
+  const PhysicsWorld& world = dice.world();
+  const Pose pose{probe.start, dice.rotation()};
+  switch (dice.below(4)) {
+    case 0: probe.inner = probe.outer = 0; return world.pointQuery(probe.start, out, filter);
+    case 1:
+      probe.outer = probe.inner;
+      return world.overlapSphere(probe.start, probe.inner, out, filter);
+    case 2:
+      probe.outer = probe.inner * std::sqrt(dice.planar() ? 2.0F : 3.0F);
+      return world.overlapBox(pose, Vec3{1, 1, 1} * probe.inner, out, filter);
+    default:
+      return world.overlapShape(Capsule{probe.inner, probe.outer - probe.inner}, pose, out, filter);
+  }
+}
+
+}  // namespace
+
+void query(Dice& dice, bool compare) {
+  const ColliderId skipped = dice.collider();
+  const QueryFilter filter{.mask = dice.filter().mask,
+                           .groups = dice.perhaps(4, dice.filter().groups),
+                           .ignore = dice.oneIn(3) ? dice.body().id() : BodyId{},
+                           .ignoredColliders = {&skipped, dice.below(2)},
+                           .includeSensors = dice.oneIn(2)};
+  Probe probe{.start = dice.place(), .inner = dice.number(0.1F, 1)};
+  probe.outer = probe.inner + (dice.oneIn(2) ? 0 : dice.number(0, 0.5F));
+
+  std::vector<CastHit> hits;
+  std::vector<OverlapHit> overlaps;
+  const Result<> result =
+      dice.oneIn(2) ? cast(dice, probe, filter, hits) : overlap(dice, probe, filter, overlaps);
+  for (const OverlapHit& hit : overlaps) hits.push_back({.target = hit.target});
+  EXPECT_TRUE(std::ranges::is_sorted(
+      hits, {}, [](const CastHit& hit) { return std::pair(hit.distance, hit.target.collider); }));
+  if (result && compare && dice.tame()) compareWithEach(dice.world(), probe, filter, hits);
+}
+
+void look(Dice& dice) {
+  PhysicsWorld& world = dice.world();
+  const RigidBody body = dice.body();
+  const BodyDesc desc = body.desc();
+  EXPECT_EQ(desc.colliders.size(), body.colliders().size());
+  EXPECT_EQ(body.interpolatedPose(1), body.pose());
+  EXPECT_EQ(body.inverseMass() > 0, body.type() == BodyType::Dynamic);
+  EXPECT_TRUE(std::isfinite(length(body.centerOfMass()) + body.mass() + body.inertia().m[2][2]));
+  body.velocityAtPoint(dice.place());
+  for (const BodyId other : body.ignoredBodies())
+    EXPECT_THAT(std::ranges::count(world.body(other).ignoredBodies(), body.id()), 1);
+  for (const JointId id : body.joints()) {
+    const JointDesc joint = world.joint(id).desc();
+    EXPECT_TRUE(joint.bodyA == body.id() || joint.bodyB == body.id());
+  }
+
+  const Joint joint = dice.joint();
+  EXPECT_FALSE(joint.valid() && joint.broken());
+  EXPECT_FALSE(std::isnan(joint.position()));
+  EXPECT_FALSE(std::isnan(length(joint.reaction().force)));
+  if (const std::optional<Ground> ground = dice.character().ground()) {
+    EXPECT_TRUE(world.collider(ground->on.collider).valid());
+  }
+
+  std::size_t walked = 0;
+  const auto count = [&walked](RigidBody, Vec3) { ++walked; };
+  world.forEachSleepingBody(count);
+  EXPECT_EQ(walked, world.statistics().sleepingBodies);
+
+  if (!dice.oneIn(8)) return;
+  DebugDrawOptions options;
+  for (const DebugLayer layer :
+       {DebugLayer::Contacts, DebugLayer::CentersOfMass, DebugLayer::Velocities})
+    options.layers.insert(layer);
+  bool sound = true;
+  debugDraw(
+      world,
+      [&](const DebugLine& line) {
+        sound &= !std::isnan(line.from.x + line.from.y + line.to.x + line.to.y);
+      },
+      options);
+  EXPECT_TRUE(sound) << "a line has an end that is not a number";
+}
+
+}  // namespace keel::stress
