@@ -8,6 +8,7 @@ keel_add_library(box2d
   locks.cpp
   manifold.cpp
   own_threads.cpp
+  runaways.cpp
   shapes.cpp
   sleep.cpp
   state.cpp

@@ -33,7 +33,7 @@ constexpr Capabilities kCapabilities{
                  .sleepAngularThreshold = 0.05F,
                  .sleepSeconds = 0.5F,
                  .solverIterations = 4},
-    .limits = {.smallestFeature = 0.001F, .maxSpeed = 400, .maxAnglePerStep = kPi / 4},
+    .limits = {.smallestFeature = 0.001F, .maxSpeed = kMaxSpeed, .maxAnglePerStep = kPi / 4},
     .joints = planar::kJoints,
 };
 
@@ -55,7 +55,7 @@ struct Simulation {
     b2WorldDef def = b2DefaultWorldDef();
     def.gravity = toB2(state.settings.gravity);
     def.restitutionThreshold = state.settings.bounceThreshold;
-    def.maximumLinearSpeed = kCapabilities.limits.maxSpeed;
+    def.maximumLinearSpeed = kMaxSpeed;
     def.enableSleep = false;  // see sleep.hpp
     tasks.serve(def);
     if (!state.world.create(def)) return false;

@@ -43,6 +43,7 @@ void Bodies::create(const SolverBody& record) {
           .lockY = record.lockTranslation.y,
           .lockTurn = record.lockRotation.z,
           .asleep = asleep,
+          .last = at,
           .unlisted = asleep};
   for (const SolverCollider& collider : record.colliders)
     addCollider(state_, slotOf(record.id), collider);
@@ -92,6 +93,7 @@ void Bodies::beginStep(float dt) {
   if (std::exchange(state_.dt, dt) != dt) {
     for (const std::uint32_t index : state_.damped) applyDamping(state_.bodies[index]);
   }
+  runaways_.beginStep();
   for (const Push& push : pushes_) apply(push);
   pushes_.clear();
 }
@@ -118,7 +120,13 @@ void Bodies::publish(std::vector<BodyMotion>& moved) {
     const bool corrected = locked || body.sweptIndex != kUnlisted;
     body.movedIndex = static_cast<std::uint32_t>(moved.size());
     if (!body.frozen) body.solvedDt = state_.dt;
-    moved.push_back(motionOf(body, corrected ? b2Body_GetTransform(body.body) : move.transform));
+    const b2Transform at = corrected ? b2Body_GetTransform(body.body) : move.transform;
+    moved.push_back(motionOf(body, at));
+    if (runaways_.check(body, moved.back())) {
+      moved.back() = motionOf(body, body.last);
+    } else {
+      body.last = at;
+    }
     sleep_.noteMotion(body, moved.back());
   }
 }
@@ -127,6 +135,7 @@ void Bodies::setPose(BodyId id, const Pose& pose) {
   BodySlot& body = slot(id);
   const b2Transform at = toTransform(pose);
   b2Body_SetTransform(body.body, at.p, at.q);
+  body.last = at;
   anchorLocks(state_, body);
   sleep_.noteEdit(body);
 }
@@ -212,12 +221,14 @@ void Bodies::setCcd(BodyId id, CcdMode mode, std::optional<float> /*predictionDi
 
 void Bodies::setColliderMaterial(ColliderId collider, const SolverMaterial& material) {
   const ColliderSlot& edited = state_.colliders[slotOf(collider)];
-  const bool resolved = b2Shape_ArePreSolveEventsEnabled(edited.firstPiece);
+  const bool outline = isHollow(edited.shape.type());
+  const bool asks = outline || material.needsResolve;
+  const bool asked = b2Shape_ArePreSolveEventsEnabled(edited.firstPiece);
   state_.forEachPiece(edited, [&](b2ShapeId shape) {
-    b2Shape_SetSurfaceMaterial(shape, toSurface(material));
-    b2Shape_EnablePreSolveEvents(shape, material.needsResolve);
+    b2Shape_SetSurfaceMaterial(shape, toSurface(material, outline));
+    b2Shape_EnablePreSolveEvents(shape, asks);
   });
-  if (resolved == material.needsResolve) return;
+  if (asked == asks) return;
 
   // A contact reads that flag only when it is made.
   sleep_.noteEditAround(ownerOf(edited));

@@ -7,6 +7,7 @@
 #include "contacts.hpp"
 #include "keel/solver/body_access.hpp"
 #include "keel/solver/tuning_access.hpp"
+#include "runaways.hpp"
 #include "sleep.hpp"
 #include "state.hpp"
 
@@ -57,6 +58,7 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
   State& state_;
   Contacts& contacts_;
   Sleep& sleep_;
+  Runaways runaways_{state_};
   std::vector<Push> pushes_;  ///< For the coming step.
 };
 

@@ -30,8 +30,10 @@ b2JointId createLock(const State& state, const BodySlot& slot) {
 void applyMass(const BodySlot& slot) {
   if (slot.type != b2_dynamicBody) return;
   const bool immovable = slot.lockX && slot.lockY && b2Body_GetJointCount(slot.body) <= 1;
-  b2Body_SetMassData(slot.body, {slot.frozen || immovable ? 0 : slot.mass.mass, slot.mass.center,
-                                 slot.frozen || slot.lockTurn ? 0 : slot.mass.rotationalInertia});
+  b2Body_SetMassData(
+      slot.body,
+      {slot.frozen || immovable ? 0 : slot.mass.mass, slot.mass.center,
+       slot.frozen || slot.lockTurn ? 0 : slot.mass.rotationalInertia + slot.addedInertia});
 }
 
 void anchorLocks(const State& state, BodySlot& slot) {

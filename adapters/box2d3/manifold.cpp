@@ -3,6 +3,7 @@
 #include "manifold.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace keel::box2d3 {
 namespace {
@@ -73,6 +74,33 @@ void describe(const State& state, const b2ContactData& contact, ContactPhase pha
     points.push_back(toContactPoint(contact.manifold, point));
     points.back().impulse = scale * std::max(point.totalNormalImpulse, 0.0F);
   }
+}
+
+bool repairOverhang(b2ShapeId segment, b2ShapeId other, b2Manifold& manifold) {
+  const b2ShapeType type = b2Shape_GetType(other);
+  if (type == b2_circleShape || deepestOf(manifold).separation > -4 * kTouchingGap) return true;
+
+  const b2Segment line = b2Shape_GetChainSegment(segment).segment;
+  const b2Transform at = b2Body_GetTransform(b2Shape_GetBody(segment));
+  const b2Transform otherAt = b2Body_GetTransform(b2Shape_GetBody(other));
+  b2Manifold unforced{};
+  if (type == b2_capsuleShape) {
+    const b2Capsule capsule = b2Shape_GetCapsule(other);
+    unforced = b2CollideSegmentAndCapsule(&line, at, &capsule, otherAt);
+  } else {
+    const b2Polygon polygon = b2Shape_GetPolygon(other);
+    unforced = b2CollideSegmentAndPolygon(&line, at, &polygon, otherAt);
+  }
+  if (unforced.pointCount == 0) return false;
+  if (std::abs(b2Dot(unforced.normal, manifold.normal)) > 0.9999F) return true;
+
+  // Box2D has already counted the points.
+  if (unforced.pointCount > manifold.pointCount) {
+    unforced.points[0] = deepestOf(unforced);
+    unforced.pointCount = 1;
+  }
+  manifold = unforced;
+  return true;
 }
 
 }  // namespace keel::box2d3

@@ -21,4 +21,9 @@ bool touches(const b2Manifold& manifold);
 void describe(const State& state, const b2ContactData& contact, ContactPhase phase,
               std::vector<ContactPoint>& points);
 
+/// At a concave corner of a chain, Box2D forces the normal to be the segment's. A long body that
+/// overhangs a crest from the other side then seems deep inside that segment, and is flung off.
+/// This gives such a contact its true normal, or returns false if the two do not touch.
+bool repairOverhang(b2ShapeId segment, b2ShapeId other, b2Manifold& manifold);
+
 }  // namespace keel::box2d3

@@ -40,7 +40,7 @@ class ShapeBuilder {
                  .shape = record.shape.geometry,
                  .offset = toTransform(record.offset),
                  .body = state.bodies[body].body};
-    def_.material = toSurface(record.material);
+    def_.material = toSurface(record.material, isHollow(collider_.shape.type()));
     def_.density = 0;
     def_.filter = toFilter(record.sensor, record.filter);
     def_.enableContactEvents = true;
@@ -143,7 +143,7 @@ class ShapeBuilder {
     b2Chain_GetSegments(b2CreateChain(collider_.body, &def), segments.data(), def.count - 3);
 
     for (std::size_t i = 0; i < segments.size(); ++i) {
-      b2Shape_EnablePreSolveEvents(segments[i], def_.enablePreSolveEvents);
+      b2Shape_EnablePreSolveEvents(segments[i], true);
       Piece& piece = link(segments[i]);
       piece.segment = segmentOf(i) & 0x7FFFFFFF;
       piece.extra = extra;

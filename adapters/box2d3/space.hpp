@@ -47,22 +47,27 @@ class Space {
     searchBox(planar::grown({origin, origin}, planar::padded(0)), search);
     if (search.cutoff() <= 0) return;
 
-    if (!state_.hasOutlines) return searchLine(ray.origin, ray.direction, search);
+    if (!state_.hasOutlines) return searchLine(ray.origin, ray.direction, search, nullptr);
 
     // Box2D's test of a segment has no tolerance, so a ray through a corner can miss both sides.
     // One that passes just to its left and one just to its right find them.
     const float gap = 1e-4F + 1e-6F * (length(ray.origin) + std::min(search.cutoff(), 1e3F) / 4);
     const Vec3 aside = Vec3{-ray.direction.y, ray.direction.x} * gap;
-    searchLine(ray.origin + aside, ray.direction, search);
-    if (search.cutoff() > 0) searchLine(ray.origin - aside, ray.direction, search);
+    const b2RayCastInput left{toB2(ray.origin + aside),
+                              toB2(ray.direction * planar::padded(search.cutoff())), 1};
+    searchLine(ray.origin + aside, ray.direction, search, nullptr);
+    if (search.cutoff() > 0) searchLine(ray.origin - aside, ray.direction, search, &left);
   }
 
  private:
+  /// It leaves out what `earlier` hits.
   template <class Search>
-  void searchLine(Vec3 origin, Vec3 direction, Search& search) const {
-    Walk<Search> walk{state_, search, planar::padded(search.cutoff())};
+  void searchLine(Vec3 origin, Vec3 direction, Search& search,
+                  const b2RayCastInput* earlier) const {
+    Walk<Search> walk{state_, search, planar::padded(search.cutoff()), earlier};
     const auto onHit = [](b2ShapeId shape, b2Vec2, b2Vec2, float, void* context) {
       auto& self = *static_cast<Walk<Search>*>(context);
+      if (self.earlier != nullptr && b2Shape_RayCast(shape, self.earlier).hit) return -1.0F;
       return self.offer(shape) ? planar::padded(self.search.cutoff()) / self.length : 0;
     };
     b2World_CastRay(state_.world.id(), toB2(origin), toB2(direction * walk.length), kEverything,
@@ -74,6 +79,7 @@ class Space {
     const State& state;
     Search& search;
     float length{};
+    const b2RayCastInput* earlier{};
 
     /// Returns whether to go on. Box2D asks again in each of its three trees.
     bool offer(b2ShapeId shape) {

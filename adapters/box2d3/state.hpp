@@ -20,6 +20,7 @@ using planar::findSlot;
 using planar::IslandMark;
 using planar::kUnlisted;
 
+inline constexpr float kMaxSpeed = 400;  ///< Box2D's default.
 inline constexpr b2QueryFilter kEverything{~std::uint64_t{}, ~std::uint64_t{}};
 
 struct BodySlot {
@@ -41,6 +42,11 @@ struct BodySlot {
   bool asleep{}, unlinked{}, frozen{};
   IslandMark mark{};
   std::uint8_t stepsUntilSearch{};
+
+  // See runaways.hpp for these.
+  std::uint8_t steadySteps{};
+  float addedInertia{};
+  b2Transform last{};
 
   bool unlisted{};  ///< It has slept in Box2D since `Contacts` last listed what it touches.
 };

@@ -1,6 +1,6 @@
 // Box2D combines materials for every contact in every step, through callbacks that carry no
-// context, so each shape's material id holds its combine modes. Only contacts that need resolving
-// go on to the pre-solve callback.
+// context, so each shape's material id holds its combine modes. Only contacts that need resolving,
+// and those of outlines, go on to the pre-solve callback.
 //
 // This is the one place that relies on Box2D's private layout, which is that of 3.1.
 #include "surfaces.hpp"
@@ -18,9 +18,10 @@ struct ContactTail {
   float friction, restitution, rollingResistance, tangentSpeed;
 };
 
-// A material id is two modes, each 0 if it is not set, and this flag.
+// A material id is two modes, each 0 if it is not set, and these flags.
 constexpr int kModeBits = 4;
 constexpr int kResolves = 1 << (2 * kModeBits);
+constexpr int kOutline = 2 * kResolves;
 
 int encode(std::optional<Combine> mode) { return mode ? static_cast<int>(*mode) + 1 : 0; }
 
@@ -38,19 +39,19 @@ float frictionOf(float a, int idA, float b, int idB) {
 }
 
 float restitutionOf(float a, int idA, float b, int idB) {
-  if (((idA | idB) & kResolves) != 0) inContact = true;
+  if (((idA | idB) & (kResolves | kOutline)) != 0) inContact = true;
   return combineRestitution(a, decode(idA >> kModeBits), b, decode(idB >> kModeBits));
 }
 
 }  // namespace
 
-b2SurfaceMaterial toSurface(const SolverMaterial& material) {
+b2SurfaceMaterial toSurface(const SolverMaterial& material, bool outline) {
   b2SurfaceMaterial surface = b2DefaultSurfaceMaterial();
   surface.friction = material.friction;
   surface.restitution = material.restitution;
   surface.userMaterialId = encode(material.frictionCombine) |
                            encode(material.restitutionCombine) << kModeBits |
-                           (material.needsResolve ? kResolves : 0);
+                           (material.needsResolve ? kResolves : 0) | (outline ? kOutline : 0);
   return surface;
 }
 
@@ -74,6 +75,10 @@ bool Surfaces::shouldCollide(b2ShapeId a, b2ShapeId b) const {
 }
 
 bool Surfaces::resolve(b2ShapeId a, b2ShapeId b, b2Manifold& manifold) const {
+  if (inContact && b2Shape_GetType(a) == b2_chainSegmentShape && !repairOverhang(a, b, manifold))
+    return false;
+  if (((b2Shape_GetMaterial(a) | b2Shape_GetMaterial(b)) & kResolves) == 0) return true;
+
   // Continuous collision does not put the shapes in the order that a manifold needs, and then gives
   // nonsense. The sweep stops there, and the next step's contact asks the rules.
   const b2ShapeType first = b2Shape_GetType(a);

@@ -67,7 +67,7 @@ struct Ragdoll {
 };
 
 /// Adds a ragdoll with its bones at `poses`, in world space, or with none in its rest pose. Bones
-/// pass through each other if they are jointed, or overlap in the rest pose.
+/// pass through each other if they are jointed, or overlap at rest or in `poses`.
 ///
 /// It adds all or nothing. It fails with `InvalidArgument` on a bad value, and with `Unsupported`
 /// if the adapter lacks capsules or a kind of joint.

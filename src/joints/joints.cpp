@@ -2,6 +2,7 @@
 #include "joints/joints.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "joints/general_joint.hpp"
 #include "joints/joint_position.hpp"
@@ -173,6 +174,8 @@ bool needsWatching(const JointSpec& spec) {
 JointReaction reactionOf(const World& world, const JointRecord& joint) {
   if (world.failure || !isInSolver(world.state, *joint.spec)) return {};
   const JointReaction reaction = world.joints->reaction(joint.id);
+  const Vec3 sum = reaction.force + reaction.torque;
+  if (!std::isfinite(sum.x + sum.y + sum.z)) return {};  // the solver overflowed
   return {reaction.force / world.si.force, reaction.torque / world.si.torque};
 }
 

@@ -159,7 +159,7 @@ Vec3 nearestOn(const Bone& bone, Vec3 point) {
 }
 
 // Starts from the point of `a` that is nearest to the line of `b`, and clamps to each in turn.
-bool overlapAtRest(const Bone& a, const Bone& b) {
+bool overlap(const Bone& a, const Bone& b) {
   const Vec3 alongA = normalized(a.tail - a.head);
   const Vec3 alongB = normalized(b.tail - b.head);
   const Vec3 across = alongA - alongB * dot(alongA, alongB);
@@ -169,7 +169,20 @@ bool overlapAtRest(const Bone& a, const Bone& b) {
   return length(nearestOn(a, onB) - onB) < a.radius + b.radius;
 }
 
-Result<> connectBones(PhysicsWorld& world, const RagdollDesc& desc, bool planar, Ragdoll& ragdoll) {
+// Two that began deep in each other would stay wedged, and strain their joints.
+bool beginOverlapping(const RagdollDesc& desc, std::span<const Pose> poses, std::size_t a,
+                      std::size_t b) {
+  const auto posed = [&](std::size_t index) {
+    const Bone& bone = desc.bones[index];
+    const Pose fromRest =
+        Pose{poses[index].position, normalized(poses[index].rotation)} * inverse(restPose(bone));
+    return Bone{.head = fromRest * bone.head, .tail = fromRest * bone.tail, .radius = bone.radius};
+  };
+  return overlap(desc.bones[a], desc.bones[b]) || (!poses.empty() && overlap(posed(a), posed(b)));
+}
+
+Result<> connectBones(PhysicsWorld& world, const RagdollDesc& desc, std::span<const Pose> poses,
+                      bool planar, Ragdoll& ragdoll) {
   ragdoll.joints.resize(desc.bones.size());
   for (std::size_t index = 1; index < desc.bones.size(); ++index) {
     const Bone& bone = desc.bones[index];
@@ -186,7 +199,7 @@ Result<> connectBones(PhysicsWorld& world, const RagdollDesc& desc, bool planar,
     ragdoll.joints[index] = joint->id();
 
     for (std::size_t other = 0; other < index; ++other) {
-      if (other == *bone.parent || !overlapAtRest(bone, desc.bones[other])) continue;
+      if (other == *bone.parent || !beginOverlapping(desc, poses, index, other)) continue;
       Result<> ignored = world.body(ragdoll.bodies[index]).ignore(ragdoll.bodies[other]);
       if (!ignored) return ignored;
     }
@@ -206,7 +219,8 @@ Result<Ragdoll> addRagdoll(PhysicsWorld& world, const RagdollDesc& desc,
   Result<std::vector<BodyId>> bodies = world.addBodies(bodiesOf(desc, poses, mass, check.planar()));
   if (!bodies) return bodies.error();
   Ragdoll ragdoll{.bodies = *std::move(bodies)};
-  if (const Result<> connected = connectBones(world, desc, check.planar(), ragdoll); !connected) {
+  if (const Result<> connected = connectBones(world, desc, poses, check.planar(), ragdoll);
+      !connected) {
     world.removeBodies(ragdoll.bodies);
     return connected.error();
   }

@@ -14,15 +14,13 @@
 #include "world/access.hpp"
 #include "world/activity.hpp"
 #include "world/body_mass.hpp"
+#include "world/motion.hpp"
 #include "world/sleep.hpp"
 #include "world/specs.hpp"
 
 namespace keel::detail {
 namespace {
 
-// A simulation can carry a body past the limits on input, so these are looser.
-constexpr float kFarthest = 1e12F;
-constexpr float kFastest = 10 * limits::kMaxSpeed;
 constexpr float kGreatestPush = 1e34F;
 constexpr float kFinite = std::numeric_limits<float>::max();
 

@@ -56,7 +56,7 @@ bool checkHeights(std::span<const float> heights, float toSi, Checker& check) {
 
 // A 3D field is checked by the world. This one reaches it as polylines, so it is checked here.
 bool checkProfile(const PhysicsWorld& world, const HeightField& field, Checker& check) {
-  const Checker::Scope scope(check, "field");
+  const Checker::Scope scope(check, "heightField");
   if (field.rows != 1) return check.invalid("rows", "is {}; it must be 1 in 2D", field.rows);
   if (field.columns < 2 || field.columns > kMostProfileColumns) {
     return check.invalid("columns", "is {}; it must be from 2 to {}", field.columns,

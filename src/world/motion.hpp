@@ -9,6 +9,10 @@
 
 namespace keel::detail {
 
+// A simulation can carry a body past the limits on input, but not past these. In SI units.
+inline constexpr float kFarthest = 1e12F;
+inline constexpr float kFastest = 10 * limits::kMaxSpeed;
+
 // These fill in both forms of the value, and tell nobody.
 void writePose(const World& world, Motion& motion, const Pose& pose);
 void writeLinear(const World& world, const BodySettings& settings, Motion& motion, Vec3 velocity);

@@ -5,6 +5,7 @@
 
 #include "support/sorted.hpp"
 #include "world/activity.hpp"
+#include "world/motion.hpp"
 #include "world/phases.hpp"
 #include "world/sleep.hpp"
 #include "world/solver_link.hpp"
@@ -14,12 +15,14 @@
 namespace keel::detail {
 namespace {
 
-// One infinity or NaN spoils the sum.
-bool isFinite(const BodyMotion& motion) {
+// A NaN fails each of these. How fast a kinematic body goes is not the solver's doing.
+bool isSound(const State& state, const BodyMotion& motion) {
   const Quat turn = motion.pose.rotation;
-  const Vec3 sum = motion.pose.position + motion.linearVelocity + motion.angularVelocity +
-                   Vec3{turn.x, turn.y, turn.z};
-  return std::isfinite(sum.x + sum.y + sum.z + turn.w);
+  const float speed = lengthSquared(motion.linearVelocity) + lengthSquared(motion.angularVelocity);
+  return lengthSquared(motion.pose.position) < kFarthest * kFarthest &&
+         std::isfinite(turn.x + turn.y + turn.z + turn.w) &&
+         (speed < kFastest * kFastest ||
+          (std::isfinite(speed) && !state.bodies[motion.body].dynamic()));
 }
 
 // The squares of the speeds at which the solver's clamp takes hold.
@@ -139,7 +142,7 @@ void admitSolvedBodies(World& world) {
       if (body == nullptr || !body->dynamic() || solved.sleeping) continue;
       activate(state, solved.body);
     }
-    if (!isFinite(solved)) nonFinite.push_back(solved.body);
+    if (!isSound(state, solved)) nonFinite.push_back(solved.body);
   }
   sortUnique(nonFinite);
   state.active.tidy();
@@ -182,7 +185,8 @@ void setAsideNonFiniteBodies(World& world, Checker& check) {
     world.diagnostics.queue(
         Severity::Error, ErrorCode::SolverFailed,
         call.say({},
-                 "the solver made its state non-finite, so it was put back, stopped and disabled"),
+                 "the solver made its state non-finite or impossibly large, so it was put back, "
+                 "stopped and disabled"),
         id);
 
     withdrawBody(world, id);

@@ -92,5 +92,17 @@ TEST_P(Box2d3, DampingHoldsWhenTheStepChangesLength) {
   EXPECT_NEAR(body.linearVelocity().x, 10.0F / 2 / 5, kRounding);
 }
 
+TEST_P(Box2d3, ASmallBodyOnALongArmIsBroughtBackAndNotThrown) {
+  const Vec3 place{24, -18};
+  const RigidBody bead = add(ball(place, 0.1F).sleepless());
+  join({.bodyA = bead.id(), .kind = RopeJoint{1}, .anchor = Vec3{}});
+  bead.teleport(place + Vec3{3, -3});
+  for (int done = 0; done < 300; ++done) {
+    step();
+    ASSERT_LT(length(bead.position()), 40) << done;
+  }
+  diagnostics.clear();  // its speed may have been clamped
+}
+
 }  // namespace
 }  // namespace keel::conformance

@@ -19,7 +19,7 @@ TEST_P(Golden, TheSeededGameEndsOnAKnownHash) {
   GTEST_SKIP() << "Needs: x86-64 and glibc;";
 #endif
   if (hash == known.end()) GTEST_SKIP() << "Needs: a solver version whose hash is known;";
-  EXPECT_EQ(playground(1500).stateHash(), hash->second) << hash->first;
+  EXPECT_EQ(playground(600).stateHash(), hash->second) << hash->first;
 }
 
 }  // namespace

@@ -39,8 +39,7 @@ Game::Game(const conformance::Solver& solver, std::uint64_t seed)
 ReplayOptions Game::replayOptions(const conformance::Solver& solver) {
   return {.makeAdapter = solver.make,
           .contactHooks = {{"slip", slip}},
-          .fieldLaws = {{"swirl", swirl}},
-          .onDiagnostic = [](const Diagnostic&) {}};
+          .fieldLaws = {{"swirl", swirl}}};
 }
 
 WorldOptions Game::optionsFor(Dimension dimension, std::uint64_t seed) {
@@ -56,7 +55,9 @@ WorldOptions Game::optionsFor(Dimension dimension, std::uint64_t seed) {
           .onDiagnostic = [this](const Diagnostic& told) {
             if (told.severity != Severity::Error) return;
             refusals_.push_back({told.code, std::string(told.message)});
-            if (told.code == ErrorCode::SolverFailed) failed_ = true;
+            if (told.code != ErrorCode::SolverFailed) return;
+            EXPECT_TRUE(extreme_) << told.message;
+            failed_ = failed_ || told.message.find("stopped and disabled") == std::string::npos;
           }};
 }
 
@@ -102,7 +103,7 @@ void Game::step(const Move& move) {
   log_.clear();
   log_.record(world_);
   if (world_.options().dispatch == Dispatch::Manual) {
-    meddle();
+    if (dice_->oneIn(8)) edit(dice_->below(edits().size()));
     world_.dispatchEvents();
   }
   for (const MovedBody& moved : world_.movedBodies()) {
@@ -126,7 +127,6 @@ Trace Game::play(const Move& move) {
     case Move::Kind::Look: look(*dice_); break;
   }
   dice_.reset();
-  EXPECT_TRUE(!failed_ || extreme_) << refusals_.back().message;
   if (failed_) return {};
 
   Trace trace{world_.stateHash()};
@@ -139,18 +139,27 @@ Trace Game::play(const Move& move) {
   return trace;
 }
 
-Checkpoint Game::save() { return {world_.createSnapshot().value(), log_, past_}; }
+Checkpoint Game::save() { return {world_.createSnapshot().value(), log_, past_, extreme_}; }
 
-void Game::restore(const Checkpoint& checkpoint, const RestoreOptions& options) {
+void Game::expectExcused(const Error& refusal) const {
+  const bool disbelieved = refusal.message.find("the solver part was refused") != std::string::npos;
+  EXPECT_TRUE(extreme_ && (disbelieved || refusal.code == ErrorCode::SolverFailed))
+      << refusal.message;
+}
+
+Result<> Game::restore(const Checkpoint& checkpoint, const RestoreOptions& options) {
   const Result<RestoreReport> report = world_.restoreSnapshot(checkpoint.snapshot, options);
-  ASSERT_TRUE(report) << report.error().message;
+  if (!report) return report.error();
+  extreme_ = extreme_ || checkpoint.extreme;
   failed_ = false;
   log_ = checkpoint.log;
   for (const BodyId id : report->revived) EXPECT_TRUE(world_.body(id).valid());
   for (const BodyId id : report->discarded) EXPECT_FALSE(world_.body(id).valid());
-  if (!options.rewindIds) return;
-  past_ = checkpoint.past;
-  EXPECT_EQ(world_.stateHash(), checkpoint.snapshot.stateHash());
+  if (options.rewindIds) {
+    past_ = checkpoint.past;
+    EXPECT_EQ(world_.stateHash(), checkpoint.snapshot.stateHash());
+  }
+  return {};
 }
 
 void Game::clear() {

@@ -37,6 +37,7 @@ struct Checkpoint {
   Snapshot snapshot;
   conformance::EventLog log;
   PastIds past;
+  bool extreme{};
 };
 
 class Game {
@@ -56,7 +57,11 @@ class Game {
 
   Trace play(const Move& move);
   Checkpoint save();
-  void restore(const Checkpoint& checkpoint, const RestoreOptions& options);
+  Result<> restore(const Checkpoint& checkpoint, const RestoreOptions& options);
+
+  /// Extreme values can make a solver give up, or drive it to loads that are not believed when read
+  /// from bytes.
+  void expectExcused(const Error& refusal) const;
 
   /// Removes every body, and checks that this ends every pair.
   void clear();

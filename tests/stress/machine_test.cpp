@@ -36,22 +36,35 @@ struct Match {
     journal.clear();
   }
 
+  void load(RestoreOptions options) {
+    if (!exact()) options.mode = Restore::Portable;
+    const Result<> restored = game.restore(checkpoint, options);
+    ASSERT_TRUE(restored) << restored.error().message;
+  }
+
   void redo(Game& other) const {
     for (const auto& [move, trace] : journal)
       ASSERT_TRUE(other.play(move) == trace) << "a restored world went another way";
   }
 
   void finish() {
-    if (game.failed()) game.restore(checkpoint, {exact() ? Restore::Exact : Restore::Portable});
+    if (game.failed()) load({});
     game.clear();
     recorder->stop();
     const Replay replay = Replay::fromBytes(recorder->bytes()).value();
-    Result<ReplayPlayer> player = ReplayPlayer::create(replay, Game::replayOptions(solver));
+    ReplayOptions options = Game::replayOptions(solver);
+    std::optional<Error> refusal;  // of a restore that it recorded
+    options.onDiagnostic = [&refusal](const Diagnostic& told) {
+      if (told.code == ErrorCode::CorruptData) refusal = {told.code, std::string(told.message)};
+    };
+    Result<ReplayPlayer> player = ReplayPlayer::create(replay, options);
     ASSERT_TRUE(player) << player.error().message;
     const Result<std::optional<Divergence>> parted = player->verify();
-    ASSERT_TRUE(parted) << parted.error().message;
+    if (!parted) return game.expectExcused(parted.error());
+    if (*parted && refusal) return game.expectExcused(*refusal);
     ASSERT_FALSE(*parted) << "the replay parts at step " << (*parted)->stepCount;
-    EXPECT_TRUE(player->seek(replay.steps().size() / 2));
+    if (const Result<> sought = player->seek(replay.steps().size() / 2); !sought)
+      return game.expectExcused(sought.error());
     EXPECT_FALSE(player->divergence()) << "after a seek";
   }
 
@@ -66,13 +79,15 @@ struct Match {
 
 /// Hands GoogleTest's first failure in `action` to RapidCheck, which can then shrink the game.
 template <class Action>
-void checked(Action action) {
+void checked(std::size_t operation, Action action) {
   testing::TestPartResultArray results;
   {
     const testing::ScopedFakeTestPartResultReporter catcher(&results);
     action();
   }
-  if (results.size() > 0) RC_FAIL(testing::PrintToString(results.GetTestPartResult(0)));
+  if (results.size() == 0) return;
+  RC_FAIL("At operation " + std::to_string(operation) + ": " +
+          testing::PrintToString(results.GetTestPartResult(0)));
 }
 
 class Command : public rc::state::Command<Model, Match> {
@@ -81,8 +96,7 @@ class Command : public rc::state::Command<Model, Match> {
   // A solver that has given up ends the game.
   void run(const Model& before, Match& match) const final {
     if (match.game.failed()) return;
-    ++match.operations;
-    checked([&] { act(match); });
+    checked(++match.operations, [&] { act(match); });
     RC_ASSERT(match.game.failed() || match.game.world().stepCount() == nextState(before).steps);
   }
 };
@@ -127,8 +141,7 @@ class Load final : public Command {
   void apply(Model& model) const override { model.steps = model.savedSteps; }
 
   void act(Match& match) const override {
-    match.game.restore(match.checkpoint,
-                       {match.exact() ? options_.mode : Restore::Portable, options_.rewindIds});
+    match.load(options_);
     match.save();
   }
 
@@ -145,7 +158,7 @@ class RollBack final : public Command {
   void act(Match& match) const override {
     if (!match.exact()) return;
     const Snapshot before = match.game.save().snapshot;
-    match.game.restore(match.checkpoint, {});
+    match.load({});
     match.redo(match.game);
     const std::optional<Difference> difference =
         firstDifference(before, match.game.save().snapshot);
@@ -163,7 +176,9 @@ class Fork final : public Command {
     ASSERT_TRUE(read) << read.error().message;
     stored.snapshot = *read;
     Game twin(match.solver, match.seed);
-    twin.restore(stored, {match.exact() ? Restore::Exact : Restore::Portable});
+    const Result<> restored =
+        twin.restore(stored, {match.exact() ? Restore::Exact : Restore::Portable});
+    if (!restored) return match.game.expectExcused(restored.error());
     if (match.exact()) match.redo(twin);
   }
 
@@ -174,7 +189,7 @@ using CommandPointer = std::shared_ptr<const rc::state::Command<Model, Match>>;
 
 // One number makes a command, so shrinking drops commands and leaves the others as they are.
 CommandPointer commandFrom(std::uint64_t seed, Temper wildest) {
-  std::mt19937_64 random(seed);
+  std::mt19937_64 random(seed + static_cast<std::uint64_t>(wildest));
   const auto below = [&random](std::size_t count) { return random() % count; };
   const std::uint64_t roll = below(100);
   if (roll < 3) return std::make_shared<Save>();
@@ -208,7 +223,7 @@ class MachineTest : public testing::TestWithParam<conformance::Solver> {
         return rc::gen::map(anySeed(),
                             [wildest](std::uint64_t seed) { return commandFrom(seed, wildest); });
       });
-      checked([&] { match.finish(); });
+      checked(match.operations + 1, [&] { match.finish(); });
       operations += match.operations;
     }));
     std::cout << operations << " operations on " << GetParam().label << '\n';

@@ -133,7 +133,7 @@ void look(Dice& dice) {
   const RigidBody body = dice.body();
   const BodyDesc desc = body.desc();
   EXPECT_EQ(desc.colliders.size(), body.colliders().size());
-  EXPECT_EQ(body.interpolatedPose(1), body.pose());
+  EXPECT_TRUE(world.character(body).valid() || body.interpolatedPose(1) == body.pose());
   EXPECT_EQ(body.inverseMass() > 0, body.type() == BodyType::Dynamic);
   EXPECT_TRUE(std::isfinite(length(body.centerOfMass()) + body.mass() + body.inertia().m[2][2]));
   body.velocityAtPoint(dice.place());
@@ -152,10 +152,12 @@ void look(Dice& dice) {
     EXPECT_TRUE(world.collider(ground->on.collider).valid());
   }
 
-  std::size_t walked = 0;
-  const auto count = [&walked](RigidBody, Vec3) { ++walked; };
-  world.forEachSleepingBody(count);
-  EXPECT_EQ(walked, world.statistics().sleepingBodies);
+  std::vector<BodyId> sleepers = world.bodies();
+  std::erase_if(sleepers,
+                [&](BodyId id) { return !world.body(id).sleeping() || !world.body(id).enabled(); });
+  std::vector<BodyId> walked;
+  world.forEachSleepingBody([&walked](RigidBody each, Vec3) { walked.push_back(each); });
+  EXPECT_EQ(walked, sleepers);
 
   if (!dice.oneIn(8)) return;
   DebugDrawOptions options;

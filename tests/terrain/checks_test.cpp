@@ -18,11 +18,9 @@ class TerrainCallsTest : public WorldTest {
   }
 
   template <class T>
-  static void expectRefused(const Result<T>& result, const std::string& words,
-                            ErrorCode code = ErrorCode::InvalidArgument) {
-    EXPECT_FALSE(result);
-    EXPECT_EQ(result.error().code, code);
-    EXPECT_THAT(result.error().message, testing::HasSubstr(words));
+  void expectRefused(const Result<T>& result, std::string_view words,
+                     ErrorCode code = ErrorCode::InvalidArgument) {
+    EXPECT_TRUE(refused(result, code, {words}));
   }
 };
 
@@ -137,12 +135,12 @@ TEST_P(TerrainCalls, ARowOfHeightsIsChecked) {
   const auto tryAdd = [&](const HeightField& field) {
     return addTerrain(*world, {.heightField = field});
   };
-  expectRefused(tryAdd({2, 2, {0, 0, 0, 0}}), "field.rows is 2; it must be 1 in 2D");
-  expectRefused(tryAdd({1, 1, {0}}), "field.columns is 1");
-  expectRefused(tryAdd({3, 1, {0, 0}}), "field.heights holds 2");
-  expectRefused(tryAdd({2, 1, {0, kNan}}), "field.heights[1]");
-  expectRefused(tryAdd({2, 1, {0, 0}, {0, 1, 1}}), "field.scale.x is 0");
-  expectRefused(tryAdd({2, 1, {0, 0}, {1, -1, 1}}), "field.scale.y is -1");
+  expectRefused(tryAdd({2, 2, {0, 0, 0, 0}}), "heightField.rows is 2; it must be 1 in 2D");
+  expectRefused(tryAdd({1, 1, {0}}), "heightField.columns is 1");
+  expectRefused(tryAdd({3, 1, {0, 0}}), "heightField.heights holds 2");
+  expectRefused(tryAdd({2, 1, {0, kNan}}), "heightField.heights[1]");
+  expectRefused(tryAdd({2, 1, {0, 0}, {0, 1, 1}}), "heightField.scale.x is 0");
+  expectRefused(tryAdd({2, 1, {0, 0}, {1, -1, 1}}), "heightField.scale.y is -1");
   EXPECT_EQ(world->bodyCount(), 0U);
 }
 

@@ -1,0 +1,40 @@
+#include "runaways.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "locks.hpp"
+
+namespace keel::box2d3 {
+
+void Runaways::beginStep() {
+  // The impulses that it left would start it off again.
+  b2World_EnableWarmStarting(state_.world.id(), !std::exchange(anyPutBack_, false));
+  std::erase_if(steadied_, [this](BodyId id) {
+    BodySlot& body = state_.bodies[slotOf(id)];
+    if (body.id != id || body.steadySteps == 0) return true;
+    if (--body.steadySteps > 0) return false;
+    body.addedInertia = 0;
+    applyMass(body);
+    return true;
+  });
+}
+
+void Runaways::putBack(BodySlot& body) {
+  constexpr std::uint8_t kSteadySteps = 60;
+  anyPutBack_ = true;
+  b2Body_SetTransform(body.body, body.last.p, body.last.q);
+  b2Body_SetLinearVelocity(body.body, {});
+  b2Body_SetAngularVelocity(body.body, 0);
+
+  for (const b2JointId joint : state_.jointsOf(body.body)) {
+    const bool isA = b2Joint_GetBodyA(joint).index1 == body.body.index1;
+    const b2Vec2 anchor = isA ? b2Joint_GetLocalAnchorA(joint) : b2Joint_GetLocalAnchorB(joint);
+    const float arm = b2DistanceSquared(anchor, body.mass.center);
+    body.addedInertia = std::max(body.addedInertia, body.mass.mass * arm);
+  }
+  applyMass(body);
+  if (std::exchange(body.steadySteps, kSteadySteps) == 0) steadied_.push_back(body.id);
+}
+
+}  // namespace keel::box2d3

@@ -1,0 +1,44 @@
+// Box2D fixes a joint's effective mass for the whole step. When a small body on a long arm is far
+// from where its joint wants it, each sub-step then overshoots by more than the last.
+//
+// A body that comes out of a step impossibly fast is put back and stopped. For a while it then
+// resists turning as much as its arm does, with which the joint converges.
+#pragma once
+
+#include <cmath>
+#include <vector>
+
+#include "state.hpp"
+
+namespace keel::box2d3 {
+
+class Runaways {
+ public:
+  explicit Runaways(State& state) : state_(state) {}
+
+  void beginStep();
+
+  /// For a body that the step moved. Returns whether it was put back.
+  bool check(BodySlot& body, const BodyMotion& motion) {
+    const b2Vec2 shift = toB2(motion.pose.position) - body.last.p;
+    const float farthest = kFastest * state_.dt + 1;
+    const bool sound =
+        lengthSquared(motion.linearVelocity) < kFastest * kFastest &&
+        std::abs(motion.angularVelocity.z) * state_.dt < 100 &&
+        b2LengthSquared(shift) < farthest * farthest + 8 * b2LengthSquared(body.mass.center);
+    if (sound || body.type != b2_dynamicBody) return false;
+    putBack(body);
+    return true;
+  }
+
+ private:
+  static constexpr float kFastest = 2.5F * kMaxSpeed;  // more than a bounce off a kinematic body
+
+  void putBack(BodySlot& body);
+
+  State& state_;
+  std::vector<BodyId> steadied_;
+  bool anyPutBack_{};
+};
+
+}  // namespace keel::box2d3
