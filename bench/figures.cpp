@@ -58,12 +58,13 @@ void Figures::fail(const std::string& reason) {
   state_.SkipWithError(reason.c_str());
 }
 
-void addBenchmark(const std::string& name, std::function<void(Figures&)> measure) {
+void addBenchmark(const std::string& name, std::function<void(Figures&)> measure, int repetitions) {
   const auto run = [name, measure = std::move(measure)](benchmark::State& state) {
     Figures figures(state, name);
     while (state.KeepRunning()) measure(figures);
   };
-  benchmark::RegisterBenchmark(name.c_str(), run)->Iterations(1);
+  auto* added = benchmark::RegisterBenchmark(name.c_str(), run)->Iterations(1);
+  if (repetitions > 0) added->Repetitions(repetitions);
 }
 
 std::unique_ptr<benchmark::BenchmarkReporter> makeTable() { return std::make_unique<Table>(); }

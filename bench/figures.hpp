@@ -33,8 +33,10 @@ class Figures {
   const std::string& name_;
 };
 
-/// `measure` is one whole repetition, and does its own timing.
-void addBenchmark(const std::string& name, std::function<void(Figures&)> measure);
+/// `measure` is one whole repetition, and does its own timing. With no `repetitions`, the command
+/// line says.
+void addBenchmark(const std::string& name, std::function<void(Figures&)> measure,
+                  int repetitions = 0);
 
 std::unique_ptr<benchmark::BenchmarkReporter> makeTable();
 bool anyFailed();

@@ -22,6 +22,7 @@ int main(int argc, char** argv) {
     registerScaling(solver);
     registerRollback(solver);
     registerStreaming(solver);
+    registerSoak(solver);
     registerSync(solver);
 #ifdef KEEL_HAS_IO
     registerLoading(solver);

@@ -4,6 +4,7 @@ keel_add_library(box2d
   bodies.cpp
   contacts.cpp
   fixtures.cpp
+  inset.cpp
   internals.cpp
   joint_types.cpp
   joints.cpp
@@ -12,8 +13,7 @@ keel_add_library(box2d
   queries.cpp
   sleep.cpp
   ../planar/convex.cpp
-  ../planar/hits.cpp
-  ../planar/inset.cpp)
+  ../planar/hits.cpp)
 target_link_libraries(keel_box2d PUBLIC keel::keel PRIVATE box2d::box2d)
 target_include_directories(keel_box2d PRIVATE . ..)
 target_precompile_headers(keel_box2d PRIVATE <box2d/box2d.h>)

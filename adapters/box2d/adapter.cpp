@@ -37,7 +37,7 @@ constexpr Capabilities kCapabilities{
     .queries = planar::kQueries,
     .features = features(),
     .tuning = planar::kTuning,
-    .determinism = Determinism::SameRuntime,
+    .determinism = Determinism::SamePlatform,
     .startImpulses = Impulses::Solved,
     .stayImpulses = Impulses::Solved,
     .defaults = {.sleepLinearThreshold = b2_linearSleepTolerance,

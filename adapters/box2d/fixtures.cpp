@@ -8,8 +8,9 @@
 #include <new>
 #include <span>
 
+#include "inset.hpp"
 #include "planar/convex.hpp"
-#include "planar/inset.hpp"
+#include "planar/pieces.hpp"
 
 namespace keel::box2d {
 namespace {
@@ -113,10 +114,10 @@ class FixtureBuilder {
   }
 
   double addPolygon(const planar::Convex& polygon) {
-    const double inset = planar::inset(polygon, kInset, kSkin, points_);
+    const double moved = inset(polygon, kInset, kSkin, points_);
     planar::split<b2_maxPolygonVertices>(points_,
                                          [this](std::span<const Vec2> piece) { addPiece(piece); });
-    return kSkin - inset;
+    return kSkin - moved;
   }
 
   // Box2D 2.4.1 has no capsule, and a rounded polygon of two points gets sideways normals at its

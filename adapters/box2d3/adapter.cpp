@@ -25,7 +25,7 @@ constexpr Capabilities kCapabilities{
     .features = {Feature::Sleep, Feature::AxisLocks, Feature::ContactEditing,
                  Feature::SurfaceVelocity, Feature::Threads, Feature::JointReactions},
     .tuning = planar::kTuning,
-    .determinism = Determinism::SameRuntime,
+    .determinism = Determinism::SamePlatform,
     .startImpulses = Impulses::Estimated,
     .stayImpulses = Impulses::Solved,
     // Box2D's own threshold is 0.05 m/s at the farthest point. Its manual recommends 4 sub-steps.

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "planar/inset.hpp"
+#include "planar/pieces.hpp"
 #include "surfaces.hpp"
 
 namespace keel::box2d3 {

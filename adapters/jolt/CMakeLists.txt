@@ -15,13 +15,16 @@ keel_add_library(jolt
   joints/constraint.cpp
   joints/general_rows.cpp
   joints/joints.cpp
+  joints/reaction.cpp
   joints/response.cpp
   joints/row_constraint.cpp
   joints/rows.cpp
+  joints/warm_start.cpp
   lanes.cpp
   leaf.cpp
   pair_filter.cpp
   queries.cpp
+  raycast.cpp
   runtime.cpp
   shapes.cpp
   space.cpp

@@ -28,7 +28,7 @@ constexpr Capabilities kCapabilities{
                  Feature::ExactRestore},
     .tuning = {Tuning::SleepLinearThreshold, Tuning::SleepAngularThreshold, Tuning::SleepSeconds,
                Tuning::BounceThreshold, Tuning::SolverIterations},
-    .determinism = Determinism::SameRuntime,
+    .determinism = Determinism::SamePlatform,
     .startImpulses = Impulses::Estimated,
     .stayImpulses = Impulses::Solved,
     .defaults = {.sleepLinearThreshold = 0.1F,

@@ -1,80 +1,16 @@
 #include "queries.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
-#include <cstdint>
 #include <optional>
 
 #include "collector.hpp"
 #include "convert.hpp"
 #include "leaf.hpp"
+#include "query_output.hpp"
 #include "surfaces.hpp"
 
 namespace keel::jolt {
 namespace {
-
-// Jolt leaves out what lies exactly at the end of a search, so each goes this much further.
-constexpr float kOvershoot = 1e-3F;
-float justPast(float distance) { return distance * (1 + 1e-5F) + kOvershoot; }
-
-// The sink, and how much more it wants.
-class Output {
- public:
-  Output(HitSink& sink, float maxDistance) : sink_(sink), most_(maxDistance), wanted_(most_) {}
-
-  bool done() const { return wanted_ < 0; }
-  float wanted() const { return wanted_; }
-  bool accepts(ColliderId collider) { return !done() && sink_.accepts(collider); }
-
-  void add(SolverHit hit) {
-    // A hit at the very end of a cast must not be lost to rounding.
-    if (hit.distance <= most_ * (1 + 4e-7F)) hit.distance = std::min(hit.distance, most_);
-    if (hit.distance <= wanted_) wanted_ = std::min(wanted_, sink_.add(hit));
-  }
-
-  // For a search whose fractions run over `length` from `start`.
-  template <class Search>
-  void limit(Search& search, float start, float length) const {
-    const float fraction = (justPast(wanted_) - start) / length;
-    if (done() || fraction <= 0) {
-      search.ForceEarlyOut();
-    } else if (fraction < search.GetEarlyOutFraction()) {
-      search.UpdateEarlyOutFraction(fraction);
-    }
-  }
-
- private:
-  HitSink& sink_;
-  float most_, wanted_;
-};
-
-// The part of a cast that one body needs. Jolt 5.5 measures in fractions of a vector and squares
-// it, so it misses or blurs what is small beside the cast.
-struct Stretch {
-  float start, length;
-};
-
-std::optional<Stretch> stretchThrough(JPH::AABox bounds, JPH::Vec3Arg origin,
-                                      JPH::Vec3Arg direction, float maxDistance) {
-  bounds.ExpandBy(JPH::Vec3::sReplicate(kOvershoot));
-  float entry{};
-  float exit{};
-  JPH::RayAABox(origin, JPH::RayInvDirection(direction), bounds.mMin, bounds.mMax, entry, exit);
-  if (entry > exit || exit < 0 || entry > justPast(maxDistance)) return std::nullopt;
-
-  // Whole metres and a power of two add no rounding, so that equal distances stay equal.
-  constexpr float kFar = 16;
-  const float size = bounds.GetSize().ReduceMax();
-  const float start = entry > kFar * size ? std::floor(entry * (1 - 1e-5F) - size) : 0;
-  const float needed = justPast(std::min(exit, maxDistance)) - start;
-  constexpr std::uint32_t kMantissa = (1U << 23) - 1;
-  return Stretch{
-      start, std::bit_cast<float>((std::bit_cast<std::uint32_t>(needed) + kMantissa) & ~kMantissa)};
-}
-
-// The length of a cast in the broad phase. Nothing is further away than this.
-float broadLength(float maxDistance) { return justPast(std::min(maxDistance, 1e12F)); }
 
 // Calls `visit` with each accepted collider of the body that may be in `box`, which like the leaves
 // is relative to `base`.
@@ -185,86 +121,6 @@ bool leavesFront(const Probe& probe, const JPH::ShapeCastResult& result, SolverH
   return toCenter.Dot(toJolt(hit.surfaceNormal)) >= 0;
 }
 
-// A ray, in the forms that each body needs.
-struct Line {
-  explicit Line(const SolverRay& ray)
-      : origin(toJolt(ray.origin)), direction(toJolt(ray.direction)) {}
-
-  JPH::Vec3 origin, direction;
-};
-
-// Most rays miss a box, or meet one of its faces well inside the edges. Returns false for the rest.
-bool raycastPlainBox(const JPH::Body& body, const Line& line, Output& output) {
-  const JPH::Mat44 rotation = JPH::Mat44::sRotation(body.GetRotation());
-  const JPH::Mat44 back = rotation.Transposed3x3();
-  const JPH::Vec3 origin = back.Multiply3x3(line.origin - body.GetCenterOfMassPosition());
-  const JPH::Vec3 direction = back.Multiply3x3(line.direction);
-  const JPH::Vec3 half = static_cast<const JPH::BoxShape*>(body.GetShape())->GetHalfExtent();
-  const JPH::Vec3 margin = JPH::Vec3::sReplicate(kOvershoot + 1e-6F * origin.Abs().ReduceMax());
-
-  // Mirrored so that the ray goes up each axis.
-  const JPH::Vec3 sign = direction.GetSign();
-  const JPH::Vec3 from = origin * sign;
-  const JPH::Vec3 speed = JPH::Vec3::sMax(direction.Abs(), JPH::Vec3::sReplicate(1e-20F));
-  const JPH::Vec3 entries = (-half - from) / speed;
-  const JPH::Vec3 exits = (half - from) / speed;
-  const JPH::Vec3 slack = margin / speed;
-  if (std::max((entries - slack).ReduceMax(), 0.0F) > (exits + slack).ReduceMin()) return true;
-
-  const float entry = entries.ReduceMax();
-  const JPH::Vec3 atEntry = JPH::Vec3::sReplicate(entry);
-  const JPH::UVec4 nearFaces = JPH::Vec3::sGreater(entries + slack, atEntry);
-  const int faces = nearFaces.GetTrues() & 0b111;
-  if (entry <= kOvershoot || entry >= (exits - slack).ReduceMin() ||
-      !std::has_single_bit(static_cast<unsigned>(faces)))
-    return false;
-
-  const Vec3 normal = toKeel(
-      rotation.Multiply3x3(JPH::Vec3::sAnd(-sign, JPH::Vec3(nearFaces.ReinterpretAsFloat()))));
-  const ColliderId collider = Bodies::onlyCollider(body);
-  if (entry <= justPast(output.wanted()) && output.accepts(collider))
-    output.add({collider, toKeel(line.origin + line.direction * entry), normal, normal, entry});
-  return true;
-}
-
-void raycastBody(const Bodies& bodies, const JPH::Body& body, const SolverRay& ray,
-                 Output& output) {
-  const ColliderId only = Bodies::onlyCollider(body);
-  if (only && !output.accepts(only)) return;
-  const JPH::Vec3 direction = toJolt(ray.direction);
-  const auto stretch =
-      stretchThrough(body.GetWorldSpaceBounds(), toJolt(ray.origin), direction, ray.maxDistance);
-  if (!stretch) return;
-
-  const JPH::Vec3 base = toJolt(ray.origin) + direction * stretch->start;
-  auto hits = collect<JPH::CastRayCollector>([&](const JPH::RayCastResult& result, auto& search) {
-    JPH::SubShapeID piece = result.mSubShapeID2;
-    const ColliderId collider = bodies.colliderAt(body, piece);
-    if (!only && !output.accepts(collider)) return;
-
-    const Leaf leaf = leafAt(body, collider, base, piece);
-    const float along = std::max(0.0F, result.mFraction) * stretch->length;
-    const JPH::Vec3 point = direction * along;
-    const bool inside = leaf.solid() && along == 0;
-    const Vec3 normal =
-        inside ? -ray.direction : toKeel(faceNormal(leaf, piece, point, -direction, direction));
-    output.add({.collider = collider,
-                .point = toKeel(base + point),
-                .normal = normal,
-                .surfaceNormal = normal,
-                .distance = stretch->start + along,
-                .triangle = authoredTriangle(*leaf.shape, piece)});
-    output.limit(search, stretch->start, stretch->length);
-  });
-  output.limit(hits, stretch->start, stretch->length);
-  if (hits.ShouldEarlyOut()) return;
-
-  const JPH::Mat44 rotation = JPH::Mat44::sRotation(body.GetRotation());
-  const JPH::RayCast local(rotation.Multiply3x3Transposed(base - body.GetCenterOfMassPosition()),
-                           rotation.Multiply3x3Transposed(direction) * stretch->length);
-  body.GetShape()->CastRay(local, JPH::RayCastSettings(), {}, hits);
-}
-
 void castAtBody(const Bodies& bodies, const JPH::Body& body, const SolverShapeCast& cast,
                 const Probe& probe, Output& output) {
   const JPH::Vec3 origin = toJolt(cast.pose.position);
@@ -334,20 +190,6 @@ void overlapLeaf(const Leaf& leaf, const SolverOverlap& overlap, const Probe& pr
 }
 
 }  // namespace
-
-void raycast(Space& space, const Bodies& bodies, const SolverRay& ray, HitSink& sink) {
-  Output output(sink, ray.maxDistance);
-  const float length = broadLength(ray.maxDistance);
-  const Line line(ray);
-  auto found = collect<JPH::RayCastBodyCollector>([&](const auto& result, auto& search) {
-    const JPH::Body& body = space.body(result.mBodyID.GetIndex());
-    if (body.GetShape()->GetSubType() != JPH::EShapeSubType::Box ||
-        !raycastPlainBox(body, line, output))
-      raycastBody(bodies, body, ray, output);
-    output.limit(search, 0, length);
-  });
-  space.broadPhase().CastRay({toJolt(ray.origin), toJolt(ray.direction) * length}, found);
-}
 
 void shapeCast(Space& space, const Bodies& bodies, const SolverShapeCast& cast, HitSink& sink) {
   const SharpShape sharp(cast.shape.geometry);

@@ -3,6 +3,8 @@
 #include <cstdarg>
 #include <cstdio>
 #include <mutex>
+#include <string_view>
+#include <utility>
 
 namespace keel::jolt {
 namespace {
@@ -16,6 +18,20 @@ void traceToStandardError(const char* format, ...) {
   std::fputc('\n', stderr);
   va_end(arguments);
 }
+
+#ifdef JPH_ENABLE_ASSERTS
+JPH::AssertFailedFunction earlierHandler;
+
+// Jolt asserts on two things that it handles: a step that ran out of room, which is then taken
+// again, and the sweep of a body with no collider.
+bool onAssert(const char* expression, const char* message, const char* file, JPH::uint line) {
+  const std::string_view failed = expression;
+  if (failed == "errors == EPhysicsUpdateError::None" || failed == "inner_radius > 0.0f")
+    return false;
+  std::fprintf(stderr, "Jolt: %s:%u: %s\n", file, line, expression);
+  return earlierHandler(expression, message, file, line);
+}
+#endif
 
 }  // namespace
 
@@ -33,6 +49,9 @@ Result<> prepareRuntime() {
     JPH::RegisterDefaultAllocator();
     JPH::Trace = traceToStandardError;
   }
+#endif
+#ifdef JPH_ENABLE_ASSERTS
+  if (earlierHandler == nullptr) earlierHandler = std::exchange(JPH::AssertFailed, onAssert);
 #endif
   if (JPH::Factory::sInstance == nullptr) JPH::Factory::sInstance = new JPH::Factory;
 

@@ -54,9 +54,11 @@ void warnOfLimits(ReplayPlayer& player) {
                                 recording.steps().size()));
   }
   if (!player.exact()) {
-    tell("warning", fmt::format("it was recorded on {}, and {} {} can only approximate it",
-                                recording.start().adapterName(), player.world().adapter().name(),
-                                player.world().adapter().version()));
+    tell("warning",
+         fmt::format("it was recorded on {} {} from step {}, and {} {} can only approximate it",
+                     recording.start().adapterName(), recording.start().adapterVersion(),
+                     recording.start().stepCount(), player.world().adapter().name(),
+                     player.world().adapter().version()));
   }
 }
 

@@ -77,6 +77,7 @@ TEST_P(Box2dNative, WhatIsNotInTheSolverIsNull) {
   EXPECT_EQ(native::body(*world, BodyId::fromBits(~std::uint64_t{})), nullptr);
 
   world->dispose();
+  EXPECT_EQ(native::world(*world), nullptr);
   EXPECT_EQ(native::body(*world, successor.id()), nullptr);
 }
 

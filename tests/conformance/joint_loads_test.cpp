@@ -179,6 +179,7 @@ TEST_P(JointBreaking, EveryKindBreaksAboveItsForceAndHoldsBelow) {
     ASSERT_EQ(log.breaks.size(), 1U);
     EXPECT_EQ(log.breaks[0].joint, joint.id());
     EXPECT_EQ(log.breaks[0].userData, 7U);
+    EXPECT_TRUE(world->body(log.breaks[0].bodyA).valid());
     EXPECT_GT(log.breaks[0].force, 30);
     EXPECT_TRUE(joint.broken());
     EXPECT_FALSE(joint.valid());

@@ -56,6 +56,7 @@ TEST_P(Panel, EditsCollidersJointsMaterialsFieldsCharactersAndGravity) {
     EXPECT_GT(read(), before) << control;
     EXPECT_TRUE(panel.undo(*world));
     EXPECT_EQ(read(), before) << control;
+    EXPECT_TRUE(panel.redo(*world) && read() > before && panel.undo(*world)) << control;
   };
   editsAndUndoes({body}, "friction", [&] { return colliderOf(body).desc().friction.value_or(0); });
   EXPECT_EQ(edits.back().collider, colliderOf(body).id());

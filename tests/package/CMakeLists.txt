@@ -37,7 +37,7 @@ keel_add_package_test(two_dimensions_need_no_jolt_or_googletest IF TARGET keel::
 keel_add_package_test(missing_component_is_explained ${installed})
 keel_add_package_test(toy_adapter_passes_the_kit ${installed})
 keel_add_package_test(editor_embeds_the_panel IF TARGET keel_panel_view AND TARGET keel::box2d
-  ${installed})
+  AND TARGET keel::io ${installed})
 keel_add_package_test(headers_compile_alone ${installed})
 keel_add_package_test(headers_compile_after_xlib IF KEEL_XLIB_INCLUDE_DIR ${installed})
 # The count is mostly the standard library's, so the budget is that of one compiler.

@@ -185,5 +185,14 @@ TEST_P(Ragdolls, AnAdapterWithoutTheJointIsRefused) {
   EXPECT_TRUE(refused(addRagdoll(*world, arm()), ErrorCode::Unsupported, {"bones[1].joint"}));
 }
 
+TEST_P(Ragdolls, BonesThatSpawnInEachOtherPassThrough) {
+  RagdollDesc desc = arm();
+  desc.bones.push_back({.parent = 1, .head = {2, 0}, .tail = {4, 0}, .radius = 0.1F});
+  const Quat turns[] = {{}, {}, Quat::fromAngle(kPi)};
+  const Ragdoll folded = *addRagdoll(*world, desc, poseBones(desc.bones, {}, turns));
+  EXPECT_EQ(world->body(folded.bodies[0]).ignoredBodies().size(), 1U);
+  EXPECT_TRUE(world->body(addRagdoll(*world, desc)->bodies[0]).ignoredBodies().empty());
+}
+
 }  // namespace
 }  // namespace keel::conformance

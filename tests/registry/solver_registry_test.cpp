@@ -124,5 +124,13 @@ TEST_P(ChoosingASolver, ACopyIsItsOwnAndEachChoiceMakesAWorld) {
   }
 }
 
+TEST_P(ChoosingASolver, ANameNeedNotSayItsVersion) {
+  registry.add(solver("old3"));
+  EXPECT_EQ(chosen("old"), "old3");
+  registry.add(solver("old"));
+  EXPECT_EQ(chosen("old"), "old");
+  EXPECT_FALSE(registry.choose("old4", {}));
+}
+
 }  // namespace
 }  // namespace keel::conformance

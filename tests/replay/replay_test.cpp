@@ -248,5 +248,19 @@ TEST_P(Replays, OfTwoPeersNameTheFirstStepBodyAndFieldThatDiffer) {
               HasSubstr("the last step is 22 in the first and 17"));
 }
 
+TEST_P(Replays, ASinkMayReadTheWorldButNotWriteToIt) {
+  const RigidBody body = add(ball());
+  int calls = 0;
+  const auto sink = [&](std::span<const std::byte>) {
+    ++calls;
+    EXPECT_NE(world->stateHash(), 0U);
+    EXPECT_TRUE(refused(body.teleport({}), ErrorCode::InvalidState, {"a sink"}));
+  };
+  Recorder recorder = *Recorder::start(*world, {.sink = sink});
+  step();
+  recorder.stop();
+  EXPECT_GE(calls, 2);
+}
+
 }  // namespace
 }  // namespace keel::conformance

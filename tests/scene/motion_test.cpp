@@ -276,5 +276,38 @@ TEST_P(NodeMotion, ASteadyStepAllocatesNothing) {
   EXPECT_EQ(allocationsIn(frame), 0U);
 }
 
+TEST_P(NodeMotion, ABodyThatIsHandedToAnimationGoesBackToItsNode) {
+  const Node prop = actor(kDynamic);
+  prop.setAuthority(Authority::Animation);
+  prop.body().setLinearVelocity({6, 0});
+  tick(10);
+  EXPECT_TRUE(warned({"authority is Animation"}));
+  prop.setControlMode(kDriven);
+  tick();
+  EXPECT_EQ(prop.body().position(), Vec3{});
+}
+
+TEST_P(NodeMotion, ADisabledBodyKeepsUpWithItsNode) {
+  const Node lift = actor(kDriven);
+  lift.body().setEnabled(false);
+  lift.setTransform({{0, 3}});
+  tick();
+  lift.body().setEnabled(true);
+  tick();
+  EXPECT_EQ(lift.body().position(), (Vec3{0, 3}));
+}
+
+TEST_P(NodeMotion, TheStepAfterARestoreIsPublishedThoughTheGraphWasNotTold) {
+  const Node mover = actor(kDynamic);
+  mover.setAngularVelocityZ(1);
+  const Snapshot start = *world->createSnapshot();
+  mover.setLinearVelocity({6, 0});
+  tick();
+  ASSERT_TRUE(world->restoreSnapshot(start, {Restore::Portable}));
+  tick();
+  EXPECT_EQ(at(mover), Vec3{});
+  EXPECT_NEAR(mover.worldTransform().rotation.angle(), kDt, kRounding);
+}
+
 }  // namespace
 }  // namespace keel::conformance

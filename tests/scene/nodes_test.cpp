@@ -236,5 +236,34 @@ TEST_P(Nodes, AFallenBodyLeavesItsNodeUnregistered) {
   EXPECT_TRUE(graph->addBody(stone));
 }
 
+TEST_P(Nodes, ComponentsKeepTheirLiveEditsAndReadBack) {
+  const Node crate = actor(kDynamic);
+  crate.collider().setFriction(0.02F);
+  crate.body().setGravityScale(3);
+  EXPECT_EQ(crate.bodyDesc()->gravityScale, 3);
+  graph->removeBody(crate);
+  graph->addBody(crate);
+  EXPECT_EQ(crate.collider().desc().friction, 0.02F);
+
+  crate.collider().setRestitution(0.5F);
+  graph->removeCollider(crate);
+  diagnostics.clear();  // it has nothing left to derive a mass from
+  EXPECT_EQ(crate.colliderDesc()->restitution, 0.5F);
+  EXPECT_FALSE(node().bodyDesc() || node().colliderDesc());
+}
+
+TEST_P(Nodes, KeepTheirOwnUserDataAndWeights) {
+  const Node limb = actor(kDynamic);
+  limb.setUserData(7);
+  limb.setBlendWeights({1, 3});
+  EXPECT_EQ(limb.userData(), 7U);
+  EXPECT_EQ(limb.blendWeights(), (scene::BlendWeights{1, 3}));
+}
+
+TEST_P(Nodes, ListeningToOneThatIsNotRegisteredIsExplained) {
+  EXPECT_FALSE(node().on<BodySleep>([](const BodySleep&) {}).connected());
+  EXPECT_TRUE(reported(ErrorCode::InvalidState, {"Node::on", "no registered body"}));
+}
+
 }  // namespace
 }  // namespace keel::conformance

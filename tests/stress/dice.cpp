@@ -45,10 +45,7 @@ void PastIds::note(PhysicsWorld& world) {
   addNewer(joints, world.joints());
   addNewer(materials, world.materials());
   addNewer(fields, world.fields());
-  for (const BodyId body : world.bodies()) {
-    const std::span<const ColliderId> own = world.body(body).colliders();
-    addNewer(colliders, {own.begin(), own.end()});
-  }
+  addNewer(colliders, world.colliders());
 }
 
 // The standard fixes an engine's output, but not a distribution's.

@@ -53,13 +53,11 @@ void compareWith(Collider collider, const Probe& probe, const CastHit* hit) {
 void compareWithEach(PhysicsWorld& world, const Probe& probe, const QueryFilter& filter,
                      const std::vector<CastHit>& hits) {
   std::size_t matched = 0;
-  for (const BodyId body : world.bodies()) {
-    for (const ColliderId id : world.body(body).colliders()) {
-      if (!passes(world.collider(id), filter)) continue;
-      const auto hit = std::ranges::find(hits, id, [](auto& each) { return each.target.collider; });
-      if (hit != hits.end()) ++matched;
-      compareWith(world.collider(id), probe, hit != hits.end() ? &*hit : nullptr);
-    }
+  for (const ColliderId id : world.colliders()) {
+    if (!passes(world.collider(id), filter)) continue;
+    const auto hit = std::ranges::find(hits, id, [](auto& each) { return each.target.collider; });
+    if (hit != hits.end()) ++matched;
+    compareWith(world.collider(id), probe, hit != hits.end() ? &*hit : nullptr);
   }
   EXPECT_EQ(matched, hits.size()) << "a hit is repeated, or is one that the filter excludes";
 }

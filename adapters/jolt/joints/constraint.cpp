@@ -1,22 +1,14 @@
 #include "constraint.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <cstring>
 #include <numbers>
-#include <span>
 
 #include "../convert.hpp"
-#include "../state/recorders.hpp"
 #include "row_constraint.hpp"
 
 namespace keel::jolt {
 namespace {
-
-using Kind = JPH::EConstraintSubType;
 
 JPH::Vec3 axisX(const Pose& frame) { return toJolt(frame.rotation).RotateAxisX(); }
 JPH::Vec3 axisY(const Pose& frame) { return toJolt(frame.rotation).RotateAxisY(); }
@@ -127,67 +119,6 @@ bool needsRows(const SolverJoint& joint, const JPH::Body& a, const JPH::Body& b)
          (joint.type != JointType::Slider && joint.limits && joint.limits->max > kWidestHalfRange);
 }
 
-std::size_t warmStartSize(const JPH::Constraint& constraint) {
-  switch (constraint.GetSubType()) {
-    case Kind::Distance: return 4;
-    case Kind::Fixed: return 6;
-    case Kind::Hinge:
-    case Kind::Slider: return 7;
-    default: return std::tuple_size_v<WarmStart>;
-  }
-}
-
-// A constraint's own saved state: whether it is enabled, its warm start, and then its motors.
-using SavedConstraint = std::array<std::byte, 128>;
-
-SavedConstraint save(const JPH::Constraint& constraint) {
-  SavedConstraint saved{};
-  Tape<std::byte> tape(saved);
-  constraint.SaveState(tape);
-  return saved;
-}
-
-JointReaction hingeImpulse(const JPH::HingeConstraint& hinge, const Stance& stance) {
-  // Rounding decides which two directions Jolt picks, so these must be its very operations.
-  const JPH::Vec3 axis =
-      JPH::Mat44::sRotation(stance.bodyA).Multiply3x3(hinge.GetLocalSpaceHingeAxis1());
-  const JPH::Vec3 axisB =
-      JPH::Mat44::sRotation(stance.bodyB).Multiply3x3(hinge.GetLocalSpaceHingeAxis2());
-  const JPH::Vec3 first = axisB.GetNormalizedPerpendicular();
-  const JPH::Vector<2> across = hinge.GetTotalLambdaRotation();
-  const float along = hinge.GetTotalLambdaMotor() + hinge.GetTotalLambdaRotationLimits();
-  return {toKeel(hinge.GetTotalLambdaPosition()),
-          toKeel((across[0] * first + across[1] * axisB.Cross(first)).Cross(axis) + along * axis)};
-}
-
-JointReaction sliderImpulse(const JPH::SliderConstraint& slider, const Stance& stance) {
-  const JPH::Vector<2> across = slider.GetTotalLambdaPosition();
-  const float along = slider.GetTotalLambdaMotor() + slider.GetTotalLambdaPositionLimits();
-  return {toKeel(stance.frameA * JPH::Vec3(along, across[0], across[1])),
-          toKeel(slider.GetTotalLambdaRotation())};
-}
-
-// A limit that is not locked pushes back along an axis that points out of its range.
-JointReaction sphericalImpulse(const SolverJoint& joint, const JPH::SwingTwistConstraint& ball,
-                               const Stance& stance) {
-  JPH::Quat swing;
-  JPH::Quat twist;
-  (stance.frameA.Conjugated() * stance.frameB).GetSwingTwist(swing, twist);
-  const JPH::Quat swung = stance.frameA * swing;
-
-  const bool atLeastTwist =
-      joint.limits && joint.limits->max >= kLockedAngle && twist.GetX() * twist.GetW() < 0;
-  JPH::Vec3 torque =
-      swung.RotateAxisX() * (ball.GetTotalLambdaTwist() * (atLeastTwist ? -1.0F : 1.0F));
-  if (joint.coneHalfAngle.value_or(kPi) < kLockedAngle) {
-    torque += swung * JPH::Vec3(0, ball.GetTotalLambdaSwingY(), ball.GetTotalLambdaSwingZ());
-  } else {
-    const JPH::Vec3 outwards = stance.frameA.RotateAxisX().Cross(swung.RotateAxisX());
-    torque += outwards.NormalizedOr(JPH::Vec3::sZero()) * ball.GetTotalLambdaSwingY();
-  }
-  return {toKeel(ball.GetTotalLambdaPosition()), toKeel(torque)};
-}
-
 }  // namespace
 
 SolverJoint seated(SolverJoint joint, Vec3 centerA, Vec3 centerB) {
@@ -247,52 +178,6 @@ void setMotor(JPH::TwoBodyConstraint& constraint, std::optional<SolverMotor> mot
   }
 }
 
-WarmStart warmStartOf(const JPH::TwoBodyConstraint& constraint) {
-  WarmStart warmStart{};
-  std::memcpy(warmStart.data(), &save(constraint)[1], warmStartSize(constraint) * sizeof(float));
-  return warmStart;
-}
-
-void setWarmStart(JPH::TwoBodyConstraint& constraint, const WarmStart& warmStart) {
-  SavedConstraint saved = save(constraint);
-  std::memcpy(&saved[1], warmStart.data(), warmStartSize(constraint) * sizeof(float));
-  Tape<std::byte> tape(saved);
-  constraint.RestoreState(tape);
-}
-
-bool isSoundWarmStart(const JPH::TwoBodyConstraint& constraint, const WarmStart& warmStart,
-                      float most) {
-  const bool hasDirection = constraint.GetSubType() == Kind::Distance;
-  const auto used = std::span(warmStart).first(warmStartSize(constraint));
-  const auto isBounded = [most](float impulse) { return std::abs(impulse) <= most; };
-  const auto isBlank = [](float unused) { return std::bit_cast<std::uint32_t>(unused) == 0; };
-  constexpr float kUnitTolerance = 1e-2F;  // a length that is nearly too small for a float is rough
-  return std::ranges::all_of(hasDirection ? used.first(1) : used, isBounded) &&
-         std::ranges::all_of(std::span(warmStart).subspan(used.size()), isBlank) &&
-         (!hasDirection || JPH::Vec3(used[1], used[2], used[3]).IsNormalized(kUnitTolerance));
-}
-
-void cancelStall(JPH::TwoBodyConstraint& constraint) {
-  constexpr std::size_t kMotor = 0;  // in the warm start of both a hinge and a slider
-  constexpr std::size_t kLimit = 6;
-  WarmStart warmStart = warmStartOf(constraint);
-  const auto cancel = [&warmStart](std::size_t motor, std::size_t limit, float sense) {
-    const float push = warmStart[motor];
-    const float pushBack = warmStart[limit] * sense;
-    if (push * pushBack >= 0) return;
-    const bool motorWins = std::abs(push) > std::abs(pushBack);
-    warmStart[motor] = motorWins ? push + pushBack : 0;
-    warmStart[limit] = motorWins ? 0 : (push + pushBack) * sense;
-  };
-  if (constraint.GetSubType() == RowConstraint::kKind) {
-    cancel(kDriveRow, kDriveRow + 1, 1);
-    cancel(kDriveRow, kDriveRow + 2, -1);
-  } else {
-    cancel(kMotor, kLimit, 1);
-  }
-  setWarmStart(constraint, warmStart);
-}
-
 Stance stanceOf(const SolverJoint& joint, const JPH::TwoBodyConstraint& constraint) {
   const JPH::Body& a = *constraint.GetBody1();
   const JPH::Body& b = *constraint.GetBody2();
@@ -305,29 +190,6 @@ Stance stanceOf(const SolverJoint& joint, const JPH::TwoBodyConstraint& constrai
           armA,
           armB,
           b.GetCenterOfMassPosition() - a.GetCenterOfMassPosition() + armB - armA};
-}
-
-JointReaction impulseOf(const SolverJoint& joint, const JPH::TwoBodyConstraint& constraint,
-                        const Stance& stance) {
-  switch (constraint.GetSubType()) {
-    case Kind::Fixed: {
-      const auto& fixed = static_cast<const JPH::FixedConstraint&>(constraint);
-      return {toKeel(fixed.GetTotalLambdaPosition()), toKeel(fixed.GetTotalLambdaRotation())};
-    }
-    case Kind::Distance: {
-      const float along =
-          static_cast<const JPH::DistanceConstraint&>(constraint).GetTotalLambdaPosition();
-      return {toKeel(stance.gap.NormalizedOr(JPH::Vec3::sAxisY()) * along), {}};
-    }
-    case Kind::Hinge:
-      return hingeImpulse(static_cast<const JPH::HingeConstraint&>(constraint), stance);
-    case Kind::Slider:
-      return sliderImpulse(static_cast<const JPH::SliderConstraint&>(constraint), stance);
-    case Kind::SwingTwist:
-      return sphericalImpulse(joint, static_cast<const JPH::SwingTwistConstraint&>(constraint),
-                              stance);
-    default: return static_cast<const RowConstraint&>(constraint).impulse(stance);
-  }
 }
 
 }  // namespace keel::jolt

@@ -12,6 +12,7 @@
 
 namespace keel::jolt {
 
+using Kind = JPH::EConstraintSubType;
 using ConstraintRef = JPH::Ref<JPH::TwoBodyConstraint>;
 
 /// All that a constraint carries from one step to the next: its impulses, in an order of its own,

@@ -2,10 +2,10 @@
 cmake_minimum_required(VERSION 3.22)
 project(editor LANGUAGES CXX)
 
-find_package(keel 1 REQUIRED COMPONENTS box2d imgui)
+find_package(keel 1 REQUIRED COMPONENTS box2d io imgui)
 find_package(DearImGui REQUIRED)
 
 add_executable(editor editor.cpp)
-target_link_libraries(editor PRIVATE keel::box2d keel::imgui DearImGui::DearImGui)
+target_link_libraries(editor PRIVATE keel::box2d keel::io keel::imgui DearImGui::DearImGui)
 target_compile_options(editor PRIVATE -Wall -Wextra -Werror -fno-exceptions -fno-rtti)
 set_target_properties(editor PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

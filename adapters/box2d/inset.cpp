@@ -1,11 +1,14 @@
 // Every edge moves by the same distance, so the polygon keeps its normals and stays convex.
-#include "planar/inset.hpp"
+#include "inset.hpp"
 
 #include <algorithm>
 
-namespace keel::planar {
+namespace keel::box2d {
 
-double inset(const Convex& polygon, double wanted, double reach, std::vector<Vec2>& corners) {
+using planar::Vec2;
+
+double inset(const planar::Convex& polygon, double wanted, double reach,
+             std::vector<Vec2>& corners) {
   const std::size_t count = polygon.size();
   const auto after = [count](std::size_t i) { return i + 1 == count ? 0 : i + 1; };
 
@@ -34,4 +37,4 @@ double inset(const Convex& polygon, double wanted, double reach, std::vector<Vec
   return distance;
 }
 
-}  // namespace keel::planar
+}  // namespace keel::box2d

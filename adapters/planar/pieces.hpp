@@ -1,4 +1,4 @@
-// Fits a convex polygon to a solver that adds a skin to it and limits its number of corners.
+// Cuts a convex polygon up for a solver that limits its number of corners.
 #pragma once
 
 #include <algorithm>
@@ -9,11 +9,6 @@
 #include "planar/convex.hpp"
 
 namespace keel::planar {
-
-/// Fills `corners` with the polygon's after moving every edge inward by one distance, which it
-/// returns. That is `wanted`, or less if a corner would move further than `reach` or an edge would
-/// lose more than half of its length.
-double inset(const Convex& polygon, double wanted, double reach, std::vector<Vec2>& corners);
 
 /// Calls `emit` with convex pieces of at most `MaxCorners` that tile the polygon, and uses up
 /// `corners`. It slices caps off the outside, so no cut meets the outline squarely enough to snag
