@@ -4,8 +4,8 @@
 #
 # A page's blocks are joined in order, so a later one may use the names of an earlier one. They
 # become the body of a function, unless they define `int main()`, which must then return a value.
-# Each page has a namespace of its own, and its #include lines move to the top of the program. A
-# block that is marked ```c++ is left out. Compiler errors point at the page.
+# Each page has a namespace of its own, and its #include lines move to the top of the program.
+# Compiler errors point at the page.
 cmake_minimum_required(VERSION 3.22)
 
 # C++ is full of semicolons and brackets, so its text never goes through a CMake list.

@@ -125,9 +125,9 @@ TEST_P(ChoosingASolver, ACopyIsItsOwnAndEachChoiceMakesAWorld) {
 }
 
 TEST_P(ChoosingASolver, ANameNeedNotSayItsVersion) {
-  registry.add(solver("old3"));
+  registry.add(solver("old3", {.determinism = kTier}));
   EXPECT_EQ(chosen("old"), "old3");
-  registry.add(solver("old"));
+  registry.add(solver("old", {.determinism = kTier}));
   EXPECT_EQ(chosen("old"), "old");
   EXPECT_FALSE(registry.choose("old4", {}));
 }

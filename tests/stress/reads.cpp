@@ -17,7 +17,7 @@ constexpr float kFarthest = 60;
 struct Probe {
   Vec3 at(float distance) const { return start + normalized(direction) * distance; }
 
-  Vec3 start, direction;
+  Vec3 start{}, direction{};
   float reach{}, inner{}, outer{};
 };
 
