@@ -11,7 +11,7 @@ namespace detail {
 namespace {
 
 // In metres: further than any two points of a world are apart.
-constexpr float kFarthest = 4 * limits::kMaxCoordinate;
+constexpr float kLongestCast = 4 * limits::kMaxCoordinate;
 
 auto pieceKey(const CastHit& hit) {
   return std::tie(hit.triangle, hit.normal.x, hit.normal.y, hit.normal.z, hit.point.x, hit.point.y,
@@ -82,7 +82,7 @@ Vec3 heading(const World& world, Vec3 direction) {
 }
 
 float reach(const World& world, float maxDistance) {
-  return std::min(maxDistance * world.si.length, kFarthest);
+  return std::min(maxDistance * world.si.length, kLongestCast);
 }
 
 void ask(const World& world, const Ray& ray, HitSink& sink, Checker& check) {
@@ -131,9 +131,9 @@ Result<> castAll(const World& world, const char* call, const Cast& cast, std::ve
     return sameCollider(a, b) ? isNearer(a, b) : a.target.collider < b.target.collider;
   });
   hits.erase(std::unique(hits.begin(), hits.end(), sameCollider), hits.end());
+  for (CastHit& hit : hits) complete(world, hit);  // first, since it may make distances equal
   std::ranges::sort(hits, isNearer);
   hits.resize(std::min(hits.size(), filter.maxHits));
-  for (CastHit& hit : hits) complete(world, hit);
   return sink.conclude(check);
 }
 

@@ -158,5 +158,23 @@ TEST_P(JoltJoints, ASleeperIsHeldInTheStepInWhichItIsHit) {
   EXPECT_LT(furthest, kPlay);  // loose for one step, it would go 8 cm
 }
 
+TEST_P(JoltJoints, TwoThatFightLeaveAStateThatCanBeSaved) {
+  const RigidBody bead = add(ball({}, 0.1F));
+  join({.bodyA = bead,
+        .kind = HingeJoint{{-1, 1, -1}, {}, Motor{3}},
+        .anchorA = Vec3{6, -4, -2},
+        .anchorB = Vec3{-3, 6, 5}});
+  join({.bodyA = bead,
+        .kind = HingeJoint{{1, 0, -1}},
+        .anchorA = Vec3{1, 0, 0},
+        .anchorB = Vec3{5, -6, -6}});
+  for (int done = 0; done < 100; ++done) {
+    step();
+    ASSERT_TRUE(world->restoreSnapshot(*Snapshot::fromBytes(world->createSnapshot()->toBytes())))
+        << done;
+  }
+  diagnostics.clear();  // its speed was clamped
+}
+
 }  // namespace
 }  // namespace keel::conformance

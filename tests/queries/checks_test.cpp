@@ -172,5 +172,17 @@ TEST_P(QueryChecks, NothingIsAllocatedOnceOutHasGrown) {
   EXPECT_GT(hits, 20U);
 }
 
+TEST_P(QueryChecks, HitsThatUnitsBringToOneDistanceComeByCollider) {
+  KEEL_NEEDS(QueryType::Raycast);
+  open({.units = {.metersPerLength = 0.7F}});
+  float x = 3;
+  for (int count = 0; count < 200; ++count) add(fixed(round(1), {x = std::nextafter(x, 0.0F), 0}));
+  std::vector<CastHit> hits;
+  world->raycastAll({{-1.4F, 0}, {1, 0}}, hits);
+  EXPECT_EQ(hits.size(), 200U);
+  EXPECT_TRUE(std::ranges::is_sorted(
+      hits, {}, [](const CastHit& hit) { return std::pair(hit.distance, hit.target.collider); }));
+}
+
 }  // namespace
 }  // namespace keel::conformance

@@ -43,8 +43,11 @@ struct Match {
   }
 
   void redo(Game& other) const {
-    for (const auto& [move, trace] : journal)
-      ASSERT_TRUE(other.play(move) == trace) << "a restored world went another way";
+    for (const auto& [move, trace] : journal) {
+      const Trace again = other.play(move);
+      ASSERT_EQ(again.stateHash, trace.stateHash) << "after a restore, at seed " << move.seed;
+      ASSERT_TRUE(again == trace) << "a restored world had other events, or one with a NaN, at seed " << move.seed;
+    }
   }
 
   void finish() {

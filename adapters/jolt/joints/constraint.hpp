@@ -36,6 +36,7 @@ void setMotor(JPH::TwoBodyConstraint& constraint, std::optional<SolverMotor> mot
 
 WarmStart warmStartOf(const JPH::TwoBodyConstraint& constraint);
 void setWarmStart(JPH::TwoBodyConstraint& constraint, const WarmStart& warmStart);
+void forgetImpulses(JPH::TwoBodyConstraint& constraint);
 
 /// Whether the constraint could have it, with no impulse above `most`.
 bool isSoundWarmStart(const JPH::TwoBodyConstraint& constraint, const WarmStart& warmStart,

@@ -1,10 +1,29 @@
 #include "joints.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "row_constraint.hpp"
 
 namespace keel::jolt {
+namespace {
+
+// Joints that cannot all be met may push each other harder in every step, behind Jolt's clamp on
+// speeds, and their warm starts keep that up.
+bool hasRunAway(const JPH::TwoBodyConstraint& constraint, const JointReaction& impulse) {
+  constexpr float kHarmless = 1e3F;  // N·s
+  constexpr float kMostKick = 1e9F;  // m/s
+  const float squared = lengthSquared(impulse.force) + lengthSquared(impulse.torque);
+  if (squared < kHarmless * kHarmless) return false;
+  const auto yieldOf = [](const JPH::Body* body) {
+    return body->IsDynamic() ? body->GetMotionProperties()->GetInverseMass() : 0;
+  };
+  const float yield = std::max(yieldOf(constraint.GetBody1()), yieldOf(constraint.GetBody2()));
+  const bool sound = std::sqrt(squared) * yield < kMostKick;
+  return !sound;
+}
+
+}  // namespace
 
 void Joints::attach(Space& space, Bodies& bodies) {
   space_ = &space;
@@ -129,6 +148,7 @@ void Joints::endStep(float dt) {
     const JointReaction impulse = impulseOf(record.joint, *record.constraint, each.stance);
     record.reaction = {impulse.force / dt, impulse.torque / dt};
     if (record.joint.motor && record.joint.limits) cancelStall(*record.constraint);
+    if (hasRunAway(*record.constraint, impulse)) forgetImpulses(*record.constraint);
   }
 }
 

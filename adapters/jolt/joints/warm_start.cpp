@@ -49,6 +49,11 @@ void setWarmStart(JPH::TwoBodyConstraint& constraint, const WarmStart& warmStart
   constraint.RestoreState(tape);
 }
 
+void forgetImpulses(JPH::TwoBodyConstraint& constraint) {
+  const bool hasDirection = constraint.GetSubType() == Kind::Distance;
+  setWarmStart(constraint, hasDirection ? WarmStart{0, 0, 1, 0} : WarmStart{});
+}
+
 bool isSoundWarmStart(const JPH::TwoBodyConstraint& constraint, const WarmStart& warmStart,
                       float most) {
   const bool hasDirection = constraint.GetSubType() == Kind::Distance;
