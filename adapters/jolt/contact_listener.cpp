@@ -116,8 +116,10 @@ JPH::ValidateResult ContactListener::OnContactValidate(const JPH::Body& a, const
     return JPH::ValidateResult::AcceptAllContactsForThisBodyPair;
   }
   lanes_.mine().sweeping = true;
-  const float fraction = static_cast<const JPH::ShapeCastResult&>(hit).mFraction;
-  if (!CrossingSweeps{space_.system(), bodies_, rules_, dt_}.isAlwaysFound(a, b, fraction)) {
+  const auto& cast = static_cast<const JPH::ShapeCastResult&>(hit);
+  const float fraction = cast.mFraction;
+  const CrossingSweeps sweeps{space_.system(), bodies_, rules_, dt_};
+  if (!sweeps.isAlwaysFound(a, b, fraction) || sweeps.losesTie(a, b, cast)) {
     return JPH::ValidateResult::RejectContact;
   }
 

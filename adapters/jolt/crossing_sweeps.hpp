@@ -1,4 +1,4 @@
-// Keeps the history of Jolt's broad phase from deciding whether two swept bodies meet.
+// Keeps the history of Jolt's broad phase from deciding what a swept body hits.
 //
 // Jolt 5.5 tests two swept bodies along their relative motion, but only those that the first's own
 // path finds in the broad phase before it has hit something else. A box there only ever widens
@@ -20,6 +20,11 @@ struct CrossingSweeps {
 
   /// For a hit at `fraction` of the sweep of `swept`.
   bool isAlwaysFound(const JPH::Body& swept, const JPH::Body& other, float fraction) const;
+
+  /// Of two hits that stop it at the same place, Jolt keeps whichever it finds first. This says
+  /// whether `hit` must give way to such a one on a body with a lower id.
+  bool losesTie(const JPH::Body& swept, const JPH::Body& other,
+                const JPH::ShapeCastResult& hit) const;
 };
 
 }  // namespace keel::jolt

@@ -268,5 +268,21 @@ TEST_P(Jolt, ManyBodiesLandOnAFineMeshAtOnce) {
   EXPECT_EQ(log.openContacts(), 50U);
 }
 
+// Otherwise the order of the broad phase would decide, which a rollback changes.
+TEST_P(Jolt, ABulletThatMeetsTwoBodiesAtOnceHitsTheOneInTheLowerSlot) {
+  for (const bool reusesSlot : {false, true}) {
+    open(kWeightless);
+    const RigidBody spare = add(wall(-9));
+    const RigidBody older = add(wall(1));
+    step();
+    if (reusesSlot) world->removeBody(spare);
+    const RigidBody newer = add(wall(1));
+    add(ball({}, 0.1F).moving({96, 0}).with(&BodyDesc::ccd, CcdMode::Swept));
+    step();
+    ASSERT_EQ(log.starts.size(), 1U);
+    EXPECT_EQ(log.starts[0].a.body, reusesSlot ? newer.id() : older.id());
+  }
+}
+
 }  // namespace
 }  // namespace keel::conformance
