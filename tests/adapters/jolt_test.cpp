@@ -269,18 +269,15 @@ TEST_P(Jolt, ManyBodiesLandOnAFineMeshAtOnce) {
 }
 
 // Otherwise the order of the broad phase would decide, which a rollback changes.
-TEST_P(Jolt, ABulletThatMeetsTwoBodiesAtOnceHitsTheOneInTheLowerSlot) {
-  for (const bool reusesSlot : {false, true}) {
+TEST_P(Jolt, ABulletThatMeetsTwoBodiesAtOnceHitsTheSameOneWhicheverIsFoundFirst) {
+  for (const std::size_t foundFirst : {0U, 1U}) {
     open(kWeightless);
-    const RigidBody spare = add(wall(-9));
-    const RigidBody older = add(wall(1));
-    step();
-    if (reusesSlot) world->removeBody(spare);
-    const RigidBody newer = add(wall(1));
-    add(ball({}, 0.1F).moving({96, 0}).with(&BodyDesc::ccd, CcdMode::Swept));
-    step();
+    const RigidBody walls[] = {add(wall(1)), add(wall(1))};
+    world->addCollider(walls[foundFirst], {.shape = round(1), .offset = {{-2, 4}}});
+    add(ball({}, 0.125F).moving({96, 0}).with(&BodyDesc::ccd, CcdMode::Swept));
+    step(1, 1.0F / 64);
     ASSERT_EQ(log.starts.size(), 1U);
-    EXPECT_EQ(log.starts[0].a.body, reusesSlot ? newer.id() : older.id());
+    EXPECT_EQ(log.starts[0].a.body, walls[0].id());
   }
 }
 
