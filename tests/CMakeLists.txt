@@ -8,12 +8,13 @@ target_link_libraries(keel_tests PRIVATE keel::conformance Threads::Threads)
 
 # In shards, so that CTest can use several processors.
 set(shards 4)
-set(games "seed=1 max_success=40 max_size=300") # for the state machine in stress/
+set(settings "RC_PARAMS=seed=1 max_success=40 max_size=1000" # for the state machine in stress/
+  "TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/tsan.supp")
 foreach(shard RANGE 1 ${shards})
   math(EXPR index "${shard} - 1")
   add_test(NAME keel_tests.${shard}_of_${shards} COMMAND keel_tests --gtest_brief=1)
   set_tests_properties(keel_tests.${shard}_of_${shards} PROPERTIES
-    ENVIRONMENT "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${index};RC_PARAMS=${games}")
+    ENVIRONMENT "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${index};${settings}")
 endforeach()
 
 # Gives a program whose main is support/main.cpp every adapter in this build.

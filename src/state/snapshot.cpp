@@ -1,20 +1,15 @@
 // The Snapshot value, and taking one.
-#include <atomic>
 
 #include "state/snapshots.hpp"
 #include "state/state_hash.hpp"
+#include "support/sole_owner.hpp"
 #include "world/access.hpp"
 
 namespace keel {
 namespace detail {
 
 SnapshotData& SnapshotAccess::overwrite(Snapshot& snapshot) {
-  if (snapshot.data_.use_count() == 1) {
-    // After the reads of a copy that another thread has just let go.
-    std::atomic_thread_fence(std::memory_order_acquire);
-  } else {
-    snapshot.data_ = std::make_shared<SnapshotData>();
-  }
+  if (!isSoleOwner(snapshot.data_)) snapshot.data_ = std::make_shared<SnapshotData>();
   return *snapshot.data_;
 }
 

@@ -6,13 +6,14 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <utility>
 #include <vector>
 #include "support/memory.hpp"
+
+#include "support/sole_owner.hpp"
 
 namespace keel::detail {
 
@@ -52,7 +53,7 @@ class PagedArray {
   /// next copied, but may go on showing the old value.
   T& edit(std::uint32_t index) {
     const std::size_t page = index / kPageSize;
-    if (page >= pages_.size() || !isOnlyOwner(pages_[page])) makeOwn(page);
+    if (page >= pages_.size() || !isSoleOwner(pages_[page])) makeOwn(page);
     return (*pages_[page])[index % kPageSize];
   }
 
@@ -105,13 +106,6 @@ class PagedArray {
     }
   }
 
-  // The fence orders our write after the reads of a snapshot that another thread has just let go.
-  static bool isOnlyOwner(const PagePointer& page) {
-    if (page.use_count() != 1) return false;
-    std::atomic_thread_fence(std::memory_order_acquire);
-    return true;
-  }
-
   void makeOwn(std::size_t page) {
     writes_ = true;
     if (page < pages_.size()) {
@@ -140,10 +134,10 @@ class PagedArray {
     if (replaced_.empty()) return;
     for (Replaced& old : replaced_) {
       const bool isBack = old.place < pages_.size() && pages_[old.place] == old.page;
-      if (isOnlyOwner(old.page) && spares_.size() < kMostSpares) {
+      if (isSoleOwner(old.page) && spares_.size() < kMostSpares) {
         old.page->fill(T{});
         spares_.push_back(std::move(old.page));
-      } else if (isBack || isOnlyOwner(old.page) || ++old.age > kOldest) {
+      } else if (isBack || isSoleOwner(old.page) || ++old.age > kOldest) {
         old.page.reset();
       }
     }

@@ -69,6 +69,17 @@ TEST_P(StoredFiles, ASnapshotHoldsWhatItsSceneFileSays) {
   }
 }
 
+// It is examples/scenes/demo_2d.json after 40 steps. The other 2D files are from Box2D 2.4.
+TEST_P(StoredFiles, ASaveFromBox2d3LoadsPortably) {
+  KEEL_NEEDS(Dimension::Two);
+  const Snapshot snapshot = *io::readSnapshot(storedFile(1, "_box2d3.snapshot"));
+  EXPECT_EQ(snapshot.adapterName(), "box2d3");
+  ASSERT_TRUE(world->restoreSnapshot(snapshot, {Restore::Portable}));
+  EXPECT_EQ(world->stateHash(), snapshot.stateHash());
+  for (int done = 0; done < 120; ++done) ASSERT_TRUE(world->step(kDt));
+  for (const BodyId id : world->bodies()) EXPECT_GT(world->body(id).position().y, -1);
+}
+
 // Its hashes are not compared, since another machine's C library may round otherwise.
 TEST_P(StoredFiles, AReplayPlaysEveryWriteAndKeyframe) {
   for (int version = 1; version <= kNewest; ++version) {

@@ -28,6 +28,13 @@ Settings between(const SolverJoint& joint) {
   return settings;
 }
 
+// In its settings, Jolt asserts that the two differ.
+template <class Constraint>
+ConstraintRef limited(Constraint* constraint, const SolverJoint& joint) {
+  if (joint.limits) constraint->SetLimits(joint.limits->min, joint.limits->max);
+  return constraint;
+}
+
 ConstraintRef makeFixed(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
   auto settings = between<JPH::FixedConstraintSettings>(joint);
   settings.mAxisX1 = axisX(joint.frameA);
@@ -43,11 +50,7 @@ ConstraintRef makeHinge(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
   settings.mNormalAxis1 = axisX(joint.frameA);
   settings.mHingeAxis2 = axisZ(joint.frameB);
   settings.mNormalAxis2 = axisX(joint.frameB);
-  if (joint.limits) {
-    settings.mLimitsMin = joint.limits->min;
-    settings.mLimitsMax = joint.limits->max;
-  }
-  return settings.Create(a, b);
+  return limited(new JPH::HingeConstraint(a, b, settings), joint);
 }
 
 ConstraintRef makeSlider(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
@@ -56,11 +59,7 @@ ConstraintRef makeSlider(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
   settings.mNormalAxis1 = axisY(joint.frameA);
   settings.mSliderAxis2 = axisX(joint.frameB);
   settings.mNormalAxis2 = axisY(joint.frameB);
-  if (joint.limits) {
-    settings.mLimitsMin = joint.limits->min;
-    settings.mLimitsMax = joint.limits->max;
-  }
-  return settings.Create(a, b);
+  return limited(new JPH::SliderConstraint(a, b, settings), joint);
 }
 
 ConstraintRef makeRope(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {

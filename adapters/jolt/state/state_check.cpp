@@ -32,7 +32,7 @@ bool within(Vec3 v, float most) {
 bool isFinite(Vec3 v) { return within(v, std::numeric_limits<float>::max()); }
 
 bool isUnit(float lengthSquared) {
-  constexpr float kTolerance = 1e-4F;
+  constexpr float kTolerance = 9e-6F;  // just inside that of Jolt's assertions
   return within(lengthSquared - 1, kTolerance);
 }
 
