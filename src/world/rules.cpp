@@ -132,4 +132,15 @@ ContactResponse Rules::resolve(const ContactSite& site) const {
   return response;
 }
 
+float combine(float a, float b, Combine mode) {
+  switch (mode) {
+    case Combine::Average: break;
+    case Combine::GeometricMean: return std::sqrt(a * b);
+    case Combine::Minimum: return std::min(a, b);
+    case Combine::Multiply: return a * b;
+    case Combine::Maximum: return std::max(a, b);
+  }
+  return (a + b) / 2;
+}
+
 }  // namespace keel::detail

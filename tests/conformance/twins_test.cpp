@@ -46,6 +46,7 @@ class TwinTest : public WorldTest {
   // Where a ball ends up after being pushed, thrown at the ground and left to bounce.
   Pose flight(const Sketch& desc, const std::function<void(RigidBody)>& edit) {
     open();
+    step();  // before the first step, an edit may reach the solver as a rebuild
     add(ground().frictionless());  // So that the ball's own friction decides whether it skids.
     const RigidBody body = add(desc);
     edit(body);

@@ -3,8 +3,6 @@
 // solver.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <optional>
 
 #include "keel/ids.hpp"
@@ -14,30 +12,22 @@
 namespace keel {
 
 namespace detail {
-
-inline float combine(float a, float b, Combine mode) {
-  switch (mode) {
-    case Combine::Average: break;
-    case Combine::GeometricMean: return std::sqrt(a * b);
-    case Combine::Minimum: return (std::min)(a, b);
-    case Combine::Multiply: return a * b;
-    case Combine::Maximum: return (std::max)(a, b);
-  }
-  return (a + b) / 2;
-}
-
+float combine(float a, float b, Combine mode);
 }  // namespace detail
 
 /// The friction of a contact between two materials, by the rule that `Combine` states.
 inline float combineFriction(float a, std::optional<Combine> modeA, float b,
                              std::optional<Combine> modeB) {
-  return detail::combine(a, b, (std::max)(modeA, modeB).value_or(Combine::Average));
+  const std::optional<Combine> mode = modeA < modeB ? modeB : modeA;
+  return mode ? detail::combine(a, b, *mode) : (a + b) / 2;
 }
 
 /// The same for restitution.
 inline float combineRestitution(float a, std::optional<Combine> modeA, float b,
                                 std::optional<Combine> modeB) {
-  return detail::combine(a, b, (std::max)(modeA, modeB).value_or(Combine::Maximum));
+  const std::optional<Combine> mode = modeA < modeB ? modeB : modeA;
+  if (mode) return detail::combine(a, b, *mode);
+  return a < b ? b : a;
 }
 
 /// What a contact is like, in SI units.
