@@ -8,7 +8,7 @@ namespace keel::conformance {
 namespace {
 
 // Relative. The derivation is in doubles, so only the rounding of inputs and results is left.
-constexpr float kExact = 1e-5F;
+constexpr float kClose = 1e-5F;
 
 Mat3 diagonal(float x, float y, float z) { return {{{x, 0, 0}, {0, y, 0}, {0, 0, z}}}; }
 
@@ -28,7 +28,7 @@ class MassTest : public WorldTest {
 
   // In 2D only the moment about Z is compared.
   void expectMass(const BodyDesc& desc, float mass, const Mat3& inertia, Vec3 center = {},
-                  float tolerance = kExact) {
+                  float tolerance = kClose) {
     const RigidBody body = add(desc);
     EXPECT_NEAR(body.mass(), mass, mass * tolerance);
     EXPECT_THAT(body.centerOfMass(), isNear(center, tolerance * (1 + length(center))));
