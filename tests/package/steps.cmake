@@ -51,7 +51,7 @@ endfunction()
 
 # One job at a time, because CTest runs several scenarios at once.
 function(build)
-  run(${CMAKE_COMMAND} --build ${work}/build --parallel 1 ${ARGN})
+  run(${CMAKE_COMMAND} --build ${work}/build --parallel 2 ${ARGN})
 endfunction()
 
 # Nothing is left where the package was installed, so an absolute path in it would be found out.

@@ -46,7 +46,8 @@ struct Match {
     for (const auto& [move, trace] : journal) {
       const Trace again = other.play(move);
       ASSERT_EQ(again.stateHash, trace.stateHash) << "after a restore, at seed " << move.seed;
-      ASSERT_TRUE(again == trace) << "a restored world had other events, or one with a NaN, at seed " << move.seed;
+      ASSERT_TRUE(again == trace)
+          << "a restored world had other events, or one with a NaN, at seed " << move.seed;
     }
   }
 
