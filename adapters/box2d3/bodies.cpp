@@ -143,6 +143,8 @@ void Bodies::setPose(BodyId id, const Pose& pose) {
 void Bodies::setVelocity(BodyId id, Vec3 linear, Vec3 angular) {
   BodySlot& body = slot(id);
   if (body.asleep && (linear != Vec3{} || angular.z != 0)) Sleep::wake(body);
+  body.givenVelocity = toB2(linear);
+  body.givenSpin = angular.z;
   b2Body_SetLinearVelocity(body.body, toB2(linear));
   b2Body_SetAngularVelocity(body.body, angular.z);
 }

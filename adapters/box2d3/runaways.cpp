@@ -37,4 +37,13 @@ void Runaways::putBack(BodySlot& body) {
   if (std::exchange(body.steadySteps, kSteadySteps) == 0) steadied_.push_back(body.id);
 }
 
+// A NaN reaches a kinematic body through its joints and contacts, though it has no mass to move.
+void Runaways::putOnCourse(BodySlot& body) const {
+  body.last = {body.last.p + state_.dt * body.givenVelocity,
+               b2IntegrateRotation(body.last.q, state_.dt * body.givenSpin)};
+  b2Body_SetTransform(body.body, body.last.p, body.last.q);
+  b2Body_SetLinearVelocity(body.body, body.givenVelocity);
+  b2Body_SetAngularVelocity(body.body, body.givenSpin);
+}
+
 }  // namespace keel::box2d3

@@ -18,7 +18,7 @@ class Runaways {
 
   void beginStep();
 
-  /// For a body that the step moved. Returns whether it was put back.
+  /// For a body that the step moved. Returns whether it was placed at `last` instead.
   bool check(BodySlot& body, const BodyMotion& motion) {
     const b2Vec2 shift = toB2(motion.pose.position) - body.last.p;
     const float farthest = kFastest * state_.dt + 1;
@@ -26,8 +26,12 @@ class Runaways {
         lengthSquared(motion.linearVelocity) < kFastest * kFastest &&
         std::abs(motion.angularVelocity.z) * state_.dt < 100 &&
         b2LengthSquared(shift) < farthest * farthest + 8 * b2LengthSquared(body.mass.center);
-    if (sound || body.type != b2_dynamicBody) return false;
-    putBack(body);
+    if (sound) return false;
+    if (body.type == b2_dynamicBody) {
+      putBack(body);
+    } else {
+      putOnCourse(body);
+    }
     return true;
   }
 
@@ -35,6 +39,7 @@ class Runaways {
   static constexpr float kFastest = 2.5F * kMaxSpeed;  // more than a bounce off a kinematic body
 
   void putBack(BodySlot& body);
+  void putOnCourse(BodySlot& body) const;
 
   State& state_;
   std::vector<BodyId> steadied_;

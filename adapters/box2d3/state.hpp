@@ -47,6 +47,8 @@ struct BodySlot {
   std::uint8_t steadySteps{};
   float addedInertia{};
   b2Transform last{};
+  b2Vec2 givenVelocity{};
+  float givenSpin{};
 
   bool unlisted{};  ///< It has slept in Box2D since `Contacts` last listed what it touches.
 };
