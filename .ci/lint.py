@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Checks C++ files with clang-format and clang-tidy: lint.py BUILD_DIR [FILE_OR_FOLDER...]
 
-clang-tidy spends nearly all its time in the headers that files share, so the files of one folder
+clang-tidy spends much of its time in the headers that files share, so the files of one folder
 and target are checked together, as one translation unit, and so are a target's small folders. A
 batch in which two files use the same private name is halved.
 """
@@ -19,6 +19,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = ["include", "src", "adapters", "scenes", "tests", "bench", "examples"]
 SMALL_FOLDER = 3
+# Earlier versions also search the system's headers, which takes most of their time.
+CLANG_TIDY = "clang-tidy-22"
 
 
 def find_files(paths):
@@ -89,7 +91,7 @@ def tidy(files, flags):
     """What clang-tidy finds in the files, or an empty string."""
     main, *others = sorted(files, key=lambda file: file.suffix != ".cpp")
     includes = [word for file in others for word in ("-include", file)]
-    run = subprocess.run(["clang-tidy", "--quiet", main, "--", "-xc++", *flags, *includes],
+    run = subprocess.run([CLANG_TIDY, "--quiet", main, "--", "-xc++", *flags, *includes],
                          capture_output=True, text=True, check=False)
     if run.returncode == 0:
         return ""

@@ -143,8 +143,8 @@ ShapeRef centeredAt(const JPH::Shape& shape, Vec3 center) {
 }
 
 const JPH::Shape& uncentered(const JPH::Shape& shape) {
-  if (shape.GetSubType() != JPH::EShapeSubType::OffsetCenterOfMass) return shape;
-  return *static_cast<const JPH::DecoratedShape&>(shape).GetInnerShape();
+  const bool offset = shape.GetSubType() == JPH::EShapeSubType::OffsetCenterOfMass;
+  return *(offset ? static_cast<const JPH::DecoratedShape&>(shape).GetInnerShape() : &shape);
 }
 
 SharpShape::SharpShape(const Shape& geometry) : owned_(makePrimitive(geometry, false, *this)) {

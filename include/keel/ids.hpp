@@ -60,7 +60,7 @@ constexpr std::uint64_t serialOf(Id<Tag> id) {
 
 /// @cond
 template <class Tag>
-struct std::hash<keel::Id<Tag>> {
+struct std::hash<keel::Id<Tag>> {  // NOLINT(bugprone-std-namespace-modification): a specialisation
   std::size_t operator()(keel::Id<Tag> id) const noexcept {
     return std::hash<std::uint64_t>{}(id.bits());
   }

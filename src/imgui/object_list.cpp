@@ -85,7 +85,8 @@ void ObjectList::update(PhysicsWorld& world, ObjectKind kind, std::string_view s
     isFirstPass_ = true;
     restart(world);
   } else if (!inPass_) {
-    if (framesToWait_ > 0 && --framesToWait_ > 0) return;
+    if (framesToWait_ > 0) --framesToWait_;
+    if (framesToWait_ > 0) return;
     restart(world);
   }
 

@@ -23,7 +23,7 @@ enum class ChunkKind : std::uint8_t {
 };
 
 struct Chunk {
-  ChunkKind kind{};
+  ChunkKind kind{ChunkKind::End};
   std::span<const std::byte> payload{};
 };
 

@@ -234,6 +234,7 @@ class Builder {
 
   bool linkBodies() {
     std::vector<std::pair<BodyId, ColliderId>> colliders;
+    colliders.reserve(image_.colliders.size());
     for (const SavedCollider& saved : image_.colliders)
       colliders.emplace_back(saved.body, saved.id);
     fillLists(std::move(colliders), &BodyRecord::colliders);
@@ -345,6 +346,7 @@ class Builder {
 
   bool readPairs() {
     std::vector<ColliderId> departed;
+    departed.reserve(image_.departed.size());
     for (const Party& party : image_.departed) departed.push_back(party.collider);
     std::sort(departed.begin(), departed.end());
     const auto isKnown = [&](ColliderId id) {

@@ -13,7 +13,7 @@ struct World;
 
 /// The options are as the world resolved them.
 struct Configuration {
-  Dimension dimension{};
+  Dimension dimension{Dimension::Three};
   Units units{};
   SimulationPlane plane{};
 

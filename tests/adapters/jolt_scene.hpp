@@ -106,6 +106,7 @@ class Scene final : ContactRules {
     EXPECT_TRUE(jolt->step(dt, output));
     const auto number = [](auto id) { return static_cast<float>(serialOf(id)); };
     std::vector<std::vector<float>> rows;
+    rows.reserve(output.moved.size());
     for (const auto& [id, pose, v, w, sleeping] : output.moved) {
       rows.push_back({0, number(id), pose.position.x, pose.position.y, pose.position.z,
                       pose.rotation.x, pose.rotation.y, pose.rotation.z, v.x, v.y, v.z, w.x, w.y,

@@ -26,7 +26,7 @@ inline Outcome command(const std::string& arguments) {
   const ScratchFile err("");
   const std::string line = inQuotes(KEEL_COMMAND) + " " + arguments + " >" + inQuotes(out.path()) +
                            " 2>" + inQuotes(err.path());
-  const int status = std::system(line.c_str());
+  const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor)
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, out.text(), err.text()};
 }
 

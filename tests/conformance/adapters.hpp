@@ -12,7 +12,7 @@ namespace keel::conformance {
 /// One adapter in one dimension.
 struct Solver {
   AdapterFactory make{};
-  Dimension dimension{};
+  Dimension dimension{Dimension::Three};
   std::string label{};  ///< Such as "jolt_3d".
 };
 

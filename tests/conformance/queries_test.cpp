@@ -49,7 +49,7 @@ class AnyQueryTest : public QueryTest {
   }
 
  private:
-  std::mt19937 engine_{1};  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test must repeat.
+  std::mt19937 engine_{1};
 };
 
 KEEL_SUITE_ON(Overlaps, AnyQueryTest);

@@ -100,6 +100,7 @@ Json leafOf(const Mat3& /*matrix*/, Rule /*rule*/) {
 template <class T>
 Json schemaOf(const T& value, Rule rule) {
   if constexpr (requires { value.has_value(); }) {
+    // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): only its type is read
     const Json inner = schemaOf(typename T::value_type{}, rule);
     return rule.required ? inner : anyOf({inner, ofType("null")});
   } else if constexpr (requires { value.get_allocator(); } && !std::is_same_v<T, std::string>) {

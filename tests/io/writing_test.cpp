@@ -54,6 +54,7 @@ TEST_P(Writing, NamesOnlyWhatIsReferredToAndWouldBeAmbiguous) {
   named("");
   std::vector<std::string> names;
   const io::Scene scene = *io::sceneOf(*world);
+  names.reserve(scene.bodies.size());
   for (const io::SceneBody& body : scene.bodies) names.push_back(body.desc.name);
   EXPECT_THAT(names, testing::ElementsAre("link", "link #2 #2", "link #2", "body #4", ""));
 }

@@ -49,7 +49,7 @@ function(run_cmake)
   set(output "${text}" PARENT_SCOPE)
 endfunction()
 
-# One job at a time, because CTest runs several scenarios at once.
+# Few jobs, because CTest runs several scenarios at once.
 function(build)
   run(${CMAKE_COMMAND} --build ${work}/build --parallel 2 ${ARGN})
 endfunction()

@@ -17,7 +17,7 @@
 namespace keel {
 
 struct SolverSettings {
-  Dimension dimension{};
+  Dimension dimension{Dimension::Three};
   Vec3 gravity{};
   bool sleepEnabled{};
   float sleepLinearThreshold{}, sleepAngularThreshold{}, sleepSeconds{};

@@ -78,7 +78,7 @@ std::optional<fs::path> BufferFiles::locate(Value uri, const std::string& name) 
   std::ranges::replace(text, u8'\\', u8'/');  // as some Windows tools write it
   std::error_code cause;
   const fs::path folder = fs::canonical(folder_, cause);
-  const fs::path file = cause ? fs::path() : fs::weakly_canonical(folder / text, cause);
+  fs::path file = cause ? fs::path() : fs::weakly_canonical(folder / text, cause);
   if (!cause && !options_.allowOutsideFolder && !isWithin(folder, file))
     return refuse("inside the file's own folder, unless allowOutsideFolder is set");
   if (cause || !fs::is_regular_file(file, cause))
