@@ -5,6 +5,7 @@
 
 #include "bodies.hpp"
 #include "contacts.hpp"
+#include "fixtures.hpp"
 #include "internals.hpp"
 #include "joints.hpp"
 #include "keel/box2d.hpp"
@@ -20,22 +21,14 @@ namespace {
 constexpr int kVelocityIterations = 8;
 constexpr int kPositionIterations = 3;
 
-constexpr EnumSet<Feature> features() {
-  EnumSet<Feature> all{Feature::Sleep, Feature::AxisLocks, Feature::ContactEditing,
-                       Feature::SurfaceVelocity, Feature::JointReactions};
-#if KEEL_BOX2D_PINNED
-  all.insert(Feature::ExactRestore);
-#endif
-  return all;
-}
-
 constexpr Capabilities kCapabilities{
     .dimensions = {Dimension::Two},
     .shapes = planar::kShapes,
     .dynamicShapes = planar::kSolidShapes,
     .ccdModes = {CcdMode::Disabled, CcdMode::Swept},
     .queries = planar::kQueries,
-    .features = features(),
+    .features = {Feature::Sleep, Feature::AxisLocks, Feature::ContactEditing,
+                 Feature::SurfaceVelocity, Feature::JointReactions, Feature::ExactRestore},
     .tuning = planar::kTuning,
     .determinism = Determinism::SamePlatform,
     .startImpulses = Impulses::Solved,
@@ -63,6 +56,14 @@ void fillContactTable() {
   contactManager(*world).FindNewContacts();
 }
 
+// Box2D counts the bytes of its tree in 32 bits.
+Result<> checkRoom(const State& state, std::size_t moreLeaves) {
+  constexpr std::size_t kMostLeaves = 8'000'000;
+  if (static_cast<std::size_t>(state.world.GetProxyCount()) + moreLeaves <= kMostLeaves) return {};
+  return Error{ErrorCode::LimitExceeded,
+               "Box2D holds at most 8000000 pieces; a capsule is 3, and an outline's segment 2"};
+}
+
 /// What `initialize` makes.
 struct Simulation {
   Simulation(const SolverSettings& settings, const ContactRules& rules)
@@ -75,9 +76,7 @@ struct Simulation {
   Contacts contacts;
   Bodies bodies;
   Joints joints;
-#if KEEL_BOX2D_PINNED
   Rollback rollback{state};
-#endif
 };
 
 class Adapter final : public SolverAdapter {
@@ -103,10 +102,13 @@ class Adapter final : public SolverAdapter {
   }
 
   Result<> createBodies(std::span<const SolverBody> bodies) override {
+    State& state = simulation_->state;
+    std::size_t leaves = 0;
+    for (const SolverBody& body : bodies) leaves += mostLeavesOf(body.colliders);
+    if (Result<> room = checkRoom(state, leaves); !room) return room;
     for (const SolverBody& body : bodies) simulation_->bodies.create(body);
 
     // A level that is loaded first has nothing to touch, and what comes later will find it.
-    State& state = simulation_->state;
     if (state.movableCount == 0) forgetMoves(contactManager(state.world).m_broadPhase);
     return {};
   }
@@ -116,6 +118,8 @@ class Adapter final : public SolverAdapter {
   }
 
   Result<> changeColliders(const ColliderChange& change) override {
+    if (Result<> room = checkRoom(simulation_->state, mostLeavesOf(change.added)); !room)
+      return room;
     simulation_->bodies.changeColliders(change);
     return {};
   }
@@ -166,9 +170,7 @@ class Adapter final : public SolverAdapter {
   SolverBodyAccess& bodyAccess() override { return simulation_->bodies; }
   SolverBodyTuningAccess* tuningAccess() override { return &simulation_->bodies; }
   SolverJointAccess* jointAccess() override { return &simulation_->joints; }
-#if KEEL_BOX2D_PINNED
   SolverStateAccess* stateAccess() override { return &simulation_->rollback; }
-#endif
 
   void* native(const void* key) const override {
     return key == nativeKey() && simulation_ ? &simulation_->state : nullptr;

@@ -130,7 +130,7 @@ void Bodies::publish(float dt, std::vector<BodyMotion>& moved) {
     if (updateRest(state_.settings, slot, dt)) anyReady = true;
     moved.push_back(motionOf(slot));
   }
-  if (anyReady) sleepRestingIslands(state_, moved, islandScratch_);
+  if (anyReady) sleepRestingIslands(state_, dt, moved, islandScratch_);
 }
 
 void Bodies::setPose(BodyId id, const Pose& pose) {

@@ -179,4 +179,16 @@ void addCollider(State& state, b2Body& body, const SolverCollider& collider,
                                            .firstFixture = body.GetFixtureList()};
 }
 
+std::size_t mostLeavesOf(std::span<const SolverCollider> colliders) {
+  std::size_t leaves = 0;
+  for (const SolverCollider& collider : colliders) {
+    const Shape& shape = collider.shape.geometry;
+    if (const auto* polyline = shape.as<Polyline>()) leaves += 2 * polyline->points.size();
+    if (const auto* chain = shape.as<Chain>()) leaves += 2 * chain->points.size();
+    if (const auto* polygon = shape.as<Polygon>()) leaves += polygon->points.size();
+    leaves += 3;  // a capsule's
+  }
+  return leaves;
+}
+
 }  // namespace keel::box2d

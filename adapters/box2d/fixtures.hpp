@@ -1,6 +1,8 @@
 // Turns a collider into the fixtures that stand for it in Box2D.
 #pragma once
 
+#include <cstddef>
+#include <span>
 #include <vector>
 
 #include "keel/solver/records.hpp"
@@ -13,5 +15,8 @@ namespace keel::box2d {
 /// their bounding boxes cover the true outline. `scratch` only saves allocations.
 void addCollider(State& state, b2Body& body, const SolverCollider& collider,
                  std::vector<planar::Vec2>& scratch);
+
+/// No fewer than the leaves that the colliders will take in Box2D's tree.
+std::size_t mostLeavesOf(std::span<const SolverCollider> colliders);
 
 }  // namespace keel::box2d

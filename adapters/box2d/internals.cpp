@@ -1,12 +1,8 @@
 // An explicit template instantiation may name a private member, which is standard C++ and needs no
-// change to Box2D. The build defines KEEL_BOX2D_PINNED as 1 only for the version whose source these
-// uses were checked against.
+// change to Box2D.
 #include "internals.hpp"
 
-#include <algorithm>
-#include <limits>
 #include <span>
-#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -19,16 +15,6 @@ namespace {
 struct ContactAccess : b2Contact {
   using b2Contact::Update;
 };
-
-}  // namespace
-
-void updateContact(b2Contact& contact, b2ContactListener& listener) {
-  (contact.*&ContactAccess::Update)(&listener);
-}
-
-#if KEEL_BOX2D_PINNED
-
-namespace {
 
 // Gives `memberOf(Tag{})` its body, which returns `Member`.
 template <class Tag, auto Member>
@@ -192,9 +178,7 @@ void setMass(b2Body& body, float mass, b2Vec2 center, float inertia) {
 
 float centralInertia(b2Body& body) { return get<Inertia>(body); }
 
-void setImmovable(b2Body& body, bool immovable) {
-  get<InverseMass>(body) = immovable ? 0 : 1 / body.GetMass();
-}
+void setYield(b2Body& body, float share) { get<InverseMass>(body) = share / body.GetMass(); }
 
 void stepDiscrete(b2World& world, float dt, int velocityIterations, int positionIterations) {
   const bool continuous = world.GetContinuousPhysics();
@@ -210,19 +194,32 @@ void stepContinuous(b2World& world, float dt, int velocityIterations) {
   if (world.GetContinuousPhysics()) (world.*memberOf(SolveImpacts{}))(step);
 }
 
+void updateContact(b2Contact& contact, b2ContactListener& listener) {
+  (contact.*&ContactAccess::Update)(&listener);
+}
+
 SkipMoveSearch::SkipMoveSearch(b2BroadPhase& broadPhase)
     : broadPhase_(broadPhase), moveCount_(std::exchange(get<MoveCount>(broadPhase), 0)) {}
 
 SkipMoveSearch::~SkipMoveSearch() { get<MoveCount>(broadPhase_) = moveCount_; }
 
-// A dead proxy's node that became a leaf again is merely listed twice, which Box2D allows.
+// Box2D buffers the pairs of each entry before it drops repeats, so only a proxy's first is kept.
+// A leaf's height, which is 0, marks it meanwhile.
 void dropDeadMoves(b2BroadPhase& broadPhase) {
-  const b2TreeNode* nodes = get<Nodes>(get<Tree>(broadPhase));
-  const auto count = static_cast<std::size_t>(get<MoveCount>(broadPhase));
-  for (int32& proxy : std::span(get<MoveBuffer>(broadPhase), count)) {
-    if (proxy != b2BroadPhase::e_nullProxy && nodes[proxy].height != 0) {
+  constexpr int32 kListed = -2;
+  b2TreeNode* nodes = get<Nodes>(get<Tree>(broadPhase));
+  const std::span moves(get<MoveBuffer>(broadPhase),
+                        static_cast<std::size_t>(get<MoveCount>(broadPhase)));
+  for (int32& proxy : moves) {
+    if (proxy == b2BroadPhase::e_nullProxy) continue;
+    if (nodes[proxy].height == 0) {
+      nodes[proxy].height = kListed;
+    } else {
       proxy = b2BroadPhase::e_nullProxy;
     }
+  }
+  for (const int32 proxy : moves) {
+    if (proxy != b2BroadPhase::e_nullProxy) nodes[proxy].height = 0;
   }
 }
 
@@ -238,37 +235,5 @@ void forgetMoves(b2BroadPhase& broadPhase) {
 TreeView treeOf(const b2BroadPhase& broadPhase) {
   return {get<Nodes>(get<Tree>(broadPhase)), get<Root>(get<Tree>(broadPhase))};
 }
-
-#else
-
-void setMass(b2Body& body, float mass, b2Vec2 center, float inertia) {
-  const float shift = mass * b2Dot(center, center);
-  const float least = 8 * std::numeric_limits<float>::epsilon() * shift;
-  const b2MassData data{mass, center, shift + std::max(inertia, least)};
-  body.SetMassData(&data);
-}
-
-float centralInertia(b2Body& body) {
-  const float shift = body.GetMass() * body.GetLocalCenter().LengthSquared();
-  return std::max(body.GetInertia() - shift, 0.0F);
-}
-
-void setImmovable(b2Body& /*body*/, bool /*immovable*/) {}
-
-void stepDiscrete(b2World& world, float dt, int velocityIterations, int positionIterations) {
-  world.Step(dt, velocityIterations, positionIterations);
-}
-
-void stepContinuous(b2World& /*world*/, float /*dt*/, int /*velocityIterations*/) {}
-
-SkipMoveSearch::SkipMoveSearch(b2BroadPhase& broadPhase) : broadPhase_(broadPhase) {}
-
-SkipMoveSearch::~SkipMoveSearch() { std::ignore = std::tie(broadPhase_, moveCount_); }
-
-void dropDeadMoves(b2BroadPhase& /*broadPhase*/) {}
-
-void forgetMoves(b2BroadPhase& /*broadPhase*/) {}
-
-#endif
 
 }  // namespace keel::box2d

@@ -1,7 +1,6 @@
 // The adapter's only access to what Box2D does not make public.
 //
-// Private members are used on 2.4.1 alone. On any other 2.4 release each function falls back as
-// its comment says. Those of rollback/parts.hpp have no fallback.
+// The private members are those of 2.4.1. Version 2.4.2 has the same, and reports itself as 2.4.1.
 #pragma once
 
 #include <box2d/box2d.h>
@@ -11,22 +10,16 @@ namespace keel::box2d {
 /// Sets a dynamic body's mass, with `inertia` about `center`, and shifts its velocity as
 /// `SetMassData` does. That call takes the inertia about the origin, so beside mass × centre² a
 /// small one is lost to rounding, and Box2D asserts.
-///
-/// The fallback raises such an inertia to the least that survives.
 void setMass(b2Body& body, float mass, b2Vec2 center, float inertia);
 
 /// The inertia that `setMass` set, or 0 if the body cannot turn.
 float centralInertia(b2Body& body);
 
-/// Whether contacts and joints are unable to shift the body's centre, until its mass is next set.
-///
-/// The fallback does nothing, which leaves the work to a joint.
-void setImmovable(b2Body& body, bool immovable);
+/// Scales how far a push shifts the body's centre, until its mass is next set.
+void setYield(b2Body& body, float share);
 
 /// `b2World::Step` in two halves. Its second, continuous collision, asserts on a NaN, so this lets
 /// the caller look at the bodies in between.
-///
-/// The fallback does it all in the first.
 void stepDiscrete(b2World& world, float dt, int velocityIterations, int positionIterations);
 void stepContinuous(b2World& world, float dt, int velocityIterations);
 
@@ -36,8 +29,6 @@ void updateContact(b2Contact& contact, b2ContactListener& listener);
 /// Box2D searches its whole buffer of moved proxies for each one that it destroys, so destroying
 /// many new bodies is quadratic. While this object lives it skips the search, and nothing may be
 /// created or moved. `dropDeadMoves` must then run before the buffer is next read.
-///
-/// The fallback lets Box2D search.
 class SkipMoveSearch {
  public:
   explicit SkipMoveSearch(b2BroadPhase& broadPhase);
@@ -52,7 +43,7 @@ class SkipMoveSearch {
 
 void dropDeadMoves(b2BroadPhase& broadPhase);
 
-/// Spares the proxies that have moved their search for pairs. The fallback lets them search.
+/// Spares the proxies that have moved their search for pairs.
 void forgetMoves(b2BroadPhase& broadPhase);
 
 struct TreeView {
@@ -60,7 +51,6 @@ struct TreeView {
   int32 root;
 };
 
-/// It has no fallback.
 TreeView treeOf(const b2BroadPhase& broadPhase);
 
 }  // namespace keel::box2d

@@ -3,6 +3,7 @@
 #include "locks.hpp"
 
 #include "internals.hpp"
+#include "planar/pins.hpp"
 #include "sleep.hpp"
 
 namespace keel::box2d {
@@ -51,7 +52,7 @@ void stiffenPin(const State& state, b2Body& body) {
     immovable = edge->joint == state.bodies[slotOf(body)].lock ||
                 (edge->other->GetType() == b2_dynamicBody && !isPinned(state, *edge->other));
   }
-  setImmovable(body, immovable);
+  setYield(body, immovable ? planar::yieldOfPin(!body.IsFixedRotation()) : 1);
 }
 
 void enforceLocks(const BodySlot& slot) {

@@ -10,8 +10,8 @@ namespace keel::box2d {
 void anchorLocks(State& state, BodySlot& slot);
 
 /// A joint alone gives way under a much heavier body, so a body that is locked on both axes is also
-/// made immovable. That is left out while it is joined to something that cannot move either, since
-/// Box2D cannot solve such a joint. Call it for any body whose joints have changed.
+/// made all but immovable. That is left out while it is joined to something that cannot move
+/// either, since Box2D cannot solve such a joint. Call it for any body whose joints have changed.
 void stiffenPin(const State& state, b2Body& body);
 
 /// Takes back what a step let slip: joints are a little soft, and continuous collision ignores

@@ -14,7 +14,6 @@ namespace keel::box2d {
 namespace {
 
 using planar::Bounds;
-using planar::kLongestCast;
 using planar::padded;
 using planar::Vec2;
 
@@ -28,7 +27,7 @@ planar::Frame frameOf(const ColliderSlot& collider, const b2Body& body) {
   return toFrame(body.GetTransform()).toOuter(toFrame(collider.offset));
 }
 
-/// The tree's callbacks, which offer each leaf to a search.
+/// The tree's callback, which offers each leaf to a search.
 template <class Search>
 struct Walk {
   const State& state;
@@ -42,12 +41,6 @@ struct Walk {
     return hasFlag(fixture, kBackSide) ||
            search.offer(collider, static_cast<std::uint32_t>(proxy.childIndex),
                         [&] { return frameOf(collider, *fixture.GetBody()); });
-  }
-
-  /// Returns the fraction of `kLongestCast` left to search.
-  // NOLINTNEXTLINE(readability-identifier-naming)
-  float RayCastCallback(const b2RayCastInput& /*input*/, int32 proxyId) {
-    return QueryCallback(proxyId) ? padded(search.cutoff()) / kLongestCast : 0;
   }
 };
 
@@ -78,7 +71,6 @@ struct ShapeSweep {
   }
 };
 
-#if KEEL_BOX2D_PINNED
 // Box2D's own walk takes no side first, so it meets most of what is on the line before the nearest.
 template <class Search>
 void castNearFirst(const TreeView& tree, const SolverRay& ray, Walk<Search>& walk) {
@@ -117,7 +109,6 @@ void castNearFirst(const TreeView& tree, const SolverRay& ray, Walk<Search>& wal
     reach = padded(walk.search.cutoff());
   }
 }
-#endif
 
 /// What planar/search.hpp asks of a solver.
 struct Space {
@@ -141,16 +132,7 @@ struct Space {
   template <class Search>
   void searchRay(const SolverRay& ray, Search& search) const {
     Walk<Search> walk{state, search};
-#if KEEL_BOX2D_PINNED
     castNearFirst(treeOf(broadPhase(state)), ray, walk);
-#else
-    // The tree takes its direction from two points, and asserts that they differ. A fraction of a
-    // long line serves for a ray of any length.
-    const b2RayCastInput input{.p1 = toB2(ray.origin),
-                               .p2 = toB2(ray.origin + ray.direction * kLongestCast),
-                               .maxFraction = padded(ray.maxDistance) / kLongestCast};
-    broadPhase(state).RayCast(&walk, input);
-#endif
   }
 };
 

@@ -12,9 +12,9 @@ bool isStill(const b2Body& body) {
   return body.GetLinearVelocity() == b2Vec2(0, 0) && body.GetAngularVelocity() == 0;
 }
 
-bool isReady(const SolverSettings& settings, const BodySlot& slot) {
+bool isReady(const SolverSettings& settings, const BodySlot& slot, float dt) {
   if (slot.body->GetType() == b2_kinematicBody) return isStill(*slot.body);
-  return planar::hasRested(settings, slot.restSeconds);
+  return planar::hasRested(settings, slot.restSeconds, dt);
 }
 
 void stop(b2Body& body) {
@@ -37,8 +37,8 @@ bool reachNeighbours(const b2Body& body, Reach reach) {
   return true;
 }
 
-void markIslands(State& state, std::vector<std::uint32_t>& island) {
-  const auto ready = [&state](const BodySlot& slot) { return isReady(state.settings, slot); };
+void markIslands(State& state, float dt, std::vector<std::uint32_t>& island) {
+  const auto ready = [&](const BodySlot& slot) { return isReady(state.settings, slot, dt); };
   const auto neighbours = [](const BodySlot& slot, auto reach) {
     return reachNeighbours(*slot.body, reach);
   };
@@ -68,12 +68,12 @@ bool updateRest(const SolverSettings& settings, BodySlot& slot, float dt) {
   const bool resting = slot.canSleep && planar::isSlow(settings, toVec3(body.GetLinearVelocity()),
                                                        body.GetAngularVelocity());
   slot.restSeconds = resting ? slot.restSeconds + dt : 0;
-  return isReady(settings, slot);
+  return isReady(settings, slot, dt);
 }
 
-void sleepRestingIslands(State& state, std::span<BodyMotion> moved,
+void sleepRestingIslands(State& state, float dt, std::span<BodyMotion> moved,
                          std::vector<std::uint32_t>& scratch) {
-  markIslands(state, scratch);
+  markIslands(state, dt, scratch);
 
   std::uint32_t kept = 0;
   for (std::size_t i = 0; i < state.awake.size(); ++i) {

@@ -27,7 +27,7 @@ bool updateRest(const SolverSettings& settings, BodySlot& slot, float dt);
 
 /// Puts to sleep the islands whose bodies are all ready, and updates `moved`, which lists the
 /// bodies of `State::awake` in that order. `scratch` only saves allocations.
-void sleepRestingIslands(State& state, std::span<BodyMotion> moved,
+void sleepRestingIslands(State& state, float dt, std::span<BodyMotion> moved,
                          std::vector<std::uint32_t>& scratch);
 
 }  // namespace keel::box2d

@@ -1,6 +1,8 @@
 // A lock is a joint to `State::ground`, whose anchor is the only record of where the body is held.
 #include "locks.hpp"
 
+#include "planar/pins.hpp"
+
 namespace keel::box2d3 {
 namespace {
 
@@ -25,14 +27,16 @@ b2JointId createLock(const State& state, const BodySlot& slot) {
 
 }  // namespace
 
-// A joint alone gives way under a much heavier body, so a pinned body is also made immovable. That
-// is left out while it has other joints, whose equations could then have no solution.
+// A joint alone gives way under a much heavier body, so a pinned body is also made all but
+// immovable. That is left out while it has other joints, whose equations could then have no
+// solution.
 void applyMass(const BodySlot& slot) {
   if (slot.type != b2_dynamicBody) return;
   const bool immovable = slot.lockX && slot.lockY && b2Body_GetJointCount(slot.body) <= 1;
+  const float yield = immovable ? planar::yieldOfPin(!slot.lockTurn) : 1;
   b2Body_SetMassData(
       slot.body,
-      {slot.frozen || immovable ? 0 : slot.mass.mass, slot.mass.center,
+      {slot.frozen || yield == 0 ? 0 : slot.mass.mass / yield, slot.mass.center,
        slot.frozen || slot.lockTurn ? 0 : slot.mass.rotationalInertia + slot.addedInertia});
 }
 

@@ -138,7 +138,7 @@ void Sleep::clearMarks() {
 
 bool Sleep::isReady(const BodySlot& body) const {
   if (body.type == b2_kinematicBody) return !isMoving(body.body);
-  return body.frozen || planar::hasRested(state_.settings, body.restSeconds);
+  return body.frozen || planar::hasRested(state_.settings, body.restSeconds, state_.dt);
 }
 
 void Sleep::noteMotion(BodySlot& body, const BodyMotion& motion) {

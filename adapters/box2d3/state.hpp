@@ -28,7 +28,7 @@ struct BodySlot {
   BodyId id{};      ///< Null while the slot is free.
   b2BodyType type{};
   b2JointId lock{};   ///< Holds its translation locks, if it has any.
-  b2MassData mass{};  ///< The true one. Box2D's is 0 while the body is pinned or frozen.
+  b2MassData mass{};  ///< The true one. Box2D's differs while the body is pinned or frozen.
   float linearDamping{}, angularDamping{};
   float restSeconds{};                   ///< How long it has been below the sleep thresholds.
   float solvedDt{};                      ///< The length of the last step that solved it.

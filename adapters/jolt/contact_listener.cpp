@@ -6,6 +6,7 @@
 #include "collector.hpp"
 #include "convert.hpp"
 #include "crossing_sweeps.hpp"
+#include "mobility.hpp"
 #include "seam_filter.hpp"
 
 namespace keel::jolt {
@@ -60,6 +61,22 @@ bool measure(const JPH::Body& a, const JPH::Body& b, const JPH::ContactManifold&
     touches |= separation <= std::max(kSlop, closingSpeed * dt);
   }
   return touches;
+}
+
+bool canShift(const JPH::Body& body) {
+  return body.IsDynamic() && body.GetMotionProperties()->GetInverseMass() > 0;
+}
+
+// Whether a push at any of the points would turn the body, beyond the rounding of the lever.
+bool givesLever(const JPH::Body& body, const JPH::ContactManifold& manifold) {
+  constexpr float kLeastLever = 0.01F;  // of the arm
+  const JPH::Mat44 inverseInertia = mobilityOf(body).inverseInertia;
+  return std::ranges::any_of(manifold.mRelativeContactPointsOn1, [&](JPH::Vec3Arg point) {
+    const JPH::Vec3 arm = manifold.mBaseOffset - body.GetCenterOfMassPosition() + point;
+    const JPH::Vec3 torque = arm.Cross(manifold.mWorldSpaceNormal);
+    const JPH::Vec3 spin = inverseInertia.Multiply3x3(torque);
+    return torque.Dot(spin) > kLeastLever * arm.Length() * spin.Length();
+  });
 }
 
 // Jolt asks at each level of both shapes, and names a compound's child only below the compound.
@@ -154,6 +171,11 @@ void ContactListener::OnContactPersisted(const JPH::Body& a, const JPH::Body& b,
   settings.mCombinedFriction = response.friction;
   settings.mCombinedRestitution = response.restitution;
   settings.mRelativeLinearSurfaceVelocity = toJolt(response.surfaceVelocity);
+
+  // Jolt 5.5 parts two bodies that cannot shift by turning them, through an angle that is unbounded
+  // for a ball.
+  if (!canShift(a) && !canShift(b) && !givesLever(a, manifold) && !givesLever(b, manifold))
+    settings.mInvInertiaScale1 = settings.mInvInertiaScale2 = 0;
 
   if (!response.enabled) return;
   for (const JPH::Body* body : {&a, &b}) {

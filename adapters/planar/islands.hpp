@@ -16,8 +16,10 @@ inline bool isSlow(const SolverSettings& settings, Vec3 velocity, float spin) {
          std::abs(spin) <= settings.sleepAngularThreshold;
 }
 
-inline bool hasRested(const SolverSettings& settings, float seconds) {
-  return seconds > 0 && seconds >= settings.sleepSeconds;
+/// `seconds` includes the step of length `dt` that has just ended. One step is never enough, so no
+/// body wakes and falls asleep unseen.
+inline bool hasRested(const SolverSettings& settings, float seconds, float dt) {
+  return seconds > dt && seconds >= settings.sleepSeconds;
 }
 
 /// How far the search for resting islands has got with a body. `Unseen` between steps.

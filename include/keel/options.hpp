@@ -35,7 +35,7 @@ enum class Dispatch {
 };
 
 /// Bodies that stay below both speeds for `seconds` fall asleep, with all that they touch. Omitted
-/// values are the adapter's `Capabilities::defaults`.
+/// values are the adapter's `Capabilities::defaults`. It takes at least two steps.
 struct Sleeping {
   bool enabled{true};
 

@@ -1,5 +1,5 @@
 // What the Box2D 2.4 adapter does and version 3 cannot: stiff hinges on long arms, spins above an
-// eighth of a turn in a step, and bounces within one.
+// eighth of a turn in a step, and bounces within one. Also the limit that only it has.
 #include <algorithm>
 #include <cmath>
 
@@ -124,6 +124,15 @@ TEST_P(Box2d2, ASweptBounceIsDescribedWhereItHappened) {
   EXPECT_THAT(log.starts[0].contact.pointOnA, isNear({1, 0}));
   EXPECT_THAT(log.starts[0].contact.pointOnB, isNear({1, 0}, 0.02F));  // it stops 12 mm deep
   EXPECT_THAT(log.starts[0].totalImpulse, isNear({-200, 0}, 0.1F));
+}
+
+TEST_P(Box2d2, AnOutlineThatItsTreeCannotHoldIsRefused) {
+  std::vector<Vec3> points(4'100'000);
+  for (std::size_t i = 0; i < points.size(); ++i)
+    points[i] = {static_cast<float>(i) / 8, static_cast<float>(i % 2)};
+  EXPECT_TRUE(refused(world->addBody(fixed(Polyline{std::move(points)})), ErrorCode::LimitExceeded,
+                      {"8000000 pieces"}));
+  EXPECT_EQ(world->bodyCount(), 0U);
 }
 
 }  // namespace

@@ -17,14 +17,6 @@ using Bytes = std::vector<std::byte>;
 
 class Box2dState : public testing::Test {
  protected:
-  void SetUp() override {
-    Playground probe(0);
-    const bool pinned = probe.adapter().version() == "2.4.1";
-    ASSERT_EQ(probe.adapter().capabilities().features.contains(Feature::ExactRestore), pinned);
-    ASSERT_EQ(probe.state() != nullptr, pinned);
-    if (!pinned) GTEST_SKIP() << "Only Box2D 2.4.1 restores exactly";
-  }
-
   /// Stops between edits and their step. Edits come in bursts, so that bodies have time to sleep.
   static void play(Playground& playground, int frames) {
     for (int frame = 0; frame < frames; ++frame) {

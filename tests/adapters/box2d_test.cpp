@@ -130,7 +130,7 @@ TEST_P(Box2d, ATinyInertiaSurvivesBesideAFarCentre) {
               .with(&BodyDesc::inertia, Mat3{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1e-3F}}}));
   body.applyTorqueZ(0.06F);
   step();
-  if (world->adapter().version() != "2.4.1") GTEST_SKIP() << "Only 2.4.1 keeps it exactly";
+  if (world->adapter().version() != "2.4.1") GTEST_SKIP() << "Only 2.4 keeps it exactly";
   EXPECT_NEAR(body.angularVelocityZ(), 0.06F / 1e-3F * kDt, kRounding);
 }
 
@@ -168,7 +168,7 @@ TEST_P(Box2d, ALockedAxisHoldsOnASlopeAndAfterATeleport) {
 }
 
 TEST_P(Box2d, APinnedBodyBearsAFarHeavierOne) {
-  if (world->adapter().version() != "2.4.1") GTEST_SKIP() << "Only 2.4.1 pins it exactly";
+  if (world->adapter().version() != "2.4.1") GTEST_SKIP() << "Only 2.4 pins it exactly";
   const RigidBody pin = add(crate()
                                 .with(&BodyDesc::lockTranslation, {.x = true, .y = true})
                                 .with(&BodyDesc::lockRotation, {.z = true}));

@@ -65,6 +65,24 @@ TEST_P(Locks, ABodyLockedOnEveryAxisStaysAndStillReportsContacts) {
   EXPECT_EQ(log.starts.size(), 1U);
 }
 
+// The push is along the line between their centres, so it has no lever to turn the ball with.
+TEST_P(Locks, APinnedBallThatIsPressedIntoAnotherDoesNotTurn) {
+  KEEL_NEEDS(Feature::AxisLocks);
+  for (int trial = 0; trial < 24; ++trial) {
+    open(kWeightless);
+    const auto pinned = [](Vec3 at) {
+      return ball(at).with(&BodyDesc::lockTranslation, {true, true, true});
+    };
+    const Vec3 other{1, 2};
+    add(trial % 2 == 0 ? pinned(other) : fixed(round(0.5F), other));
+    const Vec3 place = other + Quat::fromAngle(static_cast<float>(trial)) * Vec3{0.92F, 0};
+    const RigidBody roller = add(pinned(place));
+    step(30);
+    EXPECT_THAT(roller.position(), isNear(place));
+    EXPECT_NEAR(angleBetween(roller.rotation(), {}), 0, 0.01F) << trial;
+  }
+}
+
 TEST_P(Locks, LocksCanBeSetAndLiftedByUpdate) {
   KEEL_NEEDS(Feature::AxisLocks);
   const RigidBody body = add(ball());

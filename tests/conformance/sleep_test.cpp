@@ -225,6 +225,20 @@ TEST_P(Sleep, AnImpactWakesASleeper) {
   }));
 }
 
+// The impact leaves both balls slow enough to sleep, however short the step.
+TEST_P(Sleep, ANudgedSleeperIsSeenToWakeAndToMove) {
+  KEEL_NEEDS(Tuning::SleepLinearThreshold, Tuning::SleepSeconds, QueryType::Raycast);
+  open({.gravity = kNoGravity, .sleeping = {.linearThreshold = 1.4F, .seconds = kDt / 2}});
+  const RigidBody nudged = add(ball().asleep());
+  add(ball({-1.2F, 0}).moving({1.5F, 0}));
+  run(1);
+  EXPECT_EQ(log.wakes, (std::vector<BodyWake>{{nudged, 0}}));
+  EXPECT_TRUE(nudged.sleeping());
+  const std::optional<CastHit> hit = world->raycast({{5, 0}, {-1, 0}});
+  ASSERT_TRUE(hit);
+  EXPECT_NEAR(hit->point.x, nudged.position().x + 0.5F, kRounding);
+}
+
 KEEL_SUITE_ON(Waking, SleepTest);
 
 TEST_P(Waking, LosingItsSupportWakesASleeper) {

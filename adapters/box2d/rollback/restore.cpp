@@ -156,8 +156,11 @@ class Restorer {
 
   static void place(const BodyParts& parts, const Placement& placement) {
     parts.transform = placement.transform;
-    parts.sweep = {parts.sweep.localCenter, placement.startCenter, placement.center,
-                   placement.startAngle,    placement.angle,       0};
+    parts.sweep.c0 = placement.startCenter;
+    parts.sweep.c = placement.center;
+    parts.sweep.a0 = placement.startAngle;
+    parts.sweep.a = placement.angle;
+    parts.sweep.alpha0 = 0;
   }
 
   static void move(const BodyParts& parts, const Movement& movement) {

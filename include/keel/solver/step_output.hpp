@@ -24,7 +24,8 @@ struct Waypoint {
 /// The core empties these before each step and keeps their capacity.
 struct StepOutput {
   /// Each dynamic body that was awake at any time in the step, and each kinematic body that has a
-  /// velocity, once and in any order. Others may be listed too, and are ignored.
+  /// velocity, once and in any order. Others may be listed too, and are ignored. A body that
+  /// the step woke must still be awake at its end.
   std::vector<BodyMotion> moved{};
 
   /// Each pair that touched or pushed at any time in the step and has a dynamic body from `moved`,
