@@ -10,6 +10,7 @@ keel_add_library(jolt
   contact_report.cpp
   crossing_sweeps.cpp
   exact_hull.cpp
+  gap.cpp
   host_jobs.cpp
   impulses.cpp
   joints/constraint.cpp
@@ -23,6 +24,7 @@ keel_add_library(jolt
   lanes.cpp
   leaf.cpp
   pair_filter.cpp
+  probe.cpp
   queries.cpp
   raycast.cpp
   runtime.cpp

@@ -44,6 +44,14 @@ constexpr Capabilities kCapabilities{
 
 constexpr char kNativeKey{};
 
+/// What `initialize` makes.
+struct Parts : Simulation {
+  using Simulation::Simulation;
+
+  BodyAccess access{space, bodies};
+  StateAccess state{*this};
+};
+
 class JoltAdapter final : public SolverAdapter {
  public:
   std::string_view name() const override { return "jolt"; }
@@ -52,28 +60,20 @@ class JoltAdapter final : public SolverAdapter {
 
   Result<> initialize(const SolverSettings& settings, const ContactRules& rules) override {
     if (auto ready = prepareRuntime(); !ready) return ready;
-    simulation_ = std::make_unique<Simulation>(settings, rules, joints_);
-    joints_.attach(simulation_->space, simulation_->bodies);
-    state_.attach(*simulation_);
-    access_.attach(simulation_->space, simulation_->bodies);
+    parts_ = std::make_unique<Parts>(settings, rules);
     return {};
   }
 
-  void dispose() override {
-    joints_.detach();
-    simulation_.reset();
-  }
+  void dispose() override { parts_.reset(); }
 
-  void setGravity(Vec3 gravity) override {
-    simulation_->space.system().SetGravity(toJolt(gravity));
-  }
+  void setGravity(Vec3 gravity) override { parts_->space.system().SetGravity(toJolt(gravity)); }
 
   void reserve(std::size_t bodySlots, std::size_t colliderSlots) override {
-    simulation_->bodies.reserve(bodySlots, colliderSlots);
+    parts_->bodies.reserve(bodySlots, colliderSlots);
   }
 
   Result<> createBodies(std::span<const SolverBody> bodies) override {
-    return simulation_->bodies.create(bodies);
+    return parts_->bodies.create(bodies);
   }
 
   Result<> cookShape(const SolverShape& shape) const override {
@@ -81,56 +81,49 @@ class JoltAdapter final : public SolverAdapter {
     return made ? Result<>() : made.error();
   }
 
-  void destroyBodies(std::span<const BodyId> bodies) override {
-    simulation_->bodies.destroy(bodies);
-  }
+  void destroyBodies(std::span<const BodyId> bodies) override { parts_->bodies.destroy(bodies); }
 
   Result<> changeColliders(const ColliderChange& change) override {
-    return simulation_->bodies.changeColliders(change);
+    return parts_->bodies.changeColliders(change);
   }
 
-  Result<> step(float dt, StepOutput& output) override {
-    return simulation_->stepper.step(dt, output);
-  }
+  Result<> step(float dt, StepOutput& output) override { return parts_->stepper.step(dt, output); }
 
   void describeContact(std::size_t index, ContactPhase phase,
                        std::vector<ContactPoint>& points) override {
-    simulation_->stepper.contacts().describe(index, phase, points);
+    parts_->stepper.contacts().describe(index, phase, points);
   }
 
   void raycast(const SolverRay& ray, HitSink& sink) const override {
-    jolt::raycast(simulation_->space, simulation_->bodies, ray, sink);
+    jolt::raycast(parts_->space, parts_->bodies, ray, sink);
   }
 
   void shapeCast(const SolverShapeCast& cast, HitSink& sink) const override {
-    jolt::shapeCast(simulation_->space, simulation_->bodies, cast, sink);
+    jolt::shapeCast(parts_->space, parts_->bodies, cast, sink);
   }
 
   void overlap(const SolverOverlap& overlap, HitSink& sink) const override {
-    jolt::overlap(simulation_->space, simulation_->bodies, overlap, sink);
+    jolt::overlap(parts_->space, parts_->bodies, overlap, sink);
   }
 
   void pointQuery(Vec3 point, HitSink& sink) const override {
-    jolt::pointQuery(simulation_->space, simulation_->bodies, point, sink);
+    jolt::pointQuery(parts_->space, parts_->bodies, point, sink);
   }
 
-  SolverBodyAccess& bodyAccess() override { return access_; }
-  SolverBodyTuningAccess* tuningAccess() override { return &access_; }
-  SolverJointAccess* jointAccess() override { return &joints_; }
-  SolverStateAccess* stateAccess() override { return &state_; }
+  SolverBodyAccess& bodyAccess() override { return parts_->access; }
+  SolverBodyTuningAccess* tuningAccess() override { return &parts_->access; }
+  SolverJointAccess* jointAccess() override { return &parts_->joints; }
+  SolverStateAccess* stateAccess() override { return &parts_->state; }
 
   void* native(const void* key) const override {
-    return key == &kNativeKey ? simulation_.get() : nullptr;
+    return key == &kNativeKey ? static_cast<Simulation*>(parts_.get()) : nullptr;
   }
 
  private:
   std::string version_ = std::to_string(JPH_VERSION_MAJOR) + '.' +
                          std::to_string(JPH_VERSION_MINOR) + '.' +
                          std::to_string(JPH_VERSION_PATCH);
-  std::unique_ptr<Simulation> simulation_;
-  BodyAccess access_;
-  Joints joints_;
-  StateAccess state_;
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace

@@ -6,19 +6,19 @@ namespace keel::jolt {
 
 void BodyAccess::setPose(BodyId id, const Pose& pose) {
   // A body that was driven to a target has mostly landed on it exactly.
-  const JPH::Body& body = bodies_->body(id);
+  const JPH::Body& body = bodies_.body(id);
   if (body.IsKinematic() && body.GetRotation() == toJolt(pose.rotation) &&
       body.GetPosition() == toJolt(pose.position)) {
     return;
   }
-  space_->forgetPlacement(toJolt(id));
-  space_->bodyInterface().SetPositionAndRotation(
+  space_.forgetPlacement(toJolt(id));
+  space_.bodyInterface().SetPositionAndRotation(
       toJolt(id), toJolt(pose.position), toJolt(pose.rotation), JPH::EActivation::DontActivate);
 }
 
 void BodyAccess::setVelocity(BodyId id, Vec3 linear, Vec3 angular) {
-  JPH::Body& body = bodies_->body(id);
-  if (bodies_->record(body).pinned) return;
+  JPH::Body& body = bodies_.body(id);
+  if (bodies_.record(body).pinned) return;
   const bool moves = linear != Vec3{} || angular != Vec3{};
   if (body.IsKinematic() && !(moves && body.IsActive())) setActive(body, moves);
   body.SetLinearVelocityClamped(toJolt(linear));
@@ -26,13 +26,13 @@ void BodyAccess::setVelocity(BodyId id, Vec3 linear, Vec3 angular) {
 }
 
 void BodyAccess::applyForce(BodyId id, Vec3 force, Vec3 torque) {
-  JPH::Body& body = bodies_->body(id);
+  JPH::Body& body = bodies_.body(id);
   body.AddForce(toJolt(force));
   body.AddTorque(toJolt(torque));
 }
 
 void BodyAccess::setSleeping(BodyId id, bool sleeping) {
-  JPH::Body& body = bodies_->body(id);
+  JPH::Body& body = bodies_.body(id);
   setActive(body, !sleeping);
 
   // Jolt 5.5 would keep a sleeper's force until it wakes.
@@ -40,54 +40,54 @@ void BodyAccess::setSleeping(BodyId id, bool sleeping) {
 }
 
 void BodyAccess::setActive(const JPH::Body& body, bool active) {
-  if (!body.IsInBroadPhase()) space_->admit();
+  if (!body.IsInBroadPhase()) space_.admit();
   if (active) {
-    space_->bodyInterface().ActivateBody(body.GetID());
+    space_.bodyInterface().ActivateBody(body.GetID());
   } else {
-    space_->bodyInterface().DeactivateBody(body.GetID());
+    space_.bodyInterface().DeactivateBody(body.GetID());
   }
 }
 
 SolverBodyState BodyAccess::readBody(BodyId id) const {
-  space_->broadPhase();  // a new body is not awake until it is there
-  const JPH::Body& body = bodies_->body(id);
-  SolverBodyState state{.motion = bodies_->motionOf(body)};
+  space_.broadPhase();  // a new body is not awake until it is there
+  const JPH::Body& body = bodies_.body(id);
+  SolverBodyState state{.motion = bodies_.motionOf(body)};
   if (!body.IsDynamic()) return state;
 
   // Jolt keeps no mass for a body that cannot move from its place.
   const float inverseMass = body.GetMotionProperties()->GetInverseMass();
-  state.mass = inverseMass > 0 ? 1 / inverseMass : bodies_->record(body).mass;
+  state.mass = inverseMass > 0 ? 1 / inverseMass : bodies_.record(body).mass;
   state.centerOfMass = toKeel(body.GetCenterOfMassPosition());
   state.ccd = isSwept(body) ? CcdMode::Swept : CcdMode::Disabled;
   return state;
 }
 
 void BodyAccess::setMassProperties(BodyId id, const MassProperties& mass) {
-  bodies_->setMass(id, mass);
+  bodies_.setMass(id, mass);
 }
 
 // Each step converts these for its own length, for the bodies on which Jolt has any damping.
 void BodyAccess::setDamping(BodyId id, float linear, float angular) {
-  JPH::Body& body = bodies_->body(id);
-  bodies_->record(body).linearDamping = linear;
-  bodies_->record(body).angularDamping = angular;
+  JPH::Body& body = bodies_.body(id);
+  bodies_.record(body).linearDamping = linear;
+  bodies_.record(body).angularDamping = angular;
   body.GetMotionProperties()->SetLinearDamping(linear);
   body.GetMotionProperties()->SetAngularDamping(angular);
 }
 
 void BodyAccess::setGravityScale(BodyId id, float scale) {
-  bodies_->body(id).GetMotionProperties()->SetGravityFactor(scale);
+  bodies_.body(id).GetMotionProperties()->SetGravityFactor(scale);
 }
 
 void BodyAccess::setCcd(BodyId id, CcdMode mode, std::optional<float> /*predictionDistance*/) {
-  space_->bodyInterface().SetMotionQuality(toJolt(id), toJolt(mode));
+  space_.bodyInterface().SetMotionQuality(toJolt(id), toJolt(mode));
 }
 
 // Nothing is kept: every contact asks for its material in every step.
 void BodyAccess::setColliderMaterial(ColliderId /*collider*/, const SolverMaterial& /*material*/) {}
 
 void BodyAccess::setColliderFilter(ColliderId collider, bool sensor, Filter /*filter*/) {
-  bodies_->setSensor(collider, sensor);
+  bodies_.setSensor(collider, sensor);
 }
 
 }  // namespace keel::jolt

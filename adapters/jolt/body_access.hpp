@@ -12,11 +12,7 @@ namespace keel::jolt {
 
 class BodyAccess final : public SolverBodyAccess, public SolverBodyTuningAccess {
  public:
-  /// The mix-ins may be asked for before there is anything to write to.
-  void attach(Space& space, Bodies& bodies) {
-    space_ = &space;
-    bodies_ = &bodies;
-  }
+  BodyAccess(Space& space, Bodies& bodies) : space_(space), bodies_(bodies) {}
 
   void setPose(BodyId id, const Pose& pose) override;
   void setVelocity(BodyId id, Vec3 linear, Vec3 angular) override;
@@ -34,8 +30,8 @@ class BodyAccess final : public SolverBodyAccess, public SolverBodyTuningAccess 
  private:
   void setActive(const JPH::Body& body, bool active);
 
-  Space* space_{};
-  Bodies* bodies_{};
+  Space& space_;
+  Bodies& bodies_;
 };
 
 }  // namespace keel::jolt

@@ -98,8 +98,7 @@ JPH::Vec3 faceNormal(const Leaf& leaf, const JPH::SubShapeID& piece, JPH::Vec3Ar
   const auto toLocal = [&](JPH::Vec3Arg v) { return leaf.place.Multiply3x3Transposed(v); };
   const JPH::Vec3 local = toLocal(point - leaf.place.GetTranslation());
 
-  const JPH::EShapeSubType kind = leaf.shape->GetSubType();
-  if (kind == JPH::EShapeSubType::Sphere || kind == JPH::EShapeSubType::Capsule)
+  if (isRound(*leaf.shape))
     return leaf.place.Multiply3x3(leaf.shape->GetSurfaceNormal(piece, local)).NormalizedOr(outward);
 
   std::optional<JPH::Vec3> normal;

@@ -16,6 +16,11 @@ struct Leaf {
   bool solid() const { return shape->GetType() == JPH::EShapeType::Convex; }
 };
 
+inline bool isRound(const JPH::Shape& shape) {
+  return shape.GetSubType() == JPH::EShapeSubType::Sphere ||
+         shape.GetSubType() == JPH::EShapeSubType::Capsule;
+}
+
 Leaf toLeaf(ColliderId collider, const JPH::TransformedShape& placed);
 
 /// The leaf that holds `piece` of the body's shape. `piece` becomes a piece of that leaf.

@@ -6,6 +6,7 @@
 #include "collector.hpp"
 #include "convert.hpp"
 #include "leaf.hpp"
+#include "probe.hpp"
 #include "query_output.hpp"
 #include "surfaces.hpp"
 
@@ -48,56 +49,6 @@ void forEachLeafNear(Space& space, const Bodies& bodies, JPH::Vec3Arg base, cons
   space.broadPhase().CollideAABox(inWorld, found);
 }
 
-// A query's shape, relative to the position of its origin.
-struct Probe {
-  Probe(const JPH::Shape& sharp, Quat rotation)
-      : shape(static_cast<const JPH::ConvexShape&>(sharp)),
-        place(JPH::Mat44::sRotation(toJolt(rotation)).PreTranslated(sharp.GetCenterOfMass())),
-        bounds(sharp.GetWorldSpaceBounds(place, JPH::Vec3::sOne())) {}
-
-  const JPH::ConvexShape& shape;
-  JPH::Mat44 place;
-  JPH::AABox bounds;
-};
-
-// The gap from the probe to a solid, if it is at most `margin`. This skips the costly search for
-// how deep they are. It is that of their cores, so only its direction holds for round shapes.
-std::optional<JPH::Vec3> gapTo(const Probe& probe, const JPH::Shape& solid, JPH::Mat44Arg place,
-                               float margin) {
-  constexpr auto kCore = JPH::ConvexShape::ESupportMode::ExcludeConvexRadius;
-  JPH::ConvexShape::SupportBuffer bufferA;
-  JPH::ConvexShape::SupportBuffer bufferB;
-  const auto& other = static_cast<const JPH::ConvexShape&>(solid);
-  const auto& a = *probe.shape.GetSupportFunction(kCore, bufferA, JPH::Vec3::sOne());
-  const auto& b = *other.GetSupportFunction(kCore, bufferB, JPH::Vec3::sOne());
-  const JPH::Mat44 bToA = probe.place.InversedRotationTranslation() * place;
-
-  const float reach = a.GetConvexRadius() + b.GetConvexRadius() + margin;
-  JPH::Vec3 axis = bToA.GetTranslation().NormalizedOr(JPH::Vec3::sAxisX());
-  JPH::Vec3 onA;
-  JPH::Vec3 onB;
-  const float squared = JPH::GJKClosestPoint().GetClosestPoints(
-      a, JPH::TransformedConvexObject(bToA, b), JPH::cDefaultCollisionTolerance, reach * reach,
-      axis, onA, onB);
-  if (squared > reach * reach) return std::nullopt;
-  return squared > 0 ? probe.place.Multiply3x3(axis) : JPH::Vec3::sZero();
-}
-
-// Where two shapes with no rounding meet, Jolt 5.5 gives its search's last direction but one, which
-// can be far from the normal. The gap just before they meet has the true one.
-void mendAxis(const Probe& probe, const JPH::Shape& solid, JPH::Mat44Arg place,
-              JPH::Vec3Arg travelled, JPH::Vec3Arg direction, JPH::Vec3& axis) {
-  constexpr float kBackOff = 0.005F;
-  const auto isRound = [](const JPH::Shape& shape) {
-    return shape.GetSubType() == JPH::EShapeSubType::Sphere ||
-           shape.GetSubType() == JPH::EShapeSubType::Capsule;
-  };
-  if (isRound(probe.shape) || isRound(solid)) return;
-  const auto gap =
-      gapTo(probe, solid, place.PostTranslated(direction * kBackOff - travelled), 2 * kBackOff);
-  if (gap && *gap != JPH::Vec3::sZero()) axis = *gap;
-}
-
 // `direction` is the way that the query goes, if it goes anywhere.
 SolverHit toHit(const Leaf& leaf, JPH::Vec3Arg base, const JPH::CollideShapeResult& result,
                 std::optional<JPH::Vec3> direction) {
@@ -137,31 +88,34 @@ void castAtBody(const Bodies& bodies, const JPH::Body& body, const SolverShapeCa
   settings.mReturnDeepestPoint = true;
   if (!cast.skipReceding) settings.SetBackFaceMode(JPH::EBackFaceMode::CollideWithBackFaces);
 
+  // A ball's sweep passes a triangle's edge if the product of their lengths is small.
+  const float length = std::max(stretch->length, 1.0F);
   const JPH::Vec3 base = origin + direction * stretch->start;
-  const JPH::ShapeCast sweep(&probe.shape, JPH::Vec3::sOne(), probe.place,
-                             direction * stretch->length, probe.bounds);
+  const JPH::ShapeCast sweep(&probe.shape, JPH::Vec3::sOne(), probe.place, direction * length,
+                             probe.bounds);
   JPH::AABox swept = probe.bounds;
-  swept.Translate(sweep.mDirection);
+  swept.Translate(direction * stretch->length);
   swept.Encapsulate(probe.bounds);
   swept.ExpandBy(JPH::Vec3::sReplicate(kOvershoot));
 
   forEachLeaf(bodies, body, base, swept, output, [&](const Leaf& leaf) {
     const SharpShape sharp(*leaf.shape);
+    settings.mCollectFacesMode = leaf.solid() || isRound(probe.shape)
+                                     ? JPH::ECollectFacesMode::NoFaces
+                                     : JPH::ECollectFacesMode::CollectFaces;
     auto hits = collect<JPH::CastShapeCollector>([&](JPH::ShapeCastResult result, auto& search) {
       const bool startsInside = result.mFraction <= 0;
       if (result.mIsBackFaceHit && !startsInside) return;
-      if (leaf.solid() && !startsInside) {
-        mendAxis(probe, *sharp.get(), leaf.place, sweep.mDirection * result.mFraction, direction,
-                 result.mPenetrationAxis);
-      }
+      if (!startsInside)
+        mendHit(probe, leaf, *sharp.get(), sweep.mDirection * result.mFraction, result);
       SolverHit hit = toHit(leaf, base, result, direction);
-      hit.distance = stretch->start + result.mFraction * stretch->length;
+      hit.distance = stretch->start + result.mFraction * length;
       if (!startsInside) hit.depth = 0;
       if (result.mIsBackFaceHit && !leaf.solid() && !leavesFront(probe, result, hit)) return;
       output.add(hit);
-      output.limit(search, stretch->start, stretch->length);
+      output.limit(search, stretch->start, length);
     });
-    output.limit(hits, stretch->start, stretch->length);
+    output.limit(hits, stretch->start, length);
     if (hits.ShouldEarlyOut()) return;
     JPH::CollisionDispatch::sCastShapeVsShapeWorldSpace(sweep, settings, sharp.get(), leaf.scale,
                                                         {}, leaf.place, {}, {}, hits);
@@ -172,7 +126,7 @@ void overlapLeaf(const Leaf& leaf, const SolverOverlap& overlap, const Probe& pr
                  Output& output) {
   const SharpShape sharp(*leaf.shape);
   if (!overlap.detailed && leaf.solid()) {
-    if (gapTo(probe, *sharp.get(), leaf.place, overlap.margin)) output.add({leaf.collider});
+    if (isNear(probe, *sharp.get(), leaf.place, overlap.margin)) output.add({leaf.collider});
     return;
   }
 

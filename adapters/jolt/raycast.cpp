@@ -1,6 +1,7 @@
 // The ray query of queries.hpp.
 #include <algorithm>
 #include <bit>
+#include <optional>
 
 #include "collector.hpp"
 #include "convert.hpp"
@@ -54,43 +55,84 @@ bool raycastPlainBox(const JPH::Body& body, const Line& line, Output& output) {
   return true;
 }
 
-void raycastBody(const Bodies& bodies, const JPH::Body& body, const SolverRay& ray,
-                 Output& output) {
-  const ColliderId only = Bodies::onlyCollider(body);
-  if (only && !output.accepts(only)) return;
-  const JPH::Vec3 direction = toJolt(ray.direction);
-  const auto stretch =
-      stretchThrough(body.GetWorldSpaceBounds(), toJolt(ray.origin), direction, ray.maxDistance);
-  if (!stretch) return;
+// The ray against one body. As a filter, it takes out of Jolt's search each solid that is small
+// beside its distance, and starts again from nearer to that.
+class BodyRay final : public JPH::ShapeFilter {
+ public:
+  BodyRay(const Bodies& bodies, const JPH::Body& body, const SolverRay& ray, Output& output)
+      : bodies_(bodies), body_(body), ray_(ray), line_(ray), output_(output) {}
 
-  const JPH::Vec3 base = toJolt(ray.origin) + direction * stretch->start;
-  auto hits = collect<JPH::CastRayCollector>([&](const JPH::RayCastResult& result, auto& search) {
-    JPH::SubShapeID piece = result.mSubShapeID2;
-    const ColliderId collider = bodies.colliderAt(body, piece);
-    if (!only && !output.accepts(collider)) return;
+  void cast() {
+    if (only_ && !output_.accepts(only_)) return;
+    const std::optional<Stretch> stretch = stretchTo(body_.GetWorldSpaceBounds());
+    if (!stretch) return;
+    start_ = stretch->start;
 
-    const Leaf leaf = leafAt(body, collider, base, piece);
-    const float along = std::max(0.0F, result.mFraction) * stretch->length;
+    auto hits = collect<JPH::CastRayCollector>([&](const JPH::RayCastResult& result, auto& search) {
+      report(result.mSubShapeID2, *stretch, result.mFraction);
+      output_.limit(search, stretch->start, stretch->length);
+    });
+    output_.limit(hits, stretch->start, stretch->length);
+    if (hits.ShouldEarlyOut()) return;
+    body_.GetShape()->CastRay(seenFrom(body_.GetCenterOfMassTransform(), *stretch),
+                              JPH::RayCastSettings(), {}, hits, *this);
+  }
+
+ private:
+  using JPH::ShapeFilter::ShouldCollide;
+
+  bool ShouldCollide(const JPH::Shape* shape, const JPH::SubShapeID& piece) const override {
+    if (only_ || shape->GetType() != JPH::EShapeType::Convex) return true;
+    JPH::SubShapeID rest = piece;
+    const JPH::Mat44 place = leafAt(body_, {}, JPH::Vec3::sZero(), rest).place;
+    const std::optional<Stretch> stretch =
+        stretchTo(shape->GetWorldSpaceBounds(place, JPH::Vec3::sOne()));
+    if (!stretch || stretch->start <= start_) return stretch.has_value();
+
+    JPH::RayCastResult result;
+    if (shape->CastRay(seenFrom(place, *stretch), {}, result))
+      report(piece, *stretch, result.mFraction);
+    return false;
+  }
+
+  std::optional<Stretch> stretchTo(const JPH::AABox& bounds) const {
+    return stretchThrough(bounds, line_.origin, line_.direction, ray_.maxDistance);
+  }
+
+  JPH::Vec3 baseOf(Stretch stretch) const { return line_.origin + line_.direction * stretch.start; }
+
+  JPH::RayCast seenFrom(JPH::Mat44Arg place, Stretch stretch) const {
+    return {place.Multiply3x3Transposed(baseOf(stretch) - place.GetTranslation()),
+            place.Multiply3x3Transposed(line_.direction) * stretch.length};
+  }
+
+  void report(JPH::SubShapeID piece, Stretch stretch, float fraction) const {
+    const ColliderId collider = bodies_.colliderAt(body_, piece);
+    if (!only_ && !output_.accepts(collider)) return;
+
+    const JPH::Vec3 direction = line_.direction;
+    const Leaf leaf = leafAt(body_, collider, baseOf(stretch), piece);
+    const float along = std::max(0.0F, fraction) * stretch.length;
     const JPH::Vec3 point = direction * along;
     const bool inside = leaf.solid() && along == 0;
     const Vec3 normal =
-        inside ? -ray.direction : toKeel(faceNormal(leaf, piece, point, -direction, direction));
-    output.add({.collider = collider,
-                .point = toKeel(base + point),
-                .normal = normal,
-                .surfaceNormal = normal,
-                .distance = stretch->start + along,
-                .triangle = authoredTriangle(*leaf.shape, piece)});
-    output.limit(search, stretch->start, stretch->length);
-  });
-  output.limit(hits, stretch->start, stretch->length);
-  if (hits.ShouldEarlyOut()) return;
+        inside ? -ray_.direction : toKeel(faceNormal(leaf, piece, point, -direction, direction));
+    output_.add({.collider = collider,
+                 .point = toKeel(baseOf(stretch) + point),
+                 .normal = normal,
+                 .surfaceNormal = normal,
+                 .distance = stretch.start + along,
+                 .triangle = authoredTriangle(*leaf.shape, piece)});
+  }
 
-  const JPH::Mat44 rotation = JPH::Mat44::sRotation(body.GetRotation());
-  const JPH::RayCast local(rotation.Multiply3x3Transposed(base - body.GetCenterOfMassPosition()),
-                           rotation.Multiply3x3Transposed(direction) * stretch->length);
-  body.GetShape()->CastRay(local, JPH::RayCastSettings(), {}, hits);
-}
+  const Bodies& bodies_;
+  const JPH::Body& body_;
+  const SolverRay& ray_;
+  Line line_;
+  Output& output_;
+  ColliderId only_{Bodies::onlyCollider(body_)};
+  float start_{};  // of the body's own stretch
+};
 
 }  // namespace
 
@@ -102,7 +144,7 @@ void raycast(Space& space, const Bodies& bodies, const SolverRay& ray, HitSink& 
     const JPH::Body& body = space.body(result.mBodyID.GetIndex());
     if (body.GetShape()->GetSubType() != JPH::EShapeSubType::Box ||
         !raycastPlainBox(body, line, output))
-      raycastBody(bodies, body, ray, output);
+      BodyRay(bodies, body, ray, output).cast();
     output.limit(search, 0, length);
   });
   space.broadPhase().CastRay({toJolt(ray.origin), toJolt(ray.direction) * length}, found);

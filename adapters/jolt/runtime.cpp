@@ -22,11 +22,12 @@ void traceToStandardError(const char* format, ...) {
 #ifdef JPH_ENABLE_ASSERTS
 JPH::AssertFailedFunction earlierHandler;
 
-// Jolt asserts on two things that it handles: a step that ran out of room, which is then taken
-// again, and the sweep of a body with no collider.
+// Jolt asserts on three things that it handles: a step that ran out of room, which is then taken
+// again, the sweep of a body with no collider, and the short normal of a tiny triangle.
 bool onAssert(const char* expression, const char* message, const char* file, JPH::uint line) {
   const std::string_view failed = expression;
-  if (failed == "errors == EPhysicsUpdateError::None" || failed == "inner_radius > 0.0f")
+  if (failed == "errors == EPhysicsUpdateError::None" || failed == "inner_radius > 0.0f" ||
+      failed == "!ioV.IsNearZero()")
     return false;
   std::fprintf(stderr, "Jolt: %s:%u: %s\n", file, line, expression);
   return earlierHandler(expression, message, file, line);

@@ -16,18 +16,17 @@ struct Simulation {
   /// A step of Jolt's has work for no more than this many.
   static constexpr int kMostThreads = JPH::PhysicsUpdateContext::cMaxConcurrency;
 
-  /// The joints belong to the adapter, which hands them out as a mix-in.
-  Simulation(const SolverSettings& settings, const ContactRules& rules, Joints& allJoints)
+  Simulation(const SolverSettings& settings, const ContactRules& rules)
       : lanes(std::min(settings.threads, kMostThreads)),
         space(lanes),
         bodies(space),
-        joints(allJoints),
+        joints(space, bodies),
         stepper(settings, rules, space, bodies, joints, lanes) {}
 
   Lanes lanes;
   Space space;
   Bodies bodies;
-  Joints& joints;
+  Joints joints;
   Stepper stepper;
 };
 

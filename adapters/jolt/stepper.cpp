@@ -1,7 +1,6 @@
 #include "stepper.hpp"
 
 #include <algorithm>
-#include <string>
 
 #include "convert.hpp"
 #include "host_jobs.hpp"
@@ -67,8 +66,7 @@ Result<> Stepper::step(float dt, StepOutput& output) {
     while (!trySolve(dt)) {
       if (undoAndGrow()) continue;
       return Error{ErrorCode::SolverFailed,
-                   "the step has more contacts than Jolt can hold, which is " +
-                       std::to_string(kLastCapacity.contacts) + ", or more overlapping bodies"};
+                   "the step has more contacts or overlapping bodies than Jolt can hold"};
     }
   } while (wakings++ < kMostWakings && undoAndWakeJointed());
 
@@ -166,13 +164,10 @@ bool Stepper::undoAndWakeJointed() {
 }
 
 void Stepper::undo() {
+  for (std::size_t i = 0; i < awake_.size(); ++i)
+    checkpoint_.setVelocities(i, velocities_[i].linear, velocities_[i].angular);
   checkpoint_.restore(space_.system());
   joints_.undoStep();
-  for (std::size_t i = 0; i < awake_.size(); ++i) {
-    JPH::MotionProperties& motion = *space_.body(awake_[i].GetIndex()).GetMotionProperties();
-    motion.SetLinearVelocity(toJolt(velocities_[i].linear));
-    motion.SetAngularVelocity(toJolt(velocities_[i].angular));
-  }
   for (const Placement& riser : woken_) restoreBody(space_.system(), {riser, {}});
 }
 

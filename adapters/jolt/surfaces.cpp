@@ -1,6 +1,7 @@
 #include "surfaces.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <numeric>
 #include <tuple>
@@ -27,16 +28,28 @@ std::vector<std::uint32_t> weld(const std::vector<Vec3>& vertices) {
 }
 
 // Jolt 5.5 drops triangles of under half a square millimetre, whatever scale they are later used
-// at. A mesh that has any is cooked larger, by a power of two so that no bit is lost.
-float magnificationFor(const TriangleMesh& mesh) {
+// at. A mesh that has any is cooked larger.
+bool hasTinyTriangle(const TriangleMesh& mesh) {
   constexpr float kSmallestDoubledArea = 2e-6F;
   for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
     const Vec3 corner = mesh.vertices[mesh.indices[i]];
     const float doubledArea = length(cross(mesh.vertices[mesh.indices[i + 1]] - corner,
                                            mesh.vertices[mesh.indices[i + 2]] - corner));
-    if (doubledArea > 0 && doubledArea < kSmallestDoubledArea) return 1024;
+    if (doubledArea > 0 && doubledArea < kSmallestDoubledArea) return true;
   }
-  return 1;
+  return false;
+}
+
+// A power of two, so that no bit is lost. Jolt's tree has half floats, and culls nothing past them.
+float magnificationFor(const TriangleMesh& mesh) {
+  constexpr float kLargestHalfFloat = 65504;
+  if (!hasTinyTriangle(mesh)) return 1;
+  float reach = 0;
+  for (const Vec3 vertex : mesh.vertices)
+    reach = std::max({reach, std::abs(vertex.x), std::abs(vertex.y), std::abs(vertex.z)});
+  float magnification = 1024;
+  while (magnification > 1 && reach * magnification > kLargestHalfFloat) magnification /= 2;
+  return magnification;
 }
 
 Vec3 cornerOf(const HeightField& field) { return {-field.scale.x / 2, 0, -field.scale.z / 2}; }

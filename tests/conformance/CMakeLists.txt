@@ -27,6 +27,7 @@ target_sources(keel_conformance PRIVATE
   materials_test.cpp
   origin_test.cpp
   piles_test.cpp
+  proportions_test.cpp
   queries_test.cpp
   rollback_test.cpp
   shapes_test.cpp

@@ -3,6 +3,7 @@
 
 #include "conformance/query_fixture.hpp"
 #include "conformance/specimens.hpp"
+#include "keel/triangulate.hpp"
 
 namespace keel::conformance {
 namespace {
@@ -266,7 +267,9 @@ TEST_P(ShapeCasts, TheNormalSeparatesTwoBoxesHoweverTheyMeet) {
                                at);
   };
   const RigidBody target = add(fixed(box(1, 1)));
-  for (int trial = 0; trial < 300; ++trial) {
+  const bool meshes = !planar() && capabilities().shapes.contains(ShapeType::TriangleMesh);
+  for (int trial = 0; trial < (meshes ? 600 : 300); ++trial) {
+    if (trial == 300) colliderOf(target).update({.shape = *triangulate(box(1, 1))});
     const auto at = static_cast<float>(trial);
     target.teleport({}, trial % 3 == 0 ? Quat{} : turn(at));
     Pose pose{turn(at * 7) * Vec3{std::sin(at * 5), 6},

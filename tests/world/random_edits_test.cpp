@@ -221,7 +221,7 @@ class RandomEditTest : public StrictTest {
     }
   }
 
-  std::mt19937 engine_;  // NOLINT(cert-msc32-c,cert-msc51-cpp): `play` seeds it.
+  std::mt19937 engine_;
   RigidBody floor_;
   Pairs touching_, sensed_;
   std::set<BodyId> wedged_;

@@ -25,38 +25,33 @@ bool hasRunAway(const JPH::TwoBodyConstraint& constraint, const JointReaction& i
 
 }  // namespace
 
-void Joints::attach(Space& space, Bodies& bodies) {
-  space_ = &space;
-  bodies_ = &bodies;
-}
-
 // Jolt's own centre of mass may round differently with each shape that a body has had, so the
 // frames are taken from the one that the core gave.
 Result<> Joints::createJoint(const SolverJoint& joint) {
-  JPH::Body& a = joint.bodyA ? bodies_->body(joint.bodyA) : JPH::Body::sFixedToWorld;
-  JPH::Body& b = bodies_->body(joint.bodyB);
-  const Vec3 centerA = joint.bodyA ? bodies_->record(a).center : Vec3{};
+  JPH::Body& a = joint.bodyA ? bodies_.body(joint.bodyA) : JPH::Body::sFixedToWorld;
+  JPH::Body& b = bodies_.body(joint.bodyB);
+  const Vec3 centerA = joint.bodyA ? bodies_.record(a).center : Vec3{};
 
   if (slotOf(joint.id) >= records_.size()) records_.resize(slotOf(joint.id) + 1);
   JointRecord& record = records_[slotOf(joint.id)];
-  record.joint = seated(joint, centerA, bodies_->record(b).center);
+  record.joint = seated(joint, centerA, bodies_.record(b).center);
   record.constraint = makeConstraint(record.joint, a, b);
   jolt::setMotor(*record.constraint, joint.motor);
 
   // Jolt solves constraints of equal priority in an order that removals shuffle.
   record.constraint->SetConstraintPriority(static_cast<std::uint32_t>(serialOf(joint.id)));
-  space_->system().AddConstraint(record.constraint);
-  if (joint.bodyA) ++bodies_->record(a).joints;
-  ++bodies_->record(b).joints;
+  space_.system().AddConstraint(record.constraint);
+  if (joint.bodyA) ++bodies_.record(a).joints;
+  ++bodies_.record(b).joints;
   ++count_;
   return {};
 }
 
 void Joints::destroyJoint(JointId id) {
   JointRecord& record = records_[slotOf(id)];
-  if (record.joint.bodyA) --bodies_->record(*record.constraint->GetBody1()).joints;
-  --bodies_->record(*record.constraint->GetBody2()).joints;
-  space_->system().RemoveConstraint(record.constraint);
+  if (record.joint.bodyA) --bodies_.record(*record.constraint->GetBody1()).joints;
+  --bodies_.record(*record.constraint->GetBody2()).joints;
+  space_.system().RemoveConstraint(record.constraint);
   record = {};
   --count_;
 }
@@ -124,8 +119,8 @@ void Joints::wakeAlongJoints() {
   while (!toWake_.empty()) {
     const JPH::BodyID id = toWake_.back();
     toWake_.pop_back();
-    if (space_->body(id.GetIndex()).IsActive()) continue;
-    space_->bodyInterface().ActivateBody(id);
+    if (space_.body(id.GetIndex()).IsActive()) continue;
+    space_.bodyInterface().ActivateBody(id);
     auto next = std::lower_bound(links_.begin(), links_.end(), std::pair(id, JPH::BodyID(0)));
     for (; next != links_.end() && next->first == id; ++next) toWake_.push_back(next->second);
   }

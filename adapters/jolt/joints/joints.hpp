@@ -22,11 +22,7 @@ struct JointRecord {
 
 class Joints final : public SolverJointAccess {
  public:
-  /// The mix-in may be asked for before there is anything to write to.
-  void attach(Space& space, Bodies& bodies);
-
-  /// Lets go of every constraint, before their system goes.
-  void detach() { *this = {}; }
+  Joints(Space& space, Bodies& bodies) : space_(space), bodies_(bodies) {}
 
   Result<> createJoint(const SolverJoint& joint) override;
   void destroyJoint(JointId id) override;
@@ -38,6 +34,7 @@ class Joints final : public SolverJointAccess {
 
   /// By slot.
   std::span<JointRecord> records() { return records_; }
+  std::span<const JointRecord> records() const { return records_; }
 
   /// Wakes every body that is jointed, however indirectly, to one that is awake. Jolt 5.5 would
   /// wake them one link a step, and leave the next link unsolved each time.
@@ -60,8 +57,8 @@ class Joints final : public SolverJointAccess {
   bool listSolving();
   void wakeAlongJoints();
 
-  Space* space_{};
-  Bodies* bodies_{};
+  Space& space_;
+  Bodies& bodies_;
   std::vector<JointRecord> records_;
   std::uint32_t count_{};
   std::vector<Solving> solving_;

@@ -48,6 +48,12 @@ class Checkpoint {
   void saveLastStep(const JPH::PhysicsSystem& system) { lastStep_ = lastStepOf(system); }
   void saveObjects(const JPH::PhysicsSystem& system, std::span<const JPH::BodyID> awake);
 
+  /// Corrects what was saved for `awake[index]`, which a step changes before it finds contacts.
+  void setVelocities(std::size_t index, Vec3 linear, Vec3 angular) {
+    bodies_[index].movement.linear = linear;
+    bodies_[index].movement.angular = angular;
+  }
+
   /// Into a system with at least as much room.
   void restore(JPH::PhysicsSystem& system) const;
 

@@ -16,7 +16,7 @@ auto bitsOf(const Placement& placement) {
 }  // namespace
 
 void StateAccess::saveState(std::vector<std::byte>& bytes) {
-  Space& space = simulation_->space;
+  Space& space = simulation_.space;
   space.admit();  // a new body is not awake until then
 
   ByteWriter writer(bytes);
@@ -33,8 +33,8 @@ void StateAccess::saveState(std::vector<std::byte>& bytes) {
   writer.put(space.edited().size());
   space.edited().forEach([&](std::uint32_t slot) { writer.put(space.body(slot).GetID()); });
 
-  writer.put(simulation_->joints.count());
-  for (const JointRecord& record : simulation_->joints.records()) {
+  writer.put(simulation_.joints.count());
+  for (const JointRecord& record : simulation_.joints.records()) {
     if (!record.joint.id) continue;
     writer.put(JointState{record.joint.id, warmStartOf(*record.constraint), record.reaction,
                           record.joint.motor.value_or(SolverMotor{}).velocity});
@@ -44,8 +44,8 @@ void StateAccess::saveState(std::vector<std::byte>& bytes) {
 }
 
 void StateAccess::restoreState(std::span<const std::byte> bytes) {
-  Space& space = simulation_->space;
-  Joints& joints = simulation_->joints;
+  Space& space = simulation_.space;
+  Joints& joints = simulation_.joints;
   space.admit();
 
   ByteReader reader(bytes.subspan(sizeof(kStateFormat)));

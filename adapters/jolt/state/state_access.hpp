@@ -40,15 +40,14 @@ inline BodyState readBodyState(ByteReader& reader) {
 
 class StateAccess final : public SolverStateAccess {
  public:
-  /// The mix-in may be asked for before there is anything to save.
-  void attach(Simulation& simulation) { simulation_ = &simulation; }
+  explicit StateAccess(Simulation& simulation) : simulation_(simulation) {}
 
   void saveState(std::vector<std::byte>& bytes) override;
   Result<> checkState(std::span<const std::byte> bytes) override;
   void restoreState(std::span<const std::byte> bytes) override;
 
  private:
-  Simulation* simulation_{};
+  Simulation& simulation_;
 };
 
 }  // namespace keel::jolt

@@ -1,7 +1,8 @@
 // Checks a state from outside the process against the objects that the adapter holds. Jolt checks
 // nothing: it trusts every count and id, and one bad number spreads to all that its body touches.
 //
-// The bounds lie far beyond what a simulation reaches, and well short of overflowing in a step.
+// The bounds lie far beyond what a simulation reaches. Wrong numbers within them give a wrong
+// simulation, or at worst a body that overflows and that the core sets aside.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -32,7 +33,7 @@ bool within(Vec3 v, float most) {
 bool isFinite(Vec3 v) { return within(v, std::numeric_limits<float>::max()); }
 
 bool isUnit(float lengthSquared) {
-  constexpr float kTolerance = 9e-6F;  // just inside that of Jolt's assertions
+  constexpr float kTolerance = 4e-6F;  // the product of two is inside that of Jolt's assertions
   return within(lengthSquared - 1, kTolerance);
 }
 
@@ -200,6 +201,7 @@ class StateChecker {
       for (ByteReader points(manifold.points); !points.finished();) {
         const auto point = points.get<SavedPoint>();
         require(within(point.onA, kFarthestJoined) && within(point.onB, kFarthestJoined) &&
+                    point.impulse >= 0 &&
                     within({point.impulse, point.friction[0], point.friction[1]}, most),
                 "has a contact with an impossible point or impulse");
       }
@@ -217,7 +219,7 @@ class StateChecker {
 }  // namespace
 
 Result<> StateAccess::checkState(std::span<const std::byte> bytes) {
-  return StateChecker(*simulation_, bytes).run();
+  return StateChecker(simulation_, bytes).run();
 }
 
 }  // namespace keel::jolt
