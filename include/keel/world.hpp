@@ -106,8 +106,8 @@ class PhysicsWorld {
   /// A `CustomField`'s law must be registered first.
   Result<ForceField> addField(const FieldDesc& desc);
 
-  /// It needs the adapter's shape casts and overlaps. It may begin inside something, and then
-  /// leaves it on its first move.
+  /// It needs the adapter's shape casts and overlaps, and its shape on dynamic bodies. It may begin
+  /// inside something, and then leaves it on its first move.
   Result<Character> addCharacter(const CharacterDesc& desc);
 
   /// Does now the slow part of adding a collider with this shape and scale: checking its points,
