@@ -157,6 +157,13 @@ class FixtureBuilder {
   std::uint32_t count_{};
 };
 
+std::size_t mostLeavesOf(const Shape& shape) {
+  if (const auto* polyline = shape.as<Polyline>()) return 2 * polyline->points.size();
+  if (const auto* chain = shape.as<Chain>()) return 2 * chain->points.size();
+  if (const auto* polygon = shape.as<Polygon>()) return polygon->points.size() / 2;
+  return shape.type() == ShapeType::Capsule ? 3 : 1;
+}
+
 }  // namespace
 
 void addCollider(State& state, b2Body& body, const SolverCollider& collider,
@@ -181,13 +188,7 @@ void addCollider(State& state, b2Body& body, const SolverCollider& collider,
 
 std::size_t mostLeavesOf(std::span<const SolverCollider> colliders) {
   std::size_t leaves = 0;
-  for (const SolverCollider& collider : colliders) {
-    const Shape& shape = collider.shape.geometry;
-    if (const auto* polyline = shape.as<Polyline>()) leaves += 2 * polyline->points.size();
-    if (const auto* chain = shape.as<Chain>()) leaves += 2 * chain->points.size();
-    if (const auto* polygon = shape.as<Polygon>()) leaves += polygon->points.size();
-    leaves += 3;  // a capsule's
-  }
+  for (const SolverCollider& collider : colliders) leaves += mostLeavesOf(collider.shape.geometry);
   return leaves;
 }
 

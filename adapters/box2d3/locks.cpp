@@ -25,15 +25,23 @@ b2JointId createLock(const State& state, const BodySlot& slot) {
   return b2CreateWheelJoint(state.world.id(), &rail);
 }
 
-}  // namespace
-
 // A joint alone gives way under a much heavier body, so a pinned body is also made all but
 // immovable. That is left out while it has other joints, whose equations could then have no
 // solution.
+bool isImmovable(const BodySlot& slot) {
+  return slot.lockX && slot.lockY && b2Body_GetJointCount(slot.body) <= 1;
+}
+
+}  // namespace
+
+void applyWeight(const BodySlot& slot) {
+  b2Body_SetGravityScale(slot.body, isImmovable(slot) ? 0 : slot.gravityScale);
+}
+
 void applyMass(const BodySlot& slot) {
   if (slot.type != b2_dynamicBody) return;
-  const bool immovable = slot.lockX && slot.lockY && b2Body_GetJointCount(slot.body) <= 1;
-  const float yield = immovable ? planar::yieldOfPin(!slot.lockTurn) : 1;
+  applyWeight(slot);
+  const float yield = isImmovable(slot) ? planar::yieldOfPin(!slot.lockTurn) : 1;
   b2Body_SetMassData(
       slot.body,
       {slot.frozen || yield == 0 ? 0 : slot.mass.mass / yield, slot.mass.center,

@@ -10,6 +10,9 @@ namespace keel::box2d3 {
 /// any of those, or the body's set of joints, has changed.
 void applyMass(const BodySlot& slot);
 
+/// The same for its gravity scale alone.
+void applyWeight(const BodySlot& slot);
+
 /// Holds a locked body where it is now. Call it whenever its centre has been set.
 void anchorLocks(const State& state, BodySlot& slot);
 

@@ -29,7 +29,7 @@ struct BodySlot {
   b2BodyType type{};
   b2JointId lock{};   ///< Holds its translation locks, if it has any.
   b2MassData mass{};  ///< The true one. Box2D's differs while the body is pinned or frozen.
-  float linearDamping{}, angularDamping{};
+  float linearDamping{}, angularDamping{}, gravityScale{};
   float restSeconds{};                   ///< How long it has been below the sleep thresholds.
   float solvedDt{};                      ///< The length of the last step that solved it.
   std::uint32_t movedIndex{};            ///< Its place in that step's `StepOutput::moved`.

@@ -23,24 +23,36 @@ class Core {
   const JPH::ConvexShape::Support& support_;
 };
 
-// Takes the axis from the gap just before the probe meets `other`, which is at `place`, and puts
-// the point on the plane that then parts them. It works in the frame of `other`, which may be huge.
+// Takes the axis that best parts the probe from `other`, which is at `place`, and puts the point on
+// the plane between them. It tries their gap a little before they meet, and then ever nearer, since
+// an edge may be nearest until the last moment. It works in the frame of `other`, which may be
+// huge.
 template <class Other>
 void mendFromGap(const Probe& probe, const Other& other, JPH::Mat44Arg place,
                  JPH::Vec3Arg travelled, JPH::ShapeCastResult& hit) {
-  constexpr float kBackOff = 0.005F;
-  const JPH::Mat44 met = probe.place.PostTranslated(travelled);
-  const JPH::Vec3 back = travelled.NormalizedOr(JPH::Vec3::sZero()) * -kBackOff;
-  const JPH::Mat44 before = place.InversedRotationTranslation() * met.PostTranslated(back);
+  constexpr float kParted = -2 * JPH::cDefaultCollisionTolerance;
   const Core core(probe.shape);
-  const auto gap =
-      gapBetween(JPH::TransformedConvexObject(before, core.support()), other, 2 * kBackOff);
-  if (!gap || *gap == JPH::Vec3::sZero()) return;
+  const JPH::Mat44 met =
+      place.InversedRotationTranslation() * probe.place.PostTranslated(travelled);
+  const JPH::TransformedConvexObject arrived(met, core.support());
+  const auto partingAlong = [&](JPH::Vec3Arg axis) {
+    return axis.Dot(other.GetSupport(-axis) - arrived.GetSupport(axis));
+  };
 
-  const JPH::Vec3 axis = place.Multiply3x3(gap->Normalized());
-  const JPH::Vec3 front = JPH::TransformedConvexObject(met, core.support()).GetSupport(axis);
+  const JPH::Vec3 heading =
+      place.Multiply3x3Transposed(travelled).NormalizedOr(JPH::Vec3::sAxisX());
+  JPH::Vec3 best = place.Multiply3x3Transposed(hit.mPenetrationAxis).NormalizedOr(heading);
+  for (const float back : {5e-3F, 1.2e-3F, 3e-4F}) {
+    if (partingAlong(best) > kParted) break;
+    const JPH::Mat44 before = met.PostTranslated(heading * -back);
+    const auto gap = gapBetween(JPH::TransformedConvexObject(before, core.support()), other, 0.01F);
+    if (!gap || *gap == JPH::Vec3::sZero()) break;
+    if (partingAlong(gap->Normalized()) > partingAlong(best)) best = gap->Normalized();
+  }
+
+  const JPH::Vec3 axis = place.Multiply3x3(best);
   hit.mPenetrationAxis = axis;
-  hit.mContactPointOn2 += axis * axis.Dot(front - hit.mContactPointOn2);
+  hit.mContactPointOn2 += axis * axis.Dot(place * arrived.GetSupport(best) - hit.mContactPointOn2);
 }
 
 }  // namespace

@@ -113,7 +113,10 @@ Vec2 nearestOnSegment(Vec2 from, Vec2 to) {
   const double along = -dot(from, edge);
   if (along <= 0) return from;
   const double whole = dot(edge, edge);
-  return along >= whole ? to : from + edge * (along / whole);
+  if (along >= whole) return to;
+
+  // Going along the edge to it would leave rounding in that direction, and tilt a short gap.
+  return Vec2{edge.y, -edge.x} * (cross(from, edge) / whole);
 }
 
 template <class Edges>

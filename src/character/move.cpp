@@ -104,9 +104,10 @@ std::span<const CastHit> reportHits(World& world, CharacterId id) {
   for (const Touch& touch : world.scratch.move.hits) {
     const auto isSame = [&](const CastHit& hit) { return hit.target.collider == touch.collider; };
     if (std::ranges::any_of(hits, isSame)) continue;
-    hits.push_back({world.state.partyOf(world.state.colliders[touch.collider]),
-                    touch.point / world.si.length, touch.normal, touch.distance / world.si.length,
-                    touch.triangle});
+    const ColliderRecord& collider = world.state.colliders[touch.collider];
+    hits.push_back({world.state.partyOf(collider), touch.point / world.si.length, touch.normal,
+                    touch.distance / world.si.length,
+                    authoredPiece(collider.desc().shape, collider.spec->shape, touch.triangle)});
   }
   return hits;
 }

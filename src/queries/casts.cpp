@@ -30,7 +30,10 @@ CastHit draft(const SolverHit& hit) {
 }
 
 void complete(const World& world, CastHit& hit) {
-  hit.target = world.state.partyOf(world.state.colliders[hit.target.collider]);
+  const ColliderRecord& collider = world.state.colliders[hit.target.collider];
+  hit.target = world.state.partyOf(collider);
+  if (world.dimension == Dimension::Two)
+    hit.triangle = authoredPiece(collider.desc().shape, collider.spec->shape, hit.triangle);
   if (world.si.length == 1) return;
   hit.point /= world.si.length;
   hit.distance /= world.si.length;

@@ -4,6 +4,7 @@
 // order, and never strays from the edge between two of them by more than rounding.
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <limits>
 #include <memory>
 #include <utility>
@@ -38,10 +39,14 @@ Outline scaled(std::span<const Vec3> points, Vec3 factor) {
   return outline;
 }
 
+bool coincide(const Vertex& a, const Vertex& b, double tolerance = 0) {
+  return between(a.point, b.point).length() <= std::max(tolerance, roundingNoise(a.point));
+}
+
 // Drops each point that repeats the one before it, give or take rounding or `tolerance`.
 Outline welded(const Outline& outline, bool closed, double tolerance = 0) {
   const auto same = [tolerance](const Vertex& a, const Vertex& b) {
-    return between(a.point, b.point).length() <= std::max(tolerance, roundingNoise(a.point));
+    return coincide(a, b, tolerance);
   };
   Outline kept;
   for (const Vertex& vertex : outline) {
@@ -167,6 +172,26 @@ std::shared_ptr<PointForm> cookPolygon(std::span<const Vec3> points, const Prepa
   return std::make_shared<PointForm>(PointForm{Polygon{std::move(corners)}, bounds, width});
 }
 
+// For each segment that is left, the authored one. A canonical outline that lost points keeps this.
+using SegmentNumbers = std::vector<std::uint32_t>;
+constexpr char kNumbersOwner{};
+
+std::shared_ptr<SegmentNumbers> numberSegments(const Outline& all, const Outline& kept) {
+  auto numbers = std::make_shared<SegmentNumbers>();
+  for (const Vertex& start : kept) {
+    std::size_t last = start.authored;
+    while (last + 1 < all.size() && coincide(start, all[last + 1])) ++last;
+    numbers->push_back(static_cast<std::uint32_t>(last));
+  }
+  return numbers;
+}
+
+std::size_t countRunPoints(const Shape& shape) {
+  if (const auto* polyline = shape.as<Polyline>()) return polyline->points.size();
+  const auto* chain = shape.as<Chain>();
+  return chain != nullptr ? chain->points.size() : 0;
+}
+
 template <class Run>
 std::shared_ptr<PointForm> cookRun(const Run& authored, const Preparation& job) {
   constexpr bool kClosed = std::is_same_v<Run, Chain>;
@@ -176,7 +201,8 @@ std::shared_ptr<PointForm> cookRun(const Run& authored, const Preparation& job) 
     return {};
   }
 
-  const Outline outline = welded(scaled(authored.points, job.factor), kClosed);
+  const Outline all = scaled(authored.points, job.factor);
+  const Outline outline = welded(all, kClosed);
   if (outline.size() < kLeast) {
     job.check.invalid("points", "holds {} once repeats are dropped; a {} must have at least {}",
                       outline.size(), toString(job.shape.type()), kLeast);
@@ -197,6 +223,8 @@ std::shared_ptr<PointForm> cookRun(const Run& authored, const Preparation& job) 
   for (const Vertex& vertex : outline) run.points.push_back(vertex.point);
   form->bounds = boundsOf(run.points);
   form->geometry = std::move(run);
+  if (outline.size() < all.size())
+    keepCooked(form->geometry, {&kNumbersOwner}, numberSegments(all, outline));
   return form;
 }
 
@@ -227,5 +255,14 @@ Prepared prepare(const Polyline& polyline, const Preparation& job) {
 }
 
 Prepared prepare(const Chain& chain, const Preparation& job) { return prepareRun(chain, job); }
+
+std::uint32_t authoredPiece(const Shape& authored, const PreparedShape& prepared,
+                            std::uint32_t piece) {
+  const Shape& geometry = prepared.solver.geometry;
+  if (countRunPoints(geometry) == countRunPoints(authored)) return piece;
+  const auto numbers =
+      std::static_pointer_cast<const SegmentNumbers>(findCooked(geometry, {&kNumbersOwner}));
+  return numbers && piece < numbers->size() ? (*numbers)[piece] : piece;
+}
 
 }  // namespace keel::detail

@@ -1,6 +1,7 @@
 // Turns a shape as authored into what solvers and the core work with.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
 #include "keel/math.hpp"
@@ -32,6 +33,10 @@ struct ShapeRules {
 /// first time that it sees a shape with points at a scale.
 std::optional<PreparedShape> prepareShape(const Shape& shape, Vec3 scale, const ShapeRules& rules,
                                           Checker& check);
+
+/// The authored index of what a solver hit. It differs for an outline with repeated points.
+std::uint32_t authoredPiece(const Shape& authored, const PreparedShape& prepared,
+                            std::uint32_t piece);
 
 /// The greatest `dot(point, direction)` over the points of a shape that is not hollow.
 float extentAlong(const SolverShape& shape, Vec3 direction);

@@ -167,6 +167,18 @@ TEST_P(Rays, AColliderOfManyPiecesGivesOneHitWithItsIndex) {
   }
 }
 
+TEST_P(Rays, AnOutlinesSegmentsKeepTheirNumbersWhenPointsRepeat) {
+  KEEL_NEEDS(Dimension::Two, ShapeType::Polyline, ShapeType::Chain);
+  const std::vector<Vec3> points{{0, 0}, {0, 0}, {1, 1}, {1, 1}, {1, 1}, {2, 0}, {2, 0}, {0, 0}};
+  for (const Shape& outline : {Shape{Polyline{points}}, Shape{Chain{points}}}) {
+    open();
+    add(fixed(outline));
+    EXPECT_EQ(castAll({{0.5F, 5}, kDown}).at(0).triangle, 1U);
+    EXPECT_EQ(castAll({{1.5F, 5}, kDown}).at(0).triangle, 4U);
+    EXPECT_EQ(castAll({{1, -5}, -kDown}).at(0).triangle, 6U);
+  }
+}
+
 TEST_P(Rays, APolygonOfManyPointsHasNoInnerEdges) {
   KEEL_NEEDS(ShapeType::Polygon);
   Polygon disc;
@@ -279,6 +291,16 @@ TEST_P(ShapeCasts, TheNormalSeparatesTwoBoxesHoweverTheyMeet) {
     pose.position += direction * hit.distance;
     EXPECT_NEAR(reach(target.pose(), hit.normal), dot(hit.point, hit.normal), 0.02F) << trial;
     EXPECT_NEAR(reach(pose, -hit.normal), dot(hit.point, -hit.normal), 0.02F) << trial;
+  }
+}
+
+TEST_P(ShapeCasts, ABoxThatLandsJustInsideAnEdgeHasTheFacesNormal) {
+  KEEL_NEEDS(Need::Crates);
+  add(fixed(box(1, 1)));
+  for (const float run : {0.3F, 1.0F, 10.0F}) {
+    const Pose start{{-1.497F - run, 2.5F}};
+    EXPECT_THAT(sweepAll({box(0.5F, 0.5F), start, {run, -1}}).at(0).normal, isNear({0, 1}, 0.02F))
+        << run;
   }
 }
 

@@ -83,6 +83,17 @@ TEST_P(Locks, APinnedBallThatIsPressedIntoAnotherDoesNotTurn) {
   }
 }
 
+TEST_P(Locks, APinnedWheelPutsNoWeightOnTheFloorThatItGrazes) {
+  KEEL_NEEDS(Feature::AxisLocks);
+  add(ground());
+  const RigidBody wheel =
+      add(ball({0, 0.5F}).spinning(10).with(&BodyDesc::lockTranslation, {true, true, true}));
+  run(0.5F);
+  wheel.setGravityScale(2);
+  run(0.5F);
+  EXPECT_NEAR(wheel.angularVelocityZ(), 10, 0.1F);  // its weight would stop it in half a second
+}
+
 TEST_P(Locks, LocksCanBeSetAndLiftedByUpdate) {
   KEEL_NEEDS(Feature::AxisLocks);
   const RigidBody body = add(ball());

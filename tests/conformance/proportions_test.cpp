@@ -93,6 +93,15 @@ TEST_P(Proportions, ABoxThatLandsOnALargeFloorHasTheFloorsNormal) {
   }
 }
 
+TEST_P(Proportions, ABallThatStartsDeepInALongFloorTouchesItBelowItsCentre) {
+  KEEL_NEEDS(QueryType::ShapeCast, Need::Crates, Dimension::Two);
+  add(ground(100));
+  for (int trial = 0; trial < 400; ++trial) {
+    const float x = static_cast<float>(trial) / 10;
+    EXPECT_THAT(sweepAll({round(0.5F), {{x, 1e-7F}}, kDown}).at(0).point, isNear({x, 0}));
+  }
+}
+
 TEST_P(Proportions, ASmallColliderOfALargeBodyIsHitFromAfar) {
   KEEL_NEEDS(QueryType::Raycast);
   const RigidBody level = add(fixed(round(0.05F), {0, 2}).plus({round(250), {{0, -300}}}));

@@ -1,4 +1,4 @@
-// Exact rollback, which only Box2D 2.4.1 gets. format.hpp describes the bytes.
+// Exact rollback. format.hpp describes the bytes.
 #pragma once
 
 #include <cstddef>

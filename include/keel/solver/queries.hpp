@@ -28,8 +28,8 @@ struct SolverHit {
   /// How far an overlap, or a shape cast that starts in contact, is inside. Negative across a gap.
   float depth{};
 
-  /// The authored index of a mesh's triangle or an outline's segment. For a height field,
-  /// `2 * (row * (columns - 1) + column)` of the cell, plus 0 or 1. Otherwise 0.
+  /// The index in `SolverShape::geometry` of a mesh's triangle or an outline's segment. For a
+  /// height field, `2 * (row * (columns - 1) + column)` of the cell, plus 0 or 1. Otherwise 0.
   std::uint32_t triangle{};
 };
 
