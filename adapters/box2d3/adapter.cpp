@@ -135,7 +135,7 @@ class Adapter final : public SolverAdapter {
     b2World_Step(parts.state.world.id(), dt, parts.state.settings.iterations);
 
     parts.sweeps.endStep();
-    parts.bodies.publish(output.moved);
+    parts.bodies.publish(output);
     parts.contacts.update();
     parts.sleep.endStep(output.moved);
     output.touching = parts.contacts.touching();

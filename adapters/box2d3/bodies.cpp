@@ -38,6 +38,7 @@ void Bodies::create(const SolverBody& record) {
   body = {.body = b2CreateBody(state_.world.id(), &def),
           .id = record.id,
           .type = def.type,
+          .gravityScale = record.gravityScale,
           .canSleep = record.canSleep && state_.settings.sleepEnabled,
           .lockX = record.lockTranslation.x,
           .lockY = record.lockTranslation.y,
@@ -109,7 +110,8 @@ void Bodies::applyDamping(const BodySlot& body) const {
   b2Body_SetAngularDamping(body.body, perSubStep(body.angularDamping));
 }
 
-void Bodies::publish(std::vector<BodyMotion>& moved) {
+void Bodies::publish(StepOutput& output) {
+  std::vector<BodyMotion>& moved = output.moved;
   const b2BodyEvents events = b2World_GetBodyEvents(state_.world.id());
   for (const b2BodyMoveEvent& move : spanOf(events.moveEvents, events.moveCount)) {
     BodySlot& body = state_.bodies[toSlot(move.userData)];
@@ -124,6 +126,7 @@ void Bodies::publish(std::vector<BodyMotion>& moved) {
     moved.push_back(motionOf(body, at));
     if (runaways_.check(body, moved.back())) {
       moved.back() = motionOf(body, body.last);
+      if (body.type == b2_dynamicBody) output.putBack.push_back(body.id);
     } else {
       body.last = at;
     }
@@ -209,7 +212,8 @@ void Bodies::setDamping(BodyId id, float linear, float angular) {
 }
 
 void Bodies::setGravityScale(BodyId id, float scale) {
-  b2Body_SetGravityScale(slot(id).body, scale);
+  slot(id).gravityScale = scale;
+  applyWeight(slot(id));
 }
 
 void Bodies::setCcd(BodyId id, CcdMode mode, std::optional<float> /*predictionDistance*/) {

@@ -6,6 +6,7 @@
 
 #include "contacts.hpp"
 #include "keel/solver/body_access.hpp"
+#include "keel/solver/step_output.hpp"
 #include "keel/solver/tuning_access.hpp"
 #include "runaways.hpp"
 #include "sleep.hpp"
@@ -24,8 +25,8 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
 
   void beginStep(float dt);
 
-  /// After a step: lists in `moved` what Box2D moved.
-  void publish(std::vector<BodyMotion>& moved);
+  /// After a step: lists what Box2D moved.
+  void publish(StepOutput& output);
 
   void setPose(BodyId id, const Pose& pose) override;
   void setVelocity(BodyId id, Vec3 linear, Vec3 angular) override;

@@ -62,7 +62,8 @@ struct CollisionEnd {
 };
 
 /// A collider began to overlap a sensor of another body. A sensor sees sleepers and other sensors
-/// too, unless both bodies are static. Two sensors give one event from each side.
+/// too, unless both bodies are static or both shapes are hollow. Two sensors give one event from
+/// each side.
 struct TriggerEnter {
   Party sensor{}, other{};
 

@@ -35,8 +35,9 @@ JPH::Body* body(const PhysicsWorld& world, BodyId id);
 const JPH::Shape* shape(const PhysicsWorld& world, ColliderId id);
 
 /// Ask `GetSubType` before casting. A rope or a spring is a `DistanceConstraint`, and a spherical
-/// joint a `SwingTwistConstraint`. A joint on a body with axis locks, or one whose angle is limited
-/// to a range of more than 4 radians, may be of a class of Keel's own, with the subtype `User4`.
+/// joint a `SwingTwistConstraint`. A joint on a body with axis locks or far from its anchor, or one
+/// whose angle is limited to a range of more than 4 radians, may be of a class of Keel's own, with
+/// the subtype `User4`.
 JPH::TwoBodyConstraint* joint(const PhysicsWorld& world, JointId id);
 
 }  // namespace jolt_native

@@ -92,7 +92,8 @@ struct WorldOptions {
   int threads{1};
   JobSystem* jobs{};  ///< The host's thread pool, used instead of `threads`.
 
-  /// Gets every refusal and warning, one call at a time, on the thread that caused it. It may read
+  /// Gets every refusal and warning, on the thread that caused it. Calls come one at a time, even
+  /// from several worlds. It may read
   /// the world, but writes from it are refused. Omitted: they go to standard error.
   std::function<void(const Diagnostic&)> onDiagnostic{};
 };

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "character/probe.hpp"
+#include "character/pushing.hpp"
 #include "character/riding.hpp"
 #include "world/access.hpp"
 #include "world/colliders.hpp"
@@ -95,6 +96,7 @@ void updateCharacter(World& world, Checker& check, BodyId id, const CharacterDes
   editCollider(world, check, colliderOf(state, *character).id, collider);
   if (!check.ok()) return;
 
+  if (spec->desc.mass != character->spec->desc.mass) rouseGround(state, character->footing.ground);
   if (!sameBits(spec->desc, character->spec->desc))
     state.characters.edit(character->id).spec = std::move(spec);
   labelBody(state, id, desc.name, desc.userData);
@@ -108,12 +110,14 @@ void teleportCharacter(World& world, Checker& check, BodyId id, Vec3 position) {
 void interruptCharacter(State& state, BodyId body) {
   const CharacterId id = state.bodies[body].character;
   if (!id) return;
+  rouseGround(state, state.characters[id].footing.ground);
   state.characters.edit(id).footing = {};
   state.strides.erase(body);
 }
 
 void eraseCharacter(State& state, const BodyRecord& body) {
   if (!body.character) return;
+  rouseGround(state, state.characters[body.character].footing.ground);
   state.characters.erase(body.character);
   state.strides.erase(body.id);
 }

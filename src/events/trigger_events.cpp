@@ -108,7 +108,7 @@ void sweepBody(World& world, BodyId body, const Pose& from, const Pose& to) {
     const ColliderRecord& collider = world.state.colliders[id];
     const Pose start = from * collider.spec->offset;
     const Vec3 travel = to * collider.spec->offset.position - start.position;
-    if (travel != Vec3{}) sweepLeg(world, collider, start, travel);
+    if (travel != Vec3{} && isQueryable(world, collider)) sweepLeg(world, collider, start, travel);
   }
 }
 

@@ -75,7 +75,7 @@ void moveLimitWindow(World& world, JointId id) {
   const NearLimit nearLimit = nearLimitAt(*joint.spec, positionOf(state, joint));
   if (nearLimit == joint.nearLimit) return;
   state.joints.edit(id).nearLimit = nearLimit;
-  world.joints->retuneJoint(toSolver(state.joints[id]));
+  world.joints->retuneJoint(toSolver(state, state.joints[id]));
 }
 
 }  // namespace

@@ -39,6 +39,19 @@ void warnIfLopsided(World& world, const Checker& call, const JointDesc& desc) {
            ratio));
 }
 
+// What the arm adds to the inertia about each principal axis, over that inertia.
+bool isLongArm(const MassProperties& mass, const Pose& frame) {
+  constexpr float kMostAdded = 5;
+  const Vec3 arm = inverse(mass.axes) * (frame.position - mass.center);
+  const Vec3 squared = times(arm, arm);
+  const auto exceeds = [&](float away, float moment) {
+    return moment > 0 && mass.mass * away > kMostAdded * moment;
+  };
+  return exceeds(squared.y + squared.z, mass.moments.x) ||
+         exceeds(squared.x + squared.z, mass.moments.y) ||
+         exceeds(squared.x + squared.y, mass.moments.z);
+}
+
 // Adds the joint to its bodies' lists, or takes it out.
 void link(World& world, Checker& check, JointId id, const JointSpec& spec, bool linked) {
   forEachBodyOf(spec, [&](BodyId body) {
@@ -46,8 +59,12 @@ void link(World& world, Checker& check, JointId id, const JointSpec& spec, bool 
     joints = linked ? joints.with(id) : joints.without(id);
     refreshActive(world.state, body);
   });
-  if (spec.desc.bodyB && !spec.desc.collide)
+  if (spec.desc.bodyB && !spec.desc.collide) {
+    State& state = world.state;
     refilterPair(world, spec.desc.bodyA, spec.desc.bodyB, check);
+    if (state.bodies[spec.desc.bodyA].character || state.bodies[spec.desc.bodyB].character)
+      ++state.geometryRevision;
+  }
   wakeBodiesOf(world, spec);
 }
 
@@ -70,6 +87,12 @@ bool sameBuild(const JointDesc& a, const JointDesc& b) {
          (bothGeneral || withFreeAxis(a.kind, {}) == withFreeAxis(b.kind, {}));
 }
 
+bool sameButForLabels(JointDesc a, const JointDesc& b) {
+  a.name = b.name;
+  a.userData = b.userData;
+  return sameBits(a, b);
+}
+
 void retune(World& world, const JointRecord& old, const JointRecord& edited) {
   const JointDesc& before = old.spec->desc;
   const JointDesc& after = edited.spec->desc;
@@ -77,8 +100,8 @@ void retune(World& world, const JointRecord& old, const JointRecord& edited) {
   forEachBodyOf(*edited.spec, [&world](BodyId body) { refreshActive(world.state, body); });
   if (!isInSolver(world.state, *edited.spec)) return;
 
-  const SolverJoint solver = toSolver(edited);
-  const SolverJoint solverBefore = toSolver(old);
+  const SolverJoint solver = toSolver(world.state, edited);
+  const SolverJoint solverBefore = toSolver(world.state, old);
   const bool wasSteered = old.spec->target.has_value();  // so the solver has another speed
   if (wasSteered || solver.motor != solverBefore.motor) {
     world.joints->setMotor(edited.id, solver.motor);
@@ -110,12 +133,24 @@ bool isInSolver(const State& state, const JointSpec& spec) {
   return enabled && dynamic;
 }
 
-SolverJoint toSolver(const JointRecord& joint) {
+SolverJoint toSolver(const State& state, const JointRecord& joint) {
   SolverJoint solver = joint.spec->solver;
   solver.id = joint.id;
   solver.limits = solverLimits(joint);
   if (joint.spec->target) solver.motor->velocity = 0;  // until the step steers it
+  const auto hangsFar = [&state](BodyId body, const Pose& frame) {
+    return body && state.bodies[body].dynamic() && isLongArm(*state.bodies[body].mass, frame);
+  };
+  solver.longArm = hangsFar(solver.bodyA, solver.frameA) || hangsFar(solver.bodyB, solver.frameB);
   return solver;
+}
+
+bool outgrewJoints(const State& state, const BodyRecord& body, const MassProperties& oldMass) {
+  return body.mass->center != oldMass.center || std::ranges::any_of(body.joints, [&](JointId id) {
+           const SolverJoint& joint = state.joints[id].spec->solver;
+           const Pose& frame = joint.bodyA == body.id ? joint.frameA : joint.frameB;
+           return isLongArm(*body.mass, frame) != isLongArm(oldMass, frame);
+         });
 }
 
 void withdrawJoints(World& world, BodyId body) {
@@ -128,7 +163,7 @@ void withdrawJoints(World& world, BodyId body) {
 void submitJoint(World& world, JointId id, Checker& check) {
   const JointRecord& joint = world.state.joints[id];
   if (!isInSolver(world.state, *joint.spec)) return;
-  if (const Result<> made = world.joints->createJoint(toSolver(joint)); !made) {
+  if (const Result<> made = world.joints->createJoint(toSolver(world.state, joint)); !made) {
     world.lostJoints.push_back(id);
     failSolver(world, made.error(), check);
   }
@@ -187,7 +222,7 @@ JointId addJoint(World& world, Checker& check, const JointDesc& desc) {
   const JointRecord joint =
       seated(state, Table<JointRecord>::Forecast(state.joints).next(), spec, 0);
   if (isInSolver(state, *spec) &&
-      !checkAdapter(world.joints->createJoint(toSolver(joint)), check)) {
+      !checkAdapter(world.joints->createJoint(toSolver(state, joint)), check)) {
     return {};
   }
   warnIfLopsided(world, check, desc);
@@ -204,7 +239,9 @@ void updateJoint(World& world, Checker& check, JointId id, const JointDesc& desc
   const std::shared_ptr<const JointSpec> spec = makeJointSpec(world, state, desc, check);
   if (!spec || sameBits(spec->desc, old.spec->desc)) return;
 
-  if (sameBuild(old.spec->desc, spec->desc)) {
+  if (sameButForLabels(old.spec->desc, spec->desc)) {
+    world.state.joints.edit(id).spec = spec;
+  } else if (sameBuild(old.spec->desc, spec->desc)) {
     retune(world, old, seated(state, id, spec, positionOf(state, old)));
   } else {
     warnIfLopsided(world, check, desc);

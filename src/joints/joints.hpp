@@ -9,7 +9,10 @@ namespace keel::detail {
 /// The solver has a joint while both of its bodies are enabled and one is dynamic.
 bool isInSolver(const State& state, const JointSpec& spec);
 
-SolverJoint toSolver(const JointRecord& joint);
+SolverJoint toSolver(const State& state, const JointRecord& joint);
+
+/// Whether the solver's form of a joint of the body was another while it had `oldMass`.
+bool outgrewJoints(const State& state, const BodyRecord& body, const MassProperties& oldMass);
 
 /// Gives the solver the joint, if it should have it. A refusal is a failure of the solver.
 void submitJoint(World& world, JointId id, Checker& check);

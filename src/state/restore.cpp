@@ -7,11 +7,15 @@
 #include <cmath>
 #include <set>
 #include <tuple>
+
+#include "joints/joints.hpp"
 #include "shapes/shared_geometry.hpp"
 #include "state/reconcile.hpp"
 #include "state/snapshots.hpp"
 #include "support/scoped_value.hpp"
 #include "world/access.hpp"
+#include "world/falling.hpp"
+#include "world/warnings.hpp"
 
 namespace keel::detail {
 namespace {
@@ -115,6 +119,19 @@ void forgetOtherTimeline(World& world, const RestoreOptions& options) {
   world.dispatcher.forgetPast();
 }
 
+// What adding the objects one by one would have done.
+void welcome(World& world, const Configuration& saved, Checker& check) {
+  const State& state = world.state;
+  state.materials.forEach(
+      [&](const MaterialRecord& each) { warnOfUnapplied(world, check, *each.desc); });
+  state.bodies.forEach([&](const BodyRecord& body) {
+    warnOfOddities(world, check, body);
+    warnIfLopsided(world, check, body.id);
+  });
+  check.about({});
+  if (saved.destroyBelowHeight != world.options.destroyBelowHeight) noticeFallenSleepers(world);
+}
+
 void restore(World& world, const SnapshotData& data, const RestoreOptions& options,
              Checker& check) {
   const bool isOwn = data.origin == world.configuration;
@@ -130,6 +147,8 @@ void restore(World& world, const SnapshotData& data, const RestoreOptions& optio
   forEachTable(world.state, [&](const auto& each) { serials[table++] = each.serial(); });
 
   if (!(isOwn ? apply : applyOrUndo)(world, target, data, options.mode, check)) return;
+
+  if (!isOwn) welcome(world, data.configuration(), check);
 
   table = 0;
   if (!options.rewindIds)

@@ -12,7 +12,8 @@ void copyFromRecord(const State& state, ActiveBody& entry) {
   const BodyRecord& body = state.bodies[entry.id];
   entry.userData = body.userData;
   entry.type = body.settings->type;
-  entry.swept = body.character || (body.dynamic() && body.settings->ccd == CcdMode::Swept);
+  entry.swept =
+      body.character || (entry.type != BodyType::Static && body.settings->ccd == CcdMode::Swept);
   entry.reach = 0;
   entry.hasSensor = false;
   for (const ColliderId id : body.colliders) {

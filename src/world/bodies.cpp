@@ -100,17 +100,6 @@ bool draftAll(World& world, Checker& check, std::span<const BodyDesc> descs, boo
   return true;
 }
 
-void warnOfOddities(World& world, Checker& check, const BodyRecord& body) {
-  check.about(body.label(), body.id);
-  warnIfFar(world, check, body.rest.pose.position);
-  if (body.settings->ccdPredictionDistance) {
-    warnIfUnapplied(world, check, Tuning::CcdPredictionDistance, "ccdPredictionDistance");
-  }
-  for (const ColliderId id : body.colliders) {
-    warnIfOddSize(world, check, body, *world.state.colliders[id].spec);
-  }
-}
-
 void announceDrafts(World& world, Checker& check, std::size_t colliders, std::size_t movers) {
   State& state = world.state;
   Scratch& scratch = world.scratch;

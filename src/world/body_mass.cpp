@@ -110,22 +110,22 @@ bool storeMass(World& world, const Checker& call, BodyId body, const MassPropert
 }
 
 void adoptMass(World& world, Checker& check, BodyId body, const MassProperties& derived) {
-  const Vec3 oldCenter = world.state.bodies[body].mass->center;
+  const MassProperties old = *world.state.bodies[body].mass;
   storeMass(world, check, body, derived);
   const BodyRecord& record = world.state.bodies[body];
-  if (record.dynamic() && record.mass->center != oldCenter) reseatJoints(world, check, body);
+  if (record.dynamic() && outgrewJoints(world.state, record, old)) reseatJoints(world, check, body);
 }
 
 bool tuneMass(World& world, Checker& call, BodyId body, const MassProperties& derived,
               const char* field) {
-  const Vec3 oldCenter = world.state.bodies[body].mass->center;
+  const MassProperties old = *world.state.bodies[body].mass;
   if (!storeMass(world, call, body, derived)) return false;
   const BodyRecord& record = world.state.bodies[body];
   if (!record.dynamic() || !record.settings->enabled) return true;
 
   if (world.tuning == nullptr) {
     warnNotLive(world, call, field);
-  } else if (record.mass->center == oldCenter) {
+  } else if (!outgrewJoints(world.state, record, old)) {
     commandFor(world.state, body).writeMass = true;
   } else {
     // At once, because a solver's saved state may be relative to the centre.

@@ -1,6 +1,7 @@
 #include "world/diagnostics.hpp"
 
 #include <cstdio>
+#include <mutex>
 
 #include "support/scoped_value.hpp"
 
@@ -45,7 +46,8 @@ void Diagnostics::sendQueued() {
 
 // What the sink itself causes goes to standard error, or it would never return.
 void Diagnostics::send(const Diagnostic& diagnostic) const {
-  const std::lock_guard lock(mutex_);
+  static std::recursive_mutex mutex;  // of all worlds, since they may share a sink
+  const std::lock_guard lock(mutex);
   if (sink_ && !inSink_) {
     const ScopedValue calling(inSink_, true);
     sink_(diagnostic);

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <functional>
-#include <mutex>
 #include <set>
 #include <string>
 #include <string_view>
@@ -62,7 +61,6 @@ class Diagnostics {
   void sendQueued();
 
   Sink sink_;
-  mutable std::recursive_mutex mutex_;
   mutable bool inSink_{};
   std::vector<Queued> queued_;
   EnumSet<Warning> warnings_;

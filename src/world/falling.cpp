@@ -1,8 +1,11 @@
 // Bodies that fall out of the world: announced in one step, and removed at the top of the next, so
 // that a listener can still read one or lift it back.
+#include "world/falling.hpp"
+
 #include <algorithm>
 
 #include "support/sorted.hpp"
+#include "world/activity.hpp"
 #include "world/operations.hpp"
 #include "world/phases.hpp"
 
@@ -28,6 +31,15 @@ void removeFallenBodies(World& world, Checker& check) {
   });
   removeBodies(world, check, fallen);
   fallen.clear();
+}
+
+void noticeFallenSleepers(World& world) {
+  if (!world.options.destroyBelowHeight) return;
+  State& state = world.state;
+  for (const BodyId id : state.bodies.ids()) {
+    if (state.bodies[id].asleep && hasFallen(world, state.bodies[id]))
+      markEdited(state, state.bodies[id]);
+  }
 }
 
 void collectFalls(World& world) {

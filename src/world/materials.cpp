@@ -15,13 +15,6 @@
 namespace keel::detail {
 namespace {
 
-void warnOfUnapplied(World& world, const Checker& call, const MaterialDesc& desc) {
-  if (desc.rollingFriction)
-    warnIfUnapplied(world, call, Tuning::RollingFriction, "rollingFriction");
-  if (desc.spinningFriction)
-    warnIfUnapplied(world, call, Tuning::SpinningFriction, "spinningFriction");
-}
-
 std::vector<ColliderId> usersOf(const State& state, MaterialId material) {
   std::vector<ColliderId> users;
   state.colliders.forEach([&](const ColliderRecord& collider) {

@@ -68,7 +68,8 @@ void placeBody(World& world, const Checker& call, BodyId body, const Pose& pose,
 void sendKinematicVelocity(World& world, BodyId body) {
   State& state = world.state;
   const Motion motion = state.motionOf(state.bodies[body]);
-  if (motion.moving() && !state.isAwake(body) && state.sleepers > 0) wakeNeighbours(world, body);
+  // As it stops too, since a solver may not yet have seen what its last move reached.
+  if (motion.moving() != state.isAwake(body) && state.sleepers > 0) wakeNeighbours(world, body);
   setAwake(state, body, motion.moving());
   world.bodyAccess->setVelocity(body, motion.linear, motion.angular);
 }
@@ -124,6 +125,14 @@ void setVelocity(World& world, Checker& check, BodyId id, std::optional<Vec3> li
                  "is {}; it must be Dynamic or KinematicVelocity to take a velocity",
                  toString(body->settings->type));
     return;
+  }
+
+  // An earlier `sleep` would otherwise stop the body after this write, and not before it.
+  Command* command = world.state.commands.find(id);
+  if (wake == Wake::No && command != nullptr && command->sleep == SleepCommand::Sleep &&
+      maySleep(world, *body->settings)) {
+    command->sleep = SleepCommand::Keep;
+    putToSleep(world, id);
   }
   driveBody(world, id, linear, angular, wake);
 }

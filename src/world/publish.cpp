@@ -180,6 +180,13 @@ void publishMovedBodies(World& world, float dt) {
 }
 
 void setAsideNonFiniteBodies(World& world, Checker& check) {
+  sortUnique(world.scratch.output.putBack);
+  for (const BodyId id : world.scratch.output.putBack) {
+    if (world.state.bodies.find(id) == nullptr || !world.diagnostics.first(id, "put back"))
+      continue;
+    warn(world, stepOf(world, id), ErrorCode::LimitExceeded, {},
+         "the solver threw it impossibly far, so it was put back; look for a joint on a long arm");
+  }
   for (const BodyId id : world.scratch.nonFinite) {
     const Checker call = stepOf(world, id);
     world.diagnostics.queue(

@@ -35,6 +35,7 @@ bool solve(World& world, float dt, Checker& check) {
   reserveSlots(output.moved, world.state.active.size());
   output.touching.clear();
   output.waypoints.clear();
+  output.putBack.clear();
   const ScopedValue solving(world.activity, Activity::Solving);
   const Result<> solved = world.adapter->step(dt, output);
   if (solved) return true;

@@ -27,4 +27,8 @@ void warnIfUnapplied(World& world, const Checker& call, Tuning value, const char
 /// For an edit of the call's body on an adapter without live tuning.
 void warnNotLive(World& world, const Checker& call, const char* field);
 
+/// All the above that apply to one object. The first makes `check` about the body.
+void warnOfOddities(World& world, Checker& check, const BodyRecord& body);
+void warnOfUnapplied(World& world, const Checker& call, const MaterialDesc& desc);
+
 }  // namespace keel::detail

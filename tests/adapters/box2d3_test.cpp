@@ -101,7 +101,10 @@ TEST_P(Box2d3, ASmallBodyOnALongArmIsBroughtBackAndNotThrown) {
     step();
     ASSERT_LT(length(bead.position()), 40) << done;
   }
-  diagnostics.clear();  // its speed may have been clamped
+  std::erase_if(diagnostics, [](const Report& told) {
+    return told.message.find("clamps") != told.message.npos;
+  });
+  EXPECT_TRUE(warned({"put back"}));
 }
 
 }  // namespace

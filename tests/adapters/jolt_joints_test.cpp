@@ -111,6 +111,51 @@ TEST_P(JoltJoints, AConeAndATwistLimitStopABodyWithLocks) {
   EXPECT_NEAR(angleAfter({0, -3, 0}), 0.2F, kRounding);
 }
 
+TEST_P(JoltJoints, APositionMotorHoldsABodyOfAnySizeOnAnArm) {
+  for (const float radius : {0.03F, 0.15F, 0.2F, 0.4F, 0.7F, 0.72F, 0.9F}) {
+    open();
+    const RigidBody bead = add(ball({1, 0}, radius).sleepless());
+    const HingeJoint servo{.motor = Motor{.targetPosition = 0.5F}};
+    join({.bodyA = bead, .kind = servo, .anchor = Vec3{}});
+    run(3);
+    EXPECT_THAT(bead.position(), isNear({std::cos(0.5F), std::sin(0.5F)}, 0.005F)) << radius;
+    EXPECT_THAT(bead.linearVelocity(), isNear({}, 0.01F)) << radius;
+  }
+}
+
+TEST_P(JoltJoints, ASmallBodyOnALongArmDoesNotSag) {
+  for (const JointKind& kind : std::initializer_list<JointKind>{
+           FixedJoint{}, HingeJoint{.axis = {0, 1, 0}}, HingeJoint{.limits = Limits{0, 0}},
+           SliderJoint{.axis = {0, 0, 1}}}) {
+    open();
+    const RigidBody bead = add(ball({1, 0}, 0.05F));
+    join({.bodyA = bead, .kind = kind, .anchor = Vec3{}});
+    run(2);
+    EXPECT_THAT(bead.position(), isNear({1, 0}, 0.005F)) << toString(kind.type());
+  }
+}
+
+TEST_P(JoltJoints, AnArmThatBecomesLongByAnEditHoldsAndRollsBackExactly) {
+  for (const bool byInertia : {false, true}) {
+    open();
+    const RigidBody bead = add(ball({1, 0}, 0.9F).sleepless());
+    join({.bodyA = bead, .anchor = Vec3{}});
+    step(5);
+    BodyDesc edited = bead.desc();
+    edited.inertia = Mat3{{{1e-3F, 0, 0}, {0, 1e-3F, 0}, {0, 0, 1e-3F}}};
+    byInertia ? bead.update(edited) : colliderOf(bead).update({.shape = round(0.05F)});
+    const Snapshot saved = *Snapshot::fromBytes(world->createSnapshot()->toBytes());
+    run(1);
+    EXPECT_THAT(bead.position(), isNear({1, 0}, 0.005F));
+
+    const std::uint64_t hash = world->stateHash();
+    open();
+    ASSERT_TRUE(world->restoreSnapshot(saved));
+    run(1);
+    EXPECT_EQ(world->stateHash(), hash);
+  }
+}
+
 TEST_P(JoltJoints, AFastHingeDoesNotJumpTheGapBetweenItsLimits) {
   for (const float speed : {25.0F, -40.0F}) {
     open(kWeightless);

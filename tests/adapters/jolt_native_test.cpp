@@ -58,7 +58,7 @@ TEST_F(JoltNative, EachColliderHasItsOwnShapeUntilItIsRemoved) {
 TEST_F(JoltNative, AHingeIsJoltsOwnAndMovesIntoALargerSystem) {
   const RigidBody ball = addBall();
   const Joint hinge =
-      *world.addJoint({.bodyA = ball, .kind = HingeJoint{}, .anchor = Vec3{1, 0, 0}});
+      *world.addJoint({.bodyA = ball, .kind = HingeJoint{}, .anchor = Vec3{0.6F, 0, 0}});
   const JPH::uint room = jolt_native::world(world)->GetMaxBodies();
   for (JPH::uint i = 0; i < room; ++i) ASSERT_TRUE(world.addBody({}));
   for (int i = 0; i < 20; ++i) ASSERT_TRUE(world.step(1.0F / 60));

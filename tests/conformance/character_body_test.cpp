@@ -34,6 +34,37 @@ TEST_P(Characters, ADescriptionReadsBackAsAuthored) {
   EXPECT_THAT(world->characters(), testing::ElementsAre(other.id()));
 }
 
+TEST_P(Characters, ChangingItsWeightOnASleeperWakesThat) {
+  KEEL_NEEDS(Feature::Sleep);
+  for (int edit = 0; edit < 4; ++edit) {
+    open();
+    add(ground());
+    const RigidBody pallet = add(crate({0, 0.5F}).with(&BodyDesc::mass, 200.0F));
+    const Character hero = stand({0, 1.1F}, {.skinWidth = 0.1F});
+    runUntilAsleep(pallet);
+    CharacterDesc heavier = hero.desc();
+    heavier.mass = 800.0F;
+    if (edit == 0) hero.update(heavier);
+    if (edit == 1) hero.teleport({9, 0.2F});
+    if (edit == 2) hero.body().setEnabled(false);
+    if (edit == 3) world->removeBody(hero);
+    step();
+    EXPECT_FALSE(pallet.sleeping()) << edit;
+  }
+}
+
+TEST_P(Characters, AJointThatLetsItThroughABodyChangesTheGeometryRevision) {
+  KEEL_NEEDS(JointType::Rope);
+  const Character hero = spawn();
+  const RigidBody load = add(crate({2, 0}));
+  const std::uint64_t apart = world->geometryRevision();
+  const Joint rope = join({.bodyA = hero, .bodyB = load, .kind = RopeJoint{3}, .collide = false});
+  const std::uint64_t joined = world->geometryRevision();
+  world->removeJoint(rope);
+  EXPECT_GT(joined, apart);
+  EXPECT_GT(world->geometryRevision(), joined);
+}
+
 TEST_P(Characters, TheStepDrivesItFromWhereTheTickBeganToWhereItEnded) {
   const Character hero = spawn();
   tick(hero, {60, 0});

@@ -128,6 +128,23 @@ TEST_P(Kinematics, APlatformCarriesACrateByFriction) {
   EXPECT_THAT(rider.linearVelocity(), isNear({1, 0}, 0.01F));
 }
 
+TEST_P(Kinematics, ABodyThatStopsInsideASleeperPushesItOut) {
+  KEEL_NEEDS(Feature::Sleep);
+  for (const BodyType type : {BodyType::KinematicPosition, BodyType::KinematicVelocity}) {
+    open(kWeightless);
+    const RigidBody sleeper = add(ball({1.1F, 0}).asleep());
+    const RigidBody paddle = add(ball().as(type));
+    step(2);
+    const bool aims = type == BodyType::KinematicPosition;
+    aims ? paddle.setKinematicTarget({{0.4F, 0}}) : paddle.setLinearVelocity({0.4F / kDt, 0});
+    step();
+    if (!aims) paddle.setLinearVelocity({});
+    run(1);
+    EXPECT_GT(sleeper.position().x, 1.4F - kSlop);
+    EXPECT_EQ(log.starts.size(), 1U);
+  }
+}
+
 TEST_P(Kinematics, APlatformTooSlowToStayAwakeStillLiftsASleeper) {
   KEEL_NEEDS(Need::Crates, Feature::Sleep);
   const RigidBody platform = add(ground(2).as(kByVelocity));

@@ -206,6 +206,18 @@ TEST_P(Sleep, ASleeperKeepsAVelocityUntilItIsWoken) {
   EXPECT_THAT(body.position(), isNear({3 * kDt, 0}));
 }
 
+TEST_P(Sleep, AVelocityThatIsWrittenAfterSleepIsKept) {
+  const RigidBody body = add(ball().weightless().spinning(2));
+  body.sleep();
+  body.setLinearVelocity({3, 0}, Wake::No);
+  step();
+  EXPECT_TRUE(body.sleeping());
+  body.wake();
+  step();
+  EXPECT_THAT(body.linearVelocity(), isNear({3, 0}));
+  EXPECT_THAT(body.angularVelocity(), isNear({}));
+}
+
 TEST_P(Sleep, UpdatingTheSleepFlagActsAtOnce) {
   const RigidBody body = add(ball());
   for (const bool asleep : {true, false}) {

@@ -182,6 +182,17 @@ TEST_P(Triggers, ASensorSeesASweptBodyThatCrossesItWithinAStep) {
   EXPECT_THAT(body.linearVelocity(), isNear({90, 0}));
 }
 
+TEST_P(Triggers, ASensorSeesASweptKinematicBodyToo) {
+  KEEL_NEEDS(CcdMode::Swept, QueryType::ShapeCast, Need::Crates);
+  add(wall(2.2F, 0.05F).with(&ColliderDesc::sensor, true));
+  add(bullet().as(BodyType::KinematicVelocity));
+  const RigidBody blade = add(bullet().moving({}).as(BodyType::KinematicPosition));
+  blade.setKinematicTarget({{4, 0}});
+  step(3);
+  EXPECT_EQ(log.enters.size(), 2U);
+  EXPECT_EQ(log.exits.size(), 2U);
+}
+
 TEST_P(Triggers, ASensorSeesOnlyThePathThatASweptBodyReallyTook) {
   KEEL_NEEDS(CcdMode::Swept, QueryType::ShapeCast);
   add(wall(1, 0.02F));

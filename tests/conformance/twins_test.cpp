@@ -139,6 +139,25 @@ TEST_P(Twins, SeparateWorldsMayStepOnSeparateThreads) {
   EXPECT_EQ(worlds[2].checksum(), worlds[0].checksum());
 }
 
+TEST_P(Twins, WorldsOnSeparateThreadsTakeTurnsAtASharedSink) {
+  constexpr int kEach = 200;
+  int calls = 0;
+  const auto count = [&calls](const Diagnostic&) {
+    const int before = calls;
+    std::this_thread::yield();
+    calls = before + 1;
+  };
+  const auto blunder = [&] {
+    PhysicsWorld own = *PhysicsWorld::create(
+        makeAdapter(), {.dimension = GetParam().dimension, .onDiagnostic = count});
+    for (int done = 0; done < kEach; ++done) own.step(kNan);
+  };
+  std::thread other(blunder);
+  blunder();
+  other.join();
+  EXPECT_EQ(calls, 2 * kEach);
+}
+
 TEST_P(Twins, ARefusedForceLeavesNoTrace) {
   KEEL_NEEDS(Need::Determinism, Need::Crates);
   std::vector<std::uint32_t> checksums;

@@ -29,6 +29,15 @@ class RestoreTest : public TappedTest {
 
 KEEL_SUITE_ON(Restoring, RestoreTest);
 
+TEST_P(Restoring, AnotherWorldsSnapshotGetsTheWarningsThatBuildingItWould) {
+  add(fixed(round(1), {20'000, 0}).with(&BodyDesc::name, "outpost"));
+  EXPECT_TRUE(warned({"10 km"}));
+  const Snapshot saved = *world->createSnapshot();
+  open();
+  restore(saved);
+  EXPECT_TRUE(warned({"restoreSnapshot", "outpost", "10 km"}));
+}
+
 TEST_P(Restoring, ReportsWhatWasRevivedDiscardedAndMoved) {
   add(fixed(round(1), {20, 0}));
   const RigidBody shifted = add(fixed(round(1), {10, 0}));

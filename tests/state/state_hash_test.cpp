@@ -90,6 +90,8 @@ TEST_P(Revisions, EveryKindOfEditGivesAnotherHash) {
 
 TEST_P(Revisions, TheHashLeavesOutNamesAndUserData) {
   build();
+  world->body(joint.desc().bodyA).setAngularVelocityZ(1);
+  step(10);
   const std::uint64_t before = world->stateHash();
   const auto relabel = [](auto handle) {
     auto desc = handle.desc();

@@ -119,5 +119,18 @@ TEST_P(Falling, UnderManualDispatchItsListenersHearOfItAfterItIsGone) {
   EXPECT_FALSE(body.valid() || own.connected());
 }
 
+TEST_P(Falling, ASleeperThatIsRestoredFromAWorldWithoutALimitFalls) {
+  KEEL_NEEDS(Feature::Sleep);
+  open();
+  const BodyId deep = add(ball({0, -50}).asleep());
+  step(3);
+  const Snapshot saved = *world->createSnapshot();
+  SetUp();
+  ASSERT_TRUE(world->restoreSnapshot(saved, {Restore::Portable}));
+  step(2);
+  EXPECT_EQ(log.falls.size(), 1U);
+  EXPECT_FALSE(world->body(deep).valid());
+}
+
 }  // namespace
 }  // namespace keel::conformance

@@ -109,12 +109,16 @@ bool isLocked(const JPH::Body& body) { return body.IsDynamic() && !isFree(body);
 
 // Jolt 5.5's constraints ignore axis locks, so they divide by rounding errors or leave the joint
 // loose. And they notice a limit only once it is passed, so a fast turn jumps a narrow gap between
-// the two ends of a range. A spring is soft, which spares it both. Jolt's six-axis constraint has
+// the two ends of a range. A spring is soft, which spares it both. They solve position and angle in
+// turn, so on a long arm they sag, and a position motor diverges. Jolt's six-axis constraint has
 // no soft angular limits, no radial ones, and only one gain in a drive.
 bool needsRows(const SolverJoint& joint, const JPH::Body& a, const JPH::Body& b) {
   constexpr float kWidestHalfRange = 2;
   if (joint.type == JointType::Spring) return false;
+  const bool holdsAngle = joint.type == JointType::Spherical ? joint.limits || joint.coneHalfAngle
+                                                             : joint.type != JointType::Rope;
   return joint.type == JointType::General || isLocked(a) || isLocked(b) ||
+         (holdsAngle && joint.longArm) ||
          (joint.type != JointType::Slider && joint.limits && joint.limits->max > kWidestHalfRange);
 }
 

@@ -57,13 +57,17 @@ struct SolverJoint {
   /// Whether it lets its bodies collide. `ContactRules::shouldCollide` covers this, which is here
   /// for early rejection.
   bool collide{true};
+
+  /// A dynamic body is so far from its frame that the arm adds over five times its own inertia. A
+  /// solver that takes a joint's position and angle in turn then hardly converges.
+  bool longArm{};
 };
 
 /// Optional. The core does the waking, and keeps the bodies of a running motor awake.
 ///
-/// A joint is destroyed before either of its bodies. Any edit but the two below, and a move of
-/// either body's centre of mass, arrives as the joint being destroyed and created again under the
-/// same id.
+/// A joint is destroyed before either of its bodies. Any edit but the two below, a move of
+/// either body's centre of mass, or a change of `longArm`, arrives as the joint being destroyed and
+/// created again under the same id.
 class SolverJointAccess {
  public:
   virtual Result<> createJoint(const SolverJoint& joint) = 0;

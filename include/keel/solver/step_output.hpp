@@ -36,6 +36,10 @@ struct StepOutput {
   /// Needed only if a `CcdMode::Swept` body can turn a corner within a step. Each body's are in the
   /// order in which it passed them.
   std::vector<Waypoint> waypoints{};
+
+  /// Bodies of `moved` that the solver threw, and that the adapter put back. The core warns of
+  /// each.
+  std::vector<BodyId> putBack{};
 };
 
 /// What the core will ask about. It may gate what an adapter records, never what it simulates.
