@@ -117,7 +117,7 @@ bool checkElements(const Mat3& inertia, Checker& check) {
       if (!std::isfinite(value)) {
         return check.invalid("inertia", ".m[{}][{}] is {}; it must be finite", row, column, value);
       }
-      if (column < row && std::abs(value - tensor(column, row)) > tolerance) {
+      if (!check.planar() && column < row && std::abs(value - tensor(column, row)) > tolerance) {
         return check.invalid("inertia",
                              ".m[{0}][{1}] is {2} and m[{1}][{0}] is {3}; it must be symmetric",
                              row, column, value, inertia.m[column][row]);
@@ -167,7 +167,9 @@ Mat3 inertiaTensor(const MassProperties& mass) {
 
 bool checkInertia(const Mat3& inertia, float toSi, Checker& check) {
   const Range range{limits::kMinInertia, limits::kMaxInertia};
-  if (check.planar()) return check.number("inertia.m[2][2]", inertia.m[2][2], range, toSi);
+  if (check.planar())
+    return check.number("inertia.m[2][2]", inertia.m[2][2], range, toSi) &&
+           checkElements(inertia, check);
   if (!checkElements(inertia, check)) return false;
 
   const Vec3 moments = narrow(principalOf(symmetric(toMatrix(inertia))).moments);

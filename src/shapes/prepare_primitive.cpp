@@ -1,5 +1,6 @@
 // The shapes that a few sizes describe. Nothing here allocates unless it refuses.
 #include <cmath>
+#include <limits>
 
 #include "keel/limits.hpp"
 #include "shapes/preparation.hpp"
@@ -56,7 +57,9 @@ Prepared prepare(const Sphere& sphere, const Preparation& job) {
 
 Prepared prepare(const Rectangle& rectangle, const Preparation& job) {
   Vec3 half{rectangle.halfExtents.x, rectangle.halfExtents.y};
-  if (!resizeFace(half, job)) return std::nullopt;
+  if (!resizeFace(half, job) || !job.check.number("halfExtents.z", rectangle.halfExtents.z,
+                                                  within(std::numeric_limits<float>::max())))
+    return std::nullopt;
   return centered(Rectangle{half}, half);
 }
 

@@ -41,6 +41,15 @@ TEST_P(ShapeChecks, SizesMustBeFinitePositiveAndWithinLimits) {
   EXPECT_TRUE(refuses(Capsule{1, -1}, {"shape.halfHeight is -1; it must be at least 0"}));
 }
 
+// A description that held one would not equal its own copy.
+TEST_P(ShapeChecks, EvenAValueThat2DIgnoresMustBeFinite) {
+  KEEL_NEEDS(Dimension::Two);
+  EXPECT_TRUE(refuses(Rectangle{{1, 1, kNan}}, {"shape.halfExtents.z", "finite"}));
+  const Mat3 inertia{{{1, kNan, 0}, {0, 1, 0}, {0, 0, 1}}};
+  EXPECT_TRUE(
+      invalid(world->addBody(ball().with(&BodyDesc::inertia, inertia)), {"inertia.m[0][1]"}));
+}
+
 TEST_P(ShapeChecks, ScaleMustBeNonZeroAndKeepRoundShapesRound) {
   EXPECT_TRUE(refuses(box(1, 1), {"scale.y is 0"}, {1, 0, 1}));
   EXPECT_TRUE(refuses(box(1, 1), {"scale.x", "finite"}, {kNan, 1, 1}));

@@ -130,6 +130,7 @@ void look(Dice& dice) {
   PhysicsWorld& world = dice.world();
   const RigidBody body = dice.body();
   const BodyDesc desc = body.desc();
+  EXPECT_TRUE(desc == body.desc()) << "it holds a NaN";
   EXPECT_EQ(desc.colliders.size(), body.colliders().size());
   EXPECT_TRUE(world.character(body).valid() || body.interpolatedPose(1) == body.pose());
   EXPECT_EQ(body.inverseMass() > 0, body.type() == BodyType::Dynamic);
