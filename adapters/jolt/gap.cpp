@@ -1,53 +1,64 @@
 #include "gap.hpp"
 
+#include <algorithm>
+#include <numeric>
 #include <span>
 
 namespace keel::jolt {
 namespace {
 
+using Weights = std::array<double, 4>;
+
 double volume(JPH::DVec3Arg a, JPH::DVec3Arg b, JPH::DVec3Arg c) { return a.Dot(b.Cross(c)); }
 
-// The nearest point to the origin of a vertex, an edge, a triangle or a tetrahedron, unless that is
-// on its boundary.
-std::optional<JPH::DVec3> nearestWithin(std::span<const JPH::DVec3> p) {
-  if (p.size() == 1) return p[0];
-  const JPH::DVec3 edge = p[1] - p[0];
-  if (p.size() == 2) {
-    if (edge.Dot(p[0]) >= 0 || edge.Dot(p[1]) <= 0) return std::nullopt;
-    return p[0] - edge * (edge.Dot(p[0]) / edge.LengthSq());
-  }
+// In proportion to each corner's share in the nearest point to the origin of their line, their
+// plane or space.
+Weights weightsOf(std::span<const Simplex::Corner> corners) {
+  const auto p = [corners](std::size_t index) { return corners[index].point; };
+  if (corners.size() == 1) return {1};
+  const JPH::DVec3 edge = p(1) - p(0);
+  if (corners.size() == 2) return {edge.Dot(p(1)), -edge.Dot(p(0))};
 
-  const JPH::DVec3 normal = edge.Cross(p[2] - p[0]);
-  if (p.size() == 3) {
-    if (volume(normal, p[0], p[1]) <= 0 || volume(normal, p[1], p[2]) <= 0 ||
-        volume(normal, p[2], p[0]) <= 0)
-      return std::nullopt;
-    return normal * (normal.Dot(p[0]) / normal.LengthSq());
-  }
+  const JPH::DVec3 normal = edge.Cross(p(2) - p(0));
+  if (corners.size() == 3)
+    return {volume(normal, p(1), p(2)), volume(normal, p(2), p(0)), volume(normal, p(0), p(1))};
+  const double whole = normal.Dot(p(3) - p(0));
+  return {whole * volume(p(1), p(2), p(3)), whole * volume(p(0), p(3), p(2)),
+          whole * volume(p(0), p(1), p(3)), whole * volume(p(0), p(2), p(1))};
+}
 
-  const double whole = normal.Dot(p[3] - p[0]);
-  const bool inside = whole * volume(p[1], p[2], p[3]) > 0 &&
-                      whole * volume(p[0], p[3], p[2]) > 0 &&
-                      whole * volume(p[0], p[1], p[3]) > 0 && whole * volume(p[0], p[2], p[1]) > 0;
-  return inside ? std::optional(JPH::DVec3::sZero()) : std::nullopt;
+// That point, if it lies strictly between the corners.
+std::optional<Simplex::Corner> nearestWithin(std::span<const Simplex::Corner> corners) {
+  const Weights all = weightsOf(corners);
+  const std::span weights = std::span(all).first(corners.size());
+  if (!std::ranges::all_of(weights, [](double weight) { return weight > 0; })) return std::nullopt;
+
+  const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+  Simplex::Corner nearest{JPH::DVec3::sZero(), JPH::DVec3::sZero()};
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    nearest.point += corners[i].point * (weights[i] / sum);
+    nearest.end += corners[i].end * (weights[i] / sum);
+  }
+  return nearest;
 }
 
 }  // namespace
 
-// Whatever is nearer must have the new point as a corner, which leaves at most eight parts to try.
-bool Simplex::advance(JPH::DVec3Arg point) {
+// Whatever is nearer must have the new corner, which leaves at most eight parts to try.
+bool Simplex::advance(const Corner& corner) {
   const Simplex old = *this;
+  if (old.count_ == corners_.size()) return false;
   for (unsigned kept = 0; kept < 1U << old.count_; ++kept) {
-    Simplex part(point);
+    Simplex part(corner);
     for (std::size_t i = 0; i < old.count_; ++i) {
-      if ((kept >> i & 1) != 0) part.points_[part.count_++] = old.points_[i];
+      if ((kept >> i & 1) != 0) part.corners_[part.count_++] = old.corners_[i];
     }
-    const auto nearest = nearestWithin(std::span(part.points_).first(part.count_));
-    if (!nearest || nearest->LengthSq() >= nearest_.LengthSq()) continue;
+    const auto nearest = nearestWithin(std::span(part.corners_).first(part.count_));
+    if (!nearest || nearest->point.LengthSq() >= nearest_.point.LengthSq()) continue;
     part.nearest_ = *nearest;
     *this = part;
   }
-  return nearest_ != old.nearest_;
+  return nearest_.point != old.nearest_.point;
 }
 
 }  // namespace keel::jolt

@@ -12,45 +12,57 @@
 
 namespace keel::jolt {
 
+struct Gap {
+  JPH::Vec3 across;  ///< The shortest vector from one shape to the other.
+  JPH::Vec3 end;     ///< Where it meets the second.
+};
+
 /// Up to four points of the difference of two shapes, which close in on the origin.
 class Simplex {
  public:
-  explicit Simplex(JPH::DVec3Arg first) : points_{first}, nearest_(first) {}
+  struct Corner {
+    JPH::DVec3 point;  ///< Of the difference.
+    JPH::DVec3 end;    ///< The second shape's part in it.
+  };
+
+  explicit Simplex(const Corner& first) : corners_{first}, nearest_(first) {}
 
   /// Its nearest point to the origin.
-  JPH::DVec3 nearest() const { return nearest_; }
+  const Corner& nearest() const { return nearest_; }
 
-  /// Takes the point in, and keeps only what `nearest` lies between. False if that is no nearer.
-  bool advance(JPH::DVec3Arg point);
+  /// Takes the corner in, and keeps only what `nearest` lies between. False if that is no nearer.
+  bool advance(const Corner& corner);
 
  private:
-  std::array<JPH::DVec3, 4> points_;
+  std::array<Corner, 4> corners_;
   std::size_t count_{1};
-  JPH::DVec3 nearest_;
+  Corner nearest_;
 };
 
-/// The shortest vector from `a` to `b`, if it is at most `reach` long. It is zero if they touch.
+/// From `a` to `b`, if it is at most `reach` wide. It has no width if they touch.
 template <class A, class B>
-std::optional<JPH::Vec3> gapBetween(const A& a, const B& b, float reach) {
+std::optional<Gap> gapBetween(const A& a, const B& b, float reach) {
   constexpr int kMostRounds = 64;
   constexpr double kTouching = JPH::cDefaultCollisionTolerance;
   constexpr double kSettled = 1 - 1e-6;
   const auto farthestAgainst = [&](JPH::Vec3Arg direction) {
-    return JPH::DVec3(b.GetSupport(-direction)) - JPH::DVec3(a.GetSupport(direction));
+    const JPH::DVec3 end(b.GetSupport(-direction));
+    return Simplex::Corner{end - JPH::DVec3(a.GetSupport(direction)), end};
   };
 
   Simplex simplex(farthestAgainst(JPH::Vec3::sAxisY()));
+  const Simplex::Corner& nearest = simplex.nearest();
   for (int round = 0; round < kMostRounds; ++round) {
-    const double most = simplex.nearest().Length();
-    if (most <= kTouching) return JPH::Vec3::sZero();
-    const JPH::DVec3 direction = simplex.nearest() / most;
-    const JPH::DVec3 point = farthestAgainst(JPH::Vec3(direction));
-    const double least = direction.Dot(point);
+    const double most = nearest.point.Length();
+    if (most <= kTouching) return Gap{JPH::Vec3::sZero(), JPH::Vec3(nearest.end)};
+    const JPH::DVec3 direction = nearest.point / most;
+    const Simplex::Corner next = farthestAgainst(JPH::Vec3(direction));
+    const double least = direction.Dot(next.point);
     if (least > reach + kTouching) return std::nullopt;
-    if (least >= kSettled * most || !simplex.advance(point)) break;
+    if (least >= kSettled * most || !simplex.advance(next)) break;
   }
-  if (simplex.nearest().Length() > reach) return std::nullopt;
-  return JPH::Vec3(simplex.nearest());
+  if (nearest.point.Length() > reach) return std::nullopt;
+  return Gap{JPH::Vec3(nearest.point), JPH::Vec3(nearest.end)};
 }
 
 }  // namespace keel::jolt

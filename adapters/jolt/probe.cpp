@@ -1,6 +1,8 @@
 #include "probe.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <optional>
 
 #include "gap.hpp"
@@ -23,36 +25,140 @@ class Core {
   const JPH::ConvexShape::Support& support_;
 };
 
-// Takes the axis that best parts the probe from `other`, which is at `place`, and puts the point on
-// the plane between them. It tries their gap a little before they meet, and then ever nearer, since
-// an edge may be nearest until the last moment. It works in the frame of `other`, which may be
-// huge.
-template <class Other>
-void mendFromGap(const Probe& probe, const Other& other, JPH::Mat44Arg place,
-                 JPH::Vec3Arg travelled, JPH::ShapeCastResult& hit) {
-  constexpr float kParted = -2 * JPH::cDefaultCollisionTolerance;
-  const Core core(probe.shape);
-  const JPH::Mat44 met =
-      place.InversedRotationTranslation() * probe.place.PostTranslated(travelled);
-  const JPH::TransformedConvexObject arrived(met, core.support());
-  const auto partingAlong = [&](JPH::Vec3Arg axis) {
-    return axis.Dot(other.GetSupport(-axis) - arrived.GetSupport(axis));
-  };
+// The probe's sweep past one convex piece, in that piece's frame, since it may be huge.
+template <class Piece>
+class Passage {
+ public:
+  Passage(const Probe& probe, JPH::Vec3Arg travel, const Piece& piece, float radius,
+          JPH::Mat44Arg place)
+      : core_(probe.shape),
+        piece_(piece),
+        radius_(radius),
+        place_(place),
+        start_(place.InversedRotationTranslation() * probe.place),
+        travel_(place.Multiply3x3Transposed(travel)) {}
 
-  const JPH::Vec3 heading =
-      place.Multiply3x3Transposed(travelled).NormalizedOr(JPH::Vec3::sAxisX());
-  JPH::Vec3 best = place.Multiply3x3Transposed(hit.mPenetrationAxis).NormalizedOr(heading);
-  for (const float back : {5e-3F, 1.2e-3F, 3e-4F}) {
-    if (partingAlong(best) > kParted) break;
-    const JPH::Mat44 before = met.PostTranslated(heading * -back);
-    const auto gap = gapBetween(JPH::TransformedConvexObject(before, core.support()), other, 0.01F);
-    if (!gap || *gap == JPH::Vec3::sZero()) break;
-    if (partingAlong(gap->Normalized()) > partingAlong(best)) best = gap->Normalized();
+  // Goes on from a little before the hit, each time as far as the gap shows to be safe. False if
+  // they never meet.
+  bool resume(JPH::ShapeCastResult& hit) const {
+    constexpr int kMostRounds = 32;
+    constexpr float kMet = 3 * JPH::cDefaultCollisionTolerance;
+    float fraction = std::max(hit.mFraction - kBackOffs[0] / travel_.Length(), 0.0F);
+    for (int round = 0; round < kMostRounds; ++round) {
+      const Gap gap = *gapAt(fraction, kInfinity);
+      if (gap.across == JPH::Vec3::sZero()) break;
+      const JPH::Vec3 axis = gap.across.Normalized();
+      const float width = gap.across.Length() - core_.radius() - radius_;
+      const float closing = axis.Dot(travel_);
+      if (width > kMet && width > closing * (1 - fraction)) return false;
+
+      hit.mFraction = width > kMet ? fraction + width / closing : fraction;
+      hit.mPenetrationAxis = place_.Multiply3x3(axis);
+      hit.mContactPointOn2 = place_ * (gap.end - axis * radius_);
+      if (width <= kMet) break;
+      fraction += (width - kMet / 2) / closing;
+    }
+    return true;
   }
 
-  const JPH::Vec3 axis = place.Multiply3x3(best);
-  hit.mPenetrationAxis = axis;
-  hit.mContactPointOn2 += axis * axis.Dot(place * arrived.GetSupport(best) - hit.mContactPointOn2);
+  // For shapes with no rounding. Takes the axis that parts them best, and puts the point on the
+  // plane between them. It tries their gap ever nearer to the hit, since an edge may be nearest
+  // until the last moment.
+  void mendAxis(JPH::ShapeCastResult& hit) const {
+    constexpr float kParted = -2 * JPH::cDefaultCollisionTolerance;
+    const JPH::Mat44 met = placeAt(hit.mFraction);
+    const JPH::TransformedConvexObject arrived(met, core_.support());
+    const auto partingAlong = [&](JPH::Vec3Arg axis) {
+      return axis.Dot(piece_.GetSupport(-axis) - arrived.GetSupport(axis));
+    };
+
+    JPH::Vec3 best =
+        place_.Multiply3x3Transposed(hit.mPenetrationAxis).NormalizedOr(travel_.Normalized());
+    for (const float back : kBackOffs) {
+      if (partingAlong(best) > kParted) break;
+      const std::optional<Gap> gap =
+          gapAt(hit.mFraction - back / travel_.Length(), 2 * kBackOffs[0]);
+      if (!gap || gap->across == JPH::Vec3::sZero()) break;
+      if (partingAlong(gap->across.Normalized()) > partingAlong(best))
+        best = gap->across.Normalized();
+    }
+
+    const JPH::Vec3 axis = place_.Multiply3x3(best);
+    hit.mPenetrationAxis = axis;
+    hit.mContactPointOn2 +=
+        axis * axis.Dot(place_ * arrived.GetSupport(best) - hit.mContactPointOn2);
+  }
+
+ private:
+  static constexpr std::array kBackOffs{5e-3F, 1.2e-3F, 3e-4F};
+
+  JPH::Mat44 placeAt(float fraction) const { return start_.PostTranslated(travel_ * fraction); }
+
+  std::optional<Gap> gapAt(float fraction, float reach) const {
+    const JPH::Mat44 place = placeAt(fraction);
+    return gapBetween(JPH::TransformedConvexObject(place, core_.support()), piece_, reach);
+  }
+
+  Core core_;
+  const Piece& piece_;
+  float radius_;
+  JPH::Mat44 place_, start_;
+  JPH::Vec3 travel_;
+};
+
+// How far the hit's point lies beyond the probe, along its axis.
+float shortfallOf(const Probe& probe, JPH::Vec3Arg travel, const JPH::ShapeCastResult& hit) {
+  const Core core(probe.shape);
+  const JPH::Vec3 axis = hit.mPenetrationAxis.NormalizedOr(JPH::Vec3::sZero());
+  const JPH::Vec3 front =
+      JPH::TransformedConvexObject(probe.place, core.support()).GetSupport(axis);
+  return axis.Dot(hit.mContactPointOn2 - front - travel * hit.mFraction) - core.radius();
+}
+
+constexpr float kMostShortfall = 1e-3F;
+
+// Up to this size, Jolt's searches are blind to a millimetre or two at most.
+bool areSmall(const Probe& probe, const JPH::Shape& solid) {
+  constexpr float kSmall = 3;
+  return std::max(probe.bounds.GetSize().ReduceMax(),
+                  solid.GetLocalBounds().GetSize().ReduceMax()) <= kSmall;
+}
+
+bool mendOnSolid(const Probe& probe, JPH::Vec3Arg travel, const JPH::Shape& solid,
+                 JPH::Mat44Arg place, JPH::ShapeCastResult& hit) {
+  const bool startsInside = hit.mFraction <= 0;
+  if (startsInside && (areSmall(probe, solid) || isNear(probe, solid, place, kMostShortfall)))
+    return true;
+  const bool stopsShort =
+      startsInside || std::abs(shortfallOf(probe, travel, hit)) > kMostShortfall;
+  const bool sharp = !isRound(probe.shape) && !isRound(solid);
+  if (!stopsShort && !sharp) return true;
+
+  const Core core(solid);
+  const Passage passage(probe, travel, core.support(), core.radius(), place);
+  if (stopsShort && !passage.resume(hit)) return false;
+  if (sharp) passage.mendAxis(hit);
+  return true;
+}
+
+bool mendOnTriangle(const Probe& probe, JPH::Vec3Arg travel, const Leaf& leaf,
+                    JPH::ShapeCastResult& hit) {
+  if (hit.mFraction <= 0) return true;
+  const bool stopsShort = shortfallOf(probe, travel, hit) > kMostShortfall;
+  if (!stopsShort && isRound(probe.shape)) return true;
+
+  JPH::Shape::SupportingFace corners;
+  leaf.shape->GetSupportingFace(hit.mSubShapeID2, travel, leaf.scale, leaf.place, corners);
+  const JPH::TriangleConvexSupport triangle(corners[0], corners[1], corners[2]);
+  const Passage passage(probe, travel, triangle, 0, JPH::Mat44::sIdentity());
+  if (stopsShort) return passage.resume(hit);
+
+  // Jolt gives the triangle's own normal at an edge that is only a seam, and that must stand.
+  const JPH::Vec3 normal = (corners[1] - corners[0]).Cross(corners[2] - corners[0]);
+  const JPH::Vec3 axis = hit.mPenetrationAxis;
+  if (normal.Cross(axis).LengthSq() > 1e-10F * normal.LengthSq() * axis.LengthSq())
+    passage.mendAxis(hit);
+  return true;
 }
 
 }  // namespace
@@ -64,11 +170,7 @@ bool isNear(const Probe& probe, const JPH::Shape& solid, JPH::Mat44Arg place, fl
   const JPH::TransformedConvexObject placed(aToB, a.support());
   const float reach = a.radius() + b.radius() + margin;
 
-  // Jolt's own search is quicker, and up to this size it is blind to a millimetre or two at most.
-  constexpr float kSmall = 3;
-  if (std::max(probe.bounds.GetSize().ReduceMax(), solid.GetLocalBounds().GetSize().ReduceMax()) >
-      kSmall)
-    return gapBetween(placed, b.support(), reach).has_value();
+  if (!areSmall(probe, solid)) return gapBetween(placed, b.support(), reach).has_value();
   JPH::Vec3 axis = (-aToB.GetTranslation()).NormalizedOr(JPH::Vec3::sAxisX());
   JPH::Vec3 onA;
   JPH::Vec3 onB;
@@ -77,18 +179,10 @@ bool isNear(const Probe& probe, const JPH::Shape& solid, JPH::Mat44Arg place, fl
                                                  axis, onA, onB) <= reach * reach;
 }
 
-void mendHit(const Probe& probe, const Leaf& leaf, const JPH::Shape& sharp, JPH::Vec3Arg travelled,
+bool mendHit(const Probe& probe, JPH::Vec3Arg travel, const Leaf& leaf, const JPH::Shape& sharp,
              JPH::ShapeCastResult& hit) {
-  if (isRound(probe.shape) || isRound(sharp)) return;
-  if (leaf.solid()) return mendFromGap(probe, Core(sharp).support(), leaf.place, travelled, hit);
-
-  // Jolt gives the triangle's own normal at an edge that is only a seam, and that must stand.
-  const JPH::ShapeCastResult::Face& corners = hit.mShape2Face;
-  const JPH::Vec3 normal = (corners[1] - corners[0]).Cross(corners[2] - corners[0]);
-  const JPH::Vec3 axis = hit.mPenetrationAxis;
-  if (normal.Cross(axis).LengthSq() < 1e-10F * normal.LengthSq() * axis.LengthSq()) return;
-  mendFromGap(probe, JPH::TriangleConvexSupport(corners[0], corners[1], corners[2]),
-              JPH::Mat44::sIdentity(), travelled, hit);
+  return leaf.solid() ? mendOnSolid(probe, travel, sharp, leaf.place, hit)
+                      : mendOnTriangle(probe, travel, leaf, hit);
 }
 
 }  // namespace keel::jolt

@@ -22,11 +22,12 @@ struct Probe {
 /// Whether the probe is within `margin` of a solid. It skips the costly search for their depth.
 bool isNear(const Probe& probe, const JPH::Shape& solid, JPH::Mat44Arg place, float margin);
 
-/// Where two shapes with no rounding meet, Jolt 5.5 gives its search's last direction but one,
-/// which can be far from the normal. This corrects the axis and point of such a hit, which came
-/// after `travelled`. `sharp` is the leaf's shape without its rounding. A hit on a triangle needs
-/// its faces.
-void mendHit(const Probe& probe, const Leaf& leaf, const JPH::Shape& sharp, JPH::Vec3Arg travelled,
+/// Corrects a hit of Jolt 5.5's sweep along `travel`, and returns false if it is none. That sweep
+/// reports a hit wherever its search stalls, which one capsule in 400 does, up to 30 cm short. And
+/// between shapes with no rounding it gives its last direction but one for the normal.
+///
+/// `sharp` is the leaf's shape without the rounding that Jolt adds.
+bool mendHit(const Probe& probe, JPH::Vec3Arg travel, const Leaf& leaf, const JPH::Shape& sharp,
              JPH::ShapeCastResult& hit);
 
 }  // namespace keel::jolt

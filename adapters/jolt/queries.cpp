@@ -100,17 +100,12 @@ void castAtBody(const Bodies& bodies, const JPH::Body& body, const SolverShapeCa
 
   forEachLeaf(bodies, body, base, swept, output, [&](const Leaf& leaf) {
     const SharpShape sharp(*leaf.shape);
-    settings.mCollectFacesMode = leaf.solid() || isRound(probe.shape)
-                                     ? JPH::ECollectFacesMode::NoFaces
-                                     : JPH::ECollectFacesMode::CollectFaces;
     auto hits = collect<JPH::CastShapeCollector>([&](JPH::ShapeCastResult result, auto& search) {
-      const bool startsInside = result.mFraction <= 0;
-      if (result.mIsBackFaceHit && !startsInside) return;
-      if (!startsInside)
-        mendHit(probe, leaf, *sharp.get(), sweep.mDirection * result.mFraction, result);
+      if (result.mIsBackFaceHit && result.mFraction > 0) return;
+      if (!mendHit(probe, sweep.mDirection, leaf, *sharp.get(), result)) return;
       SolverHit hit = toHit(leaf, base, result, direction);
       hit.distance = stretch->start + result.mFraction * length;
-      if (!startsInside) hit.depth = 0;
+      if (result.mFraction > 0) hit.depth = 0;
       if (result.mIsBackFaceHit && !leaf.solid() && !leavesFront(probe, result, hit)) return;
       output.add(hit);
       output.limit(search, stretch->start, length);

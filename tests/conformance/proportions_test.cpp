@@ -93,6 +93,19 @@ TEST_P(Proportions, ABoxThatLandsOnALargeFloorHasTheFloorsNormal) {
   }
 }
 
+TEST_P(Proportions, NoCastOfACapsuleStopsShortOfAFloor) {
+  KEEL_NEEDS(QueryType::ShapeCast, ShapeType::Capsule, Need::Crates);
+  add(ground(12));
+  for (int trial = 0; trial < 3000; ++trial) {
+    const Quat rotation = turn(trial);
+    const Vec3 rest{0, 0.2F + 0.4F * std::abs((rotation * Vec3{0, 1}).y)};
+    const Vec3 direction = normalized(scattered(trial + 7) + kDown);
+    const Pose start{scattered(trial) * 5 + rest - direction * 4, rotation};
+    const std::optional<CastHit> hit = world->shapeCast({Capsule{0.2F, 0.4F}, start, direction});
+    ASSERT_NEAR(hit.value().distance, 4, kCastError) << trial;
+  }
+}
+
 TEST_P(Proportions, ABallThatStartsDeepInALongFloorTouchesItBelowItsCentre) {
   KEEL_NEEDS(QueryType::ShapeCast, Need::Crates, Dimension::Two);
   add(ground(100));
