@@ -14,7 +14,7 @@ keel_configure_target(keel_cli_parts)
 target_include_directories(keel_cli_parts PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(keel_cli_parts PUBLIC keel::io fmt::fmt)
 
-add_executable(keel_cli main.cpp playing.cpp report.cpp run.cpp)
+add_executable(keel_cli main.cpp outputs.cpp playing.cpp report.cpp run.cpp tally.cpp)
 keel_configure_target(keel_cli)
 set_target_properties(keel_cli PROPERTIES OUTPUT_NAME keel)
 target_link_libraries(keel_cli PRIVATE keel_cli_parts CLI11::CLI11 nlohmann_json::nlohmann_json)

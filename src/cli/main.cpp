@@ -30,6 +30,14 @@ CLI::Validator wholeNumber(std::uint64_t least, std::uint64_t most) {
   return {check, ""};
 }
 
+// An empty name is usually a shell variable that was never set.
+CLI::Option* addFile(CLI::App& command, const char* flag, std::string& path, const char* help) {
+  const auto check = [](const std::string& text) {
+    return text.empty() ? "the file's name is empty" : "";
+  };
+  return command.add_option(flag, path, help)->check(check)->type_name("FILE");
+}
+
 template <class Options>
 void addSimulationOptions(CLI::App& command, Options& options) {
   command.add_option("--solver", options.solver, "auto (the default), or one that --version lists")
@@ -38,8 +46,7 @@ void addSimulationOptions(CLI::App& command, Options& options) {
       .add_option("--threads", options.threads, "Threads to solve on (default: the scene's, or 1)")
       ->transform(wholeNumber(1, std::numeric_limits<int>::max()))
       ->type_name("N");
-  command.add_option("--save", options.save, "Write a snapshot of where it ends")
-      ->type_name("FILE");
+  addFile(command, "--save", options.save, "Write a snapshot of where it ends");
   command.add_flag("--json", options.json, "Print every body as JSON instead of a summary");
 }
 
@@ -51,10 +58,9 @@ void addRunCommand(CLI::App& app, RunOptions& options) {
       ->type_name("N");
   command->add_option("--dt", options.dt, "The seconds in a step (default: 1/60)")->type_name("S");
   addSimulationOptions(*command, options);
-  command->add_option("--record", options.record, "Write a replay of the run")->type_name("FILE");
-  command->add_option("--svg", options.svg, "Draw where it ends, with trails")->type_name("FILE");
-  CLI::Option* load =
-      command->add_option("--load", options.load, "Go on from a snapshot")->type_name("FILE");
+  addFile(*command, "--record", options.record, "Write a replay of the run");
+  addFile(*command, "--svg", options.svg, "Draw where it ends, with trails");
+  CLI::Option* load = addFile(*command, "--load", options.load, "Go on from a snapshot");
   command->add_flag("--portable", options.portable, "Load only the snapshot's portable part")
       ->needs(load);
   addGltfFlags(*command, options.gltf);

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "cli/outputs.hpp"
 #include "cli/report.hpp"
+#include "cli/tally.hpp"
 #include "keel/difference.hpp"
 #include "keel/io/state_files.hpp"
 
@@ -37,12 +39,14 @@ Result<std::size_t> positionOfStep(const Replay& recording, std::uint64_t step,
 
 Result<> playTo(ReplayPlayer& player, std::size_t end, RunTally& tally) {
   Progress progress(end);
+  Tallier tallier(player.world(), true);
   while (player.position() < end && !player.divergence()) {
     if (Result<> played = player.step(); !played) return played;
-    tally.collisions += player.world().events<CollisionStart>().size();
-    tally.triggers += player.world().events<TriggerEnter>().size();
+    tallier.countStep(player.world());
+    tallier.nameJoints(player.world());
     progress.update(player.position());
   }
+  tally = tallier.finish(player.world());
   tally.seconds = progress.elapsedSeconds();
   return {};
 }
@@ -95,6 +99,8 @@ Result<std::optional<Difference>> compare(const DiffOptions& options) {
 }  // namespace
 
 Exit replay(const PlayOptions& options) {
+  const Result<> writable = checkOutputs({"FILE", options.file}, {{"--save", options.save}});
+  if (!writable) return refuse(writable.error());
   const Result<Replay> recording = io::readReplay(options.file);
   if (!recording) return refuse(recording.error());
   const Result<std::size_t> end = options.to ? positionOfStep(*recording, *options.to, options.file)

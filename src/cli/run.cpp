@@ -3,11 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "cli/level.hpp"
+#include "cli/outputs.hpp"
 #include "cli/report.hpp"
+#include "cli/tally.hpp"
 #include "keel/io/state_files.hpp"
 #include "keel/io/svg.hpp"
 #include "keel/limits.hpp"
@@ -24,6 +25,10 @@ class Run {
   explicit Run(const RunOptions& options) : options_(options) {}
 
   Exit execute() {
+    const Result<> writable = checkOutputs(
+        {"FILE", options_.file},
+        {{"--record", options_.record}, {"--save", options_.save}, {"--svg", options_.svg}});
+    if (!writable) return refuse(writable.error());
     Result<PhysicsWorld> world = open();
     if (!world) return refuse(world.error());
     std::optional<io::FileRecorder> recorder;
@@ -101,23 +106,19 @@ class Run {
 
   // Empty if a step failed, which the world has reported.
   std::optional<RunTally> simulate(PhysicsWorld& world) {
-    RunTally tally;
-    for (const JointId id : world.joints()) jointNames_[id] = world.joint(id).desc().name;
+    Tallier tallier(world, !options_.load.empty());
     const std::vector<BodyId> characters = world.characters();
     progress_.emplace(options_.steps);
     for (std::uint64_t done = 1; done <= options_.steps; ++done) {
       dropCharacters(world, characters);
       if (!world.step(options_.dt)) return std::nullopt;
-      countEvents(world, tally);
+      tallier.countStep(world);
       if (!options_.svg.empty()) trails_.record(world);
       progress_->update(done);
     }
+    RunTally tally = tallier.finish(world);
     tally.seconds = progress_->elapsedSeconds();
     progress_.reset();
-
-    // A body that fell in the last step has not been removed yet.
-    std::erase_if(tally.fallen,
-                  [&world](const Loss& loss) { return loss.step == world.stepCount(); });
     return tally;
   }
 
@@ -134,19 +135,6 @@ class Run {
     }
   }
 
-  void countEvents(PhysicsWorld& world, RunTally& tally) const {
-    tally.collisions += world.events<CollisionStart>().size();
-    tally.triggers += world.events<TriggerEnter>().size();
-    for (const FellOutOfWorld& fall : world.events<FellOutOfWorld>()) {
-      tally.fallen.push_back(
-          {std::string(world.body(fall.body).name()), serialOf(fall.body), world.stepCount()});
-    }
-    for (const JointBreak& snap : world.events<JointBreak>()) {
-      const Loss joint{jointNames_.at(snap.joint), serialOf(snap.joint), world.stepCount()};
-      tally.broken.push_back({joint, snap.force, snap.torque});
-    }
-  }
-
   // An error while loading comes back as a result, and is told from there.
   void note(const Diagnostic& diagnostic) {
     const bool error = diagnostic.severity == Severity::Error;
@@ -157,8 +145,7 @@ class Run {
   }
 
   const RunOptions& options_;
-  std::map<JointId, std::string> jointNames_;  // the world forgets one when it breaks
-  std::optional<Progress> progress_;           // only while stepping
+  std::optional<Progress> progress_;  // only while stepping
   io::Trails trails_;
   bool faulted_{};
 };

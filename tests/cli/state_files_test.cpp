@@ -125,5 +125,35 @@ TEST_P(StateFiles, BadFilesAndPathsAreBadInput) {
   expectBadInput(command("run" + scene() + " --record" + file("")), "cannot be written");
 }
 
+TEST_P(StateFiles, ABadOutputIsRefusedBeforeAnythingIsWritten) {
+  const std::string run = "run" + scene() + " --steps 1 --record" + file("kept");
+  expectBadInput(command(run + " --save" + file("kept")), "same file as --record");
+  expectBadInput(command(run + " --svg" + file("nowhere/x.svg")), "folder does not exist");
+  expectBadInput(command(run + " --save \"\""), "--save");
+  EXPECT_FALSE(exists(path("kept")));
+
+  succeed(run);
+  expectBadInput(command("replay" + file("kept") + " --save" + file("./kept")),
+                 "same file as FILE");
+  succeed("replay" + file("kept"));
+}
+
+TEST_P(StateFiles, AReplayAndAResumedRunReportWhatBrokeAndFell) {
+  KEEL_NEEDS(Dimension::Two);
+  const std::string whole = succeed("run" + scene() + " --record" + file("whole"));
+  const std::size_t fell = whole.find("\nfell");
+  const std::size_t broke = whole.find("\nbroke");
+  const auto lineAt = [&](std::size_t at) {
+    return whole.substr(at, whole.find('\n', at + 1) - at);
+  };
+  EXPECT_THAT(succeed("replay" + file("whole")),
+              testing::AllOf(HasSubstr(lineAt(fell)), HasSubstr(lineAt(broke))));
+
+  const std::string step = lineAt(fell).substr(lineAt(fell).rfind(' '));
+  succeed("run" + scene() + " --steps" + step + " --save" + file("falling"));
+  EXPECT_THAT(succeed("run --portable --steps 5 --load" + file("falling")),
+              HasSubstr(lineAt(fell)));
+}
+
 }  // namespace
 }  // namespace keel::conformance
