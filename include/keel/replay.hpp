@@ -19,6 +19,7 @@ namespace detail {
 class Recording;
 struct ReplayData;
 struct Playback;
+struct PlayerAccess;
 }  // namespace detail
 
 struct RecorderOptions {
@@ -173,6 +174,7 @@ class ReplayPlayer {
   const std::optional<Divergence>& divergence() const;
 
  private:
+  friend struct detail::PlayerAccess;
   explicit ReplayPlayer(std::unique_ptr<detail::Playback> playback);
 
   std::unique_ptr<detail::Playback> playback_;

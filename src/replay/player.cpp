@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "replay/player_access.hpp"
 #include "replay/replay_data.hpp"
 #include "replay/writes.hpp"
 #include "state/snapshots.hpp"
@@ -117,7 +118,8 @@ Result<> startOver(Playback& playback) {
   return restoreKeyframe(playback, playback.data.keyframes.front());
 }
 
-Result<> playStep(Playback& playback) {
+// Fills `hashed`, if there is one, with the world as the step left it.
+Result<> playStep(Playback& playback, Snapshot* hashed = nullptr) {
   PhysicsWorld& world = *playback.world;
   const ReplayData::Step& step = playback.data.steps[playback.position];
   const ReplayStep& recorded = playback.data.results[playback.position];
@@ -133,6 +135,7 @@ Result<> playStep(Playback& playback) {
   if (hash != recorded.stateHash && !playback.divergence) {
     playback.divergence = {playback.position + 1, recorded.stepCount, recorded.stateHash, hash};
   }
+  if (stepped && hashed != nullptr) *hashed = *world.createSnapshot();
   const Result<> arrived = arriveAt(playback, playback.position + 1);
   return stepped ? arrived : stepped;
 }
@@ -203,6 +206,13 @@ Result<std::optional<Divergence>> ReplayPlayer::verify() {
   while (outcome && !atEnd() && !divergence()) outcome = playStep(*playback_);
   if (!outcome) return outcome.error();
   return divergence();
+}
+
+Result<Snapshot> detail::PlayerAccess::snapshotAt(ReplayPlayer& player, std::size_t position) {
+  Snapshot hashed = player.replay().start();
+  Result<> outcome = player.seek(position > 0 ? position - 1 : 0);
+  if (outcome && position > 0) outcome = playStep(*player.playback_, &hashed);
+  return outcome ? Result<Snapshot>(std::move(hashed)) : outcome.error();
 }
 
 }  // namespace keel

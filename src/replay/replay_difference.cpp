@@ -6,6 +6,7 @@
 
 #include "keel/difference.hpp"
 #include "keel/replay.hpp"
+#include "replay/player_access.hpp"
 
 namespace keel {
 namespace {
@@ -34,16 +35,11 @@ const Moment* differing(const std::vector<Moment>& timeline, const Moment& momen
   return differs ? &*found : nullptr;
 }
 
-Result<Snapshot> snapshotAt(ReplayPlayer& player, const Moment& moment) {
-  if (const Result<> there = player.seek(moment.position); !there) return there.error();
-  return player.world().createSnapshot();
-}
-
 Result<std::optional<Difference>> explain(ReplayPlayer& first, const Moment& inFirst,
                                           ReplayPlayer& second, const Moment& inSecond) {
-  const Result<Snapshot> a = snapshotAt(first, inFirst);
+  const Result<Snapshot> a = detail::PlayerAccess::snapshotAt(first, inFirst.position);
   if (!a) return a.error();
-  const Result<Snapshot> b = snapshotAt(second, inSecond);
+  const Result<Snapshot> b = detail::PlayerAccess::snapshotAt(second, inSecond.position);
   if (!b) return b.error();
 
   // If they agree here, the cause was in one of the machines and not in the writes.
@@ -61,12 +57,17 @@ Result<std::optional<Difference>> explain(ReplayPlayer& first, const Moment& inF
 Result<std::optional<Difference>> firstDifference(ReplayPlayer& first, ReplayPlayer& second) {
   const Snapshot& startA = first.replay().start();
   const Snapshot& startB = second.replay().start();
-  if (startA.stepCount() == startB.stepCount() && startA.stateHash() != startB.stateHash()) {
+  const std::vector<Moment> a = timelineOf(first.replay());
+  const std::vector<Moment> b = timelineOf(second.replay());
+
+  // Starts that differ are the cause only if the first step differs too, since one may hold writes
+  // that the other made next.
+  const bool rejoin = !a.empty() && !b.empty() && a.front().stepCount == b.front().stepCount &&
+                      a.front().hash == b.front().hash;
+  if (!rejoin && startA.stepCount() == startB.stepCount()) {
     if (auto difference = firstDifference(startA, startB)) return difference;
   }
 
-  const std::vector<Moment> a = timelineOf(first.replay());
-  const std::vector<Moment> b = timelineOf(second.replay());
   bool sharesAStep = false;
   for (const Moment& moment : a) {
     if (const Moment* other = differing(b, moment)) return explain(first, moment, second, *other);
@@ -74,8 +75,7 @@ Result<std::optional<Difference>> firstDifference(ReplayPlayer& first, ReplayPla
         sharesAStep || std::ranges::binary_search(b, moment.stepCount, {}, &Moment::stepCount);
   }
 
-  // A start may hold writes that the other made after its step, so it is compared only as a last
-  // resort.
+  // For the same reason, a start is compared with a step only as a last resort.
   const Moment beginA{startA.stepCount(), startA.stateHash()};
   const Moment beginB{startB.stepCount(), startB.stateHash()};
   if (!sharesAStep) {

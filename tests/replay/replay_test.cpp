@@ -262,5 +262,28 @@ TEST_P(Replays, ASinkMayReadTheWorldButNotWriteToIt) {
   EXPECT_GE(calls, 2);
 }
 
+TEST_P(Replays, ADesyncIsNamedWheneverEachRecordingBeganAndWhateverEndedIt) {
+  KEEL_NEEDS(Need::Determinism);
+  const auto record = [&](bool early, float push) {
+    open();
+    std::optional<Recorder> recorder;
+    if (early) recorder = *Recorder::start(*world);
+    const RigidBody body = add(ball());
+    if (!early) recorder = *Recorder::start(*world);
+    step(4);
+    body.applyImpulse({push, 0});
+    step();
+    if (early) world->removeBody(body);
+    return playerOf(finish(*recorder));
+  };
+  ReplayPlayer host = record(true, 1);
+  ReplayPlayer peer = record(false, 1);
+  ReplayPlayer desynced = record(false, 2);
+  EXPECT_FALSE(*firstDifference(host, peer));
+  const Difference difference = firstDifference(host, desynced)->value();
+  EXPECT_EQ(difference.stepCount, 5U);
+  EXPECT_THAT(difference.field, HasSubstr(".x"));
+}
+
 }  // namespace
 }  // namespace keel::conformance
