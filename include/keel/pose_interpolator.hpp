@@ -18,6 +18,9 @@ class PoseInterpolator {
   /// Call it after every step, with `world.movedBodies()`.
   void record(std::span<const MovedBody> moved);
 
+  /// Call it with each `PhysicsWorld::shiftOrigin`, and the same point.
+  void shiftOrigin(Vec3 point);
+
   /// Call it once a frame. Calls `visit(BodyId, std::uint64_t userData, Pose)` for each body that
   /// is moving, with its pose at `alpha`, and once for each that has stopped, with its final pose.
   /// A body that was removed since it last moved is visited too.

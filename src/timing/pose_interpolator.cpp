@@ -16,4 +16,13 @@ void PoseInterpolator::record(std::span<const MovedBody> moved) {
   moving_.assign(moved.begin(), moved.end());
 }
 
+void PoseInterpolator::shiftOrigin(Vec3 point) {
+  for (std::vector<MovedBody>* list : {&moving_, &stopped_}) {
+    for (MovedBody& body : *list) {
+      body.previous.position -= point;
+      body.current.position -= point;
+    }
+  }
+}
+
 }  // namespace keel

@@ -112,5 +112,13 @@ TEST(PoseInterpolator, ABodyThatStopsAndMovesAgainWithinAFrameIsDrawnOnce) {
   EXPECT_EQ(present(interpolator, 0.5F), (Drawn{{1, 3}, {2, 4}}));
 }
 
+TEST(PoseInterpolator, FollowsAShiftOfTheOrigin) {
+  PoseInterpolator interpolator;
+  interpolator.record(std::vector{slid(1, 100, 101), slid(2, 100, 102)});
+  interpolator.record(std::vector{slid(2, 102, 104)});
+  interpolator.shiftOrigin({100, 0, 0});
+  EXPECT_EQ(present(interpolator, 0.5F), (Drawn{{1, 1}, {2, 3}}));
+}
+
 }  // namespace
 }  // namespace keel::conformance
