@@ -142,13 +142,7 @@ JPH::ValidateResult ContactListener::OnContactValidate(const JPH::Body& a, const
 
   const ColliderId first = bodies_.colliderAt(a, hit.mSubShapeID1);
   const ColliderId second = bodies_.colliderAt(b, hit.mSubShapeID2);
-  ContactResponse response = rules_.surface(first, second);
-  if (response.needsResolve) {
-    response = rules_.resolve({first, second, toKeel(base + hit.mContactPointOn1),
-                               toKeel(base + hit.mContactPointOn2),
-                               toKeel(hit.mPenetrationAxis.Normalized())});
-  }
-  if (!response.enabled) return JPH::ValidateResult::RejectContact;
+  if (!sweeps.blocks(first, second, base, hit)) return JPH::ValidateResult::RejectContact;
   lanes_.mine().timeOfHit = fraction * dt_;
   return JPH::ValidateResult::AcceptContact;
 }

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "collector.hpp"
+#include "convert.hpp"
 
 namespace keel::jolt {
 namespace {
@@ -83,6 +84,16 @@ float stopFor(const CrossingSweeps& step, const JPH::Body& swept, const JPH::Sha
 
 }  // namespace
 
+bool CrossingSweeps::blocks(ColliderId own, ColliderId met, JPH::Vec3Arg base,
+                            const JPH::CollideShapeResult& hit) const {
+  const ContactResponse response = rules.surface(own, met);
+  if (!response.needsResolve) return response.enabled;
+  return rules
+      .resolve({own, met, toKeel(base + hit.mContactPointOn1), toKeel(base + hit.mContactPointOn2),
+                toKeel(hit.mPenetrationAxis.Normalized())})
+      .enabled;
+}
+
 bool CrossingSweeps::isAlwaysFound(const JPH::Body& swept, const JPH::Body& other,
                                    float fraction) const {
   if (!hasYetToMove(other)) return true;
@@ -101,8 +112,8 @@ bool CrossingSweeps::losesTie(const JPH::Body& swept, const JPH::Body& other,
                               const JPH::ShapeCastResult& hit) const {
   const float stop = stopFor(*this, swept, hit);
   const auto ties = [&](const JPH::ShapeCastResult& rival, ColliderId own, ColliderId met) {
-    const ContactResponse response = rules.surface(own, met);
-    return stopFor(*this, swept, rival) == stop && response.enabled && !response.needsResolve;
+    return stopFor(*this, swept, rival) == stop &&
+           blocks(own, met, swept.GetCenterOfMassPosition(), rival);
   };
   return anyOnPath(*this, swept, stop, [&](const JPH::Body& third) {
     return third.GetID() < other.GetID() && !hasYetToMove(third) &&

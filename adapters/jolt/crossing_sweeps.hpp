@@ -18,6 +18,10 @@ struct CrossingSweeps {
   const ContactRules& rules;
   float dt;
 
+  /// Whether the rules let a hit, whose points are relative to `base`, stop the body.
+  bool blocks(ColliderId own, ColliderId met, JPH::Vec3Arg base,
+              const JPH::CollideShapeResult& hit) const;
+
   /// For a hit at `fraction` of the sweep of `swept`.
   bool isAlwaysFound(const JPH::Body& swept, const JPH::Body& other, float fraction) const;
 

@@ -15,6 +15,7 @@ JPH::PhysicsSettings physicsSettings(const SolverSettings& settings) {
   result.mPenetrationSlop = kSlop;
   result.mMinVelocityForRestitution = settings.bounceThreshold;
   result.mNumVelocitySteps = static_cast<JPH::uint>(std::min(settings.iterations, kMostIterations));
+  result.mNumPositionSteps = std::max(result.mNumPositionSteps, result.mNumVelocitySteps / 5);
   result.mAllowSleeping = settings.sleepEnabled;
 
   // Jolt 5.5 has one threshold, on how far three points of a body drift, and it never notices a

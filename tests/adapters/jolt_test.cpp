@@ -270,10 +270,11 @@ TEST_P(Jolt, ManyBodiesLandOnAFineMeshAtOnce) {
 
 // Otherwise the order of the broad phase would decide, which a rollback changes.
 TEST_P(Jolt, ABulletThatMeetsTwoBodiesAtOnceHitsTheSameOneWhicheverIsFoundFirst) {
-  for (const std::size_t foundFirst : {0U, 1U}) {
+  for (const std::size_t variant : {0U, 1U, 2U, 3U}) {
     open(kWeightless);
-    const RigidBody walls[] = {add(wall(1)), add(wall(1))};
-    world->addCollider(walls[foundFirst], {.shape = round(1), .offset = {{-2, 4}}});
+    const Sketch slab = variant < 2 ? wall(1) : wall(1).with(&ColliderDesc::oneWay, Vec3{-1, 0});
+    const RigidBody walls[] = {add(slab), add(slab)};
+    world->addCollider(walls[variant % 2], {.shape = round(1), .offset = {{-2, 4}}});
     add(ball({}, 0.125F).moving({96, 0}).with(&BodyDesc::ccd, CcdMode::Swept));
     step(1, 1.0F / 64);
     ASSERT_EQ(log.starts.size(), 1U);
