@@ -7,6 +7,7 @@
 #include "world/access.hpp"
 #include "world/activity.hpp"
 #include "world/desc_members.hpp"
+#include "world/motion.hpp"
 #include "world/operations.hpp"
 #include "world/phases.hpp"
 #include "world/sleep.hpp"
@@ -53,15 +54,25 @@ class Load {
   // In newtons. Together, drags and winds at most bring the body to their mean velocity.
   Vec3 force(float dt) const {
     const auto drag = static_cast<float>(std::min<double>(drag_, mass_ / dt));
-    return push_ + (wind_ - sample_.velocity) * world_.si.length * drag;
+    return drag > 0 ? push_ + ((wind_ - sample_.velocity) * world_.si.length - kick()) * drag
+                    : push_;
   }
 
  private:
+  // In metres a second: what this step's impulses will add before the drag acts.
+  Vec3 kick() const {
+    const Command* command = world_.state.commands.find(body_);
+    if (command == nullptr) return {};
+    const Vec3 impulse = command->impulse;
+    return boundedSpeed(double{impulse.x} / mass_, double{impulse.y} / mass_,
+                        double{impulse.z} / mass_);
+  }
+
   bool addWind(const WindField& wind, double toSi) {
     const double drag = wind.coefficient * toSi;
     drag_ += drag;
     wind_ = lerp(wind_, wind.velocity, static_cast<float>(drag / drag_));
-    return wind.velocity != sample_.velocity;
+    return wind.velocity != Vec3{} || sample_.velocity != Vec3{};  // a sleeper would stop
   }
 
   bool addPush(const FieldDesc& field, Vec3 push, double toSi) {

@@ -5,4 +5,4 @@ target_sources(keel_keel PRIVATE
   joint_spec.cpp
   joints.cpp
   kinds.cpp
-)
+  steering.cpp)

@@ -6,6 +6,7 @@
 #include "joints/general_joint.hpp"
 #include "joints/joint_position.hpp"
 #include "joints/joints.hpp"
+#include "joints/steering.hpp"
 #include "support/sorted.hpp"
 #include "world/phases.hpp"
 
@@ -28,36 +29,6 @@ void findWatchedJoints(World& world) {
   sortUnique(found);
 }
 
-// How readily one body gives way to the motor: the inverse of its mass, or of its inertia about the
-// hinge.
-float yieldOf(const State& state, BodyId id, JointType type, const Pose& frame) {
-  if (!id || !state.bodies[id].dynamic()) return 0;
-  const BodyRecord& body = state.bodies[id];
-  if (type == JointType::Slider) return 1 / body.mass->mass;
-  const Vec3 axis = frame.rotation * Vec3{0, 0, 1};
-  const Vec3 principal = inverse(body.mass->axes) * axis;
-  const float arm = lengthSquared(cross(body.mass->center - frame.position, axis));
-  return 1 / (dot(times(principal, principal), body.mass->moments) + body.mass->mass * arm);
-}
-
-// The speed towards the target: one that closes part of the gap in a step, and that the motor could
-// stop from before it arrives. Solvers' own position motors are springs, which sag under load.
-float steer(const State& state, const JointSpec& spec, float gap, float dt) {
-  constexpr float kShareOfGap = 0.5F;
-  constexpr float kMostPerStep = 0.2F;     // radians or metres; more and an arm leaves its hinge
-  constexpr float kShareOfEffort = 0.25F;  // the rest is for loads that the core cannot see
-
-  const SolverJoint& joint = spec.solver;
-  const float asked = std::abs(joint.motor->velocity);
-  const float yield = yieldOf(state, joint.bodyA, joint.type, joint.frameA) +
-                      yieldOf(state, joint.bodyB, joint.type, joint.frameB);
-  const double braking = static_cast<double>(joint.motor->maxEffort) * kShareOfEffort * yield;
-  const double stoppable = std::sqrt(2 * braking * std::abs(gap));
-  const float speed = std::min(
-      {std::abs(gap) * kShareOfGap / dt, asked > 0 ? asked : kMostPerStep / dt, limits::kMaxSpeed});
-  return std::copysign(static_cast<float>(std::min<double>(speed, stoppable)), gap);
-}
-
 // Returns whether it is being told to move.
 bool driveMotor(World& world, const JointRecord& joint, float dt) {
   constexpr float kArrived = 1e-3F;
@@ -65,7 +36,7 @@ bool driveMotor(World& world, const JointRecord& joint, float dt) {
   const SolverMotor motor = *spec.solver.motor;
   if (!spec.target) return motor.velocity != 0 && motor.maxEffort > 0;
   const float gap = *spec.target - positionOf(world.state, joint);
-  world.joints->setMotor(joint.id, SolverMotor{steer(world.state, spec, gap, dt), motor.maxEffort});
+  world.joints->setMotor(joint.id, SolverMotor{steer(world, joint, gap, dt), motor.maxEffort});
   return std::abs(gap) > kArrived && motor.maxEffort > 0;
 }
 

@@ -17,6 +17,23 @@ TEST_P(Fields, AForceMovesLightBodiesMoreAndAnAccelerationMovesAllAlike) {
   EXPECT_THAT(heavy.linearVelocity(), isNear({0.5F, 3}));
 }
 
+TEST_P(Fields, DragDoesNotReverseABodyThatAnImpulseHasStopped) {
+  open(kWeightless);
+  addField({.law = DragField{60}});
+  const RigidBody body = add(ball().moving({10, 0}));
+  body.applyImpulse({-10, 0});
+  step();
+  EXPECT_THAT(body.linearVelocity(), isNear({}));
+}
+
+TEST_P(Fields, AWindThatWakesSleepersKeepsABodyDriftingHoweverSlowly) {
+  open(kWeightless);
+  addField({.law = WindField{.velocity = {0.025F, 0}, .coefficient = 100}, .wakesSleepers = true});
+  const RigidBody body = add(ball());
+  run(4);
+  EXPECT_NEAR(body.position().x, 0.1F, kRounding);
+}
+
 TEST_P(Fields, PushAtTheCentreOfMassOnTopOfGravityAndForces) {
   const RigidBody body = add(ball().with(&ColliderDesc::offset, {{2, 1}}));
   addField({.law = UniformField{{60, 60}}});

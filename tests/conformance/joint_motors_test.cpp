@@ -301,6 +301,25 @@ TEST_P(JointMotors, NeverSleepWhileToldToMoveHoweverSlowly) {
   });
 }
 
+TEST_P(JointMotors, AnArmOfSeveralSettlesOnItsTargets) {
+  KEEL_NEEDS(JointType::Hinge, Need::Crates);
+  for (const int links : {2, 3, 4}) {
+    open();
+    std::vector<Joint> elbows;
+    BodyId last;
+    for (int link = 0; link < links; ++link) {
+      const Vec3 start{static_cast<float>(link), 0};
+      body = add(dynamic(box(0.5F, 0.05F), start + Vec3{0.5F, 0}).sleepless());
+      const HingeJoint servo{.motor = Motor{.targetPosition = 0.3F}};
+      elbows.push_back(join({.bodyA = body, .bodyB = last, .kind = servo, .anchor = start}));
+      last = body;
+    }
+    run(20);
+    for (const Joint elbow : elbows) EXPECT_NEAR(elbow.position(), 0.3F, 0.01F) << links;
+    EXPECT_THAT(body.linearVelocity(), isNear({}, 0.05F)) << links;
+  }
+}
+
 TEST_P(JointMotors, SleepOnArrivalAndWakeForANewTarget) {
   KEEL_NEEDS(Feature::Sleep);
   forEachAxis([this] {

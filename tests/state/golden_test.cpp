@@ -11,9 +11,9 @@ namespace {
 KEEL_SUITE_ON(Golden, PlayTest);
 
 TEST_P(Golden, TheSeededGameEndsOnAKnownHash) {
-  const std::map<std::string, std::uint64_t> known{{"box2d 2.4.1", 13304983910436391504U},
+  const std::map<std::string, std::uint64_t> known{{"box2d 2.4.1", 2895479557481897121U},
                                                    {"box2d3 3.1.1", 343442415009743002U},
-                                                   {"jolt 5.5.0", 14904292030787026204U}};
+                                                   {"jolt 5.5.0", 16337516725385766544U}};
   const SolverAdapter& adapter = world->adapter();
   const auto hash = known.find(std::string(adapter.name()).append(" ").append(adapter.version()));
 #if !defined(__x86_64__) || !defined(__GLIBC__)
