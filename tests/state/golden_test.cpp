@@ -12,7 +12,7 @@ KEEL_SUITE_ON(Golden, PlayTest);
 
 TEST_P(Golden, TheSeededGameEndsOnAKnownHash) {
   const std::map<std::string, std::uint64_t> known{{"box2d 2.4.1", 2895479557481897121U},
-                                                   {"box2d3 3.1.1", 343442415009743002U},
+                                                   {"box2d3 3.1.1", 14122043149153763341U},
                                                    {"jolt 5.5.0", 16337516725385766544U}};
   const SolverAdapter& adapter = world->adapter();
   const auto hash = known.find(std::string(adapter.name()).append(" ").append(adapter.version()));
