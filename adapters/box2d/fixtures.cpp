@@ -157,7 +157,7 @@ class FixtureBuilder {
   std::uint32_t count_{};
 };
 
-std::size_t mostLeavesOf(const Shape& shape) {
+std::size_t mostLeavesIn(const Shape& shape) {
   if (const auto* polyline = shape.as<Polyline>()) return 2 * polyline->points.size();
   if (const auto* chain = shape.as<Chain>()) return 2 * chain->points.size();
   if (const auto* polygon = shape.as<Polygon>()) return polygon->points.size() / 2;
@@ -188,7 +188,7 @@ void addCollider(State& state, b2Body& body, const SolverCollider& collider,
 
 std::size_t mostLeavesOf(std::span<const SolverCollider> colliders) {
   std::size_t leaves = 0;
-  for (const SolverCollider& collider : colliders) leaves += mostLeavesOf(collider.shape.geometry);
+  for (const SolverCollider& collider : colliders) leaves += mostLeavesIn(collider.shape.geometry);
   return leaves;
 }
 

@@ -148,8 +148,9 @@ TEST_P(Twins, WorldsOnSeparateThreadsTakeTurnsAtASharedSink) {
     calls = before + 1;
   };
   const auto blunder = [&] {
-    PhysicsWorld own = *PhysicsWorld::create(
-        makeAdapter(), {.dimension = GetParam().dimension, .onDiagnostic = count});
+    PhysicsWorld own = *PhysicsWorld::create(makeAdapter(), {.dimension = GetParam().dimension,
+                                                             .determinism = Determinism::Off,
+                                                             .onDiagnostic = count});
     for (int done = 0; done < kEach; ++done) own.step(kNan);
   };
   std::thread other(blunder);
