@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "convert.hpp"
+#include "keel/limits.hpp"
 #include "keel/solver/records.hpp"
 #include "keel/solver/slots.hpp"
 #include "planar/islands.hpp"
@@ -23,7 +24,7 @@ using planar::kUnlisted;
 
 /// In metres or radians. No body that Keel accepts can travel this far, and Box2D's continuous
 /// collision overflows not far beyond.
-inline constexpr float kFarthest = 1e9F;
+inline constexpr float kFarthest = 10 * limits::kMaxDistance;
 
 /// Above any sound speed, force or impulse.
 inline constexpr float kGreatest = 1e32F;

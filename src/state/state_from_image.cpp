@@ -23,6 +23,8 @@ namespace {
 
 constexpr float kGreatestPush = 1e34F;
 constexpr float kFinite = std::numeric_limits<float>::max();
+constexpr float kFarthest = 1.01F * limits::kMaxDistance;  // a change of units rounds
+constexpr float kGreatestAngle = 1e12F;
 
 // Far more than a world can reach, and far from overflowing.
 constexpr std::uint64_t kMostSerials = std::uint64_t{1} << (63 - kSlotBits);
@@ -203,7 +205,7 @@ class Builder {
     joint.spec = makeJointSpec(world_, state_, saved.desc, check_);
     joint.nearAngle = saved.nearAngle;
     joint.nearLimit = saved.nearLimit;
-    return joint.spec && check_.number("nearAngle", saved.nearAngle, within(kFarthest)) &&
+    return joint.spec && check_.number("nearAngle", saved.nearAngle, within(kGreatestAngle)) &&
            check_.enumerator("nearLimit", saved.nearLimit, NearLimit::Max);
   }
 

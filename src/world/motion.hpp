@@ -9,8 +9,7 @@
 
 namespace keel::detail {
 
-// A simulation can carry a body past the limits on input, but not past these. In SI units.
-inline constexpr float kFarthest = 1e12F;
+// A simulation can take a body past the limit on input, but not past this. In SI units.
 inline constexpr float kFastest = 10 * limits::kMaxSpeed;
 
 // These fill in both forms of the value, and tell nobody.

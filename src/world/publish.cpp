@@ -19,7 +19,7 @@ namespace {
 bool isSound(const State& state, const BodyMotion& motion) {
   const Quat turn = motion.pose.rotation;
   const float speed = lengthSquared(motion.linearVelocity) + lengthSquared(motion.angularVelocity);
-  return lengthSquared(motion.pose.position) < kFarthest * kFarthest &&
+  return lengthSquared(motion.pose.position) < limits::kMaxDistance * limits::kMaxDistance &&
          std::isfinite(turn.x + turn.y + turn.z + turn.w) &&
          (speed < kFastest * kFastest ||
           (std::isfinite(speed) && !state.bodies[motion.body].dynamic()));

@@ -23,6 +23,14 @@ Bytes resealed(Bytes bytes) {
   return bytes;
 }
 
+// With `value` replaced wherever it is stored.
+Snapshot forgedFrom(Bytes bytes, float value, float forged) {
+  const auto sought = std::as_bytes(std::span(&value, 1));
+  while (const auto found = std::ranges::search(bytes, sought))
+    std::memcpy(found.data(), &forged, sizeof forged);
+  return *Snapshot::fromBytes(resealed(std::move(bytes)));
+}
+
 testing::AssertionResult unreadable(std::span<const std::byte> bytes, ErrorCode code,
                                     std::string_view words = {}) {
   const Result<Snapshot> read = Snapshot::fromBytes(bytes);
@@ -97,15 +105,30 @@ TEST_P(SnapshotBytes, WithAPushOrAPositionThatWouldOverflowAreRefused) {
   add(ball({1234.5F, 0})).applyAngularImpulse({0, 0, 4 * 6789.5F});
   const Bytes genuine = world->createSnapshot()->toBytes();
   for (const auto& [value, field] : {std::pair{1234.5F, "position"}, {6789.5F, "angularImpulse"}}) {
-    Bytes forged = genuine;
-    const float huge = 3e38F;
-    const auto bytes = std::as_bytes(std::span(&value, 1));
-    std::memcpy(&*std::search(forged.begin(), forged.end(), bytes.begin(), bytes.end()), &huge,
-                sizeof huge);
     EXPECT_TRUE(refused(
-        world->restoreSnapshot(*Snapshot::fromBytes(resealed(forged)), {.mode = Restore::Portable}),
+        world->restoreSnapshot(forgedFrom(genuine, value, 3e38F), {.mode = Restore::Portable}),
         ErrorCode::CorruptData, {field}));
   }
+}
+
+TEST_P(SnapshotBytes, HoldNoBodyFartherThanTheWorldCanSaveAgain) {
+  constexpr float kHeight = 1234.5F;
+  add(ball({0, kHeight}).as(BodyType::Static));
+  add(ball({0.75F, kHeight}));
+  add(ball({-5, kHeight})).sleep();
+  join({.bodyA = add(ball({5, kHeight})), .bodyB = add(ball({7, kHeight})), .kind = HingeJoint{}});
+  const Bytes genuine = world->createSnapshot()->toBytes();
+  const auto loadAt = [&](float height) {
+    return world->restoreSnapshot(forgedFrom(genuine, kHeight, height), {Restore::Portable});
+  };
+  for (const float tooFar : {2 * limits::kMaxDistance, -1e11F})
+    EXPECT_TRUE(refused(loadAt(tooFar), ErrorCode::CorruptData, {"siPosition"}));
+
+  ASSERT_TRUE(loadAt(0.99F * limits::kMaxDistance));
+  step(2);
+  EXPECT_TRUE(warned({"10 km"}));
+  const Restore best = missing(Feature::ExactRestore).empty() ? Restore::Exact : Restore::Portable;
+  EXPECT_TRUE(world->restoreSnapshot(throughBytes(*world->createSnapshot()), {best}));
 }
 
 TEST_P(SnapshotBytes, ThatAreForgedAreRefusedWithoutATraceOrElseStep) {

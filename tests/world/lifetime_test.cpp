@@ -164,9 +164,10 @@ TEST_P(SolverFaults, AfterAFailedStepTheWorldCanOnlyBeReadAndDisposed) {
   EXPECT_EQ(tap->disposals, 1);
 }
 
-TEST_P(SolverFaults, ABodyThatEndsAStepNonFiniteIsPutBackDisabledAndReported) {
+TEST_P(SolverFaults, ABodyThatEndsAStepNonFiniteOrTooFarIsPutBackDisabledAndReported) {
   void (*const faults[])(BodyMotion&) = {
       [](BodyMotion& motion) { motion.pose.position.x = kNan; },
+      [](BodyMotion& motion) { motion.pose.position.y = -1.1F * limits::kMaxDistance; },
       [](BodyMotion& motion) { motion.pose.rotation.w = kNan; },
       [](BodyMotion& motion) { motion.linearVelocity.y = kInfinity; },
       [](BodyMotion& motion) { motion.angularVelocity.z = kNan; },

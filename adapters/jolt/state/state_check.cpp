@@ -17,9 +17,8 @@
 namespace keel::jolt {
 namespace {
 
-constexpr float kFarthest = 1e12F;       // m; a body may have been falling for years
-constexpr float kFarthestJoined = 1e8F;  // m, of a jointed body, a contact's point or a pair's gap
-constexpr float kFastestKinematic = 1e9F;  // m/s
+constexpr float kFarthest = 2 * limits::kMaxDistance;  // of a body, a contact or a pair's gap
+constexpr float kFastestKinematic = 1e9F;              // m/s
 constexpr float kFastestSpin =
     1e8F;                           // rad/s, of a kinematic body: half a turn in the shortest step
 constexpr float kMostKick = 2e12F;  // an impulse or an effort, over the mass that it acts on
@@ -94,7 +93,7 @@ class StateChecker {
       const Quat q = placement.rotation;
       require(placement.id == body.GetID(), "has other bodies than the world");
       require(placement.awake <= 1, "has a body that is neither awake nor asleep");
-      require(within(placement.center, bodies_.isJointed(body) ? kFarthestJoined : kFarthest) &&
+      require(within(placement.center, kFarthest) &&
                   isUnit(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w),
               "has a body with an impossible pose");
       checkMovement(body, movement);
@@ -155,7 +154,7 @@ class StateChecker {
       require(pair.a < pair.b && (!previous || *previous < bodies), "has contacts out of order");
       previous = bodies;
       constexpr float kMostPart = 1.001F;  // of a unit quaternion, with rounding
-      require(within(pair.offset, kFarthestJoined) && within(pair.turn, kMostPart),
+      require(within(pair.offset, kFarthest) && within(pair.turn, kMostPart),
               "has a pair of bodies in an impossible pose");
       checkManifolds(pair, manifolds);
     });
@@ -200,7 +199,7 @@ class StateChecker {
 
       for (ByteReader points(manifold.points); !points.finished();) {
         const auto point = points.get<SavedPoint>();
-        require(within(point.onA, kFarthestJoined) && within(point.onB, kFarthestJoined) &&
+        require(within(point.onA, kFarthest) && within(point.onB, kFarthest) &&
                     point.impulse >= 0 &&
                     within({point.impulse, point.friction[0], point.friction[1]}, most),
                 "has a contact with an impossible point or impulse");
