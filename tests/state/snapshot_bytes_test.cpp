@@ -26,8 +26,10 @@ Bytes resealed(Bytes bytes) {
 // With `value` replaced wherever it is stored.
 Snapshot forgedFrom(Bytes bytes, float value, float forged) {
   const auto sought = std::as_bytes(std::span(&value, 1));
-  while (const auto found = std::ranges::search(bytes, sought))
-    std::memcpy(found.data(), &forged, sizeof forged);
+  const auto next = [&] {
+    return std::search(bytes.begin(), bytes.end(), sought.begin(), sought.end());
+  };
+  for (auto at = next(); at != bytes.end(); at = next()) std::memcpy(&*at, &forged, sizeof forged);
   return *Snapshot::fromBytes(resealed(std::move(bytes)));
 }
 
