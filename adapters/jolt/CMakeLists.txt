@@ -2,6 +2,25 @@ if(NOT TARGET Jolt::Jolt)
   find_package(Jolt REQUIRED)
 endif()
 
+# Jolt's package has no version file, so the version is read from its header. With another version
+# the part is left out, as it is when Jolt is missing. solver.hpp checks again.
+get_target_property(jolt_includes Jolt::Jolt INTERFACE_INCLUDE_DIRECTORIES)
+find_file(jolt_core_header Jolt/Core/Core.h PATHS ${jolt_includes}
+  NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE)
+if(jolt_core_header)
+  file(STRINGS ${jolt_core_header} jolt_version REGEX "^#define JPH_VERSION_(MAJOR|MINOR) ")
+  string(REGEX MATCHALL "[0-9]+" jolt_version "${jolt_version}")
+  list(JOIN jolt_version . jolt_version)
+  if(NOT jolt_version STREQUAL "5.5")
+    list(REMOVE_ITEM KEEL_PARTS_BUILT jolt)
+    set(KEEL_PARTS_BUILT ${KEEL_PARTS_BUILT} PARENT_SCOPE)
+    set(KEEL_PARTS_LEFT_OUT ${KEEL_PARTS_LEFT_OUT} jolt PARENT_SCOPE)
+    set(KEEL_REASON_jolt "it needs Jolt 5.5, and ${jolt_core_header} is Jolt ${jolt_version}"
+      PARENT_SCOPE)
+    return()
+  endif()
+endif()
+
 keel_add_library(jolt
   adapter.cpp
   bodies.cpp
@@ -13,6 +32,7 @@ keel_add_library(jolt
   gap.cpp
   host_jobs.cpp
   impulses.cpp
+  internals/layout_probe.cpp
   joints/constraint.cpp
   joints/general_rows.cpp
   joints/joints.cpp

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <utility>
 
+#include "internals/layout_probe.hpp"
+
 namespace keel::jolt {
 namespace {
 
@@ -59,7 +61,9 @@ Result<> prepareRuntime() {
   // The default material is the one visible sign that the types are registered. Doing so again
   // would undo any collision functions that the host has put in place of Jolt's.
   if (JPH::PhysicsMaterial::sDefault == nullptr) JPH::RegisterTypes();
-  return {};
+
+  static const Result<> layout = checkProbeContacts(saveProbeContacts());
+  return layout;
 }
 
 std::unique_ptr<JPH::JobSystem> makeJobSystem(int threads) {

@@ -10,6 +10,8 @@ namespace keel::jolt {
 
 /// Sets up whatever the host has not, and replaces nothing. It is never undone, since cooked shapes
 /// outlive the worlds that used them. Safe on any thread.
+///
+/// Fails with `Incompatible` if the Jolt library is not one that the adapter can use.
 Result<> prepareRuntime();
 
 /// `threads` counts the caller's, so 1 starts none.

@@ -4,6 +4,10 @@
 // Jolt's other headers need this one first.
 #include <Jolt/Jolt.h>
 
+#if JPH_VERSION_MAJOR != 5 || JPH_VERSION_MINOR != 5
+#error "keel::jolt needs Jolt 5.5: it reads Jolt's saved state, whose layout differs by version"
+#endif
+
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/JobSystemThreadPool.h>

@@ -4,7 +4,8 @@ foreach(adapter box2d jolt)
   endif()
 endforeach()
 if(TARGET keel::jolt)
-  target_sources(keel_tests PRIVATE jolt_joints_test.cpp jolt_seam_test.cpp jolt_state_test.cpp)
+  target_sources(keel_tests PRIVATE jolt_joints_test.cpp jolt_layout_test.cpp
+    jolt_seam_test.cpp jolt_state_test.cpp)
 
   # Apart, so that Jolt's definitions reach no other test.
   add_library(keel_jolt_native_test OBJECT jolt_host_test.cpp jolt_native_test.cpp)

@@ -84,6 +84,20 @@ TEST(GltfFiles, CannotReachOutsideTheirFolderUnlessAllowed) {
       failsWith(io::parseGltf(level().json("scheme://mesh.bin"), folder), "a path or a data URI"));
 }
 
+TEST(GltfFiles, ABufferIsLookedForOnlyInTheFilesFolder) {
+  const ScratchFile buffer(level().binary, "100%.bin");
+  const fs::path folder = buffer.path().parent_path();
+  EXPECT_TRUE(io::parseGltf(level().json("100%25.bin"), folder));
+  EXPECT_TRUE(io::parseGltf(level().json("100%.bin"), folder));  // as a careless exporter has it
+  EXPECT_TRUE(failsWith(io::parseGltf(level().json("100%25.bin%00"), folder), "a path or a data"));
+
+  fs::create_directory(folder / "levels");
+  const fs::path working = fs::current_path();
+  fs::current_path(folder);
+  EXPECT_TRUE(failsWith(io::parseGltf(level().json("100%25.bin"), "levels"), "a file that exists"));
+  fs::current_path(working);
+}
+
 TEST(GltfFiles, AMissingOrShortBufferIsNamed) {
   const ScratchFile small("1234", "small.bin");
   const fs::path folder = small.path().parent_path();

@@ -1,45 +1,23 @@
-// The only way in which a glTF file makes Keel open another.
+// Reads a glTF file's buffers. No other code opens a file that a glTF file names: tinygltf is never
+// told of a buffer or an image, so the folder guard does not depend on its version.
 #pragma once
 
 #include <tiny_gltf.h>
 
-#include <deque>
 #include <filesystem>
 #include <optional>
-#include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/gltf/value.hpp"
 #include "keel/io/gltf.hpp"
 
 namespace keel::io::detail::gltf {
 
-class BufferFiles {
- public:
-  BufferFiles(std::optional<std::string_view> binary, std::filesystem::path folder,
-              const GltfOptions& options)
-      : binary_(binary), folder_(std::move(folder)), options_(options) {}
-
-  /// Checks the file's next buffer, and gives the uri and the length that tinygltf is to be told.
-  std::pair<std::string, std::size_t> expect(Value buffer);
-
-  /// They serve the expected buffers in order, and refer to this.
-  tinygltf::FsCallbacks callbacks();
-
- private:
-  struct Expected {
-    Value buffer;
-    std::size_t length;
-  };
-
-  bool readNext(const std::string& name, std::vector<unsigned char>& out);
-  std::optional<std::filesystem::path> locate(Value uri, const std::string& name) const;
-
-  std::optional<std::string_view> binary_;
-  std::filesystem::path folder_;
-  const GltfOptions& options_;
-  std::deque<Expected> expected_;
-  std::size_t count_{}, bytes_{};
-};
+/// Reads each buffer from its data URI, from its file in `folder`, or from `binary`, the binary
+/// chunk of a .glb file. Nothing more is opened once `source` has failed.
+std::vector<tinygltf::Buffer> readBuffers(Source& source, std::optional<std::string_view> binary,
+                                          const std::filesystem::path& folder,
+                                          const GltfOptions& options);
 
 }  // namespace keel::io::detail::gltf

@@ -1,12 +1,14 @@
-// tinygltf 2.7 passes over a value of the wrong type, trusts indices and sizes, opens images, and
-// looks for a buffer in the working folder too. So it is given only the sections that hold
-// geometry, after they are checked, and it reads files through `BufferFiles`.
+// tinygltf passes over a value of the wrong type, trusts indices and sizes, and opens any file that
+// a buffer or an image names. So it is given only the sections that describe geometry, after they
+// are checked. They hold no URI: `readBuffers` supplies the buffers.
 #include "io/gltf/model.hpp"
 
 #include <fmt/core.h>
 #include <fmt/format.h>
 
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/buffer_files.hpp"
@@ -59,12 +61,11 @@ constexpr bool kRequired = true;
 
 class GeometrySections {
  public:
-  GeometrySections(Value root, BufferFiles& files) : root_(root), files_(files) {}
+  explicit GeometrySections(Value root) : root_(root) {}
 
-  std::string json() {
+  std::string json() const {
     return Members(root_)
         .raw("asset", R"({"version":"2.0"})")
-        .each("buffers", [this](Value value) { return buffer(value); })
         .each("bufferViews", [this](Value value) { return view(value); })
         .each("accessors", [this](Value value) { return accessor(value); })
         .each("materials", material)
@@ -78,14 +79,6 @@ class GeometrySections {
 
   static std::string material(Value value) {
     return fmt::format(R"({{"doubleSided":{}}})", value["doubleSided"].flag().value_or(false));
-  }
-
-  std::string buffer(Value value) {
-    const auto [uri, length] = files_.expect(value);
-    return Members(value)
-        .raw("byteLength", std::to_string(length))
-        .raw("uri", jsonString(uri))
-        .json();
   }
 
   std::string view(Value value) const {
@@ -167,7 +160,6 @@ class GeometrySections {
   }
 
   Value root_;
-  BufferFiles& files_;
   std::size_t buffers_{countOf("buffers")}, views_{countOf("bufferViews")};
   std::size_t accessors_{countOf("accessors")}, nodes_{countOf("nodes")};
   std::size_t materials_{countOf("materials")};
@@ -177,18 +169,18 @@ class GeometrySections {
 
 tinygltf::Model loadModel(Source& source, const Container& container,
                           const std::filesystem::path& folder, const GltfOptions& options) {
-  BufferFiles files(container.binary, folder, options);
-  const std::string json = GeometrySections(Value(source), files).json();
+  std::vector<tinygltf::Buffer> buffers = readBuffers(source, container.binary, folder, options);
+  const std::string json = GeometrySections(Value(source)).json();
   tinygltf::Model model;
   if (json.size() > UINT32_MAX) source.fail({ErrorCode::LimitExceeded, "the JSON passes 4 GiB"});
   if (source.failed()) return model;
 
   tinygltf::TinyGLTF loader;
-  loader.SetFsCallbacks(files.callbacks());
   std::string error;
   std::string warning;
   if (loader.LoadASCIIFromString(&model, &error, &warning, json.data(),
                                  static_cast<unsigned>(json.size()), "")) {
+    model.buffers = std::move(buffers);
     checkAccessors(source, model);
     return model;
   }
@@ -198,7 +190,6 @@ tinygltf::Model loadModel(Source& source, const Container& container,
     const std::vector<Value> elements = Value(source)[list].elements();
     if (read < elements.size()) elements[read].refuse(text);
   };
-  blame("buffers", model.buffers.size(), "has a uri that is not base64");
   blame("bufferViews", model.bufferViews.size(),
         "has a bad byteStride; it must be a multiple of 4, up to 252");
   blame("accessors", model.accessors.size(), "has an unknown type");

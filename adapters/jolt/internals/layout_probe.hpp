@@ -1,0 +1,21 @@
+// Checks that Jolt saves its contacts in the layout that the adapter reads. The version number is
+// not enough: Jolt's development branch had the layout of 5.6 while it still called itself 5.5.1.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "keel/result.hpp"
+
+namespace keel::jolt {
+
+/// Steps a system in which a 1 kg ball hits a fixed one at 1 m/s, and returns the saved contacts.
+/// Jolt's types must be registered.
+std::vector<std::byte> saveProbeContacts();
+
+/// Fails with `Incompatible` unless `saved`, read in Jolt 5.5's layout, is exactly that one
+/// contact.
+Result<> checkProbeContacts(std::span<const std::byte> saved);
+
+}  // namespace keel::jolt
