@@ -1,14 +1,14 @@
 // PhysicsWorld: a thin front for the parts in src/world.
+#include "core/access.hpp"
 #include "keel/world.hpp"
-#include "state/snapshots.hpp"
-#include "state/state_hash.hpp"
-#include "world/access.hpp"
+#include "kinds/bodies/walks.hpp"
+#include "snapshot/snapshots.hpp"
+#include "snapshot/state_hash.hpp"
+#include "step/step.hpp"
 #include "world/cooking.hpp"
 #include "world/game_code.hpp"
 #include "world/lifetime.hpp"
 #include "world/operations.hpp"
-#include "world/step.hpp"
-#include "world/walks.hpp"
 
 namespace keel {
 

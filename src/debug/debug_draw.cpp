@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
+#include "contacts/one_way.hpp"
+#include "core/access.hpp"
 #include "debug/marks.hpp"
 #include "debug/outlines.hpp"
-#include "world/access.hpp"
-#include "world/one_way.hpp"
 
 namespace keel {
 namespace detail {

@@ -4,10 +4,10 @@
 #include <array>
 #include <cmath>
 
+#include "contacts/neighbours.hpp"
 #include "debug/outlines.hpp"
-#include "fields/laws.hpp"
-#include "joints/joint_position.hpp"
-#include "world/neighbours.hpp"
+#include "kinds/fields/laws.hpp"
+#include "kinds/joints/position.hpp"
 
 namespace keel::detail {
 namespace {

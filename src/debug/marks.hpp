@@ -1,8 +1,8 @@
 // The drawings of what has no shape: joints, fields and contacts.
 #pragma once
 
+#include "core/world.hpp"
 #include "debug/pen.hpp"
-#include "world/world.hpp"
 
 namespace keel::detail {
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "world/access.hpp"
+#include "core/access.hpp"
 
 namespace keel {
 

@@ -27,7 +27,7 @@ std::vector<Pair> PairSet::sorted() const {
   return pairs;
 }
 
-void PairSet::rouse(ColliderId collider) {
+void PairSet::reactivate(ColliderId collider) {
   for (std::uint32_t index = firstResting(collider); index != kNoSlot;
        index = firstResting(collider)) {
     activate(resting_[index].pair);

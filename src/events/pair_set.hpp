@@ -2,7 +2,7 @@
 //
 // Each step `see`s the pairs that it finds and then `sweep`s the rest. A pair that nothing can
 // change rests: it leaves the active list for pages that a snapshot shares, and costs nothing until
-// one of its colliders is roused.
+// one of its colliders is reactivated.
 #pragma once
 
 #include <array>
@@ -79,7 +79,7 @@ class PairSet {
   }
 
   /// Makes the collider's resting pairs active.
-  void rouse(ColliderId collider);
+  void reactivate(ColliderId collider);
 
   /// Every pair, in ascending order.
   std::vector<Pair> sorted() const;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/access.hpp"
 #include "queries/filtered_sink.hpp"
-#include "world/access.hpp"
 
 namespace keel {
 namespace detail {

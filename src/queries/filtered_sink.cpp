@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "world/access.hpp"
+#include "core/access.hpp"
 
 namespace keel::detail {
 namespace {

@@ -4,10 +4,10 @@
 #include <exception>
 #include <optional>
 
+#include "core/world.hpp"
 #include "keel/queries.hpp"
 #include "keel/solver/queries.hpp"
 #include "support/checker.hpp"
-#include "world/world.hpp"
 
 namespace keel::detail {
 

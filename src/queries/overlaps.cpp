@@ -1,8 +1,8 @@
 // Overlap and point queries.
 #include <algorithm>
 
+#include "core/access.hpp"
 #include "queries/filtered_sink.hpp"
-#include "world/access.hpp"
 
 namespace keel {
 namespace detail {

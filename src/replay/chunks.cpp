@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "state/snapshot_codec.hpp"
+#include "snapshot/snapshot_codec.hpp"
 
 namespace keel::detail {
 namespace {

@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/access.hpp"
 #include "replay/player_access.hpp"
 #include "replay/replay_data.hpp"
 #include "replay/writes.hpp"
-#include "state/snapshots.hpp"
-#include "world/access.hpp"
+#include "snapshot/snapshots.hpp"
 
 namespace keel {
 namespace detail {

@@ -1,9 +1,9 @@
 #include "replay/recording.hpp"
 
-#include "state/snapshot_codec.hpp"
-#include "state/state_hash.hpp"
+#include "core/access.hpp"
+#include "snapshot/snapshot_codec.hpp"
+#include "snapshot/state_hash.hpp"
 #include "support/scoped_value.hpp"
-#include "world/access.hpp"
 
 namespace keel {
 namespace detail {

@@ -7,8 +7,8 @@
 
 #include "keel/replay.hpp"
 #include "replay/chunks.hpp"
-#include "state/encoder.hpp"
-#include "state/snapshots.hpp"
+#include "schema/encoder.hpp"
+#include "snapshot/snapshots.hpp"
 
 namespace keel::detail {
 

@@ -4,7 +4,7 @@
 
 #include "replay/chunks.hpp"
 #include "replay/replay_data.hpp"
-#include "state/snapshot_codec.hpp"
+#include "snapshot/snapshot_codec.hpp"
 
 namespace keel {
 namespace detail {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "keel/replay.hpp"
-#include "state/decoder.hpp"
+#include "schema/decoder.hpp"
 
 namespace keel::detail {
 

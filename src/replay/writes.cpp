@@ -2,10 +2,10 @@
 
 #include <tuple>
 
+#include "core/access.hpp"
 #include "replay/recording.hpp"
-#include "state/decoder.hpp"
-#include "state/snapshot_codec.hpp"
-#include "world/access.hpp"
+#include "schema/decoder.hpp"
+#include "snapshot/snapshot_codec.hpp"
 #include "world/operations.hpp"
 #include "world/record_members.hpp"
 

@@ -1,8 +1,8 @@
 #include "world/cooking.hpp"
 
-#include "state/encoder.hpp"
-#include "world/access.hpp"
-#include "world/solver_link.hpp"
+#include "core/access.hpp"
+#include "core/solver_link.hpp"
+#include "schema/encoder.hpp"
 
 namespace keel::detail {
 

@@ -1,7 +1,7 @@
 // Doing the slow part of adding a large shape ahead of time.
 #pragma once
 
-#include "world/world.hpp"
+#include "core/world.hpp"
 
 namespace keel::detail {
 

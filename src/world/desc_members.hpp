@@ -6,12 +6,12 @@
 #include <type_traits>
 #include <variant>
 
-#include "fields/laws.hpp"
-#include "joints/kinds.hpp"
 #include "keel/body.hpp"
 #include "keel/body_desc.hpp"
 #include "keel/character.hpp"
 #include "keel/material.hpp"
+#include "kinds/fields/laws.hpp"
+#include "kinds/joints/free_axis.hpp"
 #include "shapes/shared_geometry.hpp"
 #include "support/reflection.hpp"
 

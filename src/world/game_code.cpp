@@ -1,6 +1,6 @@
 #include "world/game_code.hpp"
 
-#include "world/access.hpp"
+#include "core/access.hpp"
 
 namespace keel::detail {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "world/world.hpp"
+#include "core/world.hpp"
 
 namespace keel::detail {
 

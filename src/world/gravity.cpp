@@ -1,6 +1,6 @@
 // Changing a world's gravity.
+#include "contacts/sleep.hpp"
 #include "world/operations.hpp"
-#include "world/sleep.hpp"
 
 namespace keel::detail {
 
@@ -8,9 +8,9 @@ void setGravity(World& world, Checker& check, Vec3 gravity) {
   if (!check.linear("gravity", gravity, limits::kMaxAcceleration, world.si.length)) return;
   State& state = world.state;
   gravity = flatLinear(gravity, world.dimension);
-  if (gravity == state.shownGravity) return;
+  if (gravity == state.gameGravity) return;
 
-  world.options.gravity = state.shownGravity = gravity;
+  world.options.gravity = state.gameGravity = gravity;
   state.gravity = gravity * world.si.length;
   world.adapter->setGravity(state.gravity);
   if (!world.settings.sleepEnabled) return;

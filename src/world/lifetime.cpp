@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "joints/joints.hpp"
+#include "core/access.hpp"
+#include "core/configuration.hpp"
+#include "core/solver_link.hpp"
+#include "kinds/joints/joints.hpp"
 #include "support/scoped_value.hpp"
-#include "world/access.hpp"
-#include "world/configuration.hpp"
 #include "world/options.hpp"
-#include "world/solver_link.hpp"
 
 namespace keel::detail {
 namespace {

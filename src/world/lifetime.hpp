@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "world/world.hpp"
+#include "core/world.hpp"
 
 namespace keel::detail {
 

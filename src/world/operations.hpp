@@ -10,9 +10,9 @@
 #include <span>
 #include <vector>
 
+#include "core/world.hpp"
 #include "keel/body.hpp"
 #include "support/checker.hpp"
-#include "world/world.hpp"
 
 namespace keel::detail {
 

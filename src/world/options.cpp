@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/warnings.hpp"
 #include "keel/job_system.hpp"
-#include "world/warnings.hpp"
 
 namespace keel {
 
@@ -133,7 +133,7 @@ void resolveOptions(World& world, const Checker& call) {
   settings.gravity =
       options.gravity == kEarthGravity / toSi ? kEarthGravity : *options.gravity * toSi;
   world.state.gravity = settings.gravity;
-  world.state.shownGravity = *options.gravity;
+  world.state.gameGravity = *options.gravity;
 }
 
 void resolveThreads(World& world, const Checker& call) {

@@ -1,8 +1,8 @@
 // A new world's options: their checks, their defaults, and the solver's settings.
 #pragma once
 
+#include "core/world.hpp"
 #include "support/checker.hpp"
-#include "world/world.hpp"
 
 namespace keel::detail {
 

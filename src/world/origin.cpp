@@ -2,13 +2,13 @@
 // edited, and solvers keep their contacts because those are known by collider.
 #include <vector>
 
-#include "character/characters.hpp"
-#include "events/sensors.hpp"
-#include "fields/laws.hpp"
-#include "joints/joint_spec.hpp"
-#include "joints/joints.hpp"
-#include "world/access.hpp"
-#include "world/activity.hpp"
+#include "contacts/sensors.hpp"
+#include "core/access.hpp"
+#include "core/activity.hpp"
+#include "kinds/characters/characters.hpp"
+#include "kinds/fields/laws.hpp"
+#include "kinds/joints/joints.hpp"
+#include "kinds/joints/spec.hpp"
 #include "world/operations.hpp"
 
 namespace keel::detail {
@@ -41,7 +41,7 @@ bool planShift(const World& world, Vec3 point, ShiftPlan& plan, Checker& check) 
     check.linear("position", position - point, limits::kMaxCoordinate, world.si.length);
   };
   state.bodies.forEach([&](const BodyRecord& body) {
-    checkPosition(body, state.motionOf(body).shownPosition);
+    checkPosition(body, state.motionOf(body).gamePosition);
     const Command* command = state.commands.find(body.id);
     if (command != nullptr && command->target) checkPosition(body, command->target->position);
   });
@@ -66,7 +66,7 @@ void shiftBodies(World& world, Vec3 point) {
   State& state = world.state;
   for (const BodyId id : state.bodies.ids()) {
     Motion& motion = editMotion(state, id);
-    motion.shownPosition -= point;
+    motion.gamePosition -= point;
     motion.pose.position -= point * world.si.length;
     const BodyRecord& body = state.bodies[id];
     if (body.settings->enabled) world.bodyAccess->setPose(id, motion.frame());

@@ -2,8 +2,8 @@
 // is a new version of the stored formats.
 #pragma once
 
+#include "core/state.hpp"
 #include "world/desc_members.hpp"
-#include "world/state.hpp"
 
 namespace keel::detail {
 
@@ -18,9 +18,9 @@ KEEL_MEMBERS(Command, KEEL_MEMBER(id), KEEL_MEMBER(force), KEEL_MEMBER(torque),
              KEEL_MEMBER(impulse), KEEL_MEMBER(angularImpulse), KEEL_MEMBER(target),
              KEEL_MEMBER(sleep), KEEL_MEMBER(writeMass), KEEL_MEMBER(writeDamping),
              KEEL_MEMBER(writeGravityScale), KEEL_MEMBER(writeCcd));
-KEEL_MEMBERS(Footing, KEEL_MEMBER(ground), KEEL_MEMBER(toPoint), KEEL_MEMBER(normal),
+KEEL_MEMBERS(GroundState, KEEL_MEMBER(ground), KEEL_MEMBER(toPoint), KEEL_MEMBER(normal),
              KEEL_MEMBER(velocity), KEEL_MEMBER(tread), KEEL_MEMBER(anchor), KEEL_MEMBER(dropping));
-KEEL_MEMBERS(Stride, KEEL_MEMBER(id), KEEL_MEMBER(departure), KEEL_MEMBER(shownDeparture),
+KEEL_MEMBERS(TickMove, KEEL_MEMBER(id), KEEL_MEMBER(start), KEEL_MEMBER(gameStart),
              KEEL_MEMBER(carrier));
 KEEL_MEMBERS(Pair, KEEL_MEMBER(a), KEEL_MEMBER(b));
 KEEL_MEMBERS(Party, KEEL_MEMBER(body), KEEL_MEMBER(collider), KEEL_LABEL(bodyUserData),

@@ -6,7 +6,7 @@
 #include <iterator>
 #include <nlohmann/json.hpp>
 
-#include "../../src/io/scene_format.hpp"
+#include "../../src/modules/io/scene_format.hpp"
 
 namespace keel::io::detail {
 namespace {

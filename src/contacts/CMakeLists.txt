@@ -1,0 +1,2 @@
+target_sources(keel_keel PRIVATE contact_events.cpp neighbours.cpp one_way.cpp rules.cpp sleep.cpp
+  trigger_events.cpp)

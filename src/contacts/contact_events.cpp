@@ -1,0 +1,142 @@
+// Turns the solver's list of touching pairs into starts, stays and ends.
+//
+// A pair that the solver did not list has ended only if the solver was looking: if one of its
+// bodies was awake when the step began. Otherwise it stands, which is why sleep ends nothing.
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "contacts/neighbours.hpp"
+#include "contacts/parties.hpp"
+#include "step/phases.hpp"
+
+namespace keel::detail {
+namespace {
+
+using Fate = PairSet::Fate;
+
+bool involvesNonFinite(const World& world, TouchingPair pair) {
+  const auto isNonFinite = [&world](ColliderId id) {
+    return std::ranges::binary_search(world.scratch.nonFinite, world.state.colliders[id].body);
+  };
+  return isNonFinite(pair.a) || isNonFinite(pair.b);
+}
+
+void noteTouchingPairs(World& world) {
+  Scratch& scratch = world.scratch;
+  const std::vector<TouchingPair>& touching = scratch.output.touching;
+  scratch.wantedContacts.clear();
+  for (std::size_t index = 0; index < touching.size(); ++index) {
+    if (!scratch.nonFinite.empty() && involvesNonFinite(world, touching[index])) continue;
+    const Pair pair = lowerFirst(touching[index].a, touching[index].b);
+    if (world.state.contacts.see(pair)) {
+      scratch.wantedContacts.push_back({pair, index, ContactPhase::Start});
+    } else if (world.interest.stays) {
+      scratch.wantedContacts.push_back({pair, index, ContactPhase::Stay});
+    }
+  }
+  std::ranges::sort(scratch.wantedContacts, {}, &WantedContact::pair);
+}
+
+// The deepest first. The order is total, so that neither it nor a sum over it depends on the order
+// in which the solver's threads found the pieces.
+bool isDeeper(const ContactPoint& a, const ContactPoint& b) {
+  using Bits = std::array<std::uint32_t, sizeof(ContactPoint) / sizeof(float)>;
+  if (a.separation != b.separation) return a.separation < b.separation;
+  return std::bit_cast<Bits>(a) < std::bit_cast<Bits>(b);
+}
+
+// Leaves the points of one pair's pieces in `Scratch::points`, with the lower id as `a`.
+void gatherPoints(World& world, std::span<const WantedContact> pieces) {
+  std::vector<ContactPoint>& points = world.scratch.points;
+  points.clear();
+  for (const WantedContact& piece : pieces) {
+    const std::size_t first = points.size();
+    world.adapter->describeContact(piece.index, piece.phase, points);
+    if (world.scratch.output.touching[piece.index].a == piece.pair.a) continue;
+    for (ContactPoint& point : std::span(points).subspan(first)) {
+      std::swap(point.pointOnA, point.pointOnB);
+      point.normal = -point.normal;
+    }
+  }
+  if (points.empty()) points.emplace_back();
+  std::ranges::sort(points, isDeeper);
+}
+
+template <class Event>
+void addCollision(World& world, Pair pair) {
+  const State& state = world.state;
+  const SiFactors& si = world.si;
+  std::vector<ContactPoint>& points = world.scratch.points;
+  Event event{.a = partyOf(state, pair.a), .b = partyOf(state, pair.b)};
+  event.relativeVelocity = (solverVelocityAt(state, event.b.body, points.front().pointOnB) -
+                            solverVelocityAt(state, event.a.body, points.front().pointOnA)) /
+                           si.length;
+  for (ContactPoint& point : points) {
+    point = {point.pointOnA / si.length, point.pointOnB / si.length, point.normal,
+             point.separation / si.length, point.impulse / si.force};
+    event.totalImpulse += point.normal * point.impulse;
+  }
+  event.contact = points.front();
+  world.events.add(event);
+  world.events.addPoints(pair, points);
+}
+
+void addStartsAndStays(World& world) {
+  std::span<const WantedContact> remaining = world.scratch.wantedContacts;
+  while (!remaining.empty()) {
+    const WantedContact first = remaining.front();
+    std::size_t pieces = 1;
+    while (pieces < remaining.size() && remaining[pieces].pair == first.pair) ++pieces;
+    gatherPoints(world, remaining.first(pieces));
+    remaining = remaining.subspan(pieces);
+    if (first.phase == ContactPhase::Start) {
+      addCollision<CollisionStart>(world, first.pair);
+    } else {
+      addCollision<CollisionStay>(world, first.pair);
+    }
+  }
+}
+
+Fate fateOfUnlisted(const World& world, Pair pair) {
+  const State& state = world.state;
+  if (wasRemoved(state, pair)) return Fate::End;
+  const ColliderRecord& a = state.colliders[pair.a];
+  const ColliderRecord& b = state.colliders[pair.b];
+  if (state.isAwake(a.body) || state.isAwake(b.body)) return Fate::End;
+
+  // An edit that left both asleep is one that the solver never looked at.
+  if (state.isEdited(a) || state.isEdited(b)) {
+    const bool canLook = world.capabilities.queries.contains(QueryType::Overlap);
+    if (!mayCollide(state, a, b) || (canLook && !areNear(world, a, b, kTouchingMargin)))
+      return Fate::End;
+  }
+  return isInPlay(state, a) || isInPlay(state, b) ? Fate::Stay : Fate::Rest;
+}
+
+void addEnds(World& world) {
+  std::vector<Pair>& ended = world.scratch.ended;
+  ended.clear();
+  world.state.contacts.sweep([&](Pair pair) {
+    const Fate fate = fateOfUnlisted(world, pair);
+    if (fate == Fate::End) ended.push_back(pair);
+    return fate;
+  });
+  std::sort(ended.begin(), ended.end());
+  const State& state = world.state;
+  for (const Pair pair : ended) {
+    world.events.add(
+        CollisionEnd{partyOf(state, pair.a), partyOf(state, pair.b), wasRemoved(state, pair)});
+  }
+}
+
+}  // namespace
+
+void collectContactEvents(World& world) {
+  noteTouchingPairs(world);
+  addStartsAndStays(world);
+  addEnds(world);
+}
+
+}  // namespace keel::detail

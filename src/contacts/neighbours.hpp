@@ -1,0 +1,38 @@
+// The core's own questions about the colliders that it holds, for triggers and for waking.
+//
+// A solver can be asked only with a convex shape. So a hollow collider is found by its bounds, and
+// then tested from the other side. Two that are both hollow never overlap.
+#pragma once
+
+#include <vector>
+
+#include "core/world.hpp"
+
+namespace keel::detail {
+
+/// Metres. Solvers hold resting bodies up to this far apart.
+inline constexpr float kTouchingMargin = 0.03F;
+
+using PairRule = bool (*)(const State& state, const ColliderRecord& own,
+                          const ColliderRecord& other);
+
+/// Whether the collider's shape can be that of a query.
+bool isQueryable(const World& world, const ColliderRecord& collider);
+
+/// Whether the two are within `margin` of each other. Needs `QueryType::Overlap`, like the next.
+bool areNear(const World& world, const ColliderRecord& a, const ColliderRecord& b, float margin);
+
+/// Replaces `found` with the colliders within `margin` of `own` that pass `rule`, in ascending id.
+void findNeighbours(const World& world, const ColliderRecord& own, float margin, PairRule rule,
+                    std::vector<ColliderId>& found);
+
+/// The same for all that are about `bounds`, in the frame of `own`'s shape, near to `own` or not.
+void findInBounds(const World& world, const ColliderRecord& own, const Bounds& bounds, float margin,
+                  PairRule rule, std::vector<ColliderId>& found);
+
+/// The same for those that `own` would meet if it slid from `from` by `travel`, which is not zero.
+/// Needs `QueryType::ShapeCast`. With `only`, no other collider is considered.
+void findAlongPath(const World& world, const ColliderRecord& own, const Pose& from, Vec3 travel,
+                   PairRule rule, ColliderId only, std::vector<ColliderId>& found);
+
+}  // namespace keel::detail

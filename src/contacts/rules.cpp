@@ -1,0 +1,146 @@
+#include "contacts/rules.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "contacts/one_way.hpp"
+#include "core/world.hpp"
+#include "kinds/joints/joints.hpp"
+
+namespace keel::detail {
+namespace {
+
+const MaterialDesc& materialNamed(const World& world, MaterialId id) {
+  return id ? *world.state.materials[id].desc : world.defaultMaterial;
+}
+
+bool dependsOnSite(const ColliderDesc& collider) {
+  return collider.oneWay || collider.surfaceVelocity != Vec3{} || collider.contactHook;
+}
+
+void askHook(const World& world, const ContactSite& site, ContactResponse& response) {
+  const State& state = world.state;
+  const bool inOrder = site.a < site.b;
+  const Pair pair = lowerFirst(site.a, site.b);
+  PendingContact contact{state.partyOf(state.colliders[pair.a]),
+                         state.partyOf(state.colliders[pair.b]),
+                         (inOrder ? site.pointOnA : site.pointOnB) / world.si.length,
+                         inOrder ? site.normal : -site.normal,
+                         response.friction,
+                         response.restitution};
+  world.contactHook.call(contact);
+  const auto take = [](float& value, float asked, float most) {
+    if (asked != value && !std::isnan(asked)) value = std::clamp(asked, 0.0F, most);
+  };
+  take(response.friction, contact.friction, limits::kMaxFactor);
+  take(response.restitution, contact.restitution, 1);
+  response.enabled = contact.enabled;
+}
+
+}  // namespace
+
+bool mayInteract(const State& state, const ColliderRecord& a, const ColliderRecord& b) {
+  const Filter first = a.desc().filter;
+  const Filter second = b.desc().filter;
+  if (a.body == b.body || (first.groups & second.mask) == 0 || (second.groups & first.mask) == 0) {
+    return false;
+  }
+  const BodyRecord& body = state.bodies[a.body];
+  return body.settings->enabled && state.bodies[b.body].settings->enabled &&
+         !body.ignored.contains(b.body);
+}
+
+bool mayCollide(const State& state, const ColliderRecord& a, const ColliderRecord& b) {
+  if (a.desc().sensor || b.desc().sensor || !mayInteract(state, a, b)) return false;
+  const BodyRecord& first = state.bodies[a.body];
+  const BodyRecord& second = state.bodies[b.body];
+  return (first.dynamic() || second.dynamic()) &&
+         (first.joints.empty() || !jointForbidsContact(state, first, second));
+}
+
+bool maySense(const State& state, const ColliderRecord& sensor, const ColliderRecord& other) {
+  const auto isStatic = [&state](BodyId body) {
+    return state.bodies[body].settings->type == BodyType::Static;
+  };
+  return sensor.desc().sensor && !(isStatic(sensor.body) && isStatic(other.body)) &&
+         mayInteract(state, sensor, other);
+}
+
+SolverMaterial materialOf(const World& world, const ColliderDesc& collider) {
+  const MaterialDesc& material = materialNamed(world, collider.material);
+  return {collider.friction.value_or(material.friction),
+          collider.restitution.value_or(material.restitution),
+          material.rollingFriction.value_or(0),
+          material.spinningFriction.value_or(0),
+          material.frictionCombine,
+          material.restitutionCombine,
+          dependsOnSite(collider)};
+}
+
+float densityOf(const World& world, const ColliderDesc& collider) {
+  const std::optional<float> authored =
+      collider.density ? collider.density : materialNamed(world, collider.material).density;
+  return authored ? *authored * world.si.density : 1;
+}
+
+Vec3 toWorldAxes(const World& world, const ColliderRecord& collider, Vec3 direction) {
+  const Quat authoredFrame =
+      world.state.poseOf(collider).rotation * inverse(collider.spec->shape.turn);
+  return authoredFrame * direction;
+}
+
+Vec3 surfaceVelocityOf(const World& world, const ColliderRecord& collider) {
+  const Vec3 local = flatLinear(collider.desc().surfaceVelocity, world.dimension);
+  return local == Vec3{} ? local : toWorldAxes(world, collider, local * world.si.length);
+}
+
+bool Rules::shouldCollide(ColliderId a, ColliderId b) const {
+  const State& state = world_.state;
+  return mayCollide(state, state.colliders[a], state.colliders[b]);
+}
+
+ContactResponse Rules::surface(ColliderId a, ColliderId b) const {
+  const ColliderDesc& first = world_.state.colliders[a].desc();
+  const ColliderDesc& second = world_.state.colliders[b].desc();
+  const MaterialDesc& ofFirst = materialNamed(world_, first.material);
+  const MaterialDesc& ofSecond = materialNamed(world_, second.material);
+  return {
+      .friction =
+          combineFriction(first.friction.value_or(ofFirst.friction), ofFirst.frictionCombine,
+                          second.friction.value_or(ofSecond.friction), ofSecond.frictionCombine),
+      .restitution = combineRestitution(
+          first.restitution.value_or(ofFirst.restitution), ofFirst.restitutionCombine,
+          second.restitution.value_or(ofSecond.restitution), ofSecond.restitutionCombine),
+      .needsResolve = dependsOnSite(first) || dependsOnSite(second),
+  };
+}
+
+ContactResponse Rules::resolve(const ContactSite& site) const {
+  ContactResponse response = surface(site.a, site.b);
+  if (!response.needsResolve) return response;
+
+  const ColliderRecord& a = world_.state.colliders[site.a];
+  const ColliderRecord& b = world_.state.colliders[site.b];
+  response.enabled = (!a.desc().oneWay || holds(world_, a, b, site.pointOnA, site.normal)) &&
+                     (!b.desc().oneWay || holds(world_, b, a, site.pointOnB, -site.normal));
+  response.surfaceVelocity = surfaceVelocityOf(world_, b) - surfaceVelocityOf(world_, a);
+  if (response.surfaceVelocity != Vec3{}) sawConveyor_.store(true, std::memory_order_relaxed);
+  if (response.enabled && world_.contactHook.call &&
+      (a.desc().contactHook || b.desc().contactHook)) {
+    askHook(world_, site, response);
+  }
+  return response;
+}
+
+float combine(float a, float b, Combine mode) {
+  switch (mode) {
+    case Combine::Average: break;
+    case Combine::GeometricMean: return std::sqrt(a * b);
+    case Combine::Minimum: return std::min(a, b);
+    case Combine::Multiply: return a * b;
+    case Combine::Maximum: return std::max(a, b);
+  }
+  return (a + b) / 2;
+}
+
+}  // namespace keel::detail

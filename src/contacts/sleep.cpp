@@ -1,0 +1,150 @@
+#include "contacts/sleep.hpp"
+
+#include "contacts/neighbours.hpp"
+#include "core/activity.hpp"
+#include "shapes/reshaping.hpp"
+#include "step/phases.hpp"
+#include "support/sorted.hpp"
+
+namespace keel::detail {
+namespace {
+
+// For an adapter that cannot say what is near.
+void wakeEverySleeper(World& world) {
+  if (world.state.sleepers == 0) return;
+  for (const BodyId id : world.state.bodies.ids()) {
+    if (world.state.bodies[id].asleep) wakeBody(world, id);
+  }
+}
+
+bool couldDisturb(const World& world, const ColliderRecord& collider) {
+  const State& state = world.state;
+  const bool anyoneCouldCare = state.sleepers > 0 || state.active.size() > 0;
+  return world.settings.sleepEnabled && anyoneCouldCare && !collider.desc().sensor &&
+         state.bodies[collider.body].settings->enabled;
+}
+
+bool couldBePushed(const State& state, const ColliderRecord& own, const ColliderRecord& other) {
+  return state.bodies[other.body].dynamic() && mayCollide(state, own, other);
+}
+
+}  // namespace
+
+bool maySleep(const World& world, const BodySettings& settings) {
+  return world.settings.sleepEnabled && settings.type == BodyType::Dynamic && settings.canSleep;
+}
+
+void recordAsleep(State& state, BodyId body, bool asleep) {
+  if (state.bodies[body].asleep == asleep) return;
+  state.bodies.edit(body).asleep = asleep;
+  state.sleepers = asleep ? state.sleepers + 1 : state.sleepers - 1;
+  state.sleepChanges.push_back(body);
+}
+
+void wakeBody(World& world, BodyId body) {
+  State& state = world.state;
+  if (!world.settings.sleepEnabled || !state.bodies[body].dynamic()) return;
+  if (Command* command = state.commands.find(body)) command->sleep = SleepCommand::Keep;
+  const bool wasAsleep = state.bodies[body].asleep;
+  recordAsleep(state, body, false);
+  if (!state.bodies[body].settings->enabled) return;
+
+  setAwake(state, body, true);
+  world.bodyAccess->setSleeping(body, false);
+  const Motion& motion = state.motionOf(state.bodies[body]);
+  if (wasAsleep && motion.moving())
+    world.bodyAccess->setVelocity(body, motion.linear, motion.angular);
+}
+
+void putToSleep(World& world, BodyId body) {
+  State& state = world.state;
+  recordAsleep(state, body, true);
+  editMotion(state, body).stop();
+  setAwake(state, body, false);
+  if (state.bodies[body].settings->enabled) world.bodyAccess->setSleeping(body, true);
+}
+
+// Neighbours that are awake count too: one whose timer has nearly run out could otherwise fall
+// asleep in mid-air, before it has picked up speed.
+void findTouched(World& world, ColliderId collider, const Reshaping* part) {
+  const State& state = world.state;
+  const ColliderRecord& record = state.colliders[collider];
+  std::vector<ColliderId>& found = world.scratch.neighbours;
+  found.clear();
+  if (!couldDisturb(world, record) || !world.capabilities.queries.contains(QueryType::Overlap))
+    return;
+  if (part == nullptr) return findNeighbours(world, record, kTouchingMargin, couldBePushed, found);
+  if (!part->bounds()) return;
+
+  const Pose toShape = inverse(state.poseOf(record));
+  findInBounds(world, record, *part->bounds(), kTouchingMargin, couldBePushed, found);
+  std::erase_if(found, [&](ColliderId id) {
+    const ColliderRecord& other = state.colliders[id];
+    const Bounds box = transformed(other.spec->shape.bounds, toShape * state.poseOf(other));
+    return !part->reaches(grown(box, kTouchingMargin)) ||
+           !areNear(world, record, other, kTouchingMargin);
+  });
+}
+
+void wakeTouched(World& world, ColliderId collider, BodyId spareFrom) {
+  const State& state = world.state;
+  if (!couldDisturb(world, state.colliders[collider])) return;
+  if (!world.capabilities.queries.contains(QueryType::Overlap)) return wakeEverySleeper(world);
+  for (const ColliderId other : world.scratch.neighbours) {
+    const BodyId body = state.colliders[other].body;
+    if (!spareFrom || body < spareFrom) wakeBody(world, body);
+  }
+}
+
+void wakeNeighbours(World& world, ColliderId collider, BodyId spareFrom) {
+  findTouched(world, collider);
+  wakeTouched(world, collider, spareFrom);
+}
+
+void wakeNeighbours(World& world, BodyId body, BodyId spareFrom) {
+  for (const ColliderId collider : world.state.bodies[body].colliders) {
+    wakeNeighbours(world, collider, spareFrom);
+  }
+  for (const JointId id : world.state.bodies[body].joints) {
+    const JointDesc& joint = world.state.joints[id].spec->desc;
+    if (joint.bodyB) wakeBody(world, joint.bodyA == body ? joint.bodyB : joint.bodyA);
+  }
+}
+
+void disturb(World& world, ColliderId collider) {
+  wakeNeighbours(world, collider);
+  const ColliderRecord& record = world.state.colliders[collider];
+  if (!record.desc().sensor) wakeBody(world, record.body);
+}
+
+// Or a belt that is slower than the sleep threshold would stop carrying them.
+void keepConveyedBodiesAwake(World& world) {
+  if (!world.rules.takeConveyorNotice()) return;
+  const State& state = world.state;
+  for (const TouchingPair pair : world.scratch.output.touching) {
+    const ColliderRecord& a = state.colliders[pair.a];
+    const ColliderRecord& b = state.colliders[pair.b];
+    if (a.desc().surfaceVelocity == Vec3{} && b.desc().surfaceVelocity == Vec3{}) continue;
+    wakeBody(world, a.body);
+    wakeBody(world, b.body);
+  }
+}
+
+void collectSleepEvents(World& world) {
+  State& state = world.state;
+  sortUnique(state.sleepChanges);
+  for (const BodyId id : state.sleepChanges) {
+    const BodyRecord* found = state.bodies.find(id);
+    if (found == nullptr || found->asleep == found->reportedAsleep) continue;
+    BodyRecord& body = state.bodies.edit(id);
+    body.reportedAsleep = body.asleep;
+    if (body.asleep) {
+      world.events.add(BodySleep{id, body.userData});
+    } else {
+      world.events.add(BodyWake{id, body.userData});
+    }
+  }
+  state.sleepChanges.clear();
+}
+
+}  // namespace keel::detail

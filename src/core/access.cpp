@@ -1,0 +1,126 @@
+#include "core/access.hpp"
+
+namespace keel::detail {
+namespace {
+
+// What `PhysicsWorld::adapter` returns once the world has been moved from. Nothing can reach the
+// rest of it, because its world is disposed.
+class AbsentAdapter final : public SolverAdapter, SolverBodyAccess {
+ public:
+  std::string_view name() const override { return "none"; }
+  std::string_view version() const override { return {}; }
+  const Capabilities& capabilities() const override { return capabilities_; }
+
+ private:
+  Result<> initialize(const SolverSettings&, const ContactRules&) override { return {}; }
+  void setGravity(Vec3) override {}
+  Result<> createBodies(std::span<const SolverBody>) override { return {}; }
+  void destroyBodies(std::span<const BodyId>) override {}
+  Result<> changeColliders(const ColliderChange&) override { return {}; }
+  Result<> step(float, StepOutput&) override { return {}; }
+  void describeContact(std::size_t, ContactPhase, std::vector<ContactPoint>&) override {}
+  SolverBodyAccess& bodyAccess() override { return *this; }
+  void setPose(BodyId, const Pose&) override {}
+  void setVelocity(BodyId, Vec3, Vec3) override {}
+  void applyForce(BodyId, Vec3, Vec3) override {}
+  SolverBodyState readBody(BodyId) const override { return {}; }
+
+  Capabilities capabilities_;
+};
+
+}  // namespace
+
+World& absentWorld() {
+  // Never destroyed, because handles and worlds with static storage may outlive it.
+  static World* const world = [] {
+    auto* absent = new World;
+    absent->adapter = std::make_unique<AbsentAdapter>();
+    absent->disposed = true;
+    return absent;
+  }();
+  return *world;
+}
+
+bool refuseStale(Checker& check, Field field, std::uint64_t serial) {
+  if (serial == 0) {
+    return check.refuse(ErrorCode::StaleHandle, field, "is null; it must name one that exists");
+  }
+  return check.refuse(
+      ErrorCode::StaleHandle, field,
+      "is #{}, which was removed or is another world's; it must name one that exists", serial);
+}
+
+const BodyRecord* requireBody(const World& world, BodyId id, Checker& check) {
+  check.about({}, id);
+  const BodyRecord* body = require(world.state.bodies, id, check, "body");
+  if (body != nullptr) check.about(body->label(), id);
+  return body;
+}
+
+const ColliderRecord* requireCollider(const World& world, ColliderId id, Checker& check) {
+  const ColliderRecord* collider = require(world.state.colliders, id, check, "collider");
+  if (collider != nullptr) check.about(world.state.bodies[collider->body].label(), collider->body);
+  return collider;
+}
+
+bool checkRoom(std::size_t count, std::size_t most, const char* things, Checker& check) {
+  return count <= most ||
+         check.refuse(ErrorCode::LimitExceeded, {}, "the world would have {} {}; it can hold {}",
+                      count, things, most);
+}
+
+bool checkDeclared(const World& world, bool declared, Field field, std::string_view value,
+                   Checker& check) {
+  return declared ||
+         check.refuse(ErrorCode::Unsupported, field, "is {}, which the {} adapter does not support",
+                      value, world.adapter->name());
+}
+
+namespace {
+
+bool checkSolverAtHand(const World& world, Checker& check, ErrorCode ifDisposed) {
+  if (world.disposed) {
+    return check.refuse(ifDisposed, {}, "{}",
+                        &world == &absentWorld() ? "the handle is null, or the world was moved from"
+                                                 : "the world is disposed");
+  }
+  if (world.failure) {
+    return check.refuse(ErrorCode::SolverFailed, {}, "the solver failed earlier: {}",
+                        world.failure->message);
+  }
+  if (world.activity == Activity::Solving) {
+    return check.refuse(ErrorCode::InvalidState, {},
+                        "it cannot be called from a contact hook or a field's law");
+  }
+  return true;
+}
+
+}  // namespace
+
+bool checkCanAsk(const World& world, bool declared, Checker& check) {
+  return checkSolverAtHand(world, check, ErrorCode::InvalidState) &&
+         (declared || check.refuse(ErrorCode::Unsupported, {}, "the {} adapter does not support it",
+                                   world.adapter->name()));
+}
+
+bool checkCanWrite(const World& world, Checker& check, ErrorCode ifDisposed) {
+  if (!checkSolverAtHand(world, check, ifDisposed)) return false;
+  return (!world.diagnostics.inSink() && world.readers == 0) ||
+         check.refuse(ErrorCode::InvalidState, {},
+                      "the world cannot change from onDiagnostic, a query's predicate or a sink");
+}
+
+bool checkIdle(const World& world, Checker& check) {
+  return (world.activity == Activity::Idle && !world.diagnostics.inSink() && world.readers == 0) ||
+         check.refuse(ErrorCode::InvalidState, {},
+                      "it cannot be called from this world's own listener or callback");
+}
+
+Result<> conclude(World& world, const Checker& check) {
+  if (world.activity != Activity::Solving) world.diagnostics.flush();
+  if (check.ok()) return {};
+  world.diagnostics.report(check.error(), check.body());
+  return check.error();
+}
+
+}  // namespace keel::detail

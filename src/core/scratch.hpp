@@ -1,0 +1,83 @@
+// Buffers that a world keeps only for their capacity, so that steps and spawns do not allocate.
+// Each is filled and used up within one write or step.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "core/state.hpp"
+#include "keel/solver/step_output.hpp"
+#include "kinds/characters/touch.hpp"
+#include "shapes/mass.hpp"
+
+namespace keel::detail {
+
+/// One entry of `StepOutput::touching` that an event needs the points of.
+struct WantedContact {
+  Pair pair;
+  std::size_t index{};
+  ContactPhase phase{};
+};
+
+/// The buffers behind a RestoreReport.
+struct Changes {
+  std::vector<BodyId> revived, discarded, moved;
+  std::vector<JointId> revivedJoints, discardedJoints;
+};
+
+/// What must be done to the solver, and to what the core derives, to go from one state to another.
+/// An id may name an object of either state, or of both.
+struct RestorePlan {
+  std::vector<BodyId> bodies;         ///< To destroy and to create.
+  std::vector<JointId> joints;        ///< The same.
+  std::vector<ColliderId> colliders;  ///< Those that differ.
+  std::vector<BodyId> placed;         ///< In both, at different poses.
+};
+
+struct Scratch {
+  StepOutput output;
+  std::vector<BodyId> driven;         ///< Position-driven bodies that moved in the last step.
+  std::vector<BodyId> nonFinite;      ///< In ascending id.
+  std::vector<Waypoint> sweptStarts;  ///< Where each swept body began the step.
+  std::vector<WantedContact> wantedContacts;
+  std::vector<ContactPoint> points;
+  std::vector<Pair> begun, ended;
+  std::vector<ColliderId> neighbours;
+  std::vector<JointId> joints;
+  std::vector<MassPart> massParts;
+  MoveBuffers move;
+  std::vector<BodyId> walk;  ///< A stack, because walks may nest.
+
+  std::vector<std::byte> hashed;
+  RestorePlan restorePlan;
+  Changes changes;
+  std::vector<ColliderId> discardedColliders;
+
+  // Empty outside a DraftScope.
+
+  std::vector<ColliderRecord> newColliders;
+  std::vector<SolverBody> solverBodies;
+  std::vector<SolverCollider> solverColliders;
+  std::vector<ColliderId> colliderIds;
+  std::vector<BodyId> bodyIds;
+};
+
+/// Empties the buffers of a batch when it ends, and gives back the memory of one as large as a
+/// level.
+class DraftScope {
+ public:
+  explicit DraftScope(Scratch& scratch) : scratch_(scratch) {}
+  DraftScope(const DraftScope&) = delete;
+  DraftScope& operator=(const DraftScope&) = delete;
+  ~DraftScope() {
+    releaseScratch(scratch_.newColliders);
+    releaseScratch(scratch_.solverColliders);
+    releaseScratch(scratch_.colliderIds);
+    releaseScratch(scratch_.bodyIds);
+  }
+
+ private:
+  Scratch& scratch_;
+};
+
+}  // namespace keel::detail

@@ -1,0 +1,44 @@
+// Puts the core's records into the solver, and takes them out.
+#pragma once
+
+#include <span>
+
+#include "core/world.hpp"
+#include "support/checker.hpp"
+
+namespace keel::detail {
+
+SolverCollider toSolver(const World& world, const ColliderRecord& collider);
+
+/// Without its colliders.
+SolverBody toSolver(const World& world, const BodyRecord& body, const Motion& motion);
+
+/// What the solver is told of a body that has this mass.
+MassProperties solverMass(const BodyRecord& body, const MassProperties& mass);
+
+/// Passes on an adapter's refusal as the call's own.
+bool checkAdapter(const Result<>& outcome, Checker& check);
+
+/// All or none of those that exist and are enabled, without their joints.
+Result<> createInSolver(World& world, std::span<const BodyId> bodies);
+
+/// Takes the body and its joints out of the solver, if it is enabled.
+void withdrawBody(World& world, BodyId body);
+
+/// Puts those of the bodies that exist and are enabled into the solver, as their records now stand.
+/// The records cannot be taken back by then, so a refusal is a failure of the solver.
+bool submitBodies(World& world, std::span<const BodyId> bodies, Checker& check);
+
+/// The same for one body, and its joints.
+bool submitBody(World& world, BodyId body, Checker& check);
+
+/// Has the solver ask again whom the collider may touch.
+bool refilter(World& world, ColliderId collider, Checker& check);
+
+/// The same for the pairs between two bodies.
+void refilterPair(World& world, BodyId a, BodyId b, Checker& check);
+
+/// Stops the world until it is restored, and refuses the call.
+bool failSolver(World& world, const Error& cause, Checker& check);
+
+}  // namespace keel::detail

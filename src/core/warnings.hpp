@@ -1,0 +1,34 @@
+// The warnings about values that are allowed, but that a solver will handle badly or not at all.
+#pragma once
+
+#include <cmath>
+
+#include "core/world.hpp"
+#include "support/checker.hpp"
+
+namespace keel::detail {
+
+void warn(World& world, const Checker& call, ErrorCode code, Field field, std::string_view text);
+
+/// `position` is in metres, here and below.
+inline bool isFar(Vec3 position) {
+  constexpr float kFar = 10'000;
+  return std::abs(position.x) > kFar || std::abs(position.y) > kFar || std::abs(position.z) > kFar;
+}
+
+void warnIfFar(World& world, const Checker& call, Vec3 position);
+
+void warnIfOddSize(World& world, const Checker& call, const BodyRecord& body,
+                   const ColliderSpec& spec);
+
+/// For a value that was authored.
+void warnIfUnapplied(World& world, const Checker& call, Tuning value, const char* field);
+
+/// For an edit of the call's body on an adapter without live tuning.
+void warnNotLive(World& world, const Checker& call, const char* field);
+
+/// All the above that apply to one object. The first makes `check` about the body.
+void warnOfOddities(World& world, Checker& check, const BodyRecord& body);
+void warnOfUnapplied(World& world, const Checker& call, const MaterialDesc& desc);
+
+}  // namespace keel::detail

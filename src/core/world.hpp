@@ -1,0 +1,95 @@
+// All that is behind a PhysicsWorld. It is data: each topic's file has the functions that work on
+// it.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "contacts/rules.hpp"
+#include "core/diagnostics.hpp"
+#include "core/scratch.hpp"
+#include "core/state.hpp"
+#include "core/step_clock.hpp"
+#include "events/dispatcher.hpp"
+#include "events/event_queue.hpp"
+#include "events/sensor_tree.hpp"
+#include "keel/contact_hook.hpp"
+#include "keel/solver/adapter.hpp"
+#include "math/units.hpp"
+#include "support/recent.hpp"
+
+namespace keel::detail {
+
+/// What the world is in the middle of, which decides what it refuses.
+enum class Activity {
+  Idle,
+  CallingBack,  ///< Running a listener or a visitor, which may write but not step.
+  Solving,      ///< Running the solver or a field's law, which may only read.
+};
+
+struct Configuration;
+class Recording;
+
+struct World {
+  // Fixed at creation, apart from the gravity in `options`.
+  WorldOptions options;
+  Dimension dimension{Dimension::Three};
+  SiFactors si;
+  SolverSettings settings;
+  Capabilities capabilities;
+  MaterialDesc defaultMaterial;
+  Rules rules{*this};
+  std::unique_ptr<SolverAdapter> adapter;
+  SolverBodyAccess* bodyAccess{};
+  SolverBodyTuningAccess* tuning{};
+  SolverJointAccess* joints{};
+  SolverStateAccess* solverState{};
+  std::shared_ptr<const Configuration>
+      configuration;                        ///< Its address marks this world's snapshots.
+  std::vector<std::byte> blankSolverState;  ///< As it was before the first body.
+
+  // The game's own code, which the state refers to.
+  std::map<std::string, FieldFunction, std::less<>> fieldLaws;
+  ContactHook contactHook;
+
+  State state;
+
+  // Derived from `state`.
+  SensorTree sensors;
+  Recent<BodySettings> recentSettings;
+  Recent<ColliderSpec> recentSpecs;
+  std::array<SharedValue<MassProperties>, 8> recentMasses;
+
+  // What the game is told. None of it affects the simulation.
+  std::vector<MovedBody> moved;                     ///< Position for position with `state.active`.
+  std::vector<std::vector<CastHit>> characterHits;  ///< By slot in `state.characters`.
+  EventQueue events;
+  Changes lastRestore;
+  Recording* recording{};
+  Diagnostics diagnostics;
+  StepClock clock;
+  bool pollsStays{};
+  EventInterest interest;  ///< As the adapter last heard it.
+
+  ShapeRules shapeRules() const { return {si.length, capabilities.limits.smallestFeature}; }
+
+  bool onlyAdded{true};  ///< The solver has been told of nothing but new bodies.
+  Activity activity{};
+  mutable std::atomic<int> readers{};  ///< See `ReadOnlyScope`.
+  std::optional<Error> failure;        ///< Why the solver cannot go on.
+  std::vector<BodyId> lostBodies;  ///< What the solver refused on the way to that, and so lacks.
+  std::vector<JointId> lostJoints;
+  bool disposed{};
+  Scratch scratch;
+
+  // Last, so that listeners' destructors find the rest alive.
+  Dispatcher dispatcher{events};
+};
+
+}  // namespace keel::detail

@@ -1,0 +1,3 @@
+foreach(kind materials bodies colliders joints fields characters)
+  add_subdirectory(${kind})
+endforeach()

@@ -1,0 +1,2 @@
+target_sources(keel_keel PRIVATE bodies.cpp commands.cpp edits.cpp falling.cpp handle.cpp
+  kinematics.cpp motion.cpp walks.cpp)

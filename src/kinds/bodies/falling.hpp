@@ -1,0 +1,11 @@
+// What the rest of the core needs of falling.cpp, beside the phases of a step.
+#pragma once
+
+#include "core/world.hpp"
+
+namespace keel::detail {
+
+/// Has the next step announce the sleepers that are below the limit. It visits every body.
+void noticeFallenSleepers(World& world);
+
+}  // namespace keel::detail

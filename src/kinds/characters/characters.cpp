@@ -1,0 +1,155 @@
+// Adding, editing and removing characters, and the rules that keep a body one.
+#include "kinds/characters/characters.hpp"
+
+#include <algorithm>
+
+#include "core/access.hpp"
+#include "core/labels.hpp"
+#include "kinds/characters/probe.hpp"
+#include "kinds/characters/pushing.hpp"
+#include "kinds/characters/riding.hpp"
+#include "kinds/colliders/colliders.hpp"
+#include "kinds/colliders/specs.hpp"
+#include "world/desc_members.hpp"
+#include "world/operations.hpp"
+
+namespace keel::detail {
+namespace {
+
+// In metres: how deep the character would be in anything that could not give way, or 0.
+float intrusionOf(World& world, const CharacterRecord& character, const ColliderRecord& collider) {
+  Probe probe(world, *character.spec, collider);
+  if (const TickMove* tickMove = world.state.tickMoves.find(character.body))
+    probe.lookAhead(tickMove->carrier, stepAheadOf(world, tickMove->carrier, world.state.lastDt));
+  const Vec3 feet = world.state.motionOf(world.state.bodies[character.body]).pose.position;
+  float deepest = 0;
+  for (const Touch& touch : probe.around(feet, 0)) {
+    if (probe.clearanceOf(touch) > touch.gap) deepest = std::max(deepest, -touch.gap);
+  }
+  return deepest;
+}
+
+// One that is already inside something may take any shape that is no deeper.
+bool checkRoomFor(World& world, const CharacterRecord& character, const ColliderDesc& desc,
+                  Checker& check) {
+  constexpr float kRounding = 2e-4F;
+  const ColliderRecord& present = colliderOf(world.state, character);
+  if (suits(*character.spec, desc) || !world.state.bodies[character.body].settings->enabled)
+    return true;
+  ColliderRecord wanted = present;
+  wanted.spec = makeSpec(world, desc, check);
+  if (!wanted.spec) return false;
+  const float depth = intrusionOf(world, character, wanted);
+  return depth <= intrusionOf(world, character, present) + kRounding ||
+         check.refuse(ErrorCode::InvalidState, {},
+                      "the new shape would be {:.3g} inside something; it must fit where the "
+                      "character stands",
+                      depth / world.si.length);
+}
+
+}  // namespace
+
+const CharacterRecord* findCharacter(const State& state, BodyId body) {
+  const BodyRecord* record = state.bodies.find(body);
+  return record != nullptr ? state.characters.find(record->character) : nullptr;
+}
+
+const CharacterRecord* requireCharacter(const World& world, BodyId body, Checker& check) {
+  if (requireBody(world, body, check) == nullptr) return nullptr;
+  const CharacterRecord* character = findCharacter(world.state, body);
+  if (character == nullptr) {
+    check.refuse(ErrorCode::StaleHandle, "body",
+                 "is not a character; it must come from addCharacter");
+  }
+  return character;
+}
+
+BodyId addCharacter(World& world, Checker& check, const CharacterDesc& desc) {
+  check.about(desc.name);
+  std::shared_ptr<const CharacterSpec> spec = makeCharacterSpec(world, desc, check);
+  if (!spec) return {};
+  const BodyId body = addBody(
+      world, check,
+      {.name = desc.name,
+       .type = BodyType::KinematicPosition,
+       .position = desc.position,
+       .userData = desc.userData,
+       .colliders = {{.shape = spec->shape, .offset = spec->offset, .filter = desc.filter}}});
+  if (!body) return {};
+  const CharacterId id = world.state.characters.insert({.body = body, .spec = std::move(spec)});
+  world.state.bodies.edit(body).character = id;
+  return body;
+}
+
+void updateCharacter(World& world, Checker& check, BodyId id, const CharacterDesc& desc) {
+  State& state = world.state;
+  const CharacterRecord* character = requireCharacter(world, id, check);
+  if (character == nullptr) return;
+  std::shared_ptr<const CharacterSpec> spec = makeCharacterSpec(world, desc, check);
+  if (!spec) return;
+
+  ColliderDesc collider = colliderOf(state, *character).authored();
+  collider.shape = spec->shape;
+  collider.offset = spec->offset;
+  collider.filter = desc.filter;
+  if (!checkRoomFor(world, *character, collider, check)) return;
+  editCollider(world, check, colliderOf(state, *character).id, collider);
+  if (!check.ok()) return;
+
+  if (spec->desc.mass != character->spec->desc.mass)
+    wakeGround(state, character->groundState.ground);
+  if (!sameBits(spec->desc, character->spec->desc))
+    state.characters.edit(character->id).spec = std::move(spec);
+  labelBody(state, id, desc.name, desc.userData);
+}
+
+void teleportCharacter(World& world, Checker& check, BodyId id, Vec3 position) {
+  if (requireCharacter(world, id, check) != nullptr)
+    teleport(world, check, id, position, std::nullopt, Wake::Yes);
+}
+
+void interruptCharacter(State& state, BodyId body) {
+  const CharacterId id = state.bodies[body].character;
+  if (!id) return;
+  wakeGround(state, state.characters[id].groundState.ground);
+  state.characters.edit(id).groundState = {};
+  state.tickMoves.erase(body);
+}
+
+void eraseCharacter(State& state, const BodyRecord& body) {
+  if (!body.character) return;
+  wakeGround(state, state.characters[body.character].groundState.ground);
+  state.characters.erase(body.character);
+  state.tickMoves.erase(body.id);
+}
+
+void shiftCharacters(State& state, Vec3 siShift, Vec3 gameShift) {
+  for (TickMove& tickMove : state.tickMoves) {
+    tickMove.start += siShift;
+    tickMove.gameStart += gameShift;
+  }
+}
+
+bool checkNotCharacter(const BodyRecord& body, const char* why, Checker& check) {
+  return !body.character ||
+         check.refuse(ErrorCode::InvalidState, "body", "is a character; {}", why);
+}
+
+bool checkCharacterType(const BodyRecord& body, BodyType type, Checker& check) {
+  return type == BodyType::KinematicPosition ||
+         checkNotCharacter(body, "its type must stay KinematicPosition", check);
+}
+
+bool checkCharacterRotation(const BodyRecord& body, Quat rotation, Checker& check) {
+  return rotation == Quat{} || checkNotCharacter(body, "it must stay unrotated", check);
+}
+
+bool checkCharacterCollider(const State& state, const BodyRecord& body, const ColliderDesc& desc,
+                            Checker& check) {
+  return !body.character || suits(*state.characters[body.character].spec, desc) ||
+         checkNotCharacter(
+             body, "its collider must stay solid, and only Character::update may reshape it",
+             check);
+}
+
+}  // namespace keel::detail

@@ -1,0 +1,186 @@
+// One move: its checks, its walk, and what that leaves in the world.
+#include <algorithm>
+
+#include "core/activity.hpp"
+#include "core/warnings.hpp"
+#include "kinds/bodies/motion.hpp"
+#include "kinds/characters/characters.hpp"
+#include "kinds/characters/half_spaces.hpp"
+#include "kinds/characters/pushing.hpp"
+#include "kinds/characters/riding.hpp"
+#include "kinds/characters/walker.hpp"
+#include "world/operations.hpp"
+#include "world/record_members.hpp"
+
+namespace keel::detail {
+namespace {
+
+bool checkMove(const World& world, const BodyRecord& body, Vec3 velocity, float dt,
+               Checker& check) {
+  using namespace limits;
+  const Vec3 end =
+      world.state.motionOf(body).gamePosition + flatLinear(velocity, world.dimension) * dt;
+  return check.linear("velocity", velocity, kMaxSpeed, world.si.length) &&
+         check.number("dt", dt, {kMinStep, kMaxStep}) &&
+         check.axes("the end of the move", end, within(kMaxCoordinate), world.si.length) &&
+         (body.settings->enabled ||
+          check.refuse(ErrorCode::InvalidState, "enabled", "is false; it must be true to move"));
+}
+
+TickMove& tickMoveOf(State& state, const BodyRecord& body) {
+  if (TickMove* tickMove = state.tickMoves.find(body.id)) return *tickMove;
+  const Motion& motion = state.motionOf(body);
+  return state.tickMoves.insert({body.id, motion.pose.position, motion.gamePosition});
+}
+
+bool standsOnAnything(const State& state, const Probe& probe, const GroundState& groundState) {
+  const ColliderRecord* ground = state.colliders.find(groundState.ground);
+  return ground != nullptr && probe.isObstacle(*ground);
+}
+
+bool canCarry(const BodyRecord& body, const ColliderRecord& surface) {
+  return body.settings->type != BodyType::Static || surface.desc().surfaceVelocity != Vec3{};
+}
+
+void ride(const World& world, const GroundState& groundState, float tick, Probe& probe,
+          Walker& walker, TickMove& tickMove) {
+  const ColliderRecord& surface = world.state.colliders[groundState.ground];
+  const BodyRecord& ground = world.state.bodies[surface.body];
+  if (!canCarry(ground, surface)) return;
+  const std::optional<Vec3> shift =
+      rideOf(world, groundState, walker.feet(), probe.spec().skin, tick);
+  if (!shift) return;
+  tickMove.carrier = ground.id;
+  if (*shift == Vec3{}) return;
+
+  // A conveyor may be one collider of a whole level, which must go on blocking.
+  if (world.state.isAwake(ground.id) || stepAheadOf(world, ground.id, tick))
+    probe.overlook(ground.id);
+  walker.ride(flatLinear(*shift, world.dimension));
+}
+
+// Returns whether it is anywhere new.
+bool place(World& world, const Checker& call, BodyId body, Vec3 feet) {
+  State& state = world.state;
+  const Motion& old = state.motionOf(state.bodies[body]);
+  const Vec3 shown = flatLinear(feet, world.dimension) / world.si.length;
+  if (feet == old.pose.position || shown == old.gamePosition) return false;
+  ActiveBody& entry = activate(state, body);
+  entry.mustPublish = true;
+  writePose(world, entry.motion, {shown});
+  warnIfFar(world, call, feet);
+  world.bodyAccess->setPose(body, entry.motion.pose);
+  return true;
+}
+
+// `ahead` is where the carrier was seen.
+GroundState groundStateOn(const World& world, const Walker& walker, Vec3 feet, BodyId carrier,
+                          const std::optional<Pose>& ahead, float tick) {
+  const Touch& touch = *walker.ground();
+  const ColliderRecord& ground = world.state.colliders[touch.collider];
+  const BodyRecord& body = world.state.bodies[ground.body];
+  const auto flat = [&world](Vec3 v) { return flatLinear(v, world.dimension); };
+  const auto back = [&](Vec3 point) {
+    return ahead && body.id == carrier ? inverse(*ahead) * point : point;
+  };
+  GroundState groundState{.ground = ground.id,
+                          .toPoint = flat(touch.point - feet),
+                          .normal = flat(touch.face),
+                          .tread = flat(*walker.tread())};
+  const Pose& pose = world.state.motionOf(body).pose;
+  groundState.anchor = flat(back(feet) - pose.position);
+  if (pose.rotation != Quat{})
+    groundState.anchor = flat(inverse(normalized(pose.rotation)) * groundState.anchor);
+  if (canCarry(body, ground))
+    groundState.velocity = flat(groundVelocity(world, ground, back(touch.point), touch.face, tick));
+  return groundState;
+}
+
+std::span<const CastHit> reportHits(World& world, CharacterId id) {
+  constexpr std::size_t kUsualMost = 8;
+  if (slotOf(id) >= world.characterHits.size()) world.characterHits.resize(slotOf(id) + 1);
+  std::vector<CastHit>& hits = world.characterHits[slotOf(id)];
+  hits.clear();
+  hits.reserve(kUsualMost);
+  for (const Touch& touch : world.scratch.move.hits) {
+    const auto isSame = [&](const CastHit& hit) { return hit.target.collider == touch.collider; };
+    if (std::ranges::any_of(hits, isSame)) continue;
+    const ColliderRecord& collider = world.state.colliders[touch.collider];
+    hits.push_back({world.state.partyOf(collider), touch.point / world.si.length, touch.normal,
+                    touch.distance / world.si.length,
+                    authoredPiece(collider.desc().shape, collider.spec->shape, touch.triangle)});
+  }
+  return hits;
+}
+
+// What was not blocked comes back as it was given, whatever the units.
+Vec3 gameVelocity(Vec3 left, Vec3 asked, float toSi) {
+  const auto axis = [toSi](float si, float given) {
+    return si == given * toSi ? given : si / toSi;
+  };
+  return {axis(left.x, asked.x), axis(left.y, asked.y), axis(left.z, asked.z)};
+}
+
+}  // namespace
+
+std::optional<Ground> groundOf(const World& world, const CharacterRecord& character) {
+  const State& state = world.state;
+  const GroundState& groundState = character.groundState;
+  const ColliderRecord* ground = state.colliders.find(groundState.ground);
+  if (ground == nullptr) return {};
+  const Vec3 feet = state.motionOf(state.bodies[character.body]).gamePosition;
+  return Ground{state.partyOf(*ground), feet + groundState.toPoint / world.si.length,
+                groundState.normal, groundState.velocity / world.si.length};
+}
+
+MoveResult moveCharacter(World& world, Checker& check, BodyId id, Vec3 velocity, float dt,
+                         const MoveOptions& options) {
+  State& state = world.state;
+  const CharacterRecord* found = requireCharacter(world, id, check);
+  if (found == nullptr || !checkMove(world, state.bodies[id], velocity, dt, check)) return {};
+  const CharacterRecord& character = *found;
+  const GroundState old = character.groundState;
+  const Vec3 asked = flatLinear(velocity, world.dimension);
+  TickMove& tickMove = tickMoveOf(state, state.bodies[id]);
+
+  // A move may be only part of a tick, so the last step is the better guess at the next.
+  const float tick = state.lastDt > 0 ? state.lastDt : dt;
+
+  Probe probe(world, *character.spec, colliderOf(state, character));
+  if (old.dropping) probe.setDropping(Dropping::ThroughNearby);
+  if (options.dropThroughOneWay) probe.setDropping(Dropping::ThroughAll);
+  const bool stands = standsOnAnything(state, probe, old);
+  Walker walker(probe, state.motionOf(state.bodies[id]).pose.position,
+                stands ? std::optional(old.tread) : std::nullopt);
+  if (stands && !tickMove.carrier && character.spec->desc.ridePlatforms)
+    ride(world, old, tick, probe, walker, tickMove);
+  const std::optional<Pose> ahead = stepAheadOf(world, tickMove.carrier, tick);
+  probe.lookAhead(tickMove.carrier, ahead);
+  walker.walk(asked * world.si.length, dt, options.snapToGround);
+
+  const bool moved = place(world, check, id, walker.feet());
+  const Motion& motion = state.motionOf(state.bodies[id]);
+  const GroundState groundState =
+      walker.ground()
+          ? groundStateOn(world, walker, motion.pose.position, tickMove.carrier, ahead, tick)
+          : GroundState{.dropping = probe.wouldBeHeld() && asked.y <= 0};
+  if (!sameBits(groundState, old)) state.characters.edit(character.id).groundState = groundState;
+
+  if (groundState.ground != old.ground || (moved && level(asked) != Vec3{})) {
+    wakeGround(state, old.ground);
+    wakeGround(state, groundState.ground);
+  }
+  const ActiveBody* entry = state.active.find(id);
+  if (entry == nullptr || !entry->teleported)
+    pushObstacles(world, character, world.scratch.move.hits, asked * world.si.length, dt);
+
+  const std::optional<Ground> ground = groundOf(world, state.characters[character.id]);
+  return {.position = motion.gamePosition,
+          .velocity = gameVelocity(walker.velocity(), asked, world.si.length),
+          .grounded = ground.has_value(),
+          .ground = ground.value_or(Ground{}),
+          .hits = reportHits(world, character.id),
+          .geometryRevision = state.geometryRevision};
+}
+
+}  // namespace keel::detail

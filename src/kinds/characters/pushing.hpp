@@ -1,0 +1,22 @@
+// What a character does to dynamic bodies. It stops a skin short of them, so all of it is commands.
+#pragma once
+
+#include <span>
+
+#include "core/world.hpp"
+#include "kinds/characters/touch.hpp"
+
+namespace keel::detail {
+
+/// Brings the dynamic bodies among `hits` up to `velocity` along their normals, in order, until
+/// `dt` of the character's strength is spent. In SI units.
+void pushObstacles(World& world, const CharacterRecord& character, std::span<const Touch> hits,
+                   Vec3 velocity, float dt);
+
+/// For the next step. Standing still does not keep the ground awake.
+void weighOnGround(World& world, const CharacterRecord& character);
+
+/// For when a weight on it has come, gone or shifted. The collider may no longer exist.
+void wakeGround(State& state, ColliderId ground);
+
+}  // namespace keel::detail

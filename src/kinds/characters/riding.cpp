@@ -1,0 +1,62 @@
+#include "kinds/characters/riding.hpp"
+
+#include "core/locks.hpp"
+#include "kinds/bodies/motion.hpp"
+
+namespace keel::detail {
+namespace {
+
+Vec3 beltVelocity(const World& world, const ColliderRecord& ground, Vec3 normal) {
+  const Vec3 velocity = surfaceVelocityOf(world, ground);
+  return velocity - normal * dot(velocity, normal);
+}
+
+std::optional<Pose> pendingTarget(const World& world, BodyId body) {
+  const Command* command = world.state.commands.find(body);
+  if (command == nullptr || !command->target) return {};
+  return toSolverPose(*command->target, world.dimension, world.si);
+}
+
+}  // namespace
+
+std::optional<Pose> stepAheadOf(const World& world, BodyId body, float dt) {
+  const State& state = world.state;
+  const BodyRecord* record = state.bodies.find(body);
+  if (record == nullptr) return {};
+  const Motion& motion = state.motionOf(*record);
+  if (const std::optional<Pose> target = pendingTarget(world, body))
+    return *target * inverse(motion.frame());
+  if (!takesVelocity(record->settings->type) || !state.isAwake(body)) return {};
+
+  const Vec3 pivot = pivotOf(*record, motion);
+  const Quat turn = Quat::fromAxisAngle(motion.angular, length(motion.angular) * dt);
+  return Pose{pivot + motion.linear * dt - turn * pivot, turn};
+}
+
+// Going by the anchor makes up for whatever the last ride missed: a target that was set after the
+// move, or a dynamic body that did not keep its velocity.
+std::optional<Vec3> rideOf(const World& world, const GroundState& groundState, Vec3 feet,
+                           float skin, float dt) {
+  const State& state = world.state;
+  const ColliderRecord& ground = state.colliders[groundState.ground];
+  const Vec3 anchor = state.motionOf(state.bodies[ground.body]).frame() * groundState.anchor;
+  const float speed = length(solverVelocityAt(state, ground.body, anchor));
+  if (length(anchor - feet) > 2 * speed * dt + skin) return {};
+
+  const std::optional<Pose> change = stepAheadOf(world, ground.body, dt);
+  const Vec3 belt = beltVelocity(world, ground, groundState.normal) * dt;
+  if (!change && speed == 0) return belt;
+  return change.value_or(Pose{}) * anchor - feet + belt;
+}
+
+Vec3 groundVelocity(const World& world, const ColliderRecord& ground, Vec3 point, Vec3 normal,
+                    float dt) {
+  Vec3 velocity = solverVelocityAt(world.state, ground.body, point);
+  if (pendingTarget(world, ground.body)) {
+    const Vec3 speed = (*stepAheadOf(world, ground.body, dt) * point - point) / dt;
+    velocity = boundedSpeed(speed.x, speed.y, speed.z);
+  }
+  return velocity + beltVelocity(world, ground, normal);
+}
+
+}  // namespace keel::detail

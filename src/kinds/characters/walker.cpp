@@ -1,0 +1,323 @@
+// A move sweeps along the plane that the last one ended on, which also finds any overlap to leave
+// first. An overlap query at its end restores the skin and finds the ground. At a walking pace in
+// the open, that one query is enough.
+#include "kinds/characters/walker.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kinds/characters/half_spaces.hpp"
+
+namespace keel::detail {
+namespace {
+
+constexpr int kMostDeflections = 6;
+constexpr float kMostPieces = 64;
+
+// Metres. Anything shorter is rounding.
+constexpr float kNegligible = 1e-6F;
+
+// In skins: how far off its gap a character that has not moved may be, and stay exactly where it
+// is.
+constexpr float kRestingTolerance = 0.1F;
+
+// In skins: how much too far above the ground it may be, and still stand on it.
+constexpr float kStandingTolerance = 0.5F;
+
+// A level way, raised or lowered onto a plane, but to no less than `lowest`.
+Vec3 alongTread(Vec3 way, Vec3 tread, float lowest) {
+  return {way.x, std::max(lowest, -dot(way, tread) / tread.y), way.z};
+}
+
+}  // namespace
+
+Walker::Walker(Probe& probe, Vec3 feet, std::optional<Vec3> tread)
+    : probe_(probe),
+      spec_(probe.spec()),
+      hits_(probe.buffers().hits),
+      start_(feet),
+      feet_(feet),
+      tread_(tread) {
+  hits_.clear();
+}
+
+void Walker::ride(Vec3 shift) {
+  feet_ = slide(feet_, shift, {}, 0).feet;
+  wary_ = true;  // the ride did not see the ground
+}
+
+// A long move is made in pieces, since each climbs one step and snaps down once.
+void Walker::walk(Vec3 velocity, float dt, bool snap) {
+  const float halfWidth = probe_.bounds().halfExtents().x;
+  const Vec3 across = level(velocity) * dt;
+  velocity_ = velocity;
+  if (lengthSquared(across) <= halfWidth * halfWidth) return walkPiece(dt, snap);
+  const float pieces = std::min(std::ceil(length(across) / halfWidth), kMostPieces);
+  for (int left = static_cast<int>(pieces); left > 0; --left) walkPiece(dt / pieces, snap);
+}
+
+void Walker::walkPiece(float dt, bool snap) {
+  const Vec3 from = feet_;
+  const Vec3 wanted = velocity_ * dt;
+  const std::size_t firstHit = hits_.size();
+  if (tread_ && leaves(*tread_)) tread_.reset();
+  const bool stood = tread_.has_value();
+  const float snapping = stood && snap ? spec_.snap : 0;
+
+  ground_.reset();
+  const std::optional<Surroundings> open = stroll(wanted, snapping);
+  Slide path = open ? Slide{open->feet, tread_} : slide(from, wanted, tread_, snapping);
+  const bool climbed = path.riser && climb(path);
+  feet_ = path.feet;
+  slowDown(firstHit, path.tread.has_value());
+
+  // Following a slope or an edge past its top lifts it, which must not count against the snap.
+  const float lifted = path.tread && !climbed ? feet_.y - from.y - std::max(wanted.y, 0.0F) : 0;
+  settle(open ? *open : lookAround(probe_, feet_), snapping + std::max(lifted, 0.0F));
+
+  // The ground that it trusted to take its fall was not there.
+  const float unspent = wanted.y - std::min(feet_.y - from.y, 0.0F);
+  if (!ground_ && stood && unspent < 0) {
+    const std::size_t firstInFall = hits_.size();
+    feet_ = slide(feet_, kUp * unspent, {}, 0).feet;
+    slowDown(firstInFall, false);
+    settle(lookAround(probe_, feet_), snapping);
+  }
+
+  tread_.reset();
+  if (!ground_) return;
+  tread_ = treadOf(*ground_);
+  ground_->face = normalOfGround(*ground_);
+  if (velocity_.y >= 0) return;
+  velocity_.y = 0;
+  hits_.push_back(*ground_);
+  hits_.back().distance = length(feet_ - start_);
+}
+
+// What is left of `wanted` against the hits from `firstHit` on. Steep slopes stop level motion as
+// walls would, so that none of it turns into a climb. Ground changes only the vertical part, so
+// that gravity causes no drift and slopes cost no speed.
+Vec3 Walker::deflected(Vec3 wanted, std::size_t firstHit, std::optional<Vec3> tread,
+                       float snap) const {
+  const std::span<const Touch> met = std::span(hits_).subspan(firstHit);
+  std::vector<HalfSpace>& bounds = probe_.buffers().bounds;
+  bounds.clear();
+  for (const Touch& touch : met) {
+    const bool isFloor = touch.ground && probe_.isWalkable(touch.normal);
+    const bool isRoof =
+        touch.normal.y < 0 && (!tread || length(level(touch.normal)) < kMinGroundNormalUp);
+    if (!isFloor && !isRoof) bounds.push_back({normalized(level(touch.normal))});
+  }
+  Vec3 way = nearestWithin(bounds, level(wanted)).value_or(Vec3{});
+  way = tread ? alongTread(way, *tread, wanted.y - snap) : way + kUp * wanted.y;
+
+  bounds.clear();
+  for (const Touch& touch : met) bounds.push_back({touch.normal});
+  return nearestWithin(bounds, way).value_or(Vec3{});
+}
+
+void Walker::slowDown(std::size_t firstHit, bool onGround) {
+  if (firstHit == hits_.size()) return;
+  if (!onGround) {
+    velocity_ = deflected(velocity_, firstHit, {}, 0);
+    return;
+  }
+
+  // The floor's part is left to the end of the move, when it is known to be there.
+  const auto isOverhead = [](const Touch& touch) { return touch.normal.y <= -kMinGroundNormalUp; };
+  std::vector<HalfSpace>& bounds = probe_.buffers().bounds;
+  bounds.clear();
+  for (const Touch& touch : std::span(hits_).subspan(firstHit)) {
+    if (isOverhead(touch)) velocity_.y = std::min(velocity_.y, 0.0F);
+    if (!touch.ground && length(level(touch.normal)) >= kMinGroundNormalUp)
+      bounds.push_back({normalized(level(touch.normal))});
+  }
+  velocity_ = nearestWithin(bounds, level(velocity_)).value_or(Vec3{}) + kUp * velocity_.y;
+}
+
+// The end of the way, if what is around there shows that nothing is in it. Each piece lies behind a
+// plane, so a way that starts and ends in front of every plane is clear. The plane of a seam that
+// it has crossed tilts towards the start, so that may be a skin behind, and the way must be short.
+std::optional<Surroundings> Walker::stroll(Vec3 wanted, float snap) {
+  if (!tread_) return {};
+  const float skin = spec_.skin;
+  const Vec3 way = alongTread(level(wanted), *tread_, wanted.y - snap);
+  const float distance = length(way);
+  const Vec3 half = probe_.bounds().halfExtents();
+  const float size = std::min(half.x, half.y);
+  if (distance < kNegligible || distance > size / 2 || distance * distance > 4 * size * skin)
+    return {};
+
+  const Surroundings end = lookAround(probe_, feet_ + way, distance + skin);
+  const auto isClear = [&](const Touch& touch) {
+    const bool isFloor = touch.ground && probe_.isWalkable(touch.normal);
+    return touch.gap > (isFloor ? 0 : (1 - kRestingTolerance) * skin) &&
+           touch.gap - dot(way, touch.normal) > -skin;
+  };
+  if (probe_.passedOneWay() || !std::ranges::all_of(end.touches, isClear)) return {};
+  return end;
+}
+
+Walker::Slide Walker::slide(Vec3 from, Vec3 wanted, std::optional<Vec3> tread, float snap) {
+  Slide path{from, tread};
+  const std::size_t firstHit = hits_.size();
+  for (int round = 0; round < kMostDeflections; ++round) {
+    const Vec3 way = deflected(wanted, firstHit, path.tread, snap);
+    const float distance = length(way);
+    if (distance < kNegligible) break;
+
+    const Vec3 direction = way / distance;
+    std::optional<Touch> hit =
+        probe_.sweep(path.feet, direction, distance, std::exchange(wary_, false));
+    if (!hit) {
+      path.feet += way;
+      break;
+    }
+    if (hit->gap < 0) {
+      path.feet = separate(probe_, lookAround(probe_, path.feet), 0).feet;
+      hits_.resize(firstHit);
+      continue;
+    }
+
+    path.feet += direction * hit->distance;
+    wanted *= 1 - hit->distance / distance;
+    if (hit->ground && !leaves(normalOfGround(*hit))) path.tread = treadOf(*hit);
+    if (path.tread) noteRiser(path, *hit, wanted);
+    hit->distance = length(path.feet - start_);
+    hits_.push_back(*hit);
+  }
+  return path;
+}
+
+// Of several, the lowest is the likeliest to be a step.
+void Walker::noteRiser(Slide& path, const Touch& touch, Vec3 remaining) const {
+  if ((touch.ground && probe_.isWalkable(touch.normal)) || !probe_.isLow(touch.point, path.feet) ||
+      dot(level(remaining), touch.normal) >= 0) {
+    return;
+  }
+  if (!path.riser) {
+    path.riser = {touch, path.feet, level(remaining), hits_.size()};
+  } else if (touch.point.y < path.riser->touch.point.y) {
+    path.riser->touch = touch;
+  }
+}
+
+// A slow character must be brought at least over the edge, or it would come down in front of it. If
+// the riser leans back, the edge is further off.
+bool Walker::climb(Slide& path) {
+  const Riser& riser = *path.riser;
+  const Touch& touch = riser.touch;
+  const bool onEdge = touch.normal.y >= kMinGroundNormalUp && !isOnFace(touch);
+  const bool leans = touch.normal.y >= kMinGroundNormalUp && isOnFace(touch);
+  std::optional<Vec3> top = stepOver(riser, onEdge ? 0 : 2 * spec_.skin, path.feet);
+  if (!top && leans) {
+    const float rest = spec_.stepHeight - (touch.point.y - riser.feet.y);
+    const float run = rest * touch.normal.y / length(level(touch.normal));
+    top = stepOver(riser, 2 * spec_.skin + run, path.feet);
+  }
+  if (!top && onEdge) top = stepOver(riser, 2 * spec_.skin, path.feet);
+  if (top) path.feet = *top;
+  return top.has_value();
+}
+
+// Up, forward and down. If it succeeds, its hits replace those from the riser on.
+std::optional<Vec3> Walker::stepOver(const Riser& riser, float leastForward, Vec3 blockedAt) {
+  const Vec3 into = -normalized(level(riser.touch.normal));
+  const Vec3 forward =
+      riser.remaining + into * std::max(leastForward - dot(riser.remaining, into), 0.0F);
+  const Vec3 lost = level(riser.feet + forward - blockedAt);
+
+  const std::optional<Touch> ceiling = probe_.sweep(riser.feet, kUp, spec_.stepHeight);
+  const float rise = ceiling ? ceiling->distance : spec_.stepHeight;
+  if (rise < kNegligible) return {};
+
+  const auto slidHits = static_cast<std::ptrdiff_t>(hits_.size());
+  const Vec3 above = slide(riser.feet + kUp * rise, forward, kUp, 0).feet;
+  const bool gains = dot(above - blockedAt, lost) > lengthSquared(lost) / 100;
+  const std::optional<Touch> landing =
+      gains ? probe_.sweep(above, -kUp, above.y - riser.feet.y + spec_.snap) : std::nullopt;
+  if (!landing || !landing->ground || !probe_.isLow(landing->point, riser.feet)) {
+    hits_.erase(hits_.begin() + slidHits, hits_.end());
+    return {};
+  }
+  hits_.erase(hits_.begin() + static_cast<std::ptrdiff_t>(riser.earlierHits),
+              hits_.begin() + slidHits);
+  ground_ = landing;
+  return above - kUp * landing->distance;
+}
+
+// Restores the skin, and comes down by up to `reach` if that puts it on the ground.
+void Walker::settle(const Surroundings& seen, float reach) {
+  const float skin = spec_.skin;
+  const float tolerance = feet_ == start_ ? kRestingTolerance * skin : kNegligible;
+  const std::size_t firstHit = hits_.size();
+  const Vec3 before = feet_;
+  const Surroundings around = separate(probe_, seen, tolerance);
+  feet_ = around.feet;
+  wary_ = false;
+  const std::optional<Touch> step = std::exchange(ground_, std::nullopt);
+
+  // Only what it moved towards was run into, and not an edge that the next move may climb.
+  const auto isHarmless = [&](const Touch& touch) {
+    return dot(velocity_, touch.normal) >= 0 || isLedge(touch);
+  };
+  hits_.erase(std::remove_if(hits_.begin() + static_cast<std::ptrdiff_t>(firstHit), hits_.end(),
+                             isHarmless),
+              hits_.end());
+  for (Touch& touch : std::span(hits_).subspan(firstHit)) touch.distance = length(feet_ - start_);
+
+  // It can come down as far as every plane allows, within the part of space that it has seen.
+  float room = (kNearbySkins - 2) * skin;
+  float lowest = kInfinity;
+  const Touch* support = nullptr;
+  bool onLedge = false;
+  for (const Touch& touch : around.touches) {
+    if (touch.normal.y <= 0) continue;
+    const float drop = std::max(touch.gap - skin, 0.0F) / touch.normal.y;
+    if (touch.normal.y >= kMinGroundNormalUp) room = std::min(room, drop);
+    const float flatness = skin * touch.normal.y;  // of two that it stands on, the flatter counts
+    if (touch.ground && !leaves(normalOfGround(touch)) && drop - flatness < lowest) {
+      lowest = drop - flatness;
+      support = &touch;
+    }
+    onLedge = onLedge || (!touch.ground && touch.gap <= 2 * skin && isLedge(touch));
+  }
+  room = std::min(room, reach + kStandingTolerance * skin);
+
+  if (support != nullptr &&
+      support->gap - room * support->normal.y <= (1 + kStandingTolerance) * skin) {
+    ground_ = *support;
+    if (room > tolerance) feet_.y -= room;
+  } else if (step && length(feet_ - before) <= skin) {
+    ground_ = step;
+  } else if (reach > 0 || onLedge) {
+    // An overlap gives an edge's nearest face, where only a drop gives its top.
+    const std::optional<Touch> below = probe_.sweep(feet_, -kUp, reach + kStandingTolerance * skin);
+    if (below && below->ground && !leaves(normalOfGround(*below))) {
+      ground_ = below;
+      if (below->distance > tolerance) feet_.y -= below->distance;
+    }
+  }
+  slowDown(firstHit, ground_.has_value());
+}
+
+bool Walker::isLedge(const Touch& touch) const {
+  return touch.normal.y >= kMinGroundNormalUp && !isOnFace(touch) &&
+         probe_.isLow(touch.point, feet_);
+}
+
+bool Walker::leaves(Vec3 normal) const {
+  constexpr float kLeastSine = 0.01F;  // a velocity along a slope is not a jump
+  return velocity_.y > 0 && dot(velocity_, normal) > kLeastSine * length(velocity_);
+}
+
+Vec3 Walker::normalOfGround(const Touch& touch) const {
+  return probe_.isWalkable(touch.face) ? touch.face : touch.normal;
+}
+
+// From an edge that it hangs on by its side, it sets off level.
+Vec3 Walker::treadOf(const Touch& touch) const {
+  return probe_.isWalkable(touch.normal) ? touch.normal : kUp;
+}
+
+}  // namespace keel::detail

@@ -1,0 +1,1 @@
+target_sources(keel_keel PRIVATE body_mass.cpp colliders.cpp edits.cpp handle.cpp specs.cpp)

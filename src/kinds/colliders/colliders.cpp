@@ -1,0 +1,160 @@
+// Adding colliders to a body, and removing them.
+#include "kinds/colliders/colliders.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "contacts/sleep.hpp"
+#include "core/access.hpp"
+#include "core/activity.hpp"
+#include "core/solver_link.hpp"
+#include "core/warnings.hpp"
+#include "kinds/characters/characters.hpp"
+#include "kinds/colliders/body_mass.hpp"
+#include "kinds/colliders/specs.hpp"
+#include "support/sorted.hpp"
+#include "world/operations.hpp"
+
+namespace keel::detail {
+namespace {
+
+constexpr const char* kOneCollider = "it must have exactly one collider";
+
+// Appends its record to `Scratch::newColliders`, under the id that it will get.
+bool draftCollider(World& world, Checker& check, const BodyRecord& body, const ColliderDesc& desc,
+                   Table<ColliderRecord>::Forecast& ids) {
+  std::shared_ptr<const ColliderSpec> spec = makeSpec(world, desc, check);
+  if (!spec || !checkFits(world, *spec, body.settings->type, check)) return false;
+  world.scratch.newColliders.push_back({ids.next(), body.id, desc.userData, std::move(spec)});
+  return true;
+}
+
+void commitCollider(State& state, ColliderRecord collider) {
+  markEdited(state, state.colliders.insert(std::move(collider)));
+  ++state.geometryRevision;
+}
+
+bool draftAll(World& world, Checker& check, const BodyRecord& body,
+              std::span<const ColliderDesc> descs, bool asList) {
+  if (!checkRoom(world.state.colliders.size() + descs.size(), kMaxSlots, "colliders", check))
+    return false;
+  Table<ColliderRecord>::Forecast ids(world.state.colliders);
+  for (std::size_t index = 0; index < descs.size(); ++index) {
+    const Checker::Scope scope(check, asList ? Field("colliders", index) : Field());
+    if (!draftCollider(world, check, body, descs[index], ids)) return false;
+  }
+  return true;
+}
+
+// Returns the new ids, which are the last of the body's.
+std::span<const ColliderId> attach(World& world, Checker& check, BodyId id,
+                                   std::span<const ColliderDesc> descs, bool asList) {
+  State& state = world.state;
+  Scratch& scratch = world.scratch;
+  const DraftScope drafts(scratch);
+  const BodyRecord* body = requireBody(world, id, check);
+  if (body == nullptr || descs.empty() || !checkNotCharacter(*body, kOneCollider, check) ||
+      !draftAll(world, check, *body, descs, asList))
+    return {};
+
+  MassTally tally(world);
+  tally.addAll(*body);
+  for (const ColliderRecord& collider : scratch.newColliders) {
+    tally.add(*collider.spec);
+    scratch.solverColliders.push_back(toSolver(world, collider));
+    scratch.colliderIds.push_back(collider.id);
+  }
+  const MassProperties mass = tally.total(*body->settings);
+  const ColliderChange change{
+      id, {}, scratch.solverColliders, solverMass(*body, usableMass(*body, *body->settings, mass))};
+  if (body->settings->enabled && !checkAdapter(world.adapter->changeColliders(change), check))
+    return {};
+
+  for (ColliderRecord& collider : scratch.newColliders) {
+    warnIfOddSize(world, check, *body, *collider.spec);
+    commitCollider(state, std::move(collider));
+  }
+  BodyRecord& record = state.bodies.edit(id);
+  state.stampIfStatic(record);
+  record.colliders = SharedArray<ColliderId>(record.colliders.span(), scratch.colliderIds);
+  adoptMass(world, check, id, mass);
+  refreshActive(state, id);
+  for (const ColliderId collider : scratch.colliderIds) disturb(world, collider);
+  return record.colliders.span().last(descs.size());
+}
+
+// `removed` are some of one body's colliders, in ascending id.
+bool detach(World& world, Checker& check, BodyId id, std::span<const ColliderId> removed) {
+  State& state = world.state;
+  for (const ColliderId collider : removed) disturb(world, collider);
+
+  const BodyRecord& body = *requireBody(world, id, check);
+  std::vector<ColliderId> kept;
+  std::set_difference(body.colliders.begin(), body.colliders.end(), removed.begin(), removed.end(),
+                      std::back_inserter(kept));
+  MassTally tally(world);
+  for (const ColliderId collider : kept) tally.add(*state.colliders[collider].spec);
+  const MassProperties mass = tally.total(*body.settings);
+  if (body.settings->enabled) {
+    const Result<> changed = world.adapter->changeColliders(
+        {id, removed, {}, solverMass(body, usableMass(body, *body.settings, mass))});
+    if (!changed) return failSolver(world, changed.error(), check);
+  }
+
+  for (const ColliderId collider : removed) eraseCollider(world, collider);
+  state.bodies.edit(id).colliders = SharedArray<ColliderId>(kept);
+  adoptMass(world, check, id, mass);
+  refreshActive(state, id);
+  return true;
+}
+
+}  // namespace
+
+void eraseCollider(World& world, ColliderId collider) {
+  State& state = world.state;
+  markEdited(state, collider);
+  if (!state.contacts.empty() || !state.triggers.empty()) {
+    state.removedColliders.push_back(state.partyOf(state.colliders[collider]));
+  }
+  state.stampIfStatic(state.bodies[state.colliders[collider].body]);
+  state.colliders.erase(collider);
+  ++state.geometryRevision;
+  world.sensors.remove(collider);
+  world.dispatcher.retire(sourceOf(collider));
+}
+
+ColliderId addCollider(World& world, Checker& check, BodyId body, const ColliderDesc& desc) {
+  const std::span<const ColliderId> added = attach(world, check, body, {&desc, 1}, false);
+  return added.empty() ? ColliderId{} : added.front();
+}
+
+std::vector<ColliderId> addColliders(World& world, Checker& check, BodyId body,
+                                     std::span<const ColliderDesc> descs) {
+  const std::span<const ColliderId> added = attach(world, check, body, descs, true);
+  return {added.begin(), added.end()};
+}
+
+std::size_t removeColliders(World& world, Checker& check, std::span<const ColliderId> ids) {
+  std::vector<std::pair<BodyId, ColliderId>> live;
+  for (const ColliderId id : ids) {
+    if (const ColliderRecord* collider = world.state.colliders.find(id))
+      live.emplace_back(collider->body, id);
+  }
+  sortUnique(live);
+  for (const auto& [body, collider] : live) {
+    if (!checkNotCharacter(*requireBody(world, body, check), kOneCollider, check)) return 0;
+  }
+  check.about({});
+
+  std::vector<ColliderId> ofBody;
+  for (std::size_t index = 0; index < live.size(); ++index) {
+    const auto [body, collider] = live[index];
+    ofBody.push_back(collider);
+    if (index + 1 < live.size() && live[index + 1].first == body) continue;
+    if (!detach(world, check, body, ofBody)) break;
+    ofBody.clear();
+  }
+  return live.size();
+}
+
+}  // namespace keel::detail

@@ -1,0 +1,260 @@
+// Adding, editing and removing joints.
+#include "kinds/joints/joints.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "contacts/sleep.hpp"
+#include "core/access.hpp"
+#include "core/activity.hpp"
+#include "core/solver_link.hpp"
+#include "core/warnings.hpp"
+#include "kinds/joints/free_axis.hpp"
+#include "kinds/joints/general_joint.hpp"
+#include "kinds/joints/position.hpp"
+#include "kinds/joints/spec.hpp"
+#include "world/desc_members.hpp"
+#include "world/operations.hpp"
+
+namespace keel::detail {
+namespace {
+
+template <class F>
+void forEachBodyOf(const JointSpec& spec, F&& visit) {
+  visit(spec.desc.bodyA);
+  if (spec.desc.bodyB) visit(spec.desc.bodyB);
+}
+
+void warnIfLopsided(World& world, const Checker& call, const JointDesc& desc) {
+  constexpr float kMostRatio = 1000;
+  if (!desc.bodyB) return;
+  const BodyRecord& a = world.state.bodies[desc.bodyA];
+  const BodyRecord& b = world.state.bodies[desc.bodyB];
+  if (!a.dynamic() || !b.dynamic()) return;
+  const float ratio = std::max(a.mass->mass, b.mass->mass) / std::min(a.mass->mass, b.mass->mass);
+  if (ratio <= kMostRatio || !world.diagnostics.first(Warning::MassRatio)) return;
+  warn(world, call, ErrorCode::LimitExceeded, {},
+       fmt::format(
+           "two jointed bodies' masses are {:.0f} to 1 apart; past 1000 to 1 a joint stretches",
+           ratio));
+}
+
+// What the arm adds to the inertia about each principal axis, over that inertia.
+bool isLongArm(const MassProperties& mass, const Pose& frame) {
+  constexpr float kMostAdded = 5;
+  const Vec3 arm = inverse(mass.axes) * (frame.position - mass.center);
+  const Vec3 squared = times(arm, arm);
+  const auto exceeds = [&](float away, float moment) {
+    return moment > 0 && mass.mass * away > kMostAdded * moment;
+  };
+  return exceeds(squared.y + squared.z, mass.moments.x) ||
+         exceeds(squared.x + squared.z, mass.moments.y) ||
+         exceeds(squared.x + squared.y, mass.moments.z);
+}
+
+// Adds the joint to its bodies' lists, or takes it out.
+void link(World& world, Checker& check, JointId id, const JointSpec& spec, bool linked) {
+  forEachBodyOf(spec, [&](BodyId body) {
+    SharedArray<JointId>& joints = world.state.bodies.edit(body).joints;
+    joints = linked ? joints.with(id) : joints.without(id);
+    refreshActive(world.state, body);
+  });
+  if (spec.desc.bodyB && !spec.desc.collide) {
+    State& state = world.state;
+    refilterPair(world, spec.desc.bodyA, spec.desc.bodyB, check);
+    if (state.bodies[spec.desc.bodyA].character || state.bodies[spec.desc.bodyB].character)
+      ++state.geometryRevision;
+  }
+  wakeBodiesOf(world, spec);
+}
+
+// Fills in what follows from where the bodies are. A hinge starts from the turn nearest `position`.
+JointRecord seated(const State& state, JointId id, std::shared_ptr<const JointSpec> spec,
+                   float position) {
+  JointRecord joint{.id = id, .spec = std::move(spec)};
+  if (!countsTurns(*joint.spec)) return joint;
+  const Limits range = joint.spec->solver.limits.value_or(Limits{position, position});
+  joint.nearAngle = std::clamp(position, range.min, range.max);
+  joint.nearLimit = nearLimitAt(*joint.spec, positionOf(state, joint));
+  return joint;
+}
+
+// Whether the two are one joint to a solver, but for limits, a motor and drives.
+bool sameBuild(const JointDesc& a, const JointDesc& b) {
+  const bool bothGeneral = a.kind.type() == JointType::General && b.kind.type() == a.kind.type();
+  return a.bodyA == b.bodyA && a.bodyB == b.bodyB && a.frames == b.frames &&
+         a.collide == b.collide &&
+         (bothGeneral || withFreeAxis(a.kind, {}) == withFreeAxis(b.kind, {}));
+}
+
+bool sameButForLabels(JointDesc a, const JointDesc& b) {
+  a.name = b.name;
+  a.userData = b.userData;
+  return sameBits(a, b);
+}
+
+void retune(World& world, const JointRecord& old, const JointRecord& edited) {
+  const JointDesc& before = old.spec->desc;
+  const JointDesc& after = edited.spec->desc;
+  world.state.joints.edit(edited.id) = edited;
+  forEachBodyOf(*edited.spec, [&world](BodyId body) { refreshActive(world.state, body); });
+  if (!isInSolver(world.state, *edited.spec)) return;
+
+  const SolverJoint solver = toSolver(world.state, edited);
+  const SolverJoint solverBefore = toSolver(world.state, old);
+  const bool wasSteered = old.spec->target.has_value();  // so the solver has another speed
+  if (wasSteered || solver.motor != solverBefore.motor) {
+    world.joints->setMotor(edited.id, solver.motor);
+  }
+  if (solver.general || solver.limits != solverBefore.limits) world.joints->retuneJoint(solver);
+  if (before.kind != after.kind || before.breakForce != after.breakForce ||
+      before.breakTorque != after.breakTorque) {
+    wakeBodiesOf(world, *edited.spec);
+  }
+}
+
+void rebuild(World& world, Checker& check, const JointRecord& old, const JointRecord& edited) {
+  if (isInSolver(world.state, *old.spec)) world.joints->destroyJoint(old.id);
+  link(world, check, old.id, *old.spec, false);
+  world.state.joints.edit(edited.id) = edited;
+  link(world, check, edited.id, *edited.spec, true);
+  submitJoint(world, edited.id, check);
+}
+
+}  // namespace
+
+bool isInSolver(const State& state, const JointSpec& spec) {
+  bool enabled = true;
+  bool dynamic = false;
+  forEachBodyOf(spec, [&](BodyId id) {
+    enabled = enabled && state.bodies[id].settings->enabled;
+    dynamic = dynamic || state.bodies[id].dynamic();
+  });
+  return enabled && dynamic;
+}
+
+SolverJoint toSolver(const State& state, const JointRecord& joint) {
+  SolverJoint solver = joint.spec->solver;
+  solver.id = joint.id;
+  solver.limits = solverLimits(joint);
+  if (joint.spec->target) solver.motor->velocity = 0;  // until the step steers it
+  const auto hangsFar = [&state](BodyId body, const Pose& frame) {
+    return body && state.bodies[body].dynamic() && isLongArm(*state.bodies[body].mass, frame);
+  };
+  solver.longArm = hangsFar(solver.bodyA, solver.frameA) || hangsFar(solver.bodyB, solver.frameB);
+  return solver;
+}
+
+bool outgrewJoints(const State& state, const BodyRecord& body, const MassProperties& oldMass) {
+  return body.mass->center != oldMass.center || std::ranges::any_of(body.joints, [&](JointId id) {
+           const SolverJoint& joint = state.joints[id].spec->solver;
+           const Pose& frame = joint.bodyA == body.id ? joint.frameA : joint.frameB;
+           return isLongArm(*body.mass, frame) != isLongArm(oldMass, frame);
+         });
+}
+
+void withdrawJoints(World& world, BodyId body) {
+  const State& state = world.state;
+  for (const JointId id : state.bodies[body].joints) {
+    if (isInSolver(state, *state.joints[id].spec)) world.joints->destroyJoint(id);
+  }
+}
+
+void submitJoint(World& world, JointId id, Checker& check) {
+  const JointRecord& joint = world.state.joints[id];
+  if (!isInSolver(world.state, *joint.spec)) return;
+  if (const Result<> made = world.joints->createJoint(toSolver(world.state, joint)); !made) {
+    world.lostJoints.push_back(id);
+    failSolver(world, made.error(), check);
+  }
+}
+
+bool submitJoints(World& world, BodyId body, Checker& check) {
+  for (const JointId id : world.state.bodies[body].joints) submitJoint(world, id, check);
+  return !world.failure;
+}
+
+void warnIfLopsided(World& world, const Checker& call, BodyId body) {
+  for (const JointId id : world.state.bodies[body].joints) {
+    warnIfLopsided(world, call, world.state.joints[id].spec->desc);
+  }
+}
+
+void wakeBodiesOf(World& world, const JointSpec& spec) {
+  forEachBodyOf(spec, [&world](BodyId body) { wakeBody(world, body); });
+}
+
+void eraseJoint(World& world, JointId joint, Checker& check) {
+  const std::shared_ptr<const JointSpec> spec = world.state.joints[joint].spec;
+  if (isInSolver(world.state, *spec)) world.joints->destroyJoint(joint);
+  link(world, check, joint, *spec, false);
+  world.state.joints.erase(joint);
+  world.dispatcher.retire(sourceOf(joint));
+}
+
+bool jointForbidsContact(const State& state, const BodyRecord& a, const BodyRecord& b) {
+  const bool fromA = a.joints.size() <= b.joints.size();
+  const BodyId other = fromA ? b.id : a.id;
+  return std::ranges::any_of((fromA ? a : b).joints, [&](JointId id) {
+    const JointDesc& desc = state.joints[id].spec->desc;
+    return !desc.collide && (desc.bodyA == other || desc.bodyB == other);
+  });
+}
+
+bool needsWatching(const JointSpec& spec) {
+  return spec.solver.motor || hasWideLimits(spec) || spec.breakable() ||
+         (spec.solver.general && hasDrive(*spec.solver.general));
+}
+
+JointReaction reactionOf(const World& world, const JointRecord& joint) {
+  if (world.failure || !isInSolver(world.state, *joint.spec)) return {};
+  const JointReaction reaction = world.joints->reaction(joint.id);
+  const Vec3 sum = reaction.force + reaction.torque;
+  if (!std::isfinite(sum.x + sum.y + sum.z)) return {};  // the solver overflowed
+  return {reaction.force / world.si.force, reaction.torque / world.si.torque};
+}
+
+JointId addJoint(World& world, Checker& check, const JointDesc& desc) {
+  State& state = world.state;
+  check.about(desc.name);
+  std::shared_ptr<const JointSpec> spec = makeJointSpec(world, state, desc, check);
+  if (!spec || !checkRoom(state.joints.size() + 1, kMaxSlots, "joints", check)) return {};
+  const JointRecord joint =
+      seated(state, Table<JointRecord>::Forecast(state.joints).next(), spec, 0);
+  if (isInSolver(state, *spec) &&
+      !checkAdapter(world.joints->createJoint(toSolver(state, joint)), check)) {
+    return {};
+  }
+  warnIfLopsided(world, check, desc);
+  link(world, check, state.joints.insert(joint), *spec, true);
+  return joint.id;
+}
+
+void updateJoint(World& world, Checker& check, JointId id, const JointDesc& desc) {
+  const State& state = world.state;
+  const JointRecord* found = require(state.joints, id, check, "joint");
+  if (found == nullptr) return;
+  const JointRecord old = *found;
+  check.about(desc.name);
+  const std::shared_ptr<const JointSpec> spec = makeJointSpec(world, state, desc, check);
+  if (!spec || sameBits(spec->desc, old.spec->desc)) return;
+
+  if (sameButForLabels(old.spec->desc, spec->desc)) {
+    world.state.joints.edit(id).spec = spec;
+  } else if (sameBuild(old.spec->desc, spec->desc)) {
+    retune(world, old, seated(state, id, spec, positionOf(state, old)));
+  } else {
+    warnIfLopsided(world, check, desc);
+    const bool sameAxis = withFreeAxis(desc.kind, {}) == withFreeAxis(old.spec->desc.kind, {});
+    const bool keepsTurns = sameAxis && spec->desc.frames == old.spec->desc.frames;
+    rebuild(world, check, old, seated(state, id, spec, keepsTurns ? positionOf(state, old) : 0));
+  }
+}
+
+bool removeJoint(World& world, Checker& check, JointId id) {
+  if (world.state.joints.find(id) == nullptr) return false;
+  eraseJoint(world, id, check);
+  return true;
+}
+
+}  // namespace keel::detail

@@ -1,0 +1,120 @@
+// What a step does for joints: steering motors before the solve, and counting turns and breaking
+// after. It looks only at the joints of active bodies, and only at those that need it.
+#include <algorithm>
+#include <cmath>
+
+#include "kinds/joints/general_joint.hpp"
+#include "kinds/joints/joints.hpp"
+#include "kinds/joints/position.hpp"
+#include "kinds/joints/steering.hpp"
+#include "step/phases.hpp"
+#include "support/sorted.hpp"
+
+namespace keel::detail {
+namespace {
+
+// Leaves them in `Scratch::joints`, in ascending id.
+void findWatchedJoints(World& world) {
+  const State& state = world.state;
+  std::vector<JointId>& found = world.scratch.joints;
+  found.clear();
+  if (state.joints.size() == 0) return;
+  for (const ActiveBody& entry : state.active) {
+    if (!entry.id || !entry.hasWatchedJoint) continue;
+    for (const JointId id : state.bodies[entry.id].joints) {
+      const JointSpec& spec = *state.joints[id].spec;
+      if (needsWatching(spec) && isInSolver(state, spec)) found.push_back(id);
+    }
+  }
+  sortUnique(found);
+}
+
+// Returns whether it is being told to move.
+bool driveMotor(World& world, const JointRecord& joint, float dt) {
+  constexpr float kArrived = 1e-3F;
+  const JointSpec& spec = *joint.spec;
+  const SolverMotor motor = *spec.solver.motor;
+  if (!spec.target) return motor.velocity != 0 && motor.maxEffort > 0;
+  const float gap = *spec.target - positionOf(world.state, joint);
+  world.joints->setMotor(joint.id, SolverMotor{steer(world, joint, gap, dt), motor.maxEffort});
+  return std::abs(gap) > kArrived && motor.maxEffort > 0;
+}
+
+void moveLimitWindow(World& world, JointId id) {
+  State& state = world.state;
+  const JointRecord& joint = state.joints[id];
+  const NearLimit nearLimit = nearLimitAt(*joint.spec, positionOf(state, joint));
+  if (nearLimit == joint.nearLimit) return;
+  state.joints.edit(id).nearLimit = nearLimit;
+  world.joints->retuneJoint(toSolver(state, state.joints[id]));
+}
+
+}  // namespace
+
+void driveJoints(World& world, float dt) {
+  findWatchedJoints(world);
+  for (const JointId id : world.scratch.joints) {
+    if (hasWideLimits(*world.state.joints[id].spec)) moveLimitWindow(world, id);
+    const JointRecord& joint = world.state.joints[id];
+    if (joint.spec->solver.motor && driveMotor(world, joint, dt)) wakeBodiesOf(world, *joint.spec);
+    if (joint.spec->solver.general && isDriving(world.state, *joint.spec))
+      wakeBodiesOf(world, *joint.spec);
+  }
+}
+
+// A hinge's angle is read on the turn nearest `nearAngle`, so that need only stay within half a
+// turn. It is looked at when a body has turned a good way or stops, and rewritten when it has
+// fallen behind.
+void countHingeTurns(World& world, float dt) {
+  constexpr float kFar = 0.5F;
+  State& state = world.state;
+  if (state.joints.size() == 0) return;
+  for (ActiveBody& entry : state.active) {
+    if (!entry.countsTurns) continue;
+    const Vec3 spin = absolute(entry.motion.angular);
+    entry.turned += (spin.x + spin.y + spin.z) * dt;
+    if (entry.turned < kFar && entry.awake) continue;
+    entry.turned = 0;
+    for (const JointId id : state.bodies[entry.id].joints) {
+      if (!countsTurns(*state.joints[id].spec)) continue;
+      const float angle = positionOf(state, state.joints[id]);
+      if (std::abs(angle - state.joints[id].nearAngle) > kFar)
+        state.joints.edit(id).nearAngle = angle;
+    }
+  }
+}
+
+// If either body was already teleported, the other may be about to follow it.
+void settleHingeTurns(State& state, BodyId body) {
+  const auto wasTeleported = [&state](BodyId id) {
+    const ActiveBody* entry = id ? state.active.find(id) : nullptr;
+    return entry != nullptr && entry->teleported;
+  };
+  for (const JointId id : state.bodies[body].joints) {
+    const JointSpec& spec = *state.joints[id].spec;
+    if (!countsTurns(spec) || wasTeleported(spec.desc.bodyA) || wasTeleported(spec.desc.bodyB)) {
+      continue;
+    }
+    const float angle = positionOf(state, state.joints[id]);
+    state.joints.edit(id).nearAngle = angle;
+  }
+}
+
+void breakOverloadedJoints(World& world, Checker& check) {
+  State& state = world.state;
+  findWatchedJoints(world);
+  for (const JointId id : world.scratch.joints) {
+    const JointRecord& joint = state.joints[id];
+    if (!joint.spec->breakable()) continue;
+    const JointDesc& desc = joint.spec->desc;
+    const JointReaction reaction = reactionOf(world, joint);
+    const JointBreak event{
+        id, desc.userData, length(reaction.force), length(reaction.torque), desc.bodyA, desc.bodyB};
+    if (!(event.force > desc.breakForce || event.torque > desc.breakTorque)) continue;
+    world.events.add(event);
+    state.brokenJoints.insert(serialOf(id));
+    eraseJoint(world, id, check);
+  }
+}
+
+}  // namespace keel::detail

@@ -1,0 +1,75 @@
+#include "kinds/joints/position.hpp"
+
+#include <cmath>
+
+namespace keel::detail {
+namespace {
+
+// In radians. The window's other end is further from the hinge than it can turn in a step.
+constexpr float kWidestSpan = 6;
+constexpr float kWindow = 5.5F;
+constexpr float kNearLimit = 2.5F;
+
+Pose placed(const State& state, BodyId body, const Pose& frame) {
+  return body ? state.motionOf(state.bodies[body]).frame() * frame : frame;
+}
+
+float hingeAngle(const JointFrames& frames, float nearAngle) {
+  constexpr float kTurn = 2 * kPi;
+  const float wrapped = (inverse(frames.onA.rotation) * frames.onB.rotation).angle();
+  return wrapped + kTurn * std::round((nearAngle - wrapped) / kTurn);
+}
+
+}  // namespace
+
+JointFrames worldFrames(const State& state, const JointSpec& spec) {
+  return {placed(state, spec.solver.bodyA, spec.solver.frameA),
+          placed(state, spec.solver.bodyB, spec.solver.frameB)};
+}
+
+float positionOf(const State& state, const JointRecord& joint) {
+  const JointSpec& spec = *joint.spec;
+  const JointFrames frames = worldFrames(state, spec);
+  const Vec3 offset = frames.onB.position - frames.onA.position;
+  switch (spec.solver.type) {
+    case JointType::Hinge:
+      return hingeAngle(frames, countsTurns(spec)
+                                    ? joint.nearAngle
+                                    : (spec.solver.limits->min + spec.solver.limits->max) / 2);
+    case JointType::Slider: return dot(offset, frames.onA.rotation * Vec3{1, 0, 0});
+    case JointType::Rope:
+    case JointType::Spring: return length(offset);
+    case JointType::Fixed:
+    case JointType::Spherical:
+    case JointType::General: break;
+  }
+  return 0;
+}
+
+bool hasWideLimits(const JointSpec& spec) {
+  const std::optional<Limits>& range = spec.solver.limits;
+  return spec.solver.type == JointType::Hinge && range && range->max - range->min > kWidestSpan;
+}
+
+bool countsTurns(const JointSpec& spec) {
+  return spec.solver.type == JointType::Hinge && (!spec.solver.limits || hasWideLimits(spec));
+}
+
+NearLimit nearLimitAt(const JointSpec& spec, float position) {
+  if (!hasWideLimits(spec)) return NearLimit::Neither;
+  if (position < spec.solver.limits->min + kNearLimit) return NearLimit::Min;
+  return position > spec.solver.limits->max - kNearLimit ? NearLimit::Max : NearLimit::Neither;
+}
+
+std::optional<Limits> solverLimits(const JointRecord& joint) {
+  const std::optional<Limits>& range = joint.spec->solver.limits;
+  if (!hasWideLimits(*joint.spec)) return range;
+  switch (joint.nearLimit) {
+    case NearLimit::Min: return Limits{range->min, range->min + kWindow};
+    case NearLimit::Max: return Limits{range->max - kWindow, range->max};
+    case NearLimit::Neither: break;
+  }
+  return std::nullopt;
+}
+
+}  // namespace keel::detail

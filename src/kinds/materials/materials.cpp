@@ -1,0 +1,85 @@
+// Adding, editing and removing materials.
+//
+// A collider holds only its material's id, and contacts read the values through it. So an edit has
+// nothing to copy: it tells the solver, derives masses again and wakes what will feel it.
+#include "contacts/sleep.hpp"
+#include "core/access.hpp"
+#include "core/warnings.hpp"
+#include "kinds/colliders/body_mass.hpp"
+#include "kinds/colliders/colliders.hpp"
+#include "kinds/colliders/specs.hpp"
+#include "support/sorted.hpp"
+#include "world/desc_members.hpp"
+#include "world/operations.hpp"
+
+namespace keel::detail {
+namespace {
+
+std::vector<ColliderId> usersOf(const State& state, MaterialId material) {
+  std::vector<ColliderId> users;
+  state.colliders.forEach([&](const ColliderRecord& collider) {
+    if (collider.desc().material == material) users.push_back(collider.id);
+  });
+  return users;
+}
+
+bool sameSurface(MaterialDesc a, const MaterialDesc& b) {
+  a.name = b.name;
+  a.density = b.density;
+  return a == b;
+}
+
+void deriveMassesAgain(World& world, Checker& check, std::span<const ColliderId> colliders) {
+  std::vector<BodyId> bodies;
+  for (const ColliderId id : colliders) bodies.push_back(world.state.colliders[id].body);
+  sortUnique(bodies);
+  for (const BodyId id : bodies) {
+    const BodyRecord& body = *requireBody(world, id, check);
+    if (tuneMass(world, check, id, derivedMass(world, body, *body.settings), "density"))
+      wakeBody(world, id);
+  }
+}
+
+}  // namespace
+
+MaterialId addMaterial(World& world, Checker& check, const MaterialDesc& desc) {
+  check.about(desc.name);
+  if (!checkMaterial(world, desc, check) ||
+      !checkRoom(world.state.materials.size() + 1, kMaxSlots, "materials", check)) {
+    return {};
+  }
+  warnOfUnapplied(world, check, desc);
+  return world.state.materials.insert({.desc = std::make_shared<const MaterialDesc>(desc)});
+}
+
+void updateMaterial(World& world, Checker& check, MaterialId id, const MaterialDesc& desc) {
+  const MaterialRecord* record = require(world.state.materials, id, check, "material");
+  if (record == nullptr) return;
+  const std::shared_ptr<const MaterialDesc> old = record->desc;
+  check.about(old->name);
+  if (!checkMaterial(world, desc, check) || sameBits(desc, *old)) return;
+
+  warnOfUnapplied(world, check, desc);
+  world.state.materials.edit(id).desc = std::make_shared<const MaterialDesc>(desc);
+  const std::vector<ColliderId> users = usersOf(world.state, id);
+  if (desc.density != old->density) deriveMassesAgain(world, check, users);
+  if (sameSurface(*old, desc)) return;
+  for (const ColliderId user : users) {
+    requireCollider(world, user, check);
+    tuneSurface(world, check, user, "material");
+  }
+}
+
+bool removeMaterial(World& world, Checker& check, MaterialId id) {
+  const MaterialRecord* record = world.state.materials.find(id);
+  if (record == nullptr) return false;
+  check.about(record->desc->name);
+  if (const std::size_t users = usersOf(world.state, id).size(); users > 0) {
+    return check.refuse(ErrorCode::InvalidState, "material",
+                        "is used by {} of the world's colliders; it must be used by none", users);
+  }
+  world.state.materials.erase(id);
+  return true;
+}
+
+}  // namespace keel::detail

@@ -1,0 +1,160 @@
+// From a path to bytes, to JSON, to a scene, to ids.
+#include "keel/io/gltf.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "keel/world.hpp"
+#include "modules/io/files.hpp"
+#include "modules/io/gltf/importer.hpp"
+#include "modules/io/gltf/model.hpp"
+#include "modules/io/gltf/nodes.hpp"
+#include "modules/io/wording.hpp"
+
+namespace keel::io {
+namespace {
+
+using detail::gltf::Source;
+using detail::gltf::Value;
+
+void checkVersion(Value root) {
+  const Value version = root.required("asset").required("version");
+  if (version.text().starts_with("2.")) return;
+  version.refuse(fmt::format("is {}; Keel reads glTF 2", detail::quote(version.text())),
+                 ErrorCode::Incompatible);
+}
+
+// Whether the file can be read whole without Keel knowing more of the extension.
+bool isHarmless(std::string_view name) {
+  const auto mentions = [name](std::string_view word) {
+    return name.find(word) != std::string_view::npos;
+  };
+  return name == detail::gltf::kPhysics || name == "KHR_implicit_shapes" ||
+         name == "KHR_mesh_quantization" || name == "EXT_mesh_gpu_instancing" ||
+         mentions("_materials_") || mentions("_texture_") || mentions("_lights_");
+}
+
+// Returns whether the meshes are compressed.
+bool checkRequiredExtensions(Value root) {
+  bool compressed = false;
+  for (const Value extension : root["extensionsRequired"].elements()) {
+    if (extension.text().ends_with("_compression")) {
+      compressed = true;
+    } else if (!isHarmless(extension.text())) {
+      extension.refuse(
+          fmt::format("is {}, which Keel does not read", detail::quote(extension.text())),
+          ErrorCode::Unsupported);
+    }
+  }
+  return compressed;
+}
+
+// Such as an earlier draft, or another group's.
+void warnOfOtherPhysics(Value root, Gltf& gltf) {
+  std::vector<GltfWarning> warnings;
+  for (const Value extension : root["extensionsUsed"].elements()) {
+    const std::string_view name = extension.text();
+    const auto mentions = [name](const char* word) { return name.find(word) != name.npos; };
+    if (isHarmless(name) || !(mentions("physics") || mentions("rigid_bod") || mentions("collid")))
+      continue;
+    warnings.push_back(
+        {{}, fmt::format("the file: its extension {} is ignored", detail::quote(name))});
+  }
+  gltf.warnings.insert(gltf.warnings.begin(), warnings.begin(), warnings.end());
+}
+
+// The world names a collider by its place in the scene, which the file's author has never seen.
+Error withNode(const Gltf& gltf, Error error) {
+  for (std::size_t at = 0; at < gltf.nodes.size(); ++at) {
+    const GltfNode& node = gltf.nodes[at];
+    for (const std::optional<std::size_t> collider : {node.collider, node.trigger}) {
+      if (!collider ||
+          error.message.find(fmt::format("bodies[{}].colliders[{}]", node.body.value_or(0),
+                                         *collider)) == std::string::npos)
+        continue;
+      error.message = fmt::format("node {} {}: {}", at, detail::quote(node.name), error.message);
+      return error;
+    }
+  }
+  return error;
+}
+
+Result<> checkNodes(const Gltf& gltf) {
+  const Scene& scene = gltf.scene;
+  for (std::size_t at = 0; at < gltf.nodes.size(); ++at) {
+    const GltfNode& node = gltf.nodes[at];
+    const auto within = [](std::optional<std::size_t> index, std::size_t count) {
+      return !index || *index < count;
+    };
+    const bool hasBody = node.body && *node.body < scene.bodies.size();
+    const std::size_t colliders = hasBody ? scene.bodies[*node.body].colliders.size() : 0;
+    if (!within(node.body, scene.bodies.size()) || !within(node.collider, colliders) ||
+        !within(node.trigger, colliders) || !within(node.joint, scene.joints.size())) {
+      return Error{ErrorCode::InvalidArgument,
+                   fmt::format("addGltf: nodes[{}] refers to something that the scene lacks", at)};
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Gltf> parseGltf(std::string_view bytes, const std::filesystem::path& folder,
+                       const GltfOptions& options) {
+  if (bytes.size() > detail::mostBytes(options.limits))
+    return detail::tooLarge("scene", detail::mostBytes(options.limits));
+  const Result<detail::gltf::Container> container = detail::gltf::openContainer(bytes);
+  if (!container) return container.error();
+  const Result<detail::JsonDocument> json = detail::parseJson(container->json, options.limits);
+  if (!json) return json.error();
+
+  Source source(*json, options.maxElements);
+  checkVersion(Value(source));
+  std::optional<tinygltf::Model> model;
+  if (!checkRequiredExtensions(Value(source)))
+    model = detail::gltf::loadModel(source, *container, folder, options);
+  if (source.failed()) return source.fault();
+  Gltf gltf = detail::gltf::importNodes(source, model ? &*model : nullptr, options);
+  warnOfOtherPhysics(Value(source), gltf);
+  if (source.failed()) return source.fault();
+  return gltf;
+}
+
+Result<Gltf> readGltf(const std::filesystem::path& file, const GltfOptions& options) {
+  const Result<std::string> bytes =
+      detail::readFile(file, detail::mostBytes(options.limits), "scene");
+  Result<Gltf> gltf =
+      bytes ? parseGltf(*bytes, file.has_parent_path() ? file.parent_path() : ".", options)
+            : bytes.error();
+  return gltf ? std::move(gltf) : detail::inFile(file, gltf.error());
+}
+
+bool isGltfFile(const std::filesystem::path& file) {
+  const std::u8string ending = file.extension().u8string();
+  const std::string word(ending.begin(), ending.end());
+  return detail::sameWord(word, ".gltf") || detail::sameWord(word, ".glb");
+}
+
+Result<GltfIds> addGltf(PhysicsWorld& world, const Gltf& gltf) {
+  if (const Result<> sound = checkNodes(gltf); !sound) return sound.error();
+  Result<SceneIds> added = addScene(world, gltf.scene);
+  if (!added) return withNode(gltf, added.error());
+
+  GltfIds ids{*std::move(added), std::vector<GltfNodeIds>(gltf.nodes.size())};
+  for (std::size_t at = 0; at < gltf.nodes.size(); ++at) {
+    const GltfNode& node = gltf.nodes[at];
+    GltfNodeIds& own = ids.nodes[at];
+    if (node.joint) own.joint = ids.scene.joints[*node.joint];
+    if (!node.body) continue;
+    own.body = ids.scene.bodies[*node.body];
+    const std::span<const ColliderId> colliders = world.body(own.body).colliders().subspan(
+        gltf.scene.bodies[*node.body].desc.colliders.size());
+    if (node.collider) own.collider = colliders[*node.collider];
+    if (node.trigger) own.trigger = colliders[*node.trigger];
+  }
+  return ids;
+}
+
+}  // namespace keel::io

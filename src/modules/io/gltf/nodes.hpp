@@ -1,0 +1,36 @@
+// The file's nodes as a forest, with their transforms.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "modules/io/gltf/placement.hpp"
+#include "modules/io/gltf/value.hpp"
+
+namespace keel::io::detail::gltf {
+
+inline constexpr std::string_view kPhysics = "KHR_physics_rigid_bodies";
+
+struct Node {
+  Value json;
+  Value physics;  ///< Its part of the extension.
+  std::optional<std::size_t> parent;
+  std::vector<std::size_t> children;
+  Placement local, world;
+  bool inScene{};
+  bool animated{};  ///< Whether an animation sets its own transform.
+  bool physicsAnimated{};
+};
+
+struct Forest {
+  std::vector<Node> nodes;
+  std::vector<std::size_t> downwards;  ///< Every node, each after its parent.
+};
+
+/// Empty if the reading fails, as it does on a cycle.
+Forest readForest(Source& source, std::optional<std::size_t> scene);
+
+}  // namespace keel::io::detail::gltf

@@ -1,0 +1,87 @@
+// Typed reading of a glTF file's JSON.
+//
+// The first fault is kept and every later read gives a harmless value, so a reader needs no check
+// after each call. An index that is returned is always in range.
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "modules/io/json.hpp"
+
+namespace keel::io::detail::gltf {
+
+class Source {
+ public:
+  Source(const JsonDocument& json, std::size_t maxElements) : json_(json), most_(maxElements) {}
+
+  const JsonDocument& json() const { return json_; }
+  bool failed() const { return fault_.has_value(); }
+  const Error& fault() const { return *fault_; }
+  void fail(Error error);
+
+  /// Counts work against `GltfOptions::maxElements`. False if the reading has failed.
+  bool spend(std::size_t elements);
+
+ private:
+  const JsonDocument& json_;
+  std::size_t most_, spent_{};
+  std::optional<Error> fault_;
+};
+
+/// A value of the file, or the absence of one.
+class Value {
+ public:
+  Value() = default;
+  explicit Value(Source& source) : Value(&source, &source.json().root()) {}
+
+  explicit operator bool() const { return value_ != nullptr; }
+  const JsonValue& json() const { return *value_; }
+
+  /// An object's member, which is absent if this is.
+  Value operator[](std::string_view key) const;
+  Value required(std::string_view key) const;
+
+  /// An array's, or none if this is absent.
+  std::vector<Value> elements() const;
+
+  /// An object's keys and values.
+  std::vector<std::pair<std::string_view, Value>> members() const;
+
+  std::optional<float> number() const;
+  std::optional<float> nonNegative() const;
+  std::optional<bool> flag() const;
+  std::string_view text() const;
+  std::optional<std::size_t> whole() const;  ///< One that fits an `int`.
+
+  /// Into the top-level array `list`, which has `count` elements.
+  std::optional<std::size_t> index(std::size_t count, std::string_view list) const;
+
+  /// Which of the words it is.
+  std::optional<std::size_t> choice(std::initializer_list<std::string_view> words) const;
+
+  /// Leaves `out` alone unless this is an array of that many numbers.
+  bool numbers(std::span<float> out) const;
+  std::optional<Vec3> vector() const;
+  std::optional<Quat> rotation() const;
+
+  /// Fails the reading with "line 3: nodes[1].mesh <text>".
+  void refuse(std::string_view text, ErrorCode code = ErrorCode::InvalidArgument) const;
+  void mustBe(std::string_view expected) const;
+
+ private:
+  Value(Source* source, const JsonValue* value) : source_(source), value_(value) {}
+
+  // Whether it is present and of that kind. Any other kind is a fault.
+  bool is(JsonValue::Kind kind, std::string_view expected) const;
+
+  Source* source_{};
+  const JsonValue* value_{};
+};
+
+}  // namespace keel::io::detail::gltf

@@ -1,0 +1,126 @@
+#include "modules/io/name_links.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+#include "modules/io/wording.hpp"
+
+namespace keel::io::detail {
+namespace {
+
+// The names of one of the scene's lists. Sorted, not hashed, so that no choice of names is slow.
+class NameIndex {
+ public:
+  template <class Item, class NameOf>
+  NameIndex(const char* list, const std::vector<Item>& items, const NameOf& nameOf) : list_(list) {
+    for (std::size_t at = 0; at < items.size(); ++at) {
+      const std::string_view name = nameOf(items[at]);
+      if (!name.empty()) entries_.emplace_back(name, at);
+    }
+    std::ranges::sort(entries_);
+  }
+
+  // The message of a failure follows the path to the reference.
+  Result<std::size_t> find(std::string_view name) const {
+    const auto found = std::ranges::lower_bound(entries_, name, {}, &Entry::first);
+    if (found == entries_.end() || found->first != name) {
+      return refuse(name, fmt::format("none of the {} has that name{}", list_, suggestion(name)));
+    }
+    if (const auto other = found + 1; other != entries_.end() && other->first == name) {
+      return refuse(name, fmt::format("{0}[{1}] and {0}[{2}] both have that name", list_,
+                                      found->second, other->second));
+    }
+    return found->second;
+  }
+
+ private:
+  using Entry = std::pair<std::string_view, std::size_t>;
+
+  static Error refuse(std::string_view name, std::string_view reason) {
+    return {ErrorCode::InvalidArgument, fmt::format("is {}; {}", quote(name), reason)};
+  }
+
+  std::string suggestion(std::string_view name) const {
+    std::vector<std::string_view> names;
+    names.reserve(entries_.size());
+    for (const Entry& entry : entries_) names.push_back(entry.first);
+    return names.empty() ? "" : ", and the nearest is " + quote(nearest(name, names));
+  }
+
+  const char* list_;
+  std::vector<Entry> entries_;
+};
+
+Error inBody(std::size_t body, std::string_view path, const Error& error) {
+  return {error.code, fmt::format("bodies[{}].{} {}", body, path, error.message)};
+}
+
+Result<> linkMaterials(const Scene& scene, NameLinks& links) {
+  const NameIndex materials("materials", scene.materials,
+                            [](const MaterialDesc& desc) { return std::string_view{desc.name}; });
+  for (std::size_t body = 0; body < scene.bodies.size(); ++body) {
+    const std::vector<SceneCollider>& colliders = scene.bodies[body].colliders;
+    for (std::size_t at = 0; at < colliders.size(); ++at) {
+      links.materials.emplace_back();
+      if (colliders[at].material.empty()) continue;
+      const Result<std::size_t> found = materials.find(colliders[at].material);
+      if (!found) return inBody(body, fmt::format("colliders[{}].material", at), found.error());
+      links.materials.back() = *found;
+    }
+  }
+  return {};
+}
+
+Result<> linkIgnoredBodies(const Scene& scene, const NameIndex& bodies, NameLinks& links) {
+  for (std::size_t body = 0; body < scene.bodies.size(); ++body) {
+    const std::vector<std::string>& names = scene.bodies[body].ignores;
+    for (std::size_t at = 0; at < names.size(); ++at) {
+      Result<std::size_t> found = bodies.find(names[at]);
+      if (found && *found == body) {
+        found = Error{ErrorCode::InvalidArgument, "is the body's own name; it must be another's"};
+      }
+      if (!found) return inBody(body, fmt::format("ignores[{}]", at), found.error());
+      links.ignoredPairs.emplace_back(body, *found);
+    }
+  }
+  return {};
+}
+
+Result<> linkJoints(const Scene& scene, const NameIndex& bodies, NameLinks& links) {
+  for (std::size_t at = 0; at < scene.joints.size(); ++at) {
+    const auto link = [&](const char* key, const std::optional<std::string>& name,
+                          std::optional<std::size_t>& end) -> Result<> {
+      if (!name) return {};
+      const Result<std::size_t> found = bodies.find(*name);
+      if (!found) {
+        return Error{found.error().code,
+                     fmt::format("joints[{}].{} {}", at, key, found.error().message)};
+      }
+      end = *found;
+      return {};
+    };
+    NameLinks::JointEnds& ends = links.joints.emplace_back();
+    if (Result<> linked = link("bodyA", scene.joints[at].bodyA, ends.bodyA); !linked) return linked;
+    if (Result<> linked = link("bodyB", scene.joints[at].bodyB, ends.bodyB); !linked) return linked;
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<NameLinks> followNames(const Scene& scene) {
+  const NameIndex bodies("bodies", scene.bodies,
+                         [](const SceneBody& body) { return std::string_view{body.desc.name}; });
+  NameLinks links;
+  if (const Result<> linked = linkMaterials(scene, links); !linked) return linked.error();
+  if (const Result<> linked = linkIgnoredBodies(scene, bodies, links); !linked) {
+    return linked.error();
+  }
+  if (const Result<> linked = linkJoints(scene, bodies, links); !linked) return linked.error();
+  return links;
+}
+
+}  // namespace keel::io::detail

@@ -1,0 +1,96 @@
+// Reads a world back as a scene, in which things refer to each other by name.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "keel/io/scene.hpp"
+#include "keel/world.hpp"
+#include "modules/io/unique_names.hpp"
+
+namespace keel::io {
+namespace {
+
+template <class Id>
+struct Names : detail::UniqueNames<Id> {
+  using detail::UniqueNames<Id>::UniqueNames;
+
+  const std::string& referTo(Id id) { return detail::UniqueNames<Id>::referTo(id, serialOf(id)); }
+};
+
+void addColliders(SceneBody& body, Names<MaterialId>& materials) {
+  for (ColliderDesc& desc : std::exchange(body.desc.colliders, {})) {
+    const MaterialId material = std::exchange(desc.material, {});
+    body.colliders.push_back({desc, material ? materials.referTo(material) : ""});
+  }
+}
+
+// A dynamic body that an edit left with nothing to derive a mass from keeps its last. A new one
+// would be refused.
+BodyDesc loadableDesc(PhysicsWorld& world, const RigidBody& body) {
+  BodyDesc desc = body.desc();
+  const auto hasMass = [&world](const ColliderDesc& collider) {
+    const std::optional<float> inherited =
+        collider.material ? world.material(collider.material).desc().density : std::nullopt;
+    return !collider.sensor && collider.density.value_or(inherited.value_or(1)) > 0;
+  };
+  if (desc.type == BodyType::Dynamic && !desc.mass && std::ranges::none_of(desc.colliders, hasMass))
+    desc.mass = body.mass();
+  return desc;
+}
+
+Error withCharacter(const char* what, std::string_view name) {
+  return {
+      ErrorCode::Unsupported,
+      fmt::format("sceneOf: {} \"{}\" involves a character, which a scene cannot say", what, name)};
+}
+
+}  // namespace
+
+Result<Scene> sceneOf(PhysicsWorld& world) {
+  Scene scene{.options = world.options()};
+  scene.options.jobs = nullptr;
+  scene.options.onDiagnostic = {};
+  if (scene.options.destroyBelowHeight)
+    *scene.options.destroyBelowHeight -= static_cast<float>(world.origin()[1]);
+
+  // Both lists have their room first, since the names point into them.
+  Names<MaterialId> materials("material");
+  scene.materials.reserve(world.materials().size());
+  for (const MaterialId id : world.materials())
+    materials.add(id, scene.materials.emplace_back(world.material(id).desc()).name);
+  Names<BodyId> bodies("body");
+  std::vector<BodyId> ids;
+  scene.bodies.reserve(world.bodyCount());
+  for (const BodyId id : world.bodies()) {
+    if (const Character character = world.character(id); character.valid()) {
+      scene.characters.push_back(character.desc());
+    } else {
+      bodies.add(
+          ids.emplace_back(id),
+          scene.bodies.emplace_back(SceneBody{loadableDesc(world, world.body(id))}).desc.name);
+    }
+  }
+
+  for (std::size_t at = 0; at < ids.size(); ++at) {
+    addColliders(scene.bodies[at], materials);
+    for (const BodyId other : world.body(ids[at]).ignoredBodies()) {
+      if (!bodies.has(other)) return withCharacter("a pair ignored by", scene.bodies[at].desc.name);
+      if (other < ids[at]) scene.bodies[at].ignores.push_back(bodies.referTo(other));
+    }
+  }
+  for (const JointId id : world.joints()) {
+    SceneJoint& joint = scene.joints.emplace_back(SceneJoint{world.joint(id).desc()});
+    const BodyId a = std::exchange(joint.desc.bodyA, {});
+    const BodyId b = std::exchange(joint.desc.bodyB, {});
+    if (!bodies.has(a) || (b && !bodies.has(b))) return withCharacter("the joint", joint.desc.name);
+    joint.bodyA = bodies.referTo(a);
+    if (b) joint.bodyB = bodies.referTo(b);
+  }
+  for (const FieldId id : world.fields()) scene.fields.push_back(world.field(id).desc());
+  return scene;
+}
+
+}  // namespace keel::io

@@ -1,0 +1,334 @@
+// One `read` for each type of field. Each returns whether it passed, and words a refusal as
+//
+//   line 7: bodies[1].colliders[0].shape.radius is "big"; it must be a number
+#include "modules/io/scene_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <span>
+#include <utility>
+
+#include "modules/io/scene_format.hpp"
+#include "modules/io/wording.hpp"
+
+namespace keel::io::detail {
+namespace {
+
+using Kind = JsonValue::Kind;
+
+// "255" or "0xff", for tools whose numbers cannot hold 64 bits.
+std::optional<std::uint64_t> parseWhole(std::string_view text) {
+  const bool hex = text.starts_with("0x") || text.starts_with("0X");
+  if (hex) text.remove_prefix(2);
+  std::uint64_t number = 0;
+  const char* end = std::to_address(text.end());
+  const auto parsed = std::from_chars(std::to_address(text.begin()), end, number, hex ? 16 : 10);
+  if (parsed.ec != std::errc{} || parsed.ptr != end) return std::nullopt;
+  return number;
+}
+
+class Reader {
+ public:
+  explicit Reader(const JsonDocument& document) : document_(document) {}
+
+  Result<Scene> readFile() {
+    SceneFile file;
+    if (!readHeader(document_.root()) || !read(document_.root(), file)) return error_;
+    return std::move(file.scene);
+  }
+
+ private:
+  // A key, or an index if the key is empty.
+  struct Step {
+    std::string_view key;
+    std::size_t index{};
+  };
+
+  // These two decide how the rest is read, wherever in the file they stand.
+  bool readHeader(const JsonValue& root) {
+    if (root.kind != Kind::Object) return mustBe(root, "an object");
+    if (document_.find(root, "asset") != nullptr)
+      return fail(root, "looks like glTF, which readGltf reads, and whose name ends in .gltf");
+    if (const JsonValue* value = document_.find(root, "version")) {
+      std::uint64_t version = 0;
+      if (!readAt({"version"}, *value, version)) return false;
+      if (version != kFormatVersion) {
+        path_.push_back({"version"});
+        return fail(*value,
+                    fmt::format("is {}; this Keel reads version {}", version, kFormatVersion),
+                    ErrorCode::Incompatible);
+      }
+    }
+    const JsonValue* value = document_.find(root, "dimension");
+    return value == nullptr || readAt({"dimension"}, *value, dimension_, kRequired);
+  }
+
+  // With no dimension, which is refused in the end, a 2D form is not the fault to report.
+  bool planar() const { return dimension_ != Dimension::Three; }
+
+  template <class T>
+  bool readAt(Step step, const JsonValue& value, T& out, Rule rule = {}) {
+    path_.push_back(step);
+    bool passed = false;
+    if constexpr (OneOf<T, Vec3, float, std::vector<float>>) {
+      passed = read(value, out, rule);
+    } else {
+      passed = read(value, out);
+    }
+    path_.pop_back();
+    return passed;
+  }
+
+  template <class T>
+  bool readAt(Step step, const JsonValue& value, std::optional<T>& out, Rule rule = {}) {
+    if (value.kind == Kind::Null && !rule.required) return true;
+    return readAt(step, value, out.emplace(), rule);
+  }
+
+  bool read(const JsonValue& value, bool& out) {
+    if (value.kind != Kind::Boolean) return mustBe(value, "true or false");
+    out = value.boolean;
+    return true;
+  }
+
+  bool read(const JsonValue& value, float& out, Rule rule = {}) {
+    if (rule.unbounded && !value.isNumber()) return readInfinity(value, out);
+    if (rule.holes && value.kind == Kind::Null) {
+      out = kHole;
+      return true;
+    }
+    if (!value.isNumber())
+      return mustBe(value, rule.holes ? "a number, or null for a hole" : "a number");
+    out = value.number();
+    return true;
+  }
+
+  bool readInfinity(const JsonValue& value, float& out) {
+    std::string_view word = value.kind == Kind::String ? document_.stringOf(value) : "";
+    const bool negative = word.starts_with('-');
+    if (negative) word.remove_prefix(1);
+    if (!sameWord(word, "infinity")) return mustBe(value, R"(a number, "infinity" or "-infinity")");
+    out = negative ? -kInfinity : kInfinity;
+    return true;
+  }
+
+  template <OneOf<int, std::uint32_t, std::uint64_t> Whole>
+  bool read(const JsonValue& value, Whole& out) {
+    constexpr auto kMost = static_cast<std::uint64_t>(std::numeric_limits<Whole>::max());
+    const std::optional<std::uint64_t> number = value.kind == Kind::String && kMost == UINT64_MAX
+                                                    ? parseWhole(document_.stringOf(value))
+                                                    : value.asWhole();
+    if (!number || *number > kMost) {
+      return mustBe(value, fmt::format("a whole number from 0 to {}, in digits", kMost));
+    }
+    out = static_cast<Whole>(*number);
+    return true;
+  }
+
+  bool read(const JsonValue& value, std::string& out) {
+    if (value.kind != Kind::String) return mustBe(value, "a string");
+    out = document_.stringOf(value);
+    return true;
+  }
+
+  bool read(const JsonValue& value, Dimension& out) {
+    const std::uint64_t number = value.asWhole().value_or(0);
+    if (number != 2 && number != 3) return mustBe(value, "2 or 3");
+    out = static_cast<Dimension>(number);
+    return true;
+  }
+
+  template <Worded Enum>
+  bool read(const JsonValue& value, Enum& out) {
+    const std::optional<std::size_t> index = choose(value, wordsOf(out));
+    if (index) out = static_cast<Enum>(*index);
+    return index.has_value();
+  }
+
+  std::optional<std::size_t> choose(const JsonValue& value,
+                                    std::span<const std::string_view> words) {
+    if (value.kind == Kind::String) {
+      for (std::size_t index = 0; index < words.size(); ++index) {
+        if (sameWord(document_.stringOf(value), words[index])) return index;
+      }
+    }
+    mustBe(value, listOf(words));
+    return std::nullopt;
+  }
+
+  static bool isArrayOf(const JsonValue& value, std::size_t count) {
+    return value.kind == Kind::Array && value.contents.count == count;
+  }
+
+  // Reads each element into `place(index)`.
+  template <class Place>
+  bool readElements(const JsonValue& array, const Place& place, Rule rule = {}) {
+    std::size_t index = 0;
+    for (const JsonValue* at = array.first(); at != array.next(); at = at->next(), ++index) {
+      if (!readAt({{}, index}, *at, place(index), rule)) return false;
+    }
+    return true;
+  }
+
+  bool readNumbers(const JsonValue& array, std::initializer_list<float*> numbers) {
+    return readElements(array,
+                        [numbers](std::size_t at) -> float& { return *numbers.begin()[at]; });
+  }
+
+  // Two numbers leave `z` at its default, which is 1 for a scale.
+  bool read(const JsonValue& value, Vec3& out, Rule rule) {
+    const bool flat = planar() && !rule.inHost;
+    if (flat && rule.angular) {
+      if (value.isNumber()) return read(value, out.z);
+      if (!isArrayOf(value, 3)) return mustBe(value, "a number or [0, 0, z]");
+    }
+    if (isArrayOf(value, 3) || (flat && isArrayOf(value, 2))) {
+      return readNumbers(value, {&out.x, &out.y, &out.z});
+    }
+    return mustBe(value, flat ? "[x, y] or [x, y, z]" : "[x, y, z]");
+  }
+
+  bool read(const JsonValue& value, Quat& out) {
+    if (isArrayOf(value, 4)) return readNumbers(value, {&out.x, &out.y, &out.z, &out.w});
+    if (!planar()) return mustBe(value, "a quaternion [x, y, z, w]");
+    float radians = 0;
+    if (!value.isNumber()) return mustBe(value, "a number of radians or a quaternion [x, y, z, w]");
+    read(value, radians);
+    out = Quat::fromAngle(radians);
+    return true;
+  }
+
+  bool read(const JsonValue& value, std::span<float, 3> row) {
+    if (!isArrayOf(value, 3)) return mustBe(value, "a row of 3 numbers");
+    return readElements(value, [row](std::size_t at) -> float& { return row[at]; });
+  }
+
+  bool read(const JsonValue& value, Mat3& out) {
+    if (planar() && value.isNumber()) return read(value, out.m[2][2]);
+    if (!isArrayOf(value, 3)) {
+      return mustBe(value, planar() ? "a number or 3 rows of 3 numbers" : "3 rows of 3 numbers");
+    }
+    return readElements(
+        value, [&out](std::size_t row) -> auto& { return out.m[row]; });
+  }
+
+  template <class T>
+  bool read(const JsonValue& value, std::vector<T>& out, Rule rule = {}) {
+    if (value.kind != Kind::Array) return mustBe(value, "an array");
+
+    // It grows as elements pass, so that a long array of the wrong thing costs nothing.
+    return readElements(
+        value, [&out](std::size_t /*at*/) -> T& { return out.emplace_back(); }, rule);
+  }
+
+  template <Holder T>
+  bool read(const JsonValue& value, T& out) {
+    constexpr auto& kWords = Alternatives<T>::kWords;
+    if (value.kind != Kind::Object) {
+      return mustBe(value, fmt::format(R"(an object, such as {{"type": "{}"}})", kWords.front()));
+    }
+    const JsonValue* type = document_.find(value, "type");
+    for (const JsonValue* key = value.first(); type == nullptr && key != value.next();
+         key = key->next()->next()) {
+      if (isNear(document_.stringOf(*key), "type"))
+        return refuseKey(*key, std::array<std::string_view, 1>{"type"});
+    }
+    path_.push_back({"type"});
+    if (type == nullptr) return fail(value, "is missing; it must be " + listOf(kWords));
+    const std::optional<std::size_t> index = choose(*type, kWords);
+    if (!index) return false;
+    path_.pop_back();
+    return readAlternative<0>(value, *index, out);
+  }
+
+  template <std::size_t Index, class T>
+  bool readAlternative(const JsonValue& value, std::size_t wanted, T& out) {
+    using Structs = typename Alternatives<T>::Structs;
+    if constexpr (Index + 1 < std::tuple_size_v<Structs>) {
+      if (wanted != Index) return readAlternative<Index + 1>(value, wanted, out);
+    }
+    Tagged<std::tuple_element_t<Index, Structs>> tagged;
+    if (!read(value, tagged)) return false;
+    out = std::move(tagged.content);
+    return true;
+  }
+
+  template <Keyed Struct>
+  bool read(const JsonValue& object, Struct& out) {
+    if (object.kind != Kind::Object) return mustBe(object, "an object");
+    for (const JsonValue* key = object.first(); key != object.next(); key = key->next()->next()) {
+      if (!readMember(object, *key, out)) return false;
+    }
+
+    bool complete = true;
+    auto require = [&](std::string_view name, auto& /*field*/, Rule rule = {}) {
+      if (!complete || !rule.required || document_.find(object, name) != nullptr) return;
+      path_.push_back({name});
+      complete = fail(object, "is missing");
+    };
+    forEachKey(out, require);
+    return complete;
+  }
+
+  // Every earlier key was known and unique, so the search for a repeat is short.
+  template <class Struct>
+  bool readMember(const JsonValue& object, const JsonValue& key, Struct& out) {
+    const std::string_view name = document_.stringOf(key);
+    if (document_.find(object, name) != key.next()) {
+      path_.push_back({name});
+      return fail(key, "is given twice; a key must appear once");
+    }
+
+    std::optional<bool> passed;
+    auto match = [&](std::string_view known, auto& field, Rule rule = {}) {
+      if (name == known) passed = readAt({known}, *key.next(), field, rule);
+    };
+    forEachKey(out, match);
+    if (passed) return *passed;
+
+    std::vector<std::string_view> names;
+    auto list = [&names](std::string_view known, auto&&... /*rest*/) { names.push_back(known); };
+    forEachKey(out, list);
+    return refuseKey(key, names);
+  }
+
+  bool refuseKey(const JsonValue& key, std::span<const std::string_view> known) {
+    const std::string_view name = document_.stringOf(key);
+    const std::string shown = keyInPath(name);
+    path_.push_back({shown});
+    return fail(key, "is an unknown key; the nearest valid one is " + quote(nearest(name, known)));
+  }
+
+  bool mustBe(const JsonValue& value, std::string_view expected) {
+    return fail(value, fmt::format("is {}; it must be {}", document_.describe(value), expected));
+  }
+
+  bool fail(const JsonValue& value, std::string_view text,
+            ErrorCode code = ErrorCode::InvalidArgument) {
+    std::string path;
+    for (const Step& step : path_) {
+      path += step.key.empty() ? fmt::format("[{}]", step.index)
+                               : fmt::format("{}{}", path.empty() ? "" : ".", step.key);
+    }
+    error_ = {code, fmt::format("line {}: {} {}", document_.lineAt(value.offset),
+                                path.empty() ? "the scene" : path, text)};
+    return false;
+  }
+
+  const JsonDocument& document_;
+  std::optional<Dimension> dimension_;
+  std::vector<Step> path_;
+  Error error_;
+};
+
+}  // namespace
+
+Result<Scene> readDocument(const JsonDocument& document) { return Reader(document).readFile(); }
+
+}  // namespace keel::io::detail

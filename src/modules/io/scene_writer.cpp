@@ -1,0 +1,185 @@
+// A scene as JSON, by walking the same lists of keys as the reader. A key that has its default is
+// left out, and each of the scene's objects gets a line.
+#include <fmt/core.h>
+
+#include <cmath>
+#include <type_traits>
+
+#include "keel/io/scene_file.hpp"
+#include "modules/io/files.hpp"
+#include "modules/io/json.hpp"
+#include "modules/io/name_links.hpp"
+#include "modules/io/scene_format.hpp"
+
+namespace keel::io {
+namespace detail {
+namespace {
+
+class Writer {
+ public:
+  std::string write(const SceneFile& file) {
+    std::vector<std::string> members = membersOf(file);
+    members.insert(members.begin(), fmt::format("\"version\": {}", file.version));
+    return "{\n  " + joined(members, ",\n  ") + "\n}\n";
+  }
+
+  /// The first value that JSON cannot hold.
+  const std::optional<Error>& failure() const { return failure_; }
+
+ private:
+  static std::string joined(const std::vector<std::string>& parts,
+                            std::string_view separator = ", ") {
+    std::string text;
+    for (const std::string& part : parts) text.append(text.empty() ? "" : separator).append(part);
+    return text;
+  }
+
+  // Defaults are told by their text, so that -0 is not one.
+  template <class Struct>
+  std::vector<std::string> membersOf(const Struct& value) {
+    static const std::vector<std::string> defaults = Writer().everyMemberOf(Struct{}, true);
+    std::vector<std::string> members = everyMemberOf(value, false);
+    std::size_t at = 0;
+    std::erase_if(members, [&at](const std::string& member) {
+      return member == defaults[at++] || member.empty();
+    });
+    return members;
+  }
+
+  template <class Struct>
+  std::vector<std::string> everyMemberOf(const Struct& value, bool asDefaults) {
+    std::vector<std::string> members;
+    auto add = [&](std::string_view name, const auto& field, Rule rule = {}) {
+      key_ = name;
+      const std::string text = asDefaults && rule.required ? "" : textOf(field, rule);
+      members.push_back(text.empty() ? text : fmt::format("\"{}\": {}", name, text));
+    };
+    forEachKey(value, add);
+    return members;
+  }
+
+  // Empty for what is omitted.
+  template <class T>
+  std::string textOf(const T& value, Rule rule) {
+    if constexpr (std::is_same_v<T, Dimension>) {
+      return std::to_string(static_cast<int>(value));
+    } else if constexpr (std::is_integral_v<T>) {
+      constexpr std::uint64_t kExactInDouble = std::uint64_t{1} << 53;
+      if constexpr (std::is_same_v<T, std::uint64_t>) {
+        if (value > kExactInDouble) return fmt::format("\"{:#x}\"", value);
+      }
+      return fmt::format("{}", value);
+    } else if constexpr (Worded<T>) {
+      const auto words = wordsOf(value);
+      const auto index = static_cast<std::size_t>(value);
+      return index < words.size() ? jsonString(words[index]) : refuse("not one of its enumerators");
+    } else if constexpr (Holder<T>) {
+      return alternativeOf<0>(value);
+    } else if constexpr (Keyed<T>) {
+      return "{" + joined(membersOf(value)) + "}";
+    } else {
+      return listOf(value, rule);
+    }
+  }
+
+  template <class T>
+  std::string textOf(const std::optional<T>& value, Rule rule) {
+    return value ? textOf(*value, rule) : "";
+  }
+
+  static std::string textOf(const std::string& text, Rule /*rule*/) { return jsonString(text); }
+  std::string textOf(Vec3 v, Rule rule) { return listOf(std::array{v.x, v.y, v.z}, rule); }
+  std::string textOf(Quat q, Rule rule) { return listOf(std::array{q.x, q.y, q.z, q.w}, rule); }
+  std::string textOf(const Mat3& matrix, Rule rule) { return listOf(matrix.m, rule); }
+
+  // With the fewest digits that read back as the same float. To a parser, -0 is the integer 0.
+  std::string textOf(float value, Rule rule) {
+    if (rule.holes && value == kHole) return "null";
+    if (rule.unbounded && std::isinf(value)) return value > 0 ? "\"infinity\"" : "\"-infinity\"";
+    if (!std::isfinite(value)) return refuse(fmt::format("{}", value));
+    return value == 0 && std::signbit(value) ? "-0.0" : fmt::format("{}", value);
+  }
+
+  template <class Items>
+  std::string listOf(const Items& items, Rule rule) {
+    using Item = std::remove_cvref_t<decltype(*std::begin(items))>;
+    std::vector<std::string> parts;
+    parts.reserve(std::size(items));
+    for (const Item& item : items) parts.push_back(textOf(item, rule));
+    if (Keyed<Item> && !std::is_same_v<Item, SceneCollider> && !parts.empty()) {
+      return "[\n    " + joined(parts, ",\n    ") + "\n  ]";
+    }
+    return "[" + joined(parts) + "]";
+  }
+
+  template <std::size_t Index, class T>
+  std::string alternativeOf(const T& holder) {
+    using Structs = typename Alternatives<T>::Structs;
+    if constexpr (Index == std::tuple_size_v<Structs>) {
+      return refuse("empty");
+    } else {
+      const auto* held = holder.template as<std::tuple_element_t<Index, Structs>>();
+      if (held == nullptr) return alternativeOf<Index + 1>(holder);
+      std::vector<std::string> members = membersOf(*held);
+      members.insert(members.begin(), "\"type\": " + jsonString(Alternatives<T>::kWords[Index]));
+      return "{" + joined(members) + "}";
+    }
+  }
+
+  std::string refuse(std::string_view what) {
+    if (!failure_) {
+      failure_ = Error{ErrorCode::InvalidArgument,
+                       fmt::format("a \"{}\" is {}, which a scene file cannot hold", key_, what)};
+    }
+    return "null";
+  }
+
+  std::string_view key_;
+  std::optional<Error> failure_;
+};
+
+// A file refers to things only by name.
+Result<> checkWritable(const Scene& scene) {
+  const auto refuse = [](const char* list, std::size_t index, const char* text) {
+    return Error{ErrorCode::InvalidArgument, fmt::format("{}[{}] {}", list, index, text)};
+  };
+  if (!scene.options.dimension)
+    return Error{ErrorCode::InvalidArgument, "the dimension is omitted; a scene file must give it"};
+  for (std::size_t at = 0; at < scene.bodies.size(); ++at) {
+    const SceneBody& body = scene.bodies[at];
+    if (!body.desc.colliders.empty())
+      return refuse("bodies", at, "has colliders in its desc; they must be beside it");
+    for (const SceneCollider& collider : body.colliders) {
+      if (collider.desc.material && collider.material.empty())
+        return refuse("bodies", at, "has a material by id; it must be by name");
+    }
+  }
+  for (std::size_t at = 0; at < scene.joints.size(); ++at) {
+    const SceneJoint& joint = scene.joints[at];
+    if (!joint.bodyA || (joint.desc.bodyB && !joint.bodyB))
+      return refuse("joints", at, "must give its bodies by name");
+  }
+  const Result<NameLinks> links = followNames(scene);
+  return links ? Result<>() : links.error();
+}
+
+}  // namespace
+}  // namespace detail
+
+Result<std::string> formatScene(const Scene& scene) {
+  if (const Result<> writable = detail::checkWritable(scene); !writable) return writable.error();
+  detail::Writer writer;
+  std::string text = writer.write({.scene = scene});
+  if (writer.failure()) return *writer.failure();
+  return text;
+}
+
+Result<> writeScene(const std::filesystem::path& file, const Scene& scene) {
+  const Result<std::string> text = formatScene(scene);
+  if (!text) return detail::inFile(file, text.error());
+  detail::Replacement replacement(file);
+  replacement.append(std::as_bytes(std::span(*text)));
+  return replacement.commit();
+}
+
+}  // namespace keel::io

@@ -1,0 +1,36 @@
+#include "programs/cli/level.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "keel/io/scene_file.hpp"
+
+namespace keel::cli {
+
+Result<Level> readLevel(const std::filesystem::path& file, const io::GltfOptions& gltf) {
+  if (!io::isGltfFile(file)) {
+    Result<io::Scene> scene = io::readScene(file);
+    if (!scene) return scene.error();
+    return Level{*std::move(scene), {}};
+  }
+
+  Result<io::Gltf> read = io::readGltf(file, gltf);
+  if (!read) {
+    Error error = read.error();
+    if (error.message.ends_with("allowOutsideFolder is set"))
+      error.message += " (--allow-outside-folder)";
+    return error;
+  }
+  constexpr std::size_t kMost = 200;
+  Level level{std::move(read->scene), {}};
+  for (std::size_t at = 0; at < std::min(read->warnings.size(), kMost); ++at)
+    level.warnings.push_back(fmt::format("{}: {}", file.string(), read->warnings[at].message));
+  if (read->warnings.size() > kMost) {
+    level.warnings.push_back(
+        fmt::format("{}: and {} more warnings", file.string(), read->warnings.size() - kMost));
+  }
+  return level;
+}
+
+}  // namespace keel::cli

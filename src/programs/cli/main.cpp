@@ -1,0 +1,119 @@
+// The `keel` command's arguments. CLI11 reports by throwing, and nothing else here does.
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <cstdint>
+#include <limits>
+#include <string>
+
+#include "programs/cli/console.hpp"
+#include "programs/cli/gltf_flags.hpp"
+#include "programs/cli/playing.hpp"
+#include "programs/cli/run.hpp"
+#include "programs/cli/solvers.hpp"
+
+namespace keel::cli {
+namespace {
+
+// By itself CLI11 reads 010 as eight, and -1 as the largest unsigned number.
+CLI::Validator wholeNumber(std::uint64_t least, std::uint64_t most) {
+  const auto check = [least, most](std::string& text) -> std::string {
+    std::uint64_t number = 0;
+    const char* end = text.data() + text.size();
+    const auto parsed = std::from_chars(text.data(), end, number);
+    if (parsed.ec != std::errc{} || parsed.ptr != end || number < least || number > most) {
+      return "\"" + text + "\" is not a whole number from " + std::to_string(least) + " to " +
+             std::to_string(most);
+    }
+    text = std::to_string(number);
+    return "";
+  };
+  return {check, ""};
+}
+
+// An empty name is usually a shell variable that was never set.
+CLI::Option* addFile(CLI::App& command, const char* flag, std::string& path, const char* help) {
+  const auto check = [](const std::string& text) {
+    return text.empty() ? "the file's name is empty" : "";
+  };
+  return command.add_option(flag, path, help)->check(check)->type_name("FILE");
+}
+
+template <class Options>
+void addSimulationOptions(CLI::App& command, Options& options) {
+  command.add_option("--solver", options.solver, "auto (the default), or one that --version lists")
+      ->type_name("NAME");
+  command
+      .add_option("--threads", options.threads, "Threads to solve on (default: the scene's, or 1)")
+      ->transform(wholeNumber(1, std::numeric_limits<int>::max()))
+      ->type_name("N");
+  addFile(command, "--save", options.save, "Write a snapshot of where it ends");
+  command.add_flag("--json", options.json, "Print every body as JSON instead of a summary");
+}
+
+void addRunCommand(CLI::App& app, RunOptions& options) {
+  CLI::App* command = app.add_subcommand("run", "Simulate a scene file and print where it ends");
+  command->add_option("FILE", options.file, "A JSON scene, or a .gltf or .glb file")->type_name("");
+  command->add_option("--steps", options.steps, "How many steps to take (default: 600)")
+      ->transform(wholeNumber(0, std::numeric_limits<std::int64_t>::max()))
+      ->type_name("N");
+  command->add_option("--dt", options.dt, "The seconds in a step (default: 1/60)")->type_name("S");
+  addSimulationOptions(*command, options);
+  addFile(*command, "--record", options.record, "Write a replay of the run");
+  addFile(*command, "--svg", options.svg, "Draw where it ends, with trails");
+  CLI::Option* load = addFile(*command, "--load", options.load, "Go on from a snapshot");
+  command->add_flag("--portable", options.portable, "Load only the snapshot's portable part")
+      ->needs(load);
+  addGltfFlags(*command, options.gltf);
+}
+
+void addReplayCommand(CLI::App& app, PlayOptions& options) {
+  CLI::App* command = app.add_subcommand("replay", "Play a recording, and check every step of it");
+  command->add_option("FILE", options.file, "A replay")->required()->type_name("");
+  command->add_option("--to", options.to, "Stop after this step")
+      ->transform(wholeNumber(0, std::numeric_limits<std::int64_t>::max()))
+      ->type_name("N");
+  addSimulationOptions(*command, options);
+}
+
+void addDiffCommand(CLI::App& app, DiffOptions& options) {
+  CLI::App* command = app.add_subcommand("diff", "Name the first step, body and field that differ");
+  command->add_option("A", options.first, "A snapshot or a replay")->required()->type_name("");
+  command->add_option("B", options.second, "Another")->required()->type_name("");
+  command->add_flag("--json", options.json, "Print the difference as JSON");
+}
+
+Exit execute(int argc, char** argv) {
+  CLI::App app("Keel: one physics world for 2D and 3D", "keel");
+  app.set_version_flag("--version",
+                       [] { return "keel " KEEL_VERSION "\nsolvers: " + describeSolvers(); });
+  app.footer("Exit status: 0 for success, 1 for a failed check, 2 for bad input.");
+  app.require_subcommand(0, 1);
+  RunOptions runOptions;
+  PlayOptions playOptions;
+  DiffOptions diffOptions;
+  addRunCommand(app, runOptions);
+  addReplayCommand(app, playOptions);
+  addDiffCommand(app, diffOptions);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return Exit::Success;
+  } catch (const CLI::ParseError& error) {
+    const std::string command =
+        app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + " ";
+    tell("error", std::string(error.what()) + " (see keel " + command + "--help)");
+    return Exit::BadInput;
+  }
+  if (app.got_subcommand("run")) return run(runOptions);
+  if (app.got_subcommand("replay")) return replay(playOptions);
+  if (app.got_subcommand("diff")) return diff(diffOptions);
+  tell("error", "a command is needed, such as: keel run FILE (see keel --help)");
+  return Exit::BadInput;
+}
+
+}  // namespace
+}  // namespace keel::cli
+
+int main(int argc, char** argv) { return static_cast<int>(keel::cli::execute(argc, argv)); }

@@ -1,0 +1,35 @@
+#include "programs/cli/outputs.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <map>
+
+namespace keel::cli {
+
+Result<> checkOutputs(NamedFile input, std::initializer_list<NamedFile> outputs) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  const auto placeOf = [&](NamedFile file) {
+    return fs::weakly_canonical(fs::absolute(file.path, ignored), ignored);
+  };
+  const auto refuse = [](NamedFile file, std::string_view why) {
+    return Error{ErrorCode::InvalidArgument,
+                 fmt::format("{} {}: {}", file.argument, file.path, why)};
+  };
+
+  std::map<fs::path, std::string_view> taken{{placeOf(input), input.argument}};
+  for (const NamedFile output : outputs) {
+    if (output.path.empty() || fs::is_other(output.path, ignored)) continue;  // such as a pipe
+    const fs::path place = placeOf(output);
+    if (fs::is_directory(place, ignored))
+      return refuse(output, "cannot be written: it is a folder");
+    if (!fs::is_directory(place.parent_path(), ignored))
+      return refuse(output, "cannot be written: its folder does not exist");
+    if (const auto [other, fresh] = taken.emplace(place, output.argument); !fresh)
+      return refuse(output, fmt::format("it is the same file as {}", other->second));
+  }
+  return {};
+}
+
+}  // namespace keel::cli

@@ -1,0 +1,136 @@
+#include "programs/cli/playing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "keel/difference.hpp"
+#include "keel/io/state_files.hpp"
+#include "programs/cli/outputs.hpp"
+#include "programs/cli/report.hpp"
+#include "programs/cli/tally.hpp"
+
+namespace keel::cli {
+namespace {
+
+Result<ReplayPlayer> playerFor(const Replay& recording, const std::string& file,
+                               std::string_view solver = kAutoSolver, int threads = 1) {
+  const Result<AdapterFactory> make = solverFor(recording.start(), solver);
+  if (!make) return inFile(file, make.error());
+
+  // What fails comes back as a result, and warnings were given when it was recorded.
+  Result<ReplayPlayer> player = ReplayPlayer::create(
+      recording,
+      {.makeAdapter = *make, .threads = threads, .onDiagnostic = [](const Diagnostic&) {}});
+  return player ? std::move(player) : inFile(file, player.error());
+}
+
+// The last time that the recorded world stood there.
+Result<std::size_t> positionOfStep(const Replay& recording, std::uint64_t step,
+                                   const std::string& file) {
+  const std::span<const ReplayStep> steps = recording.steps();
+  const auto found = std::ranges::find(steps.rbegin(), steps.rend(), step, &ReplayStep::stepCount);
+  const std::uint64_t first = recording.start().stepCount();
+  if (found != steps.rend() || step == first) return static_cast<std::size_t>(steps.rend() - found);
+  return inFile(file, {ErrorCode::InvalidArgument,
+                       fmt::format("it has no step {}; it goes from {} to {}", step, first,
+                                   steps.empty() ? first : steps.back().stepCount)});
+}
+
+Result<> playTo(ReplayPlayer& player, std::size_t end, RunTally& tally) {
+  Progress progress(end);
+  Tallier tallier(player.world(), true);
+  while (player.position() < end && !player.divergence()) {
+    if (Result<> played = player.step(); !played) return played;
+    tallier.countStep(player.world());
+    tallier.nameJoints(player.world());
+    progress.update(player.position());
+  }
+  tally = tallier.finish(player.world());
+  tally.seconds = progress.elapsedSeconds();
+  return {};
+}
+
+void warnOfLimits(ReplayPlayer& player) {
+  const Replay& recording = player.replay();
+  if (!recording.complete()) {
+    tell("warning", fmt::format("the recording was cut short, after {} whole steps",
+                                recording.steps().size()));
+  }
+  if (!player.exact()) {
+    tell("warning",
+         fmt::format("it was recorded on {} {} from step {}, and {} {} can only approximate it",
+                     recording.start().adapterName(), recording.start().adapterVersion(),
+                     recording.start().stepCount(), player.world().adapter().name(),
+                     player.world().adapter().version()));
+  }
+}
+
+// A replay that is compared with a snapshot stands for its world at the snapshot's step.
+Result<Snapshot> snapshotOf(const io::StateFile& own, const Snapshot& other,
+                            const std::string& file) {
+  if (!own.replay) return own.snapshot;
+  const Result<std::size_t> position = positionOfStep(*own.replay, other.stepCount(), file);
+  if (!position) return position.error();
+  Result<ReplayPlayer> player = playerFor(*own.replay, file);
+  if (!player) return player.error();
+  if (const Result<> there = player->seek(*position); !there) return inFile(file, there.error());
+  return player->world().createSnapshot();
+}
+
+Result<std::optional<Difference>> compare(const DiffOptions& options) {
+  const Result<io::StateFile> a = io::readStateFile(options.first);
+  if (!a) return a.error();
+  const Result<io::StateFile> b = io::readStateFile(options.second);
+  if (!b) return b.error();
+  if (a->replay && b->replay) {
+    Result<ReplayPlayer> first = playerFor(*a->replay, options.first);
+    if (!first) return first.error();
+    Result<ReplayPlayer> second = playerFor(*b->replay, options.second);
+    return second ? firstDifference(*first, *second) : second.error();
+  }
+  const Result<Snapshot> first = snapshotOf(*a, b->snapshot, options.first);
+  if (!first) return first.error();
+  const Result<Snapshot> second = snapshotOf(*b, a->snapshot, options.second);
+  if (!second) return second.error();
+  return firstDifference(*first, *second);
+}
+
+}  // namespace
+
+Exit replay(const PlayOptions& options) {
+  const Result<> writable = checkOutputs({"FILE", options.file}, {{"--save", options.save}});
+  if (!writable) return refuse(writable.error());
+  const Result<Replay> recording = io::readReplay(options.file);
+  if (!recording) return refuse(recording.error());
+  const Result<std::size_t> end = options.to ? positionOfStep(*recording, *options.to, options.file)
+                                             : recording->steps().size();
+  if (!end) return refuse(end.error());
+  Result<ReplayPlayer> player =
+      playerFor(*recording, options.file, options.solver, options.threads);
+  if (!player) return refuse(player.error());
+  warnOfLimits(*player);
+
+  RunTally tally;
+  if (const Result<> played = playTo(*player, *end, tally); !played) {
+    const Exit refused = refuse(inFile(options.file, played.error()));
+    return played.error().code == ErrorCode::SolverFailed ? Exit::FailedCheck : refused;
+  }
+  PhysicsWorld& world = player->world();
+  if (!options.save.empty()) {
+    const Result<> saved = io::writeSnapshot(options.save, *world.createSnapshot());
+    if (!saved) return refuse(saved.error());
+  }
+  tally.verdict = Verdict{player->position(), recording->complete(), player->divergence()};
+  const Exit written = deliver(options.json ? jsonOf(world, tally) : summaryOf(world, tally));
+  return player->divergence() ? Exit::FailedCheck : written;
+}
+
+Exit diff(const DiffOptions& options) {
+  const Result<std::optional<Difference>> difference = compare(options);
+  if (!difference) return refuse(difference.error());
+  const Exit written = deliver(options.json ? jsonOf(*difference) : summaryOf(*difference));
+  return *difference ? Exit::FailedCheck : written;
+}
+
+}  // namespace keel::cli

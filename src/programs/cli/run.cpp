@@ -1,0 +1,157 @@
+#include "programs/cli/run.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "keel/io/state_files.hpp"
+#include "keel/io/svg.hpp"
+#include "keel/limits.hpp"
+#include "keel/world.hpp"
+#include "programs/cli/level.hpp"
+#include "programs/cli/outputs.hpp"
+#include "programs/cli/report.hpp"
+#include "programs/cli/tally.hpp"
+
+namespace keel::cli {
+namespace {
+
+// Metres a second, of a character that falls.
+constexpr float kTerminalSpeed = 55;
+
+class Run {
+ public:
+  explicit Run(const RunOptions& options) : options_(options) {}
+
+  Exit execute() {
+    const Result<> writable = checkOutputs(
+        {"FILE", options_.file},
+        {{"--record", options_.record}, {"--save", options_.save}, {"--svg", options_.svg}});
+    if (!writable) return refuse(writable.error());
+    Result<PhysicsWorld> world = open();
+    if (!world) return refuse(world.error());
+    std::optional<io::FileRecorder> recorder;
+    if (!options_.record.empty()) {
+      Result<io::FileRecorder> started = io::FileRecorder::start(*world, options_.record);
+      if (!started) return refuse(started.error());
+      recorder = *std::move(started);
+    }
+
+    const std::optional<RunTally> tally = simulate(*world);
+    Result<> kept = recorder ? recorder->finish() : Result<>();
+    if (kept && tally && !options_.save.empty())
+      kept = io::writeSnapshot(options_.save, *world->createSnapshot());
+    if (kept && !options_.svg.empty()) kept = io::writeSvg(options_.svg, *world, trails_);
+    if (!kept) return refuse(kept.error());
+    if (!tally) return Exit::FailedCheck;
+    const Exit written =
+        deliver(options_.json ? jsonOf(*world, *tally) : summaryOf(*world, *tally));
+    return faulted_ ? Exit::FailedCheck : written;
+  }
+
+ private:
+  Result<PhysicsWorld> open() {
+    if (!(options_.dt >= limits::kMinStep && options_.dt <= limits::kMaxStep)) {
+      return Error{ErrorCode::InvalidArgument,
+                   fmt::format("--dt is {}; it must be from {} to {} seconds", options_.dt,
+                               limits::kMinStep, limits::kMaxStep)};
+    }
+    if (options_.load.empty()) return openScene();
+    const Result<Snapshot> snapshot = io::readSnapshot(options_.load);
+    if (!snapshot) return snapshot.error();
+    Result<PhysicsWorld> world = options_.file.empty() ? openFor(*snapshot) : openScene();
+    if (!world) return world;
+    const auto restored = world->restoreSnapshot(
+        *snapshot, {.mode = options_.portable ? Restore::Portable : Restore::Exact});
+    if (restored) return world;
+    Error error = inFile(options_.load, restored.error());
+    if (error.message.find("Restore::Portable") != std::string::npos)
+      error.message += " (--portable)";
+    return error;
+  }
+
+  Result<PhysicsWorld> create(std::unique_ptr<SolverAdapter> adapter, WorldOptions settings,
+                              const std::string& file) {
+    settings.threads = options_.threads.value_or(settings.threads);
+    settings.dispatch = Dispatch::InStep;  // nothing listens, so events would only pile up
+    settings.onDiagnostic = [this](const Diagnostic& diagnostic) { note(diagnostic); };
+    Result<PhysicsWorld> world = PhysicsWorld::create(std::move(adapter), settings);
+    return world ? std::move(world) : inFile(file, world.error());
+  }
+
+  Result<PhysicsWorld> openFor(const Snapshot& snapshot) {
+    const Result<AdapterFactory> make = solverFor(snapshot, options_.solver);
+    if (!make) return inFile(options_.load, make.error());
+    return create((*make)(), snapshot.options(), options_.load);
+  }
+
+  Result<PhysicsWorld> openScene() {
+    if (options_.file.empty()) {
+      return Error{ErrorCode::InvalidArgument,
+                   "FILE is required, unless --load is given (see keel run --help)"};
+    }
+    const Result<Level> level = readLevel(options_.file, options_.gltf);
+    if (!level) return level.error();
+    const io::Scene& scene = level->scene;
+    Result<SolverChoice> solver = chooseSolver(options_.solver, scene);
+    if (!solver) return solver.error();
+    Result<PhysicsWorld> world = create(std::move(solver->adapter), scene.options, options_.file);
+    if (!world) return world;
+    const Result<io::SceneIds> ids = io::addScene(*world, scene);
+    if (!ids) return inFile(options_.file, ids.error());
+    for (const std::string& warning : level->warnings) tell("warning", warning);
+    return world;
+  }
+
+  // Empty if a step failed, which the world has reported.
+  std::optional<RunTally> simulate(PhysicsWorld& world) {
+    Tallier tallier(world, !options_.load.empty());
+    const std::vector<BodyId> characters = world.characters();
+    progress_.emplace(options_.steps);
+    for (std::uint64_t done = 1; done <= options_.steps; ++done) {
+      dropCharacters(world, characters);
+      if (!world.step(options_.dt)) return std::nullopt;
+      tallier.countStep(world);
+      if (!options_.svg.empty()) trails_.record(world);
+      progress_->update(done);
+    }
+    RunTally tally = tallier.finish(world);
+    tally.seconds = progress_->elapsedSeconds();
+    progress_.reset();
+    return tally;
+  }
+
+  // Nobody steers them, so they fall and stand. Their speed is taken from the world, so that a run
+  // goes on from a snapshot as it would have without one.
+  void dropCharacters(PhysicsWorld& world, const std::vector<BodyId>& characters) const {
+    const float fastest = world.fromSiLength(kTerminalSpeed);
+    for (const BodyId id : characters) {
+      const Character character = world.character(id);
+      if (!character.body().enabled()) continue;
+      const float before = character.grounded() ? 0 : character.body().linearVelocity().y;
+      const float fall = std::min(before, 0.0F) + world.options().gravity->y * options_.dt;
+      character.moveAndSlide({0, std::clamp(fall, -fastest, fastest)}, options_.dt);
+    }
+  }
+
+  // An error while loading comes back as a result, and is told from there.
+  void note(const Diagnostic& diagnostic) {
+    const bool error = diagnostic.severity == Severity::Error;
+    if (error && !progress_) return;
+    if (progress_) progress_->clear();
+    tell(error ? "error" : "warning", diagnostic.message);
+    faulted_ = faulted_ || error;
+  }
+
+  const RunOptions& options_;
+  std::optional<Progress> progress_;  // only while stepping
+  io::Trails trails_;
+  bool faulted_{};
+};
+
+}  // namespace
+
+Exit run(const RunOptions& options) { return Run(options).execute(); }
+
+}  // namespace keel::cli

@@ -1,0 +1,52 @@
+#include "programs/cli/tally.hpp"
+
+#include <algorithm>
+
+namespace keel::cli {
+
+// A body that fell in the snapshot's last step is removed by the next, with no further event.
+Tallier::Tallier(PhysicsWorld& world, bool resumed) {
+  nameJoints(world);
+  const std::optional<float> limit = world.options().destroyBelowHeight;
+  if (!resumed || !limit) return;
+  for (const BodyId id : world.bodies()) {
+    const RigidBody body = world.body(id);
+    if (body.type() == BodyType::Dynamic && body.enabled() &&
+        body.position().y + world.origin()[1] < *limit)
+      noteFall(world, id);
+  }
+}
+
+void Tallier::countStep(PhysicsWorld& world) {
+  tally_.collisions += world.events<CollisionStart>().size();
+  tally_.triggers += world.events<TriggerEnter>().size();
+  for (const FellOutOfWorld& fall : world.events<FellOutOfWorld>()) noteFall(world, fall.body);
+  for (const JointBreak& snap : world.events<JointBreak>()) {
+    const Loss joint{jointNames_[snap.joint], serialOf(snap.joint), world.stepCount()};
+    tally_.broken.push_back({joint, snap.force, snap.torque});
+  }
+}
+
+// A body that is still there fell in the last step, or was lifted back.
+RunTally Tallier::finish(PhysicsWorld& world) const {
+  RunTally tally = tally_;
+  for (const auto& [id, loss] : falls_) {
+    if (!world.body(id).valid()) tally.fallen.push_back(loss);
+  }
+  std::ranges::stable_sort(tally.fallen, {}, &Loss::step);
+  return tally;
+}
+
+void Tallier::nameJoints(PhysicsWorld& world) {
+  const std::vector<JointId> joints = world.joints();
+  const auto newer = jointNames_.empty()
+                         ? joints.begin()
+                         : std::ranges::upper_bound(joints, jointNames_.rbegin()->first);
+  for (auto id = newer; id != joints.end(); ++id) jointNames_[*id] = world.joint(*id).desc().name;
+}
+
+void Tallier::noteFall(PhysicsWorld& world, BodyId body) {
+  falls_[body] = {std::string(world.body(body).name()), serialOf(body), world.stepCount()};
+}
+
+}  // namespace keel::cli

@@ -1,0 +1,166 @@
+#include "programs/sandbox/app.hpp"
+
+#include <GLFW/glfw3.h>
+#include <imgui.h>
+
+#include <algorithm>
+#include <cfloat>
+#include <set>
+#include <utility>
+
+namespace keel::sandbox {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr float kSideBarWidth = 400;
+
+ImVec2 viewSize() {
+  const ImVec2 display = ImGui::GetIO().DisplaySize;
+  return {std::max(display.x - kSideBarWidth, 1.0F), std::max(display.y, 1.0F)};
+}
+
+std::set<fs::path> filesBeside(const fs::path& file) {
+  std::set<fs::path> files;
+  std::error_code ignored;
+  for (const auto& entry :
+       fs::directory_iterator(fs::absolute(file, ignored).parent_path(), ignored)) {
+    if (entry.path().extension() == ".json" || entry.path().extension() == ".replay" ||
+        io::isGltfFile(entry.path()))
+      files.insert(entry.path());
+  }
+  return files;
+}
+
+}  // namespace
+
+App::App(Window& window, std::unique_ptr<Session> session, Opening opening)
+    : window_(window), session_(std::move(session)), opening_(std::move(opening)) {
+  window_.setTitle(session_->file().filename().string() + " - Keel");
+}
+
+void App::fit(float width, float height) {
+  camera_.setAspect(std::max(width - kSideBarWidth, 1.0F) / std::max(height, 1.0F));
+  camera_.fit(session_->world());
+}
+
+// A file that cannot be opened leaves the last one running.
+void App::open(const fs::path& file) {
+  Result<std::unique_ptr<Session>> opened = Session::open(file, opening_);
+  error_ = opened.error().message;
+  if (!opened) return;
+  const bool isSame = file == session_->file();
+  session_ = *std::move(opened);
+  window_.setTitle(file.filename().string() + " - Keel");
+  if (!isSame) camera_.fit(session_->world());
+}
+
+void App::drawFileChooser() {
+  if (ImGui::Button("Open")) ImGui::OpenPopup("files");
+  ImGui::SameLine();
+  if (ImGui::Button("Reload")) wanted_ = session_->file();
+  ImGui::SameLine();
+  if (ImGui::Button("Fit")) camera_.fit(session_->world());
+  ImGui::SameLine();
+  ImGui::TextUnformatted(session_->file().filename().string().c_str());
+  if (!ImGui::BeginPopup("files")) return;
+  for (const fs::path& file : filesBeside(session_->file())) {
+    ImGui::PushID(file.string().c_str());
+    if (ImGui::Selectable("##file")) wanted_ = file;
+    ImGui::SameLine();
+    ImGui::TextUnformatted(file.filename().string().c_str());
+    ImGui::PopID();
+  }
+  ImGui::EndPopup();
+}
+
+void App::drawReplayPosition() {
+  ReplayPlayer& player = *session_->player;
+  const std::uint64_t first = 0;
+  const std::uint64_t last = player.replay().steps().size();
+  std::uint64_t position = player.position();
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  if (ImGui::SliderScalar("##position", ImGuiDataType_U64, &position, &first, &last, "replay: %llu",
+                          ImGuiSliderFlags_AlwaysClamp)) {
+    session_->panel.setPaused(true);
+    error_ = player.seek(static_cast<std::size_t>(position)).error().message;
+  }
+  if (const auto& divergence = player.divergence()) {
+    ImGui::TextColored({1, 0.8F, 0.35F, 1}, "It has differed from the recording since %zu.",
+                       divergence->position);
+  }
+}
+
+void App::drawSideBar() {
+  ImGui::SetNextWindowPos({viewSize().x, 0});
+  ImGui::SetNextWindowSize({kSideBarWidth, viewSize().y});
+  ImGui::Begin("Keel", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+  drawFileChooser();
+  if (!error_.empty()) ImGui::TextWrapped("%s", error_.c_str());
+  if (session_->player) drawReplayPosition();
+  ImGui::Separator();
+  session_->panel.draw(session_->world());
+  ImGui::End();
+
+  const char* help =
+      "click: select   drag: pull   right drag: turn   middle drag: pan   wheel: zoom";
+  if (session_->world().statistics().characters > 0)
+    help = "arrows: walk   space: jump   click: select   right drag: turn   wheel: zoom";
+  ImGui::GetBackgroundDrawList()->AddText({12, viewSize().y - 24},
+                                          ImGui::GetColorU32(ImGuiCol_TextDisabled), help);
+}
+
+void App::usePointer() {
+  const ImGuiIO& io = ImGui::GetIO();
+  Pull& pull = session_->pull;
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) pull.release();
+  if (io.WantCaptureMouse || !ImGui::IsMousePosValid()) return;
+
+  const float half = viewSize().y / 2;
+  const Vec3 place{(io.MousePos.x - viewSize().x / 2) / half, (half - io.MousePos.y) / half};
+  const Vec3 drag{io.MouseDelta.x / half, -io.MouseDelta.y / half};
+  if (ImGui::IsMouseDown(ImGuiMouseButton_Right)) camera_.orbit(drag);
+  if (ImGui::IsMouseDown(ImGuiMouseButton_Middle)) camera_.pan(drag);
+  camera_.zoom(io.MouseWheel, place);
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
+    PhysicsWorld& world = session_->world();
+    const float slack = std::max(3 * camera_.halfHeight() / half, world.fromSiLength(0.01F));
+    session_->panel.select({pull.grab(world, camera_.rayThrough(place), slack)});
+  }
+  pull.follow(camera_.rayThrough(place));
+}
+
+void App::useKeys() {
+  const bool isTyping = ImGui::GetIO().WantCaptureKeyboard;
+  const auto held = [&](int key) { return !isTyping && window_.isDown(key) ? 1.0F : 0.0F; };
+  const Vec3 direction{held(GLFW_KEY_RIGHT) - held(GLFW_KEY_LEFT), 0,
+                       held(GLFW_KEY_DOWN) - held(GLFW_KEY_UP)};
+  session_->walkers.steer(normalized(direction), held(GLFW_KEY_SPACE) > 0);
+}
+
+void App::drawView() {
+  const ImVec2 scale = ImGui::GetIO().DisplayFramebufferScale;
+  glViewport(0, 0, static_cast<int>(viewSize().x * scale.x),
+             static_cast<int>(viewSize().y * scale.y));
+  camera_.load();
+  DebugDrawOptions options = session_->panel.drawOptions();
+  options.view = camera_.view();
+  options.markSize = std::min(camera_.halfHeight() / (options.view ? 32.0F : 56.0F),
+                              session_->world().fromSiLength(100));
+  std::vector<DebugLine> extra;
+  if (const auto spring = session_->pull.line(session_->world())) extra.push_back(*spring);
+  renderer_.draw(session_->world(), options, extra);
+}
+
+void App::frame(double seconds) {
+  if (auto dropped = window_.takeDroppedFile()) wanted_ = std::move(dropped);
+  if (const auto file = std::exchange(wanted_, {})) open(*file);
+  camera_.setAspect(viewSize().x / viewSize().y);
+  usePointer();
+  useKeys();
+  session_->advance(seconds);
+  drawSideBar();
+  drawView();
+}
+
+}  // namespace keel::sandbox

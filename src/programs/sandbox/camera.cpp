@@ -1,0 +1,101 @@
+#include "programs/sandbox/camera.hpp"
+
+#include <GLFW/glfw3.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "programs/sandbox/renderer.hpp"
+
+namespace keel::sandbox {
+namespace {
+
+constexpr float kTanHalfView = 0.36F;
+
+struct Extent {
+  void include(Vec3 point) {
+    low = {std::min(low.x, point.x), std::min(low.y, point.y), std::min(low.z, point.z)};
+    high = {std::max(high.x, point.x), std::max(high.y, point.y), std::max(high.z, point.z)};
+  }
+
+  bool empty() const { return low.x > high.x; }
+  Vec3 half() const { return (high - low) / 2; }
+
+  Vec3 low{kInfinity, kInfinity, kInfinity}, high{-kInfinity, -kInfinity, -kInfinity};
+};
+
+}  // namespace
+
+void Camera::fit(PhysicsWorld& world) {
+  Extent all;
+  Extent moving;
+  debugDraw(world, [&](const DebugLine& line) {
+    const bool moves = line.body && world.body(line.body).type() != BodyType::Static;
+    for (const Vec3 end : {line.from, line.to}) {
+      all.include(end);
+      if (moves) moving.include(end);
+    }
+  });
+  const float meter = world.fromSiLength(1);
+  if (all.empty()) all = {Vec3{-5, -5} * meter, Vec3{5, 5} * meter};
+  const bool isVast =
+      !moving.empty() && length(all.half()) > 4 * length(moving.half()) + 25 * meter;
+  const Extent& shown = isVast ? moving : all;
+  const Vec3 half = isVast ? shown.half() * 1.5F + Vec3{3, 3} * meter : shown.half();
+
+  planar_ = world.options().dimension == Dimension::Two;
+  target_ = (shown.low + shown.high) / 2;
+  halfHeight_ = planar_ ? 1.1F * std::max(half.y, half.x / aspect_)
+                        : std::max(0.8F, 1.08F / aspect_) * length(half);
+  if (!planar_) target_.y -= half.y / 2;  // most of the volume above the floor is empty
+  yaw_ = planar_ ? 0 : -0.45F;
+  pitch_ = planar_ ? 0 : -0.42F;
+}
+
+Quat Camera::turn() const {
+  return Quat::fromAxisAngle({0, 1, 0}, yaw_) * Quat::fromAxisAngle({1, 0, 0}, pitch_);
+}
+Vec3 Camera::eye() const {
+  return target_ + turn() * Vec3{0, 0, planar_ ? 0 : halfHeight_ / kTanHalfView};
+}
+
+void Camera::orbit(Vec3 drag) {
+  if (planar_) return pan(drag);
+  yaw_ -= 2 * drag.x;
+  pitch_ = std::clamp(pitch_ + 2 * drag.y, -1.5F, 1.5F);
+}
+
+void Camera::pan(Vec3 drag) { target_ -= turn() * drag * halfHeight_; }
+
+void Camera::zoom(float notches, Vec3 about) {
+  const float wanted = std::clamp(halfHeight_ * std::pow(0.88F, notches), 1e-4F, 1e9F);
+  if (planar_) target_ += about * (halfHeight_ - wanted);
+  halfHeight_ = wanted;
+}
+
+Ray Camera::rayThrough(Vec3 place) const {
+  if (planar_) return {target_ + place * halfHeight_, {0, 0, -1}};
+  return {eye(), normalized(turn() * (place * kTanHalfView + Vec3{0, 0, -1}))};
+}
+
+void Camera::load() const {
+  glMatrixMode(GL_PROJECTION);
+  glLoadIdentity();
+  if (planar_) {
+    glOrtho(-halfHeight_ * aspect_, halfHeight_ * aspect_, -halfHeight_, halfHeight_, -1, 1);
+  } else {
+    const float nearest = halfHeight_ / 20;
+    const float top = nearest * kTanHalfView;
+    glFrustum(-top * aspect_, top * aspect_, -top, top, nearest, 400 * halfHeight_);
+  }
+  glMatrixMode(GL_MODELVIEW);
+  glLoadIdentity();
+  transformBy(inverse(Pose{eye(), turn()}));
+}
+
+std::optional<Aabb> Camera::view() const {
+  const Vec3 half{halfHeight_ * aspect_, halfHeight_};
+  return planar_ ? std::optional(Aabb{target_ - half, target_ + half}) : std::nullopt;
+}
+
+}  // namespace keel::sandbox

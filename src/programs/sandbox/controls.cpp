@@ -1,0 +1,73 @@
+#include "programs/sandbox/controls.hpp"
+
+#include <cmath>
+#include <vector>
+
+namespace keel::sandbox {
+
+BodyId Pull::grab(PhysicsWorld& world, const Ray& pointer, float slack) {
+  body_ = {};
+  depth_ = 0;
+  if (world.options().dimension == Dimension::Two) {
+    std::vector<OverlapHit> hits;
+    for (const bool sensors : {false, true}) {
+      if (hits.empty())
+        world.overlapSphere(pointer.origin, slack, hits, {.includeSensors = sensors});
+    }
+    if (!hits.empty()) body_ = hits.back().target.body;
+  } else if (const std::optional<CastHit> hit = world.raycast(pointer)) {
+    body_ = hit->target.body;
+    depth_ = hit->distance;
+  }
+  follow(pointer);
+  if (body_) onBody_ = inverse(world.body(body_).pose()) * target_;
+  return body_;
+}
+
+void Pull::follow(const Ray& pointer) { target_ = pointer.origin + pointer.direction * depth_; }
+
+std::optional<DebugLine> Pull::line(PhysicsWorld& world) const {
+  const RigidBody body = world.body(body_);
+  if (!body.valid() || body.type() != BodyType::Dynamic) return {};
+  return DebugLine{body.pose() * onBody_, target_, DebugPalette{}.highlight, DebugLayer::Joints};
+}
+
+// Soft enough to be stable at the corner of a body, where it gives way several times as readily.
+void Pull::apply(PhysicsWorld& world) const {
+  constexpr float kStiffness = 120;
+  constexpr float kDamping = 14;
+  const std::optional<DebugLine> spring = line(world);
+  if (!spring) return;
+  const RigidBody body = world.body(body_);
+  const Vec3 pull =
+      (spring->to - spring->from) * kStiffness - body.velocityAtPoint(spring->from) * kDamping;
+  body.applyForceAtPoint(pull * body.mass(), spring->from);
+}
+
+void Walkers::steer(Vec3 direction, bool jump) {
+  if (steered_ || jump || direction != Vec3{}) steered_ = direction;
+  jump_ = jump;
+}
+
+void Walkers::move(PhysicsWorld& world, float dt) {
+  const float meter = world.fromSiLength(1);
+  const bool planar = world.options().dimension == Dimension::Two;
+  for (const BodyId id : world.characters()) {
+    const Character character = world.character(id);
+    if (!character.body().enabled()) continue;
+    Pace& pace = paces_[id];
+    if (character.grounded()) pace.rising = {0, jump_ ? 5.5F * meter : 0};
+    pace.rising += world.options().gravity.value_or(Vec3{}) * dt;
+
+    Vec3 walk = steered_.value_or(Vec3{pace.heading}) * (3 * meter);
+    if (planar) walk.z = 0;
+    const Vec3 before = character.position();
+    const Result<MoveResult> moved = character.moveAndSlide(walk + pace.rising, dt);
+    if (!moved) continue;
+    pace.stuckFor =
+        std::abs(moved->position.x - before.x) < 0.2F * meter * dt ? pace.stuckFor + dt : 0;
+    if (pace.stuckFor > 0.5F) pace = {pace.rising, -pace.heading};
+  }
+}
+
+}  // namespace keel::sandbox

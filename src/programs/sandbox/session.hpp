@@ -1,0 +1,51 @@
+// One open file: a scene to simulate and tune, or a replay to watch.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "keel/imgui/tuning_panel.hpp"
+#include "keel/io/gltf.hpp"
+#include "keel/replay.hpp"
+#include "programs/sandbox/controls.hpp"
+
+namespace keel::sandbox {
+
+/// How files are opened.
+struct Opening {
+  std::string solver{kAutoSolver};
+  io::GltfOptions gltf{};
+};
+
+class Session {
+ public:
+  /// Whatever is not a replay is taken for a scene.
+  static Result<std::unique_ptr<Session>> open(const std::filesystem::path& file,
+                                               const Opening& how);
+
+  PhysicsWorld& world() { return player ? player->world() : *world_; }
+  const std::filesystem::path& file() const { return file_; }
+
+  /// Where the panel's Save button writes, so that the scene and its comments are left alone.
+  std::filesystem::path savedAs() const;
+
+  void advance(double frameSeconds);
+  void step(float dt = 1.0F / 60);
+
+  TuningPanel panel;
+  std::optional<ReplayPlayer> player;
+  Pull pull;
+  Walkers walkers;
+
+ private:
+  Result<> openScene(const Opening& how);
+  Result<> openReplay(const std::string& solver);
+
+  std::filesystem::path file_;
+  std::optional<PhysicsWorld> world_;
+  FixedStepper stepper_;
+};
+
+}  // namespace keel::sandbox

@@ -1,0 +1,129 @@
+#include "snapshot/snapshot_codec.hpp"
+
+#include <xxhash.h>
+
+#include <algorithm>
+
+#include "schema/decoder.hpp"
+#include "schema/encoder.hpp"
+#include "snapshot/image_members.hpp"
+
+namespace keel {
+namespace detail {
+namespace {
+
+// The magic, the version and the length. Every version keeps this and the seal.
+constexpr std::size_t kLengthAt = 12;
+constexpr std::size_t kHeaderSize = kLengthAt + sizeof(std::uint64_t);
+constexpr std::size_t kSealSize = sizeof(std::uint64_t);
+
+std::span<const std::byte> textBytes(std::string_view text) {
+  return std::as_bytes(std::span(text));
+}
+
+// True of a file that is cut short inside the magic, too.
+bool beginsLike(std::span<const std::byte> bytes, std::string_view magic) {
+  const std::size_t count = std::min(bytes.size(), magic.size());
+  return std::ranges::equal(bytes.first(count), textBytes(magic).first(count));
+}
+
+const char* nounFor(std::string_view magic) {
+  return magic == kSnapshotMagic ? "snapshot" : "replay";
+}
+
+bool checkEnvelope(std::span<const std::byte> bytes, Checker& check) {
+  if (!checkKindOfFile(bytes, kSnapshotMagic, Snapshot::kMaxBytes, check)) return false;
+  if (bytes.size() < kHeaderSize + kSealSize) {
+    return check.refuse(ErrorCode::CorruptData, {}, "it is truncated, at {} bytes", bytes.size());
+  }
+  ByteReader header(bytes.subspan(kSnapshotMagic.size()));
+  const auto version = header.get<std::uint32_t>();
+  const auto length = header.get<std::uint64_t>();
+  if (length != bytes.size()) {
+    return check.refuse(ErrorCode::CorruptData, {}, "it is {}: it has {} bytes, and says it has {}",
+                        length > bytes.size() ? "truncated or damaged" : "too long or damaged",
+                        bytes.size(), length);
+  }
+  if (ByteReader(bytes.last(kSealSize)).get<std::uint64_t>() !=
+      sealOf(bytes.first(length - kSealSize))) {
+    return check.refuse(ErrorCode::CorruptData, {}, "it is damaged: its seal does not match");
+  }
+  return checkVersion(version, check);
+}
+
+}  // namespace
+
+void encodeSnapshot(const SnapshotData& data, ByteWriter& out, Catalog& catalog) {
+  Encoder(out, &catalog)(*data.toImage(), data.hasSolverPart, data.solverPart);
+}
+
+Snapshot decodeSnapshot(ByteReader& in, const Definitions& definitions) {
+  Snapshot snapshot;
+  SnapshotData& data = SnapshotAccess::overwrite(snapshot);
+  auto image = std::make_shared<Image>();
+  if (!Decoder(in, definitions)(*image, data.hasSolverPart, data.solverPart)) return {};
+  data.image = std::move(image);
+  return snapshot;
+}
+
+std::uint64_t sealOf(std::span<const std::byte> bytes, std::uint64_t seed) {
+  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+}
+
+bool checkKindOfFile(std::span<const std::byte> bytes, std::string_view magic, std::size_t most,
+                     Checker& check) {
+  if (bytes.size() > most) {
+    return check.refuse(ErrorCode::LimitExceeded, {}, "it has {} bytes; a {} may have at most {}",
+                        bytes.size(), nounFor(magic), most);
+  }
+  if (bytes.empty()) return check.refuse(ErrorCode::CorruptData, {}, "it is empty");
+  if (beginsLike(bytes, magic)) return true;
+  const std::string_view other = magic == kSnapshotMagic ? kReplayMagic : kSnapshotMagic;
+  if (bytes.size() >= other.size() && beginsLike(bytes, other)) {
+    return check.refuse(ErrorCode::CorruptData, {}, "it is a {}, not a {}", nounFor(other),
+                        nounFor(magic));
+  }
+  return check.refuse(ErrorCode::CorruptData, {}, "it is not a Keel {}", nounFor(magic));
+}
+
+bool checkVersion(std::uint32_t version, Checker& check) {
+  return version == kFormatVersion ||
+         check.refuse(ErrorCode::Incompatible, {},
+                      "its format is version {}, and this Keel reads up to version {}", version,
+                      kFormatVersion);
+}
+
+}  // namespace detail
+
+std::vector<std::byte> Snapshot::toBytes() const {
+  std::vector<std::byte> bytes;
+  if (empty()) return bytes;
+  detail::Catalog catalog;
+  std::vector<std::byte> contents;
+  ByteWriter contentsOut(contents);
+  encodeSnapshot(*data_, contentsOut, catalog);
+  {
+    ByteWriter out(bytes);
+    out.putBytes(detail::textBytes(detail::kSnapshotMagic));
+    detail::Encoder(out, nullptr)(detail::kFormatVersion, std::uint64_t{},
+                                  catalog.takeDefinitions());
+    out.putBytes(contentsOut.written());
+    out.putAt<std::uint64_t>(detail::kLengthAt, out.size() + detail::kSealSize);
+    out.put(detail::sealOf(out.written()));
+  }
+  return bytes;
+}
+
+Result<Snapshot> Snapshot::fromBytes(std::span<const std::byte> bytes) {
+  detail::Checker check("Snapshot::fromBytes");
+  if (!detail::checkEnvelope(bytes, check)) return check.error();
+  ByteReader in(bytes.first(bytes.size() - detail::kSealSize).subspan(detail::kHeaderSize));
+  detail::Definitions definitions;
+  if (!definitions.read(in.getBytes(in.getCount(1)))) in.fail();
+  Snapshot snapshot = decodeSnapshot(in, definitions);
+  if (in.finished()) return snapshot;
+  check.refuse(ErrorCode::CorruptData, {}, "its seal is right, but its contents are malformed");
+  return check.error();
+}
+
+}  // namespace keel

@@ -1,0 +1,36 @@
+// A snapshot's contents as bytes, for a file of its own or inside a replay.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "keel/solver/bytes.hpp"
+#include "snapshot/snapshots.hpp"
+
+namespace keel::detail {
+
+class Catalog;
+struct Definitions;
+
+/// Of both formats.
+inline constexpr std::uint32_t kFormatVersion = 1;
+
+inline constexpr std::string_view kSnapshotMagic = "KEELSNAP";
+inline constexpr std::string_view kReplayMagic = "KEELPLAY";
+
+void encodeSnapshot(const SnapshotData& data, ByteWriter& out, Catalog& catalog);
+
+/// Empty if the bytes are malformed.
+Snapshot decodeSnapshot(ByteReader& in, const Definitions& definitions);
+
+std::uint64_t sealOf(std::span<const std::byte> bytes, std::uint64_t seed = 0);
+
+/// Refuses more than `most` bytes, and any that do not begin with `magic`.
+bool checkKindOfFile(std::span<const std::byte> bytes, std::string_view magic, std::size_t most,
+                     Checker& check);
+
+bool checkVersion(std::uint32_t version, Checker& check);
+
+}  // namespace keel::detail

@@ -1,0 +1,53 @@
+#include "keel/snapshot_ring.hpp"
+
+#include <algorithm>
+
+#include "core/access.hpp"
+
+namespace keel {
+
+SnapshotRing::SnapshotRing(std::size_t capacity) : slots_(std::max<std::size_t>(capacity, 1)) {}
+
+std::size_t SnapshotRing::countBefore(std::uint64_t step) const {
+  std::size_t count = size_;
+  while (count > 0 && slots_[slotAt(count - 1)].stepCount() >= step) --count;
+  return count;
+}
+
+Result<> SnapshotRing::capture(const PhysicsWorld& world) {
+  const std::size_t kept = countBefore(world.stepCount());
+  if (Result<> captured = world.captureSnapshot(slots_[slotAt(kept)]); !captured) return captured;
+  if (kept == slots_.size()) oldest_ = slotAt(1);
+  size_ = std::min(kept + 1, slots_.size());
+  return {};
+}
+
+Result<RestoreReport> SnapshotRing::rollBack(PhysicsWorld& world, std::uint64_t step,
+                                             const RestoreOptions& options) {
+  const Snapshot* snapshot = find(step);
+  if (snapshot == nullptr) {
+    detail::Checker check("rollBack");
+    if (size_ == 0) check.invalid("step", "is {}, but the ring is empty", step);
+    check.invalid("step", "is {}; it must be one that was captured, from {} to {}", step,
+                  oldestStep().value_or(0), newestStep().value_or(0));
+    return conclude(detail::worldOf(world), check).error();
+  }
+  Result<RestoreReport> report = world.restoreSnapshot(*snapshot, options);
+  if (report) size_ = countBefore(step) + 1;
+  return report;
+}
+
+const Snapshot* SnapshotRing::find(std::uint64_t step) const {
+  const std::size_t age = countBefore(step);
+  return age < size_ && slots_[slotAt(age)].stepCount() == step ? &slots_[slotAt(age)] : nullptr;
+}
+
+std::optional<std::uint64_t> SnapshotRing::oldestStep() const {
+  return size_ > 0 ? std::optional(slots_[oldest_].stepCount()) : std::nullopt;
+}
+
+std::optional<std::uint64_t> SnapshotRing::newestStep() const {
+  return size_ > 0 ? std::optional(slots_[slotAt(size_ - 1)].stepCount()) : std::nullopt;
+}
+
+}  // namespace keel

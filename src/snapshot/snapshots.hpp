@@ -1,0 +1,48 @@
+// What is behind a Snapshot, and taking and restoring one.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "core/world.hpp"
+#include "keel/snapshot.hpp"
+#include "snapshot/image.hpp"
+
+namespace keel::detail {
+
+/// One that a world took holds a copy of its state, and one read from bytes holds an image.
+struct SnapshotData {
+  State state;
+  std::shared_ptr<const Configuration> origin;
+  std::shared_ptr<const Image> image;
+
+  bool hasSolverPart{};
+  std::vector<std::byte> solverPart;
+
+  const Configuration& configuration() const { return image ? image->options : *origin; }
+
+  /// Made afresh, for one that a world took.
+  std::shared_ptr<const Image> toImage() const {
+    return image ? image : std::make_shared<const Image>(imageOf(state, *origin));
+  }
+};
+
+struct SnapshotAccess {
+  static const SnapshotData* read(const Snapshot& snapshot) { return snapshot.data_.get(); }
+
+  /// The snapshot's own buffers, or new ones if a copy shares those.
+  static SnapshotData& overwrite(Snapshot& snapshot);
+};
+
+/// The world must be between two calls, with its solver at hand.
+void captureInto(World& world, SnapshotData& data);
+
+Result<> captureSnapshot(World& world, Snapshot& snapshot, const char* call);
+Result<RestoreReport> restoreSnapshot(World& world, const Snapshot& snapshot,
+                                      const RestoreOptions& options);
+
+/// Whether `Restore::Exact` could be tried.
+bool checkCanRestoreExactly(const World& world, const SnapshotData& data, Checker& check);
+
+}  // namespace keel::detail

@@ -1,0 +1,211 @@
+// Takes the solver's results into the core's state, and builds the moved list.
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "contacts/sleep.hpp"
+#include "core/activity.hpp"
+#include "core/solver_link.hpp"
+#include "core/warnings.hpp"
+#include "kinds/bodies/motion.hpp"
+#include "kinds/colliders/specs.hpp"
+#include "step/phases.hpp"
+#include "support/sorted.hpp"
+
+namespace keel::detail {
+namespace {
+
+// A NaN fails each of these. How fast a kinematic body goes is not the solver's doing.
+bool isSound(const State& state, const BodyMotion& motion) {
+  const Quat turn = motion.pose.rotation;
+  const float speed = lengthSquared(motion.linearVelocity) + lengthSquared(motion.angularVelocity);
+  return lengthSquared(motion.pose.position) < limits::kMaxDistance * limits::kMaxDistance &&
+         std::isfinite(turn.x + turn.y + turn.z + turn.w) &&
+         (speed < kFastest * kFastest ||
+          (std::isfinite(speed) && !state.bodies[motion.body].dynamic()));
+}
+
+// The squares of the speeds at which the solver's clamp takes hold.
+struct Clamps {
+  Clamps(const SolverLimits& limits, float dt)
+      : linear(nearly(std::min(limits.maxSpeed, limits.maxDistancePerStep / dt))),
+        angular(nearly(std::min(limits.maxAngularSpeed, limits.maxAnglePerStep / dt))) {}
+
+  static float nearly(float speed) { return 0.999F * speed * speed; }
+
+  float linear, angular;
+};
+
+Checker stepOf(const World& world, BodyId body) {
+  Checker call("step");
+  call.about(world.state.bodies[body].label(), body);
+  return call;
+}
+
+// A kinematic body counts only if the solver really slowed it, since not every solver does.
+void warnIfClamped(World& world, const ActiveBody& entry, const BodyMotion& solved,
+                   const Clamps& clamps) {
+  const auto check = [&](Vec3 before, Vec3 after, float clamp, Warning warning, const char* field,
+                         float toSi) {
+    if (lengthSquared(before) < clamp && lengthSquared(after) < clamp) return;
+    if ((entry.type != BodyType::Dynamic && before == after) || !world.diagnostics.first(warning))
+      return;
+    warn(world, stepOf(world, entry.id), ErrorCode::LimitExceeded, field,
+         fmt::format("reached {:g}, and the {} solver clamps it to {:.4g}",
+                     std::max(length(before), length(after)) / toSi, world.adapter->name(),
+                     std::sqrt(clamp / Clamps::nearly(1)) / toSi));
+  };
+  check(entry.motion.linear, solved.linearVelocity, clamps.linear, Warning::ClampedSpeed,
+        "linearVelocity", world.si.length);
+  check(entry.motion.angular, solved.angularVelocity, clamps.angular, Warning::ClampedSpin,
+        "angularVelocity", 1);
+}
+
+float squared(float value) { return value * value; }
+
+// This runs for every awake body, so it works out once what is the same for them all, and takes
+// each value from the solver's record and not from where it has just put it.
+class Publisher {
+ public:
+  Publisher(World& world, float dt)
+      : world_(world),
+        clamps_(world.capabilities.limits, dt),
+        metres_(world.si.length),
+        slow_(squared(world.settings.sleepLinearThreshold)),
+        slowSpin_(squared(world.settings.sleepAngularThreshold)),
+        shifted_(squared(world.settings.sleepLinearThreshold * dt + kJitter)) {}
+
+  void publish(ActiveBody& entry, const BodyMotion& solved, Pose& shown) const {
+    const bool dynamic = entry.type == BodyType::Dynamic;
+    const bool moves = dynamic ? entry.awake || !solved.sleeping
+                               : entry.awake && entry.type == BodyType::KinematicVelocity;
+    if (!moves) return;
+
+    Motion& motion = entry.motion;
+    const float speed =
+        std::max(lengthSquared(motion.linear), lengthSquared(solved.linearVelocity));
+    const float spin = lengthSquared(solved.angularVelocity);
+    if (speed >= clamps_.linear || std::max(spin, lengthSquared(motion.angular)) >= clamps_.angular)
+      warnIfClamped(world_, entry, solved, clamps_);
+
+    // Solvers push a body out of an overlap, or pull it to its joint, without giving it a velocity.
+    // One that sleeps by speed would leave it stuck part of the way.
+    const Vec3 position = solved.pose.position;
+    const bool corrected = lengthSquared(position - motion.pose.position) > shifted_ &&
+                           speed <= slow_ && spin <= slowSpin_;
+    if (dynamic) publishVelocity(entry, solved, corrected);
+
+    // What was authored stands wherever the solver only rounded it.
+    if (position != motion.pose.position) {
+      const Vec3 seen = inUnits(position);
+      motion.pose.position = position;
+      motion.gamePosition = seen;
+      shown.position = seen;
+    }
+    const Quat rotation = flatRotation(solved.pose.rotation, world_.dimension);
+    motion.pose.rotation = rotation;
+    shown.rotation = rotation;
+    if (isFar(position)) warnIfFar(world_, stepOf(world_, entry.id), position);
+  }
+
+ private:
+  static constexpr float kJitter = 0.005F;  // metres
+
+  Vec3 inUnits(Vec3 si) const { return metres_ == 1 ? si : si / metres_; }
+
+  void publishVelocity(ActiveBody& entry, const BodyMotion& solved, bool corrected) const {
+    entry.motion.linear = solved.linearVelocity;
+    entry.motion.gameLinear = inUnits(solved.linearVelocity);
+    entry.motion.angular = solved.angularVelocity;
+    if (solved.sleeping) entry.motion.stop();
+    if (entry.awake == solved.sleeping) {
+      entry.awake = !solved.sleeping;
+      recordAsleep(world_.state, entry.id, solved.sleeping);
+    }
+    if (corrected) wakeBody(world_, entry.id);
+  }
+
+  World& world_;
+  Clamps clamps_;
+  float metres_, slow_, slowSpin_, shifted_;  // the last three are squares
+};
+
+}  // namespace
+
+void admitSolvedBodies(World& world) {
+  State& state = world.state;
+  std::vector<BodyId>& nonFinite = world.scratch.nonFinite;
+  nonFinite.clear();
+  for (const BodyMotion& solved : world.scratch.output.moved) {
+    if (state.active.find(solved.body) == nullptr) {
+      const BodyRecord* body = state.bodies.find(solved.body);
+      if (body == nullptr || !body->dynamic() || solved.sleeping) continue;
+      activate(state, solved.body);
+    }
+    if (!isSound(state, solved)) nonFinite.push_back(solved.body);
+  }
+  sortUnique(nonFinite);
+  state.active.tidy();
+}
+
+void publishMovedBodies(World& world, float dt) {
+  State& state = world.state;
+  Scratch& scratch = world.scratch;
+  reserveSlots(world.moved, state.active.size());
+  world.moved.resize(state.active.size());
+  scratch.sweptStarts.clear();
+
+  // Assigned as a whole, a pose is put together from pieces and then read back, which stalls.
+  MovedBody* listed = world.moved.data();
+  for (ActiveBody& entry : state.active) {
+    listed->body = entry.id;
+    listed->userData = entry.userData;
+    for (Pose* pose : {&listed->previous, &listed->current}) {
+      std::memcpy(&pose->position, &entry.motion.gamePosition, sizeof(Vec3));
+      std::memcpy(&pose->rotation, &entry.motion.pose.rotation, sizeof(Quat));
+    }
+    ++listed;
+    entry.mustPublish = entry.teleported = false;
+    if (entry.swept) scratch.sweptStarts.push_back({entry.id, entry.motion.frame()});
+  }
+
+  const Publisher publisher(world, dt);
+  for (const BodyMotion& solved : scratch.output.moved) {
+    ActiveBody* entry = state.active.find(solved.body);
+    if (entry == nullptr) continue;
+    if (!scratch.nonFinite.empty() && std::ranges::binary_search(scratch.nonFinite, solved.body))
+      continue;
+    publisher.publish(*entry, solved, world.moved[state.active.positionOf(*entry)].current);
+  }
+}
+
+void setAsideNonFiniteBodies(World& world, Checker& check) {
+  sortUnique(world.scratch.output.putBack);
+  for (const BodyId id : world.scratch.output.putBack) {
+    if (world.state.bodies.find(id) == nullptr || !world.diagnostics.first(id, "put back"))
+      continue;
+    warn(world, stepOf(world, id), ErrorCode::LimitExceeded, {},
+         "the solver threw it impossibly far, so it was put back; look for a joint on a long arm");
+  }
+  for (const BodyId id : world.scratch.nonFinite) {
+    const Checker call = stepOf(world, id);
+    world.diagnostics.queue(
+        Severity::Error, ErrorCode::SolverFailed,
+        call.say({},
+                 "the solver made its state non-finite or impossibly large, so it was put back, "
+                 "stopped and disabled"),
+        id);
+
+    withdrawBody(world, id);
+    State& state = world.state;
+    BodySettings settings = *state.bodies[id].settings;
+    settings.enabled = false;
+    state.bodies.edit(id).settings = makeSettings(world, settings, check);
+    ++state.geometryRevision;
+    editMotion(state, id).stop();
+    setAwake(state, id, false);
+    markEdited(state, state.bodies[id]);
+  }
+}
+
+}  // namespace keel::detail

@@ -1,0 +1,114 @@
+// The order of a step.
+#include "step/step.hpp"
+
+#include <algorithm>
+
+#include "contacts/sleep.hpp"
+#include "core/access.hpp"
+#include "core/activity.hpp"
+#include "core/solver_link.hpp"
+#include "snapshot/reconcile.hpp"
+#include "step/phases.hpp"
+#include "support/scoped_value.hpp"
+
+namespace keel::detail {
+namespace {
+
+void beginStep(World& world, float dt) {
+  world.state.lastDt = dt;
+  if (world.dispatcher.caughtUp()) world.events.clear();
+  world.events.beginBatch();
+  std::ranges::sort(world.state.removedColliders, {}, &Party::collider);
+  retireRestingBodies(world);
+}
+
+void updateEventInterest(World& world) {
+  const EventInterest interest{
+      .stays = world.pollsStays || world.dispatcher.anyoneListensFor(EventKind::CollisionStay)};
+  if (std::exchange(world.interest, interest) != interest)
+    world.adapter->setEventInterest(interest);
+}
+
+bool solve(World& world, float dt, Checker& check) {
+  StepOutput& output = world.scratch.output;
+  output.moved.clear();
+  reserveSlots(output.moved, world.state.active.size());
+  output.touching.clear();
+  output.waypoints.clear();
+  output.putBack.clear();
+  const ScopedValue solving(world.activity, Activity::Solving);
+  const Result<> solved = world.adapter->step(dt, output);
+  if (solved) return true;
+  world.moved.clear();
+  return failSolver(world, solved.error(), check);
+}
+
+void endStep(World& world, float dt) {
+  State& state = world.state;
+  state.commands.clear();
+  if (state.edited.empty()) releaseScratch(state.edited);  // what a level's loading left
+  state.edited.clear();
+  state.removedColliders.clear();
+  ++state.stepCount;
+  state.time += dt;
+}
+
+void simulate(World& world, float dt, Checker& check) {
+  world.clock.start();
+  if (!forgetHowItWasBuilt(world, check)) return;
+  removeFallenBodies(world, check);  // an edit like any other, so it comes before the step
+  beginStep(world, dt);
+  driveCharacters(world);      // first, because it gives commands
+  applyPropertyWrites(world);  // before forces, so that they act on the new mass
+  applySleepCommands(world);   // before forces, which only a body that is awake takes
+  sampleForceFields(world);
+  applyForcesAndImpulses(world, dt);
+  feedKinematicTargets(world, dt);
+  driveJoints(world, dt);
+  updateEventInterest(world);
+  world.clock.lap(StepPhase::Commands);
+
+  if (!solve(world, dt, check)) return;
+  world.clock.lap(StepPhase::Solve);
+
+  admitSolvedBodies(world);
+  collectContactEvents(world);  // before publishing, while velocities are those before the solve
+  world.clock.lap(StepPhase::Contacts);
+  publishMovedBodies(world, dt);
+  landKinematicTargets(world);
+  setAsideNonFiniteBodies(world, check);
+  keepConveyedBodiesAwake(world);
+  world.clock.lap(StepPhase::Publish);
+  collectTriggerEvents(world);
+  world.clock.lap(StepPhase::Triggers);
+  collectFalls(world);
+  countHingeTurns(world, dt);
+  endStep(world, dt);
+  breakOverloadedJoints(world, check);  // an edit like any other, so it belongs to the next step
+  collectSleepEvents(world);
+}
+
+}  // namespace
+
+Result<> step(World& world, float dt) {
+  Checker check("step", world.dimension);
+  if (checkIdle(world, check) && checkCanWrite(world, check) &&
+      check.number("dt", dt, {limits::kMinStep, limits::kMaxStep})) {
+    simulate(world, dt, check);
+    if (world.recording != nullptr) recordStep(*world.recording, dt);
+    world.clock.lap(StepPhase::Upkeep);
+  }
+  Result<> outcome = conclude(world, check);
+  if (outcome && world.options.dispatch == Dispatch::InStep) {
+    dispatchEvents(world);
+    world.clock.lap(StepPhase::Listeners);
+  }
+  return outcome;
+}
+
+void dispatchEvents(World& world) {
+  const ScopedValue dispatching(world.activity, Activity::CallingBack);
+  world.dispatcher.dispatch();
+}
+
+}  // namespace keel::detail
