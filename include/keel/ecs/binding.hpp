@@ -1,4 +1,4 @@
-// Keeps an EnTT registry and a world in step. Link keel::entt.
+// Keeps an EnTT registry and a world in sync. Link keel::entt.
 #pragma once
 
 #include <entt/entity/registry.hpp>
@@ -14,13 +14,14 @@
 namespace keel::ecs {
 
 /// Gives each entity with a `Body`, `Character` or `Joint` its object in the world, and writes the
-/// poses of those that move to their `Transform`. Its cost in a step follows what moved or changed.
+/// poses of those that move to their `Transform`. The cost per step depends on what moved or
+/// changed.
 ///
-/// It hears of changes through the registry's signals, so make them with `patch` or `replace`. A
-/// patched transform drives a `KinematicPosition` body there, and teleports any other.
+/// The binding detects changes through the registry's signals, so make them with `patch` or
+/// `replace`. A patched transform drives a `KinematicPosition` body there, and teleports any other.
 ///
-/// The registry and the world must outlive it and stay where they are, and a world takes one
-/// binding at a time. When destroyed it disconnects, and leaves the objects in the world.
+/// The registry and the world must outlive the binding and must not be moved, and a world takes one
+/// binding at a time. The destructor disconnects, and leaves the objects in the world.
 template <class Transform = Pose, class Traits = TransformTraits<Transform>>
 class Binding {
  public:
@@ -39,8 +40,8 @@ class Binding {
   Binding& operator=(const Binding&) = delete;
   ~Binding() = default;
 
-  /// `sync`, the world's step, and `publish`. It returns the step's result: a component that is
-  /// refused is reported, and stops nothing else.
+  /// Runs `sync`, the world's step, and `publish`, and returns the step's result. A component that
+  /// is refused is reported, and stops nothing else.
   Result<> step(float dt) {
     sync();
     Result<> stepped = world_.step(dt);
@@ -51,7 +52,7 @@ class Binding {
   /// Removes, builds and edits objects to match the registry, in ascending entity. Call it yourself
   /// for queries and handles to see a change before the next step, and before taking a snapshot.
   ///
-  /// It returns the first refusal. A refused component is tried again when it is next patched.
+  /// Returns the first error. A refused component is tried again when it is next patched.
   Result<> sync() {
     followOrigin();
     Result<> first;
@@ -73,8 +74,9 @@ class Binding {
     joints_.publish();
   }
 
-  /// Not `valid()` until the object is built. Edits through a handle do not reach the component,
-  /// and its next patch overrides them. Remove an object through the registry.
+  /// Returns a handle to the entity's object, which is not `valid()` until the object is built.
+  /// Edits through a handle do not reach the component, and the component's next patch overrides
+  /// them. Remove an object through the registry.
   RigidBody body(entt::entity entity) const { return bodies_.bodyOf(entity); }
   keel::Character character(entt::entity entity) const { return world_.character(body(entity)); }
   keel::Joint joint(entt::entity entity) const { return joints_.jointOf(entity); }
@@ -83,11 +85,11 @@ class Binding {
   std::optional<Pose> interpolatedPose(entt::entity entity, float alpha) const {
     const RigidBody built = body(entity);
     if (!built.valid()) return {};
-    return bodies_.shownPose(entity, built.interpolatedPose(alpha));
+    return bodies_.hostPose(entity, built.interpolatedPose(alpha));
   }
 
-  /// As `PhysicsWorld::on`, but the step is published before the listener runs. `entityOf` gives
-  /// the event's entities. The listener may create, patch and destroy.
+  /// Subscribes like `PhysicsWorld::on`, but publishes the step before the listener runs.
+  /// `entityOf` gives the event's entities. The listener may create, patch and destroy entities.
   template <keel::detail::AnyEvent Event, class F>
   Subscription on(F&& listener) {
     return world_.on<Event>([self = std::weak_ptr(self_),
@@ -97,9 +99,9 @@ class Binding {
     });
   }
 
-  /// Call it after every `restoreSnapshot`, once any rollback of the registry is done too, and with
-  /// no `sync` or step since either. An entity whose object is in the snapshot gets that object as
-  /// it is, with its pose, and never a second one.
+  /// Relinks entities and objects after a restore. Call it after every `restoreSnapshot`, once any
+  /// rollback of the registry is done too, and with no `sync` or step since either. An entity whose
+  /// object is in the snapshot gets that object as it is, with its pose, and never a second one.
   void followRestore(const RestoreReport& report, Entities entities) {
     publishedStep_ = world_.stepCount();
     const std::optional<Vec3> shift = bodies_.space().takeShift(world_);
@@ -114,9 +116,10 @@ class Binding {
                           entities);
   }
 
-  /// Call it straight after `PhysicsWorld::shiftOrigin`, or the next `sync` will. It shifts the
-  /// transforms of the entities with a `Body` or `Character`, built or not, and the joints' places
-  /// in the world. Returns what it subtracted, in the host's space, for you to shift the rest.
+  /// Applies an origin shift to the transforms of the entities with a `Body` or `Character`, built
+  /// or not, and to the joints' world-space anchors. Call it straight after
+  /// `PhysicsWorld::shiftOrigin`, or the next `sync` will. Returns the offset that it subtracted,
+  /// in the host's space, for you to shift the rest.
   Vec3 followOrigin() {
     const std::optional<Vec3> shift = bodies_.space().takeShift(world_);
     if (!shift) return {};
@@ -135,7 +138,7 @@ class Binding {
   detail::BodySync<Transform, Traits> bodies_;
   std::uint64_t publishedStep_;
 
-  // For listeners that outlive it.
+  // Listeners hold this pointer weakly, because they may outlive the binding.
   std::shared_ptr<Binding*> self_{std::make_shared<Binding*>(this)};
 };
 

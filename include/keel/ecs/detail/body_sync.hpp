@@ -1,4 +1,4 @@
-// Keeps the world's bodies and characters in step with their components and transforms.
+// Keeps the world's bodies and characters in sync with their components and transforms.
 #pragma once
 
 #include <string>
@@ -25,33 +25,34 @@ class BodySync {
         links_(registry, world) {
     watch<Body>();
     watch<Character>();
-    connect<&BodySync::onPlace>(registry.on_construct<Transform>());
-    connect<&BodySync::onPlace>(registry.on_update<Transform>());
+    connect<&BodySync::onTransformChange>(registry.on_construct<Transform>());
+    connect<&BodySync::onTransformChange>(registry.on_update<Transform>());
   }
 
   keel::detail::HostSpace& space() { return space_; }
   RigidBody bodyOf(entt::entity entity) const { return links_.objectOf(entity); }
 
-  /// `note` gets each outcome. Removals go first, so that nothing is built inside a dead body.
+  /// Applies component and transform changes to the world, and calls `note` with each result.
+  /// Removals go first, so that nothing is built inside a body that is about to be removed.
   template <class Note>
   void sync(Note&& note) {
     const std::span<const entt::entity> changed = links_.changed.take();
     for (const entt::entity entity : changed) removeIfUnwanted(entity);
-    for (const entt::entity entity : changed) note(match(entity));
-    keel::detail::inBatches(placed_.take(), [&](std::span<const entt::entity> batch) {
+    for (const entt::entity entity : changed) note(buildOrUpdate(entity));
+    keel::detail::inBatches(dirtyPoses_.take(), [&](std::span<const entt::entity> batch) {
       keel::detail::fetchBodies(world_, batch, [this](entt::entity entity) {
         const Link* link = links_.find(entity);
         return link != nullptr ? link->id : BodyId{};
       });
-      for (const entt::entity entity : batch) note(feed(entity));
+      for (const entt::entity entity : batch) note(pushTransform(entity));
     });
   }
 
   /// After a step: writes the transforms, and destroys the entities of bodies that it removed.
   void publish() {
     keel::detail::inBatches(world_.movedBodies(), [this](std::span<const MovedBody> batch) {
-      fetch(batch);
-      for (const MovedBody& moved : batch) follow(moved);
+      prefetchBatch(batch);
+      for (const MovedBody& moved : batch) publishMoved(moved);
     });
     for (const entt::entity entity : falling_.take()) {
       const Link* link = links_.find(entity);
@@ -62,24 +63,24 @@ class BodySync {
     }
   }
 
-  /// Returns the joints whose components must be written again.
+  /// Relinks the bodies after a restore. Returns the joints whose components must be written again.
   std::vector<JointId> followRestore(std::vector<BodyId> found, std::span<const BodyId> gone,
                                      std::span<const BodyId> moved, Entities entities) {
     for (const BodyId id : moved) {
-      if (links_.ownerOf(id) != namedBy(world_.body(id))) found.push_back(id);
+      if (links_.ownerOf(id) != taggedEntity(world_.body(id))) found.push_back(id);
     }
     std::vector<JointId> joints;
     const auto keep = [&](entt::entity entity, BodyId id) {
       const RigidBody body = world_.body(id);
       links_.find(entity)->character = world_.character(id).valid();
       if (entities == Entities::FollowWorld) {
-        describe(entity, body);
+        writeComponent(entity, body);
         joints.insert(joints.end(), body.joints().begin(), body.joints().end());
       } else if (!isWanted(entity, *links_.find(entity))) {
         links_.changed.add(entity);
       }
       restorePose(entity);
-      joints_.wake(entity);
+      joints_.queueWaitingFor(entity);
     };
     const auto lose = [&](entt::entity entity) {
       if (entities == Entities::FollowWorld && registry_.valid(entity)) registry_.destroy(entity);
@@ -87,18 +88,18 @@ class BodySync {
     };
     links_.restore(std::move(found), gone, entities, keep, lose);
     for (const BodyId id : moved) restorePose(links_.ownerOf(id));
-    for (const entt::entity entity : placed_.take()) restorePose(entity);
+    for (const entt::entity entity : dirtyPoses_.take()) restorePose(entity);
     return joints;
   }
 
-  /// `shift` is in the world's coordinates.
+  /// Applies an origin shift, given in world coordinates, to every body and character entity.
   void followOrigin(Vec3 shift) {
     shiftAll<Body>(shift);
     shiftAll<Character>(shift);
   }
 
-  /// In the host's space.
-  Pose shownPose(entt::entity entity, const Pose& inWorld) const {
+  /// Converts a world pose of the entity's body to the pose that its transform would get.
+  Pose hostPose(entt::entity entity, const Pose& inWorld) const {
     const bool character = world_.character(bodyOf(entity)).valid();
     return toHost(poseOf(entity).value_or(space_.frame()), inWorld, character);
   }
@@ -106,9 +107,9 @@ class BodySync {
  private:
   struct Link {
     BodyId id{};
-    Pose shown{};    // the transform as the binding last left or took it
-    bool placed{};   // the game has moved the transform since
-    bool removed{};  // so a component that is there now is a new one
+    Pose synced{};     // The transform's pose when the binding last wrote or read it.
+    bool poseDirty{};  // The game has moved the transform since `synced`.
+    bool removed{};    // The component was removed, so one that is there now is new.
     bool character{};
   };
 
@@ -139,13 +140,14 @@ class BodySync {
     links_.changed.add(entity);
   }
 
-  // A patch that leaves the pose alone must not take the body back to it.
-  void onPlace(entt::registry& /*registry*/, entt::entity entity) {
+  // Queues a transform that the game moved. A patch that leaves the pose unchanged is ignored, or
+  // it would teleport the body back to that pose.
+  void onTransformChange(entt::registry& /*registry*/, entt::entity entity) {
     Link* link = entity != muted_ ? links_.find(entity) : nullptr;
     if (link == nullptr) return;
     const Pose pose = Traits::read(transforms_.get(entity));
-    if (link->character ? pose.position == link->shown.position : pose == link->shown) return;
-    if (!std::exchange(link->placed, true)) placed_.add(entity);
+    if (link->character ? pose.position == link->synced.position : pose == link->synced) return;
+    if (!std::exchange(link->poseDirty, true)) dirtyPoses_.add(entity);
   }
 
   std::optional<Pose> poseOf(entt::entity entity) const {
@@ -162,18 +164,18 @@ class BodySync {
     quietly(muted_, entity, [&] {
       transforms_.patch(entity, [&](Transform& transform) {
         Traits::write(transform, pose);
-        if (link != nullptr) link->shown = Traits::read(transform);
+        if (link != nullptr) link->synced = Traits::read(transform);
       });
     });
   }
 
-  void show(entt::entity entity, Link& link, const Pose& inWorld) {
+  void writeWorldPose(entt::entity entity, Link& link, const Pose& inWorld) {
     if (const std::optional<Pose> before = poseOf(entity)) {
       write(entity, &link, toHost(*before, inWorld, link.character));
     }
   }
 
-  void fetch(std::span<const MovedBody> batch) {
+  void prefetchBatch(std::span<const MovedBody> batch) {
     for (const MovedBody& moved : batch) {
       if (const Link* link = links_.find(entityOf(moved.userData))) keel::detail::prefetch(*link);
     }
@@ -183,11 +185,11 @@ class BodySync {
     }
   }
 
-  void follow(const MovedBody& moved) {
+  void publishMoved(const MovedBody& moved) {
     const entt::entity entity = entityOf(moved.userData);
     Link* link = links_.find(entity);
-    if (link != nullptr && link->id == moved.body && !link->placed) {
-      show(entity, *link, moved.current);
+    if (link != nullptr && link->id == moved.body && !link->poseDirty) {
+      writeWorldPose(entity, *link, moved.current);
     }
   }
 
@@ -199,13 +201,13 @@ class BodySync {
     const Link* link = links_.find(entity);
     if (link == nullptr || (!link->removed && isWanted(entity, *link))) return;
     if (const RigidBody body = bodyOf(entity); body.valid()) {
-      joints_.loosen(body);
+      joints_.queueJointsOf(body);
       world_.removeBody(body);
     }
     links_.erase(entity);
   }
 
-  Result<> match(entt::entity entity) {
+  Result<> buildOrUpdate(entt::entity entity) {
     const Body* body = registry_.try_get<Body>(entity);
     const Character* character = registry_.try_get<Character>(entity);
     if (body != nullptr && character != nullptr) {
@@ -239,22 +241,22 @@ class BodySync {
     const auto added = add(desc);
     if (!added) return added.error();
     Link& link = links_.add(entity, added->id());
-    link.shown = own.value_or(Pose{});
+    link.synced = own.value_or(Pose{});
     link.character = kCharacter;
-    joints_.wake(entity);
+    joints_.queueWaitingFor(entity);
     return {};
   }
 
   auto add(const BodyDesc& desc) { return world_.addBody(desc); }
   auto add(const CharacterDesc& desc) { return world_.addCharacter(desc); }
 
-  Result<> feed(entt::entity entity) {
+  Result<> pushTransform(entt::entity entity) {
     Link* link = links_.find(entity);
-    if (link == nullptr || !std::exchange(link->placed, false)) return {};
+    if (link == nullptr || !std::exchange(link->poseDirty, false)) return {};
     const RigidBody body = bodyOf(entity);
     const std::optional<Pose> own = poseOf(entity);
     if (!body.valid() || !own) return {};
-    link->shown = *own;
+    link->synced = *own;
     const Pose pose = space_.toWorld(*own);
     if (link->character) return world_.character(body).teleport(pose.position);
     if (body.type() == BodyType::KinematicPosition) return body.setKinematicTarget(pose);
@@ -266,12 +268,12 @@ class BodySync {
     const RigidBody body = bodyOf(entity);
     if (!body.valid()) return;
     Link& link = *links_.find(entity);
-    link.placed = false;
-    show(entity, link, body.pose());
+    link.poseDirty = false;
+    writeWorldPose(entity, link, body.pose());
     if (world_.options().destroyBelowHeight) falling_.add(entity);
   }
 
-  void describe(entt::entity entity, RigidBody body) {
+  void writeComponent(entt::entity entity, RigidBody body) {
     quietly(muted_, entity, [&] {
       if (const keel::Character character = world_.character(body); character.valid()) {
         registry_.remove<Body>(entity);
@@ -308,7 +310,7 @@ class BodySync {
   entt::registry::storage_for_type<Transform>& transforms_;
   keel::detail::HostSpace space_;
   Links<Link> links_;
-  EntityQueue placed_, falling_;
+  EntityQueue dirtyPoses_, falling_;
   entt::entity muted_{entt::null};
   std::vector<entt::scoped_connection> connections_;
 };

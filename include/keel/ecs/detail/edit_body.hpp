@@ -9,7 +9,8 @@
 
 namespace keel::ecs::detail {
 
-// New ones are added before old ones go, so that the body is never left without a mass.
+// New colliders are added before old ones are removed, so that the body is never left without a
+// mass.
 inline Result<> editColliders(PhysicsWorld& world, RigidBody body,
                               std::span<const ColliderDesc> descs) {
   const std::size_t shared = (std::min)(body.colliders().size(), descs.size());
@@ -36,8 +37,8 @@ inline Result<> editSettings(RigidBody body, BodyDesc desc) {
   return body.update(desc);
 }
 
-/// Only a dynamic body is particular about its colliders, so it gets them before it becomes one,
-/// and stops being one before it gets others.
+/// Only a dynamic body restricts its colliders. So a body gets its new colliders before it becomes
+/// dynamic, and stops being dynamic before its colliders change.
 inline Result<> editBody(PhysicsWorld& world, RigidBody body, const BodyDesc& desc) {
   if (desc.type == BodyType::Dynamic && body.type() != BodyType::Dynamic) {
     const Result<> edited = editColliders(world, body, desc.colliders);

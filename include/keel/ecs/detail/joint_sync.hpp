@@ -1,4 +1,4 @@
-// Keeps the world's joints in step with the `Joint` components.
+// Keeps the world's joints in sync with the `Joint` components.
 #pragma once
 
 #include <set>
@@ -21,18 +21,19 @@ class JointSync {
 
   keel::Joint jointOf(entt::entity entity) const { return links_.objectOf(entity); }
 
-  /// The entity has a body now.
-  void wake(entt::entity body) {
+  /// Queues the joints that were waiting for this entity to get a body.
+  void queueWaitingFor(entt::entity body) {
     auto next = waiting_.lower_bound({body, entt::entity{0}});
     for (; next != waiting_.end() && next->first == body; ++next) links_.changed.add(next->second);
   }
 
-  /// The body is about to go, and its joints with it.
-  void loosen(RigidBody body) {
+  /// Queues the joints of a body that is about to be removed, since they are removed with it.
+  void queueJointsOf(RigidBody body) {
     for (const JointId id : body.joints()) links_.changed.add(links_.ownerOf(id));
   }
 
-  /// `bodyOf(entity)` gives a `RigidBody`. `note` gets each outcome.
+  /// Builds, edits and removes joints to match their components. `bodyOf(entity)` returns a
+  /// `RigidBody`, and `note` is called with each result.
   template <class BodyOf, class Note>
   void sync(BodyOf&& bodyOf, Note&& note) {
     for (const entt::entity entity : links_.changed.take()) {
@@ -60,7 +61,8 @@ class JointSync {
     }
   }
 
-  /// After a step: ends the joints that broke in the one before, and marks those that just did.
+  /// Runs after a step: discards the joints that broke in the previous step, and marks those that
+  /// just broke.
   void publish() {
     for (const entt::entity entity : broken_.take()) {
       const Joint* joint = componentOf(entity);
@@ -78,14 +80,14 @@ class JointSync {
     }
   }
 
-  /// Once the bodies are linked again.
+  /// Relinks the joints after a restore. The bodies must be relinked first.
   void followRestore(std::vector<JointId> found, std::span<const JointId> gone, Entities entities) {
     const auto keep = [&](entt::entity entity, JointId id) {
       stopWaiting(entity);
       if (entities == Entities::FollowWorld) {
-        describe(entity, world_.joint(id).desc());
+        writeComponent(entity, world_.joint(id).desc());
       } else if (Joint* joint = componentOf(entity); joint != nullptr && !joint->broken) {
-        takeFrames(*joint, world_.joint(id));
+        copyFrames(*joint, world_.joint(id));
       } else {
         links_.changed.add(entity);
       }
@@ -97,7 +99,7 @@ class JointSync {
     links_.restore(std::move(found), gone, entities, keep, lose);
   }
 
-  /// Shifts what the components say about places in the world.
+  /// Applies an origin shift to the components' world-space anchors and frames.
   void followOrigin(Vec3 shift) {
     for (auto [entity, joint] : registry_.view<Joint>().each()) {
       JointDesc& desc = joint.desc;
@@ -111,7 +113,7 @@ class JointSync {
  private:
   struct Link {
     JointId id{};
-    bool removed{};  // so a component that is there now is a new one
+    bool removed{};  // The component was removed, so one that is there now is new.
   };
 
   void onChange(entt::registry& /*registry*/, entt::entity entity) {
@@ -132,7 +134,7 @@ class JointSync {
     awaited_.erase(found);
   }
 
-  static void takeFrames(Joint& joint, keel::Joint built) {
+  static void copyFrames(Joint& joint, keel::Joint built) {
     joint.desc.frames = built.desc().frames;
     joint.desc.anchor = joint.desc.anchorA = joint.desc.anchorB = std::nullopt;
   }
@@ -149,13 +151,13 @@ class JointSync {
       if (!added) return added.error();
       links_.add(entity, added->id());
     }
-    takeFrames(joint, jointOf(entity));
+    copyFrames(joint, jointOf(entity));
     return {};
   }
 
-  void describe(entt::entity entity, const JointDesc& desc) {
+  void writeComponent(entt::entity entity, const JointDesc& desc) {
     const auto entityAt = [this](BodyId id) -> entt::entity {
-      return id ? namedBy(world_.body(id)) : entt::null;
+      return id ? taggedEntity(world_.body(id)) : entt::null;
     };
     const Joint joint{entityAt(desc.bodyA), entityAt(desc.bodyB), desc};
     quietly(muted_, entity, [&] { registry_.emplace_or_replace<Joint>(entity, joint); });
@@ -175,9 +177,9 @@ class JointSync {
   EntityQueue broken_;
   entt::entity muted_{entt::null};
 
-  // Joints that lack a body cost nothing until it comes.
-  std::set<std::pair<entt::entity, entt::entity>> waiting_;  // the body's entity, and the joint's
-  entt::dense_map<entt::entity, entt::entity> awaited_;      // the other way round
+  // A joint that lacks a body is parked here, and costs nothing until the body is built.
+  std::set<std::pair<entt::entity, entt::entity>> waiting_;  // (body entity, joint entity)
+  entt::dense_map<entt::entity, entt::entity> awaited_;      // Joint entity to body entity.
 
   entt::scoped_connection connections_[3];
 };

@@ -16,8 +16,8 @@ namespace keel::ecs::detail {
 
 inline RigidBody handleOf(PhysicsWorld& world, BodyId id) { return world.body(id); }
 inline keel::Joint handleOf(PhysicsWorld& world, JointId id) { return world.joint(id); }
-inline entt::entity namedBy(RigidBody body) { return entityOf(body.userData()); }
-inline entt::entity namedBy(keel::Joint joint) { return entityOf(joint.desc().userData); }
+inline entt::entity taggedEntity(RigidBody body) { return entityOf(body.userData()); }
+inline entt::entity taggedEntity(keel::Joint joint) { return entityOf(joint.desc().userData); }
 
 template <class T>
 void sortUnique(std::vector<T>& items) {
@@ -25,13 +25,14 @@ void sortUnique(std::vector<T>& items) {
   items.erase(std::unique(items.begin(), items.end()), items.end());
 }
 
-/// A list that is worked off in ascending order, so that ids do not depend on the order of the
-/// game's calls. What is added meanwhile waits for the next time.
+/// A queue that is processed in ascending entity order, so that ids do not depend on the order of
+/// the game's calls. Entities added during processing wait for the next `take`.
 class EntityQueue {
  public:
   void add(entt::entity entity) { waiting_.push_back(entity); }
 
-  /// Valid until the next call.
+  /// Empties the queue and returns its entities, sorted and unique. The span is valid until the
+  /// next call.
   std::span<const entt::entity> take() {
     taken_.clear();
     taken_.swap(waiting_);
@@ -43,8 +44,8 @@ class EntityQueue {
   std::vector<entt::entity> waiting_, taken_;
 };
 
-/// Both ways between entities and the ids of one kind. `Link` has an `id`, and whatever else its
-/// owner keeps. The object's user data names its entity too, and that is what a snapshot saves.
+/// A two-way map between entities and the ids of one kind. `Link` has an `id`, and whatever else
+/// its owner keeps. The object's user data names its entity too, and that is what a snapshot saves.
 template <class Link>
 class Links {
  public:
@@ -62,11 +63,11 @@ class Links {
     return found != byId_.end() ? found->second : entt::null;
   }
 
-  /// Not `valid()` unless the entity's object exists.
+  /// Returns the entity's object, or a handle that is not `valid()` if there is none.
   auto objectOf(entt::entity entity) const {
     const auto found = byEntity_.find(entity);
     const auto object = handleOf(world_, found != byEntity_.end() ? found->second.id : Id{});
-    return object.valid() && namedBy(object) == entity ? object : handleOf(world_, Id{});
+    return object.valid() && taggedEntity(object) == entity ? object : handleOf(world_, Id{});
   }
 
   Link& add(entt::entity entity, Id id) {
@@ -89,7 +90,7 @@ class Links {
   template <class Keep, class Lose>
   void restore(std::vector<Id> found, std::span<const Id> gone, Entities entities, Keep&& keep,
                Lose&& lose) {
-    renameAgain();
+    retagRecreated();
     for (const Id id : gone) changed.add(ownerOf(id));
     for (const Id id : found) changed.add(ownerOf(id));
     std::vector<entt::entity> unlinked;
@@ -107,7 +108,7 @@ class Links {
     std::vector<std::pair<entt::entity, Id>> kept, orphans;
     for (const Id id : found) {
       const auto object = handleOf(world_, id);
-      const entt::entity entity = object.valid() ? namedBy(object) : entt::null;
+      const entt::entity entity = object.valid() ? taggedEntity(object) : entt::null;
       if (entity == entt::null) continue;
       if (entities == Entities::RolledBack || (registry_.valid(entity) && !find(entity))) {
         add(entity, id);
@@ -117,39 +118,41 @@ class Links {
       }
     }
 
-    // Losses go first, since they free the identifiers that the orphans had.
+    // Lost entities go first, since destroying them frees the identifiers that the orphans had.
     for (const entt::entity entity : unlinked) {
       if (find(entity) == nullptr) lose(entity);
     }
-    for (const auto& [named, id] : orphans) kept.emplace_back(recreate(named, id), id);
+    for (const auto& [tagged, id] : orphans) kept.emplace_back(recreate(tagged, id), id);
     forgetChangesOf(kept);
     for (const auto& [entity, id] : kept) keep(entity, id);
   }
 
-  EntityQueue changed;  ///< Their components were added, patched or removed since the last sync.
+  /// Entities whose components were added, patched or removed since the last sync.
+  EntityQueue changed;
 
  private:
-  entt::entity recreate(entt::entity named, Id id) {
-    const entt::entity entity = registry_.create(named);
+  entt::entity recreate(entt::entity tagged, Id id) {
+    const entt::entity entity = registry_.create(tagged);
     add(entity, id);
-    if (entity != named) {
-      renamed_.push_back(entity);
-      rename(entity, id);
+    if (entity != tagged) {
+      retagged_.push_back(entity);
+      retag(entity, id);
     }
     return entity;
   }
 
-  void rename(entt::entity entity, Id id) {
+  void retag(entt::entity entity, Id id) {
     auto desc = handleOf(world_, id).desc();
     desc.userData = tagOf(entity);
     handleOf(world_, id).update(desc);
   }
 
-  // An older snapshot brings back the name that the object had before.
-  void renameAgain() {
-    std::erase_if(renamed_, [this](entt::entity entity) { return find(entity) == nullptr; });
-    for (const entt::entity entity : renamed_) {
-      if (const Id id = find(entity)->id; handleOf(world_, id).valid()) rename(entity, id);
+  // Rewrites the user data of recreated entities' objects, since an older snapshot brings back the
+  // old identifier.
+  void retagRecreated() {
+    std::erase_if(retagged_, [this](entt::entity entity) { return find(entity) == nullptr; });
+    for (const entt::entity entity : retagged_) {
+      if (const Id id = find(entity)->id; handleOf(world_, id).valid()) retag(entity, id);
     }
   }
 
@@ -165,10 +168,11 @@ class Links {
   PhysicsWorld& world_;
   entt::dense_map<entt::entity, Link> byEntity_;
   entt::dense_map<Id, entt::entity> byId_;
-  std::vector<entt::entity> renamed_;  // made again under another identifier
+  std::vector<entt::entity> retagged_;  // Entities that were recreated under another identifier.
 };
 
-/// Runs `write` with `muted` set to the entity, so that the binding does not hear its own edit.
+/// Runs `write` with `muted` set to the entity, so that the binding ignores the signal from its own
+/// edit.
 template <class F>
 void quietly(entt::entity& muted, entt::entity entity, F&& write) {
   struct Unmute {
