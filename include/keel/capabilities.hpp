@@ -1,5 +1,5 @@
-// What an adapter can do. Asking a world for something that its adapter leaves out is refused with
-// `Unsupported`; a tuning value is kept, with one warning.
+// What an adapter can do. Asking a world for something that its adapter does not declare is refused
+// with `Unsupported`, except that an undeclared tuning value is kept, with one warning.
 #pragma once
 
 #include <cstdint>
@@ -41,22 +41,22 @@ class EnumSet {
 enum class QueryType {
   Raycast,
   ShapeCast,  ///< Also lets sensors see the path of a swept body.
-  Overlap,    ///< Also needed for sensors, and to wake only the sleepers that an edit disturbs.
+  Overlap,    ///< Also needed for sensors, and to wake only the bodies that an edit disturbs.
   Point,
 };
 
 /// Parts of the simulation that a small solver may do without.
 enum class Feature {
-  Sleep,            ///< Without it, a world behaves as with `Sleeping::enabled` off.
+  Sleep,            ///< Without this feature, a world behaves as with `Sleeping::enabled` off.
   AxisLocks,        ///< `BodyDesc::lockTranslation` and `lockRotation`.
   ContactEditing,   ///< One-way colliders and contact hooks.
   SurfaceVelocity,  ///< Conveyors.
-  Threads,          ///< `WorldOptions::threads`. Without it, more than one draws a warning.
+  Threads,          ///< `WorldOptions::threads`. If absent, a count above 1 gives a warning.
   JointReactions,   ///< `Joint::reaction`, and joints that break.
   ExactRestore,     ///< Needs `SolverAdapter::stateAccess`.
 };
 
-/// Authored values that a solver may have no use for.
+/// Tuning values that a game can set, but that a solver may ignore.
 enum class Tuning {
   SleepLinearThreshold,
   SleepAngularThreshold,
@@ -70,7 +70,7 @@ enum class Tuning {
 
 /// Where the impulses in collision events come from.
 enum class Impulses {
-  Estimated,  ///< Worked out for the two bodies alone: right for a lone impact, low under a stack.
+  Estimated,  ///< Computed for the pair alone: right for a single impact, too low under a stack.
   Solved,     ///< What the solver applied.
 };
 
@@ -82,7 +82,7 @@ struct SolverDefaults {
   bool operator==(const SolverDefaults&) const = default;
 };
 
-/// In SI units.
+/// The size, speed and count limits of a solver, in SI units.
 struct SolverLimits {
   /// A shape that is thinner than this, or has a shorter segment, is refused.
   float smallestFeature{0.001F};
@@ -91,7 +91,7 @@ struct SolverLimits {
   float maxSpeed{kInfinity}, maxAngularSpeed{kInfinity};
   float maxDistancePerStep{kInfinity}, maxAnglePerStep{kInfinity};
 
-  /// More are refused with `LimitExceeded`.
+  /// Adding a body beyond this count is refused with `LimitExceeded`.
   std::uint32_t maxBodies{std::uint32_t{1} << kSlotBits};
 
   bool operator==(const SolverLimits&) const = default;
@@ -99,8 +99,8 @@ struct SolverLimits {
 
 struct Capabilities {
   EnumSet<Dimension> dimensions{};
-  EnumSet<ShapeType> shapes{};         ///< On bodies that are not dynamic.
-  EnumSet<ShapeType> dynamicShapes{};  ///< On dynamic bodies and as query shapes.
+  EnumSet<ShapeType> shapes{};         ///< Shapes allowed on bodies that are not dynamic.
+  EnumSet<ShapeType> dynamicShapes{};  ///< Shapes allowed on dynamic bodies and in queries.
   EnumSet<CcdMode> ccdModes{CcdMode::Disabled};
   EnumSet<QueryType> queries{};
   EnumSet<Feature> features{};
@@ -109,7 +109,7 @@ struct Capabilities {
   Impulses startImpulses{}, stayImpulses{};
   SolverDefaults defaults{};
   SolverLimits limits{};
-  EnumSet<JointType> joints{};  ///< Any at all need `SolverAdapter::jointAccess`.
+  EnumSet<JointType> joints{};  ///< Declaring any joint type needs `SolverAdapter::jointAccess`.
 
   bool operator==(const Capabilities&) const = default;
 };

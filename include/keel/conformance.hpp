@@ -7,7 +7,8 @@
 
 namespace keel::conformance {
 
-/// The whole of a test program's `main`: `return run(argc, argv, {makeMyAdapter});`. Call it once.
+/// Runs the kit as the whole of a test program's `main`: `return run(argc, argv,
+/// {makeMyAdapter});`. Call it once.
 ///
 /// Runs the kit on each adapter, in each dimension that it declares, along with any tests of the
 /// program's own. It takes GoogleTest's flags. A test that needs what an adapter does not declare

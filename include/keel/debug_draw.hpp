@@ -13,7 +13,7 @@ namespace keel {
 
 class PhysicsWorld;
 
-/// sRGB, with straight alpha.
+/// An sRGB colour with straight (not premultiplied) alpha.
 struct Color {
   std::uint8_t r{}, g{}, b{}, a{255};
 
@@ -23,15 +23,15 @@ struct Color {
 enum class DebugLayer {
   Shapes,  ///< Solid colliders, apart from characters'. A one-way collider shows its side.
   Sensors,
-  Characters,  ///< Each one's shape, and the normal of its ground.
+  Characters,  ///< Each character's shape and ground normal.
   Joints,      ///< Anchors, axes and limits.
   Fields,      ///< Volumes, and arrows for the laws that have a direction or a centre.
-  Contacts,    ///< A point and a normal where two colliders touch, sleepers too.
+  Contacts,    ///< A point and a normal where two colliders touch, awake or asleep.
   CentersOfMass,
   Velocities,
 };
 
-/// Made for a dark background.
+/// The colours of a debug drawing. The defaults suit a dark background.
 struct DebugPalette {
   Color staticBody{132, 145, 163}, kinematicBody{94, 178, 255};
   Color awakeBody{255, 176, 82}, sleepingBody{156, 132, 214}, disabledBody{132, 145, 163, 90};
@@ -43,24 +43,24 @@ struct DebugPalette {
   Color highlight{255, 255, 255};
 };
 
-/// In world space and the world's units. A 2D world's lines lie in XY.
+/// One line segment, in world space and the world's units. A 2D world's lines lie in XY.
 struct DebugLine {
   Vec3 from{}, to{};
   Color color{};
   DebugLayer layer{};
-  BodyId body{};  ///< The body that it belongs to, or null.
+  BodyId body{};  ///< The body that the line belongs to, or null.
 };
 
 struct DebugDrawOptions {
   EnumSet<DebugLayer> layers{DebugLayer::Shapes, DebugLayer::Sensors, DebugLayer::Characters,
                              DebugLayer::Joints, DebugLayer::Fields};
 
-  /// Lines whose own boxes lie outside it are left out; none is cut. A 2D world ignores its depth.
-  /// Omitted: everything.
+  /// The culling box. A line whose bounding box lies outside it is skipped; no line is clipped. A
+  /// 2D world ignores its depth. Omitted: everything is drawn.
   std::optional<Aabb> view{};
 
-  std::optional<float> markSize{};  ///< Of anchors, normals and arrows. Omitted: 0.25 m.
-  float velocitySeconds{0.1F};      ///< A velocity is drawn as the way covered in this time.
+  std::optional<float> markSize{};  ///< Size of anchors, normals and arrows. Omitted: 0.25 m.
+  float velocitySeconds{0.1F};      ///< A velocity is drawn as the distance covered in this time.
   BodyId highlighted{};
   DebugPalette palette{};
 };

@@ -1,4 +1,4 @@
-// Finds where two runs that should have been the same first part.
+// Finds where two runs that should have been identical first diverge.
 #pragma once
 
 #include <cstdint>
@@ -14,18 +14,19 @@ namespace keel {
 class ReplayPlayer;
 
 struct Difference {
-  std::uint64_t stepCount{};  ///< Of the first of the two.
+  std::uint64_t stepCount{};  ///< The step count of the first run.
   BodyId body{};              ///< The body concerned, or null.
   std::string object{};       ///< Such as `body "crate" (#3)`, or `world`.
   std::string field{};        ///< Such as `position.y`.
 
-  /// Its two values, with digits enough to tell any two floats apart.
+  /// The field's value in each run, with enough digits to tell any two floats apart.
   std::string first{}, second{};
 
   bool operator==(const Difference&) const = default;
 };
 
-/// One line: `step 41: body "crate" (#3): position.y is 0.5 in the first and 0.25 in the second`.
+/// Formats a difference as one line: `step 41: body "crate" (#3): position.y is 0.5 in the first
+/// and 0.25 in the second`.
 std::string toString(const Difference& difference);
 
 /// Compares bit for bit: bodies in ascending id, then colliders, joints, materials, fields, the

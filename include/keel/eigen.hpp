@@ -1,7 +1,7 @@
 // Converts between Keel's value types and Eigen's, for games that have Eigen 3.4 or later.
 //
-// It compiles against your Eigen, with your settings, so add that to your own target. Keel's
-// libraries keep theirs under another namespace, and no Eigen type crosses into them.
+// This header compiles against your Eigen, with your settings, so add Eigen to your own target.
+// Keel's libraries keep their copy under another namespace, and no Eigen type crosses into them.
 #pragma once
 
 #include <Eigen/Geometry>
@@ -28,7 +28,7 @@ inline Eigen::Isometry3f toEigen(const Pose& pose) {
 }
 
 /// @name From Eigen
-/// These take any scalar type, which they round to float, and expressions as well as values.
+/// `fromEigen` takes any scalar type, which it rounds to float, and expressions as well as values.
 /// @{
 
 /// A `Vec3` from a vector of 3, or of 2 with `z` left at 0, and a `Mat3` from a 3 by 3 matrix. The
@@ -56,7 +56,7 @@ Quat fromEigen(const Eigen::QuaternionBase<Derived>& rotation) {
   return {q.x(), q.y(), q.z(), q.w()};
 }
 
-/// Only an isometry, since a pose holds no scale or shear.
+/// Converts an isometry. Other transforms are not accepted, since a pose holds no scale or shear.
 template <class Scalar, int Options>
 Pose fromEigen(const Eigen::Transform<Scalar, 3, Eigen::Isometry, Options>& transform) {
   return {fromEigen(transform.translation()),

@@ -27,7 +27,7 @@ struct ContactPoint {
   Vec3 pointOnA{}, pointOnB{};
   Vec3 normal{};       ///< Unit length, from `a` to `b`.
   float separation{};  ///< Negative where the two overlap.
-  float impulse{};     ///< Along the normal, over this step. Never negative.
+  float impulse{};     ///< The normal impulse over this step. Never negative.
 
   bool operator==(const ContactPoint&) const = default;
 };
@@ -36,14 +36,14 @@ struct ContactPoint {
 struct CollisionStart {
   Party a{}, b{};           ///< `a` has the lower collider id.
   ContactPoint contact{};   ///< The deepest point; `PhysicsWorld::contactPoints` has them all.
-  Vec3 relativeVelocity{};  ///< Of `b` minus `a` at that point, before the solve.
-  Vec3 totalImpulse{};      ///< What `b` received along the normals of all the points.
+  Vec3 relativeVelocity{};  ///< Velocity of `b` minus `a` at that point, before the solve.
+  Vec3 totalImpulse{};      ///< The sum of the normal impulses on `b`, over all the points.
 
   bool operator==(const CollisionStart&) const = default;
 };
 
-/// They still touch, and one of them is awake. Built only while someone asks: see
-/// `PhysicsWorld::collectStayEvents`. The fields are those of `CollisionStart`.
+/// Two colliders still touch, and one of their bodies is awake. These events are built only on
+/// request: see `PhysicsWorld::collectStayEvents`. The fields are those of `CollisionStart`.
 struct CollisionStay {
   Party a{}, b{};
   ContactPoint contact{};
@@ -52,8 +52,8 @@ struct CollisionStay {
   bool operator==(const CollisionStay&) const = default;
 };
 
-/// They parted, or one was removed, disabled, filtered out or made a sensor. Falling asleep ends
-/// nothing.
+/// Two colliders separated, or one was removed, disabled, filtered out or made a sensor. Falling
+/// asleep does not end a collision.
 struct CollisionEnd {
   Party a{}, b{};
   bool removed{};  ///< One of the colliders no longer exists.
@@ -61,9 +61,9 @@ struct CollisionEnd {
   bool operator==(const CollisionEnd&) const = default;
 };
 
-/// A collider began to overlap a sensor of another body. A sensor sees sleepers and other sensors
-/// too, unless both bodies are static or both shapes are hollow. Two sensors give one event from
-/// each side.
+/// A collider began to overlap a sensor of another body. A sensor detects sleeping bodies and other
+/// sensors too, unless both bodies are static or both shapes are hollow. Two sensors give one event
+/// from each side.
 struct TriggerEnter {
   Party sensor{}, other{};
 
@@ -97,8 +97,8 @@ struct BodyWake {
 struct JointBreak {
   JointId joint{};
   std::uint64_t userData{};
-  float force{}, torque{};  ///< The sizes of the reaction that broke it.
-  BodyId bodyA{}, bodyB{};  ///< What came apart, as in its `JointDesc`.
+  float force{}, torque{};  ///< The magnitudes of the reaction that broke the joint.
+  BodyId bodyA{}, bodyB{};  ///< The bodies that came apart, as in the `JointDesc`.
 
   bool operator==(const JointBreak&) const = default;
 };
@@ -116,7 +116,7 @@ struct FellOutOfWorld {
 struct MovedBody {
   BodyId body{};
   std::uint64_t userData{};
-  Pose previous{};  ///< At the start of the step, after any teleport.
+  Pose previous{};  ///< The pose at the start of the step, after any teleport.
   Pose current{};
 
   bool operator==(const MovedBody&) const = default;

@@ -9,7 +9,8 @@ namespace keel {
 /// them inside `stepOnce`, or use listeners and a `PoseInterpolator`. Forces last one step too.
 class FixedStepper {
  public:
-  /// `dt` is in seconds. Unless it is finite and positive, and the cap at least 1, it never steps.
+  /// `dt` is in seconds. The stepper never steps unless `dt` is finite and positive and
+  /// `maxStepsPerFrame` is at least 1.
   explicit FixedStepper(double dt = 1.0 / 60, int maxStepsPerFrame = 5);
 
   /// Calls `stepOnce(float dt)` once for each whole step that has accumulated, up to the cap, and
@@ -23,7 +24,8 @@ class FixedStepper {
 
   float dt() const { return static_cast<float>(dt_); }
 
-  /// The time left over, as a share of a step from 0 up to 1: how far to interpolate when drawing.
+  /// The time left over, as a fraction of a step from 0 up to 1: how far to interpolate when
+  /// drawing.
   float alpha() const;
 
   /// The seconds skipped so far because frames needed more steps than the cap.

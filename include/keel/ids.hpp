@@ -25,7 +25,7 @@ class Id {
     return id;
   }
 
-  /// Whether it is not null. Only the world knows whether the object still exists.
+  /// Whether the id is not null. Only the world knows whether the object still exists.
   constexpr explicit operator bool() const { return bits_ != 0; }
 
   constexpr auto operator<=>(const Id&) const = default;

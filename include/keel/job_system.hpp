@@ -3,7 +3,8 @@
 
 namespace keel {
 
-/// Give one to `WorldOptions::jobs`. It must outlive the world, and may serve several.
+/// An interface to the host's thread pool, for `WorldOptions::jobs`. The job system must outlive
+/// the world, and may serve several worlds.
 ///
 /// A step does its share of the work on the calling thread, and never waits for a job that has not
 /// begun. So it finishes even if every worker is busy, and may itself run on one of them.
@@ -21,8 +22,8 @@ class JobSystem {
   /// How many jobs can run at once, not counting the thread that steps. Asked once, at creation.
   virtual int workerCount() const = 0;
 
-  /// Has a worker call `job` exactly once, soon. It is called from the stepping thread and from
-  /// inside jobs. A job that begins late, even after its world is gone, returns at once.
+  /// Must have a worker call `job` exactly once, soon. `submit` is called from the stepping thread
+  /// and from inside jobs. A job that begins late, even after its world is gone, returns at once.
   virtual void submit(Job job) = 0;
 
  protected:

@@ -1,4 +1,5 @@
-// For whatever a game derives from the level and keeps, such as a navigation mesh or baked sound.
+// Tells a game when data derived from the level, such as a navigation mesh or baked sound, is out
+// of date.
 #pragma once
 
 #include <cstdint>
@@ -7,10 +8,10 @@ namespace keel {
 
 class PhysicsWorld;
 
-/// A token for the world's static geometry as it is now, in constant time. It is never 0.
+/// Returns a token for the world's current static geometry, in constant time. The stamp is never 0.
 ///
-/// It changes when a static body is moved, enabled or disabled, when a body becomes or stops being
-/// static, and when a collider of one is added, removed or edited in a way that a sweep could
+/// The stamp changes when a static body is moved, enabled or disabled, when a body becomes or stops
+/// being static, and when a collider of one is added, removed or edited in a way that a sweep could
 /// notice. No other body affects it, and neither does `shiftOrigin`.
 ///
 /// Equal stamps mean equal geometry, across restores and between the worlds of one process: a

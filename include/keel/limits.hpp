@@ -18,8 +18,9 @@ inline constexpr float kMaxFactor = 1e6F;        ///< Friction, damping, a gravi
 inline constexpr float kMinStep = 1e-7F;         ///< s.
 inline constexpr float kMaxStep = 60;            ///< s.
 
-/// m from the origin. A step may carry a body past `kMaxCoordinate`, but one that passes this is
-/// put back and disabled. An adapter must be able to save and restore any body within twice this.
+/// The greatest distance from the origin, in metres. A step may carry a body past `kMaxCoordinate`,
+/// but a body that passes this distance is put back and disabled. An adapter must be able to save
+/// and restore any body within twice this distance.
 inline constexpr float kMaxDistance = 10 * kMaxCoordinate;
 
 }  // namespace keel::limits

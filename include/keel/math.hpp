@@ -33,26 +33,27 @@ float length(Vec3 v);
 /// `v` at unit length, however large or small it is. Zero stays zero.
 Vec3 normalized(Vec3 v);
 
-/// Exactly `from` at 0 and exactly `to` at 1.
+/// Interpolates linearly. Returns exactly `from` at 0 and exactly `to` at 1.
 Vec3 lerp(Vec3 from, Vec3 to, float alpha);
 
 /// A rotation, as a unit quaternion.
 struct Quat {
   float x{}, y{}, z{}, w{1};
 
-  /// Counter-clockwise about `axis`, which need not be unit length. A zero axis gives no rotation.
+  /// Returns a counter-clockwise rotation about `axis`, which need not be unit length. A zero axis
+  /// gives no rotation.
   static Quat fromAxisAngle(Vec3 axis, float radians);
 
-  /// About +Z, with `w >= 0`: a rotation of a 2D world.
+  /// Returns a rotation about +Z, with `w >= 0`, as a 2D world uses.
   static Quat fromAngle(float radians);
 
-  /// The turn about +Z, from -π to π.
+  /// The angle of rotation about +Z, from -π to π.
   float angle() const;
 
   constexpr bool operator==(const Quat&) const = default;
 };
 
-/// `b` first, then `a`.
+/// Composes two rotations: `b` first, then `a`.
 constexpr Quat operator*(Quat a, Quat b) {
   return {
       a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
@@ -68,13 +69,13 @@ constexpr Vec3 operator*(Quat q, Vec3 v) {
 
 constexpr Quat inverse(Quat q) { return {-q.x, -q.y, -q.z, q.w}; }
 
-/// `q` at unit length. One that is already unit within rounding is returned bit for bit.
+/// `q` at unit length. A quaternion that is already unit within rounding is returned bit for bit.
 Quat normalized(Quat q);
 
-/// Along the shortest arc. Exactly `from` at 0 and exactly `to` at 1.
+/// Interpolates along the shortest arc. Returns exactly `from` at 0 and exactly `to` at 1.
 Quat slerp(Quat from, Quat to, float alpha);
 
-/// The shortest turn that takes `from` to `to`, in world space, as its axis times its angle.
+/// The shortest rotation that takes `from` to `to`, in world space, as its axis times its angle.
 /// Divided by a time, it is an angular velocity.
 Vec3 rotationBetween(Quat from, Quat to);
 
@@ -86,7 +87,7 @@ struct Pose {
   constexpr bool operator==(const Pose&) const = default;
 };
 
-/// A point given in the pose's frame, in the frame that the pose is given in.
+/// Transforms a point from the pose's local frame to the frame that the pose is given in.
 constexpr Vec3 operator*(const Pose& pose, Vec3 point) {
   return pose.position + pose.rotation * point;
 }
@@ -103,7 +104,7 @@ constexpr Pose inverse(const Pose& pose) {
 /// `lerp` of the positions and `slerp` of the rotations.
 Pose interpolate(const Pose& from, const Pose& to, float alpha);
 
-/// A box along the world's axes.
+/// An axis-aligned bounding box.
 struct Aabb {
   Vec3 low{}, high{};
 
@@ -120,7 +121,7 @@ struct Mat3 {
 inline constexpr float kPi = 3.14159265358979323846F;
 inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
-/// For `WorldOptions::gravity`, where `{}` would mean the default.
+/// Zero gravity for `WorldOptions::gravity`, where `{}` would mean the default.
 inline constexpr Vec3 kNoGravity{};
 
 }  // namespace keel

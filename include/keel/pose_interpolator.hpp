@@ -9,16 +9,16 @@
 
 namespace keel {
 
-/// Remembers which bodies are drawn somewhere that they no longer are.
+/// Tracks the bodies whose drawn pose is out of date.
 ///
 /// `PhysicsWorld::movedBodies` covers one step, so on its own it loses a body that stopped or was
 /// teleported in an earlier step of the same frame.
 class PoseInterpolator {
  public:
-  /// Call it after every step, with `world.movedBodies()`.
+  /// Records one step's motion. Call it after every step, with `world.movedBodies()`.
   void record(std::span<const MovedBody> moved);
 
-  /// Call it with each `PhysicsWorld::shiftOrigin`, and the same point.
+  /// Shifts the stored poses. Call it with each `PhysicsWorld::shiftOrigin`, and the same point.
   void shiftOrigin(Vec3 point);
 
   /// Call it once a frame. Calls `visit(BodyId, std::uint64_t userData, Pose)` for each body that
@@ -34,7 +34,7 @@ class PoseInterpolator {
   }
 
  private:
-  // Each in ascending id, and no body is in both.
+  // Each list is sorted by id, and no body is both moving and stopped.
   std::vector<MovedBody> moving_, stopped_, scratch_;
 };
 

@@ -1,4 +1,5 @@
-// Questions about space, and their answers. All in world space and the world's units.
+// The inputs and results of ray casts, shape casts and overlap queries. All are in world space and
+// the world's units.
 #pragma once
 
 #include <cstddef>
@@ -14,7 +15,7 @@
 
 namespace keel {
 
-/// Which colliders a query sees. One must pass every part.
+/// Selects the colliders that a query can hit. A collider must pass every test.
 struct QueryFilter {
   std::uint64_t mask{kAllGroups};         ///< The collider's groups must overlap this.
   std::optional<std::uint64_t> groups{};  ///< If set, the collider's mask must overlap this.
@@ -23,27 +24,28 @@ struct QueryFilter {
   std::span<const ColliderId> ignoredColliders{};
   bool includeSensors{};
 
-  /// Asked last, on the querying thread, about candidates in no useful order and perhaps more than
-  /// once. It may read and query the world; writes from it are refused.
+  /// A custom test, called after the others, on the querying thread. It gets candidates in no
+  /// useful order and perhaps more than once. It may read and query the world; writes from it are
+  /// refused.
   std::function<bool(const Party&)> predicate{};
 
-  /// Keeps only the first of the sorted hits.
+  /// Only this many hits are kept, from the start of the sorted list.
   std::size_t maxHits{SIZE_MAX};
 };
 
 struct Ray {
   Vec3 origin{};
-  Vec3 direction{};  ///< Of any length but zero.
+  Vec3 direction{};  ///< Need not be unit length, but must not be zero.
   float maxDistance{kInfinity};
 
   bool operator==(const Ray&) const = default;
 };
 
-/// A shape that slides without turning. It cannot be hollow.
+/// A shape that is swept along a line without rotating. The shape cannot be hollow.
 struct ShapeCast {
   Shape shape{};
   Pose pose{};
-  Vec3 direction{};  ///< Of any length but zero.
+  Vec3 direction{};  ///< Need not be unit length, but must not be zero.
   float maxDistance{kInfinity};
 
   bool operator==(const ShapeCast&) const = default;
@@ -52,8 +54,8 @@ struct ShapeCast {
 /// Where a cast first meets one collider.
 struct CastHit {
   Party target{};
-  Vec3 point{};      ///< On the target.
-  Vec3 normal{};     ///< Unit length, out of the target. Against a ray that starts inside it.
+  Vec3 point{};      ///< The hit point, on the target.
+  Vec3 normal{};     ///< Unit length, out of the target. Opposes a ray that starts inside it.
   float distance{};  ///< How far the cast went. 0 if it starts inside the target.
 
   /// The index of a mesh's triangle or an outline's segment. For a height field,

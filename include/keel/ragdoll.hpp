@@ -15,22 +15,23 @@ namespace keel {
 /// One bone in the skeleton's rest pose, in the model's space and the world's units.
 struct Bone {
   std::string name{};
-  std::optional<std::size_t> parent{};  ///< An earlier bone. Only the first has none.
+  std::optional<std::size_t> parent{};  ///< Index of an earlier bone. Only the first has none.
 
   /// The centres of the capsule's two ends. The bone turns about `head`, which is its body's
   /// origin.
   Vec3 head{}, tail{};
   float radius{};
 
-  /// To its parent: a `HingeJoint`, a `SphericalJoint` or a `FixedJoint`. Limits are measured from
-  /// the rest pose, and a hinge's axis is in the model's space. A spherical joint's axis is always
-  /// the bone, and in 2D it becomes a hinge that swings by `coneHalfAngle` each way.
+  /// The joint to the parent: a `HingeJoint`, a `SphericalJoint` or a `FixedJoint`. Limits are
+  /// measured from the rest pose, and a hinge's axis is in the model's space. A spherical joint's
+  /// axis is always the bone, and in 2D it becomes a hinge that swings by `coneHalfAngle` each way.
   JointKind joint{};
 
-  /// Of the bone's own frame. Give your skeleton's, and its poses are the bodies' as they are.
+  /// The rest rotation of the bone's own frame. Pass your skeleton's, and the bodies' poses can be
+  /// used as bone poses unchanged.
   Quat rotation{};
 
-  float relativeDensity{1};  ///< Against the other bones'.
+  float relativeDensity{1};  ///< Density relative to the other bones.
 
   bool operator==(const Bone&) const = default;
 };
@@ -39,23 +40,26 @@ struct RagdollDesc {
   std::string name{};  ///< Bodies and joints are named `name/bone`.
   std::vector<Bone> bones{};
 
-  /// `KinematicPosition` makes one that an animation drives. Its joints rest until it is dynamic.
+  /// `KinematicPosition` makes a ragdoll that an animation drives. Its joints are inactive until it
+  /// is dynamic.
   BodyType type{BodyType::Dynamic};
 
-  /// Of the whole, shared out by volume and `relativeDensity`. Omitted: 70 kg.
+  /// The total mass, divided among the bones by volume and `relativeDensity`. Omitted: 70 kg.
   std::optional<float> mass{};
 
-  /// Of every bone. Angular damping stands in for flesh: without it, limbs roll and rock for long.
+  /// The damping of every bone. Angular damping stands in for flesh: without it, limbs roll and
+  /// rock for a long time.
   float linearDamping{0.1F}, angularDamping{2};
 
-  /// Each bone resists turning, about any axis, this many times as much as a rod of its size does
-  /// end over end. With the true inertia of a thin limb, joints tremble and keep it awake.
+  /// Each bone's inertia about every axis is this multiple of a same-sized rod's end-over-end
+  /// inertia. With the true inertia of a thin limb, joints jitter and keep the ragdoll awake.
   float inertiaScale{4};
 
   MaterialId material{};
   Filter filter{};
   CcdMode ccd{CcdMode::Disabled};
-  std::uint64_t userData{};  ///< Of every body and joint. A collider's is its bone's index.
+  /// Given to every body and joint. A collider's user data is its bone's index.
+  std::uint64_t userData{};
 
   bool operator==(const RagdollDesc&) const = default;
 };
@@ -63,14 +67,14 @@ struct RagdollDesc {
 /// Ordinary bodies and joints, by bone. `world.removeBodies(ragdoll.bodies)` removes it all.
 struct Ragdoll {
   std::vector<BodyId> bodies{};
-  std::vector<JointId> joints{};  ///< To each bone's parent, so the first is null.
+  std::vector<JointId> joints{};  ///< Each bone's joint to its parent, so the first is null.
 };
 
-/// Adds a ragdoll with its bones at `poses`, in world space, or with none in its rest pose. Bones
-/// pass through each other if they are jointed, or overlap at rest or in `poses`.
+/// Adds a ragdoll with its bones at `poses`, in world space, or in its rest pose if `poses` is
+/// empty. Bones pass through each other if they are jointed, or overlap at rest or in `poses`.
 ///
-/// It adds all or nothing. It fails with `InvalidArgument` on a bad value, and with `Unsupported`
-/// if the adapter lacks capsules or a kind of joint.
+/// The call adds all or nothing. It fails with `InvalidArgument` on a bad value, and with
+/// `Unsupported` if the adapter lacks capsules or a kind of joint.
 Result<Ragdoll> addRagdoll(PhysicsWorld& world, const RagdollDesc& desc,
                            std::span<const Pose> poses = {});
 

@@ -17,7 +17,7 @@ enum class ErrorCode {
   StaleHandle,      ///< The id is null, or its object was removed.
   Unsupported,      ///< The adapter does not declare it; see `Capabilities`.
   LimitExceeded,    ///< There are too many of something, or the input is too large.
-  Incompatible,     ///< Stored data is sound, but is for another version, solver or world.
+  Incompatible,     ///< Stored data is intact, but is for another version, solver or world.
   CorruptData,      ///< Stored data is damaged.
   SolverFailed,     ///< The solver could not go on.
 };
@@ -50,10 +50,10 @@ class Result {
   bool ok() const { return value_.has_value(); }
   explicit operator bool() const { return ok(); }
 
-  /// On success its message is empty.
+  /// The reason for the failure. On success the message is empty.
   const Error& error() const { return error_; }
 
-  /// On an error, `value`, `*` and `->` print it and abort.
+  /// Returns the value. On an error, `value`, `*` and `->` print the error and abort.
   T& value() & {
     if (!value_) detail::abortOnError(error_);
     return *value_;
@@ -84,7 +84,7 @@ class Result<void> {
   bool ok() const { return !error_.has_value(); }
   explicit operator bool() const { return ok(); }
 
-  /// On success its message is empty.
+  /// The reason for the failure. On success the message is empty.
   const Error& error() const { return error_ ? *error_ : detail::noError(); }
 
  private:
@@ -92,8 +92,8 @@ class Result<void> {
 };
 
 enum class Severity {
-  Warning,  ///< The call went through, but may not do what was meant. Each is given once.
-  Error,    ///< A call was refused, or the step had to set a body aside.
+  Warning,  ///< The call succeeded, but may not do what was meant. Each warning is given once.
+  Error,    ///< A call was refused, or a step met a fault, such as a body that it disabled.
 };
 
 /// What a world tells `WorldOptions::onDiagnostic`.

@@ -202,8 +202,8 @@ class Shape {
 
   ShapeType type() const { return type_; }
 
-  /// The geometry, or null if the shape holds another kind. Valid for as long as this shape is,
-  /// and unchanged.
+  /// Returns the geometry, or null if the shape holds another kind. The pointer is valid until this
+  /// shape is destroyed or assigned to.
   template <class Geometry>
   const Geometry* as() const {
     static_assert(detail::kShapeType<Geometry> != ShapeType::Empty, "not one of Keel's geometries");

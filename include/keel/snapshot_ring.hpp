@@ -17,7 +17,7 @@ class PhysicsWorld;
 /// steady state it allocates nothing. Use one ring with one world.
 class SnapshotRing {
  public:
-  /// It holds at least one.
+  /// The ring holds `capacity` snapshots, and at least one.
   explicit SnapshotRing(std::size_t capacity);
 
   /// A ring has no moved-from state: moving one copies it, and the copies share their snapshots.
@@ -25,8 +25,8 @@ class SnapshotRing {
   SnapshotRing& operator=(const SnapshotRing&) = default;
   ~SnapshotRing() = default;
 
-  /// Captures the world as it is now, in place of the oldest snapshot if the ring is full. Those of
-  /// this step and later ones are from another timeline, and are dropped. Fails as
+  /// Captures the world as it is now, in place of the oldest snapshot if the ring is full.
+  /// Snapshots of this step and later ones are from another timeline, and are dropped. Fails as
   /// `PhysicsWorld::captureSnapshot` does, and then changes nothing.
   [[nodiscard]] Result<> capture(const PhysicsWorld& world);
 
@@ -35,10 +35,11 @@ class SnapshotRing {
   [[nodiscard]] Result<RestoreReport> rollBack(PhysicsWorld& world, std::uint64_t step,
                                                const RestoreOptions& options = {});
 
-  /// Null if the ring does not hold that step. Valid until the next `capture`.
+  /// Returns the snapshot of `step`, or null if the ring does not hold it. The pointer is valid
+  /// until the next `capture`.
   const Snapshot* find(std::uint64_t step) const;
 
-  /// Empty if the ring is.
+  /// The first and last steps that the ring holds, or nothing if it is empty.
   std::optional<std::uint64_t> oldestStep() const;
   std::optional<std::uint64_t> newestStep() const;
 

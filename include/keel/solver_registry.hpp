@@ -21,7 +21,7 @@ inline constexpr std::string_view kAutoSolver = "auto";
 /// What an adapter's `Capabilities` must include. `io::needsOf` works it out for a scene.
 struct SolverNeeds {
   std::optional<Dimension> dimension{};               ///< Omitted: either.
-  Determinism determinism{Determinism::SameRuntime};  ///< At least. The default is a world's.
+  Determinism determinism{Determinism::SameRuntime};  ///< The minimum. The default is a world's.
   EnumSet<ShapeType> shapes{}, dynamicShapes{};
   EnumSet<CcdMode> ccdModes{};
   EnumSet<QueryType> queries{};
@@ -49,7 +49,7 @@ struct PassedOver {
 };
 
 struct SolverChoice {
-  std::unique_ptr<SolverAdapter> adapter{};  ///< New, for `PhysicsWorld::create`.
+  std::unique_ptr<SolverAdapter> adapter{};  ///< A new adapter, for `PhysicsWorld::create`.
   std::vector<PassedOver> passedOver{};      ///< Every other solver, in the registry's order.
 };
 
@@ -57,11 +57,11 @@ struct SolverChoice {
 /// registers itself, so a game links only the solvers that it names. It has no diagnostic sink.
 class SolverRegistry {
  public:
-  /// Appends a solver under its adapter's own name, which it makes one adapter to learn. Fails with
-  /// `InvalidArgument` if it gets no adapter, or the name is empty, taken or "auto".
+  /// Appends a solver under its adapter's own name, creating one adapter to read that name. Fails
+  /// with `InvalidArgument` if the factory gives no adapter, or the name is empty, taken or "auto".
   Result<> add(AdapterFactory make);
 
-  /// In the order of adding. Valid until the next `add`.
+  /// Returns the solvers in the order they were added. The span is valid until the next `add`.
   std::span<const RegisteredSolver> solvers() const { return solvers_; }
 
   /// Makes the adapter of that name, or for `kAutoSolver` the first that meets `needs`. A solver

@@ -18,13 +18,14 @@ enum class StepPhase {
   Listeners,  ///< The game's own code, unless dispatch is manual.
 };
 
-/// A later release may have more.
+/// The number of `StepPhase` values. A later release may have more.
 inline constexpr std::size_t kStepPhaseCount = 7;
 
 /// The enumerator's name.
 std::string_view toString(StepPhase phase);
 
-/// Seconds by the clock. All zero unless `PhysicsWorld::collectTimings` was on for the step.
+/// Wall-clock seconds for each phase. All are zero unless `PhysicsWorld::collectTimings` was on for
+/// the step.
 class StepTimes {
  public:
   double& operator[](StepPhase phase) { return seconds_[static_cast<std::size_t>(phase)]; }
@@ -32,7 +33,7 @@ class StepTimes {
 
   double solver() const { return (*this)[StepPhase::Solve]; }
 
-  /// All but the solver and the listeners.
+  /// The time of all phases except the solver and the listeners.
   double keel() const;
   double total() const;
 
@@ -44,7 +45,7 @@ struct Statistics {
   std::size_t bodies{}, colliders{}, joints{}, fields{}, characters{};
   std::size_t awakeBodies{};  ///< Dynamic and kinematic bodies that the solver is moving.
   std::size_t sleepingBodies{};
-  std::size_t contacts{};  ///< Pairs of colliders that touch, sleepers' included.
+  std::size_t contacts{};  ///< Pairs of colliders that touch, awake or asleep.
   std::size_t triggers{};  ///< Pairs of a sensor and what it overlaps.
   StepTimes lastStep{};
 };

@@ -14,11 +14,11 @@ class Dispatcher;
 /// Keeps a listener connected, and disconnects it when destroyed. It may outlive its world.
 ///
 /// Listeners run on the thread that steps, after the step's results are in place: first the
-/// source's own, then the world's, each in the order of subscription. One may add, remove, edit,
-/// query, subscribe, unsubscribe and step another world. On its own world, `step`,
+/// source's own, then the world's, each in the order of subscription. A listener may add, remove,
+/// edit, query, subscribe, unsubscribe and step another world. On its own world, `step`,
 /// `dispatchEvents`, `shiftOrigin`, snapshots and `dispose` are refused, and it must not destroy
-/// that world. A listener added during dispatch starts with the next step. If one throws, the next
-/// dispatch delivers what was left.
+/// that world. A listener added during dispatch starts with the next step. If a listener throws,
+/// the next dispatch delivers what was left.
 class [[nodiscard]] Subscription {
  public:
   Subscription() = default;

@@ -30,48 +30,48 @@ class PhysicsWorld;
 
 struct TerrainDesc {
   std::string name{};
-  Vec3 position{};  ///< Of the middle of the grid, at height 0.
+  Vec3 position{};  ///< The position of the grid's centre, at height 0.
   Quat rotation{};
 
-  HeightField heightField{};  ///< In 2D it has one row, and `scale.z` is ignored.
+  HeightField heightField{};  ///< In 2D the field has one row, and `scale.z` is ignored.
 
   /// Solid shapes, such as rocks, bridges and the roofs of caves, in the terrain's frame.
   std::vector<ColliderDesc> hulls{};
 
   /// @name The ground's surface
-  /// As in a `ColliderDesc`. Each hull has its own.
+  /// The fields mean what they do in a `ColliderDesc`. Each hull has its own.
   /// @{
   MaterialId material{};
   std::optional<float> friction{}, restitution{};
   Filter filter{};
   /// @}
 
-  std::uint64_t userData{};  ///< The body's.
+  std::uint64_t userData{};  ///< The user data of the terrain's body.
 
   bool operator==(const TerrainDesc&) const = default;
 };
 
 /// New values for a rectangle of samples.
 struct TerrainRegion {
-  std::uint32_t column{}, row{};  ///< Its first sample.
+  std::uint32_t column{}, row{};  ///< The region's first sample.
   std::uint32_t columns{1}, rows{1};
 
-  /// Row by row, or one value for all. They are as in `HeightField::heights`: before `scale.y`, or
-  /// `kHole`.
+  /// The heights row by row, or one value for all. As in `HeightField::heights`, each is a height
+  /// before `scale.y`, or `kHole`.
   std::vector<float> heights{};
 
   bool operator==(const TerrainRegion&) const = default;
 };
 
-/// In world space.
+/// A point on the ground and its normal, in world space.
 struct TerrainSurface {
   Vec3 point{}, normal{};
 
   bool operator==(const TerrainSurface&) const = default;
 };
 
-/// It also fails as `PhysicsWorld::addBody` does, whose messages call the field `colliders[0]` and
-/// count the hulls on from there.
+/// Adds a terrain and returns its static body. Also fails as `PhysicsWorld::addBody` does, whose
+/// messages call the field `colliders[0]` and count the hulls on from there.
 [[nodiscard]] Result<RigidBody> addTerrain(PhysicsWorld& world, const TerrainDesc& desc);
 
 /// A copy of the whole grid, as it is now.
@@ -86,8 +86,9 @@ struct TerrainSurface {
 [[nodiscard]] Result<std::optional<TerrainSurface>> terrainSurface(PhysicsWorld& world,
                                                                    BodyId terrain, Vec3 point);
 
-/// Queries see the edit at once. It wakes what rests on the changed ground; what sleeps elsewhere
-/// stays asleep and keeps its contact. It costs time for the whole grid, however small the region.
+/// Overwrites a region's heights. Queries see the edit at once. Bodies on the changed ground wake;
+/// a body that sleeps elsewhere stays asleep and keeps its contact. The cost grows with the whole
+/// grid, however small the region.
 ///
 /// In 2D, a hole that splits a run moves the shorter part to a new collider, and filling it moves
 /// that part back. What rests on that part wakes too, and its contact ends and starts again.

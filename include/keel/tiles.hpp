@@ -19,14 +19,14 @@ enum class RowOrder {
   BottomUp,  ///< Row 0 has the least Y.
 };
 
-/// Everything outside the grid is empty.
+/// A grid of solid and empty tiles. Everything outside the grid is empty.
 struct TileGrid {
   std::uint32_t columns{}, rows{};  ///< Tiles along +X, and along Y.
 
   /// Anything but 0 is solid: `solid[(layer * rows + row) * columns + column]`.
   std::vector<std::uint8_t> solid{};
 
-  Vec3 tileSize{1, 1, 1};  ///< Full measures, in the world's units. Outlines ignore `z`.
+  Vec3 tileSize{1, 1, 1};  ///< Full extents, in the world's units. Outlines ignore `z`.
   Vec3 origin{};  ///< The grid's corner with the least X, Y and Z, whatever the order of its rows.
   RowOrder rowOrder{RowOrder::TopDown};
   std::uint32_t layers{1};  ///< Tiles along +Z. Outlines need exactly 1.
@@ -36,10 +36,11 @@ struct TileGrid {
 
 namespace limits {
 
-inline constexpr std::uint32_t kMaxTiles = 4096 * 4096;  ///< In one grid, solid or not.
+/// The most tiles in one grid, solid or not.
+inline constexpr std::uint32_t kMaxTiles = 4096 * 4096;
 
-/// How far from zero a grid may reach on any axis, in the shortest side of its tiles. Farther out,
-/// single precision begins to run their corners together.
+/// How far from zero a grid may reach on any axis, in multiples of its tiles' shortest side.
+/// Farther out, single precision begins to merge their corners.
 inline constexpr float kMaxTileReach = 100'000;
 
 }  // namespace limits

@@ -1,4 +1,5 @@
-// Any 3D shape as triangles, to bake from or to draw. It needs no world, and is safe on any thread.
+// Converts any 3D shape to triangles, for baking or drawing. It needs no world, and is safe on any
+// thread.
 #pragma once
 
 #include <optional>
@@ -14,15 +15,16 @@ struct TriangulateOptions {
   Vec3 scale{1, 1, 1};  ///< As `ColliderDesc::scale`.
 
   /// How far a flat edge may lie inside a round surface. A circle gets from 8 to 256 edges whatever
-  /// this is. Omitted: 32.
+  /// the tolerance. Omitted: 32 edges.
   std::optional<float> tolerance{};
 
-  Units units{};  ///< Of the shape and the result. They decide only what is too large.
+  Units units{};  ///< The units of the shape and the result. They decide only what is too large.
 };
 
-/// The shape's surface, with its vertices on it and each triangle counter-clockwise from the solid
-/// side, mirrored or not. That of a solid is closed. A height field's holes are left out, so there
-/// may be no triangles; some vertices may be unused, and some triangles may have no area.
+/// Returns the shape's surface, with its vertices on it and each triangle counter-clockwise from
+/// the solid side, mirrored or not. The surface of a solid shape is closed. A height field's holes
+/// are left out, so there may be no triangles; some vertices may be unused, and some triangles may
+/// have no area.
 ///
 /// Fails with `InvalidArgument` on a 2D shape, and on one that no world would take.
 [[nodiscard]] Result<TriangleMesh> triangulate(const Shape& shape,

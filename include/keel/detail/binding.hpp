@@ -1,4 +1,4 @@
-// What the code that binds a host's objects to a world shares. It uses only the public API.
+// Helpers shared by the bindings of a host's objects to a world. They use only the public API.
 #pragma once
 
 #include <array>
@@ -8,7 +8,7 @@
 
 namespace keel::detail {
 
-/// Sends a module's own refusal or warning where the world sends its.
+/// Reports a module's own error or warning to the world's diagnostic sink, and returns it.
 inline Error tell(const PhysicsWorld& world, Error error, Severity severity = Severity::Error) {
   world.report({severity, error.code, error.message, {}});
   return error;
@@ -31,7 +31,8 @@ class HostSpace {
 
   Pose toWorld(const Pose& inHost) const { return planar_ ? plane_.toPlane(inHost) : inHost; }
 
-  /// It stays as far from the plane as `before` is, since that is a sprite's layer.
+  /// Converts a world pose to host space. In 2D the result keeps the distance of `before` from the
+  /// plane, since that distance is a sprite's layer.
   Pose toHost(Pose inWorld, Vec3 before) const {
     if (!planar_) return inWorld;
     inWorld.position.z = dot(before - frame_.position, directionToHost({0, 0, 1}));
@@ -41,7 +42,8 @@ class HostSpace {
   Vec3 directionToHost(Vec3 inWorld) const { return frame_.rotation * inWorld; }
   Vec3 directionToWorld(Vec3 inHost) const { return inverse(frame_.rotation) * inHost; }
 
-  /// How far the origin has moved since the last call, in the world's coordinates, if it has.
+  /// Returns how far the origin has moved since the last call, in world coordinates, or nothing if
+  /// it has not moved.
   std::optional<Vec3> takeShift(const PhysicsWorld& world) {
     if (world.disposed()) return {};
     const std::array<double, 3> now = world.origin();

@@ -1,8 +1,9 @@
-// Lets a binding's cache misses overlap.
+// Software prefetching, which lets a binding's cache misses overlap.
 //
-// In a large world, each thing that is kept for a mover is far from the last mover's. The work for
-// one is too long for the processor to reach the next one's loads, so they wait in turn. A short
-// loop over a batch, ahead of the work, has many under way at once.
+// In a large world, the data of one moving body is far in memory from that of the previous one. The
+// work per body is too long for the processor to reach the next body's loads, so the misses happen
+// one after another. A short loop over a batch, ahead of the work, has many loads in flight at
+// once.
 #pragma once
 
 #include <algorithm>
@@ -15,7 +16,7 @@
 
 namespace keel::detail {
 
-/// Few enough that what is fetched for them stays in the cache.
+/// Items per batch: few enough that their prefetched data stays in the cache.
 inline constexpr std::size_t kFetchBatch = 64;
 
 /// Calls `visit` with consecutive parts of `items`, of at most `kFetchBatch` each.
@@ -35,11 +36,12 @@ void prefetch([[maybe_unused]] const T& object) {
   const auto* bytes = reinterpret_cast<const char*>(std::addressof(object));
   for (std::size_t offset = 0; offset < kSize; offset += kLine) __builtin_prefetch(bytes + offset);
   __builtin_prefetch(bytes + kSize - 1);
-  __asm__ volatile("");  // or g++ drops the call of a function that does nothing but prefetch
+  __asm__ volatile("");  // Stops g++ from dropping a call to a function that only prefetches.
 #endif
 }
 
-/// Loads the world's records of a batch's bodies, which a write to them is checked against.
+/// Loads the world's records of a batch's bodies into the cache, since a write to a body is checked
+/// against its record.
 template <class Item, class IdOf>
 void fetchBodies(PhysicsWorld& world, std::span<Item> batch, IdOf&& idOf) {
   std::array<RigidBody, kFetchBatch> bodies;
@@ -47,7 +49,7 @@ void fetchBodies(PhysicsWorld& world, std::span<Item> batch, IdOf&& idOf) {
   for (const Item& item : batch) {
     if (const RigidBody body = world.body(idOf(item)); body.valid()) bodies[count++] = body;
   }
-  // Only the record has the name.
+  // Reading the name forces the load, because only the record stores it.
   for (const RigidBody body : std::span(bodies).first(count)) static_cast<void>(body.name());
 }
 

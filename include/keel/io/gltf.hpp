@@ -18,24 +18,26 @@
 
 namespace keel::io {
 
-/// When the meshes that a file only draws become static colliders.
+/// Chooses when a file's render-only meshes become static colliders.
 enum class LevelMeshes {
-  IfNoPhysics,  ///< If no node of the file has any physics.
+  IfNoPhysics,  ///< Only if no node of the file has any physics.
   Never,
   All,  ///< All but those at or under a node that has a collider, a trigger or motion.
 };
 
 struct GltfOptions {
-  std::optional<std::size_t> scene{};  ///< Omitted: the file's default, or else its first.
+  /// The scene to import. Omitted: the file's default, or else its first.
+  std::optional<std::size_t> scene{};
   LevelMeshes levelMeshes{LevelMeshes::IfNoPhysics};
 
   /// Whether a buffer may lie outside the file's folder, by its path or through a link.
   bool allowOutsideFolder{};
 
-  /// Of the file and its JSON. `maxBytes` also bounds the sum of its buffers.
+  /// Limits on the file and its JSON. `maxBytes` also bounds the total size of its buffers.
   ReadOptions limits{};
 
-  /// Of the vertices, indices and nodes that go into colliders. A shared shape counts once.
+  /// The limit on the vertices, indices and nodes that go into colliders. A shared shape counts
+  /// once.
   std::size_t maxElements{100'000'000};
 };
 
@@ -43,35 +45,35 @@ struct GltfOptions {
 struct GltfNode {
   std::string name{};
 
-  /// The body that it moves with: its own, or that of the nearest node above it with one.
+  /// The body that the node moves with: its own, or that of its nearest ancestor with one.
   std::optional<std::size_t> body{};
 
-  /// To draw it, scale by `scale` and place at `body.pose() * offset`. With no body, `offset` is
-  /// its pose in the world. Any shear is left out.
+  /// To draw the node, scale by `scale` and place at `body.pose() * offset`. With no body, `offset`
+  /// is the node's pose in the world. Any shear is left out.
   Pose offset{};
   Vec3 scale{1, 1, 1};
 
-  std::optional<std::size_t> collider{}, trigger{};  ///< Among that body's colliders.
+  std::optional<std::size_t> collider{}, trigger{};  ///< Indices into that body's colliders.
   std::optional<std::size_t> joint{};
 };
 
 /// Something that was approximated or dropped.
 struct GltfWarning {
-  std::optional<std::size_t> node{};  ///< Omitted if it concerns the whole file.
-  std::string message{};              ///< It starts with the node's index and name.
+  std::optional<std::size_t> node{};  ///< Omitted if the warning concerns the whole file.
+  std::string message{};              ///< Starts with the node's index and name.
 };
 
 /// One of the names in the file's collision filters.
 struct GltfSystem {
   std::string name{};
-  std::uint64_t group{};  ///< Its bit in `Filter::groups`.
+  std::uint64_t group{};  ///< The system's bit in `Filter::groups`.
 };
 
 /// A file as plain data, in metres and kilograms. It belongs to no world. The `userData` of each
 /// body, collider and joint is the index of its node.
 struct Gltf {
   Scene scene{};
-  std::vector<GltfNode> nodes{};  ///< As in the file. One outside the scene has only its name.
+  std::vector<GltfNode> nodes{};  ///< In file order. A node outside the scene has only its name.
   std::vector<GltfSystem> systems{};
   std::vector<GltfWarning> warnings{};  ///< In the order of their nodes.
 };
@@ -84,17 +86,17 @@ struct Gltf {
 [[nodiscard]] Result<Gltf> readGltf(const std::filesystem::path& file,
                                     const GltfOptions& options = {});
 
-/// The same from the file's bytes. With an empty `folder`, it opens no file.
+/// Reads like `readGltf`, but from a file's bytes. With an empty `folder`, it opens no file.
 [[nodiscard]] Result<Gltf> parseGltf(std::string_view bytes,
                                      const std::filesystem::path& folder = {},
                                      const GltfOptions& options = {});
 
-/// Whether its name ends in .gltf or .glb, in any letter case.
+/// Whether the file's name ends in .gltf or .glb, in any letter case.
 bool isGltfFile(const std::filesystem::path& file);
 
-/// Each is null if the node has none.
+/// The ids of what one node became. An id is null if the node has no such object.
 struct GltfNodeIds {
-  BodyId body{};  ///< The one that it moves with.
+  BodyId body{};  ///< The body that the node moves with.
   ColliderId collider{}, trigger{};
   JointId joint{};
 
@@ -103,12 +105,12 @@ struct GltfNodeIds {
 
 struct GltfIds {
   SceneIds scene{};
-  std::vector<GltfNodeIds> nodes{};  ///< As in the file.
+  std::vector<GltfNodeIds> nodes{};  ///< In the order of the file's nodes.
 };
 
-/// `addScene`, which adds all or nothing, and then the ids by node. It also fails, with
-/// `InvalidArgument`, if an edit has left a node referring to nothing. It does not repeat the
-/// warnings.
+/// Adds the scene with `addScene`, which adds all or nothing, and returns the ids by node. Also
+/// fails, with `InvalidArgument`, if an edit has left a node referring to nothing. It does not
+/// report the import's warnings again.
 [[nodiscard]] Result<GltfIds> addGltf(PhysicsWorld& world, const Gltf& gltf);
 
 }  // namespace keel::io

@@ -21,7 +21,7 @@ struct ReadOptions {
   std::size_t maxBytes{std::size_t{256} << 20};  ///< Never more than 4 GiB, whatever this says.
   std::size_t maxValues{32'000'000};  ///< Every JSON value counts, so a 3D point counts as four.
   std::size_t maxObjects{4'000'000};  ///< JSON objects: a body with one collider counts as three.
-  std::size_t maxDepth{32};           ///< Of arrays and objects inside each other.
+  std::size_t maxDepth{32};           ///< The deepest nesting of arrays and objects.
 };
 
 /// Reads UTF-8 text. It checks the syntax, keys, types and names; whether a value is in range is
@@ -32,20 +32,21 @@ struct ReadOptions {
 /// both.
 [[nodiscard]] Result<Scene> parseScene(std::string_view text, const ReadOptions& options = {});
 
-/// `parseScene` of a file, with its path at the start of any message. A file that cannot be read
-/// is an `InvalidArgument`.
+/// Reads a file and parses it with `parseScene`. Any message starts with the file's path. A file
+/// that cannot be read is an `InvalidArgument`.
 [[nodiscard]] Result<Scene> readScene(const std::filesystem::path& file,
                                       const ReadOptions& options = {});
 
-/// Text that `parseScene` reads back as the same scene, bit for bit. Bytes of a name that are not
-/// UTF-8 become U+FFFD. Fails with `InvalidArgument` on what a file cannot say: a value that is not
-/// finite, an empty shape, a reference by id, or a name that leads nowhere.
+/// Returns text that `parseScene` reads back as the same scene, bit for bit. Bytes of a name that
+/// are not UTF-8 become U+FFFD. Fails with `InvalidArgument` on what a file cannot express: a value
+/// that is not finite, an empty shape, a reference by id, or a name that refers to nothing.
 [[nodiscard]] Result<std::string> formatScene(const Scene& scene);
 
-/// Replaces the file atomically with that text. Comments in the old file are not kept.
+/// Replaces the file atomically with the text of `formatScene`. Comments in the old file are not
+/// kept.
 [[nodiscard]] Result<> writeScene(const std::filesystem::path& file, const Scene& scene);
 
-/// As a scene file spells it, such as "kinematic-position".
+/// Returns the body type's name in a scene file, such as "kinematic-position".
 std::string_view spelling(BodyType type);
 
 }  // namespace keel::io

@@ -23,20 +23,20 @@ class Replacement;
 /// Fails with `InvalidArgument` on an empty snapshot.
 [[nodiscard]] Result<> writeSnapshot(const std::filesystem::path& file, const Snapshot& snapshot);
 
-/// These fail as `fromBytes` does, too.
+/// `readSnapshot` and `readReplay` also fail as the type's `fromBytes` does.
 [[nodiscard]] Result<Snapshot> readSnapshot(const std::filesystem::path& file);
 [[nodiscard]] Result<Replay> readReplay(const std::filesystem::path& file);
 
-/// Whether it can be read, and begins as a replay does. It reads only those few bytes.
+/// Whether the file can be read and begins like a replay. Only the first few bytes are read.
 bool isReplayFile(const std::filesystem::path& file);
 
-/// What a file holds: one of the two.
+/// The contents of a state file: either a snapshot or a replay.
 struct StateFile {
   Snapshot snapshot{};
   std::optional<Replay> replay{};
 };
 
-/// Reads either kind.
+/// Reads a snapshot file or a replay file, whichever `file` is.
 [[nodiscard]] Result<StateFile> readStateFile(const std::filesystem::path& file);
 
 struct FileRecorderOptions {
@@ -47,7 +47,7 @@ struct FileRecorderOptions {
 /// FILE.partial plays up to its last whole step.
 class FileRecorder {
  public:
-  /// Also fails as `Recorder::start` does.
+  /// Starts recording `world` to `file`. Also fails as `Recorder::start` does.
   [[nodiscard]] static Result<FileRecorder> start(PhysicsWorld& world,
                                                   const std::filesystem::path& file,
                                                   const FileRecorderOptions& options = {});
@@ -55,7 +55,7 @@ class FileRecorder {
   FileRecorder(FileRecorder&& other) noexcept;
   FileRecorder& operator=(FileRecorder&& other) noexcept;
 
-  /// Finishes, without saying whether that worked.
+  /// Calls `finish`, and discards its result.
   ~FileRecorder();
 
   /// Stops recording and puts the file in place. Fails if any write did. Calling it again does

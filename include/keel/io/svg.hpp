@@ -18,18 +18,18 @@ class Trails {
   /// Bodies that begin to move once this many have a trail get none.
   static constexpr std::size_t kMaxBodies = 500;
 
-  /// Call it after each step.
+  /// Extends the trails of the bodies that moved. Call it after each step.
   void record(const PhysicsWorld& world);
 
   const std::map<BodyId, std::vector<Vec3>>& byBody() const { return trails_; }
 
  private:
-  struct Pace {
+  struct Sampling {
     std::size_t steps{}, stride{1};  ///< Every `stride`th step has a point, and so has the last.
   };
 
   std::map<BodyId, std::vector<Vec3>> trails_;
-  std::map<BodyId, Pace> paces_;
+  std::map<BodyId, Sampling> samplings_;
 };
 
 /// An SVG document of `debugDraw`'s lines over the trails, fitted to the page. A 2D world is seen

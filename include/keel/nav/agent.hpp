@@ -13,21 +13,24 @@
 namespace keel::nav {
 
 struct SteerOptions {
-  std::optional<float> reach{};  ///< As for `NavMesh::findPath`.
+  std::optional<float> reach{};  ///< The search radius for ground, as for `NavMesh::findPath`.
 
-  /// How near to the end of its path, seen from above, is there. Omitted: the bake's cell size.
+  /// The horizontal distance from the end of the path within which the agent has arrived. Omitted:
+  /// the bake's cell size.
   std::optional<float> arrivalDistance{};
 
   bool operator==(const SteerOptions&) const = default;
 };
 
 struct Steering {
-  PathStatus status{};  ///< `NoPath` with no goal, too.
+  PathStatus status{};  ///< Also `NoPath` when the agent has no goal.
 
-  Vec3 direction{};  ///< Level and of unit length. Zero with no path, or once it has arrived.
-  float distance{};  ///< To the next corner or the end, that way. Do not walk past it in one tick.
+  Vec3 direction{};  ///< Horizontal and of unit length. Zero with no path, or after arrival.
+  /// Distance along `direction` to the next corner or the end. Do not walk past it in one tick.
+  float distance{};
 
-  bool arrived{};  ///< At the end of the path, which is the goal only if that is `Complete`.
+  /// The agent is at the end of the path, which is the goal only if `status` is `Complete`.
+  bool arrived{};
   bool planned{};  ///< This call searched for a path.
 
   bool operator==(const Steering&) const = default;
@@ -36,22 +39,22 @@ struct Steering {
 /// Where one character is on a mesh, and the polygons between there and its goal. It moves nothing
 /// itself. It is a plain value, so save it with the rest of the game's state.
 ///
-/// Its polygons are tied to the bake that it last steered on. Given another, it looks them up again
-/// and plans afresh, as it does when it finds itself far from where it was.
+/// An agent's polygons are tied to the bake that it last steered on. Given another bake, it looks
+/// them up again and replans, as it does when it finds itself far from where it was.
 ///
-/// Its calls fail, with `InvalidArgument`, only on a point that is not finite or a negative option.
+/// The calls fail, with `InvalidArgument`, only on a point that is not finite or a negative option.
 class Agent {
  public:
-  /// The next `steer` plans for it. `mesh` only says where the origin is.
+  /// Sets the goal that the next `steer` plans for. `mesh` is used only for its origin.
   Result<> setGoal(const NavMesh& mesh, Vec3 goal);
   void clearGoal();
 
-  /// Call it each tick with the position of the feet. Unless it plans, its cost does not grow with
-  /// the mesh or the path.
+  /// Returns which way to walk. Call it each tick with the position of the feet. Unless it plans,
+  /// its cost does not grow with the mesh or the path.
   [[nodiscard]] Result<Steering> steer(const NavMesh& mesh, Vec3 position,
                                        const SteerOptions& options = {});
 
-  /// As of the last `steer`. Null if that found no ground within reach.
+  /// The polygon under the agent at the last `steer`. Null if that found no ground within reach.
   PolygonId polygon() const { return polygon_; }
 
   bool operator==(const Agent&) const = default;
@@ -60,10 +63,10 @@ class Agent {
   void follow(const detail::Baked& baked, Vec3 feet, float reach);
   bool plan(const detail::Baked& baked, float reach);
 
-  std::optional<std::array<double, 3>> goal_;  // in the frame that the world began with
+  std::optional<std::array<double, 3>> goal_;  // Relative to the world's first origin.
   PolygonId polygon_;
-  Vec3 place_, end_;                     // in the bake's own space
-  std::vector<std::uint64_t> corridor_;  // from the end of the path back to `polygon_`
+  Vec3 place_, end_;                     // Feet and path end, in bake space.
+  std::vector<std::uint64_t> corridor_;  // The path's polygons, from its end back to `polygon_`.
   bool complete_{};
 };
 

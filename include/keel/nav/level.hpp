@@ -21,13 +21,13 @@ struct Access;
 }  // namespace detail
 
 struct BakeDesc {
-  /// Who will walk on it. Only `radius` and `height` or `shape`, and `slopeLimit`, `stepHeight`,
-  /// `skinWidth` and `filter` count.
+  /// The character that will walk on the mesh. Only `radius` and `height` or `shape`, and
+  /// `slopeLimit`, `stepHeight`, `skinWidth` and `filter` count.
   CharacterDesc character{};
 
-  /// The side of the cells in which the level is measured. Half the size takes four times as long,
-  /// and finds narrower gaps. Omitted: half the character's radius with its skin, or down to a
-  /// quarter if it has a low step and a steep slope limit.
+  /// The width of the cells in which the level is voxelised. Half the size takes four times as
+  /// long, and finds narrower gaps. Omitted: half the character's radius with its skin, or down to
+  /// a quarter if it has a low step and a steep slope limit.
   std::optional<float> cellSize{};
 
   std::optional<Aabb> region{};  ///< Only ground in here is baked. Omitted: all of it.
@@ -35,8 +35,8 @@ struct BakeDesc {
   bool operator==(const BakeDesc&) const = default;
 };
 
-/// The colliders that would block a character, as they were at one moment. It shares their points
-/// and does not refer to the world, so it is cheap to copy and safe on any thread.
+/// The colliders that would block a character, as they were at one moment. A level shares their
+/// points and does not refer to the world, so it is cheap to copy and safe on any thread.
 class Level {
  public:
   /// Takes each collider that is on a static, enabled body, is not a sensor, and passes the
@@ -57,8 +57,8 @@ class Level {
   /// Whether gathering now would give other geometry. Other bodies, materials, sensors and a shift
   /// of the origin do not count, nor does an edit that was undone or rolled back.
   ///
-  /// It takes constant time, apart from the first call after each change of `keel::levelStamp`,
-  /// which costs as much as `gather`.
+  /// The check takes constant time, apart from the first call after each change of
+  /// `keel::levelStamp`, which costs as much as `gather`.
   bool changed(PhysicsWorld& world) const;
 
  private:

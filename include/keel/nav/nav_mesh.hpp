@@ -25,16 +25,16 @@ struct Baked;
 /// A level past one of these is refused before any of it is baked.
 /// @{
 inline constexpr std::size_t kMaxTriangles = std::size_t{1} << 24;
-inline constexpr int kTileCells = 128;       ///< Along each side of a tile.
-inline constexpr int kMaxTiles = 16384;      ///< That have ground in them.
+inline constexpr int kTileCells = 128;       ///< Cells along each side of a tile.
+inline constexpr int kMaxTiles = 16384;      ///< Counts only tiles that contain ground.
 inline constexpr int kMaxTileSpan = 1024;    ///< Tiles from end to end, along X or Z.
 inline constexpr int kMaxTileRelief = 1900;  ///< Cells from a tile's lowest ground to its highest.
 /// @}
 
-/// No two bakes in a process have the same one.
+/// Identifies a bake. No two bakes in a process have the same id.
 using BakeId = Id<struct BakeTag>;
 
-/// One convex piece of one bake. It means nothing in another.
+/// Identifies one convex polygon of one bake. The id means nothing in another bake.
 struct PolygonId {
   BakeId bake{};
   std::uint64_t index{};
@@ -52,8 +52,8 @@ struct NavPoint {
 
 enum class PathStatus {
   NoPath,    ///< The start or the goal has no ground within reach.
-  Partial,   ///< No way leads to the goal, so the path ends as near to it as the search came.
-  Complete,  ///< It ends on the ground that is nearest to the goal.
+  Partial,   ///< The goal is unreachable, so the path ends as near to it as the search came.
+  Complete,  ///< The path ends on the ground that is nearest to the goal.
 };
 
 struct Path {
@@ -63,24 +63,27 @@ struct Path {
   /// The ground may rise and fall between two of them.
   std::vector<Vec3> points{};
 
-  /// The path is `Partial` because the search gave up, after 65,535 polygons. There may be a way.
+  /// The path is `Partial` because the search gave up, after 65,535 polygons. A route may still
+  /// exist.
   bool gaveUp{};
 
   bool operator==(const Path&) const = default;
 };
 
-/// One bake. Copies share it, and it does not refer to the world. Its const calls are safe on any
-/// number of threads, and allocate nothing once a thread and `out` are warm.
+/// A baked navigation mesh. Copies share the bake, which does not refer to the world. Const calls
+/// are safe on any number of threads, and allocate nothing once the thread's buffers and `out` have
+/// grown.
 ///
 /// `reach` is how far from a point to look for ground. Omitted: the character's height. A query
 /// fails, with `InvalidArgument`, only on a point that is not finite or a negative reach.
 class NavMesh {
  public:
-  /// The slow part, which is safe on any thread. A level with no ground gives an empty mesh. Fails
-  /// with `LimitExceeded` past the limits above, or on a tile that comes out too intricate.
+  /// Bakes a gathered level. This is the slow part, and is safe on any thread. A level with no
+  /// ground gives an empty mesh. Fails with `LimitExceeded` past the limits above, or on a tile
+  /// that comes out too intricate.
   [[nodiscard]] static Result<NavMesh> bake(const Level& level);
 
-  /// Gathers and bakes.
+  /// Calls `Level::gather`, and bakes the result.
   [[nodiscard]] static Result<NavMesh> bake(PhysicsWorld& world, const BakeDesc& desc = {});
 
   /// A mesh has no moved-from state: moving one copies it.
@@ -92,15 +95,15 @@ class NavMesh {
   const Level& level() const;
   std::size_t polygonCount() const;
 
-  /// Its surface, to draw.
+  /// Returns the walkable surface as triangles, for drawing.
   TriangleMesh triangles() const;
 
-  /// Whether its answers no longer hold in `world`: the level has `changed`, or the world's origin
-  /// is not this mesh's.
+  /// Whether the mesh is out of date for `world`: the level has `changed`, or the world's origin is
+  /// not this mesh's.
   bool stale(PhysicsWorld& world) const;
 
-  /// Give it `PhysicsWorld::origin()` after a shift, or a restore across one, and this copy works
-  /// in the new frame. It is still the same bake, so agents keep their goals and paths.
+  /// Moves this copy of the mesh to a new frame. Pass `PhysicsWorld::origin()` after a shift, or
+  /// after a restore across one. The bake is still the same, so agents keep their goals and paths.
   ///
   /// Fails with `InvalidArgument` on a value that is not finite.
   Result<> setOrigin(const std::array<double, 3>& origin);
@@ -109,7 +112,8 @@ class NavMesh {
   [[nodiscard]] Result<std::optional<NavPoint>> nearest(Vec3 point,
                                                         std::optional<float> reach = {}) const;
 
-  /// Replaces `out`. Having no path is not a failure: see `Path::status`.
+  /// Finds a path and overwrites `out` with it. Having no path is not a failure: see
+  /// `Path::status`.
   [[nodiscard]] Result<> findPath(Vec3 start, Vec3 goal, Path& out,
                                   std::optional<float> reach = {}) const;
 

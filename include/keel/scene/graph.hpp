@@ -1,4 +1,4 @@
-// A small scene graph, kept in step with a world. Link keel::scene.
+// A small scene graph, kept in sync with a world. Link keel::scene.
 #pragma once
 
 #include <cstddef>
@@ -22,9 +22,10 @@ struct NodeDesc {
 
 /// Owns nodes, and the bodies and colliders that are registered for them.
 ///
-/// The world must outlive the graph, stay where it is, and have no other graph. Its cost in a step
-/// follows what moved or was written. It follows `PhysicsWorld::shiftOrigin` by itself: from that
-/// call on, every root and pose target reads as shifted. Use it from one thread at a time.
+/// The world must outlive the graph, must not be moved, and must have no other graph. The cost per
+/// step depends on what moved or was written. The graph follows `PhysicsWorld::shiftOrigin` by
+/// itself: from that call on, every root and pose target reads as shifted. Use it from one thread
+/// at a time.
 class Graph {
  public:
   explicit Graph(PhysicsWorld& world);
@@ -34,7 +35,8 @@ class Graph {
   /// Removes the nodes' bodies from the world.
   ~Graph();
 
-  /// It registers nothing: build the subtree, and then call `addBody`.
+  /// Adds a node without registering anything in the world: build the subtree, and then call
+  /// `addBody`.
   Result<Node> addNode(const NodeDesc& desc = {});
 
   /// Destroys the node and all below it, with their bodies and colliders, and returns whether it
@@ -48,17 +50,18 @@ class Graph {
   /// `InvalidState` if the node has no body component or is registered.
   Result<RigidBody> addBody(Node node);
 
-  /// Registers a collider that came later. Fails with `InvalidState` unless the node's `bodyNode`
-  /// is registered and the collider is not.
+  /// Registers a collider that was set after its body was registered. Fails with `InvalidState`
+  /// unless the node's `bodyNode` is registered and the collider is not.
   Result<Collider> addCollider(Node node);
 
   /// Registers a body that the world already has, such as a ragdoll's, for a node with no body
-  /// component. The node goes to the body, whose `userData` becomes the graph's. Fails with
-  /// `InvalidState` if the node has a body component, or the body a node.
+  /// component. The node moves to the body's pose, and the graph takes over the body's `userData`.
+  /// Fails with `InvalidState` if the node has a body component, or the body already has a node.
   Result<> adoptBody(Node node, BodyId body);
 
-  /// These return whether it was registered. The component stays, with the present settings, and
-  /// may be added again. A body keeps its velocities, and will start from the node.
+  /// Removes the node's body or collider from the world, and returns whether it was registered. The
+  /// component stays, with the present settings, and may be added again. A body keeps its
+  /// velocities, and will start from the node's pose.
   bool removeBody(Node node);
   bool removeCollider(Node node);
 
@@ -71,28 +74,31 @@ class Graph {
   /// The collider's own node, or its body's if it has none.
   Node colliderNodeOf(const Party& party) const;
 
-  /// As `PhysicsWorld::on`. When the listener runs, nodes already have the step's poses.
+  /// Subscribes like `PhysicsWorld::on`. When the listener runs, nodes already have the step's
+  /// poses.
   template <keel::detail::AnyEvent Event, class F>
   Subscription on(F&& listener) {
     return world_.on<Event>(detail::afterPublishing<Event>(tree_, std::forward<F>(listener)));
   }
 
-  /// Makes every target's present pose its previous one. Call it once a step, before animation.
+  /// Copies every pose target's `current` to its `previous`. Call it once a step, before animation.
   void capturePoseTargets();
 
-  /// `sync`, the world's step, and `publish`. It returns the step's result.
+  /// Runs `sync`, the world's step, and `publish`, and returns the step's result.
   Result<> step(float dt);
 
-  /// Takes what was written to nodes to the world. Call it yourself for queries to see a write.
+  /// Applies node edits to the world. Call it yourself for queries to see an edit before the next
+  /// step.
   void sync();
 
-  /// Takes the last step's poses to the nodes that follow their bodies. If you step the world
+  /// Copies the last step's poses to the nodes that follow their bodies. If you step the world
   /// yourself, call it after every step.
   void publish();
 
-  /// Call it after every `restoreSnapshot`. Nodes go to their bodies, whatever their authority. A
-  /// revived body is its node's again, and a discarded one leaves its node unregistered. Nodes are
-  /// neither made nor destroyed, so a body whose node is gone stays in the world without one.
+  /// Moves nodes to their bodies' restored poses, whatever their authority. Call it after every
+  /// `restoreSnapshot`. A revived body is its node's again, and a discarded one leaves its node
+  /// unregistered. Nodes are neither made nor destroyed, so a body whose node is gone stays in the
+  /// world without one.
   void followRestore(const RestoreReport& report);
 
  private:

@@ -28,7 +28,7 @@ auto afterPublishing(std::weak_ptr<Tree> tree, F&& listener) {
 }
 }  // namespace detail
 
-/// Scales, then turns, then moves.
+/// A transform that scales, then rotates, then translates.
 struct Transform {
   Vec3 position{};
   Quat rotation{};
@@ -53,7 +53,7 @@ struct PoseTarget {
   bool operator==(const PoseTarget&) const = default;
 };
 
-/// Of the solved pose and of the `PoseTarget`. Only their ratio counts.
+/// The weights of the simulated pose and of the `PoseTarget`. Only their ratio counts.
 struct BlendWeights {
   float physics{1}, animation{};
 
@@ -63,7 +63,7 @@ struct BlendWeights {
 struct ControlOptions {
   /// The body takes on this target's motion. The new type must have a velocity.
   std::optional<PoseTarget> inheritVelocityFrom{};
-  std::optional<float> dt{};  ///< Between the target's two poses. Omitted: the last step's.
+  std::optional<float> dt{};  ///< Seconds between the target's two poses. Omitted: the last step's.
   Wake wake{};
 };
 
@@ -77,28 +77,29 @@ class Node {
   bool valid() const;
   bool operator==(const Node&) const = default;
 
-  /// Valid for as long as the node is.
+  /// Returns the node's name, which stays valid for as long as the node does.
   std::string_view name() const;
 
-  /// Yours. The graph uses the `userData` of a node's body and collider to name the node.
+  /// A value for the game's own use. The `userData` of a node's body and collider is the graph's,
+  /// which uses it to find the node.
   std::uint64_t userData() const;
   Result<> setUserData(std::uint64_t userData) const;
 
   Node parent() const;                 ///< Null for a root.
   std::vector<Node> children() const;  ///< In the order of their insertion.
 
-  /// Makes it the last child of `parent`, or with a null one a root. It keeps its local transform.
-  /// Colliders that it takes away from their body are removed from the world.
+  /// Makes the node the last child of `parent`, or a root if `parent` is null. The node keeps its
+  /// local transform. Colliders that this separates from their body are removed from the world.
   Result<> setParent(Node parent) const;
 
-  /// In the parent's space.
+  /// The local transform, in the parent's space.
   Transform transform() const;
 
-  /// In the host's space. It costs time in the node's depth.
+  /// The transform in the host's space. The cost grows with the node's depth.
   Transform worldTransform() const;
 
-  /// The same for drawing, between the poses before (0) and after (1) the last step. A node with no
-  /// moving body of its own is carried by the nearest one above it.
+  /// The world transform for drawing, between the poses before (0) and after (1) the last step. A
+  /// node with no moving body of its own is carried by the nearest one above it.
   Transform interpolatedTransform(float alpha) const;
 
   /// Sets the local transform. Before the next step, the bodies and colliders at and below the node
@@ -107,25 +108,28 @@ class Node {
   /// Fails with `InvalidState` unless `writer` has the authority, and warns once for each node.
   Result<> setTransform(const Transform& transform, Authority writer = Authority::Manual) const;
 
-  /// Unless you chose one, it is `Physics` while the node has a registered body that is `Dynamic`
-  /// or `KinematicVelocity`, and otherwise `Manual`. `std::nullopt` takes your choice back.
+  /// Who may write the transform. Unless you chose, the authority is `Physics` while the node has a
+  /// registered body that is `Dynamic` or `KinematicVelocity`, and otherwise `Manual`. Setting
+  /// `std::nullopt` restores that default.
   Authority authority() const;
   Result<> setAuthority(std::optional<Authority> authority) const;
 
   /// @name Components
-  /// They are descriptions, and reach the world through `Graph::addBody` and `Graph::addCollider`.
-  /// `std::nullopt` takes one away, and out of the world.
+  /// Components are descriptions, and reach the world through `Graph::addBody` and
+  /// `Graph::addCollider`. Setting `std::nullopt` removes one from the node and from the world.
   /// @{
 
-  /// A position or rotation other than the default wins over the node's, and is in the world's
-  /// coordinates. Any `colliders` are in the body's frame, and take no scale from the node. Fails
-  /// with `InvalidState` while the node's body is registered: edit that through `body()`.
+  /// Sets the body component. A position or rotation other than the default overrides the node's,
+  /// and is in the world's coordinates. Any `colliders` are in the body's frame, and take no scale
+  /// from the node. Fails with `InvalidState` while the node's body is registered: edit that
+  /// through `body()`.
   Result<> setBody(const std::optional<BodyDesc>& desc) const;
 
-  /// `offset` and `scale` apply within the node. A registered collider is edited in place.
+  /// Sets the collider component, whose `offset` and `scale` are relative to the node. A registered
+  /// collider is edited in place.
   Result<> setCollider(const std::optional<ColliderDesc>& desc) const;
 
-  /// With any edits that were made through `body()` and `collider()`.
+  /// Returns the component, including any edits that were made through `body()` and `collider()`.
   std::optional<BodyDesc> bodyDesc() const;
   std::optional<ColliderDesc> colliderDesc() const;
 
@@ -138,21 +142,22 @@ class Node {
 
   /// @}
 
-  /// The first call sets `previous` as well. Under `Blended`, a `KinematicPosition` body is driven
-  /// to the target.
+  /// Sets the target's `current` pose; the first call sets `previous` as well. Under `Blended`, a
+  /// `KinematicPosition` body is driven to the target.
   Result<> setPoseTarget(const Pose& target) const;
   std::optional<PoseTarget> poseTarget() const;
 
-  /// Under `Blended`, the node goes from the solved pose to the target by these, exactly at both
-  /// ends. The simulation does not depend on them. Neither may be negative, nor both 0.
+  /// Under `Blended`, the node's pose is interpolated from the simulated pose to the target by
+  /// these weights, exactly at both ends. The simulation does not depend on them. Neither may be
+  /// negative, nor both 0.
   Result<> setBlendWeights(BlendWeights weights) const;
   BlendWeights blendWeights() const;
 
   /// @name Driving the body
-  /// These need a registered body, and take vectors in the host's space.
+  /// The calls in this group need a registered body, and take vectors in the host's space.
   /// @{
 
-  /// As `RigidBody::setControlMode`.
+  /// Changes the body's type, as `RigidBody::setControlMode` does.
   Result<> setControlMode(BodyType type, const ControlOptions& options = {}) const;
 
   /// Places the body at once, pushing nothing. A node that follows its body is written by the next
@@ -160,11 +165,12 @@ class Node {
   Result<> teleport(Vec3 position, std::optional<Quat> rotation = {},
                     Authority writer = Authority::Manual) const;
 
-  /// Fail with `InvalidState` unless the authority is `Physics`, and warn once for each node.
+  /// The velocity setters fail with `InvalidState` unless the authority is `Physics`, and warn once
+  /// for each node.
   Result<> setLinearVelocity(Vec3 velocity) const;
   Result<> setAngularVelocity(Vec3 velocity) const;
 
-  /// About the Z of the world, which in 2D is the plane's normal.
+  /// Sets the angular velocity about the world's Z axis, which in 2D is the plane's normal.
   Result<> setAngularVelocityZ(float velocity) const;
 
   /// @}

@@ -34,7 +34,7 @@ std::string xmlText(std::string_view raw) {
   return text;
 }
 
-// From world space to the page, whose Y runs down.
+// Projects world space onto the page, whose Y runs down.
 class Page {
  public:
   explicit Page(Dimension dimension)
@@ -90,18 +90,18 @@ std::string pathsOf(PhysicsWorld& world, std::span<const DebugLine> lines, const
 }  // namespace
 
 void Trails::record(const PhysicsWorld& world) {
-  constexpr std::size_t kMostPoints = 256;
+  constexpr std::size_t kMaxPoints = 256;
   for (const MovedBody& moved : world.movedBodies()) {
     if (trails_.size() == kMaxBodies && !trails_.contains(moved.body)) continue;
     std::vector<Vec3>& points = trails_[moved.body];
-    Pace& pace = paces_[moved.body];
+    Sampling& sampling = samplings_[moved.body];
     if (points.empty()) points.push_back(moved.previous.position);
-    if (pace.steps % pace.stride != 0) points.pop_back();
+    if (sampling.steps % sampling.stride != 0) points.pop_back();
     points.push_back(moved.current.position);
-    if (++pace.steps < kMostPoints * pace.stride) continue;
+    if (++sampling.steps < kMaxPoints * sampling.stride) continue;
     std::size_t index = 0;
     std::erase_if(points, [&index](Vec3) { return index++ % 2 == 1; });
-    pace.stride *= 2;
+    sampling.stride *= 2;
   }
 }
 
