@@ -1,4 +1,4 @@
-// The one piece of geometry behind both sliding and leaving an overlap.
+// Projection onto an intersection of half spaces, which both sliding and depenetration use.
 #pragma once
 
 #include <optional>
@@ -11,7 +11,7 @@ namespace keel::detail {
 /// The vector nearest to `wanted` that lies in every half space, or nothing if they share none.
 std::optional<Vec3> nearestWithin(std::span<const HalfSpace> bounds, Vec3 wanted);
 
-/// Without its vertical part.
+/// Returns the horizontal part of `v`.
 constexpr Vec3 level(Vec3 v) { return {v.x, 0, v.z}; }
 
 }  // namespace keel::detail

@@ -11,33 +11,33 @@
 namespace keel::detail {
 namespace {
 
-// The cosine under which a sweep runs along a piece, and not into it.
-constexpr float kLeastApproach = 1e-4F;
+// A sweep grazes a piece, instead of hitting it, if the cosine of its approach is below this.
+constexpr float kMinApproach = 1e-4F;
 
-// A sweep goes this many skins further than the move, to find what it would end too near to. A
-// shallower approach than that allows for is left to `separate`. A drop must find a ledge that the
-// character hangs on by its side.
+// A sweep goes this many skin widths further than the move, to find what the character would end
+// too near to. A shallower approach than that allows for is left to `separate`. A downward sweep
+// goes further, to find a ledge that the character hangs on by its side.
 constexpr float kOvershoot = 4;
 constexpr float kDropOvershoot = 1 / kMinGroundNormalUp;
 
-// Metres. Triangles that share an edge are hit there within this of each other.
+// Hits within this many metres are a tie, as are those on triangles that share an edge.
 constexpr float kTie = 5e-4F;
 
 auto pieceKey(const Touch& touch) {
   return std::tie(touch.collider, touch.triangle, touch.normal.x, touch.normal.y, touch.normal.z);
 }
 
-// The shape as a capsule, with no radius if it is not round.
-Capsule roundnessOf(const Shape& shape) {
+// Returns the shape as a capsule, with radius 0 if the shape is not round.
+Capsule asCapsule(const Shape& shape) {
   if (const auto* circle = shape.as<Circle>()) return {circle->radius};
   if (const auto* sphere = shape.as<Sphere>()) return {sphere->radius};
   return shape.as<Capsule>() != nullptr ? *shape.as<Capsule>() : Capsule{};
 }
 
-// To hide the seams of a mesh, a solver may give a triangle's normal for a hit on its corner. A
-// skin hides them already, and steps need the truth, which for a round shape follows from the
-// point.
-void mendNormal(Capsule shape, Vec3 center, Touch& touch) {
+// To hide the seams of a mesh, a solver may give a triangle's normal for a hit on its corner. The
+// skin hides seams already, and step climbing needs the true normal, which for a round shape
+// follows from the contact point.
+void correctNormal(Capsule shape, Vec3 center, Touch& touch) {
   if (shape.radius == 0 || touch.gap < 0 || !isOnFace(touch)) return;
   Vec3 toAxis = center - touch.point;
   toAxis.y -= std::clamp(toAxis.y, -shape.halfHeight, shape.halfHeight);
@@ -46,8 +46,8 @@ void mendNormal(Capsule shape, Vec3 center, Touch& touch) {
     touch.normal = normalized(toAxis);
 }
 
-// How far before it drops onto an edge the shape is a skin away. A round foot curves away from the
-// edge, so that is much less than it would be from a plane.
+// Returns how far to back off from a downward hit on an edge to leave a gap of one skin width. A
+// round foot curves away from the edge, so this is much less than for a plane.
 float backOffFromEdge(Capsule shape, float skin, float approach) {
   if (shape.radius == 0) return skin / approach;
   const float above = shape.radius * approach;
@@ -66,37 +66,37 @@ class Probe::Sink final : public HitSink {
 
   bool accepts(ColliderId collider) override {
     const ColliderRecord& other = probe_.world_.state.colliders[collider];
-    return (other.body == probe_.setApart_) == apart && probe_.isObstacle(other);
+    return (other.body == probe_.excluded_) == lookAheadPass && probe_.isObstacle(other);
   }
 
   float add(const SolverHit& hit) override {
     Touch touch{hit.collider,      hit.triangle, hit.point,   hit.normal,
                 hit.surfaceNormal, -hit.depth,   hit.distance};
-    if (apart) {
-      touch.point = *probe_.change_ * touch.point;
-      touch.normal = probe_.change_->rotation * touch.normal;
-      touch.face = probe_.change_->rotation * touch.face;
+    if (lookAheadPass) {
+      touch.point = *probe_.motion_ * touch.point;
+      touch.normal = probe_.motion_->rotation * touch.normal;
+      touch.face = probe_.motion_->rotation * touch.face;
     }
     const ColliderSpec& own = *probe_.own_.spec;
     const Vec3 feet = feet_ + direction_ * hit.distance;
-    mendNormal(roundnessOf(own.shape.solver.geometry), feet + own.offset.position, touch);
+    correctNormal(asCapsule(own.shape.solver.geometry), feet + own.offset.position, touch);
 
     const bool sweeping = direction_ != Vec3{};
     const float approach = -dot(direction_, touch.normal);
-    const bool stuck = wary && touch.gap < 0 && probe_.clearanceOf(touch) > touch.gap;
-    if (sweeping && !stuck && approach < kLeastApproach) return nearest_ + overshoot + kTie;
+    const bool inside = findOverlaps && touch.gap < 0 && probe_.clearanceOf(touch) > touch.gap;
+    if (sweeping && !inside && approach < kMinApproach) return nearest_ + overshoot + kTie;
     if (!probe_.blocks(touch, feet, touch.gap + approach * hit.distance)) {
       probe_.passedOneWay_ = true;
       return nearest_ + overshoot + kTie;
     }
-    if (sweeping && !stuck) touch.gap = 0;
+    if (sweeping && !inside) touch.gap = 0;
     nearest_ = std::min(nearest_, hit.distance);
     found_.push_back(touch);
     return nearest_ + overshoot + kTie;
   }
 
-  bool wary{};
-  bool apart{};  ///< It is hearing of the body that is set apart.
+  bool findOverlaps{};
+  bool lookAheadPass{};  ///< The hits come from the separate query against `excluded_`.
   float overshoot{};
 
  private:
@@ -106,9 +106,11 @@ class Probe::Sink final : public HitSink {
   float nearest_{kInfinity};
 };
 
-// To meet a body that has moved is to meet it where it is, from a place that has moved back.
+// Runs the query, and then a second one for the look-ahead body. Querying that body at its future
+// pose is the same as querying it at its present pose, with the inverse motion applied to the
+// query.
 template <class Query>
-void Probe::ask(Query query, Sink& sink) {
+void Probe::runQuery(Query query, Sink& sink) {
   constexpr bool kCasts = std::is_same_v<Query, SolverShapeCast>;
   const auto run = [&] {
     if constexpr (kCasts) {
@@ -118,25 +120,25 @@ void Probe::ask(Query query, Sink& sink) {
     }
   };
   run();
-  if (!change_) return;
+  if (!motion_) return;
 
-  const Pose back = inverse(*change_);
+  const Pose back = inverse(*motion_);
   query.pose = flatPose(back * query.pose, world_.dimension);
   if constexpr (kCasts) query.direction = back.rotation * query.direction;
-  const SharedArray<ColliderId>& colliders = world_.state.bodies[setApart_].colliders;
+  const SharedArray<ColliderId>& colliders = world_.state.bodies[excluded_].colliders;
   if (colliders.size() == 1) query.only = *colliders.begin();
-  sink.apart = true;
+  sink.lookAheadPass = true;
   run();
 }
 
 void Probe::lookAhead(BodyId body, const std::optional<Pose>& change) {
-  setApart_ = change ? body : BodyId{};
-  change_ = change;
+  excluded_ = change ? body : BodyId{};
+  motion_ = change;
 }
 
 void Probe::overlook(BodyId body) {
-  setApart_ = body;
-  change_.reset();
+  excluded_ = body;
+  motion_.reset();
 }
 
 bool Probe::isObstacle(const ColliderRecord& other) const {
@@ -146,8 +148,8 @@ bool Probe::isObstacle(const ColliderRecord& other) const {
   return body.joints.empty() || !jointForbidsContact(state, body, state.bodies[other.body]);
 }
 
-// A one-way collider holds only what is wholly in front of the face that it touches, give or take
-// how far the collider came on in the last step.
+// A one-way collider blocks only a character that is wholly in front of the touched face, give or
+// take how far the collider advanced in the last step.
 bool Probe::blocks(const Touch& touch, Vec3 feet, float startGap) {
   const ColliderRecord& other = world_.state.colliders[touch.collider];
   if (!other.desc().oneWay) return true;
@@ -174,8 +176,9 @@ bool Probe::isGround(const Touch& touch, Vec3 feet) const {
          (isWalkable(touch.normal) || isWalkable(touch.face));
 }
 
-// Keeping a skin from a body that leans on it would let that body walk it backwards, and the same
-// goes for a character with a thinner skin. A one-way gate would shove it as it came out.
+// Keeping a full skin from a dynamic body that leans on the character would let that body push it
+// backwards, and so would another character with a thinner skin. A one-way collider would shove the
+// character as it came out.
 float Probe::clearanceOf(const Touch& touch) const {
   const BodyRecord& body = bodyOf(touch);
   if (body.character)
@@ -189,11 +192,11 @@ std::span<Touch> Probe::around(Vec3 feet, float margin) {
   std::vector<Touch>& found = buffers().near;
   Sink sink(*this, feet, {}, found);
   wouldBeHeld_ = false;
-  ask(SolverOverlap{.shape = own_.spec->shape.solver,
-                    .pose = {feet + own_.spec->offset.position},
-                    .margin = margin,
-                    .detailed = true},
-      sink);
+  runQuery(SolverOverlap{.shape = own_.spec->shape.solver,
+                         .pose = {feet + own_.spec->offset.position},
+                         .margin = margin,
+                         .detailed = true},
+           sink);
   for (Touch& touch : found) touch.ground = isGround(touch, feet);
   if (found.size() < 2) return found;
   std::ranges::sort(found, [](const Touch& a, const Touch& b) {
@@ -202,18 +205,18 @@ std::span<Touch> Probe::around(Vec3 feet, float margin) {
   return found;
 }
 
-std::optional<Touch> Probe::sweep(Vec3 feet, Vec3 direction, float distance, bool wary) {
+std::optional<Touch> Probe::sweep(Vec3 feet, Vec3 direction, float distance, bool findOverlaps) {
   std::vector<Touch>& found = buffers().ahead;
   Sink sink(*this, feet, direction, found);
-  sink.wary = wary;
+  sink.findOverlaps = findOverlaps;
   const bool drops = direction == -kUp;
   sink.overshoot = (drops ? kDropOvershoot : kOvershoot) * spec_.skin;
-  ask(SolverShapeCast{.shape = own_.spec->shape.solver,
-                      .pose = {feet + own_.spec->offset.position},
-                      .direction = direction,
-                      .maxDistance = distance + sink.overshoot,
-                      .skipReceding = !wary},
-      sink);
+  runQuery(SolverShapeCast{.shape = own_.spec->shape.solver,
+                           .pose = {feet + own_.spec->offset.position},
+                           .direction = direction,
+                           .maxDistance = distance + sink.overshoot,
+                           .skipReceding = !findOverlaps},
+           sink);
   if (found.empty()) return {};
 
   const Touch first = *std::ranges::min_element(found, [](const Touch& a, const Touch& b) {
@@ -221,8 +224,8 @@ std::optional<Touch> Probe::sweep(Vec3 feet, Vec3 direction, float distance, boo
   });
   if (first.gap < 0) return first;
 
-  // A piece that is hit later, at a shallower angle, may come within a skin sooner. One that is
-  // behind the first, as the rest of a floor is, cannot.
+  // A piece that is hit later, at a shallower angle, may come within a skin width sooner. A piece
+  // behind the first hit, as the rest of a floor is, cannot.
   std::erase_if(found, [&](const Touch& touch) {
     const float later = touch.distance - first.distance;
     const bool grazes = -dot(direction, touch.normal) * sink.overshoot < spec_.skin;
@@ -234,7 +237,7 @@ std::optional<Touch> Probe::sweep(Vec3 feet, Vec3 direction, float distance, boo
     const float approach = -dot(direction, touch.normal);
     const float backOff =
         drops && !isOnFace(touch)
-            ? backOffFromEdge(roundnessOf(own_.spec->shape.solver.geometry), spec_.skin, approach)
+            ? backOffFromEdge(asCapsule(own_.spec->shape.solver.geometry), spec_.skin, approach)
             : spec_.skin / approach;
     touch.distance = std::max(touch.distance - backOff, 0.0F);
     touch.ground = isGround(touch, feet + direction * touch.distance);
@@ -242,7 +245,8 @@ std::optional<Touch> Probe::sweep(Vec3 feet, Vec3 direction, float distance, boo
   }
   if (stop > distance) return {};
 
-  // Of pieces that stop it together, ground comes first: a stair's tread before its riser.
+  // Among pieces that stop the sweep together, ground comes first: a stair's tread before its
+  // riser.
   Touch hit = *std::ranges::min_element(found, {}, [stop](const Touch& touch) {
     return std::tuple(touch.distance > stop + kTie, !touch.ground, touch.distance, pieceKey(touch));
   });

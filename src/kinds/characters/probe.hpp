@@ -1,8 +1,8 @@
-// A character's two questions to the solver: what is around it, and what is ahead of it.
+// A character's two queries to the solver: an overlap around it, and a sweep ahead of it.
 //
-// It leaves out what does not block the character, says what is ground, and puts the solver's hits
-// in an order of its own, so that no answer depends on how a broad phase was built. All in SI
-// units.
+// The probe filters out what does not block the character, classifies ground, and sorts the
+// solver's hits, so that no answer depends on how a broad phase was built. A piece is one convex
+// part of a collider, such as a triangle. All values are in SI units.
 #pragma once
 
 #include <optional>
@@ -19,13 +19,13 @@ inline constexpr float kCosOneDegree = 0.99985F;
 
 enum class Dropping {
   No,
-  ThroughNearby,  ///< Only the one-way colliders that it is touching.
+  ThroughNearby,  ///< Drop through only the one-way colliders that the character touches.
   ThroughAll,
 };
 
 class Probe {
  public:
-  /// `own` is the character's collider, or one that it might take.
+  /// `own` is the character's collider, or a candidate for it.
   Probe(World& world, const CharacterSpec& spec, const ColliderRecord& own)
       : world_(world), spec_(spec), own_(own) {}
 
@@ -33,28 +33,30 @@ class Probe {
   MoveBuffers& buffers() const { return world_.scratch.move; }
   const Bounds& bounds() const { return own_.spec->shape.bounds; }
 
-  /// Sees the body as if it had already been moved by `change`, if there is one.
+  /// Makes queries treat the body as if it had already been moved by `change`, if there is one.
   void lookAhead(BodyId body, const std::optional<Pose>& change);
 
-  /// Does not see the body at all, until the next call of either.
+  /// Makes queries ignore the body, until the next call of `overlook` or `lookAhead`.
   void overlook(BodyId body);
 
   void setDropping(Dropping dropping) { dropping_ = dropping; }
 
-  /// Whether the last `around` passed over a collider only because it is dropping.
+  /// Whether the last `around` skipped a collider only because the character is dropping through
+  /// it.
   bool wouldBeHeld() const { return wouldBeHeld_; }
 
-  /// Whether it has let the character through any one-way collider, from any side.
+  /// Whether any query has let the character through a one-way collider, from any side.
   bool passedOneWay() const { return passedOneWay_; }
 
-  /// The pieces within `margin`, nearest first. Valid until the next call.
+  /// Returns the pieces within `margin`, nearest first. The span is valid until the next call.
   std::span<Touch> around(Vec3 feet, float margin);
 
-  /// The first piece that it would come within a skin of, going `distance` along `direction`. With
-  /// `wary`, a piece that it must first get out of comes before all, with a negative gap.
-  std::optional<Touch> sweep(Vec3 feet, Vec3 direction, float distance, bool wary = false);
+  /// Returns the first piece that the character would come within a skin width of, going `distance`
+  /// along `direction`. With `findOverlaps`, a piece that it starts inside is returned first, with
+  /// a negative gap.
+  std::optional<Touch> sweep(Vec3 feet, Vec3 direction, float distance, bool findOverlaps = false);
 
-  /// The gap that it should have to the piece.
+  /// Returns the gap that the character should keep to the piece.
   float clearanceOf(const Touch& touch) const;
 
   const BodyRecord& bodyOf(const Touch& touch) const {
@@ -68,14 +70,14 @@ class Probe {
 
   bool isWalkable(Vec3 normal) const { return normal.y >= spec_.minGroundNormalUp; }
 
-  /// Whether the character can meet the collider at all.
+  /// Whether the character can collide with the collider at all.
   bool isObstacle(const ColliderRecord& other) const;
 
  private:
   class Sink;
 
   template <class Query>
-  void ask(Query query, Sink& sink);
+  void runQuery(Query query, Sink& sink);
 
   bool blocks(const Touch& touch, Vec3 feet, float startGap);
   bool isGround(const Touch& touch, Vec3 feet) const;
@@ -83,13 +85,13 @@ class Probe {
   World& world_;
   const CharacterSpec& spec_;
   const ColliderRecord& own_;
-  BodyId setApart_;             // left out of the solver's ordinary search
-  std::optional<Pose> change_;  // with which it gets a search of its own
+  BodyId excluded_;             // The body that is left out of the ordinary query.
+  std::optional<Pose> motion_;  // If set, `excluded_` is queried separately, moved by this.
   Dropping dropping_{};
   bool wouldBeHeld_{}, passedOneWay_{};
 };
 
-/// Whether it touches a face, and not an edge or a corner.
+/// Whether the contact is on a face, and not on an edge or a corner.
 inline bool isOnFace(const Touch& touch) { return dot(touch.normal, touch.face) > kCosOneDegree; }
 
 }  // namespace keel::detail

@@ -1,5 +1,5 @@
-// Each piece is convex, so the plane between it and the character has all of it behind. A shift
-// that honours the plane of every piece within its length therefore needs no sweep.
+// Each piece is convex, so it lies wholly behind its separating plane. A depenetration that
+// respects the plane of every piece within its length therefore needs no sweep.
 #include "kinds/characters/separation.hpp"
 
 #include <algorithm>
@@ -9,55 +9,57 @@
 namespace keel::detail {
 namespace {
 
-constexpr int kMostRounds = 8;
+constexpr int kMaxIterations = 8;
 
-// How many times as far as it is in that it may go to get out. Two walls that need more are as good
-// as parallel.
-constexpr float kMostLeverage = 30;
+// A depenetration may be at most this many times the penetration depth. Two walls that need more
+// are as good as parallel.
+constexpr float kMaxPushPerDepth = 30;
 
-// What it settles for, in this order, when there is no room for more. So whatever crushes a
-// character passes through it, and does not push it through the level.
-enum class Aim { SkinInPlace, Skin, Clear, ClearOfUnyielding, ClearOfStatic };
+// The goals of depenetration, tried in this order until there is room for one. The last ones ignore
+// moving bodies, so whatever crushes a character passes through it, and does not push it through
+// the level.
+enum class Goal { SkinInPlace, Skin, Clear, ClearOfUnyielding, ClearOfStatic };
 
-bool counts(const BodyRecord& body, Aim aim) {
-  if (aim == Aim::ClearOfStatic) return body.settings->type == BodyType::Static;
-  return aim != Aim::ClearOfUnyielding || !(body.dynamic() || body.character);
+bool isConsidered(const BodyRecord& body, Goal goal) {
+  if (goal == Goal::ClearOfStatic) return body.settings->type == BodyType::Static;
+  return goal != Goal::ClearOfUnyielding || !(body.dynamic() || body.character);
 }
 
-// Leaving along a slope's normal would drift down a gentle one, and climb a steep one.
-HalfSpace inPlace(const Probe& probe, const Touch& touch, float need) {
-  if (probe.isWalkable(touch.normal)) return {kUp, need / touch.normal.y};
-  const float across = length(level(touch.normal));
-  return {level(touch.normal) / across, need / across};
+// Returns a bound that pushes straight up from a walkable slope, and horizontally from a steep one.
+// Pushing along the normal would drift down a gentle slope, and climb a steep one.
+HalfSpace driftFreeBound(const Probe& probe, const Touch& touch, float depth) {
+  if (probe.isWalkable(touch.normal)) return {kUp, depth / touch.normal.y};
+  const float horizontalLength = length(level(touch.normal));
+  return {level(touch.normal) / horizontalLength, depth / horizontalLength};
 }
 
-std::optional<Vec3> wayOut(const Probe& probe, std::span<const Touch> touches, Aim aim) {
+std::optional<Vec3> depenetration(const Probe& probe, std::span<const Touch> touches, Goal goal) {
   std::vector<HalfSpace>& bounds = probe.buffers().bounds;
   bounds.clear();
-  float most = 0;
+  float maxDepth = 0;
   for (const Touch& touch : touches) {
-    if (!counts(probe.bodyOf(touch), aim)) continue;
+    if (!isConsidered(probe.bodyOf(touch), goal)) continue;
     float clearance = probe.clearanceOf(touch);
-    if (aim >= Aim::Clear) clearance = std::min(clearance, probe.spec().skin / 10);
-    const float need = clearance - touch.gap;
-    most = std::max(most, need);
-    bounds.push_back({touch.normal, need});
-    if (aim == Aim::SkinInPlace && need > 0 && touch.normal.y >= kMinGroundNormalUp)
-      bounds.push_back(inPlace(probe, touch, need));
+    if (goal >= Goal::Clear) clearance = std::min(clearance, probe.spec().skin / 10);
+    const float depth = clearance - touch.gap;
+    maxDepth = std::max(maxDepth, depth);
+    bounds.push_back({touch.normal, depth});
+    if (goal == Goal::SkinInPlace && depth > 0 && touch.normal.y >= kMinGroundNormalUp)
+      bounds.push_back(driftFreeBound(probe, touch, depth));
   }
-  const std::optional<Vec3> way = nearestWithin(bounds, {});
-  return way && length(*way) <= kMostLeverage * most ? way : std::nullopt;
+  const std::optional<Vec3> push = nearestWithin(bounds, {});
+  return push && length(*push) <= kMaxPushPerDepth * maxDepth ? push : std::nullopt;
 }
 
-std::optional<Vec3> wayOut(const Probe& probe, std::span<const Touch> touches) {
-  for (const Aim aim :
-       {Aim::SkinInPlace, Aim::Skin, Aim::Clear, Aim::ClearOfUnyielding, Aim::ClearOfStatic}) {
-    if (const std::optional<Vec3> way = wayOut(probe, touches, aim)) return way;
+std::optional<Vec3> depenetration(const Probe& probe, std::span<const Touch> touches) {
+  for (const Goal goal :
+       {Goal::SkinInPlace, Goal::Skin, Goal::Clear, Goal::ClearOfUnyielding, Goal::ClearOfStatic}) {
+    if (const std::optional<Vec3> push = depenetration(probe, touches, goal)) return push;
   }
   return {};
 }
 
-// For one that is buried where pieces meet, each of which would push it into the next.
+// Lifts a character that is buried where pieces meet, each of which would push it into the next.
 Vec3 riseClear(Probe& probe, Vec3 feet, std::span<const Touch> touches) {
   const auto isInside = [](const Touch& touch) { return touch.gap < 0; };
   const auto isCeiling = [&](const Touch& touch) {
@@ -82,29 +84,30 @@ Vec3 riseClear(Probe& probe, Vec3 feet, std::span<const Touch> touches) {
 Surroundings separate(Probe& probe, Surroundings around, float tolerance) {
   auto& [feet, touches] = around;
   const float skin = probe.spec().skin;
-  const auto isShort = [&](const Touch& touch) {
+  const auto isTooClose = [&](const Touch& touch) {
     return probe.clearanceOf(touch) - touch.gap > tolerance;
   };
   float margin = kNearbySkins * skin;
   for (int round = 1;; ++round) {
     if (round > 1) touches = probe.around(feet, margin);
-    if (round == kMostRounds || std::ranges::none_of(touches, isShort)) return around;
+    if (round == kMaxIterations || std::ranges::none_of(touches, isTooClose)) return around;
 
-    const std::optional<Vec3> way = wayOut(probe, touches);
-    if (!way) return lookAround(probe, riseClear(probe, feet, touches));
-    const float distance = length(*way);
+    const std::optional<Vec3> push = depenetration(probe, touches);
+    if (!push) return lookAround(probe, riseClear(probe, feet, touches));
+    const float distance = length(*push);
     if (distance > margin - skin) {
       margin = distance + kNearbySkins * skin;
       continue;
     }
 
-    feet += *way;
+    feet += *push;
     for (Touch& touch : touches) {
-      if (!touch.ground && isShort(touch)) probe.buffers().hits.push_back(touch);
-      touch.gap += dot(*way, touch.normal);
+      if (!touch.ground && isTooClose(touch)) probe.buffers().hits.push_back(touch);
+      touch.gap += dot(*push, touch.normal);
     }
 
-    // Planes stand in well for their pieces only near where they were found.
+    // A plane approximates its piece only near where it was found, so a long push needs a new
+    // query.
     if (distance <= skin) return around;
     margin = kNearbySkins * skin;
   }

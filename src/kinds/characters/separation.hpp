@@ -1,4 +1,5 @@
-// Getting a character out of what it overlaps, and back to a skin's width from what it is too near.
+// Depenetration: moves a character out of what it overlaps, and back to a skin width from what it
+// is too near.
 #pragma once
 
 #include <algorithm>
@@ -8,21 +9,21 @@
 
 namespace keel::detail {
 
-/// How far a character looks around itself, in skins.
+/// The margin of a character's overlap query, in skin widths.
 inline constexpr float kNearbySkins = 4;
 
 struct Surroundings {
   Vec3 feet{};
-  std::span<Touch> touches{};  ///< With the gaps that they have at `feet`.
+  std::span<Touch> touches{};  ///< The nearby pieces, with their gaps measured at `feet`.
 };
 
-/// At least as far as `kNearbySkins`.
+/// Finds the pieces within `margin` of the character, or within `kNearbySkins` if that is more.
 inline Surroundings lookAround(Probe& probe, Vec3 feet, float margin = 0) {
   return {feet, probe.around(feet, std::max(margin, kNearbySkins * probe.spec().skin))};
 }
 
-/// It leaves the character alone if no gap is short by more than `tolerance`. What it had to back
-/// away from is added to the move's hits, with no distance.
+/// Depenetrates the character, unless no gap is too small by more than `tolerance`. The pieces that
+/// it had to back away from are added to the move's hits, with no distance.
 Surroundings separate(Probe& probe, Surroundings around, float tolerance);
 
 }  // namespace keel::detail

@@ -1,4 +1,4 @@
-// What a move works with, in SI units and world space.
+// The contacts and buffers of a character's move, in SI units and world space.
 #pragma once
 
 #include <cstdint>
@@ -14,11 +14,11 @@ struct Touch {
   ColliderId collider{};
   std::uint32_t triangle{};
   Vec3 point{};
-  Vec3 normal{};     ///< The way to get clear of it.
-  Vec3 face{};       ///< The normal of its surface, which differs from `normal` on an edge.
-  float gap{};       ///< Negative inside it.
-  float distance{};  ///< How far a sweep may go and still be a skin away.
-  bool ground{};     ///< Whether the character can stand on it.
+  Vec3 normal{};     ///< The direction that separates the character from the piece.
+  Vec3 face{};       ///< The surface normal, which differs from `normal` on an edge.
+  float gap{};       ///< The separation distance; negative when penetrating.
+  float distance{};  ///< How far a sweep may go and still be a skin width away.
+  bool ground{};     ///< Whether the character can stand on the piece.
 };
 
 /// The vectors `v` for which `dot(v, normal) >= least`.
@@ -27,11 +27,11 @@ struct HalfSpace {
   float least{};
 };
 
-/// Kept by the world for their capacity.
+/// Scratch buffers that the world keeps, so that moves reuse their capacity.
 struct MoveBuffers {
-  std::vector<Touch> near;   ///< From the last overlap.
-  std::vector<Touch> ahead;  ///< From the last sweep.
-  std::vector<Touch> hits;   ///< Of the whole move. Their distances count from its start.
+  std::vector<Touch> near;   ///< The results of the last overlap.
+  std::vector<Touch> ahead;  ///< The results of the last sweep.
+  std::vector<Touch> hits;   ///< The hits of the whole move, with distances from its start.
   std::vector<HalfSpace> bounds;
 };
 

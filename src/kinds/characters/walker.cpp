@@ -1,6 +1,6 @@
-// A move sweeps along the plane that the last one ended on, which also finds any overlap to leave
-// first. An overlap query at its end restores the skin and finds the ground. At a walking pace in
-// the open, that one query is enough.
+// A move sweeps along the ground plane that the last move ended on, and that sweep also finds any
+// initial overlap. An overlap query at the end restores the skin gap and finds the ground. At a
+// walking pace in the open, that one query is enough.
 #include "kinds/characters/walker.hpp"
 
 #include <algorithm>
@@ -11,22 +11,22 @@
 namespace keel::detail {
 namespace {
 
-constexpr int kMostDeflections = 6;
-constexpr float kMostPieces = 64;
+constexpr int kMaxSlideIterations = 6;
+constexpr float kMaxSubsteps = 64;
 
-// Metres. Anything shorter is rounding.
+// A distance below this many metres is rounding error.
 constexpr float kNegligible = 1e-6F;
 
-// In skins: how far off its gap a character that has not moved may be, and stay exactly where it
-// is.
+// A character that has not moved stays exactly in place if its gap is wrong by less than this many
+// skin widths.
 constexpr float kRestingTolerance = 0.1F;
 
-// In skins: how much too far above the ground it may be, and still stand on it.
+// A character still stands on ground that is this many skin widths too far below it.
 constexpr float kStandingTolerance = 0.5F;
 
-// A level way, raised or lowered onto a plane, but to no less than `lowest`.
-Vec3 alongTread(Vec3 way, Vec3 tread, float lowest) {
-  return {way.x, std::max(lowest, -dot(way, tread) / tread.y), way.z};
+// Raises or lowers a horizontal motion onto the ground plane, keeping its Y at `lowest` or above.
+Vec3 alongTread(Vec3 motion, Vec3 tread, float lowest) {
+  return {motion.x, std::max(lowest, -dot(motion, tread) / tread.y), motion.z};
 }
 
 }  // namespace
@@ -43,45 +43,47 @@ Walker::Walker(Probe& probe, Vec3 feet, std::optional<Vec3> tread)
 
 void Walker::ride(Vec3 shift) {
   feet_ = slide(feet_, shift, {}, 0).feet;
-  wary_ = true;  // the ride did not see the ground
+  findOverlaps_ = true;  // Platform motion was swept without the ground.
 }
 
-// A long move is made in pieces, since each climbs one step and snaps down once.
+// A long move is split into substeps, since each substep climbs one step and snaps down once.
 void Walker::walk(Vec3 velocity, float dt, bool snap) {
   const float halfWidth = probe_.bounds().halfExtents().x;
   const Vec3 across = level(velocity) * dt;
   velocity_ = velocity;
-  if (lengthSquared(across) <= halfWidth * halfWidth) return walkPiece(dt, snap);
-  const float pieces = std::min(std::ceil(length(across) / halfWidth), kMostPieces);
-  for (int left = static_cast<int>(pieces); left > 0; --left) walkPiece(dt / pieces, snap);
+  if (lengthSquared(across) <= halfWidth * halfWidth) return walkSubstep(dt, snap);
+  const float substeps = std::min(std::ceil(length(across) / halfWidth), kMaxSubsteps);
+  for (int left = static_cast<int>(substeps); left > 0; --left) walkSubstep(dt / substeps, snap);
 }
 
-void Walker::walkPiece(float dt, bool snap) {
+void Walker::walkSubstep(float dt, bool snap) {
   const Vec3 from = feet_;
   const Vec3 wanted = velocity_ * dt;
   const std::size_t firstHit = hits_.size();
-  if (tread_ && leaves(*tread_)) tread_.reset();
-  const bool stood = tread_.has_value();
-  const float snapping = stood && snap ? spec_.snap : 0;
+  if (tread_ && isMovingOff(*tread_)) tread_.reset();
+  const bool wasGrounded = tread_.has_value();
+  const float snapping = wasGrounded && snap ? spec_.snap : 0;
 
   ground_.reset();
-  const std::optional<Surroundings> open = stroll(wanted, snapping);
-  Slide path = open ? Slide{open->feet, tread_} : slide(from, wanted, tread_, snapping);
-  const bool climbed = path.riser && climb(path);
+  const std::optional<Surroundings> direct = moveIfClear(wanted, snapping);
+  Slide path = direct ? Slide{direct->feet, tread_} : slide(from, wanted, tread_, snapping);
+  const bool climbed = path.riser && stepUp(path);
   feet_ = path.feet;
-  slowDown(firstHit, path.tread.has_value());
+  clipVelocity(firstHit, path.tread.has_value());
 
-  // Following a slope or an edge past its top lifts it, which must not count against the snap.
+  // Following a slope or an edge past its top lifts the character, which must not count against the
+  // snap distance.
   const float lifted = path.tread && !climbed ? feet_.y - from.y - std::max(wanted.y, 0.0F) : 0;
-  settle(open ? *open : lookAround(probe_, feet_), snapping + std::max(lifted, 0.0F));
+  snapToGround(direct ? *direct : lookAround(probe_, feet_), snapping + std::max(lifted, 0.0F));
 
-  // The ground that it trusted to take its fall was not there.
-  const float unspent = wanted.y - std::min(feet_.y - from.y, 0.0F);
-  if (!ground_ && stood && unspent < 0) {
+  // The slide left out the downward motion, assuming ground. If there is none, apply that motion
+  // now.
+  const float remainingFall = wanted.y - std::min(feet_.y - from.y, 0.0F);
+  if (!ground_ && wasGrounded && remainingFall < 0) {
     const std::size_t firstInFall = hits_.size();
-    feet_ = slide(feet_, kUp * unspent, {}, 0).feet;
-    slowDown(firstInFall, false);
-    settle(lookAround(probe_, feet_), snapping);
+    feet_ = slide(feet_, kUp * remainingFall, {}, 0).feet;
+    clipVelocity(firstInFall, false);
+    snapToGround(lookAround(probe_, feet_), snapping);
   }
 
   tread_.reset();
@@ -94,36 +96,36 @@ void Walker::walkPiece(float dt, bool snap) {
   hits_.back().distance = length(feet_ - start_);
 }
 
-// What is left of `wanted` against the hits from `firstHit` on. Steep slopes stop level motion as
-// walls would, so that none of it turns into a climb. Ground changes only the vertical part, so
+// Returns `wanted` clipped against the hits from `firstHit` on. Steep slopes stop horizontal motion
+// as walls would, so that none of it turns into a climb. Ground changes only the vertical part, so
 // that gravity causes no drift and slopes cost no speed.
-Vec3 Walker::deflected(Vec3 wanted, std::size_t firstHit, std::optional<Vec3> tread,
-                       float snap) const {
-  const std::span<const Touch> met = std::span(hits_).subspan(firstHit);
+Vec3 Walker::clipMotion(Vec3 wanted, std::size_t firstHit, std::optional<Vec3> tread,
+                        float snap) const {
+  const std::span<const Touch> contacts = std::span(hits_).subspan(firstHit);
   std::vector<HalfSpace>& bounds = probe_.buffers().bounds;
   bounds.clear();
-  for (const Touch& touch : met) {
+  for (const Touch& touch : contacts) {
     const bool isFloor = touch.ground && probe_.isWalkable(touch.normal);
     const bool isRoof =
         touch.normal.y < 0 && (!tread || length(level(touch.normal)) < kMinGroundNormalUp);
     if (!isFloor && !isRoof) bounds.push_back({normalized(level(touch.normal))});
   }
-  Vec3 way = nearestWithin(bounds, level(wanted)).value_or(Vec3{});
-  way = tread ? alongTread(way, *tread, wanted.y - snap) : way + kUp * wanted.y;
+  Vec3 motion = nearestWithin(bounds, level(wanted)).value_or(Vec3{});
+  motion = tread ? alongTread(motion, *tread, wanted.y - snap) : motion + kUp * wanted.y;
 
   bounds.clear();
-  for (const Touch& touch : met) bounds.push_back({touch.normal});
-  return nearestWithin(bounds, way).value_or(Vec3{});
+  for (const Touch& touch : contacts) bounds.push_back({touch.normal});
+  return nearestWithin(bounds, motion).value_or(Vec3{});
 }
 
-void Walker::slowDown(std::size_t firstHit, bool onGround) {
+void Walker::clipVelocity(std::size_t firstHit, bool onGround) {
   if (firstHit == hits_.size()) return;
   if (!onGround) {
-    velocity_ = deflected(velocity_, firstHit, {}, 0);
+    velocity_ = clipMotion(velocity_, firstHit, {}, 0);
     return;
   }
 
-  // The floor's part is left to the end of the move, when it is known to be there.
+  // Downward velocity is removed at the end of the move, once the floor is known to be there.
   const auto isOverhead = [](const Touch& touch) { return touch.normal.y <= -kMinGroundNormalUp; };
   std::vector<HalfSpace>& bounds = probe_.buffers().bounds;
   bounds.clear();
@@ -135,24 +137,25 @@ void Walker::slowDown(std::size_t firstHit, bool onGround) {
   velocity_ = nearestWithin(bounds, level(velocity_)).value_or(Vec3{}) + kUp * velocity_.y;
 }
 
-// The end of the way, if what is around there shows that nothing is in it. Each piece lies behind a
-// plane, so a way that starts and ends in front of every plane is clear. The plane of a seam that
-// it has crossed tilts towards the start, so that may be a skin behind, and the way must be short.
-std::optional<Surroundings> Walker::stroll(Vec3 wanted, float snap) {
+// The fast path: returns the surroundings at the end of the motion, if one overlap query there
+// proves the path clear. Each piece lies behind a plane, so a path that starts and ends in front of
+// every plane is clear. The plane of a crossed seam tilts towards the start, so the start may be a
+// skin width behind it, and the path must be short.
+std::optional<Surroundings> Walker::moveIfClear(Vec3 wanted, float snap) {
   if (!tread_) return {};
   const float skin = spec_.skin;
-  const Vec3 way = alongTread(level(wanted), *tread_, wanted.y - snap);
-  const float distance = length(way);
+  const Vec3 motion = alongTread(level(wanted), *tread_, wanted.y - snap);
+  const float distance = length(motion);
   const Vec3 half = probe_.bounds().halfExtents();
   const float size = std::min(half.x, half.y);
   if (distance < kNegligible || distance > size / 2 || distance * distance > 4 * size * skin)
     return {};
 
-  const Surroundings end = lookAround(probe_, feet_ + way, distance + skin);
+  const Surroundings end = lookAround(probe_, feet_ + motion, distance + skin);
   const auto isClear = [&](const Touch& touch) {
     const bool isFloor = touch.ground && probe_.isWalkable(touch.normal);
     return touch.gap > (isFloor ? 0 : (1 - kRestingTolerance) * skin) &&
-           touch.gap - dot(way, touch.normal) > -skin;
+           touch.gap - dot(motion, touch.normal) > -skin;
   };
   if (probe_.passedOneWay() || !std::ranges::all_of(end.touches, isClear)) return {};
   return end;
@@ -161,16 +164,16 @@ std::optional<Surroundings> Walker::stroll(Vec3 wanted, float snap) {
 Walker::Slide Walker::slide(Vec3 from, Vec3 wanted, std::optional<Vec3> tread, float snap) {
   Slide path{from, tread};
   const std::size_t firstHit = hits_.size();
-  for (int round = 0; round < kMostDeflections; ++round) {
-    const Vec3 way = deflected(wanted, firstHit, path.tread, snap);
-    const float distance = length(way);
+  for (int round = 0; round < kMaxSlideIterations; ++round) {
+    const Vec3 motion = clipMotion(wanted, firstHit, path.tread, snap);
+    const float distance = length(motion);
     if (distance < kNegligible) break;
 
-    const Vec3 direction = way / distance;
+    const Vec3 direction = motion / distance;
     std::optional<Touch> hit =
-        probe_.sweep(path.feet, direction, distance, std::exchange(wary_, false));
+        probe_.sweep(path.feet, direction, distance, std::exchange(findOverlaps_, false));
     if (!hit) {
-      path.feet += way;
+      path.feet += motion;
       break;
     }
     if (hit->gap < 0) {
@@ -181,7 +184,7 @@ Walker::Slide Walker::slide(Vec3 from, Vec3 wanted, std::optional<Vec3> tread, f
 
     path.feet += direction * hit->distance;
     wanted *= 1 - hit->distance / distance;
-    if (hit->ground && !leaves(normalOfGround(*hit))) path.tread = treadOf(*hit);
+    if (hit->ground && !isMovingOff(normalOfGround(*hit))) path.tread = treadOf(*hit);
     if (path.tread) noteRiser(path, *hit, wanted);
     hit->distance = length(path.feet - start_);
     hits_.push_back(*hit);
@@ -189,7 +192,8 @@ Walker::Slide Walker::slide(Vec3 from, Vec3 wanted, std::optional<Vec3> tread, f
   return path;
 }
 
-// Of several, the lowest is the likeliest to be a step.
+// Records a hit that may be a step's riser. Among several, the lowest is the likeliest to be a
+// step.
 void Walker::noteRiser(Slide& path, const Touch& touch, Vec3 remaining) const {
   if ((touch.ground && probe_.isWalkable(touch.normal)) || !probe_.isLow(touch.point, path.feet) ||
       dot(level(remaining), touch.normal) >= 0) {
@@ -202,9 +206,9 @@ void Walker::noteRiser(Slide& path, const Touch& touch, Vec3 remaining) const {
   }
 }
 
-// A slow character must be brought at least over the edge, or it would come down in front of it. If
-// the riser leans back, the edge is further off.
-bool Walker::climb(Slide& path) {
+// Tries to step up. A slow character must be brought at least over the edge, or it would come down
+// in front of it. If the riser leans back, the edge is further off.
+bool Walker::stepUp(Slide& path) {
   const Riser& riser = *path.riser;
   const Touch& touch = riser.touch;
   const bool onEdge = touch.normal.y >= kMinGroundNormalUp && !isOnFace(touch);
@@ -220,11 +224,12 @@ bool Walker::climb(Slide& path) {
   return top.has_value();
 }
 
-// Up, forward and down. If it succeeds, its hits replace those from the riser on.
-std::optional<Vec3> Walker::stepOver(const Riser& riser, float leastForward, Vec3 blockedAt) {
+// Sweeps up, forward and down. On success, the hits of these sweeps replace those from the riser
+// on.
+std::optional<Vec3> Walker::stepOver(const Riser& riser, float minForward, Vec3 blockedAt) {
   const Vec3 into = -normalized(level(riser.touch.normal));
   const Vec3 forward =
-      riser.remaining + into * std::max(leastForward - dot(riser.remaining, into), 0.0F);
+      riser.remaining + into * std::max(minForward - dot(riser.remaining, into), 0.0F);
   const Vec3 lost = level(riser.feet + forward - blockedAt);
 
   const std::optional<Touch> ceiling = probe_.sweep(riser.feet, kUp, spec_.stepHeight);
@@ -246,18 +251,19 @@ std::optional<Vec3> Walker::stepOver(const Riser& riser, float leastForward, Vec
   return above - kUp * landing->distance;
 }
 
-// Restores the skin, and comes down by up to `reach` if that puts it on the ground.
-void Walker::settle(const Surroundings& seen, float reach) {
+// Restores the skin gap, and snaps down by up to `reach` if that puts the character on the ground.
+void Walker::snapToGround(const Surroundings& seen, float reach) {
   const float skin = spec_.skin;
   const float tolerance = feet_ == start_ ? kRestingTolerance * skin : kNegligible;
   const std::size_t firstHit = hits_.size();
   const Vec3 before = feet_;
   const Surroundings around = separate(probe_, seen, tolerance);
   feet_ = around.feet;
-  wary_ = false;
+  findOverlaps_ = false;
   const std::optional<Touch> step = std::exchange(ground_, std::nullopt);
 
-  // Only what it moved towards was run into, and not an edge that the next move may climb.
+  // A contact is a hit only if the character moved towards it, and it is not an edge that the next
+  // move may climb.
   const auto isHarmless = [&](const Touch& touch) {
     return dot(velocity_, touch.normal) >= 0 || isLedge(touch);
   };
@@ -266,7 +272,8 @@ void Walker::settle(const Surroundings& seen, float reach) {
               hits_.end());
   for (Touch& touch : std::span(hits_).subspan(firstHit)) touch.distance = length(feet_ - start_);
 
-  // It can come down as far as every plane allows, within the part of space that it has seen.
+  // The character can move down as far as every plane allows, within the margin of the overlap
+  // query.
   float room = (kNearbySkins - 2) * skin;
   float lowest = kInfinity;
   const Touch* support = nullptr;
@@ -275,8 +282,8 @@ void Walker::settle(const Surroundings& seen, float reach) {
     if (touch.normal.y <= 0) continue;
     const float drop = std::max(touch.gap - skin, 0.0F) / touch.normal.y;
     if (touch.normal.y >= kMinGroundNormalUp) room = std::min(room, drop);
-    const float flatness = skin * touch.normal.y;  // of two that it stands on, the flatter counts
-    if (touch.ground && !leaves(normalOfGround(touch)) && drop - flatness < lowest) {
+    const float flatness = skin * touch.normal.y;  // The flatter of two supports wins.
+    if (touch.ground && !isMovingOff(normalOfGround(touch)) && drop - flatness < lowest) {
       lowest = drop - flatness;
       support = &touch;
     }
@@ -291,14 +298,14 @@ void Walker::settle(const Surroundings& seen, float reach) {
   } else if (step && length(feet_ - before) <= skin) {
     ground_ = step;
   } else if (reach > 0 || onLedge) {
-    // An overlap gives an edge's nearest face, where only a drop gives its top.
+    // An overlap gives an edge's nearest face; only a downward sweep gives its top face.
     const std::optional<Touch> below = probe_.sweep(feet_, -kUp, reach + kStandingTolerance * skin);
-    if (below && below->ground && !leaves(normalOfGround(*below))) {
+    if (below && below->ground && !isMovingOff(normalOfGround(*below))) {
       ground_ = below;
       if (below->distance > tolerance) feet_.y -= below->distance;
     }
   }
-  slowDown(firstHit, ground_.has_value());
+  clipVelocity(firstHit, ground_.has_value());
 }
 
 bool Walker::isLedge(const Touch& touch) const {
@@ -306,16 +313,17 @@ bool Walker::isLedge(const Touch& touch) const {
          probe_.isLow(touch.point, feet_);
 }
 
-bool Walker::leaves(Vec3 normal) const {
-  constexpr float kLeastSine = 0.01F;  // a velocity along a slope is not a jump
-  return velocity_.y > 0 && dot(velocity_, normal) > kLeastSine * length(velocity_);
+bool Walker::isMovingOff(Vec3 normal) const {
+  constexpr float kMinJumpSine = 0.01F;  // A velocity along a slope is not a jump.
+  return velocity_.y > 0 && dot(velocity_, normal) > kMinJumpSine * length(velocity_);
 }
 
 Vec3 Walker::normalOfGround(const Touch& touch) const {
   return probe_.isWalkable(touch.face) ? touch.face : touch.normal;
 }
 
-// From an edge that it hangs on by its side, it sets off level.
+// Returns the normal of the plane to walk along. From an edge that the character hangs on by its
+// side, that plane is horizontal.
 Vec3 Walker::treadOf(const Touch& touch) const {
   return probe_.isWalkable(touch.normal) ? touch.normal : kUp;
 }

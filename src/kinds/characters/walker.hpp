@@ -1,5 +1,6 @@
-// The geometry of one move: sliding, climbing steps and settling on the ground. It changes nothing
-// in the world, and leaves what it ran into in `MoveBuffers::hits`. All in SI units.
+// The geometry of one character move: sliding, climbing steps and snapping to the ground. A walker
+// changes nothing in the world, and leaves its hits in `MoveBuffers::hits`. All values are in SI
+// units.
 #pragma once
 
 #include <optional>
@@ -12,10 +13,10 @@ namespace keel::detail {
 
 class Walker {
  public:
-  /// `tread` is the normal of the plane that it stands on, if it stands.
+  /// `tread` is the normal of the ground plane that the character stands on, or empty in the air.
   Walker(Probe& probe, Vec3 feet, std::optional<Vec3> tread);
 
-  /// Goes along with its ground.
+  /// Carries the character by `shift`, the motion of the platform that it stands on.
   void ride(Vec3 shift);
 
   void walk(Vec3 velocity, float dt, bool snap);
@@ -24,7 +25,7 @@ class Walker {
   Vec3 velocity() const { return velocity_; }
   std::optional<Vec3> tread() const { return tread_; }
 
-  /// Its `face` is the normal to report.
+  /// The ground contact, if any. Its `face` is the ground normal to report.
   const std::optional<Touch>& ground() const { return ground_; }
 
  private:
@@ -35,25 +36,25 @@ class Walker {
     std::size_t earlierHits{};
   };
 
-  /// A path that may yet be given up for a better one.
+  /// The result of a slide, which a step up may still replace.
   struct Slide {
     Vec3 feet{};
     std::optional<Vec3> tread{};
     std::optional<Riser> riser{};
   };
 
-  void walkPiece(float dt, bool snap);
-  std::optional<Surroundings> stroll(Vec3 wanted, float snap);
+  void walkSubstep(float dt, bool snap);
+  std::optional<Surroundings> moveIfClear(Vec3 wanted, float snap);
   Slide slide(Vec3 from, Vec3 wanted, std::optional<Vec3> tread, float snap);
   void noteRiser(Slide& path, const Touch& touch, Vec3 remaining) const;
-  bool climb(Slide& path);
-  std::optional<Vec3> stepOver(const Riser& riser, float leastForward, Vec3 blockedAt);
-  void settle(const Surroundings& seen, float reach);
+  bool stepUp(Slide& path);
+  std::optional<Vec3> stepOver(const Riser& riser, float minForward, Vec3 blockedAt);
+  void snapToGround(const Surroundings& seen, float reach);
 
-  Vec3 deflected(Vec3 wanted, std::size_t firstHit, std::optional<Vec3> tread, float snap) const;
-  void slowDown(std::size_t firstHit, bool onGround);
+  Vec3 clipMotion(Vec3 wanted, std::size_t firstHit, std::optional<Vec3> tread, float snap) const;
+  void clipVelocity(std::size_t firstHit, bool onGround);
   bool isLedge(const Touch& touch) const;
-  bool leaves(Vec3 normal) const;
+  bool isMovingOff(Vec3 normal) const;
   Vec3 normalOfGround(const Touch& touch) const;
   Vec3 treadOf(const Touch& touch) const;
 
@@ -63,7 +64,7 @@ class Walker {
   Vec3 start_, feet_, velocity_;
   std::optional<Vec3> tread_;
   std::optional<Touch> ground_;
-  bool wary_{true};  // it has not yet looked for overlaps
+  bool findOverlaps_{true};  // The next sweep must also check for initial overlaps.
 };
 
 }  // namespace keel::detail
