@@ -9,7 +9,7 @@ namespace keel {
 namespace detail {
 namespace {
 
-// Whose listeners hear an event, in order.
+// Returns the sources whose listeners receive an event, in delivery order.
 template <class Event>
 auto sourcesOf(const Event& event) {
   if constexpr (requires { event.a; }) {
@@ -35,16 +35,16 @@ Subscription Dispatcher::subscribe(Source source, Callback callback) {
 }
 
 void Dispatcher::disconnect(Listener& listener) {
-  silence(listener);
-  release();
+  markDisconnected(listener);
+  destroyDisconnected();
 }
 
 void Dispatcher::disconnectAll() {
   for (const auto& entry : listeners_) {
-    for (const auto& listener : entry.second) silence(*listener);
+    for (const auto& listener : entry.second) markDisconnected(*listener);
   }
   retired_.clear();
-  release();
+  destroyDisconnected();
 }
 
 void Dispatcher::retire(Source source) {
@@ -52,23 +52,23 @@ void Dispatcher::retire(Source source) {
 }
 
 void Dispatcher::forgetPast() {
-  reached_ = {.batch = queue_.newestBatch() + 1};
+  cursor_ = {.batch = queue_.newestBatch() + 1};
   for (Retired& retired : retired_) retired.lastBatch = 0;
-  silenceRetired();
-  release();
+  disconnectRetired();
+  destroyDisconnected();
 }
 
 void Dispatcher::dispatch() {
   {
     const ScopedValue dispatching(busy_, true);
     while (!caughtUp()) {
-      const std::uint64_t batch = reached_.batch;
+      const std::uint64_t batch = cursor_.batch;
       queue_.forEachKind(batch, [&](auto events) { deliverAll(batch, events); });
-      reached_ = {.batch = batch + 1};
+      cursor_ = {.batch = batch + 1};
     }
   }
-  silenceRetired();
-  release();
+  disconnectRetired();
+  destroyDisconnected();
 }
 
 template <class Event>
@@ -86,50 +86,50 @@ void Dispatcher::deliver(Source source, Delivery delivery, const void* event) {
   const auto found = listeners_.find(source);
   if (found == listeners_.end()) return;
 
-  // By index, because a listener that subscribes may move the list.
+  // The loop uses an index, because a listener that subscribes may reallocate the list.
   const Listeners& listeners = found->second;
   // NOLINTNEXTLINE(modernize-loop-convert)
   for (std::size_t index = 0, count = listeners.size(); index < count; ++index) {
     const Listener& listener = *listeners[index];
     if (static_cast<std::size_t>(listener.callback.kind) != delivery.kind) continue;
     delivery.listener = listener.serial;
-    if (listener.owner == nullptr || listener.firstBatch > delivery.batch || delivery <= reached_) {
+    if (listener.owner == nullptr || listener.firstBatch > delivery.batch || delivery <= cursor_) {
       continue;
     }
-    reached_ = delivery;
+    cursor_ = delivery;
     listener.callback.call(listener.callback.callable.get(), event);
   }
 }
 
-void Dispatcher::silence(Listener& listener) {
+void Dispatcher::markDisconnected(Listener& listener) {
   if (std::exchange(listener.owner, nullptr) == nullptr) return;
   --counts_[static_cast<std::size_t>(listener.callback.kind)];
-  untidy_.push_back(listener.source);
+  staleSources_.push_back(listener.source);
 }
 
-void Dispatcher::silenceRetired() {
+void Dispatcher::disconnectRetired() {
   std::erase_if(retired_, [this](const Retired& retired) {
-    if (retired.lastBatch >= reached_.batch) return false;
+    if (retired.lastBatch >= cursor_.batch) return false;
     if (const auto found = listeners_.find(retired.source); found != listeners_.end()) {
-      for (const auto& listener : found->second) silence(*listener);
+      for (const auto& listener : found->second) markDisconnected(*listener);
     }
     return true;
   });
 }
 
-// Destroys the silenced listeners. What they captured may disconnect others as it goes, so each is
-// taken out of its list first.
-void Dispatcher::release() {
+// Destroys the disconnected listeners. The destructor of a captured value may disconnect other
+// listeners, so each is taken out of its list first.
+void Dispatcher::destroyDisconnected() {
   if (busy_) return;
   const ScopedValue releasing(busy_, true);
-  while (!untidy_.empty()) {
-    const auto found = listeners_.find(untidy_.back());
-    untidy_.pop_back();
+  while (!staleSources_.empty()) {
+    const auto found = listeners_.find(staleSources_.back());
+    staleSources_.pop_back();
     if (found == listeners_.end()) continue;
 
-    Listeners silenced;
+    Listeners disconnected;
     for (auto& listener : found->second) {
-      if (listener->owner == nullptr) silenced.push_back(std::move(listener));
+      if (listener->owner == nullptr) disconnected.push_back(std::move(listener));
     }
     std::erase(found->second, nullptr);
     if (found->second.empty()) listeners_.erase(found);

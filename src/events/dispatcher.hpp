@@ -1,7 +1,7 @@
 // Holds the listeners and delivers events to them.
 //
 // Listeners may subscribe, disconnect, remove their own source or throw. So no list shrinks during
-// a dispatch, and the place reached is kept, so that the next dispatch carries on from it.
+// a dispatch, and a cursor records the last delivery, so that the next dispatch resumes from it.
 #pragma once
 
 #include <array>
@@ -35,7 +35,7 @@ inline Source sourceOf(JointId joint) { return {Emitter::Joint, joint.bits()}; }
 struct Listener {
   Callback callback;
   Source source;
-  Dispatcher* owner{};  // null once disconnected
+  Dispatcher* owner{};  // Null once the listener is disconnected.
   std::uint64_t serial{};
   std::uint64_t firstBatch{};
 };
@@ -51,25 +51,26 @@ class Dispatcher {
   void disconnect(Listener& listener);
   void disconnectAll();
 
-  /// The source was removed. Its listeners go once the next step's events have been dispatched.
+  /// Marks a source as removed. Its listeners are disconnected once the next step's events have
+  /// been dispatched.
   void retire(Source source);
 
-  /// For a restore: skips what has not been delivered, and disconnects the listeners of every
-  /// retired source now.
+  /// Skips the undelivered events, and disconnects the listeners of every retired source now. A
+  /// restore calls this.
   void forgetPast();
 
   bool anyoneListensFor(EventKind kind) const {
     return counts_[static_cast<std::size_t>(kind)] > 0;
   }
-  bool caughtUp() const { return reached_.batch > queue_.newestBatch(); }
+  bool caughtUp() const { return cursor_.batch > queue_.newestBatch(); }
 
-  /// Delivers all that has not been delivered.
+  /// Delivers every event that has not been delivered yet.
   void dispatch();
 
  private:
   using Listeners = std::vector<std::shared_ptr<Listener>>;
 
-  // One call of one listener. They are made in ascending order.
+  // Identifies one call of one listener. Calls are made in ascending order of this key.
   struct Delivery {
     std::uint64_t batch{1};
     std::size_t kind{}, event{}, source{};
@@ -86,18 +87,18 @@ class Dispatcher {
   template <class Event>
   void deliverAll(std::uint64_t batch, std::span<const Event> events);
   void deliver(Source source, Delivery delivery, const void* event);
-  void silence(Listener& listener);
-  void silenceRetired();
-  void release();
+  void markDisconnected(Listener& listener);
+  void disconnectRetired();
+  void destroyDisconnected();
 
   const EventQueue& queue_;
   std::map<Source, Listeners> listeners_;
   std::array<std::size_t, EventQueue::kKinds> counts_{};
   std::vector<Retired> retired_;
-  std::vector<Source> untidy_;  // those with silenced listeners
-  Delivery reached_;
+  std::vector<Source> staleSources_;  // Sources whose lists still hold disconnected listeners.
+  Delivery cursor_;
   std::uint64_t serial_{};
-  bool busy_{};  // dispatching, or running listeners' destructors
+  bool busy_{};  // True while dispatching, or running listeners' destructors.
 };
 
 }  // namespace keel::detail

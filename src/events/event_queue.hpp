@@ -15,7 +15,7 @@
 namespace keel::detail {
 
 class EventQueue {
-  // In the order of EventKind, which is the order of dispatch.
+  // One list per event type, in the order of EventKind, which is the order of dispatch.
   using Lists =
       std::tuple<std::vector<CollisionEnd>, std::vector<TriggerExit>, std::vector<CollisionStart>,
                  std::vector<TriggerEnter>, std::vector<CollisionStay>, std::vector<BodyWake>,
@@ -35,10 +35,11 @@ class EventQueue {
     std::get<std::vector<Event>>(lists_).push_back(event);
   }
 
-  /// Keeps the points of a start or a stay. Pairs must come in ascending order.
+  /// Stores the contact points of a start or stay event. Pairs must come in ascending order.
   void addPoints(Pair pair, std::span<const ContactPoint> points);
 
-  /// Batches are numbered from 1, and no number is used twice. 0 if there has been none.
+  /// Returns the newest batch's number, or 0 if there has been none. Batches are numbered from 1,
+  /// and no number is used twice.
   std::uint64_t newestBatch() const { return newestBatch_; }
 
   /// The events of one kind in a batch, which is empty if it has been forgotten.
@@ -71,9 +72,9 @@ class EventQueue {
   };
 
   Lists lists_;
-  std::vector<std::array<std::size_t, kKinds>> starts_;  // of each batch, in each list
+  std::vector<std::array<std::size_t, kKinds>> starts_;  // Where each batch starts in each list.
   std::uint64_t newestBatch_{};
-  std::vector<ContactPoint> points_;  // of the newest batch
+  std::vector<ContactPoint> points_;  // The contact points of the newest batch.
   std::vector<PointRun> runs_;
 };
 

@@ -31,11 +31,12 @@ void PairSet::reactivate(ColliderId collider) {
   for (std::uint32_t index = firstResting(collider); index != kNoSlot;
        index = firstResting(collider)) {
     activate(resting_[index].pair);
-    unrest(index);
+    removeResting(index);
   }
 }
 
-// An adapter may list a pair of sleepers, which is then not new.
+// Makes a pair active. An adapter may report a pair of sleeping bodies, which is then resting and
+// not new.
 std::uint32_t PairSet::admit(Pair pair) {
   const std::uint32_t resting = findResting(pair);
   const std::uint32_t index = activate(pair);
@@ -43,7 +44,7 @@ std::uint32_t PairSet::admit(Pair pair) {
     active_[index].began = round_;
     hash_ += hashOf(pair);
   } else {
-    unrest(resting);
+    removeResting(resting);
   }
   return index;
 }
@@ -52,7 +53,7 @@ std::uint32_t PairSet::activate(Pair pair) {
   const auto index = static_cast<std::uint32_t>(active_.size());
   active_.push_back({pair, round_ - 1, round_ - 1});
   if (active_.size() * 2 > buckets_.size()) {
-    reindex();
+    rehash();
   } else {
     buckets_[bucketOf(pair)] = index;
   }
@@ -60,7 +61,8 @@ std::uint32_t PairSet::activate(Pair pair) {
 }
 
 void PairSet::deactivate(std::uint32_t index) {
-  // Closes the gap by moving back each later entry of the run that may live there.
+  // Backward-shift deletion: closes the gap by moving back each later entry of the probe run that
+  // may live there.
   const std::size_t mask = buckets_.size() - 1;
   std::size_t gap = bucketOf(active_[index].pair);
   for (std::size_t at = (gap + 1) & mask; buckets_[at] != kNoSlot; at = (at + 1) & mask) {
@@ -78,8 +80,8 @@ void PairSet::deactivate(std::uint32_t index) {
   active_.pop_back();
 }
 
-void PairSet::reindex() {
-  buckets_.assign(std::max(kFewestBuckets, std::bit_ceil(active_.size() * 2)), kNoSlot);
+void PairSet::rehash() {
+  buckets_.assign(std::max(kMinBuckets, std::bit_ceil(active_.size() * 2)), kNoSlot);
   for (std::uint32_t index = 0; index < active_.size(); ++index) {
     buckets_[bucketOf(active_[index].pair)] = index;
   }
@@ -89,7 +91,8 @@ std::uint32_t PairSet::firstResting(ColliderId collider) const {
   return slotOf(collider) < heads_.size() ? heads_[slotOf(collider)].first : kNoSlot;
 }
 
-// Walks both lists in step, so that a floor's long one costs no more than a crate's short one.
+// Walks both colliders' lists together, so that a floor's long list costs no more than a crate's
+// short one.
 std::uint32_t PairSet::findResting(Pair pair) const {
   std::uint32_t ofA = firstResting(pair.a);
   std::uint32_t ofB = firstResting(pair.b);
@@ -104,7 +107,7 @@ std::uint32_t PairSet::findResting(Pair pair) const {
   return kNoSlot;
 }
 
-void PairSet::rest(Pair pair) {
+void PairSet::addResting(Pair pair) {
   const std::uint32_t index = freeResting_ == kNoSlot
                                   ? restingCount_
                                   : std::exchange(freeResting_, resting_[freeResting_].next[0]);
@@ -120,7 +123,7 @@ void PairSet::rest(Pair pair) {
   ++restingCount_;
 }
 
-void PairSet::unrest(std::uint32_t index) {
+void PairSet::removeResting(std::uint32_t index) {
   const Resting entry = resting_[index];
   for (const ColliderId collider : {entry.pair.a, entry.pair.b}) {
     const std::uint32_t previous = entry.previous[entry.sideOf(collider)];

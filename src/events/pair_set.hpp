@@ -1,8 +1,8 @@
 // The pairs of colliders that touch, or that overlap a sensor, as of the last step.
 //
-// Each step `see`s the pairs that it finds and then `sweep`s the rest. A pair that nothing can
-// change rests: it leaves the active list for pages that a snapshot shares, and costs nothing until
-// one of its colliders is reactivated.
+// Each step calls `see` for the pairs that it finds, and then `sweep` for the others. A pair that
+// nothing can change is resting: it leaves the active list for pages that a snapshot shares, and
+// costs nothing until one of its colliders is reactivated.
 #pragma once
 
 #include <array>
@@ -25,7 +25,7 @@ struct Pair {
   auto operator<=>(const Pair&) const = default;
 };
 
-/// As contacts are keyed.
+/// Returns the pair with the lower id first, which is how contacts are keyed.
 inline Pair lowerFirst(ColliderId a, ColliderId b) { return a < b ? Pair{a, b} : Pair{b, a}; }
 
 class PairSet {
@@ -34,17 +34,17 @@ class PairSet {
 
   PairSet() = default;
 
-  /// As if they had all been seen in the last step.
+  /// Builds the set as if all of `pairs` had been seen in the last step.
   explicit PairSet(std::span<const Pair> pairs);
 
   bool empty() const { return active_.empty() && restingCount_ == 0; }
 
   std::size_t size() const { return active_.size() + restingCount_; }
 
-  /// About how much memory it holds that `other` does not share.
+  /// Estimates the memory that this set holds and does not share with `other`.
   std::size_t bytesBeyond(const PairSet& other) const;
 
-  /// Safe on several threads.
+  /// Whether the pair is active or resting. Safe to call from several threads.
   bool contains(Pair pair) const { return find(pair) != kNoSlot || findResting(pair) != kNoSlot; }
 
   /// Notes that the pair holds in this step, and returns whether it began in this step.
@@ -68,14 +68,15 @@ class PairSet {
       --unseen;
       const Fate fate = fateOf(entry.pair);
       if (fate != Fate::Stay) deactivate(index);
-      if (fate == Fate::Rest) rest(entry.pair);
+      if (fate == Fate::Rest) addResting(entry.pair);
       if (fate == Fate::End) hash_ -= hashOf(entry.pair);
     }
     seenCount_ = 0;
     ++round_;
 
-    // A copy pays for every bucket, and a pile that has fallen asleep needs few.
-    if (buckets_.size() > kFewestBuckets + active_.size() * 16) reindex();
+    // Shrink the table: copying the set copies every bucket, and a pile that has fallen asleep
+    // needs few.
+    if (buckets_.size() > kMinBuckets + active_.size() * 16) rehash();
   }
 
   /// Makes the collider's resting pairs active.
@@ -84,20 +85,21 @@ class PairSet {
   /// Every pair, in ascending order.
   std::vector<Pair> sorted() const;
 
-  /// Of the pairs, whether active or resting.
+  /// An order-independent hash of all pairs, whether active or resting.
   std::uint64_t hash() const { return hash_; }
 
  private:
-  static constexpr std::size_t kFewestBuckets = 64;
+  static constexpr std::size_t kMinBuckets = 64;
 
   struct Active {
     Pair pair;
-    std::uint32_t seen{}, began{};  // rounds
+    // The values of `round_` when the pair was last seen, and when it began.
+    std::uint32_t seen{}, began{};
   };
 
-  // In two lists: side 0 is that of `pair.a`, and side 1 that of `pair.b`.
+  // A resting pair is in two linked lists: side 0 is that of `pair.a`, and side 1 that of `pair.b`.
   struct Resting {
-    Pair pair{};  // null in a free one
+    Pair pair{};  // Null in a free entry.
     std::array<std::uint32_t, 2> previous{kNoSlot, kNoSlot}, next{kNoSlot, kNoSlot};
 
     std::size_t sideOf(ColliderId collider) const { return collider == pair.a ? 0 : 1; }
@@ -131,21 +133,22 @@ class PairSet {
   std::uint32_t admit(Pair pair);
   std::uint32_t activate(Pair pair);
   void deactivate(std::uint32_t index);
-  void reindex();
+  void rehash();
 
   std::uint32_t firstResting(ColliderId collider) const;
   std::uint32_t findResting(Pair pair) const;
-  void rest(Pair pair);
-  void unrest(std::uint32_t index);
+  void addResting(Pair pair);
+  void removeResting(std::uint32_t index);
 
   std::vector<Active> active_;
-  std::vector<std::uint32_t> buckets_;  // into `active_`; open addressing, at most half full
+  // Indices into `active_`; open addressing, at most half full.
+  std::vector<std::uint32_t> buckets_;
   std::uint32_t round_{1};
   std::size_t seenCount_{};
   std::uint64_t hash_{};
 
   PagedArray<Resting> resting_;
-  PagedArray<Head> heads_;  // by collider slot
+  PagedArray<Head> heads_;  // The head of each collider's resting list, by collider slot.
   std::uint32_t restingCount_{}, freeResting_{kNoSlot};
 };
 

@@ -6,11 +6,11 @@
 namespace keel::detail {
 namespace {
 
-// Metres of room for a sensor that has been seen to move, so that most steps leave the tree alone.
-constexpr float kSlack = 0.25F;
+// The margin in metres around a sensor that has moved, so that most steps leave the tree alone.
+constexpr float kFatMargin = 0.25F;
 
-// Unlike area or volume, this means the same for flat boxes.
-float girth(const Bounds& bounds) {
+// Returns the sum of a box's extents. Unlike area or volume, this cost also works for flat boxes.
+float extentSum(const Bounds& bounds) {
   const Vec3 size = bounds.high - bounds.low;
   return size.x + size.y + size.z;
 }
@@ -20,24 +20,24 @@ float girth(const Bounds& bounds) {
 void SensorTree::place(ColliderId sensor, const Bounds& bounds) {
   const std::uint32_t known = leafOf(sensor);
   if (known != kNoSlot) {
-    const Bounds& loose = nodes_[known].bounds;
-    if (contains(loose, bounds) && contains(grown(bounds, 2 * kSlack), loose)) return;
+    const Bounds& fat = nodes_[known].bounds;
+    if (contains(fat, bounds) && contains(grown(bounds, 2 * kFatMargin), fat)) return;
     remove(sensor);
   }
 
-  const Bounds loose = known == kNoSlot ? bounds : grown(bounds, kSlack);
-  const std::uint32_t leaf = allocate({.bounds = loose, .sensor = sensor});
+  const Bounds fat = known == kNoSlot ? bounds : grown(bounds, kFatMargin);
+  const std::uint32_t leaf = allocate({.bounds = fat, .sensor = sensor});
   if (slotOf(sensor) >= leaves_.size()) leaves_.resize(slotOf(sensor) + 1, kNoSlot);
   leaves_[slotOf(sensor)] = leaf;
   if (empty()) {
     root_ = leaf;
     return;
   }
-  const std::uint32_t sibling = bestSibling(loose);
+  const std::uint32_t sibling = bestSibling(fat);
   const std::uint32_t branch = allocate({});
   replace(sibling, branch);
-  adopt(branch, sibling, leaf);
-  repairFrom(branch);
+  setChildren(branch, sibling, leaf);
+  rebalanceFrom(branch);
 }
 
 void SensorTree::remove(ColliderId sensor) {
@@ -54,7 +54,7 @@ void SensorTree::remove(ColliderId sensor) {
   const std::uint32_t sibling = first == leaf ? second : first;
   replace(branch, sibling);
   free_.push_back(branch);
-  repairFrom(nodes_[sibling].parent);
+  rebalanceFrom(nodes_[sibling].parent);
 }
 
 std::uint32_t SensorTree::leafOf(ColliderId sensor) const {
@@ -76,8 +76,8 @@ std::uint32_t SensorTree::allocate(const Node& node) {
 // The leaf reached by always taking the child that would grow least, or else the smaller.
 std::uint32_t SensorTree::bestSibling(const Bounds& bounds) const {
   const auto cost = [&](std::uint32_t node) {
-    const float joined = girth(merged(nodes_[node].bounds, bounds));
-    return std::pair{joined - girth(nodes_[node].bounds), joined};
+    const float joined = extentSum(merged(nodes_[node].bounds, bounds));
+    return std::pair{joined - extentSum(nodes_[node].bounds), joined};
   };
   std::uint32_t node = root_;
   while (!nodes_[node].sensor) {
@@ -96,8 +96,8 @@ void SensorTree::replace(std::uint32_t old, std::uint32_t with) {
   }
 }
 
-// The taller child goes first.
-void SensorTree::adopt(std::uint32_t branch, std::uint32_t first, std::uint32_t second) {
+// Sets a branch's children, the taller first, and refits its bounds and height.
+void SensorTree::setChildren(std::uint32_t branch, std::uint32_t first, std::uint32_t second) {
   if (nodes_[first].height < nodes_[second].height) std::swap(first, second);
   nodes_[first].parent = nodes_[second].parent = branch;
   nodes_[branch].children = {first, second};
@@ -107,21 +107,21 @@ void SensorTree::adopt(std::uint32_t branch, std::uint32_t first, std::uint32_t 
 
 // Refits each ancestor. Where one side is two levels taller, its taller half moves up a level and
 // the short side moves down into its place.
-void SensorTree::repairFrom(std::uint32_t branch) {
+void SensorTree::rebalanceFrom(std::uint32_t branch) {
   for (; branch != kNoSlot; branch = nodes_[branch].parent) {
-    adopt(branch, nodes_[branch].children[0], nodes_[branch].children[1]);
+    setChildren(branch, nodes_[branch].children[0], nodes_[branch].children[1]);
     const auto [tall, low] = nodes_[branch].children;
     if (nodes_[tall].height - nodes_[low].height < 2) continue;
 
     auto [raised, kept] = nodes_[tall].children;
     const Bounds& lowBounds = nodes_[low].bounds;
     if (nodes_[raised].height == nodes_[kept].height &&
-        girth(merged(nodes_[raised].bounds, lowBounds)) <
-            girth(merged(nodes_[kept].bounds, lowBounds))) {
+        extentSum(merged(nodes_[raised].bounds, lowBounds)) <
+            extentSum(merged(nodes_[kept].bounds, lowBounds))) {
       std::swap(raised, kept);
     }
-    adopt(tall, kept, low);
-    adopt(branch, raised, tall);
+    setChildren(tall, kept, low);
+    setChildren(branch, raised, tall);
   }
 }
 

@@ -1,7 +1,7 @@
 // Finds the sensors near a box, so that a moving body pays nothing for the ones that are far away.
 //
-// A height-balanced tree of loose boxes. It is derived from the world's state, and only ever
-// narrows the search: its shape, which depends on history, decides no result.
+// The tree is a height-balanced AABB tree of fattened boxes. It is derived from the world's state,
+// and only ever narrows the search: its shape, which depends on history, decides no result.
 #pragma once
 
 #include <array>
@@ -22,7 +22,7 @@ class SensorTree {
   /// Adds the sensor, or moves it.
   void place(ColliderId sensor, const Bounds& bounds);
 
-  /// Does nothing if it is absent.
+  /// Removes the sensor, if it is in the tree.
   void remove(ColliderId sensor);
 
   /// Calls `visit(ColliderId)` for at least the sensors that overlap `bounds`.
@@ -45,11 +45,11 @@ class SensorTree {
   }
 
  private:
-  static constexpr std::size_t kMaxHeight = 64;  // twice what 2^24 balanced leaves need
+  static constexpr std::size_t kMaxHeight = 64;  // Twice what 2^24 balanced leaves need.
 
   struct Node {
     Bounds bounds{};
-    ColliderId sensor{};  // null on a branch
+    ColliderId sensor{};  // Null on a branch.
     std::array<std::uint32_t, 2> children{kNoSlot, kNoSlot};
     std::uint32_t parent{kNoSlot};
     int height{};
@@ -59,12 +59,12 @@ class SensorTree {
   std::uint32_t allocate(const Node& node);
   std::uint32_t bestSibling(const Bounds& bounds) const;
   void replace(std::uint32_t old, std::uint32_t with);
-  void adopt(std::uint32_t branch, std::uint32_t first, std::uint32_t second);
-  void repairFrom(std::uint32_t branch);
+  void setChildren(std::uint32_t branch, std::uint32_t first, std::uint32_t second);
+  void rebalanceFrom(std::uint32_t branch);
 
   std::vector<Node> nodes_;
   std::vector<std::uint32_t> free_;
-  std::vector<std::uint32_t> leaves_;  // by collider slot
+  std::vector<std::uint32_t> leaves_;  // Each sensor's leaf node, by collider slot.
   std::uint32_t root_{kNoSlot};
 };
 
