@@ -28,7 +28,7 @@ Edges edgesOf(const TriangleMesh& mesh) {
   return edges;
 }
 
-// Only those where the surface bends, so that a flat face shows no diagonals.
+// Returns only the edges where the surface bends, so that a flat face shows no diagonals.
 Edges edgesOf(const ConvexHull& hull) {
   constexpr float kFlat = 0.9999F;
   std::map<Edge, Vec3> firstNormal;
@@ -47,7 +47,7 @@ Edges edgesOf(const ConvexHull& hull) {
 struct Outliner {
   void operator()(std::monostate /*empty*/) const {}
 
-  // The spoke shows it turning.
+  // A circle gets a spoke, which shows its rotation.
   void operator()(Circle circle) const {
     pen.circle({}, kAxisX * circle.radius, kAxisY * circle.radius);
     pen.line({}, kAxisX * circle.radius);

@@ -1,4 +1,4 @@
-// Each shape as lines that lie on its surface.
+// Draws each shape as a wireframe that lies on its surface.
 #pragma once
 
 #include "debug/pen.hpp"

@@ -15,7 +15,7 @@ inline constexpr Vec3 kAxisZ{0, 0, 1};
 /// What every pen of one drawing shares.
 struct Canvas {
   const std::function<void(const DebugLine&)>& sink;
-  Bounds view;  ///< In metres, like `mark`.
+  Bounds view;  ///< The culling box, in metres like `mark`.
   float mark{};
   float metersPerLength{};
   bool planar{};
@@ -33,14 +33,14 @@ struct Pen {
 
   void line(Vec3 from, Vec3 to) const;
 
-  /// Of `center + u cos(angle) + v sin(angle)`.
+  /// Draws `center + u cos(angle) + v sin(angle)` for angles between `from` and `to`.
   void arc(Vec3 center, Vec3 u, Vec3 v, float from, float to) const;
   void circle(Vec3 center, Vec3 u, Vec3 v) const { arc(center, u, v, 0, 2 * kPi); }
 
   void arrow(Vec3 from, Vec3 to) const;
   void star(Vec3 center, float radius) const;
 
-  /// A unit vector square to `direction`, and in 2D in the plane if it can be.
+  /// Returns a unit vector perpendicular to `direction`; in 2D it lies in the plane if it can.
   Vec3 across(Vec3 direction) const;
 };
 

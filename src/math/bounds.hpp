@@ -18,10 +18,10 @@ inline Vec3 greater(Vec3 a, Vec3 b) {
 
 inline Vec3 absolute(Vec3 v) { return {std::abs(v.x), std::abs(v.y), std::abs(v.z)}; }
 
-/// Axis by axis.
+/// Multiplies two vectors component by component.
 constexpr Vec3 times(Vec3 a, Vec3 b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
 
-/// Empty by default.
+/// An axis-aligned bounding box, which is empty by default.
 struct Bounds {
   Vec3 low{kInfinity, kInfinity, kInfinity};
   Vec3 high{-kInfinity, -kInfinity, -kInfinity};

@@ -6,7 +6,7 @@
 namespace keel {
 namespace {
 
-// Squares of any finite float fit in a double.
+// Computes the length in double precision, where the square of any finite float fits.
 double wideLength(Vec3 v) {
   const double x = v.x;
   const double y = v.y;
@@ -73,14 +73,15 @@ Quat slerp(Quat from, Quat to, float alpha) {
   const Quat b = scaled(to, cosine < 0 ? -toWeight : toWeight);
   const Quat blend = normalized(Quat{a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w});
 
-  // Two rotations of a 2D world give a third.
+  // Keep `w >= 0` if both inputs have it, so that blending two 2D rotations gives a valid 2D
+  // rotation.
   return from.w >= 0 && to.w >= 0 && blend.w < 0 ? scaled(blend, -1) : blend;
 }
 
 Vec3 rotationBetween(Quat from, Quat to) {
   if (from == to) return {};
 
-  // In doubles, because a slow turn is the small difference of products near 1.
+  // The products are doubles, because a small rotation is the small difference of products near 1.
   const auto product = [](float a, float b) { return static_cast<double>(a) * b; };
   const double x =
       product(to.x, from.w) - product(to.w, from.x) + product(to.z, from.y) - product(to.y, from.z);

@@ -1,5 +1,5 @@
-// Ray and shape casts. The solver streams pieces in any order; a total order on them makes the
-// answer the same whatever that was.
+// Ray and shape casts. The solver reports hits in any order; a total order on them makes the result
+// independent of that.
 #include <algorithm>
 #include <tuple>
 
@@ -10,7 +10,7 @@ namespace keel {
 namespace detail {
 namespace {
 
-// In metres: further than any two points of a world are apart.
+// The longest cast in metres: further than any two points of a world are apart.
 constexpr float kLongestCast = 4 * limits::kMaxCoordinate;
 
 auto pieceKey(const CastHit& hit) {
@@ -24,12 +24,12 @@ bool isNearer(const CastHit& a, const CastHit& b) {
   return pieceKey(a) < pieceKey(b);
 }
 
-// Until `complete`, a hit is in SI units and names only its collider.
-CastHit draft(const SolverHit& hit) {
+// Converts a solver hit. Until `finishHit`, the result is in SI units and names only its collider.
+CastHit toRawHit(const SolverHit& hit) {
   return {{.collider = hit.collider}, hit.point, hit.normal, hit.distance, hit.triangle};
 }
 
-void complete(const World& world, CastHit& hit) {
+void finishHit(const World& world, CastHit& hit) {
   const ColliderRecord& collider = world.state.colliders[hit.target.collider];
   hit.target = world.state.partyOf(collider);
   if (world.dimension == Dimension::Two)
@@ -45,7 +45,7 @@ class NearestSink final : public FilteredSink {
 
   float add(const SolverHit& hit) override {
     if (hit.distance < nearest.distance ||
-        (hit.distance == nearest.distance && isNearer(draft(hit), draft(nearest)))) {
+        (hit.distance == nearest.distance && isNearer(toRawHit(hit), toRawHit(nearest)))) {
       nearest = hit;
     }
     return nearest.distance;
@@ -54,14 +54,15 @@ class NearestSink final : public FilteredSink {
   SolverHit nearest{.distance = kInfinity};
 };
 
-class EverySink final : public FilteredSink {
+class AllHitsSink final : public FilteredSink {
  public:
-  EverySink(const World& world, const QueryFilter& filter, std::vector<CastHit>& hits)
+  AllHitsSink(const World& world, const QueryFilter& filter, std::vector<CastHit>& hits)
       : FilteredSink(world, filter), hits_(hits) {}
 
-  // Pieces that come together are merged here, so that a mesh does not swell the caller's vector.
+  // Consecutive hits on one collider are merged here, so that a mesh does not swell the caller's
+  // vector.
   float add(const SolverHit& hit) override {
-    const CastHit candidate = draft(hit);
+    const CastHit candidate = toRawHit(hit);
     if (hits_.empty() || hits_.back().target.collider != hit.collider) {
       hits_.push_back(candidate);
     } else if (isNearer(candidate, hits_.back())) {
@@ -80,31 +81,31 @@ bool checkTravel(const World& world, Vec3 direction, float maxDistance, Checker&
           check.number("maxDistance", maxDistance, nonNegative(kInfinity), world.si.length));
 }
 
-Vec3 heading(const World& world, Vec3 direction) {
+Vec3 unitVector(const World& world, Vec3 direction) {
   return normalized(flatLinear(direction, world.dimension));
 }
 
-float reach(const World& world, float maxDistance) {
+float siLength(const World& world, float maxDistance) {
   return std::min(maxDistance * world.si.length, kLongestCast);
 }
 
-void ask(const World& world, const Ray& ray, HitSink& sink, Checker& check) {
+void runCast(const World& world, const Ray& ray, HitSink& sink, Checker& check) {
   if (checkCanAsk(world, world.capabilities.queries.contains(QueryType::Raycast), check) &&
       check.linear("origin", ray.origin, limits::kMaxCoordinate, world.si.length) &&
       checkTravel(world, ray.direction, ray.maxDistance, check)) {
     world.adapter->raycast({flatLinear(ray.origin, world.dimension) * world.si.length,
-                            heading(world, ray.direction), reach(world, ray.maxDistance)},
+                            unitVector(world, ray.direction), siLength(world, ray.maxDistance)},
                            sink);
   }
 }
 
-void ask(const World& world, const ShapeCast& cast, HitSink& sink, Checker& check) {
+void runCast(const World& world, const ShapeCast& cast, HitSink& sink, Checker& check) {
   if (!checkCanAsk(world, world.capabilities.queries.contains(QueryType::ShapeCast), check)) return;
   const std::optional<PlacedShape> placed = placeQueryShape(world, cast.shape, cast.pose, check);
   if (!placed || !checkTravel(world, cast.direction, cast.maxDistance, check)) return;
-  world.adapter->shapeCast(
-      {placed->shape, placed->pose, heading(world, cast.direction), reach(world, cast.maxDistance)},
-      sink);
+  world.adapter->shapeCast({placed->shape, placed->pose, unitVector(world, cast.direction),
+                            siLength(world, cast.maxDistance)},
+                           sink);
 }
 
 template <class Cast>
@@ -112,10 +113,10 @@ std::optional<CastHit> castNearest(const World& world, const char* call, const C
                                    const QueryFilter& filter) {
   Checker check(call, world.dimension);
   NearestSink sink(world, filter);
-  ask(world, cast, sink, check);
+  runCast(world, cast, sink, check);
   if (!sink.conclude(check) || !sink.nearest.collider || filter.maxHits == 0) return std::nullopt;
-  CastHit hit = draft(sink.nearest);
-  complete(world, hit);
+  CastHit hit = toRawHit(sink.nearest);
+  finishHit(world, hit);
   return hit;
 }
 
@@ -124,8 +125,8 @@ Result<> castAll(const World& world, const char* call, const Cast& cast, std::ve
                  const QueryFilter& filter) {
   hits.clear();
   Checker check(call, world.dimension);
-  EverySink sink(world, filter, hits);
-  ask(world, cast, sink, check);
+  AllHitsSink sink(world, filter, hits);
+  runCast(world, cast, sink, check);
 
   const auto sameCollider = [](const CastHit& a, const CastHit& b) {
     return a.target.collider == b.target.collider;
@@ -134,7 +135,8 @@ Result<> castAll(const World& world, const char* call, const Cast& cast, std::ve
     return sameCollider(a, b) ? isNearer(a, b) : a.target.collider < b.target.collider;
   });
   hits.erase(std::unique(hits.begin(), hits.end(), sameCollider), hits.end());
-  for (CastHit& hit : hits) complete(world, hit);  // first, since it may make distances equal
+  // Before the sort, since converting units may make distances equal.
+  for (CastHit& hit : hits) finishHit(world, hit);
   std::ranges::sort(hits, isNearer);
   hits.resize(std::min(hits.size(), filter.maxHits));
   return sink.conclude(check);

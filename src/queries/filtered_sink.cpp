@@ -40,7 +40,8 @@ bool FilteredSink::accepts(ColliderId collider) {
          !lists(filter_.ignoredColliders, collider) && (!filter_.predicate || askPredicate(record));
 }
 
-// An exception must not pass through a solver, which may be built without them and hold a lock.
+// An exception must not pass through a solver, which may be built without exceptions and may hold a
+// lock.
 bool FilteredSink::askPredicate(const ColliderRecord& collider) {
   if (thrown_) return false;
   if (collider.id == lastAsked_) return lastAnswer_;

@@ -29,8 +29,8 @@ class FilteredSink : public HitSink {
 
   bool accepts(ColliderId collider) final;
 
-  /// Once the solver has returned: reports the query's refusal, if it has one, and passes on what
-  /// the predicate threw.
+  /// Finishes the query after the solver has returned: rethrows what the predicate threw, or
+  /// reports the query's error if it has one.
   Result<> conclude(const Checker& check) const;
 
  protected:
@@ -41,7 +41,7 @@ class FilteredSink : public HitSink {
 
   const World& world_;
   const QueryFilter& filter_;
-  ColliderId lastAsked_;  // a collider's pieces tend to come together
+  ColliderId lastAsked_;  // Caches the predicate, since one collider's hits tend to be consecutive.
   bool lastAnswer_{};
   std::exception_ptr thrown_;
 };
