@@ -1,5 +1,5 @@
-// Something about a few of a table's objects, packed for iteration and found by id in constant
-// time.
+// A sparse set: data for a few of a table's objects, packed for iteration and found by id in
+// constant time.
 #pragma once
 
 #include <algorithm>
@@ -25,11 +25,11 @@ class DenseSet {
   DenseSet& operator=(DenseSet&&) noexcept = default;
   ~DenseSet() = default;
 
-  /// It costs time for the items only, however high their slots are.
+  /// A copy costs time in the number of items only, however high their slots are.
   DenseSet& operator=(const DenseSet& other) {
     if (this == &other) return *this;
     items_ = other.items_;
-    tidyCount_ = other.tidyCount_;
+    sortedCount_ = other.sortedCount_;
     hasHoles_ = other.hasHoles_;
     for (std::size_t position = 0; position < items_.size(); ++position) {
       if (items_[position].id) index(position);
@@ -46,10 +46,10 @@ class DenseSet {
 
   Item* find(Key id) { return const_cast<Item*>(static_cast<const DenseSet&>(*this).find(id)); }
 
-  /// Invalidates references to the other items.
+  /// Appends an item, which invalidates references to the other items.
   Item& insert(const Item& item) {
     const bool inOrder = items_.empty() || (items_.back().id && items_.back().id < item.id);
-    if (tidyCount_ == items_.size() && inOrder) ++tidyCount_;
+    if (sortedCount_ == items_.size() && inOrder) ++sortedCount_;
     reserveSlots(items_, items_.size() + 1);
     items_.push_back(item);
     index(items_.size() - 1);
@@ -66,17 +66,17 @@ class DenseSet {
   /// Closes the holes and puts the items in ascending id. It sorts only what was inserted out of
   /// order.
   void tidy() {
-    if (tidyCount_ == items_.size() && !hasHoles_) return;
+    if (sortedCount_ == items_.size() && !hasHoles_) return;
     const auto isHole = [](const Item& item) { return !item.id; };
-    const auto late = items_.begin() + static_cast<std::ptrdiff_t>(tidyCount_);
-    late_.assign(late, items_.end());
-    items_.erase(late, items_.end());
+    const auto firstUnsorted = items_.begin() + static_cast<std::ptrdiff_t>(sortedCount_);
+    unsorted_.assign(firstUnsorted, items_.end());
+    items_.erase(firstUnsorted, items_.end());
     std::erase_if(items_, isHole);
-    std::erase_if(late_, isHole);
-    std::ranges::sort(late_, {}, &Item::id);
-    mergeLate();
+    std::erase_if(unsorted_, isHole);
+    std::ranges::sort(unsorted_, {}, &Item::id);
+    mergeUnsorted();
     for (std::size_t position = 0; position < items_.size(); ++position) index(position);
-    tidyCount_ = items_.size();
+    sortedCount_ = items_.size();
     hasHoles_ = false;
   }
 
@@ -87,7 +87,7 @@ class DenseSet {
 
   void clear() {
     items_.clear();
-    tidyCount_ = 0;
+    sortedCount_ = 0;
     hasHoles_ = false;
   }
 
@@ -106,23 +106,23 @@ class DenseSet {
     slotFor(positions_, items_[position].id) = static_cast<std::uint32_t>(position);
   }
 
-  // From the back, because std::inplace_merge allocates.
-  void mergeLate() {
-    std::size_t early = items_.size();
-    items_.resize(early + late_.size());
-    for (std::size_t to = items_.size(); !late_.empty();) {
-      if (early > 0 && late_.back().id < items_[early - 1].id) {
-        items_[--to] = items_[--early];
+  // Merges `unsorted_` into `items_` from the back, because std::inplace_merge allocates.
+  void mergeUnsorted() {
+    std::size_t sorted = items_.size();
+    items_.resize(sorted + unsorted_.size());
+    for (std::size_t to = items_.size(); !unsorted_.empty();) {
+      if (sorted > 0 && unsorted_.back().id < items_[sorted - 1].id) {
+        items_[--to] = items_[--sorted];
       } else {
-        items_[--to] = late_.back();
-        late_.pop_back();
+        items_[--to] = unsorted_.back();
+        unsorted_.pop_back();
       }
     }
   }
 
-  std::vector<Item> items_, late_;
-  std::vector<std::uint32_t> positions_;  // by slot
-  std::size_t tidyCount_{};               // this many at the front are in order, holes aside
+  std::vector<Item> items_, unsorted_;
+  std::vector<std::uint32_t> positions_;  // Each item's index in `items_`, by slot.
+  std::size_t sortedCount_{};             // This many items at the front are in order, holes aside.
   bool hasHoles_{};
 };
 

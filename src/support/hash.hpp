@@ -1,11 +1,12 @@
-// Hashes that are summed, so that a set's hash has no order and follows each change at once.
+// Hashes that are summed, so that a set's hash is independent of order and can be updated
+// incrementally.
 #pragma once
 
 #include <cstdint>
 
 namespace keel::detail {
 
-/// Spreads two words over all the bits of one. The finaliser is that of SplitMix64.
+/// Mixes two words into one well-distributed hash, with the finaliser of SplitMix64.
 constexpr std::uint64_t mixed(std::uint64_t first, std::uint64_t second) {
   const auto finalise = [](std::uint64_t bits) {
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;

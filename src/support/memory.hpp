@@ -1,4 +1,4 @@
-// For estimates of how much memory something holds.
+// Helpers for estimating memory use.
 #pragma once
 
 #include <cstddef>

@@ -1,7 +1,7 @@
 // An array whose copies share their pages until one of them writes.
 //
-// This is what lets a snapshot skip everything that nobody touched: copying compares one stamp
-// for each group of pages, and a write copies at most one page.
+// Copy-on-write lets a snapshot skip everything that nobody touched: copying compares one stamp for
+// each group of pages, and a write copies at most one page.
 #pragma once
 
 #include <algorithm>
@@ -17,7 +17,7 @@
 
 namespace keel::detail {
 
-/// Copying one that has been written to counts as a write, as far as threads go.
+/// For thread safety, copying an array that has been written to counts as a write to that array.
 template <class T>
 class PagedArray {
  public:
@@ -53,7 +53,7 @@ class PagedArray {
   /// next copied, but may go on showing the old value.
   T& edit(std::uint32_t index) {
     const std::size_t page = index / kPageSize;
-    if (page >= pages_.size() || !isSoleOwner(pages_[page])) makeOwn(page);
+    if (page >= pages_.size() || !isSoleOwner(pages_[page])) makeWritable(page);
     return (*pages_[page])[index % kPageSize];
   }
 
@@ -66,7 +66,7 @@ class PagedArray {
     });
   }
 
-  /// About how much memory it holds that `other` does not share.
+  /// Estimates the memory that this array holds and does not share with `other`.
   std::size_t bytesBeyond(const PagedArray& other) const {
     std::size_t bytes = bytesOf(pages_) + bytesOf(stamps_);
     forEachUnsharedPage(
@@ -83,10 +83,11 @@ class PagedArray {
   struct Replaced {
     PagePointer page;
     std::size_t place{};
-    std::uint32_t age{};  // in copies
+    std::uint32_t age{};  // How many copies of the array this entry has outlived.
   };
 
-  // No stamp is given twice, so two groups with one stamp have the same pages.
+  // Gives the page's group a new stamp. Stamps are unique, so two groups with one stamp have the
+  // same pages.
   void restamp(std::size_t page) {
     static std::atomic<std::uint64_t> last;
     stamps_.resize((pages_.size() + kGroupSize - 1) / kGroupSize);
@@ -106,7 +107,7 @@ class PagedArray {
     }
   }
 
-  void makeOwn(std::size_t page) {
+  void makeWritable(std::size_t page) {
     writes_ = true;
     if (page < pages_.size()) {
       replaced_.push_back({std::exchange(pages_[page], blankPage()), page});
@@ -126,18 +127,18 @@ class PagedArray {
     return page;
   }
 
-  // Takes back the pages that every copy has let go, so that a ring of snapshots allocates nothing.
-  // One that is held for long is left to its holder.
+  // Recycles the pages that every copy has released, so that a ring of snapshots allocates nothing.
+  // A page that is held for long is left to its holder.
   void reclaimPages() const {
-    constexpr std::uint32_t kOldest = 256;
-    constexpr std::size_t kMostSpares = 256;
+    constexpr std::uint32_t kMaxAge = 256;
+    constexpr std::size_t kMaxSpares = 256;
     if (replaced_.empty()) return;
     for (Replaced& old : replaced_) {
       const bool isBack = old.place < pages_.size() && pages_[old.place] == old.page;
-      if (isSoleOwner(old.page) && spares_.size() < kMostSpares) {
+      if (isSoleOwner(old.page) && spares_.size() < kMaxSpares) {
         old.page->fill(T{});
         spares_.push_back(std::move(old.page));
-      } else if (isBack || isSoleOwner(old.page) || ++old.age > kOldest) {
+      } else if (isBack || isSoleOwner(old.page) || ++old.age > kMaxAge) {
         old.page.reset();
       }
     }

@@ -1,7 +1,7 @@
 // Remembers the last few immutable values that were made, so that equal ones can be shared.
 //
 // Games make crowds of bodies from a handful of descriptions. Sharing what is derived from those
-// saves both the work and the memory. It keeps nothing alive.
+// saves both the work and the memory. The cache holds weak pointers, so it keeps nothing alive.
 #pragma once
 
 #include <array>

@@ -26,7 +26,7 @@ struct SerialSet {
     words = SharedArray<Word>({words.begin(), at}, {&word, 1}, {known ? at + 1 : at, words.end()});
   }
 
-  SharedArray<Word> words{};  ///< In ascending index.
+  SharedArray<Word> words{};  ///< Sorted by ascending `index`.
 
  private:
   static std::uint64_t bit(std::uint64_t serial) { return std::uint64_t{1} << serial % 64; }

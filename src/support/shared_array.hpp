@@ -23,7 +23,7 @@ class SharedArray {
  public:
   SharedArray() = default;
 
-  /// The parts, one after another.
+  /// Concatenates up to three spans.
   explicit SharedArray(std::span<const T> first, std::span<const T> second = {},
                        std::span<const T> third = {}) {
     const std::size_t count = first.size() + second.size() + third.size();
@@ -56,7 +56,7 @@ class SharedArray {
   const T* end() const { return begin() + size(); }
   std::span<const T> span() const { return {begin(), size()}; }
 
-  // These three treat it as a set, kept in ascending order.
+  // `contains`, `with` and `without` treat the array as a set, kept in ascending order.
 
   bool contains(T item) const { return std::binary_search(begin(), end(), item); }
 

@@ -5,7 +5,7 @@
 
 namespace keel::detail {
 
-/// One that was never set reads as `T{}`.
+/// A default-constructed value reads as `T{}`.
 template <class T>
 class SharedValue {
  public:

@@ -14,12 +14,13 @@
 
 namespace keel::detail {
 
-/// If so, what the caller writes next comes after the reads of whoever last let go.
+/// Whether `shared` is the only owner. If so, the caller's next writes happen after the reads of
+/// the previous owners.
 template <class T>
 bool isSoleOwner(const std::shared_ptr<T>& shared) {
   if (shared.use_count() != 1) return false;
 #ifdef KEEL_THREAD_SANITIZER
-  std::shared_ptr<T>(shared).reset();  // it does not follow fences, but does follow the count
+  std::shared_ptr<T>(shared).reset();  // ThreadSanitizer ignores fences, but tracks the count.
 #else
   std::atomic_thread_fence(std::memory_order_acquire);
 #endif
