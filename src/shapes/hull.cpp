@@ -14,7 +14,7 @@
 namespace keel::detail {
 namespace {
 
-// The most for which a product of three differences, summed three times, fits 63 bits.
+// The most bits per axis for which a sum of three products of three differences fits 63 bits.
 constexpr int kGridBits = 20;
 
 using Index = std::uint32_t;
@@ -56,9 +56,9 @@ std::vector<Cell> snapToGrid(std::span<const Vec3> points) {
 
 struct Face {
   std::array<Index, 3> vertices{};
-  std::array<Index, 3> neighbors{};  // [i] lies across the edge that starts at vertices[i]
+  std::array<Index, 3> neighbors{};  // Entry i lies across the edge that starts at vertices[i].
   Cell normal;
-  Index outside{kNone};  // the first of a list of points above it, which no other face lists
+  Index outside{kNone};  // The head of a list of points above the face, which no other face lists.
   bool removed{};
 };
 
@@ -124,7 +124,8 @@ class HullBuilder {
     return static_cast<Index>(faces_.size() - 1);
   }
 
-  // Lists the point with a face from `firstFace` on. One that is above none is inside for good.
+  // Adds the point to the outside list of a face from `firstFace` on. A point that is above none of
+  // them is inside for good.
   void assign(Index point, std::size_t firstFace) {
     for (Face& face : std::span(faces_).subspan(firstFace)) {
       if (height(face, point) <= 0) continue;
@@ -141,7 +142,8 @@ class HullBuilder {
     return highest;
   }
 
-  // Replaces the faces that the highest point above `start` sees with a cone from their rim to it.
+  // Replaces the faces visible from the highest point above `start` with a cone from their horizon
+  // to that point.
   void expand(Index start) {
     const Index apex = highestAbove(faces_[start]);
     const auto firstNew = static_cast<Index>(faces_.size());
@@ -166,7 +168,7 @@ class HullBuilder {
     }
   }
 
-  // The face beyond an edge of a visible one is visible too, or else the edge is on the rim.
+  // The face beyond an edge of a visible face is visible too, or else the edge is on the horizon.
   void crossEdge(Index face, std::size_t edge, Index apex) {
     const Index beyond = faces_[face].neighbors[edge];
     if (faces_[beyond].removed) return;
@@ -202,8 +204,8 @@ class HullBuilder {
   }
 
   std::vector<Cell> cells_;
-  std::vector<Index> nextOutside_;  // by point: the rest of its face's list
-  std::vector<Index> faceFrom_;     // by point: the new face whose rim edge starts there
+  std::vector<Index> nextOutside_;  // By point: the next point in its face's outside list.
+  std::vector<Index> faceFrom_;     // By point: the new face whose horizon edge starts there.
   std::vector<Face> faces_;
   std::vector<Index> visible_;
 };

@@ -16,10 +16,12 @@ namespace {
 using Eigen::Matrix3d;
 using Eigen::Vector3d;
 
-// A product of inertia below this share of its two moments is the rounding of a float rotation.
+// A product of inertia below this fraction of its two moments is rounding error from a float
+// rotation.
 constexpr double kDiagonalTolerance = 1e-6;
 
-// Lets through a tensor that was rotated in floats, or typed with four digits.
+// The allowed asymmetry, which accepts a tensor that was rotated in floats, or typed with four
+// digits.
 constexpr double kSymmetryTolerance = 1e-3;
 
 // Too large a value becomes infinite, which the caller's limits refuse.
@@ -53,7 +55,8 @@ bool isDiagonal(const Matrix3d& tensor) {
   return negligible(0, 1) && negligible(0, 2) && negligible(1, 2);
 }
 
-// Each moment is a sum, not the trace less one term, so a needle keeps its small one.
+// Converts a covariance to an inertia tensor. Each moment is a sum, not the trace less one term, so
+// a needle keeps its small moment.
 Matrix3d inertiaOf(const Matrix3d& spread, double mass) {
   Matrix3d tensor = -mass * spread;
   for (int axis = 0; axis < 3; ++axis) {
@@ -96,14 +99,14 @@ MassDistribution sumOf(std::span<const MassPart> parts, bool equallyDense, bool 
   return total;
 }
 
-// A lone part that is turned in its body usually has principal axes that are known already.
+// A single part that is rotated in its body usually has principal axes that are known already.
 Principal principalOfLonePart(const MassPart& part, const Matrix3d& tensor, double mass) {
   if (isDiagonal(tensor)) return {tensor.diagonal()};
   const Matrix3d own = inertiaOf(distributionOf(part.shape->geometry, false).spread, mass);
   return isDiagonal(own) ? Principal{own.diagonal(), part.offset.rotation} : principalOf(tensor);
 }
 
-// Stands in for a body that has a mass and no solid collider.
+// Returns the covariance of a ball 1 m across, for a body that has a mass and no solid collider.
 Matrix3d spreadOfBall(bool planar) {
   return distributionOf(planar ? Shape{Circle{0.5F}} : Shape{Sphere{0.5F}}, planar).spread;
 }

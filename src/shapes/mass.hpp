@@ -1,4 +1,5 @@
-// Derives a body's mass, centre and inertia, so that every solver gets the same. All in SI units.
+// Derives a body's mass, centre and inertia, so that every solver gets the same values. All are in
+// SI units.
 #pragma once
 
 #include <optional>

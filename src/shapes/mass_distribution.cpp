@@ -18,34 +18,36 @@ using std::numbers::pi;
 
 constexpr char kDistributionOwner{};
 
-// Mirror-symmetric in X and Z, with its centre at `height` on the Y axis.
-MassDistribution upright(double mass, const Vector3d& spread, double height = 0) {
+// Returns a distribution that is mirror-symmetric in X and Z, with its centre at `height` on the Y
+// axis.
+MassDistribution onYAxis(double mass, const Vector3d& spread, double height = 0) {
   return {mass, {0, height, 0}, spread.asDiagonal()};
 }
 
 MassDistribution ofRectangle(double x, double y) {
-  return upright(4 * x * y, {x * x / 3, y * y / 3, 0});
+  return onYAxis(4 * x * y, {x * x / 3, y * y / 3, 0});
 }
 
 MassDistribution ofBox(const Vector3d& half) {
-  return upright(8 * half.prod(), half.cwiseAbs2() / 3);
+  return onYAxis(8 * half.prod(), half.cwiseAbs2() / 3);
 }
 
-MassDistribution ofDisc(double r) { return upright(pi * r * r, {r * r / 4, r * r / 4, 0}); }
+MassDistribution ofDisc(double r) { return onYAxis(pi * r * r, {r * r / 4, r * r / 4, 0}); }
 
 MassDistribution ofBall(double r) {
-  return upright(4 * pi * r * r * r / 3, Vector3d::Constant(r * r / 5));
+  return onYAxis(4 * pi * r * r * r / 3, Vector3d::Constant(r * r / 5));
 }
 
 MassDistribution ofCylinder(double r, double h) {
-  return upright(2 * pi * r * r * h, {r * r / 4, h * h / 3, r * r / 4});
+  return onYAxis(2 * pi * r * r * h, {r * r / 4, h * h / 3, r * r / 4});
 }
 
 MassDistribution ofCone(double r, double h) {
-  return upright(2 * pi * r * r * h / 3, Vector3d{r * r, h * h, r * r} * 3 / 20, -h / 2);
+  return onYAxis(2 * pi * r * r * h / 3, Vector3d{r * r, h * h, r * r} * 3 / 20, -h / 2);
 }
 
-// The halves of `ends` move `h` apart each way. Each has its centre `lever` from its flat side.
+// Combines a capsule's middle with its two caps. The halves of `ends` move `h` apart each way, and
+// each has its centre `lever` from its flat side.
 MassDistribution capped(MassDistribution middle, MassDistribution ends, double h, double lever) {
   ends.spread(1, 1) += h * (h + 2 * lever);
   middle.add(ends);

@@ -1,4 +1,4 @@
-// How a solid's mass is spread, in doubles and always about its own centre: sums about a distant
+// A solid's mass distribution, in doubles and always about its own centre: sums about a distant
 // origin would lose a small shape's inertia to cancellation.
 #pragma once
 
@@ -13,14 +13,15 @@ struct MassDistribution {
   double mass{};
   Eigen::Vector3d center{Eigen::Vector3d::Zero()};
 
-  /// The mean of `r * rᵀ` over the mass, with `r` taken from `center`. A 2D shape has none in Z.
+  /// The covariance: the mean of `r * rᵀ` over the mass, with `r` taken from `center`. A 2D shape
+  /// has none in Z.
   Eigen::Matrix3d spread{Eigen::Matrix3d::Zero()};
 
-  /// Makes this the distribution of the two together.
+  /// Merges `other` into this distribution.
   void add(const MassDistribution& other);
 };
 
-/// Of a canonical shape at a density of 1. A hollow one has no mass.
+/// Returns the distribution of a canonical shape at a density of 1. A hollow shape has no mass.
 MassDistribution distributionOf(const Shape& geometry, bool planar);
 
 inline Eigen::Vector3d widen(Vec3 v) { return {v.x, v.y, v.z}; }

@@ -23,7 +23,7 @@ inline Precise between(Vec3 from, Vec3 to) {
   return {double{to.x} - from.x, double{to.y} - from.y, double{to.z} - from.z};
 }
 
-/// Faces the counter-clockwise side, and is twice as long as the triangle's area.
+/// Returns the normal on a triangle's counter-clockwise side, with a length of twice its area.
 inline Precise areaNormal(Vec3 a, Vec3 b, Vec3 c) { return between(a, b).cross(between(a, c)); }
 
 /// How far a few float operations may have moved a point from where it was meant to be.

@@ -1,7 +1,8 @@
-// What the preparation of each kind of shape shares.
+// The context and checks that the preparation of every kind of shape shares.
 //
-// A cooked form depends only on the shape and its key, and a refusal is never kept. So a rule that
-// varies between worlds, such as the smallest feature, is checked on a measurement in the form.
+// A cooked form depends only on the shape and its key, and a failure is never cached. So a rule
+// that varies between worlds, such as the smallest feature, is checked on a measurement stored in
+// the form.
 #pragma once
 
 #include <optional>
@@ -14,26 +15,28 @@
 
 namespace keel::detail {
 
-/// One call of `prepareShape`, with `check` inside the field `shape`.
+/// The context of one `prepareShape` call. `check` is already scoped to the field `shape`.
 struct Preparation {
   const Shape& shape;
-  Vec3 factor;  ///< From authored coordinates to metres. In 2D `z` holds the units alone.
+  Vec3 factor;  ///< Scales authored coordinates to metres. In 2D `z` holds the units alone.
   ShapeRules rules;
   Checker& check;
 
-  /// A length in metres, in the world's units, for a message.
+  /// Converts a length from metres to the world's units, for a message.
   double inUnits(double meters) const { return meters / rules.metersPerLength; }
 
-  /// Each point is finite, within `limits::kMaxSize` once scaled, and in 2D on the plane.
+  /// Checks that each point is finite, within `limits::kMaxSize` once scaled, and in 2D on the
+  /// plane.
   bool checkPoints(const char* name, std::span<const Vec3> points) const;
 
   bool checkCount(const char* name, std::size_t count, std::size_t least) const;
 
-  /// The solid that `points` make is no thinner than the smallest feature.
+  /// Checks that the solid that `points` make is no thinner than the smallest feature.
   bool checkThickness(double meters) const;
 };
 
-/// A canonical shape made of points. It never shares them with the authored shape, which owns it.
+/// A canonical shape made of points. The authored shape owns this form, so the two never share
+/// their points.
 struct PointForm {
   Shape geometry;
   Bounds bounds;

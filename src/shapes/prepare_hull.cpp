@@ -30,7 +30,7 @@ double widthAlong(const Precise& normal, std::span<const Vec3> corners) {
   return high > low ? (high - low) / normal.length() : 0;
 }
 
-// Never less than the true thickness, and 0 for an empty hull.
+// Estimates a hull's thickness. The estimate is never too low, and is 0 for an empty hull.
 double thicknessOf(const Hull& hull, std::span<const Vec3> points, std::span<const Vec3> corners) {
   std::vector<Precise> normals;
   normals.reserve(hull.triangles.size());

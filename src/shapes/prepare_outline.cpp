@@ -1,4 +1,4 @@
-// The 2D shapes that are made of points.
+// Prepares the 2D shapes that are made of points.
 //
 // A polygon is judged against its convex hull: it is convex if it meets the hull's corners in
 // order, and never strays from the edge between two of them by more than rounding.
@@ -19,7 +19,7 @@ namespace {
 
 constexpr char kOutlineOwner{};
 
-// A dent or a bump below this share of a polygon's size is a point on a straight edge.
+// A dent or a bump below this fraction of a polygon's size is a point on a straight edge.
 constexpr double kStraightness = 1e-5;
 
 struct Vertex {
@@ -28,7 +28,7 @@ struct Vertex {
 };
 
 using Outline = std::vector<Vertex>;
-using Corners = std::vector<std::size_t>;  // places in an Outline
+using Corners = std::vector<std::size_t>;  // Indices into an Outline.
 
 Outline scaled(std::span<const Vec3> points, Vec3 factor) {
   Outline outline;
@@ -61,7 +61,7 @@ double leftOf(Vec3 from, Vec3 to, Vec3 point) {
   return areaNormal(from, to, point).z / between(from, to).length();
 }
 
-// Andrew's monotone chain. The corners run counter-clockwise.
+// Returns the convex hull's corners counter-clockwise, by Andrew's monotone chain.
 Corners hullOf(const Outline& outline) {
   Corners order(outline.size());
   for (std::size_t at = 0; at < order.size(); ++at) order[at] = at;
@@ -91,7 +91,8 @@ std::vector<Vec3> sharpCorners(const Outline& outline, const Corners& hull, doub
   std::vector<Vec3> ring;
   for (const std::size_t at : hull) ring.push_back(outline[at].point);
 
-  // The first is always kept, and the point farthest from any other is never inside an edge.
+  // Start at the point farthest from another: the first corner is always kept, and that point is
+  // never inside an edge.
   const auto distance = [from = ring.front()](Vec3 to) { return between(from, to).length(); };
   std::rotate(ring.begin(), std::ranges::max_element(ring, {}, distance), ring.end());
   ring.push_back(ring.front());
@@ -172,7 +173,8 @@ std::shared_ptr<PointForm> cookPolygon(std::span<const Vec3> points, const Prepa
   return std::make_shared<PointForm>(PointForm{Polygon{std::move(corners)}, bounds, width});
 }
 
-// For each segment that is left, the authored one. A canonical outline that lost points keeps this.
+// Maps each remaining segment to its authored index. The map is cached on a canonical outline that
+// lost points to welding.
 using SegmentNumbers = std::vector<std::uint32_t>;
 constexpr char kNumbersOwner{};
 

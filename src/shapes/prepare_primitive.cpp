@@ -1,4 +1,4 @@
-// The shapes that a few sizes describe. Nothing here allocates unless it refuses.
+// Prepares the primitives, which a few sizes describe. Nothing here allocates unless it fails.
 #include <cmath>
 #include <limits>
 
@@ -8,10 +8,10 @@
 namespace keel::detail {
 namespace {
 
-constexpr Quat kTurnedOver{1, 0, 0, 0};
+constexpr Quat kUpsideDown{1, 0, 0, 0};
 
-// Checks a half measure, and leaves it scaled and in metres.
-bool resize(const char* name, float& half, float factor, const Preparation& job) {
+// Checks a half extent or radius, and scales it in place to metres.
+bool checkAndScale(const char* name, float& half, float factor, const Preparation& job) {
   const float toSi = std::abs(factor);
   const float least = job.rules.smallestFeature / 2;
   if (half > 0 && half * toSi < least) {
@@ -25,14 +25,14 @@ bool resize(const char* name, float& half, float factor, const Preparation& job)
 }
 
 template <class Round>
-bool resizeRound(Round& round, const Preparation& job) {
-  return resize("radius", round.radius, job.factor.x, job) &&
-         resize("halfHeight", round.halfHeight, job.factor.y, job);
+bool scaleRound(Round& round, const Preparation& job) {
+  return checkAndScale("radius", round.radius, job.factor.x, job) &&
+         checkAndScale("halfHeight", round.halfHeight, job.factor.y, job);
 }
 
-bool resizeFace(Vec3& half, const Preparation& job) {
-  return resize("halfExtents.x", half.x, job.factor.x, job) &&
-         resize("halfExtents.y", half.y, job.factor.y, job);
+bool scaleXy(Vec3& half, const Preparation& job) {
+  return checkAndScale("halfExtents.x", half.x, job.factor.x, job) &&
+         checkAndScale("halfExtents.y", half.y, job.factor.y, job);
 }
 
 PreparedShape centered(const Shape& geometry, Vec3 half, Quat turn = {}) {
@@ -40,7 +40,7 @@ PreparedShape centered(const Shape& geometry, Vec3 half, Quat turn = {}) {
 }
 
 Prepared prepareBall(float radius, const Preparation& job) {
-  if (!resize("radius", radius, job.factor.x, job)) return std::nullopt;
+  if (!checkAndScale("radius", radius, job.factor.x, job)) return std::nullopt;
   if (job.check.planar()) return centered(Circle{radius}, {radius, radius});
   return centered(Sphere{radius}, {radius, radius, radius});
 }
@@ -57,15 +57,15 @@ Prepared prepare(const Sphere& sphere, const Preparation& job) {
 
 Prepared prepare(const Rectangle& rectangle, const Preparation& job) {
   Vec3 half{rectangle.halfExtents.x, rectangle.halfExtents.y};
-  if (!resizeFace(half, job) || !job.check.number("halfExtents.z", rectangle.halfExtents.z,
-                                                  within(std::numeric_limits<float>::max())))
+  if (!scaleXy(half, job) || !job.check.number("halfExtents.z", rectangle.halfExtents.z,
+                                               within(std::numeric_limits<float>::max())))
     return std::nullopt;
   return centered(Rectangle{half}, half);
 }
 
 Prepared prepare(const Box& box, const Preparation& job) {
   Vec3 half = box.halfExtents;
-  if (!resizeFace(half, job) || !resize("halfExtents.z", half.z, job.factor.z, job)) {
+  if (!scaleXy(half, job) || !checkAndScale("halfExtents.z", half.z, job.factor.z, job)) {
     return std::nullopt;
   }
   return centered(Box{half}, half);
@@ -77,27 +77,28 @@ Prepared prepare(const Capsule& capsule, const Preparation& job) {
     return std::nullopt;
   }
 
-  // A straight part may shrink smoothly to nothing, so one that is too short is not refused.
+  // A capsule's straight part may shrink smoothly to nothing, so one that is too short gives a ball
+  // and not an error.
   if (capsule.halfHeight * toSi < job.rules.smallestFeature / 2) {
     return prepareBall(capsule.radius, job);
   }
   Capsule sized = capsule;
-  if (!resizeRound(sized, job)) return std::nullopt;
+  if (!scaleRound(sized, job)) return std::nullopt;
   const float depth = job.check.planar() ? 0 : sized.radius;
   return centered(sized, {sized.radius, sized.halfHeight + sized.radius, depth});
 }
 
 Prepared prepare(const Cylinder& cylinder, const Preparation& job) {
   Cylinder sized = cylinder;
-  if (!resizeRound(sized, job)) return std::nullopt;
+  if (!scaleRound(sized, job)) return std::nullopt;
   return centered(sized, {sized.radius, sized.halfHeight, sized.radius});
 }
 
 Prepared prepare(const Cone& cone, const Preparation& job) {
   Cone sized = cone;
-  if (!resizeRound(sized, job)) return std::nullopt;
+  if (!scaleRound(sized, job)) return std::nullopt;
   return centered(sized, {sized.radius, sized.halfHeight, sized.radius},
-                  job.factor.y < 0 ? kTurnedOver : Quat{});
+                  job.factor.y < 0 ? kUpsideDown : Quat{});
 }
 
 }  // namespace keel::detail

@@ -1,6 +1,7 @@
-// Meshes and height fields, which go to the solver as authored with a scale beside them.
+// Prepares meshes and height fields, which go to the solver as authored, with a separate scale.
 //
-// Each is read through once, into a survey. What depends on the scale is checked on the survey.
+// Each shape is scanned once, into a cached survey of its extremes. Checks that depend on the scale
+// use the survey.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -16,16 +17,17 @@ namespace keel::detail {
 namespace {
 
 constexpr char kSurveyOwner{};
-constexpr Range kReach = within(limits::kMaxSize);
+constexpr Range kSizeRange = within(limits::kMaxSize);
 
 using Triangle = std::array<Vec3, 3>;
 
 struct MeshSurvey {
-  Bounds bounds;  // of all the vertices, used or not
+  Bounds bounds;  // Covers all the vertices, used or not.
   Triangle largest{};
 };
 
-// Both are of a hole only if every sample is one.
+// The indices of the lowest and highest samples. They point at a hole only if every sample is a
+// hole.
 struct HeightSurvey {
   std::size_t lowest{}, highest{};
 };
@@ -42,7 +44,7 @@ double areaOf(const Triangle& triangle) {
   return areaNormal(triangle[0], triangle[1], triangle[2]).length() / 2;
 }
 
-// Whether its corners are on one line, give or take rounding.
+// Whether the triangle's corners are collinear, give or take rounding.
 bool isSliver(const Triangle& triangle) {
   double longest = 0;
   double noise = 0;
@@ -128,7 +130,7 @@ std::shared_ptr<HeightSurvey> surveyHeights(std::span<const float> heights, Chec
   auto survey = std::make_shared<HeightSurvey>();
   for (std::size_t at = 0; at < heights.size(); ++at) {
     if (!std::isfinite(heights[at])) {
-      check.number({"heights", at}, heights[at], kReach);
+      check.number({"heights", at}, heights[at], kSizeRange);
       return {};
     }
     if (heights[at] == kHole) continue;
@@ -146,21 +148,21 @@ Prepared prepare(const TriangleMesh& mesh, const Preparation& job) {
       cooked<MeshSurvey>(job.shape, {&kSurveyOwner}, [&] { return surveyMesh(mesh, job); });
   if (!survey) return std::nullopt;
 
-  // Only a refusal reads the vertices again, to name the one that is too far out.
+  // The vertices are read again only on failure, to name the one that is too far out.
   const Bounds bounds = scaledBounds(survey->bounds, job.factor);
-  const bool inReach = contains(grown({{}, {}}, limits::kMaxSize), bounds) ||
+  const bool inRange = contains(grown({{}, {}}, limits::kMaxSize), bounds) ||
                        job.checkPoints("vertices", mesh.vertices);
-  if (!inReach || !checkLargestTriangle(survey->largest, job)) return std::nullopt;
+  if (!inRange || !checkLargestTriangle(survey->largest, job)) return std::nullopt;
   return PreparedShape{{job.shape, job.factor}, {}, bounds};
 }
 
 Prepared prepare(const HeightField& field, const Preparation& job) {
-  const bool sound = checkGrid(field, job.check) &&
+  const bool valid = checkGrid(field, job.check) &&
                      checkSpan("scale.x", field.scale.x, field.columns, job.factor.x, job) &&
                      job.check.number("scale.y", field.scale.y, positive(limits::kMaxSize),
                                       std::abs(job.factor.y)) &&
                      checkSpan("scale.z", field.scale.z, field.rows, job.factor.z, job);
-  if (!sound) return std::nullopt;
+  if (!valid) return std::nullopt;
 
   const auto survey = cooked<HeightSurvey>(job.shape, {&kSurveyOwner},
                                            [&] { return surveyHeights(field.heights, job.check); });
@@ -171,7 +173,7 @@ Prepared prepare(const HeightField& field, const Preparation& job) {
     return field.heights[at] == kHole ? 0 : field.heights[at];
   };
   for (const std::size_t at : {survey->lowest, survey->highest}) {
-    if (!job.check.number({"heights", at}, height(at), kReach, std::abs(toSi.y))) {
+    if (!job.check.number({"heights", at}, height(at), kSizeRange, std::abs(toSi.y))) {
       return std::nullopt;
     }
   }

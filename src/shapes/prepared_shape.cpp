@@ -1,4 +1,4 @@
-// The checks that every shape gets, before its own kind's.
+// The checks that every shape gets, before those of its own kind.
 #include "shapes/prepared_shape.hpp"
 
 #include <algorithm>
@@ -78,11 +78,11 @@ bool Preparation::checkPoints(const char* name, std::span<const Vec3> points) co
   for (std::size_t index = 0; index < points.size(); ++index) {
     const Checker::Scope scope(check, {name, index});
     const Vec3 point = points[index];
-    const bool sound = check.number("x", point.x, reach, size.x) &&
+    const bool valid = check.number("x", point.x, reach, size.x) &&
                        check.number("y", point.y, reach, size.y) &&
                        (check.planar() ? check.linear("", point, kFinite.high, size.z)
                                        : check.number("z", point.z, reach, size.z));
-    if (!sound) return false;
+    if (!valid) return false;
   }
   return true;
 }

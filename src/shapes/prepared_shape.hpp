@@ -12,29 +12,31 @@
 
 namespace keel::detail {
 
-/// Everything here is in SI units, in the frame of `solver`.
+/// A checked and scaled shape, in SI units and in the frame of `solver`.
 struct PreparedShape {
   SolverShape solver;
 
-  /// Turns that frame into the authored shape's. A cone mirrored in Y is a cone turned over.
+  /// The rotation from the frame of `solver` to the authored shape's. A cone mirrored in Y becomes
+  /// a cone turned upside down.
   Quat turn;
 
-  Bounds bounds;  ///< With no depth in 2D.
+  Bounds bounds;  ///< The bounds have no depth in 2D.
 };
 
-/// What a world asks of shapes. Its dimension is the checker's.
+/// A world's units and size limit for shapes. The dimension comes from the checker.
 struct ShapeRules {
   float metersPerLength{1};
   float smallestFeature{};  ///< In metres.
 };
 
-/// Checks the fields `shape` and `scale`, and applies the scale and the units. Empty if `check`
-/// failed. It depends on nothing but its arguments, is safe on any thread, and allocates only the
-/// first time that it sees a shape with points at a scale.
+/// Checks the fields `shape` and `scale`, and applies the scale and the units. Returns nothing if a
+/// check fails. The function depends only on its arguments, is safe on any thread, and allocates
+/// only the first time that it sees a shape with points at a scale.
 std::optional<PreparedShape> prepareShape(const Shape& shape, Vec3 scale, const ShapeRules& rules,
                                           Checker& check);
 
-/// The authored index of what a solver hit. It differs for an outline with repeated points.
+/// Maps the index of a piece that a solver hit to its authored index. The two differ for an outline
+/// with repeated points.
 std::uint32_t authoredPiece(const Shape& authored, const PreparedShape& prepared,
                             std::uint32_t piece);
 

@@ -8,7 +8,7 @@
 namespace keel::detail {
 namespace {
 
-// Calls `visit` with the bounds of each segment that is in only one of the two. With unequal
+// Calls `visit` with the bounds of each segment that is in only one of two polylines. With unequal
 // numbers of points, that is taken to be everything between their common start and common end.
 template <class Visit>
 void forEachChangedSegment(std::span<const Vec3> a, std::span<const Vec3> b, const Visit& visit) {
@@ -37,7 +37,7 @@ void forEachChangedSegment(std::span<const Vec3> a, std::span<const Vec3> b, con
   }
 }
 
-// One direction of a height field's grid. Its span is negative if it is mirrored.
+// One axis of a height field's grid. The span is negative if the axis is mirrored.
 struct GridAxis {
   std::size_t samples;
   float span;
@@ -50,7 +50,7 @@ struct GridAxis {
 
   float placeOf(double sample) const { return static_cast<float>((sample / cells() - 0.5) * span); }
 
-  // The corners of the cells between two places.
+  // Returns the range of samples at the corners of the cells between two coordinates.
   Samples around(double low, double high) const {
     const double a = std::clamp((low / span + 0.5) * cells(), 0.0, cells());
     const double b = std::clamp((high / span + 0.5) * cells(), 0.0, cells());
@@ -66,7 +66,7 @@ struct FieldPair {
         x{a.columns, a.scale.x * before.scale.x},
         z{a.rows, a.scale.z * before.scale.z} {}
 
-  // Of the cells that have a changed corner, with no height.
+  // Returns the XZ bounds of the cells that have a changed corner.
   Bounds footprint() const {
     Bounds bounds;
     for (std::size_t at = 0; at < a.heights.size(); ++at) {

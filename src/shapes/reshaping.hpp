@@ -8,16 +8,20 @@
 
 namespace keel::detail {
 
-/// Everything here is in SI units, in the frame of the prepared shapes.
+/// The difference between two versions of a surface, in SI units and in the frame of the prepared
+/// shapes.
 class Reshaping {
  public:
-  /// Empty unless both are polylines, or height fields of one grid and scale.
+  /// Compares two shapes. Returns nothing unless both are polylines, or height fields of one grid
+  /// and scale.
   static std::optional<Reshaping> between(const PreparedShape& before, const PreparedShape& after);
 
-  /// Around every triangle or segment that is in only one of the two. Empty if there is none.
+  /// The bounds of every triangle or segment that is in only one version, or nothing if there is
+  /// none.
   const std::optional<Bounds>& bounds() const { return bounds_; }
 
-  /// Whether one of those may be in `box`. Of a height field, above or below it counts too.
+  /// Whether a changed triangle or segment may be in `box`. For a height field, one above or below
+  /// the box counts too.
   bool reaches(const Bounds& box) const;
 
  private:

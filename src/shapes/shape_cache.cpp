@@ -1,4 +1,4 @@
-// The cooked forms that are kept with a shape's points.
+// The cache of cooked forms that is kept with a shape's points.
 #include "keel/solver/shape_cache.hpp"
 
 #include <algorithm>
@@ -9,7 +9,8 @@
 namespace keel::detail {
 namespace {
 
-// Enough for a few owners and scales. It bounds the memory of a shape whose scale is animated.
+// The cache size, which is enough for a few owners and scales. It bounds the memory of a shape
+// whose scale is animated.
 constexpr std::size_t kMaxForms = 16;
 
 std::shared_ptr<const void> use(std::vector<SharedGeometry::Cooked>& forms, const CookedKey& key) {

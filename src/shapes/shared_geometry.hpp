@@ -29,13 +29,13 @@ struct SharedGeometry {
 
   const Geometry geometry;
   mutable std::mutex mutex;            // guards `cooked`
-  mutable std::vector<Cooked> cooked;  // the most recently used first
+  mutable std::vector<Cooked> cooked;  // Ordered from most to least recently used.
   mutable std::once_flag digested;
   mutable Digest digest{};
 };
 
 struct ShapeAccess {
-  /// Null for a shape without points.
+  /// Returns the shared data, or null for a shape without points.
   static const SharedGeometry* shared(const Shape& shape) { return shape.shared_.get(); }
 };
 

@@ -16,7 +16,7 @@ namespace {
 
 using Index = std::uint32_t;
 
-// A multiple of 4, so that a round shape keeps its bounds.
+// Returns the number of edges in a circle: a multiple of 4, so that a round shape keeps its bounds.
 Index edgesFor(float radius, std::optional<float> tolerance) {
   if (!tolerance) return 32;
   const double halfAngle = std::acos(1 - std::min(1.0, double{*tolerance} / radius));
@@ -27,7 +27,7 @@ struct Ring {
   float radius{}, y{};
 };
 
-// Turns a profile about Y. It runs upwards, and starts and ends on the axis.
+// Revolves a profile about Y. The profile runs upwards, and starts and ends on the axis.
 TriangleMesh revolve(const std::vector<Ring>& profile, Index edges) {
   TriangleMesh mesh;
   for (const Ring& ring : profile) {
@@ -83,7 +83,7 @@ TriangleMesh meshOf(const ConvexHull& hull) {
 }
 
 TriangleMesh meshOf(const HeightField& field) {
-  const auto share = [](Index sample, Index samples) {
+  const auto gridCoordinate = [](Index sample, Index samples) {
     return static_cast<float>(static_cast<double>(sample) / (samples - 1) - 0.5);
   };
   const auto solid = [&field](Index at) { return field.heights[at] != kHole; };
@@ -95,8 +95,8 @@ TriangleMesh meshOf(const HeightField& field) {
       const Index here = row * field.columns + column;
       const Index next = here + field.columns;
       mesh.vertices.push_back(detail::times(
-          field.scale, {share(column, field.columns), solid(here) ? field.heights[here] : 0,
-                        share(row, field.rows)}));
+          field.scale, {gridCoordinate(column, field.columns),
+                        solid(here) ? field.heights[here] : 0, gridCoordinate(row, field.rows)}));
       const bool hasCell = row + 1 < field.rows && column + 1 < field.columns;
       if (!hasCell || !solid(here) || !solid(next + 1)) continue;
       if (solid(next)) mesh.indices.insert(mesh.indices.end(), {here, next, next + 1});
