@@ -13,12 +13,13 @@ namespace {
 using detail::Access;
 using detail::kCell;
 
-// Polygons of the corridor that are looked at in one tick.
+// How many polygons of the corridor are examined in one tick.
 constexpr std::size_t kLookAhead = 64;
 
-Vec3 level(Vec3 v) { return {v.x, 0, v.z}; }
+Vec3 horizontal(Vec3 v) { return {v.x, 0, v.z}; }
 
-// `crossed` starts in the corridor. It goes on from the last polygon that it has in common.
+// Moves the corridor's start along `crossed`, which begins in the corridor. The new corridor
+// continues from the last polygon that the two have in common.
 void moveStart(std::vector<std::uint64_t>& corridor, std::span<const dtPolyRef> crossed) {
   if (corridor.empty()) return;
   const auto ahead = std::span(corridor).last(std::min(corridor.size(), kLookAhead));
@@ -43,7 +44,8 @@ void Agent::clearGoal() {
   corridor_.clear();
 }
 
-// Sliding from the last place keeps the agent on its own floor, and on its own side of a wall.
+// Updates the agent's place on the mesh. Sliding from the last place keeps the agent on its own
+// floor, and on its own side of a wall.
 void Agent::follow(const detail::Baked& baked, Vec3 feet, float reach) {
   const detail::Walker& walker = baked.walker();
   if (polygon_.bake == baked.id && length(feet - place_) <= 2 * walker.height) {
@@ -55,8 +57,8 @@ void Agent::follow(const detail::Baked& baked, Vec3 feet, float reach) {
 
     // A character can stand off the mesh, against a wall or on the very edge of a ledge.
     const Vec3 gap = feet - place_;
-    if (length(level(gap)) <= walker.radius + 2 * kCell && std::abs(gap.y) <= walker.height / 2 &&
-        length(gap) <= reach) {
+    if (length(horizontal(gap)) <= walker.radius + 2 * kCell &&
+        std::abs(gap.y) <= walker.height / 2 && length(gap) <= reach) {
       return;
     }
   }
@@ -98,22 +100,22 @@ Result<Steering> Agent::steer(const NavMesh& mesh, Vec3 position, const SteerOpt
   for (std::size_t at = 0; at < count; ++at) {
     ahead[at] = static_cast<dtPolyRef>(corridor_[corridor_.size() - 1 - at]);
   }
-  const detail::Corners corners = detail::pullTight(baked, place_, end_, {ahead.data(), count}, 8);
+  const detail::Corners corners = detail::cornersOf(baked, place_, end_, {ahead.data(), count}, 8);
   if (corners.points.empty()) return steering;
 
   // A corner is known only to a cell, so the character may be unable to come any nearer to it.
   const std::size_t last = corners.points.size() - 1;
   std::size_t next = std::min<std::size_t>(1, last);
-  while (next < last && length(level(corners.points[next] - feet)) <= kCell) ++next;
+  while (next < last && length(horizontal(corners.points[next] - feet)) <= kCell) ++next;
 
-  const Vec3 way = level(corners.points[next] - feet);
-  const float enough =
+  const Vec3 toCorner = horizontal(corners.points[next] - feet);
+  const float arrivalRadius =
       options.arrivalDistance ? baked.space.length(*options.arrivalDistance) : kCell;
-  steering.arrived =
-      next == last && corners.reachEnd && count == corridor_.size() && length(way) <= enough;
+  steering.arrived = next == last && corners.reachEnd && count == corridor_.size() &&
+                     length(toCorner) <= arrivalRadius;
   if (steering.arrived) return steering;
-  steering.direction = normalized(way);
-  steering.distance = static_cast<float>(length(way) / baked.space.scale);
+  steering.direction = normalized(toCorner);
+  steering.distance = static_cast<float>(length(toCorner) / baked.space.scale);
   return steering;
 }
 

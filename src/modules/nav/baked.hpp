@@ -1,4 +1,4 @@
-// What the copies of a NavMesh share. Nothing in it changes once it is baked.
+// The data that the copies of a NavMesh share, which is immutable once baked.
 #pragma once
 
 #include <DetourNavMesh.h>
@@ -15,7 +15,7 @@ struct Baked {
 
   const Walker& walker() const { return Access::dataOf(level).walker; }
 
-  /// In mesh space.
+  /// Converts a query's reach to mesh space. The default is the character's height.
   float reachOf(std::optional<float> reach) const {
     return reach ? space.length(*reach) : walker().height;
   }
@@ -23,7 +23,7 @@ struct Baked {
   Level level;
   BakeId id;
   MeshSpace space;
-  Extent extent;  ///< Of every polygon, in mesh space.
+  Extent extent;  ///< The bounds of all polygons, in mesh space.
   std::size_t polygons{};
   dtNavMesh mesh;
 };

@@ -15,7 +15,7 @@ namespace keel::nav {
 namespace detail {
 namespace {
 
-// In the world's units.
+// A character's size in the world's units.
 struct Size {
   float radius{}, height{};
 };
@@ -39,7 +39,7 @@ std::optional<Size> sizeOfShape(const Shape& shape, Units units, Checks& check) 
   return size;
 }
 
-// With its skin.
+// Returns the character's size, including its skin.
 std::optional<Size> sizeOf(const CharacterDesc& who, const PhysicsWorld& world, Checks& check) {
   const float most = world.fromSiLength(limits::kMaxSize);
   std::optional<Size> size = Size{who.radius.value_or(world.fromSiLength(0.3F)),
@@ -77,7 +77,7 @@ bool measureWalker(const BakeDesc& desc, const PhysicsWorld& world, LevelData& l
       std::clamp(std::ceil(size->radius * gradient / (step + finest / 100)), 2.0F, 4.0F);
   level.cellSize = desc.cellSize.value_or(std::max(finest, size->radius / cells));
 
-  // A step of exactly the character's is a whole number of voxels.
+  // The voxel height is chosen so that the character's step height is a whole number of voxels.
   const float scale = kCell / level.cellSize;
   const float rise = std::min(kCell * gradient, std::max(kCell, size->radius * scale));
   const float climb = std::max({step * scale, rise, kCell / 4});
@@ -85,7 +85,7 @@ bool measureWalker(const BakeDesc& desc, const PhysicsWorld& world, LevelData& l
                   .height = size->height * scale,
                   .climb = climb,
                   .voxel = climb / std::floor(climb / (kCell / 4)),
-                  .leastUpward = std::max(1e-3F, std::cos(who.slopeLimit) - 1e-4F)};
+                  .minGroundNormalUp = std::max(1e-3F, std::cos(who.slopeLimit) - 1e-4F)};
   return true;
 }
 
@@ -159,12 +159,12 @@ float Level::cellSize() const { return data_->cellSize; }
 bool Level::changed(PhysicsWorld& world) const {
   const std::uint64_t stamp = levelStamp(world);
   if (stamp == data_->stamp) return false;
-  std::uint64_t verdict = data_->verdict;
-  if (verdict / 2 != stamp) {
-    verdict = 2 * stamp + (detail::differs(*data_, world) ? 1 : 0);
-    data_->verdict = verdict;
+  std::uint64_t lastComparison = data_->lastComparison;
+  if (lastComparison / 2 != stamp) {
+    lastComparison = 2 * stamp + (detail::differs(*data_, world) ? 1 : 0);
+    data_->lastComparison = lastComparison;
   }
-  return verdict % 2 == 1;
+  return lastComparison % 2 == 1;
 }
 
 }  // namespace keel::nav

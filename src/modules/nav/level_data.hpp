@@ -13,7 +13,7 @@
 
 namespace keel::nav::detail {
 
-/// In the frame that the world began with, which no shift of the origin changes.
+/// A point relative to the world's first origin, which no origin shift changes.
 using FixedPoint = std::array<double, 3>;
 
 inline FixedPoint toFixed(Vec3 point, const FixedPoint& origin) {
@@ -25,7 +25,7 @@ inline FixedPoint toFixed(Vec3 point, const FixedPoint& origin) {
 inline constexpr float kCell = 0.125F;
 inline constexpr float kTileSide = kCell * kTileCells;
 
-/// Mesh space: the world's, scaled to `kCell` and centred on the level.
+/// Mesh space is world space, scaled so that a cell is `kCell` wide, and centred on the level.
 struct MeshSpace {
   FixedPoint anchor{};
   double scale{1};
@@ -44,16 +44,16 @@ struct MeshSpace {
     return {axis(0, point.x), axis(1, point.y), axis(2, point.z)};
   }
 
-  /// Far beyond any level, and small enough to square.
+  /// Clamps to a value that is far beyond any level, and small enough to square.
   static float bounded(double value) { return static_cast<float>(std::clamp(value, -1e18, 1e18)); }
 };
 
-/// A character in mesh space.
+/// A character's dimensions in mesh space.
 struct Walker {
   float radius{}, height{};
-  float climb{};        ///< The most that ground may rise from one cell to the next.
-  float voxel{};        ///< The unit in which heights are measured.
-  float leastUpward{};  ///< The Y of the normal of the steepest ground.
+  float climb{};              ///< The most that ground may rise from one cell to the next.
+  float voxel{};              ///< The height of a voxel.
+  float minGroundNormalUp{};  ///< The normal's Y on the steepest walkable ground.
 };
 
 struct Piece {
@@ -73,8 +73,9 @@ struct LevelData {
 
   std::uint64_t stamp{};
 
-  /// The last other stamp that was compared, doubled, plus 1 if its geometry differed.
-  mutable std::atomic<std::uint64_t> verdict{};
+  /// Caches the last `changed` comparison: twice the stamp that was compared, plus 1 if its
+  /// geometry differed.
+  mutable std::atomic<std::uint64_t> lastComparison{};
 };
 
 struct Access {

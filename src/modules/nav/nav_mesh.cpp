@@ -1,4 +1,4 @@
-// A mesh's queries: their checks, and the way in and out of mesh space.
+// A mesh's queries: their checks, and the conversion to and from mesh space.
 #include "keel/nav/nav_mesh.hpp"
 
 #include <utility>
@@ -10,7 +10,8 @@
 namespace keel::nav {
 namespace {
 
-// A triangle's first corners are its polygon's own, and the rest were added to follow the ground.
+// Appends a polygon's detail triangles. Their first vertex indices are the polygon's own corners,
+// and the rest are vertices that were added to follow the ground.
 void addTriangles(const dtMeshTile& tile, int index, std::vector<Vec3>& corners) {
   const dtPoly& polygon = tile.polys[index];
   const dtPolyDetail& surface = tile.detailMeshes[index];
@@ -100,7 +101,7 @@ Result<> NavMesh::findPath(Vec3 start, Vec3 goal, Path& out, std::optional<float
   out.status = route.complete ? PathStatus::Complete : PathStatus::Partial;
   out.gaveUp = route.gaveUp;
   const detail::Corners corners =
-      detail::pullTight(*baked_, from->point, route.end, route.corridor, route.corridor.size() + 2);
+      detail::cornersOf(*baked_, from->point, route.end, route.corridor, route.corridor.size() + 2);
   for (const Vec3 corner : corners.points) out.points.push_back(space.toWorld(corner, origin_));
   return {};
 }

@@ -11,7 +11,7 @@ namespace keel::nav::detail {
 namespace {
 
 // Detour numbers a search's nodes in 16 bits.
-constexpr int kMostNodes = 65535;
+constexpr int kMaxNodes = 65535;
 constexpr int kFewNodes = 64;
 
 using Floats = std::array<float, 3>;
@@ -19,7 +19,8 @@ using Floats = std::array<float, 3>;
 Floats floats(Vec3 v) { return {v.x, v.y, v.z}; }
 Vec3 toVec3(const Floats& v) { return {v[0], v[1], v[2]}; }
 
-// Preparing a query clears its nodes, so the one that has many is kept for searches.
+// Returns this thread's query with `Nodes` nodes. Initialising a query clears its nodes, so the
+// large one is used only for path searches.
 template <int Nodes>
 const dtNavMeshQuery& queryOn(const Baked& baked) {
   thread_local dtNavMeshQuery query;
@@ -33,14 +34,15 @@ Vec3 closestOn(const dtNavMeshQuery& query, dtPolyRef polygon, Vec3 point, bool*
   return toVec3(closest);
 }
 
-// Detour's own search visits every tile that the reach could hold, whether there is one or not.
+// Finds the nearest polygon. Detour's own search visits every tile that the reach could hold,
+// whether it exists or not.
 class Nearest final : public dtPolyQuery {
  public:
   Nearest(const dtNavMeshQuery& query, Vec3 point, float reach, float climb)
       : query_(query), point_(point), reach_(reach), climb_(climb) {}
 
-  // The mesh is only near the ground, so a polygon within a step above or below counts as nearer
-  // than it is. Otherwise a point on a slope would slide to the edge of the next one.
+  // The mesh only approximates the ground, so a polygon within a step above or below counts as
+  // nearer than it is. Otherwise a point on a slope would slide to the edge of the next polygon.
   void process(const dtMeshTile* /*tile*/, dtPoly** /*polygons*/, dtPolyRef* references,
                int count) override {
     for (const dtPolyRef polygon : std::span(references, static_cast<std::size_t>(count))) {
@@ -78,11 +80,11 @@ std::optional<Place> locate(const Baked& baked, Vec3 point, float reach) {
   return nearest.best;
 }
 
-// The search measures between the middles of edges, so on open ground it can miss the straight way.
-// That is tried first.
+// Detour's search measures between edge midpoints, so on open ground it can miss the straight line.
+// A ray cast tries that line first.
 Route findRoute(const Baked& baked, const Place& start, const Place& goal) {
-  thread_local std::vector<dtPolyRef> corridor(kMostNodes);
-  const dtNavMeshQuery& query = queryOn<kMostNodes>(baked);
+  thread_local std::vector<dtPolyRef> corridor(kMaxNodes);
+  const dtNavMeshQuery& query = queryOn<kMaxNodes>(baked);
   const dtQueryFilter everything;
   const Floats from = floats(start.point);
   const Floats to = floats(goal.point);
@@ -94,28 +96,28 @@ Route findRoute(const Baked& baked, const Place& start, const Place& goal) {
   float fraction = 0;
   Floats wall{};
   query.raycast(start.polygon, from.data(), to.data(), &everything, &fraction, wall.data(),
-                corridor.data(), &count, kMostNodes);
+                corridor.data(), &count, kMaxNodes);
   if (count > 0 && found().back() == goal.polygon) return {found(), goal.point, true};
 
   const dtStatus status = query.findPath(start.polygon, goal.polygon, from.data(), to.data(),
-                                         &everything, corridor.data(), &count, kMostNodes);
+                                         &everything, corridor.data(), &count, kMaxNodes);
   if (count == 0) corridor[static_cast<std::size_t>(count++)] = start.polygon;
   if (found().back() == goal.polygon) return {found(), goal.point, true};
   return {found(), closestOn(query, found().back(), goal.point), false,
           dtStatusDetail(status, DT_OUT_OF_NODES)};
 }
 
-Corners pullTight(const Baked& baked, Vec3 start, Vec3 end, std::span<const dtPolyRef> corridor,
-                  std::size_t most) {
+Corners cornersOf(const Baked& baked, Vec3 start, Vec3 end, std::span<const dtPolyRef> corridor,
+                  std::size_t maxPoints) {
   thread_local std::vector<float> numbers;
   thread_local std::vector<unsigned char> flags;
   thread_local std::vector<Vec3> points;
-  numbers.resize(3 * most);
-  flags.resize(most);
+  numbers.resize(3 * maxPoints);
+  flags.resize(maxPoints);
   int count = 0;
   queryOn<kFewNodes>(baked).findStraightPath(
       floats(start).data(), floats(end).data(), corridor.data(), static_cast<int>(corridor.size()),
-      numbers.data(), flags.data(), nullptr, &count, static_cast<int>(most));
+      numbers.data(), flags.data(), nullptr, &count, static_cast<int>(maxPoints));
 
   points.clear();
   for (std::size_t at = 0; at < static_cast<std::size_t>(count); ++at) {

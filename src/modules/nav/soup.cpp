@@ -11,7 +11,7 @@
 namespace keel::nav::detail {
 namespace {
 
-// Pairs of a triangle and a tile that its bounds reach.
+// The limit on (triangle, tile) pairs, where a triangle counts for each tile that its bounds reach.
 constexpr std::size_t kMaxPlacements = 4 * kMaxTriangles;
 
 Error tooLarge(const std::string& text) { return {ErrorCode::LimitExceeded, "bake: " + text}; }
@@ -23,7 +23,8 @@ Error tooManyTriangles() {
                   kMaxTriangles));
 }
 
-// Those that are known without making them, a height field's holes included.
+// Counts the triangles of meshes and height fields, holes included, which are known without
+// triangulating.
 std::size_t countTriangles(const LevelData& level) {
   std::size_t count = 0;
   for (const Piece& piece : level.pieces) {
@@ -39,7 +40,7 @@ Vec3 normalOf(const Triangle& corners) {
   return normalized(cross(corners[1] - corners[0], corners[2] - corners[0]));
 }
 
-// In world space.
+// Adds the triangles of every piece to the soup, in world space.
 Result<> addTriangles(const LevelData& level, Soup& soup) {
   if (countTriangles(level) > kMaxTriangles) return tooManyTriangles();
   for (const Piece& piece : level.pieces) {
@@ -63,13 +64,13 @@ Result<> addTriangles(const LevelData& level, Soup& soup) {
   return {};
 }
 
-// Returns the extent of the ground that is to be baked.
+// Marks the walkable triangles, and returns the extent of the ground that is to be baked.
 Extent markGround(const LevelData& level, Soup& soup) {
   Extent ground;
   soup.isGround.resize(soup.size());
   for (std::uint32_t at = 0; at < soup.size(); ++at) {
     const Triangle triangle = soup.triangle(at);
-    if (normalOf(triangle).y < level.walker.leastUpward) continue;
+    if (normalOf(triangle).y < level.walker.minGroundNormalUp) continue;
     soup.isGround[at] = true;
     Extent part = extentOf(triangle);
     if (level.region) part = part.within({level.region->low, level.region->high});
@@ -168,7 +169,8 @@ class TileSorter {
     tile.high = std::max(tile.high, high);
   }
 
-  // A long ramp rises far less within one tile than it does in all.
+  // Narrows a triangle's height range to one tile, since a long ramp rises far less within a tile
+  // than in all.
   void narrowToTile(std::uint32_t at, const TilePlan& tile, Extent& extent) const {
     const Triangle triangle = soup_.triangle(at);
     const Vec3 normal = normalOf(triangle);
@@ -209,12 +211,12 @@ Result<Soup> makeSoup(const LevelData& level) {
   if (ground.empty()) return soup;
 
   const float span = std::max(ground.high.x - ground.low.x, ground.high.z - ground.low.z);
-  const float mostSpan = level.cellSize * kTileCells * kMaxTileSpan;
-  if (span > mostSpan) {
+  const float maxSpan = level.cellSize * kTileCells * kMaxTileSpan;
+  if (span > maxSpan) {
     return tooLarge(
         fmt::format("the ground is {:g} across; it must be at most {:g}, so give a "
                     "region or a larger cellSize",
-                    span, mostSpan));
+                    span, maxSpan));
   }
   moveToMeshSpace(level, ground, soup);
   if (const Result<> sorted = TileSorter(level.walker, soup).sort(); !sorted) return sorted.error();

@@ -1,6 +1,6 @@
-// A level as triangles in mesh space, sorted into the tiles that have ground.
+// A triangle soup of the level in mesh space, sorted into the tiles that have ground.
 //
-// Making it is the quick part of a bake, and is where a level that is too large is refused.
+// Building the soup is the quick part of a bake, and is where a level that is too large is refused.
 #pragma once
 
 #include <array>
@@ -12,7 +12,7 @@
 
 namespace keel::nav::detail {
 
-/// Empty by default.
+/// An axis-aligned bounding box, which is empty by default.
 struct Extent {
   Vec3 low{kInfinity, kInfinity, kInfinity}, high{-kInfinity, -kInfinity, -kInfinity};
 
@@ -39,15 +39,17 @@ inline Extent extentOf(const Triangle& triangle) {
   return extent;
 }
 
-/// Cells around a tile that are baked with it, so that it agrees with its neighbours.
+/// Returns the width in cells of the border that is baked with a tile, so that the tile agrees with
+/// its neighbours.
 inline int borderOf(const Walker& walker) {
   return static_cast<int>(std::ceil(walker.radius / kCell)) + 3;
 }
 
 struct TilePlan {
-  int x{}, z{};                            ///< It begins at these multiples of `kTileSide`.
-  float low{kInfinity}, high{-kInfinity};  ///< Of its ground.
-  std::vector<std::uint32_t> triangles{};  ///< Ascending. All that may reach it or its border.
+  int x{}, z{};                            ///< The tile's corner, in multiples of `kTileSide`.
+  float low{kInfinity}, high{-kInfinity};  ///< The height range of the tile's ground.
+  /// The triangles that may reach the tile or its border, in ascending order.
+  std::vector<std::uint32_t> triangles{};
 
   Vec3 corner() const { return Vec3{static_cast<float>(x), 0, static_cast<float>(z)} * kTileSide; }
 };
@@ -61,7 +63,7 @@ struct Soup {
   Extent region;  ///< Holds all the ground that is to be baked.
   std::vector<Vec3> vertices;
   std::vector<std::uint32_t> indices;
-  std::vector<bool> isGround;  ///< For each triangle.
+  std::vector<bool> isGround;  ///< Whether each triangle is walkable.
   std::vector<Solid> solids;   ///< The triangles of each convex shape that could hold a character.
   std::vector<TilePlan> tiles;
 

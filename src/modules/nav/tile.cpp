@@ -1,4 +1,5 @@
-// Triangles become columns of voxels, the tops of those become regions, and regions polygons.
+// The Recast pipeline: triangles become columns of voxels, the columns' tops become regions, and
+// regions become polygons.
 #include "tile.hpp"
 
 #include <DetourNavMesh.h>
@@ -12,15 +13,16 @@
 namespace keel::nav::detail {
 namespace {
 
-// In cells.
+// Recast's tuning values, measured in cells.
 constexpr float kOutlineError = 1;
-constexpr int kLongestEdge = 64;
-constexpr int kLeastRegionArea = 4;
+constexpr int kMaxEdgeLength = 64;
+constexpr int kMinRegionArea = 4;
 constexpr int kMergedRegionArea = 400;
 constexpr float kHeightSampleSpacing = 8;
 constexpr float kHeightError = 1;
 
-// The character's size is often a whole number of cells but for rounding.
+// Rounds up with a tolerance, because the character's size is often a whole number of cells but for
+// rounding error.
 int unitsToCover(float length, float unit) {
   return static_cast<int>(std::ceil(length / unit - 1e-3F));
 }
@@ -42,7 +44,7 @@ class TileBaker {
     rcContourSet outlines;
     rcPolyMesh polygons;
     if (!heights || !voxelize() || !findFloors() ||
-        !rcBuildContours(&context_, floors_, kOutlineError, kLongestEdge, outlines)) {
+        !rcBuildContours(&context_, floors_, kOutlineError, kMaxEdgeLength, outlines)) {
       return std::nullopt;
     }
     if (outlines.nconts == 0) return TileData{};
@@ -56,7 +58,7 @@ class TileBaker {
   }
 
  private:
-  // The voxels start half of one off the grid, so that a floor at a round height is inside one.
+  // The voxels start half a voxel off the grid, so that a floor at a round height lies inside one.
   bool voxelize() {
     const auto start = [this](int tile) {
       return static_cast<float>(tile * kTileCells - border_) * kCell;
@@ -71,7 +73,8 @@ class TileBaker {
       return false;
     }
 
-    // Ground goes first: Recast 1.5 lets it make any column that it is added under walkable.
+    // Ground is rasterised first, because in Recast 1.5 a ground triangle makes any span that it is
+    // added under walkable.
     for (const bool ground : {true, false}) {
       for (const std::uint32_t at : tile_.triangles) {
         if (soup_.isGround[at] == ground && !rasterize(soup_.triangle(at), ground)) return false;
@@ -88,7 +91,8 @@ class TileBaker {
                                ground ? RC_WALKABLE_AREA : RC_NULL_AREA, voxels_, climb_);
   }
 
-  // Recast sees only surfaces, so it would take the floor inside a large block for a room.
+  // Fills the inside of each solid. Recast sees only surfaces, so it would take the floor inside a
+  // large block for a room.
   bool fillSolids() {
     std::span<const std::uint32_t> rest = tile_.triangles;
     while (!rest.empty()) {
@@ -104,25 +108,25 @@ class TileBaker {
   }
 
   bool fill(std::span<const std::uint32_t> triangles) {
-    depths_.resize(static_cast<std::size_t>(side_) * static_cast<std::size_t>(side_));
-    for (const std::uint32_t at : triangles) measureDepths(soup_.triangle(at));
+    ranges_.resize(static_cast<std::size_t>(side_) * static_cast<std::size_t>(side_));
+    for (const std::uint32_t at : triangles) recordHeights(soup_.triangle(at));
     const auto voxelAt = [this](float y) {
       return static_cast<unsigned short>(
           std::clamp((y - voxels_.bmin[1]) / walker_.voxel, 0.0F, float{RC_SPAN_MAX_HEIGHT}));
     };
     bool added = true;
-    for (const int column : measured_) {
-      const Depth depth = std::exchange(depths_[static_cast<std::size_t>(column)], {});
-      if (voxelAt(depth.low) >= voxelAt(depth.high)) continue;
+    for (const int column : coveredColumns_) {
+      const HeightRange range = std::exchange(ranges_[static_cast<std::size_t>(column)], {});
+      if (voxelAt(range.low) >= voxelAt(range.high)) continue;
       added = added && rcAddSpan(&context_, voxels_, column % side_, column / side_,
-                                 voxelAt(depth.low), voxelAt(depth.high), RC_NULL_AREA, climb_);
+                                 voxelAt(range.low), voxelAt(range.high), RC_NULL_AREA, climb_);
     }
-    measured_.clear();
+    coveredColumns_.clear();
     return added;
   }
 
-  // Notes the triangle's height at the middle of each column that it covers.
-  void measureDepths(Triangle triangle) {
+  // Records the triangle's height at the middle of each column that it covers.
+  void recordHeights(Triangle triangle) {
     for (Vec3& corner : triangle) {
       corner.x = (corner.x - voxels_.bmin[0]) / kCell - 0.5F;
       corner.z = (corner.z - voxels_.bmin[2]) / kCell - 0.5F;
@@ -144,15 +148,15 @@ class TileBaker {
     const int endZ = columnFrom(std::floor(extent.high.z) + 1);
     for (int z = columnFrom(extent.low.z); z < endZ; ++z) {
       for (int x = firstX; x < endX; ++x) {
-        const std::array share{areaTo(1, x, z) / whole, areaTo(2, x, z) / whole,
-                               areaTo(0, x, z) / whole};
-        if (std::ranges::min(share) < 0) continue;
-        const auto y = static_cast<float>(share[0] * triangle[0].y + share[1] * triangle[1].y +
-                                          share[2] * triangle[2].y);
+        const std::array weights{areaTo(1, x, z) / whole, areaTo(2, x, z) / whole,
+                                 areaTo(0, x, z) / whole};
+        if (std::ranges::min(weights) < 0) continue;
+        const auto y = static_cast<float>(weights[0] * triangle[0].y + weights[1] * triangle[1].y +
+                                          weights[2] * triangle[2].y);
         const int column = z * side_ + x;
-        Depth& depth = depths_[static_cast<std::size_t>(column)];
-        if (depth.low > depth.high) measured_.push_back(column);
-        depth = {std::min(depth.low, y), std::max(depth.high, y)};
+        HeightRange& range = ranges_[static_cast<std::size_t>(column)];
+        if (range.low > range.high) coveredColumns_.push_back(column);
+        range = {std::min(range.low, y), std::max(range.high, y)};
       }
     }
   }
@@ -168,7 +172,7 @@ class TileBaker {
     }
     dropFloorsOutsideRegion();
     return rcBuildDistanceField(&context_, floors_) &&
-           rcBuildRegions(&context_, floors_, border_, kLeastRegionArea, kMergedRegionArea);
+           rcBuildRegions(&context_, floors_, border_, kMinRegionArea, kMergedRegionArea);
   }
 
   void dropFloorsOutsideRegion() {
@@ -224,7 +228,7 @@ class TileBaker {
     return data;
   }
 
-  struct Depth {
+  struct HeightRange {
     float low{kInfinity}, high{-kInfinity};
   };
 
@@ -237,8 +241,8 @@ class TileBaker {
   rcContext context_{false};
   rcHeightfield voxels_;
   rcCompactHeightfield floors_;
-  std::vector<Depth> depths_;  // of one solid, in each column
-  std::vector<int> measured_;  // the columns that it covers
+  std::vector<HeightRange> ranges_;  // The current solid's height range in each column.
+  std::vector<int> coveredColumns_;  // The columns that the current solid covers.
 };
 
 }  // namespace

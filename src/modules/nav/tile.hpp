@@ -11,12 +11,12 @@
 namespace keel::nav::detail {
 
 struct TileData {
-  /// Null if the tile turns out to have nowhere to stand.
+  /// The tile's Detour data, or null if the tile has nowhere to stand.
   std::unique_ptr<unsigned char, void (*)(void*)> bytes{nullptr, dtFree};
   int size{}, polygons{};
 };
 
-/// Empty if the tile has more of something than Recast or Detour can count.
+/// Bakes a tile. Returns nothing if it has more of something than Recast or Detour can count.
 std::optional<TileData> bakeTile(const Soup& soup, const Walker& walker, const TilePlan& tile);
 
 }  // namespace keel::nav::detail
