@@ -1,4 +1,4 @@
-// `Graph`: finds the node, and hands it to the file that does the work.
+// `Graph`'s methods, which look up the node and forward to the file that does the work.
 #include "keel/scene/graph.hpp"
 
 #include "modules/scene/registration.hpp"
@@ -11,7 +11,7 @@ using detail::Record;
 
 namespace {
 
-Record* open(detail::Tree& tree, Node node) {
+Record* resolve(detail::Tree& tree, Node node) {
   followOrigin(tree);
   return find(tree, node);
 }
@@ -28,7 +28,7 @@ Graph::~Graph() {
 
 Result<Node> Graph::addNode(const NodeDesc& desc) {
   constexpr const char* kCall = "Graph::addNode";
-  Record* parent = open(*tree_, desc.parent);
+  Record* parent = resolve(*tree_, desc.parent);
   if (parent == nullptr && desc.parent != Node{}) return refuseStale(tree_.get(), kCall, "parent");
   const Result<> checked = checkTransform(*tree_, kCall, desc.name, "transform.", desc.transform);
   if (!checked) return checked.error();
@@ -47,7 +47,7 @@ Result<Node> Graph::addNode(const NodeDesc& desc) {
 }
 
 bool Graph::removeNode(Node node) {
-  Record* record = open(*tree_, node);
+  Record* record = resolve(*tree_, node);
   if (record == nullptr) return false;
   removeBodies(*tree_, *record);
   removeColliders(*tree_, *record);
@@ -55,33 +55,33 @@ bool Graph::removeNode(Node node) {
   return true;
 }
 
-std::size_t Graph::nodeCount() const { return tree_->records.size() - tree_->vacant.size(); }
+std::size_t Graph::nodeCount() const { return tree_->records.size() - tree_->freeRecords.size(); }
 
 Result<RigidBody> Graph::addBody(Node node) {
-  Record* record = open(*tree_, node);
+  Record* record = resolve(*tree_, node);
   if (record == nullptr) return refuseStale(tree_.get(), "Graph::addBody");
   return detail::addBody(*tree_, *record);
 }
 
 Result<Collider> Graph::addCollider(Node node) {
-  Record* record = open(*tree_, node);
+  Record* record = resolve(*tree_, node);
   if (record == nullptr) return refuseStale(tree_.get(), "Graph::addCollider");
   return detail::addCollider(*tree_, *record);
 }
 
 Result<> Graph::adoptBody(Node node, BodyId body) {
-  Record* record = open(*tree_, node);
+  Record* record = resolve(*tree_, node);
   if (record == nullptr) return refuseStale(tree_.get(), "Graph::adoptBody");
   return detail::adoptBody(*tree_, *record, body);
 }
 
 bool Graph::removeBody(Node node) {
-  Record* record = open(*tree_, node);
+  Record* record = resolve(*tree_, node);
   return record != nullptr && detail::removeBody(*tree_, *record);
 }
 
 bool Graph::removeCollider(Node node) {
-  Record* record = open(*tree_, node);
+  Record* record = resolve(*tree_, node);
   if (record == nullptr) return false;
   keepColliderEdits(*tree_, *record);
   return world_.removeCollider(colliderOf(*tree_, *record));

@@ -17,7 +17,7 @@ using detail::Tree;
 
 namespace {
 
-// One call on one live node.
+// The context of one public call on one live node.
 struct Call {
   Error invalid(std::string_view text) const {
     return refuse(tree, ErrorCode::InvalidArgument, name, node.name, text);
@@ -30,7 +30,7 @@ struct Call {
   Result<> checkWriter(Authority writer) const {
     const Authority owner = authorityOf(tree, node);
     if (writer == owner) return {};
-    return conflict(tree, node, name,
+    return warnOnce(tree, node, name,
                     fmt::format("the node's authority is {}; it must be {} for this write",
                                 toString(owner), toString(writer)));
   }
@@ -40,7 +40,7 @@ struct Call {
   const char* name;
 };
 
-Record* open(Node handle) {
+Record* resolve(Node handle) {
   Tree* tree = NodeAccess::treeOf(handle);
   if (tree == nullptr) return nullptr;
   followOrigin(*tree);
@@ -50,7 +50,7 @@ Record* open(Node handle) {
 template <class F>
 auto read(Node handle, const char* name, F&& get) {
   Tree* tree = NodeAccess::treeOf(handle);
-  if (Record* node = open(handle)) return get(*tree, *node);
+  if (Record* node = resolve(handle)) return get(*tree, *node);
   refuseStale(tree, name);
   return std::invoke_result_t<F, Tree&, Record&>{};
 }
@@ -58,7 +58,7 @@ auto read(Node handle, const char* name, F&& get) {
 template <class F>
 Result<> write(Node handle, const char* name, F&& edit) {
   Tree* tree = NodeAccess::treeOf(handle);
-  if (Record* node = open(handle)) return edit(Call{*tree, *node, name});
+  if (Record* node = resolve(handle)) return edit(Call{*tree, *node, name});
   return refuseStale(tree, name);
 }
 
@@ -98,7 +98,7 @@ std::string_view toString(Authority authority) {
   return "Unknown";
 }
 
-bool Node::valid() const { return open(*this) != nullptr; }
+bool Node::valid() const { return resolve(*this) != nullptr; }
 
 std::weak_ptr<Tree> Node::tree() const { return tree_->weak_from_this(); }
 
@@ -223,7 +223,7 @@ Result<> Node::setCollider(const std::optional<ColliderDesc>& desc) const {
     } else if (live.valid() && bodyNodeOf(node) != nullptr) {
       if (Result<> edited = live.update(fitted(call.tree, node, *desc)); !edited) return edited;
     }
-    countAbove(node, 0, (desc ? 1 : 0) - (node.colliderDesc ? 1 : 0));
+    addToAncestorCounts(node, 0, (desc ? 1 : 0) - (node.colliderDesc ? 1 : 0));
     node.colliderDesc = desc ? std::make_unique<ColliderDesc>(*desc) : nullptr;
     return {};
   });
@@ -314,7 +314,7 @@ Result<> Node::teleport(Vec3 position, std::optional<Quat> rotation, Authority w
     const Pose pose = call.tree.space.toWorld(inHost);
     done = body.teleport(pose.position, rotation || !follows ? pose.rotation : body.rotation());
     if (done && !follows) {
-      place(call.tree, call.node, {position, normalized(inHost.rotation)});
+      setHostPose(call.tree, call.node, {position, normalized(inHost.rotation)});
       markWritten(call.tree, call.node);
     }
     return done;

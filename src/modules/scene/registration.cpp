@@ -23,7 +23,8 @@ RigidBody bodyOf(Tree& tree, const Record& node) {
   return body.valid() && body.userData() == node.tag ? body : tree.world.body({});
 }
 
-// A restore does not list the colliders that it revives, so the id is only a hint.
+// Returns the node's registered collider. A restore does not list the colliders that it revives, so
+// the stored id is only a hint.
 Collider colliderOf(Tree& tree, Record& node) {
   const auto isOwn = [&](ColliderId id) {
     const Collider collider = tree.world.collider(id);
@@ -63,7 +64,7 @@ void keepColliderEdits(Tree& tree, Record& node) {
 void setBodyComponent(Tree& tree, Record& node, const BodyDesc* desc) {
   if (desc == nullptr) removeBody(tree, node);
   if (desc != nullptr && !node.bodyDesc) removeColliders(tree, node);
-  countAbove(node, (desc != nullptr ? 1 : 0) - (node.bodyDesc ? 1 : 0), 0);
+  addToAncestorCounts(node, (desc != nullptr ? 1 : 0) - (node.bodyDesc ? 1 : 0), 0);
   node.bodyDesc = desc != nullptr ? std::make_unique<BodyDesc>(*desc) : nullptr;
 }
 

@@ -1,15 +1,17 @@
-// Which bodies and colliders the world holds for which nodes.
+// Tracks which of the world's bodies and colliders belong to which nodes.
 #pragma once
 
 #include "modules/scene/tree.hpp"
 
 namespace keel::scene::detail {
 
-/// These are not `valid()` unless the node's own component is registered.
+/// `bodyOf` and `colliderOf` return a handle that is not `valid()` unless the node's own component
+/// is registered.
 RigidBody bodyOf(Tree& tree, const Record& node);
 Collider colliderOf(Tree& tree, Record& node);
 
-/// `desc` as a collider of the node's body: with the node's place in it, scale and tag.
+/// Returns `desc` as a collider of the node's body, with the node's offset in that body, its scale
+/// and its tag.
 ColliderDesc fitted(const Tree& tree, Record& node, ColliderDesc desc);
 
 /// Gives the node a body component, or with null takes it away.
@@ -26,10 +28,10 @@ Result<Collider> addCollider(Tree& tree, Record& node);
 Result<> adoptBody(Tree& tree, Record& node, BodyId id);
 bool removeBody(Tree& tree, Record& node);
 
-/// The body as a component, which has no pose and only the colliders that have no node.
+/// Describes the body as a component, which has no pose and only the colliders that have no node.
 BodyDesc componentOf(RigidBody body);
 
-/// Copies to the component what was edited on the node's registered collider.
+/// Copies edits of the node's registered collider back to its component.
 void keepColliderEdits(Tree& tree, Record& node);
 
 }  // namespace keel::scene::detail

@@ -38,7 +38,7 @@ Pose blend(const Record& node, const Pose& solved, const Pose& target) {
                      static_cast<float>(animation / (node.weights.physics + animation)));
 }
 
-void feed(Tree& tree, Record& node, RigidBody body) {
+void pushToBody(Tree& tree, Record& node, RigidBody body) {
   const bool driven = body.type() == BodyType::KinematicPosition && body.enabled();
   if (followsBody(tree, node)) {
     if (driven && blends(node)) body.setKinematicTarget(tree.space.toWorld(node.target->current));
@@ -48,7 +48,7 @@ void feed(Tree& tree, Record& node, RigidBody body) {
   driven ? body.setKinematicTarget(pose) : body.teleport(pose.position, pose.rotation);
 }
 
-void refit(Tree& tree, Record& node) {
+void refitCollider(Tree& tree, Record& node) {
   const Collider collider = colliderOf(tree, node);
   if (!collider.valid() || bodyNodeOf(node) == nullptr) return;
   const ColliderDesc now = fitted(tree, node, *node.colliderDesc);
@@ -59,18 +59,19 @@ void refit(Tree& tree, Record& node) {
   collider.update(desc);
 }
 
-void feedWritten(Tree& tree, Record& top) {
+void pushSubtree(Tree& tree, Record& top) {
   if (!std::exchange(top.written, false)) return;
   const bool reshaped = std::exchange(top.reshaped, false);
   walk(top, [&](Record& node) {
-    if (const RigidBody body = bodyOf(tree, node); body.valid()) feed(tree, node, body);
-    if (reshaped && node.colliderDesc) refit(tree, node);
+    if (const RigidBody body = bodyOf(tree, node); body.valid()) pushToBody(tree, node, body);
+    if (reshaped && node.colliderDesc) refitCollider(tree, node);
     return node.bodiesBelow > 0 || (reshaped && node.collidersBelow > 0);
   });
 }
 
-// When a node moves, the bodies below it either stay and need a new local transform, or ride along.
-void disturbBelow(Tree& tree, Record& top) {
+// Queues the bodies below a node that has moved. Each either stays in place and needs a new local
+// transform, or moves with the node.
+void queueBodiesBelow(Tree& tree, Record& top) {
   walk(top, [&](Record& node) {
     if (&node == &top || !bodyOf(tree, node).valid()) return node.bodiesBelow > 0;
     if (followsBody(tree, node)) {
@@ -82,19 +83,20 @@ void disturbBelow(Tree& tree, Record& top) {
   });
 }
 
-void show(Tree& tree, Record& node) {
+void pullFromBody(Tree& tree, Record& node) {
   const RigidBody body = bodyOf(tree, node);
   if (!body.valid() || !followsBody(tree, node)) return;
   const Pose solved = toHost(tree, node, body.pose());
   if (node.authority == Authority::Blended && !node.target) {
-    conflict(tree, node, "Graph::publish",
+    warnOnce(tree, node, "Graph::publish",
              "the authority is Blended and there is no pose target, so it takes the solved pose");
   }
-  place(tree, node, blends(node) ? blend(node, solved, node.target->current) : solved);
+  setHostPose(tree, node, blends(node) ? blend(node, solved, node.target->current) : solved);
 }
 
-// Parents go first, since a local transform depends on them.
-void showQueued(Tree& tree) {
+// Moves the queued nodes to their bodies. Parents go first, since a local transform depends on
+// them.
+void pullQueued(Tree& tree) {
   tree.byDepth.clear();
   bool nested = false;
   while (!tree.queued.empty()) {
@@ -103,37 +105,38 @@ void showQueued(Tree& tree) {
     if (!node.queued) continue;
     tree.byDepth.emplace_back(depthOf(node), &node);
     nested = nested || node.bodiesBelow > 0;
-    if (node.bodiesBelow > 0) disturbBelow(tree, node);
+    if (node.bodiesBelow > 0) queueBodiesBelow(tree, node);
   }
   if (nested) std::ranges::sort(tree.byDepth, {}, &std::pair<int, Record*>::first);
   for (const auto& [depth, node] : tree.byDepth) {
-    if (std::exchange(node->queued, false)) show(tree, *node);
+    if (std::exchange(node->queued, false)) pullFromBody(tree, *node);
   }
 }
 
-void fetch(Tree& tree, std::span<const MovedBody> batch) {
+void prefetchBatch(Tree& tree, std::span<const MovedBody> batch) {
   for (const MovedBody& moved : batch) {
     const std::size_t slot = moved.userData % kGeneration;
     if (slot < tree.records.size()) keel::detail::prefetch(tree.records[slot]);
   }
-  // This loads the world's index of active bodies.
+  // Calling `valid` loads the world's index of active bodies into the cache.
   for (const MovedBody& moved : batch) static_cast<void>(tree.world.body(moved.body).valid());
 }
 
-void follow(Tree& tree, const MovedBody& moved) {
+void queueMoved(Tree& tree, const MovedBody& moved) {
   Record* node = find(tree, moved.userData);
   if (node == nullptr || !bodyOf(tree, *node).valid()) return;
   if (followsBody(tree, *node)) {
     enqueue(tree, *node);
   } else if (!node->warned && moved.current != moved.previous &&
              solverMoves(bodyOf(tree, *node).type())) {
-    conflict(tree, *node, "Graph::publish",
+    warnOnce(tree, *node, "Graph::publish",
              fmt::format("the solver moved the body, but the node's authority is {}",
                          toString(authorityOf(tree, *node))));
   }
 }
 
-// Whether a body above it carries the node, so that its local transform is not its body's to set.
+// Whether an ancestor that follows its body carries the node, so that the node's own body must not
+// set its local transform.
 bool isCarried(Tree& tree, const Record& node) {
   for (const Record* above = node.parent; above != nullptr; above = above->parent) {
     if (bodyOf(tree, *above).valid() && followsBody(tree, *above)) return true;
@@ -169,8 +172,8 @@ void markWritten(Tree& tree, Record& node, bool reshaped) {
 }
 
 void moveToBody(Tree& tree, Record& node) {
-  place(tree, node, toHost(tree, node, bodyOf(tree, node).pose()));
-  disturbBelow(tree, node);
+  setHostPose(tree, node, toHost(tree, node, bodyOf(tree, node).pose()));
+  queueBodiesBelow(tree, node);
 }
 
 Transform interpolatedTransform(Tree& tree, const Record& node, float alpha) {
@@ -191,7 +194,7 @@ Transform interpolatedTransform(Tree& tree, const Record& node, float alpha) {
 
 void sync(Tree& tree) {
   followOrigin(tree);
-  if (tree.world.stepCount() < tree.publishedStep) {  // a restore that the graph was not told of
+  if (tree.world.stepCount() < tree.publishedStep) {  // The graph was not told of a restore.
     tree.publishedStep = tree.world.stepCount();
     for (Record& node : tree.records) {
       if (node.alive && bodyOf(tree, node).valid() && followsBody(tree, node)) enqueue(tree, node);
@@ -200,7 +203,7 @@ void sync(Tree& tree) {
   std::ranges::sort(tree.written, {}, [](const Record* node) { return node->tag; });
   keel::detail::inBatches(std::span(tree.written), [&](std::span<Record*> batch) {
     keel::detail::fetchBodies(tree.world, batch, [](const Record* node) { return node->body; });
-    for (Record* top : batch) feedWritten(tree, *top);
+    for (Record* top : batch) pushSubtree(tree, *top);
   });
   tree.written.clear();
 }
@@ -210,10 +213,10 @@ void publish(Tree& tree) {
   const std::uint64_t step = tree.world.stepCount();
   if (std::exchange(tree.publishedStep, step) == step) return;
   keel::detail::inBatches(tree.world.movedBodies(), [&](std::span<const MovedBody> batch) {
-    fetch(tree, batch);
-    for (const MovedBody& moved : batch) follow(tree, moved);
+    prefetchBatch(tree, batch);
+    for (const MovedBody& moved : batch) queueMoved(tree, moved);
   });
-  showQueued(tree);
+  pullQueued(tree);
 }
 
 void publishBeforeListener(const std::weak_ptr<Tree>& tree) {
@@ -232,7 +235,7 @@ void followRestore(Tree& tree, const RestoreReport& report) {
       if (node == nullptr) continue;
       node->body = id;
       if (!node->bodyDesc) {
-        countAbove(*node, 1, 0);
+        addToAncestorCounts(*node, 1, 0);
         node->bodyDesc = std::make_unique<BodyDesc>(componentOf(body));
       }
       nodes.emplace_back(depthOf(*node), node);
@@ -240,7 +243,7 @@ void followRestore(Tree& tree, const RestoreReport& report) {
   }
   std::ranges::sort(nodes, {}, &std::pair<int, Record*>::first);
   for (const auto& [depth, node] : nodes) restoreNode(tree, *node, bodyOf(tree, *node));
-  showQueued(tree);
+  pullQueued(tree);
 }
 
 void followOrigin(Tree& tree) {

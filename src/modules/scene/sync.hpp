@@ -1,4 +1,4 @@
-// Keeps nodes and bodies together. Each direction has a list, and visits only what is on it.
+// Keeps nodes and bodies in sync. Each direction has a dirty list, and visits only what is on it.
 #pragma once
 
 #include "modules/scene/tree.hpp"
@@ -10,7 +10,8 @@ Authority authorityOf(Tree& tree, const Record& node);
 /// Whether the node follows its body, and not the other way round.
 bool followsBody(Tree& tree, const Record& node);
 
-/// The next `sync` looks at the bodies at and below the node, and if `reshaped` at the colliders.
+/// Marks the node dirty, so that the next `sync` updates the bodies at and below it, and if
+/// `reshaped` the colliders too.
 void markWritten(Tree& tree, Record& node, bool reshaped = false);
 
 /// Puts the node where its registered body is now, whatever its authority.
@@ -22,7 +23,7 @@ void sync(Tree& tree);
 void publish(Tree& tree);
 void followRestore(Tree& tree, const RestoreReport& report);
 
-/// Catches up with `PhysicsWorld::shiftOrigin`. Every public call begins with it.
+/// Applies any `PhysicsWorld::shiftOrigin` since the last call. Every public call begins with this.
 void followOrigin(Tree& tree);
 
 }  // namespace keel::scene::detail

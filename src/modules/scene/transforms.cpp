@@ -7,7 +7,7 @@
 namespace keel::scene::detail {
 namespace {
 
-// Lets through a quaternion that was typed with two or three digits, as the world does.
+// The tolerance accepts a quaternion that was typed with two or three digits, as the world does.
 constexpr float kUnitTolerance = 0.02F;
 
 Vec3 times(Vec3 a, Vec3 b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
@@ -53,7 +53,7 @@ Transform transformIn(const Record* ancestor, const Record& node) {
   return transform;
 }
 
-void place(Tree& tree, Record& node, Pose pose) {
+void setHostPose(Tree& tree, Record& node, Pose pose) {
   tree.path.clear();
   for (const Record* above = node.parent; above != nullptr; above = above->parent) {
     tree.path.push_back(above);

@@ -5,7 +5,7 @@
 namespace keel::scene::detail {
 namespace {
 
-Error worded(ErrorCode code, const char* call, std::string_view name, std::string_view text) {
+Error makeError(ErrorCode code, const char* call, std::string_view name, std::string_view text) {
   return {code, name.empty() ? fmt::format("{}: {}", call, text)
                              : fmt::format("{} \"{}\": {}", call, name, text)};
 }
@@ -25,43 +25,43 @@ Record* find(Tree& tree, Node node) {
 
 Error refuse(const Tree& tree, ErrorCode code, const char* call, std::string_view name,
              std::string_view text) {
-  return keel::detail::tell(tree.world, worded(code, call, name, text));
+  return keel::detail::tell(tree.world, makeError(code, call, name, text));
 }
 
 Error refuseStale(const Tree* tree, const char* call, const char* field) {
-  const Error error = worded(ErrorCode::StaleHandle, call, {},
-                             fmt::format("{} is null, destroyed or of another graph", field));
+  const Error error = makeError(ErrorCode::StaleHandle, call, {},
+                                fmt::format("{} is null, destroyed or of another graph", field));
   return tree != nullptr ? keel::detail::tell(tree->world, error) : error;
 }
 
-Error conflict(const Tree& tree, Record& node, const char* call, std::string_view text) {
-  Error error = worded(ErrorCode::InvalidState, call, node.name, text);
+Error warnOnce(const Tree& tree, Record& node, const char* call, std::string_view text) {
+  Error error = makeError(ErrorCode::InvalidState, call, node.name, text);
   if (!std::exchange(node.warned, true)) keel::detail::tell(tree.world, error, Severity::Warning);
   return error;
 }
 
 Record* allocate(Tree& tree) {
-  if (tree.vacant.empty()) {
+  if (tree.freeRecords.empty()) {
     if (tree.records.size() == kGeneration) return nullptr;
-    const std::uint64_t tag = kMark + tree.records.size();
-    tree.vacant.push_back(&tree.records.emplace_back(Record{.tag = tag}));
+    const std::uint64_t tag = kTagPrefix + tree.records.size();
+    tree.freeRecords.push_back(&tree.records.emplace_back(Record{.tag = tag}));
   }
-  Record* node = tree.vacant.back();
-  tree.vacant.pop_back();
+  Record* node = tree.freeRecords.back();
+  tree.freeRecords.pop_back();
   node->alive = true;
   return node;
 }
 
 void release(Tree& tree, Record& node) {
   relink(node, nullptr);
-  const std::size_t first = tree.vacant.size();
+  const std::size_t first = tree.freeRecords.size();
   walk(node, [&tree](Record& each) {
-    tree.vacant.push_back(&each);
+    tree.freeRecords.push_back(&each);
     return true;
   });
-  for (Record* each : std::span(tree.vacant).subspan(first)) {
+  for (Record* each : std::span(tree.freeRecords).subspan(first)) {
     const std::uint64_t next = each->tag + kGeneration;
-    *each = {.tag = isTag(next) ? next : kMark + next % kGeneration};
+    *each = {.tag = isTag(next) ? next : kTagPrefix + next % kGeneration};
   }
 }
 
@@ -69,7 +69,7 @@ void relink(Record& node, Record* parent) {
   const int bodies = node.bodiesBelow + (node.bodyDesc ? 1 : 0);
   const int colliders = node.collidersBelow + (node.colliderDesc ? 1 : 0);
   if (node.parent != nullptr) {
-    countAbove(node, -bodies, -colliders);
+    addToAncestorCounts(node, -bodies, -colliders);
     (node.previous != nullptr ? node.previous->next : node.parent->firstChild) = node.next;
     (node.next != nullptr ? node.next->previous : node.parent->lastChild) = node.previous;
   }
@@ -78,10 +78,10 @@ void relink(Record& node, Record* parent) {
   if (parent == nullptr) return;
   node.previous = std::exchange(parent->lastChild, &node);
   (node.previous != nullptr ? node.previous->next : parent->firstChild) = &node;
-  countAbove(node, bodies, colliders);
+  addToAncestorCounts(node, bodies, colliders);
 }
 
-void countAbove(const Record& node, int bodies, int colliders) {
+void addToAncestorCounts(const Record& node, int bodies, int colliders) {
   if (bodies == 0 && colliders == 0) return;
   for (Record* above = node.parent; above != nullptr; above = above->parent) {
     above->bodiesBelow += bodies;

@@ -1,8 +1,8 @@
 // The nodes of a graph, and how they are linked.
 //
-// Nothing that the world knows is kept here, apart from ids, and those are checked against the
-// object's user data before use. So a restore or a direct edit of the world cannot put a node
-// wrong.
+// The tree keeps no copy of the world's state apart from ids, and those are checked against the
+// object's user data before use. So a restore or a direct edit of the world cannot leave a node
+// inconsistent.
 #pragma once
 
 #include <cstdint>
@@ -17,22 +17,24 @@
 
 namespace keel::scene::detail {
 
-/// A node's tag is a mark, a generation and a slot. It is the user data of its body and collider.
-inline constexpr std::uint64_t kMark = std::uint64_t{0x4B4E} << 48;
+/// A node's tag packs this prefix, a generation and a slot. The tag is the user data of the node's
+/// body and collider.
+inline constexpr std::uint64_t kTagPrefix = std::uint64_t{0x4B4E} << 48;
 inline constexpr std::uint64_t kGeneration = std::uint64_t{1} << kSlotBits;
 
-constexpr bool isTag(std::uint64_t userData) { return userData >> 48 == kMark >> 48; }
+constexpr bool isTag(std::uint64_t userData) { return userData >> 48 == kTagPrefix >> 48; }
 
 struct Record {
   std::uint64_t tag{};
   bool alive{};
-  bool written{};   ///< It is in `Tree::written`.
+  bool written{};   ///< The node is in `Tree::written`.
   bool reshaped{};  ///< The write may have changed a collider's place on its body.
-  bool queued{};    ///< It is in `Tree::queued`.
+  bool queued{};    ///< The node is in `Tree::queued`.
   bool retargeted{}, warned{};
   Record *parent{}, *firstChild{}, *lastChild{}, *previous{}, *next{};
 
-  /// Components strictly below, so that a walk skips the branches that have none.
+  /// The number of components strictly below the node, so that a walk skips the branches that have
+  /// none.
   int bodiesBelow{}, collidersBelow{};
 
   Transform local{};
@@ -55,13 +57,14 @@ struct Tree : std::enable_shared_from_this<Tree> {
   keel::detail::HostSpace space;
   std::uint64_t publishedStep;
 
-  std::deque<Record> records;  ///< By slot. A record never moves.
-  std::vector<Record*> vacant;
+  std::deque<Record> records;  ///< Indexed by slot. A record never moves.
+  std::vector<Record*> freeRecords;
 
-  // A destroyed node's entries are left in these, and told by its cleared flags.
-  std::vector<Record*> written;     ///< Their bodies and colliders have yet to follow.
-  std::vector<Record*> queued;      ///< They have yet to follow their bodies.
-  std::vector<Record*> retargeted;  ///< Their targets were set since the last capture.
+  // A destroyed node's entries stay in the next three lists, and are recognised by its cleared
+  // flags.
+  std::vector<Record*> written;     ///< Nodes whose bodies and colliders need updating.
+  std::vector<Record*> queued;      ///< Nodes that need their bodies' poses.
+  std::vector<Record*> retargeted;  ///< Nodes whose targets were set since the last capture.
 
   std::vector<std::pair<int, Record*>> byDepth;  // scratch
   std::vector<const Record*> path;               // scratch
@@ -83,19 +86,19 @@ inline Node handleOf(Tree& tree, const Record* node) {
   return node != nullptr ? NodeAccess::make(tree, node->tag) : Node{};
 }
 
-/// Null unless the node is alive and in this tree.
+/// Returns the node's record, or null unless the node is alive and in this tree.
 Record* find(Tree& tree, std::uint64_t tag);
 Record* find(Tree& tree, Node node);
 
-/// Reports `call "node": text`, and returns it.
+/// Reports the error `call "node": text`, and returns it.
 Error refuse(const Tree& tree, ErrorCode code, const char* call, std::string_view name,
              std::string_view text);
 Error refuseStale(const Tree* tree, const char* call, const char* field = "the node");
 
-/// The same as a warning, which a node gets only once.
-Error conflict(const Tree& tree, Record& node, const char* call, std::string_view text);
+/// Returns an `InvalidState` error, and reports it as a warning only the first time for each node.
+Error warnOnce(const Tree& tree, Record& node, const char* call, std::string_view text);
 
-/// Null if there is no slot left.
+/// Returns a free record, or null if there is no slot left.
 Record* allocate(Tree& tree);
 
 /// Frees the node and all below it.
@@ -103,8 +106,8 @@ void release(Tree& tree, Record& node);
 
 void relink(Record& node, Record* parent);
 
-/// Adds to the counts of every node above this one.
-void countAbove(const Record& node, int bodies, int colliders);
+/// Adds to `bodiesBelow` and `collidersBelow` of every ancestor of the node.
+void addToAncestorCounts(const Record& node, int bodies, int colliders);
 
 Record* bodyNodeOf(Record& node);
 
