@@ -76,7 +76,8 @@ bool checkBone(const PhysicsWorld& world, const Bone& bone, std::size_t index, C
          (!bone.parent || checkJoint(world, bone, check));
 }
 
-// What is checked here is refused before it can use up an id or wake a sleeper.
+// Checks the description up front, so that a bad one is refused before it can use up an id or wake
+// a sleeping body.
 bool checkRagdoll(const PhysicsWorld& world, const RagdollDesc& desc, std::span<const Pose> poses,
                   Checker& check) {
   if (desc.bones.empty()) return check.invalid("bones", "is empty; it must have at least one");
@@ -96,14 +97,15 @@ bool checkRagdoll(const PhysicsWorld& world, const RagdollDesc& desc, std::span<
 }
 
 // The capsule's volume, or in 2D its area, times the bone's density.
-double bulkOf(const Bone& bone, bool planar) {
+double massWeightOf(const Bone& bone, bool planar) {
   const double radius = bone.radius;
   const double straight = length(bone.tail - bone.head);
   return bone.relativeDensity * (planar ? radius * (2 * straight + kPi * radius)
                                         : kPi * radius * radius * (straight + radius * 4 / 3));
 }
 
-// In the bone's frame. A capsule is the same both ways up, so it takes the shorter turn from +Y.
+// Returns the capsule's pose in the bone's frame. A capsule is the same both ways up, so the
+// shorter rotation from +Y is used.
 Pose capsulePose(const Bone& bone) {
   const Vec3 span = inverse(restPose(bone).rotation) * (bone.tail - bone.head);
   const Vec3 along = normalized(span.y < 0 ? -span : span);
@@ -122,8 +124,8 @@ std::string nameOf(const RagdollDesc& desc, const Bone& bone) {
 
 std::vector<BodyDesc> bodiesOf(const RagdollDesc& desc, std::span<const Pose> poses, float mass,
                                bool planar) {
-  double bulk = 0;
-  for (const Bone& bone : desc.bones) bulk += bulkOf(bone, planar);
+  double totalWeight = 0;
+  for (const Bone& bone : desc.bones) totalWeight += massWeightOf(bone, planar);
 
   std::vector<BodyDesc> bodies;
   bodies.reserve(desc.bones.size());
@@ -131,13 +133,13 @@ std::vector<BodyDesc> bodiesOf(const RagdollDesc& desc, std::span<const Pose> po
     const std::size_t index = bodies.size();
     const Pose pose = poses.empty() ? restPose(bone) : poses[index];
     const Capsule capsule{bone.radius, length(bone.tail - bone.head) / 2};
-    const auto share = static_cast<float>(mass * bulkOf(bone, planar) / bulk);
+    const auto boneMass = static_cast<float>(mass * massWeightOf(bone, planar) / totalWeight);
     bodies.push_back({.name = nameOf(desc, bone),
                       .type = desc.type,
                       .position = pose.position,
                       .rotation = pose.rotation,
-                      .mass = share,
-                      .inertia = inertiaOf(capsule, share, desc.inertiaScale),
+                      .mass = boneMass,
+                      .inertia = inertiaOf(capsule, boneMass, desc.inertiaScale),
                       .linearDamping = desc.linearDamping,
                       .angularDamping = desc.angularDamping,
                       .ccd = desc.ccd,
@@ -158,18 +160,20 @@ Vec3 nearestOn(const Bone& bone, Vec3 point) {
          span * std::clamp(dot(point - bone.head, span) / lengthSquared(span), 0.0F, 1.0F);
 }
 
-// Starts from the point of `a` that is nearest to the line of `b`, and clamps to each in turn.
+// Whether two bones' capsules overlap. The test starts from the point of `a` that is nearest to the
+// line of `b`, and clamps to each segment in turn.
 bool overlap(const Bone& a, const Bone& b) {
   const Vec3 alongA = normalized(a.tail - a.head);
   const Vec3 alongB = normalized(b.tail - b.head);
   const Vec3 across = alongA - alongB * dot(alongA, alongB);
-  const float slant = lengthSquared(across);
-  const float reach = slant > 0 ? dot(b.head - a.head, across) / slant : 0;
+  const float sineSquared = lengthSquared(across);
+  const float reach = sineSquared > 0 ? dot(b.head - a.head, across) / sineSquared : 0;
   const Vec3 onB = nearestOn(b, nearestOn(a, a.head + alongA * reach));
   return length(nearestOn(a, onB) - onB) < a.radius + b.radius;
 }
 
-// Two that began deep in each other would stay wedged, and strain their joints.
+// Whether two bones overlap at rest or in `poses`. Bones that began deep in each other would stay
+// wedged, and strain their joints.
 bool beginOverlapping(const RagdollDesc& desc, std::span<const Pose> poses, std::size_t a,
                       std::size_t b) {
   const auto posed = [&](std::size_t index) {

@@ -72,7 +72,7 @@ std::string joined(const std::vector<std::string>& parts, const char* between, c
   return text;
 }
 
-// Empty if it lacks nothing.
+// Describes what the solver lacks, or returns an empty string if it meets the needs.
 std::string shortfallOf(const RegisteredSolver& solver, const SolverNeeds& needs) {
   const std::vector<std::string> unmet = unmetNeeds(solver.capabilities, needs);
   return unmet.empty() ? "" : "lacks " + joined(unmet, ", ", " and ");
@@ -113,7 +113,8 @@ Result<const RegisteredSolver*> findNamed(std::span<const RegisteredSolver> solv
 }  // namespace
 
 std::vector<std::string> unmetNeeds(const Capabilities& capabilities, const SolverNeeds& needs) {
-  // The other dimension's shapes and joints would only bury that.
+  // A missing dimension is reported alone, since a list of its shapes and joints would only bury
+  // it.
   if (needs.dimension && !capabilities.dimensions.contains(*needs.dimension)) {
     return {fmt::format("{}D", static_cast<int>(*needs.dimension))};
   }
@@ -122,7 +123,7 @@ std::vector<std::string> unmetNeeds(const Capabilities& capabilities, const Solv
     unmet.push_back(fmt::format("Determinism::{}", nameOf(needs.determinism)));
   }
   EnumSet<CcdMode> ccdModes = needs.ccdModes;
-  ccdModes.erase(CcdMode::Disabled);  // a world never refuses it
+  ccdModes.erase(CcdMode::Disabled);  // A world never refuses this mode.
   appendUnmet(capabilities.shapes, needs.shapes, "", unmet);
   appendUnmet(capabilities.dynamicShapes, needs.dynamicShapes, "a dynamic ", unmet);
   appendUnmet(capabilities.ccdModes, ccdModes, "CcdMode::", unmet);

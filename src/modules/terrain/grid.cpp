@@ -10,18 +10,19 @@
 namespace keel::detail {
 namespace {
 
-// In cells. It keeps a point that was meant to be on a rim from being rounded off it.
-constexpr double kRim = 1e-4;
+// A tolerance in cells, which keeps a point that was meant to be on a cell's edge from being
+// rounded off it.
+constexpr double kEdgeTolerance = 1e-4;
 
 struct Cells {
   std::uint32_t first{}, end{};
 };
 
-// The one or two cells that hold a place along an axis, or none.
+// Returns the one or two cells that contain a coordinate along an axis, or none.
 Cells cellsAt(double place, std::uint32_t count) {
-  if (place < -kRim || place > count + kRim) return {};
-  return {static_cast<std::uint32_t>(std::max(0.0, place - kRim)),
-          std::min(count, static_cast<std::uint32_t>(place + kRim) + 1)};
+  if (place < -kEdgeTolerance || place > count + kEdgeTolerance) return {};
+  return {static_cast<std::uint32_t>(std::max(0.0, place - kEdgeTolerance)),
+          std::min(count, static_cast<std::uint32_t>(place + kEdgeTolerance) + 1)};
 }
 
 }  // namespace
@@ -57,7 +58,8 @@ HeightField Grid::field() const {
   return field;
 }
 
-// `x` and `z` are within the cell. Its triangles meet on the diagonal from its first sample.
+// Returns the triangle at `x` and `z`, which are relative to the cell. A cell's triangles meet on
+// the diagonal from its first sample.
 std::optional<Grid::Facet> Grid::facetIn(std::uint32_t column, std::uint32_t row, double x,
                                          double z) const {
   const std::uint32_t nextRow = std::min(row + 1, rows_ - 1);
@@ -68,10 +70,10 @@ std::optional<Grid::Facet> Grid::facetIn(std::uint32_t column, std::uint32_t row
   const auto facet = [&](float perColumn, float perRow) {
     return Facet{static_cast<float>(first + perColumn * x + perRow * z), {perColumn, 0, perRow}};
   };
-  if (const float corner = sample(column + 1, row); corner != kHole && x >= z - kRim) {
+  if (const float corner = sample(column + 1, row); corner != kHole && x >= z - kEdgeTolerance) {
     return facet(corner - first, last - corner);
   }
-  if (const float corner = sample(column, nextRow); corner != kHole && z >= x - kRim) {
+  if (const float corner = sample(column, nextRow); corner != kHole && z >= x - kEdgeTolerance) {
     return facet(last - corner, corner - first);
   }
   return std::nullopt;

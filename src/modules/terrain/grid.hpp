@@ -12,7 +12,7 @@ namespace keel::detail {
 
 class Grid {
  public:
-  /// Empty unless the collider can be the first of a terrain.
+  /// Returns the collider's grid, or nothing if the collider cannot be the first of a terrain.
   static std::optional<Grid> of(const ColliderDesc& first);
 
   const ColliderDesc& collider() const { return collider_; }
@@ -22,11 +22,12 @@ class Grid {
   float sample(std::uint32_t column, std::uint32_t row) const;
   HeightField field() const;
 
-  /// For a body at `pose`.
+  /// Returns the ground above or below `point`, for a terrain body at `pose`.
   std::optional<TerrainSurface> surfaceAt(const Pose& pose, Vec3 point) const;
 
  private:
-  // In grid space, with the height gained over one column in `slope.x` and one row in `slope.z`.
+  // A triangle's height and slope in grid space. `slope.x` is the height gained over one column,
+  // and `slope.z` over one row.
   struct Facet {
     float height{};
     Vec3 slope{};
@@ -38,7 +39,8 @@ class Grid {
 
   ColliderDesc collider_;
   std::uint32_t columns_{}, rows_{};
-  Vec3 span_;  // in the collider's frame: across the grid in X and Z, and of a value of 1 in Y
+  // In the collider's frame: the grid's size in X and Z, and the height of a value of 1 in Y.
+  Vec3 span_;
 };
 
 }  // namespace keel::detail

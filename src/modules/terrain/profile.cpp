@@ -40,7 +40,7 @@ struct OldRun {
   const Polyline& line() const { return *shape.as<Polyline>(); }
 };
 
-// From left to right.
+// Returns the terrain's existing runs, from left to right.
 std::vector<OldRun> oldRunsOf(PhysicsWorld& world, RigidBody terrain) {
   std::vector<OldRun> runs;
   for (const ColliderId id : terrain.colliders().subspan(1)) {
@@ -52,8 +52,8 @@ std::vector<OldRun> oldRunsOf(PhysicsWorld& world, RigidBody terrain) {
   return runs;
 }
 
-// For each new run, the old one whose collider it takes, or null. Those that share the most ground
-// are paired first, so that as little as possible changes collider.
+// Returns, for each new run, the old run whose collider it takes, or null. Runs that share the most
+// ground are paired first, so that as little as possible changes collider.
 std::vector<OldRun*> pairRuns(std::vector<OldRun>& before, const std::vector<Polyline>& after) {
   struct Overlap {
     float length;
@@ -118,8 +118,8 @@ float profileSample(const ColliderDesc& record, std::uint32_t column) {
   return found->x == x ? found->y : kHole;
 }
 
-// The record goes first. It disturbs nothing, and a world that takes it has checked every value and
-// is open to writes, so only the solver can refuse what follows.
+// The record is written first. It disturbs nothing, and a world that accepts it has checked every
+// value and is open to writes, so only the solver can refuse what follows.
 Result<> writeProfile(PhysicsWorld& world, RigidBody terrain, std::span<const float> heights) {
   const Collider record = world.collider(terrain.colliders().front());
   std::vector<OldRun> before = oldRunsOf(world, terrain);
@@ -129,7 +129,7 @@ Result<> writeProfile(PhysicsWorld& world, RigidBody terrain, std::span<const fl
   const ColliderDesc oldRecord = record.desc();
   if (Result<> written = record.setShape(recordOf(heights)); !written) return written;
 
-  // A new run is like those that there are, which the game may have tuned.
+  // A new run copies the settings of an existing one, which the game may have tuned.
   ColliderDesc ground = before.empty() ? groundOf(oldRecord) : before.front().collider.desc();
   std::vector<ColliderDesc> fresh;
   for (std::size_t run = 0; run < after.size(); ++run) {

@@ -14,10 +14,11 @@
 
 namespace keel::detail {
 
-/// The record and then the runs, each made like `ground`. `field` has been checked.
+/// Returns the record collider and then the runs, each with the settings of `ground`. `field` must
+/// have been checked.
 std::vector<ColliderDesc> profileColliders(const HeightField& field, ColliderDesc ground);
 
-/// 0 if the collider is not a record.
+/// Returns the record's number of columns, or 0 if the collider is not a record.
 std::uint32_t profileColumns(const ColliderDesc& record);
 
 float profileSample(const ColliderDesc& record, std::uint32_t column);

@@ -1,4 +1,4 @@
-// The terrain calls: their checks, and the writes that they come down to.
+// The public terrain functions: their checks, and the collider edits that implement them.
 #include "keel/terrain.hpp"
 
 #include <algorithm>
@@ -18,8 +18,8 @@ namespace {
 using detail::Checker;
 using detail::Grid;
 
-// Beyond this, single precision no longer places a column to a small part of a cell.
-constexpr std::uint32_t kMostProfileColumns = 100'000;
+// Beyond this many columns, single precision no longer places a column to a small part of a cell.
+constexpr std::uint32_t kMaxProfileColumns = 100'000;
 
 Checker checkerFor(const char* call, const PhysicsWorld& world) {
   return Checker(call, world.options().dimension.value_or(Dimension::Three));
@@ -54,24 +54,25 @@ bool checkHeights(std::span<const float> heights, float toSi, Checker& check) {
   return true;
 }
 
-// A 3D field is checked by the world. This one reaches it as polylines, so it is checked here.
+// The world checks a 3D height field itself. A 2D one reaches the world as polylines, so it is
+// checked here.
 bool checkProfile(const PhysicsWorld& world, const HeightField& field, Checker& check) {
   const Checker::Scope scope(check, "heightField");
   if (field.rows != 1) return check.invalid("rows", "is {}; it must be 1 in 2D", field.rows);
-  if (field.columns < 2 || field.columns > kMostProfileColumns) {
+  if (field.columns < 2 || field.columns > kMaxProfileColumns) {
     return check.invalid("columns", "is {}; it must be from 2 to {}", field.columns,
-                         kMostProfileColumns);
+                         kMaxProfileColumns);
   }
   if (field.heights.size() != field.columns) {
     return check.invalid("heights", "holds {}; it must hold {}, one for each column",
                          field.heights.size(), field.columns);
   }
 
-  // With a margin for the rounding of the far end's points.
-  const float leastSpan =
+  // The factor leaves a margin for the rounding of the far end's points.
+  const float minSpan =
       1.02F * world.capabilities().limits.smallestFeature * static_cast<float>(field.columns - 1);
   const float toSi = world.toSiLength(1);
-  return check.number("scale.x", field.scale.x, {leastSpan, limits::kMaxSize / 2, true}, toSi) &&
+  return check.number("scale.x", field.scale.x, {minSpan, limits::kMaxSize / 2, true}, toSi) &&
          check.number("scale.y", field.scale.y, detail::positive(limits::kMaxFactor)) &&
          checkHeights(field.heights, field.scale.y * toSi, check);
 }
@@ -191,7 +192,7 @@ Result<> editTerrain(PhysicsWorld& world, BodyId terrain, const TerrainRegion& r
   return world.collider(body.colliders().front()).setShape(std::move(field));
 }
 
-// Adding comes first, and refuses whatever removing would, even with nothing to add.
+// The new hulls are added first. Adding fails whenever removing would, even with nothing to add.
 Result<std::vector<ColliderId>> setTerrainHulls(PhysicsWorld& world, BodyId terrain,
                                                 std::span<const ColliderDesc> hulls) {
   Checker check = checkerFor("setTerrainHulls", world);

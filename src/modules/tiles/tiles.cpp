@@ -1,5 +1,5 @@
-// Finds the surface of a tile grid. All the work is on whole numbers, and a corner becomes a point
-// in one place, so that whatever shares a corner shares its bits.
+// Finds the surface of a tile grid. All the work is on integers, and only `pointAt` converts a
+// corner to a point, so that a shared corner is bit-identical everywhere.
 #include "keel/tiles.hpp"
 
 #include <algorithm>
@@ -103,8 +103,9 @@ bool checkGrid(const TileGrid& grid, Checker& check) {
          checkCounts(grid, check) && checkPlacement(grid, check);
 }
 
-// Counter-clockwise from +X: a step along an edge, and the tile on its left, from its start. The
-// tile on its right is the one on the left of the heading before.
+// A direction of travel along tile edges: the step, and the tile on its left, relative to the
+// step's start. Headings are listed counter-clockwise from +X, and the tile on the right of one is
+// the tile on the left of the previous one.
 struct Heading {
   Cell step, left;
 };
@@ -112,8 +113,8 @@ struct Heading {
 constexpr std::array<Heading, 4> kHeadings{
     {{{1, 0}, {0, 0}}, {{0, 1}, {-1, 0}}, {{-1, 0}, {-1, -1}}, {{0, -1}, {0, -1}}}};
 
-// Walks from the left end of an underside until it is back, and marks the tiles that it passes
-// under. Turning left whenever it can keeps it on one tile where two meet at a corner.
+// Traces a loop from the left end of a bottom edge, and marks the tiles that it passes under.
+// Turning left whenever possible keeps the loop on one tile where two meet at a corner.
 Chain traceLoop(const TileGrid& grid, const Cell& start, std::vector<bool>& traced) {
   Chain loop{{pointAt(grid, start)}};
   Cell corner = start;
@@ -134,7 +135,8 @@ Chain traceLoop(const TileGrid& grid, const Cell& start, std::vector<bool>& trac
   }
 }
 
-// The neighbour that would hide a face of a tile, and its corners, counter-clockwise from outside.
+// One face of a tile: the neighbour that would hide it, and its corners, counter-clockwise from
+// outside.
 struct Face {
   Cell outside;
   std::array<Cell, 4> corners;

@@ -16,8 +16,8 @@ float FixedStepper::alpha() const {
 int FixedStepper::takeSteps(double frameSeconds) {
   if (dt_ == 0 || !std::isfinite(frameSeconds) || frameSeconds <= 0) return 0;
 
-  // A frame that is short of a step only by float rounding takes it, and the shortfall is forgiven
-  // so that it cannot add up to a skipped step.
+  // A frame that is short of a step only by float rounding still takes the step. The shortfall is
+  // discarded, so that it cannot add up to a skipped step.
   constexpr double kRounding = 1e-6;
   const double available = remainder_ + frameSeconds;
   const double whole = std::floor(available / dt_ + kRounding);
