@@ -20,7 +20,8 @@ constexpr std::size_t kChunkBytes = std::size_t{1} << 16;
 
 std::error_code lastError() { return {errno, std::generic_category()}; }
 
-// One that exists is another writer's, or all that is left of a crash.
+// Creates a partial file under an unused name. An existing one is another writer's, or all that is
+// left of a crash.
 fs::path claimPartial(const fs::path& target) {
   for (int number = 1;; ++number) {
     fs::path partial = fs::path(target) +=
@@ -31,7 +32,7 @@ fs::path claimPartial(const fs::path& target) {
   }
 }
 
-// Without this, a power cut could keep the rename and lose the contents.
+// Without this flush, a power cut could keep the rename and lose the contents.
 void flushToDisk([[maybe_unused]] const fs::path& file) {
 #if __has_include(<unistd.h>)
   if (const int descriptor = ::open(file.c_str(), O_RDONLY); descriptor >= 0) {
@@ -77,7 +78,7 @@ Result<std::string> readFile(const fs::path& file, std::uintmax_t most, const ch
 Replacement::Replacement(const fs::path& file) : named_(file), target_(file) {
   std::error_code ignored;
   const fs::file_status existing = fs::status(file, ignored);
-  if (fs::is_regular_file(existing)) target_ = fs::canonical(file, ignored);  // through any link
+  if (fs::is_regular_file(existing)) target_ = fs::canonical(file, ignored);  // Follows any link.
   if (!file.empty() && (fs::is_regular_file(existing) || !fs::exists(existing))) {
     partial_ = claimPartial(target_);
   }

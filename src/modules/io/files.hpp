@@ -13,17 +13,17 @@
 
 namespace keel::io::detail {
 
-/// With the path at the start of its message.
+/// Returns `error` with the file's path at the start of its message.
 Error inFile(const std::filesystem::path& file, const Error& error);
 
-/// `what` is the file's kind.
+/// Returns the error for a file of more than `most` bytes. `what` is the file's kind.
 Error tooLarge(const char* what, std::uintmax_t most);
 
 Result<std::string> readFile(const std::filesystem::path& file, std::uintmax_t most,
                              const char* what);
 
-/// Writes beside the file, and renames over it. What is not a regular file, such as a pipe, is
-/// written to as it is.
+/// Replaces a file atomically, by writing beside it and renaming over it. Anything but a regular
+/// file, such as a pipe, is written to directly.
 class Replacement {
  public:
   explicit Replacement(const std::filesystem::path& file);
@@ -33,7 +33,7 @@ class Replacement {
   /// Removes what was written, unless it was committed.
   ~Replacement();
 
-  /// At once, so that it outlives a crash of the program.
+  /// Writes and flushes the bytes, so that they survive a crash of the program.
   void append(std::span<const std::byte> bytes);
 
   /// The first failure so far.

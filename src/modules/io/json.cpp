@@ -20,7 +20,7 @@ using Json = nlohmann::basic_json<std::map, std::vector, std::string, bool, std:
                                   std::uint64_t, float>;
 using Kind = JsonValue::Kind;
 
-// Leaves word of how far the parser has read, which its events do not say.
+// An input iterator that records how far the parser has read, which the parser's events do not say.
 struct Cursor {
   using iterator_category = std::input_iterator_tag;
   using value_type = char;
@@ -39,7 +39,8 @@ struct Cursor {
   bool operator==(const Cursor& other) const { return at == other.at; }
 };
 
-// The parser's sentence, less its own prefix and its echo of the input, which may be any bytes.
+// Returns the parser's message, without its prefix and its echo of the input, which may be any
+// bytes.
 std::string reasonOf(const Json::exception& error, const std::string& token) {
   constexpr int kNumberOverflow = 406;
   if (error.id == kNumberOverflow) return "a number is too large for a float";
@@ -51,7 +52,7 @@ std::string reasonOf(const Json::exception& error, const std::string& token) {
   return "syntax error: " + reason;
 }
 
-// What the parser's sentence leaves out, when it stopped on the byte at `offset`.
+// Returns a hint to add to the parser's message, given that it stopped on the byte at `offset`.
 std::string hintFor(std::string_view reason, std::string_view text, std::size_t offset) {
   constexpr std::string_view kSpace = " \t\r\n";
   constexpr std::string_view kBreaks = " \t\r\n,:[]{}";

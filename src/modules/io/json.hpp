@@ -1,7 +1,7 @@
 // A parsed JSON text, as one flat array of values in the order that they were written.
 //
-// Unlike a tree of maps it keeps repeated keys and the place of every value, which errors need, and
-// it costs 16 bytes a value.
+// Unlike a tree of maps, the array keeps repeated keys and the position of every value, which
+// errors need. It costs 16 bytes a value.
 #pragma once
 
 #include <cstddef>
@@ -24,12 +24,12 @@ struct JsonValue {
   };
 
   struct Contents {
-    std::uint32_t count;  ///< Of elements or members.
+    std::uint32_t count;  ///< The number of elements or members.
     std::uint32_t span;   ///< How many of the values that follow are inside, keys included.
   };
 
   Kind kind{};
-  std::uint32_t offset{};  ///< In the text, of the end of its first token.
+  std::uint32_t offset{};  ///< The offset in the text of the end of the value's first token.
   union {
     bool boolean;
     std::uint64_t whole{};
@@ -48,7 +48,7 @@ struct JsonValue {
     return kind == Kind::Unsigned ? static_cast<float>(whole) : static_cast<float>(negative);
   }
 
-  /// If it is a whole number, 0 or more.
+  /// Returns the value if it is a whole number, 0 or more.
   std::optional<std::uint64_t> asWhole() const;
 
   /// The first thing inside an array or object. A member is a key, and then its value.
@@ -71,25 +71,27 @@ struct JsonDocument {
     return std::string_view{strings}.substr(value.string.start, value.string.size);
   }
 
-  /// Counted from 1. It reads the text from its start, so it is for errors only.
+  /// Returns the line number, counted from 1. This scans the text from its start, so use it for
+  /// errors only.
   std::size_t lineAt(std::size_t offset) const;
 
-  /// Such as "nodes[1].mesh", or empty for the root. It searches, so it is for errors only.
+  /// Returns a path such as "nodes[1].mesh", or an empty one for the root. This searches, so use it
+  /// for errors only.
   std::string pathTo(const JsonValue& value) const;
 
-  /// For a message: a number or a string as it is, and anything else by its kind.
+  /// Describes a value for a message: a number or a string as it is, and anything else by its kind.
   std::string describe(const JsonValue& value) const;
 
   /// The value of the object's first member with that key, or null.
   const JsonValue* find(const JsonValue& object, std::string_view key) const;
 };
 
-/// Takes comments and a byte-order mark. The document refers to `text`.
+/// Parses JSON, and accepts comments and a byte-order mark. The document refers to `text`.
 Result<JsonDocument> parseJson(std::string_view text, const ReadOptions& options);
 
 std::size_t mostBytes(const ReadOptions& options);
 
-/// As a JSON string, in which no control character or broken UTF-8 survives.
+/// Encodes text as a JSON string, in which no control character or broken UTF-8 survives.
 std::string jsonString(std::string_view text);
 
 }  // namespace keel::io::detail

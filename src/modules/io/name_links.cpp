@@ -11,7 +11,8 @@
 namespace keel::io::detail {
 namespace {
 
-// The names of one of the scene's lists. Sorted, not hashed, so that no choice of names is slow.
+// An index of the names in one of the scene's lists. It is sorted, not hashed, so that no choice of
+// names is slow.
 class NameIndex {
  public:
   template <class Item, class NameOf>
@@ -23,7 +24,7 @@ class NameIndex {
     std::ranges::sort(entries_);
   }
 
-  // The message of a failure follows the path to the reference.
+  // Looks up a name. A failure's message is worded to follow the path to the reference.
   Result<std::size_t> find(std::string_view name) const {
     const auto found = std::ranges::lower_bound(entries_, name, {}, &Entry::first);
     if (found == entries_.end() || found->first != name) {

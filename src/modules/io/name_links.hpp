@@ -1,4 +1,4 @@
-// Follows the names by which a scene's parts refer to each other.
+// Resolves the names by which a scene's parts refer to each other.
 #pragma once
 
 #include <cstddef>
@@ -11,13 +11,13 @@
 
 namespace keel::io::detail {
 
-/// In indices of the scene's lists.
+/// A scene's references by name, resolved to indices into its lists.
 struct NameLinks {
   struct JointEnds {
     std::optional<std::size_t> bodyA, bodyB;
   };
 
-  /// For every `SceneCollider` of every body, in order.
+  /// The material of every `SceneCollider` of every body, in order.
   std::vector<std::optional<std::size_t>> materials;
   std::vector<std::pair<std::size_t, std::size_t>> ignoredPairs;
   std::vector<JointEnds> joints;

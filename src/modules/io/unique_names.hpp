@@ -7,13 +7,14 @@
 
 namespace keel::io::detail {
 
-/// The names of one kind of object. One is changed only if it is referred to and would not do.
+/// The names of one kind of object. A name is changed only if it is referred to and is empty or
+/// shared.
 template <class Key>
 class UniqueNames {
  public:
   explicit UniqueNames(const char* kind) : kind_(kind) {}
 
-  /// The name must stay where it is.
+  /// Registers an object's name. The string is kept by pointer, so it must not move.
   void add(Key key, std::string& name) {
     names_[key] = &name;
     ++uses_[name];
@@ -21,7 +22,7 @@ class UniqueNames {
 
   bool has(Key key) const { return names_.contains(key); }
 
-  /// With `number` added if need be: "crate #7".
+  /// Returns the object's name, made unique with `number` if need be: "crate #7".
   const std::string& referTo(Key key, std::uint64_t number) {
     std::string& name = *names_.at(key);
     if (!name.empty() && uses_[name] == 1) return name;

@@ -11,10 +11,11 @@
 namespace keel::io::detail {
 namespace {
 
-// Bounds both a message and the time that it takes to compare two texts.
+// Text is truncated to this length, which bounds both a message and the time to compare two texts.
 constexpr std::size_t kLongest = 64;
 
-// Not std::tolower, whose answer depends on the locale.
+// Lowers ASCII letters and drops hyphens and underscores. std::tolower is avoided because it
+// depends on the locale.
 std::string folded(std::string_view text) {
   std::string letters;
   for (const char letter : text) {
@@ -24,8 +25,8 @@ std::string folded(std::string_view text) {
   return letters;
 }
 
-// Insertions and deletions only, so that "velocity" is nearer to "linearVelocity" than to a key
-// that merely has its length.
+// Returns the edit distance with insertions and deletions only, so that "velocity" is nearer to
+// "linearVelocity" than to a key that merely has its length.
 std::size_t editsBetween(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), std::size_t{0});

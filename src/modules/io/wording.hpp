@@ -7,22 +7,23 @@
 
 namespace keel::io::detail {
 
-/// In quotes, escaped, and cut short if it is long.
+/// Returns the text in quotes, escaped, and truncated if it is long.
 std::string quote(std::string_view text);
 
-/// As it is, unless it would need escaping or cutting.
+/// Returns the key as it is, or quoted if it needs escaping or truncating.
 std::string keyInPath(std::string_view key);
 
-/// Whether they are the same but for letter case, hyphens and underscores.
+/// Whether two words are the same but for letter case, hyphens and underscores.
 bool sameWord(std::string_view a, std::string_view b);
 
-/// Whether one is a slip of a letter or two for the other.
+/// Whether two words differ by a typo of a letter or two.
 bool isNear(std::string_view a, std::string_view b);
 
-/// The first of the `choices` that take the fewest edits to reach. There must be at least one.
+/// Returns the first of the `choices` that is nearest to `text` by edit distance. There must be at
+/// least one.
 std::string_view nearest(std::string_view text, std::span<const std::string_view> choices);
 
-/// Such as `"a", "b" or "c"`.
+/// Formats a list such as `"a", "b" or "c"`.
 std::string listOf(std::span<const std::string_view> choices);
 
 }  // namespace keel::io::detail

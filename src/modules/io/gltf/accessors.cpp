@@ -10,7 +10,7 @@
 namespace keel::io::detail::gltf {
 namespace {
 
-// `count` elements of `size` bytes each, somewhere in a view.
+// A range of `count` elements of `size` bytes each, in a buffer view.
 struct Run {
   int view;
   std::size_t offset, count, size;
@@ -110,7 +110,8 @@ std::vector<Number> readAll(Source& source, const tinygltf::Model& model, int in
   const std::size_t replaced = accessor.sparse.isSparse ? sparseIndices(accessor).count : 0;
   if (!source.spend(accessor.count + replaced)) return {};
 
-  // With no view it stands for zeros, such as a morph target's, and may be any length for free.
+  // An accessor with no view stands for zeros, such as a morph target's, and could claim any length
+  // without growing the file.
   const auto holds = [&accessor](const tinygltf::Buffer& buffer) {
     return buffer.data.size() >= accessor.count;
   };

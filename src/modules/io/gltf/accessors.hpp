@@ -1,4 +1,4 @@
-// The numbers that an accessor stands for.
+// Checks and reads glTF accessors.
 #pragma once
 
 #include <tiny_gltf.h>
@@ -15,17 +15,17 @@ inline constexpr const char* kIndices = "indices";
 
 bool isComponentType(int type, bool ofIndices);
 
-/// Fails the reading unless every view and accessor lies within what it refers to.
+/// Fails the import unless every view and accessor lies within what it refers to.
 void checkAccessors(Source& source, const tinygltf::Model& model);
 
-// These give the components of each element in turn, or nothing if the reading fails. `type` is
-// tinygltf's number for what the accessor must be.
+// `readFloats` and `readIndices` return the components of each element in turn, or nothing if the
+// import fails. `type` is tinygltf's number for what the accessor must be.
 
 std::vector<float> readFloats(Source& source, const tinygltf::Model& model, int accessor, int type);
 std::vector<std::uint32_t> readIndices(Source& source, const tinygltf::Model& model, int accessor,
                                        int type);
 
-/// Fails the reading with "accessors[2] <text>".
+/// Fails the import with "accessors[2] <text>".
 void refuseAccessor(Source& source, int accessor, std::string_view text);
 
 }  // namespace keel::io::detail::gltf

@@ -40,7 +40,7 @@ Result<Container> openContainer(std::string_view bytes) {
     if (end > length) return cutShort(length, end);
     const std::string_view type = bytes.substr(at + 4, 4);
     const std::string_view chunk = bytes.substr(at + kChunkHeader, wordAt(bytes, at));
-    // Some writers pad it with zeros instead of spaces.
+    // Some writers pad the JSON chunk with zeros instead of spaces.
     if (type == "JSON" && at == kFileHeader)
       parts.json = chunk.substr(0, chunk.find_last_not_of('\0') + 1);
     if (type == std::string_view("BIN\0", 4) && !parts.binary) parts.binary = chunk;

@@ -1,4 +1,4 @@
-// The two forms of a glTF file.
+// Splits a .gltf or .glb file into its JSON and binary parts.
 #pragma once
 
 #include <optional>

@@ -89,7 +89,7 @@ ColliderDesc Geometries::place(Origin origin, const Placement& node, Notes& note
   const Vec3 size = times(node.scale(), node.signs());
   const float least = std::min({size.x, size.y, size.z});
   ColliderDesc collider;
-  if (!node.sheared() && gathered.thickness * least >= kThinnest) {
+  if (!node.sheared() && gathered.thickness * least >= kMinWidth) {
     collider = {.shape = gathered.shape, .scale = node.scale()};
   } else if (!source_.spend(elementsIn(gathered.shape))) {
     return {};
@@ -97,12 +97,12 @@ ColliderDesc Geometries::place(Origin origin, const Placement& node, Notes& note
     collider.shape = solidHull(stretched({hull->points}, node.stretch).vertices, notes);
   } else if (const auto* mesh = gathered.shape.as<TriangleMesh>()) {
     TriangleMesh baked = stretched(*mesh, node.stretch);
-    if (largestSide(baked) >= kThinnest) collider.shape = std::move(baked);
+    if (largestSide(baked) >= kMinWidth) collider.shape = std::move(baked);
   }
 
   if (collider.shape.type() == ShapeType::Empty) {
     note(notes,
-         fmt::format("its geometry has no triangle over {} m across, and is dropped", kThinnest));
+         fmt::format("its geometry has no triangle over {} m across, and is dropped", kMinWidth));
   } else {
     for (const std::string& text : gathered.notes) note(notes, text);
   }
@@ -117,7 +117,7 @@ ColliderDesc Geometries::of(Value geometry, const Placement& node, bool dynamic,
   if ((shape ? 1 : 0) + (from ? 1 : 0) + (mesh ? 1 : 0) != 1)
     geometry.refuse(R"(must have exactly one of "shape", "node" and "mesh")");
   if (source_.failed()) return {};
-  if (node.vanished()) {
+  if (node.hasZeroScale()) {
     note(notes, "its scale is zero, so it has no collider");
     return {};
   }

@@ -18,12 +18,12 @@ class Geometries {
   /// `model` is null if the file's meshes are compressed, which fails only a collider that has one.
   Geometries(Source& source, const tinygltf::Model* model, const Forest& forest);
 
-  // These set the shape, its scale and its offset in the node's frame. An empty shape is a collider
-  // that is dropped, with a note.
+  // `of` and `drawnBy` return a collider with its shape, scale and offset in the node's frame. An
+  // empty shape means that the collider is dropped, with a note.
 
   ColliderDesc of(Value geometry, const Placement& node, bool dynamic, Notes& notes);
 
-  /// The mesh that the node draws.
+  /// Returns a collider for the node's render mesh.
   ColliderDesc drawnBy(std::size_t node, Notes& notes);
 
  private:
@@ -40,7 +40,7 @@ class Geometries {
   struct Gathered {
     Shape shape;
     Notes notes;
-    float thickness{kInfinity};  ///< Of a hull, or the side of a mesh's largest triangle.
+    float thickness{kInfinity};  ///< A hull's thickness, or the side of a mesh's largest triangle.
   };
 
   Origin originOf(std::size_t node, bool withChildren, bool hull) const;

@@ -1,4 +1,5 @@
-// From a path to bytes, to JSON, to a scene, to ids.
+// The public glTF functions: they read the file, parse its JSON, build a scene and add it to a
+// world.
 #include "keel/io/gltf.hpp"
 
 #include <fmt/core.h>
@@ -26,7 +27,7 @@ void checkVersion(Value root) {
                  ErrorCode::Incompatible);
 }
 
-// Whether the file can be read whole without Keel knowing more of the extension.
+// Whether a file that uses this extension can still be imported in full.
 bool isHarmless(std::string_view name) {
   const auto mentions = [name](std::string_view word) {
     return name.find(word) != std::string_view::npos;
@@ -51,7 +52,7 @@ bool checkRequiredExtensions(Value root) {
   return compressed;
 }
 
-// Such as an earlier draft, or another group's.
+// Warns of physics extensions that Keel does not read, such as an earlier draft or another group's.
 void warnOfOtherPhysics(Value root, Gltf& gltf) {
   std::vector<GltfWarning> warnings;
   for (const Value extension : root["extensionsUsed"].elements()) {
@@ -65,7 +66,8 @@ void warnOfOtherPhysics(Value root, Gltf& gltf) {
   gltf.warnings.insert(gltf.warnings.begin(), warnings.begin(), warnings.end());
 }
 
-// The world names a collider by its place in the scene, which the file's author has never seen.
+// Prefixes an error with the node that it concerns. The world names a collider by its index in the
+// scene, which the file's author has never seen.
 Error withNode(const Gltf& gltf, Error error) {
   for (std::size_t at = 0; at < gltf.nodes.size(); ++at) {
     const GltfNode& node = gltf.nodes[at];
@@ -138,7 +140,7 @@ bool isGltfFile(const std::filesystem::path& file) {
 }
 
 Result<GltfIds> addGltf(PhysicsWorld& world, const Gltf& gltf) {
-  if (const Result<> sound = checkNodes(gltf); !sound) return sound.error();
+  if (const Result<> valid = checkNodes(gltf); !valid) return valid.error();
   Result<SceneIds> added = addScene(world, gltf.scene);
   if (!added) return withNode(gltf, added.error());
 

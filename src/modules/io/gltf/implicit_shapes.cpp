@@ -13,11 +13,12 @@ namespace {
 
 using Type = ImplicitShape::Type;
 
-constexpr float kEndless = 2000;      // m: the side of a plane that has none
-constexpr float kPlaneDepth = 1;      // m: behind a plane that has one face
-constexpr float kSheetDepth = 0.02F;  // m: of a plane that has two
+constexpr float kInfiniteSide = 2000;  // The side of an infinite plane, in metres.
+constexpr float kPlaneDepth = 1;       // The thickness behind a one-sided plane, in metres.
+constexpr float kSheetDepth = 0.02F;   // The thickness of a two-sided plane, in metres.
 
-// Of a hull that stands for something round. They keep it within 1% of its radius on the equator.
+// The tessellation of a hull that approximates a round shape, which keeps it within 1% of its
+// radius on the equator.
 constexpr int kSectors = 24;
 constexpr int kRings = 8;
 
@@ -71,9 +72,9 @@ Noted<ImplicitShape> readShape(Value json) {
 bool alike(float a, float b) { return std::abs(a - b) <= 1e-3F * std::max(a, b); }
 
 float thickened(float half, Notes& notes) {
-  if (half >= kThinnest / 2) return half;
-  note(notes, fmt::format("its shape is thinner than {} m, and is thickened to that", kThinnest));
-  return kThinnest / 2;
+  if (half >= kMinWidth / 2) return half;
+  note(notes, fmt::format("its shape is thinner than {} m, and is thickened to that", kMinWidth));
+  return kMinWidth / 2;
 }
 
 void addRing(std::vector<Vec3>& points, float radius, float y) {
@@ -83,7 +84,8 @@ void addRing(std::vector<Vec3>& points, float radius, float y) {
   }
 }
 
-// From pole to pole. The hull keeps what is outside the other end's ball.
+// Adds a whole ball's points, from pole to pole. The hull keeps only those outside the other end's
+// ball.
 void addBall(std::vector<Vec3>& points, float radius, float y) {
   for (int ring = 0; ring <= kRings; ++ring) {
     const Vec3 rim = Quat::fromAngle(kPi * static_cast<float>(ring) / kRings) * Vec3{0, -radius, 0};
@@ -108,7 +110,7 @@ std::vector<Vec3> pointsOf(const ImplicitShape& shape) {
 
 ColliderDesc slabOf(const ImplicitShape& plane, const Placement& node, Vec3 scale, Notes& notes) {
   const auto halfSide = [&notes](float side, float factor) {
-    return side > 0 ? thickened(side * factor / 2, notes) : kEndless / 2;
+    return side > 0 ? thickened(side * factor / 2, notes) : kInfiniteSide / 2;
   };
   const float depth = plane.doubleSided ? kSheetDepth : kPlaneDepth;
   const Vec3 half{halfSide(plane.size.x, scale.x), depth / 2, halfSide(plane.size.z, scale.z)};
@@ -118,7 +120,7 @@ ColliderDesc slabOf(const ImplicitShape& plane, const Placement& node, Vec3 scal
   return {.shape = Box{half}, .offset = {{0, plane.doubleSided ? 0 : -half.y, 0}}};
 }
 
-// Empty if none of Keel's primitives is that shape.
+// Returns the Keel primitive that matches the scaled shape, or an empty shape if there is none.
 ColliderDesc primitiveOf(const ImplicitShape& shape, Vec3 scale, Notes& notes) {
   if (shape.type == Type::Box) {
     const Vec3 half = times(shape.size, scale) / 2;
@@ -152,7 +154,7 @@ std::vector<Noted<ImplicitShape>> readImplicitShapes(Value root) {
 
 ColliderDesc colliderOf(const ImplicitShape& shape, const Placement& node, Notes& notes) {
   if (shape.type == Type::Unknown) return {};
-  const Vec3 scale = times(node.scale(), node.signs());  // a mirror does not count
+  const Vec3 scale = times(node.scale(), node.signs());  // Mirroring does not matter.
   if (shape.type == Type::Plane) return slabOf(shape, node, scale, notes);
   if (!node.sheared()) {
     ColliderDesc primitive = primitiveOf(shape, scale, notes);
@@ -172,7 +174,7 @@ ConvexHull solidHull(std::vector<Vec3> points, Notes& notes) {
   // A point needs all three rounds, a line two and a sheet one.
   for (int round = 0; round < 3; ++round) {
     const Thinness thinnest = thinnessOf(points);
-    if (thinnest.width >= 0.9F * kThinnest) break;
+    if (thinnest.width >= 0.9F * kMinWidth) break;
     const Vec3 half = thinnest.across * thickened(0, notes);
     const std::size_t count = points.size();
     for (std::size_t at = 0; at < count; ++at) {

@@ -18,7 +18,8 @@
 namespace keel::io::detail::gltf {
 namespace {
 
-// A scene repeats a name wherever it is referred to, so a long one is cut, between characters.
+// Truncates a long name at a UTF-8 character boundary, since a scene repeats a name wherever it is
+// referred to.
 std::string shortened(std::string_view name) {
   std::size_t size = std::min<std::size_t>(name.size(), 255);
   while (size > 0 && size < name.size() && (name[size] & 0xC0) == 0x80) --size;
@@ -49,10 +50,10 @@ class Importer {
     out_.scene.options.dimension = Dimension::Three;
     out_.nodes.resize(forest_.nodes.size());
     addMaterials();
-    for (const std::size_t at : forest_.downwards) assignRole(at);
+    for (const std::size_t at : forest_.parentsFirst) assignRole(at);
     forEachNode(&Importer::claimJointEnds);
     forEachNode(&Importer::addBody);
-    for (const std::size_t at : forest_.downwards) attach(at);
+    for (const std::size_t at : forest_.parentsFirst) attach(at);
     forEachNode(&Importer::checkCompoundTrigger);
     forEachNode(&Importer::addColliders);
     forEachNode(&Importer::completeMass);
@@ -63,12 +64,12 @@ class Importer {
 
  private:
   struct Role {
-    std::optional<std::size_t> owner;  // the node whose body it moves with
-    bool moving{};                     // whether that node has motion
-    bool carried{};                    // by an animation, relative to that body or else the world
-    bool physical{};  // whether it or a node above has a collider, trigger or motion
+    std::optional<std::size_t> owner;  // The node whose body this node moves with.
+    bool moving{};                     // The owner has motion.
+    bool carried{};   // An animation moves this node relative to that body, or else to the world.
+    bool physical{};  // This node or an ancestor has a collider, trigger or motion.
     bool levelMesh{};
-    std::optional<std::size_t> triggerFilter{};  // of the compound that it is part of
+    std::optional<std::size_t> triggerFilter{};  // The filter of its compound trigger.
     Notes notes{};
   };
 
@@ -125,8 +126,8 @@ class Importer {
     }
   }
 
-  // Keel measures a joint from its first body, so an end on the world gets a body of its own. So
-  // does one that is animated.
+  // Keel measures a joint from its first body, so an end on the world gets a body of its own, as
+  // does an animated end.
   void claimJointEnds(std::size_t at) {
     const std::optional<std::size_t> other = otherEnd(at);
     if (!other) return;
@@ -139,7 +140,8 @@ class Importer {
     }
   }
 
-  // Of a joint that can do anything.
+  // Returns the node at the other end of this node's joint, or nothing if there is no joint or it
+  // could have no effect.
   std::optional<std::size_t> otherEnd(std::size_t at) {
     const Value joint = forest_.nodes[at].physics["joint"];
     const auto other = joint.required("connectedNode").index(roles_.size(), "nodes");
@@ -164,7 +166,7 @@ class Importer {
     body = {.name = nameOf(at),
             .position = node.world.pose.position,
             .rotation = node.world.pose.rotation,
-            .enabled = !node.world.vanished(),
+            .enabled = !node.world.hasZeroScale(),
             .userData = at};
     if (role.moving) readMotion(node.physics["motion"], node, body, role.notes);
     if (role.moving ? node.animated : role.carried) {

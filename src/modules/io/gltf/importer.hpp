@@ -1,4 +1,4 @@
-// From a file's nodes to a scene.
+// Builds a scene from a glTF file's nodes.
 #pragma once
 
 #include <tiny_gltf.h>

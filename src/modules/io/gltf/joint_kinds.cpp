@@ -1,5 +1,5 @@
-// Recognises Keel's plainer joints among general ones. A drive is a spring and a motor is not, so a
-// joint with a drive stays general.
+// Recognises Keel's simpler joint kinds among general joints. A drive is a spring and a motor is
+// not, so a joint with a drive stays general.
 #include <algorithm>
 #include <array>
 
@@ -17,7 +17,7 @@ bool isPlain(const JointAxis& axis) { return !axis.softness && !axis.drive; }
 
 Vec3 unit(std::size_t axis) { return Affine{}.axes[axis]; }
 
-// The one axis for which the other two pass the test.
+// Returns the axis with no softness or drive whose two companions pass `test`, if there is one.
 std::optional<std::size_t> oddOneOut(const Triple& axes, bool (*test)(const JointAxis&)) {
   for (std::size_t at = 0; at < 3; ++at) {
     if (test(axes[(at + 1) % 3]) && test(axes[(at + 2) % 3]) && isPlain(axes[at])) return at;

@@ -17,7 +17,7 @@ Axes axesOf(Value list) {
   return axes;
 }
 
-// Two hard limits on the same thing are their overlap.
+// Merges two limits on the same quantity. Two hard limits become their intersection.
 template <class Limited>
 void merge(Limited& kept, Limits& range, Limits limits, std::optional<Softness> softness,
            Notes& notes) {
@@ -65,7 +65,7 @@ void readLimit(Value json, GeneralJoint& joint, Notes& notes) {
   const float damping = json["damping"].nonNegative().value_or(0);
   if (const auto stiffness = json["stiffness"].nonNegative()) softness = {*stiffness, damping};
 
-  // No distance or angle at all is each of the axes locked.
+  // A maximum distance or angle of 0 is the same as locking each of the axes.
   if (axes.count() == 1 || (limits.max == 0 && !softness)) {
     for (std::size_t at = 0; at < 3; ++at) {
       if (!axes[at]) continue;

@@ -1,4 +1,4 @@
-// The file's limits and drives, as Keel's kinds of joint.
+// Converts the file's limits and drives to Keel's kinds of joint.
 #pragma once
 
 #include <vector>
@@ -10,13 +10,13 @@ namespace keel::io::detail::gltf {
 
 struct JointShape {
   JointKind kind{};
-  Vec3 shift{};  ///< Of the first frame, along its own axes, to where the linear locks hold it.
+  Vec3 shift{};  ///< Moves the first frame along its own axes, to where the linear locks hold it.
 };
 
-/// `extension` is the top-level one.
+/// Reads the joint definitions from the file's top-level physics `extension`.
 std::vector<Noted<JointShape>> readJoints(Value extension);
 
-/// The plainest kind that does exactly the same.
+/// Returns the simplest kind of joint that behaves exactly like `joint`.
 JointShape simplest(GeneralJoint joint);
 
 }  // namespace keel::io::detail::gltf

@@ -23,7 +23,7 @@ Vec3 vectorAt(const std::vector<float>& numbers, std::size_t at) {
   return {numbers[3 * at], numbers[3 * at + 1], numbers[3 * at + 2]};
 }
 
-// Where in the list of indices the corners of each triangle are.
+// Calls `visit` with the positions in the index list of each triangle's three corners.
 template <class Visit>
 void forEachTriangle(int mode, std::size_t count, const Visit& visit) {
   const std::size_t stride = mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1;
@@ -37,7 +37,7 @@ void forEachTriangle(int mode, std::size_t count, const Visit& visit) {
   }
 }
 
-// Gives the new index of each vertex.
+// Merges equal vertices, and returns the new index of each old vertex.
 std::vector<std::uint32_t> weld(std::vector<Vec3>& vertices) {
   std::vector<std::uint32_t> order(vertices.size());
   std::iota(order.begin(), order.end(), 0U);
@@ -45,29 +45,29 @@ std::vector<std::uint32_t> weld(std::vector<Vec3>& vertices) {
     return std::tie(vertices[at].x, vertices[at].y, vertices[at].z);
   });
   std::vector<Vec3> distinct;
-  std::vector<std::uint32_t> renamed(order.size());
+  std::vector<std::uint32_t> newIndex(order.size());
   for (const std::uint32_t at : order) {
     if (distinct.empty() || distinct.back() != vertices[at]) distinct.push_back(vertices[at]);
-    renamed[at] = static_cast<std::uint32_t>(distinct.size() - 1);
+    newIndex[at] = static_cast<std::uint32_t>(distinct.size() - 1);
   }
   vertices = std::move(distinct);
-  return renamed;
+  return newIndex;
 }
 
-// Without the triangles that welding has closed up.
-std::vector<std::uint32_t> rename(const std::vector<std::uint32_t>& indices,
-                                  const std::vector<std::uint32_t>& renamed) {
+// Applies the weld's index map, and drops the triangles that welding has collapsed.
+std::vector<std::uint32_t> remap(const std::vector<std::uint32_t>& indices,
+                                 const std::vector<std::uint32_t>& newIndex) {
   std::vector<std::uint32_t> kept;
   for (std::size_t at = 0; at < indices.size(); at += 3) {
-    const std::uint32_t a = renamed[indices[at]];
-    const std::uint32_t b = renamed[indices[at + 1]];
-    const std::uint32_t c = renamed[indices[at + 2]];
+    const std::uint32_t a = newIndex[indices[at]];
+    const std::uint32_t b = newIndex[indices[at + 1]];
+    const std::uint32_t c = newIndex[indices[at + 2]];
     if (a != b && b != c && c != a) kept.insert(kept.end(), {a, b, c});
   }
   return kept;
 }
 
-// Whether each edge is run once in each direction, as on the surface of a solid.
+// Whether each edge is traversed once in each direction, as on the surface of a solid.
 bool isClosed(const std::vector<std::uint32_t>& indices) {
   std::vector<std::pair<std::uint32_t, std::uint32_t>> along;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> against;
@@ -80,7 +80,7 @@ bool isClosed(const std::vector<std::uint32_t>& indices) {
   return along == against;
 }
 
-// Of a closed surface. Negative if it faces inwards.
+// Returns the signed volume of a closed surface, which is negative if the surface faces inwards.
 double volumeOf(const TriangleMesh& mesh) {
   double sixfold = 0;
   for (std::size_t at = 0; at < mesh.indices.size(); at += 3) {
@@ -138,9 +138,9 @@ std::vector<Affine> MeshGatherer::bonesOf(const tinygltf::Skin& skin, const Affi
   return bones;
 }
 
-void MeshGatherer::bend(const tinygltf::Primitive& primitive, std::span<const Affine> bones,
-                        std::vector<Vec3>& vertices) {
-  std::vector<Vec3> bent(vertices.size());
+void MeshGatherer::applySkin(const tinygltf::Primitive& primitive, std::span<const Affine> bones,
+                             std::vector<Vec3>& vertices) {
+  std::vector<Vec3> deformed(vertices.size());
   for (const char* set : {"0", "1"}) {
     const auto joints = attributeOf(primitive.attributes, std::string("JOINTS_") + set);
     const auto weights = attributeOf(primitive.attributes, std::string("WEIGHTS_") + set);
@@ -158,10 +158,10 @@ void MeshGatherer::bend(const tinygltf::Primitive& primitive, std::span<const Af
             source_, *joints,
             fmt::format("names joint {}; the skin has {}", which[at], bones.size()));
       }
-      bent[at / 4] += bones[which[at]] * vertices[at / 4] * shares[at];
+      deformed[at / 4] += bones[which[at]] * vertices[at / 4] * shares[at];
     }
   }
-  vertices = std::move(bent);
+  vertices = std::move(deformed);
 }
 
 void MeshGatherer::addPrimitive(const tinygltf::Primitive& primitive, std::vector<Vec3> vertices,
@@ -202,7 +202,7 @@ void MeshGatherer::addPrimitive(const tinygltf::Primitive& primitive, std::vecto
   forEachTriangle(primitive.mode, indices.size(), [&](std::size_t a, std::size_t b, std::size_t c) {
     if (mirrored) std::swap(b, c);
     mesh.indices.insert(mesh.indices.end(), {indices[a], indices[b], indices[c]});
-    if (twoSided) backs_.insert(backs_.end(), {indices[a], indices[c], indices[b]});
+    if (twoSided) backFaces_.insert(backFaces_.end(), {indices[a], indices[c], indices[b]});
   });
 }
 
@@ -232,7 +232,7 @@ void MeshGatherer::addMeshOf(const Node& node, const Affine& toRoot, const Node&
     const bool skinned = !bones.empty() && primitive.attributes.contains("JOINTS_0") &&
                          primitive.attributes.contains("WEIGHTS_0");
     if (skinned) {
-      bend(primitive, bones, vertices);
+      applySkin(primitive, bones, vertices);
     } else {
       for (Vec3& vertex : vertices) vertex = toRoot * vertex;
     }
@@ -255,17 +255,17 @@ void MeshGatherer::addNode(std::size_t node, bool withChildren) {
 
 Noted<TriangleMesh> MeshGatherer::finish(bool forHull) {
   TriangleMesh& mesh = gathered_.value;
-  const std::vector<std::uint32_t> renamed = weld(mesh.vertices);
-  mesh.indices = rename(mesh.indices, renamed);
+  const std::vector<std::uint32_t> newIndex = weld(mesh.vertices);
+  mesh.indices = remap(mesh.indices, newIndex);
 
-  // The backs lie a few last bits away, or a solver would take each edge for a fold.
+  // Back faces are offset by a few ulps, or a solver would take each edge for a fold.
   const bool hasBacks =
-      !forHull && !backs_.empty() && !(isClosed(mesh.indices) && volumeOf(mesh) > 0);
+      !forHull && !backFaces_.empty() && !(isClosed(mesh.indices) && volumeOf(mesh) > 0);
   if (hasBacks) {
     const std::vector<Vec3> fronts = mesh.vertices;
     for (const Vec3 front : fronts)
       mesh.vertices.push_back(front + Vec3{std::max(std::abs(front.x) * 0x1p-21F, 1e-9F), 0, 0});
-    for (const std::uint32_t index : rename(backs_, renamed))
+    for (const std::uint32_t index : remap(backFaces_, newIndex))
       mesh.indices.push_back(index + static_cast<std::uint32_t>(fronts.size()));
   }
   return std::move(gathered_);

@@ -1,4 +1,4 @@
-// The triangles that a mesh, or a node and all below it, stand for.
+// Collects the triangles of a mesh, or of a node and all below it.
 #pragma once
 
 #include <tiny_gltf.h>
@@ -12,7 +12,8 @@
 
 namespace keel::io::detail::gltf {
 
-/// Gathers meshes in one frame, morphed and skinned as the file stands.
+/// Gathers meshes into one coordinate frame, with the file's default morph weights and skin pose
+/// applied.
 class MeshGatherer {
  public:
   MeshGatherer(Source& source, const tinygltf::Model& model, const Forest& forest)
@@ -20,12 +21,12 @@ class MeshGatherer {
 
   void addMesh(std::size_t mesh);
 
-  /// In the node's own frame.
+  /// Adds the node's meshes, in the node's own frame.
   void addNode(std::size_t node, bool withChildren);
 
-  /// Equal vertices are one, so that a solver finds no seams between triangles. Points and lines
-  /// leave vertices that no triangle uses. A triangle whose material is drawn from both sides is
-  /// solid from both, unless the mesh is the outside of a solid.
+  /// Returns the gathered mesh, with equal vertices welded so that a solver finds no seams between
+  /// triangles. Points and lines leave vertices that no triangle uses. A triangle with a
+  /// double-sided material is solid from both sides, unless the mesh is the outside of a solid.
   Noted<TriangleMesh> finish(bool forHull);
 
  private:
@@ -35,15 +36,15 @@ class MeshGatherer {
   std::vector<Vec3> verticesOf(const tinygltf::Primitive& primitive,
                                std::span<const double> weights);
   std::vector<Affine> bonesOf(const tinygltf::Skin& skin, const Affine& fromWorld);
-  void bend(const tinygltf::Primitive& primitive, std::span<const Affine> bones,
-            std::vector<Vec3>& vertices);
+  void applySkin(const tinygltf::Primitive& primitive, std::span<const Affine> bones,
+                 std::vector<Vec3>& vertices);
   bool hasCount(int accessor, std::size_t numbers, std::size_t expected);
 
   Source& source_;
   const tinygltf::Model& model_;
   const Forest& forest_;
   Noted<TriangleMesh> gathered_;
-  std::vector<std::uint32_t> backs_;
+  std::vector<std::uint32_t> backFaces_;
 };
 
 }  // namespace keel::io::detail::gltf

@@ -1,4 +1,4 @@
-// The buffers, accessors, meshes and skins of a file, through tinygltf.
+// Loads the buffers, accessors, meshes and skins of a file, through tinygltf.
 #pragma once
 
 #include <tiny_gltf.h>

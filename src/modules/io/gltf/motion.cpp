@@ -12,11 +12,11 @@ namespace {
 
 constexpr AxisLocks kAllAxes{true, true, true};
 
-// What stands for an infinite moment, in the smallest finite one. More would drown that one in the
-// rounding of a float tensor.
-constexpr float kVastly = 1e4F;
+// An infinite moment is imported as this multiple of the smallest finite one. A larger ratio would
+// lose that smallest moment in the rounding of a float tensor.
+constexpr float kInfiniteRatio = 1e4F;
 
-// Each principal axis in the body's frame, and the moment about it. 0 is infinite.
+// Each principal axis in the body's frame, and the moment about it. A moment of 0 means infinite.
 struct Inertia {
   std::array<Vec3, 3> axes;
   std::array<float, 3> moments;
@@ -45,19 +45,20 @@ Mat3 tensorOf(const Inertia& inertia, float infinite) {
   return tensor;
 }
 
-// Locks are on the world's axes and stop any spin, so they serve only a body that can turn about
-// none of its axes, or about one that lies along the world's.
+// Expresses infinite moments as axis locks, if possible. Locks are on the world's axes and stop any
+// spin, so they serve only a body that can turn about none of its axes, or about one that lies
+// along a world axis.
 std::optional<AxisLocks> locksFor(const Inertia& inertia, const BodyDesc& body) {
   const auto infinite = std::ranges::count(inertia.moments, 0.0F);
   if (infinite == 3 && body.angularVelocity == Vec3{}) return kAllAxes;
   if (infinite != 2) return std::nullopt;
   const auto free = std::ranges::max_element(inertia.moments) - inertia.moments.begin();
   const Vec3 axis = body.rotation * inertia.axes[static_cast<std::size_t>(free)];
-  constexpr float kSquare = 1e-4F;
-  const AxisLocks locks{std::abs(axis.x) < kSquare, std::abs(axis.y) < kSquare,
-                        std::abs(axis.z) < kSquare};
+  constexpr float kEpsilon = 1e-4F;
+  const AxisLocks locks{std::abs(axis.x) < kEpsilon, std::abs(axis.y) < kEpsilon,
+                        std::abs(axis.z) < kEpsilon};
   if ((locks.x ? 1 : 0) + (locks.y ? 1 : 0) + (locks.z ? 1 : 0) != 2 ||
-      length(cross(body.angularVelocity, axis)) > kSquare) {
+      length(cross(body.angularVelocity, axis)) > kEpsilon) {
     return std::nullopt;
   }
   return locks;
@@ -70,11 +71,11 @@ void setInertia(const Inertia& inertia, BodyDesc& body, Notes& notes) {
     if (largest > 0) body.inertia = tensorOf(inertia, largest);
     return;
   }
-  float smallest = kVastly * body.mass.value_or(1);
+  float smallest = kInfiniteRatio * body.mass.value_or(1);
   if (largest > 0)
     smallest = std::ranges::min(inertia.moments, {},
                                 [](float moment) { return moment > 0 ? moment : kInfinity; });
-  const float infinite = std::max(kVastly * smallest, 10 * largest);
+  const float infinite = std::max(kInfiniteRatio * smallest, 10 * largest);
   body.inertia = tensorOf(inertia, infinite);
   if (std::ranges::min(inertia.moments) == 0)
     note(notes, fmt::format("its infinite inertia is imported as {:g} kg·m²", infinite));
@@ -104,8 +105,8 @@ void readMotion(Value motion, const Node& node, BodyDesc& body, Notes& notes) {
 
   // An inertia that is derived from an infinite mass is infinite.
   const std::optional<Inertia> inertia = inertiaOf(motion, signs);
-  const bool unturnable = !inertia || std::ranges::max(inertia->moments) == 0;
-  if (motion["isKinematic"].flag().value_or(false) || (immovable && unturnable)) {
+  const bool cannotRotate = !inertia || std::ranges::max(inertia->moments) == 0;
+  if (motion["isKinematic"].flag().value_or(false) || (immovable && cannotRotate)) {
     body.type = BodyType::KinematicVelocity;
     if (body.centerOfMass.value_or(Vec3{}) != Vec3{} && body.angularVelocity != Vec3{})
       note(notes, "it is kinematic, so it turns about its origin and not its centre of mass");

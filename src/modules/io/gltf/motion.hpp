@@ -1,4 +1,4 @@
-// A node's `motion`, as a body.
+// Converts a node's `motion` to a body description.
 #pragma once
 
 #include "keel/body_desc.hpp"

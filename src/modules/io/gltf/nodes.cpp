@@ -1,4 +1,4 @@
-// Nothing here recurses, so a hierarchy may be as deep as it likes.
+// Nothing here recurses, so a deep hierarchy cannot overflow the stack.
 #include "modules/io/gltf/nodes.hpp"
 
 #include <fmt/core.h>
@@ -40,10 +40,11 @@ void linkChildren(std::vector<Node>& nodes) {
   }
 }
 
-// With one parent each, the nodes that no root leads to are in a cycle or under one.
-void sortDownwards(Forest& forest) {
+// Orders parents before children. Each node has at most one parent, so a node that no root leads to
+// is in a cycle or under one.
+void sortParentsFirst(Forest& forest) {
   const std::vector<Node>& nodes = forest.nodes;
-  std::vector<std::size_t>& order = forest.downwards;
+  std::vector<std::size_t>& order = forest.parentsFirst;
   for (std::size_t at = 0; at < nodes.size(); ++at) {
     if (!nodes[at].parent) order.push_back(at);
   }
@@ -114,11 +115,11 @@ Forest readForest(Source& source, std::optional<std::size_t> scene) {
     forest.nodes[at].local = localPlacement(listed[at]);
   }
   linkChildren(forest.nodes);
-  sortDownwards(forest);
+  sortParentsFirst(forest);
   markRoots(source, forest.nodes, scene);
   markAnimated(Value(source), forest.nodes);
 
-  for (const std::size_t at : forest.downwards) {
+  for (const std::size_t at : forest.parentsFirst) {
     Node& node = forest.nodes[at];
     const Node* parent = node.parent ? &forest.nodes[*node.parent] : nullptr;
     node.world = parent != nullptr ? parent->world * node.local : node.local;

@@ -16,21 +16,21 @@ inline constexpr std::string_view kPhysics = "KHR_physics_rigid_bodies";
 
 struct Node {
   Value json;
-  Value physics;  ///< Its part of the extension.
+  Value physics;  ///< The node's KHR_physics_rigid_bodies object.
   std::optional<std::size_t> parent;
   std::vector<std::size_t> children;
   Placement local, world;
   bool inScene{};
-  bool animated{};  ///< Whether an animation sets its own transform.
+  bool animated{};  ///< Whether an animation sets the node's local transform.
   bool physicsAnimated{};
 };
 
 struct Forest {
   std::vector<Node> nodes;
-  std::vector<std::size_t> downwards;  ///< Every node, each after its parent.
+  std::vector<std::size_t> parentsFirst;  ///< Every node, each after its parent.
 };
 
-/// Empty if the reading fails, as it does on a cycle.
+/// Reads the node hierarchy. The result is empty if the import fails, as it does on a cycle.
 Forest readForest(Source& source, std::optional<std::size_t> scene);
 
 }  // namespace keel::io::detail::gltf

@@ -30,8 +30,8 @@ void noteUnknownKeys(Value object, std::string_view what,
 
 void note(Notes& notes, std::string text) {
   // A shared part's notes are copied to every node that uses it, so they must stay few.
-  constexpr std::size_t kMost = 16;
-  if (notes.size() >= kMost) text = "more of it is approximated or dropped than is listed";
+  constexpr std::size_t kMaxNotes = 16;
+  if (notes.size() >= kMaxNotes) text = "more of it is approximated or dropped than is listed";
   if (std::ranges::find(notes, text) == notes.end()) notes.push_back(std::move(text));
 }
 

@@ -1,4 +1,4 @@
-// What was approximated or dropped, before it is known which nodes that concerns.
+// Notes on what was approximated or dropped, which become warnings once their nodes are known.
 #pragma once
 
 #include <initializer_list>
@@ -12,19 +12,19 @@ namespace keel::io::detail::gltf {
 
 using Notes = std::vector<std::string>;
 
-/// A part of the file that many nodes may use. Each of them is told the notes.
+/// A part of the file that many nodes may use. Each such node gets a copy of the notes.
 template <class T>
 struct Noted {
   T value{};
   Notes notes{};
 };
 
-/// One note for an object that has keys other than these and those that any glTF object may have.
-/// The extension is a draft, so they are not an error.
+/// Adds one note if the object has keys other than `known` and those that any glTF object may have.
+/// The extension is a draft, so unknown keys are not an error.
 void noteUnknownKeys(Value object, std::string_view what,
                      std::initializer_list<std::string_view> known, Notes& notes);
 
-/// Unless the same is there already.
+/// Adds a note, unless an identical one is there already.
 void note(Notes& notes, std::string text);
 
 }  // namespace keel::io::detail::gltf

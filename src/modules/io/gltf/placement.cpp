@@ -8,8 +8,8 @@
 namespace keel::io::detail::gltf {
 namespace {
 
-// Less than this share of a scale is the rounding of a rotation.
-constexpr float kLeastShear = 1e-3F;
+// A shear below this fraction of the scale is rounding error from a rotation.
+constexpr float kMinShear = 1e-3F;
 
 Eigen::Vector3d widen(Vec3 v) { return {v.x, v.y, v.z}; }
 
@@ -27,7 +27,8 @@ Affine affineOf(const Eigen::Matrix3d& matrix, Vec3 origin = {}) {
   return {{narrow(matrix.col(0)), narrow(matrix.col(1)), narrow(matrix.col(2))}, origin};
 }
 
-// Follows the longest column exactly and the next as nearly as it can, so a flat map has one too.
+// Returns a rotation close to the matrix. It follows the longest column exactly and the next as
+// nearly as it can, so a singular matrix has one too.
 Eigen::Matrix3d rotationNear(const Eigen::Matrix3d& matrix) {
   std::array<Eigen::Index, 3> order{0, 1, 2};
   std::ranges::stable_sort(order, {}, [&](Eigen::Index at) { return -matrix.col(at).norm(); });
@@ -94,7 +95,7 @@ Vec3 Placement::signs() const {
 bool Placement::sheared() const {
   const Affine plain = Affine::scaling(scale());
   for (std::size_t at = 0; at < 3; ++at) {
-    if (length(stretch.axes[at] - plain.axes[at]) > kLeastShear * length(stretch.axes[at]))
+    if (length(stretch.axes[at] - plain.axes[at]) > kMinShear * length(stretch.axes[at]))
       return true;
   }
   return false;

@@ -22,17 +22,17 @@ struct Affine {
   }
   Affine operator*(const Affine& first) const;
 
-  /// Negative if it mirrors, and 0 if it flattens.
+  /// The determinant is negative if the map mirrors, and 0 if it flattens.
   float determinant() const { return dot(axes[0], cross(axes[1], axes[2])); }
   std::optional<Affine> inverted() const;
 };
 
-/// First `stretch`, and then `pose`.
+/// A transform that applies `stretch` first, and then `pose`.
 struct Placement {
   Pose pose{};
-  Affine stretch{};  ///< It keeps the origin, and is only a scale unless there is shear.
+  Affine stretch{};  ///< A linear map, which is only a scale unless there is shear.
 
-  /// Of a mirrored map, the scale keeps the `signs` where it can.
+  /// Decomposes a map. For a mirrored map, the scale keeps the `signs` where it can.
   static Placement of(const Affine& map, Vec3 signs = {1, 1, 1});
 
   Affine map() const;
@@ -41,18 +41,19 @@ struct Placement {
   bool sheared() const;
 
   /// Whether the scale is zero on every axis, which turns a node off.
-  bool vanished() const { return scale() == Vec3{}; }
+  bool hasZeroScale() const { return scale() == Vec3{}; }
 
-  /// A child's, in the frame that this is in. Under a plain parent it keeps every bit.
+  /// Composes this transform with a child's. Under a parent with no shear or uneven scale, the
+  /// child's stretch is multiplied directly, so no bits are lost to a new decomposition.
   Placement operator*(const Placement& child) const;
 };
 
 struct Thinness {
-  Vec3 across;  ///< The direction in which they spread least, as a unit vector.
+  Vec3 across;  ///< The unit direction in which the points spread least.
   float width;
 };
 
-/// Of one or more points.
+/// Measures a set of one or more points along its thinnest direction.
 Thinness thinnessOf(std::span<const Vec3> points);
 
 inline Vec3 times(Vec3 a, Vec3 b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }

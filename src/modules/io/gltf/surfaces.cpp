@@ -10,7 +10,7 @@
 namespace keel::io::detail::gltf {
 namespace {
 
-// In the order in which glTF prefers them.
+// The combine modes, in glTF's order of precedence.
 constexpr std::array kCombines{Combine::Average, Combine::Minimum, Combine::Maximum,
                                Combine::Multiply};
 
@@ -42,7 +42,8 @@ Noted<MaterialDesc> readMaterial(Value json) {
   return read;
 }
 
-// Tells each material whose mode would win against another of the file's in glTF, but not in Keel.
+// Adds a note to each material whose mode would win against another of the file's in glTF, but not
+// in Keel.
 void noteOverruled(std::vector<Noted<MaterialDesc>>& materials,
                    std::optional<Combine> MaterialDesc::*mode, const char* key) {
   std::set<std::optional<Combine>> present;

@@ -1,4 +1,4 @@
-// The file's physics materials and collision filters, as Keel's.
+// Converts the file's physics materials and collision filters to Keel's.
 #pragma once
 
 #include <vector>
@@ -8,10 +8,12 @@
 
 namespace keel::io::detail::gltf {
 
-/// `extension` is the top-level one. Names are as the file gives them.
+/// Reads the materials from the file's top-level physics `extension`. Names are as the file gives
+/// them.
 std::vector<Noted<MaterialDesc>> readMaterials(Value extension);
 
-/// Each system gets a bit of its own. Bit 0 is for the colliders that are in none.
+/// Reads the collision filters. Each system gets a bit of its own, and bit 0 is for the colliders
+/// that are in none.
 std::vector<Noted<Filter>> readFilters(Source& source, Value extension,
                                        std::vector<GltfSystem>& systems);
 

@@ -16,9 +16,9 @@ void Source::fail(Error error) {
 }
 
 bool Source::spend(std::size_t elements) {
-  if (elements > most_ - spent_) {
+  if (elements > limit_ - spent_) {
     fail({ErrorCode::LimitExceeded,
-          fmt::format("the colliders pass the limit of {} vertices, indices and nodes", most_)});
+          fmt::format("the colliders pass the limit of {} vertices, indices and nodes", limit_)});
   } else {
     spent_ += elements;
   }
