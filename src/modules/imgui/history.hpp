@@ -20,14 +20,15 @@ class History {
     Setter before, after;
   };
 
-  /// An edit of the same property in the same gesture joins the last entry.
+  /// Records an edit. An edit of the same property in the same gesture is merged into the last
+  /// entry.
   void add(Entry entry, std::size_t depth);
   void endGesture() { inGesture_ = false; }
 
   bool canUndo() const { return !done_.empty(); }
   bool canRedo() const { return !undone_.empty(); }
 
-  /// For `Undo` or `Redo`. Empty if there is nothing to do.
+  /// Undoes or redoes one entry, as `cause` says. Returns nothing if that list is empty.
   std::optional<Result<PanelEdit>> apply(PhysicsWorld& world, PanelEditCause cause);
 
  private:

@@ -1,4 +1,4 @@
-// All that is behind a TuningPanel. Nothing here knows Dear ImGui: only view/ does, and the host
+// The state behind a TuningPanel. Nothing here uses Dear ImGui: only view/ does, and the host
 // compiles that.
 #pragma once
 
@@ -22,7 +22,8 @@ struct Model {
   void select(PanelSelection wanted);
   Result<> scrubTo(PhysicsWorld& world, std::uint64_t step);
 
-  /// Shows an error until the next thing succeeds. Returns whether it was none.
+  /// Shows the outcome's error, or clears the error on success. Returns whether the outcome
+  /// succeeded.
   bool show(const Result<>& outcome);
 
   PanelOptions options;
@@ -32,7 +33,7 @@ struct Model {
   float timeScale{1};
   std::string_view hovered{};
 
-  // Of one world.
+  // The state that belongs to one world, which `TuningPanel::clear` resets.
   struct Session {
     PanelSelection selection;
     bool revealsSelection{};

@@ -9,20 +9,20 @@ namespace keel::detail::panel {
 namespace {
 
 void addSample(std::vector<float>& samples, float value) {
-  if (samples.size() == Monitor::kMostSamples) samples.erase(samples.begin());
+  if (samples.size() == Monitor::kMaxSamples) samples.erase(samples.begin());
   samples.push_back(value);
 }
 
-// A pile makes thousands in a step, which nobody could read.
+// Logs the first few events of one kind. A pile makes thousands in a step, which nobody could read.
 template <class Event>
 void logEvents(PhysicsWorld& world, Log& log, const char* verb) {
-  constexpr std::size_t kMostOfAKind = 8;
+  constexpr std::size_t kMaxPerKind = 8;
   const std::span<const Event> events = world.events<Event>();
   const auto add = [&](const std::string& text, BodyId body) {
     log.add({std::to_string(world.stepCount()) + "  " + text, body});
   };
   const auto named = [&world](BodyId body) { return labelOf(world, {.body = body}); };
-  for (const Event& event : events.first(std::min(events.size(), kMostOfAKind))) {
+  for (const Event& event : events.first(std::min(events.size(), kMaxPerKind))) {
     if constexpr (requires { event.a; }) {
       add(named(event.b.body) + " " + verb + " " + named(event.a.body), event.b.body);
     } else if constexpr (requires { event.sensor; }) {
@@ -33,8 +33,8 @@ void logEvents(PhysicsWorld& world, Log& log, const char* verb) {
       add(named(event.body) + " " + verb, event.body);
     }
   }
-  if (events.size() > kMostOfAKind)
-    add("and " + std::to_string(events.size() - kMostOfAKind) + " more like that", {});
+  if (events.size() > kMaxPerKind)
+    add("and " + std::to_string(events.size() - kMaxPerKind) + " more like that", {});
 }
 
 }  // namespace
@@ -44,7 +44,7 @@ void Log::add(LogLine line) {
     ++lines.back().repeats;
     return;
   }
-  if (lines.size() == kMostLines) lines.pop_front();
+  if (lines.size() == kMaxLines) lines.pop_front();
   lines.push_back(std::move(line));
 }
 
@@ -70,13 +70,13 @@ void Monitor::noteStep(PhysicsWorld& world, BodyId selected) {
 }
 
 std::optional<std::uint32_t> Monitor::checksum(const PhysicsWorld& world, bool asked) {
-  constexpr std::size_t kMostBodies = 2000;
+  constexpr std::size_t kMaxBodies = 2000;
   const std::uint64_t hash = world.stateHash();
-  if (hash != summedHash_ && (asked || world.bodyCount() <= kMostBodies)) {
-    summedHash_ = hash;
+  if (hash != hashAtChecksum_ && (asked || world.bodyCount() <= kMaxBodies)) {
+    hashAtChecksum_ = hash;
     checksum_ = world.checksum();
   }
-  return hash == summedHash_ ? std::optional(checksum_) : std::nullopt;
+  return hash == hashAtChecksum_ ? std::optional(checksum_) : std::nullopt;
 }
 
 }  // namespace keel::detail::panel

@@ -22,35 +22,35 @@ struct LogLine {
 
 /// The latest lines, oldest first.
 struct Log {
-  static constexpr std::size_t kMostLines = 500;
+  static constexpr std::size_t kMaxLines = 500;
 
   void add(LogLine line);
 
   std::deque<LogLine> lines;
 };
 
-/// Queries on other threads may report too.
+/// A log with a mutex, because queries on other threads may report too.
 struct DiagnosticLog {
   std::mutex mutex;
   Log log;
 };
 
 struct Monitor {
-  static constexpr std::size_t kMostSamples = 240;
+  static constexpr std::size_t kMaxSamples = 240;
 
   void noteStep(PhysicsWorld& world, BodyId selected);
 
-  /// It reads every body, so in a large world it is worked out only if `asked`. Empty if it is not
-  /// known for the world as it is now.
+  /// Returns the world's checksum, or nothing if it is not known for the current state. Computing
+  /// it reads every body, so in a large world that is done only if `asked`.
   std::optional<std::uint32_t> checksum(const PhysicsWorld& world, bool asked);
 
-  std::vector<float> stepMilliseconds, speeds;  ///< Oldest first.
+  std::vector<float> stepMilliseconds, speeds;  ///< Plot samples, oldest first.
   BodyId speedsOf;
   StepTimes smoothed;
   Log events;
 
  private:
-  std::optional<std::uint64_t> summedHash_;
+  std::optional<std::uint64_t> hashAtChecksum_;
   std::uint32_t checksum_{};
 };
 

@@ -96,7 +96,7 @@ void ObjectList::update(PhysicsWorld& world, ObjectKind kind, std::string_view s
       found_.push_back(all_[next_]);
   }
   if (next_ < all_.size()) return;
-  std::swap(shown_, found_);
+  std::swap(lastResult_, found_);
   isFirstPass_ = inPass_ = false;
   framesToWait_ = all_.size() / kSlice;
 }

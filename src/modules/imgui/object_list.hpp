@@ -1,7 +1,7 @@
 // The objects of one kind that match a search.
 //
-// Names are read a slice in each frame, so that a search of any world keeps the frame rate. The
-// last whole result is shown meanwhile, and may name objects that have gone.
+// Each frame reads only a slice of the names, so that a search of any world keeps the frame rate.
+// The last complete result is shown meanwhile, and may name objects that have gone.
 #pragma once
 
 #include <cstddef>
@@ -20,16 +20,17 @@ enum class ObjectKind { Body, Joint, Material, Field };
 PanelSelection selectionOf(ObjectKind kind, std::uint64_t id);
 bool exists(PhysicsWorld& world, PanelSelection object);
 
-/// Its name and serial, such as "crate #7".
+/// Returns the object's name and serial, such as "crate #7".
 std::string labelOf(PhysicsWorld& world, PanelSelection object);
 
 class ObjectList {
  public:
-  /// Call it once a frame. A label matches if it contains the search, in either letter case.
+  /// Continues the search; call it once a frame. A label matches if it contains the search, in
+  /// either letter case.
   void update(PhysicsWorld& world, ObjectKind kind, std::string_view search);
 
-  /// In ascending id.
-  std::span<const std::uint64_t> ids() const { return isFirstPass_ ? found_ : shown_; }
+  /// The matching ids, in ascending order.
+  std::span<const std::uint64_t> ids() const { return isFirstPass_ ? found_ : lastResult_; }
   bool searching() const { return isFirstPass_; }
 
  private:
@@ -37,7 +38,7 @@ class ObjectList {
 
   ObjectKind kind_{};
   std::string search_;
-  std::vector<std::uint64_t> all_, found_, shown_;
+  std::vector<std::uint64_t> all_, found_, lastResult_;
   std::size_t next_{};
   bool isFirstPass_{true}, inPass_{};
   std::size_t framesToWait_{};

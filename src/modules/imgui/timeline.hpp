@@ -12,28 +12,30 @@ namespace keel::detail::panel {
 
 class Timeline {
  public:
-  /// Replaces this step and any later ones.
+  /// Captures the world, replacing the snapshots of this step and any later ones.
   void capture(const PhysicsWorld& world, std::size_t budget);
 
-  /// The world as it stands is captured first, if it has been edited since it last was.
+  /// Restores the snapshot of `step`. If the world has been edited since its last capture, it is
+  /// captured first.
   Result<RestoreReport> restore(PhysicsWorld& world, std::uint64_t step, std::size_t budget);
 
   std::optional<PanelTimeline> span() const;
 
-  /// The latest step that it holds up to `step`, or else its first.
+  /// Returns the latest recorded step up to `step`, or else the first recorded step.
   std::uint64_t nearest(std::uint64_t step) const;
 
  private:
-  // Each is charged for what the next does not share, which is what dropping it would free.
-  struct Moment {
+  // A snapshot and its cost in bytes: the memory that the next snapshot does not share, which is
+  // what dropping it would free.
+  struct Entry {
     Snapshot snapshot;
     std::size_t bytes{};
   };
 
-  void charge(Moment& moment, const Snapshot& next);
+  void updateCost(Entry& entry, const Snapshot& next);
 
-  std::deque<Moment> moments_;
-  Snapshot spare_;  // for its buffers
+  std::deque<Entry> entries_;
+  Snapshot spare_;  // An evicted snapshot, kept to reuse its buffers.
   std::size_t bytes_{};
   std::uint64_t lastHash_{};
 };

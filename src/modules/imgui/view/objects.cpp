@@ -64,7 +64,7 @@ void drawInspector(Form& form) {
     return ImGui::TextDisabled("%s", broke ? "This joint has broken." : "This has been removed.");
   }
 
-  // A control that is being typed in must not pass to the next selection.
+  // Give each selection its own ID, so that text being typed does not pass to the next selection.
   ImGui::PushID(static_cast<int>(slotOf(object.body) ^ slotOf(object.joint) ^
                                  slotOf(object.material) ^ slotOf(object.field)));
   if (object.body) inspectBody(form, object.body);

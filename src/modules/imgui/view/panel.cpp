@@ -83,7 +83,7 @@ void drawTab(Form& form, const char* title, void (*draw)(Form&)) {
   form.name(title);
   if (!open) return;
 
-  // Beneath, so that it moves no control from under the pointer.
+  // The error goes below the tab, so that it moves no control from under the pointer.
   const std::string error = form.model.session.error;
   const float width = ImGui::GetContentRegionAvail().x;
   const float footer =

@@ -6,7 +6,7 @@
 namespace keel::detail::panel {
 namespace {
 
-constexpr std::size_t kMostPointsShown = 32;
+constexpr std::size_t kMaxEditablePoints = 32;
 
 // What a shape may be changed into.
 std::vector<Shape> simpleShapes(const Form& form) {
@@ -33,13 +33,14 @@ bool chooseShape(Form& form, Shape& shape, bool (*allows)(ShapeType)) {
   return true;
 }
 
-// A long list is content rather than a setting, and is not copied to be shown.
+// Edits a short list of points. A long list is content rather than a setting, and is not copied for
+// display.
 template <class Geometry>
 bool editPoints(Form& form, Shape& shape) {
   const Geometry* geometry = shape.as<Geometry>();
   if (geometry == nullptr) return false;
   form.fact("points", std::to_string(geometry->points.size()));
-  return geometry->points.size() <= kMostPointsShown &&
+  return geometry->points.size() <= kMaxEditablePoints &&
          editAs<Geometry>(shape, [&form](Geometry& edited) {
            for (Vec3& point : edited.points) {
              ImGui::PushID(static_cast<int>(&point - edited.points.data()));

@@ -69,7 +69,8 @@ void drawHashes(Form& form) {
   if (ImGui::Button("Work it out")) monitor.checksum(form.world, true);
 }
 
-// It follows the newest line unless the user has scrolled away. A click selects a line's body.
+// Draws a log, which follows the newest line unless the user has scrolled away. A click selects a
+// line's body.
 void drawLog(Form& form, const Log& log, bool isDiagnostics) {
   if (log.lines.empty()) ImGui::TextDisabled("None");
   const bool follows = ImGui::GetScrollY() >= ImGui::GetScrollMaxY();
