@@ -35,20 +35,20 @@ bool write(std::FILE* stream, std::string_view text) {
 }  // namespace
 
 std::string printable(std::string_view text) {
-  std::string shown;
+  std::string escaped;
   for (const char letter : text) {
     const auto code = static_cast<unsigned char>(letter);
 
-    // UTF-8 spells the second range of controls as 0xc2 and then the code.
-    const bool upperControl = code >= 0x80 && code < 0xa0 && shown.ends_with('\xc2');
-    if (upperControl) shown.pop_back();
+    // UTF-8 encodes a C1 control character as 0xc2 and then its code.
+    const bool upperControl = code >= 0x80 && code < 0xa0 && escaped.ends_with('\xc2');
+    if (upperControl) escaped.pop_back();
     if (upperControl || code < 0x20 || code == 0x7f) {
-      shown += fmt::format("\\u{:04x}", code);
+      escaped += fmt::format("\\u{:04x}", code);
     } else {
-      shown += letter;
+      escaped += letter;
     }
   }
-  return shown;
+  return escaped;
 }
 
 void tell(std::string_view label, std::string_view message) {
@@ -86,10 +86,10 @@ void Progress::update(std::uint64_t done) {
   if (elapsed < nextDraw_) return;
   nextDraw_ = elapsed + kRedrawSeconds;
 
-  const double share = static_cast<double>(done) / static_cast<double>(steps_);
+  const double fraction = static_cast<double>(done) / static_cast<double>(steps_);
   const std::string line =
       fmt::format("step {} of {} ({:.0f}%), about {:.0f} s left", done, steps_,
-                  std::floor(share * 100), std::ceil(elapsed / share - elapsed));
+                  std::floor(fraction * 100), std::ceil(elapsed / fraction - elapsed));
   clear();
   write(stderr, line);
   drawn_ = line.size();

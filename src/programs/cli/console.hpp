@@ -12,22 +12,23 @@ namespace keel::cli {
 
 enum class Exit { Success = 0, FailedCheck = 1, BadInput = 2 };
 
-/// With each control character spelled out, so that a name cannot drive the terminal.
+/// Returns the text with each control character escaped, so that a name cannot drive the terminal.
 std::string printable(std::string_view text);
 
-/// One line on standard error: `keel: <label>: <message>`.
+/// Writes one line to standard error: `keel: <label>: <message>`.
 void tell(std::string_view label, std::string_view message);
 
-/// With the file's name at the start of its message.
+/// Returns `error` with the file's name at the start of its message.
 Error inFile(const std::string& file, const Error& error);
 
-/// Tells the error, as bad input.
+/// Prints the error, and returns `Exit::BadInput`.
 Exit refuse(const Error& error);
 
-/// Writes a command's result, and says so if it could not.
+/// Writes a command's result to standard output, and reports an error if it cannot.
 Exit deliver(std::string_view text);
 
-/// A line on standard error that appears once a run has proved long, and only on a terminal.
+/// A progress line on standard error, which appears only on a terminal and once a run has proved
+/// long.
 class Progress {
  public:
   explicit Progress(std::uint64_t steps);
@@ -37,7 +38,7 @@ class Progress {
 
   void update(std::uint64_t done);
 
-  /// Makes way for other output, until the next update.
+  /// Erases the line to make way for other output, until the next update.
   void clear();
 
   double elapsedSeconds() const;
@@ -47,7 +48,7 @@ class Progress {
   bool onTerminal_;
   std::chrono::steady_clock::time_point start_;
   double nextDraw_;
-  std::size_t drawn_{};  // the width of the line on screen
+  std::size_t drawn_{};  // The width of the line on screen.
 };
 
 }  // namespace keel::cli

@@ -22,13 +22,13 @@ Result<Level> readLevel(const std::filesystem::path& file, const io::GltfOptions
       error.message += " (--allow-outside-folder)";
     return error;
   }
-  constexpr std::size_t kMost = 200;
+  constexpr std::size_t kMaxWarnings = 200;
   Level level{std::move(read->scene), {}};
-  for (std::size_t at = 0; at < std::min(read->warnings.size(), kMost); ++at)
+  for (std::size_t at = 0; at < std::min(read->warnings.size(), kMaxWarnings); ++at)
     level.warnings.push_back(fmt::format("{}: {}", file.string(), read->warnings[at].message));
-  if (read->warnings.size() > kMost) {
-    level.warnings.push_back(
-        fmt::format("{}: and {} more warnings", file.string(), read->warnings.size() - kMost));
+  if (read->warnings.size() > kMaxWarnings) {
+    level.warnings.push_back(fmt::format("{}: and {} more warnings", file.string(),
+                                         read->warnings.size() - kMaxWarnings));
   }
   return level;
 }

@@ -11,10 +11,11 @@ namespace keel::cli {
 
 struct Level {
   io::Scene scene;
-  std::vector<std::string> warnings;  ///< Each starts with the file's name. A flood is cut short.
+  /// Messages that start with the file's name. A long list is truncated.
+  std::vector<std::string> warnings;
 };
 
-/// glTF or JSON, by the file's name.
+/// Reads a glTF file or a JSON scene, chosen by the file's name.
 Result<Level> readLevel(const std::filesystem::path& file, const io::GltfOptions& gltf);
 
 }  // namespace keel::cli

@@ -1,4 +1,4 @@
-// The `keel` command's arguments. CLI11 reports by throwing, and nothing else here does.
+// Parses the `keel` command's arguments. CLI11 reports by throwing, and nothing else here does.
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <cstdint>
@@ -14,7 +14,8 @@
 namespace keel::cli {
 namespace {
 
-// By itself CLI11 reads 010 as eight, and -1 as the largest unsigned number.
+// Validates a decimal integer. By itself CLI11 reads 010 as eight, and -1 as the largest unsigned
+// number.
 CLI::Validator wholeNumber(std::uint64_t least, std::uint64_t most) {
   const auto check = [least, most](std::string& text) -> std::string {
     std::uint64_t number = 0;
@@ -30,7 +31,8 @@ CLI::Validator wholeNumber(std::uint64_t least, std::uint64_t most) {
   return {check, ""};
 }
 
-// An empty name is usually a shell variable that was never set.
+// Adds a file option that rejects an empty name, which is usually a shell variable that was never
+// set.
 CLI::Option* addFile(CLI::App& command, const char* flag, std::string& path, const char* help) {
   const auto check = [](const std::string& text) {
     return text.empty() ? "the file's name is empty" : "";

@@ -20,7 +20,8 @@ Result<> checkOutputs(NamedFile input, std::initializer_list<NamedFile> outputs)
 
   std::map<fs::path, std::string_view> taken{{placeOf(input), input.argument}};
   for (const NamedFile output : outputs) {
-    if (output.path.empty() || fs::is_other(output.path, ignored)) continue;  // such as a pipe
+    // Pipes and devices pass.
+    if (output.path.empty() || fs::is_other(output.path, ignored)) continue;
     const fs::path place = placeOf(output);
     if (fs::is_directory(place, ignored))
       return refuse(output, "cannot be written: it is a folder");

@@ -10,10 +10,11 @@ namespace keel::cli {
 
 struct NamedFile {
   std::string_view argument;
-  std::string_view path;  ///< Empty if it was not given.
+  std::string_view path;  ///< Empty if the argument was not given.
 };
 
-/// Refuses an output that is a folder or in none, or is the same file as `input` or another output.
+/// Refuses an output that is a folder, is in a folder that does not exist, or is the same file as
+/// `input` or another output.
 Result<> checkOutputs(NamedFile input, std::initializer_list<NamedFile> outputs);
 
 }  // namespace keel::cli

@@ -18,14 +18,15 @@ Result<ReplayPlayer> playerFor(const Replay& recording, const std::string& file,
   const Result<AdapterFactory> make = solverFor(recording.start(), solver);
   if (!make) return inFile(file, make.error());
 
-  // What fails comes back as a result, and warnings were given when it was recorded.
+  // Diagnostics are ignored: a failure comes back as a result, and warnings were given during
+  // recording.
   Result<ReplayPlayer> player = ReplayPlayer::create(
       recording,
       {.makeAdapter = *make, .threads = threads, .onDiagnostic = [](const Diagnostic&) {}});
   return player ? std::move(player) : inFile(file, player.error());
 }
 
-// The last time that the recorded world stood there.
+// Returns the last position in the replay at which the world's step count was `step`.
 Result<std::size_t> positionOfStep(const Replay& recording, std::uint64_t step,
                                    const std::string& file) {
   const std::span<const ReplayStep> steps = recording.steps();

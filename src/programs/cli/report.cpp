@@ -14,8 +14,8 @@
 namespace keel::cli {
 namespace {
 
-constexpr std::size_t kMostRows = 20;
-constexpr std::size_t kMostLosses = 5;
+constexpr std::size_t kMaxRows = 20;
+constexpr std::size_t kMaxLosses = 5;
 
 std::string toJson(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
@@ -46,7 +46,7 @@ std::string toJson(const BrokenJoint& broken) {
                      broken.torque);
 }
 
-// An item to a line.
+// Formats a JSON array with one item to a line.
 template <class Item>
 std::string toJson(const std::vector<Item>& items) {
   std::string text;
@@ -78,11 +78,11 @@ std::string lineOf(const BrokenJoint& broken) {
 template <class Item>
 std::string linesOf(std::string_view heading, const std::vector<Item>& items) {
   std::string lines;
-  for (std::size_t at = 0; at < std::min(items.size(), kMostLosses); ++at) {
+  for (std::size_t at = 0; at < std::min(items.size(), kMaxLosses); ++at) {
     lines += fmt::format("{:<10}{}\n", at == 0 ? heading : "", lineOf(items[at]));
   }
-  if (items.size() > kMostLosses) {
-    lines += fmt::format("{:<10}and {} more\n", "", items.size() - kMostLosses);
+  if (items.size() > kMaxLosses) {
+    lines += fmt::format("{:<10}and {} more\n", "", items.size() - kMaxLosses);
   }
   return lines;
 }
@@ -100,7 +100,7 @@ std::string_view stateOf(const RigidBody& body) {
   return body.sleeping() ? "asleep" : "awake";
 }
 
-std::string censusOf(const std::vector<RigidBody>& bodies, std::size_t fallen) {
+std::string bodyCounts(const std::vector<RigidBody>& bodies, std::size_t fallen) {
   std::string parts;
   for (const std::string_view state : {"awake", "asleep", "kinematic", "static", "disabled"}) {
     const auto count = std::ranges::count(bodies, state, stateOf);
@@ -110,7 +110,7 @@ std::string censusOf(const std::vector<RigidBody>& bodies, std::size_t fallen) {
   return std::to_string(bodies.size()) + parts;
 }
 
-// Never "-0.000".
+// Formats a table cell, and never as "-0.000".
 std::string cell(float value) {
   return fmt::format(" {:9.3f}", std::abs(value) < 0.0005F ? 0.0F : value);
 }
@@ -122,7 +122,7 @@ std::string tableOf(std::vector<RigidBody> bodies, bool planar) {
 
   std::string table = fmt::format("\n{:>10}{:>10}{:>10}{:>10}  {:<9}  body\n", "x", "y",
                                   planar ? "angle" : "z", "speed", "state");
-  for (std::size_t row = 0; row < std::min(bodies.size(), kMostRows); ++row) {
+  for (std::size_t row = 0; row < std::min(bodies.size(), kMaxRows); ++row) {
     const RigidBody& body = bodies[row];
     const Vec3 position = body.position();
     table += fmt::format("{}{}{}{}  {:<9}  {}\n", cell(position.x), cell(position.y),
@@ -130,8 +130,8 @@ std::string tableOf(std::vector<RigidBody> bodies, bool planar) {
                          cell(length(body.linearVelocity())), stateOf(body),
                          labelOf(body.name(), serialOf(body.id())));
   }
-  if (bodies.size() > kMostRows) {
-    table += fmt::format("and {} more; --json lists every body\n", bodies.size() - kMostRows);
+  if (bodies.size() > kMaxRows) {
+    table += fmt::format("and {} more; --json lists every body\n", bodies.size() - kMaxRows);
   }
   return table;
 }
@@ -165,7 +165,7 @@ std::string summaryOf(PhysicsWorld& world, const RunTally& tally) {
       "events    collision starts: {}, trigger enters: {}\n{}{}"
       "checksum  {}\n{}{}",
       world.adapter().name(), world.adapter().version(), planar ? "2D" : "3D", world.stepCount(),
-      world.time(), tally.seconds, censusOf(bodies, tally.fallen.size()),
+      world.time(), tally.seconds, bodyCounts(bodies, tally.fallen.size()),
       jointsOf(world, tally.broken.size()), tally.collisions, tally.triggers,
       linesOf("broke", tally.broken), linesOf("fell", tally.fallen), world.checksum(),
       lineOf(tally.verdict), tableOf(bodies, planar));

@@ -16,7 +16,7 @@ namespace keel::cli {
 /// A body or joint that a run took out of the world.
 struct Loss {
   std::string name{};
-  std::uint64_t serial{};  ///< Its place in the scene's list, counted from 1.
+  std::uint64_t serial{};  ///< The object's place in the scene's list, counted from 1.
   std::uint64_t step{};
 };
 
@@ -34,20 +34,21 @@ struct Verdict {
 
 /// What a run saw that the world does not keep.
 struct RunTally {
-  std::size_t collisions{}, triggers{};  ///< How many began.
+  std::size_t collisions{}, triggers{};  ///< How many of each began.
   std::vector<Loss> fallen{};            ///< Bodies removed below `destroyBelowHeight`.
   std::vector<BrokenJoint> broken{};
-  double seconds{};  ///< By the clock.
+  double seconds{};  ///< Wall-clock time.
   std::optional<Verdict> verdict{};
 };
 
-/// For people. It stays short however many bodies there are.
+/// Formats a run for people. The summary stays short however many bodies there are.
 std::string summaryOf(PhysicsWorld& world, const RunTally& tally);
 
-/// For programs: one object, with a body to a line. The same run always gives the same bytes.
+/// Formats a run for programs: one JSON object, with a body to a line. The same run always gives
+/// the same bytes.
 std::string jsonOf(PhysicsWorld& world, const RunTally& tally);
 
-// The same two for a comparison.
+// Formats the result of a comparison, as text or as JSON.
 std::string summaryOf(const std::optional<Difference>& difference);
 std::string jsonOf(const std::optional<Difference>& difference);
 

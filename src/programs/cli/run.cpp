@@ -17,7 +17,7 @@
 namespace keel::cli {
 namespace {
 
-// Metres a second, of a character that falls.
+// The top speed of a falling character, in metres a second.
 constexpr float kTerminalSpeed = 55;
 
 class Run {
@@ -74,7 +74,7 @@ class Run {
   Result<PhysicsWorld> create(std::unique_ptr<SolverAdapter> adapter, WorldOptions settings,
                               const std::string& file) {
     settings.threads = options_.threads.value_or(settings.threads);
-    settings.dispatch = Dispatch::InStep;  // nothing listens, so events would only pile up
+    settings.dispatch = Dispatch::InStep;  // With no listeners, events would pile up.
     settings.onDiagnostic = [this](const Diagnostic& diagnostic) { note(diagnostic); };
     Result<PhysicsWorld> world = PhysicsWorld::create(std::move(adapter), settings);
     return world ? std::move(world) : inFile(file, world.error());
@@ -104,7 +104,7 @@ class Run {
     return world;
   }
 
-  // Empty if a step failed, which the world has reported.
+  // Steps the world. Returns nothing if a step failed, which the world has reported.
   std::optional<RunTally> simulate(PhysicsWorld& world) {
     Tallier tallier(world, !options_.load.empty());
     const std::vector<BodyId> characters = world.characters();
@@ -122,8 +122,8 @@ class Run {
     return tally;
   }
 
-  // Nobody steers them, so they fall and stand. Their speed is taken from the world, so that a run
-  // goes on from a snapshot as it would have without one.
+  // Applies gravity to the characters, which nobody steers. Their speed is taken from the world, so
+  // that a run continues from a snapshot as it would have without one.
   void dropCharacters(PhysicsWorld& world, const std::vector<BodyId>& characters) const {
     const float fastest = world.fromSiLength(kTerminalSpeed);
     for (const BodyId id : characters) {
@@ -135,7 +135,8 @@ class Run {
     }
   }
 
-  // An error while loading comes back as a result, and is told from there.
+  // Prints a diagnostic. An error while loading also comes back as a result, and is printed from
+  // there.
   void note(const Diagnostic& diagnostic) {
     const bool error = diagnostic.severity == Severity::Error;
     if (error && !progress_) return;
@@ -145,7 +146,7 @@ class Run {
   }
 
   const RunOptions& options_;
-  std::optional<Progress> progress_;  // only while stepping
+  std::optional<Progress> progress_;  // Set only while stepping.
   io::Trails trails_;
   bool faulted_{};
 };

@@ -27,8 +27,8 @@ SolverRegistry builtInSolvers() {
   return registry;
 }
 
-// If no solver has all that the scene needs, one of its dimension is left to refuse it, since a
-// world's refusal gives the path to the value at fault.
+// If no solver has all that the scene needs, any solver of the scene's dimension is chosen and left
+// to refuse it, since a world's error gives the path to the value at fault.
 Result<SolverChoice> chooseSolver(std::string_view name, const io::Scene& scene) {
   const SolverRegistry registry = builtInSolvers();
   Result<SolverChoice> choice = registry.choose(name, io::needsOf(scene));

@@ -14,10 +14,11 @@ SolverRegistry builtInSolvers();
 
 Result<SolverChoice> chooseSolver(std::string_view name, const io::Scene& scene);
 
-/// For `kAutoSolver`, the one that took the snapshot, or else any of its dimension.
+/// Returns the named solver's factory. `kAutoSolver` picks the solver that took the snapshot, or
+/// else any of its dimension.
 Result<AdapterFactory> solverFor(const Snapshot& snapshot, std::string_view name);
 
-/// Such as "box2d 2.4.1 (2D), jolt 5.5.0 (3D)".
+/// Lists the built-in solvers, such as "box2d 2.4.1 (2D), jolt 5.5.0 (3D)".
 std::string describeSolvers();
 
 }  // namespace keel::cli

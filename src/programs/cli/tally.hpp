@@ -1,4 +1,4 @@
-// Keeps what the steps of a run or a replay report and the world then forgets.
+// Collects the events of a run or a replay, which the world keeps for only one step.
 #pragma once
 
 #include <map>

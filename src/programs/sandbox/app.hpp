@@ -17,7 +17,7 @@ class App {
  public:
   App(Window& window, std::unique_ptr<Session> session, Opening opening);
 
-  /// Between the window's `beginFrame` and `endFrame`.
+  /// Runs one frame. Call it between the window's `beginFrame` and `endFrame`.
   void frame(double seconds);
 
   /// Fits the camera to the world as it is now, in a view of this size.

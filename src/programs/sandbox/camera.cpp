@@ -40,14 +40,14 @@ void Camera::fit(PhysicsWorld& world) {
   if (all.empty()) all = {Vec3{-5, -5} * meter, Vec3{5, 5} * meter};
   const bool isVast =
       !moving.empty() && length(all.half()) > 4 * length(moving.half()) + 25 * meter;
-  const Extent& shown = isVast ? moving : all;
-  const Vec3 half = isVast ? shown.half() * 1.5F + Vec3{3, 3} * meter : shown.half();
+  const Extent& framed = isVast ? moving : all;
+  const Vec3 half = isVast ? framed.half() * 1.5F + Vec3{3, 3} * meter : framed.half();
 
   planar_ = world.options().dimension == Dimension::Two;
-  target_ = (shown.low + shown.high) / 2;
+  target_ = (framed.low + framed.high) / 2;
   halfHeight_ = planar_ ? 1.1F * std::max(half.y, half.x / aspect_)
                         : std::max(0.8F, 1.08F / aspect_) * length(half);
-  if (!planar_) target_.y -= half.y / 2;  // most of the volume above the floor is empty
+  if (!planar_) target_.y -= half.y / 2;  // Most of the volume above the floor is empty.
   yaw_ = planar_ ? 0 : -0.45F;
   pitch_ = planar_ ? 0 : -0.42F;
 }

@@ -12,15 +12,16 @@ class Camera {
   void fit(PhysicsWorld& world);
   void setAspect(float widthOverHeight) { aspect_ = widthOverHeight; }
 
-  // A place or a drag on screen is in half heights of the view, from its middle, with Y up.
+  // Screen positions and drags are in half heights of the view, from its middle, with Y up.
   void orbit(Vec3 drag);
   void pan(Vec3 drag);
   void zoom(float notches, Vec3 about);
 
-  /// In 2D its origin is the point in the plane.
+  /// Returns the picking ray through a screen position. In 2D the ray's origin is the point in the
+  /// plane.
   Ray rayThrough(Vec3 place) const;
 
-  /// Sets OpenGL's two matrices.
+  /// Sets OpenGL's projection and model-view matrices.
   void load() const;
 
   /// Half the view's height, at the point that it looks at.

@@ -32,7 +32,8 @@ std::optional<DebugLine> Pull::line(PhysicsWorld& world) const {
   return DebugLine{body.pose() * onBody_, target_, DebugPalette{}.highlight, DebugLayer::Joints};
 }
 
-// Soft enough to be stable at the corner of a body, where it gives way several times as readily.
+// The spring is soft enough to be stable at a body's corner, where the effective mass is several
+// times lower.
 void Pull::apply(PhysicsWorld& world) const {
   constexpr float kStiffness = 120;
   constexpr float kDamping = 14;
@@ -55,18 +56,18 @@ void Walkers::move(PhysicsWorld& world, float dt) {
   for (const BodyId id : world.characters()) {
     const Character character = world.character(id);
     if (!character.body().enabled()) continue;
-    Pace& pace = paces_[id];
-    if (character.grounded()) pace.rising = {0, jump_ ? 5.5F * meter : 0};
-    pace.rising += world.options().gravity.value_or(Vec3{}) * dt;
+    Patrol& patrol = patrols_[id];
+    if (character.grounded()) patrol.airVelocity = {0, jump_ ? 5.5F * meter : 0};
+    patrol.airVelocity += world.options().gravity.value_or(Vec3{}) * dt;
 
-    Vec3 walk = steered_.value_or(Vec3{pace.heading}) * (3 * meter);
+    Vec3 walk = steered_.value_or(Vec3{patrol.heading}) * (3 * meter);
     if (planar) walk.z = 0;
     const Vec3 before = character.position();
-    const Result<MoveResult> moved = character.moveAndSlide(walk + pace.rising, dt);
+    const Result<MoveResult> moved = character.moveAndSlide(walk + patrol.airVelocity, dt);
     if (!moved) continue;
-    pace.stuckFor =
-        std::abs(moved->position.x - before.x) < 0.2F * meter * dt ? pace.stuckFor + dt : 0;
-    if (pace.stuckFor > 0.5F) pace = {pace.rising, -pace.heading};
+    patrol.stuckFor =
+        std::abs(moved->position.x - before.x) < 0.2F * meter * dt ? patrol.stuckFor + dt : 0;
+    if (patrol.stuckFor > 0.5F) patrol = {patrol.airVelocity, -patrol.heading};
   }
 }
 

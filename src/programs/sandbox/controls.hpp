@@ -12,7 +12,8 @@ namespace keel::sandbox {
 /// A spring from the pointer to a point of a dynamic body.
 class Pull {
  public:
-  /// Returns the body under the pointer, or null. In 2D it may be `slack` away.
+  /// Grabs and returns the body under the pointer, or null. In 2D the body may be up to `slack`
+  /// away.
   BodyId grab(PhysicsWorld& world, const Ray& pointer, float slack);
   void follow(const Ray& pointer);
   void release() { body_ = {}; }
@@ -26,19 +27,19 @@ class Pull {
   float depth_{};
 };
 
-/// They pace to and fro until a key is pressed.
+/// Moves the characters, which patrol back and forth until a key is pressed.
 class Walkers {
  public:
   void steer(Vec3 direction, bool jump);
   void move(PhysicsWorld& world, float dt);
 
  private:
-  struct Pace {
-    Vec3 rising;
+  struct Patrol {
+    Vec3 airVelocity;
     float heading{1}, stuckFor{};
   };
 
-  std::map<BodyId, Pace> paces_;
+  std::map<BodyId, Patrol> patrols_;
   std::optional<Vec3> steered_;
   bool jump_{};
 };

@@ -15,7 +15,7 @@ bool isSurface(DebugLayer layer) {
   return layer == DebugLayer::Shapes || layer == DebugLayer::Characters;
 }
 
-// Empty for a shape that has no inside.
+// Returns a 2D shape's outline, or no points for a hollow shape.
 std::vector<Vec3> outlineOf(const Shape& shape) {
   if (const auto* polygon = shape.as<Polygon>()) return polygon->points;
   if (const auto* rectangle = shape.as<Rectangle>()) {

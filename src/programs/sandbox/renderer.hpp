@@ -14,7 +14,7 @@ void transformBy(const Pose& pose);
 
 class Renderer {
  public:
-  /// `extra` are lines of the sandbox's own.
+  /// Draws the world and `extra`, the sandbox's own lines.
   void draw(PhysicsWorld& world, const DebugDrawOptions& options,
             const std::vector<DebugLine>& extra);
 

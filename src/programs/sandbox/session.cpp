@@ -55,7 +55,7 @@ Result<> Session::openReplay(const std::string& solver) {
   const Result<AdapterFactory> make = cli::solverFor(replay->start(), solver);
   if (!make) return make.error();
 
-  panel = TuningPanel({.timelineBytes = 0});  // the replay is its own
+  panel = TuningPanel({.timelineBytes = 0});  // A replay is its own timeline.
   Result<ReplayPlayer> made =
       ReplayPlayer::create(*replay, {.makeAdapter = *make, .onDiagnostic = panel.diagnosticSink()});
   if (!made) return cli::inFile(file_.string(), made.error());

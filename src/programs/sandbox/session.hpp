@@ -21,7 +21,7 @@ struct Opening {
 
 class Session {
  public:
-  /// Whatever is not a replay is taken for a scene.
+  /// Opens a file as a replay if it is one, and otherwise as a scene.
   static Result<std::unique_ptr<Session>> open(const std::filesystem::path& file,
                                                const Opening& how);
 

@@ -21,14 +21,14 @@ class Window {
   Window& operator=(const Window&) = delete;
   ~Window();
 
-  /// False once the user has closed it.
+  /// Starts a frame. Returns false once the user has closed the window.
   bool beginFrame();
 
   /// Draws the interface over whatever has been drawn.
   void endFrame();
   void present();
 
-  /// Between those two.
+  /// Saves the frame as a PNG. Call it between `endFrame` and `present`.
   Result<> writePng(const std::string& file) const;
 
   void setTitle(const std::string& title);
