@@ -31,7 +31,7 @@ function(keel_link_test_adapters target)
 endfunction()
 keel_link_test_adapters(keel_tests)
 
-foreach(part adapters cli debug docs ecs events faults fields formats gltf imgui io joints math nav
-    queries ragdoll registry replay scene shapes state support terrain tiles world package)
+foreach(part adapters cli debug docs ecs events faults fields formats gltf imgui io joints lint math nav
+    queries ragdoll registry replay scene schema shapes state support terrain tiles world package)
   add_subdirectory(${part})
 endforeach()

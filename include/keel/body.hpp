@@ -28,23 +28,17 @@ struct ControlModeOptions {
   Wake wake{};
 };
 
-/// A handle to a body. Vectors are in world space and in the world's units, and angular
-/// velocities in radians per second.
+/// A read-only handle to a body, as a const world gives. Vectors are in world space and in the
+/// world's units, and angular velocities in radians per second.
 ///
-/// On a stale handle, a getter reports it and returns a neutral value, and a write fails with
-/// `StaleHandle`. A value that is not finite, is past `keel::limits` or leaves a 2D world's plane
-/// fails with `InvalidArgument`. A write that is refused changes nothing, and so does writing back
-/// what a getter returned. A restore or `dispose` ends every span and view that a getter gave.
-class RigidBody : public detail::Handle<BodyId> {
+/// On a stale handle, a getter reports it and returns a neutral value. A restore or `dispose` ends
+/// every span and string view that a getter gave.
+class RigidBodyView : public detail::Handle<BodyId> {
  public:
   bool valid() const;
 
   /// As authored, with the present pose, velocities, sleep state and colliders.
   BodyDesc desc() const;
-
-  /// Applies an edited `desc()`, all or nothing, apart from `colliders`, which is ignored. A
-  /// changed pose is a teleport, and a changed `sleeping` takes effect at once.
-  Result<> update(const BodyDesc& desc) const;
 
   /// Valid until the body is renamed or removed.
   std::string_view name() const;
@@ -86,6 +80,21 @@ class RigidBody : public detail::Handle<BodyId> {
 
   /// In creation order. Valid until the body gains or loses a joint.
   std::span<const JointId> joints() const;
+
+  /// The bodies that this one ignores, in creation order. Valid until that set changes.
+  std::span<const BodyId> ignoredBodies() const;
+};
+
+/// A handle to a body, which can change it as well as read it.
+///
+/// On a stale handle a write fails with `StaleHandle`. A value that is not finite, is past
+/// `keel::limits` or leaves a 2D world's plane fails with `InvalidArgument`. A write that is
+/// refused changes nothing, and so does writing back what a getter returned.
+class RigidBody : public RigidBodyView {
+ public:
+  /// Applies an edited `desc()`, all or nothing, apart from `colliders`, which is ignored. A
+  /// changed pose is a teleport, and a changed `sleeping` takes effect at once.
+  Result<> update(const BodyDesc& desc) const;
 
   /// @name Commands
   /// They are buffered until the next step, and calls made before then add up. A force or torque
@@ -158,9 +167,6 @@ class RigidBody : public detail::Handle<BodyId> {
   /// Whether the two bodies pass through each other, sensors included. It holds both ways, and a
   /// change wakes both.
   Result<> ignore(BodyId other, bool ignored = true) const;
-
-  /// The bodies that this one ignores, in creation order. Valid until that set changes.
-  std::span<const BodyId> ignoredBodies() const;
 
   /// @}
 

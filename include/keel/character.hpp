@@ -72,26 +72,14 @@ struct MoveResult {
   std::uint64_t geometryRevision{};  ///< The world's, during the move.
 };
 
-/// A handle to a character, which is a `KinematicPosition` body with one collider and has that
-/// body's id. `PhysicsWorld::removeBody` removes it.
-///
-/// On a stale handle, or the id of a body that is not a character, a getter reports it and returns
-/// a neutral value, and a write fails with `StaleHandle`.
-class Character : public detail::Handle<BodyId> {
+/// A read-only handle to a character, as a const world gives. On a stale one, a getter reports it
+/// and returns a neutral value.
+class CharacterView : public detail::Handle<BodyId> {
  public:
   bool valid() const;
 
-  /// For listeners, interpolation, `ignore` and `setEnabled`. Its origin is the feet. A change
-  /// of its type, rotation, shape or set of colliders fails with `InvalidState`, as a target does.
-  RigidBody body() const;
-
   /// As authored, with the present position.
   CharacterDesc desc() const;
-
-  /// Applies an edited `desc()`, all or nothing, apart from `position`: the feet stay where they
-  /// are. It fails with `InvalidState` if a new shape would not fit, as when standing up under a
-  /// low ceiling.
-  Result<> update(const CharacterDesc& desc) const;
 
   /// Of the feet.
   Vec3 position() const;
@@ -99,6 +87,26 @@ class Character : public detail::Handle<BodyId> {
   /// As of its last move, unless it has since been teleported or that ground has been removed.
   bool grounded() const;
   std::optional<Ground> ground() const;
+
+  RigidBodyView body() const;
+};
+
+/// A handle to a character, which is a `KinematicPosition` body with one collider and has that
+/// body's id. `PhysicsWorld::removeBody` removes it.
+///
+/// On a stale handle, or the id of a body that is not a character, a getter reports it and returns
+/// a neutral value, and a write fails with `StaleHandle`.
+class Character : public CharacterView {
+ public:
+  /// For listeners, interpolation, `ignore` and `setEnabled`. Its origin is the feet. A change
+  /// of its type, rotation, shape or set of colliders fails with `InvalidState`, as a target does.
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): it gives a writable handle
+  RigidBody body() const;
+
+  /// Applies an edited `desc()`, all or nothing, apart from `position`: the feet stay where they
+  /// are. It fails with `InvalidState` if a new shape would not fit, as when standing up under a
+  /// low ceiling.
+  Result<> update(const CharacterDesc& desc) const;
 
   /// Leaves any overlap, rides the ground's motion for this tick, and then moves by
   /// `velocity * dt`, sliding along what it meets. It applies no gravity: put that in `velocity`.

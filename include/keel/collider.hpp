@@ -55,18 +55,26 @@ struct ColliderDesc {
 };
 
 class RigidBody;
+class RigidBodyView;
 
-/// A handle to a collider.
-///
-/// On a stale handle, a getter reports it and returns a neutral value, and a write fails with
-/// `StaleHandle`. A write that is refused changes nothing.
-class Collider : public detail::Handle<ColliderId> {
+/// A read-only handle to a collider, as a const world gives. On a stale one, a getter reports it
+/// and returns a neutral value.
+class ColliderView : public detail::Handle<ColliderId> {
  public:
   bool valid() const;
-  RigidBody body() const;
+  RigidBodyView body() const;
 
   /// As authored.
   ColliderDesc desc() const;
+};
+
+/// A handle to a collider.
+///
+/// On a stale handle, a write fails with `StaleHandle`. A write that is refused changes nothing.
+class Collider : public ColliderView {
+ public:
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): it gives a writable handle
+  RigidBody body() const;
 
   /// Applies an edited `desc()`, all or nothing. Queries see it at once. The body's mass is derived
   /// again, and any sleeper that would feel the edit wakes. The setters are short forms of it.

@@ -180,15 +180,19 @@ struct FieldSample {
 /// on nothing but its argument. A value that is not finite is reported and counts as zero.
 using FieldFunction = std::function<Vec3(const FieldSample&)>;
 
-/// A handle to a force field. On a stale one, `desc` reports it and returns the defaults, and
-/// `update` fails with `StaleHandle`.
-class ForceField : public detail::Handle<FieldId> {
+/// A read-only handle to a force field, as a const world gives. On a stale one, a getter reports it
+/// and returns a neutral value.
+class ForceFieldView : public detail::Handle<FieldId> {
  public:
   bool valid() const;
 
   /// As authored.
   FieldDesc desc() const;
+};
 
+/// A handle to a force field. On a stale one, `update` fails with `StaleHandle`.
+class ForceField : public ForceFieldView {
+ public:
   /// Applies an edited `desc()`, all or nothing, from the next step on.
   Result<> update(const FieldDesc& desc) const;
 };

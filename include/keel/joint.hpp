@@ -12,12 +12,9 @@
 
 namespace keel {
 
-/// A handle to a joint. A joint goes with a removed body, and rests while one is disabled.
-///
-/// On a stale handle, a getter reports it and returns a neutral value, and a write fails with
-/// `StaleHandle`. A write that is refused changes nothing; one that changes the joint wakes its
-/// bodies.
-class Joint : public detail::Handle<JointId> {
+/// A read-only handle to a joint, as a const world gives. On a stale one, a getter reports it and
+/// returns a neutral value.
+class JointView : public detail::Handle<JointId> {
  public:
   bool valid() const;
 
@@ -28,15 +25,22 @@ class Joint : public detail::Handle<JointId> {
   /// As authored, with `frames` in place of anchors.
   JointDesc desc() const;
 
-  /// Applies an edited `desc()`, all or nothing. To give anchors again, reset `frames`.
-  Result<> update(const JointDesc& desc) const;
-
   /// A hinge's angle in radians, a slider's offset, a rope's or spring's length, and otherwise 0.
   float position() const;
 
   /// Zero before its first step and while it rests. Without `Feature::JointReactions` it is
   /// reported, and zero.
   JointReaction reaction() const;
+};
+
+/// A handle to a joint. A joint goes with a removed body, and rests while one is disabled.
+///
+/// On a stale handle, a write fails with `StaleHandle`. A write that is refused changes nothing;
+/// one that changes the joint wakes its bodies.
+class Joint : public JointView {
+ public:
+  /// Applies an edited `desc()`, all or nothing. To give anchors again, reset `frames`.
+  Result<> update(const JointDesc& desc) const;
 
   /// For a hinge or a slider; other kinds fail with `InvalidState`. `std::nullopt` removes it.
   Result<> setLimits(std::optional<Limits> limits) const;

@@ -29,15 +29,19 @@ struct MaterialDesc {
   bool operator==(const MaterialDesc&) const = default;
 };
 
-/// A handle to a material. On a stale one, `desc` reports it and returns the defaults, and `update`
-/// fails with `StaleHandle`.
-class Material : public detail::Handle<MaterialId> {
+/// A read-only handle to a material, as a const world gives. On a stale one, a getter reports it
+/// and returns a neutral value.
+class MaterialView : public detail::Handle<MaterialId> {
  public:
   bool valid() const;
 
   /// As authored.
   MaterialDesc desc() const;
+};
 
+/// A handle to a material. On a stale one, `update` fails with `StaleHandle`.
+class Material : public MaterialView {
+ public:
   /// Applies an edited `desc()`, all or nothing. It reaches every collider that uses the material
   /// and their existing contacts, and wakes what rests on them.
   Result<> update(const MaterialDesc& desc) const;

@@ -93,8 +93,8 @@ struct WorldOptions {
   JobSystem* jobs{};  ///< The host's thread pool, used instead of `threads`.
 
   /// Gets every refusal and warning, on the thread that caused it. Calls come one at a time, even
-  /// from several worlds. It may read
-  /// the world, but writes from it are refused. Omitted: they go to standard error.
+  /// from several worlds that share it. It may read the world, but writes from it are refused.
+  /// Omitted: they go to standard error.
   std::function<void(const Diagnostic&)> onDiagnostic{};
 };
 

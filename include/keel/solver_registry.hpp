@@ -65,7 +65,8 @@ class SolverRegistry {
   std::span<const RegisteredSolver> solvers() const { return solvers_; }
 
   /// Makes the adapter of that name, or for `kAutoSolver` the first that meets `needs`. A solver
-  /// that was named is never replaced by another.
+  /// that was named is never replaced by another, but where no name matches exactly, one that
+  /// differs only by trailing digits does: "box2d" finds "box2d3".
   ///
   /// Fails with `InvalidArgument` on an unknown name, listing the known ones; with `Unsupported` if
   /// the needs are not met, saying what each candidate lacks; and with `SolverFailed` if the

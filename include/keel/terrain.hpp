@@ -75,15 +75,15 @@ struct TerrainSurface {
 [[nodiscard]] Result<RigidBody> addTerrain(PhysicsWorld& world, const TerrainDesc& desc);
 
 /// A copy of the whole grid, as it is now.
-[[nodiscard]] Result<HeightField> terrainHeightField(PhysicsWorld& world, BodyId terrain);
+[[nodiscard]] Result<HeightField> terrainHeightField(const PhysicsWorld& world, BodyId terrain);
 
 /// One sample as it was written: before `scale.y`, or `kHole`.
-[[nodiscard]] Result<float> terrainSample(PhysicsWorld& world, BodyId terrain, std::uint32_t column,
-                                          std::uint32_t row = 0);
+[[nodiscard]] Result<float> terrainSample(const PhysicsWorld& world, BodyId terrain,
+                                          std::uint32_t column, std::uint32_t row = 0);
 
 /// The ground above or below `point`, along the terrain's own Y. Empty beyond the grid and in a
 /// hole, though not on the rim of either. Hulls do not count. It allocates nothing.
-[[nodiscard]] Result<std::optional<TerrainSurface>> terrainSurface(PhysicsWorld& world,
+[[nodiscard]] Result<std::optional<TerrainSurface>> terrainSurface(const PhysicsWorld& world,
                                                                    BodyId terrain, Vec3 point);
 
 /// Overwrites a region's heights. Queries see the edit at once. Bodies on the changed ground wake;

@@ -163,6 +163,14 @@ class PhysicsWorld {
   ForceField field(FieldId id);
   Character character(BodyId id);
 
+  /// A const world gives read-only handles. Each writable handle converts to its read-only one.
+  RigidBodyView body(BodyId id) const { return writable().body(id); }
+  ColliderView collider(ColliderId id) const { return writable().collider(id); }
+  MaterialView material(MaterialId id) const { return writable().material(id); }
+  JointView joint(JointId id) const { return writable().joint(id); }
+  ForceFieldView field(FieldId id) const { return writable().field(id); }
+  CharacterView character(BodyId id) const { return writable().character(id); }
+
   std::size_t bodyCount() const;
   std::size_t colliderCount() const;
   std::size_t jointCount() const;
@@ -323,6 +331,9 @@ class PhysicsWorld {
   using BodyVisitor = void (*)(void* visitor, RigidBody body, Vec3 centerOfMass);
 
   explicit PhysicsWorld(std::unique_ptr<detail::World> world);
+
+  // Making a handle changes nothing, so the const overloads share the others' code.
+  PhysicsWorld& writable() const { return const_cast<PhysicsWorld&>(*this); }
 
   template <class F>
   void forEachDynamicBody(bool asleep, F& visit) {

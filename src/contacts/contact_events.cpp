@@ -9,7 +9,8 @@
 
 #include "contacts/neighbours.hpp"
 #include "contacts/parties.hpp"
-#include "step/phases.hpp"
+#include "contacts/phases.hpp"
+#include "contacts/rules.hpp"
 
 namespace keel::detail {
 namespace {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "contacts/rules.hpp"
+
 namespace keel::detail {
 namespace {
 

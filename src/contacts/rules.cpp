@@ -4,19 +4,10 @@
 #include <cmath>
 
 #include "contacts/one_way.hpp"
-#include "core/world.hpp"
-#include "kinds/joints/joints.hpp"
+#include "core/surfaces.hpp"
 
 namespace keel::detail {
 namespace {
-
-const MaterialDesc& materialNamed(const World& world, MaterialId id) {
-  return id ? *world.state.materials[id].desc : world.defaultMaterial;
-}
-
-bool dependsOnSite(const ColliderDesc& collider) {
-  return collider.oneWay || collider.surfaceVelocity != Vec3{} || collider.contactHook;
-}
 
 void askHook(const World& world, const ContactSite& site, ContactResponse& response) {
   const State& state = world.state;
@@ -50,6 +41,15 @@ bool mayInteract(const State& state, const ColliderRecord& a, const ColliderReco
          !body.ignored.contains(b.body);
 }
 
+bool jointForbidsContact(const State& state, const BodyRecord& a, const BodyRecord& b) {
+  const bool fromA = a.joints.size() <= b.joints.size();
+  const BodyId other = fromA ? b.id : a.id;
+  return std::ranges::any_of((fromA ? a : b).joints, [&](JointId id) {
+    const JointDesc& desc = state.joints[id].spec->desc;
+    return !desc.collide && (desc.bodyA == other || desc.bodyB == other);
+  });
+}
+
 bool mayCollide(const State& state, const ColliderRecord& a, const ColliderRecord& b) {
   if (a.desc().sensor || b.desc().sensor || !mayInteract(state, a, b)) return false;
   const BodyRecord& first = state.bodies[a.body];
@@ -64,23 +64,6 @@ bool maySense(const State& state, const ColliderRecord& sensor, const ColliderRe
   };
   return sensor.desc().sensor && !(isStatic(sensor.body) && isStatic(other.body)) &&
          mayInteract(state, sensor, other);
-}
-
-SolverMaterial materialOf(const World& world, const ColliderDesc& collider) {
-  const MaterialDesc& material = materialNamed(world, collider.material);
-  return {collider.friction.value_or(material.friction),
-          collider.restitution.value_or(material.restitution),
-          material.rollingFriction.value_or(0),
-          material.spinningFriction.value_or(0),
-          material.frictionCombine,
-          material.restitutionCombine,
-          dependsOnSite(collider)};
-}
-
-float densityOf(const World& world, const ColliderDesc& collider) {
-  const std::optional<float> authored =
-      collider.density ? collider.density : materialNamed(world, collider.material).density;
-  return authored ? *authored * world.si.density : 1;
 }
 
 Vec3 toWorldAxes(const World& world, const ColliderRecord& collider, Vec3 direction) {
@@ -124,7 +107,7 @@ ContactResponse Rules::resolve(const ContactSite& site) const {
   response.enabled = (!a.desc().oneWay || holds(world_, a, b, site.pointOnA, site.normal)) &&
                      (!b.desc().oneWay || holds(world_, b, a, site.pointOnB, -site.normal));
   response.surfaceVelocity = surfaceVelocityOf(world_, b) - surfaceVelocityOf(world_, a);
-  if (response.surfaceVelocity != Vec3{}) sawConveyor_.store(true, std::memory_order_relaxed);
+  if (response.surfaceVelocity != Vec3{}) world_.sawConveyor.store(true, std::memory_order_relaxed);
   if (response.enabled && world_.contactHook.call &&
       (a.desc().contactHook || b.desc().contactHook)) {
     askHook(world_, site, response);

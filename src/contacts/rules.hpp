@@ -5,8 +5,6 @@
 // from any thread.
 #pragma once
 
-#include <atomic>
-
 #include "core/state.hpp"
 #include "keel/solver/contact_rules.hpp"
 #include "keel/solver/records.hpp"
@@ -18,17 +16,14 @@ struct World;
 /// Whether their filters and their bodies let the two have anything to do with each other.
 bool mayInteract(const State& state, const ColliderRecord& a, const ColliderRecord& b);
 
+/// Whether a joint between the two bodies keeps them from colliding.
+bool jointForbidsContact(const State& state, const BodyRecord& a, const BodyRecord& b);
+
 /// Whether the two would make a contact if they met.
 bool mayCollide(const State& state, const ColliderRecord& a, const ColliderRecord& b);
 
 /// Whether `sensor` would report `other` if they overlapped.
 bool maySense(const State& state, const ColliderRecord& sensor, const ColliderRecord& other);
-
-/// The collider's own value beats its material's, which beats the default.
-SolverMaterial materialOf(const World& world, const ColliderDesc& collider);
-
-/// The same for density, in SI units.
-float densityOf(const World& world, const ColliderDesc& collider);
 
 /// A direction in the collider's authored frame, in world space.
 Vec3 toWorldAxes(const World& world, const ColliderRecord& collider, Vec3 direction);
@@ -44,12 +39,8 @@ class Rules final : public ContactRules {
   ContactResponse surface(ColliderId a, ColliderId b) const override;
   ContactResponse resolve(const ContactSite& site) const override;
 
-  /// Whether a conveyor had a contact since this was last asked.
-  bool takeConveyorNotice() { return sawConveyor_.exchange(false); }
-
  private:
   const World& world_;
-  mutable std::atomic<bool> sawConveyor_{};
 };
 
 }  // namespace keel::detail

@@ -1,9 +1,10 @@
 #include "contacts/sleep.hpp"
 
 #include "contacts/neighbours.hpp"
+#include "contacts/phases.hpp"
+#include "contacts/rules.hpp"
 #include "core/activity.hpp"
 #include "shapes/reshaping.hpp"
-#include "step/phases.hpp"
 #include "support/sorted.hpp"
 
 namespace keel::detail {
@@ -119,7 +120,7 @@ void disturb(World& world, ColliderId collider) {
 
 // Or a belt that is slower than the sleep threshold would stop carrying them.
 void keepConveyedBodiesAwake(World& world) {
-  if (!world.rules.takeConveyorNotice()) return;
+  if (!world.sawConveyor.exchange(false)) return;
   const State& state = world.state;
   for (const TouchingPair pair : world.scratch.output.touching) {
     const ColliderRecord& a = state.colliders[pair.a];

@@ -6,8 +6,9 @@
 
 #include "contacts/neighbours.hpp"
 #include "contacts/parties.hpp"
+#include "contacts/phases.hpp"
+#include "contacts/rules.hpp"
 #include "contacts/sensors.hpp"
-#include "step/phases.hpp"
 #include "support/sorted.hpp"
 
 namespace keel::detail {

@@ -1,5 +1,4 @@
-// How the public classes reach a world. Every write goes through `perform`, so the rules on when a
-// world may be written to, on reporting and on recording are stated once.
+// How the public classes reach a world, and the checks that calls on any kind of object share.
 #pragma once
 
 #include <type_traits>
@@ -8,9 +7,8 @@
 #include "core/world.hpp"
 #include "keel/detail/handle.hpp"
 #include "keel/world.hpp"
-#include "replay/recorded.hpp"
+#include "schema/tables/edits.hpp"
 #include "support/checker.hpp"
-#include "world/operations.hpp"
 
 namespace keel::detail {
 
@@ -25,6 +23,11 @@ struct HandleAccess {
 
   static World& worldOf(const PhysicsWorld& world) {
     return world.world_ ? *world.world_ : absentWorld();
+  }
+
+  template <class Public, class IdType>
+  static Public make(const PhysicsWorld& world, IdType id) {
+    return make<Public>(worldOf(world), id);
   }
 
   template <class Public, class IdType>
@@ -91,6 +94,16 @@ bool checkRoom(std::size_t count, std::size_t most, const char* things, Checker&
 bool checkDeclared(const World& world, bool declared, Field field, std::string_view value,
                    Checker& check);
 
+/// Refuses a field that is set, and whose row needs a feature that the adapter lacks.
+template <Tabled Desc>
+bool checkFeatures(const World& world, const Desc& desc, Checker& check) {
+  forEachAuthored(desc, world.dimension, [&](const RowInfo& row) {
+    if (row.needs)
+      checkDeclared(world, world.capabilities.features.contains(*row.needs), row.key, "set", check);
+  });
+  return check.ok();
+}
+
 /// For a call that reads from the solver, and that the adapter must have `declared`.
 bool checkCanAsk(const World& world, bool declared, Checker& check);
 
@@ -103,52 +116,5 @@ bool checkIdle(const World& world, Checker& check);
 
 /// Sends the call's warnings and its error, if it has one.
 Result<> conclude(World& world, const Checker& check);
-
-/// Whether the solver hears of nothing but new bodies from it, while no body is asleep.
-template <auto Operation>
-inline constexpr bool kOnlyAdds = false;
-template <>
-inline constexpr bool kOnlyAdds<addBody> = true;
-template <>
-inline constexpr bool kOnlyAdds<addBodies> = true;
-template <>
-inline constexpr bool kOnlyAdds<addMaterial> = true;
-template <>
-inline constexpr bool kOnlyAdds<addField> = true;
-
-/// Runs `Operation(world, check, args...)` on the world of a handle or a PhysicsWorld. An operation
-/// refuses through `check` before it changes anything, and what it returns after that is ignored.
-template <auto Operation, class Owner, class... Args>
-auto perform(const Owner& owner, const char* call, const Args&... args) {
-  World& world = worldOf(owner);
-  Checker check(call, world.dimension);
-  const bool allowed = checkCanWrite(
-      world, check,
-      std::is_same_v<Owner, PhysicsWorld> ? ErrorCode::InvalidState : ErrorCode::StaleHandle);
-  if (allowed && (!kOnlyAdds<Operation> || world.state.sleepers > 0)) world.onlyAdded = false;
-  const auto record = [&] {
-    const bool tookEffect = allowed && (check.ok() || world.failure);
-    if (world.recording != nullptr && tookEffect)
-      Recorded<Operation>::write(*world.recording, args...);
-  };
-  using Value = decltype(Operation(world, check, args...));
-  if constexpr (std::is_void_v<Value>) {
-    if (allowed) Operation(world, check, args...);
-    record();
-    return conclude(world, check);
-  } else {
-    Value value = allowed ? Operation(world, check, args...) : Value{};
-    record();
-    const Result<> outcome = conclude(world, check);
-    return outcome ? Result<Value>(std::move(value)) : Result<Value>(outcome.error());
-  }
-}
-
-/// Turns the id that an operation made into a handle.
-template <class Public, class IdType>
-Result<Public> withHandle(const PhysicsWorld& world, const Result<IdType>& id) {
-  if (!id) return id.error();
-  return HandleAccess::make<Public>(worldOf(world), *id);
-}
 
 }  // namespace keel::detail

@@ -1,6 +1,4 @@
 #include "core/activity.hpp"
-#include "kinds/joints/joints.hpp"
-#include "kinds/joints/position.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -13,7 +11,7 @@ void copyFromRecord(const State& state, ActiveBody& entry) {
   entry.userData = body.userData;
   entry.type = body.settings->type;
   entry.swept =
-      body.character || (entry.type != BodyType::Static && body.settings->ccd == CcdMode::Swept);
+      body.controller || (entry.type != BodyType::Static && body.settings->ccd == CcdMode::Swept);
   entry.reach = 0;
   entry.hasSensor = false;
   for (const ColliderId id : body.colliders) {
@@ -24,8 +22,8 @@ void copyFromRecord(const State& state, ActiveBody& entry) {
   entry.hasWatchedJoint = entry.countsTurns = false;
   for (const JointId id : body.joints) {
     const JointSpec& spec = *state.joints[id].spec;
-    entry.hasWatchedJoint = entry.hasWatchedJoint || needsWatching(spec);
-    entry.countsTurns = entry.countsTurns || countsTurns(spec);
+    entry.hasWatchedJoint = entry.hasWatchedJoint || spec.watched;
+    entry.countsTurns = entry.countsTurns || spec.countsTurns;
   }
 }
 

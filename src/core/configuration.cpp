@@ -1,77 +1,52 @@
 #include "core/configuration.hpp"
 
 #include "core/world.hpp"
+#include "schema/comparison.hpp"
 
 namespace keel::detail {
 namespace {
 
 template <class T>
-std::string optionText(const T& value) {
-  return fmt::format("{}", value);
+bool checkSame(const char* what, const T& saved, const T& own, const char* advice, Checker& check) {
+  Difference difference;
+  Comparison compare(difference);
+  return compare.same(saved, own) || compare.within(what) ||
+         check.refuse(ErrorCode::Incompatible, difference.field.c_str(),
+                      "is {} in the snapshot and {} in this world; {}", difference.first,
+                      difference.second, advice);
 }
-
-template <class T>
-std::string optionText(const std::optional<T>& value) {
-  return value ? optionText(*value) : "omitted";
-}
-
-struct Comparer {
-  template <class T>
-  bool operator()(const char* what, const T& saved, const T& own) const {
-    return saved == own || check.refuse(ErrorCode::Incompatible, what,
-                                        "is {} in the snapshot and {} in this world; {}",
-                                        optionText(saved), optionText(own), advice);
-  }
-
-  Checker& check;
-  const char* advice;
-};
 
 }  // namespace
 
 Configuration configurationOf(const World& world) {
-  const WorldOptions& options = world.options;
-  return {world.dimension,
-          options.units,
-          options.plane,
-          std::string(world.adapter->name()),
-          std::string(world.adapter->version()),
-          options.sleeping,
-          options.destroyBelowHeight,
-          options.bounceThreshold,
-          options.solverIterations};
+  Configuration configuration{world.dimension, world.options.units, world.options.plane,
+                              std::string(world.adapter->name()),
+                              std::string(world.adapter->version())};
+  copyRows<SimulationOptions>(world.options, configuration.options);
+  return configuration;
 }
 
 WorldOptions optionsFor(const Configuration& configuration) {
-  return {.dimension = configuration.dimension,
-          .sleeping = configuration.sleeping,
-          .units = configuration.units,
-          .plane = configuration.plane,
-          .destroyBelowHeight = configuration.destroyBelowHeight,
-          .bounceThreshold = configuration.bounceThreshold,
-          .solverIterations = configuration.solverIterations};
+  WorldOptions options{.dimension = configuration.dimension,
+                       .units = configuration.units,
+                       .plane = configuration.plane};
+  copyRows<SimulationOptions>(configuration.options, options);
+  return options;
 }
 
 bool checkSameSpace(const Configuration& saved, const Configuration& own, Checker& check) {
-  const Comparer same{check, "they must be the same"};
-  return same("dimension", static_cast<int>(saved.dimension), static_cast<int>(own.dimension)) &&
-         same("units.metersPerLength", saved.units.metersPerLength, own.units.metersPerLength) &&
-         same("units.kilogramsPerMass", saved.units.kilogramsPerMass, own.units.kilogramsPerMass);
+  constexpr const char* kAdvice = "they must be the same";
+  return checkSame("dimension", static_cast<int>(saved.dimension), static_cast<int>(own.dimension),
+                   kAdvice, check) &&
+         checkSame("units", saved.units, own.units, kAdvice, check);
 }
 
 bool checkSameSolver(const Configuration& saved, const Configuration& own, Checker& check) {
-  const Comparer same{check, "an exact restore needs the same, so use Restore::Portable"};
-  const Sleeping& a = saved.sleeping;
-  const Sleeping& b = own.sleeping;
-  return same("the adapter", saved.adapter, own.adapter) &&
-         same("the solver's version", saved.adapterVersion, own.adapterVersion) &&
-         same("sleeping.enabled", a.enabled, b.enabled) &&
-         same("sleeping.linearThreshold", a.linearThreshold, b.linearThreshold) &&
-         same("sleeping.angularThreshold", a.angularThreshold, b.angularThreshold) &&
-         same("sleeping.seconds", a.seconds, b.seconds) &&
-         same("destroyBelowHeight", saved.destroyBelowHeight, own.destroyBelowHeight) &&
-         same("bounceThreshold", saved.bounceThreshold, own.bounceThreshold) &&
-         same("solverIterations", saved.solverIterations, own.solverIterations);
+  constexpr const char* kAdvice = "an exact restore needs the same, so use Restore::Portable";
+  return checkSame("the adapter", saved.adapter, own.adapter, kAdvice, check) &&
+         checkSame("the solver's version", saved.adapterVersion, own.adapterVersion, kAdvice,
+                   check) &&
+         checkSame("", saved.options, own.options, kAdvice, check);
 }
 
 }  // namespace keel::detail

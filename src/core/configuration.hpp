@@ -1,17 +1,24 @@
-// What a world was made with, as far as its simulation depends on it.
+// What a world was made with, as far as a snapshot of it depends on that.
 #pragma once
 
-#include <optional>
 #include <string>
 
-#include "keel/options.hpp"
+#include "schema/tables/options.hpp"
 #include "support/checker.hpp"
 
 namespace keel::detail {
 
 struct World;
 
-/// The options are as the world resolved them.
+/// The options whose rows have `Effect::Simulation`, as the world resolved them.
+struct SimulationOptions : WorldOptions {};
+
+constexpr bool affectsSimulation(const RowInfo& row) {
+  return row.disturbs.contains(Effect::Simulation);
+}
+
+KEEL_PARTIAL_TABLE(SimulationOptions, WorldOptions, affectsSimulation);
+
 struct Configuration {
   Dimension dimension{Dimension::Three};
   Units units{};
@@ -19,14 +26,15 @@ struct Configuration {
 
   // Only an exact restore needs the rest to match.
   std::string adapter{}, adapterVersion{};
-  Sleeping sleeping{};
-  std::optional<float> destroyBelowHeight{}, bounceThreshold{};
-  std::optional<int> solverIterations{};
+  SimulationOptions options{};
 };
+
+KEEL_TABLE(Configuration, KEEL_ROW(dimension), KEEL_ROW(units), KEEL_ROW(plane, .label = true),
+           KEEL_ROW(adapter), KEEL_ROW(adapterVersion), KEEL_ROW(options, .flat = true));
 
 Configuration configurationOf(const World& world);
 
-/// Without gravity, which is state.
+/// Options that make such a world. They leave out gravity, which is state.
 WorldOptions optionsFor(const Configuration& configuration);
 
 // These refuse with `Incompatible`, naming what differs.

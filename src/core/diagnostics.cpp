@@ -1,7 +1,9 @@
 #include "core/diagnostics.hpp"
 
 #include <cstdio>
+#include <map>
 #include <mutex>
+#include <typeindex>
 
 #include "support/scoped_value.hpp"
 
@@ -15,7 +17,37 @@ bool insertNew(EnumSet<Enum>& set, Enum member) {
   return true;
 }
 
+// Worlds that share a sink share a mutex. A std::function cannot be compared, so two sinks count as
+// one if they hold the same function, or objects of the same lambda or class. Without RTTI, all do.
+// So do they with libc++, where asking would crash on a function from a game that was built without
+// RTTI.
+std::shared_ptr<std::recursive_mutex> mutexFor([[maybe_unused]] const Diagnostics::Sink& sink) {
+  using Function = void (*)(const Diagnostic&);
+#if (defined(__cpp_rtti) || defined(_CPPRTTI)) && !defined(_LIBCPP_VERSION)
+  const auto* function = sink.target<Function>();
+  const std::pair key{std::type_index(sink.target_type()),
+                      reinterpret_cast<std::uintptr_t>(function != nullptr ? *function : nullptr)};
+#else
+  const Function key = nullptr;
+#endif
+  struct Registry {
+    std::mutex guard;
+    std::map<decltype(key), std::weak_ptr<std::recursive_mutex>> mutexes;
+  };
+  static auto* const registry = new Registry;  // never destroyed: a static world may come later
+  const std::lock_guard lock(registry->guard);
+  std::erase_if(registry->mutexes, [](const auto& entry) { return entry.second.expired(); });
+  auto mutex = registry->mutexes[key].lock();
+  if (!mutex) registry->mutexes[key] = mutex = std::make_shared<std::recursive_mutex>();
+  return mutex;
+}
+
 }  // namespace
+
+void Diagnostics::setSink(Sink sink) {
+  sink_ = std::move(sink);
+  if (sink_) turn_ = mutexFor(sink_);
+}
 
 void Diagnostics::report(const Error& error, BodyId body) const {
   send({Severity::Error, error.code, error.message, body});
@@ -46,12 +78,12 @@ void Diagnostics::sendQueued() {
 
 // What the sink itself causes goes to standard error, or it would never return.
 void Diagnostics::send(const Diagnostic& diagnostic) const {
-  static std::recursive_mutex mutex;  // of all worlds, since they may share a sink
-  const std::lock_guard lock(mutex);
-  if (sink_ && !inSink_) {
-    const ScopedValue calling(inSink_, true);
-    sink_(diagnostic);
-    return;
+  if (sink_) {
+    const std::lock_guard lock(*turn_);
+    if (!inSink_) {
+      const ScopedValue calling(inSink_, true);
+      return sink_(diagnostic);
+    }
   }
   std::fprintf(stderr, "keel: %s: %.*s\n",
                diagnostic.severity == Severity::Error ? "error" : "warning",

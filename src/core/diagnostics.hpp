@@ -5,6 +5,8 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <mutex>
 #include <set>
 #include <string>
 #include <string_view>
@@ -30,7 +32,7 @@ class Diagnostics {
  public:
   using Sink = std::function<void(const Diagnostic&)>;
 
-  void setSink(Sink sink) { sink_ = std::move(sink); }
+  void setSink(Sink sink);
 
   /// These two send at once, and are safe on several threads.
   void send(const Diagnostic& diagnostic) const;
@@ -61,6 +63,7 @@ class Diagnostics {
   void sendQueued();
 
   Sink sink_;
+  std::shared_ptr<std::recursive_mutex> turn_;  // shared with every world that shares the sink
   mutable bool inSink_{};
   std::vector<Queued> queued_;
   EnumSet<Warning> warnings_;

@@ -3,6 +3,7 @@
 
 #include "core/state.hpp"
 #include "math/units.hpp"
+#include "schema/tables/edits.hpp"
 
 namespace keel::detail {
 
@@ -10,14 +11,12 @@ namespace keel::detail {
 
 inline AxisLocks translationLocks(const BodySettings& settings, Dimension dimension) {
   if (settings.type != BodyType::Dynamic) return {};
-  const AxisLocks locks = settings.lockTranslation;
-  return dimension == Dimension::Two ? AxisLocks{locks.x, locks.y, false} : locks;
+  return locksIn(dimension, VectorForm::Linear, settings.lockTranslation);
 }
 
 inline AxisLocks rotationLocks(const BodySettings& settings, Dimension dimension) {
   if (settings.type != BodyType::Dynamic) return {};
-  const AxisLocks locks = settings.lockRotation;
-  return dimension == Dimension::Two ? AxisLocks{false, false, locks.z} : locks;
+  return locksIn(dimension, VectorForm::Angular, settings.lockRotation);
 }
 
 inline Vec3 unlockedPart(Vec3 v, AxisLocks locks) {

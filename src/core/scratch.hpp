@@ -6,9 +6,10 @@
 #include <vector>
 
 #include "core/state.hpp"
+#include "events/dispatcher.hpp"
 #include "keel/solver/step_output.hpp"
-#include "kinds/characters/touch.hpp"
 #include "shapes/mass.hpp"
+#include "support/sorted.hpp"
 
 namespace keel::detail {
 
@@ -23,11 +24,27 @@ struct WantedContact {
 struct Changes {
   std::vector<BodyId> revived, discarded, moved;
   std::vector<JointId> revivedJoints, discardedJoints;
+  std::vector<ColliderId> discardedColliders;
+  std::vector<Source> silenced;  ///< Every discarded object that could have listeners.
 };
 
 /// What must be done to the solver, and to what the core derives, to go from one state to another.
 /// An id may name an object of either state, or of both.
 struct RestorePlan {
+  /// Adds to `ids` one of the lists of each planned body, as either state has it, and sorts them.
+  template <class Key>
+  void addAttached(const State& from, const State& to, SharedArray<Key> BodyRecord::*list,
+                   std::vector<Key>& ids) const {
+    for (const State* state : {&from, &to}) {
+      for (const BodyId id : bodies) {
+        if (const BodyRecord* body = state->bodies.find(id))
+          ids.insert(ids.end(), (body->*list).begin(), (body->*list).end());
+      }
+    }
+    sortUnique(ids);
+  }
+
+  bool everything{};                  ///< The solver starts afresh, whatever differs.
   std::vector<BodyId> bodies;         ///< To destroy and to create.
   std::vector<JointId> joints;        ///< The same.
   std::vector<ColliderId> colliders;  ///< Those that differ.
@@ -45,13 +62,12 @@ struct Scratch {
   std::vector<ColliderId> neighbours;
   std::vector<JointId> joints;
   std::vector<MassPart> massParts;
-  MoveBuffers move;
+  TypedStore otherKinds;     ///< The buffers of kinds whose types the core cannot name.
   std::vector<BodyId> walk;  ///< A stack, because walks may nest.
 
   std::vector<std::byte> hashed;
   RestorePlan restorePlan;
   Changes changes;
-  std::vector<ColliderId> discardedColliders;
 
   // Empty outside a DraftScope.
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include "core/activity.hpp"
 #include "core/locks.hpp"
-#include "kinds/joints/joints.hpp"
+#include "core/surfaces.hpp"
 
 namespace keel::detail {
 
@@ -77,8 +77,8 @@ bool checkAdapter(const Result<>& outcome, Checker& check) {
          check.refuse(outcome.error().code, {}, "the solver refused: {}", outcome.error().message);
 }
 
-void withdrawBody(World& world, BodyId body) {
-  withdrawJoints(world, body);
+void withdrawBody(World& world, Checker& check, BodyId body) {
+  announce(world, check, body, BodyChange::Detaching);
   if (world.state.bodies[body].settings->enabled) world.adapter->destroyBodies({&body, 1});
 }
 
@@ -112,7 +112,8 @@ bool submitBodies(World& world, std::span<const BodyId> bodies, Checker& check) 
 }
 
 bool submitBody(World& world, BodyId body, Checker& check) {
-  return submitBodies(world, {&body, 1}, check) && submitJoints(world, body, check);
+  if (submitBodies(world, {&body, 1}, check)) announce(world, check, body, BodyChange::Attaching);
+  return !world.failure;
 }
 
 bool refilter(World& world, ColliderId collider, Checker& check) {

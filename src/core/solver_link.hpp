@@ -23,7 +23,7 @@ bool checkAdapter(const Result<>& outcome, Checker& check);
 Result<> createInSolver(World& world, std::span<const BodyId> bodies);
 
 /// Takes the body and its joints out of the solver, if it is enabled.
-void withdrawBody(World& world, BodyId body);
+void withdrawBody(World& world, Checker& check, BodyId body);
 
 /// Puts those of the bodies that exist and are enabled into the solver, as their records now stand.
 /// The records cannot be taken back by then, so a refusal is a failure of the solver.

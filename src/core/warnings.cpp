@@ -53,22 +53,4 @@ void warnNotLive(World& world, const Checker& call, const char* field) {
            world.adapter->name()));
 }
 
-void warnOfOddities(World& world, Checker& check, const BodyRecord& body) {
-  check.about(body.label(), body.id);
-  warnIfFar(world, check, world.state.motionOf(body).pose.position);
-  if (body.settings->ccdPredictionDistance) {
-    warnIfUnapplied(world, check, Tuning::CcdPredictionDistance, "ccdPredictionDistance");
-  }
-  for (const ColliderId id : body.colliders) {
-    warnIfOddSize(world, check, body, *world.state.colliders[id].spec);
-  }
-}
-
-void warnOfUnapplied(World& world, const Checker& call, const MaterialDesc& desc) {
-  if (desc.rollingFriction)
-    warnIfUnapplied(world, call, Tuning::RollingFriction, "rollingFriction");
-  if (desc.spinningFriction)
-    warnIfUnapplied(world, call, Tuning::SpinningFriction, "spinningFriction");
-}
-
 }  // namespace keel::detail

@@ -27,8 +27,13 @@ void warnIfUnapplied(World& world, const Checker& call, Tuning value, const char
 /// For an edit of the call's body on an adapter without live tuning.
 void warnNotLive(World& world, const Checker& call, const char* field);
 
-/// All the above that apply to one object. The first makes `check` about the body.
-void warnOfOddities(World& world, Checker& check, const BodyRecord& body);
-void warnOfUnapplied(World& world, const Checker& call, const MaterialDesc& desc);
+/// Warns of each field that is set, and whose row names a `Tuning` that the adapter lacks.
+template <Tabled Desc>
+void warnOfUnapplied(World& world, const Checker& call, const Desc& desc) {
+  forEachRow<Desc>([&](const auto& row) {
+    if (row.tuning && desc.*row.member != defaultOf<Desc>().*row.member)
+      warnIfUnapplied(world, call, *row.tuning, row.key);
+  });
+}
 
 }  // namespace keel::detail

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "contacts/rules.hpp"
+#include "core/body_changes.hpp"
 #include "core/diagnostics.hpp"
 #include "core/scratch.hpp"
 #include "core/state.hpp"
@@ -20,6 +20,7 @@
 #include "events/event_queue.hpp"
 #include "events/sensor_tree.hpp"
 #include "keel/contact_hook.hpp"
+#include "keel/field.hpp"
 #include "keel/solver/adapter.hpp"
 #include "math/units.hpp"
 #include "support/recent.hpp"
@@ -34,7 +35,7 @@ enum class Activity {
 };
 
 struct Configuration;
-class Recording;
+class Journal;
 
 struct World {
   // Fixed at creation, apart from the gravity in `options`.
@@ -44,7 +45,8 @@ struct World {
   SolverSettings settings;
   Capabilities capabilities;
   MaterialDesc defaultMaterial;
-  Rules rules{*this};
+  const BodyHooks* hooks{};
+  std::shared_ptr<const ContactRules> rules;  ///< Before the adapter, which refers to them.
   std::unique_ptr<SolverAdapter> adapter;
   SolverBodyAccess* bodyAccess{};
   SolverBodyTuningAccess* tuning{};
@@ -67,11 +69,10 @@ struct World {
   std::array<SharedValue<MassProperties>, 8> recentMasses;
 
   // What the game is told. None of it affects the simulation.
-  std::vector<MovedBody> moved;                     ///< Position for position with `state.active`.
-  std::vector<std::vector<CastHit>> characterHits;  ///< By slot in `state.characters`.
+  std::vector<MovedBody> moved;  ///< Position for position with `state.active`.
   EventQueue events;
   Changes lastRestore;
-  Recording* recording{};
+  Journal* journal{};  ///< Null unless the world is being recorded.
   Diagnostics diagnostics;
   StepClock clock;
   bool pollsStays{};
@@ -81,8 +82,9 @@ struct World {
 
   bool onlyAdded{true};  ///< The solver has been told of nothing but new bodies.
   Activity activity{};
-  mutable std::atomic<int> readers{};  ///< See `ReadOnlyScope`.
-  std::optional<Error> failure;        ///< Why the solver cannot go on.
+  mutable std::atomic<bool> sawConveyor{};  ///< A conveyor had a contact in this step.
+  mutable std::atomic<int> readers{};       ///< See `ReadOnlyScope`.
+  std::optional<Error> failure;             ///< Why the solver cannot go on.
   std::vector<BodyId> lostBodies;  ///< What the solver refused on the way to that, and so lacks.
   std::vector<JointId> lostJoints;
   bool disposed{};

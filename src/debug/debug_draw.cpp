@@ -7,6 +7,7 @@
 #include "core/access.hpp"
 #include "debug/marks.hpp"
 #include "debug/outlines.hpp"
+#include "kinds/fields/kind.hpp"
 
 namespace keel {
 namespace detail {
@@ -33,7 +34,7 @@ class Drawing {
       });
     }
     if (shows(DebugLayer::Fields)) {
-      state_.fields.forEach([this](const FieldRecord& field) {
+      Fields::table(state_).forEach([this](const FieldRecord& field) {
         drawField({canvas_, DebugLayer::Fields,
                    field.desc->enabled ? colors_.field : colors_.disabledBody},
                   world_, *field.desc);
@@ -61,16 +62,16 @@ class Drawing {
       return std::ranges::binary_search(occupied_, collider.id) ? colors_.occupiedSensor
                                                                 : colors_.sensor;
     }
-    if (body.character) return groundOf(body) ? colors_.character : colors_.airborneCharacter;
+    if (body.controller) return groundOf(body) ? colors_.character : colors_.airborneCharacter;
     if (body.dynamic()) return body.asleep ? colors_.sleepingBody : colors_.awakeBody;
     return body.settings->type == BodyType::Static ? colors_.staticBody : colors_.kinematicBody;
   }
 
   void drawCollider(const BodyRecord& body, const ColliderRecord& collider) const {
     const ColliderDesc& desc = collider.desc();
-    const DebugLayer layer = desc.sensor      ? DebugLayer::Sensors
-                             : body.character ? DebugLayer::Characters
-                                              : DebugLayer::Shapes;
+    const DebugLayer layer = desc.sensor       ? DebugLayer::Sensors
+                             : body.controller ? DebugLayer::Characters
+                                               : DebugLayer::Shapes;
     const Pose pose = state_.poseOf(collider);
     const Bounds bounds = transformed(collider.spec->shape.bounds, pose);
     if (desc.filter.groups == 0 || !shows(layer) ||
@@ -101,7 +102,7 @@ class Drawing {
           pivot, pivot + motion.linear * options_.velocitySeconds);
     }
     if (const auto ground =
-            body.character && shows(DebugLayer::Characters) ? groundOf(body) : std::nullopt) {
+            body.controller && shows(DebugLayer::Characters) ? groundOf(body) : std::nullopt) {
       const Vec3 point = ground->point * world_.si.length;
       Pen{canvas_, DebugLayer::Characters, colors_.character, body.id}.arrow(
           point, point + ground->normal * (2 * canvas_.mark));

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "contacts/neighbours.hpp"
+#include "contacts/rules.hpp"
 #include "debug/outlines.hpp"
 #include "kinds/fields/laws.hpp"
 #include "kinds/joints/position.hpp"
@@ -153,24 +154,25 @@ void drawJoint(const Pen& pen, Color limits, const State& state, const JointReco
                end->frame.position);
     }
   }
-  if (solver.type == JointType::Spring)
-    return drawCoil(pen, frames.onA.position, frames.onB.position);
-  pen.line(frames.onA.position, frames.onB.position);
+  if (solver.type != JointType::Spring) pen.line(frames.onA.position, frames.onB.position);
 
-  if (solver.type == JointType::Hinge) {
-    onA.circle({}, kAxisX * (mark / 2), kAxisY * (mark / 2));
-    if (!pen.canvas.planar) onA.line(kAxisZ * -mark, kAxisZ * mark);
-    if (!solver.limits) return;
-    drawRange(onA.colored(limits), *solver.limits, kAxisX * (1.5F * mark), kAxisY * (1.5F * mark));
-    onB.line({}, kAxisX * (2 * mark));
-  } else if (solver.type == JointType::Slider) {
-    drawSliderTravel(onA, limits, solver.limits);
-  } else if (solver.type == JointType::Spherical) {
-    onB.line({}, kAxisX * (2 * mark));
-    if (solver.coneHalfAngle) drawCone(onA.colored(limits), *solver.coneHalfAngle);
-    if (solver.limits) drawRange(onA.colored(limits), *solver.limits, kAxisY * mark, kAxisZ * mark);
-  } else if (solver.general) {
-    drawFreedoms(onA, onB, limits, *solver.general);
+  const Pen limit = onA.colored(limits);
+  switch (solver.type) {
+    case JointType::Fixed:
+    case JointType::Rope: return;
+    case JointType::Spring: return drawCoil(pen, frames.onA.position, frames.onB.position);
+    case JointType::Slider: return drawSliderTravel(onA, limits, solver.limits);
+    case JointType::General: return drawFreedoms(onA, onB, limits, *solver.general);
+    case JointType::Hinge:
+      onA.circle({}, kAxisX * (mark / 2), kAxisY * (mark / 2));
+      if (!pen.canvas.planar) onA.line(kAxisZ * -mark, kAxisZ * mark);
+      if (!solver.limits) return;
+      drawRange(limit, *solver.limits, kAxisX * (1.5F * mark), kAxisY * (1.5F * mark));
+      return onB.line({}, kAxisX * (2 * mark));
+    case JointType::Spherical:
+      onB.line({}, kAxisX * (2 * mark));
+      if (solver.coneHalfAngle) drawCone(limit, *solver.coneHalfAngle);
+      if (solver.limits) drawRange(limit, *solver.limits, kAxisY * mark, kAxisZ * mark);
   }
 }
 
@@ -182,7 +184,7 @@ void drawField(const Pen& pen, const World& world, const FieldDesc& field) {
     const auto shape = prepareShape(field.volume->shape, {1, 1, 1}, {world.si.length}, unreported);
     if (shape) drawOutline(pen.in(pose), shape->solver);
   }
-  visitLaw(field.law, LawMarks{pen, world.dimension, pose.position, 3 * pen.canvas.mark});
+  visitHeld(field.law, LawMarks{pen, world.dimension, pose.position, 3 * pen.canvas.mark});
 }
 
 void drawContact(const Pen& pen, const World& world, Pair pair) {

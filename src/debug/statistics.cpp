@@ -5,6 +5,8 @@
 #include <numeric>
 
 #include "core/access.hpp"
+#include "kinds/characters/kind.hpp"
+#include "kinds/fields/kind.hpp"
 
 namespace keel {
 
@@ -29,8 +31,8 @@ Statistics PhysicsWorld::statistics() const {
   return {.bodies = state.bodies.size(),
           .colliders = state.colliders.size(),
           .joints = state.joints.size(),
-          .fields = state.fields.size(),
-          .characters = state.characters.size(),
+          .fields = detail::Fields::table(state).size(),
+          .characters = detail::Characters::table(state).size(),
           .awakeBodies = static_cast<std::size_t>(
               std::count_if(state.active.begin(), state.active.end(), isAwake)),
           .sleepingBodies = state.sleepers,

@@ -51,7 +51,7 @@ void Dispatcher::retire(Source source) {
   if (listeners_.contains(source)) retired_.push_back({source, queue_.newestBatch() + 1});
 }
 
-void Dispatcher::forgetPast() {
+void Dispatcher::discardPending() {
   cursor_ = {.batch = queue_.newestBatch() + 1};
   for (Retired& retired : retired_) retired.lastBatch = 0;
   disconnectRetired();

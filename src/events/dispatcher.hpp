@@ -57,7 +57,7 @@ class Dispatcher {
 
   /// Skips the undelivered events, and disconnects the listeners of every retired source now. A
   /// restore calls this.
-  void forgetPast();
+  void discardPending();
 
   bool anyoneListensFor(EventKind kind) const {
     return counts_[static_cast<std::size_t>(kind)] > 0;

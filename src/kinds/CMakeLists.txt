@@ -1,3 +1,4 @@
+target_sources(keel_keel PRIVATE list.cpp)
 foreach(kind materials bodies colliders joints fields characters)
   add_subdirectory(${kind})
 endforeach()

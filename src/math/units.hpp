@@ -1,6 +1,7 @@
 // What turns the game's values into the solver's: the units, and in 2D the plane.
 #pragma once
 
+#include "keel/limits.hpp"
 #include "keel/math.hpp"
 #include "keel/options.hpp"
 
@@ -22,6 +23,17 @@ struct SiFactors {
   float torque{1};  ///< Also angular impulse and inertia.
   float density{1};
 };
+
+/// The factors to SI of a joint's axis, which differ between one that moves and one that turns.
+struct AxisMeasure {
+  float most{};  ///< The greatest limit, in SI units.
+  float position{1}, gain{1}, effort{1};
+};
+
+inline AxisMeasure linearMeasure(const SiFactors& si) {
+  return {limits::kMaxSize, si.length, si.mass, si.force};
+}
+inline AxisMeasure angularMeasure(const SiFactors& si) { return {kPi, 1, si.torque, si.torque}; }
 
 // Each of these removes, in 2D, the rounding noise that a Checker forgave.
 

@@ -34,8 +34,9 @@ void ChunkWriter::add(const Chunk& chunk) {
 ChunkReader::ChunkReader(std::span<const std::byte> bytes, Checker& check)
     : in_(bytes), size_(bytes.size()), check_(check) {
   const std::span<const std::byte> header = in_.getBytes(kHeaderSize);
-  if (takeSeal(header))
-    checkVersion(ByteReader(header.subspan(kReplayMagic.size())).get<std::uint32_t>(), check);
+  if (!takeSeal(header)) return;
+  version_ = ByteReader(header.subspan(kReplayMagic.size())).get<std::uint32_t>();
+  checkVersion(version_, check);
 }
 
 // After a power cut a file may have its full length, with zeros where the data never arrived.

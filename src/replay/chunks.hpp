@@ -47,6 +47,7 @@ class ChunkReader {
   /// Empty at the end, where the bytes were cut short, and after refusing.
   std::optional<Chunk> next();
 
+  std::uint32_t version() const { return version_; }
   bool atEnd() const { return in_.finished(); }
 
  private:
@@ -56,6 +57,7 @@ class ChunkReader {
   std::size_t size_;
   Checker& check_;
   std::uint64_t seal_{};
+  std::uint32_t version_{};
 };
 
 }  // namespace keel::detail

@@ -1,6 +1,7 @@
 #include "replay/recording.hpp"
 
 #include "core/access.hpp"
+#include "replay/writes.hpp"
 #include "snapshot/snapshot_codec.hpp"
 #include "snapshot/state_hash.hpp"
 #include "support/scoped_value.hpp"
@@ -12,11 +13,11 @@ Recording::Recording(World& world, RecorderOptions options)
     : world_(&world), options_(std::move(options)) {
   addKeyframe();
   flush(world);
-  world.recording = this;
+  world.journal = this;
 }
 
 void Recording::addChunk(ChunkKind kind, std::span<const std::byte> payload) {
-  if (const std::vector<std::byte> definitions = catalog.takeDefinitions(); !definitions.empty()) {
+  if (const std::vector<std::byte> definitions = catalog_.takeDefinitions(); !definitions.empty()) {
     chunks_.add({ChunkKind::Definitions, definitions});
   }
   chunks_.add({kind, payload});
@@ -25,7 +26,7 @@ void Recording::addChunk(ChunkKind kind, std::span<const std::byte> payload) {
 void Recording::addKeyframe() {
   captureInto(*world_, keyframe_);
   ByteWriter out(payload_);
-  encodeSnapshot(keyframe_, out, catalog);
+  encodeSnapshot(keyframe_, out, catalog_);
   addChunk(ChunkKind::Keyframe, out.written());
 }
 
@@ -36,16 +37,22 @@ void Recording::flush(World& world) {
   bytes_.clear();
 }
 
+void Recording::addRestore(const SnapshotData& data, const RestoreOptions& options) {
+  ByteWriter out(writes_, writes_.size());
+  Encoder(out, &catalog_)(kRestoreTag, options);
+  encodeSnapshot(data, out, catalog_);
+}
+
 void Recording::addStep(float dt) {
   World& world = *world_;
   const State& state = world.state;
   rehashTables(world);
   {
     ByteWriter out(payload_);
-    Encoder(out, nullptr)(state.stepCount, hashOf(state), state.geometryRevision, dt,
-                          world.contactHook.name);
-    out.putBytes(writes);
-    writes.clear();
+    const ReplayStep step{state.stepCount, hashOf(state), state.geometryRevision, dt};
+    Encoder(out, &catalog_)(step, world.contactHook.name);
+    out.putBytes(writes_);
+    writes_.clear();
     addChunk(ChunkKind::Step, out.written());
   }
   const std::uint32_t interval = options_.keyframeInterval;
@@ -56,21 +63,18 @@ void Recording::addStep(float dt) {
 void Recording::finish() {
   if (finished()) return;
   World& world = *std::exchange(world_, nullptr);
-  world.recording = nullptr;
+  world.journal = nullptr;
   keyframe_ = {};
-  addChunk(ChunkKind::End, writes);
+  addChunk(ChunkKind::End, writes_);
   flush(world);
 }
-
-void recordStep(Recording& recording, float dt) { recording.addStep(dt); }
-void finishRecording(Recording& recording) { recording.finish(); }
 
 }  // namespace detail
 
 Result<Recorder> Recorder::start(PhysicsWorld& world, RecorderOptions options) {
   detail::World& inner = detail::worldOf(world);
   detail::Checker check("Recorder::start");
-  if (checkIdle(inner, check) && checkCanWrite(inner, check) && inner.recording != nullptr) {
+  if (checkIdle(inner, check) && checkCanWrite(inner, check) && inner.journal != nullptr) {
     check.refuse(ErrorCode::InvalidState, {}, "the world is already being recorded");
   }
   if (const Result<> ready = conclude(inner, check); !ready) return ready.error();

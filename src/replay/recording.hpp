@@ -5,28 +5,26 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/journal.hpp"
 #include "keel/replay.hpp"
 #include "replay/chunks.hpp"
-#include "schema/encoder.hpp"
 #include "snapshot/snapshots.hpp"
 
 namespace keel::detail {
 
-class Recording {
+class Recording final : public Journal {
  public:
   Recording(World& world, RecorderOptions options);
   Recording(const Recording&) = delete;
   Recording& operator=(const Recording&) = delete;
   ~Recording() { finish(); }
 
-  void addStep(float dt);
-  void finish();
+  void addRestore(const SnapshotData& data, const RestoreOptions& options) override;
+  void addStep(float dt) override;
+  void finish() override;
 
   bool finished() const { return world_ == nullptr; }
   std::span<const std::byte> bytes() const { return bytes_; }
-
-  std::vector<std::byte> writes;  ///< Since the last step.
-  Catalog catalog;
 
  private:
   void addKeyframe();

@@ -4,6 +4,7 @@
 
 #include "replay/chunks.hpp"
 #include "replay/replay_data.hpp"
+#include "replay/writes.hpp"
 #include "snapshot/snapshot_codec.hpp"
 
 namespace keel {
@@ -41,8 +42,7 @@ class Indexer {
     ByteReader in(payload);
     ReplayStep& result = data_.results.emplace_back();
     std::string hook;
-    Decoder(in, data_.definitions)(result.stepCount, result.stateHash, result.geometryRevision,
-                                   result.dt, hook);
+    Decoder(in, data_.definitions)(result, hook);
     ReplayData::Step& step = data_.steps.emplace_back(ReplayData::Step{in.rest()});
     if (hook.empty()) return in.ok();
     const auto [entry, isNew] = hooks_.try_emplace(hook, hooks_.size());
@@ -72,6 +72,7 @@ Result<Replay> Replay::fromBytes(std::span<const std::byte> bytes) {
   data->bytes.assign(bytes.begin(), bytes.end());
 
   detail::ChunkReader chunks(data->bytes, check);
+  data->definitions.version = chunks.version();
   detail::Indexer indexer(*data);
   while (const std::optional<detail::Chunk> chunk = chunks.next()) {
     if (indexer.add(*chunk)) continue;

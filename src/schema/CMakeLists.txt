@@ -1,1 +1,1 @@
-target_sources(keel_keel PRIVATE decoder.cpp encoder.cpp)
+target_sources(keel_keel PRIVATE check_rows.cpp decoder.cpp encoder.cpp public_values.cpp)

@@ -1,7 +1,5 @@
 #include "schema/decoder.hpp"
 
-#include "schema/encoder.hpp"
-
 namespace keel::detail {
 
 bool Definitions::read(std::span<const std::byte> bytes) {
@@ -23,6 +21,28 @@ bool Definitions::read(std::span<const std::byte> bytes) {
     });
   }
   return in.ok();
+}
+
+void Decoder::get(bool& flag) {
+  const auto byte = in_.get<std::uint8_t>();
+  if (byte > 1) in_.fail();
+  flag = byte == 1;
+}
+
+void Decoder::get(std::vector<std::byte>& bytes) {
+  const std::span<const std::byte> read = in_.getBytes(in_.getCount(1));
+  bytes.assign(read.begin(), read.end());
+}
+
+std::uint64_t Decoder::getVarint() {
+  std::uint64_t bits = 0;
+  for (int shift = 0; shift < 63; shift += 7) {
+    const auto byte = in_.get<std::uint8_t>();
+    bits |= std::uint64_t{byte & 0x7FU} << shift;
+    if (byte < 0x80) return bits;
+  }
+  in_.fail();
+  return 0;
 }
 
 }  // namespace keel::detail

@@ -1,49 +1,46 @@
-// Reads what an Encoder wrote, from bytes that may have come from anywhere. It checks their form
-// and not their meaning, and never holds more than a fixed multiple of what it has read.
+// Reads what an Encoder of this or any earlier format version wrote, from bytes that may have come
+// from anywhere. It checks their form and not their meaning, and never holds more than a fixed
+// multiple of what it has read.
 #pragma once
 
-#include <cstdint>
-#include <optional>
+#include <memory>
 #include <span>
-#include <string>
-#include <tuple>
-#include <type_traits>
-#include <utility>
-#include <vector>
 
-#include "keel/solver/bytes.hpp"
-#include "world/desc_members.hpp"
+#include "schema/encoder.hpp"
 
 namespace keel::detail {
 
-/// What a Catalog defined.
+/// What a file has said so far that its later parts depend on.
 struct Definitions {
-  /// Adds those in `bytes`. Returns whether they were well formed.
+  /// Adds the definitions that a Catalog made. Returns whether they were well formed.
   bool read(std::span<const std::byte> bytes);
 
-  std::vector<Shape> shapes;
-  std::vector<std::string> laws;
+  std::uint32_t version{kFormatVersion};
+  std::vector<Shape> shapes{};
+  std::vector<std::string> laws{};
 };
 
 class Decoder {
  public:
   Decoder(ByteReader& in, const Definitions& definitions) : in_(in), definitions_(definitions) {}
 
-  /// Returns whether the reader is still `ok`.
+  /// Returns whether the reader is still `ok`. A raw pointer or a span that it fills in points to a
+  /// value that the decoder owns.
   template <class... Values>
   bool operator()(Values&... values) {
     (get(values), ...);
     return in_.ok();
   }
 
-  /// Calls `read` with a default value of the holder's alternative at `index`.
+  std::uint32_t version() const { return definitions_.version; }
+
+  /// Calls `read` with a default value of the holder's alternative at `wanted`.
   template <class Holder, class F>
-  void withAlternative(std::size_t index, F&& read) {
-    std::size_t at = 0;
-    const bool found =
-        std::apply([&](auto&&... held) { return ((at++ == index && (read(held), true)) || ...); },
-                   typename Alternatives<Holder>::Types{});
-    if (!found) in_.fail();
+  void withAlternative(std::size_t wanted, F&& read) {
+    if (wanted >= std::tuple_size_v<typename Alternatives<Holder>::Types>) return in_.fail();
+    forEachAlternative<Holder>([&](std::size_t index, auto held) {
+      if (index == wanted) read(held);
+    });
   }
 
  private:
@@ -51,17 +48,18 @@ class Decoder {
   void get(T& value) {
     if constexpr (std::is_enum_v<T>) {
       value = static_cast<T>(in_.get<std::uint8_t>());
-    } else if constexpr (std::is_arithmetic_v<T>) {
+    } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, Mat3>) {
       value = in_.get<T>();
+    } else if constexpr (AnyId<T>) {
+      value = T::fromBits(in_.get<std::uint64_t>());
     } else if constexpr (kIsFixedArray<T>) {
       for (auto& element : value) get(element);
     } else if constexpr (HasAlternatives<T>) {
-      getAlternative(value);
-    } else if constexpr (Reflected<T>) {
-      allMembers<T>([&](const auto& member) {
-        get(value.*member.pointer);
-        return true;
-      });
+      withAlternative<T>(in_.get<std::uint8_t>(), [&](auto& held) { this->getHeld(value, held); });
+    } else if constexpr (Closed<T>) {
+      forEachRow<T>([&](const auto& row) { this->get(value.*row.member); });
+    } else if constexpr (Tabled<T>) {
+      getFields(value);
     } else {
       value.clear();
       for (std::uint32_t left = in_.getCount(1); left > 0 && in_.ok(); --left) {
@@ -71,15 +69,20 @@ class Decoder {
     }
   }
 
-  void get(bool& flag) {
-    const auto byte = in_.get<std::uint8_t>();
-    if (byte > 1) in_.fail();
-    flag = byte == 1;
-  }
-
-  template <class Tag>
-  void get(Id<Tag>& id) {
-    id = Id<Tag>::fromBits(in_.get<std::uint64_t>());
+  // Version 1 has no bits to say which fields are present: it holds all that it had.
+  template <class T>
+  void getFields(T& value) {
+    value = T{};
+    applyOlderDefaults(value, version());
+    std::uint64_t present = version() > 1 ? getVarint() : 0;
+    forEachRow<T>([&](const auto& row) {
+      const bool isKnown = row.since <= version();
+      const bool follows =
+          version() > 1 ? (std::exchange(present, present >> 1) & 1) != 0 : isKnown;
+      if (follows ? !isKnown : isKnown && row.required) in_.fail();
+      if (follows) this->get(value.*row.member);
+    });
+    if (present != 0) in_.fail();
   }
 
   template <class T>
@@ -90,14 +93,26 @@ class Decoder {
     if (value) get(*value);
   }
 
-  void get(std::vector<std::byte>& bytes) {
-    const std::span<const std::byte> read = in_.getBytes(in_.getCount(1));
-    bytes.assign(read.begin(), read.end());
+  template <class T>
+  void get(std::shared_ptr<const T>& pointer) {
+    auto value = std::make_shared<T>();
+    get(*value);
+    pointer = std::move(value);
   }
 
-  template <class Holder>
-  void getAlternative(Holder& holder) {
-    withAlternative<Holder>(in_.get<std::uint8_t>(), [&](auto& held) { getHeld(holder, held); });
+  template <class T>
+  void get(const T*& pointer) {
+    std::shared_ptr<const T> value;
+    get(value);
+    pointer = value.get();
+    owned_.push_back(std::move(value));
+  }
+
+  template <class T>
+  void get(std::span<const T>& items) {
+    const std::vector<T>* list = nullptr;
+    get(list);
+    items = *list;
   }
 
   template <class Holder, class Held>
@@ -115,8 +130,13 @@ class Decoder {
     }
   }
 
+  void get(bool& flag);
+  void get(std::vector<std::byte>& bytes);
+  std::uint64_t getVarint();
+
   ByteReader& in_;
   const Definitions& definitions_;
+  std::vector<std::shared_ptr<const void>> owned_;
 };
 
 }  // namespace keel::detail

@@ -5,8 +5,8 @@
 namespace keel::detail {
 namespace {
 
-void putGeometry(const Shape& shape, ByteWriter& out) {
-  Encoder encode(out, nullptr);
+void putGeometry(const Shape& shape, ByteWriter& out, Catalog* catalog) {
+  Encoder encode(out, catalog);
   encode(shape.type());
   std::visit(encode, ShapeAccess::shared(shape)->geometry);
 }
@@ -18,7 +18,7 @@ Digest digestOf(const Shape& shape) {
   std::call_once(shared.digested, [&] {
     std::vector<std::byte> bytes;
     ByteWriter out(bytes);
-    putGeometry(shape, out);
+    putGeometry(shape, out, nullptr);
     const XXH128_hash_t hash = XXH3_128bits(bytes.data(), out.size());
     shared.digest = {hash.low64, hash.high64};
   });
@@ -30,7 +30,7 @@ std::uint32_t Catalog::indexOf(const Shape& shape) {
       shapes_.try_emplace(digestOf(shape), static_cast<std::uint32_t>(shapes_.size()));
   if (isNew) {
     ByteWriter out(definitions_, definitions_.size());
-    putGeometry(shape, out);
+    putGeometry(shape, out, this);
   }
   return entry->second;
 }
@@ -38,7 +38,13 @@ std::uint32_t Catalog::indexOf(const Shape& shape) {
 void Catalog::noteLaw(const std::string& name) {
   if (!laws_.insert(name).second) return;
   ByteWriter out(definitions_, definitions_.size());
-  Encoder(out, nullptr)(kLawTag, name);
+  Encoder(out, this)(kLawTag, name);
+}
+
+// LEB128: seven bits a byte from the lowest, with the top bit set on every byte but the last.
+void Encoder::putVarint(std::uint64_t bits) {
+  for (; bits >= 0x80; bits >>= 7) out_.put(static_cast<std::uint8_t>(bits | 0x80));
+  out_.put(static_cast<std::uint8_t>(bits));
 }
 
 }  // namespace keel::detail

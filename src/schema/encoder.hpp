@@ -1,17 +1,17 @@
-// Writes any reflected value as bytes. docs/formats.md gives the rules.
+// Writes any tabled value as bytes, for a file or for a hash. docs/formats.md gives the rules.
 #pragma once
 
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <set>
-#include <span>
 #include <string>
-#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "keel/solver/bytes.hpp"
-#include "world/desc_members.hpp"
+#include "schema/same_bits.hpp"
+#include "schema/tables/fields.hpp"
+#include "shapes/shared_geometry.hpp"
 
 namespace keel::detail {
 
@@ -24,7 +24,7 @@ class Catalog {
   std::uint32_t indexOf(const Shape& shape);
   void noteLaw(const std::string& name);
 
-  /// Those made since the last call.
+  /// Returns the definitions that were made since the last call.
   std::vector<std::byte> takeDefinitions() { return std::exchange(definitions_, {}); }
 
  private:
@@ -33,8 +33,13 @@ class Catalog {
   std::vector<std::byte> definitions_;
 };
 
-/// Of a shape with points. It is worked out once.
+/// The hash of a shape that has points. It is worked out once, and kept with the shape.
 Digest digestOf(const Shape& shape);
+
+template <class T>
+inline constexpr bool kIsFixedArray = std::is_array_v<T>;
+template <class T, std::size_t Count>
+inline constexpr bool kIsFixedArray<std::array<T, Count>> = true;
 
 class Encoder {
  public:
@@ -51,32 +56,24 @@ class Encoder {
   void put(const T& value) {
     if constexpr (std::is_enum_v<T> || std::is_same_v<T, bool>) {
       out_.put(static_cast<std::uint8_t>(value));
-    } else if constexpr (std::is_arithmetic_v<T>) {
+    } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, Mat3>) {
       out_.put(value);
-    } else if constexpr (kIsFixedArray<T>) {
-      for (const auto& element : value) put(element);
+    } else if constexpr (AnyId<T>) {
+      out_.put(value.bits());
+    } else if constexpr (Nullable<T>) {
+      if constexpr (requires { value.has_value(); }) put(value.has_value());
+      if (value) put(*value);  // a pointer is never null
     } else if constexpr (HasAlternatives<T>) {
-      putAlternative(value);
-    } else if constexpr (Reflected<T>) {
-      allMembers<T>([&](const auto& member) {
-        if (!member.label || catalog_ != nullptr) put(value.*member.pointer);
-        return true;
-      });
+      put(value.type());
+      visitHeld(value, [&](const auto& held) { this->putHeld(value, held); });
+    } else if constexpr (Closed<T>) {
+      forEachRow<T>([&](const auto& row) { this->put(value.*row.member); });
+    } else if constexpr (Tabled<T>) {
+      catalog_ != nullptr ? putForFile(value) : putForHash(value);
     } else {
-      out_.put(static_cast<std::uint32_t>(value.size()));
+      if (!kIsFixedArray<T>) out_.put(static_cast<std::uint32_t>(std::size(value)));
       for (const auto& element : value) put(element);
     }
-  }
-
-  template <class Tag>
-  void put(const Id<Tag>& id) {
-    out_.put(id.bits());
-  }
-
-  template <class T>
-  void put(const std::optional<T>& value) {
-    put(value.has_value());
-    if (value) put(*value);
   }
 
   void put(const std::vector<std::byte>& bytes) {
@@ -84,10 +81,36 @@ class Encoder {
     out_.putBytes(bytes);
   }
 
-  template <class Holder>
-  void putAlternative(const Holder& holder) {
-    put(holder.type());
-    Alternatives<Holder>::visit(holder, [&](const auto& held) { putHeld(holder, held); });
+  template <class T>
+  static bool hasDefault(const T& value, const auto& row) {
+    return sameBits(value.*row.member, defaultOf<T>().*row.member);
+  }
+
+  // A bit for each row says whether its field follows. One that has its default does not.
+  template <class T>
+  void putForFile(const T& value) {
+    std::uint64_t present = 0;
+    int index = 0;
+    forEachRow<T>([&](const auto& row) {
+      present |= std::uint64_t{row.required || !hasDefault(value, row)} << index++;
+    });
+    putVarint(present);
+    forEachRow<T>([&](const auto& row) {
+      if ((std::exchange(present, present >> 1) & 1) != 0) this->put(value.*row.member);
+    });
+  }
+
+  // A field that came after version 1 counts only where it differs from its default, so that adding
+  // a row changes no world's hash.
+  template <class T>
+  void putForHash(const T& value) {
+    std::uint8_t index = 0;
+    forEachRow<T>([&](const auto& row) {
+      ++index;
+      if (row.label || (row.since > 1 && hasDefault(value, row))) return;
+      if (row.since > 1) out_.put(index);
+      this->put(value.*row.member);
+    });
   }
 
   template <class Holder, class Held>
@@ -101,6 +124,8 @@ class Encoder {
       put(held);
     }
   }
+
+  void putVarint(std::uint64_t bits);
 
   ByteWriter& out_;
   Catalog* catalog_;

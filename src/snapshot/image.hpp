@@ -1,101 +1,81 @@
-// The portable part of a snapshot, as it is stored: plain lists in ascending id, with nothing that
-// can be derived and nothing that depends on how the core lays its state out.
-//
-// Bytes, comparisons and restores into another world all go through it.
+// The portable part of a snapshot, as it is stored: for each kind, plain lists in ascending id,
+// with nothing that can be derived. Bytes, comparisons and restores into another world all go
+// through it.
 #pragma once
 
 #include <cstdint>
-#include <string>
+#include <optional>
 #include <vector>
 
 #include "core/configuration.hpp"
-#include "core/state.hpp"
+#include "kinds/list.hpp"
 
 namespace keel::detail {
 
-struct SavedMaterial {
-  MaterialId id{};
-  MaterialDesc desc{};
+KEEL_CLOSED_TABLE(Origin, KEEL_ROW(x), KEEL_ROW(y), KEEL_ROW(z));
+KEEL_TABLE(IdCounters, KEEL_ROW(serial), KEEL_ROW(freeSlots));
+
+// Users know the value in game units as `gravity`.
+KEEL_TABLE(Globals,
+           Row(&Self::gameGravity,
+               {.key = "gravity", .unit = Unit::Length, .range = within(limits::kMaxAcceleration)}),
+           Row(&Self::gravity, {.key = "siGravity", .range = within(limits::kMaxAcceleration)}),
+           KEEL_ROW(origin), KEEL_ROW(stepCount), KEEL_ROW(time), KEEL_ROW(lastDt),
+           KEEL_ROW(geometryRevision));
+
+/// All that is saved of one kind.
+template <class K>
+struct Section {
+  std::vector<typename K::Saved> objects{};
+  IdCounters ids{};
+  typename K::Loose loose{};
 };
 
-struct SavedBody {
-  BodyId id{};
-  std::string name{};
-  Vec3 position{};  ///< This and `linearVelocity` are in the world's units.
-  Quat rotation{};
-  Vec3 linearVelocity{}, angularVelocity{};
-  Vec3 siPosition{}, siLinearVelocity{};
-  bool sleeping{}, reportedSleeping{};
-  BodySettings settings{};
-  MassProperties massProperties{};
-  std::vector<BodyId> ignoredBodies{};
-  std::uint64_t userData{};
+template <class K>
+struct Schema<Section<K>> {
+  KEEL_ROWS(Section<K>, KEEL_ROW(objects), KEEL_ROW(ids), KEEL_ROW(loose));
 };
 
-struct SavedCollider {
-  ColliderId id{};
-  BodyId body{};
-  ColliderDesc desc{};
+template <class K>
+struct SectionHolder {
+  Section<K> section{};
 };
 
-struct SavedJoint {
-  JointId id{};
-  JointDesc desc{};
-  float nearAngle{};
-  NearLimit nearLimit{};
-};
+template <class List>
+struct ImageOf;
 
-struct SavedField {
-  FieldId id{};
-  FieldDesc desc{};
-  std::uint64_t editedFor{};
-};
+template <class... Kinds>
+struct ImageOf<KindList<Kinds...>> : SectionHolder<Kinds>... {
+  template <class K>
+  Section<K>& of(K /*kind*/) {
+    return SectionHolder<K>::section;
+  }
 
-struct SavedCharacter {
-  CharacterId id{};
-  BodyId body{};
-  CharacterDesc desc{};  ///< Without what its body and its collider hold.
-  GroundState groundState{};
-};
+  template <class K>
+  const Section<K>& of(K /*kind*/) const {
+    return SectionHolder<K>::section;
+  }
 
-struct SavedActivity {
-  BodyId id{};
-  float turned{};
-  bool mustPublish{}, teleported{};
-};
-
-/// The lists that State has too mean the same, and keep its order.
-struct Image {
-  std::vector<SavedBody> bodies{};
-  std::vector<SavedCollider> colliders{};
-  std::vector<SavedJoint> joints{};
-  std::vector<SavedMaterial> materials{};
-  std::vector<SavedField> fields{};
-  std::vector<SavedCharacter> characters{};
-  std::vector<Command> commands{};
-  std::vector<TickMove> tickMoves{};
-  std::vector<Pair> contacts{}, triggers{};
-  std::vector<SavedActivity> active{};
-  std::vector<ColliderId> edited{};
-  std::vector<Party> removedColliders{};
-  std::vector<BodyId> fallen{};
-  std::vector<SerialSet::Word> brokenJoints{};
-  Vec3 gravity{}, siGravity{};
-  Origin origin{};
-  std::uint64_t stepCount{};
-  double time{};
-  float lastDt{};
-  std::uint64_t geometryRevision{};
-  IdCounters bodyIds{}, colliderIds{}, jointIds{}, materialIds{}, fieldIds{}, characterIds{};
+  Globals globals{};
   Configuration options{};
   std::uint64_t stateHash{};
 };
+
+template <class... Kinds>
+struct Schema<ImageOf<KindList<Kinds...>>> {
+  using Whole = ImageOf<KindList<Kinds...>>;
+  KEEL_ROWS(Whole, KEEL_ROW(globals), KEEL_ROW(options), KEEL_ROW(stateHash),
+            Row(&SectionHolder<Kinds>::section,
+                RowInfo{.key = Kinds::kPlural, .since = Kinds::kSince})...);
+};
+
+using Image = ImageOf<AllKinds>;
 
 /// The tables' hashes must be up to date.
 Image imageOf(const State& state, const Configuration& configuration);
 
 /// Checks everything in an image, as input from outside, for a world with the same dimension and
-/// units. Empty after refusing through `check`. It leaves that world's state alone.
+/// units. Returns nothing after refusing through `check`. It leaves that world's state alone.
 std::optional<State> stateFrom(const Image& image, World& world, Checker& check);
 
 }  // namespace keel::detail

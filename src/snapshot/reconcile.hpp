@@ -15,9 +15,6 @@ enum class Rebuild {
   Everything,   ///< The solver starts afresh.
 };
 
-/// Lists what a restore to `target` would revive and discard.
-void findChanges(const State& from, const State& target, Changes& changes);
-
 /// Leaves what it did in `Scratch::restorePlan`. If the solver refuses an object, this fails the
 /// world and `check`, and can be called again.
 bool reconcile(World& world, const State& target, Rebuild rebuild, Checker& check);

@@ -4,40 +4,15 @@
 // can judge its part only once the objects match, a refusal from it is undone from a backup.
 
 #include <array>
-#include <cmath>
-#include <set>
-#include <tuple>
 
 #include "core/access.hpp"
-#include "core/warnings.hpp"
-#include "kinds/bodies/falling.hpp"
-#include "kinds/joints/joints.hpp"
-#include "shapes/shared_geometry.hpp"
+#include "core/journal.hpp"
 #include "snapshot/reconcile.hpp"
 #include "snapshot/snapshots.hpp"
 #include "support/scoped_value.hpp"
 
 namespace keel::detail {
 namespace {
-
-bool checkPoints(const Image& image, std::size_t most, Checker& check) {
-  std::set<std::tuple<const ConvexHull*, float, float, float>> hulls;
-  std::size_t count = 0;
-  for (const SavedCollider& collider : image.colliders) {
-    const Vec3 scale = collider.desc.scale;
-    visitGeometry(collider.desc.shape, [&]<class Geometry>(const Geometry& geometry) {
-      if constexpr (std::is_same_v<Geometry, ConvexHull>) {
-        if (!std::isfinite(length(scale)) ||
-            !hulls.emplace(&geometry, scale.x, scale.y, scale.z).second)
-          return;
-      }
-      if constexpr (requires { geometry.points; }) count += geometry.points.size();
-    });
-  }
-  return count <= most ||
-         check.refuse(ErrorCode::LimitExceeded, "the snapshot",
-                      "has colliders of {} points in all; maxPoints allows {}", count, most);
-}
 
 bool checkCanRestore(const World& world, const SnapshotData* data, const RestoreOptions& options,
                      Checker& check) {
@@ -47,7 +22,9 @@ bool checkCanRestore(const World& world, const SnapshotData* data, const Restore
   return check.enumerator("mode", options.mode, Restore::Portable) &&
          checkSameSpace(data->configuration(), *world.configuration, check) &&
          (options.mode == Restore::Portable || checkCanRestoreExactly(world, *data, check)) &&
-         (!data->image || checkPoints(*data->image, options.maxPoints, check));
+         (!data->image || AllKinds::all([&](auto kind) {
+           return kind.checkCost(data->image->of(kind).objects, options, check);
+         }));
 }
 
 bool acceptSolverPart(World& world, const SnapshotData& data, Checker& check) {
@@ -84,52 +61,17 @@ bool applyOrUndo(World& world, const State& target, const SnapshotData& data, Re
   return false;
 }
 
-template <class F>
-void forEachTable(State& state, F&& visit) {
-  visit(state.bodies);
-  visit(state.colliders);
-  visit(state.joints);
-  visit(state.materials);
-  visit(state.fields);
-}
-
-void findDiscardedColliders(const State& from, const State& target,
-                            std::vector<ColliderId>& found) {
-  found.clear();
-  from.colliders.forEachDifference(target.colliders,
-                                   [&found](const ColliderRecord* a, const ColliderRecord* b) {
-                                     if (a != nullptr && (b == nullptr || b->id != a->id))
-                                       found.push_back(a->id);
-                                   });
-}
-
 // Last, because a listener's destructor may do anything.
 void forgetOtherTimeline(World& world, const RestoreOptions& options) {
   const Changes& changes = world.lastRestore;
   world.moved.clear();
   world.events.clear();
+  for (const Source source : changes.silenced) world.dispatcher.retire(source);
   for (const BodyId id : changes.discarded) {
-    world.dispatcher.retire(sourceOf(id));
     if (!options.rewindIds) world.diagnostics.forget(id);
   }
-  for (const JointId id : changes.discardedJoints) world.dispatcher.retire(sourceOf(id));
-  for (const ColliderId id : world.scratch.discardedColliders)
-    world.dispatcher.retire(sourceOf(id));
   const ScopedValue releasing(world.activity, Activity::CallingBack);
-  world.dispatcher.forgetPast();
-}
-
-// What adding the objects one by one would have done.
-void welcome(World& world, const Configuration& saved, Checker& check) {
-  const State& state = world.state;
-  state.materials.forEach(
-      [&](const MaterialRecord& each) { warnOfUnapplied(world, check, *each.desc); });
-  state.bodies.forEach([&](const BodyRecord& body) {
-    warnOfOddities(world, check, body);
-    warnIfLopsided(world, check, body.id);
-  });
-  check.about({});
-  if (saved.destroyBelowHeight != world.options.destroyBelowHeight) noticeFallenSleepers(world);
+  world.dispatcher.discardPending();
 }
 
 void restore(World& world, const SnapshotData& data, const RestoreOptions& options,
@@ -140,22 +82,27 @@ void restore(World& world, const SnapshotData& data, const RestoreOptions& optio
   if (checked && data.origin) checked->levelStamp = data.state.levelStamp;
   const State& target = isOwn ? data.state : *checked;
 
-  findChanges(world.state, target, world.scratch.changes);
-  findDiscardedColliders(world.state, target, world.scratch.discardedColliders);
-  std::array<std::uint64_t, 5> serials{};
-  std::size_t table = 0;
-  forEachTable(world.state, [&](const auto& each) { serials[table++] = each.serial(); });
+  Changes& changes = world.scratch.changes;
+  changes.silenced.clear();
+  std::array<std::uint64_t, AllKinds::kCount> serials{};
+  std::size_t index = 0;
+  AllKinds::forEach([&](auto kind) {
+    kind.listChanges(world.state, target, changes);
+    serials[index++] = kind.table(world.state).serial();
+  });
 
   if (!(isOwn ? apply : applyOrUndo)(world, target, data, options.mode, check)) return;
 
-  if (!isOwn) welcome(world, data.configuration(), check);
-
-  table = 0;
-  if (!options.rewindIds)
-    forEachTable(world.state, [&](auto& each) { each.skipSerials(serials[table++]); });
-  world.scratch.changes.moved = world.scratch.restorePlan.placed;
-  std::swap(world.lastRestore, world.scratch.changes);
-  if (world.recording != nullptr) recordRestore(*world.recording, data, options);
+  index = 0;
+  AllKinds::forEach([&](auto kind) {
+    const std::uint64_t serial = serials[index++];
+    if (!options.rewindIds && kind.kGameSeesIds) kind.editTable(world.state).skipSerials(serial);
+    if (!isOwn) kind.afterLoading(world, check, data.configuration());
+    check.about({});
+  });
+  changes.moved = world.scratch.restorePlan.placed;
+  std::swap(world.lastRestore, changes);
+  if (world.journal != nullptr) world.journal->addRestore(data, options);
   forgetOtherTimeline(world, options);
 }
 

@@ -14,8 +14,8 @@ SnapshotData& SnapshotAccess::overwrite(Snapshot& snapshot) {
 }
 
 void captureInto(World& world, SnapshotData& data) {
-  rehashTables(
-      world);  // so that shared pages are never written to, and a restore brings hashes back
+  // Hashing first means that shared pages are never written to, and a restore brings hashes back.
+  rehashTables(world);
   data.state = world.state;
   data.origin = world.configuration;
   data.image.reset();
@@ -39,7 +39,7 @@ Result<> captureSnapshot(World& world, Snapshot& snapshot, const char* call) {
 
 std::uint64_t Snapshot::stepCount() const {
   if (empty()) return 0;
-  return data_->image ? data_->image->stepCount : data_->state.stepCount;
+  return data_->image ? data_->image->globals.stepCount : data_->state.stepCount;
 }
 
 std::uint64_t Snapshot::stateHash() const {
@@ -58,25 +58,22 @@ std::string_view Snapshot::adapterVersion() const {
 std::size_t Snapshot::memoryBeyond(const Snapshot& other) const {
   using detail::bytesOf;
   if (empty() || data_ == other.data_) return 0;
-  const std::size_t own = sizeof(detail::SnapshotData) + bytesOf(data_->solverPart);
-  if (const auto& image = data_->image) {
-    return own + bytesOf(image->bodies) + bytesOf(image->colliders) + bytesOf(image->joints) +
-           bytesOf(image->contacts);
-  }
   const detail::State nothing;
-  const detail::State& a = data_->state;
-  const detail::State& b = other.empty() ? nothing : other.data_->state;
-  return own + a.bodies.bytesBeyond(b.bodies) + a.colliders.bytesBeyond(b.colliders) +
-         a.joints.bytesBeyond(b.joints) + a.materials.bytesBeyond(b.materials) +
-         a.fields.bytesBeyond(b.fields) + a.characters.bytesBeyond(b.characters) +
-         a.contacts.bytesBeyond(b.contacts) + a.triggers.bytesBeyond(b.triggers) +
-         a.active.bytes() + a.commands.bytes() + a.tickMoves.bytes() + bytesOf(a.edited);
+  const detail::State& state = data_->state;
+  const detail::State& shared = other.empty() ? nothing : other.data_->state;
+  std::size_t bytes = sizeof(detail::SnapshotData) + bytesOf(data_->solverPart);
+  detail::AllKinds::forEach([&](auto kind) {
+    bytes += data_->image ? bytesOf(data_->image->of(kind).objects)
+                          : kind.table(state).bytesBeyond(kind.table(shared)) +
+                                kind.looseBytes(state, shared);
+  });
+  return bytes;
 }
 
 WorldOptions Snapshot::options() const {
   if (empty()) return {};
   WorldOptions options = optionsFor(data_->configuration());
-  options.gravity = data_->image ? data_->image->gravity : data_->state.gameGravity;
+  options.gravity = data_->image ? data_->image->globals.gameGravity : data_->state.gameGravity;
   return options;
 }
 

@@ -6,7 +6,7 @@
 
 #include "schema/decoder.hpp"
 #include "schema/encoder.hpp"
-#include "snapshot/image_members.hpp"
+#include "snapshot/version1.hpp"
 
 namespace keel {
 namespace detail {
@@ -31,13 +31,13 @@ const char* nounFor(std::string_view magic) {
   return magic == kSnapshotMagic ? "snapshot" : "replay";
 }
 
-bool checkEnvelope(std::span<const std::byte> bytes, Checker& check) {
+bool checkEnvelope(std::span<const std::byte> bytes, std::uint32_t& version, Checker& check) {
   if (!checkKindOfFile(bytes, kSnapshotMagic, Snapshot::kMaxBytes, check)) return false;
   if (bytes.size() < kHeaderSize + kSealSize) {
     return check.refuse(ErrorCode::CorruptData, {}, "it is truncated, at {} bytes", bytes.size());
   }
   ByteReader header(bytes.subspan(kSnapshotMagic.size()));
-  const auto version = header.get<std::uint32_t>();
+  version = header.get<std::uint32_t>();
   const auto length = header.get<std::uint64_t>();
   if (length != bytes.size()) {
     return check.refuse(ErrorCode::CorruptData, {}, "it is {}: it has {} bytes, and says it has {}",
@@ -61,7 +61,10 @@ Snapshot decodeSnapshot(ByteReader& in, const Definitions& definitions) {
   Snapshot snapshot;
   SnapshotData& data = SnapshotAccess::overwrite(snapshot);
   auto image = std::make_shared<Image>();
-  if (!Decoder(in, definitions)(*image, data.hasSolverPart, data.solverPart)) return {};
+  Decoder decode(in, definitions);
+  if (!(decode.version() == 1 ? decodeVersion1(decode, *image) : decode(*image)) ||
+      !decode(data.hasSolverPart, data.solverPart))
+    return {};
   data.image = std::move(image);
   return snapshot;
 }
@@ -87,9 +90,9 @@ bool checkKindOfFile(std::span<const std::byte> bytes, std::string_view magic, s
 }
 
 bool checkVersion(std::uint32_t version, Checker& check) {
-  return version == kFormatVersion ||
+  return (version >= 1 && version <= kFormatVersion) ||
          check.refuse(ErrorCode::Incompatible, {},
-                      "its format is version {}, and this Keel reads up to version {}", version,
+                      "its format is version {}, and this Keel reads versions 1 to {}", version,
                       kFormatVersion);
 }
 
@@ -116,9 +119,9 @@ std::vector<std::byte> Snapshot::toBytes() const {
 
 Result<Snapshot> Snapshot::fromBytes(std::span<const std::byte> bytes) {
   detail::Checker check("Snapshot::fromBytes");
-  if (!detail::checkEnvelope(bytes, check)) return check.error();
-  ByteReader in(bytes.first(bytes.size() - detail::kSealSize).subspan(detail::kHeaderSize));
   detail::Definitions definitions;
+  if (!detail::checkEnvelope(bytes, definitions.version, check)) return check.error();
+  ByteReader in(bytes.first(bytes.size() - detail::kSealSize).subspan(detail::kHeaderSize));
   if (!definitions.read(in.getBytes(in.getCount(1)))) in.fail();
   Snapshot snapshot = decodeSnapshot(in, definitions);
   if (in.finished()) return snapshot;

@@ -14,9 +14,6 @@ namespace keel::detail {
 class Catalog;
 struct Definitions;
 
-/// Of both formats.
-inline constexpr std::uint32_t kFormatVersion = 1;
-
 inline constexpr std::string_view kSnapshotMagic = "KEELSNAP";
 inline constexpr std::string_view kReplayMagic = "KEELPLAY";
 
@@ -31,6 +28,7 @@ std::uint64_t sealOf(std::span<const std::byte> bytes, std::uint64_t seed = 0);
 bool checkKindOfFile(std::span<const std::byte> bytes, std::string_view magic, std::size_t most,
                      Checker& check);
 
+/// Refuses a version that is later than this Keel's.
 bool checkVersion(std::uint32_t version, Checker& check);
 
 }  // namespace keel::detail

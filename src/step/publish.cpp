@@ -1,4 +1,5 @@
-// Takes the solver's results into the core's state, and builds the moved list.
+#include "step/publish.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -8,8 +9,7 @@
 #include "core/solver_link.hpp"
 #include "core/warnings.hpp"
 #include "kinds/bodies/motion.hpp"
-#include "kinds/colliders/specs.hpp"
-#include "step/phases.hpp"
+#include "kinds/bodies/settings.hpp"
 #include "support/sorted.hpp"
 
 namespace keel::detail {
@@ -145,7 +145,7 @@ void admitSolvedBodies(World& world) {
     if (!isSound(state, solved)) nonFinite.push_back(solved.body);
   }
   sortUnique(nonFinite);
-  state.active.tidy();
+  state.active.compact();
 }
 
 void publishMovedBodies(World& world, float dt) {
@@ -196,12 +196,13 @@ void setAsideNonFiniteBodies(World& world, Checker& check) {
                  "stopped and disabled"),
         id);
 
-    withdrawBody(world, id);
+    withdrawBody(world, check, id);
     State& state = world.state;
+    announce(world, check, id, BodyChange::ChangingMode);
     BodySettings settings = *state.bodies[id].settings;
     settings.enabled = false;
     state.bodies.edit(id).settings = makeSettings(world, settings, check);
-    ++state.geometryRevision;
+    announce(world, check, id, BodyChange::ChangedMode);
     editMotion(state, id).stop();
     setAwake(state, id, false);
     markEdited(state, state.bodies[id]);

@@ -3,12 +3,15 @@
 
 #include <algorithm>
 
-#include "contacts/sleep.hpp"
+#include "contacts/phases.hpp"
 #include "core/access.hpp"
 #include "core/activity.hpp"
+#include "core/journal.hpp"
 #include "core/solver_link.hpp"
+#include "kinds/bodies/phases.hpp"
+#include "kinds/list.hpp"
 #include "snapshot/reconcile.hpp"
-#include "step/phases.hpp"
+#include "step/publish.hpp"
 #include "support/scoped_value.hpp"
 
 namespace keel::detail {
@@ -58,13 +61,13 @@ void simulate(World& world, float dt, Checker& check) {
   if (!forgetHowItWasBuilt(world, check)) return;
   removeFallenBodies(world, check);  // an edit like any other, so it comes before the step
   beginStep(world, dt);
-  driveCharacters(world);      // first, because it gives commands
+  AllKinds::forEach([&](auto kind) { kind.issueCommands(world); });
   applyPropertyWrites(world);  // before forces, so that they act on the new mass
   applySleepCommands(world);   // before forces, which only a body that is awake takes
-  sampleForceFields(world);
+  AllKinds::forEach([&](auto kind) { kind.addForces(world); });
   applyForcesAndImpulses(world, dt);
   feedKinematicTargets(world, dt);
-  driveJoints(world, dt);
+  AllKinds::forEach([&](auto kind) { kind.beforeSolve(world); });
   updateEventInterest(world);
   world.clock.lap(StepPhase::Commands);
 
@@ -82,9 +85,9 @@ void simulate(World& world, float dt, Checker& check) {
   collectTriggerEvents(world);
   world.clock.lap(StepPhase::Triggers);
   collectFalls(world);
-  countHingeTurns(world, dt);
+  AllKinds::forEach([&](auto kind) { kind.afterSolve(world); });
   endStep(world, dt);
-  breakOverloadedJoints(world, check);  // an edit like any other, so it belongs to the next step
+  AllKinds::forEach([&](auto kind) { kind.afterStep(world, check); });
   collectSleepEvents(world);
 }
 
@@ -95,7 +98,7 @@ Result<> step(World& world, float dt) {
   if (checkIdle(world, check) && checkCanWrite(world, check) &&
       check.number("dt", dt, {limits::kMinStep, limits::kMaxStep})) {
     simulate(world, dt, check);
-    if (world.recording != nullptr) recordStep(*world.recording, dt);
+    if (world.journal != nullptr) world.journal->addStep(dt);
     world.clock.lap(StepPhase::Upkeep);
   }
   Result<> outcome = conclude(world, check);

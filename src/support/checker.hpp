@@ -20,6 +20,7 @@
 #include "keel/math.hpp"
 #include "keel/options.hpp"
 #include "keel/result.hpp"
+#include "support/range.hpp"
 
 namespace keel::detail {
 
@@ -33,16 +34,6 @@ struct Field {
   const char* name{""};
   std::size_t index{kNoIndex};
 };
-
-/// The values that a number may take, in SI units. An end is included unless it is said not to be.
-struct Range {
-  float low{}, high{};
-  bool aboveLow{};
-};
-
-constexpr Range positive(float high) { return {0, high, true}; }
-constexpr Range nonNegative(float high) { return {0, high}; }
-constexpr Range within(float magnitude) { return {-magnitude, magnitude}; }
 
 std::string show(Vec3 v);
 std::string show(Quat q);
@@ -127,6 +118,9 @@ class Checker {
            (!planar() || (value.x == 0 && value.y == 0) || alongZ(field, value, toSi));
   }
 
+  /// Any finite vector but zero, in 2D too.
+  bool nonZero(Field field, Vec3 value);
+
   /// A `linear` of any length but zero.
   bool direction(Field field, Vec3 value);
 
@@ -152,7 +146,6 @@ class Checker {
 
   bool fail(ErrorCode code, Field field, fmt::string_view format, fmt::format_args args);
   bool failNumber(Field field, const char* axis, float value, Range range, float toSi);
-  bool nonZero(Field field, Vec3 value);
   bool inPlane(Field field, Vec3 value, float toSi);
   bool alongZ(Field field, Vec3 value, float toSi);
   std::string locate(Field field) const;

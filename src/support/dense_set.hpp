@@ -13,7 +13,8 @@
 
 namespace keel::detail {
 
-/// `Item` has an `id`. An erased item stays, with a null id, until `tidy`, so positions are stable.
+/// `Item` has an `id`. An erased item stays, with a null id, until `compact`, so positions are
+/// stable.
 template <class Item>
 class DenseSet {
  public:
@@ -65,7 +66,7 @@ class DenseSet {
 
   /// Closes the holes and puts the items in ascending id. It sorts only what was inserted out of
   /// order.
-  void tidy() {
+  void compact() {
     if (sortedCount_ == items_.size() && !hasHoles_) return;
     const auto isHole = [](const Item& item) { return !item.id; };
     const auto firstUnsorted = items_.begin() + static_cast<std::ptrdiff_t>(sortedCount_);

@@ -1,2 +1,1 @@
-target_sources(keel_keel PRIVATE cooking.cpp game_code.cpp gravity.cpp lifetime.cpp options.cpp
-  origin.cpp)
+target_sources(keel_keel PRIVATE cooking.cpp game_code.cpp lifetime.cpp operations.cpp options.cpp)

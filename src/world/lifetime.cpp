@@ -1,11 +1,11 @@
 #include "world/lifetime.hpp"
 
-#include <algorithm>
-
+#include "contacts/rules.hpp"
 #include "core/access.hpp"
 #include "core/configuration.hpp"
+#include "core/journal.hpp"
 #include "core/solver_link.hpp"
-#include "kinds/joints/joints.hpp"
+#include "kinds/list.hpp"
 #include "support/scoped_value.hpp"
 #include "world/options.hpp"
 
@@ -23,7 +23,7 @@ Result<> setUp(World& world) {
 
   Checker check(first.call(), world.dimension);
   if (adoptOptions(world, check))
-    checkAdapter(world.adapter->initialize(world.settings, world.rules), check);
+    checkAdapter(world.adapter->initialize(world.settings, *world.rules), check);
   return conclude(world, check);
 }
 
@@ -33,6 +33,8 @@ Result<std::unique_ptr<World>> createWorld(std::unique_ptr<SolverAdapter> adapte
                                            const WorldOptions& options) {
   auto world = std::make_unique<World>();
   world->options = options;
+  world->hooks = &kBodyHooks;
+  world->rules = std::make_shared<const Rules>(*world);
   world->diagnostics.setSink(options.onDiagnostic);
   world->adapter = std::move(adapter);
   if (const Result<> ready = setUp(*world); !ready) return ready.error();
@@ -55,22 +57,11 @@ void disposeWorld(World& world) {
     const ScopedValue releasing(world.activity, Activity::CallingBack);
     world.dispatcher.disconnectAll();
   }
-  if (world.recording != nullptr) finishRecording(*world.recording);
+  if (world.journal != nullptr) world.journal->finish();
   world.disposed = true;
 
   // After a failure the solver may not hold what the records say, so it is left to clear up alone.
-  if (!world.failure) {
-    std::vector<JointId> joints = world.state.joints.ids();
-    std::reverse(joints.begin(), joints.end());
-    for (const JointId id : joints) {
-      if (isInSolver(world.state, *world.state.joints[id].spec)) world.joints->destroyJoint(id);
-    }
-    std::vector<BodyId> bodies = world.state.bodies.ids();
-    std::erase_if(bodies,
-                  [&world](BodyId id) { return !world.state.bodies[id].settings->enabled; });
-    std::reverse(bodies.begin(), bodies.end());
-    if (!bodies.empty()) world.adapter->destroyBodies(bodies);
-  }
+  if (!world.failure) AllKinds::forEachInReverse([&world](auto kind) { kind.dispose(world); });
   world.adapter->dispose();
 
   State empty;
@@ -80,7 +71,7 @@ void disposeWorld(World& world) {
   world.state = std::move(empty);
   world.sensors = {};
   world.moved = {};
-  world.characterHits = {};
+
   world.lastRestore = {};
   world.events.clear();
   world.scratch = {};

@@ -4,26 +4,14 @@
 
 #include "core/warnings.hpp"
 #include "keel/job_system.hpp"
+#include "schema/check_rows.hpp"
+#include "schema/tables/options.hpp"
 
-namespace keel {
-
-std::string_view toString(Determinism tier) {
-  switch (tier) {
-    case Determinism::Off: return "Off";
-    case Determinism::SameRuntime: return "SameRuntime";
-    case Determinism::SamePlatform: return "SamePlatform";
-    case Determinism::CrossPlatform: return "CrossPlatform";
-  }
-  return "?";
-}
-
-namespace detail {
+namespace keel::detail {
 namespace {
 
 constexpr Vec3 kEarthGravity{0, -9.81F, 0};
 constexpr float kBounceThreshold = 1;
-constexpr int kMaxIterations = 255;
-constexpr int kMaxThreads = 256;
 
 std::optional<Dimension> chooseDimension(const World& world, Checker& check) {
   const EnumSet<Dimension> offered = world.capabilities.dimensions;
@@ -44,55 +32,19 @@ std::optional<Dimension> chooseDimension(const World& world, Checker& check) {
   return check.ok() ? asked : std::nullopt;
 }
 
-bool checkDeterminism(const World& world, Checker& check) {
-  const Determinism asked = world.options.determinism;
-  const Determinism offered = world.capabilities.determinism;
-  return check.enumerator("determinism", asked, Determinism::CrossPlatform) &&
-         (asked <= offered ||
-          check.refuse(ErrorCode::Unsupported, "determinism",
-                       "is {}; the {} adapter promises only {}", toString(asked),
-                       world.adapter->name(), toString(offered)));
-}
-
-bool checkUnits(Units units, Checker& check) {
-  constexpr Range kUnit{1 / limits::kMaxFactor, limits::kMaxFactor};
-  return check.number("units.metersPerLength", units.metersPerLength, kUnit) &&
-         check.number("units.kilogramsPerMass", units.kilogramsPerMass, kUnit);
-}
-
-// The plane is in the host's space, so it is checked as 3D in any world.
-bool checkPlane(const SimulationPlane& plane, float toSi, Checker& check) {
+bool checkOptions(const World& world, Checker& check) {
   constexpr float kParallel = 1e-3F;
-  return check.axes("plane.origin", plane.origin, within(limits::kMaxCoordinate), toSi) &&
-         check.direction("plane.normal", plane.normal) &&
-         check.direction("plane.xAxis", plane.xAxis) &&
+  const WorldOptions& options = world.options;
+  const SimulationPlane& plane = options.plane;
+  const Determinism offered = world.capabilities.determinism;
+  return checkRows(options, world.si, check) &&
          (length(cross(normalized(plane.normal), normalized(plane.xAxis))) > kParallel ||
           check.invalid("plane.xAxis", "is {}; it must not be parallel to the normal",
-                        show(plane.xAxis)));
-}
-
-bool checkCount(const char* field, std::optional<int> count, int most, Checker& check) {
-  return !count || (*count >= 1 && *count <= most) ||
-         check.invalid(field, "is {}; it must be from 1 to {}", *count, most);
-}
-
-bool checkOptions(const World& world, Checker& check) {
-  const WorldOptions& options = world.options;
-  const Sleeping& sleeping = options.sleeping;
-  const float toSi = world.si.length;
-  constexpr Range kSpeed = nonNegative(limits::kMaxSpeed);
-  return (!options.gravity ||
-          check.linear("gravity", *options.gravity, limits::kMaxAcceleration, toSi)) &&
-         check.number("sleeping.linearThreshold", sleeping.linearThreshold, kSpeed, toSi) &&
-         check.number("sleeping.angularThreshold", sleeping.angularThreshold, kSpeed) &&
-         check.number("sleeping.seconds", sleeping.seconds, nonNegative(limits::kMaxFactor)) &&
-         check.number("destroyBelowHeight", options.destroyBelowHeight,
-                      within(limits::kMaxCoordinate), toSi) &&
-         check.number("bounceThreshold", options.bounceThreshold, kSpeed, toSi) &&
-         checkCount("solverIterations", options.solverIterations, kMaxIterations, check) &&
-         check.enumerator("dispatch", options.dispatch, Dispatch::Manual) &&
-         checkCount("threads", options.threads, kMaxThreads, check) &&
-         checkDeterminism(world, check);
+                        show(plane.xAxis))) &&
+         (options.determinism <= offered ||
+          check.refuse(ErrorCode::Unsupported, "determinism",
+                       "is {}; the {} adapter promises only {}", toString(options.determinism),
+                       world.adapter->name(), toString(offered)));
 }
 
 // Fills in the omitted options, and the solver's settings from them.
@@ -155,10 +107,8 @@ void resolveThreads(World& world, const Checker& call) {
 bool adoptSpace(World& world, Checker& check) {
   const WorldOptions& options = world.options;
   const std::optional<Dimension> dimension = chooseDimension(world, check);
-  if (!dimension || !checkUnits(options.units, check) ||
-      !checkPlane(options.plane, options.units.metersPerLength, check)) {
-    return false;
-  }
+  const Checker::Scope scope(check, "units");
+  if (!dimension || !checkRows(options.units, {}, check)) return false;
   world.dimension = *dimension;
   world.si = SiFactors(options.units, world.dimension);
   return true;
@@ -171,5 +121,4 @@ bool adoptOptions(World& world, Checker& check) {
   return true;
 }
 
-}  // namespace detail
-}  // namespace keel
+}  // namespace keel::detail

@@ -3,13 +3,14 @@
 // They hold the seeded game. For a new version, raise kNewest: the test then writes that version's
 // files, and fails until they are there.
 #include "conformance/play_fixture.hpp"
+#include "keel/difference.hpp"
 #include "keel/io/scene_file.hpp"
 #include "keel/io/state_files.hpp"
 
 namespace keel::conformance {
 namespace {
 
-constexpr int kNewest = 1;
+constexpr int kNewest = 2;
 constexpr int kStepsBefore = 70;
 constexpr int kStepsRecorded = 40;
 
@@ -67,6 +68,13 @@ TEST_P(StoredFiles, ASnapshotHoldsWhatItsSceneFileSays) {
     EXPECT_EQ(descriptionsIn(game), *io::formatScene(*io::readScene(storedFile(version, ".json"))));
     EXPECT_TRUE(game.step(kDt));
   }
+}
+
+TEST_P(StoredFiles, AnOlderSnapshotIsWrittenAgainWithNothingLost) {
+  const Snapshot old = *io::readSnapshot(storedFile(1, ".snapshot"));
+  const std::vector<std::byte> bytes = old.toBytes();
+  EXPECT_EQ(std::to_integer<int>(bytes.at(8)), kNewest);
+  EXPECT_FALSE(firstDifference(old, *Snapshot::fromBytes(bytes)));
 }
 
 // It is examples/scenes/demo_2d.json after 40 steps. The other 2D files are from Box2D 2.4.

@@ -8,6 +8,8 @@ target_sources(keel_tests PRIVATE add_scene_test.cpp scene_file_test.cpp schema_
 target_link_libraries(keel_tests PRIVATE keel::io nlohmann_json::nlohmann_json)
 set_property(SOURCE schema_test.cpp TARGET_DIRECTORY keel_tests
   PROPERTY COMPILE_DEFINITIONS KEEL_SCHEMA="${schema}")
+set_property(SOURCE schema_test.cpp TARGET_DIRECTORY keel_tests
+  PROPERTY INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
 
 # The first Python on the path may not be the one that the system's packages are for.
 foreach(python python3 /usr/bin/python3)

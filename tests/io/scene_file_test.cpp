@@ -373,9 +373,18 @@ TEST(SceneFile, EveryTruncationIsRefused) {
   for (std::size_t size = 0; size < text.size(); ++size) refusal(text.substr(0, size));
 }
 
+TEST(SceneFile, EveryVersionUpToTheOneThatIsWrittenIsRead) {
+  for (const std::string version : {"", R"("version": 1,)", R"("version": 2,)"}) {
+    const Result<Scene> scene = parseScene("{" + version + R"("dimension": 2, "bodies": [{}]})");
+    ASSERT_TRUE(scene) << scene.error().message;
+    EXPECT_THAT(*formatScene(*scene), HasSubstr(R"("version": 2,)"));
+  }
+  EXPECT_THAT(refusal(R"({"version": 0})", ErrorCode::Incompatible), HasSubstr("versions 1 to 2"));
+}
+
 TEST(SceneFile, ALaterVersionIsRefusedBeforeItsKeysAre) {
-  EXPECT_THAT(refusal(R"({"portals": [], "version": 2})", ErrorCode::Incompatible),
-              HasSubstr("version is 2"));
+  EXPECT_THAT(refusal(R"({"portals": [], "version": 3})", ErrorCode::Incompatible),
+              HasSubstr("version is 3"));
 }
 
 TEST(SceneFile, ANameThatIsReferredToMustExistOnce) {

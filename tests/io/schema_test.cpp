@@ -1,4 +1,4 @@
-// schema/scene.schema.json is what the reader's own lists of keys and words say. This makes it from
+// schema/scene.schema.json is what the field tables say. This makes it from
 // them; check_schema.py checks it against the reader from outside.
 #include <gtest/gtest.h>
 
@@ -6,7 +6,7 @@
 #include <iterator>
 #include <nlohmann/json.hpp>
 
-#include "../../src/modules/io/scene_format.hpp"
+#include "modules/io/scene_format.hpp"
 
 namespace keel::io::detail {
 namespace {
@@ -45,14 +45,14 @@ Json wholeUpTo(std::uint64_t most) {
 }
 
 template <class T>
-Json schemaOf(const T& value, Rule rule = {});
+Json schemaOf(const T& value, const RowInfo& row = {});
 
 template <class Struct>
 Json objectOf(const Struct& value) {
   Json object{{"type", "object"}, {"additionalProperties", false}, {"properties", Json::object()}};
-  auto add = [&object](const char* name, const auto& field, Rule rule = {}) {
-    object["properties"][name] = schemaOf(field, rule);
-    if (rule.required) object["required"].push_back(name);
+  auto add = [&object](const RowInfo& row, const auto& field) {
+    object["properties"][row.key] = schemaOf(field, row);
+    if (row.required) object["required"].push_back(row.key);
   };
   forEachKey(value, add);
   return object;
@@ -61,63 +61,68 @@ Json objectOf(const Struct& value) {
 template <class Holder>
 Json alternativesOf() {
   Json all = Json::array();
-  const auto add = [&all]<class Struct>(const Struct& /*content*/) {
-    Json object = objectOf(Tagged<Struct>{});
-    object["properties"]["type"] = oneOfWords(std::array{Alternatives<Holder>::kWords[all.size()]});
-    all.push_back(object);
-  };
-  std::apply([&add](const auto&... each) { (add(each), ...); },
-             typename Alternatives<Holder>::Structs{});
+  keel::detail::forEachAlternative<Holder>([&all]<class Held>(std::size_t index, const Held&) {
+    if constexpr (!OneOf<Held, std::monostate>) {
+      Json object = objectOf(Tagged<Held>{});
+      object["properties"]["type"] = oneOfWords(std::array{wordsOf<Holder>()[index]});
+      all.push_back(object);
+    }
+  });
   return {{"anyOf", all}};
 }
 
-Json leafOf(bool /*flag*/, Rule /*rule*/) { return ofType("boolean"); }
-Json leafOf(const std::string& /*text*/, Rule /*rule*/) { return ofType("string"); }
-Json leafOf(int /*whole*/, Rule /*rule*/) { return wholeUpTo(INT32_MAX); }
-Json leafOf(std::uint32_t /*whole*/, Rule /*rule*/) { return wholeUpTo(UINT32_MAX); }
-Json leafOf(std::uint64_t /*bits*/, Rule /*rule*/) { return reference("bits"); }
-Json leafOf(Dimension /*dimension*/, Rule /*rule*/) { return {{"enum", {2, 3}}}; }
-Json leafOf(Quat /*rotation*/, Rule /*rule*/) { return reference("rotation"); }
-Json leafOf(const Shape& /*shape*/, Rule /*rule*/) { return reference("shape"); }
-Json leafOf(const JointKind& /*kind*/, Rule /*rule*/) { return alternativesOf<JointKind>(); }
-Json leafOf(const FieldLaw& /*law*/, Rule /*rule*/) { return alternativesOf<FieldLaw>(); }
-Json leafOf(const JointAxis& /*axis*/, Rule /*rule*/) { return reference("jointAxis"); }
+Json leafOf(bool /*flag*/, const RowInfo& /*row*/) { return ofType("boolean"); }
+Json leafOf(const std::string& /*text*/, const RowInfo& /*row*/) { return ofType("string"); }
+Json leafOf(int /*whole*/, const RowInfo& /*row*/) { return wholeUpTo(INT32_MAX); }
+Json leafOf(std::uint32_t /*whole*/, const RowInfo& /*row*/) { return wholeUpTo(UINT32_MAX); }
+Json leafOf(std::uint64_t /*bits*/, const RowInfo& /*row*/) { return reference("bits"); }
+Json leafOf(Dimension /*dimension*/, const RowInfo& /*row*/) { return {{"enum", {2, 3}}}; }
+Json leafOf(Quat /*rotation*/, const RowInfo& /*row*/) { return reference("rotation"); }
+Json leafOf(const Shape& /*shape*/, const RowInfo& /*row*/) { return reference("shape"); }
+Json leafOf(const JointKind& /*kind*/, const RowInfo& /*row*/) {
+  return alternativesOf<JointKind>();
+}
+Json leafOf(const FieldLaw& /*law*/, const RowInfo& /*row*/) { return alternativesOf<FieldLaw>(); }
+Json leafOf(const JointAxis& /*axis*/, const RowInfo& /*row*/) { return reference("jointAxis"); }
 
-Json leafOf(float /*number*/, Rule rule) {
-  if (rule.holes) return {{"type", {"number", "null"}}};
-  return rule.unbounded ? reference("unbounded") : ofType("number");
+Json leafOf(float /*number*/, const RowInfo& row) {
+  if (row.holes) return {{"type", {"number", "null"}}};
+  return row.unbounded != 0 ? reference("unbounded") : ofType("number");
 }
 
-Json leafOf(Vec3 /*vector*/, Rule rule) {
-  if (rule.angular) return anyOf({ofType("number"), arrayOf(ofType("number"), 3, 3)});
-  return rule.inHost ? arrayOf(ofType("number"), 3, 3) : reference("vector");
+Json leafOf(Vec3 /*vector*/, const RowInfo& row) {
+  if (row.form == VectorForm::Angular)
+    return anyOf({ofType("number"), arrayOf(ofType("number"), 3, 3)});
+  const bool inHost = row.form == VectorForm::HostPoint || row.form == VectorForm::HostDirection;
+  return inHost ? arrayOf(ofType("number"), 3, 3) : reference("vector");
 }
 
-Json leafOf(const Mat3& /*matrix*/, Rule /*rule*/) {
+Json leafOf(const Mat3& /*matrix*/, const RowInfo& /*row*/) {
   return anyOf({ofType("number"), arrayOf(arrayOf(ofType("number"), 3, 3), 3, 3)});
 }
 
 template <class T>
-Json schemaOf(const T& value, Rule rule) {
+Json schemaOf(const T& value, const RowInfo& row) {
   if constexpr (requires { value.has_value(); }) {
     // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): only its type is read
-    const Json inner = schemaOf(typename T::value_type{}, rule);
-    return rule.required ? inner : anyOf({inner, ofType("null")});
+    const Json inner = schemaOf(typename T::value_type{}, row);
+    return row.required ? inner : anyOf({inner, ofType("null")});
   } else if constexpr (requires { value.get_allocator(); } && !std::is_same_v<T, std::string>) {
-    return {{"type", "array"}, {"items", schemaOf(typename T::value_type{}, rule)}};
-  } else if constexpr (Worded<T>) {
-    return oneOfWords(wordsOf(value));
+    return {{"type", "array"}, {"items", schemaOf(typename T::value_type{}, row)}};
+  } else if constexpr (NamedEnum<T>) {
+    return oneOfWords(wordsOf<T>());
   } else if constexpr (Keyed<const T> && !std::is_same_v<T, JointAxis>) {
     return objectOf(value);
   } else {
-    return leafOf(value, rule);
+    return leafOf(value, row);
   }
 }
 
 Json wholeSchema() {
   Json schema{{"$schema", "https://json-schema.org/draft/2020-12/schema"}, {"title", "Keel scene"}};
   schema.update(objectOf(SceneFile{}));
-  schema["properties"]["version"] = {{"const", kFormatVersion}};
+  schema["properties"]["version"] = {
+      {"type", "integer"}, {"minimum", 1}, {"maximum", kFormatVersion}};
   schema["$defs"] = {
       {"vector", arrayOf(ofType("number"), 2, 3)},
       {"rotation", anyOf({ofType("number"), arrayOf(ofType("number"), 4, 4)})},

@@ -1,6 +1,7 @@
 target_sources(keel_tests PRIVATE
   bad_input_test.cpp
   capabilities_test.cpp
+  const_access_test.cpp
   falling_test.cpp
   frames_test.cpp
   level_stamp_test.cpp
@@ -8,4 +9,5 @@ target_sources(keel_tests PRIVATE
   random_edits_test.cpp
   registry_test.cpp
   seam_test.cpp
+  sinks_test.cpp
   stepping_test.cpp)

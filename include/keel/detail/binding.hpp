@@ -9,7 +9,8 @@
 namespace keel::detail {
 
 /// Reports a module's own error or warning to the world's diagnostic sink, and returns it.
-inline Error tell(const PhysicsWorld& world, Error error, Severity severity = Severity::Error) {
+inline Error reportError(const PhysicsWorld& world, Error error,
+                         Severity severity = Severity::Error) {
   world.report({severity, error.code, error.message, {}});
   return error;
 }

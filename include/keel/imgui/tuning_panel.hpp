@@ -130,7 +130,7 @@ class TuningPanel {
   Result<> scrubTo(PhysicsWorld& world, std::uint64_t step);
 
   /// The label of the control that was under the pointer in the last `draw`, such as
-  /// "gravityScale" or "Undo", or empty. For help text, and for tests that drive the panel.
+  /// "friction" or "Undo", or empty. For help text, and for tests that drive the panel.
   std::string_view hoveredControl() const;
 
   /// Forgets the selection, the undo history, the timeline and the logs.

@@ -90,7 +90,7 @@ struct SceneIds {
 /// material that is referred to, and whose name is empty or shared, gets its serial added: "crate
 /// #7". A mass that is kept because it can no longer be derived becomes authored. Fails with
 /// `Unsupported` if a joint or an ignored pair joins a body to a character.
-[[nodiscard]] Result<Scene> sceneOf(PhysicsWorld& world);
+[[nodiscard]] Result<Scene> sceneOf(const PhysicsWorld& world);
 
 /// What a solver must have for a world not to refuse the scene. Threads and tuning values are left
 /// out, since a solver without them only draws a warning.

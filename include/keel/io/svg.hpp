@@ -35,11 +35,11 @@ class Trails {
 /// An SVG document of `debugDraw`'s lines over the trails, fitted to the page. A 2D world is seen
 /// face on, and a 3D one from above and to one side, with no perspective and nothing hidden. Each
 /// body's lines have its name as their title.
-std::string formatSvg(PhysicsWorld& world, const Trails& trails = {},
+std::string formatSvg(const PhysicsWorld& world, const Trails& trails = {},
                       const DebugDrawOptions& options = {});
 
 /// Replaces the file atomically. Fails with `InvalidArgument` if it cannot be written.
-[[nodiscard]] Result<> writeSvg(const std::filesystem::path& file, PhysicsWorld& world,
+[[nodiscard]] Result<> writeSvg(const std::filesystem::path& file, const PhysicsWorld& world,
                                 const Trails& trails = {}, const DebugDrawOptions& options = {});
 
 }  // namespace keel::io

@@ -44,7 +44,7 @@ class Level {
   ///
   /// Fails with `InvalidArgument` on a bad value, with `Unsupported` in a 2D world, and with
   /// `InvalidState` in a disposed one.
-  [[nodiscard]] static Result<Level> gather(PhysicsWorld& world, const BakeDesc& desc = {});
+  [[nodiscard]] static Result<Level> gather(const PhysicsWorld& world, const BakeDesc& desc = {});
 
   /// A level has no moved-from state: moving one copies it.
   Level(const Level&) = default;
@@ -59,7 +59,7 @@ class Level {
   ///
   /// The check takes constant time, apart from the first call after each change of
   /// `keel::levelStamp`, which costs as much as `gather`.
-  bool changed(PhysicsWorld& world) const;
+  bool changed(const PhysicsWorld& world) const;
 
  private:
   friend struct detail::Access;

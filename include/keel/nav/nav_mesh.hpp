@@ -84,7 +84,7 @@ class NavMesh {
   [[nodiscard]] static Result<NavMesh> bake(const Level& level);
 
   /// Calls `Level::gather`, and bakes the result.
-  [[nodiscard]] static Result<NavMesh> bake(PhysicsWorld& world, const BakeDesc& desc = {});
+  [[nodiscard]] static Result<NavMesh> bake(const PhysicsWorld& world, const BakeDesc& desc = {});
 
   /// A mesh has no moved-from state: moving one copies it.
   NavMesh(const NavMesh&) = default;
@@ -100,7 +100,7 @@ class NavMesh {
 
   /// Whether the mesh is out of date for `world`: the level has `changed`, or the world's origin is
   /// not this mesh's.
-  bool stale(PhysicsWorld& world) const;
+  bool stale(const PhysicsWorld& world) const;
 
   /// Moves this copy of the mesh to a new frame. Pass `PhysicsWorld::origin()` after a shift, or
   /// after a restore across one. The bake is still the same, so agents keep their goals and paths.

@@ -10,16 +10,13 @@
 #include "core/activity.hpp"
 #include "core/locks.hpp"
 #include "core/solver_link.hpp"
-#include "core/warnings.hpp"
 #include "kinds/bodies/motion.hpp"
-#include "kinds/characters/characters.hpp"
+#include "kinds/bodies/operations.hpp"
+#include "kinds/bodies/settings.hpp"
 #include "kinds/colliders/body_mass.hpp"
-#include "kinds/colliders/colliders.hpp"
 #include "kinds/colliders/specs.hpp"
-#include "kinds/joints/joints.hpp"
+#include "schema/same_bits.hpp"
 #include "support/sorted.hpp"
-#include "world/operations.hpp"
-#include "world/record_members.hpp"
 
 namespace keel::detail {
 namespace {
@@ -32,14 +29,14 @@ class Drafter {
 
   bool add(const BodyDesc& desc) {
     BodyRecord body{.id = Table<BodyRecord>::Forecast(state_.bodies).next()};
-    const BodySettings settings = settingsOf(desc);
-    alike_ = last_ != nullptr && sameBits(*last_->settings, settings);
-    body.settings = alike_ ? last_->settings : makeSettings(world_, settings, check_);
+    alike_ = last_ != nullptr && sameRows<BodySettings>(*last_->settings, desc);
+    body.settings = alike_ ? last_->settings : makeSettings(world_, desc, check_);
     if (!body.settings || !checkMotion(world_, desc, check_) || !addColliders(body, desc) ||
         !weigh(body)) {
       return false;
     }
 
+    const BodySettings& settings = *body.settings;
     body.name = SharedArray<char>(desc.name);
     body.userData = desc.userData;
     body.asleep = body.reportedAsleep = desc.sleeping && maySleep(world_, settings);
@@ -104,10 +101,10 @@ void announceDrafts(World& world, Checker& check, std::size_t colliders, std::si
   State& state = world.state;
   Scratch& scratch = world.scratch;
   const bool hadSleepers = state.sleepers > 0;
-  state.geometryRevision += scratch.bodyIds.size() + colliders;
+
   if (movers > 0) state.active.reserve(state.active.size() + movers, state.bodies.slotCount());
   reserveSlots(state.edited, state.edited.size() + colliders);
-  if (movers < scratch.bodyIds.size()) state.levelStamp = newLevelStamp();
+
   for (const BodyId id : scratch.bodyIds) {
     const BodyRecord& body = state.bodies[id];
     warnOfOddities(world, check, body);
@@ -117,6 +114,7 @@ void announceDrafts(World& world, Checker& check, std::size_t colliders, std::si
 
     // The step learns of a new sleeper through its colliders, if it has any.
     if (body.asleep && body.colliders.empty()) activate(state, id).mustPublish = true;
+    announce(world, check, id, BodyChange::Added);
   }
   if (!hadSleepers) return;
 
@@ -155,20 +153,20 @@ bool insertBodies(World& world, Checker& check, std::span<const BodyDesc> descs,
   return false;
 }
 
-void eraseBody(World& world, BodyId id) {
+void eraseBody(World& world, Checker& check, BodyId id) {
   State& state = world.state;
   const BodyRecord& body = state.bodies[id];
   for (const BodyId other : body.ignored) {
     BodyRecord& record = state.bodies.edit(other);
     record.ignored = record.ignored.without(id);
   }
-  for (const ColliderId collider : body.colliders) eraseCollider(world, collider);
+  announce(world, check, id, BodyChange::Erasing);
   state.sleepers -= body.asleep ? 1 : 0;
-  eraseCharacter(state, body);
+
   state.active.erase(id);
   state.commands.erase(id);
   state.bodies.erase(id);
-  ++state.geometryRevision;
+
   world.diagnostics.forget(id);
   world.dispatcher.retire(sourceOf(id));
 }
@@ -180,7 +178,7 @@ BodyId addBody(World& world, Checker& check, const BodyDesc& desc) {
   return insertBodies(world, check, {&desc, 1}, false) ? world.scratch.bodyIds.front() : BodyId{};
 }
 
-std::vector<BodyId> addBodies(World& world, Checker& check, std::span<const BodyDesc> descs) {
+std::vector<BodyId> AddBodies::run(World& world, Checker& check) const {
   const DraftScope drafts(world.scratch);
   insertBodies(world, check, descs, true);
   return world.scratch.bodyIds;
@@ -196,17 +194,16 @@ std::size_t removeBodies(World& world, Checker& check, std::span<const BodyId> i
   sortUnique(removed);
   for (const BodyId id : removed) {
     wakeNeighbours(world, id);
-    const SharedArray<JointId> joints = state.bodies[id].joints;
-    for (const JointId joint : joints) eraseJoint(world, joint, check);
+    announce(world, check, id, BodyChange::Removing);
   }
 
   const auto isEnabled = [&state](BodyId id) { return state.bodies[id].settings->enabled; };
   if (std::ranges::all_of(removed, isEnabled)) {
     if (!removed.empty()) world.adapter->destroyBodies(removed);
   } else {
-    for (const BodyId id : removed) withdrawBody(world, id);
+    for (const BodyId id : removed) withdrawBody(world, check, id);
   }
-  for (const BodyId id : removed) eraseBody(world, id);
+  for (const BodyId id : removed) eraseBody(world, check, id);
   return removed.size();
 }
 

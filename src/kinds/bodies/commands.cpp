@@ -7,8 +7,8 @@
 #include "core/locks.hpp"
 #include "core/solver_link.hpp"
 #include "kinds/bodies/motion.hpp"
-#include "step/phases.hpp"
-#include "world/operations.hpp"
+#include "kinds/bodies/operations.hpp"
+#include "kinds/bodies/phases.hpp"
 
 namespace keel::detail {
 namespace {
@@ -72,8 +72,7 @@ void applyForces(World& world, const BodyRecord& body, const Command& command, f
 
 }  // namespace
 
-void push(World& world, Checker& check, BodyId id, Push kind, Vec3 amount,
-          std::optional<Vec3> point) {
+void PushBody::run(World& world, Checker& check) const {
   State& state = world.state;
   const SiFactors& si = world.si;
   const BodyRecord* body = requireBody(world, id, check);
@@ -99,7 +98,7 @@ void push(World& world, Checker& check, BodyId id, Push kind, Vec3 amount,
   command.requestWake();
 }
 
-void commandSleep(World& world, Checker& check, BodyId id, bool asleep) {
+void CommandSleep::run(World& world, Checker& check) const {
   const BodyRecord* body = requireBody(world, id, check);
   if (body == nullptr) return;
   const BodySettings& settings = *body->settings;
@@ -119,7 +118,7 @@ void commandSleep(World& world, Checker& check, BodyId id, bool asleep) {
 }
 
 void applyPropertyWrites(World& world) {
-  world.state.commands.tidy();
+  world.state.commands.compact();
   if (world.tuning == nullptr) return;
   for (const Command& command : world.state.commands) {
     if (!command.tunes()) continue;
@@ -128,7 +127,7 @@ void applyPropertyWrites(World& world) {
     if (command.writeMass) world.tuning->setMassProperties(body.id, body.mass);
     if (command.writeDamping)
       world.tuning->setDamping(body.id, body.linearDamping, body.angularDamping);
-    if (command.writeGravityScale) world.tuning->setGravityScale(body.id, body.gravityScale);
+    if (command.writeGravity) world.tuning->setGravityScale(body.id, body.gravityScale);
     if (command.writeCcd) world.tuning->setCcd(body.id, body.ccd, body.ccdPredictionDistance);
   }
 }

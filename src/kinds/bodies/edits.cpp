@@ -7,49 +7,40 @@
 #include "core/solver_link.hpp"
 #include "core/warnings.hpp"
 #include "kinds/bodies/motion.hpp"
-#include "kinds/characters/characters.hpp"
+#include "kinds/bodies/operations.hpp"
+#include "kinds/bodies/settings.hpp"
 #include "kinds/colliders/body_mass.hpp"
 #include "kinds/colliders/specs.hpp"
-#include "world/operations.hpp"
-#include "world/record_members.hpp"
+#include "schema/same_bits.hpp"
 
 namespace keel::detail {
 namespace {
 
 struct Plan {
   std::shared_ptr<const BodySettings> settings;
-  std::optional<MassProperties> mass;  // if it may have changed
-  const char* massField{};
+  Disturbance disturbed;
+  std::optional<MassProperties> mass{};  // set if it may have changed
 };
 
+// Reads only the settings of `wanted`.
 std::optional<Plan> planEdit(World& world, Checker& check, const BodyRecord& body,
-                             const BodySettings& settings) {
-  const BodySettings& old = *body.settings;
-  Plan plan{makeSettings(world, settings, check), {}, {}};
-  if (!plan.settings || !checkCharacterType(body, settings.type, check)) return {};
+                             const BodyDesc& wanted) {
+  std::shared_ptr<const BodySettings> made = makeSettings(world, wanted, check);
+  if (!made || !checkEdit(world, body, {.type = wanted.type}, check)) return {};
+  const BodySettings& settings = *made;
+  Plan plan{std::move(made), {*body.settings, settings, world.dimension}};
 
-  const bool retyped = settings.type != old.type;
+  const bool retyped = settings.type != body.settings->type;
   for (std::size_t index = 0; retyped && index < body.colliders.size(); ++index) {
     const Checker::Scope scope(check, {"colliders", index});
     const ColliderRecord& collider = world.state.colliders[body.colliders.span()[index]];
     if (!checkFits(world, *collider.spec, settings.type, check)) return {};
   }
-
-  if (settings.inertia != old.inertia) plan.massField = "inertia";
-  if (settings.centerOfMass != old.centerOfMass) plan.massField = "centerOfMass";
-  if (settings.mass != old.mass) plan.massField = "mass";
-  if (retyped || plan.massField != nullptr) {
+  if (retyped || plan.disturbed.has(Effect::Mass)) {
     plan.mass = derivedMass(world, body, settings);
     if (retyped && !checkMass(world, settings, *plan.mass, check)) return {};
   }
   return plan;
-}
-
-bool needsRebuild(const World& world, const BodySettings& a, const BodySettings& b) {
-  return a.type != b.type || a.enabled != b.enabled ||
-         (a.type == BodyType::Dynamic && a.canSleep != b.canSleep) ||
-         translationLocks(a, world.dimension) != translationLocks(b, world.dimension) ||
-         rotationLocks(a, world.dimension) != rotationLocks(b, world.dimension);
 }
 
 // Every point of the body goes on as it was, as far as its new settings allow.
@@ -72,16 +63,15 @@ void rebuild(World& world, Checker& check, BodyId id, const Plan& plan, Wake wak
   const bool retyped = plan.settings->type != state.bodies[id].settings->type;
   const bool disabled = !plan.settings->enabled;
   wakeNeighbours(world, id);
-  withdrawBody(world, id);
+  withdrawBody(world, check, id);
 
-  if (retyped || disabled == state.bodies[id].settings->enabled) ++state.geometryRevision;
-  state.stampIfStatic(state.bodies[id]);
+  const bool changesMode = plan.disturbed.has(Effect::Rebuild);
+  if (changesMode) announce(world, check, id, BodyChange::ChangingMode);
   state.bodies.edit(id).settings = plan.settings;
-  state.stampIfStatic(state.bodies[id]);
   if (plan.mass) storeMass(world, check, id, *plan.mass);
   carryVelocity(world, id, oldPivot, retyped);
   if (retyped || disabled) state.commands.erase(id);
-  if (disabled) interruptCharacter(state, id);
+  if (changesMode) announce(world, check, id, BodyChange::ChangedMode);
   if (!maySleep(world, *plan.settings)) recordAsleep(state, id, false);
   refreshActive(state, id);
   const BodyRecord& body = state.bodies[id];
@@ -101,30 +91,29 @@ void tune(World& world, Checker& call, BodyId id, const Plan& plan, Wake wake) {
   const auto old = std::exchange(state.bodies.edit(id).settings, plan.settings);
   const BodySettings& now = *plan.settings;
   refreshActive(state, id);
-  const bool newMass = plan.mass && tuneMass(world, call, id, *plan.mass, plan.massField);
+  const bool newMass =
+      plan.mass && tuneMass(world, call, id, *plan.mass, plan.disturbed.cause(Effect::Mass));
   if (now.type != BodyType::Dynamic || !now.enabled) return;
 
-  const auto queue = [&](bool changed, bool Command::*write, const char* field) {
-    if (!changed) return;
-    if (world.tuning == nullptr) return warnNotLive(world, call, field);
-    commandFor(state, id).*write = true;
-  };
-  queue(now.linearDamping != old->linearDamping, &Command::writeDamping, "linearDamping");
-  queue(now.angularDamping != old->angularDamping, &Command::writeDamping, "angularDamping");
-  queue(now.gravityScale != old->gravityScale, &Command::writeGravityScale, "gravityScale");
-  queue(now.ccd != old->ccd, &Command::writeCcd, "ccd");
-  queue(now.ccdPredictionDistance != old->ccdPredictionDistance, &Command::writeCcd,
-        "ccdPredictionDistance");
-  if (wake == Wake::Yes && (newMass || now.gravityScale != old->gravityScale)) wakeBody(world, id);
+  constexpr std::array kWrites{std::pair{Effect::Damping, &Command::writeDamping},
+                               std::pair{Effect::Gravity, &Command::writeGravity},
+                               std::pair{Effect::Ccd, &Command::writeCcd}};
+  forEachDifference(*old, now, world.dimension, [&](const RowInfo& row) {
+    for (const auto& [effect, write] : kWrites) {
+      if (!row.disturbs.contains(effect)) continue;
+      if (world.tuning == nullptr) return warnNotLive(world, call, row.key);
+      commandFor(state, id).*write = true;
+    }
+  });
+  if (wake == Wake::Yes && (newMass || plan.disturbed.has(Effect::Gravity))) wakeBody(world, id);
 }
 
 void applyEdit(World& world, Checker& check, BodyId id, const Plan& plan, Wake wake) {
-  const BodySettings& old = *world.state.bodies[id].settings;
-  if (sameBits(old, *plan.settings)) return;
-  if (plan.settings->ccdPredictionDistance) {
-    warnIfUnapplied(world, check, Tuning::CcdPredictionDistance, "ccdPredictionDistance");
-  }
-  if (needsRebuild(world, old, *plan.settings)) {
+  const BodyRecord& body = world.state.bodies[id];
+  if (sameBits(body.settings, plan.settings)) return;
+  warnOfUnapplied(world, check, *plan.settings);
+  if (plan.disturbed.has(Effect::Rebuild) ||
+      (body.dynamic() && plan.disturbed.has(Effect::RebuildIfDynamic))) {
     rebuild(world, check, id, plan, wake);
   } else {
     tune(world, check, id, plan, wake);
@@ -170,16 +159,14 @@ void inheritVelocity(World& world, BodyId id, const ControlModeOptions& options)
 
 }  // namespace
 
-void configureBody(World& world, Checker& check, BodyId id, const BodySettings& settings,
-                   Wake wake) {
+void ConfigureBody::run(World& world, Checker& check) const {
   const BodyRecord* body = requireBody(world, id, check);
   if (body == nullptr) return;
   if (const auto plan = planEdit(world, check, *body, settings))
     applyEdit(world, check, id, *plan, wake);
 }
 
-void setControlMode(World& world, Checker& check, BodyId id, BodyType type,
-                    const ControlModeOptions& options) {
+void SetControlMode::run(World& world, Checker& check) const {
   const BodyRecord* body = requireBody(world, id, check);
   if (body == nullptr) return;
   BodySettings settings = *body->settings;
@@ -199,9 +186,9 @@ void updateBody(World& world, Checker& check, BodyId id, const BodyDesc& desc) {
   if (body == nullptr) return;
   const Motion old = state.motionOf(*body);
   const bool wasAsleep = body->asleep;
-  const auto plan = planEdit(world, check, *body, settingsOf(desc));
+  const auto plan = planEdit(world, check, *body, desc);
   if (!plan || !checkMotion(world, desc, check) ||
-      !checkCharacterRotation(*body, desc.rotation, check))
+      !checkEdit(world, *body, {.rotation = desc.rotation}, check))
     return;
 
   applyEdit(world, check, id, *plan, Wake::Yes);
@@ -224,7 +211,7 @@ void updateBody(World& world, Checker& check, BodyId id, const BodyDesc& desc) {
   labelBody(state, id, desc.name, desc.userData);
 }
 
-void ignoreBody(World& world, Checker& check, BodyId id, BodyId other, bool ignored) {
+void IgnoreBody::run(World& world, Checker& check) const {
   State& state = world.state;
   const BodyRecord* body = requireBody(world, id, check);
   if (body == nullptr || require(state.bodies, other, check, "other") == nullptr) return;
@@ -239,7 +226,7 @@ void ignoreBody(World& world, Checker& check, BodyId id, BodyId other, bool igno
     list = ignored ? list.with(member) : list.without(member);
     wakeBody(world, owner);
   }
-  ++state.geometryRevision;
+  announce(world, check, id, BodyChange::Refiltered);
   refilterPair(world, id, other, check);
 }
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "core/activity.hpp"
-#include "step/phases.hpp"
+#include "kinds/bodies/operations.hpp"
+#include "kinds/bodies/phases.hpp"
 #include "support/sorted.hpp"
-#include "world/operations.hpp"
 
 namespace keel::detail {
 namespace {

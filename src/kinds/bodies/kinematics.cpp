@@ -5,9 +5,8 @@
 #include "core/activity.hpp"
 #include "core/warnings.hpp"
 #include "kinds/bodies/motion.hpp"
-#include "kinds/characters/characters.hpp"
-#include "step/phases.hpp"
-#include "world/operations.hpp"
+#include "kinds/bodies/operations.hpp"
+#include "kinds/bodies/phases.hpp"
 
 namespace keel::detail {
 namespace {
@@ -31,7 +30,7 @@ void headFor(World& world, BodyId body, const Pose& target, float dt) {
 
 }  // namespace
 
-void setKinematicTarget(World& world, Checker& check, BodyId id, const Pose& target) {
+void SetKinematicTarget::run(World& world, Checker& check) const {
   State& state = world.state;
   const BodyRecord* body = requireBody(world, id, check);
   if (body == nullptr || !check.pose("target", target, limits::kMaxCoordinate, world.si.length))
@@ -42,7 +41,7 @@ void setKinematicTarget(World& world, Checker& check, BodyId id, const Pose& tar
                  toString(body->settings->type));
     return;
   }
-  if (!checkNotCharacter(*body, "it moves by moveAndSlide and takes no target", check)) return;
+  if (!checkEdit(world, *body, {.setsTarget = true}, check)) return;
   if (!body->settings->enabled) return;
 
   const Pose flat = flatPose(target, world.dimension);

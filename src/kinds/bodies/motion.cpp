@@ -8,9 +8,7 @@
 #include "core/activity.hpp"
 #include "core/locks.hpp"
 #include "core/warnings.hpp"
-#include "kinds/characters/characters.hpp"
-#include "kinds/joints/joints.hpp"
-#include "world/operations.hpp"
+#include "kinds/bodies/operations.hpp"
 
 namespace keel::detail {
 
@@ -41,18 +39,16 @@ Vec3 boundedSpeed(double x, double y, double z) {
           static_cast<float>(z * scale)};
 }
 
-void placeBody(World& world, const Checker& call, BodyId body, const Pose& pose, Wake wake) {
+void placeBody(World& world, Checker& call, BodyId body, const Pose& pose, Wake wake) {
   State& state = world.state;
   if (Command* command = state.commands.find(body)) command->target.reset();
   if (flatPose(pose, world.dimension) == state.motionOf(state.bodies[body]).gamePose()) return;
 
   wakeNeighbours(world, body);
-  settleHingeTurns(state, body);
-  interruptCharacter(state, body);
+  announce(world, call, body, BodyChange::Teleporting);
   ActiveBody& entry = activate(state, body);
   entry.mustPublish = entry.teleported = true;
-  ++state.geometryRevision;
-  state.stampIfStatic(state.bodies[body]);
+
   if (entry.countsTurns) entry.turned = kPi;
   writePose(world, entry.motion, pose);
   const Pose frame = entry.motion.frame();
@@ -99,21 +95,19 @@ void driveBody(World& world, BodyId body, std::optional<Vec3> linear, std::optio
   }
 }
 
-void teleport(World& world, Checker& check, BodyId id, Vec3 position, std::optional<Quat> rotation,
-              Wake wake) {
+void Teleport::run(World& world, Checker& check) const {
   const BodyRecord* body = requireBody(world, id, check);
   if (body == nullptr ||
       !check.linear("position", position, limits::kMaxCoordinate, world.si.length) ||
       (rotation && !(check.rotation("rotation", *rotation) &&
-                     checkCharacterRotation(*body, *rotation, check)))) {
+                     checkEdit(world, *body, {.rotation = rotation}, check)))) {
     return;
   }
   placeBody(world, check, id,
             {position, rotation.value_or(world.state.motionOf(*body).pose.rotation)}, wake);
 }
 
-void setVelocity(World& world, Checker& check, BodyId id, std::optional<Vec3> linear,
-                 std::optional<Vec3> angular, Wake wake) {
+void SetVelocity::run(World& world, Checker& check) const {
   const BodyRecord* body = requireBody(world, id, check);
   if (body == nullptr ||
       (linear && !check.linear("velocity", *linear, limits::kMaxSpeed, world.si.length)) ||

@@ -19,7 +19,7 @@ void writeLinear(const World& world, const BodySettings& settings, Motion& motio
 /// Sets a velocity that the core worked out, in SI units.
 void writeSolvedLinear(const World& world, Motion& motion, Vec3 velocity);
 
-void placeBody(World& world, const Checker& call, BodyId body, const Pose& pose, Wake wake);
+void placeBody(World& world, Checker& call, BodyId body, const Pose& pose, Wake wake);
 
 /// For a body that takes a velocity.
 void driveBody(World& world, BodyId body, std::optional<Vec3> linear, std::optional<Vec3> angular,

@@ -1,17 +1,18 @@
-// Adding, editing and removing characters, and the rules that keep a body one.
+// Adding, editing and teleporting characters.
 #include "kinds/characters/characters.hpp"
 
 #include <algorithm>
 
 #include "core/access.hpp"
 #include "core/labels.hpp"
+#include "kinds/bodies/operations.hpp"
+#include "kinds/characters/kind.hpp"
 #include "kinds/characters/probe.hpp"
 #include "kinds/characters/pushing.hpp"
 #include "kinds/characters/riding.hpp"
 #include "kinds/colliders/colliders.hpp"
 #include "kinds/colliders/specs.hpp"
-#include "world/desc_members.hpp"
-#include "world/operations.hpp"
+#include "schema/same_bits.hpp"
 
 namespace keel::detail {
 namespace {
@@ -19,11 +20,11 @@ namespace {
 // In metres: how deep the character would be in anything that could not give way, or 0.
 float intrusionOf(World& world, const CharacterRecord& character, const ColliderRecord& collider) {
   Probe probe(world, *character.spec, collider);
-  if (const TickMove* tickMove = world.state.tickMoves.find(character.body))
+  if (const TickMove* tickMove = charactersOf(world.state).tickMoves.find(character.body))
     probe.lookAhead(tickMove->carrier, stepAheadOf(world, tickMove->carrier, world.state.lastDt));
   const Vec3 feet = world.state.motionOf(world.state.bodies[character.body]).pose.position;
   float deepest = 0;
-  for (const Touch& touch : probe.around(feet, 0)) {
+  for (const Touch& touch : probe.overlap(feet, 0)) {
     if (probe.clearanceOf(touch) > touch.gap) deepest = std::max(deepest, -touch.gap);
   }
   return deepest;
@@ -51,7 +52,7 @@ bool checkRoomFor(World& world, const CharacterRecord& character, const Collider
 
 const CharacterRecord* findCharacter(const State& state, BodyId body) {
   const BodyRecord* record = state.bodies.find(body);
-  return record != nullptr ? state.characters.find(record->character) : nullptr;
+  return record != nullptr ? Characters::table(state).find(record->controller) : nullptr;
 }
 
 const CharacterRecord* requireCharacter(const World& world, BodyId body, Checker& check) {
@@ -76,8 +77,9 @@ BodyId addCharacter(World& world, Checker& check, const CharacterDesc& desc) {
        .userData = desc.userData,
        .colliders = {{.shape = spec->shape, .offset = spec->offset, .filter = desc.filter}}});
   if (!body) return {};
-  const CharacterId id = world.state.characters.insert({.body = body, .spec = std::move(spec)});
-  world.state.bodies.edit(body).character = id;
+  const CharacterId id =
+      Characters::editTable(world.state).insert({.body = body, .spec = std::move(spec)});
+  world.state.bodies.edit(body).controller = id;
   return body;
 }
 
@@ -99,57 +101,12 @@ void updateCharacter(World& world, Checker& check, BodyId id, const CharacterDes
   if (spec->desc.mass != character->spec->desc.mass)
     wakeGround(state, character->groundState.ground);
   if (!sameBits(spec->desc, character->spec->desc))
-    state.characters.edit(character->id).spec = std::move(spec);
+    Characters::editTable(state).edit(character->id).spec = std::move(spec);
   labelBody(state, id, desc.name, desc.userData);
 }
 
-void teleportCharacter(World& world, Checker& check, BodyId id, Vec3 position) {
-  if (requireCharacter(world, id, check) != nullptr)
-    teleport(world, check, id, position, std::nullopt, Wake::Yes);
-}
-
-void interruptCharacter(State& state, BodyId body) {
-  const CharacterId id = state.bodies[body].character;
-  if (!id) return;
-  wakeGround(state, state.characters[id].groundState.ground);
-  state.characters.edit(id).groundState = {};
-  state.tickMoves.erase(body);
-}
-
-void eraseCharacter(State& state, const BodyRecord& body) {
-  if (!body.character) return;
-  wakeGround(state, state.characters[body.character].groundState.ground);
-  state.characters.erase(body.character);
-  state.tickMoves.erase(body.id);
-}
-
-void shiftCharacters(State& state, Vec3 siShift, Vec3 gameShift) {
-  for (TickMove& tickMove : state.tickMoves) {
-    tickMove.start += siShift;
-    tickMove.gameStart += gameShift;
-  }
-}
-
-bool checkNotCharacter(const BodyRecord& body, const char* why, Checker& check) {
-  return !body.character ||
-         check.refuse(ErrorCode::InvalidState, "body", "is a character; {}", why);
-}
-
-bool checkCharacterType(const BodyRecord& body, BodyType type, Checker& check) {
-  return type == BodyType::KinematicPosition ||
-         checkNotCharacter(body, "its type must stay KinematicPosition", check);
-}
-
-bool checkCharacterRotation(const BodyRecord& body, Quat rotation, Checker& check) {
-  return rotation == Quat{} || checkNotCharacter(body, "it must stay unrotated", check);
-}
-
-bool checkCharacterCollider(const State& state, const BodyRecord& body, const ColliderDesc& desc,
-                            Checker& check) {
-  return !body.character || suits(*state.characters[body.character].spec, desc) ||
-         checkNotCharacter(
-             body, "its collider must stay solid, and only Character::update may reshape it",
-             check);
+void TeleportCharacter::run(World& world, Checker& check) const {
+  if (requireCharacter(world, id, check) != nullptr) Teleport{id, position}.run(world, check);
 }
 
 }  // namespace keel::detail

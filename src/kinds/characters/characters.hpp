@@ -1,10 +1,11 @@
-// What the rest of the core needs to know about characters.
+// Finding a character, and what it is made of.
 #pragma once
 
 #include <memory>
 #include <optional>
 
 #include "core/world.hpp"
+#include "kinds/characters/records.hpp"
 #include "support/checker.hpp"
 
 namespace keel::detail {
@@ -32,26 +33,5 @@ inline const ColliderRecord& colliderOf(const State& state, const CharacterRecor
 
 /// As of its last move, in the world's units. Nothing if that collider has since been removed.
 std::optional<Ground> groundOf(const World& world, const CharacterRecord& character);
-
-// These pass anything for a body that is not a character, and otherwise refuse what would stop it
-// being one.
-
-bool checkCharacterType(const BodyRecord& body, BodyType type, Checker& check);
-bool checkCharacterRotation(const BodyRecord& body, Quat rotation, Checker& check);
-bool checkCharacterCollider(const State& state, const BodyRecord& body, const ColliderDesc& desc,
-                            Checker& check);
-
-/// For a call that no character's body takes. `why` ends the message.
-bool checkNotCharacter(const BodyRecord& body, const char* why, Checker& check);
-
-/// For a body that was teleported or disabled: if it is a character, it no longer stands on
-/// anything, and the step does not drive it along its moves so far.
-void interruptCharacter(State& state, BodyId body);
-
-/// Before the body is erased.
-void eraseCharacter(State& state, const BodyRecord& body);
-
-/// Adds to every position in world space that characters keep apart from their bodies.
-void shiftCharacters(State& state, Vec3 siShift, Vec3 gameShift);
 
 }  // namespace keel::detail

@@ -2,15 +2,17 @@
 // began and given its end as a target. From then on it is a position-driven body like any other.
 #include "core/activity.hpp"
 #include "kinds/characters/characters.hpp"
+#include "kinds/characters/kind.hpp"
 #include "kinds/characters/pushing.hpp"
-#include "step/phases.hpp"
 
 namespace keel::detail {
 
-void driveCharacters(World& world) {
+void Characters::issueCommands(World& world) {
   State& state = world.state;
-  state.tickMoves.tidy();
-  for (const TickMove& tickMove : state.tickMoves) {
+  if (charactersOf(state).tickMoves.size() == 0) return;
+  DenseSet<TickMove>& moves = editCharacters(state).tickMoves;
+  moves.compact();
+  for (const TickMove& tickMove : moves) {
     weighOnGround(world, *findCharacter(state, tickMove.id));
     ActiveBody* entry = state.active.find(tickMove.id);
     if (entry == nullptr || entry->teleported) continue;
@@ -21,7 +23,7 @@ void driveCharacters(World& world) {
     motion.gamePosition = tickMove.gameStart;
     world.bodyAccess->setPose(tickMove.id, motion.pose);
   }
-  state.tickMoves.clear();
+  moves.clear();
 }
 
 }  // namespace keel::detail

@@ -12,6 +12,6 @@ namespace keel::detail {
 std::optional<Vec3> nearestWithin(std::span<const HalfSpace> bounds, Vec3 wanted);
 
 /// Returns the horizontal part of `v`.
-constexpr Vec3 level(Vec3 v) { return {v.x, 0, v.z}; }
+constexpr Vec3 horizontal(Vec3 v) { return {v.x, 0, v.z}; }
 
 }  // namespace keel::detail

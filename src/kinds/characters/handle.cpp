@@ -1,14 +1,14 @@
-// The Character handle.
-#include "keel/character.hpp"
+// The public calls on characters.
 
-#include "core/access.hpp"
+#include "core/perform.hpp"
 #include "kinds/characters/characters.hpp"
-#include "world/operations.hpp"
+#include "kinds/characters/kind.hpp"
 
 namespace keel {
 
 using detail::CharacterRecord;
-using detail::perform;
+using detail::Characters;
+using detail::HandleAccess;
 using detail::World;
 using detail::worldOf;
 
@@ -16,7 +16,7 @@ namespace {
 
 // Calls `get(world, record)`, or returns a neutral value after reporting a stale handle.
 template <class F>
-auto read(const Character& handle, const char* call, F&& get) {
+auto read(const CharacterView& handle, const char* call, F&& get) {
   const World& world = worldOf(handle);
   detail::Checker check(call);
   const CharacterRecord* character = detail::requireCharacter(world, handle.id(), check);
@@ -31,13 +31,29 @@ Vec3 feetOf(const World& world, const CharacterRecord& character) {
 
 }  // namespace
 
-bool Character::valid() const { return findCharacter(worldOf(*this).state, id()) != nullptr; }
-
-RigidBody Character::body() const {
-  return detail::HandleAccess::make<RigidBody>(worldOf(*this), id());
+Result<Character> PhysicsWorld::addCharacter(const CharacterDesc& desc) {
+  return performAdd<Characters, Character>(*this, "addCharacter", detail::AddCharacter{&desc});
 }
 
-CharacterDesc Character::desc() const {
+Character PhysicsWorld::character(BodyId id) { return HandleAccess::make<Character>(*this, id); }
+
+std::vector<BodyId> PhysicsWorld::characters() const {
+  std::vector<BodyId> bodies;
+  Characters::table(worldOf(*this).state).forEach([&bodies](const CharacterRecord& character) {
+    bodies.push_back(character.body);
+  });
+  return bodies;
+}
+
+bool CharacterView::valid() const { return findCharacter(worldOf(*this).state, id()) != nullptr; }
+
+RigidBody Character::body() const { return HandleAccess::make<RigidBody>(worldOf(*this), id()); }
+
+RigidBodyView CharacterView::body() const {
+  return HandleAccess::make<RigidBodyView>(worldOf(*this), id());
+}
+
+CharacterDesc CharacterView::desc() const {
   return read(*this, "desc", [](const World& world, const CharacterRecord& character) {
     const detail::BodyRecord& body = world.state.bodies[character.body];
     CharacterDesc desc = character.spec->desc;
@@ -50,22 +66,27 @@ CharacterDesc Character::desc() const {
 }
 
 Result<> Character::update(const CharacterDesc& desc) const {
-  return perform<detail::updateCharacter>(*this, "Character::update", id(), desc);
+  return perform<Characters>(*this, "Character::update", detail::UpdateCharacter{id(), &desc});
 }
 
-Vec3 Character::position() const { return read(*this, "position", feetOf); }
+Vec3 CharacterView::position() const { return read(*this, "position", feetOf); }
 
-bool Character::grounded() const { return read(*this, "grounded", detail::groundOf).has_value(); }
+bool CharacterView::grounded() const {
+  return read(*this, "grounded", detail::groundOf).has_value();
+}
 
-std::optional<Ground> Character::ground() const { return read(*this, "ground", detail::groundOf); }
+std::optional<Ground> CharacterView::ground() const {
+  return read(*this, "ground", detail::groundOf);
+}
 
 Result<MoveResult> Character::moveAndSlide(Vec3 velocity, float dt,
                                            const MoveOptions& options) const {
-  return perform<detail::moveCharacter>(*this, "moveAndSlide", id(), velocity, dt, options);
+  return perform<Characters>(*this, "moveAndSlide",
+                             detail::MoveCharacter{id(), velocity, dt, options});
 }
 
 Result<> Character::teleport(Vec3 position) const {
-  return perform<detail::teleportCharacter>(*this, "teleport", id(), position);
+  return perform<Characters>(*this, "teleport", detail::TeleportCharacter{id(), position});
 }
 
 }  // namespace keel

@@ -6,11 +6,11 @@
 #include "kinds/bodies/motion.hpp"
 #include "kinds/characters/characters.hpp"
 #include "kinds/characters/half_spaces.hpp"
+#include "kinds/characters/kind.hpp"
 #include "kinds/characters/pushing.hpp"
 #include "kinds/characters/riding.hpp"
 #include "kinds/characters/walker.hpp"
-#include "world/operations.hpp"
-#include "world/record_members.hpp"
+#include "schema/same_bits.hpp"
 
 namespace keel::detail {
 namespace {
@@ -28,9 +28,10 @@ bool checkMove(const World& world, const BodyRecord& body, Vec3 velocity, float 
 }
 
 TickMove& tickMoveOf(State& state, const BodyRecord& body) {
-  if (TickMove* tickMove = state.tickMoves.find(body.id)) return *tickMove;
+  if (TickMove* tickMove = editCharacters(state).tickMoves.find(body.id)) return *tickMove;
   const Motion& motion = state.motionOf(body);
-  return state.tickMoves.insert({body.id, motion.pose.position, motion.gamePosition});
+  return editCharacters(state).tickMoves.insert(
+      {body.id, motion.pose.position, motion.gamePosition});
 }
 
 bool standsOnAnything(const State& state, const Probe& probe, const GroundState& groundState) {
@@ -55,7 +56,7 @@ void ride(const World& world, const GroundState& groundState, float tick, Probe&
 
   // A conveyor may be one collider of a whole level, which must go on blocking.
   if (world.state.isAwake(ground.id) || stepAheadOf(world, ground.id, tick))
-    probe.overlook(ground.id);
+    probe.ignoreBody(ground.id);
   walker.ride(flatLinear(*shift, world.dimension));
 }
 
@@ -86,7 +87,7 @@ GroundState groundStateOn(const World& world, const Walker& walker, Vec3 feet, B
   GroundState groundState{.ground = ground.id,
                           .toPoint = flat(touch.point - feet),
                           .normal = flat(touch.face),
-                          .tread = flat(*walker.tread())};
+                          .groundPlane = flat(*walker.groundPlane())};
   const Pose& pose = world.state.motionOf(body).pose;
   groundState.anchor = flat(back(feet) - pose.position);
   if (pose.rotation != Quat{})
@@ -96,13 +97,17 @@ GroundState groundStateOn(const World& world, const Walker& walker, Vec3 feet, B
   return groundState;
 }
 
-std::span<const CastHit> reportHits(World& world, CharacterId id) {
+// What each character's last move hit, by its slot. The game is given spans of these.
+struct ReportedHits {
+  std::vector<std::vector<CastHit>> bySlot;
+};
+
+std::span<const CastHit> reportHits(World& world, CharacterId id, std::span<const Touch> touches) {
   constexpr std::size_t kUsualMost = 8;
-  if (slotOf(id) >= world.characterHits.size()) world.characterHits.resize(slotOf(id) + 1);
-  std::vector<CastHit>& hits = world.characterHits[slotOf(id)];
+  std::vector<CastHit>& hits = slotFor(world.scratch.otherKinds.edit<ReportedHits>().bySlot, id);
   hits.clear();
   hits.reserve(kUsualMost);
-  for (const Touch& touch : world.scratch.move.hits) {
+  for (const Touch& touch : touches) {
     const auto isSame = [&](const CastHit& hit) { return hit.target.collider == touch.collider; };
     if (std::ranges::any_of(hits, isSame)) continue;
     const ColliderRecord& collider = world.state.colliders[touch.collider];
@@ -133,8 +138,7 @@ std::optional<Ground> groundOf(const World& world, const CharacterRecord& charac
                 groundState.normal, groundState.velocity / world.si.length};
 }
 
-MoveResult moveCharacter(World& world, Checker& check, BodyId id, Vec3 velocity, float dt,
-                         const MoveOptions& options) {
+MoveResult MoveCharacter::run(World& world, Checker& check) const {
   State& state = world.state;
   const CharacterRecord* found = requireCharacter(world, id, check);
   if (found == nullptr || !checkMove(world, state.bodies[id], velocity, dt, check)) return {};
@@ -151,7 +155,7 @@ MoveResult moveCharacter(World& world, Checker& check, BodyId id, Vec3 velocity,
   if (options.dropThroughOneWay) probe.setDropping(Dropping::ThroughAll);
   const bool stands = standsOnAnything(state, probe, old);
   Walker walker(probe, state.motionOf(state.bodies[id]).pose.position,
-                stands ? std::optional(old.tread) : std::nullopt);
+                stands ? std::optional(old.groundPlane) : std::nullopt);
   if (stands && !tickMove.carrier && character.spec->desc.ridePlatforms)
     ride(world, old, tick, probe, walker, tickMove);
   const std::optional<Pose> ahead = stepAheadOf(world, tickMove.carrier, tick);
@@ -163,23 +167,24 @@ MoveResult moveCharacter(World& world, Checker& check, BodyId id, Vec3 velocity,
   const GroundState groundState =
       walker.ground()
           ? groundStateOn(world, walker, motion.pose.position, tickMove.carrier, ahead, tick)
-          : GroundState{.dropping = probe.wouldBeHeld() && asked.y <= 0};
-  if (!sameBits(groundState, old)) state.characters.edit(character.id).groundState = groundState;
+          : GroundState{.dropping = probe.droppedThroughOneWay() && asked.y <= 0};
+  if (!sameBits(groundState, old))
+    Characters::editTable(state).edit(character.id).groundState = groundState;
 
-  if (groundState.ground != old.ground || (moved && level(asked) != Vec3{})) {
+  if (groundState.ground != old.ground || (moved && horizontal(asked) != Vec3{})) {
     wakeGround(state, old.ground);
     wakeGround(state, groundState.ground);
   }
   const ActiveBody* entry = state.active.find(id);
   if (entry == nullptr || !entry->teleported)
-    pushObstacles(world, character, world.scratch.move.hits, asked * world.si.length, dt);
+    pushObstacles(world, character, probe.buffers().hits, asked * world.si.length, dt);
 
-  const std::optional<Ground> ground = groundOf(world, state.characters[character.id]);
+  const std::optional<Ground> ground = groundOf(world, Characters::table(state)[character.id]);
   return {.position = motion.gamePosition,
           .velocity = gameVelocity(walker.velocity(), asked, world.si.length),
           .grounded = ground.has_value(),
           .ground = ground.value_or(Ground{}),
-          .hits = reportHits(world, character.id),
+          .hits = reportHits(world, character.id, probe.buffers().hits),
           .geometryRevision = state.geometryRevision};
 }
 

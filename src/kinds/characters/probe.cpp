@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include "contacts/one_way.hpp"
-#include "kinds/joints/joints.hpp"
+#include "contacts/rules.hpp"
 
 namespace keel::detail {
 namespace {
@@ -136,7 +136,7 @@ void Probe::lookAhead(BodyId body, const std::optional<Pose>& change) {
   motion_ = change;
 }
 
-void Probe::overlook(BodyId body) {
+void Probe::ignoreBody(BodyId body) {
   excluded_ = body;
   motion_.reset();
 }
@@ -164,7 +164,7 @@ bool Probe::blocks(const Touch& touch, Vec3 feet, float startGap) {
 
   const bool drops = dropping_ == Dropping::ThroughAll ||
                      (dropping_ == Dropping::ThroughNearby && startGap <= 3 * spec_.skin);
-  wouldBeHeld_ = wouldBeHeld_ || drops;
+  droppedThroughOneWay_ = droppedThroughOneWay_ || drops;
   return !drops;
 }
 
@@ -181,17 +181,17 @@ bool Probe::isGround(const Touch& touch, Vec3 feet) const {
 // character as it came out.
 float Probe::clearanceOf(const Touch& touch) const {
   const BodyRecord& body = bodyOf(touch);
-  if (body.character)
-    return std::min(spec_.skin, world_.state.characters[body.character].spec->skin);
+  if (body.controller)
+    return std::min(spec_.skin, charactersOf(world_.state).table[body.controller].spec->skin);
   const bool yields = body.dynamic() || world_.state.colliders[touch.collider].desc().oneWay;
   const bool leans = yields && !touch.ground && touch.gap >= -kRestingOverlap;
   return leans ? std::min(touch.gap, spec_.skin) : spec_.skin;
 }
 
-std::span<Touch> Probe::around(Vec3 feet, float margin) {
+std::span<Touch> Probe::overlap(Vec3 feet, float margin) {
   std::vector<Touch>& found = buffers().near;
   Sink sink(*this, feet, {}, found);
-  wouldBeHeld_ = false;
+  droppedThroughOneWay_ = false;
   runQuery(SolverOverlap{.shape = own_.spec->shape.solver,
                          .pose = {feet + own_.spec->offset.position},
                          .margin = margin,
@@ -245,7 +245,7 @@ std::optional<Touch> Probe::sweep(Vec3 feet, Vec3 direction, float distance, boo
   }
   if (stop > distance) return {};
 
-  // Among pieces that stop the sweep together, ground comes first: a stair's tread before its
+  // Among pieces that stop the sweep together, ground comes first: a stair's groundPlane before its
   // riser.
   Touch hit = *std::ranges::min_element(found, {}, [stop](const Touch& touch) {
     return std::tuple(touch.distance > stop + kTie, !touch.ground, touch.distance, pieceKey(touch));

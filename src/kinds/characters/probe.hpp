@@ -10,6 +10,7 @@
 
 #include "core/world.hpp"
 #include "keel/solver/queries.hpp"
+#include "kinds/characters/records.hpp"
 #include "kinds/characters/touch.hpp"
 
 namespace keel::detail {
@@ -27,29 +28,32 @@ class Probe {
  public:
   /// `own` is the character's collider, or a candidate for it.
   Probe(World& world, const CharacterSpec& spec, const ColliderRecord& own)
-      : world_(world), spec_(spec), own_(own) {}
+      : world_(world),
+        spec_(spec),
+        own_(own),
+        buffers_(world.scratch.otherKinds.edit<MoveBuffers>()) {}
 
   const CharacterSpec& spec() const { return spec_; }
-  MoveBuffers& buffers() const { return world_.scratch.move; }
+  MoveBuffers& buffers() const { return buffers_; }
   const Bounds& bounds() const { return own_.spec->shape.bounds; }
 
   /// Makes queries treat the body as if it had already been moved by `change`, if there is one.
   void lookAhead(BodyId body, const std::optional<Pose>& change);
 
-  /// Makes queries ignore the body, until the next call of `overlook` or `lookAhead`.
-  void overlook(BodyId body);
+  /// Makes queries ignore the body, until the next call of `ignoreBody` or `lookAhead`.
+  void ignoreBody(BodyId body);
 
   void setDropping(Dropping dropping) { dropping_ = dropping; }
 
-  /// Whether the last `around` skipped a collider only because the character is dropping through
+  /// Whether the last `overlap` skipped a collider only because the character is dropping through
   /// it.
-  bool wouldBeHeld() const { return wouldBeHeld_; }
+  bool droppedThroughOneWay() const { return droppedThroughOneWay_; }
 
   /// Whether any query has let the character through a one-way collider, from any side.
   bool passedOneWay() const { return passedOneWay_; }
 
   /// Returns the pieces within `margin`, nearest first. The span is valid until the next call.
-  std::span<Touch> around(Vec3 feet, float margin);
+  std::span<Touch> overlap(Vec3 feet, float margin);
 
   /// Returns the first piece that the character would come within a skin width of, going `distance`
   /// along `direction`. With `findOverlaps`, a piece that it starts inside is returned first, with
@@ -85,10 +89,11 @@ class Probe {
   World& world_;
   const CharacterSpec& spec_;
   const ColliderRecord& own_;
+  MoveBuffers& buffers_;
   BodyId excluded_;             // The body that is left out of the ordinary query.
   std::optional<Pose> motion_;  // If set, `excluded_` is queried separately, moved by this.
   Dropping dropping_{};
-  bool wouldBeHeld_{}, passedOneWay_{};
+  bool droppedThroughOneWay_{}, passedOneWay_{};
 };
 
 /// Whether the contact is on a face, and not on an edge or a corner.

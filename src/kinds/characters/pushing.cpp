@@ -52,7 +52,7 @@ void pushObstacles(World& world, const CharacterRecord& character, std::span<con
 
     // What is lower than the character is pushed along, and not into the floor. A flat side is met
     // all along a line, of which the solver names any point; the level of the centre tips nothing.
-    const Vec3 direction = hit.normal.y > 0 ? -normalized(level(hit.normal)) : -hit.normal;
+    const Vec3 direction = hit.normal.y > 0 ? -normalized(horizontal(hit.normal)) : -hit.normal;
     const Vec3 center = centerOf(*body, state.motionOf(*body));
     Vec3 arm = hit.point - center;
     if (hit.normal.y > -kMinGroundNormalUp) {

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/world.hpp"
+#include "kinds/characters/records.hpp"
 #include "kinds/characters/touch.hpp"
 
 namespace keel::detail {

@@ -1,5 +1,6 @@
 #include "kinds/characters/riding.hpp"
 
+#include "contacts/rules.hpp"
 #include "core/locks.hpp"
 #include "kinds/bodies/motion.hpp"
 

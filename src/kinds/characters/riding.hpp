@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "core/world.hpp"
+#include "kinds/characters/records.hpp"
 
 namespace keel::detail {
 

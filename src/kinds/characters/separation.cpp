@@ -22,15 +22,15 @@ enum class Goal { SkinInPlace, Skin, Clear, ClearOfUnyielding, ClearOfStatic };
 
 bool isConsidered(const BodyRecord& body, Goal goal) {
   if (goal == Goal::ClearOfStatic) return body.settings->type == BodyType::Static;
-  return goal != Goal::ClearOfUnyielding || !(body.dynamic() || body.character);
+  return goal != Goal::ClearOfUnyielding || !(body.dynamic() || body.controller);
 }
 
 // Returns a bound that pushes straight up from a walkable slope, and horizontally from a steep one.
 // Pushing along the normal would drift down a gentle slope, and climb a steep one.
 HalfSpace driftFreeBound(const Probe& probe, const Touch& touch, float depth) {
   if (probe.isWalkable(touch.normal)) return {kUp, depth / touch.normal.y};
-  const float horizontalLength = length(level(touch.normal));
-  return {level(touch.normal) / horizontalLength, depth / horizontalLength};
+  const float horizontalLength = length(horizontal(touch.normal));
+  return {horizontal(touch.normal) / horizontalLength, depth / horizontalLength};
 }
 
 std::optional<Vec3> depenetration(const Probe& probe, std::span<const Touch> touches, Goal goal) {
@@ -72,7 +72,7 @@ Vec3 riseClear(Probe& probe, Vec3 feet, std::span<const Touch> touches) {
   const float height = probe.bounds().high.y - probe.bounds().low.y;
   for (int tried = 1; tried <= kTries; ++tried) {
     const float rise = height * static_cast<float>(tried) / kTries;
-    if (std::ranges::any_of(probe.around(feet + kUp * rise, 0), isInside)) continue;
+    if (std::ranges::any_of(probe.overlap(feet + kUp * rise, 0), isInside)) continue;
     const std::optional<Touch> below = probe.sweep(feet + kUp * rise, -kUp, rise);
     return feet + kUp * (rise - (below ? below->distance : 0));
   }
@@ -81,7 +81,7 @@ Vec3 riseClear(Probe& probe, Vec3 feet, std::span<const Touch> touches) {
 
 }  // namespace
 
-Surroundings separate(Probe& probe, Surroundings around, float tolerance) {
+Surroundings depenetrate(Probe& probe, Surroundings around, float tolerance) {
   auto& [feet, touches] = around;
   const float skin = probe.spec().skin;
   const auto isTooClose = [&](const Touch& touch) {
@@ -89,11 +89,11 @@ Surroundings separate(Probe& probe, Surroundings around, float tolerance) {
   };
   float margin = kNearbySkins * skin;
   for (int round = 1;; ++round) {
-    if (round > 1) touches = probe.around(feet, margin);
+    if (round > 1) touches = probe.overlap(feet, margin);
     if (round == kMaxIterations || std::ranges::none_of(touches, isTooClose)) return around;
 
     const std::optional<Vec3> push = depenetration(probe, touches);
-    if (!push) return lookAround(probe, riseClear(probe, feet, touches));
+    if (!push) return findNearby(probe, riseClear(probe, feet, touches));
     const float distance = length(*push);
     if (distance > margin - skin) {
       margin = distance + kNearbySkins * skin;

@@ -18,12 +18,12 @@ struct Surroundings {
 };
 
 /// Finds the pieces within `margin` of the character, or within `kNearbySkins` if that is more.
-inline Surroundings lookAround(Probe& probe, Vec3 feet, float margin = 0) {
-  return {feet, probe.around(feet, std::max(margin, kNearbySkins * probe.spec().skin))};
+inline Surroundings findNearby(Probe& probe, Vec3 feet, float margin = 0) {
+  return {feet, probe.overlap(feet, std::max(margin, kNearbySkins * probe.spec().skin))};
 }
 
 /// Depenetrates the character, unless no gap is too small by more than `tolerance`. The pieces that
 /// it had to back away from are added to the move's hits, with no distance.
-Surroundings separate(Probe& probe, Surroundings around, float tolerance);
+Surroundings depenetrate(Probe& probe, Surroundings around, float tolerance);
 
 }  // namespace keel::detail

@@ -8,30 +8,20 @@
 namespace keel::detail {
 namespace {
 
-// Metres. Solvers' searches are not much finer than this.
-constexpr float kThinnestSkin = 0.0005F;
-
 // Lets a slope that is exactly at the limit count as ground, however its normal was rounded.
 constexpr float kSlopeTolerance = 1e-4F;
 
 bool checkValues(const World& world, const CharacterDesc& desc, Checker& check) {
-  using namespace limits;
-  const SiFactors& si = world.si;
-  const Range size{world.capabilities.limits.smallestFeature / 2, kMaxSize};
-  return check.number("radius", desc.radius, size, si.length) &&
-         check.number("height", desc.height, size, si.length) &&
-         check.number("slopeLimit", desc.slopeLimit, nonNegative(kPi / 2)) &&
-         check.number("stepHeight", desc.stepHeight, nonNegative(kMaxSize), si.length) &&
-         check.number("skinWidth", desc.skinWidth, {kThinnestSkin, kMaxSize}, si.length) &&
-         check.number("groundSnap", desc.groundSnap, nonNegative(kMaxSize), si.length) &&
-         check.number("mass", desc.mass, nonNegative(kMaxMass), si.mass) &&
-         check.number("maxPushForce", desc.maxPushForce, nonNegative(kMaxEffort), si.force);
+  const Range size{world.capabilities.limits.smallestFeature / 2, limits::kMaxSize};
+  return check.number("radius", desc.radius, size, world.si.length) &&
+         check.number("height", desc.height, size, world.si.length) &&
+         checkRows(desc, world.si, check);
 }
 
 std::optional<Shape> shapeOf(const World& world, const CharacterDesc& desc, Checker& check) {
   if (!desc.shape) {
-    const float radius = desc.radius.value_or(0.3F / world.si.length);
-    const float height = desc.height.value_or(1.8F / world.si.length);
+    const float radius = desc.radius.value_or(kCharacterRadius / world.si.length);
+    const float height = desc.height.value_or(kCharacterHeight / world.si.length);
     if (height >= 2 * radius) return Capsule{radius, height / 2 - radius};
     check.invalid("height", "is {:g}; it must be at least twice the radius, which is {:g}", height,
                   radius);
@@ -58,7 +48,12 @@ std::shared_ptr<const CharacterSpec> makeCharacterSpec(const World& world,
                  world.adapter->name());
     return nullptr;
   }
-  if (!checkValues(world, desc, check)) return nullptr;
+  CharacterSpec spec{.desc = desc};
+  spec.desc.name.clear();
+  spec.desc.position = {};
+  spec.desc.filter = {};
+  spec.desc.userData = 0;
+  if (!checkValues(world, spec.desc, check)) return nullptr;
   const std::optional<Shape> shape = shapeOf(world, desc, check);
   if (!shape) return nullptr;
   const SiFactors& si = world.si;
@@ -69,23 +64,15 @@ std::shared_ptr<const CharacterSpec> makeCharacterSpec(const World& world,
     return nullptr;
   }
 
-  const auto inSi = [](std::optional<float> value, float factor, float omitted) {
-    return value ? *value * factor : omitted;
-  };
-  CharacterSpec spec{.desc = desc,
-                     .shape = *shape,
-                     .offset = {{0, -prepared->bounds.low.y / si.length}},
-                     .minGroundNormalUp =
-                         std::max(std::cos(desc.slopeLimit) - kSlopeTolerance, kMinGroundNormalUp),
-                     .stepHeight = inSi(desc.stepHeight, si.length, 0.3F),
-                     .skin = inSi(desc.skinWidth, si.length, 0.01F),
-                     .snap = inSi(desc.groundSnap, si.length, 0.1F),
-                     .mass = inSi(desc.mass, si.mass, 80),
-                     .maxPushForce = inSi(desc.maxPushForce, si.force, 500)};
-  spec.desc.name.clear();
-  spec.desc.position = {};
-  spec.desc.filter = {};
-  spec.desc.userData = 0;
+  spec.shape = *shape;
+  spec.offset = {{0, -prepared->bounds.low.y / si.length}};
+  spec.minGroundNormalUp =
+      std::max(std::cos(desc.slopeLimit) - kSlopeTolerance, kMinGroundNormalUp);
+  spec.stepHeight = siValue(desc, &CharacterDesc::stepHeight, si);
+  spec.skin = siValue(desc, &CharacterDesc::skinWidth, si);
+  spec.snap = siValue(desc, &CharacterDesc::groundSnap, si);
+  spec.mass = siValue(desc, &CharacterDesc::mass, si);
+  spec.maxPushForce = siValue(desc, &CharacterDesc::maxPushForce, si);
   return std::make_shared<const CharacterSpec>(std::move(spec));
 }
 

@@ -25,19 +25,19 @@ constexpr float kRestingTolerance = 0.1F;
 constexpr float kStandingTolerance = 0.5F;
 
 // Raises or lowers a horizontal motion onto the ground plane, keeping its Y at `lowest` or above.
-Vec3 alongTread(Vec3 motion, Vec3 tread, float lowest) {
-  return {motion.x, std::max(lowest, -dot(motion, tread) / tread.y), motion.z};
+Vec3 alongGroundPlane(Vec3 motion, Vec3 groundPlane, float lowest) {
+  return {motion.x, std::max(lowest, -dot(motion, groundPlane) / groundPlane.y), motion.z};
 }
 
 }  // namespace
 
-Walker::Walker(Probe& probe, Vec3 feet, std::optional<Vec3> tread)
+Walker::Walker(Probe& probe, Vec3 feet, std::optional<Vec3> groundPlane)
     : probe_(probe),
       spec_(probe.spec()),
       hits_(probe.buffers().hits),
       start_(feet),
       feet_(feet),
-      tread_(tread) {
+      groundPlane_(groundPlane) {
   hits_.clear();
 }
 
@@ -49,7 +49,7 @@ void Walker::ride(Vec3 shift) {
 // A long move is split into substeps, since each substep climbs one step and snaps down once.
 void Walker::walk(Vec3 velocity, float dt, bool snap) {
   const float halfWidth = probe_.bounds().halfExtents().x;
-  const Vec3 across = level(velocity) * dt;
+  const Vec3 across = horizontal(velocity) * dt;
   velocity_ = velocity;
   if (lengthSquared(across) <= halfWidth * halfWidth) return walkSubstep(dt, snap);
   const float substeps = std::min(std::ceil(length(across) / halfWidth), kMaxSubsteps);
@@ -60,21 +60,23 @@ void Walker::walkSubstep(float dt, bool snap) {
   const Vec3 from = feet_;
   const Vec3 wanted = velocity_ * dt;
   const std::size_t firstHit = hits_.size();
-  if (tread_ && isMovingOff(*tread_)) tread_.reset();
-  const bool wasGrounded = tread_.has_value();
+  if (groundPlane_ && isMovingOff(*groundPlane_)) groundPlane_.reset();
+  const bool wasGrounded = groundPlane_.has_value();
   const float snapping = wasGrounded && snap ? spec_.snap : 0;
 
   ground_.reset();
   const std::optional<Surroundings> direct = moveIfClear(wanted, snapping);
-  Slide path = direct ? Slide{direct->feet, tread_} : slide(from, wanted, tread_, snapping);
+  Slide path =
+      direct ? Slide{direct->feet, groundPlane_} : slide(from, wanted, groundPlane_, snapping);
   const bool climbed = path.riser && stepUp(path);
   feet_ = path.feet;
-  clipVelocity(firstHit, path.tread.has_value());
+  clipVelocity(firstHit, path.groundPlane.has_value());
 
   // Following a slope or an edge past its top lifts the character, which must not count against the
   // snap distance.
-  const float lifted = path.tread && !climbed ? feet_.y - from.y - std::max(wanted.y, 0.0F) : 0;
-  snapToGround(direct ? *direct : lookAround(probe_, feet_), snapping + std::max(lifted, 0.0F));
+  const float lifted =
+      path.groundPlane && !climbed ? feet_.y - from.y - std::max(wanted.y, 0.0F) : 0;
+  snapToGround(direct ? *direct : findNearby(probe_, feet_), snapping + std::max(lifted, 0.0F));
 
   // The slide left out the downward motion, assuming ground. If there is none, apply that motion
   // now.
@@ -83,12 +85,12 @@ void Walker::walkSubstep(float dt, bool snap) {
     const std::size_t firstInFall = hits_.size();
     feet_ = slide(feet_, kUp * remainingFall, {}, 0).feet;
     clipVelocity(firstInFall, false);
-    snapToGround(lookAround(probe_, feet_), snapping);
+    snapToGround(findNearby(probe_, feet_), snapping);
   }
 
-  tread_.reset();
+  groundPlane_.reset();
   if (!ground_) return;
-  tread_ = treadOf(*ground_);
+  groundPlane_ = groundPlaneOf(*ground_);
   ground_->face = normalOfGround(*ground_);
   if (velocity_.y >= 0) return;
   velocity_.y = 0;
@@ -99,19 +101,20 @@ void Walker::walkSubstep(float dt, bool snap) {
 // Returns `wanted` clipped against the hits from `firstHit` on. Steep slopes stop horizontal motion
 // as walls would, so that none of it turns into a climb. Ground changes only the vertical part, so
 // that gravity causes no drift and slopes cost no speed.
-Vec3 Walker::clipMotion(Vec3 wanted, std::size_t firstHit, std::optional<Vec3> tread,
+Vec3 Walker::clipMotion(Vec3 wanted, std::size_t firstHit, std::optional<Vec3> groundPlane,
                         float snap) const {
   const std::span<const Touch> contacts = std::span(hits_).subspan(firstHit);
   std::vector<HalfSpace>& bounds = probe_.buffers().bounds;
   bounds.clear();
   for (const Touch& touch : contacts) {
     const bool isFloor = touch.ground && probe_.isWalkable(touch.normal);
-    const bool isRoof =
-        touch.normal.y < 0 && (!tread || length(level(touch.normal)) < kMinGroundNormalUp);
-    if (!isFloor && !isRoof) bounds.push_back({normalized(level(touch.normal))});
+    const bool isRoof = touch.normal.y < 0 &&
+                        (!groundPlane || length(horizontal(touch.normal)) < kMinGroundNormalUp);
+    if (!isFloor && !isRoof) bounds.push_back({normalized(horizontal(touch.normal))});
   }
-  Vec3 motion = nearestWithin(bounds, level(wanted)).value_or(Vec3{});
-  motion = tread ? alongTread(motion, *tread, wanted.y - snap) : motion + kUp * wanted.y;
+  Vec3 motion = nearestWithin(bounds, horizontal(wanted)).value_or(Vec3{});
+  motion = groundPlane ? alongGroundPlane(motion, *groundPlane, wanted.y - snap)
+                       : motion + kUp * wanted.y;
 
   bounds.clear();
   for (const Touch& touch : contacts) bounds.push_back({touch.normal});
@@ -131,10 +134,10 @@ void Walker::clipVelocity(std::size_t firstHit, bool onGround) {
   bounds.clear();
   for (const Touch& touch : std::span(hits_).subspan(firstHit)) {
     if (isOverhead(touch)) velocity_.y = std::min(velocity_.y, 0.0F);
-    if (!touch.ground && length(level(touch.normal)) >= kMinGroundNormalUp)
-      bounds.push_back({normalized(level(touch.normal))});
+    if (!touch.ground && length(horizontal(touch.normal)) >= kMinGroundNormalUp)
+      bounds.push_back({normalized(horizontal(touch.normal))});
   }
-  velocity_ = nearestWithin(bounds, level(velocity_)).value_or(Vec3{}) + kUp * velocity_.y;
+  velocity_ = nearestWithin(bounds, horizontal(velocity_)).value_or(Vec3{}) + kUp * velocity_.y;
 }
 
 // The fast path: returns the surroundings at the end of the motion, if one overlap query there
@@ -142,16 +145,16 @@ void Walker::clipVelocity(std::size_t firstHit, bool onGround) {
 // every plane is clear. The plane of a crossed seam tilts towards the start, so the start may be a
 // skin width behind it, and the path must be short.
 std::optional<Surroundings> Walker::moveIfClear(Vec3 wanted, float snap) {
-  if (!tread_) return {};
+  if (!groundPlane_) return {};
   const float skin = spec_.skin;
-  const Vec3 motion = alongTread(level(wanted), *tread_, wanted.y - snap);
+  const Vec3 motion = alongGroundPlane(horizontal(wanted), *groundPlane_, wanted.y - snap);
   const float distance = length(motion);
   const Vec3 half = probe_.bounds().halfExtents();
   const float size = std::min(half.x, half.y);
   if (distance < kNegligible || distance > size / 2 || distance * distance > 4 * size * skin)
     return {};
 
-  const Surroundings end = lookAround(probe_, feet_ + motion, distance + skin);
+  const Surroundings end = findNearby(probe_, feet_ + motion, distance + skin);
   const auto isClear = [&](const Touch& touch) {
     const bool isFloor = touch.ground && probe_.isWalkable(touch.normal);
     return touch.gap > (isFloor ? 0 : (1 - kRestingTolerance) * skin) &&
@@ -161,11 +164,11 @@ std::optional<Surroundings> Walker::moveIfClear(Vec3 wanted, float snap) {
   return end;
 }
 
-Walker::Slide Walker::slide(Vec3 from, Vec3 wanted, std::optional<Vec3> tread, float snap) {
-  Slide path{from, tread};
+Walker::Slide Walker::slide(Vec3 from, Vec3 wanted, std::optional<Vec3> groundPlane, float snap) {
+  Slide path{from, groundPlane};
   const std::size_t firstHit = hits_.size();
   for (int round = 0; round < kMaxSlideIterations; ++round) {
-    const Vec3 motion = clipMotion(wanted, firstHit, path.tread, snap);
+    const Vec3 motion = clipMotion(wanted, firstHit, path.groundPlane, snap);
     const float distance = length(motion);
     if (distance < kNegligible) break;
 
@@ -177,15 +180,15 @@ Walker::Slide Walker::slide(Vec3 from, Vec3 wanted, std::optional<Vec3> tread, f
       break;
     }
     if (hit->gap < 0) {
-      path.feet = separate(probe_, lookAround(probe_, path.feet), 0).feet;
+      path.feet = depenetrate(probe_, findNearby(probe_, path.feet), 0).feet;
       hits_.resize(firstHit);
       continue;
     }
 
     path.feet += direction * hit->distance;
     wanted *= 1 - hit->distance / distance;
-    if (hit->ground && !isMovingOff(normalOfGround(*hit))) path.tread = treadOf(*hit);
-    if (path.tread) noteRiser(path, *hit, wanted);
+    if (hit->ground && !isMovingOff(normalOfGround(*hit))) path.groundPlane = groundPlaneOf(*hit);
+    if (path.groundPlane) noteRiser(path, *hit, wanted);
     hit->distance = length(path.feet - start_);
     hits_.push_back(*hit);
   }
@@ -196,11 +199,11 @@ Walker::Slide Walker::slide(Vec3 from, Vec3 wanted, std::optional<Vec3> tread, f
 // step.
 void Walker::noteRiser(Slide& path, const Touch& touch, Vec3 remaining) const {
   if ((touch.ground && probe_.isWalkable(touch.normal)) || !probe_.isLow(touch.point, path.feet) ||
-      dot(level(remaining), touch.normal) >= 0) {
+      dot(horizontal(remaining), touch.normal) >= 0) {
     return;
   }
   if (!path.riser) {
-    path.riser = {touch, path.feet, level(remaining), hits_.size()};
+    path.riser = {touch, path.feet, horizontal(remaining), hits_.size()};
   } else if (touch.point.y < path.riser->touch.point.y) {
     path.riser->touch = touch;
   }
@@ -216,7 +219,7 @@ bool Walker::stepUp(Slide& path) {
   std::optional<Vec3> top = stepOver(riser, onEdge ? 0 : 2 * spec_.skin, path.feet);
   if (!top && leans) {
     const float rest = spec_.stepHeight - (touch.point.y - riser.feet.y);
-    const float run = rest * touch.normal.y / length(level(touch.normal));
+    const float run = rest * touch.normal.y / length(horizontal(touch.normal));
     top = stepOver(riser, 2 * spec_.skin + run, path.feet);
   }
   if (!top && onEdge) top = stepOver(riser, 2 * spec_.skin, path.feet);
@@ -227,10 +230,10 @@ bool Walker::stepUp(Slide& path) {
 // Sweeps up, forward and down. On success, the hits of these sweeps replace those from the riser
 // on.
 std::optional<Vec3> Walker::stepOver(const Riser& riser, float minForward, Vec3 blockedAt) {
-  const Vec3 into = -normalized(level(riser.touch.normal));
+  const Vec3 into = -normalized(horizontal(riser.touch.normal));
   const Vec3 forward =
       riser.remaining + into * std::max(minForward - dot(riser.remaining, into), 0.0F);
-  const Vec3 lost = level(riser.feet + forward - blockedAt);
+  const Vec3 lost = horizontal(riser.feet + forward - blockedAt);
 
   const std::optional<Touch> ceiling = probe_.sweep(riser.feet, kUp, spec_.stepHeight);
   const float rise = ceiling ? ceiling->distance : spec_.stepHeight;
@@ -257,7 +260,7 @@ void Walker::snapToGround(const Surroundings& seen, float reach) {
   const float tolerance = feet_ == start_ ? kRestingTolerance * skin : kNegligible;
   const std::size_t firstHit = hits_.size();
   const Vec3 before = feet_;
-  const Surroundings around = separate(probe_, seen, tolerance);
+  const Surroundings around = depenetrate(probe_, seen, tolerance);
   feet_ = around.feet;
   findOverlaps_ = false;
   const std::optional<Touch> step = std::exchange(ground_, std::nullopt);
@@ -324,7 +327,7 @@ Vec3 Walker::normalOfGround(const Touch& touch) const {
 
 // Returns the normal of the plane to walk along. From an edge that the character hangs on by its
 // side, that plane is horizontal.
-Vec3 Walker::treadOf(const Touch& touch) const {
+Vec3 Walker::groundPlaneOf(const Touch& touch) const {
   return probe_.isWalkable(touch.normal) ? touch.normal : kUp;
 }
 

@@ -13,8 +13,9 @@ namespace keel::detail {
 
 class Walker {
  public:
-  /// `tread` is the normal of the ground plane that the character stands on, or empty in the air.
-  Walker(Probe& probe, Vec3 feet, std::optional<Vec3> tread);
+  /// `groundPlane` is the normal of the ground plane that the character stands on, or empty in the
+  /// air.
+  Walker(Probe& probe, Vec3 feet, std::optional<Vec3> groundPlane);
 
   /// Carries the character by `shift`, the motion of the platform that it stands on.
   void ride(Vec3 shift);
@@ -23,7 +24,7 @@ class Walker {
 
   Vec3 feet() const { return feet_; }
   Vec3 velocity() const { return velocity_; }
-  std::optional<Vec3> tread() const { return tread_; }
+  std::optional<Vec3> groundPlane() const { return groundPlane_; }
 
   /// The ground contact, if any. Its `face` is the ground normal to report.
   const std::optional<Touch>& ground() const { return ground_; }
@@ -39,30 +40,31 @@ class Walker {
   /// The result of a slide, which a step up may still replace.
   struct Slide {
     Vec3 feet{};
-    std::optional<Vec3> tread{};
+    std::optional<Vec3> groundPlane{};
     std::optional<Riser> riser{};
   };
 
   void walkSubstep(float dt, bool snap);
   std::optional<Surroundings> moveIfClear(Vec3 wanted, float snap);
-  Slide slide(Vec3 from, Vec3 wanted, std::optional<Vec3> tread, float snap);
+  Slide slide(Vec3 from, Vec3 wanted, std::optional<Vec3> groundPlane, float snap);
   void noteRiser(Slide& path, const Touch& touch, Vec3 remaining) const;
   bool stepUp(Slide& path);
   std::optional<Vec3> stepOver(const Riser& riser, float minForward, Vec3 blockedAt);
   void snapToGround(const Surroundings& seen, float reach);
 
-  Vec3 clipMotion(Vec3 wanted, std::size_t firstHit, std::optional<Vec3> tread, float snap) const;
+  Vec3 clipMotion(Vec3 wanted, std::size_t firstHit, std::optional<Vec3> groundPlane,
+                  float snap) const;
   void clipVelocity(std::size_t firstHit, bool onGround);
   bool isLedge(const Touch& touch) const;
   bool isMovingOff(Vec3 normal) const;
   Vec3 normalOfGround(const Touch& touch) const;
-  Vec3 treadOf(const Touch& touch) const;
+  Vec3 groundPlaneOf(const Touch& touch) const;
 
   Probe& probe_;
   const CharacterSpec& spec_;
   std::vector<Touch>& hits_;
   Vec3 start_, feet_, velocity_;
-  std::optional<Vec3> tread_;
+  std::optional<Vec3> groundPlane_;
   std::optional<Touch> ground_;
   bool findOverlaps_{true};  // The next sweep must also check for initial overlaps.
 };

@@ -3,12 +3,17 @@
 #include <algorithm>
 
 #include "core/activity.hpp"
+#include "core/surfaces.hpp"
 #include "core/warnings.hpp"
-#include "kinds/joints/joints.hpp"
-#include "world/record_members.hpp"
+#include "schema/same_bits.hpp"
 
 namespace keel::detail {
 namespace {
+
+bool sameMass(const MassProperties& a, const MassProperties& b) {
+  using Bits = std::array<std::uint32_t, sizeof(MassProperties) / sizeof(float)>;
+  return std::bit_cast<Bits>(a) == std::bit_cast<Bits>(b);
+}
 
 bool canMove(const MassProperties& mass) {
   return mass.mass >= limits::kMinMass && mass.mass <= limits::kMaxMass;
@@ -29,9 +34,9 @@ AuthoredMass authoredMass(const World& world, const BodySettings& settings) {
 }
 
 // Solvers anchor a joint relative to the centre of mass.
-void reseatJoints(World& world, Checker& check, BodyId body) {
-  withdrawJoints(world, body);
-  submitJoints(world, body, check);
+void reattach(World& world, Checker& check, BodyId body) {
+  announce(world, check, body, BodyChange::Detaching);
+  announce(world, check, body, BodyChange::Attaching);
 }
 
 }  // namespace
@@ -70,7 +75,7 @@ MassProperties derivedMass(World& world, const BodyRecord& body, const BodySetti
 SharedValue<MassProperties> shareMass(World& world, const MassProperties& mass) {
   auto& recent = world.recentMasses;
   const auto known =
-      std::ranges::find_if(recent, [&mass](const auto& other) { return sameBits(*other, mass); });
+      std::ranges::find_if(recent, [&mass](const auto& other) { return sameMass(*other, mass); });
   if (known != recent.end()) return *known;
   std::shift_right(recent.begin(), recent.end(), 1);
   return recent.front() = SharedValue(mass);
@@ -94,7 +99,7 @@ MassProperties usableMass(const BodyRecord& body, const BodySettings& settings,
   return settings.type == BodyType::Dynamic && !canMove(mass) ? *body.mass : mass;
 }
 
-bool storeMass(World& world, const Checker& call, BodyId body, const MassProperties& derived) {
+bool storeMass(World& world, Checker& call, BodyId body, const MassProperties& derived) {
   const BodyRecord& record = world.state.bodies[body];
   const MassProperties mass = usableMass(record, *record.settings, derived);
   if (mass != derived && world.diagnostics.first(body, "no mass")) {
@@ -105,7 +110,7 @@ bool storeMass(World& world, const Checker& call, BodyId body, const MassPropert
   }
   const bool changed = mass != *record.mass;
   if (changed) world.state.bodies.edit(body).mass = shareMass(world, mass);
-  warnIfLopsided(world, call, body);
+  announce(world, call, body, BodyChange::MassChanged);
   return changed;
 }
 
@@ -113,7 +118,8 @@ void adoptMass(World& world, Checker& check, BodyId body, const MassProperties& 
   const MassProperties old = *world.state.bodies[body].mass;
   storeMass(world, check, body, derived);
   const BodyRecord& record = world.state.bodies[body];
-  if (record.dynamic() && outgrewJoints(world.state, record, old)) reseatJoints(world, check, body);
+  if (record.dynamic() && world.hooks->isAttachedByMass(world.state, record, old))
+    reattach(world, check, body);
 }
 
 bool tuneMass(World& world, Checker& call, BodyId body, const MassProperties& derived,
@@ -125,12 +131,12 @@ bool tuneMass(World& world, Checker& call, BodyId body, const MassProperties& de
 
   if (world.tuning == nullptr) {
     warnNotLive(world, call, field);
-  } else if (!outgrewJoints(world.state, record, old)) {
+  } else if (!world.hooks->isAttachedByMass(world.state, record, old)) {
     commandFor(world.state, body).writeMass = true;
   } else {
     // At once, because a solver's saved state may be relative to the centre.
     world.tuning->setMassProperties(body, *record.mass);
-    reseatJoints(world, call, body);
+    reattach(world, call, body);
   }
   return true;
 }

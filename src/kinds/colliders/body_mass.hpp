@@ -38,7 +38,7 @@ MassProperties usableMass(const BodyRecord& body, const BodySettings& settings,
                           const MassProperties& mass);
 
 /// Keeps `usableMass`, with a warning if that is the old one. Returns whether the mass changed.
-bool storeMass(World& world, const Checker& call, BodyId body, const MassProperties& derived);
+bool storeMass(World& world, Checker& call, BodyId body, const MassProperties& derived);
 
 /// The same, for a mass that the solver was given along with a change of colliders.
 void adoptMass(World& world, Checker& check, BodyId body, const MassProperties& derived);

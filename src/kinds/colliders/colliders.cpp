@@ -9,16 +9,13 @@
 #include "core/activity.hpp"
 #include "core/solver_link.hpp"
 #include "core/warnings.hpp"
-#include "kinds/characters/characters.hpp"
 #include "kinds/colliders/body_mass.hpp"
+#include "kinds/colliders/kind.hpp"
 #include "kinds/colliders/specs.hpp"
 #include "support/sorted.hpp"
-#include "world/operations.hpp"
 
 namespace keel::detail {
 namespace {
-
-constexpr const char* kOneCollider = "it must have exactly one collider";
 
 // Appends its record to `Scratch::newColliders`, under the id that it will get.
 bool draftCollider(World& world, Checker& check, const BodyRecord& body, const ColliderDesc& desc,
@@ -27,11 +24,6 @@ bool draftCollider(World& world, Checker& check, const BodyRecord& body, const C
   if (!spec || !checkFits(world, *spec, body.settings->type, check)) return false;
   world.scratch.newColliders.push_back({ids.next(), body.id, desc.userData, std::move(spec)});
   return true;
-}
-
-void commitCollider(State& state, ColliderRecord collider) {
-  markEdited(state, state.colliders.insert(std::move(collider)));
-  ++state.geometryRevision;
 }
 
 bool draftAll(World& world, Checker& check, const BodyRecord& body,
@@ -53,7 +45,8 @@ std::span<const ColliderId> attach(World& world, Checker& check, BodyId id,
   Scratch& scratch = world.scratch;
   const DraftScope drafts(scratch);
   const BodyRecord* body = requireBody(world, id, check);
-  if (body == nullptr || descs.empty() || !checkNotCharacter(*body, kOneCollider, check) ||
+  if (body == nullptr || descs.empty() ||
+      !checkEdit(world, *body, {.addsOrRemovesColliders = true}, check) ||
       !draftAll(world, check, *body, descs, asList))
     return {};
 
@@ -72,14 +65,17 @@ std::span<const ColliderId> attach(World& world, Checker& check, BodyId id,
 
   for (ColliderRecord& collider : scratch.newColliders) {
     warnIfOddSize(world, check, *body, *collider.spec);
-    commitCollider(state, std::move(collider));
+    markEdited(state, state.colliders.insert(std::move(collider)));
   }
   BodyRecord& record = state.bodies.edit(id);
-  state.stampIfStatic(record);
+
   record.colliders = SharedArray<ColliderId>(record.colliders.span(), scratch.colliderIds);
   adoptMass(world, check, id, mass);
   refreshActive(state, id);
-  for (const ColliderId collider : scratch.colliderIds) disturb(world, collider);
+  for (const ColliderId collider : scratch.colliderIds) {
+    announce(world, check, id, BodyChange::Reshaped);
+    disturb(world, collider);
+  }
   return record.colliders.span().last(descs.size());
 }
 
@@ -103,6 +99,8 @@ bool detach(World& world, Checker& check, BodyId id, std::span<const ColliderId>
 
   for (const ColliderId collider : removed) eraseCollider(world, collider);
   state.bodies.edit(id).colliders = SharedArray<ColliderId>(kept);
+  for (std::size_t left = removed.size(); left > 0; --left)
+    announce(world, check, id, BodyChange::Reshaped);
   adoptMass(world, check, id, mass);
   refreshActive(state, id);
   return true;
@@ -116,9 +114,9 @@ void eraseCollider(World& world, ColliderId collider) {
   if (!state.contacts.empty() || !state.triggers.empty()) {
     state.removedColliders.push_back(state.partyOf(state.colliders[collider]));
   }
-  state.stampIfStatic(state.bodies[state.colliders[collider].body]);
+
   state.colliders.erase(collider);
-  ++state.geometryRevision;
+
   world.sensors.remove(collider);
   world.dispatcher.retire(sourceOf(collider));
 }
@@ -128,8 +126,7 @@ ColliderId addCollider(World& world, Checker& check, BodyId body, const Collider
   return added.empty() ? ColliderId{} : added.front();
 }
 
-std::vector<ColliderId> addColliders(World& world, Checker& check, BodyId body,
-                                     std::span<const ColliderDesc> descs) {
+std::vector<ColliderId> AddColliders::run(World& world, Checker& check) const {
   const std::span<const ColliderId> added = attach(world, check, body, descs, true);
   return {added.begin(), added.end()};
 }
@@ -142,7 +139,9 @@ std::size_t removeColliders(World& world, Checker& check, std::span<const Collid
   }
   sortUnique(live);
   for (const auto& [body, collider] : live) {
-    if (!checkNotCharacter(*requireBody(world, body, check), kOneCollider, check)) return 0;
+    if (!checkEdit(world, *requireBody(world, body, check), {.addsOrRemovesColliders = true},
+                   check))
+      return 0;
   }
   check.about({});
 

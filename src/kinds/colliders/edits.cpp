@@ -3,37 +3,17 @@
 #include "core/access.hpp"
 #include "core/activity.hpp"
 #include "core/solver_link.hpp"
+#include "core/surfaces.hpp"
 #include "core/warnings.hpp"
-#include "kinds/characters/characters.hpp"
 #include "kinds/colliders/body_mass.hpp"
 #include "kinds/colliders/colliders.hpp"
+#include "kinds/colliders/kind.hpp"
 #include "kinds/colliders/specs.hpp"
+#include "schema/same_bits.hpp"
 #include "shapes/reshaping.hpp"
-#include "world/desc_members.hpp"
-#include "world/operations.hpp"
 
 namespace keel::detail {
 namespace {
-
-struct Differences {
-  bool geometry{}, participation{}, site{};
-  const char* surface{};  // the first of its fields that differs
-  bool density{};
-};
-
-Differences compare(const ColliderDesc& a, const ColliderDesc& b) {
-  Differences differences{
-      .geometry = a.shape != b.shape || a.offset != b.offset || a.scale != b.scale,
-      .participation = a.sensor != b.sensor || a.filter != b.filter,
-      .site = a.oneWay != b.oneWay || a.surfaceVelocity != b.surfaceVelocity ||
-              a.contactHook != b.contactHook,
-      .density = a.density != b.density || a.material != b.material,
-  };
-  if (a.restitution != b.restitution) differences.surface = "restitution";
-  if (a.friction != b.friction) differences.surface = "friction";
-  if (a.material != b.material) differences.surface = "material";
-  return differences;
-}
 
 MassProperties massWith(World& world, const BodyRecord& body, const ColliderRecord& edited) {
   MassTally tally(world);
@@ -87,17 +67,17 @@ void rebuild(World& world, Checker& check, const ColliderRecord& edited) {
 }
 
 void tune(World& world, Checker& check, const ColliderRecord& edited,
-          const Differences& differences) {
-  if (differences.participation) disturb(world, edited.id);
+          const Disturbance& disturbed) {
+  const bool refilters = disturbed.has(Effect::Filter);
+  if (refilters) disturb(world, edited.id);
   commit(world.state, edited);
-  if (differences.participation) {
+  if (refilters) {
     refilter(world, edited.id, check);
     disturb(world, edited.id);
   }
-  if (differences.site || differences.surface != nullptr) {
-    tuneSurface(world, check, edited.id, differences.surface);
-  }
-  if (differences.density || differences.participation) {
+  if (disturbed.has(Effect::ContactSite) || disturbed.has(Effect::Surface))
+    tuneSurface(world, check, edited.id, disturbed.cause(Effect::Surface));
+  if (disturbed.has(Effect::Density) || refilters) {
     const MassProperties mass = massWith(world, world.state.bodies[edited.body], edited);
     if (tuneMass(world, check, edited.body, mass, "density")) wakeBody(world, edited.body);
   }
@@ -115,8 +95,7 @@ void tuneSurface(World& world, const Checker& call, ColliderId collider, const c
 
 void updateCollider(World& world, Checker& check, ColliderId id, const ColliderDesc& desc) {
   const ColliderRecord* old = requireCollider(world, id, check);
-  if (old != nullptr &&
-      checkCharacterCollider(world.state, world.state.bodies[old->body], desc, check))
+  if (old != nullptr && checkEdit(world, world.state.bodies[old->body], {.collider = &desc}, check))
     editCollider(world, check, id, desc);
 }
 
@@ -129,18 +108,16 @@ void editCollider(World& world, Checker& check, ColliderId id, const ColliderDes
   if (!edited.spec || !checkFits(world, *edited.spec, type, check)) return;
   if (edited.userData == old->userData && sameBits(edited.desc(), old->desc())) return;
 
-  const Differences differences = compare(old->desc(), desc);
-  const bool blocksOthers =
-      differences.geometry || differences.participation || old->desc().oneWay != desc.oneWay;
-  const bool needsTuning = differences.participation || differences.site;
-  if (differences.geometry || (needsTuning && world.tuning == nullptr)) {
+  const Disturbance disturbed(old->desc(), desc, world.dimension);
+  const bool reshapes = disturbed.has(Effect::Geometry);
+  const bool refilters = disturbed.has(Effect::Filter);
+  if (reshapes || (world.tuning == nullptr && (refilters || disturbed.has(Effect::ContactSite)))) {
     rebuild(world, check, edited);
   } else {
-    tune(world, check, edited, differences);
+    tune(world, check, edited, disturbed);
   }
-  if (!blocksOthers || !check.ok()) return;
-  ++world.state.geometryRevision;
-  world.state.stampIfStatic(world.state.bodies[edited.body]);
+  if (check.ok() && (reshapes || refilters || disturbed.has(Effect::Sweeps)))
+    announce(world, check, edited.body, BodyChange::Reshaped);
 }
 
 }  // namespace keel::detail

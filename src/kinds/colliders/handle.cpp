@@ -1,17 +1,19 @@
-// Collider: each setter is an update of one field.
-#include "keel/collider.hpp"
+// The public calls on colliders. Each setter is an update of one field.
 
-#include "core/access.hpp"
-#include "world/operations.hpp"
+#include "core/perform.hpp"
+#include "kinds/colliders/kind.hpp"
 
 namespace keel {
 
 using detail::ColliderRecord;
+using detail::Colliders;
+using detail::HandleAccess;
+using detail::UpdateCollider;
 using detail::worldOf;
 
 namespace {
 
-const ColliderRecord* recordOf(const Collider& handle, const char* call) {
+const ColliderRecord* recordOf(const ColliderView& handle, const char* call) {
   const detail::World& world = worldOf(handle);
   return detail::lookUp(world, world.state.colliders, handle.id(), call, "collider");
 }
@@ -22,26 +24,55 @@ Result<> set(const Collider& handle, const char* call, Value ColliderDesc::*fiel
   const ColliderRecord* record = worldOf(handle).state.colliders.find(handle.id());
   ColliderDesc desc = record != nullptr ? record->authored() : ColliderDesc{};
   desc.*field = value;
-  return detail::perform<detail::updateCollider>(handle, call, handle.id(), desc);
+  return perform<Colliders>(handle, call, UpdateCollider{handle.id(), &desc});
 }
 
 }  // namespace
 
-bool Collider::valid() const { return worldOf(*this).state.colliders.find(id()) != nullptr; }
-
-RigidBody Collider::body() const {
-  const ColliderRecord* record = recordOf(*this, "body");
-  return detail::HandleAccess::make<RigidBody>(worldOf(*this),
-                                               record != nullptr ? record->body : BodyId{});
+Result<Collider> PhysicsWorld::addCollider(BodyId body, const ColliderDesc& desc) {
+  return performAdd<Colliders, Collider>(*this, "addCollider", detail::AddCollider{body, &desc});
 }
 
-ColliderDesc Collider::desc() const {
+Result<std::vector<ColliderId>> PhysicsWorld::addColliders(BodyId body,
+                                                           std::span<const ColliderDesc> descs) {
+  return perform<Colliders>(*this, "addColliders", detail::AddColliders{body, descs});
+}
+
+bool PhysicsWorld::removeCollider(ColliderId collider) {
+  return performRemoval<Colliders>(*this, "removeCollider",
+                                   detail::RemoveColliders{{&collider, 1}}) > 0;
+}
+
+std::size_t PhysicsWorld::removeColliders(std::span<const ColliderId> colliders) {
+  return performRemoval<Colliders>(*this, "removeColliders", detail::RemoveColliders{colliders});
+}
+
+Collider PhysicsWorld::collider(ColliderId id) { return HandleAccess::make<Collider>(*this, id); }
+std::size_t PhysicsWorld::colliderCount() const { return worldOf(*this).state.colliders.size(); }
+
+std::vector<ColliderId> PhysicsWorld::colliders() const {
+  return worldOf(*this).state.colliders.ids();
+}
+
+bool ColliderView::valid() const { return worldOf(*this).state.colliders.find(id()) != nullptr; }
+
+RigidBodyView ColliderView::body() const {
+  const ColliderRecord* record = recordOf(*this, "body");
+  return HandleAccess::make<RigidBodyView>(worldOf(*this),
+                                           record != nullptr ? record->body : BodyId{});
+}
+
+ColliderDesc ColliderView::desc() const {
   const ColliderRecord* record = recordOf(*this, "desc");
   return record != nullptr ? record->authored() : ColliderDesc{};
 }
 
+RigidBody Collider::body() const {
+  return HandleAccess::make<RigidBody>(worldOf(*this), ColliderView::body().id());
+}
+
 Result<> Collider::update(const ColliderDesc& desc) const {
-  return detail::perform<detail::updateCollider>(*this, "Collider::update", id(), desc);
+  return perform<Colliders>(*this, "Collider::update", UpdateCollider{id(), &desc});
 }
 
 Result<> Collider::setShape(const Shape& shape) const {

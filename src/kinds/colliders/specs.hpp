@@ -9,8 +9,6 @@
 
 namespace keel::detail {
 
-bool checkMaterial(const World& world, const MaterialDesc& desc, Checker& check);
-
 std::shared_ptr<const ColliderSpec> makeSpec(World& world, const ColliderDesc& desc,
                                              Checker& check);
 
@@ -21,16 +19,7 @@ std::shared_ptr<const ColliderSpec> prepareSpec(World& world, const ColliderDesc
 /// Whether a body of this type may have the collider.
 bool checkFits(const World& world, const ColliderSpec& spec, BodyType type, Checker& check);
 
-BodySettings settingsOf(const BodyDesc& desc);
-void copySettings(const BodySettings& settings, BodyDesc& desc);
-
-std::shared_ptr<const BodySettings> makeSettings(World& world, const BodySettings& settings,
-                                                 Checker& check);
-
 /// Whether the spec was made from this description, its user data aside.
 bool describes(const ColliderSpec& spec, const ColliderDesc& desc);
-
-/// The description's pose and velocities.
-bool checkMotion(const World& world, const BodyDesc& desc, Checker& check);
 
 }  // namespace keel::detail

@@ -1,20 +1,39 @@
-// The ForceField handle.
-#include "core/access.hpp"
-#include "keel/field.hpp"
-#include "world/operations.hpp"
+// The public calls on force fields.
+#include "core/perform.hpp"
+#include "kinds/fields/kind.hpp"
 
 namespace keel {
 
-bool ForceField::valid() const { return detail::worldOf(*this).state.fields.find(id()) != nullptr; }
+using detail::Fields;
+using detail::HandleAccess;
+using detail::worldOf;
 
-FieldDesc ForceField::desc() const {
-  const detail::World& world = detail::worldOf(*this);
-  const auto* record = detail::lookUp(world, world.state.fields, id(), "desc", "field");
+Result<ForceField> PhysicsWorld::addField(const FieldDesc& desc) {
+  return performAdd<Fields, ForceField>(*this, "addField", detail::AddField{&desc});
+}
+
+bool PhysicsWorld::removeField(FieldId field) {
+  return performRemoval<Fields>(*this, "removeField", detail::RemoveField{field});
+}
+
+ForceField PhysicsWorld::field(FieldId id) { return HandleAccess::make<ForceField>(*this, id); }
+
+std::vector<FieldId> PhysicsWorld::fields() const {
+  return Fields::table(worldOf(*this).state).ids();
+}
+
+bool ForceFieldView::valid() const {
+  return Fields::table(worldOf(*this).state).find(id()) != nullptr;
+}
+
+FieldDesc ForceFieldView::desc() const {
+  const detail::World& world = worldOf(*this);
+  const auto* record = lookUp(world, Fields::table(world.state), id(), "desc", "field");
   return record != nullptr ? *record->desc : FieldDesc{};
 }
 
 Result<> ForceField::update(const FieldDesc& desc) const {
-  return detail::perform<detail::updateField>(*this, "ForceField::update", id(), desc);
+  return perform<Fields>(*this, "ForceField::update", detail::UpdateField{id(), &desc});
 }
 
 }  // namespace keel

@@ -4,64 +4,19 @@
 #include <cmath>
 
 #include "kinds/fields/noise.hpp"
+#include "schema/check_rows.hpp"
 
-namespace keel {
-namespace detail {
+namespace keel::detail {
 namespace {
 
-using namespace limits;
-
-// In metres.
-constexpr float kMinDistance = 0.1F;
-constexpr float kWavelength = 1;
-constexpr Range kSize{1e-6F, kMaxSize};
-
-struct LawChecker {
-  bool operator()(const UniformField& law) const {
-    return check.linear("value", law.value, kMaxEffort);
-  }
-  bool operator()(const DragField& law) const {
-    return check.number("coefficient", law.coefficient, nonNegative(kMaxEffort));
-  }
-  bool operator()(const WindField& law) const {
-    return check.linear("velocity", law.velocity, kMaxSpeed, world.si.length) &&
-           (*this)(DragField{law.coefficient});
-  }
-  bool operator()(const RadialField& law) const {
-    return check.linear("center", law.center, kMaxCoordinate, world.si.length) &&
-           check.number("strength", law.strength, within(kMaxEffort)) &&
-           check.number("minDistance", law.minDistance, kSize, world.si.length);
-  }
-  bool operator()(const VortexField& law) const {
-    return (*this)(RadialField{law.center, law.strength, law.minDistance}) &&
-           check.spinAxis("axis", law.axis);
-  }
-  bool operator()(const TurbulenceField& law) const {
-    return check.number("amplitude", law.amplitude, nonNegative(kMaxEffort)) &&
-           check.number("wavelength", law.wavelength, kSize, world.si.length) &&
-           check.number("frequency", law.frequency, nonNegative(kMaxFactor));
-  }
-  bool operator()(const CustomField& law) const {
-    return world.fieldLaws.contains(law.name) ||
-           check.invalid("name", "is \"{}\"; it must be that of a law given to registerFieldLaw",
-                         law.name);
-  }
-
-  const World& world;
-  Checker& check;
-};
-
-bool checkVolume(const World& world, const FieldVolume& volume, Checker& check) {
+bool checkVolumeShape(const World& world, const Shape& shape, Checker& check) {
   const Checker::Scope scope(check, "volume");
-  const ShapeType type = volume.shape.type();
-  if (!prepareShape(volume.shape, {1, 1, 1}, {world.si.length, kSize.low}, check)) return false;
-  if (type != ShapeType::Circle && type != ShapeType::Sphere && type != ShapeType::Rectangle &&
-      type != ShapeType::Box) {
-    return check.invalid("shape", "is a {}; it must be a {}", toString(type),
-                         check.planar() ? "Circle or a Rectangle" : "Sphere or a Box");
-  }
-  return check.pose("pose", volume.pose, kMaxCoordinate, world.si.length) &&
-         check.number("falloff", volume.falloff, nonNegative(kMaxSize), world.si.length);
+  const ShapeType type = shape.type();
+  return prepareShape(shape, {1, 1, 1}, {world.si.length, kFieldSize.low}, check) &&
+         (type == ShapeType::Circle || type == ShapeType::Sphere || type == ShapeType::Rectangle ||
+          type == ShapeType::Box ||
+          check.invalid("shape", "is a {}; it must be a {}", toString(type),
+                        check.planar() ? "Circle or a Rectangle" : "Sphere or a Box"));
 }
 
 // Negative outside.
@@ -91,7 +46,7 @@ struct Evaluator {
     return {normalized(around) * (law.strength / floored(length(around), law.minDistance))};
   }
   LawValue operator()(const TurbulenceField& law) const {
-    const double size = law.wavelength.value_or(kWavelength / world.si.length);
+    const double size = law.wavelength.value_or(kFieldWavelength / world.si.length);
     const Vec3 at = sample.position;
     const Origin& origin = world.state.origin;
     return {noise(law.seed, {(at.x + origin.x) / size, (at.y + origin.y) / size,
@@ -103,7 +58,7 @@ struct Evaluator {
   }
 
   float floored(float distance, std::optional<float> least) const {
-    return std::max(distance, least.value_or(kMinDistance / world.si.length));
+    return std::max(distance, least.value_or(kFieldMinDistance / world.si.length));
   }
 
   const World& world;
@@ -113,12 +68,12 @@ struct Evaluator {
 }  // namespace
 
 bool checkField(const World& world, const FieldDesc& desc, Checker& check) {
-  {
-    const Checker::Scope scope(check, "law");
-    if (!visitLaw(desc.law, LawChecker{world, check})) return false;
-  }
-  return check.enumerator("effect", desc.effect, FieldEffect::Acceleration) &&
-         (!desc.volume || checkVolume(world, *desc.volume, check));
+  const auto* custom = desc.law.as<CustomField>();
+  return checkRows(desc, world.si, check) &&
+         (custom == nullptr || world.fieldLaws.contains(custom->name) ||
+          check.invalid("law.name", "is \"{}\"; it must be that of a law given to registerFieldLaw",
+                        custom->name)) &&
+         (!desc.volume || checkVolumeShape(world, desc.volume->shape, check));
 }
 
 float weightAt(const FieldVolume& volume, Vec3 point, Dimension dimension) {
@@ -130,17 +85,9 @@ float weightAt(const FieldVolume& volume, Vec3 point, Dimension dimension) {
 }
 
 LawValue evaluate(const World& world, const FieldLaw& law, const FieldSample& sample) {
-  const LawValue value = visitLaw(law, Evaluator{world, sample});
+  const LawValue value = visitHeld(law, Evaluator{world, sample});
   return {flatLinear(value.push, world.dimension),
           {flatLinear(value.wind.velocity, world.dimension), value.wind.coefficient}};
 }
 
-}  // namespace detail
-
-bool FieldLaw::operator==(const FieldLaw& other) const {
-  return type_ == other.type_ && detail::visitLaw(*this, [&other]<class Law>(const Law& law) {
-           return law == *other.as<Law>();
-         });
-}
-
-}  // namespace keel
+}  // namespace keel::detail

@@ -2,24 +2,10 @@
 #pragma once
 
 #include "core/world.hpp"
-#include "keel/field.hpp"
+#include "schema/tables/fields.hpp"
 #include "support/checker.hpp"
 
 namespace keel::detail {
-
-template <class Visitor>
-decltype(auto) visitLaw(const FieldLaw& law, Visitor&& visit) {
-  switch (law.type()) {
-    case FieldType::Uniform: break;
-    case FieldType::Drag: return visit(*law.as<DragField>());
-    case FieldType::Wind: return visit(*law.as<WindField>());
-    case FieldType::Radial: return visit(*law.as<RadialField>());
-    case FieldType::Vortex: return visit(*law.as<VortexField>());
-    case FieldType::Turbulence: return visit(*law.as<TurbulenceField>());
-    case FieldType::Custom: return visit(*law.as<CustomField>());
-  }
-  return visit(*law.as<UniformField>());
-}
 
 bool checkField(const World& world, const FieldDesc& desc, Checker& check);
 

@@ -11,13 +11,13 @@ namespace {
 using JointAxes = std::array<JointAxis, 3>;
 
 // Empty if they would never push.
-JointAxis limitsInSi(Limits range, std::optional<Softness> softness, const Measure& measure) {
+JointAxis limitsInSi(Limits range, std::optional<Softness> softness, const AxisMeasure& measure) {
   if (range == Limits{-kInfinity, kInfinity} || softness == Softness{}) return {};
   if (softness) softness = {softness->stiffness * measure.gain, softness->damping * measure.gain};
   return {Limits{range.min * measure.position, range.max * measure.position}, softness};
 }
 
-std::optional<Drive> driveInSi(const Drive& drive, const Measure& measure) {
+std::optional<Drive> driveInSi(const Drive& drive, const AxisMeasure& measure) {
   if (drive.maxEffort == 0 || (drive.stiffness == 0 && drive.damping == 0)) return std::nullopt;
   const float gain = drive.mode == DriveMode::Force ? measure.gain : 1;
   return Drive{drive.targetPosition * measure.position,
@@ -28,7 +28,7 @@ std::optional<Drive> driveInSi(const Drive& drive, const Measure& measure) {
                drive.mode};
 }
 
-JointAxes axesInSi(const JointAxes& axes, const Measure& measure) {
+JointAxes axesInSi(const JointAxes& axes, const AxisMeasure& measure) {
   JointAxes converted;
   std::ranges::transform(axes, converted.begin(), [&measure](const JointAxis& axis) {
     JointAxis each = axis.limits ? limitsInSi(*axis.limits, axis.softness, measure) : JointAxis{};
@@ -45,7 +45,7 @@ void keepWithinATurn(JointAxis& axis) {
 }
 
 // At 0 a radial limit has no direction, so there it is put on the axes that it spans instead.
-std::optional<RadialLimit> radialInSi(const RadialLimit& radial, const Measure& measure,
+std::optional<RadialLimit> radialInSi(const RadialLimit& radial, const AxisMeasure& measure,
                                       JointAxes& axes) {
   Limits range = radial.limits;
   if (range.min <= 0) range.min = -kInfinity;

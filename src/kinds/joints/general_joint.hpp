@@ -7,18 +7,6 @@
 
 namespace keel::detail {
 
-/// What differs between moving and turning.
-struct Measure {
-  float most;                    ///< Of a limit, in SI.
-  float position, gain, effort;  ///< The factors to SI.
-};
-
-inline Measure linearMeasure(const SiFactors& si) {
-  return {limits::kMaxSize, si.length, si.mass, si.force};
-}
-
-inline Measure angularMeasure(const SiFactors& si) { return {kPi, 1, si.torque, si.torque}; }
-
 /// Of a joint that has been checked.
 SolverGeneralJoint simplified(const GeneralJoint& joint, const SiFactors& si);
 

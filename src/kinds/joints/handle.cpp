@@ -1,21 +1,22 @@
-// The Joint handle.
-#include "keel/joint.hpp"
+// The public calls on joints.
 
-#include "core/access.hpp"
+#include "core/perform.hpp"
 #include "kinds/joints/free_axis.hpp"
 #include "kinds/joints/joints.hpp"
+#include "kinds/joints/kind.hpp"
 #include "kinds/joints/position.hpp"
-#include "world/operations.hpp"
 
 namespace keel {
 
 using detail::FreeAxis;
 using detail::JointRecord;
+using detail::Joints;
+using detail::UpdateJoint;
 using detail::worldOf;
 
 namespace {
 
-const JointRecord* recordOf(const Joint& handle, const char* call) {
+const JointRecord* recordOf(const JointView& handle, const char* call) {
   const detail::World& world = worldOf(handle);
   return detail::lookUp(world, world.state.joints, handle.id(), call, "joint");
 }
@@ -35,30 +36,44 @@ Result<> set(const Joint& handle, const char* call, Value FreeAxis::*field, cons
   FreeAxis axis = detail::freeAxisOf(desc.kind);
   axis.*field = value;
   desc.kind = detail::withFreeAxis(desc.kind, axis);
-  return detail::perform<detail::updateJoint>(handle, call, handle.id(), desc);
+  return perform<Joints>(handle, call, UpdateJoint{handle.id(), &desc});
 }
 
 }  // namespace
 
-bool Joint::valid() const { return worldOf(*this).state.joints.find(id()) != nullptr; }
+Result<Joint> PhysicsWorld::addJoint(const JointDesc& desc) {
+  return performAdd<Joints, Joint>(*this, "addJoint", detail::AddJoint{&desc});
+}
 
-bool Joint::broken() const { return worldOf(*this).state.brokenJoints.contains(serialOf(id())); }
+bool PhysicsWorld::removeJoint(JointId joint) {
+  return performRemoval<Joints>(*this, "removeJoint", detail::RemoveJoint{joint});
+}
 
-JointDesc Joint::desc() const {
+Joint PhysicsWorld::joint(JointId id) { return detail::HandleAccess::make<Joint>(*this, id); }
+std::size_t PhysicsWorld::jointCount() const { return worldOf(*this).state.joints.size(); }
+std::vector<JointId> PhysicsWorld::joints() const { return worldOf(*this).state.joints.ids(); }
+
+bool JointView::valid() const { return worldOf(*this).state.joints.find(id()) != nullptr; }
+
+bool JointView::broken() const {
+  return worldOf(*this).state.brokenJoints.contains(serialOf(id()));
+}
+
+JointDesc JointView::desc() const {
   const JointRecord* record = recordOf(*this, "desc");
   return record != nullptr ? record->spec->desc : JointDesc{};
 }
 
 Result<> Joint::update(const JointDesc& desc) const {
-  return detail::perform<detail::updateJoint>(*this, "Joint::update", id(), desc);
+  return perform<Joints>(*this, "Joint::update", UpdateJoint{id(), &desc});
 }
 
-float Joint::position() const {
+float JointView::position() const {
   const JointRecord* record = recordOf(*this, "position");
   return record != nullptr ? positionOf(worldOf(*this).state, *record) / record->spec->toSolver : 0;
 }
 
-JointReaction Joint::reaction() const {
+JointReaction JointView::reaction() const {
   const detail::World& world = worldOf(*this);
   const JointRecord* record = recordOf(*this, "reaction");
   if (record == nullptr) return {};

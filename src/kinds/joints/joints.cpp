@@ -10,34 +10,13 @@
 #include "core/solver_link.hpp"
 #include "core/warnings.hpp"
 #include "kinds/joints/free_axis.hpp"
-#include "kinds/joints/general_joint.hpp"
+#include "kinds/joints/kind.hpp"
 #include "kinds/joints/position.hpp"
 #include "kinds/joints/spec.hpp"
-#include "world/desc_members.hpp"
-#include "world/operations.hpp"
+#include "schema/same_bits.hpp"
 
 namespace keel::detail {
 namespace {
-
-template <class F>
-void forEachBodyOf(const JointSpec& spec, F&& visit) {
-  visit(spec.desc.bodyA);
-  if (spec.desc.bodyB) visit(spec.desc.bodyB);
-}
-
-void warnIfLopsided(World& world, const Checker& call, const JointDesc& desc) {
-  constexpr float kMostRatio = 1000;
-  if (!desc.bodyB) return;
-  const BodyRecord& a = world.state.bodies[desc.bodyA];
-  const BodyRecord& b = world.state.bodies[desc.bodyB];
-  if (!a.dynamic() || !b.dynamic()) return;
-  const float ratio = std::max(a.mass->mass, b.mass->mass) / std::min(a.mass->mass, b.mass->mass);
-  if (ratio <= kMostRatio || !world.diagnostics.first(Warning::MassRatio)) return;
-  warn(world, call, ErrorCode::LimitExceeded, {},
-       fmt::format(
-           "two jointed bodies' masses are {:.0f} to 1 apart; past 1000 to 1 a joint stretches",
-           ratio));
-}
 
 // What the arm adds to the inertia about each principal axis, over that inertia.
 bool isLongArm(const MassProperties& mass, const Pose& frame) {
@@ -60,10 +39,10 @@ void link(World& world, Checker& check, JointId id, const JointSpec& spec, bool 
     refreshActive(world.state, body);
   });
   if (spec.desc.bodyB && !spec.desc.collide) {
-    State& state = world.state;
     refilterPair(world, spec.desc.bodyA, spec.desc.bodyB, check);
-    if (state.bodies[spec.desc.bodyA].character || state.bodies[spec.desc.bodyB].character)
-      ++state.geometryRevision;
+    forEachBodyOf(spec, [&](BodyId body) {  // only a controller's sweeps heed joints
+      if (world.state.bodies[body].controller) announce(world, check, body, BodyChange::Refiltered);
+    });
   }
   wakeBodiesOf(world, spec);
 }
@@ -72,7 +51,7 @@ void link(World& world, Checker& check, JointId id, const JointSpec& spec, bool 
 JointRecord seated(const State& state, JointId id, std::shared_ptr<const JointSpec> spec,
                    float position) {
   JointRecord joint{.id = id, .spec = std::move(spec)};
-  if (!countsTurns(*joint.spec)) return joint;
+  if (!joint.spec->countsTurns) return joint;
   const Limits range = joint.spec->solver.limits.value_or(Limits{position, position});
   joint.nearAngle = std::clamp(position, range.min, range.max);
   joint.nearLimit = nearLimitAt(*joint.spec, positionOf(state, joint));
@@ -85,12 +64,6 @@ bool sameBuild(const JointDesc& a, const JointDesc& b) {
   return a.bodyA == b.bodyA && a.bodyB == b.bodyB && a.frames == b.frames &&
          a.collide == b.collide &&
          (bothGeneral || withFreeAxis(a.kind, {}) == withFreeAxis(b.kind, {}));
-}
-
-bool sameButForLabels(JointDesc a, const JointDesc& b) {
-  a.name = b.name;
-  a.userData = b.userData;
-  return sameBits(a, b);
 }
 
 void retune(World& world, const JointRecord& old, const JointRecord& edited) {
@@ -114,7 +87,7 @@ void retune(World& world, const JointRecord& old, const JointRecord& edited) {
 }
 
 void rebuild(World& world, Checker& check, const JointRecord& old, const JointRecord& edited) {
-  if (isInSolver(world.state, *old.spec)) world.joints->destroyJoint(old.id);
+  withdrawJoint(world, old.id);
   link(world, check, old.id, *old.spec, false);
   world.state.joints.edit(edited.id) = edited;
   link(world, check, edited.id, *edited.spec, true);
@@ -145,7 +118,8 @@ SolverJoint toSolver(const State& state, const JointRecord& joint) {
   return solver;
 }
 
-bool outgrewJoints(const State& state, const BodyRecord& body, const MassProperties& oldMass) {
+bool Joints::isAttachedByMass(const State& state, const BodyRecord& body,
+                              const MassProperties& oldMass) {
   return body.mass->center != oldMass.center || std::ranges::any_of(body.joints, [&](JointId id) {
            const SolverJoint& joint = state.joints[id].spec->solver;
            const Pose& frame = joint.bodyA == body.id ? joint.frameA : joint.frameB;
@@ -153,11 +127,8 @@ bool outgrewJoints(const State& state, const BodyRecord& body, const MassPropert
          });
 }
 
-void withdrawJoints(World& world, BodyId body) {
-  const State& state = world.state;
-  for (const JointId id : state.bodies[body].joints) {
-    if (isInSolver(state, *state.joints[id].spec)) world.joints->destroyJoint(id);
-  }
+void withdrawJoint(World& world, JointId id) {
+  if (isInSolver(world.state, *world.state.joints[id].spec)) world.joints->destroyJoint(id);
 }
 
 void submitJoint(World& world, JointId id, Checker& check) {
@@ -169,15 +140,18 @@ void submitJoint(World& world, JointId id, Checker& check) {
   }
 }
 
-bool submitJoints(World& world, BodyId body, Checker& check) {
-  for (const JointId id : world.state.bodies[body].joints) submitJoint(world, id, check);
-  return !world.failure;
-}
-
-void warnIfLopsided(World& world, const Checker& call, BodyId body) {
-  for (const JointId id : world.state.bodies[body].joints) {
-    warnIfLopsided(world, call, world.state.joints[id].spec->desc);
-  }
+void warnIfLopsided(World& world, const Checker& call, const JointDesc& desc) {
+  constexpr float kMostRatio = 1000;
+  if (!desc.bodyB) return;
+  const BodyRecord& a = world.state.bodies[desc.bodyA];
+  const BodyRecord& b = world.state.bodies[desc.bodyB];
+  if (!a.dynamic() || !b.dynamic()) return;
+  const float ratio = std::max(a.mass->mass, b.mass->mass) / std::min(a.mass->mass, b.mass->mass);
+  if (ratio <= kMostRatio || !world.diagnostics.first(Warning::MassRatio)) return;
+  warn(world, call, ErrorCode::LimitExceeded, {},
+       fmt::format(
+           "two jointed bodies' masses are {:.0f} to 1 apart; past 1000 to 1 a joint stretches",
+           ratio));
 }
 
 void wakeBodiesOf(World& world, const JointSpec& spec) {
@@ -186,24 +160,10 @@ void wakeBodiesOf(World& world, const JointSpec& spec) {
 
 void eraseJoint(World& world, JointId joint, Checker& check) {
   const std::shared_ptr<const JointSpec> spec = world.state.joints[joint].spec;
-  if (isInSolver(world.state, *spec)) world.joints->destroyJoint(joint);
+  withdrawJoint(world, joint);
   link(world, check, joint, *spec, false);
   world.state.joints.erase(joint);
   world.dispatcher.retire(sourceOf(joint));
-}
-
-bool jointForbidsContact(const State& state, const BodyRecord& a, const BodyRecord& b) {
-  const bool fromA = a.joints.size() <= b.joints.size();
-  const BodyId other = fromA ? b.id : a.id;
-  return std::ranges::any_of((fromA ? a : b).joints, [&](JointId id) {
-    const JointDesc& desc = state.joints[id].spec->desc;
-    return !desc.collide && (desc.bodyA == other || desc.bodyB == other);
-  });
-}
-
-bool needsWatching(const JointSpec& spec) {
-  return spec.solver.motor || hasWideLimits(spec) || spec.breakable() ||
-         (spec.solver.general && hasDrive(*spec.solver.general));
 }
 
 JointReaction reactionOf(const World& world, const JointRecord& joint) {

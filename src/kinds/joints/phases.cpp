@@ -5,9 +5,9 @@
 
 #include "kinds/joints/general_joint.hpp"
 #include "kinds/joints/joints.hpp"
+#include "kinds/joints/kind.hpp"
 #include "kinds/joints/position.hpp"
 #include "kinds/joints/steering.hpp"
-#include "step/phases.hpp"
 #include "support/sorted.hpp"
 
 namespace keel::detail {
@@ -23,7 +23,7 @@ void findWatchedJoints(World& world) {
     if (!entry.id || !entry.hasWatchedJoint) continue;
     for (const JointId id : state.bodies[entry.id].joints) {
       const JointSpec& spec = *state.joints[id].spec;
-      if (needsWatching(spec) && isInSolver(state, spec)) found.push_back(id);
+      if (spec.watched && isInSolver(state, spec)) found.push_back(id);
     }
   }
   sortUnique(found);
@@ -51,7 +51,8 @@ void moveLimitWindow(World& world, JointId id) {
 
 }  // namespace
 
-void driveJoints(World& world, float dt) {
+void Joints::beforeSolve(World& world) {
+  const float dt = world.state.lastDt;
   findWatchedJoints(world);
   for (const JointId id : world.scratch.joints) {
     if (hasWideLimits(*world.state.joints[id].spec)) moveLimitWindow(world, id);
@@ -65,18 +66,18 @@ void driveJoints(World& world, float dt) {
 // A hinge's angle is read on the turn nearest `nearAngle`, so that need only stay within half a
 // turn. It is looked at when a body has turned a good way or stops, and rewritten when it has
 // fallen behind.
-void countHingeTurns(World& world, float dt) {
+void Joints::afterSolve(World& world) {
   constexpr float kFar = 0.5F;
   State& state = world.state;
   if (state.joints.size() == 0) return;
   for (ActiveBody& entry : state.active) {
     if (!entry.countsTurns) continue;
     const Vec3 spin = absolute(entry.motion.angular);
-    entry.turned += (spin.x + spin.y + spin.z) * dt;
+    entry.turned += (spin.x + spin.y + spin.z) * state.lastDt;
     if (entry.turned < kFar && entry.awake) continue;
     entry.turned = 0;
     for (const JointId id : state.bodies[entry.id].joints) {
-      if (!countsTurns(*state.joints[id].spec)) continue;
+      if (!state.joints[id].spec->countsTurns) continue;
       const float angle = positionOf(state, state.joints[id]);
       if (std::abs(angle - state.joints[id].nearAngle) > kFar)
         state.joints.edit(id).nearAngle = angle;
@@ -85,22 +86,18 @@ void countHingeTurns(World& world, float dt) {
 }
 
 // If either body was already teleported, the other may be about to follow it.
-void settleHingeTurns(State& state, BodyId body) {
-  const auto wasTeleported = [&state](BodyId id) {
-    const ActiveBody* entry = id ? state.active.find(id) : nullptr;
+void settleHingeTurns(State& state, JointId id) {
+  const auto wasTeleported = [&state](BodyId body) {
+    const ActiveBody* entry = state.active.find(body);
     return entry != nullptr && entry->teleported;
   };
-  for (const JointId id : state.bodies[body].joints) {
-    const JointSpec& spec = *state.joints[id].spec;
-    if (!countsTurns(spec) || wasTeleported(spec.desc.bodyA) || wasTeleported(spec.desc.bodyB)) {
-      continue;
-    }
-    const float angle = positionOf(state, state.joints[id]);
-    state.joints.edit(id).nearAngle = angle;
-  }
+  const JointSpec& spec = *state.joints[id].spec;
+  if (!spec.countsTurns || wasTeleported(spec.desc.bodyA) || wasTeleported(spec.desc.bodyB)) return;
+  const float angle = positionOf(state, state.joints[id]);
+  state.joints.edit(id).nearAngle = angle;
 }
 
-void breakOverloadedJoints(World& world, Checker& check) {
+void Joints::afterStep(World& world, Checker& check) {
   State& state = world.state;
   findWatchedJoints(world);
   for (const JointId id : world.scratch.joints) {

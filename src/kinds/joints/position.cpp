@@ -33,7 +33,7 @@ float positionOf(const State& state, const JointRecord& joint) {
   const Vec3 offset = frames.onB.position - frames.onA.position;
   switch (spec.solver.type) {
     case JointType::Hinge:
-      return hingeAngle(frames, countsTurns(spec)
+      return hingeAngle(frames, spec.countsTurns
                                     ? joint.nearAngle
                                     : (spec.solver.limits->min + spec.solver.limits->max) / 2);
     case JointType::Slider: return dot(offset, frames.onA.rotation * Vec3{1, 0, 0});
@@ -49,10 +49,6 @@ float positionOf(const State& state, const JointRecord& joint) {
 bool hasWideLimits(const JointSpec& spec) {
   const std::optional<Limits>& range = spec.solver.limits;
   return spec.solver.type == JointType::Hinge && range && range->max - range->min > kWidestSpan;
-}
-
-bool countsTurns(const JointSpec& spec) {
-  return spec.solver.type == JointType::Hinge && (!spec.solver.limits || hasWideLimits(spec));
 }
 
 NearLimit nearLimitAt(const JointSpec& spec, float position) {

@@ -17,9 +17,6 @@ float positionOf(const State& state, const JointRecord& joint);
 /// another, so the solver is given a wide hinge's limits one at a time, as it comes near them.
 bool hasWideLimits(const JointSpec& spec);
 
-/// Whether the hinge can wind up, so that `JointRecord::nearAngle` must follow it.
-bool countsTurns(const JointSpec& spec);
-
 /// The limit that a hinge with wide limits is near.
 NearLimit nearLimitAt(const JointSpec& spec, float position);
 

@@ -61,8 +61,7 @@ class Load {
 
  private:
   void follow(const JointSpec& spec, BodyId from) {
-    const JointType type = spec.solver.type;
-    if (type != JointType::Rope && type != JointType::Spring && isInSolver(state_, spec))
+    if (spec.rigid && isInSolver(state_, spec))
       add(spec.desc.bodyA == from ? spec.desc.bodyB : spec.desc.bodyA);
   }
 

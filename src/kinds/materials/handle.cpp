@@ -1,23 +1,37 @@
-// The Material handle.
-#include "keel/material.hpp"
-
-#include "core/access.hpp"
-#include "world/operations.hpp"
+// The public calls on materials.
+#include "core/perform.hpp"
+#include "kinds/materials/kind.hpp"
 
 namespace keel {
 
-bool Material::valid() const {
-  return detail::worldOf(*this).state.materials.find(id()) != nullptr;
+using detail::HandleAccess;
+using detail::Materials;
+using detail::worldOf;
+
+Result<Material> PhysicsWorld::addMaterial(const MaterialDesc& desc) {
+  return performAdd<Materials, Material>(*this, "addMaterial", detail::AddMaterial{&desc});
 }
 
-MaterialDesc Material::desc() const {
-  const detail::World& world = detail::worldOf(*this);
-  const auto* record = detail::lookUp(world, world.state.materials, id(), "desc", "material");
+bool PhysicsWorld::removeMaterial(MaterialId material) {
+  return performRemoval<Materials>(*this, "removeMaterial", detail::RemoveMaterial{material});
+}
+
+Material PhysicsWorld::material(MaterialId id) { return HandleAccess::make<Material>(*this, id); }
+
+std::vector<MaterialId> PhysicsWorld::materials() const {
+  return worldOf(*this).state.materials.ids();
+}
+
+bool MaterialView::valid() const { return worldOf(*this).state.materials.find(id()) != nullptr; }
+
+MaterialDesc MaterialView::desc() const {
+  const detail::World& world = worldOf(*this);
+  const auto* record = lookUp(world, world.state.materials, id(), "desc", "material");
   return record != nullptr ? *record->desc : MaterialDesc{};
 }
 
 Result<> Material::update(const MaterialDesc& desc) const {
-  return detail::perform<detail::updateMaterial>(*this, "Material::update", id(), desc);
+  return perform<Materials>(*this, "Material::update", detail::UpdateMaterial{id(), &desc});
 }
 
 }  // namespace keel

@@ -7,10 +7,10 @@
 #include "core/warnings.hpp"
 #include "kinds/colliders/body_mass.hpp"
 #include "kinds/colliders/colliders.hpp"
-#include "kinds/colliders/specs.hpp"
+#include "kinds/materials/kind.hpp"
+#include "schema/check_rows.hpp"
+#include "schema/same_bits.hpp"
 #include "support/sorted.hpp"
-#include "world/desc_members.hpp"
-#include "world/operations.hpp"
 
 namespace keel::detail {
 namespace {
@@ -21,12 +21,6 @@ std::vector<ColliderId> usersOf(const State& state, MaterialId material) {
     if (collider.desc().material == material) users.push_back(collider.id);
   });
   return users;
-}
-
-bool sameSurface(MaterialDesc a, const MaterialDesc& b) {
-  a.name = b.name;
-  a.density = b.density;
-  return a == b;
 }
 
 void deriveMassesAgain(World& world, Checker& check, std::span<const ColliderId> colliders) {
@@ -44,7 +38,7 @@ void deriveMassesAgain(World& world, Checker& check, std::span<const ColliderId>
 
 MaterialId addMaterial(World& world, Checker& check, const MaterialDesc& desc) {
   check.about(desc.name);
-  if (!checkMaterial(world, desc, check) ||
+  if (!checkRows(desc, world.si, check) ||
       !checkRoom(world.state.materials.size() + 1, kMaxSlots, "materials", check)) {
     return {};
   }
@@ -57,13 +51,14 @@ void updateMaterial(World& world, Checker& check, MaterialId id, const MaterialD
   if (record == nullptr) return;
   const std::shared_ptr<const MaterialDesc> old = record->desc;
   check.about(old->name);
-  if (!checkMaterial(world, desc, check) || sameBits(desc, *old)) return;
+  if (!checkRows(desc, world.si, check) || sameBits(desc, *old)) return;
 
   warnOfUnapplied(world, check, desc);
   world.state.materials.edit(id).desc = std::make_shared<const MaterialDesc>(desc);
   const std::vector<ColliderId> users = usersOf(world.state, id);
-  if (desc.density != old->density) deriveMassesAgain(world, check, users);
-  if (sameSurface(*old, desc)) return;
+  const Disturbance disturbed(*old, desc, world.dimension);
+  if (disturbed.has(Effect::Density)) deriveMassesAgain(world, check, users);
+  if (!disturbed.has(Effect::Surface)) return;
   for (const ColliderId user : users) {
     requireCollider(world, user, check);
     tuneSurface(world, check, user, "material");

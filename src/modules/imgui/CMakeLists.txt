@@ -5,8 +5,8 @@ include(GNUInstallDirs)
 keel_add_library(imgui history.cpp monitor.cpp object_list.cpp timeline.cpp tuning_panel.cpp)
 target_link_libraries(keel_imgui PUBLIC keel::keel)
 
-set(installed ${CMAKE_INSTALL_DATADIR}/keel/imgui)
-foreach(name bodies fields form joints materials objects panel shapes world_tabs)
+set(installed ${CMAKE_INSTALL_DATADIR}/keel/modules/imgui)
+foreach(name bodies form inspectors objects panel rows shapes world_tabs)
   target_sources(keel_imgui INTERFACE
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/view/${name}.cpp>
     $<INSTALL_INTERFACE:${installed}/view/${name}.cpp>)
@@ -14,4 +14,6 @@ endforeach()
 
 if(KEEL_INSTALL)
   install(DIRECTORY ./ DESTINATION ${installed} FILES_MATCHING PATTERN "*.hpp" REGEX "/view/.*cpp$")
+  install(DIRECTORY ../../schema/tables DESTINATION ${CMAKE_INSTALL_DATADIR}/keel/schema)
+  install(FILES ../../support/range.hpp DESTINATION ${CMAKE_INSTALL_DATADIR}/keel/support)
 endif()

@@ -27,9 +27,9 @@ Result<Scene> readScene(const std::filesystem::path& file, const ReadOptions& op
 }
 
 std::string_view spelling(BodyType type) {
-  const auto words = detail::wordsOf(type);
+  const std::vector<std::string>& words = detail::wordsOf<BodyType>();
   const auto index = static_cast<std::size_t>(type);
-  return index < words.size() ? words[index] : std::string_view{};
+  return index < words.size() ? std::string_view(words[index]) : std::string_view{};
 }
 
 }  // namespace keel::io

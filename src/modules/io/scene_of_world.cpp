@@ -29,7 +29,7 @@ void addColliders(SceneBody& body, Names<MaterialId>& materials) {
 
 // A dynamic body that an edit left with nothing to derive a mass from keeps its last. A new one
 // would be refused.
-BodyDesc loadableDesc(PhysicsWorld& world, const RigidBody& body) {
+BodyDesc loadableDesc(const PhysicsWorld& world, RigidBodyView body) {
   BodyDesc desc = body.desc();
   const auto hasMass = [&world](const ColliderDesc& collider) {
     const std::optional<float> inherited =
@@ -49,7 +49,7 @@ Error withCharacter(const char* what, std::string_view name) {
 
 }  // namespace
 
-Result<Scene> sceneOf(PhysicsWorld& world) {
+Result<Scene> sceneOf(const PhysicsWorld& world) {
   Scene scene{.options = world.options()};
   scene.options.jobs = nullptr;
   scene.options.onDiagnostic = {};
@@ -65,7 +65,7 @@ Result<Scene> sceneOf(PhysicsWorld& world) {
   std::vector<BodyId> ids;
   scene.bodies.reserve(world.bodyCount());
   for (const BodyId id : world.bodies()) {
-    if (const Character character = world.character(id); character.valid()) {
+    if (const CharacterView character = world.character(id); character.valid()) {
       scene.characters.push_back(character.desc());
     } else {
       bodies.add(

@@ -56,28 +56,28 @@ class Reader {
     if (document_.find(root, "asset") != nullptr)
       return fail(root, "looks like glTF, which readGltf reads, and whose name ends in .gltf");
     if (const JsonValue* value = document_.find(root, "version")) {
-      std::uint64_t version = 0;
-      if (!readAt({"version"}, *value, version)) return false;
-      if (version != kFormatVersion) {
+      if (!readAt({"version"}, *value, version_)) return false;
+      if (version_ < 1 || version_ > kFormatVersion) {
         path_.push_back({"version"});
-        return fail(*value,
-                    fmt::format("is {}; this Keel reads version {}", version, kFormatVersion),
-                    ErrorCode::Incompatible);
+        return fail(
+            *value,
+            fmt::format("is {}; this Keel reads versions 1 to {}", version_, kFormatVersion),
+            ErrorCode::Incompatible);
       }
     }
     const JsonValue* value = document_.find(root, "dimension");
-    return value == nullptr || readAt({"dimension"}, *value, dimension_, kRequired);
+    return value == nullptr || readAt({"dimension"}, *value, dimension_, {.required = true});
   }
 
   // With no dimension, which is refused in the end, a 2D form is not the fault to report.
   bool planar() const { return dimension_ != Dimension::Three; }
 
   template <class T>
-  bool readAt(Step step, const JsonValue& value, T& out, Rule rule = {}) {
+  bool readAt(Step step, const JsonValue& value, T& out, const RowInfo& row = {}) {
     path_.push_back(step);
     bool passed = false;
     if constexpr (OneOf<T, Vec3, float, std::vector<float>>) {
-      passed = read(value, out, rule);
+      passed = read(value, out, row);
     } else {
       passed = read(value, out);
     }
@@ -86,9 +86,9 @@ class Reader {
   }
 
   template <class T>
-  bool readAt(Step step, const JsonValue& value, std::optional<T>& out, Rule rule = {}) {
-    if (value.kind == Kind::Null && !rule.required) return true;
-    return readAt(step, value, out.emplace(), rule);
+  bool readAt(Step step, const JsonValue& value, std::optional<T>& out, const RowInfo& row = {}) {
+    if (value.kind == Kind::Null && !row.required) return true;
+    return readAt(step, value, out.emplace(), row);
   }
 
   bool read(const JsonValue& value, bool& out) {
@@ -97,14 +97,14 @@ class Reader {
     return true;
   }
 
-  bool read(const JsonValue& value, float& out, Rule rule = {}) {
-    if (rule.unbounded && !value.isNumber()) return readInfinity(value, out);
-    if (rule.holes && value.kind == Kind::Null) {
+  bool read(const JsonValue& value, float& out, const RowInfo& row = {}) {
+    if (row.unbounded != 0 && !value.isNumber()) return readInfinity(value, out);
+    if (row.holes && value.kind == Kind::Null) {
       out = kHole;
       return true;
     }
     if (!value.isNumber())
-      return mustBe(value, rule.holes ? "a number, or null for a hole" : "a number");
+      return mustBe(value, row.holes ? "a number, or null for a hole" : "a number");
     out = value.number();
     return true;
   }
@@ -144,21 +144,23 @@ class Reader {
     return true;
   }
 
-  template <Worded Enum>
+  template <NamedEnum Enum>
   bool read(const JsonValue& value, Enum& out) {
-    const std::optional<std::size_t> index = choose(value, wordsOf(out));
+    const std::optional<std::size_t> index = choose(value, wordsOf<Enum>());
     if (index) out = static_cast<Enum>(*index);
     return index.has_value();
   }
 
-  std::optional<std::size_t> choose(const JsonValue& value,
-                                    std::span<const std::string_view> words) {
-    if (value.kind == Kind::String) {
-      for (std::size_t index = 0; index < words.size(); ++index) {
-        if (sameWord(document_.stringOf(value), words[index])) return index;
-      }
+  static std::string choices(const std::vector<std::string>& words) {
+    return listOf(
+        std::vector<std::string_view>(words.begin() + (words[0].empty() ? 1 : 0), words.end()));
+  }
+
+  std::optional<std::size_t> choose(const JsonValue& value, const std::vector<std::string>& words) {
+    for (std::size_t index = 0; value.kind == Kind::String && index < words.size(); ++index) {
+      if (!words[index].empty() && sameWord(document_.stringOf(value), words[index])) return index;
     }
-    mustBe(value, listOf(words));
+    mustBe(value, choices(words));
     return std::nullopt;
   }
 
@@ -168,10 +170,10 @@ class Reader {
 
   // Reads each element into `place(index)`.
   template <class Place>
-  bool readElements(const JsonValue& array, const Place& place, Rule rule = {}) {
+  bool readElements(const JsonValue& array, const Place& place, const RowInfo& row = {}) {
     std::size_t index = 0;
     for (const JsonValue* at = array.first(); at != array.next(); at = at->next(), ++index) {
-      if (!readAt({{}, index}, *at, place(index), rule)) return false;
+      if (!readAt({{}, index}, *at, place(index), row)) return false;
     }
     return true;
   }
@@ -182,9 +184,10 @@ class Reader {
   }
 
   // Two numbers leave `z` at its default, which is 1 for a scale.
-  bool read(const JsonValue& value, Vec3& out, Rule rule) {
-    const bool flat = planar() && !rule.inHost;
-    if (flat && rule.angular) {
+  bool read(const JsonValue& value, Vec3& out, const RowInfo& row) {
+    const bool flat =
+        planar() && row.form != VectorForm::HostPoint && row.form != VectorForm::HostDirection;
+    if (flat && row.form == VectorForm::Angular) {
       if (value.isNumber()) return read(value, out.z);
       if (!isArrayOf(value, 3)) return mustBe(value, "a number or [0, 0, z]");
     }
@@ -204,9 +207,9 @@ class Reader {
     return true;
   }
 
-  bool read(const JsonValue& value, std::span<float, 3> row) {
+  bool read(const JsonValue& value, std::span<float, 3> numbers) {
     if (!isArrayOf(value, 3)) return mustBe(value, "a row of 3 numbers");
-    return readElements(value, [row](std::size_t at) -> float& { return row[at]; });
+    return readElements(value, [numbers](std::size_t at) -> float& { return numbers[at]; });
   }
 
   bool read(const JsonValue& value, Mat3& out) {
@@ -219,19 +222,20 @@ class Reader {
   }
 
   template <class T>
-  bool read(const JsonValue& value, std::vector<T>& out, Rule rule = {}) {
+  bool read(const JsonValue& value, std::vector<T>& out, const RowInfo& row = {}) {
     if (value.kind != Kind::Array) return mustBe(value, "an array");
 
     // It grows as elements pass, so that a long array of the wrong thing costs nothing.
     return readElements(
-        value, [&out](std::size_t /*at*/) -> T& { return out.emplace_back(); }, rule);
+        value, [&out](std::size_t /*at*/) -> T& { return out.emplace_back(); }, row);
   }
 
-  template <Holder T>
+  template <HasAlternatives T>
   bool read(const JsonValue& value, T& out) {
-    constexpr auto& kWords = Alternatives<T>::kWords;
+    const std::vector<std::string>& words = wordsOf<T>();
     if (value.kind != Kind::Object) {
-      return mustBe(value, fmt::format(R"(an object, such as {{"type": "{}"}})", kWords.front()));
+      return mustBe(value, fmt::format(R"(an object, such as {{"type": "{}"}})",
+                                       words[words[0].empty() ? 1 : 0]));
     }
     const JsonValue* type = document_.find(value, "type");
     for (const JsonValue* key = value.first(); type == nullptr && key != value.next();
@@ -240,36 +244,35 @@ class Reader {
         return refuseKey(*key, std::array<std::string_view, 1>{"type"});
     }
     path_.push_back({"type"});
-    if (type == nullptr) return fail(value, "is missing; it must be " + listOf(kWords));
-    const std::optional<std::size_t> index = choose(*type, kWords);
+    if (type == nullptr) return fail(value, "is missing; it must be " + choices(words));
+    const std::optional<std::size_t> index = choose(*type, words);
     if (!index) return false;
     path_.pop_back();
-    return readAlternative<0>(value, *index, out);
-  }
-
-  template <std::size_t Index, class T>
-  bool readAlternative(const JsonValue& value, std::size_t wanted, T& out) {
-    using Structs = typename Alternatives<T>::Structs;
-    if constexpr (Index + 1 < std::tuple_size_v<Structs>) {
-      if (wanted != Index) return readAlternative<Index + 1>(value, wanted, out);
-    }
-    Tagged<std::tuple_element_t<Index, Structs>> tagged;
-    if (!read(value, tagged)) return false;
-    out = std::move(tagged.content);
-    return true;
+    bool passed = false;
+    keel::detail::forEachAlternative<T>([&]<class Held>(std::size_t each, const Held& /*held*/) {
+      if constexpr (!OneOf<Held, std::monostate>) {
+        if (each != *index) return;
+        Tagged<Held> tagged;
+        passed = this->read(value, tagged);
+        if (passed) out = std::move(tagged.content);
+      }
+    });
+    return passed;
   }
 
   template <Keyed Struct>
   bool read(const JsonValue& object, Struct& out) {
     if (object.kind != Kind::Object) return mustBe(object, "an object");
+    if constexpr (keel::detail::Tabled<Struct>)
+      keel::detail::applyOlderDefaults(out, static_cast<std::uint32_t>(version_));
     for (const JsonValue* key = object.first(); key != object.next(); key = key->next()->next()) {
       if (!readMember(object, *key, out)) return false;
     }
 
     bool complete = true;
-    auto require = [&](std::string_view name, auto& /*field*/, Rule rule = {}) {
-      if (!complete || !rule.required || document_.find(object, name) != nullptr) return;
-      path_.push_back({name});
+    auto require = [&](const RowInfo& row, auto& /*field*/) {
+      if (!complete || !row.required || document_.find(object, row.key) != nullptr) return;
+      path_.push_back({row.key});
       complete = fail(object, "is missing");
     };
     forEachKey(out, require);
@@ -286,14 +289,14 @@ class Reader {
     }
 
     std::optional<bool> passed;
-    auto match = [&](std::string_view known, auto& field, Rule rule = {}) {
-      if (name == known) passed = readAt({known}, *key.next(), field, rule);
+    auto match = [&](const RowInfo& row, auto& field) {
+      if (name == row.key) passed = readAt({name}, *key.next(), field, row);
     };
     forEachKey(out, match);
     if (passed) return *passed;
 
     std::vector<std::string_view> names;
-    auto list = [&names](std::string_view known, auto&&... /*rest*/) { names.push_back(known); };
+    auto list = [&names](const RowInfo& row, auto& /*field*/) { names.emplace_back(row.key); };
     forEachKey(out, list);
     return refuseKey(key, names);
   }
@@ -322,6 +325,7 @@ class Reader {
   }
 
   const JsonDocument& document_;
+  std::uint64_t version_{SceneFile{}.version};
   std::optional<Dimension> dimension_;
   std::vector<Step> path_;
   Error error_;

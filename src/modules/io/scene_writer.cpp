@@ -2,6 +2,7 @@
 // left out, and each of the scene's objects gets a line.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <type_traits>
 
@@ -18,9 +19,7 @@ namespace {
 class Writer {
  public:
   std::string write(const SceneFile& file) {
-    std::vector<std::string> members = membersOf(file);
-    members.insert(members.begin(), fmt::format("\"version\": {}", file.version));
-    return "{\n  " + joined(members, ",\n  ") + "\n}\n";
+    return "{\n  " + joined(membersOf(file), ",\n  ") + "\n}\n";
   }
 
   /// The first value that JSON cannot hold.
@@ -43,16 +42,18 @@ class Writer {
     std::erase_if(members, [&at](const std::string& member) {
       return member == defaults[at++] || member.empty();
     });
+    std::ranges::stable_partition(members,
+                                  [](const auto& text) { return text.starts_with("\"name\""); });
     return members;
   }
 
   template <class Struct>
   std::vector<std::string> everyMemberOf(const Struct& value, bool asDefaults) {
     std::vector<std::string> members;
-    auto add = [&](std::string_view name, const auto& field, Rule rule = {}) {
-      key_ = name;
-      const std::string text = asDefaults && rule.required ? "" : textOf(field, rule);
-      members.push_back(text.empty() ? text : fmt::format("\"{}\": {}", name, text));
+    auto add = [&](const RowInfo& row, const auto& field) {
+      key_ = row.key;
+      const std::string text = asDefaults && row.required ? "" : textOf(field, row);
+      members.push_back(text.empty() ? text : fmt::format("\"{}\": {}", row.key, text));
     };
     forEachKey(value, add);
     return members;
@@ -60,7 +61,7 @@ class Writer {
 
   // Empty for what is omitted.
   template <class T>
-  std::string textOf(const T& value, Rule rule) {
+  std::string textOf(const T& value, const RowInfo& row) {
     if constexpr (std::is_same_v<T, Dimension>) {
       return std::to_string(static_cast<int>(value));
     } else if constexpr (std::is_integral_v<T>) {
@@ -69,61 +70,57 @@ class Writer {
         if (value > kExactInDouble) return fmt::format("\"{:#x}\"", value);
       }
       return fmt::format("{}", value);
-    } else if constexpr (Worded<T>) {
-      const auto words = wordsOf(value);
+    } else if constexpr (NamedEnum<T>) {
+      const std::vector<std::string>& words = wordsOf<T>();
       const auto index = static_cast<std::size_t>(value);
       return index < words.size() ? jsonString(words[index]) : refuse("not one of its enumerators");
-    } else if constexpr (Holder<T>) {
-      return alternativeOf<0>(value);
+    } else if constexpr (HasAlternatives<T>) {
+      const std::string& word = wordsOf<T>()[static_cast<std::size_t>(value.type())];
+      if (word.empty()) return refuse("empty");
+      std::vector<std::string> members = keel::detail::visitHeld(
+          value, [this](const auto& held) { return this->membersOf(held); });
+      members.insert(members.begin(), "\"type\": " + jsonString(word));
+      return "{" + joined(members) + "}";
     } else if constexpr (Keyed<T>) {
       return "{" + joined(membersOf(value)) + "}";
     } else {
-      return listOf(value, rule);
+      return listOf(value, row);
     }
   }
 
   template <class T>
-  std::string textOf(const std::optional<T>& value, Rule rule) {
-    return value ? textOf(*value, rule) : "";
+  std::string textOf(const std::optional<T>& value, const RowInfo& row) {
+    return value ? textOf(*value, row) : "";
   }
 
-  static std::string textOf(const std::string& text, Rule /*rule*/) { return jsonString(text); }
-  std::string textOf(Vec3 v, Rule rule) { return listOf(std::array{v.x, v.y, v.z}, rule); }
-  std::string textOf(Quat q, Rule rule) { return listOf(std::array{q.x, q.y, q.z, q.w}, rule); }
-  std::string textOf(const Mat3& matrix, Rule rule) { return listOf(matrix.m, rule); }
+  static std::string textOf(const std::string& text, const RowInfo& /*row*/) {
+    return jsonString(text);
+  }
+  std::string textOf(Vec3 v, const RowInfo& row) { return listOf(std::array{v.x, v.y, v.z}, row); }
+  std::string textOf(Quat q, const RowInfo& row) {
+    return listOf(std::array{q.x, q.y, q.z, q.w}, row);
+  }
+  std::string textOf(const Mat3& matrix, const RowInfo& row) { return listOf(matrix.m, row); }
 
   // With the fewest digits that read back as the same float. To a parser, -0 is the integer 0.
-  std::string textOf(float value, Rule rule) {
-    if (rule.holes && value == kHole) return "null";
-    if (rule.unbounded && std::isinf(value)) return value > 0 ? "\"infinity\"" : "\"-infinity\"";
+  std::string textOf(float value, const RowInfo& row) {
+    if (row.holes && value == kHole) return "null";
+    if (row.unbounded != 0 && std::isinf(value))
+      return value > 0 ? "\"infinity\"" : "\"-infinity\"";
     if (!std::isfinite(value)) return refuse(fmt::format("{}", value));
     return value == 0 && std::signbit(value) ? "-0.0" : fmt::format("{}", value);
   }
 
   template <class Items>
-  std::string listOf(const Items& items, Rule rule) {
+  std::string listOf(const Items& items, const RowInfo& row) {
     using Item = std::remove_cvref_t<decltype(*std::begin(items))>;
     std::vector<std::string> parts;
     parts.reserve(std::size(items));
-    for (const Item& item : items) parts.push_back(textOf(item, rule));
+    for (const Item& item : items) parts.push_back(textOf(item, row));
     if (Keyed<Item> && !std::is_same_v<Item, SceneCollider> && !parts.empty()) {
       return "[\n    " + joined(parts, ",\n    ") + "\n  ]";
     }
     return "[" + joined(parts) + "]";
-  }
-
-  template <std::size_t Index, class T>
-  std::string alternativeOf(const T& holder) {
-    using Structs = typename Alternatives<T>::Structs;
-    if constexpr (Index == std::tuple_size_v<Structs>) {
-      return refuse("empty");
-    } else {
-      const auto* held = holder.template as<std::tuple_element_t<Index, Structs>>();
-      if (held == nullptr) return alternativeOf<Index + 1>(holder);
-      std::vector<std::string> members = membersOf(*held);
-      members.insert(members.begin(), "\"type\": " + jsonString(Alternatives<T>::kWords[Index]));
-      return "{" + joined(members) + "}";
-    }
   }
 
   std::string refuse(std::string_view what) {
@@ -169,7 +166,7 @@ Result<> checkWritable(const Scene& scene) {
 Result<std::string> formatScene(const Scene& scene) {
   if (const Result<> writable = detail::checkWritable(scene); !writable) return writable.error();
   detail::Writer writer;
-  std::string text = writer.write({.scene = scene});
+  std::string text = writer.write({.version = detail::kFormatVersion, .scene = scene});
   if (writer.failure()) return *writer.failure();
   return text;
 }

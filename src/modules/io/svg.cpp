@@ -68,7 +68,7 @@ class Page {
 };
 
 // One path for each run of lines that have a body and a colour in common.
-std::string pathsOf(PhysicsWorld& world, std::span<const DebugLine> lines, const Page& page) {
+std::string pathsOf(const PhysicsWorld& world, std::span<const DebugLine> lines, const Page& page) {
   std::string svg;
   while (!lines.empty()) {
     const DebugLine first = lines.front();
@@ -105,7 +105,8 @@ void Trails::record(const PhysicsWorld& world) {
   }
 }
 
-std::string formatSvg(PhysicsWorld& world, const Trails& trails, const DebugDrawOptions& options) {
+std::string formatSvg(const PhysicsWorld& world, const Trails& trails,
+                      const DebugDrawOptions& options) {
   Page page(world.options().dimension.value_or(Dimension::Two));
   std::vector<DebugLine> lines;
   debugDraw(
@@ -135,8 +136,8 @@ std::string formatSvg(PhysicsWorld& world, const Trails& trails, const DebugDraw
   return svg + pathsOf(world, lines, page) + "</svg>\n";
 }
 
-Result<> writeSvg(const std::filesystem::path& file, PhysicsWorld& world, const Trails& trails,
-                  const DebugDrawOptions& options) {
+Result<> writeSvg(const std::filesystem::path& file, const PhysicsWorld& world,
+                  const Trails& trails, const DebugDrawOptions& options) {
   const std::string svg = formatSvg(world, trails, options);
   detail::Replacement replacement(file);
   replacement.append(std::as_bytes(std::span(svg)));

@@ -70,7 +70,7 @@ Result<NavMesh> NavMesh::bake(const Level& level) {
   return NavMesh(std::move(baked));
 }
 
-Result<NavMesh> NavMesh::bake(PhysicsWorld& world, const BakeDesc& desc) {
+Result<NavMesh> NavMesh::bake(const PhysicsWorld& world, const BakeDesc& desc) {
   const Result<Level> level = Level::gather(world, desc);
   return level ? bake(*level) : level.error();
 }

@@ -98,10 +98,10 @@ bool checkRegion(const Aabb& region, Checks& check) {
 
 Pose unit(const Pose& pose) { return {pose.position, normalized(pose.rotation)}; }
 
-std::vector<Piece> piecesOf(PhysicsWorld& world, Filter filter) {
+std::vector<Piece> piecesOf(const PhysicsWorld& world, Filter filter) {
   std::vector<Piece> pieces;
   for (const BodyId id : world.bodies()) {
-    const RigidBody body = world.body(id);
+    const RigidBodyView body = world.body(id);
     if (body.type() != BodyType::Static || !body.enabled()) continue;
     const Pose pose = unit(body.pose());
     for (const ColliderId collider : body.colliders()) {
@@ -116,7 +116,7 @@ std::vector<Piece> piecesOf(PhysicsWorld& world, Filter filter) {
 }
 
 // A shift of the origin rounds positions, so they are compared to a hundredth of a cell.
-bool differs(const LevelData& level, PhysicsWorld& world) {
+bool differs(const LevelData& level, const PhysicsWorld& world) {
   const FixedPoint origin = world.origin();
   const auto same = [&](const Piece& then, const Piece& now) {
     const FixedPoint a = toFixed(then.pose.position, level.origin);
@@ -132,7 +132,7 @@ bool differs(const LevelData& level, PhysicsWorld& world) {
 }  // namespace
 }  // namespace detail
 
-Result<Level> Level::gather(PhysicsWorld& world, const BakeDesc& desc) {
+Result<Level> Level::gather(const PhysicsWorld& world, const BakeDesc& desc) {
   if (world.disposed()) return Error{ErrorCode::InvalidState, "gather: the world is disposed"};
   if (world.options().dimension != Dimension::Three) {
     return Error{ErrorCode::Unsupported, "gather: the world is 2D; navigation needs a 3D one"};
@@ -156,7 +156,7 @@ std::size_t Level::colliderCount() const { return data_->pieces.size(); }
 
 float Level::cellSize() const { return data_->cellSize; }
 
-bool Level::changed(PhysicsWorld& world) const {
+bool Level::changed(const PhysicsWorld& world) const {
   const std::uint64_t stamp = levelStamp(world);
   if (stamp == data_->stamp) return false;
   std::uint64_t lastComparison = data_->lastComparison;

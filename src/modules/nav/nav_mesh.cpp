@@ -52,7 +52,7 @@ TriangleMesh NavMesh::triangles() const {
   return surface;
 }
 
-bool NavMesh::stale(PhysicsWorld& world) const {
+bool NavMesh::stale(const PhysicsWorld& world) const {
   return world.origin() != origin_ || level().changed(world);
 }
 

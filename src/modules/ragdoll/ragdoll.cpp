@@ -217,7 +217,7 @@ Result<Ragdoll> addRagdoll(PhysicsWorld& world, const RagdollDesc& desc,
                            std::span<const Pose> poses) {
   Checker check("addRagdoll", world.options().dimension.value_or(Dimension::Three));
   check.about(desc.name);
-  if (!checkRagdoll(world, desc, poses, check)) return detail::tell(world, check.error());
+  if (!checkRagdoll(world, desc, poses, check)) return detail::reportError(world, check.error());
 
   const float mass = desc.mass.value_or(world.fromSiMass(kDefaultKilograms));
   Result<std::vector<BodyId>> bodies = world.addBodies(bodiesOf(desc, poses, mass, check.planar()));

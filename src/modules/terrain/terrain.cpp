@@ -25,8 +25,8 @@ Checker checkerFor(const char* call, const PhysicsWorld& world) {
   return Checker(call, world.options().dimension.value_or(Dimension::Three));
 }
 
-std::optional<Grid> requireTerrain(PhysicsWorld& world, BodyId id, Checker& check) {
-  const RigidBody body = world.body(id);
+std::optional<Grid> requireTerrain(const PhysicsWorld& world, BodyId id, Checker& check) {
+  const RigidBodyView body = world.body(id);
   if (!body.valid()) {
     check.refuse(ErrorCode::StaleHandle, "terrain", "is {}; it must be a body of this world",
                  id ? "a body that was removed" : "null");
@@ -131,7 +131,7 @@ Result<RigidBody> addTerrain(PhysicsWorld& world, const TerrainDesc& desc) {
   check.about(desc.name);
   if ((check.planar() && !checkProfile(world, desc.heightField, check)) ||
       !checkHulls(desc.hulls, check)) {
-    return detail::tell(world, check.error());
+    return detail::reportError(world, check.error());
   }
 
   ColliderDesc ground{.material = desc.material,
@@ -152,30 +152,30 @@ Result<RigidBody> addTerrain(PhysicsWorld& world, const TerrainDesc& desc) {
   return world.addBody(body);
 }
 
-Result<HeightField> terrainHeightField(PhysicsWorld& world, BodyId terrain) {
+Result<HeightField> terrainHeightField(const PhysicsWorld& world, BodyId terrain) {
   Checker check = checkerFor("terrainHeightField", world);
   const std::optional<Grid> grid = requireTerrain(world, terrain, check);
-  if (!grid) return detail::tell(world, check.error());
+  if (!grid) return detail::reportError(world, check.error());
   return grid->field();
 }
 
-Result<float> terrainSample(PhysicsWorld& world, BodyId terrain, std::uint32_t column,
+Result<float> terrainSample(const PhysicsWorld& world, BodyId terrain, std::uint32_t column,
                             std::uint32_t row) {
   Checker check = checkerFor("terrainSample", world);
   const std::optional<Grid> grid = requireTerrain(world, terrain, check);
   if (!grid || !checkIndex("column", column, grid->columns(), check) ||
       !checkIndex("row", row, grid->rows(), check)) {
-    return detail::tell(world, check.error());
+    return detail::reportError(world, check.error());
   }
   return grid->sample(column, row);
 }
 
-Result<std::optional<TerrainSurface>> terrainSurface(PhysicsWorld& world, BodyId terrain,
+Result<std::optional<TerrainSurface>> terrainSurface(const PhysicsWorld& world, BodyId terrain,
                                                      Vec3 point) {
   Checker check = checkerFor("terrainSurface", world);
   const std::optional<Grid> grid = requireTerrain(world, terrain, check);
   if (!grid || !check.linear("point", point, limits::kMaxCoordinate, world.toSiLength(1))) {
-    return detail::tell(world, check.error());
+    return detail::reportError(world, check.error());
   }
   return grid->surfaceAt(world.body(terrain).pose(), point);
 }
@@ -183,7 +183,8 @@ Result<std::optional<TerrainSurface>> terrainSurface(PhysicsWorld& world, BodyId
 Result<> editTerrain(PhysicsWorld& world, BodyId terrain, const TerrainRegion& region) {
   Checker check = checkerFor("editTerrain", world);
   const std::optional<Grid> grid = requireTerrain(world, terrain, check);
-  if (!grid || !checkRegion(world, *grid, region, check)) return detail::tell(world, check.error());
+  if (!grid || !checkRegion(world, *grid, region, check))
+    return detail::reportError(world, check.error());
 
   HeightField field = grid->field();
   paste(region, field);
@@ -197,7 +198,7 @@ Result<std::vector<ColliderId>> setTerrainHulls(PhysicsWorld& world, BodyId terr
                                                 std::span<const ColliderDesc> hulls) {
   Checker check = checkerFor("setTerrainHulls", world);
   if (!requireTerrain(world, terrain, check) || !checkHulls(hulls, check))
-    return detail::tell(world, check.error());
+    return detail::reportError(world, check.error());
 
   std::vector<ColliderId> old;
   for (const ColliderId id : world.body(terrain).colliders()) {

@@ -51,7 +51,7 @@ std::string printable(std::string_view text) {
   return escaped;
 }
 
-void tell(std::string_view label, std::string_view message) {
+void reportError(std::string_view label, std::string_view message) {
   write(stderr, fmt::format("keel: {}: {}\n", label, printable(message)));
 }
 
@@ -60,13 +60,13 @@ Error inFile(const std::string& file, const Error& error) {
 }
 
 Exit refuse(const Error& error) {
-  tell("error", error.message);
+  reportError("error", error.message);
   return Exit::BadInput;
 }
 
 Exit deliver(std::string_view text) {
   if (write(stdout, text)) return Exit::Success;
-  tell("error", "the result cannot be written: " + std::generic_category().message(errno));
+  reportError("error", "the result cannot be written: " + std::generic_category().message(errno));
   return Exit::FailedCheck;
 }
 

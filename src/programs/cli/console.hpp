@@ -16,7 +16,7 @@ enum class Exit { Success = 0, FailedCheck = 1, BadInput = 2 };
 std::string printable(std::string_view text);
 
 /// Writes one line to standard error: `keel: <label>: <message>`.
-void tell(std::string_view label, std::string_view message);
+void reportError(std::string_view label, std::string_view message);
 
 /// Returns `error` with the file's name at the start of its message.
 Error inFile(const std::string& file, const Error& error);

@@ -105,13 +105,13 @@ Exit execute(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     const std::string command =
         app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + " ";
-    tell("error", std::string(error.what()) + " (see keel " + command + "--help)");
+    reportError("error", std::string(error.what()) + " (see keel " + command + "--help)");
     return Exit::BadInput;
   }
   if (app.got_subcommand("run")) return run(runOptions);
   if (app.got_subcommand("replay")) return replay(playOptions);
   if (app.got_subcommand("diff")) return diff(diffOptions);
-  tell("error", "a command is needed, such as: keel run FILE (see keel --help)");
+  reportError("error", "a command is needed, such as: keel run FILE (see keel --help)");
   return Exit::BadInput;
 }
 

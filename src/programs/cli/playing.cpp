@@ -55,15 +55,16 @@ Result<> playTo(ReplayPlayer& player, std::size_t end, RunTally& tally) {
 void warnOfLimits(ReplayPlayer& player) {
   const Replay& recording = player.replay();
   if (!recording.complete()) {
-    tell("warning", fmt::format("the recording was cut short, after {} whole steps",
-                                recording.steps().size()));
+    reportError("warning", fmt::format("the recording was cut short, after {} whole steps",
+                                       recording.steps().size()));
   }
   if (!player.exact()) {
-    tell("warning",
-         fmt::format("it was recorded on {} {} from step {}, and {} {} can only approximate it",
-                     recording.start().adapterName(), recording.start().adapterVersion(),
-                     recording.start().stepCount(), player.world().adapter().name(),
-                     player.world().adapter().version()));
+    reportError(
+        "warning",
+        fmt::format("it was recorded on {} {} from step {}, and {} {} can only approximate it",
+                    recording.start().adapterName(), recording.start().adapterVersion(),
+                    recording.start().stepCount(), player.world().adapter().name(),
+                    player.world().adapter().version()));
   }
 }
 

@@ -100,7 +100,7 @@ class Run {
     if (!world) return world;
     const Result<io::SceneIds> ids = io::addScene(*world, scene);
     if (!ids) return inFile(options_.file, ids.error());
-    for (const std::string& warning : level->warnings) tell("warning", warning);
+    for (const std::string& warning : level->warnings) reportError("warning", warning);
     return world;
   }
 
@@ -141,7 +141,7 @@ class Run {
     const bool error = diagnostic.severity == Severity::Error;
     if (error && !progress_) return;
     if (progress_) progress_->clear();
-    tell(error ? "error" : "warning", diagnostic.message);
+    reportError(error ? "error" : "warning", diagnostic.message);
     faulted_ = faulted_ || error;
   }
 

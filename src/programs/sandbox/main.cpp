@@ -37,7 +37,7 @@ Exit run(const Options& options) {
     return cli::refuse(selected.error());
   const Result<std::unique_ptr<Window>> made = Window::open(options.width, options.height);
   if (!made) {
-    cli::tell("error", made.error().message);
+    cli::reportError("error", made.error().message);
     return Exit::FailedCheck;
   }
 
@@ -89,7 +89,7 @@ Exit execute(int argc, char** argv) {
     app.exit(request);
     return Exit::Success;
   } catch (const CLI::ParseError& error) {
-    cli::tell("error", std::string(error.what()) + " (see keel-sandbox --help)");
+    cli::reportError("error", std::string(error.what()) + " (see keel-sandbox --help)");
     return Exit::BadInput;
   }
   return run(options);

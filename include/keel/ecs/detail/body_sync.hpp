@@ -211,7 +211,7 @@ class BodySync {
     const Body* body = registry_.try_get<Body>(entity);
     const Character* character = registry_.try_get<Character>(entity);
     if (body != nullptr && character != nullptr) {
-      return keel::detail::tell(
+      return keel::detail::reportError(
           world_, {ErrorCode::InvalidState,
                    "Binding::sync: entity " + std::to_string(entt::to_integral(entity)) +
                        " has a Body and a Character; it must have only one"});

@@ -1,6 +1,7 @@
 // The inspector of a body, its colliders, or the character that it is.
 #include <algorithm>
 
+#include "../../../schema/tables/characters.hpp"
 #include "properties.hpp"
 
 namespace keel::detail::panel {
@@ -30,125 +31,60 @@ void inspectCollider(Form& form, BodyId body, ColliderId id) {
       materialId ? form.world.material(materialId).desc() : MaterialDesc{};
   const char* source = materialId ? "material" : "default";
 
-  collider.with("shape", &ColliderDesc::shape, [&form](const char* /*label*/, Shape& shape) {
+  collider.with(&ColliderDesc::shape, [&form](const RowInfo&, Shape& shape) {
     return editShape(form, shape, [](ShapeType) { return true; });
   });
-  collider.edit("offset", &ColliderDesc::offset);
-  collider.edit("scale", &ColliderDesc::scale, Drag{0.005F});
-  {
-    const Unavailable live(form.unlessLive());
-    collider.with("material", &ColliderDesc::material,
-                  [&form](const char* label, MaterialId& value) {
-                    return chooseMaterial(form, label, value);
-                  });
-    collider.edit("friction", &ColliderDesc::friction, material.friction, source, kFriction);
-    collider.edit("restitution", &ColliderDesc::restitution, material.restitution, source, kShare);
-    collider.edit("density", &ColliderDesc::density, material.density.value_or(form.unitDensity),
-                  source, Drag{0.01F * form.unitDensity, 0});
-  }
+  collider.show(&ColliderDesc::offset, &ColliderDesc::scale);
+  collider.with(&ColliderDesc::material, [&form](const RowInfo& row, MaterialId& value) {
+    return chooseMaterial(form, row.key, value);
+  });
+  collider.show(&ColliderDesc::friction, material.friction, source);
+  collider.show(&ColliderDesc::restitution, material.restitution, source);
+  collider.show(&ColliderDesc::density, material.density.value_or(form.unitDensity), source);
   {
     const Unavailable sensing(
         form.unless(form.can.queries.contains(QueryType::Overlap), "sensors"));
-    collider.edit("sensor", &ColliderDesc::sensor);
+    collider.show(&ColliderDesc::sensor);
   }
-  collider.edit("filter", &ColliderDesc::filter);
-  {
-    const Unavailable editing(
-        form.unless(Feature::ContactEditing, "one-way colliders or contact hooks"));
-    collider.edit("oneWay", &ColliderDesc::oneWay, Vec3{0, 1}, "none", Drag{});
-    collider.edit("contactHook", &ColliderDesc::contactHook);
-  }
-  {
-    const Unavailable conveying(form.unless(Feature::SurfaceVelocity, "conveyors"));
-    collider.edit("surfaceVelocity", &ColliderDesc::surfaceVelocity, form.distance);
-  }
-  collider.edit("userData", &ColliderDesc::userData);
+  collider.showRest();
 }
 
-void inspectMotion(Form& form, BodyProperties& body) {
+void inspectMotion(BodyProperties& body) {
   const BodyType type = body.desc.type;
-  body.edit("position", &BodyDesc::position, form.distance);
-  body.edit("rotation", &BodyDesc::rotation);
+  body.show(&BodyDesc::position, &BodyDesc::rotation);
   const bool takesVelocity = type == BodyType::Dynamic || type == BodyType::KinematicVelocity;
   const Unavailable moving(
       takesVelocity ? "" : "Only a Dynamic or KinematicVelocity body takes a velocity.");
-  body.edit("linearVelocity", &BodyDesc::linearVelocity, form.distance);
-  body.with("angularVelocity", &BodyDesc::angularVelocity,
-            [&form](const char* label, Vec3& spin) { return form.editSpin(label, spin, {}); });
+  body.show(&BodyDesc::linearVelocity, &BodyDesc::angularVelocity);
 }
 
 void inspectDynamics(Form& form, BodyProperties& body, const RigidBody& handle) {
-  const Capabilities& can = form.can;
   const float mass = handle.mass();
   const Vec3 center = inverse(handle.pose()) * handle.centerOfMass();
   const Mat3 inertia = handle.inertia();
-  {
-    const Unavailable live(form.unlessLive());
-    body.edit("mass", &BodyDesc::mass, mass, "derived", form.weight);
-    body.edit("centerOfMass", &BodyDesc::centerOfMass, center, "derived", form.distance);
-    body.edit("inertia", &BodyDesc::inertia, inertia, "derived");
-    body.edit("linearDamping", &BodyDesc::linearDamping, kNonNegative);
-    body.edit("angularDamping", &BodyDesc::angularDamping, kNonNegative);
-    body.edit("gravityScale", &BodyDesc::gravityScale, Drag{});
-    body.choose("ccd", &BodyDesc::ccd,
-                {{"Disabled"},
-                 {"Speculative",
-                  form.unless(can.ccdModes.contains(CcdMode::Speculative), "speculative CCD")},
-                 {"Swept", form.unless(can.ccdModes.contains(CcdMode::Swept), "swept CCD")}});
-  }
-  {
-    const Unavailable predicting(
-        form.unless(can.tuning.contains(Tuning::CcdPredictionDistance), "prediction distance"));
-    body.edit("ccdPredictionDistance", &BodyDesc::ccdPredictionDistance, 0.0F, "default",
-              Drag{form.size.step, 0});
-  }
-  {
-    const Unavailable locking(form.unless(Feature::AxisLocks, "axis locks"));
-    body.with("lockTranslation", &BodyDesc::lockTranslation,
-              [&form](const char* label, AxisLocks& locks) {
-                return form.editLocks(label, locks, false);
-              });
-    body.with("lockRotation", &BodyDesc::lockRotation,
-              [&form](const char* label, AxisLocks& locks) {
-                return form.editLocks(label, locks, true);
-              });
-  }
+  body.show(&BodyDesc::mass, mass, "derived");
+  body.show(&BodyDesc::centerOfMass, center, "derived");
+  body.show(&BodyDesc::inertia, inertia, "derived");
+  body.showRest(
+      {"position", "rotation", "linearVelocity", "angularVelocity", "canSleep", "sleeping"});
   const Unavailable sleeping(form.world.options().sleeping.enabled
                                  ? form.unless(Feature::Sleep, "sleep")
                                  : "Sleep is off in this world.");
-  body.edit("canSleep", &BodyDesc::canSleep);
+  body.show(&BodyDesc::canSleep);
   const Unavailable allowed(body.desc.canSleep ? "" : "It cannot sleep.");
-  body.edit("sleeping", &BodyDesc::sleeping);
+  body.show(&BodyDesc::sleeping);
 }
 
 void inspectCharacter(Form& form, BodyId id) {
   Properties<Character, BodyId, &PhysicsWorld::character> character(form, id, {id});
-  const float meter = form.meter;
-  const Drag span{form.size.step, 0};
   const std::optional<Ground> ground = form.world.character(id).ground();
-  character.edit("name", &CharacterDesc::name);
-  character.edit("position", &CharacterDesc::position, form.distance);
+  character.show(&CharacterDesc::name, &CharacterDesc::position);
   ground ? form.link("ground", {ground->on.body}) : form.fact("ground", "none");
-  if (character.desc.shape) {
-    character.with("shape", &CharacterDesc::shape,
-                   [&form](const char* /*label*/, std::optional<Shape>& shape) {
-                     return editShape(form, *shape, [](ShapeType) { return true; });
-                   });
-  } else {
-    character.edit("radius", &CharacterDesc::radius, 0.3F * meter, "default", form.size);
-    character.edit("height", &CharacterDesc::height, 1.8F * meter, "default", form.size);
-  }
-  character.edit("slopeLimit", &CharacterDesc::slopeLimit, kDegrees);
-  character.edit("stepHeight", &CharacterDesc::stepHeight, 0.3F * meter, "default", span);
-  character.edit("skinWidth", &CharacterDesc::skinWidth, 0.01F * meter, "default",
-                 Drag{span.step / 10, 0});
-  character.edit("groundSnap", &CharacterDesc::groundSnap, 0.1F * meter, "default", span);
-  character.edit("mass", &CharacterDesc::mass, 80 * form.kilogram, "default", form.weight);
-  character.edit("maxPushForce", &CharacterDesc::maxPushForce, 500 * form.kilogram * meter,
-                 "default", form.effort);
-  character.edit("ridePlatforms", &CharacterDesc::ridePlatforms);
-  character.edit("filter", &CharacterDesc::filter);
-  character.edit("userData", &CharacterDesc::userData);
+  if (!character.desc.shape) return character.showRest();
+  character.with(&CharacterDesc::shape, [&form](const RowInfo&, std::optional<Shape>& shape) {
+    return editShape(form, *shape, [](ShapeType) { return true; });
+  });
+  character.showRest({"radius", "height"});
 }
 
 // Over a copy of the first few, since an edit may replace the body's own list.
@@ -187,12 +123,8 @@ void inspectBody(Form& form, BodyId id) {
     inspectCharacter(form, id);
   } else {
     BodyProperties body(form, id, {id});
-    body.edit("name", &BodyDesc::name);
-    body.choose("type", &BodyDesc::type,
-                {{"Static"}, {"Dynamic"}, {"KinematicPosition"}, {"KinematicVelocity"}});
-    body.edit("enabled", &BodyDesc::enabled);
-    body.edit("userData", &BodyDesc::userData);
-    if (section("Motion")) inspectMotion(form, body);
+    body.show(&BodyDesc::name, &BodyDesc::type, &BodyDesc::enabled, &BodyDesc::userData);
+    if (section("Motion")) inspectMotion(body);
     if (handle.valid() && body.desc.type == BodyType::Dynamic && section("Dynamics"))
       inspectDynamics(form, body, handle);
     if (handle.valid()) inspectColliders(form, handle);

@@ -85,8 +85,7 @@ Form::Form(Model& panel, PhysicsWorld& edited)
       unitDensity(kilogram / (meter * meter * (planar ? 1 : meter))),
       distance{0.01F * meter},
       size{0.005F * meter, 0.005F * meter},
-      weight{0.01F * kilogram, 0.001F * kilogram},
-      effort{0.1F * kilogram * meter, 0},
+
       labelEnd_(ImGui::GetCursorScreenPos().x +
                 std::min(ImGui::CalcTextSize("ccdPredictionDistance ").x,
                          ImGui::GetContentRegionAvail().x * 0.45F)) {}
@@ -342,14 +341,6 @@ bool Form::edit(const char* label, std::optional<Mat3>& value, const Mat3& other
               {products[1], products[2], moments[2]}}};
     return changed || skewed;
   });
-}
-
-bool Form::editBound(const char* label, float& value, float unbounded, float finite,
-                     const Drag& drag) {
-  std::optional<float> bound = value == unbounded ? std::nullopt : std::optional(value);
-  const bool changed = edit(label, bound, finite, "none", drag);
-  value = bound.value_or(unbounded);
-  return changed;
 }
 
 }  // namespace keel::detail::panel

@@ -26,9 +26,6 @@ struct Drag {
 };
 
 inline constexpr Drag kDegrees{.step = 0.5F, .shownTimes = 180 / kPi, .format = "%.1f\xC2\xB0"};
-inline constexpr Drag kNonNegative{.low = 0};
-inline constexpr Drag kFriction{.step = 0.005F, .low = 0};
-inline constexpr Drag kShare{.step = 0.005F, .low = 0, .high = 1};
 
 struct Choice {
   std::string name;
@@ -111,19 +108,6 @@ class Form {
             const Drag& drag);
   bool edit(const char* label, std::optional<Mat3>& value, const Mat3& otherwise, const char* why);
 
-  /// For a value that may be `unbounded`, which is an infinity.
-  bool editBound(const char* label, float& value, float unbounded, float finite, const Drag& drag);
-
-  /// A check box for whether it is set, and then `editValue(T&)` beneath it.
-  template <class T, class F>
-  bool editIfSet(const char* label, std::optional<T>& value, const T& initial, F&& editValue) {
-    bool set = value.has_value();
-    const bool toggled = edit(label, set);
-    if (toggled) value = set ? std::optional(initial) : std::nullopt;
-    const Nested nested(label);
-    return (value && editValue(*value)) || toggled;
-  }
-
   /// Indents, and keeps the labels inside apart from those outside.
   struct Nested {
     explicit Nested(const char* label);
@@ -142,7 +126,7 @@ class Form {
   const Capabilities& can;
   const bool planar;
   const float meter, kilogram, unitDensity;  ///< In the world's units.
-  const Drag distance, size, weight, effort;
+  const Drag distance, size;
 
  private:
   bool numbers(std::span<float> values, const Drag& drag);

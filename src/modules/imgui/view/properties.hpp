@@ -1,12 +1,14 @@
 // Ties a control to one field of an object's description, so that an edit can be undone alone.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
-#include "form.hpp"
+#include "rows.hpp"
 
 namespace keel::detail::panel {
 
@@ -19,37 +21,74 @@ class Properties {
   Properties(Form& form, Key id, PanelSelection object, ColliderId collider = {})
       : desc((form.world.*Find)(id).desc()), form_(form), id_(id), what_{object, collider} {}
 
-  /// `control(name, Value&)` returns whether the user changed it.
+  /// Draws the field with `control(RowInfo, Value&)`, which returns whether the user changed it.
   template <class Value, class F>
-  void with(const char* name, Value Desc::*field, F&& control) {
-    Value value = desc.*field;
-    if (!control(name, value) || value == desc.*field) return;
-    what_.property = name;
-    form_.model.edit(form_.world,
-                     {what_, setter(name, field, desc.*field), setter(name, field, value)});
+  void with(Value Desc::*field, F&& control) {
+    forEachRow<Desc>([&](const auto& row) {
+      if constexpr (std::is_same_v<decltype(row.member), Value Desc::*>) {
+        if (row.member == field) this->draw(row, control);
+      }
+    });
   }
 
-  /// With the `Form::edit` that suits it.
-  template <class Value, class... Args>
-  void edit(const char* name, Value Desc::*field, const Args&... args) {
-    with(name, field,
-         [&](const char* label, Value& value) { return form_.edit(label, value, args...); });
+  /// Draws each field with the control that its row implies.
+  template <class... Value>
+  void show(Value Desc::*... fields) {
+    (with(fields, defaultControl()), ...);
   }
 
-  template <class Enum>
-  void choose(const char* name, Enum Desc::*field, const std::vector<Choice>& choices) {
-    with(name, field,
-         [&](const char* label, Enum& value) { return form_.choose(label, value, choices); });
+  /// Draws an optional field that shows `otherwise`, marked as `why`, while it is omitted.
+  template <class Value>
+  void show(std::optional<Value> Desc::*field, const Value& otherwise, const char* why) {
+    with(field, [&](const RowInfo& row, std::optional<Value>& value) {
+      if constexpr (std::is_same_v<Value, Mat3>) {
+        return form_.edit(row.key, value, otherwise, why);
+      } else {
+        return form_.edit(row.key, value, otherwise, why, RowEditor(form_).dragFor(row));
+      }
+    });
+  }
+
+  /// Draws every field that has not been drawn, so a new row needs no code in an inspector.
+  void showRest(std::initializer_list<std::string_view> except = {}) {
+    forEachRow<Desc>([&]<class Value>(const Row<Desc, Value>& row) {
+      if constexpr (kHasDefaultControl<Value>) {
+        if (std::ranges::count(drawn_, &row) + std::ranges::count(except, row.key) == 0)
+          draw(row, defaultControl());
+      }
+    });
   }
 
   const Desc desc;  ///< As it was when this frame began.
 
  private:
+  // An inspector must draw these itself, or leave them out.
   template <class Value>
-  Setter setter(std::string_view name, Value Desc::*field, const Value& value) const {
-    const bool isPlaced =
-        name == "position" || name == "frames" || name == "law" || name == "volume";
-    return [id = id_, field, value, isPlaced,
+  static constexpr bool kHasDefaultControl =
+      !std::is_same_v<Value, BodyId> && !std::is_same_v<Value, MaterialId> &&
+      !std::is_same_v<Value, std::optional<Mat3>> && !std::is_same_v<Value, std::optional<Shape>> &&
+      !std::is_same_v<Value, std::vector<ColliderDesc>>;
+
+  auto defaultControl() const {
+    return [this](const RowInfo& row, auto& value) { return RowEditor(form_).edit(row, value); };
+  }
+
+  template <class Value, class F>
+  void draw(const Row<Desc, Value>& row, F&& control) {
+    drawn_.push_back(&row);
+    Value value = desc.*row.member;
+    const Unavailable lacking(RowEditor(form_).unavailable(row));
+    if (!control(row, value) || value == desc.*row.member) return;
+    what_.property = row.key;
+    form_.model.edit(form_.world, {what_, setter(row, desc.*row.member), setter(row, value)});
+  }
+
+  template <class Value>
+  Setter setter(const Row<Desc, Value>& row, const Value& value) const {
+    const bool isPlaced = row.worldPoint || std::is_same_v<Value, std::optional<JointFrames>> ||
+                          std::is_same_v<Value, FieldLaw> ||
+                          std::is_same_v<Value, std::optional<FieldVolume>>;
+    return [id = id_, field = row.member, value, isPlaced,
             origin = form_.world.origin()](PhysicsWorld& world) -> Result<> {
       const Handle handle = (world.*Find)(id);
       if (!handle.valid())
@@ -68,6 +107,7 @@ class Properties {
   Form& form_;
   Key id_;
   PanelEdit what_;
+  std::vector<const RowInfo*> drawn_;
 };
 
 // Each draws an object that exists. The host's `onEdit` may remove it meanwhile.
@@ -76,23 +116,8 @@ void inspectJoint(Form& form, JointId id);
 void inspectMaterial(Form& form, MaterialId id);
 void inspectField(Form& form, FieldId id);
 
-/// Its kind, of those for which `allows` is true, and its sizes or points.
-bool editShape(Form& form, Shape& shape, bool (*allows)(ShapeType));
-
 inline bool section(const char* title, bool open = true) {
   return ImGui::CollapsingHeader(title, open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
-}
-
-/// Edits a copy of the holder's alternative, if it is a `Held`.
-template <class Held, class Holder, class F>
-bool editAs(Holder& holder, F&& edit) {
-  const Held* found = holder.template as<Held>();
-  if (found == nullptr) return false;
-  Held edited = *found;
-  edit(edited);
-  if (edited == *found) return false;
-  holder = std::move(edited);
-  return true;
 }
 
 }  // namespace keel::detail::panel

@@ -1,12 +1,24 @@
 // The controls for a shape.
 #include <algorithm>
 
-#include "properties.hpp"
+#include "rows.hpp"
 
 namespace keel::detail::panel {
 namespace {
 
 constexpr std::size_t kMaxEditablePoints = 32;
+
+// Edits a copy of the holder's alternative, if it is a `Held`.
+template <class Held, class Holder, class F>
+bool editAs(Holder& holder, F&& edit) {
+  const Held* found = holder.template as<Held>();
+  if (found == nullptr) return false;
+  Held edited = *found;
+  edit(edited);
+  if (edited == *found) return false;
+  holder = std::move(edited);
+  return true;
+}
 
 // What a shape may be changed into.
 std::vector<Shape> simpleShapes(const Form& form) {

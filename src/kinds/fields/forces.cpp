@@ -1,4 +1,4 @@
-// Adding, editing and removing force fields, and sampling them in a step.
+// Samples the force fields in a step, and adds their sum to each body's command.
 #include <algorithm>
 #include <cmath>
 
@@ -7,11 +7,9 @@
 #include "core/activity.hpp"
 #include "kinds/bodies/motion.hpp"
 #include "kinds/bodies/walks.hpp"
+#include "kinds/fields/kind.hpp"
 #include "kinds/fields/laws.hpp"
-#include "step/phases.hpp"
 #include "support/scoped_value.hpp"
-#include "world/desc_members.hpp"
-#include "world/operations.hpp"
 
 namespace keel::detail {
 namespace {
@@ -128,7 +126,7 @@ void wakePushedSleepers(World& world, const FieldRecord& field) {
 void pushAwakeBody(World& world, BodyId body) {
   Load load(world, body);
   bool keptAwake = false;
-  world.state.fields.forEach([&](const FieldRecord& field) {
+  Fields::table(world.state).forEach([&](const FieldRecord& field) {
     if (load.add(*field.desc) && field.desc->wakesSleepers) keptAwake = true;
   });
   const Vec3 force = load.force(world.state.lastDt);
@@ -136,50 +134,19 @@ void pushAwakeBody(World& world, BodyId body) {
   if (keptAwake) wakeBody(world, body);
 }
 
-FieldRecord recordFor(const State& state, FieldId id, const FieldDesc& desc) {
-  return {id, std::make_shared<const FieldDesc>(desc), state.stepCount + 1};
-}
-
 }  // namespace
 
-FieldId addField(World& world, Checker& check, const FieldDesc& desc) {
+void Fields::addForces(World& world) {
   State& state = world.state;
-  check.about(desc.name);
-  if (!checkField(world, desc, check) ||
-      !checkRoom(state.fields.size() + 1, kMaxSlots, "fields", check))
-    return {};
-  return state.fields.insert(recordFor(state, {}, desc));
-}
-
-void updateField(World& world, Checker& check, FieldId id, const FieldDesc& desc) {
-  const FieldRecord* old = require(world.state.fields, id, check, "field");
-  check.about(desc.name);
-  if (old == nullptr || !checkField(world, desc, check) || sameBits(desc, *old->desc)) return;
-  FieldDesc relabelled = *old->desc;
-  relabelled.name = desc.name;
-  relabelled.userData = desc.userData;
-  FieldRecord edited = recordFor(world.state, id, desc);
-  if (desc == relabelled) edited.editedFor = old->editedFor;
-  world.state.fields.edit(id) = std::move(edited);
-}
-
-bool removeField(World& world, Checker& /*check*/, FieldId id) {
-  if (world.state.fields.find(id) == nullptr) return false;
-  world.state.fields.erase(id);
-  return true;
-}
-
-void sampleForceFields(World& world) {
-  State& state = world.state;
-  if (state.fields.size() == 0) return;
-  state.fields.forEach([&](const FieldRecord& field) {
+  if (table(state).size() == 0) return;
+  table(state).forEach([&](const FieldRecord& field) {
     if (field.desc->enabled && field.desc->wakesSleepers && state.sleepers > 0)
       wakePushedSleepers(world, field);
   });
   walkDynamicBodies(world, false, &world, [](void* own, RigidBody body, Vec3 /*center*/) {
     pushAwakeBody(*static_cast<World*>(own), body);
   });
-  state.commands.tidy();
+  state.commands.compact();
 }
 
 }  // namespace keel::detail

@@ -1,0 +1,73 @@
+// Bodies, and what waits for them, as a snapshot stores them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/loading.hpp"
+#include "kinds/bodies/motion.hpp"
+
+namespace keel::detail {
+
+inline constexpr Range kSavedSpeed = within(kFastest);
+inline constexpr Range kSavedPush = within(1e34F);
+
+KEEL_TABLE(MassProperties, KEEL_ROW(mass, .range = Range{limits::kMinMass, limits::kMaxMass}),
+           KEEL_ROW(center, .range = within(4 * limits::kMaxSize)), KEEL_ROW(moments),
+           KEEL_ROW(axes));
+
+struct SavedBody {
+  BodyId id{};
+  std::string name{};
+  Vec3 position{};  ///< This and `linearVelocity` are in game units.
+  Quat rotation{};
+  Vec3 linearVelocity{}, angularVelocity{};
+  Vec3 siPosition{}, siLinearVelocity{};
+  bool sleeping{}, reportedSleeping{};
+  BodySettings settings{};
+  MassProperties massProperties{};
+  std::vector<BodyId> ignoredBodies{};
+  std::uint64_t userData{};
+};
+KEEL_TABLE(SavedBody, KEEL_ROW(id, .required = true), KEEL_ROW(name, .label = true),
+           KEEL_ROW(position), KEEL_ROW(rotation),
+           KEEL_ROW(linearVelocity, .unit = Unit::Length, .range = kSavedSpeed),
+           KEEL_ROW(angularVelocity, .range = kSavedSpeed, .form = VectorForm::Angular),
+           KEEL_ROW(siPosition, .range = kSavedPosition),
+           KEEL_ROW(siLinearVelocity, .range = kSavedSpeed), KEEL_ROW(sleeping),
+           KEEL_ROW(reportedSleeping), KEEL_ROW(settings, .flat = true, .checkedApart = true),
+           KEEL_ROW(massProperties, .checkedApart = true), KEEL_ROW(ignoredBodies),
+           KEEL_ROW(userData, .label = true));
+
+template <>
+struct Schema<Command> {
+  static constexpr const char* kSubject = "the command waiting for";
+  KEEL_ROWS(Command, KEEL_ROW(id, .required = true), KEEL_ROW(force, .range = kSavedPush),
+            KEEL_ROW(torque, .range = kSavedPush, .form = VectorForm::Angular),
+            KEEL_ROW(impulse, .range = kSavedPush),
+            KEEL_ROW(angularImpulse, .range = kSavedPush, .form = VectorForm::Angular),
+            KEEL_ROW(target, .unit = Unit::Length, .range = kCoordinate), KEEL_ROW(sleep),
+            KEEL_ROW(writeMass), KEEL_ROW(writeDamping), KEEL_ROW(writeGravity),
+            KEEL_ROW(writeCcd));
+};
+KEEL_ENUM(SleepCommand, "Keep", "WakeIfAsleep", "Wake", "Sleep");
+
+/// What an `ActiveBody` holds that cannot be derived from its record.
+struct SavedActivity {
+  BodyId id{};
+  float turned{};
+  bool mustPublish{}, teleported{};
+};
+KEEL_TABLE(SavedActivity, KEEL_ROW(id, .required = true),
+           KEEL_ROW(turned, .range = nonNegative(kFinite)), KEEL_ROW(mustPublish),
+           KEEL_ROW(teleported));
+
+/// Each list is the one of that name in `State`, in the same order.
+struct SavedActivities {
+  std::vector<Command> commands{};
+  std::vector<SavedActivity> active{};
+  std::vector<BodyId> fallen{};
+};
+KEEL_TABLE(SavedActivities, KEEL_ROW(commands), KEEL_ROW(active), KEEL_ROW(fallen));
+
+}  // namespace keel::detail

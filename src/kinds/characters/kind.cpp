@@ -1,0 +1,108 @@
+// What characters do when they are saved, loaded or shifted, and the rules that keep a body one.
+#include "kinds/characters/kind.hpp"
+
+#include "core/access.hpp"
+#include "kinds/characters/characters.hpp"
+#include "kinds/characters/pushing.hpp"
+#include "support/hash_bits.hpp"
+
+namespace keel::detail {
+
+SavedMoves Characters::saveLoose(const State& state) {
+  SavedMoves moves;
+  for (const TickMove& move : charactersOf(state).tickMoves) {
+    if (move.id) moves.tickMoves.push_back(move);
+  }
+  return moves;
+}
+
+void Characters::hashLoose(const State& state, StateSums& sums) {
+  sums.tickMoves = sumOver(charactersOf(state).tickMoves, [](const TickMove& move) {
+    const Vec3 starts[]{move.start, move.gameStart};
+    return move.id ? mixed(mixed(hashBits(starts), move.carrier.bits()), move.id.bits()) : 0;
+  });
+}
+
+std::size_t Characters::looseBytes(const State& state, const State& /*sharedWith*/) {
+  return charactersOf(state).tickMoves.bytes();
+}
+
+bool Characters::load(Loading& loading, const Saved& saved, Record& character) {
+  State& state = loading.state;
+  const BodyRecord* found = require(state.bodies, saved.body, loading.check, "body");
+  if (found == nullptr ||
+      !loading.require(!found->controller && found->colliders.size() == 1, "body",
+                       "is another character's, or has not exactly one collider")) {
+    return false;
+  }
+  BodyRecord& body = state.bodies.edit(saved.body);
+  body.controller = saved.id;
+  character = saved;
+  character.spec = makeCharacterSpec(loading.world, saved.spec->desc, loading.check);
+  const GroundState& standing = saved.groundState;
+  return character.spec &&
+         loading.require(!standing.ground || standing.groundPlane.y >= kMinGroundNormalUp,
+                         "groundState.groundPlane", "does not face up") &&
+         loading.require(body.settings->type == BodyType::KinematicPosition &&
+                             body.rest.pose.rotation == Quat{} &&
+                             suits(*character.spec, colliderOf(state, character).desc()),
+                         "body", "is not that of such a character");
+}
+
+bool Characters::loadLoose(Loading& loading, const Loose& moves) {
+  DenseSet<TickMove>& loaded = editCharacters(loading.state).tickMoves;
+  return loading.each("tickMoves", moves.tickMoves, [&](const TickMove& move) {
+    const BodyRecord* body = require(loading.state.bodies, move.id, loading.check, "id");
+    if (body == nullptr ||
+        !loading.require(
+            body->controller && body->settings->enabled && loaded.find(move.id) == nullptr, "id",
+            "names no character that is enabled, or names one twice")) {
+      return false;
+    }
+    loaded.insert(move);
+    return true;
+  });
+}
+
+// A character that is teleported, disabled or removed no longer stands on anything, and the step
+// does not drive it along its moves so far.
+void Characters::bodyChanged(World& world, Checker& /*check*/, BodyId body, BodyChange change) {
+  State& state = world.state;
+  const CharacterId id = state.bodies[body].controller;
+  if (!id) return;
+  const bool disabled = change == BodyChange::ChangedMode && !state.bodies[body].settings->enabled;
+  if (!disabled && change != BodyChange::Teleporting && change != BodyChange::Erasing) return;
+  CharacterState& characters = editCharacters(state);
+  wakeGround(state, std::exchange(characters.table.edit(id).groundState, {}).ground);
+  characters.tickMoves.erase(body);
+  if (change == BodyChange::Erasing) characters.table.erase(id);
+}
+
+bool Characters::allowsEdit(const State& state, const BodyRecord& body, const BodyEdit& edit,
+                            Checker& check) {
+  const auto refuseIf = [&check](bool breaks, const char* rule) {
+    return !breaks || check.refuse(ErrorCode::InvalidState, "body", "is a character; {}", rule);
+  };
+  return !body.controller ||
+         (refuseIf(edit.type && edit.type != BodyType::KinematicPosition,
+                   "its type must stay KinematicPosition") &&
+          refuseIf(edit.rotation && edit.rotation != Quat{}, "it must stay unrotated") &&
+          refuseIf(edit.addsOrRemovesColliders, "it must have exactly one collider") &&
+          refuseIf(edit.setsTarget, "it moves by moveAndSlide and takes no target") &&
+          refuseIf(edit.collider != nullptr &&
+                       !suits(*table(state)[body.controller].spec, *edit.collider),
+                   "its collider must stay solid, and only Character::update may reshape it"));
+}
+
+void Characters::adjustSteppedPose(const State& state, BodyId body, Pose& pose) {
+  if (const TickMove* move = charactersOf(state).tickMoves.find(body)) pose = {move->gameStart};
+}
+
+void Characters::shift(World& world, Checker& /*check*/, Vec3 point) {
+  for (TickMove& move : editCharacters(world.state).tickMoves) {
+    move.start -= point * world.si.length;
+    move.gameStart -= point;
+  }
+}
+
+}  // namespace keel::detail

@@ -1,0 +1,119 @@
+// Saving, hashing and loading colliders and their pairs.
+#include <cmath>
+#include <set>
+#include <tuple>
+
+#include "core/access.hpp"
+#include "core/activity.hpp"
+#include "core/loading.hpp"
+#include "kinds/colliders/kind.hpp"
+#include "kinds/colliders/specs.hpp"
+
+namespace keel::detail {
+
+SavedCollider Colliders::save(const State& /*state*/, const Record& collider) {
+  return {collider.id, collider.body, collider.authored()};
+}
+
+SavedPairs Colliders::saveLoose(const State& state) {
+  SavedPairs pairs{state.contacts.sorted(), state.triggers.sorted(), state.edited,
+                   state.removedColliders};
+  std::erase_if(pairs.edited, [&](ColliderId id) { return state.colliders.find(id) == nullptr; });
+  return pairs;
+}
+
+void Colliders::hashLoose(const State& state, StateSums& sums) {
+  sums.contacts = state.contacts.hash();
+  sums.triggers = state.triggers.hash();
+  sums.edited = sumOver(state.edited, [&state](ColliderId id) {
+    return state.colliders.find(id) != nullptr ? mixed(id.bits(), 0) : 0;
+  });
+  sums.removedColliders = sumOver(state.removedColliders, [](const Party& party) {
+    return mixed(party.body.bits(), party.collider.bits());
+  });
+}
+
+std::size_t Colliders::looseBytes(const State& state, const State& sharedWith) {
+  return state.contacts.bytesBeyond(sharedWith.contacts) +
+         state.triggers.bytesBeyond(sharedWith.triggers) + bytesOf(state.edited);
+}
+
+// A 2D outline is built for each collider, and a hull for each scale.
+bool Colliders::checkCost(const std::vector<Saved>& all, const RestoreOptions& options,
+                          Checker& check) {
+  std::set<std::tuple<const ConvexHull*, float, float, float>> hulls;
+  std::size_t count = 0;
+  for (const SavedCollider& collider : all) {
+    const Vec3 scale = collider.desc.scale;
+    visitHeld(collider.desc.shape, [&]<class Geometry>(const Geometry& geometry) {
+      if constexpr (std::is_same_v<Geometry, ConvexHull>) {
+        if (!std::isfinite(length(scale)) ||
+            !hulls.emplace(&geometry, scale.x, scale.y, scale.z).second)
+          return;
+      }
+      if constexpr (requires { geometry.points; }) count += geometry.points.size();
+    });
+  }
+  return count <= options.maxPoints ||
+         check.refuse(ErrorCode::LimitExceeded, "the snapshot",
+                      "has colliders of {} points in all; maxPoints allows {}", count,
+                      options.maxPoints);
+}
+
+bool Colliders::load(Loading& loading, const Saved& saved, Record& collider) {
+  Checker& check = loading.check;
+  const BodyRecord* body = require(loading.state.bodies, saved.body, check, "body");
+  const MaterialId material = saved.desc.material;
+  if (body == nullptr ||
+      (material && require(loading.state.materials, material, check, "material") == nullptr)) {
+    return false;
+  }
+  collider = {saved.id, saved.body, saved.desc.userData,
+              prepareSpec(loading.world, saved.desc, check)};
+  loading.refusedShape = !collider.spec;
+  return collider.spec && checkFits(loading.world, *collider.spec, body->settings->type, check);
+}
+
+bool Colliders::link(Loading& loading) {
+  std::vector<std::pair<BodyId, ColliderId>> links;
+  links.reserve(loading.state.colliders.size());
+  loading.state.colliders.forEach(
+      [&links](const Record& collider) { links.emplace_back(collider.body, collider.id); });
+  loading.linkToBodies(std::move(links), &BodyRecord::colliders);
+  return true;
+}
+
+bool Colliders::loadLoose(Loading& loading, const Loose& pairs) {
+  State& state = loading.state;
+  const auto loadEdited = [&](ColliderId id) {
+    if (require(state.colliders, id, loading.check, {}) == nullptr) return false;
+    markEdited(state, id);
+    return true;
+  };
+  std::vector<ColliderId> removed;
+  removed.reserve(pairs.removedColliders.size());
+  for (const Party& party : pairs.removedColliders) removed.push_back(party.collider);
+  std::sort(removed.begin(), removed.end());
+  const auto isKnown = [&](ColliderId id) {
+    return id && (state.colliders.find(id) != nullptr || std::ranges::binary_search(removed, id));
+  };
+  const auto isTrigger = [&](Pair pair) {
+    return pair.a != pair.b && isKnown(pair.a) && isKnown(pair.b);
+  };
+  const auto isContact = [&](Pair pair) { return pair.a < pair.b && isTrigger(pair); };
+  const auto checkPairs = [&](const char* field, const std::vector<Pair>& list, auto isValid) {
+    return loading.require(isStrictlyAscending(list) && std::ranges::all_of(list, isValid), field,
+                           "is out of order, or names a collider that is not there");
+  };
+  if (!loading.each("edited", pairs.edited, loadEdited) ||
+      !checkPairs("contacts", pairs.contacts, isContact) ||
+      !checkPairs("triggers", pairs.triggers, isTrigger)) {
+    return false;
+  }
+  state.contacts = PairSet(pairs.contacts);
+  state.triggers = PairSet(pairs.triggers);
+  state.removedColliders = pairs.removedColliders;
+  return true;
+}
+
+}  // namespace keel::detail

@@ -1,0 +1,53 @@
+// The inspectors of a joint, a material and a force field.
+#include "properties.hpp"
+
+namespace keel::detail::panel {
+namespace {
+
+void describeLoad(Form& form, const Joint& joint, JointType type) {
+  switch (type) {
+    case JointType::Hinge:
+      form.fact("position", numberText(joint.position() * kDegrees.shownTimes) + "\xC2\xB0");
+      break;
+    case JointType::Slider:
+    case JointType::Rope:
+    case JointType::Spring: form.fact("position", numberText(joint.position())); break;
+    case JointType::Fixed:
+    case JointType::Spherical:
+    case JointType::General: break;
+  }
+  if (!form.can.features.contains(Feature::JointReactions)) return;
+  const JointReaction reaction = joint.reaction();
+  form.fact("force", numberText(length(reaction.force)));
+  form.fact("torque", numberText(length(reaction.torque)));
+}
+
+}  // namespace
+
+void inspectJoint(Form& form, JointId id) {
+  Properties<Joint, JointId, &PhysicsWorld::joint> joint(form, id, {.joint = id});
+  joint.show(&JointDesc::name);
+  form.link("bodyA", {joint.desc.bodyA});
+  joint.desc.bodyB ? form.link("bodyB", {joint.desc.bodyB}) : form.fact("bodyB", "the world");
+  joint.showRest({"anchor", "anchorA", "anchorB", "frames"});  // a world keeps only frames
+  if (section("Frames")) {
+    joint.with(&JointDesc::frames, [&form](const RowInfo&, std::optional<JointFrames>& frames) {
+      const bool onA = form.edit("onA", frames->onA);
+      return form.edit("onB", frames->onB) || onA;
+    });
+  }
+  if (const Joint handle = form.world.joint(id); handle.valid() && section("Now"))
+    describeLoad(form, handle, joint.desc.kind.type());
+}
+
+void inspectMaterial(Form& form, MaterialId id) {
+  Properties<Material, MaterialId, &PhysicsWorld::material>(form, id, {.material = id}).showRest();
+}
+
+void inspectField(Form& form, FieldId id) {
+  Properties<ForceField, FieldId, &PhysicsWorld::field> field(form, id, {.field = id});
+  field.show(&FieldDesc::name, &FieldDesc::enabled);
+  field.showRest();
+}
+
+}  // namespace keel::detail::panel

@@ -1,0 +1,123 @@
+#include "rows.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace keel::detail::panel {
+
+std::string RowEditor::unavailable(const RowInfo& row) const {
+  constexpr std::array kNeedLiveTuning{Effect::Mass, Effect::Damping, Effect::Gravity,
+                                       Effect::Ccd,  Effect::Surface, Effect::Density};
+  const bool supported = (!row.needs || form_.can.features.contains(*row.needs)) &&
+                         (!row.tuning || form_.can.tuning.contains(*row.tuning));
+  if (!supported) return form_.unless(false, std::string("support for ") + row.key);
+  const auto disturbs = [&row](Effect effect) { return row.disturbs.contains(effect); };
+  return std::ranges::any_of(kNeedLiveTuning, disturbs) ? form_.unlessLive() : "";
+}
+
+Unit RowEditor::unitOf(const RowInfo& row) const {
+  return row.unit == Unit::AxisLimit || row.unit == Unit::AxisPosition ? axis_ : row.unit;
+}
+
+// In game units. Torques and gains only set the pace of a drag, so they need not be exact.
+float RowEditor::oneSiUnit(const RowInfo& row) const {
+  switch (unitOf(row)) {
+    case Unit::None:
+    case Unit::Angle:
+    case Unit::AxisLimit:
+    case Unit::AxisPosition: break;
+    case Unit::Length: return form_.meter;
+    case Unit::Mass:
+    case Unit::AxisGain: return form_.kilogram;
+    case Unit::Density: return form_.unitDensity;
+    case Unit::Force:
+    case Unit::Torque:
+    case Unit::FieldStrength:
+    case Unit::AxisEffort: return form_.kilogram * form_.meter;
+  }
+  return 1;
+}
+
+// A pixel is a hundredth of an SI unit. Efforts are usually larger, so theirs is a tenth.
+Drag RowEditor::dragFor(const RowInfo& row) const {
+  const Range range = row.range.value_or(within(kInfinity));
+  const float one = oneSiUnit(row);
+  Drag drag = unitOf(row) == Unit::Angle
+                  ? kDegrees
+                  : Drag{(range.high >= limits::kMaxEffort && row.range ? 0.1F : 0.01F) * one};
+  if (range.low >= 0)
+    drag.low = std::max(range.low, range.low > 0 || range.aboveLow ? 0.001F : 0) * one;
+  if (range.high <= kPi) drag.high = range.high * one;
+  return drag;
+}
+
+bool RowEditor::edit(const RowInfo& row, std::uint64_t& value) const {
+  return row.bits ? form_.editBits(row.key, value) : form_.edit(row.key, value);
+}
+
+bool RowEditor::edit(const RowInfo& row, float& value) const {
+  if (row.unbounded == 0) return form_.edit(row.key, value, dragFor(row));
+  const float finite =
+      row.unit == Unit::AxisLimit ? std::copysign(reach(), row.unbounded) : 1000 * oneSiUnit(row);
+  std::optional<float> bound = value == row.unbounded ? std::nullopt : std::optional(value);
+  const bool changed = form_.edit(row.key, bound, finite, "none", dragFor(row));
+  value = bound.value_or(row.unbounded);
+  return changed;
+}
+
+bool RowEditor::edit(const RowInfo& row, Vec3& value) const {
+  const bool turns = row.form == VectorForm::Angular || row.form == VectorForm::SpinAxis;
+  return turns ? form_.editSpin(row.key, value, dragFor(row))
+               : form_.edit(row.key, value, dragFor(row));
+}
+
+bool RowEditor::edit(const RowInfo& row, AxisLocks& value) const {
+  return form_.editLocks(row.key, value, row.form == VectorForm::Angular);
+}
+
+// The one shape that is edited through its row is a field's volume.
+bool RowEditor::edit(const RowInfo& /*row*/, Shape& value) const {
+  return editShape(form_, value, [](ShapeType type) {
+    return type == ShapeType::Circle || type == ShapeType::Rectangle || type == ShapeType::Sphere ||
+           type == ShapeType::Box;
+  });
+}
+
+bool RowEditor::edit(const RowInfo& row, std::optional<float>& value) const {
+  const float otherwise = row.unit == Unit::Angle ? kPi / 4 : row.omitted * oneSiUnit(row);
+  return form_.edit(row.key, value, otherwise, row.omitted != 0 ? "default" : "none", dragFor(row));
+}
+
+bool RowEditor::edit(const RowInfo& row, std::optional<Vec3>& value) const {
+  const Vec3 otherwise = row.form == VectorForm::Direction ? Vec3{0, 1} : Vec3{};
+  return form_.edit(row.key, value, otherwise, "none", dragFor(row));
+}
+
+bool RowEditor::edit(const RowInfo& row, std::array<JointAxis, 3>& axes) const {
+  form_.fact(row.key, "");
+  const Form::Nested nested(row.key);
+  bool changed = false;
+  JointAxis* axis = axes.data();
+  for (const char* name : {"X", "Y", "Z"}) changed = inside(row).edit({name}, *axis++) || changed;
+  return changed;
+}
+
+std::string RowEditor::lacks(CcdMode mode) const {
+  return form_.unless(mode == CcdMode::Disabled || form_.can.ccdModes.contains(mode),
+                      std::string(toString(mode)) + " CCD");
+}
+
+std::string RowEditor::lacks(const JointKind& kind) const {
+  return form_.unless(form_.can.joints.contains(kind.type()), toString(kind.type()));
+}
+
+std::string RowEditor::lacks(const FieldLaw& law) {
+  return law.type() == FieldType::Custom ? "Only the game can register a law of its own." : "";
+}
+
+const char* RowEditor::summaryOf(const JointAxis& axis) {
+  if (!axis.limits) return "free";
+  return axis.limits->min == axis.limits->max ? "locked" : "limited";
+}
+
+}  // namespace keel::detail::panel

@@ -1,0 +1,113 @@
+// One row of a field table: all that generic code needs to know about one member of a struct.
+//
+// The headers of this folder are installed with the panel's view, which a host compiles. So they
+// include only public headers, and each other by relative paths.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "../../support/range.hpp"
+#include "keel/capabilities.hpp"
+
+namespace keel::detail {
+
+/// The version of scene files, snapshots and replays that this Keel writes. It reads every version
+/// from 1 up to this one.
+inline constexpr std::uint32_t kFormatVersion = 2;
+
+/// What a number measures, which decides how it converts between game units and SI.
+enum class Unit {
+  None,
+  Length,  ///< Also speed and acceleration.
+  Mass,    ///< Also linear stiffness and damping.
+  Force,   ///< Also impulse.
+  Torque,  ///< Also angular impulse and inertia.
+  Density,
+  Angle,
+  FieldStrength,  ///< A force or an acceleration, as the field says. Its range is in game units.
+
+  // A joint's axis either moves or turns. The nearest enclosing row whose unit is Length or Angle
+  // says which, and that row's range bounds the limits.
+  AxisLimit,
+  AxisPosition,  ///< Also speed.
+  AxisGain,      ///< Stiffness or damping.
+  AxisEffort,    ///< Force or torque.
+};
+
+/// How a vector, or a set of axes, is confined in a 2D world.
+enum class VectorForm {
+  Linear,         ///< It lies in the plane.
+  Angular,        ///< It is along Z.
+  Direction,      ///< It lies in the plane, and is not zero.
+  SpinAxis,       ///< It is along Z, and is not zero.
+  HostPoint,      ///< It is in the host's 3D space, whatever the world's dimension.
+  HostDirection,  ///< It is in the host's 3D space, and is not zero.
+};
+
+/// What an edit of a field disturbs, which decides how the edit reaches the solver.
+enum class Effect {
+  // For a body's fields.
+  Motion,            ///< State that a step changes too, and so not a setting.
+  Rebuild,           ///< The solver's body is destroyed and created again.
+  RebuildIfDynamic,  ///< As `Rebuild`, but only a dynamic body is affected.
+  Mass,
+  Damping,
+  Gravity,
+  Ccd,
+
+  // For a collider's or a material's fields.
+  Geometry,     ///< The solver's collider is destroyed and created again.
+  Filter,       ///< Which pairs may touch.
+  Sweeps,       ///< What blocks a character.
+  ContactSite,  ///< The core must be asked about each contact point.
+  Surface,      ///< Friction or restitution.
+  Density,
+
+  // For a world's options. This enumerator stays last.
+  Simulation,  ///< A snapshot stores the option, and an exact restore needs the same value.
+};
+
+struct RowInfo {
+  const char* key{};       ///< The field's name in files, messages and the panel.
+  std::uint32_t since{1};  ///< The format version that brought the field.
+
+  bool label{};     ///< A name or user data: stored, but neither hashed nor compared.
+  bool required{};  ///< Files always hold it, and must.
+  bool flat{};      ///< Its own fields are spelt as the enclosing struct's.
+
+  Unit unit{};
+  std::optional<Range> range{};  ///< For a vector or a pose, of each coordinate.
+  VectorForm form{};
+  float unbounded{};  ///< The infinity that means "no bound", if the field has one.
+  float omitted{};    ///< What an empty optional stands for, in SI units, if that is a constant.
+
+  bool checkedApart{};  ///< What this row holds has rules of its own, so `checkRows` skips it.
+  bool worldPoint{};    ///< A position or pose in world space, which follows a shift of the origin.
+  bool bits{};          ///< An integer that is a set of bits.
+  bool holes{};         ///< In JSON, `null` in this array stands for `kHole`.
+
+  EnumSet<Effect> disturbs{};
+  std::optional<Feature> needs{};  ///< Without it, an adapter refuses any value but the default.
+  std::optional<Tuning> tuning{};  ///< Without it, an adapter keeps the value, with a warning.
+};
+
+template <class Struct, class Value>
+struct Row : RowInfo {
+  constexpr Row(Value Struct::*pointer, const RowInfo& info) : RowInfo(info), member(pointer) {}
+
+  /// Keeps the meaning of older files: in a file whose version is below `version`, the field is
+  /// `value()` where it is absent, and not today's default.
+  constexpr Row before(std::uint32_t version, Value (*value)()) const {
+    Row row = *this;
+    row.defaultSince = version;
+    row.olderDefault = value;
+    return row;
+  }
+
+  Value Struct::*member;
+  std::uint32_t defaultSince{};
+  Value (*olderDefault)(){};
+};
+
+}  // namespace keel::detail
