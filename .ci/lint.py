@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks C++ files with clang-format and clang-tidy: lint.py BUILD_DIR [FILE_OR_FOLDER...]
+"""Checks C++ files with clang-format, includes.py and clang-tidy: lint.py BUILD_DIR [FILE_OR_FOLDER...]
 
 clang-tidy spends much of its time in the headers that files share, so the files of one folder
 and target are checked together, as one translation unit, and so are a target's small folders. A
@@ -15,6 +15,8 @@ import sys
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+import includes
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = ["include", "src", "adapters", "scenes", "tests", "bench", "examples"]
@@ -114,6 +116,7 @@ def main():
         sys.exit("lint: there is no .cpp or .hpp file there")
 
     failed = subprocess.run(["clang-format", "--dry-run", "--Werror", *files], check=False).returncode
+    failed = includes.main() or failed
 
     # Headers are checked through the sources that include them, unless only headers were named.
     known = read_flags(Path(sys.argv[1]))
