@@ -5,8 +5,8 @@
 #include <map>
 #include <vector>
 
+#include "schema/tables/shapes.hpp"
 #include "shapes/hull.hpp"
-#include "shapes/shared_geometry.hpp"
 #include "support/sorted.hpp"
 
 namespace keel::detail {
@@ -153,7 +153,7 @@ struct Outliner {
 }  // namespace
 
 void drawOutline(const Pen& pen, const SolverShape& shape) {
-  visitGeometry(shape.geometry, Outliner{pen, shape});
+  visitHeld(shape.geometry, Outliner{pen, shape});
 }
 
 }  // namespace keel::detail

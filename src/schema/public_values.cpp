@@ -10,13 +10,7 @@ std::string_view toString(BodyType type) { return detail::nameOf(type); }
 std::string_view toString(CcdMode mode) { return detail::nameOf(mode); }
 std::string_view toString(Determinism tier) { return detail::nameOf(tier); }
 
-std::string_view toString(JointType type) {
-  std::string_view name = "Unknown";
-  detail::forEachAlternative<JointKind>([&]<class Kind>(std::size_t index, const Kind& /*kind*/) {
-    if (index == static_cast<std::size_t>(type)) name = detail::Schema<Kind>::kName;
-  });
-  return name;
-}
+std::string_view toString(JointType type) { return detail::nameOfAlternative<JointKind>(type); }
 
 JointKind::JointKind(const GeneralJoint& general)
     : type_(JointType::General), general_(std::make_shared<const GeneralJoint>(general)) {}

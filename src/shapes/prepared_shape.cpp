@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "keel/limits.hpp"
+#include "schema/tables/shapes.hpp"
 #include "shapes/preparation.hpp"
 #include "shapes/shared_geometry.hpp"
 
@@ -121,7 +122,7 @@ std::optional<PreparedShape> prepareShape(const Shape& shape, Vec3 scale, const 
       scale * rules.metersPerLength,
       {rules.metersPerLength, std::max(rules.smallestFeature, kSmallestFeatureFloor)},
       check};
-  return visitGeometry(shape, [&job](const auto& geometry) { return prepare(geometry, job); });
+  return visitHeld(shape, [&job](const auto& geometry) { return prepare(geometry, job); });
 }
 
 float extentAlong(const SolverShape& shape, Vec3 direction) {

@@ -1,7 +1,8 @@
 // The Shape value.
-#include <type_traits>
+#include <functional>
 
 #include "keel/shapes.hpp"
+#include "schema/tables/shapes.hpp"
 #include "shapes/shared_geometry.hpp"
 
 namespace keel {
@@ -28,33 +29,9 @@ const void* Shape::sharedGeometry() const {
 bool Shape::operator==(const Shape& other) const {
   if (type_ != other.type_) return false;
   if (shared_ && shared_ == other.shared_) return true;
-  return detail::visitGeometry(*this, [&other]<class Geometry>(const Geometry& geometry) {
-    if constexpr (std::is_same_v<Geometry, std::monostate>) {
-      return true;
-    } else {
-      return geometry == *other.as<Geometry>();
-    }
-  });
+  return detail::visitBoth(*this, other, std::equal_to());
 }
 
-std::string_view toString(ShapeType type) {
-  switch (type) {
-    case ShapeType::Empty: break;
-    case ShapeType::Circle: return "Circle";
-    case ShapeType::Rectangle: return "Rectangle";
-    case ShapeType::Polygon: return "Polygon";
-    case ShapeType::Polyline: return "Polyline";
-    case ShapeType::Chain: return "Chain";
-    case ShapeType::Capsule: return "Capsule";
-    case ShapeType::Sphere: return "Sphere";
-    case ShapeType::Box: return "Box";
-    case ShapeType::Cylinder: return "Cylinder";
-    case ShapeType::Cone: return "Cone";
-    case ShapeType::ConvexHull: return "ConvexHull";
-    case ShapeType::TriangleMesh: return "TriangleMesh";
-    case ShapeType::HeightField: return "HeightField";
-  }
-  return "Empty";
-}
+std::string_view toString(ShapeType type) { return detail::nameOfAlternative<Shape>(type); }
 
 }  // namespace keel

@@ -39,26 +39,4 @@ struct ShapeAccess {
   static const SharedGeometry* shared(const Shape& shape) { return shape.shared_.get(); }
 };
 
-/// Calls `visit` with the shape's geometry, or with `std::monostate` if it is empty.
-template <class Visitor>
-decltype(auto) visitGeometry(const Shape& shape, Visitor&& visit) {
-  switch (shape.type()) {
-    case ShapeType::Empty: break;
-    case ShapeType::Circle: return visit(*shape.as<Circle>());
-    case ShapeType::Rectangle: return visit(*shape.as<Rectangle>());
-    case ShapeType::Polygon: return visit(*shape.as<Polygon>());
-    case ShapeType::Polyline: return visit(*shape.as<Polyline>());
-    case ShapeType::Chain: return visit(*shape.as<Chain>());
-    case ShapeType::Capsule: return visit(*shape.as<Capsule>());
-    case ShapeType::Sphere: return visit(*shape.as<Sphere>());
-    case ShapeType::Box: return visit(*shape.as<Box>());
-    case ShapeType::Cylinder: return visit(*shape.as<Cylinder>());
-    case ShapeType::Cone: return visit(*shape.as<Cone>());
-    case ShapeType::ConvexHull: return visit(*shape.as<ConvexHull>());
-    case ShapeType::TriangleMesh: return visit(*shape.as<TriangleMesh>());
-    case ShapeType::HeightField: return visit(*shape.as<HeightField>());
-  }
-  return visit(std::monostate{});
-}
-
 }  // namespace keel::detail

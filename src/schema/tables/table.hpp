@@ -134,6 +134,8 @@ concept HasAlternatives = requires {
   Alternatives<T>::kSuffix;
 };
 
+KEEL_CLOSED_TABLE(std::monostate, );
+
 /// Calls `visit(index, Held{})` for each of the holder's alternatives.
 template <HasAlternatives Holder, class F>
 void forEachAlternative(F&& visit) {
@@ -141,6 +143,17 @@ void forEachAlternative(F&& visit) {
   [&]<class... Held>(std::tuple<Held...>*) {
     (visit(index++, Held{}), ...);
   }(static_cast<typename Alternatives<Holder>::Types*>(nullptr));
+}
+
+/// The name of the struct that an enumerator of the holder's `type()` stands for.
+template <HasAlternatives Holder>
+std::string_view nameOfAlternative(auto type) {
+  std::string_view name = "Unknown";
+  forEachAlternative<Holder>([&]<class Held>(std::size_t index, const Held& /*held*/) {
+    if (index == static_cast<std::size_t>(type))
+      name = std::is_same_v<Held, std::monostate> ? "Empty" : Schema<Held>::kName;
+  });
+  return name;
 }
 
 /// Calls `visit` with the struct that is held, and returns its result.
@@ -170,7 +183,5 @@ bool visitBoth(const Holder& a, const Holder& b, F&& visit) {
     }
   });
 }
-
-KEEL_CLOSED_TABLE(std::monostate, );
 
 }  // namespace keel::detail

@@ -8,18 +8,6 @@ namespace {
 
 constexpr std::size_t kMaxEditablePoints = 32;
 
-// Edits a copy of the holder's alternative, if it is a `Held`.
-template <class Held, class Holder, class F>
-bool editAs(Holder& holder, F&& edit) {
-  const Held* found = holder.template as<Held>();
-  if (found == nullptr) return false;
-  Held edited = *found;
-  edit(edited);
-  if (edited == *found) return false;
-  holder = std::move(edited);
-  return true;
-}
-
 // What a shape may be changed into.
 std::vector<Shape> simpleShapes(const Form& form) {
   const float half = form.meter / 2;
@@ -45,50 +33,46 @@ bool chooseShape(Form& form, Shape& shape, bool (*allows)(ShapeType)) {
   return true;
 }
 
-// Edits a short list of points. A long list is content rather than a setting, and is not copied for
-// display.
+// Returns whether the user changed the geometry.
 template <class Geometry>
-bool editPoints(Form& form, Shape& shape) {
-  const Geometry* geometry = shape.as<Geometry>();
-  if (geometry == nullptr) return false;
-  form.fact("points", std::to_string(geometry->points.size()));
-  return geometry->points.size() <= kMaxEditablePoints &&
-         editAs<Geometry>(shape, [&form](Geometry& edited) {
-           for (Vec3& point : edited.points) {
-             ImGui::PushID(static_cast<int>(&point - edited.points.data()));
-             form.edit("point", point, form.distance);
-             ImGui::PopID();
-           }
-         });
-}
-
-void describeSurface(Form& form, const Shape& shape) {
-  if (const auto* mesh = shape.as<TriangleMesh>())
-    form.fact("triangles", std::to_string(mesh->indices.size() / 3));
-  if (const auto* field = shape.as<HeightField>()) {
-    form.fact("samples", std::to_string(field->columns) + " by " + std::to_string(field->rows));
+bool editGeometry(Form& form, Geometry& geometry) {
+  bool changed = false;
+  if constexpr (requires { geometry.points; }) {
+    for (Vec3& point : geometry.points) {
+      ImGui::PushID(static_cast<int>(&point - geometry.points.data()));
+      changed = form.edit("point", point, form.distance) || changed;
+      ImGui::PopID();
+    }
+  } else {
+    forEachRow<Geometry>([&](const auto& size) {
+      changed = form.edit(size.key, geometry.*size.member, form.size) || changed;
+    });
   }
+  return changed;
 }
 
 }  // namespace
 
+// A mesh or a long list of points is content rather than a setting, and is not copied for display.
 bool editShape(Form& form, Shape& shape, bool (*allows)(ShapeType)) {
   const bool replaced = chooseShape(form, shape, allows);
   const Form::Nested nested("shape");
-  const auto sizes = [&form](auto& solid) {
-    if constexpr (requires { solid.radius; }) form.edit("radius", solid.radius, form.size);
-    if constexpr (requires { solid.halfHeight; })
-      form.edit("halfHeight", solid.halfHeight, form.size);
-    if constexpr (requires { solid.halfExtents; })
-      form.edit("halfExtents", solid.halfExtents, form.size);
+  const auto editHeld = [&]<class Geometry>(const Geometry& held) {
+    if constexpr (std::is_same_v<Geometry, TriangleMesh>) {
+      form.fact("triangles", std::to_string(held.indices.size() / 3));
+    } else if constexpr (std::is_same_v<Geometry, HeightField>) {
+      form.fact("samples", std::to_string(held.columns) + " by " + std::to_string(held.rows));
+    } else if constexpr (!std::is_same_v<Geometry, std::monostate>) {
+      if constexpr (requires { held.points; }) {
+        form.fact("points", std::to_string(held.points.size()));
+        if (held.points.size() > kMaxEditablePoints) return false;
+      }
+      if (Geometry edited = held; editGeometry(form, edited))
+        return shape = std::move(edited), true;
+    }
+    return false;
   };
-  describeSurface(form, shape);
-  return editAs<Circle>(shape, sizes) || editAs<Rectangle>(shape, sizes) ||
-         editAs<Capsule>(shape, sizes) || editAs<Sphere>(shape, sizes) ||
-         editAs<Box>(shape, sizes) || editAs<Cylinder>(shape, sizes) ||
-         editAs<Cone>(shape, sizes) || editPoints<Polygon>(form, shape) ||
-         editPoints<Polyline>(form, shape) || editPoints<Chain>(form, shape) ||
-         editPoints<ConvexHull>(form, shape) || replaced;
+  return visitHeld(Shape(shape), editHeld) || replaced;
 }
 
 }  // namespace keel::detail::panel
