@@ -113,7 +113,7 @@ Fate fateOfUnlisted(const World& world, Pair pair) {
     if (!mayCollide(state, a, b) || (canLook && !areNear(world, a, b, kTouchingMargin)))
       return Fate::End;
   }
-  return isInPlay(state, a) || isInPlay(state, b) ? Fate::Stay : Fate::Rest;
+  return isActiveOrEdited(state, a) || isActiveOrEdited(state, b) ? Fate::Stay : Fate::Rest;
 }
 
 void addEnds(World& world) {

@@ -35,8 +35,8 @@ Vec3 solidSideOf(const World& world, const ColliderRecord& deck) {
   return toWorldAxes(world, deck, normalized(flatLinear(*deck.desc().oneWay, world.dimension)));
 }
 
-bool holds(const World& world, const ColliderRecord& deck, const ColliderRecord& other, Vec3 point,
-           Vec3 normal) {
+bool oneWayBlocks(const World& world, const ColliderRecord& deck, const ColliderRecord& other,
+                  Vec3 point, Vec3 normal) {
   const State& state = world.state;
   const float facing = dot(normal, solidSideOf(world, deck));
   if (state.contacts.contains(lowerFirst(deck.id, other.id))) return facing > kHoldingCosine;

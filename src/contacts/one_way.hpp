@@ -15,7 +15,7 @@ inline constexpr float kRestingOverlap = 0.02F;
 Vec3 solidSideOf(const World& world, const ColliderRecord& deck);
 
 /// Whether `deck` holds `other`, which meets it at `point`. `normal` leaves the deck.
-bool holds(const World& world, const ColliderRecord& deck, const ColliderRecord& other, Vec3 point,
-           Vec3 normal);
+bool oneWayBlocks(const World& world, const ColliderRecord& deck, const ColliderRecord& other,
+                  Vec3 point, Vec3 normal);
 
 }  // namespace keel::detail

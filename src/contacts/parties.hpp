@@ -19,7 +19,7 @@ inline bool wasRemoved(const State& state, Pair pair) {
 }
 
 /// Whether this step could have changed the collider's pairs.
-inline bool isInPlay(const State& state, const ColliderRecord& collider) {
+inline bool isActiveOrEdited(const State& state, const ColliderRecord& collider) {
   return state.isEdited(collider) || state.active.find(collider.body) != nullptr;
 }
 

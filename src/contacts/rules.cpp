@@ -104,8 +104,8 @@ ContactResponse Rules::resolve(const ContactSite& site) const {
 
   const ColliderRecord& a = world_.state.colliders[site.a];
   const ColliderRecord& b = world_.state.colliders[site.b];
-  response.enabled = (!a.desc().oneWay || holds(world_, a, b, site.pointOnA, site.normal)) &&
-                     (!b.desc().oneWay || holds(world_, b, a, site.pointOnB, -site.normal));
+  response.enabled = (!a.desc().oneWay || oneWayBlocks(world_, a, b, site.pointOnA, site.normal)) &&
+                     (!b.desc().oneWay || oneWayBlocks(world_, b, a, site.pointOnB, -site.normal));
   response.surfaceVelocity = surfaceVelocityOf(world_, b) - surfaceVelocityOf(world_, a);
   if (response.surfaceVelocity != Vec3{}) world_.sawConveyor.store(true, std::memory_order_relaxed);
   if (response.enabled && world_.contactHook.call &&

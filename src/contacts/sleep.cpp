@@ -87,24 +87,24 @@ void findTouched(World& world, ColliderId collider, const Reshaping* part) {
   });
 }
 
-void wakeTouched(World& world, ColliderId collider, BodyId spareFrom) {
+void wakeTouched(World& world, ColliderId collider, BodyId firstSkipped) {
   const State& state = world.state;
   if (!couldDisturb(world, state.colliders[collider])) return;
   if (!world.capabilities.queries.contains(QueryType::Overlap)) return wakeEverySleeper(world);
   for (const ColliderId other : world.scratch.neighbours) {
     const BodyId body = state.colliders[other].body;
-    if (!spareFrom || body < spareFrom) wakeBody(world, body);
+    if (!firstSkipped || body < firstSkipped) wakeBody(world, body);
   }
 }
 
-void wakeNeighbours(World& world, ColliderId collider, BodyId spareFrom) {
+void wakeNeighbours(World& world, ColliderId collider, BodyId firstSkipped) {
   findTouched(world, collider);
-  wakeTouched(world, collider, spareFrom);
+  wakeTouched(world, collider, firstSkipped);
 }
 
-void wakeNeighbours(World& world, BodyId body, BodyId spareFrom) {
+void wakeNeighbours(World& world, BodyId body, BodyId firstSkipped) {
   for (const ColliderId collider : world.state.bodies[body].colliders) {
-    wakeNeighbours(world, collider, spareFrom);
+    wakeNeighbours(world, collider, firstSkipped);
   }
   for (const JointId id : world.state.bodies[body].joints) {
     const JointDesc& joint = world.state.joints[id].spec->desc;
@@ -112,7 +112,7 @@ void wakeNeighbours(World& world, BodyId body, BodyId spareFrom) {
   }
 }
 
-void disturb(World& world, ColliderId collider) {
+void wakeBodyAndNeighbours(World& world, ColliderId collider) {
   wakeNeighbours(world, collider);
   const ColliderRecord& record = world.state.colliders[collider];
   if (!record.desc().sensor) wakeBody(world, record.body);

@@ -22,19 +22,19 @@ void wakeBody(World& world, BodyId body);
 void putToSleep(World& world, BodyId body);
 
 /// Wakes the bodies that the collider touches and could push. Call it before an edit for those that
-/// lose it, and after for those that gain it. Bodies from `spareFrom` on, if it is given, are left
-/// alone.
-void wakeNeighbours(World& world, ColliderId collider, BodyId spareFrom = {});
+/// lose it, and after for those that gain it. Bodies from `firstSkipped` on, if it is given, are
+/// left alone.
+void wakeNeighbours(World& world, ColliderId collider, BodyId firstSkipped = {});
 
 /// The same for each of the body's colliders, and for the bodies that it is jointed to.
-void wakeNeighbours(World& world, BodyId body, BodyId spareFrom = {});
+void wakeNeighbours(World& world, BodyId body, BodyId firstSkipped = {});
 
 /// The two halves of waking a collider's neighbours, for an edit that the solver may refuse in
 /// between. The first leaves them in `Scratch::neighbours`: with `part`, only those that are at it.
 void findTouched(World& world, ColliderId collider, const Reshaping* part = nullptr);
-void wakeTouched(World& world, ColliderId collider, BodyId spareFrom = {});
+void wakeTouched(World& world, ColliderId collider, BodyId firstSkipped = {});
 
 /// Wakes the collider's own body too.
-void disturb(World& world, ColliderId collider);
+void wakeBodyAndNeighbours(World& world, ColliderId collider);
 
 }  // namespace keel::detail

@@ -43,7 +43,7 @@ void testSensor(World& world, const ColliderRecord& sensor) {
 void testSolid(World& world, const ColliderRecord& solid, ColliderId sensorId) {
   const State& state = world.state;
   const ColliderRecord& sensor = state.colliders[sensorId];
-  if (!isInPlay(state, sensor) && maySense(state, sensor, solid) &&
+  if (!isActiveOrEdited(state, sensor) && maySense(state, sensor, solid) &&
       overlaps(boundsAt(sensor, state.poseOf(sensor)), boundsAt(solid, state.poseOf(solid))) &&
       areNear(world, sensor, solid, 0)) {
     notePair(world, sensor, solid);
@@ -147,8 +147,9 @@ void addEvents(World& world) {
   Scratch& scratch = world.scratch;
   scratch.ended.clear();
   world.state.triggers.sweep([&](Pair pair) {
-    const bool tested = wasRemoved(state, pair) || isInPlay(state, state.colliders[pair.a]) ||
-                        isInPlay(state, state.colliders[pair.b]);
+    const bool tested = wasRemoved(state, pair) ||
+                        isActiveOrEdited(state, state.colliders[pair.a]) ||
+                        isActiveOrEdited(state, state.colliders[pair.b]);
     if (tested) scratch.ended.push_back(pair);
     return tested ? Fate::End : Fate::Rest;
   });

@@ -78,7 +78,7 @@ bool checkDeclared(const World& world, bool declared, Field field, std::string_v
 
 namespace {
 
-bool checkSolverAtHand(const World& world, Checker& check, ErrorCode ifDisposed) {
+bool checkSolverUsable(const World& world, Checker& check, ErrorCode ifDisposed) {
   if (world.disposed) {
     return check.refuse(ifDisposed, {}, "{}",
                         &world == &absentWorld() ? "the handle is null, or the world was moved from"
@@ -98,13 +98,13 @@ bool checkSolverAtHand(const World& world, Checker& check, ErrorCode ifDisposed)
 }  // namespace
 
 bool checkCanAsk(const World& world, bool declared, Checker& check) {
-  return checkSolverAtHand(world, check, ErrorCode::InvalidState) &&
+  return checkSolverUsable(world, check, ErrorCode::InvalidState) &&
          (declared || check.refuse(ErrorCode::Unsupported, {}, "the {} adapter does not support it",
                                    world.adapter->name()));
 }
 
 bool checkCanWrite(const World& world, Checker& check, ErrorCode ifDisposed) {
-  if (!checkSolverAtHand(world, check, ifDisposed)) return false;
+  if (!checkSolverUsable(world, check, ifDisposed)) return false;
   return (!world.diagnostics.inSink() && world.readers == 0) ||
          check.refuse(ErrorCode::InvalidState, {},
                       "the world cannot change from onDiagnostic, a query's predicate or a sink");

@@ -46,7 +46,7 @@ std::shared_ptr<std::recursive_mutex> mutexFor([[maybe_unused]] const Diagnostic
 
 void Diagnostics::setSink(Sink sink) {
   sink_ = std::move(sink);
-  if (sink_) turn_ = mutexFor(sink_);
+  if (sink_) sinkMutex_ = mutexFor(sink_);
 }
 
 void Diagnostics::report(const Error& error, BodyId body) const {
@@ -79,7 +79,7 @@ void Diagnostics::sendQueued() {
 // What the sink itself causes goes to standard error, or it would never return.
 void Diagnostics::send(const Diagnostic& diagnostic) const {
   if (sink_) {
-    const std::lock_guard lock(*turn_);
+    const std::lock_guard lock(*sinkMutex_);
     if (!inSink_) {
       const ScopedValue calling(inSink_, true);
       return sink_(diagnostic);

@@ -63,7 +63,7 @@ class Diagnostics {
   void sendQueued();
 
   Sink sink_;
-  std::shared_ptr<std::recursive_mutex> turn_;  // shared with every world that shares the sink
+  std::shared_ptr<std::recursive_mutex> sinkMutex_;  // shared with every world that shares the sink
   mutable bool inSink_{};
   std::vector<Queued> queued_;
   EnumSet<Warning> warnings_;

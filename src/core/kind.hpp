@@ -43,8 +43,8 @@ std::uint64_t sumOver(const Items& items, F&& hashItem) {
   return sum;
 }
 
-struct NothingLoose {};
-KEEL_TABLE(NothingLoose, );
+struct NoExtraState {};
+KEEL_TABLE(NoExtraState, );
 
 template <class RecordType, class SavedType = RecordType>
 struct Kind {
@@ -52,7 +52,8 @@ struct Kind {
   static constexpr std::uint32_t kSince = 1;  ///< The format version that brought the kind.
   static constexpr bool kGameSeesIds = true;  ///< Whether `RestoreOptions::rewindIds` applies.
 
-  // Saving. A field table drives the bytes, the hash and the comparison of `Saved` and `Loose`.
+  // Saving. A field table drives the bytes, the hash and the comparison of `Saved` and
+  // `ExtraState`.
 
   /// One object as it is stored. It has an `id`, and a `body` if it is part of one.
   using Saved = SavedType;
@@ -63,10 +64,12 @@ struct Kind {
 
   /// The kind's state that is not in its table, such as what waits for the next step. If the table
   /// of a list's items has a `kSubject`, a difference names an item by that and by its body.
-  using Loose = NothingLoose;
-  static Loose saveLoose(const State& /*state*/) { return {}; }
-  static void hashLoose(const State& /*state*/, StateSums& /*sums*/) {}
-  static std::size_t looseBytes(const State& /*state*/, const State& /*sharedWith*/) { return 0; }
+  using ExtraState = NoExtraState;
+  static ExtraState saveExtraState(const State& /*state*/) { return {}; }
+  static void hashExtraState(const State& /*state*/, StateSums& /*sums*/) {}
+  static std::size_t extraStateBytes(const State& /*state*/, const State& /*sharedWith*/) {
+    return 0;
+  }
 
   // Loading what may have come from anywhere. Each returns false after refusing.
 
@@ -75,7 +78,9 @@ struct Kind {
   /// Runs once the kind's own table is complete, and before the next kind's is loaded.
   static bool link(Loading& /*loading*/) { return true; }
   /// Runs once every kind's table is complete.
-  static bool loadLoose(Loading& /*loading*/, const Loose& /*loose*/) { return true; }
+  static bool loadExtraState(Loading& /*loading*/, const ExtraState& /*extraState*/) {
+    return true;
+  }
   /// Runs once the loaded state is the world's, to do what adding the objects would have done.
   static void afterLoading(World&, Checker&, const Configuration& /*savedWith*/) {}
 

@@ -25,7 +25,7 @@ struct Changes {
   std::vector<BodyId> revived, discarded, moved;
   std::vector<JointId> revivedJoints, discardedJoints;
   std::vector<ColliderId> discardedColliders;
-  std::vector<Source> silenced;  ///< Every discarded object that could have listeners.
+  std::vector<Source> discardedSources;  ///< Every discarded object that could have listeners.
 };
 
 /// What must be done to the solver, and to what the core derives, to go from one state to another.
@@ -69,7 +69,7 @@ struct Scratch {
   RestorePlan restorePlan;
   Changes changes;
 
-  // Empty outside a DraftScope.
+  // Empty outside a BatchScope.
 
   std::vector<ColliderRecord> newColliders;
   std::vector<SolverBody> solverBodies;
@@ -80,12 +80,12 @@ struct Scratch {
 
 /// Empties the buffers of a batch when it ends, and gives back the memory of one as large as a
 /// level.
-class DraftScope {
+class BatchScope {
  public:
-  explicit DraftScope(Scratch& scratch) : scratch_(scratch) {}
-  DraftScope(const DraftScope&) = delete;
-  DraftScope& operator=(const DraftScope&) = delete;
-  ~DraftScope() {
+  explicit BatchScope(Scratch& scratch) : scratch_(scratch) {}
+  BatchScope(const BatchScope&) = delete;
+  BatchScope& operator=(const BatchScope&) = delete;
+  ~BatchScope() {
     releaseScratch(scratch_.newColliders);
     releaseScratch(scratch_.solverColliders);
     releaseScratch(scratch_.colliderIds);

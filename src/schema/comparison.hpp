@@ -13,7 +13,7 @@
 namespace keel::detail {
 
 template <class T>
-std::string spelt(const T& value) {
+std::string valueText(const T& value) {
   if constexpr (NamedEnum<T>) {
     return std::string(nameOf(value));
   } else if constexpr (requires { toString(value); }) {
@@ -56,7 +56,7 @@ class Comparison {
   bool same(const T& a, const T& b) {
     if constexpr (Nullable<T>) {
       if (a && b) return same(*a, *b);
-      return (!a && !b) || differ(a ? spelt(*a) : "omitted", b ? spelt(*b) : "omitted");
+      return (!a && !b) || differ(a ? valueText(*a) : "omitted", b ? valueText(*b) : "omitted");
     } else if constexpr (HasAlternatives<T>) {
       return (same(a.type(), b.type()) || within("type")) &&
              visitBoth(a, b, [this](const auto& x, const auto& y) { return this->same(x, y); });
@@ -69,12 +69,12 @@ class Comparison {
       });
     } else if constexpr (AnyId<T>) {
       const auto withSlot = [](T id) {
-        return fmt::format("{} in slot {}", spelt(id), slotOf(id));
+        return fmt::format("{} in slot {}", valueText(id), slotOf(id));
       };
-      return a == b || (serialOf(a) != serialOf(b) ? differ(spelt(a), spelt(b))
+      return a == b || (serialOf(a) != serialOf(b) ? differ(valueText(a), valueText(b))
                                                    : differ(withSlot(a), withSlot(b)));
     } else if constexpr (std::is_scalar_v<T> || std::is_same_v<T, std::string>) {
-      return sameBits(a, b) || differ(spelt(a), spelt(b));
+      return sameBits(a, b) || differ(valueText(a), valueText(b));
     } else {
       for (std::size_t index = 0; index < std::min(std::size(a), std::size(b)); ++index) {
         if (!same(a[index], b[index])) return within(fmt::format("[{}]", index));

@@ -20,7 +20,7 @@ class ImageComparison {
 
   bool same() {
     return AllKinds::all([this](auto kind) { return this->sameObjects(kind); }) &&
-           AllKinds::all([this](auto kind) { return this->sameLoose(kind); }) &&
+           AllKinds::all([this](auto kind) { return this->sameExtraState(kind); }) &&
            compare_.same(a_.globals, b_.globals) && AllKinds::all([this](auto kind) {
              return compare_.same(a_.of(kind).ids, b_.of(kind).ids) || compare_.within("ids") ||
                     compare_.within(kind.kPlural);
@@ -40,9 +40,10 @@ class ImageComparison {
   }
 
   template <class K>
-  bool sameLoose(K kind) {
-    return allRows<typename K::Loose>([&](const auto& row) {
-      return this->sameList(row.key, a_.of(kind).loose.*row.member, b_.of(kind).loose.*row.member);
+  bool sameExtraState(K kind) {
+    return allRows<typename K::ExtraState>([&](const auto& row) {
+      return this->sameList(row.key, a_.of(kind).extraState.*row.member,
+                            b_.of(kind).extraState.*row.member);
     });
   }
 
@@ -99,7 +100,7 @@ bool sameSolverParts(const SnapshotData& a, const SnapshotData& b, Comparison& c
   const auto [inA, inB] = std::ranges::mismatch(a.solverPart, b.solverPart);
   if (inA == a.solverPart.end() && inB == b.solverPart.end()) return true;
   const auto byteAt = [](auto at, auto end) {
-    return at != end ? spelt(std::to_integer<int>(*at)) : "absent";
+    return at != end ? valueText(std::to_integer<int>(*at)) : "absent";
   };
   compare.differ(byteAt(inA, a.solverPart.end()), byteAt(inB, b.solverPart.end()));
   return compare.within(fmt::format("solverPart[{}]", inA - a.solverPart.begin()));

@@ -69,9 +69,9 @@ Image imageOf(const State& state, const Configuration& configuration) {
   image.options = configuration;
   image.stateHash = hashOf(state);
   AllKinds::forEach([&](auto kind) {
-    auto& [objects, ids, loose] = image.of(kind);
+    auto& [objects, ids, extraState] = image.of(kind);
     ids = kind.table(state).counters();
-    loose = kind.saveLoose(state);
+    extraState = kind.saveExtraState(state);
     objects.reserve(kind.table(state).size());
     kind.table(state).forEach(
         [&, &list = objects](const auto& record) { list.push_back(kind.save(state, record)); });
@@ -84,7 +84,8 @@ std::optional<State> stateFrom(const Image& image, World& world, Checker& check)
   Loading loading{world, contents};
   if (loadGlobals(loading, image.globals) &&
       AllKinds::all([&](auto kind) { return loadTable(loading, image.of(kind)); }) &&
-      AllKinds::all([&](auto kind) { return kind.loadLoose(loading, image.of(kind).loose); })) {
+      AllKinds::all(
+          [&](auto kind) { return kind.loadExtraState(loading, image.of(kind).extraState); })) {
     return std::move(loading.state);
   }
 

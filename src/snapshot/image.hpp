@@ -28,12 +28,12 @@ template <class K>
 struct Section {
   std::vector<typename K::Saved> objects{};
   IdCounters ids{};
-  typename K::Loose loose{};
+  typename K::ExtraState extraState{};
 };
 
 template <class K>
 struct Schema<Section<K>> {
-  KEEL_ROWS(Section<K>, KEEL_ROW(objects), KEEL_ROW(ids), KEEL_ROW(loose));
+  KEEL_ROWS(Section<K>, KEEL_ROW(objects), KEEL_ROW(ids), Row(&Self::extraState, {.key = "loose"}));
 };
 
 template <class K>

@@ -5,7 +5,7 @@
 
 namespace keel::detail {
 
-bool forgetHowItWasBuilt(World& world, Checker& check) {
+bool rebuildBeforeFirstStep(World& world, Checker& check) {
   if (world.solverState != nullptr || world.state.stepCount > 0 || world.onlyAdded) return true;
   const State built = world.state;
   return reconcile(world, built, Rebuild::Everything, check);

@@ -22,6 +22,6 @@ bool reconcile(World& world, const State& target, Rebuild rebuild, Checker& chec
 /// Before the first step of a solver that cannot be restored exactly. The order in which a level
 /// was put together could change its future, and a replay's player has only the level. So the
 /// solver is given that afresh, unless it has it just as it would get it.
-bool forgetHowItWasBuilt(World& world, Checker& check);
+bool rebuildBeforeFirstStep(World& world, Checker& check);
 
 }  // namespace keel::detail

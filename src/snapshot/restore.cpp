@@ -62,11 +62,11 @@ bool applyOrUndo(World& world, const State& target, const SnapshotData& data, Re
 }
 
 // Last, because a listener's destructor may do anything.
-void forgetOtherTimeline(World& world, const RestoreOptions& options) {
+void dropEventsAndListeners(World& world, const RestoreOptions& options) {
   const Changes& changes = world.lastRestore;
   world.moved.clear();
   world.events.clear();
-  for (const Source source : changes.silenced) world.dispatcher.retire(source);
+  for (const Source source : changes.discardedSources) world.dispatcher.retire(source);
   for (const BodyId id : changes.discarded) {
     if (!options.rewindIds) world.diagnostics.forget(id);
   }
@@ -83,7 +83,7 @@ void restore(World& world, const SnapshotData& data, const RestoreOptions& optio
   const State& target = isOwn ? data.state : *checked;
 
   Changes& changes = world.scratch.changes;
-  changes.silenced.clear();
+  changes.discardedSources.clear();
   std::array<std::uint64_t, AllKinds::kCount> serials{};
   std::size_t index = 0;
   AllKinds::forEach([&](auto kind) {
@@ -103,7 +103,7 @@ void restore(World& world, const SnapshotData& data, const RestoreOptions& optio
   changes.moved = world.scratch.restorePlan.placed;
   std::swap(world.lastRestore, changes);
   if (world.journal != nullptr) world.journal->addRestore(data, options);
-  forgetOtherTimeline(world, options);
+  dropEventsAndListeners(world, options);
 }
 
 }  // namespace

@@ -65,7 +65,7 @@ std::size_t Snapshot::memoryBeyond(const Snapshot& other) const {
   detail::AllKinds::forEach([&](auto kind) {
     bytes += data_->image ? bytesOf(data_->image->of(kind).objects)
                           : kind.table(state).bytesBeyond(kind.table(shared)) +
-                                kind.looseBytes(state, shared);
+                                kind.extraStateBytes(state, shared);
   });
   return bytes;
 }

@@ -36,7 +36,7 @@ std::uint64_t hashOf(const State& state) {
     } else if (table.serial() > 0) {
       sums.newer += mixed(index, table.hash());
     }
-    K::hashLoose(state, sums);
+    K::hashExtraState(state, sums);
     ++index;
   });
   const std::uint64_t parts[]{tables[0],

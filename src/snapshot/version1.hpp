@@ -13,13 +13,13 @@ inline bool decodeVersion1(Decoder& decode, Image& image) {
   auto& joints = image.of(Joints{});
   auto& fields = image.of(Fields{});
   auto& characters = image.of(Characters{});
-  return decode(bodies.objects, colliders.objects, joints.objects, materials.objects,
-                fields.objects, characters.objects, bodies.loose.commands,
-                characters.loose.tickMoves, colliders.loose.contacts, colliders.loose.triggers,
-                bodies.loose.active, colliders.loose.edited, colliders.loose.removedColliders,
-                bodies.loose.fallen, joints.loose.brokenJoints, image.globals, bodies.ids,
-                colliders.ids, joints.ids, materials.ids, fields.ids, characters.ids, image.options,
-                image.stateHash);
+  return decode(
+      bodies.objects, colliders.objects, joints.objects, materials.objects, fields.objects,
+      characters.objects, bodies.extraState.commands, characters.extraState.tickMoves,
+      colliders.extraState.contacts, colliders.extraState.triggers, bodies.extraState.active,
+      colliders.extraState.edited, colliders.extraState.removedColliders, bodies.extraState.fallen,
+      joints.extraState.brokenJoints, image.globals, bodies.ids, colliders.ids, joints.ids,
+      materials.ids, fields.ids, characters.ids, image.options, image.stateHash);
 }
 
 }  // namespace keel::detail

@@ -16,12 +16,12 @@ namespace keel::detail {
 namespace {
 
 // A NaN fails each of these. How fast a kinematic body goes is not the solver's doing.
-bool isSound(const State& state, const BodyMotion& motion) {
+bool isValidMotion(const State& state, const BodyMotion& motion) {
   const Quat turn = motion.pose.rotation;
   const float speed = lengthSquared(motion.linearVelocity) + lengthSquared(motion.angularVelocity);
   return lengthSquared(motion.pose.position) < limits::kMaxDistance * limits::kMaxDistance &&
          std::isfinite(turn.x + turn.y + turn.z + turn.w) &&
-         (speed < kFastest * kFastest ||
+         (speed < kMaxSimulatedSpeed * kMaxSimulatedSpeed ||
           (std::isfinite(speed) && !state.bodies[motion.body].dynamic()));
 }
 
@@ -75,7 +75,7 @@ class Publisher {
         slowSpin_(squared(world.settings.sleepAngularThreshold)),
         shifted_(squared(world.settings.sleepLinearThreshold * dt + kJitter)) {}
 
-  void publish(ActiveBody& entry, const BodyMotion& solved, Pose& shown) const {
+  void publish(ActiveBody& entry, const BodyMotion& solved, Pose& gamePose) const {
     const bool dynamic = entry.type == BodyType::Dynamic;
     const bool moves = dynamic ? entry.awake || !solved.sleeping
                                : entry.awake && entry.type == BodyType::KinematicVelocity;
@@ -97,14 +97,14 @@ class Publisher {
 
     // What was authored stands wherever the solver only rounded it.
     if (position != motion.pose.position) {
-      const Vec3 seen = inUnits(position);
+      const Vec3 gamePosition = inUnits(position);
       motion.pose.position = position;
-      motion.gamePosition = seen;
-      shown.position = seen;
+      motion.gamePosition = gamePosition;
+      gamePose.position = gamePosition;
     }
     const Quat rotation = flatRotation(solved.pose.rotation, world_.dimension);
     motion.pose.rotation = rotation;
-    shown.rotation = rotation;
+    gamePose.rotation = rotation;
     if (isFar(position)) warnIfFar(world_, stepOf(world_, entry.id), position);
   }
 
@@ -132,7 +132,7 @@ class Publisher {
 
 }  // namespace
 
-void admitSolvedBodies(World& world) {
+void activateSolvedBodies(World& world) {
   State& state = world.state;
   std::vector<BodyId>& nonFinite = world.scratch.nonFinite;
   nonFinite.clear();
@@ -142,7 +142,7 @@ void admitSolvedBodies(World& world) {
       if (body == nullptr || !body->dynamic() || solved.sleeping) continue;
       activate(state, solved.body);
     }
-    if (!isSound(state, solved)) nonFinite.push_back(solved.body);
+    if (!isValidMotion(state, solved)) nonFinite.push_back(solved.body);
   }
   sortUnique(nonFinite);
   state.active.compact();
@@ -179,7 +179,7 @@ void publishMovedBodies(World& world, float dt) {
   }
 }
 
-void setAsideNonFiniteBodies(World& world, Checker& check) {
+void disableNonFiniteBodies(World& world, Checker& check) {
   sortUnique(world.scratch.output.putBack);
   for (const BodyId id : world.scratch.output.putBack) {
     if (world.state.bodies.find(id) == nullptr || !world.diagnostics.first(id, "put back"))

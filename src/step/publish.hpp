@@ -6,10 +6,10 @@
 namespace keel::detail {
 
 /// Makes active every body that the solver woke, and finds those whose state it ruined.
-void admitSolvedBodies(World& world);
+void activateSolvedBodies(World& world);
 void publishMovedBodies(World& world, float dt);
 
-/// Stops and disables the bodies that `admitSolvedBodies` found ruined.
-void setAsideNonFiniteBodies(World& world, Checker& check);
+/// Stops and disables the bodies that `activateSolvedBodies` found ruined.
+void disableNonFiniteBodies(World& world, Checker& check);
 
 }  // namespace keel::detail

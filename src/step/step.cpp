@@ -58,7 +58,7 @@ void endStep(World& world, float dt) {
 
 void simulate(World& world, float dt, Checker& check) {
   world.clock.start();
-  if (!forgetHowItWasBuilt(world, check)) return;
+  if (!rebuildBeforeFirstStep(world, check)) return;
   removeFallenBodies(world, check);  // an edit like any other, so it comes before the step
   beginStep(world, dt);
   AllKinds::forEach([&](auto kind) { kind.issueCommands(world); });
@@ -74,12 +74,12 @@ void simulate(World& world, float dt, Checker& check) {
   if (!solve(world, dt, check)) return;
   world.clock.lap(StepPhase::Solve);
 
-  admitSolvedBodies(world);
+  activateSolvedBodies(world);
   collectContactEvents(world);  // before publishing, while velocities are those before the solve
   world.clock.lap(StepPhase::Contacts);
   publishMovedBodies(world, dt);
   landKinematicTargets(world);
-  setAsideNonFiniteBodies(world, check);
+  disableNonFiniteBodies(world, check);
   keepConveyedBodiesAwake(world);
   world.clock.lap(StepPhase::Publish);
   collectTriggerEvents(world);

@@ -23,16 +23,16 @@ namespace {
 
 // Checks bodies and inserts their records. A crowd is mostly copies of one body, so whatever is the
 // same as in the last is taken from that.
-class Drafter {
+class BodyInserter {
  public:
-  Drafter(World& world, Checker& check) : world_(world), state_(world.state), check_(check) {}
+  BodyInserter(World& world, Checker& check) : world_(world), state_(world.state), check_(check) {}
 
   bool add(const BodyDesc& desc) {
     BodyRecord body{.id = Table<BodyRecord>::Forecast(state_.bodies).next()};
-    alike_ = last_ != nullptr && sameRows<BodySettings>(*last_->settings, desc);
-    body.settings = alike_ ? last_->settings : makeSettings(world_, desc, check_);
+    sameAsLast_ = last_ != nullptr && sameRows<BodySettings>(*last_->settings, desc);
+    body.settings = sameAsLast_ ? last_->settings : makeSettings(world_, desc, check_);
     if (!body.settings || !checkMotion(world_, desc, check_) || !addColliders(body, desc) ||
-        !weigh(body)) {
+        !assignMass(body)) {
       return false;
     }
 
@@ -54,23 +54,23 @@ class Drafter {
   bool addColliders(BodyRecord& body, const BodyDesc& desc) {
     std::vector<ColliderId>& ids = world_.scratch.colliderIds;
     ids.clear();
-    alike_ = alike_ && last_->colliders.size() == desc.colliders.size();
+    sameAsLast_ = sameAsLast_ && last_->colliders.size() == desc.colliders.size();
     for (const ColliderDesc& collider : desc.colliders) {
       const Checker::Scope scope(check_, {"colliders", ids.size()});
       const auto* known =
-          alike_ ? &state_.colliders[last_->colliders.span()[ids.size()]].spec : nullptr;
-      alike_ = known != nullptr && describes(**known, collider);
+          sameAsLast_ ? &state_.colliders[last_->colliders.span()[ids.size()]].spec : nullptr;
+      sameAsLast_ = known != nullptr && describes(**known, collider);
       std::shared_ptr<const ColliderSpec> spec =
-          alike_ ? *known : makeSpec(world_, collider, check_);
-      if (!spec || !(alike_ || checkFits(world_, *spec, desc.type, check_))) return false;
+          sameAsLast_ ? *known : makeSpec(world_, collider, check_);
+      if (!spec || !(sameAsLast_ || checkFits(world_, *spec, desc.type, check_))) return false;
       ids.push_back(state_.colliders.insert({{}, body.id, collider.userData, std::move(spec)}));
     }
     body.colliders = SharedArray<ColliderId>(ids);
     return true;
   }
 
-  bool weigh(BodyRecord& body) {
-    if (alike_) {
+  bool assignMass(BodyRecord& body) {
+    if (sameAsLast_) {
       body.mass = last_->mass;
       return true;
     }
@@ -82,22 +82,22 @@ class Drafter {
   State& state_;
   Checker& check_;
   const BodyRecord* last_{};
-  bool alike_{};  // so far
+  bool sameAsLast_{};  // so far
 };
 
-bool draftAll(World& world, Checker& check, std::span<const BodyDesc> descs, bool asList) {
-  Drafter drafter(world, check);
+bool insertRecords(World& world, Checker& check, std::span<const BodyDesc> descs, bool asList) {
+  BodyInserter inserter(world, check);
   world.scratch.bodyIds.reserve(descs.size());
   for (std::size_t index = 0; index < descs.size(); ++index) {
     check.about(descs[index].name);
     const Checker::Scope scope(check, asList ? Field("bodies", index) : Field());
-    if (!drafter.add(descs[index])) return false;
+    if (!inserter.add(descs[index])) return false;
   }
   if (asList) check.about({});
   return true;
 }
 
-void announceDrafts(World& world, Checker& check, std::size_t colliders, std::size_t movers) {
+void announceNewBodies(World& world, Checker& check, std::size_t colliders, std::size_t movers) {
   State& state = world.state;
   Scratch& scratch = world.scratch;
   const bool hadSleepers = state.sleepers > 0;
@@ -107,7 +107,7 @@ void announceDrafts(World& world, Checker& check, std::size_t colliders, std::si
 
   for (const BodyId id : scratch.bodyIds) {
     const BodyRecord& body = state.bodies[id];
-    warnOfOddities(world, check, body);
+    warnAboutNewBody(world, check, body);
     markEdited(state, body);
     state.sleepers += body.asleep ? 1 : 0;
     if (shouldBeAwake(body, body.rest)) setAwake(state, id, true);
@@ -142,9 +142,9 @@ bool insertBodies(World& world, Checker& check, std::span<const BodyDesc> descs,
 
   const auto bodyMark = state.bodies.mark();
   const auto colliderMark = state.colliders.mark();
-  if (draftAll(world, check, descs, asList) &&
+  if (insertRecords(world, check, descs, asList) &&
       checkAdapter(createInSolver(world, world.scratch.bodyIds), check)) {
-    announceDrafts(world, check, colliders, movers);
+    announceNewBodies(world, check, colliders, movers);
     return true;
   }
   state.bodies.retract(bodyMark);
@@ -174,19 +174,19 @@ void eraseBody(World& world, Checker& check, BodyId id) {
 }  // namespace
 
 BodyId addBody(World& world, Checker& check, const BodyDesc& desc) {
-  const DraftScope drafts(world.scratch);
+  const BatchScope batch(world.scratch);
   return insertBodies(world, check, {&desc, 1}, false) ? world.scratch.bodyIds.front() : BodyId{};
 }
 
 std::vector<BodyId> AddBodies::run(World& world, Checker& check) const {
-  const DraftScope drafts(world.scratch);
+  const BatchScope batch(world.scratch);
   insertBodies(world, check, descs, true);
   return world.scratch.bodyIds;
 }
 
 std::size_t removeBodies(World& world, Checker& check, std::span<const BodyId> ids) {
   const State& state = world.state;
-  const DraftScope drafts(world.scratch);
+  const BatchScope batch(world.scratch);
   std::vector<BodyId>& removed = world.scratch.bodyIds;
   for (const BodyId id : ids) {
     if (state.bodies.find(id) != nullptr) removed.push_back(id);

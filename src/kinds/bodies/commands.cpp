@@ -53,7 +53,7 @@ void applyImpulses(World& world, const BodyRecord& body, const Command& command,
 
 // Scales an effort down to one that adds at most `limits::kMaxSpeed` in a step. Solvers square a
 // speed before they clamp it, so the acceleration has a bound of its own.
-Vec3 bearable(Vec3 effort, float inertia, float dt) {
+Vec3 clampEffort(Vec3 effort, float inertia, float dt) {
   const Vec3 size = absolute(effort);
   const double largest = std::max({size.x, size.y, size.z});
   const double most = inertia * std::min(double{limits::kMaxSpeed} / dt, 1e12);
@@ -66,8 +66,8 @@ void applyForces(World& world, const BodyRecord& body, const Command& command, f
       world.dimension == Dimension::Two ? moments.z : std::min({moments.x, moments.y, moments.z});
   world.bodyAccess->applyForce(
       body.id,
-      bearable(freeLinear(command.force, *body.settings, world.dimension), body.mass->mass, dt),
-      bearable(freeAngular(command.torque, *body.settings, world.dimension), leastMoment, dt));
+      clampEffort(freeLinear(command.force, *body.settings, world.dimension), body.mass->mass, dt),
+      clampEffort(freeAngular(command.torque, *body.settings, world.dimension), leastMoment, dt));
 }
 
 }  // namespace

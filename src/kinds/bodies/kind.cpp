@@ -45,7 +45,7 @@ void findMoved(const State& from, const State& to, std::vector<BodyId>& moved) {
 void Bodies::listChanges(const State& from, const State& to, Changes& changes) {
   findOnlyIn(to.bodies, from.bodies, changes.revived);
   findOnlyIn(from.bodies, to.bodies, changes.discarded);
-  for (const BodyId id : changes.discarded) changes.silenced.push_back(sourceOf(id));
+  for (const BodyId id : changes.discarded) changes.discardedSources.push_back(sourceOf(id));
 }
 
 void Bodies::planRestore(const State& from, const State& to, RestorePlan& plan) {
@@ -63,7 +63,7 @@ void Bodies::planRestore(const State& from, const State& to, RestorePlan& plan) 
 }
 
 void Bodies::withdraw(World& world, const State& /*to*/, RestorePlan& plan) {
-  const DraftScope drafts(world.scratch);
+  const BatchScope batch(world.scratch);
   std::vector<BodyId>& held = world.scratch.bodyIds;
   sortUnique(world.lostBodies);
   for (const BodyId id : plan.bodies) {

@@ -16,17 +16,17 @@ struct Bodies : Kind<BodyRecord, SavedBody> {
   static const Table<Record>& table(const State& state) { return state.bodies; }
   static Table<Record>& editTable(State& state) { return state.bodies; }
 
-  using Loose = SavedActivities;
+  using ExtraState = SavedActivities;
   static Saved save(const State& state, const Record& body);
   static std::string_view nameOf(const Saved& saved) { return saved.name; }
   static void encodeForHash(Encoder& encode, const Record& body);
-  static Loose saveLoose(const State& state);
-  static void hashLoose(const State& state, StateSums& sums);
-  static std::size_t looseBytes(const State& state, const State& sharedWith);
+  static ExtraState saveExtraState(const State& state);
+  static void hashExtraState(const State& state, StateSums& sums);
+  static std::size_t extraStateBytes(const State& state, const State& sharedWith);
 
   static bool load(Loading& loading, const Saved& saved, Record& body);
   static bool link(Loading& loading);
-  static bool loadLoose(Loading& loading, const Loose& loose);
+  static bool loadExtraState(Loading& loading, const ExtraState& extra);
   static void afterLoading(World& world, Checker& check, const Configuration& savedWith);
 
   static void listChanges(const State& from, const State& to, Changes& changes);

@@ -15,7 +15,7 @@ Vec3 speedOf(Vec3 change, double dt) {
   return boundedSpeed(change.x / dt, change.y / dt, change.z / dt);
 }
 
-void headFor(World& world, BodyId body, const Pose& target, float dt) {
+void setVelocityTowards(World& world, BodyId body, const Pose& target, float dt) {
   Motion& motion = activate(world.state, body).motion;
   Motion end = motion;
   writePose(world, end, target);
@@ -56,7 +56,7 @@ void SetKinematicTarget::run(World& world, Checker& check) const {
 void feedKinematicTargets(World& world, float dt) {
   State& state = world.state;
   for (const Command& command : state.commands) {
-    if (command.target) headFor(world, command.id, *command.target, dt);
+    if (command.target) setVelocityTowards(world, command.id, *command.target, dt);
   }
   for (const BodyId body : world.scratch.driven) {
     const Command* command = state.commands.find(body);

@@ -10,7 +10,7 @@
 namespace keel::detail {
 
 // A simulation can take a body past the limit on input, but not past this. In SI units.
-inline constexpr float kFastest = 10 * limits::kMaxSpeed;
+inline constexpr float kMaxSimulatedSpeed = 10 * limits::kMaxSpeed;
 
 // These fill in both forms of the value, and tell nobody.
 void writePose(const World& world, Motion& motion, const Pose& pose);

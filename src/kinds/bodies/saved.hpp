@@ -9,7 +9,7 @@
 
 namespace keel::detail {
 
-inline constexpr Range kSavedSpeed = within(kFastest);
+inline constexpr Range kSavedSpeed = within(kMaxSimulatedSpeed);
 inline constexpr Range kSavedPush = within(1e34F);
 
 KEEL_TABLE(MassProperties, KEEL_ROW(mass, .range = Range{limits::kMinMass, limits::kMaxMass}),

@@ -98,32 +98,33 @@ SavedBody Bodies::save(const State& state, const Record& body) {
           .userData = body.userData};
 }
 
-// An active body's motion is left to `hashLoose`, so that a step does not make its record stale.
+// An active body's motion is left to `hashExtraState`, so that a step does not make its record
+// stale.
 void Bodies::encodeForHash(Encoder& encode, const Record& body) {
   const Motion& rest = body.rest;
   encode(body.id, *body.settings, body.ignored, *body.mass, rest.pose, rest.linear, rest.angular,
          rest.gamePosition, rest.gameLinear, body.asleep, body.reportedAsleep);
 }
 
-SavedActivities Bodies::saveLoose(const State& state) {
-  SavedActivities loose{.fallen = state.fallen};
+SavedActivities Bodies::saveExtraState(const State& state) {
+  SavedActivities extra{.fallen = state.fallen};
   for (const Command& command : state.commands) {
-    if (command.id) loose.commands.push_back(command);
+    if (command.id) extra.commands.push_back(command);
   }
   for (const ActiveBody& entry : state.active) {
     if (entry.id)
-      loose.active.push_back({entry.id, entry.turned, entry.mustPublish, entry.teleported});
+      extra.active.push_back({entry.id, entry.turned, entry.mustPublish, entry.teleported});
   }
-  return loose;
+  return extra;
 }
 
-void Bodies::hashLoose(const State& state, StateSums& sums) {
+void Bodies::hashExtraState(const State& state, StateSums& sums) {
   sums.active = sumOver(state.active, [](const ActiveBody& entry) { return hashActive(entry); });
   sums.commands = sumOver(state.commands, hashCommand);
   sums.fallen = sumOver(state.fallen, [](BodyId id) { return mixed(id.bits(), 0); });
 }
 
-std::size_t Bodies::looseBytes(const State& state, const State& /*sharedWith*/) {
+std::size_t Bodies::extraStateBytes(const State& state, const State& /*sharedWith*/) {
   return state.active.bytes() + state.commands.bytes();
 }
 
@@ -165,21 +166,21 @@ bool Bodies::link(Loading& loading) {
                    loading.check);
 }
 
-bool Bodies::loadLoose(Loading& loading, const Loose& loose) {
+bool Bodies::loadExtraState(Loading& loading, const ExtraState& extra) {
   State& state = loading.state;
-  if (!loading.each("active", loose.active, std::bind_front(loadActivity, std::ref(loading))))
+  if (!loading.each("active", extra.active, std::bind_front(loadActivity, std::ref(loading))))
     return false;
   state.bodies.forEach([&state](const BodyRecord& body) {
     state.sleepers += body.asleep ? 1 : 0;
     if (body.asleep != body.reportedAsleep) state.sleepChanges.push_back(body.id);
     setAwake(state, body.id, shouldBeAwake(body, state.motionOf(body)));
   });
-  state.fallen = loose.fallen;
-  return loading.each("commands", loose.commands, std::bind_front(loadCommand, std::ref(loading)));
+  state.fallen = extra.fallen;
+  return loading.each("commands", extra.commands, std::bind_front(loadCommand, std::ref(loading)));
 }
 
 void Bodies::afterLoading(World& world, Checker& check, const Configuration& savedWith) {
-  world.state.bodies.forEach([&](const BodyRecord& body) { warnOfOddities(world, check, body); });
+  world.state.bodies.forEach([&](const BodyRecord& body) { warnAboutNewBody(world, check, body); });
   if (savedWith.options.destroyBelowHeight != world.options.destroyBelowHeight)
     noticeFallenSleepers(world);
 }

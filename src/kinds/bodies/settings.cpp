@@ -31,7 +31,7 @@ bool checkMotion(const World& world, const BodyDesc& desc, Checker& check) {
   return RowChecker(world.si, check).fields<BodyMotionRows>(desc);
 }
 
-void warnOfOddities(World& world, Checker& check, const BodyRecord& body) {
+void warnAboutNewBody(World& world, Checker& check, const BodyRecord& body) {
   check.about(body.label(), body.id);
   warnIfFar(world, check, world.state.motionOf(body).pose.position);
   warnOfUnapplied(world, check, *body.settings);

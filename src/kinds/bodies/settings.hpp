@@ -15,6 +15,6 @@ std::shared_ptr<const BodySettings> makeSettings(World& world, const BodyDesc& d
 bool checkMotion(const World& world, const BodyDesc& desc, Checker& check);
 
 /// Gives every warning that a new body could draw, and makes `check` about the body.
-void warnOfOddities(World& world, Checker& check, const BodyRecord& body);
+void warnAboutNewBody(World& world, Checker& check, const BodyRecord& body);
 
 }  // namespace keel::detail

@@ -18,10 +18,12 @@ namespace keel::detail {
 namespace {
 
 // In metres: how deep the character would be in anything that could not give way, or 0.
-float intrusionOf(World& world, const CharacterRecord& character, const ColliderRecord& collider) {
+float penetrationDepthOf(World& world, const CharacterRecord& character,
+                         const ColliderRecord& collider) {
   Probe probe(world, *character.spec, collider);
   if (const TickMove* tickMove = charactersOf(world.state).tickMoves.find(character.body))
-    probe.lookAhead(tickMove->carrier, stepAheadOf(world, tickMove->carrier, world.state.lastDt));
+    probe.lookAhead(tickMove->carrier,
+                    predictedStepOf(world, tickMove->carrier, world.state.lastDt));
   const Vec3 feet = world.state.motionOf(world.state.bodies[character.body]).pose.position;
   float deepest = 0;
   for (const Touch& touch : probe.overlap(feet, 0)) {
@@ -35,13 +37,14 @@ bool checkRoomFor(World& world, const CharacterRecord& character, const Collider
                   Checker& check) {
   constexpr float kRounding = 2e-4F;
   const ColliderRecord& present = colliderOf(world.state, character);
-  if (suits(*character.spec, desc) || !world.state.bodies[character.body].settings->enabled)
+  if (matchesCollider(*character.spec, desc) ||
+      !world.state.bodies[character.body].settings->enabled)
     return true;
   ColliderRecord wanted = present;
   wanted.spec = makeSpec(world, desc, check);
   if (!wanted.spec) return false;
-  const float depth = intrusionOf(world, character, wanted);
-  return depth <= intrusionOf(world, character, present) + kRounding ||
+  const float depth = penetrationDepthOf(world, character, wanted);
+  return depth <= penetrationDepthOf(world, character, present) + kRounding ||
          check.refuse(ErrorCode::InvalidState, {},
                       "the new shape would be {:.3g} inside something; it must fit where the "
                       "character stands",

@@ -15,7 +15,7 @@ std::shared_ptr<const CharacterSpec> makeCharacterSpec(const World& world,
                                                        const CharacterDesc& desc, Checker& check);
 
 /// Whether a character that is like this may have the collider.
-inline bool suits(const CharacterSpec& spec, const ColliderDesc& collider) {
+inline bool matchesCollider(const CharacterSpec& spec, const ColliderDesc& collider) {
   return collider.shape == spec.shape && collider.offset == spec.offset &&
          collider.scale == Vec3{1, 1, 1} && !collider.sensor;
 }

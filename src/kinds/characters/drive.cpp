@@ -13,7 +13,7 @@ void Characters::issueCommands(World& world) {
   DenseSet<TickMove>& moves = editCharacters(state).tickMoves;
   moves.compact();
   for (const TickMove& tickMove : moves) {
-    weighOnGround(world, *findCharacter(state, tickMove.id));
+    applyWeightToGround(world, *findCharacter(state, tickMove.id));
     ActiveBody* entry = state.active.find(tickMove.id);
     if (entry == nullptr || entry->teleported) continue;
     Motion& motion = entry->motion;

@@ -8,7 +8,7 @@
 
 namespace keel::detail {
 
-SavedMoves Characters::saveLoose(const State& state) {
+SavedMoves Characters::saveExtraState(const State& state) {
   SavedMoves moves;
   for (const TickMove& move : charactersOf(state).tickMoves) {
     if (move.id) moves.tickMoves.push_back(move);
@@ -16,14 +16,14 @@ SavedMoves Characters::saveLoose(const State& state) {
   return moves;
 }
 
-void Characters::hashLoose(const State& state, StateSums& sums) {
+void Characters::hashExtraState(const State& state, StateSums& sums) {
   sums.tickMoves = sumOver(charactersOf(state).tickMoves, [](const TickMove& move) {
     const Vec3 starts[]{move.start, move.gameStart};
     return move.id ? mixed(mixed(hashBits(starts), move.carrier.bits()), move.id.bits()) : 0;
   });
 }
 
-std::size_t Characters::looseBytes(const State& state, const State& /*sharedWith*/) {
+std::size_t Characters::extraStateBytes(const State& state, const State& /*sharedWith*/) {
   return charactersOf(state).tickMoves.bytes();
 }
 
@@ -45,11 +45,11 @@ bool Characters::load(Loading& loading, const Saved& saved, Record& character) {
                          "groundState.groundPlane", "does not face up") &&
          loading.require(body.settings->type == BodyType::KinematicPosition &&
                              body.rest.pose.rotation == Quat{} &&
-                             suits(*character.spec, colliderOf(state, character).desc()),
+                             matchesCollider(*character.spec, colliderOf(state, character).desc()),
                          "body", "is not that of such a character");
 }
 
-bool Characters::loadLoose(Loading& loading, const Loose& moves) {
+bool Characters::loadExtraState(Loading& loading, const ExtraState& moves) {
   DenseSet<TickMove>& loaded = editCharacters(loading.state).tickMoves;
   return loading.each("tickMoves", moves.tickMoves, [&](const TickMove& move) {
     const BodyRecord* body = require(loading.state.bodies, move.id, loading.check, "id");
@@ -90,7 +90,7 @@ bool Characters::allowsEdit(const State& state, const BodyRecord& body, const Bo
           refuseIf(edit.addsOrRemovesColliders, "it must have exactly one collider") &&
           refuseIf(edit.setsTarget, "it moves by moveAndSlide and takes no target") &&
           refuseIf(edit.collider != nullptr &&
-                       !suits(*table(state)[body.controller].spec, *edit.collider),
+                       !matchesCollider(*table(state)[body.controller].spec, *edit.collider),
                    "its collider must stay solid, and only Character::update may reshape it"));
 }
 

@@ -43,13 +43,13 @@ struct Characters : Kind<CharacterRecord> {
   static const Table<Record>& table(const State& state) { return charactersOf(state).table; }
   static Table<Record>& editTable(State& state) { return editCharacters(state).table; }
 
-  using Loose = SavedMoves;
-  static Loose saveLoose(const State& state);
-  static void hashLoose(const State& state, StateSums& sums);
-  static std::size_t looseBytes(const State& state, const State& sharedWith);
+  using ExtraState = SavedMoves;
+  static ExtraState saveExtraState(const State& state);
+  static void hashExtraState(const State& state, StateSums& sums);
+  static std::size_t extraStateBytes(const State& state, const State& sharedWith);
 
   static bool load(Loading& loading, const Saved& saved, Record& character);
-  static bool loadLoose(Loading& loading, const Loose& moves);
+  static bool loadExtraState(Loading& loading, const ExtraState& moves);
 
   static void bodyChanged(World& world, Checker& check, BodyId body, BodyChange change);
   static bool allowsEdit(const State& state, const BodyRecord& body, const BodyEdit& edit,

@@ -49,13 +49,13 @@ void ride(const World& world, const GroundState& groundState, float tick, Probe&
   const BodyRecord& ground = world.state.bodies[surface.body];
   if (!canCarry(ground, surface)) return;
   const std::optional<Vec3> shift =
-      rideOf(world, groundState, walker.feet(), probe.spec().skin, tick);
+      rideDisplacementOf(world, groundState, walker.feet(), probe.spec().skin, tick);
   if (!shift) return;
   tickMove.carrier = ground.id;
   if (*shift == Vec3{}) return;
 
   // A conveyor may be one collider of a whole level, which must go on blocking.
-  if (world.state.isAwake(ground.id) || stepAheadOf(world, ground.id, tick))
+  if (world.state.isAwake(ground.id) || predictedStepOf(world, ground.id, tick))
     probe.ignoreBody(ground.id);
   walker.ride(flatLinear(*shift, world.dimension));
 }
@@ -64,11 +64,11 @@ void ride(const World& world, const GroundState& groundState, float tick, Probe&
 bool place(World& world, const Checker& call, BodyId body, Vec3 feet) {
   State& state = world.state;
   const Motion& old = state.motionOf(state.bodies[body]);
-  const Vec3 shown = flatLinear(feet, world.dimension) / world.si.length;
-  if (feet == old.pose.position || shown == old.gamePosition) return false;
+  const Vec3 gameFeet = flatLinear(feet, world.dimension) / world.si.length;
+  if (feet == old.pose.position || gameFeet == old.gamePosition) return false;
   ActiveBody& entry = activate(state, body);
   entry.mustPublish = true;
-  writePose(world, entry.motion, {shown});
+  writePose(world, entry.motion, {gameFeet});
   warnIfFar(world, call, feet);
   world.bodyAccess->setPose(body, entry.motion.pose);
   return true;
@@ -158,7 +158,7 @@ MoveResult MoveCharacter::run(World& world, Checker& check) const {
                 stands ? std::optional(old.groundPlane) : std::nullopt);
   if (stands && !tickMove.carrier && character.spec->desc.ridePlatforms)
     ride(world, old, tick, probe, walker, tickMove);
-  const std::optional<Pose> ahead = stepAheadOf(world, tickMove.carrier, tick);
+  const std::optional<Pose> ahead = predictedStepOf(world, tickMove.carrier, tick);
   probe.lookAhead(tickMove.carrier, ahead);
   walker.walk(asked * world.si.length, dt, options.snapToGround);
 

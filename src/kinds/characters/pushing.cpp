@@ -77,7 +77,7 @@ void pushObstacles(World& world, const CharacterRecord& character, std::span<con
   }
 }
 
-void weighOnGround(World& world, const CharacterRecord& character) {
+void applyWeightToGround(World& world, const CharacterRecord& character) {
   State& state = world.state;
   const BodyRecord* ground = pushable(state, character.groundState.ground);
   if (ground == nullptr) return;

@@ -15,7 +15,7 @@ void pushObstacles(World& world, const CharacterRecord& character, std::span<con
                    Vec3 velocity, float dt);
 
 /// For the next step. Standing still does not keep the ground awake.
-void weighOnGround(World& world, const CharacterRecord& character);
+void applyWeightToGround(World& world, const CharacterRecord& character);
 
 /// For when a weight on it has come, gone or shifted. The collider may no longer exist.
 void wakeGround(State& state, ColliderId ground);

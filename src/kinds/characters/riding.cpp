@@ -20,7 +20,7 @@ std::optional<Pose> pendingTarget(const World& world, BodyId body) {
 
 }  // namespace
 
-std::optional<Pose> stepAheadOf(const World& world, BodyId body, float dt) {
+std::optional<Pose> predictedStepOf(const World& world, BodyId body, float dt) {
   const State& state = world.state;
   const BodyRecord* record = state.bodies.find(body);
   if (record == nullptr) return {};
@@ -36,15 +36,15 @@ std::optional<Pose> stepAheadOf(const World& world, BodyId body, float dt) {
 
 // Going by the anchor makes up for whatever the last ride missed: a target that was set after the
 // move, or a dynamic body that did not keep its velocity.
-std::optional<Vec3> rideOf(const World& world, const GroundState& groundState, Vec3 feet,
-                           float skin, float dt) {
+std::optional<Vec3> rideDisplacementOf(const World& world, const GroundState& groundState,
+                                       Vec3 feet, float skin, float dt) {
   const State& state = world.state;
   const ColliderRecord& ground = state.colliders[groundState.ground];
   const Vec3 anchor = state.motionOf(state.bodies[ground.body]).frame() * groundState.anchor;
   const float speed = length(solverVelocityAt(state, ground.body, anchor));
   if (length(anchor - feet) > 2 * speed * dt + skin) return {};
 
-  const std::optional<Pose> change = stepAheadOf(world, ground.body, dt);
+  const std::optional<Pose> change = predictedStepOf(world, ground.body, dt);
   const Vec3 belt = beltVelocity(world, ground, groundState.normal) * dt;
   if (!change && speed == 0) return belt;
   return change.value_or(Pose{}) * anchor - feet + belt;
@@ -54,7 +54,7 @@ Vec3 groundVelocity(const World& world, const ColliderRecord& ground, Vec3 point
                     float dt) {
   Vec3 velocity = solverVelocityAt(world.state, ground.body, point);
   if (pendingTarget(world, ground.body)) {
-    const Vec3 speed = (*stepAheadOf(world, ground.body, dt) * point - point) / dt;
+    const Vec3 speed = (*predictedStepOf(world, ground.body, dt) * point - point) / dt;
     velocity = boundedSpeed(speed.x, speed.y, speed.z);
   }
   return velocity + beltVelocity(world, ground, normal);

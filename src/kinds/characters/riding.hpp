@@ -12,12 +12,12 @@
 namespace keel::detail {
 
 /// What a step of `dt` will do to every point of the body. Nothing if it will not move, or is gone.
-std::optional<Pose> stepAheadOf(const World& world, BodyId body, float dt);
+std::optional<Pose> predictedStepOf(const World& world, BodyId body, float dt);
 
 /// The shift of this tick for a character whose ground still exists. Nothing if that ground is no
 /// longer under it, as after a teleport.
-std::optional<Vec3> rideOf(const World& world, const GroundState& groundState, Vec3 feet,
-                           float skin, float dt);
+std::optional<Vec3> rideDisplacementOf(const World& world, const GroundState& groundState,
+                                       Vec3 feet, float skin, float dt);
 
 /// Of the surface at `point`, a conveyor's included.
 Vec3 groundVelocity(const World& world, const ColliderRecord& ground, Vec3 point, Vec3 normal,

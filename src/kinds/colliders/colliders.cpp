@@ -18,22 +18,22 @@ namespace keel::detail {
 namespace {
 
 // Appends its record to `Scratch::newColliders`, under the id that it will get.
-bool draftCollider(World& world, Checker& check, const BodyRecord& body, const ColliderDesc& desc,
-                   Table<ColliderRecord>::Forecast& ids) {
+bool prepareCollider(World& world, Checker& check, const BodyRecord& body, const ColliderDesc& desc,
+                     Table<ColliderRecord>::Forecast& ids) {
   std::shared_ptr<const ColliderSpec> spec = makeSpec(world, desc, check);
   if (!spec || !checkFits(world, *spec, body.settings->type, check)) return false;
   world.scratch.newColliders.push_back({ids.next(), body.id, desc.userData, std::move(spec)});
   return true;
 }
 
-bool draftAll(World& world, Checker& check, const BodyRecord& body,
-              std::span<const ColliderDesc> descs, bool asList) {
+bool prepareColliders(World& world, Checker& check, const BodyRecord& body,
+                      std::span<const ColliderDesc> descs, bool asList) {
   if (!checkRoom(world.state.colliders.size() + descs.size(), kMaxSlots, "colliders", check))
     return false;
   Table<ColliderRecord>::Forecast ids(world.state.colliders);
   for (std::size_t index = 0; index < descs.size(); ++index) {
     const Checker::Scope scope(check, asList ? Field("colliders", index) : Field());
-    if (!draftCollider(world, check, body, descs[index], ids)) return false;
+    if (!prepareCollider(world, check, body, descs[index], ids)) return false;
   }
   return true;
 }
@@ -43,11 +43,11 @@ std::span<const ColliderId> attach(World& world, Checker& check, BodyId id,
                                    std::span<const ColliderDesc> descs, bool asList) {
   State& state = world.state;
   Scratch& scratch = world.scratch;
-  const DraftScope drafts(scratch);
+  const BatchScope batch(scratch);
   const BodyRecord* body = requireBody(world, id, check);
   if (body == nullptr || descs.empty() ||
       !checkEdit(world, *body, {.addsOrRemovesColliders = true}, check) ||
-      !draftAll(world, check, *body, descs, asList))
+      !prepareColliders(world, check, *body, descs, asList))
     return {};
 
   MassTally tally(world);
@@ -74,7 +74,7 @@ std::span<const ColliderId> attach(World& world, Checker& check, BodyId id,
   refreshActive(state, id);
   for (const ColliderId collider : scratch.colliderIds) {
     announce(world, check, id, BodyChange::Reshaped);
-    disturb(world, collider);
+    wakeBodyAndNeighbours(world, collider);
   }
   return record.colliders.span().last(descs.size());
 }
@@ -82,7 +82,7 @@ std::span<const ColliderId> attach(World& world, Checker& check, BodyId id,
 // `removed` are some of one body's colliders, in ascending id.
 bool detach(World& world, Checker& check, BodyId id, std::span<const ColliderId> removed) {
   State& state = world.state;
-  for (const ColliderId collider : removed) disturb(world, collider);
+  for (const ColliderId collider : removed) wakeBodyAndNeighbours(world, collider);
 
   const BodyRecord& body = *requireBody(world, id, check);
   std::vector<ColliderId> kept;

@@ -69,11 +69,11 @@ void rebuild(World& world, Checker& check, const ColliderRecord& edited) {
 void tune(World& world, Checker& check, const ColliderRecord& edited,
           const Disturbance& disturbed) {
   const bool refilters = disturbed.has(Effect::Filter);
-  if (refilters) disturb(world, edited.id);
+  if (refilters) wakeBodyAndNeighbours(world, edited.id);
   commit(world.state, edited);
   if (refilters) {
     refilter(world, edited.id, check);
-    disturb(world, edited.id);
+    wakeBodyAndNeighbours(world, edited.id);
   }
   if (disturbed.has(Effect::ContactSite) || disturbed.has(Effect::Surface))
     tuneSurface(world, check, edited.id, disturbed.cause(Effect::Surface));
@@ -90,7 +90,7 @@ void tuneSurface(World& world, const Checker& call, ColliderId collider, const c
   if (!world.state.bodies[record.body].settings->enabled) return;
   if (world.tuning == nullptr) return warnNotLive(world, call, field);
   world.tuning->setColliderMaterial(collider, materialOf(world, record.desc()));
-  disturb(world, collider);
+  wakeBodyAndNeighbours(world, collider);
 }
 
 void updateCollider(World& world, Checker& check, ColliderId id, const ColliderDesc& desc) {

@@ -50,17 +50,17 @@ struct Colliders : Kind<ColliderRecord, SavedCollider> {
   static const Table<Record>& table(const State& state) { return state.colliders; }
   static Table<Record>& editTable(State& state) { return state.colliders; }
 
-  using Loose = SavedPairs;
+  using ExtraState = SavedPairs;
   static Saved save(const State& state, const Record& collider);
-  static Loose saveLoose(const State& state);
-  static void hashLoose(const State& state, StateSums& sums);
-  static std::size_t looseBytes(const State& state, const State& sharedWith);
+  static ExtraState saveExtraState(const State& state);
+  static void hashExtraState(const State& state, StateSums& sums);
+  static std::size_t extraStateBytes(const State& state, const State& sharedWith);
 
   static bool checkCost(const std::vector<Saved>& all, const RestoreOptions& options,
                         Checker& check);
   static bool load(Loading& loading, const Saved& saved, Record& collider);
   static bool link(Loading& loading);
-  static bool loadLoose(Loading& loading, const Loose& pairs);
+  static bool loadExtraState(Loading& loading, const ExtraState& pairs);
 
   static void listChanges(const State& from, const State& to, Changes& changes);
   static void planRestore(const State& from, const State& to, RestorePlan& plan);

@@ -15,14 +15,14 @@ SavedCollider Colliders::save(const State& /*state*/, const Record& collider) {
   return {collider.id, collider.body, collider.authored()};
 }
 
-SavedPairs Colliders::saveLoose(const State& state) {
+SavedPairs Colliders::saveExtraState(const State& state) {
   SavedPairs pairs{state.contacts.sorted(), state.triggers.sorted(), state.edited,
                    state.removedColliders};
   std::erase_if(pairs.edited, [&](ColliderId id) { return state.colliders.find(id) == nullptr; });
   return pairs;
 }
 
-void Colliders::hashLoose(const State& state, StateSums& sums) {
+void Colliders::hashExtraState(const State& state, StateSums& sums) {
   sums.contacts = state.contacts.hash();
   sums.triggers = state.triggers.hash();
   sums.edited = sumOver(state.edited, [&state](ColliderId id) {
@@ -33,7 +33,7 @@ void Colliders::hashLoose(const State& state, StateSums& sums) {
   });
 }
 
-std::size_t Colliders::looseBytes(const State& state, const State& sharedWith) {
+std::size_t Colliders::extraStateBytes(const State& state, const State& sharedWith) {
   return state.contacts.bytesBeyond(sharedWith.contacts) +
          state.triggers.bytesBeyond(sharedWith.triggers) + bytesOf(state.edited);
 }
@@ -83,7 +83,7 @@ bool Colliders::link(Loading& loading) {
   return true;
 }
 
-bool Colliders::loadLoose(Loading& loading, const Loose& pairs) {
+bool Colliders::loadExtraState(Loading& loading, const ExtraState& pairs) {
   State& state = loading.state;
   const auto loadEdited = [&](ColliderId id) {
     if (require(state.colliders, id, loading.check, {}) == nullptr) return false;

@@ -48,8 +48,8 @@ void link(World& world, Checker& check, JointId id, const JointSpec& spec, bool 
 }
 
 // Fills in what follows from where the bodies are. A hinge starts from the turn nearest `position`.
-JointRecord seated(const State& state, JointId id, std::shared_ptr<const JointSpec> spec,
-                   float position) {
+JointRecord makeJointRecord(const State& state, JointId id, std::shared_ptr<const JointSpec> spec,
+                            float position) {
   JointRecord joint{.id = id, .spec = std::move(spec)};
   if (!joint.spec->countsTurns) return joint;
   const Limits range = joint.spec->solver.limits.value_or(Limits{position, position});
@@ -140,7 +140,7 @@ void submitJoint(World& world, JointId id, Checker& check) {
   }
 }
 
-void warnIfLopsided(World& world, const Checker& call, const JointDesc& desc) {
+void warnIfHighMassRatio(World& world, const Checker& call, const JointDesc& desc) {
   constexpr float kMostRatio = 1000;
   if (!desc.bodyB) return;
   const BodyRecord& a = world.state.bodies[desc.bodyA];
@@ -180,12 +180,12 @@ JointId addJoint(World& world, Checker& check, const JointDesc& desc) {
   std::shared_ptr<const JointSpec> spec = makeJointSpec(world, state, desc, check);
   if (!spec || !checkRoom(state.joints.size() + 1, kMaxSlots, "joints", check)) return {};
   const JointRecord joint =
-      seated(state, Table<JointRecord>::Forecast(state.joints).next(), spec, 0);
+      makeJointRecord(state, Table<JointRecord>::Forecast(state.joints).next(), spec, 0);
   if (isInSolver(state, *spec) &&
       !checkAdapter(world.joints->createJoint(toSolver(state, joint)), check)) {
     return {};
   }
-  warnIfLopsided(world, check, desc);
+  warnIfHighMassRatio(world, check, desc);
   link(world, check, state.joints.insert(joint), *spec, true);
   return joint.id;
 }
@@ -202,12 +202,13 @@ void updateJoint(World& world, Checker& check, JointId id, const JointDesc& desc
   if (sameButForLabels(old.spec->desc, spec->desc)) {
     world.state.joints.edit(id).spec = spec;
   } else if (sameBuild(old.spec->desc, spec->desc)) {
-    retune(world, old, seated(state, id, spec, positionOf(state, old)));
+    retune(world, old, makeJointRecord(state, id, spec, positionOf(state, old)));
   } else {
-    warnIfLopsided(world, check, desc);
+    warnIfHighMassRatio(world, check, desc);
     const bool sameAxis = withFreeAxis(desc.kind, {}) == withFreeAxis(old.spec->desc.kind, {});
     const bool keepsTurns = sameAxis && spec->desc.frames == old.spec->desc.frames;
-    rebuild(world, check, old, seated(state, id, spec, keepsTurns ? positionOf(state, old) : 0));
+    rebuild(world, check, old,
+            makeJointRecord(state, id, spec, keepsTurns ? positionOf(state, old) : 0));
   }
 }
 

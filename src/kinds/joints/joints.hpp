@@ -24,7 +24,7 @@ void submitJoint(World& world, JointId id, Checker& check);
 void withdrawJoint(World& world, JointId id);
 
 /// Warns, once for a world, if the two bodies' masses are too far apart for the joint to hold.
-void warnIfLopsided(World& world, const Checker& call, const JointDesc& desc);
+void warnIfHighMassRatio(World& world, const Checker& call, const JointDesc& desc);
 
 /// Reads a hinge's angle before a teleport, which may then turn it by up to half a turn.
 void settleHingeTurns(State& state, JointId id);

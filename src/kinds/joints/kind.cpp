@@ -19,11 +19,11 @@ std::shared_ptr<const JointSpec> shiftedSpec(const World& world, const JointReco
 
 }  // namespace
 
-SavedBreaks Joints::saveLoose(const State& state) {
+SavedBreaks Joints::saveExtraState(const State& state) {
   return {{state.brokenJoints.words.begin(), state.brokenJoints.words.end()}};
 }
 
-void Joints::hashLoose(const State& state, StateSums& sums) {
+void Joints::hashExtraState(const State& state, StateSums& sums) {
   sums.brokenJoints = sumOver(state.brokenJoints.words,
                               [](SerialSet::Word word) { return mixed(word.index, word.bits); });
 }
@@ -44,7 +44,7 @@ bool Joints::link(Loading& loading) {
   return true;
 }
 
-bool Joints::loadLoose(Loading& loading, const Loose& breaks) {
+bool Joints::loadExtraState(Loading& loading, const ExtraState& breaks) {
   loading.state.brokenJoints.words = SharedArray<SerialSet::Word>(breaks.brokenJoints);
   return loading.require(std::ranges::is_sorted(breaks.brokenJoints, {}, &SerialSet::Word::index),
                          "brokenJoints", "is out of order");
@@ -53,14 +53,14 @@ bool Joints::loadLoose(Loading& loading, const Loose& breaks) {
 void Joints::afterLoading(World& world, Checker& check, const Configuration& /*savedWith*/) {
   world.state.joints.forEach([&](const Record& joint) {
     check.about(joint.spec->desc.name);
-    warnIfLopsided(world, check, joint.spec->desc);
+    warnIfHighMassRatio(world, check, joint.spec->desc);
   });
 }
 
 void Joints::listChanges(const State& from, const State& to, Changes& changes) {
   findOnlyIn(to.joints, from.joints, changes.revivedJoints);
   findOnlyIn(from.joints, to.joints, changes.discardedJoints);
-  for (const JointId id : changes.discardedJoints) changes.silenced.push_back(sourceOf(id));
+  for (const JointId id : changes.discardedJoints) changes.discardedSources.push_back(sourceOf(id));
 }
 
 void Joints::planRestore(const State& from, const State& to, RestorePlan& plan) {
@@ -106,7 +106,7 @@ void Joints::bodyChanged(World& world, Checker& check, BodyId body, BodyChange c
     if (change == BodyChange::Detaching) withdrawJoint(world, id);
     if (change == BodyChange::Attaching) submitJoint(world, id, check);
     if (change == BodyChange::MassChanged)
-      warnIfLopsided(world, check, world.state.joints[id].spec->desc);
+      warnIfHighMassRatio(world, check, world.state.joints[id].spec->desc);
   }
 }
 

@@ -33,14 +33,14 @@ struct Joints : Kind<JointRecord> {
   static const Table<Record>& table(const State& state) { return state.joints; }
   static Table<Record>& editTable(State& state) { return state.joints; }
 
-  using Loose = SavedBreaks;
+  using ExtraState = SavedBreaks;
   static std::string_view nameOf(const Saved& saved) { return saved.spec->desc.name; }
-  static Loose saveLoose(const State& state);
-  static void hashLoose(const State& state, StateSums& sums);
+  static ExtraState saveExtraState(const State& state);
+  static void hashExtraState(const State& state, StateSums& sums);
 
   static bool load(Loading& loading, const Saved& saved, Record& joint);
   static bool link(Loading& loading);
-  static bool loadLoose(Loading& loading, const Loose& breaks);
+  static bool loadExtraState(Loading& loading, const ExtraState& breaks);
   static void afterLoading(World& world, Checker& check, const Configuration& savedWith);
 
   static void listChanges(const State& from, const State& to, Changes& changes);

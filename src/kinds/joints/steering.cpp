@@ -27,7 +27,7 @@ Resistance resistanceOf(const MassProperties& mass, JointType type, const Pose& 
   return {own, own + mass.mass * lengthSquared(cross(mass.center - frame.position, axis))};
 }
 
-float yieldOf(const State& state, BodyId id, JointType type, const Pose& frame) {
+float inverseInertiaOf(const State& state, BodyId id, JointType type, const Pose& frame) {
   if (!id || !state.bodies[id].dynamic()) return 0;
   return 1 / resistanceOf(*state.bodies[id].mass, type, frame).whole;
 }
@@ -103,8 +103,8 @@ float steer(const World& world, const JointRecord& joint, float gap, float dt) {
 
   const SolverJoint& solver = joint.spec->solver;
   const float asked = std::abs(solver.motor->velocity);
-  const float yield = yieldOf(world.state, solver.bodyA, solver.type, solver.frameA) +
-                      yieldOf(world.state, solver.bodyB, solver.type, solver.frameB);
+  const float yield = inverseInertiaOf(world.state, solver.bodyA, solver.type, solver.frameA) +
+                      inverseInertiaOf(world.state, solver.bodyB, solver.type, solver.frameB);
   const double braking = static_cast<double>(solver.motor->maxEffort) * kShareOfEffort * yield;
   const double stoppable = std::sqrt(2 * braking * std::abs(gap));
   const float speed = std::min({std::abs(gap) * shareOfGap(world, joint) / dt,

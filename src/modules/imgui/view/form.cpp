@@ -165,17 +165,17 @@ bool Form::numbers(std::span<float> values, const Drag& drag) {
   std::array<float, 3> before{};
   float largest = 0;
   for (std::size_t at = 0; at < values.size(); ++at) {
-    before[at] = values[at] * drag.shownTimes;
+    before[at] = values[at] * drag.displayScale;
     largest = std::max(largest, std::abs(before[at]));
   }
   std::array<float, 3> shown = before;
-  const float low = std::max(drag.low * drag.shownTimes, -FLT_MAX);
-  const float high = std::min(drag.high * drag.shownTimes, FLT_MAX);
+  const float low = std::max(drag.low * drag.displayScale, -FLT_MAX);
+  const float high = std::min(drag.high * drag.displayScale, FLT_MAX);
   const float step = drag.low >= 0 ? std::max(drag.step, largest / 200) : drag.step;
   ImGui::DragScalarN("##value", ImGuiDataType_Float, shown.data(), static_cast<int>(values.size()),
                      step, &low, &high, drag.format, ImGuiSliderFlags_NoRoundToFormat);
   for (std::size_t at = 0; at < values.size(); ++at) {
-    if (shown[at] != before[at]) values[at] = shown[at] / drag.shownTimes;
+    if (shown[at] != before[at]) values[at] = shown[at] / drag.displayScale;
   }
   return shown != before;
 }

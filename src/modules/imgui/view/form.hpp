@@ -21,11 +21,11 @@ namespace keel::detail::panel {
 struct Drag {
   float step{0.01F};  ///< For a pixel, at the least.
   float low{-kInfinity}, high{kInfinity};
-  float shownTimes{1};
+  float displayScale{1};
   const char* format{"%.4g"};
 };
 
-inline constexpr Drag kDegrees{.step = 0.5F, .shownTimes = 180 / kPi, .format = "%.1f\xC2\xB0"};
+inline constexpr Drag kDegrees{.step = 0.5F, .displayScale = 180 / kPi, .format = "%.1f\xC2\xB0"};
 
 struct Choice {
   std::string name;

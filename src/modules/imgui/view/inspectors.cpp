@@ -7,7 +7,7 @@ namespace {
 void describeLoad(Form& form, const Joint& joint, JointType type) {
   switch (type) {
     case JointType::Hinge:
-      form.fact("position", numberText(joint.position() * kDegrees.shownTimes) + "\xC2\xB0");
+      form.fact("position", numberText(joint.position() * kDegrees.displayScale) + "\xC2\xB0");
       break;
     case JointType::Slider:
     case JointType::Rope:
