@@ -12,7 +12,8 @@
 
 namespace keel::detail {
 
-/// A disposed world, which stands in for the missing one of a null handle or a moved-from world.
+/// Returns a disposed world, which stands in for the missing one of a null handle or a moved-from
+/// world.
 World& absentWorld();
 
 struct HandleAccess {
@@ -44,8 +45,8 @@ World& worldOf(const Owner& owner) {
   return HandleAccess::worldOf(owner);
 }
 
-/// While one lives, on any thread, the game's code may read and query the world but not write to
-/// it.
+/// While a ReadOnlyScope exists, on any thread, the game's code may read and query the world but
+/// not write to it.
 class ReadOnlyScope {
  public:
   explicit ReadOnlyScope(const World& world) : readers_(world.readers) { ++readers_; }
@@ -59,7 +60,7 @@ class ReadOnlyScope {
 
 bool refuseStale(Checker& check, Field field, std::uint64_t serial);
 
-/// The record behind an id that the game gave, or null after refusing it.
+/// Returns the record for an id that the game gave, or null after refusing the id.
 template <class Record>
 const Record* require(const Table<Record>& table, decltype(Record::id) id, Checker& check,
                       Field field) {
@@ -68,11 +69,12 @@ const Record* require(const Table<Record>& table, decltype(Record::id) id, Check
   return record;
 }
 
-// These also make the body the subject of later messages.
+// `requireBody` and `requireCollider` work as `require` does, and also make the body the subject of
+// later messages.
 const BodyRecord* requireBody(const World& world, BodyId id, Checker& check);
 const ColliderRecord* requireCollider(const World& world, ColliderId id, Checker& check);
 
-/// For a getter: the record, or null after reporting the stale id.
+/// Returns the record for a getter, or null after reporting the stale id.
 template <class Record>
 const Record* lookUp(const World& world, const Table<Record>& table, decltype(Record::id) id,
                      const char* call, Field field) {
@@ -104,14 +106,15 @@ bool checkFeatures(const World& world, const Desc& desc, Checker& check) {
   return check.ok();
 }
 
-/// For a call that reads from the solver, and that the adapter must have `declared`.
+/// Checks that the solver can be queried now, and that the adapter has `declared` the query.
 bool checkCanAsk(const World& world, bool declared, Checker& check);
 
-/// `ifDisposed` is the code with which a disposed world refuses.
+/// Checks that the world may be written to now. `ifDisposed` is the code with which a disposed
+/// world refuses.
 bool checkCanWrite(const World& world, Checker& check,
                    ErrorCode ifDisposed = ErrorCode::InvalidState);
 
-/// Refuses from the world's own listeners and callbacks.
+/// Refuses a call that comes from the world's own listeners and callbacks.
 bool checkIdle(const World& world, Checker& check);
 
 /// Sends the call's warnings and its error, if it has one.

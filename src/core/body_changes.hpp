@@ -14,17 +14,17 @@ struct World;
 enum class BodyChange {
   Added,
   Reshaped,      ///< One collider was added, removed, or edited in a way that a sweep could notice.
-  Refiltered,    ///< The set of bodies that it passes through has changed.
-  Teleporting,   ///< Its pose is about to be replaced.
-  Shifted,       ///< It has followed a shift of the origin.
-  ChangingMode,  ///< Its type, or whether it is enabled, is about to change.
+  Refiltered,    ///< The set of bodies that the body passes through has changed.
+  Teleporting,   ///< The body's pose is about to be replaced.
+  Shifted,       ///< The body has followed a shift of the origin.
+  ChangingMode,  ///< The body's type, or whether it is enabled, is about to change.
   ChangedMode,
-  Removing,  ///< It is about to be removed, and the solver still has it.
-  Erasing,   ///< The solver has let it go, and its record is about to go.
+  Removing,  ///< The body is about to be removed, and the solver still has it.
+  Erasing,   ///< The solver has destroyed the body, and its record is about to be erased.
 
-  // No sweep could notice the rest.
+  // The changes from here on cannot affect a sweep, so they leave `geometryRevision` alone.
   MassChanged,
-  Detaching,  ///< Whatever the solver has attached to it must be taken out of the solver.
+  Detaching,  ///< Whatever is attached to the body, such as a joint, must leave the solver.
   Attaching,  ///< What was detached may be put back.
 };
 
@@ -32,12 +32,12 @@ enum class BodyChange {
 struct BodyEdit {
   std::optional<BodyType> type{};
   std::optional<Quat> rotation{};
-  const ColliderDesc* collider{};  ///< What one of its colliders is to become.
+  const ColliderDesc* collider{};  ///< The new description of one of the body's colliders.
   bool addsOrRemovesColliders{};
   bool setsTarget{};
 };
 
-/// Each of these calls the hook of that name on every kind; see `Kind`.
+/// Each member calls the hook of that name on every kind; see `Kind`.
 struct BodyHooks {
   void (*bodyChanged)(World&, Checker&, BodyId, BodyChange);
   bool (*allowsEdit)(const State&, const BodyRecord&, const BodyEdit&, Checker&);
@@ -49,7 +49,7 @@ struct BodyHooks {
 /// the level stamp.
 void announce(World& world, Checker& check, BodyId body, BodyChange change);
 
-/// Asks every kind. Returns false after one has refused through `check`.
+/// Asks every kind whether it allows the edit. Returns false after one has refused through `check`.
 bool checkEdit(const World& world, const BodyRecord& body, const BodyEdit& edit, Checker& check);
 
 }  // namespace keel::detail

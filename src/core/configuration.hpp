@@ -24,7 +24,7 @@ struct Configuration {
   Units units{};
   SimulationPlane plane{};
 
-  // Only an exact restore needs the rest to match.
+  // Only an exact restore needs the following members to match.
   std::string adapter{}, adapterVersion{};
   SimulationOptions options{};
 };
@@ -34,10 +34,11 @@ KEEL_TABLE(Configuration, KEEL_ROW(dimension), KEEL_ROW(units), KEEL_ROW(plane, 
 
 Configuration configurationOf(const World& world);
 
-/// Options that make such a world. They leave out gravity, which is state.
+/// Returns options that create a world with this configuration. They leave out gravity, which is
+/// state.
 WorldOptions optionsFor(const Configuration& configuration);
 
-// These refuse with `Incompatible`, naming what differs.
+// `checkSameSpace` and `checkSameSolver` refuse with `Incompatible`, naming what differs.
 bool checkSameSpace(const Configuration& saved, const Configuration& own, Checker& check);
 bool checkSameSolver(const Configuration& saved, const Configuration& own, Checker& check);
 

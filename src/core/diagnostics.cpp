@@ -19,8 +19,8 @@ bool insertNew(EnumSet<Enum>& set, Enum member) {
 
 // Worlds that share a sink share a mutex. A std::function cannot be compared, so two sinks count as
 // one if they hold the same function, or objects of the same lambda or class. Without RTTI, all do.
-// So do they with libc++, where asking would crash on a function from a game that was built without
-// RTTI.
+// All sinks count as one with libc++ too, where asking for the type would crash on a function from
+// a game that was built without RTTI.
 std::shared_ptr<std::recursive_mutex> mutexFor([[maybe_unused]] const Diagnostics::Sink& sink) {
   using Function = void (*)(const Diagnostic&);
 #if (defined(__cpp_rtti) || defined(_CPPRTTI)) && !defined(_LIBCPP_VERSION)
@@ -76,7 +76,8 @@ void Diagnostics::sendQueued() {
   }
 }
 
-// What the sink itself causes goes to standard error, or it would never return.
+// A diagnostic that the sink itself causes goes to standard error, or the sink would recurse for
+// ever.
 void Diagnostics::send(const Diagnostic& diagnostic) const {
   if (sink_) {
     const std::lock_guard lock(*sinkMutex_);

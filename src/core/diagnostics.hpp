@@ -1,4 +1,4 @@
-// The road to the game's diagnostic sink.
+// Delivers errors and warnings to the game's diagnostic sink.
 //
 // Warnings wait until the call that raised them has finished, so the sink always sees a whole
 // world. What has been warned of is not part of the simulation, and is not rolled back.
@@ -18,7 +18,7 @@
 
 namespace keel::detail {
 
-/// Each is given once for a world.
+/// The warnings that a world gives at most once.
 enum class Warning {
   FarCoordinate,
   TinyCollider,
@@ -34,11 +34,11 @@ class Diagnostics {
 
   void setSink(Sink sink);
 
-  /// These two send at once, and are safe on several threads.
+  /// `send` and `report` call the sink at once, and are safe on several threads.
   void send(const Diagnostic& diagnostic) const;
   void report(const Error& error, BodyId body = {}) const;
 
-  // Each of these says whether this is the first time that it was asked.
+  // Each `first` returns true only the first time that it is called with those arguments.
   bool first(Warning warning);
   bool first(Tuning value);
   bool first(BodyId body, std::string_view topic);  ///< `topic` is a literal.

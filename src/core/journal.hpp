@@ -1,4 +1,5 @@
-// What a world tells whoever is recording it. src/replay has the one implementation.
+// The interface through which a world reports its writes, restores and steps to a recorder.
+// src/replay has the one implementation.
 #pragma once
 
 #include <cstddef>

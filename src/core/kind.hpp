@@ -8,7 +8,7 @@
 //   table, editTable  its Table<Record> within a State
 //   load              checks a `Saved` as input from outside, and fills in the record
 //
-// It hides whichever of the defaults below it has a use for.
+// A kind overrides a default below by declaring a static member of the same name.
 #pragma once
 
 #include <cstddef>
@@ -71,7 +71,7 @@ struct Kind {
     return 0;
   }
 
-  // Loading what may have come from anywhere. Each returns false after refusing.
+  // Loading. A snapshot may have come from anywhere, so each hook returns false after refusing.
 
   /// Runs before anything is built, to refuse what would take too long to build.
   static bool checkCost(const std::vector<Saved>&, const RestoreOptions&, Checker&) { return true; }
@@ -97,18 +97,18 @@ struct Kind {
   /// Takes every object out of the solver, newest first and in reverse order of the kinds.
   static void dispose(World& /*world*/) {}
 
-  // Bodies.
+  // Hooks for changes to a body; see core/body_changes.hpp.
 
   static void bodyChanged(World&, Checker&, BodyId /*body*/, BodyChange /*change*/) {}
   static bool allowsEdit(const State&, const BodyRecord&, const BodyEdit&, Checker&) {
     return true;
   }
-  /// Whether the kind has something in the solver that was built for the body's old mass, and so
-  /// must be detached and attached again.
+  /// Returns whether the kind has something in the solver that was built for the body's old mass,
+  /// and so must be detached and attached again.
   static bool isAttachedByMass(const State&, const BodyRecord&, const MassProperties& /*oldMass*/) {
     return false;
   }
-  /// Takes back from a body's pose, in game units, any move that belongs to the next step.
+  /// Removes from `pose`, which is in game units, any move that belongs to the next step.
   static void adjustSteppedPose(const State& /*state*/, BodyId /*body*/, Pose& /*pose*/) {}
 
   // Shifting the origin to `point`, in game units.
@@ -119,10 +119,10 @@ struct Kind {
 
   // The phases of a step, in order. `State::lastDt` is the step's length.
 
-  static void issueCommands(World& /*world*/) {}  ///< Before any command reaches the solver.
-  static void addForces(World& /*world*/) {}      ///< Once it is settled which bodies are awake.
+  static void issueCommands(World& /*world*/) {}  ///< Runs before any command reaches the solver.
+  static void addForces(World& /*world*/) {}      ///< Runs once sleep commands have been applied.
   static void beforeSolve(World& /*world*/) {}
-  static void afterSolve(World& /*world*/) {}  ///< Once poses and events are published.
+  static void afterSolve(World& /*world*/) {}  ///< Runs once poses and events are published.
   static void afterStep(World&, Checker&) {}   ///< An edit made here belongs to the next step.
 };
 

@@ -1,4 +1,5 @@
-// What a kind works with while a state is built from a snapshot that may have come from anywhere.
+// The context that a kind gets while a state is built from a snapshot that may have come from
+// anywhere.
 //
 // Descriptions go through the checks that they would meet in an add. What the core only ever
 // derives is derived again, and the rest is held to what a step relies on.
@@ -37,7 +38,7 @@ struct Loading {
     return true;
   }
 
-  /// Fills in one of each body's lists. `links` are in ascending order of their second halves.
+  /// Fills in `list` on every body from (body, member) pairs, which are in ascending member id.
   template <class Member>
   void linkToBodies(std::vector<std::pair<BodyId, Member>> links,
                     SharedArray<Member> BodyRecord::*list) {
@@ -51,7 +52,7 @@ struct Loading {
     }
   }
 
-  World& world;  ///< For its options and capabilities. Its own state is left alone.
+  World& world;  ///< Supplies the options and capabilities. Its own state is left alone.
   Checker& check;
   State state{};
   bool refusedShape{};  ///< The refusal was of a shape, which another solver may well have taken.

@@ -7,7 +7,8 @@
 
 namespace keel::detail {
 
-// The locks that have an effect: those of a dynamic body, on the axes that its world has.
+// `translationLocks` and `rotationLocks` return the locks that have an effect: those of a dynamic
+// body, on the axes that its world has.
 
 inline AxisLocks translationLocks(const BodySettings& settings, Dimension dimension) {
   if (settings.type != BodyType::Dynamic) return {};
@@ -23,7 +24,7 @@ inline Vec3 unlockedPart(Vec3 v, AxisLocks locks) {
   return {locks.x ? 0 : v.x, locks.y ? 0 : v.y, locks.z ? 0 : v.z};
 }
 
-// The part of a velocity or a push that the body can follow.
+// `freeLinear` and `freeAngular` return the part of a velocity or a push that the body can follow.
 
 inline Vec3 freeLinear(Vec3 v, const BodySettings& settings, Dimension dimension) {
   return unlockedPart(flatLinear(v, dimension), translationLocks(settings, dimension));

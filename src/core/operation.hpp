@@ -3,7 +3,7 @@
 //
 // An operation is a struct of the arguments as the game gave them, with a field table, a tag and a
 // `run` method. `run` refuses through its Checker before it changes anything. Replays store the tag
-// and the tabled fields, so a tag is for ever, and the code behind `run` is free to change.
+// and the tabled fields, so a tag must never change, and the code behind `run` is free to change.
 #pragma once
 
 #include <cstdint>
@@ -65,7 +65,8 @@ struct Schema<Remove<Tag, Run, Ids>> {
   KEEL_ROWS(Removal, KEEL_ROW(ids));
 };
 
-/// Whether the solver hears of nothing but new bodies from the operation, while no body is asleep.
+/// True for an operation that tells the solver of nothing but new bodies, provided that no body is
+/// asleep. See `rebuildBeforeFirstStep`.
 template <class Operation>
 inline constexpr bool kOnlyAdds = false;
 

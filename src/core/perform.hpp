@@ -2,7 +2,6 @@
 // and on recording are stated once.
 #pragma once
 
-#include <span>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -54,8 +53,8 @@ Result<Public> performAdd(const PhysicsWorld& world, const char* call, const Ope
   return HandleAccess::make<Public>(worldOf(world), *id);
 }
 
-/// Performs a removal, and returns whether or how many objects went. Teardown may remove things
-/// blindly, so a disposed world does not report it.
+/// Performs a removal, and returns whether or how many objects were removed. Teardown may remove
+/// things blindly, so a disposed world does not report it.
 template <class Kind, class Operation>
 auto performRemoval(const PhysicsWorld& world, const char* call, Operation operation) {
   using Count = decltype(operation.run(worldOf(world), std::declval<Checker&>()));

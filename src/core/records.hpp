@@ -25,9 +25,9 @@ struct MaterialRecord {
   std::shared_ptr<const MaterialDesc> desc{};
 };
 
-/// A checked description and what follows from it. Equal colliders share one.
+/// A checked collider description, and the values derived from it. Equal colliders share one.
 struct ColliderSpec {
-  ColliderDesc desc{};  ///< As authored, without its user data.
+  ColliderDesc desc{};  ///< The description as authored, without its user data.
   PreparedShape shape{};
   Pose offset{};  ///< The prepared shape's pose in the body's frame, in SI units.
   float reach{};  ///< No point of the shape is further from the body's origin, in metres.
@@ -42,7 +42,7 @@ struct ColliderRecord {
 
   const ColliderDesc& desc() const { return spec->desc; }
 
-  /// The description with its user data put back.
+  /// Returns the description with its user data put back.
   ColliderDesc authored() const {
     ColliderDesc whole = spec->desc;
     whole.userData = userData;
@@ -57,7 +57,7 @@ struct Motion {
   Vec3 linear{}, angular{};
   Vec3 gamePosition{}, gameLinear{};
 
-  /// The pose with its rotation normalised, as a solver takes it.
+  /// Returns the pose with its rotation normalised, as a solver takes it.
   Pose frame() const { return {pose.position, normalized(pose.rotation)}; }
   Pose gamePose() const { return {gamePosition, pose.rotation}; }
   bool moving() const { return linear != Vec3{} || angular != Vec3{}; }
@@ -69,15 +69,17 @@ using ControllerId = Id<struct ControllerTag>;
 
 struct BodyRecord {
   BodyId id{};
-  std::shared_ptr<const BodySettings> settings{};  ///< As authored. Equal bodies share them.
-  SharedArray<ColliderId> colliders{};             ///< In ascending id, like the next two.
+  /// The authored settings. Equal bodies share them.
+  std::shared_ptr<const BodySettings> settings{};
+  /// `colliders`, `ignored` and `joints` are in ascending id.
+  SharedArray<ColliderId> colliders{};
   SharedArray<BodyId> ignored{};
   SharedArray<JointId> joints{};
   SharedArray<char> name{};
   std::uint64_t userData{};
   ControllerId controller{};           ///< Null for a body that the game moves directly.
-  SharedValue<MassProperties> mass{};  ///< In SI units, whatever the body's type.
-  Motion rest{};                       ///< Blank while the body is in `State::active`.
+  SharedValue<MassProperties> mass{};  ///< The mass in SI units, kept for every body type.
+  Motion rest{};  ///< The motion of an inactive body. Blank while it is in `State::active`.
   bool asleep{};
   bool reportedAsleep{};  ///< What the last sleep or wake event said.
 
@@ -93,23 +95,27 @@ struct ActiveBody {
   Motion motion{};
   float reach{};  ///< The greatest `ColliderSpec::reach` of its colliders.
   BodyType type{};
-  float turned{};  ///< It has turned at most this many radians since its hinges' angles were read.
-  bool swept{};    ///< Sensors see its whole path through a step, and not only the end.
+  /// An upper bound, in radians, on the body's rotation since its hinge angles were read.
+  float turned{};
+  bool swept{};  ///< Sensors see its whole path through a step, and not only the end.
   bool hasSensor{}, hasWatchedJoint{}, countsTurns{};
-  bool awake{};        ///< The solver is moving it.
-  bool mustPublish{};  ///< It was moved or stopped by hand, so the next moved list must have it.
+  bool awake{};  ///< The solver is moving the body.
+  /// The body was moved or stopped by an edit, so the next moved list must have it.
+  bool mustPublish{};
   bool teleported{};
 };
 
 /// The pending sleep request for a body. A later request replaces an earlier one.
 enum class SleepCommand : std::uint8_t { Keep, WakeIfAsleep, Wake, Sleep };
 
-/// What is waiting for the next step, for one body. In SI units, apart from the target.
+/// The buffered writes to one body, which the next step applies. Values are in SI units, apart from
+/// `target`, which is in game units.
 struct Command {
   /// Whether a setting was edited, and the solver has yet to hear of it.
   bool tunes() const { return writeMass || writeDamping || writeGravity || writeCcd; }
 
-  /// Wakes a sleeper. An awake body's sleep timer runs on, or a breeze would keep it up for ever.
+  /// Wakes a sleeper. An awake body's sleep timer runs on, or a small constant force would keep it
+  /// awake for ever.
   void requestWake() {
     if (sleep != SleepCommand::Wake) sleep = SleepCommand::WakeIfAsleep;
   }
@@ -121,18 +127,21 @@ struct Command {
   bool writeMass{}, writeDamping{}, writeGravity{}, writeCcd{};
 };
 
-/// A checked description and what follows from it.
+/// A checked joint description, and the values derived from it.
 struct JointSpec {
-  JointDesc desc{};      ///< As authored, with frames in place of anchors.
-  SolverJoint solver{};  ///< With no id, and with limits and a motor's speed as authored.
+  JointDesc desc{};  ///< The authored description, with frames in place of anchors.
+  /// The solver's form, with no id, and with the authored limits and motor speed.
+  SolverJoint solver{};
 
-  /// Where a position motor is to go, as the solver counts, and clamped to the limits.
+  /// A position motor's target, in the solver's units and direction, clamped to the limits.
   std::optional<float> target{};
   float toSolver{1};  ///< Turns an authored position or speed into the solver's.
 
-  bool watched{};      ///< Each step must look at it, for a motor, wide limits or a threshold.
-  bool countsTurns{};  ///< It is a hinge that can wind up, so `nearAngle` must follow it.
-  bool rigid{true};    ///< A motor that turns one of its bodies must turn the other too.
+  /// Each step must visit the joint, for a motor, wide limits or a break threshold.
+  bool watched{};
+  /// The joint is a hinge that can make whole turns, so `nearAngle` must track its angle.
+  bool countsTurns{};
+  bool rigid{true};  ///< A motor that turns one of the joint's bodies must turn the other too.
 
   bool breakable() const { return desc.breakForce != kInfinity || desc.breakTorque != kInfinity; }
 };
@@ -142,21 +151,23 @@ enum class NearLimit { Neither, Min, Max };
 struct JointRecord {
   JointId id{};
   std::shared_ptr<const JointSpec> spec{};
-  float nearAngle{};      ///< For a hinge that counts turns: within half a turn of its angle.
-  NearLimit nearLimit{};  ///< For a hinge with wide limits: the one that the solver has.
+  /// An angle within half a turn of the true one, for a hinge that counts turns.
+  float nearAngle{};
+  NearLimit nearLimit{};  ///< Which limit the solver has now, for a hinge with wide limits.
 };
 
-/// The centre of mass, in SI units and world space.
+/// Returns the centre of mass, in SI units and world space.
 inline Vec3 centerOf(const BodyRecord& body, const Motion& motion) {
   return motion.frame() * body.mass->center;
 }
 
-/// The centre of mass in game units. It is exactly the position if the centre is the origin.
+/// Returns the centre of mass in game units. It is exactly the position if the centre is the
+/// origin.
 inline Vec3 gameCenterOf(const BodyRecord& body, const Motion& motion, const SiFactors& si) {
   return motion.gamePosition + motion.frame().rotation * body.mass->center / si.length;
 }
 
-/// The point whose velocity is the body's linear velocity.
+/// Returns the point whose velocity is the body's linear velocity.
 inline Vec3 pivotOf(const BodyRecord& body, const Motion& motion) {
   return body.dynamic() ? centerOf(body, motion) : motion.pose.position;
 }

@@ -31,7 +31,7 @@ struct Changes {
 /// What must be done to the solver, and to what the core derives, to go from one state to another.
 /// An id may name an object of either state, or of both.
 struct RestorePlan {
-  /// Adds to `ids` one of the lists of each planned body, as either state has it, and sorts them.
+  /// Adds to `ids` the members of `list` for each planned body, from both states, and sorts them.
   template <class Key>
   void addAttached(const State& from, const State& to, SharedArray<Key> BodyRecord::*list,
                    std::vector<Key>& ids) const {
@@ -45,16 +45,16 @@ struct RestorePlan {
   }
 
   bool everything{};                  ///< The solver starts afresh, whatever differs.
-  std::vector<BodyId> bodies;         ///< To destroy and to create.
-  std::vector<JointId> joints;        ///< The same.
-  std::vector<ColliderId> colliders;  ///< Those that differ.
-  std::vector<BodyId> placed;         ///< In both, at different poses.
+  std::vector<BodyId> bodies;         ///< The bodies to destroy and create again.
+  std::vector<JointId> joints;        ///< The joints to destroy and create again.
+  std::vector<ColliderId> colliders;  ///< The colliders that differ.
+  std::vector<BodyId> placed;         ///< The bodies in both states, at different poses.
 };
 
 struct Scratch {
   StepOutput output;
   std::vector<BodyId> driven;         ///< Position-driven bodies that moved in the last step.
-  std::vector<BodyId> nonFinite;      ///< In ascending id.
+  std::vector<BodyId> nonFinite;      ///< Bodies whose solved motion is invalid, in ascending id.
   std::vector<Waypoint> sweptStarts;  ///< Where each swept body began the step.
   std::vector<WantedContact> wantedContacts;
   std::vector<ContactPoint> points;
@@ -63,13 +63,13 @@ struct Scratch {
   std::vector<JointId> joints;
   std::vector<MassPart> massParts;
   TypedStore otherKinds;     ///< The buffers of kinds whose types the core cannot name.
-  std::vector<BodyId> walk;  ///< A stack, because walks may nest.
+  std::vector<BodyId> walk;  ///< The ids of body walks, stacked because walks may nest.
 
   std::vector<std::byte> hashed;
   RestorePlan restorePlan;
   Changes changes;
 
-  // Empty outside a BatchScope.
+  // The following buffers are empty outside a BatchScope.
 
   std::vector<ColliderRecord> newColliders;
   std::vector<SolverBody> solverBodies;

@@ -82,7 +82,8 @@ void withdrawBody(World& world, Checker& check, BodyId body) {
   if (world.state.bodies[body].settings->enabled) world.adapter->destroyBodies({&body, 1});
 }
 
-// In pieces that stay in the cache, since the solver's records are as large as the bodies' own.
+// Bodies are created in batches that fit the cache, since the solver's records are as large as the
+// bodies' own.
 Result<> createInSolver(World& world, std::span<const BodyId> bodies) {
   constexpr std::size_t kPiece = 128;
   const State& state = world.state;
@@ -131,7 +132,7 @@ bool refilter(World& world, ColliderId collider, Checker& check) {
   return changed.ok() || failSolver(world, changed.error(), check);
 }
 
-// Either side will do, and a static one may be a whole level.
+// Refiltering either body is enough. A static one is avoided, because it may be a whole level.
 void refilterPair(World& world, BodyId a, BodyId b, Checker& check) {
   const BodyId side = world.state.bodies[a].settings->type == BodyType::Static ? b : a;
   for (const ColliderId collider : world.state.bodies[side].colliders) {

@@ -10,16 +10,17 @@ namespace keel::detail {
 
 SolverCollider toSolver(const World& world, const ColliderRecord& collider);
 
-/// Without its colliders.
+/// Returns the solver's form of a body, without its colliders.
 SolverBody toSolver(const World& world, const BodyRecord& body, const Motion& motion);
 
-/// What the solver is told of a body that has this mass.
+/// Returns the mass to give the solver: `mass` for a dynamic body, and none for any other.
 MassProperties solverMass(const BodyRecord& body, const MassProperties& mass);
 
 /// Passes on an adapter's refusal as the call's own.
 bool checkAdapter(const Result<>& outcome, Checker& check);
 
-/// All or none of those that exist and are enabled, without their joints.
+/// Creates in the solver those of the bodies that exist and are enabled, without their joints. If
+/// the solver refuses one, none is created.
 Result<> createInSolver(World& world, std::span<const BodyId> bodies);
 
 /// Takes the body and its joints out of the solver, if it is enabled.
@@ -29,13 +30,13 @@ void withdrawBody(World& world, Checker& check, BodyId body);
 /// The records cannot be taken back by then, so a refusal is a failure of the solver.
 bool submitBodies(World& world, std::span<const BodyId> bodies, Checker& check);
 
-/// The same for one body, and its joints.
+/// Puts one body and its joints into the solver. A refusal is a failure of the solver.
 bool submitBody(World& world, BodyId body, Checker& check);
 
-/// Has the solver ask again whom the collider may touch.
+/// Makes the solver ask again which colliders this collider may touch.
 bool refilter(World& world, ColliderId collider, Checker& check);
 
-/// The same for the pairs between two bodies.
+/// Makes the solver ask again whether the two bodies' colliders may touch.
 void refilterPair(World& world, BodyId a, BodyId b, Checker& check);
 
 /// Stops the world until it is restored, and refuses the call.

@@ -1,4 +1,4 @@
-// Everything of the core's that shapes a world's future, as plain copyable data.
+// All of the core's state that affects a world's future, as plain copyable data.
 //
 // What changes in every step is in dense arrays whose length follows activity. The rest is in
 // tables whose pages are shared between copies. Listeners, scratch space and whatever can be
@@ -54,14 +54,16 @@ struct State : Globals {
   PairSet contacts;  ///< Each pair has the lower id first.
   PairSet triggers;  ///< Each pair has the sensor first.
 
-  /// See <keel/level_stamp.hpp>. It shapes nothing, so it is neither hashed nor written to bytes.
+  /// The level stamp (see <keel/level_stamp.hpp>) does not affect the simulation, so it is neither
+  /// hashed nor written to bytes.
   std::uint64_t levelStamp{newLevelStamp()};
 
   // What happened since the last step.
-  std::vector<ColliderId> edited;       ///< Added, moved by hand, reshaped or refiltered.
+  std::vector<ColliderId> edited;       ///< Colliders added, teleported, reshaped or refiltered.
   std::vector<Party> removedColliders;  ///< Kept for the events that end their pairs.
-  std::vector<BodyId> sleepChanges;     ///< May repeat, and may have changed back.
-  std::vector<BodyId> fallen;           ///< The bodies that the last step reported as fallen.
+  /// Bodies that slept or woke. One may repeat, or have changed back.
+  std::vector<BodyId> sleepChanges;
+  std::vector<BodyId> fallen;  ///< The bodies that the last step reported as fallen.
 
   std::uint32_t sleepers{};
 
@@ -79,7 +81,7 @@ struct State : Globals {
     return collider.editedFor == stepCount + 1;
   }
 
-  /// The pose of the collider's prepared shape, in SI units and world space.
+  /// Returns the pose of the collider's prepared shape, in SI units and world space.
   Pose poseOf(const ColliderRecord& collider) const {
     return motionOf(bodies[collider.body]).frame() * collider.spec->offset;
   }
@@ -89,7 +91,8 @@ struct State : Globals {
   }
 };
 
-/// The velocity of a point as the solver has it. A sleeper may hold one that it does not move with.
+/// Returns the velocity of a point on a body as the solver has it. That is zero for a sleeper, even
+/// if its record holds a velocity.
 inline Vec3 solverVelocityAt(const State& state, BodyId body, Vec3 point) {
   const ActiveBody* entry = state.active.find(body);
   if (entry == nullptr || !entry->awake) return {};

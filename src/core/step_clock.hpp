@@ -9,7 +9,7 @@ namespace keel::detail {
 
 class StepClock {
  public:
-  /// From the next step on.
+  /// Turns timing on or off, from the next step on.
   void enable(bool enabled) { enabled_ = enabled; }
 
   void start() {
@@ -18,7 +18,7 @@ class StepClock {
     if (running_) last_ = Clock::now();
   }
 
-  /// Gives the phase the time since the last call.
+  /// Adds the time since the last `start` or `lap` to the phase.
   void lap(StepPhase phase) {
     if (!running_) return;
     const Clock::time_point now = Clock::now();

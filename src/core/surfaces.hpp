@@ -9,7 +9,7 @@ inline const MaterialDesc& materialNamed(const World& world, MaterialId id) {
   return id ? *world.state.materials[id].desc : world.defaultMaterial;
 }
 
-/// Whether the core must be asked about each of the collider's contact points.
+/// Returns whether the core must be asked about each of the collider's contact points.
 inline bool dependsOnSite(const ColliderDesc& collider) {
   return collider.oneWay || collider.surfaceVelocity != Vec3{} || collider.contactHook;
 }
@@ -25,7 +25,7 @@ inline SolverMaterial materialOf(const World& world, const ColliderDesc& collide
           dependsOnSite(collider)};
 }
 
-/// The collider's density, in SI units.
+/// Returns the collider's density, in SI units.
 inline float densityOf(const World& world, const ColliderDesc& collider) {
   const std::optional<float> authored =
       collider.density ? collider.density : materialNamed(world, collider.material).density;

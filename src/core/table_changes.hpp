@@ -2,18 +2,15 @@
 // are looked at.
 #pragma once
 
-#include <memory>
 #include <vector>
 
-#include "schema/same_bits.hpp"
 #include "support/sorted.hpp"
 #include "support/table.hpp"
 
 namespace keel::detail {
 
-/// Calls `visit` with each record, of either table, that the other lacks or that `isSame` says it
-/// has otherwise. Contents are compared and not only ids, since a rewound id may name something
-/// else.
+/// Calls `visit` with each record, of either table, that the other lacks or that differs according
+/// to `isSame`. Contents are compared and not only ids, since a rewound id may name something else.
 template <class Record, class Same, class F>
 void forEachChanged(const Table<Record>& from, const Table<Record>& to, Same&& isSame, F&& visit) {
   from.forEachDifference(to, [&](const Record* a, const Record* b) {

@@ -5,7 +5,7 @@
 namespace keel::detail {
 namespace {
 
-// In metres.
+// The collider sizes that draw a warning, in metres.
 constexpr float kTinyCollider = 0.01F;
 constexpr float kHugeCollider = 1'000;
 

@@ -10,7 +10,7 @@ namespace keel::detail {
 
 void warn(World& world, const Checker& call, ErrorCode code, Field field, std::string_view text);
 
-/// `position` is in metres, here and below.
+/// Returns whether a position is beyond 10 km on any axis. Positions in this file are in metres.
 inline bool isFar(Vec3 position) {
   constexpr float kFar = 10'000;
   return std::abs(position.x) > kFar || std::abs(position.y) > kFar || std::abs(position.z) > kFar;
@@ -21,10 +21,10 @@ void warnIfFar(World& world, const Checker& call, Vec3 position);
 void warnIfOddSize(World& world, const Checker& call, const BodyRecord& body,
                    const ColliderSpec& spec);
 
-/// For a value that was authored.
+/// Warns, once for a world, if the adapter cannot apply a tuning value that the game has set.
 void warnIfUnapplied(World& world, const Checker& call, Tuning value, const char* field);
 
-/// For an edit of the call's body on an adapter without live tuning.
+/// Warns, once for each body and field, that an adapter without live tuning may ignore an edit.
 void warnNotLive(World& world, const Checker& call, const char* field);
 
 /// Warns of each field that is set, and whose row names a `Tuning` that the adapter lacks.

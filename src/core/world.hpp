@@ -1,5 +1,4 @@
-// All that is behind a PhysicsWorld. It is data: each topic's file has the functions that work on
-// it.
+// The data behind a PhysicsWorld. The functions that work on it are in each topic's own file.
 #pragma once
 
 #include <array>
@@ -38,7 +37,7 @@ struct Configuration;
 class Journal;
 
 struct World {
-  // Fixed at creation, apart from the gravity in `options`.
+  // The members of this group are fixed at creation, apart from the gravity in `options`.
   WorldOptions options;
   Dimension dimension{Dimension::Three};
   SiFactors si;
@@ -46,15 +45,15 @@ struct World {
   Capabilities capabilities;
   MaterialDesc defaultMaterial;
   const BodyHooks* hooks{};
-  std::shared_ptr<const ContactRules> rules;  ///< Before the adapter, which refers to them.
+  std::shared_ptr<const ContactRules> rules;  ///< Declared before the adapter, which refers to it.
   std::unique_ptr<SolverAdapter> adapter;
   SolverBodyAccess* bodyAccess{};
   SolverBodyTuningAccess* tuning{};
   SolverJointAccess* joints{};
   SolverStateAccess* solverState{};
-  std::shared_ptr<const Configuration>
-      configuration;                        ///< Its address marks this world's snapshots.
-  std::vector<std::byte> blankSolverState;  ///< As it was before the first body.
+  /// The address of the configuration identifies this world's own snapshots.
+  std::shared_ptr<const Configuration> configuration;
+  std::vector<std::byte> blankSolverState;  ///< The solver's saved state before the first body.
 
   // The game's own code, which the state refers to.
   std::map<std::string, FieldFunction, std::less<>> fieldLaws;
@@ -62,21 +61,21 @@ struct World {
 
   State state;
 
-  // Derived from `state`.
+  // Indexes and caches that are derived from `state`.
   SensorTree sensors;
   Recent<BodySettings> recentSettings;
   Recent<ColliderSpec> recentSpecs;
   std::array<SharedValue<MassProperties>, 8> recentMasses;
 
   // What the game is told. None of it affects the simulation.
-  std::vector<MovedBody> moved;  ///< Position for position with `state.active`.
+  std::vector<MovedBody> moved;  ///< The moved list, index for index with `state.active`.
   EventQueue events;
   Changes lastRestore;
   Journal* journal{};  ///< Null unless the world is being recorded.
   Diagnostics diagnostics;
   StepClock clock;
   bool pollsStays{};
-  EventInterest interest;  ///< As the adapter last heard it.
+  EventInterest interest;  ///< The event interest that the adapter was last given.
 
   ShapeRules shapeRules() const { return {si.length, capabilities.limits.smallestFeature}; }
 
@@ -85,12 +84,13 @@ struct World {
   mutable std::atomic<bool> sawConveyor{};  ///< A conveyor had a contact in this step.
   mutable std::atomic<int> readers{};       ///< See `ReadOnlyScope`.
   std::optional<Error> failure;             ///< Why the solver cannot go on.
-  std::vector<BodyId> lostBodies;  ///< What the solver refused on the way to that, and so lacks.
+  /// The objects that the solver refused when it failed, and so does not hold.
+  std::vector<BodyId> lostBodies;
   std::vector<JointId> lostJoints;
   bool disposed{};
   Scratch scratch;
 
-  // Last, so that listeners' destructors find the rest alive.
+  // The dispatcher is declared last, so that listeners' destructors find the rest alive.
   Dispatcher dispatcher{events};
 };
 
