@@ -63,7 +63,7 @@ class RowChecker {
   bool relations(const Limits& range);
   bool relations(const RadialLimit& radial);
 
-  // How the `Axis...` units convert inside the struct that `row` holds.
+  // Returns how the `Axis...` units convert inside the struct that `row` holds.
   template <class T>
   AxisMeasure axisWithin(const RowInfo& row, const T& value) const {
     AxisMeasure axis = row.unit == Unit::Length  ? linearMeasure(si_)
@@ -81,16 +81,16 @@ class RowChecker {
   AxisMeasure axis_{};
 };
 
-/// Returns false after refusing through `check`.
+/// Checks every field against its row. Returns false after refusing through `check`.
 template <Tabled T>
 bool checkRows(const T& value, const SiFactors& si, Checker& check) {
   return RowChecker(si, check).fields<T>(value);
 }
 
-/// Multiply a value in game units by this to get SI.
+/// Returns the factor that converts a value from game units to SI.
 float factorOf(Unit unit, const SiFactors& si, const AxisMeasure& axis = {});
 
-/// An optional field in SI units, or its row's `omitted` value if it is empty.
+/// Returns an optional field in SI units, or its row's `omitted` value if it is empty.
 template <Tabled T>
 float siValue(const T& desc, std::optional<float> T::*member, const SiFactors& si) {
   float value = 0;

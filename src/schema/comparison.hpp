@@ -3,7 +3,6 @@
 
 #include <fmt/core.h>
 
-#include <span>
 #include <string>
 
 #include "keel/difference.hpp"
@@ -33,8 +32,8 @@ std::string valueText(const T& value) {
   }
 }
 
-/// Each method returns whether the two are the same. When they are not, the path to the field is
-/// built in `Difference::field` on the way back out. Labels are not compared.
+/// Compares two values. Each method returns whether they are the same. When they are not, the path
+/// to the field is built in `Difference::field` on the way back out. Labels are not compared.
 class Comparison {
  public:
   explicit Comparison(Difference& difference) : difference_(difference) {}

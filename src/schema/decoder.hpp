@@ -24,8 +24,8 @@ class Decoder {
  public:
   Decoder(ByteReader& in, const Definitions& definitions) : in_(in), definitions_(definitions) {}
 
-  /// Returns whether the reader is still `ok`. A raw pointer or a span that it fills in points to a
-  /// value that the decoder owns.
+  /// Reads each value, and returns whether the reader is still `ok`. A raw pointer or a span that
+  /// it fills in points to a value that the decoder owns.
   template <class... Values>
   bool operator()(Values&... values) {
     (get(values), ...);

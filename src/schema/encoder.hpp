@@ -33,7 +33,7 @@ class Catalog {
   std::vector<std::byte> definitions_;
 };
 
-/// The hash of a shape that has points. It is worked out once, and kept with the shape.
+/// Returns the hash of a shape that has points. It is worked out once, and kept with the shape.
 Digest digestOf(const Shape& shape);
 
 template <class T>

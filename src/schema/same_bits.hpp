@@ -23,8 +23,8 @@ concept AnyId = requires(T id) {
   id.bits();
 };
 
-/// Like `==`, but it tells 0 from -0, because authored values must read back bit for bit. Pointers
-/// are compared by what they point to.
+/// Compares as `==` does, but tells 0 from -0, because authored values must read back bit for bit.
+/// Pointers are compared by what they point to.
 template <class T>
 bool sameBits(const T& a, const T& b) {
   if constexpr (std::is_floating_point_v<T>) {
@@ -49,13 +49,13 @@ bool sameBits(const T& a, const T& b) {
   }
 }
 
-/// Whether two structs agree in the fields that `Part`'s table has.
+/// Returns whether two structs agree in the fields that `Part`'s table has.
 template <Tabled Part>
 bool sameRows(const auto& a, const auto& b) {
   return allRows<Part>([&](const auto& row) { return sameBits(a.*row.member, b.*row.member); });
 }
 
-/// Whether the two agree in all but their names and user data.
+/// Returns whether two values agree in all but their names and user data.
 template <Tabled T>
 bool sameButForLabels(const T& a, const T& b) {
   return allRows<T>(

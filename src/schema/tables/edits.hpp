@@ -7,7 +7,7 @@
 
 namespace keel::detail {
 
-/// The locks that mean something in a world of this dimension.
+/// Returns the locks that have an effect in a world of this dimension.
 constexpr AxisLocks locksIn(Dimension dimension, VectorForm form, AxisLocks locks) {
   if (dimension != Dimension::Two) return locks;
   return form == VectorForm::Angular ? AxisLocks{.z = locks.z} : AxisLocks{locks.x, locks.y};
@@ -34,7 +34,7 @@ void forEachAuthored(const T& value, Dimension dimension, F&& visit) {
   forEachDifference(value, defaultOf<T>(), dimension, visit);
 }
 
-/// What replacing one description with another disturbs.
+/// The set of `Effect`s of replacing one description with another.
 class Disturbance {
  public:
   template <Tabled T>
@@ -47,7 +47,7 @@ class Disturbance {
     });
   }
 
-  /// The key of the first edited field that has this effect, or null if none has.
+  /// Returns the key of the first edited field that has this effect, or null if none has.
   const char* cause(Effect effect) const { return causes_[static_cast<std::size_t>(effect)]; }
   bool has(Effect effect) const { return cause(effect) != nullptr; }
 

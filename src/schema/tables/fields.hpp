@@ -6,7 +6,7 @@
 
 namespace keel::detail {
 
-// What omitted values stand for, in metres.
+// The values of an omitted `minDistance` and `wavelength`, in metres.
 inline constexpr float kFieldMinDistance = 0.1F;
 inline constexpr float kFieldWavelength = 1;
 

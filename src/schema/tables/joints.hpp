@@ -55,7 +55,7 @@ struct Alternatives<JointKind> {
   static constexpr std::string_view kSuffix = "Joint";
 };
 
-/// Whether a 2D world has joints of this kind. Empty for a value that is no enumerator.
+/// Returns whether a 2D world has joints of this kind. Empty for a value that is no enumerator.
 constexpr std::optional<bool> isPlanar(JointType type) {
   switch (type) {
     case JointType::Fixed:

@@ -19,10 +19,10 @@ inline constexpr std::uint32_t kFormatVersion = 2;
 /// What a number measures, which decides how it converts between game units and SI.
 enum class Unit {
   None,
-  Length,  ///< Also speed and acceleration.
-  Mass,    ///< Also linear stiffness and damping.
-  Force,   ///< Also impulse.
-  Torque,  ///< Also angular impulse and inertia.
+  Length,  ///< Length, speed or acceleration.
+  Mass,    ///< Mass, linear stiffness or linear damping.
+  Force,   ///< Force or impulse.
+  Torque,  ///< Torque, angular impulse or inertia.
   Density,
   Angle,
   FieldStrength,  ///< A force or an acceleration, as the field says. Its range is in game units.
@@ -30,24 +30,24 @@ enum class Unit {
   // A joint's axis either moves or turns. The nearest enclosing row whose unit is Length or Angle
   // says which, and that row's range bounds the limits.
   AxisLimit,
-  AxisPosition,  ///< Also speed.
+  AxisPosition,  ///< Position or speed.
   AxisGain,      ///< Stiffness or damping.
   AxisEffort,    ///< Force or torque.
 };
 
 /// How a vector, or a set of axes, is confined in a 2D world.
 enum class VectorForm {
-  Linear,         ///< It lies in the plane.
-  Angular,        ///< It is along Z.
-  Direction,      ///< It lies in the plane, and is not zero.
-  SpinAxis,       ///< It is along Z, and is not zero.
-  HostPoint,      ///< It is in the host's 3D space, whatever the world's dimension.
-  HostDirection,  ///< It is in the host's 3D space, and is not zero.
+  Linear,         ///< The vector lies in the plane.
+  Angular,        ///< The vector is along Z.
+  Direction,      ///< The vector lies in the plane, and is not zero.
+  SpinAxis,       ///< The vector is along Z, and is not zero.
+  HostPoint,      ///< The point is in the host's 3D space, whatever the world's dimension.
+  HostDirection,  ///< The direction is in the host's 3D space, and is not zero.
 };
 
 /// What an edit of a field disturbs, which decides how the edit reaches the solver.
 enum class Effect {
-  // For a body's fields.
+  // The effects of a body's fields.
   Motion,            ///< State that a step changes too, and so not a setting.
   Rebuild,           ///< The solver's body is destroyed and created again.
   RebuildIfDynamic,  ///< As `Rebuild`, but only a dynamic body is affected.
@@ -56,7 +56,7 @@ enum class Effect {
   Gravity,
   Ccd,
 
-  // For a collider's or a material's fields.
+  // The effects of a collider's or a material's fields.
   Geometry,     ///< The solver's collider is destroyed and created again.
   Filter,       ///< Which pairs may touch.
   Sweeps,       ///< What blocks a character.
@@ -64,7 +64,7 @@ enum class Effect {
   Surface,      ///< Friction or restitution.
   Density,
 
-  // For a world's options. This enumerator stays last.
+  // The effect of a world's options. This enumerator stays last.
   Simulation,  ///< A snapshot stores the option, and an exact restore needs the same value.
 };
 
@@ -73,11 +73,11 @@ struct RowInfo {
   std::uint32_t since{1};  ///< The format version that brought the field.
 
   bool label{};     ///< A name or user data: stored, but neither hashed nor compared.
-  bool required{};  ///< Files always hold it, and must.
-  bool flat{};      ///< Its own fields are spelt as the enclosing struct's.
+  bool required{};  ///< The field is always written, and a file without it is refused.
+  bool flat{};      ///< The field's own fields are named as if they were the enclosing struct's.
 
   Unit unit{};
-  std::optional<Range> range{};  ///< For a vector or a pose, of each coordinate.
+  std::optional<Range> range{};  ///< The valid range; for a vector or a pose, each coordinate's.
   VectorForm form{};
   float unbounded{};  ///< The infinity that means "no bound", if the field has one.
   float omitted{};    ///< What an empty optional stands for, in SI units, if that is a constant.
@@ -88,8 +88,10 @@ struct RowInfo {
   bool holes{};         ///< In JSON, `null` in this array stands for `kHole`.
 
   EnumSet<Effect> disturbs{};
-  std::optional<Feature> needs{};  ///< Without it, an adapter refuses any value but the default.
-  std::optional<Tuning> tuning{};  ///< Without it, an adapter keeps the value, with a warning.
+  /// An adapter without this feature refuses any value but the default.
+  std::optional<Feature> needs{};
+  /// An adapter without this tuning keeps the value, with a warning.
+  std::optional<Tuning> tuning{};
 };
 
 template <class Struct, class Value>

@@ -24,23 +24,25 @@ constexpr auto rows(auto... each) {
   return [=](auto&& use) { return use(each...); };
 }
 
-/// `KEEL_TABLE(Filter, KEEL_ROW(groups, .bits = true), KEEL_ROW(mask, .bits = true));`
+/// Declares a struct's table, as in `KEEL_TABLE(Filter, KEEL_ROW(groups, .bits = true),
+/// KEEL_ROW(mask, .bits = true));`
 #define KEEL_TABLE(Struct, ...)     \
   template <>                       \
   struct Schema<Struct> {           \
     KEEL_ROWS(Struct, __VA_ARGS__); \
   }
 
-/// The inside of a `Schema`, for one that is a template or has more members.
+/// Declares the rows inside a `Schema`, for one that is a template or has more members.
 #define KEEL_ROWS(Struct, ...)                       \
   using Self = Struct;                               \
   static constexpr std::string_view kName = #Struct; \
   static constexpr auto kRows = rows(__VA_ARGS__)
 
-/// A member, and then designated initialisers of its `RowInfo`.
+/// Declares a row from a member's name, and then designated initialisers of its `RowInfo`.
 #define KEEL_ROW(member, ...) Row(&Self::member, {.key = #member, __VA_ARGS__})
 
-/// A table for a struct that will never gain a field, such as a vector. It is stored whole.
+/// Declares a table for a struct that will never gain a field, such as a vector. It is stored
+/// whole.
 #define KEEL_CLOSED_TABLE(Struct, ...)    \
   template <>                             \
   struct Schema<Struct> {                 \
@@ -48,7 +50,8 @@ constexpr auto rows(auto... each) {
     KEEL_ROWS(Struct, __VA_ARGS__);       \
   }
 
-/// A table for a struct that derives from `Whole`, and uses only the rows that `keeps` picks.
+/// Declares a table for a struct that derives from `Whole`, and uses only the rows that `keeps`
+/// picks.
 #define KEEL_PARTIAL_TABLE(Struct, Whole, keeps) \
   template <>                                    \
   struct Schema<Struct> : Schema<Whole> {        \
@@ -89,7 +92,8 @@ void copyRows(const auto& from, auto& to) {
   forEachRow<Part>([&](const auto& row) { to.*row.member = from.*row.member; });
 }
 
-/// A value-initialised `T`. It is never destroyed, so a world with static storage may use it.
+/// Returns a value-initialised `T`. It is never destroyed, so a world with static storage may use
+/// it.
 template <class T>
 const T& defaultOf() {
   static const T* const value = new T{};
@@ -172,7 +176,7 @@ decltype(auto) visitHeld(const Holder& holder, F&& visit) {
   }
 }
 
-/// Calls `visit(a's, b's)` for two holders of the same `type()`.
+/// Calls `visit` with the structs that two holders of the same `type()` hold.
 template <HasAlternatives Holder, class F>
 bool visitBoth(const Holder& a, const Holder& b, F&& visit) {
   return visitHeld(a, [&]<class Held>(const Held& held) {
