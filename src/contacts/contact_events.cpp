@@ -1,7 +1,8 @@
 // Turns the solver's list of touching pairs into starts, stays and ends.
 //
 // A pair that the solver did not list has ended only if the solver was looking: if one of its
-// bodies was awake when the step began. Otherwise it stands, which is why sleep ends nothing.
+// bodies was awake when the step began. Otherwise the pair is kept, which is why sleep ends
+// nothing.
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -40,8 +41,8 @@ void noteTouchingPairs(World& world) {
   std::ranges::sort(scratch.wantedContacts, {}, &WantedContact::pair);
 }
 
-// The deepest first. The order is total, so that neither it nor a sum over it depends on the order
-// in which the solver's threads found the pieces.
+// Orders contact points deepest first. The order is total, so that neither it nor a sum over it
+// depends on the order in which the solver's threads found the pieces.
 bool isDeeper(const ContactPoint& a, const ContactPoint& b) {
   using Bits = std::array<std::uint32_t, sizeof(ContactPoint) / sizeof(float)>;
   if (a.separation != b.separation) return a.separation < b.separation;
@@ -107,7 +108,7 @@ Fate fateOfUnlisted(const World& world, Pair pair) {
   const ColliderRecord& b = state.colliders[pair.b];
   if (state.isAwake(a.body) || state.isAwake(b.body)) return Fate::End;
 
-  // An edit that left both asleep is one that the solver never looked at.
+  // The solver never looked at a pair that was edited while both bodies slept.
   if (state.isEdited(a) || state.isEdited(b)) {
     const bool canLook = world.capabilities.queries.contains(QueryType::Overlap);
     if (!mayCollide(state, a, b) || (canLook && !areNear(world, a, b, kTouchingMargin)))

@@ -1,7 +1,5 @@
 #include "contacts/neighbours.hpp"
 
-#include <algorithm>
-
 #include "support/sorted.hpp"
 
 namespace keel::detail {
@@ -47,7 +45,8 @@ class Collector final : public HitSink {
   std::vector<ColliderId>& found_;
 };
 
-// A box if the adapter can be asked with one, or else a ball.
+// Returns a query shape that encloses `bounds`: a box if the adapter can query with one, or else a
+// ball.
 SolverShape enclosing(const World& world, const Bounds& bounds) {
   const Vec3 half = grown(bounds, kTouchingMargin).halfExtents();
   const bool planar = world.dimension == Dimension::Two;

@@ -1,4 +1,4 @@
-// The core's own questions about the colliders that it holds, for triggers and for waking.
+// Overlap and sweep queries that the core makes for triggers and for waking.
 //
 // A solver can be asked only with a convex shape. So a hollow collider is found by its bounds, and
 // then tested from the other side. Two that are both hollow never overlap.
@@ -10,28 +10,32 @@
 
 namespace keel::detail {
 
-/// Metres. Solvers hold resting bodies up to this far apart.
+/// The gap, in metres, within which colliders count as touching. Solvers hold resting bodies up to
+/// this far apart.
 inline constexpr float kTouchingMargin = 0.03F;
 
 using PairRule = bool (*)(const State& state, const ColliderRecord& own,
                           const ColliderRecord& other);
 
-/// Whether the collider's shape can be that of a query.
+/// Returns whether the collider's shape can be used as a query shape.
 bool isQueryable(const World& world, const ColliderRecord& collider);
 
-/// Whether the two are within `margin` of each other. Needs `QueryType::Overlap`, like the next.
+/// Returns whether two colliders are within `margin` of each other. Needs `QueryType::Overlap`.
 bool areNear(const World& world, const ColliderRecord& a, const ColliderRecord& b, float margin);
 
 /// Replaces `found` with the colliders within `margin` of `own` that pass `rule`, in ascending id.
+/// Needs `QueryType::Overlap`.
 void findNeighbours(const World& world, const ColliderRecord& own, float margin, PairRule rule,
                     std::vector<ColliderId>& found);
 
-/// The same for all that are about `bounds`, in the frame of `own`'s shape, near to `own` or not.
+/// Replaces `found` with the colliders near `bounds` that pass `rule`, in ascending id, whether or
+/// not they are near `own` itself. `bounds` is in the frame of `own`'s shape.
 void findInBounds(const World& world, const ColliderRecord& own, const Bounds& bounds, float margin,
                   PairRule rule, std::vector<ColliderId>& found);
 
-/// The same for those that `own` would meet if it slid from `from` by `travel`, which is not zero.
-/// Needs `QueryType::ShapeCast`. With `only`, no other collider is considered.
+/// Replaces `found` with the colliders that pass `rule` and that `own` would meet if it slid from
+/// `from` by `travel`, which is not zero. Needs `QueryType::ShapeCast`. With `only`, no other
+/// collider is considered.
 void findAlongPath(const World& world, const ColliderRecord& own, const Pose& from, Vec3 travel,
                    PairRule rule, ColliderId only, std::vector<ColliderId>& found);
 

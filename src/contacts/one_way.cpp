@@ -1,5 +1,6 @@
-// The decision needs no state of its own: a pair that touched in the last step is already held, and
-// any other is judged by where the body was when this step began.
+// Deciding whether a one-way collider is solid needs no state of its own: a pair that touched in
+// the last step is already held, and any other is judged by where the body was when this step
+// began.
 #include "contacts/one_way.hpp"
 
 #include <algorithm>
@@ -9,13 +10,14 @@
 namespace keel::detail {
 namespace {
 
-// A body that is held may roll further round an edge than one can land.
+// The least cosine between the normal and the solid side at which an existing contact is kept. It
+// is below `kLandingCosine`, so a body may roll further round an edge than one can land.
 constexpr float kHoldingCosine = 0.1F;
 
-// Metres a second. A body that leaves faster than this is on its way up through the deck.
+// A body that separates faster than this, in metres a second, is on its way up through the deck.
 constexpr float kLeavingSpeed = 0.1F;
 
-// How far the body's solid colliders reach behind the plane through `point`.
+// Returns how far the body's solid colliders reach behind the plane through `point`.
 float depthBehind(const State& state, BodyId body, Vec3 point, Vec3 normal) {
   float depth = -kInfinity;
   for (const ColliderId id : state.bodies[body].colliders) {

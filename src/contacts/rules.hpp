@@ -13,22 +13,22 @@ namespace keel::detail {
 
 struct World;
 
-/// Whether their filters and their bodies let the two have anything to do with each other.
+/// Returns whether two colliders' filters and bodies allow a contact or a trigger between them.
 bool mayInteract(const State& state, const ColliderRecord& a, const ColliderRecord& b);
 
-/// Whether a joint between the two bodies keeps them from colliding.
+/// Returns whether a joint between the two bodies keeps them from colliding.
 bool jointForbidsContact(const State& state, const BodyRecord& a, const BodyRecord& b);
 
-/// Whether the two would make a contact if they met.
+/// Returns whether two colliders would make a contact if they met.
 bool mayCollide(const State& state, const ColliderRecord& a, const ColliderRecord& b);
 
-/// Whether `sensor` would report `other` if they overlapped.
+/// Returns whether `sensor` would report `other` if they overlapped.
 bool maySense(const State& state, const ColliderRecord& sensor, const ColliderRecord& other);
 
-/// A direction in the collider's authored frame, in world space.
+/// Converts a direction from the collider's authored frame to world space.
 Vec3 toWorldAxes(const World& world, const ColliderRecord& collider, Vec3 direction);
 
-/// A conveyor's, in SI units and world space.
+/// Returns a conveyor's surface velocity, in SI units and world space.
 Vec3 surfaceVelocityOf(const World& world, const ColliderRecord& collider);
 
 class Rules final : public ContactRules {

@@ -5,7 +5,8 @@
 
 namespace keel::detail {
 
-/// Puts the collider where it now is if it is an enabled sensor, and otherwise takes it out.
+/// Updates the collider's bounds in the sensor tree if it is an enabled sensor, and otherwise
+/// removes it from the tree.
 void indexSensor(World& world, const ColliderRecord& collider);
 
 }  // namespace keel::detail

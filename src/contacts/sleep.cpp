@@ -10,7 +10,7 @@
 namespace keel::detail {
 namespace {
 
-// For an adapter that cannot say what is near.
+// Waking every sleeper is the fallback for an adapter without overlap queries.
 void wakeEverySleeper(World& world) {
   if (world.state.sleepers == 0) return;
   for (const BodyId id : world.state.bodies.ids()) {
@@ -118,7 +118,8 @@ void wakeBodyAndNeighbours(World& world, ColliderId collider) {
   if (!record.desc().sensor) wakeBody(world, record.body);
 }
 
-// Or a belt that is slower than the sleep threshold would stop carrying them.
+// Bodies on a conveyor are kept awake, or a belt that is slower than the sleep threshold would stop
+// carrying them.
 void keepConveyedBodiesAwake(World& world) {
   if (!world.sawConveyor.exchange(false)) return;
   const State& state = world.state;

@@ -11,30 +11,31 @@ class Reshaping;
 
 bool maySleep(const World& world, const BodySettings& settings);
 
-/// Notes the state and its coming event, without telling the solver.
+/// Records that the body sleeps or wakes, and queues the event, without telling the solver.
 void recordAsleep(State& state, BodyId body, bool asleep);
 
-/// At once. It also restarts the sleep timer and cancels a pending `sleep`. Does nothing to a body
-/// that is not dynamic.
+/// Wakes the body at once. It also restarts the sleep timer and cancels a pending `sleep`. Does
+/// nothing to a body that is not dynamic.
 void wakeBody(World& world, BodyId body);
 
-/// At once, for a body that may sleep.
+/// Stops the body and puts it to sleep at once. The body must be one that `maySleep`.
 void putToSleep(World& world, BodyId body);
 
 /// Wakes the bodies that the collider touches and could push. Call it before an edit for those that
-/// lose it, and after for those that gain it. Bodies from `firstSkipped` on, if it is given, are
-/// left alone.
+/// lose it, and after for those that gain it. If `firstSkipped` is given, bodies with that id or a
+/// higher one are left alone.
 void wakeNeighbours(World& world, ColliderId collider, BodyId firstSkipped = {});
 
-/// The same for each of the body's colliders, and for the bodies that it is jointed to.
+/// Wakes the neighbours of each of the body's colliders, and the bodies that it is jointed to.
 void wakeNeighbours(World& world, BodyId body, BodyId firstSkipped = {});
 
-/// The two halves of waking a collider's neighbours, for an edit that the solver may refuse in
-/// between. The first leaves them in `Scratch::neighbours`: with `part`, only those that are at it.
+/// `findTouched` and `wakeTouched` are the two halves of `wakeNeighbours`, for an edit that the
+/// solver may refuse in between. `findTouched` leaves the neighbours in `Scratch::neighbours`; with
+/// `part`, it keeps only those near the reshaped part.
 void findTouched(World& world, ColliderId collider, const Reshaping* part = nullptr);
 void wakeTouched(World& world, ColliderId collider, BodyId firstSkipped = {});
 
-/// Wakes the collider's own body too.
+/// Wakes the collider's neighbours and, unless it is a sensor, its own body.
 void wakeBodyAndNeighbours(World& world, ColliderId collider);
 
 }  // namespace keel::detail

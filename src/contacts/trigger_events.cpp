@@ -1,7 +1,7 @@
 // Finds what overlaps each sensor, and turns the changes into enters and exits.
 //
-// Only pairs with a moved or edited party are tested. A sensor that is in play asks the solver what
-// it overlaps; any other collider in play asks the sensor tree, which holds nothing else.
+// Only pairs with a moved or edited party are tested. A sensor that is active or edited asks the
+// solver what it overlaps; any other such collider asks the sensor tree, which holds only sensors.
 #include <algorithm>
 
 #include "contacts/neighbours.hpp"
@@ -65,7 +65,7 @@ void testEditedSolid(World& world, const ColliderRecord& solid) {
                             [&](ColliderId sensor) { testSolid(world, solid, sensor); });
 }
 
-// Calls `visit` once for each live sensor in play, and for every edited collider.
+// Calls `visit` once for each sensor on an active body, and for every edited collider.
 template <class F>
 void forEachChanged(const State& state, F&& visit) {
   for (const ColliderId id : state.edited) {
