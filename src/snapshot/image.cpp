@@ -8,7 +8,7 @@
 namespace keel::detail {
 namespace {
 
-// Each is far more than a world can reach, and far from overflowing.
+// Each of these bounds is far more than a world can reach, and far from overflowing.
 constexpr std::uint64_t kMostSerials = std::uint64_t{1} << (63 - kSlotBits);
 constexpr std::uint64_t kMostSteps = std::uint64_t{1} << 62;
 constexpr double kLatestTime = 1e15;

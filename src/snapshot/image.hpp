@@ -71,7 +71,7 @@ struct Schema<ImageOf<KindList<Kinds...>>> {
 
 using Image = ImageOf<AllKinds>;
 
-/// The tables' hashes must be up to date.
+/// `rehashTables` must have run since the state was last edited.
 Image imageOf(const State& state, const Configuration& configuration);
 
 /// Checks everything in an image, as input from outside, for a world with the same dimension and

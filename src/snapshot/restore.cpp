@@ -61,7 +61,8 @@ bool applyOrUndo(World& world, const State& target, const SnapshotData& data, Re
   return false;
 }
 
-// Last, because a listener's destructor may do anything.
+// Drops the events and listeners that a restore makes obsolete. It runs last, because a listener's
+// destructor may do anything.
 void dropEventsAndListeners(World& world, const RestoreOptions& options) {
   const Changes& changes = world.lastRestore;
   world.moved.clear();

@@ -12,7 +12,8 @@ namespace keel {
 namespace detail {
 namespace {
 
-// The magic, the version and the length. Every version keeps this and the seal.
+// The header holds the magic, the version and the length. Every format version keeps that header,
+// and the seal (a hash of the file) at the end.
 constexpr std::size_t kLengthAt = 12;
 constexpr std::size_t kHeaderSize = kLengthAt + sizeof(std::uint64_t);
 constexpr std::size_t kSealSize = sizeof(std::uint64_t);
@@ -21,7 +22,7 @@ std::span<const std::byte> textBytes(std::string_view text) {
   return std::as_bytes(std::span(text));
 }
 
-// True of a file that is cut short inside the magic, too.
+// Returns true also for a file that is cut short inside the magic.
 bool beginsLike(std::span<const std::byte> bytes, std::string_view magic) {
   const std::size_t count = std::min(bytes.size(), magic.size());
   return std::ranges::equal(bytes.first(count), textBytes(magic).first(count));

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string_view>
 
@@ -19,7 +18,7 @@ inline constexpr std::string_view kReplayMagic = "KEELPLAY";
 
 void encodeSnapshot(const SnapshotData& data, ByteWriter& out, Catalog& catalog);
 
-/// Empty if the bytes are malformed.
+/// Returns an empty snapshot if the bytes are malformed.
 Snapshot decodeSnapshot(ByteReader& in, const Definitions& definitions);
 
 std::uint64_t sealOf(std::span<const std::byte> bytes, std::uint64_t seed = 0);

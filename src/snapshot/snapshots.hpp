@@ -11,7 +11,7 @@
 
 namespace keel::detail {
 
-/// One that a world took holds a copy of its state, and one read from bytes holds an image.
+/// A snapshot that a world took holds a copy of its state, and one read from bytes holds an image.
 struct SnapshotData {
   State state;
   std::shared_ptr<const Configuration> origin;
@@ -22,7 +22,7 @@ struct SnapshotData {
 
   const Configuration& configuration() const { return image ? image->options : *origin; }
 
-  /// Made afresh, for one that a world took.
+  /// Returns the stored image, or builds a new one for a snapshot that a world took.
   std::shared_ptr<const Image> toImage() const {
     return image ? image : std::make_shared<const Image>(imageOf(state, *origin));
   }
@@ -31,18 +31,19 @@ struct SnapshotData {
 struct SnapshotAccess {
   static const SnapshotData* read(const Snapshot& snapshot) { return snapshot.data_.get(); }
 
-  /// The snapshot's own buffers, or new ones if a copy shares those.
+  /// Returns the snapshot's own buffers, or new ones if a copy shares those.
   static SnapshotData& overwrite(Snapshot& snapshot);
 };
 
-/// The world must be between two calls, with its solver at hand.
+/// Copies the world's state into `data`. The world must be between two calls, and neither disposed
+/// nor failed.
 void captureInto(World& world, SnapshotData& data);
 
 Result<> captureSnapshot(World& world, Snapshot& snapshot, const char* call);
 Result<RestoreReport> restoreSnapshot(World& world, const Snapshot& snapshot,
                                       const RestoreOptions& options);
 
-/// Whether `Restore::Exact` could be tried.
+/// Checks that the adapter, its version and the options allow `Restore::Exact`.
 bool checkCanRestoreExactly(const World& world, const SnapshotData& data, Checker& check);
 
 }  // namespace keel::detail
