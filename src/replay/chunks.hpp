@@ -16,7 +16,7 @@
 namespace keel::detail {
 
 enum class ChunkKind : std::uint8_t {
-  Definitions = 1,  ///< From the catalog, for the chunks that follow.
+  Definitions = 1,  ///< The catalog's new shapes and law names, for the chunks that follow.
   Keyframe,         ///< A snapshot. The first is the start; the others follow their step.
   Step,             ///< A ReplayStep, the contact hook's name, and the writes before it.
   End,              ///< The writes after the last step.
@@ -41,10 +41,12 @@ class ChunkWriter {
 
 class ChunkReader {
  public:
-  /// The bytes begin with the magic. It refuses through `check` if the rest of the header is wrong.
+  /// `bytes` must begin with the magic. The reader refuses through `check` if the rest of the
+  /// header is wrong.
   ChunkReader(std::span<const std::byte> bytes, Checker& check);
 
-  /// Empty at the end, where the bytes were cut short, and after refusing.
+  /// Returns the next chunk, or nothing at the end, where the bytes were cut short, and after
+  /// refusing.
   std::optional<Chunk> next();
 
   std::uint32_t version() const { return version_; }

@@ -140,7 +140,7 @@ Result<> playStep(Playback& playback, Snapshot* hashed = nullptr) {
   return stepped ? arrived : stepped;
 }
 
-// Refuses from the listeners of the player's own world.
+// Refuses a call that comes from the listeners of the player's own world.
 Result<> checkReady(Playback& playback, Checker& check) {
   World& world = worldOf(*playback.world);
   checkIdle(world, check);

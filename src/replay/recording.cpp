@@ -4,7 +4,6 @@
 #include "replay/writes.hpp"
 #include "snapshot/snapshot_codec.hpp"
 #include "snapshot/state_hash.hpp"
-#include "support/scoped_value.hpp"
 
 namespace keel {
 namespace detail {

@@ -16,7 +16,7 @@ struct ReplayData {
 
   struct Step {
     std::span<const std::byte> writes{};
-    std::size_t hook{kNoHook};  ///< In `hooks`.
+    std::size_t hook{kNoHook};  ///< The index of the step's contact hook in `hooks`.
   };
 
   struct Keyframe {
@@ -30,11 +30,12 @@ struct ReplayData {
   Snapshot start;
   std::vector<ReplayStep> results;
   std::vector<Step> steps;
-  std::vector<Keyframe> keyframes;  ///< In ascending position, from the start.
+  /// The keyframes in ascending position. The first is the start.
+  std::vector<Keyframe> keyframes;
   std::span<const std::byte> lastWrites;
   bool complete{};
 
-  /// Empty if it is malformed.
+  /// Decodes a keyframe. Returns an empty snapshot if it is malformed.
   Snapshot read(const Keyframe& keyframe) const;
 };
 

@@ -16,7 +16,7 @@ struct Moment {
   std::size_t position{};
 };
 
-// The steps that were never rolled back, in ascending order.
+// Returns the steps that were never rolled back, in ascending order.
 std::vector<Moment> timelineOf(const Replay& replay) {
   std::vector<Moment> timeline;
   std::size_t position = 0;
@@ -27,7 +27,7 @@ std::vector<Moment> timelineOf(const Replay& replay) {
   return timeline;
 }
 
-// The timeline's moment at the same step, if it has one and that has another hash.
+// Returns the timeline's moment at the same step if its hash differs, and otherwise null.
 const Moment* differing(const std::vector<Moment>& timeline, const Moment& moment) {
   const auto found = std::ranges::lower_bound(timeline, moment.stepCount, {}, &Moment::stepCount);
   const bool differs =
@@ -42,7 +42,7 @@ Result<std::optional<Difference>> explain(ReplayPlayer& first, const Moment& inF
   const Result<Snapshot> b = detail::PlayerAccess::snapshotAt(second, inSecond.position);
   if (!b) return b.error();
 
-  // If they agree here, the cause was in one of the machines and not in the writes.
+  // If the two snapshots agree here, the cause was in one of the machines and not in the writes.
   Difference difference =
       firstDifference(*a, *b).value_or(Difference{.object = "the recording",
                                                   .field = "stateHash",
@@ -75,7 +75,8 @@ Result<std::optional<Difference>> firstDifference(ReplayPlayer& first, ReplayPla
         sharesAStep || std::ranges::binary_search(b, moment.stepCount, {}, &Moment::stepCount);
   }
 
-  // For the same reason, a start is compared with a step only as a last resort.
+  // A start may lack writes that the other replay made next, so it is compared with a step only as
+  // a last resort.
   const Moment beginA{startA.stepCount(), startA.stateHash()};
   const Moment beginB{startB.stepCount(), startB.stateHash()};
   if (!sharesAStep) {
