@@ -15,7 +15,8 @@
 namespace keel::detail {
 namespace {
 
-// A NaN fails each of these. How fast a kinematic body goes is not the solver's doing.
+// A NaN fails every comparison here. A kinematic body may have any finite speed, since the solver
+// did not cause it.
 bool isValidMotion(const State& state, const BodyMotion& motion) {
   const Quat turn = motion.pose.rotation;
   const float speed = lengthSquared(motion.linearVelocity) + lengthSquared(motion.angularVelocity);
@@ -63,8 +64,9 @@ void warnIfClamped(World& world, const ActiveBody& entry, const BodyMotion& solv
 
 float squared(float value) { return value * value; }
 
-// This runs for every awake body, so it works out once what is the same for them all, and takes
-// each value from the solver's record and not from where it has just put it.
+// Copies solved motion into the state. It runs for every awake body, so it works out once what is
+// the same for them all, and takes each value from the solver's record and not from where it has
+// just put it.
 class Publisher {
  public:
   Publisher(World& world, float dt)
@@ -89,13 +91,14 @@ class Publisher {
       warnIfClamped(world_, entry, solved, clamps_);
 
     // Solvers push a body out of an overlap, or pull it to its joint, without giving it a velocity.
-    // One that sleeps by speed would leave it stuck part of the way.
+    // A solver that decides sleep by speed would leave it stuck part of the way.
     const Vec3 position = solved.pose.position;
     const bool corrected = lengthSquared(position - motion.pose.position) > shifted_ &&
                            speed <= slow_ && spin <= slowSpin_;
     if (dynamic) publishVelocity(entry, solved, corrected);
 
-    // What was authored stands wherever the solver only rounded it.
+    // The authored position is kept unless the solver changed its SI value, since converting back
+    // would round it.
     if (position != motion.pose.position) {
       const Vec3 gamePosition = inUnits(position);
       motion.pose.position = position;
@@ -155,7 +158,8 @@ void publishMovedBodies(World& world, float dt) {
   world.moved.resize(state.active.size());
   scratch.sweptStarts.clear();
 
-  // Assigned as a whole, a pose is put together from pieces and then read back, which stalls.
+  // The poses are copied with memcpy. Assigned as a whole, a pose is put together from pieces and
+  // then read back, which stalls the processor.
   MovedBody* listed = world.moved.data();
   for (ActiveBody& entry : state.active) {
     listed->body = entry.id;

@@ -5,11 +5,13 @@
 
 namespace keel::detail {
 
-/// Makes active every body that the solver woke, and finds those whose state it ruined.
+/// Activates every body that the solver woke, and lists in `Scratch::nonFinite` those whose solved
+/// motion is not finite or is impossibly large.
 void activateSolvedBodies(World& world);
 void publishMovedBodies(World& world, float dt);
 
-/// Stops and disables the bodies that `activateSolvedBodies` found ruined.
+/// Stops and disables the bodies in `Scratch::nonFinite`, and warns of those that the solver put
+/// back.
 void disableNonFiniteBodies(World& world, Checker& check);
 
 }  // namespace keel::detail

@@ -7,7 +7,7 @@ namespace keel::detail {
 
 Result<> step(World& world, float dt);
 
-/// The world must be idle.
+/// Runs the listeners for the queued events. The world must be idle.
 void dispatchEvents(World& world);
 
 }  // namespace keel::detail

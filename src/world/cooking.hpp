@@ -5,7 +5,8 @@
 
 namespace keel::detail {
 
-/// It reads only what is fixed when a world is made, so it is safe on any thread.
+/// Prepares a shape for the core and the solver. It reads only what is fixed when a world is made,
+/// so it is safe on any thread.
 Result<> cookShape(const World& world, const Shape& shape, Vec3 scale);
 
 }  // namespace keel::detail

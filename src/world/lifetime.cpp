@@ -52,7 +52,8 @@ Result<std::unique_ptr<World>> createWorld(std::unique_ptr<SolverAdapter> adapte
 void disposeWorld(World& world) {
   if (world.disposed) return;
 
-  // First, so that what a listener's destructor removes is still there to remove.
+  // Listeners are disconnected first, so that what a listener's destructor removes is still there
+  // to remove.
   {
     const ScopedValue releasing(world.activity, Activity::CallingBack);
     world.dispatcher.disconnectAll();

@@ -10,7 +10,7 @@ namespace keel::detail {
 Result<std::unique_ptr<World>> createWorld(std::unique_ptr<SolverAdapter> adapter,
                                            const WorldOptions& options);
 
-/// Does nothing to a world that is already disposed.
+/// Destroys the world's contents. Does nothing to a world that is already disposed.
 void disposeWorld(World& world);
 
 }  // namespace keel::detail

@@ -53,8 +53,8 @@ void resolveOptions(World& world, const Checker& call) {
   SolverSettings& settings = world.settings;
   const Capabilities& can = world.capabilities;
 
-  // A default that is spelt out asks for nothing, so one world's options can make another in
-  // silence.
+  // An option that is set to its default draws no warning, so that one world's options can create
+  // another silently.
   const auto resolve = [&]<class T>(std::optional<T>& option, T fallback, T toSi, Tuning value,
                                     const char* field) {
     if (!option || *option == fallback / toSi) {

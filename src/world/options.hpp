@@ -9,7 +9,7 @@ namespace keel::detail {
 /// Sets the world's dimension and units, without which no other option can be read.
 bool adoptSpace(World& world, Checker& check);
 
-/// Checks the rest, and fills in those that were omitted.
+/// Checks the options other than dimension and units, and fills in those that were omitted.
 bool adoptOptions(World& world, Checker& check);
 
 }  // namespace keel::detail
