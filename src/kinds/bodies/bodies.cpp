@@ -21,8 +21,8 @@
 namespace keel::detail {
 namespace {
 
-// Checks bodies and inserts their records. A crowd is mostly copies of one body, so whatever is the
-// same as in the last is taken from that.
+// Checks bodies and inserts their records. A crowd is mostly copies of one body, so whatever
+// matches the previous body is shared with it.
 class BodyInserter {
  public:
   BodyInserter(World& world, Checker& check) : world_(world), state_(world.state), check_(check) {}
@@ -82,7 +82,7 @@ class BodyInserter {
   State& state_;
   Checker& check_;
   const BodyRecord* last_{};
-  bool sameAsLast_{};  // so far
+  bool sameAsLast_{};  // whether the body being added has matched `last_` so far
 };
 
 bool insertRecords(World& world, Checker& check, std::span<const BodyDesc> descs, bool asList) {

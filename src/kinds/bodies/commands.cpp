@@ -23,7 +23,8 @@ bool checkPush(const World& world, Push kind, Vec3 amount, Checker& check) {
   return check.angular("impulse", amount, limits::kMaxEffort, world.si.torque);
 }
 
-// In doubles, because a great impulse on a tiny mass overflows a float before it can be bounded.
+// The sum is taken in doubles, because a great impulse on a tiny mass overflows a float before it
+// can be bounded.
 Vec3 afterImpulse(Vec3 velocity, Vec3 impulse, Vec3 resistance) {
   const auto along = [](double speed, double push, double inertia) {
     return inertia > 0 ? speed + push / inertia : speed;
@@ -51,8 +52,8 @@ void applyImpulses(World& world, const BodyRecord& body, const Command& command,
   world.bodyAccess->setVelocity(body.id, motion.linear, motion.angular);
 }
 
-// Scales an effort down to one that adds at most `limits::kMaxSpeed` in a step. Solvers square a
-// speed before they clamp it, so the acceleration has a bound of its own.
+// Scales a force or a torque down to one that adds at most `limits::kMaxSpeed` in a step. Solvers
+// square a speed before they clamp it, so the acceleration has a bound of its own.
 Vec3 clampEffort(Vec3 effort, float inertia, float dt) {
   const Vec3 size = absolute(effort);
   const double largest = std::max({size.x, size.y, size.z});

@@ -22,7 +22,7 @@ struct Plan {
   std::optional<MassProperties> mass{};  // set if it may have changed
 };
 
-// Reads only the settings of `wanted`.
+// Checks an edit and works out its effects. Reads only the settings of `wanted`.
 std::optional<Plan> planEdit(World& world, Checker& check, const BodyRecord& body,
                              const BodyDesc& wanted) {
   std::shared_ptr<const BodySettings> made = makeSettings(world, wanted, check);
@@ -43,7 +43,7 @@ std::optional<Plan> planEdit(World& world, Checker& check, const BodyRecord& bod
   return plan;
 }
 
-// Every point of the body goes on as it was, as far as its new settings allow.
+// Keeps the velocity of every point of the body, as far as its new settings allow.
 void carryVelocity(World& world, BodyId id, Vec3 oldPivot, bool retyped) {
   Motion& motion = editMotion(world.state, id);
   const BodyRecord& body = world.state.bodies[id];

@@ -2,8 +2,6 @@
 // that a listener can still read one or lift it back.
 #include "kinds/bodies/falling.hpp"
 
-#include <algorithm>
-
 #include "core/activity.hpp"
 #include "kinds/bodies/operations.hpp"
 #include "kinds/bodies/phases.hpp"
@@ -50,7 +48,7 @@ void collectFalls(World& world) {
       state.fallen.push_back(entry.id);
   }
 
-  // One that was added asleep has never been active.
+  // A body that was added asleep has never been active.
   for (const ColliderId id : state.edited) {
     const ColliderRecord* collider = state.colliders.find(id);
     if (collider != nullptr && hasFallen(world, state.bodies[collider->body]))

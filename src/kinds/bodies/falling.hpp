@@ -5,7 +5,8 @@
 
 namespace keel::detail {
 
-/// Has the next step announce the sleepers that are below the limit. It visits every body.
+/// Makes the next step announce the sleepers that are below `destroyBelowHeight`. It visits every
+/// body.
 void noticeFallenSleepers(World& world);
 
 }  // namespace keel::detail

@@ -13,7 +13,8 @@ bool sameList(const SharedArray<T>& a, const SharedArray<T>& b) {
   return a.begin() == b.begin() || std::ranges::equal(a, b);
 }
 
-// A pair's other body is enough to have it filtered again, and a static one may be a whole level.
+// Only a dynamic body is rebuilt for a change of its ignored bodies or joints. Rebuilding one side
+// of a pair is enough to have it filtered again, and a static body may be a whole level.
 bool isSameToSolver(const BodyRecord& a, const BodyRecord& b) {
   if (!sameBits(a.settings, b.settings) || !sameList(a.colliders, b.colliders)) return false;
   return !a.dynamic() || (sameBits(*a.mass, *b.mass) && sameList(a.ignored, b.ignored) &&

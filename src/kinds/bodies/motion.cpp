@@ -64,7 +64,8 @@ void placeBody(World& world, Checker& call, BodyId body, const Pose& pose, Wake 
 void sendKinematicVelocity(World& world, BodyId body) {
   State& state = world.state;
   const Motion motion = state.motionOf(state.bodies[body]);
-  // As it stops too, since a solver may not yet have seen what its last move reached.
+  // Neighbours are woken when the body stops too, since a solver may not yet have seen what its
+  // last move reached.
   if (motion.moving() != state.isAwake(body) && state.sleepers > 0) wakeNeighbours(world, body);
   setAwake(state, body, motion.moving());
   world.bodyAccess->setVelocity(body, motion.linear, motion.angular);

@@ -9,10 +9,11 @@
 
 namespace keel::detail {
 
-// A simulation can take a body past the limit on input, but not past this. In SI units.
+// The highest speed that a simulation may reach, in SI units. It is above the limit on input.
 inline constexpr float kMaxSimulatedSpeed = 10 * limits::kMaxSpeed;
 
-// These fill in both forms of the value, and tell nobody.
+// `writePose` and `writeLinear` set both the SI and the game form of the value. They do not tell
+// the solver.
 void writePose(const World& world, Motion& motion, const Pose& pose);
 void writeLinear(const World& world, const BodySettings& settings, Motion& motion, Vec3 velocity);
 
@@ -21,14 +22,15 @@ void writeSolvedLinear(const World& world, Motion& motion, Vec3 velocity);
 
 void placeBody(World& world, Checker& call, BodyId body, const Pose& pose, Wake wake);
 
-/// For a body that takes a velocity.
+/// Sets the given velocities, and drops the pending impulses on them. The body's type must be one
+/// that `takesVelocity`.
 void driveBody(World& world, BodyId body, std::optional<Vec3> linear, std::optional<Vec3> angular,
                Wake wake);
 
 /// Gives the solver the velocities of an enabled kinematic body, which is awake while it has any.
 void sendKinematicVelocity(World& world, BodyId body);
 
-/// Scaled down, if need be, to `limits::kMaxSpeed`.
+/// Returns the velocity, scaled down if need be so that no component exceeds `limits::kMaxSpeed`.
 Vec3 boundedSpeed(double x, double y, double z);
 
 }  // namespace keel::detail

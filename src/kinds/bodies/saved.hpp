@@ -19,7 +19,7 @@ KEEL_TABLE(MassProperties, KEEL_ROW(mass, .range = Range{limits::kMinMass, limit
 struct SavedBody {
   BodyId id{};
   std::string name{};
-  Vec3 position{};  ///< This and `linearVelocity` are in game units.
+  Vec3 position{};  ///< `position` and `linearVelocity` are in game units.
   Quat rotation{};
   Vec3 linearVelocity{}, angularVelocity{};
   Vec3 siPosition{}, siLinearVelocity{};

@@ -16,7 +16,8 @@ namespace {
 
 constexpr std::uint32_t bit(bool set, int place) { return set ? std::uint32_t{1} << place : 0; }
 
-// Every active body and command is hashed afresh each time, so these two skip the encoder.
+// Every active body and command is hashed afresh each time, so `hashActive` and `hashCommand` skip
+// the encoder.
 std::uint64_t hashActive(const ActiveBody& entry) {
   static_assert(sizeof(Motion) == 19 * sizeof(float));
   const std::uint64_t rest = std::uint64_t{std::bit_cast<std::uint32_t>(entry.turned)} << 32 |

@@ -1,4 +1,4 @@
-// Checking a body's description, and sharing the settings of bodies that are alike.
+// Checking a body's description, and sharing the settings of equal bodies.
 #pragma once
 
 #include <memory>
@@ -7,7 +7,8 @@
 
 namespace keel::detail {
 
-/// Reads only the description's settings. Returns null after refusing through `check`.
+/// Checks the description's settings, and returns a shared copy of them. Returns null after
+/// refusing through `check`.
 std::shared_ptr<const BodySettings> makeSettings(World& world, const BodyDesc& desc,
                                                  Checker& check);
 

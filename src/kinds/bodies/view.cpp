@@ -23,8 +23,8 @@ auto read(const RigidBodyView& handle, const char* call, F&& get) {
   return body != nullptr ? get(world, *body, world.state.motionOf(*body)) : Value{};
 }
 
-// What is asked of every moved body is answered from here if it can be. These entries are packed,
-// and in a large world each record is a cache miss.
+// The getters that a game calls for every moved body read its active entry if it has one. Those
+// entries are packed, and in a large world each record is a cache miss.
 const ActiveBody* activeEntry(const RigidBodyView& handle) {
   return worldOf(handle).state.active.find(handle.id());
 }

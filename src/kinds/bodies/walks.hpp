@@ -6,8 +6,8 @@
 
 namespace keel::detail {
 
-/// Visits those that are enabled and are asleep, or awake, when the walk begins and when it reaches
-/// them.
+/// Visits the enabled dynamic bodies whose sleep state is `asleep`, both when the walk begins and
+/// when it reaches them.
 void walkDynamicBodies(World& world, bool asleep, void* visitor,
                        void (*call)(void* visitor, RigidBody body, Vec3 centerOfMass));
 
