@@ -5,7 +5,6 @@
 #include "core/activity.hpp"
 #include "core/surfaces.hpp"
 #include "core/warnings.hpp"
-#include "schema/same_bits.hpp"
 
 namespace keel::detail {
 namespace {
@@ -134,7 +133,7 @@ bool tuneMass(World& world, Checker& call, BodyId body, const MassProperties& de
   } else if (!world.hooks->isAttachedByMass(world.state, record, old)) {
     commandFor(world.state, body).writeMass = true;
   } else {
-    // At once, because a solver's saved state may be relative to the centre.
+    // The mass is sent at once, because a solver's saved state may be relative to the centre.
     world.tuning->setMassProperties(body, *record.mass);
     reattach(world, call, body);
   }

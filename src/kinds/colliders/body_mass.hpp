@@ -11,10 +11,10 @@ class MassTally {
  public:
   explicit MassTally(World& world);
 
-  /// `spec` must outlive the tally.
+  /// Adds one collider. `spec` must outlive the tally.
   void add(const ColliderSpec& spec);
 
-  /// The colliders that the body has now.
+  /// Adds the colliders that the body has now.
   void addAll(const BodyRecord& body);
 
   MassProperties total(const BodySettings& settings) const;
@@ -23,27 +23,32 @@ class MassTally {
   World& world_;
 };
 
-/// From the colliders that the body has now.
+/// Returns the mass properties that these settings give with the body's present colliders.
 MassProperties derivedMass(World& world, const BodyRecord& body, const BodySettings& settings);
 
-/// For a record. Equal masses that are made close together are stored once.
+/// Returns `mass` in the shared form that a record holds. Equal masses that are made close together
+/// are stored once.
 SharedValue<MassProperties> shareMass(World& world, const MassProperties& mass);
 
 /// Refuses a dynamic body whose mass is missing or out of range.
 bool checkMass(const World& world, const BodySettings& settings, const MassProperties& mass,
                Checker& check);
 
-/// For an edit of an existing body: `mass`, unless that is dynamic and could not move with it.
+/// Returns `mass`, or the body's present mass if the body is to be dynamic and `mass` is out of
+/// range.
 MassProperties usableMass(const BodyRecord& body, const BodySettings& settings,
                           const MassProperties& mass);
 
-/// Keeps `usableMass`, with a warning if that is the old one. Returns whether the mass changed.
+/// Stores `usableMass` in the record, with a warning if that is the old mass. Returns whether the
+/// mass changed.
 bool storeMass(World& world, Checker& call, BodyId body, const MassProperties& derived);
 
-/// The same, for a mass that the solver was given along with a change of colliders.
+/// Stores a mass that the solver was already given with a change of colliders, and attaches the
+/// body's joints again if they depend on it.
 void adoptMass(World& world, Checker& check, BodyId body, const MassProperties& derived);
 
-/// The same, and also sees that it reaches the solver. `field` is the one that was edited.
+/// Stores a mass and sends it to the solver. `field` is the one that was edited. Returns whether
+/// the mass changed.
 bool tuneMass(World& world, Checker& call, BodyId body, const MassProperties& derived,
               const char* field);
 

@@ -17,7 +17,8 @@
 namespace keel::detail {
 namespace {
 
-// Appends its record to `Scratch::newColliders`, under the id that it will get.
+// Checks a collider, and appends its record to `Scratch::newColliders`, under the id that it will
+// get.
 bool prepareCollider(World& world, Checker& check, const BodyRecord& body, const ColliderDesc& desc,
                      Table<ColliderRecord>::Forecast& ids) {
   std::shared_ptr<const ColliderSpec> spec = makeSpec(world, desc, check);
@@ -79,7 +80,7 @@ std::span<const ColliderId> attach(World& world, Checker& check, BodyId id,
   return record.colliders.span().last(descs.size());
 }
 
-// `removed` are some of one body's colliders, in ascending id.
+// Removes colliders from a body. `removed` are some of one body's colliders, in ascending id.
 bool detach(World& world, Checker& check, BodyId id, std::span<const ColliderId> removed) {
   State& state = world.state;
   for (const ColliderId collider : removed) wakeBodyAndNeighbours(world, collider);

@@ -1,4 +1,4 @@
-// The steps of a collider's life that other parts of the world take too.
+// The collider edits that other kinds use too.
 #pragma once
 
 #include "core/world.hpp"
@@ -6,7 +6,8 @@
 
 namespace keel::detail {
 
-/// `updateCollider`, for a collider that exists, without the rules for a character's.
+/// Does the work of `updateCollider` for a collider that exists, without asking the kinds whether
+/// they allow the edit.
 void editCollider(World& world, Checker& check, ColliderId id, const ColliderDesc& desc);
 
 /// Takes a collider out of the table, keeping what its last events need.

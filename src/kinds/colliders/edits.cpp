@@ -1,4 +1,4 @@
-// Editing a collider. Each kind of change takes the cheapest road that the adapter offers.
+// Editing a collider. Each kind of change takes the cheapest path that the adapter offers.
 #include "contacts/sleep.hpp"
 #include "core/access.hpp"
 #include "core/activity.hpp"
@@ -30,7 +30,8 @@ void commit(State& state, const ColliderRecord& edited) {
   refreshActive(state, edited.body);
 }
 
-// Where the edit changes a surface, if it does nothing else that a body could feel.
+// Returns the region in which an edit changes the surface, or nothing if the edit changes more than
+// the shape.
 std::optional<Reshaping> reshapingOf(const ColliderSpec& before, const ColliderSpec& after) {
   ColliderDesc reshaped = before.desc;
   reshaped.shape = after.desc.shape;
