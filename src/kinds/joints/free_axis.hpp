@@ -13,10 +13,10 @@ struct FreeAxis {
   std::optional<Motor> motor{};
 };
 
-/// Empty of both for other kinds.
+/// Returns a hinge's or a slider's limits and motor. Other kinds have neither.
 FreeAxis freeAxisOf(const JointKind& kind);
 
-/// Other kinds come back as they are.
+/// Returns a hinge or a slider with its limits and motor replaced, and any other kind unchanged.
 JointKind withFreeAxis(const JointKind& kind, const FreeAxis& axis);
 
 constexpr bool hasFreeAxis(JointType type) {

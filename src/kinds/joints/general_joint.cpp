@@ -10,7 +10,7 @@ namespace {
 
 using JointAxes = std::array<JointAxis, 3>;
 
-// Empty if they would never push.
+// Converts limits to SI units. Returns a free axis if they would never push.
 JointAxis limitsInSi(Limits range, std::optional<Softness> softness, const AxisMeasure& measure) {
   if (range == Limits{-kInfinity, kInfinity} || softness == Softness{}) return {};
   if (softness) softness = {softness->stiffness * measure.gain, softness->damping * measure.gain};
@@ -64,7 +64,8 @@ std::optional<RadialLimit> radialInSi(const RadialLimit& radial, const AxisMeasu
   return std::nullopt;
 }
 
-// The one that is looser than both of the others. If they are held at 0, it may have limits too.
+// Returns the axis that is looser than both of the others. If those two are held at 0, it may have
+// limits too.
 std::optional<Axis> spinAxisOf(const JointAxes& angular) {
   const auto tightness = [&angular](std::size_t index) {
     const JointAxis& axis = angular[index % 3];

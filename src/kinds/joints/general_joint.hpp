@@ -7,13 +7,13 @@
 
 namespace keel::detail {
 
-/// Of a joint that has been checked.
+/// Converts a checked GeneralJoint to SI units, and drops the limits and drives that cannot act.
 SolverGeneralJoint simplified(const GeneralJoint& joint, const SiFactors& si);
 
 bool hasDrive(const SolverGeneralJoint& joint);
 
-/// Whether a drive has a speed to keep, or is still on its way to a position. Under load a spring
-/// never arrives, so it is on its way for as long as its axis moves.
+/// Returns whether a drive has a speed to keep, or is still on its way to a position. Under load a
+/// spring never arrives, so it is on its way for as long as its axis moves.
 bool isDriving(const State& state, const JointSpec& spec);
 
 }  // namespace keel::detail

@@ -18,7 +18,8 @@
 namespace keel::detail {
 namespace {
 
-// What the arm adds to the inertia about each principal axis, over that inertia.
+// Returns whether the arm from the centre of mass to the joint adds more than `kMostAdded` times
+// the body's own inertia about any principal axis.
 bool isLongArm(const MassProperties& mass, const Pose& frame) {
   constexpr float kMostAdded = 5;
   const Vec3 arm = inverse(mass.axes) * (frame.position - mass.center);
@@ -47,7 +48,8 @@ void link(World& world, Checker& check, JointId id, const JointSpec& spec, bool 
   wakeBodiesOf(world, spec);
 }
 
-// Fills in what follows from where the bodies are. A hinge starts from the turn nearest `position`.
+// Makes a joint's record from the bodies' present poses. A hinge starts from the turn nearest
+// `position`.
 JointRecord makeJointRecord(const State& state, JointId id, std::shared_ptr<const JointSpec> spec,
                             float position) {
   JointRecord joint{.id = id, .spec = std::move(spec)};
@@ -58,7 +60,8 @@ JointRecord makeJointRecord(const State& state, JointId id, std::shared_ptr<cons
   return joint;
 }
 
-// Whether the two are one joint to a solver, but for limits, a motor and drives.
+// Returns whether a solver would build the same joint from both, apart from limits, a motor and
+// drives.
 bool sameBuild(const JointDesc& a, const JointDesc& b) {
   const bool bothGeneral = a.kind.type() == JointType::General && b.kind.type() == a.kind.type();
   return a.bodyA == b.bodyA && a.bodyB == b.bodyB && a.frames == b.frames &&

@@ -12,7 +12,8 @@ void forEachBodyOf(const JointSpec& spec, F&& visit) {
   if (spec.desc.bodyB) visit(spec.desc.bodyB);
 }
 
-/// The solver has a joint while both of its bodies are enabled and one is dynamic.
+/// Returns whether the solver has the joint, which it does while both of the joint's bodies are
+/// enabled and one is dynamic.
 bool isInSolver(const State& state, const JointSpec& spec);
 
 SolverJoint toSolver(const State& state, const JointRecord& joint);
@@ -34,7 +35,7 @@ void wakeBodiesOf(World& world, const JointSpec& spec);
 /// Takes the joint out of the solver and the world, and wakes its bodies.
 void eraseJoint(World& world, JointId joint, Checker& check);
 
-/// In the world's units. Zero while it is not in the solver.
+/// Returns the joint's reaction in game units, or zero while the joint is not in the solver.
 JointReaction reactionOf(const World& world, const JointRecord& joint);
 
 }  // namespace keel::detail

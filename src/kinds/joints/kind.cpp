@@ -9,7 +9,8 @@
 namespace keel::detail {
 namespace {
 
-// Returns null after refusing, as if the game had written the shifted joint itself.
+// Returns the joint's spec after a shift of the origin, checked as if the game had written it, or
+// null after refusing.
 std::shared_ptr<const JointSpec> shiftedSpec(const World& world, const JointRecord& joint,
                                              Vec3 point, Checker& check) {
   JointDesc desc = joint.spec->desc;

@@ -1,6 +1,5 @@
 // What a step does for joints: steering motors before the solve, and counting turns and breaking
 // after. It looks only at the joints of active bodies, and only at those that need it.
-#include <algorithm>
 #include <cmath>
 
 #include "kinds/joints/general_joint.hpp"
@@ -13,7 +12,7 @@
 namespace keel::detail {
 namespace {
 
-// Leaves them in `Scratch::joints`, in ascending id.
+// Leaves the watched joints of active bodies in `Scratch::joints`, in ascending id.
 void findWatchedJoints(World& world) {
   const State& state = world.state;
   std::vector<JointId>& found = world.scratch.joints;
@@ -29,7 +28,7 @@ void findWatchedJoints(World& world) {
   sortUnique(found);
 }
 
-// Returns whether it is being told to move.
+// Steers a position motor. Returns whether the motor is being told to move.
 bool driveMotor(World& world, const JointRecord& joint, float dt) {
   constexpr float kArrived = 1e-3F;
   const JointSpec& spec = *joint.spec;

@@ -5,7 +5,9 @@
 namespace keel::detail {
 namespace {
 
-// In radians. The window's other end is further from the hinge than it can turn in a step.
+// The three constants are in radians. Limits that span more than `kWidestSpan` are wide. Within
+// `kNearLimit` of a wide limit, the solver gets a range of `kWindow` that ends at it. The window's
+// other end is further from the hinge than it can turn in a step.
 constexpr float kWidestSpan = 6;
 constexpr float kWindow = 5.5F;
 constexpr float kNearLimit = 2.5F;

@@ -7,20 +7,20 @@
 
 namespace keel::detail {
 
-/// The joint's two frames, in world space.
+/// Returns the joint's two frames, in world space.
 JointFrames worldFrames(const State& state, const JointSpec& spec);
 
-/// In the solver's units and direction.
+/// Returns the joint's angle, offset or length, in the solver's units and direction.
 float positionOf(const State& state, const JointRecord& joint);
 
 /// A hinge's limits are wide if they span about a turn or more. Poses cannot tell one turn from
 /// another, so the solver is given a wide hinge's limits one at a time, as it comes near them.
 bool hasWideLimits(const JointSpec& spec);
 
-/// The limit that a hinge with wide limits is near.
+/// Returns the limit that a hinge with wide limits is near.
 NearLimit nearLimitAt(const JointSpec& spec, float position);
 
-/// The limits that the solver should have now.
+/// Returns the limits that the solver should have now.
 std::optional<Limits> solverLimits(const JointRecord& joint);
 
 }  // namespace keel::detail

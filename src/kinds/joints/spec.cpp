@@ -1,7 +1,6 @@
 #include "kinds/joints/spec.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/access.hpp"
 #include "kinds/joints/free_axis.hpp"
@@ -55,7 +54,8 @@ JointFrames framesFromAnchors(const State& state, const JointDesc& desc, Dimensi
   return {local(a, *endA), local(b, *endB)};
 }
 
-// The shortest turn from one unit vector to another. `across` is the axis if they are opposed.
+// Returns the shortest turn from one unit vector to another. `across` is the axis if they are
+// opposed.
 Quat turnBetween(Vec3 from, Vec3 to, Vec3 across) {
   const Vec3 halfway = normalized(from + to);
   if (halfway == Vec3{}) return {across.x, across.y, across.z, 0};

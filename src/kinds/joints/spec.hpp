@@ -8,7 +8,8 @@
 
 namespace keel::detail {
 
-/// Null after refusing through `check`. Anchors are converted from the poses that `state` holds.
+/// Returns the joint's spec, or null after refusing through `check`. Anchors are converted from the
+/// poses that `state` holds.
 std::shared_ptr<const JointSpec> makeJointSpec(const World& world, const State& state,
                                                const JointDesc& desc, Checker& check);
 

@@ -50,13 +50,14 @@ class Load {
     }
   }
 
-  // Whether this is the end that gives way.
+  // Returns whether this is the end that gives way.
   bool isLighterThan(const Load& other) const {
     if (count_ == 0 || other.count_ == 0) return count_ > 0;
     return anchored_ != other.anchored_ ? other.anchored_ : total_ < other.total_;
   }
 
-  // About the share of the motor's error that one iteration of a solver passes on to all of it.
+  // Returns roughly the share of the motor's error that one solver iteration passes on to the whole
+  // load.
   float convergence() const { return count_ > 1 ? least_ / total_ : kInfinity; }
 
  private:

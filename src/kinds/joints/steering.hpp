@@ -6,8 +6,8 @@
 
 namespace keel::detail {
 
-/// A speed that closes part of `gap` in a step, and that the motor could stop from before it
-/// arrives.
+/// Returns a speed that closes part of `gap` in a step, and that the motor could stop from before
+/// it arrives.
 float steer(const World& world, const JointRecord& joint, float gap, float dt);
 
 }  // namespace keel::detail
