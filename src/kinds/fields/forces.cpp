@@ -49,7 +49,8 @@ class Load {
                                       : addPush(field, value.push, kilograms * world_.si.length);
   }
 
-  // In newtons. Together, drags and winds at most bring the body to their mean velocity.
+  // Returns the total force, in newtons. Together, drags and winds at most bring the body to their
+  // mean velocity.
   Vec3 force(float dt) const {
     const auto drag = static_cast<float>(std::min<double>(drag_, mass_ / dt));
     return drag > 0 ? push_ + ((wind_ - sample_.velocity) * world_.si.length - kick()) * drag
@@ -57,7 +58,8 @@ class Load {
   }
 
  private:
-  // In metres a second: what this step's impulses will add before the drag acts.
+  // Returns the velocity, in metres a second, that this step's impulses will add before the drag
+  // acts.
   Vec3 kick() const {
     const Command* command = world_.state.commands.find(body_);
     if (command == nullptr) return {};

@@ -1,7 +1,6 @@
 #include "kinds/fields/laws.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "kinds/fields/noise.hpp"
 #include "schema/check_rows.hpp"
@@ -19,7 +18,7 @@ bool checkVolumeShape(const World& world, const Shape& shape, Checker& check) {
                         check.planar() ? "Circle or a Rectangle" : "Sphere or a Box"));
 }
 
-// Negative outside.
+// Returns how far `point` is inside the shape's surface, which is negative outside.
 float depthInside(const Shape& shape, Vec3 point) {
   if (const auto* circle = shape.as<Circle>()) return circle->radius - length(point);
   if (const auto* sphere = shape.as<Sphere>()) return sphere->radius - length(point);

@@ -9,10 +9,11 @@ namespace keel::detail {
 
 bool checkField(const World& world, const FieldDesc& desc, Checker& check);
 
-/// How much of a field reaches `point`, from 0 to 1.
+/// Returns how much of a field reaches `point`, from 0 to 1.
 float weightAt(const FieldVolume& volume, Vec3 point, Dimension dimension);
 
-/// Drag and wind give what they pull towards, so that the step can keep them from overshooting.
+/// The value of a law at one sample. Drag and wind give the velocity that they pull towards, so
+/// that the step can keep them from overshooting.
 struct LawValue {
   Vec3 push{};
   WindField wind{};

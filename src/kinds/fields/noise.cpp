@@ -13,7 +13,7 @@ constexpr std::size_t kAxes = 4;
 // The lattice repeats after this many cells, which keeps any coordinate within an integer.
 constexpr double kPeriod = 0x1p32;
 
-// Three values from the three thirds of one hash.
+// Returns three values from the three thirds of one hash.
 Vec3 latticeValue(std::uint64_t seed, const std::array<std::uint32_t, kAxes>& corner) {
   constexpr int kBits = 21;
   constexpr std::uint64_t kMask = (std::uint64_t{1} << kBits) - 1;

@@ -9,7 +9,8 @@
 
 namespace keel::detail {
 
-/// Each axis is from -1 to 1, and changes smoothly over about one unit of `at`.
+/// Returns a noise vector. Each axis is from -1 to 1, and changes smoothly over about one unit of
+/// `at`.
 Vec3 noise(std::uint64_t seed, const std::array<double, 4>& at);
 
 }  // namespace keel::detail
