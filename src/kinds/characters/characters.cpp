@@ -17,7 +17,7 @@
 namespace keel::detail {
 namespace {
 
-// In metres: how deep the character would be in anything that could not give way, or 0.
+// Returns, in metres, how deep the character would be in anything that could not give way, or 0.
 float penetrationDepthOf(World& world, const CharacterRecord& character,
                          const ColliderRecord& collider) {
   Probe probe(world, *character.spec, collider);
@@ -32,7 +32,7 @@ float penetrationDepthOf(World& world, const CharacterRecord& character,
   return deepest;
 }
 
-// One that is already inside something may take any shape that is no deeper.
+// A character that is already inside something may take any shape that is no deeper.
 bool checkRoomFor(World& world, const CharacterRecord& character, const ColliderDesc& desc,
                   Checker& check) {
   constexpr float kRounding = 2e-4F;

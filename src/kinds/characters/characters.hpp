@@ -10,28 +10,30 @@
 
 namespace keel::detail {
 
-/// Checks all of a description but its position. Null after refusing through `check`.
+/// Checks all of a description but its position. Returns null after refusing through `check`.
 std::shared_ptr<const CharacterSpec> makeCharacterSpec(const World& world,
                                                        const CharacterDesc& desc, Checker& check);
 
-/// Whether a character that is like this may have the collider.
+/// Returns whether the collider has the spec's shape and offset, is unscaled and is not a sensor.
 inline bool matchesCollider(const CharacterSpec& spec, const ColliderDesc& collider) {
   return collider.shape == spec.shape && collider.offset == spec.offset &&
          collider.scale == Vec3{1, 1, 1} && !collider.sensor;
 }
 
-/// Null unless the body exists and is a character.
+/// Returns the body's character, or null if the body is gone or is not a character.
 const CharacterRecord* findCharacter(const State& state, BodyId body);
 
-/// The same, refusing through `check`. It makes the body the subject of later messages.
+/// Returns the body's character, or null after refusing through `check`. It makes the body the
+/// subject of later messages.
 const CharacterRecord* requireCharacter(const World& world, BodyId body, Checker& check);
 
-/// A character's only collider.
+/// Returns a character's only collider.
 inline const ColliderRecord& colliderOf(const State& state, const CharacterRecord& character) {
   return state.colliders[*state.bodies[character.body].colliders.begin()];
 }
 
-/// As of its last move, in the world's units. Nothing if that collider has since been removed.
+/// Returns what the character stood on after its last move, in game units. Returns nothing if it is
+/// in the air, or that collider has since been removed.
 std::optional<Ground> groundOf(const World& world, const CharacterRecord& character);
 
 }  // namespace keel::detail

@@ -1,5 +1,6 @@
-// The step's part. A move places its character at once, so here each is put back where the tick
-// began and given its end as a target. From then on it is a position-driven body like any other.
+// What a step does for characters. A move places its character at once, so here each is put back
+// where the tick began and given its end as a target. From then on it is a position-driven body
+// like any other.
 #include "core/activity.hpp"
 #include "kinds/characters/characters.hpp"
 #include "kinds/characters/kind.hpp"

@@ -1,4 +1,5 @@
-// What characters do when they are saved, loaded or shifted, and the rules that keep a body one.
+// What characters do when they are saved, loaded or shifted, and the edits that their bodies
+// refuse.
 #include "kinds/characters/kind.hpp"
 
 #include "core/access.hpp"

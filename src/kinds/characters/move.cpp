@@ -60,7 +60,7 @@ void ride(const World& world, const GroundState& groundState, float tick, Probe&
   walker.ride(flatLinear(*shift, world.dimension));
 }
 
-// Returns whether it is anywhere new.
+// Puts the character's feet at `feet`, and returns whether that moved it.
 bool place(World& world, const Checker& call, BodyId body, Vec3 feet) {
   State& state = world.state;
   const Motion& old = state.motionOf(state.bodies[body]);
@@ -74,7 +74,7 @@ bool place(World& world, const Checker& call, BodyId body, Vec3 feet) {
   return true;
 }
 
-// `ahead` is where the carrier was seen.
+// `ahead` is the predicted step of the carrier, which the move saw already applied.
 GroundState groundStateOn(const World& world, const Walker& walker, Vec3 feet, BodyId carrier,
                           const std::optional<Pose>& ahead, float tick) {
   const Touch& touch = *walker.ground();
@@ -118,7 +118,8 @@ std::span<const CastHit> reportHits(World& world, CharacterId id, std::span<cons
   return hits;
 }
 
-// What was not blocked comes back as it was given, whatever the units.
+// Converts the remaining velocity to game units. A component that was not blocked comes back
+// exactly as it was given.
 Vec3 gameVelocity(Vec3 left, Vec3 asked, float toSi) {
   const auto axis = [toSi](float si, float given) {
     return si == given * toSi ? given : si / toSi;

@@ -245,7 +245,7 @@ std::optional<Touch> Probe::sweep(Vec3 feet, Vec3 direction, float distance, boo
   }
   if (stop > distance) return {};
 
-  // Among pieces that stop the sweep together, ground comes first: a stair's groundPlane before its
+  // Among pieces that stop the sweep together, ground comes first: a stair's tread before its
   // riser.
   Touch hit = *std::ranges::min_element(found, {}, [stop](const Touch& touch) {
     return std::tuple(touch.distance > stop + kTie, !touch.ground, touch.distance, pieceKey(touch));

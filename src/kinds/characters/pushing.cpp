@@ -10,10 +10,12 @@
 namespace keel::detail {
 namespace {
 
-// A weight is a force, with no inertia behind it, so on a much lighter body it would be a kick.
+// The most that a character weighs on a body, in multiples of that body's mass. A weight is a force
+// with no inertia behind it, so it would fling a much lighter body.
 constexpr float kMostMassRatio = 100;
 
-// Null unless the collider exists, on a dynamic body that is enabled.
+// Returns the collider's body if the collider exists and the body is dynamic and enabled, or else
+// null.
 const BodyRecord* pushable(const State& state, ColliderId id) {
   const ColliderRecord* collider = state.colliders.find(id);
   if (collider == nullptr) return nullptr;
@@ -27,7 +29,8 @@ Command& wakingCommand(State& state, BodyId body) {
   return command;
 }
 
-// What two impulses do to the velocity of the point at `arm` from the body's centre.
+// Returns how a linear and an angular impulse change the velocity of the point at `arm` from the
+// body's centre.
 Vec3 response(const World& world, const BodyRecord& body, Vec3 arm, Vec3 linear, Vec3 angular) {
   const BodySettings& settings = *body.settings;
   const Quat axes = world.state.motionOf(body).frame().rotation * body.mass->axes;
@@ -51,7 +54,8 @@ void pushObstacles(World& world, const CharacterRecord& character, std::span<con
     if (body == nullptr) continue;
 
     // What is lower than the character is pushed along, and not into the floor. A flat side is met
-    // all along a line, of which the solver names any point; the level of the centre tips nothing.
+    // all along a line, of which the solver names any point; pushing at the height of the body's
+    // centre does not tip it.
     const Vec3 direction = hit.normal.y > 0 ? -normalized(horizontal(hit.normal)) : -hit.normal;
     const Vec3 center = centerOf(*body, state.motionOf(*body));
     Vec3 arm = hit.point - center;

@@ -14,10 +14,12 @@ namespace keel::detail {
 void pushObstacles(World& world, const CharacterRecord& character, std::span<const Touch> hits,
                    Vec3 velocity, float dt);
 
-/// For the next step. Standing still does not keep the ground awake.
+/// Adds the character's weight to its ground's command for the next step. Standing still does not
+/// keep the ground awake.
 void applyWeightToGround(World& world, const CharacterRecord& character);
 
-/// For when a weight on it has come, gone or shifted. The collider may no longer exist.
+/// Wakes the ground's body, after a weight on it has come, gone or shifted. The collider may no
+/// longer exist.
 void wakeGround(State& state, ColliderId ground);
 
 }  // namespace keel::detail

@@ -15,9 +15,9 @@ using CharacterId = ControllerId;
 /// A surface whose normal points up less than this is a wall, whatever the slope limit.
 inline constexpr float kMinGroundNormalUp = 0.05F;
 
-/// A checked description and what follows from it.
+/// A checked character description, and the values derived from it.
 struct CharacterSpec {
-  CharacterDesc desc{};  ///< As authored, without what its body and its collider hold.
+  CharacterDesc desc{};  ///< The authored description, less what the body and collider hold.
   Shape shape{};         ///< The shape of its collider, in game units.
   Pose offset{};         ///< The offset of its collider, in game units.
 
@@ -27,14 +27,15 @@ struct CharacterSpec {
 };
 KEEL_TABLE(CharacterSpec, KEEL_ROW(desc, .required = true, .flat = true));
 
-/// What a move leaves for the next. None of it is a position in world space.
+/// The ground contact that one move leaves for the next. None of it is a position in world space.
 struct GroundState {
   ColliderId ground{};  ///< Null in the air. The collider may have been removed since.
   Vec3 toPoint{};       ///< From the feet to the point that the character stands on.
   Vec3 normal{}, velocity{};
   Vec3 groundPlane{};  ///< The normal of the plane that the character walks along.
   Vec3 anchor{};       ///< The feet, in the frame of the ground's body.
-  bool dropping{};  ///< It has begun to drop through a one-way collider that would still hold it.
+  /// The character has begun to drop through a one-way collider that would still hold it.
+  bool dropping{};
 };
 KEEL_TABLE(GroundState, KEEL_ROW(ground), KEEL_ROW(toPoint, .range = kSavedPosition),
            KEEL_ROW(normal, .range = within(2)), KEEL_ROW(velocity, .range = within(kFinite)),

@@ -11,15 +11,16 @@
 
 namespace keel::detail {
 
-/// What a step of `dt` will do to every point of the body. Nothing if it will not move, or is gone.
+/// Returns the transform that a step of `dt` will apply to every point of the body, or nothing if
+/// the body will not move or is gone.
 std::optional<Pose> predictedStepOf(const World& world, BodyId body, float dt);
 
-/// The shift of this tick for a character whose ground still exists. Nothing if that ground is no
-/// longer under it, as after a teleport.
+/// Returns how far the ground carries a character in this tick. The ground must still exist.
+/// Returns nothing if it is no longer under the character, as after a teleport.
 std::optional<Vec3> rideDisplacementOf(const World& world, const GroundState& groundState,
                                        Vec3 feet, float skin, float dt);
 
-/// Of the surface at `point`, a conveyor's included.
+/// Returns the velocity of the ground's surface at `point`, including a conveyor's.
 Vec3 groundVelocity(const World& world, const ColliderRecord& ground, Vec3 point, Vec3 normal,
                     float dt);
 

@@ -4,7 +4,6 @@
 #include "kinds/characters/walker.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "kinds/characters/half_spaces.hpp"
 
