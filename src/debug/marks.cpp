@@ -13,7 +13,7 @@
 namespace keel::detail {
 namespace {
 
-// A fan in the plane of `u` and `v`.
+// Draws an angular range as a fan in the plane of `u` and `v`.
 void drawRange(const Pen& pen, Limits range, Vec3 u, Vec3 v) {
   pen.arc({}, u, v, range.min, range.max);
   if (range.max - range.min >= 2 * kPi) return;
@@ -82,7 +82,7 @@ void drawCoil(const Pen& pen, Vec3 from, Vec3 to) {
   pen.line(last, to);
 }
 
-// In metres, like everything that a pen takes.
+// Draws the marks of a field's law. Lengths are in metres, like everything that a pen takes.
 struct LawMarks {
   void operator()(const UniformField& law) const { flow(law.value); }
   void operator()(const WindField& law) const { flow(law.velocity); }
@@ -105,7 +105,7 @@ struct LawMarks {
     pen.arrow(center - v, center - v + u / 2);
   }
 
-  // The others have neither a direction nor a place.
+  // The other laws have neither a direction nor a place.
   template <class Law>
   void operator()(const Law& /*law*/) const {}
 

@@ -9,7 +9,8 @@ namespace keel::detail {
 void drawJoint(const Pen& pen, Color limits, const State& state, const JointRecord& joint);
 void drawField(const Pen& pen, const World& world, const FieldDesc& field);
 
-/// It asks the solver where they touch, since only new contacts' points are kept.
+/// Draws a contact. It asks the solver where the pair touches, since only new contacts' points are
+/// kept.
 void drawContact(const Pen& pen, const World& world, Pair pair);
 
 }  // namespace keel::detail

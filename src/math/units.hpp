@@ -17,10 +17,10 @@ struct SiFactors {
         torque(force * length),
         density(mass / (length * length) / (dimension == Dimension::Two ? 1 : length)) {}
 
-  float length{1};  ///< Also speed and acceleration.
-  float mass{1};    ///< Also stiffness and drag.
-  float force{1};   ///< Also impulse.
-  float torque{1};  ///< Also angular impulse and inertia.
+  float length{1};  ///< For length, speed and acceleration.
+  float mass{1};    ///< For mass, stiffness and drag.
+  float force{1};   ///< For force and impulse.
+  float torque{1};  ///< For torque, angular impulse and inertia.
   float density{1};
 };
 
@@ -35,7 +35,7 @@ inline AxisMeasure linearMeasure(const SiFactors& si) {
 }
 inline AxisMeasure angularMeasure(const SiFactors& si) { return {kPi, 1, si.torque, si.torque}; }
 
-// Each of these removes, in 2D, the rounding noise that a Checker forgave.
+// Each `flat` function removes, in 2D, the rounding noise that a Checker forgave.
 
 constexpr Vec3 flatLinear(Vec3 v, Dimension dimension) {
   return dimension == Dimension::Two ? Vec3{v.x, v.y, 0} : v;
@@ -54,7 +54,7 @@ constexpr Pose flatPose(const Pose& pose, Dimension dimension) {
   return {flatLinear(pose.position, dimension), flatRotation(pose.rotation, dimension)};
 }
 
-/// An authored pose as a solver takes it.
+/// Converts an authored pose to the solver's form: in SI units, with a unit rotation.
 inline Pose toSolverPose(const Pose& authored, Dimension dimension, const SiFactors& si) {
   const Pose flat = flatPose(authored, dimension);
   return {flat.position * si.length, normalized(flat.rotation)};

@@ -2,8 +2,8 @@
 //
 //   addBody "crate": colliders[1].shape.radius is -0.5; it must be above 0
 //
-// It keeps the first failure, and formats nothing until there is one. Every check returns whether
-// it passed, so checks chain with &&.
+// A Checker keeps the first failure, and formats nothing until there is one. Every check returns
+// whether it passed, so checks chain with &&.
 #pragma once
 
 #include <fmt/core.h>
@@ -43,7 +43,7 @@ class Checker {
   explicit Checker(const char* call, Dimension dimension = Dimension::Three)
       : call_(call), dimension_(dimension) {}
 
-  /// While it lives, fields are inside `field`.
+  /// While a Scope exists, messages put `field` in front of the paths that they name.
   class Scope {
    public:
     Scope(Checker& checker, Field field) : checker_(checker) {
@@ -69,7 +69,7 @@ class Checker {
   bool ok() const { return !error_; }
   const Error& error() const { return *error_; }
 
-  /// A sentence about this call: `call "subject": field text`.
+  /// Returns a sentence about this call: `call "subject": field text`.
   std::string say(Field field, std::string_view text) const;
 
   /// Fails with `field`, a space and the formatted text.
@@ -99,40 +99,41 @@ class Checker {
     return !value || number(field, *value, range, toSi);
   }
 
-  /// Each axis within `range`, in 2D too.
+  /// Checks that each axis is within `range`, in 2D too.
   bool axes(Field field, Vec3 value, Range range, float toSi = 1) {
     return (holds(value.x * toSi, range) || failNumber(field, ".x", value.x, range, toSi)) &&
            (holds(value.y * toSi, range) || failNumber(field, ".y", value.y, range, toSi)) &&
            (holds(value.z * toSi, range) || failNumber(field, ".z", value.z, range, toSi));
   }
 
-  /// A point, direction, velocity or force. In 2D it must lie in the plane, give or take rounding.
+  /// Checks a point, direction, velocity or force. In 2D it must lie in the plane, give or take
+  /// rounding.
   bool linear(Field field, Vec3 value, float magnitude, float toSi = 1) {
     return axes(field, value, within(magnitude), toSi) &&
            (!planar() || value.z == 0 || inPlane(field, value, toSi));
   }
 
-  /// An angular velocity, torque or axis. In 2D it must be along Z, give or take rounding.
+  /// Checks an angular velocity, torque or axis. In 2D it must be along Z, give or take rounding.
   bool angular(Field field, Vec3 value, float magnitude, float toSi = 1) {
     return axes(field, value, within(magnitude), toSi) &&
            (!planar() || (value.x == 0 && value.y == 0) || alongZ(field, value, toSi));
   }
 
-  /// Any finite vector but zero, in 2D too.
+  /// Accepts any finite vector but zero, in 2D too.
   bool nonZero(Field field, Vec3 value);
 
-  /// A `linear` of any length but zero.
+  /// Accepts a vector of any length but zero, which in 2D must lie in the plane.
   bool direction(Field field, Vec3 value);
 
-  /// An `angular` of any length but zero.
+  /// Accepts a vector of any length but zero, which in 2D must be along Z.
   bool spinAxis(Field field, Vec3 value);
 
-  /// Nearly unit length, and in 2D about Z.
+  /// Checks that a rotation is of nearly unit length, and in 2D about Z.
   bool rotation(Field field, Quat value);
 
   bool pose(Field field, const Pose& value, float magnitude, float toSi);
 
-  /// One of the enumerators up to `last`.
+  /// Checks that the value is one of the enumerators up to `last`.
   template <class Enum>
   bool enumerator(Field field, Enum value, Enum last) {
     return (value >= Enum{} && value <= last) ||

@@ -20,8 +20,8 @@ inline constexpr std::uint32_t kMaxSlots = std::uint32_t{1} << kSlotBits;
 
 /// What decides the ids that a table will issue.
 struct IdCounters {
-  std::uint64_t serial{};                  ///< The last one issued.
-  std::vector<std::uint32_t> freeSlots{};  ///< In order of reuse.
+  std::uint64_t serial{};                  ///< The last serial issued.
+  std::vector<std::uint32_t> freeSlots{};  ///< The free slots, in order of reuse.
 };
 
 /// `Record` has an `id`, which is null in a free slot.
@@ -69,11 +69,11 @@ class Table {
     return record.id == id ? &record : nullptr;
   }
 
-  /// These two take live ids.
+  /// `operator[]` and `edit` need the id of a record that exists.
   const Record& operator[](Key id) const { return entries_[slotOf(id)].record; }
   Record& edit(Key id) { return touch(slotOf(id)).record; }
 
-  /// Gives the record its id.
+  /// Stores the record under a new id, and returns that id.
   Key insert(Record&& record) {
     const Key id = record.id = Forecast(*this).next();
     const std::uint32_t slot = slotOf(id);
@@ -99,7 +99,7 @@ class Table {
     --size_;
   }
 
-  /// How far the ids have got.
+  /// A point in the issuing of ids, which `retract` can go back to.
   struct Mark {
     std::uint64_t serial;
     std::uint32_t slots;
@@ -122,7 +122,8 @@ class Table {
 
   std::uint32_t slotCount() const { return slots_; }
 
-  /// In order of creation. `visit` may edit records, but not insert or erase any.
+  /// Visits the records in order of creation. `visit` may edit records, but not insert or erase
+  /// any.
   template <class F>
   void forEach(F&& visit) const {
     for (std::uint32_t slot = oldest_; slot != kNoSlot; slot = entries_[slot].next) {
@@ -158,7 +159,7 @@ class Table {
   std::uint64_t serial() const { return serial_; }
   std::size_t bytesBeyond(const Table& other) const { return entries_.bytesBeyond(other.entries_); }
 
-  /// Sees that no serial up to this one is issued from now on.
+  /// Ensures that no serial up to this one is issued from now on.
   void skipSerials(std::uint64_t last) { serial_ = std::max(serial_, last); }
 
   /// Brings `hash` up to date, calling `hashOf` only for the records edited since the last time.
@@ -176,7 +177,7 @@ class Table {
     everHashed_ = true;
   }
 
-  /// Of the records and the ids to come, as of the last `rehash`.
+  /// Returns the hash of the records and of the ids to come, as of the last `rehash`.
   std::uint64_t hash() const { return mixed(hashSum_, mixed(serial_, free_)); }
 
  private:
