@@ -13,7 +13,8 @@ namespace {
 
 using detail::NameLinks;
 
-// Otherwise the scene's numbers would mean something else in the world.
+// The dimension and units must match, or the scene's numbers would mean something else in the
+// world.
 Result<> checkCompatible(const WorldOptions& scene, const WorldOptions& world) {
   if (scene.dimension && world.dimension && scene.dimension != world.dimension) {
     return Error{
@@ -58,7 +59,8 @@ std::vector<JointDesc> describeJoints(const Scene& scene, const NameLinks& links
   return descs;
 }
 
-// The world takes these one at a time, so its refusal does not say which of the list it was.
+// The world takes the descriptions one at a time, so its refusal does not say which of the list it
+// was.
 template <class Handle, class Desc, class Tag>
 Result<> addEach(PhysicsWorld& world, Result<Handle> (PhysicsWorld::*add)(const Desc&),
                  const char* list, const std::vector<Desc>& descs, std::vector<Id<Tag>>& ids) {

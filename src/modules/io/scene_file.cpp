@@ -1,4 +1,4 @@
-// From a path to bytes, to JSON, to a scene whose names all lead somewhere.
+// Reads a scene file: its bytes, then its JSON, then a scene whose names are checked to resolve.
 #include "keel/io/scene_file.hpp"
 
 #include <string>

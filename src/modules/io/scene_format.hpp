@@ -1,8 +1,8 @@
 // The scene format: the field tables of the descriptions, and of the structs that join them by
 // name.
 //
-// It says nothing about reading or writing, so the reader, the writer and the JSON Schema all walk
-// these.
+// The tables say nothing about reading or writing, so the reader, the writer and the JSON Schema
+// all walk them.
 #pragma once
 
 #include <concepts>
@@ -20,7 +20,7 @@ namespace keel::io::detail {
 
 /// A whole file.
 struct SceneFile {
-  std::string schema{};      ///< For editors. Keel does not use it.
+  std::string schema{};      ///< The JSON Schema's address, for editors. Keel does not use it.
   std::uint64_t version{1};  ///< A file that does not say keeps the meaning that it first had.
   Scene scene{};
 };
@@ -64,7 +64,7 @@ using keel::detail::VectorForm;
 template <class T, class... Types>
 concept OneOf = (std::same_as<std::remove_cvref_t<T>, Types> || ...);
 
-/// Whether a file spells the type as an object.
+/// True if a file spells the type as an object.
 template <class T>
 concept Keyed =
     (keel::detail::Tabled<T> && !OneOf<T, Vec3, Quat>) || OneOf<T, std::array<JointAxis, 3>>;
@@ -89,7 +89,7 @@ void forEachKey(T& value, auto& key) {
   }
 }
 
-/// A C++ name as a file spells it: "KinematicPosition" is "kinematic-position".
+/// Returns a C++ name as a file spells it: "KinematicPosition" is "kinematic-position".
 inline std::string wordFor(std::string_view name, std::string_view suffix = {}) {
   std::string word;
   for (const char letter : name.substr(0, name.size() - suffix.size())) {
@@ -100,7 +100,7 @@ inline std::string wordFor(std::string_view name, std::string_view suffix = {}) 
   return word;
 }
 
-/// The words of an enum's enumerators, or of a holder's alternatives, in order. An empty
+/// Returns the words of an enum's enumerators, or of a holder's alternatives, in order. An empty
 /// alternative has an empty word.
 template <class T>
 const std::vector<std::string>& wordsOf() {

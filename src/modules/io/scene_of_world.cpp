@@ -2,8 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
 #include <utility>
 
 #include "keel/io/scene.hpp"
@@ -56,7 +54,7 @@ Result<Scene> sceneOf(const PhysicsWorld& world) {
   if (scene.options.destroyBelowHeight)
     *scene.options.destroyBelowHeight -= static_cast<float>(world.origin()[1]);
 
-  // Both lists have their room first, since the names point into them.
+  // Both lists are reserved first, since the names point into them.
   Names<MaterialId> materials("material");
   scene.materials.reserve(world.materials().size());
   for (const MaterialId id : world.materials())

@@ -5,9 +5,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <charconv>
-#include <cmath>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -22,7 +20,7 @@ namespace {
 
 using Kind = JsonValue::Kind;
 
-// "255" or "0xff", for tools whose numbers cannot hold 64 bits.
+// Parses "255" or "0xff", for tools whose numbers cannot hold 64 bits.
 std::optional<std::uint64_t> parseWhole(std::string_view text) {
   const bool hex = text.starts_with("0x") || text.starts_with("0X");
   if (hex) text.remove_prefix(2);
@@ -50,7 +48,7 @@ class Reader {
     std::size_t index{};
   };
 
-  // These two decide how the rest is read, wherever in the file they stand.
+  // The version and the dimension decide how the rest is read, wherever in the file they stand.
   bool readHeader(const JsonValue& root) {
     if (root.kind != Kind::Object) return mustBe(root, "an object");
     if (document_.find(root, "asset") != nullptr)
@@ -225,7 +223,7 @@ class Reader {
   bool read(const JsonValue& value, std::vector<T>& out, const RowInfo& row = {}) {
     if (value.kind != Kind::Array) return mustBe(value, "an array");
 
-    // It grows as elements pass, so that a long array of the wrong thing costs nothing.
+    // The list grows as elements pass, so that a long array of the wrong thing costs nothing.
     return readElements(
         value, [&out](std::size_t /*at*/) -> T& { return out.emplace_back(); }, row);
   }

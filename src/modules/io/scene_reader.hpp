@@ -1,4 +1,4 @@
-// Fills a Scene from a JSON document, by the lists in scene_format.hpp.
+// Fills a Scene from a JSON document, by the tables in scene_format.hpp.
 #pragma once
 
 #include "keel/io/scene.hpp"
@@ -7,7 +7,7 @@
 
 namespace keel::io::detail {
 
-/// Stops at the first fault. It does not follow names.
+/// Reads a scene, stopping at the first fault. It does not resolve names.
 Result<Scene> readDocument(const JsonDocument& document);
 
 }  // namespace keel::io::detail

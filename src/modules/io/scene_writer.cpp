@@ -33,7 +33,7 @@ class Writer {
     return text;
   }
 
-  // Defaults are told by their text, so that -0 is not one.
+  // Defaults are recognised by their text, so that -0 is not one.
   template <class Struct>
   std::vector<std::string> membersOf(const Struct& value) {
     static const std::vector<std::string> defaults = Writer().everyMemberOf(Struct{}, true);
@@ -59,7 +59,7 @@ class Writer {
     return members;
   }
 
-  // Empty for what is omitted.
+  // Returns a value's JSON, or an empty string for a value that is omitted.
   template <class T>
   std::string textOf(const T& value, const RowInfo& row) {
     if constexpr (std::is_same_v<T, Dimension>) {
@@ -102,7 +102,8 @@ class Writer {
   }
   std::string textOf(const Mat3& matrix, const RowInfo& row) { return listOf(matrix.m, row); }
 
-  // With the fewest digits that read back as the same float. To a parser, -0 is the integer 0.
+  // Writes a float with the fewest digits that read back as the same float. To a parser, -0 is the
+  // integer 0.
   std::string textOf(float value, const RowInfo& row) {
     if (row.holes && value == kHole) return "null";
     if (row.unbounded != 0 && std::isinf(value))
