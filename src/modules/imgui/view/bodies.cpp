@@ -87,7 +87,7 @@ void inspectCharacter(Form& form, BodyId id) {
   character.showRest({"radius", "height"});
 }
 
-// Over a copy of the first few, since an edit may replace the body's own list.
+// Walks a copy of the first few ids, since an edit may replace the body's own list.
 template <class Key, class F>
 void forEachListed(std::span<const Key> ids, F&& draw) {
   const std::span<const Key> listed = ids.first(std::min(ids.size(), kMostListed));

@@ -11,7 +11,7 @@ namespace {
 
 bool isHovered() { return ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled); }
 
-// Over an item that was drawn with no label, since a label would stop at "##".
+// Draws text over an item that was drawn with no label, since a label would stop at "##".
 void overlay(std::string_view shown, ImVec2 at, float right, ImGuiCol color) {
   ImDrawList* list = ImGui::GetWindowDrawList();
   list->PushClipRect(at, {right, at.y + ImGui::GetFontSize() * 2}, true);
@@ -227,7 +227,7 @@ bool Form::editSpin(const char* label, Vec3& value, const Drag& drag) {
   return planar ? edit(label, value.z, drag) : edit(label, value, drag);
 }
 
-// As an axis times its angle, which unlike Euler angles has no lock to jump at.
+// A rotation is edited as an axis times its angle, which unlike Euler angles has no gimbal lock.
 bool Form::edit(const char* label, Quat& value) {
   Vec3 turn = rotationBetween({}, normalized(value));
   if (!editSpin(label, turn, kDegrees)) return false;

@@ -1,7 +1,7 @@
 // Labelled controls for each kind of value, which know the world's dimension, units and limits.
 //
-// Each returns whether the user changed the value. Labels are literals of the panel's own. A game's
-// text is never given to ImGui as a label or a format.
+// Each control returns whether the user changed the value. Labels are literals of the panel's own.
+// A game's text is never given to ImGui as a label or a format.
 #pragma once
 
 #include <imgui.h>
@@ -19,7 +19,7 @@ namespace keel::detail::panel {
 
 /// How a number is dragged. Typed values are not clamped: the world judges them.
 struct Drag {
-  float step{0.01F};  ///< For a pixel, at the least.
+  float step{0.01F};  ///< The least change for one pixel of dragging.
   float low{-kInfinity}, high{kInfinity};
   float displayScale{1};
   const char* format{"%.4g"};
@@ -29,20 +29,21 @@ inline constexpr Drag kDegrees{.step = 0.5F, .displayScale = 180 / kPi, .format 
 
 struct Choice {
   std::string name;
-  std::string unavailable{};  ///< Why it cannot be chosen, if it cannot.
+  std::string unavailable{};  ///< Why the choice cannot be made, or empty.
 };
 
 void text(std::string_view shown);
 void wrappedText(std::string_view shown, ImVec4 color);
 void tooltip(std::string_view shown);
 
-/// A row of a list, to be given its own `PushID`.
+/// Draws a row of a list. The caller gives each row its own `PushID`.
 bool selectableText(std::string_view shown, bool selected, bool enabled = true);
 
 inline const ImVec4 kErrorColor{1, 0.45F, 0.4F, 1};
 inline const ImVec4 kWarningColor{1, 0.8F, 0.35F, 1};
 
-/// While it lives, controls are disabled if there is a reason, which is then their tooltip.
+/// While an Unavailable exists, controls are disabled if there is a reason, which is then their
+/// tooltip.
 class Unavailable {
  public:
   explicit Unavailable(std::string reason);
@@ -76,7 +77,7 @@ class Form {
   bool button(const char* label, bool enabled = true);
   void fact(const char* label, std::string_view value);
 
-  /// A button that selects the object.
+  /// Draws a button that selects the object.
   void link(const char* label, PanelSelection object);
 
   bool edit(const char* label, bool& value);
@@ -101,7 +102,7 @@ class Form {
     return changed;
   }
 
-  // While one of these is omitted, it shows `otherwise` and `why`, such as "derived".
+  // While an optional value is omitted, its control shows `otherwise` and `why`, such as "derived".
   bool edit(const char* label, std::optional<float>& value, float otherwise, const char* why,
             const Drag& drag);
   bool edit(const char* label, std::optional<Vec3>& value, Vec3 otherwise, const char* why,
@@ -116,7 +117,8 @@ class Form {
     ~Nested();
   };
 
-  /// Empty if the adapter `has` it.
+  /// Returns the reason for an `Unavailable` control, or an empty string if the adapter `has` what
+  /// it needs.
   std::string unless(bool has, std::string_view what) const;
   std::string unless(Feature feature, std::string_view what) const;
   std::string unlessLive() const;
@@ -125,7 +127,7 @@ class Form {
   PhysicsWorld& world;
   const Capabilities& can;
   const bool planar;
-  const float meter, kilogram, unitDensity;  ///< In the world's units.
+  const float meter, kilogram, unitDensity;  ///< One SI unit of each, in game units.
   const Drag distance, size;
 
  private:

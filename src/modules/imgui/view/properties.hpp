@@ -59,10 +59,10 @@ class Properties {
     });
   }
 
-  const Desc desc;  ///< As it was when this frame began.
+  const Desc desc;  ///< The description as it was when this frame began.
 
  private:
-  // An inspector must draw these itself, or leave them out.
+  // An inspector must draw a field without a default control itself, or leave it out.
   template <class Value>
   static constexpr bool kHasDefaultControl =
       !std::is_same_v<Value, BodyId> && !std::is_same_v<Value, MaterialId> &&
@@ -110,7 +110,7 @@ class Properties {
   std::vector<const RowInfo*> drawn_;
 };
 
-// Each draws an object that exists. The host's `onEdit` may remove it meanwhile.
+// Each inspector draws an object that exists. The host's `onEdit` may remove it meanwhile.
 void inspectBody(Form& form, BodyId id);
 void inspectJoint(Form& form, JointId id);
 void inspectMaterial(Form& form, MaterialId id);

@@ -19,7 +19,8 @@ Unit RowEditor::unitOf(const RowInfo& row) const {
   return row.unit == Unit::AxisLimit || row.unit == Unit::AxisPosition ? axis_ : row.unit;
 }
 
-// In game units. Torques and gains only set the pace of a drag, so they need not be exact.
+// Returns one SI unit of the row's quantity, in game units. Torques and gains only set the pace of
+// a drag, so they need not be exact.
 float RowEditor::oneSiUnit(const RowInfo& row) const {
   switch (unitOf(row)) {
     case Unit::None:

@@ -19,7 +19,7 @@ class RowEditor {
   /// `axis` is `Length` or `Angle`: whether the joint axis that is being edited moves or turns.
   explicit RowEditor(Form& form, Unit axis = Unit::Length) : form_(form), axis_(axis) {}
 
-  /// Why the row's field cannot be edited in this world, or empty.
+  /// Returns why the row's field cannot be edited in this world, or empty.
   std::string unavailable(const RowInfo& row) const;
   Drag dragFor(const RowInfo& row) const;
 
@@ -106,7 +106,7 @@ class RowEditor {
     return choices;
   }
 
-  // Why a choice cannot be made, or empty.
+  // Each `lacks` returns why a choice cannot be made, or empty.
   static std::string lacks(const auto& /*choice*/) { return {}; }
   std::string lacks(CcdMode mode) const;
   std::string lacks(const JointKind& kind) const;
@@ -115,7 +115,7 @@ class RowEditor {
   static const char* summaryOf(const auto& /*value*/) { return ""; }
   static const char* summaryOf(const JointAxis& axis);
 
-  // The value that a struct has when the user has just asked for one.
+  // Each `starting` returns the value that a struct has when the user has just asked for one.
   static auto starting(auto value) { return value; }
   Limits starting(Limits /*blank*/) const { return {-reach(), reach()}; }
   RadialLimit starting(RadialLimit /*blank*/) const { return {.limits = {0, reach()}}; }
