@@ -24,7 +24,8 @@ struct ControlModeOptions {
   /// Two poses of an animation, `dt` apart, whose motion the body takes on. Give both or neither,
   /// and only when the new type is `Dynamic` or `KinematicVelocity`.
   std::optional<Pose> previousTarget{}, currentTarget{};
-  std::optional<float> dt{};  ///< In seconds. Omitted: the last step's, if there was one.
+  /// The time between the poses, in seconds. Omitted: the last step's, if there was one.
+  std::optional<float> dt{};
   Wake wake{};
 };
 
@@ -37,10 +38,11 @@ class RigidBodyView : public detail::Handle<BodyId> {
  public:
   bool valid() const;
 
-  /// As authored, with the present pose, velocities, sleep state and colliders.
+  /// Returns the description as authored, with the present pose, velocities, sleep state and
+  /// colliders.
   BodyDesc desc() const;
 
-  /// Valid until the body is renamed or removed.
+  /// The name is valid until the body is renamed or removed.
   std::string_view name() const;
   BodyType type() const;
   std::uint64_t userData() const;
@@ -50,35 +52,37 @@ class RigidBodyView : public detail::Handle<BodyId> {
   Vec3 position() const;
   Quat rotation() const;
 
-  /// Between the poses before (0) and after (1) the last step, for drawing. `alpha` is clamped to
-  /// that range. A teleport resets it.
+  /// Returns a pose between those before (0) and after (1) the last step, for drawing. `alpha` is
+  /// clamped to that range. A teleport resets it.
   Pose interpolatedPose(float alpha) const;
 
-  /// Of the centre of mass, or of a kinematic body's origin. Pending impulses are not in it yet.
+  /// Returns the velocity of the centre of mass, or of a kinematic body's origin. Pending impulses
+  /// are not in it yet.
   Vec3 linearVelocity() const;
   Vec3 angularVelocity() const;
   float angularVelocityZ() const { return angularVelocity().z; }
   Vec3 velocityAtPoint(Vec3 point) const;
 
-  /// Authored or derived, whatever the body's type; 0 if there is nothing to derive it from.
+  /// Returns the authored or derived mass, whatever the body's type; 0 if there is nothing to
+  /// derive it from.
   float mass() const;
 
-  /// 0 unless the body is dynamic.
+  /// The inverse mass is 0 unless the body is dynamic.
   float inverseMass() const;
 
-  /// About the centre of mass, in the body's frame.
+  /// Returns the inertia tensor about the centre of mass, in the body's frame.
   Mat3 inertia() const;
 
-  /// In world space.
+  /// Returns the centre of mass in world space.
   Vec3 centerOfMass() const;
 
   /// Only dynamic bodies sleep.
   bool sleeping() const;
 
-  /// In creation order. Valid until the body gains or loses a collider.
+  /// Returns the colliders in creation order. Valid until the body gains or loses a collider.
   std::span<const ColliderId> colliders() const;
 
-  /// In creation order. Valid until the body gains or loses a joint.
+  /// Returns the joints in creation order. Valid until the body gains or loses a joint.
   std::span<const JointId> joints() const;
 
   /// The bodies that this one ignores, in creation order. Valid until that set changes.
@@ -97,10 +101,10 @@ class RigidBody : public RigidBodyView {
   Result<> update(const BodyDesc& desc) const;
 
   /// @name Commands
-  /// They are buffered until the next step, and calls made before then add up. A force or torque
-  /// lasts that one step. A push wakes its body unless it is zero, and does nothing to one that is
-  /// disabled or not dynamic. A push at a point is split into a linear and an angular part at the
-  /// call, so a teleport afterwards does not change the spin.
+  /// Commands are buffered until the next step, and calls made before then add up. A force or
+  /// torque lasts that one step. A push wakes its body unless it is zero, and does nothing to one
+  /// that is disabled or not dynamic. A push at a point is split into a linear and an angular part
+  /// at the call, so a teleport afterwards does not change the spin.
   /// @{
 
   Result<> applyForce(Vec3 force) const;
@@ -119,19 +123,20 @@ class RigidBody : public RigidBodyView {
   /// `InvalidState` unless the body is `KinematicPosition`.
   Result<> setKinematicTarget(Pose target) const;
 
-  /// Of `wake`, `sleep` and a waking write, the last one before the step wins. A body that is put
-  /// to sleep loses its velocity. `sleep` fails with `InvalidState` on a body that cannot sleep,
-  /// and with `Unsupported` without `Feature::Sleep`.
+  /// Among `wake`, `sleep` and a waking write, the last one before the step wins. A body that is
+  /// put to sleep loses its velocity. `sleep` fails with `InvalidState` on a body that cannot
+  /// sleep, and with `Unsupported` without `Feature::Sleep`.
   Result<> wake() const;
   Result<> sleep() const;
 
   /// @}
 
   /// @name Tuning
-  /// These read back at once, and reach the solver at the top of the next step, before forces.
+  /// Tuning values read back at once, and reach the solver at the top of the next step, before
+  /// forces.
   /// @{
 
-  /// `std::nullopt` derives it from the colliders again.
+  /// `std::nullopt` derives the mass from the colliders again.
   Result<> setMass(std::optional<float> mass, Wake wake = {}) const;
   Result<> setLinearDamping(float damping) const;
   Result<> setAngularDamping(float damping) const;
@@ -141,7 +146,7 @@ class RigidBody : public RigidBodyView {
   /// @}
 
   /// @name Immediate writes
-  /// Getters and queries see them without a step.
+  /// Getters and queries see these writes without a step.
   /// @{
 
   /// Places the body without sweeping or pushing. It keeps the velocities and an omitted rotation,

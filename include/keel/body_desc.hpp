@@ -19,7 +19,7 @@ enum class BodyType {
   KinematicVelocity,  ///< Keeps the velocity that it is given, pushing dynamic bodies aside.
 };
 
-/// The enumerator's name, for logs.
+/// Returns the enumerator's name, for logs.
 std::string_view toString(BodyType type);
 
 /// How a fast dynamic body is kept from passing through things. A mode that the adapter does not
@@ -30,10 +30,10 @@ enum class CcdMode {
   Swept,        ///< Sweeps the body along its path. Sensors see that path too.
 };
 
-/// The enumerator's name, for logs.
+/// Returns the enumerator's name, for logs.
 std::string_view toString(CcdMode mode);
 
-/// World axes. A 2D world ignores the ones that it does not move on.
+/// Which world axes are locked. A 2D world ignores the ones that it does not move on.
 struct AxisLocks {
   bool x{}, y{}, z{};
 
@@ -41,23 +41,24 @@ struct AxisLocks {
 };
 
 struct BodyDesc {
-  std::string name{};  ///< For messages and tools. It need not be unique.
+  std::string name{};  ///< A name for messages and tools. It need not be unique.
   BodyType type{BodyType::Static};
   Vec3 position{};
   Quat rotation{};
 
-  /// World space. A dynamic body turns about its centre of mass and a kinematic one about its
-  /// origin; `linearVelocity` is that point's. Ignored on a static or position-driven body.
+  /// The velocities are in world space. A dynamic body turns about its centre of mass and a
+  /// kinematic one about its origin; `linearVelocity` is that point's. Ignored on a static or
+  /// position-driven body.
   Vec3 linearVelocity{}, angularVelocity{};
 
-  /// These three are derived from the solid colliders when omitted. An authored mass scales the
-  /// derived inertia, which is taken about an authored centre. With no solid collider, the inertia
-  /// is that of a ball 1 m across.
+  /// Mass, centre and inertia are derived from the solid colliders when omitted. An authored mass
+  /// scales the derived inertia, which is taken about an authored centre. With no solid collider,
+  /// the inertia is that of a ball 1 m across.
   std::optional<float> mass{};
   std::optional<Vec3> centerOfMass{};  ///< In the body's frame.
   std::optional<Mat3> inertia{};  ///< About the centre, in the body's frame. 2D reads `m[2][2]`.
 
-  /// Per second: each step divides the velocity by `1 + damping * dt`.
+  /// Damping is per second: each step divides the velocity by `1 + damping * dt`.
   float linearDamping{}, angularDamping{};
   float gravityScale{1};
 
@@ -73,7 +74,7 @@ struct BodyDesc {
   /// A disabled body keeps its id and state, but does not move, collide, trigger or answer queries.
   bool enabled{true};
 
-  std::uint64_t userData{};  ///< Yours. It comes back in events, hits and moved bodies.
+  std::uint64_t userData{};  ///< The game's own value, returned in events, hits and moved bodies.
   std::vector<ColliderDesc> colliders{};
 
   bool operator==(const BodyDesc&) const = default;

@@ -12,13 +12,15 @@
 
 namespace keel {
 
-/// Up is +Y. An omitted value is the SI one in its comment, whatever the world's units.
+/// The description of a character. Up is +Y. An omitted value is the SI one in its comment,
+/// whatever the world's units.
 struct CharacterDesc {
   std::string name{};
-  Vec3 position{};                          ///< Of the feet.
-  std::optional<float> radius{}, height{};  ///< Of the whole capsule. Omitted: 0.3 m and 1.8 m.
+  Vec3 position{};  ///< The position of the feet.
+  /// The size of the whole capsule. Omitted: 0.3 m and 1.8 m.
+  std::optional<float> radius{}, height{};
 
-  /// Any convex shape, instead of those two. Its lowest point is put at the feet.
+  /// Any convex shape, instead of `radius` and `height`. Its lowest point is put at the feet.
   std::optional<Shape> shape{};
 
   float slopeLimit{0.7853982F};  ///< In radians, up to π/2. A surface no steeper is ground.
@@ -28,7 +30,7 @@ struct CharacterDesc {
   std::optional<float> groundSnap{};  ///< How far it follows ground down. Omitted: 0.1 m.
 
   std::optional<float> mass{};          ///< What it weighs on dynamic ground. Omitted: 80 kg.
-  std::optional<float> maxPushForce{};  ///< On what it walks into. Omitted: 500 N.
+  std::optional<float> maxPushForce{};  ///< The most force that it pushes with. Omitted: 500 N.
 
   bool ridePlatforms{true};  ///< Whether moving ground carries it.
   Filter filter{};
@@ -41,7 +43,8 @@ struct MoveOptions {
   /// One-way colliders do not block this move, and one that it stands on lets it go on falling.
   bool dropThroughOneWay{};
 
-  bool snapToGround{true};  ///< It never snaps during a move away from the ground, such as a jump.
+  /// Whether to follow the ground down. A move away from the ground, such as a jump, never snaps.
+  bool snapToGround{true};
 
   bool operator==(const MoveOptions&) const = default;
 };
@@ -50,13 +53,13 @@ struct MoveOptions {
 struct Ground {
   Party on{};
   Vec3 point{}, normal{};
-  Vec3 velocity{};  ///< Of the surface at `point`, a conveyor's included.
+  Vec3 velocity{};  ///< The velocity of the surface at `point`, a conveyor's included.
 
   bool operator==(const Ground&) const = default;
 };
 
 struct MoveResult {
-  Vec3 position{};  ///< Of the feet.
+  Vec3 position{};  ///< The position of the feet.
 
   /// The velocity that was asked for, less what was blocked. The ground's motion, steps, snapping
   /// and leaving an overlap are not in it, so it can be fed to the next move.
@@ -65,11 +68,11 @@ struct MoveResult {
   bool grounded{};
   Ground ground{};  ///< Blank unless `grounded`.
 
-  /// What it ran into, in order, once for each collider. Valid until this character's next move,
-  /// its removal or a restore.
+  /// What the character ran into, in order, once for each collider. Valid until this character's
+  /// next move, its removal or a restore.
   std::span<const CastHit> hits{};
 
-  std::uint64_t geometryRevision{};  ///< The world's, during the move.
+  std::uint64_t geometryRevision{};  ///< The world's `geometryRevision` during the move.
 };
 
 /// A read-only handle to a character, as a const world gives. On a stale one, a getter reports it
@@ -78,13 +81,14 @@ class CharacterView : public detail::Handle<BodyId> {
  public:
   bool valid() const;
 
-  /// As authored, with the present position.
+  /// Returns the description as authored, with the present position.
   CharacterDesc desc() const;
 
-  /// Of the feet.
+  /// The position of the feet.
   Vec3 position() const;
 
-  /// As of its last move, unless it has since been teleported or that ground has been removed.
+  /// The ground is that of the last move, unless the character has since been teleported or that
+  /// ground has been removed.
   bool grounded() const;
   std::optional<Ground> ground() const;
 
@@ -98,8 +102,9 @@ class CharacterView : public detail::Handle<BodyId> {
 /// a neutral value, and a write fails with `StaleHandle`.
 class Character : public CharacterView {
  public:
-  /// For listeners, interpolation, `ignore` and `setEnabled`. Its origin is the feet. A change
-  /// of its type, rotation, shape or set of colliders fails with `InvalidState`, as a target does.
+  /// Returns the character's body, for listeners, interpolation, `ignore` and `setEnabled`. Its
+  /// origin is the feet. A change of its type, rotation, shape or set of colliders fails with
+  /// `InvalidState`, as a target does.
   // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): it gives a writable handle
   RigidBody body() const;
 

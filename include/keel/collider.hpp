@@ -28,8 +28,8 @@ struct ColliderDesc {
   Shape shape{};
   Pose offset{};  ///< In the body's frame.
 
-  /// Applied to the shape before `offset`. A negative factor mirrors it and keeps the solid side.
-  /// Round shapes need the same size of factor across their round part.
+  /// The scale is applied to the shape before `offset`. A negative factor mirrors it and keeps the
+  /// solid side. Round shapes need the same size of factor across their round part.
   Vec3 scale{1, 1, 1};
 
   MaterialId material{};                                      ///< Null: `MaterialDesc`'s defaults.
@@ -39,16 +39,17 @@ struct ColliderDesc {
   bool sensor{};
   Filter filter{};
 
-  /// Solid only from this side, in the collider's frame: `{0, 1}` is a deck to jump up through. It
-  /// holds a body only once that body is wholly on the solid side. Queries ignore it.
+  /// Makes the collider solid only from this side, in the collider's frame: `{0, 1}` is a deck to
+  /// jump up through. It holds a body only once that body is wholly on the solid side. Queries
+  /// ignore it.
   std::optional<Vec3> oneWay{};
 
   /// Makes a conveyor: friction carries resting bodies along it. In the collider's frame.
   Vec3 surfaceVelocity{};
 
-  std::uint64_t userData{};  ///< Yours. It comes back in events and hits.
+  std::uint64_t userData{};  ///< The game's own value, returned in events and hits.
 
-  /// Sends its contacts through the world's `ContactHook`.
+  /// Sends the collider's contacts through the world's `ContactHook`.
   bool contactHook{};
 
   bool operator==(const ColliderDesc&) const = default;
@@ -64,7 +65,7 @@ class ColliderView : public detail::Handle<ColliderId> {
   bool valid() const;
   RigidBodyView body() const;
 
-  /// As authored.
+  /// Returns the description as authored.
   ColliderDesc desc() const;
 };
 
@@ -83,7 +84,7 @@ class Collider : public ColliderView {
   /// A resize ends no contact or trigger by itself.
   Result<> setShape(const Shape& shape) const;
 
-  /// Reaches existing contacts too. `std::nullopt` goes back to the material's value.
+  /// A new value reaches existing contacts too. `std::nullopt` goes back to the material's value.
   Result<> setFriction(std::optional<float> friction) const;
   Result<> setRestitution(std::optional<float> restitution) const;
   Result<> setDensity(std::optional<float> density) const;

@@ -20,7 +20,7 @@
 
 namespace keel {
 
-/// The same everywhere.
+/// A field with one value everywhere.
 struct UniformField {
   Vec3 value{};
 
@@ -156,12 +156,12 @@ struct FieldDesc {
   FieldEffect effect{FieldEffect::Force};
   std::optional<FieldVolume> volume{};  ///< Omitted: everywhere.
 
-  /// It acts on a body if one of the body's colliders has groups that overlap this. A body with no
-  /// collider counts as having the default filter. `kAllGroups` acts on every body.
+  /// The field acts on a body if one of the body's colliders has groups that overlap this. A body
+  /// with no collider counts as having the default filter. `kAllGroups` acts on every body.
   std::uint64_t mask{kAllGroups};
 
-  /// Whether it wakes the sleepers that it would push, and keeps them awake. If not, neither the
-  /// field nor an edit of it wakes anything.
+  /// Whether the field wakes the sleepers that it would push, and keeps them awake. If not, neither
+  /// the field nor an edit of it wakes anything.
   bool wakesSleepers{};
 
   bool enabled{true};
@@ -172,12 +172,13 @@ struct FieldDesc {
 
 /// What a custom law is asked about.
 struct FieldSample {
-  Vec3 position{}, velocity{};  ///< Of a body's centre of mass.
+  Vec3 position{}, velocity{};  ///< The position and velocity of a body's centre of mass.
   double time{};                ///< `PhysicsWorld::time` at the start of the step.
 };
 
-/// It runs inside `step`, on that thread, and must not throw. For results to repeat, it must depend
-/// on nothing but its argument. A value that is not finite is reported and counts as zero.
+/// A custom law runs inside `step`, on that thread, and must not throw. For results to repeat, it
+/// must depend on nothing but its argument. A value that is not finite is reported and counts as
+/// zero.
 using FieldFunction = std::function<Vec3(const FieldSample&)>;
 
 /// A read-only handle to a force field, as a const world gives. On a stale one, a getter reports it
@@ -186,7 +187,7 @@ class ForceFieldView : public detail::Handle<FieldId> {
  public:
   bool valid() const;
 
-  /// As authored.
+  /// Returns the description as authored.
   FieldDesc desc() const;
 };
 

@@ -18,22 +18,22 @@ class JointView : public detail::Handle<JointId> {
  public:
   bool valid() const;
 
-  /// Whether it broke under load. It stays true once the joint is gone; removing one is not
+  /// Whether the joint broke under load. It stays true once the joint is gone; removing one is not
   /// breaking it.
   bool broken() const;
 
-  /// As authored, with `frames` in place of anchors.
+  /// Returns the description as authored, with `frames` in place of anchors.
   JointDesc desc() const;
 
   /// A hinge's angle in radians, a slider's offset, a rope's or spring's length, and otherwise 0.
   float position() const;
 
-  /// Zero before its first step and while it rests. Without `Feature::JointReactions` it is
-  /// reported, and zero.
+  /// Returns the joint's force and torque in the last step. They are zero before its first step and
+  /// while it is inactive. Without `Feature::JointReactions`, it reports an error and returns zero.
   JointReaction reaction() const;
 };
 
-/// A handle to a joint. A joint goes with a removed body, and rests while one is disabled.
+/// A handle to a joint. A joint is removed with either body, and is inactive while one is disabled.
 ///
 /// On a stale handle, a write fails with `StaleHandle`. A write that is refused changes nothing;
 /// one that changes the joint wakes its bodies.
@@ -42,7 +42,8 @@ class Joint : public JointView {
   /// Applies an edited `desc()`, all or nothing. To give anchors again, reset `frames`.
   Result<> update(const JointDesc& desc) const;
 
-  /// For a hinge or a slider; other kinds fail with `InvalidState`. `std::nullopt` removes it.
+  /// Sets a hinge's or a slider's limits or motor; `std::nullopt` removes them. Other kinds fail
+  /// with `InvalidState`.
   Result<> setLimits(std::optional<Limits> limits) const;
   Result<> setMotor(std::optional<Motor> motor) const;
 

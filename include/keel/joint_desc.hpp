@@ -17,7 +17,8 @@
 
 namespace keel {
 
-/// In radians or lengths. Equal limits lock the axis, and either may be infinite.
+/// The range of an axis, in radians or lengths. Equal limits lock the axis, and either may be
+/// infinite.
 struct Limits {
   float min{}, max{};
 
@@ -26,14 +27,14 @@ struct Limits {
 
 /// A motor keeps its bodies awake while it is told to move.
 struct Motor {
-  /// In radians or lengths per second. With a `targetPosition`, this is instead the most that it
-  /// may go at, or 0 for as fast as is stable.
+  /// The speed to keep, in radians or lengths per second. With a `targetPosition`, it is instead
+  /// the top speed, or 0 for as fast as is stable.
   float targetVelocity{};
 
-  /// It goes here, or to the nearest limit, and holds.
+  /// The motor goes to this position, or to the nearest limit, and holds.
   std::optional<float> targetPosition{};
 
-  /// A hard cap on its torque or force.
+  /// A hard cap on the motor's torque or force.
   float maxEffort{kInfinity};
 
   bool operator==(const Motor&) const = default;
@@ -62,7 +63,7 @@ struct SliderJoint {
   bool operator==(const SliderJoint&) const = default;
 };
 
-/// Only pulls.
+/// Limits the distance between the two ends. A rope only pulls.
 struct RopeJoint {
   float maxLength{};
 
@@ -80,7 +81,7 @@ struct SpringJoint {
 struct SphericalJoint {
   Vec3 axis{0, 1, 0};
   std::optional<float> coneHalfAngle{};  ///< How far the axis may swing, from 0 to π.
-  std::optional<Limits> twist{};         ///< About the axis, within ±π.
+  std::optional<Limits> twist{};         ///< The twist limits about the axis, within ±π.
 
   bool operator==(const SphericalJoint&) const = default;
 };
@@ -95,7 +96,7 @@ struct Softness {
 
 enum class DriveMode {
   Force,         ///< The gains give a force or a torque.
-  Acceleration,  ///< They give an acceleration, whatever the bodies' masses.
+  Acceleration,  ///< The gains give an acceleration, whatever the bodies' masses.
 };
 
 /// A spring and damper on one axis: `stiffness * (targetPosition - position)` plus
@@ -123,7 +124,7 @@ enum class Axis { X, Y, Z };
 
 /// Limits a distance or an angle that has no sign, so a `min` of 0 or less never acts.
 struct RadialLimit {
-  std::optional<Axis> axis{};  ///< The one that it leaves out; see `GeneralJoint`.
+  std::optional<Axis> axis{};  ///< The axis that the limit leaves out; see `GeneralJoint`.
   Limits limits{};
   std::optional<Softness> softness{};
 
@@ -224,12 +225,12 @@ struct JointDesc {
   BodyId bodyA{}, bodyB{};  ///< A null `bodyB` is the world.
   JointKind kind{};
 
-  /// In world space, like the kind's axis, and converted once from the bodies' poses at that
-  /// moment. `anchor` sets both ends. An end left unset is its body's origin, or for the world the
-  /// other end.
+  /// Anchors are in world space, like the kind's axis, and converted once from the bodies' poses at
+  /// that moment. `anchor` sets both ends. An end left unset is its body's origin, or for the world
+  /// the other end.
   std::optional<Vec3> anchor{}, anchorA{}, anchorB{};
 
-  /// Instead of anchors. The kind's axis is then given in these frames.
+  /// Frames may be given instead of anchors. The kind's axis is then given in these frames.
   std::optional<JointFrames> frames{};
 
   bool collide{};  ///< Whether the two bodies still collide with each other.
@@ -246,7 +247,7 @@ struct JointDesc {
 /// space and whatever the step's length, with motor, limit and spring loads included.
 struct JointReaction {
   Vec3 force{};
-  Vec3 torque{};  ///< About the anchor.
+  Vec3 torque{};  ///< The torque about the anchor.
 
   bool operator==(const JointReaction&) const = default;
 };

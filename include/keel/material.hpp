@@ -23,7 +23,8 @@ struct MaterialDesc {
   std::optional<float> density{};  ///< 0 or more. Omitted: 1 kg/m³, or 1 kg/m² in 2D.
   std::optional<Combine> frictionCombine{}, restitutionCombine{};
 
-  /// Kept, with one warning, on an adapter that does not declare them in `Capabilities::tuning`.
+  /// Rolling and spinning friction are kept, with one warning, on an adapter that does not declare
+  /// them in `Capabilities::tuning`.
   std::optional<float> rollingFriction{}, spinningFriction{};
 
   bool operator==(const MaterialDesc&) const = default;
@@ -35,7 +36,7 @@ class MaterialView : public detail::Handle<MaterialId> {
  public:
   bool valid() const;
 
-  /// As authored.
+  /// Returns the description as authored.
   MaterialDesc desc() const;
 };
 

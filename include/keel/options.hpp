@@ -26,7 +26,7 @@ enum class Determinism {
   CrossPlatform,  ///< Everywhere.
 };
 
-/// The enumerator's name, for logs.
+/// Returns the enumerator's name, for logs.
 std::string_view toString(Determinism tier);
 
 enum class Dispatch {

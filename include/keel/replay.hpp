@@ -64,7 +64,7 @@ class Recorder {
 
 /// The recorded world just after one step, before that step's listeners ran.
 struct ReplayStep {
-  std::uint64_t stepCount{};  ///< It goes back where the recorded world was restored.
+  std::uint64_t stepCount{};  ///< The world's step count, which goes back where it was restored.
   std::uint64_t stateHash{}, geometryRevision{};
   float dt{};
 
@@ -112,19 +112,19 @@ class Replay {
 struct ReplayOptions {
   AdapterFactory makeAdapter{};
 
-  /// At least those that the replay names.
+  /// The hooks and laws must include those that the replay names.
   std::vector<ContactHook> contactHooks{};
   std::map<std::string, FieldFunction> fieldLaws{};
 
-  /// As in `WorldOptions`. The others come from the replay.
+  /// `threads` and `onDiagnostic` are as in `WorldOptions`. The other options come from the replay.
   int threads{1};
   std::function<void(const Diagnostic&)> onDiagnostic{};
 };
 
 /// A step after which the player's world was not what the recorded one was.
 struct Divergence {
-  std::size_t position{};     ///< The player's, after that step.
-  std::uint64_t stepCount{};  ///< The recorded world's.
+  std::size_t position{};     ///< The player's position after that step.
+  std::uint64_t stepCount{};  ///< The recorded world's step count.
   std::uint64_t recordedHash{}, playedHash{};
 
   bool operator==(const Divergence&) const = default;
@@ -138,19 +138,19 @@ class ReplayPlayer {
   /// starting snapshot do.
   [[nodiscard]] static Result<ReplayPlayer> create(const Replay& replay, ReplayOptions options);
 
-  /// One that was moved from may only be assigned to or destroyed.
+  /// A player that was moved from may only be assigned to or destroyed.
   ReplayPlayer(ReplayPlayer&& other) noexcept;
   ReplayPlayer& operator=(ReplayPlayer&& other) noexcept;
   ~ReplayPlayer();
 
   const Replay& replay() const;
 
-  /// To read, query and listen to; a write makes it diverge. On an adapter without exact restore,
-  /// going back replaces it with a new world.
+  /// Returns the player's world, to read, query and listen to; a write makes it diverge. On an
+  /// adapter without exact restore, going back replaces it with a new world.
   PhysicsWorld& world();
 
-  /// Whether it can be expected to match. It cannot on another adapter or solver version, nor on
-  /// one without exact restore if the recording began after the first step.
+  /// Whether playback can be expected to match the recording. It cannot on another adapter or
+  /// solver version, nor on one without exact restore if the recording began after the first step.
   bool exact() const;
 
   /// How many of the replay's steps have been played. The writes that follow the last are made as
@@ -170,7 +170,7 @@ class ReplayPlayer {
   /// `step` does.
   [[nodiscard]] Result<std::optional<Divergence>> verify();
 
-  /// The first that has been met since the world was last restored from the replay.
+  /// Returns the first divergence since the world was last restored from the replay.
   const std::optional<Divergence>& divergence() const;
 
  private:

@@ -22,8 +22,8 @@ struct SnapshotAccess;
 /// Everything that shapes a world's future, apart from listeners and the game's own functions. It
 /// has a portable part, which is Keel's, and a solver part, which is the adapter's.
 ///
-/// It shares what nobody has edited with its world and with other snapshots, and a copy shares
-/// everything. It may outlive its world, and be read on any thread while that world steps.
+/// A snapshot shares what nobody has edited with its world and with other snapshots, and a copy
+/// shares everything. It may outlive its world, and be read on any thread while that world steps.
 class Snapshot {
  public:
   /// `fromBytes` refuses more than this, unread.
@@ -32,23 +32,26 @@ class Snapshot {
   /// Whether nothing was captured into it. The getters of an empty one return neutral values.
   bool empty() const { return data_ == nullptr; }
 
-  /// The world's, at that moment.
+  /// The step count and the state hash are the world's at the moment of capture.
   std::uint64_t stepCount() const;
   std::uint64_t stateHash() const;
 
-  /// Valid until this snapshot is destroyed, assigned to or captured into.
+  /// The adapter's name and version are valid until this snapshot is destroyed, assigned to or
+  /// captured into.
   std::string_view adapterName() const;
   std::string_view adapterVersion() const;
 
-  /// Those that affect the simulation. A world that is made with them, on the same adapter, can
-  /// restore this exactly.
+  /// Returns the options that affect the simulation. A world that is made with them, on the same
+  /// adapter, can restore this exactly.
   WorldOptions options() const;
 
-  /// About how many bytes it holds that `other` does not share, for keeping a history within a
-  /// budget. Shapes, names and descriptions, which it shares with its world, are not counted.
+  /// Returns about how many bytes this snapshot holds that `other` does not share, for keeping a
+  /// history within a budget. Shapes, names and descriptions, which it shares with its world, are
+  /// not counted.
   std::size_t memoryBeyond(const Snapshot& other) const;
 
-  /// Self-contained, versioned and sealed. It costs time in the size of the whole world.
+  /// Returns the snapshot as self-contained, versioned bytes with a checksum. It costs time in the
+  /// size of the whole world.
   std::vector<std::byte> toBytes() const;
 
   /// Fails with `CorruptData` if the bytes are cut short, damaged or not a snapshot, `Incompatible`
@@ -87,9 +90,9 @@ struct RestoreOptions {
 
 /// What a restore changed, in ascending id. Valid until the next restore.
 struct RestoreReport {
-  std::span<const BodyId> revived{};    ///< In the snapshot, and not in the world before.
-  std::span<const BodyId> discarded{};  ///< In the world before, and not in the snapshot.
-  std::span<const BodyId> moved{};      ///< In both, at different poses.
+  std::span<const BodyId> revived{};    ///< Bodies in the snapshot, and not in the world before.
+  std::span<const BodyId> discarded{};  ///< Bodies in the world before, and not in the snapshot.
+  std::span<const BodyId> moved{};      ///< Bodies in both, at different poses.
   std::span<const JointId> revivedJoints{}, discardedJoints{};
 };
 

@@ -52,7 +52,8 @@ class PhysicsWorld {
   PhysicsWorld& operator=(const PhysicsWorld&) = delete;
   ~PhysicsWorld();
 
-  /// With the present gravity. No optional that has a default is left empty.
+  /// Returns the world's options, with the present gravity. No optional that has a default is left
+  /// empty.
   const WorldOptions& options() const;
   const SolverAdapter& adapter() const;
   const Capabilities& capabilities() const;
@@ -64,7 +65,8 @@ class PhysicsWorld {
   /// Whether the adapter has any kind of joint. `Capabilities::joints` says which.
   bool supportsJoints() const;
 
-  /// In lengths per second squared. A change wakes every sleeper that gravity acts on.
+  /// Sets the gravity, in lengths per second squared. A change wakes every sleeper that gravity
+  /// acts on.
   Result<> setGravity(Vec3 gravity);
 
   /// Makes `point` the origin, so that a large world keeps its precision near the player. It is
@@ -73,18 +75,18 @@ class PhysicsWorld {
   /// costs time for every body, and is refused from this world's own callbacks.
   Result<> shiftOrigin(Vec3 point);
 
-  /// The sum of every shift: where the origin is in the frame that the world began with.
+  /// Returns the sum of every shift: where the origin is in the frame that the world began with.
   /// `destroyBelowHeight` and turbulence stay in that frame.
   std::array<double, 3> origin() const;
 
-  /// Between the world's units and metres or kilograms.
+  /// Converts between the world's units and metres or kilograms.
   float toSiLength(float length) const;
   float fromSiLength(float meters) const;
   float toSiMass(float mass) const;
   float fromSiMass(float kilograms) const;
 
   /// @name Adding
-  /// The object exists at once, for queries too, and may be added from a listener. A bad value
+  /// A new object exists at once, for queries too, and may be added from a listener. A bad value
   /// fails with `InvalidArgument`, a stale id with `StaleHandle`, what the adapter does not declare
   /// with `Unsupported`, and one too many with `LimitExceeded`. A batch adds all or none, and
   /// returns ids in the order given.
@@ -100,14 +102,14 @@ class PhysicsWorld {
   Result<Collider> addCollider(BodyId body, const ColliderDesc& desc);
   Result<std::vector<ColliderId>> addColliders(BodyId body, std::span<const ColliderDesc> descs);
 
-  /// It acts while both bodies are enabled and one is dynamic, and wakes them.
+  /// A joint acts while both bodies are enabled and one is dynamic, and wakes them.
   Result<Joint> addJoint(const JointDesc& desc);
 
   /// A `CustomField`'s law must be registered first.
   Result<ForceField> addField(const FieldDesc& desc);
 
-  /// It needs the adapter's shape casts and overlaps, and its shape on dynamic bodies. It may begin
-  /// inside something, and then leaves it on its first move.
+  /// A character needs the adapter's shape casts and overlaps, and its shape on dynamic bodies. It
+  /// may begin inside something, and then leaves it on its first move.
   Result<Character> addCharacter(const CharacterDesc& desc);
 
   /// Does now the slow part of adding a collider with this shape and scale: checking its points,
@@ -121,12 +123,12 @@ class PhysicsWorld {
   /// @}
 
   /// @name Removing
-  /// These return whether the object existed, or how many did, so teardown may call them blindly.
-  /// Whatever rested on the object wakes, and its pairs end in the next step. Where writes are
-  /// refused, as in a contact hook, they report it and remove nothing.
+  /// Each removal returns whether the object existed, or how many did, so teardown need not check
+  /// first. Whatever rested on the object wakes, and its pairs end in the next step. Where writes
+  /// are refused, as in a contact hook, a removal reports that and removes nothing.
   /// @{
 
-  /// Its joints go with it.
+  /// Removing a body also removes its colliders and joints.
   bool removeBody(BodyId body);
   std::size_t removeBodies(std::span<const BodyId> bodies);
 
@@ -134,7 +136,7 @@ class PhysicsWorld {
   bool removeCollider(ColliderId collider);
   std::size_t removeColliders(std::span<const ColliderId> colliders);
 
-  /// Refused, and reported, while a collider uses it.
+  /// Removing a material is refused, and reported, while a collider uses it.
   bool removeMaterial(MaterialId material);
 
   bool removeJoint(JointId joint);
@@ -143,7 +145,7 @@ class PhysicsWorld {
   /// @}
 
   /// @name The game's own code
-  /// A world keeps it by name, apart from its state, and setting it wakes nothing.
+  /// A world keeps the game's functions by name, apart from its state. Setting one wakes nothing.
   /// @{
 
   /// Replaces any law of that name. Fails with `InvalidArgument` on an empty name or function.
@@ -155,7 +157,7 @@ class PhysicsWorld {
 
   /// @}
 
-  /// A handle for any id. Ask it whether it is `valid()`.
+  /// Returns a handle for any id, live or not. The handle's `valid()` says which.
   RigidBody body(BodyId id);
   Collider collider(ColliderId id);
   Material material(MaterialId id);
@@ -175,7 +177,7 @@ class PhysicsWorld {
   std::size_t colliderCount() const;
   std::size_t jointCount() const;
 
-  /// In creation order.
+  /// Returns the ids of every object of one kind, in creation order.
   std::vector<BodyId> bodies() const;
   std::vector<ColliderId> colliders() const;
   std::vector<MaterialId> materials() const;
@@ -191,7 +193,8 @@ class PhysicsWorld {
     forEachDynamicBody(false, visit);
   }
 
-  /// The same for those that are asleep.
+  /// Visits the enabled dynamic bodies that are asleep, under the rules of the walk over awake
+  /// ones.
   template <class F>
   void forEachSleepingBody(F&& visit) {
     forEachDynamicBody(true, visit);
@@ -205,7 +208,8 @@ class PhysicsWorld {
   /// this world's own callbacks. After `SolverFailed` the world takes only a restore or `dispose`.
   Result<> step(float dt);
 
-  /// How many steps it has taken. A restore brings back the snapshot's count and `time`.
+  /// Returns how many steps the world has taken. A restore brings back the snapshot's count and
+  /// `time`.
   std::uint64_t stepCount() const;
 
   /// The sum of every step's `dt`, in seconds.
@@ -242,24 +246,26 @@ class PhysicsWorld {
   void dispatchEvents();
 
   /// @name Queries
-  /// They see every edit so far, without a step, and give one hit for each collider. Any number may
-  /// run at once on several threads, as long as nothing writes or steps. They allocate nothing once
-  /// `out` has grown. Bad input is refused as for a write, and so is a query that the adapter
+  /// Queries see every edit so far, without a step, and give one hit for each collider. Any number
+  /// may run at once on several threads, as long as nothing writes or steps. They allocate nothing
+  /// once `out` has grown. Bad input is refused as for a write, and so is a query that the adapter
   /// lacks.
   /// @{
 
-  /// The nearest hit, and of those the lowest collider id. A refused cast is reported, and misses.
+  /// Returns the nearest hit, and among equally near ones the lowest collider id. A refused cast is
+  /// reported, and misses.
   std::optional<CastHit> raycast(const Ray& ray, const QueryFilter& filter = {}) const;
   std::optional<CastHit> shapeCast(const ShapeCast& cast, const QueryFilter& filter = {}) const;
 
-  /// These replace `out` with the hits, by distance and then by collider id.
+  /// The casts replace `out` with the hits, by distance and then by collider id.
   Result<> raycastAll(const Ray& ray, std::vector<CastHit>& out,
                       const QueryFilter& filter = {}) const;
   Result<> shapeCastAll(const ShapeCast& cast, std::vector<CastHit>& out,
                         const QueryFilter& filter = {}) const;
 
-  /// These replace `out` with the hits, by collider id. In 2D the sphere is a circle and the box a
-  /// rectangle. A hollow shape is overlapped only where its surface is, and contains no point.
+  /// The overlaps replace `out` with the hits, by collider id. In 2D the sphere is a circle and the
+  /// box a rectangle. A hollow shape is overlapped only where its surface is, and contains no
+  /// point.
   Result<> overlapShape(const Shape& shape, Pose pose, std::vector<OverlapHit>& out,
                         const QueryFilter& filter = {}) const;
   Result<> overlapSphere(Vec3 center, float radius, std::vector<OverlapHit>& out,
@@ -275,7 +281,8 @@ class PhysicsWorld {
   /// rules. Safe wherever a query is.
   void report(const Diagnostic& diagnostic) const;
 
-  /// Counts as of now, and the last step's times. It costs time for the bodies that are awake.
+  /// Returns the present object counts, and the last step's times. It costs time for the bodies
+  /// that are awake.
   Statistics statistics() const;
 
   /// Whether steps are timed, from the next one on. It never affects the simulation.
@@ -287,23 +294,23 @@ class PhysicsWorld {
 
   /// An xxHash of the exact bits of all the portable state that shapes the future: descriptions,
   /// motion, pending commands, touching pairs and id counters, but no name or user data. Its cost
-  /// follows activity, so it is cheap enough for every step. It is reported, and 0, from a contact
-  /// hook or a field's law.
+  /// follows activity, so it is cheap enough for every step. From a contact hook or a field's law,
+  /// it reports an error and returns 0.
   std::uint64_t stateHash() const;
 
-  /// Grows with every edit that a sweep could notice: of bodies, shapes, placement, type, sensor
-  /// flags, filters or ignored pairs. Stepping alone leaves it, and so do materials, damping and
-  /// mass. A restore brings back the snapshot's.
+  /// Returns a counter that grows with every edit that a sweep could notice: of bodies, shapes,
+  /// placement, type, sensor flags, filters or ignored pairs. Stepping alone leaves it, and so do
+  /// materials, damping and mass. A restore brings back the snapshot's.
   std::uint64_t geometryRevision() const;
 
   /// @name Snapshots
-  /// Taking one changes nothing, and costs time only for what is awake or was edited. All three
-  /// fail with `InvalidState` from this world's own listeners and callbacks.
+  /// Taking a snapshot changes nothing, and costs time only for what is awake or was edited. All
+  /// three fail with `InvalidState` from this world's own listeners and callbacks.
   /// @{
 
   [[nodiscard]] Result<Snapshot> createSnapshot() const;
 
-  /// The same, into the buffers of an earlier snapshot. Copies of that one are not affected.
+  /// Takes a snapshot into the buffers of an earlier snapshot. Copies of that one are not affected.
   [[nodiscard]] Result<> captureSnapshot(Snapshot& reused) const;
 
   /// Makes the world what it was, with removed objects back under their old ids. It emits no

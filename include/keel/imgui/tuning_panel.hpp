@@ -33,7 +33,7 @@ enum class PanelEditCause { Control, Undo, Redo };
 /// A change that the panel has just made. Read the new value from the world.
 struct PanelEdit {
   PanelSelection object{};      ///< Empty for the world's own gravity.
-  ColliderId collider{};        ///< If the property is that of one of the body's colliders.
+  ColliderId collider{};        ///< Set if the property is that of one of the body's colliders.
   std::string_view property{};  ///< The description's field, such as "linearDamping". A literal.
   PanelEditCause cause{};
 
@@ -45,10 +45,10 @@ struct PanelOptions {
   std::size_t timelineBytes{std::size_t{64} << 20};
   std::size_t undoDepth{256};
 
-  /// After every change, so on every frame of a drag.
+  /// Called after every change, so on every frame of a drag.
   std::function<void(const PanelEdit&)> onEdit{};
 
-  /// After the timeline has restored the world, for the host to follow.
+  /// Called after the timeline has restored the world, for the host to follow.
   std::function<void(const RestoreReport&)> onRestore{};
 
   /// If given, the panel has a Save button that calls it and shows any error. `io::sceneOf` and
@@ -62,9 +62,9 @@ struct PanelTimeline {
   std::size_t bytes{};
 };
 
-/// It owns no window, context or world, and uses only the public API. Give it the same world each
-/// time, or call `clear` between two. Use it on the thread that has the world and the ImGui
-/// context, between steps. One that was moved from may only be assigned to or destroyed.
+/// The tuning panel owns no window, context or world, and uses only the public API. Give it the
+/// same world each time, or call `clear` between two. Use it on the thread that has the world and
+/// the ImGui context, between steps. One that was moved from may only be assigned to or destroyed.
 class TuningPanel {
  public:
   explicit TuningPanel(PanelOptions options = {});
@@ -95,7 +95,8 @@ class TuningPanel {
   /// log. Otherwise they see only the last step of each frame.
   void noteStep(PhysicsWorld& world);
 
-  /// For `WorldOptions::onDiagnostic`, or to call from your own. It may outlive the panel.
+  /// Returns a sink that feeds the panel's log, for `WorldOptions::onDiagnostic`, or to call from
+  /// your own. It may outlive the panel.
   std::function<void(const Diagnostic&)> diagnosticSink() const;
 
   /// An object that has been removed stays selected, and is shown as gone.
@@ -117,11 +118,12 @@ class TuningPanel {
   /// Whether the user has asked for a single step since the last call.
   bool takeSingleStep();
 
-  /// 1 is real time. It is kept from 0.01 to 4.
+  /// The simulation speed, where 1 is real time. It is kept from 0.01 to 4.
   float timeScale() const;
   void setTimeScale(float scale);
 
-  /// Empty until a step has been noted, and if one step does not fit the budget.
+  /// Returns the timeline's range, which is empty until a step has been noted, and if one step does
+  /// not fit the budget.
   std::optional<PanelTimeline> timeline() const;
 
   /// Pauses, and restores the world as it was at that step, edits included, without rewinding ids.

@@ -86,9 +86,9 @@ struct SceneIds {
 /// message that is returned says which part it was, such as `joints[2]`.
 [[nodiscard]] Result<SceneIds> addScene(PhysicsWorld& world, const Scene& scene);
 
-/// The world's options and every description, with the present poses and velocities. A body or
-/// material that is referred to, and whose name is empty or shared, gets its serial added: "crate
-/// #7". A mass that is kept because it can no longer be derived becomes authored. Fails with
+/// Returns the world's options and every description, with the present poses and velocities. A body
+/// or material that is referred to, and whose name is empty or shared, gets its serial added:
+/// "crate #7". A mass that is kept because it can no longer be derived becomes authored. Fails with
 /// `Unsupported` if a joint or an ignored pair joins a body to a character.
 [[nodiscard]] Result<Scene> sceneOf(const PhysicsWorld& world);
 
