@@ -3,49 +3,35 @@
 #include "keel/world.hpp"
 #include "snapshot/snapshots.hpp"
 #include "snapshot/state_hash.hpp"
-#include "step/step.hpp"
-#include "world/cooking.hpp"
-#include "world/game_code.hpp"
 #include "world/lifetime.hpp"
 #include "world/operations.hpp"
 
 namespace keel {
 
-using detail::WholeWorld;
-using detail::worldOf;
-
-namespace {
-
-bool isIdle(detail::World& world, const char* call) {
-  detail::Checker check(call);
-  detail::checkIdle(world, check);
-  return detail::conclude(world, check).ok();
-}
-
-}  // namespace
+using namespace detail;
 
 Result<PhysicsWorld> PhysicsWorld::create(std::unique_ptr<SolverAdapter> adapter,
                                           const WorldOptions& options) {
-  Result<std::unique_ptr<detail::World>> world = detail::createWorld(std::move(adapter), options);
+  Result<std::unique_ptr<World>> world = createWorld(std::move(adapter), options);
   if (!world) return world.error();
   return PhysicsWorld(*std::move(world));
 }
 
-PhysicsWorld::PhysicsWorld(std::unique_ptr<detail::World> world) : world_(std::move(world)) {}
+PhysicsWorld::PhysicsWorld(std::unique_ptr<World> world) : world_(std::move(world)) {}
 
 PhysicsWorld::PhysicsWorld(PhysicsWorld&& other) noexcept = default;
 
 PhysicsWorld& PhysicsWorld::operator=(PhysicsWorld&& other) noexcept {
   if (this == &other) return *this;
-  detail::disposeWorld(worldOf(*this));
+  disposeWorld(worldOf(*this));
   world_ = std::move(other.world_);
   return *this;
 }
 
-PhysicsWorld::~PhysicsWorld() { detail::disposeWorld(worldOf(*this)); }
+PhysicsWorld::~PhysicsWorld() { disposeWorld(worldOf(*this)); }
 
 void PhysicsWorld::dispose() {
-  if (!disposed() && isIdle(*world_, "dispose")) detail::disposeWorld(*world_);
+  if (!disposed() && requireIdle(*world_, "dispose")) disposeWorld(*world_);
 }
 
 bool PhysicsWorld::disposed() const { return worldOf(*this).disposed; }
@@ -57,20 +43,16 @@ bool PhysicsWorld::supportsJoints() const { return worldOf(*this).joints != null
 bool PhysicsWorld::supportsLiveProperties() const { return worldOf(*this).tuning != nullptr; }
 
 Result<> PhysicsWorld::setGravity(Vec3 gravity) {
-  return perform<WholeWorld>(*this, "setGravity", detail::SetGravity{gravity});
+  return perform<WholeWorld>(*this, "setGravity", SetGravity{gravity});
 }
 
 Result<> PhysicsWorld::shiftOrigin(Vec3 point) {
-  return perform<WholeWorld>(*this, "shiftOrigin", detail::ShiftOrigin{point});
+  return perform<WholeWorld>(*this, "shiftOrigin", ShiftOrigin{point});
 }
 
 std::array<double, 3> PhysicsWorld::origin() const {
-  const detail::Origin& shift = worldOf(*this).state.origin;
+  const Origin& shift = worldOf(*this).state.origin;
   return {shift.x, shift.y, shift.z};
-}
-
-Result<> PhysicsWorld::cookShape(const Shape& shape, Vec3 scale) const {
-  return detail::cookShape(worldOf(*this), shape, scale);
 }
 
 float PhysicsWorld::toSiLength(float length) const { return length * worldOf(*this).si.length; }
@@ -78,15 +60,6 @@ float PhysicsWorld::fromSiLength(float meters) const { return meters / worldOf(*
 float PhysicsWorld::toSiMass(float mass) const { return mass * worldOf(*this).si.mass; }
 float PhysicsWorld::fromSiMass(float kilograms) const { return kilograms / worldOf(*this).si.mass; }
 
-Result<> PhysicsWorld::registerFieldLaw(std::string_view name, FieldFunction law) {
-  return detail::registerFieldLaw(worldOf(*this), name, std::move(law));
-}
-
-Result<> PhysicsWorld::setContactHook(ContactHook hook) {
-  return detail::setContactHook(worldOf(*this), std::move(hook));
-}
-
-Result<> PhysicsWorld::step(float dt) { return detail::step(worldOf(*this), dt); }
 std::uint64_t PhysicsWorld::stepCount() const { return worldOf(*this).state.stepCount; }
 double PhysicsWorld::time() const { return worldOf(*this).state.time; }
 std::span<const MovedBody> PhysicsWorld::movedBodies() const { return worldOf(*this).moved; }
@@ -96,7 +69,7 @@ detail::EventRange PhysicsWorld::eventRange(detail::EventKind kind) const {
 }
 
 std::span<const ContactPoint> PhysicsWorld::contactPoints(ColliderId a, ColliderId b) const {
-  return worldOf(*this).events.pointsOf(detail::lowerFirst(a, b));
+  return worldOf(*this).events.pointsOf(lowerFirst(a, b));
 }
 
 Subscription PhysicsWorld::subscribe(detail::Callback callback) {
@@ -109,17 +82,13 @@ void PhysicsWorld::collectStayEvents(bool collect) {
   if (!disposed()) world_->pollsStays = collect;
 }
 
-void PhysicsWorld::dispatchEvents() {
-  if (!disposed() && isIdle(*world_, "dispatchEvents")) detail::dispatchEvents(*world_);
-}
-
-std::uint32_t PhysicsWorld::checksum() const { return detail::checksumOf(worldOf(*this).state); }
+std::uint32_t PhysicsWorld::checksum() const { return checksumOf(worldOf(*this).state); }
 
 void PhysicsWorld::report(const Diagnostic& diagnostic) const {
   worldOf(*this).diagnostics.send(diagnostic);
 }
 
-std::uint64_t PhysicsWorld::stateHash() const { return detail::askStateHash(worldOf(*this)); }
+std::uint64_t PhysicsWorld::stateHash() const { return askStateHash(worldOf(*this)); }
 
 std::uint64_t PhysicsWorld::geometryRevision() const {
   return worldOf(*this).state.geometryRevision;

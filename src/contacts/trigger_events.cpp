@@ -8,7 +8,6 @@
 #include "contacts/parties.hpp"
 #include "contacts/phases.hpp"
 #include "contacts/rules.hpp"
-#include "contacts/sensors.hpp"
 #include "support/sorted.hpp"
 
 namespace keel::detail {

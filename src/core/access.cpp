@@ -116,6 +116,12 @@ bool checkIdle(const World& world, Checker& check) {
                       "it cannot be called from this world's own listener or callback");
 }
 
+bool requireIdle(World& world, const char* call) {
+  Checker check(call);
+  checkIdle(world, check);
+  return conclude(world, check).ok();
+}
+
 Result<> conclude(World& world, const Checker& check) {
   if (world.activity != Activity::Solving) world.diagnostics.flush();
   if (check.ok()) return {};

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <type_traits>
-#include <utility>
 
 #include "core/world.hpp"
 #include "keel/detail/handle.hpp"
@@ -116,6 +115,9 @@ bool checkCanWrite(const World& world, Checker& check,
 
 /// Refuses a call that comes from the world's own listeners and callbacks.
 bool checkIdle(const World& world, Checker& check);
+
+/// `checkIdle`, for a call that returns no result, and so can only report its refusal.
+bool requireIdle(World& world, const char* call);
 
 /// Sends the call's warnings and its error, if it has one.
 Result<> conclude(World& world, const Checker& check);

@@ -7,8 +7,8 @@
 #include "contacts/neighbours.hpp"
 #include "contacts/rules.hpp"
 #include "debug/outlines.hpp"
-#include "kinds/fields/laws.hpp"
 #include "kinds/joints/position.hpp"
+#include "schema/tables/fields.hpp"
 
 namespace keel::detail {
 namespace {

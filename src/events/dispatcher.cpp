@@ -1,6 +1,5 @@
 #include "events/dispatcher.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "support/scoped_value.hpp"

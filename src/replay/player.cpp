@@ -28,13 +28,7 @@ struct Playback {
 
 namespace {
 
-using detail::Checker;
-using detail::Playback;
-using detail::ReplayData;
-using detail::SnapshotAccess;
-using detail::SnapshotData;
-using detail::World;
-using detail::worldOf;
+using namespace detail;
 
 bool findGameCode(Playback& playback, Checker& check) {
   const ReplayOptions& options = playback.options;

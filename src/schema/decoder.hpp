@@ -62,7 +62,12 @@ class Decoder {
       getFields(value);
     } else {
       value.clear();
-      for (std::uint32_t left = in_.getCount(1); left > 0 && in_.ok(); --left) {
+      std::uint32_t left = in_.getCount(1);
+      // A struct may take one byte, so its count is also held to the objects that a world can have.
+      if (Tabled<typename T::value_type> && !Closed<typename T::value_type> &&
+          left > 1U << kSlotBits)
+        in_.fail();
+      for (; left > 0 && in_.ok(); --left) {
         value.push_back({});
         get(value.back());
       }

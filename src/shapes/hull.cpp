@@ -4,7 +4,6 @@
 // after each step however degenerate the input is, and there is no tolerance to tune.
 #include "shapes/hull.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <utility>

@@ -33,7 +33,7 @@ struct Section {
 
 template <class K>
 struct Schema<Section<K>> {
-  KEEL_ROWS(Section<K>, KEEL_ROW(objects), KEEL_ROW(ids), Row(&Self::extraState, {.key = "loose"}));
+  KEEL_ROWS(Section<K>, KEEL_ROW(objects), KEEL_ROW(ids), KEEL_ROW(extraState));
 };
 
 template <class K>

@@ -1,5 +1,4 @@
 // The order of a step.
-#include "step/step.hpp"
 
 #include <algorithm>
 
@@ -91,9 +90,19 @@ void simulate(World& world, float dt, Checker& check) {
   collectSleepEvents(world);
 }
 
-}  // namespace
+void runListeners(World& world) {
+  const ScopedValue dispatching(world.activity, Activity::CallingBack);
+  world.dispatcher.dispatch();
+}
 
-Result<> step(World& world, float dt) {
+}  // namespace
+}  // namespace keel::detail
+
+namespace keel {
+
+Result<> PhysicsWorld::step(float dt) {
+  using namespace detail;
+  World& world = worldOf(*this);
   Checker check("step", world.dimension);
   if (checkIdle(world, check) && checkCanWrite(world, check) &&
       check.number("dt", dt, {limits::kMinStep, limits::kMaxStep})) {
@@ -103,15 +112,14 @@ Result<> step(World& world, float dt) {
   }
   Result<> outcome = conclude(world, check);
   if (outcome && world.options.dispatch == Dispatch::InStep) {
-    dispatchEvents(world);
+    runListeners(world);
     world.clock.lap(StepPhase::Listeners);
   }
   return outcome;
 }
 
-void dispatchEvents(World& world) {
-  const ScopedValue dispatching(world.activity, Activity::CallingBack);
-  world.dispatcher.dispatch();
+void PhysicsWorld::dispatchEvents() {
+  if (!disposed() && detail::requireIdle(*world_, "dispatchEvents")) detail::runListeners(*world_);
 }
 
-}  // namespace keel::detail
+}  // namespace keel

@@ -1,6 +1,5 @@
 // Bodies that fall out of the world: announced in one step, and removed at the top of the next, so
 // that a listener can still read one or lift it back.
-#include "kinds/bodies/falling.hpp"
 
 #include "core/activity.hpp"
 #include "kinds/bodies/operations.hpp"

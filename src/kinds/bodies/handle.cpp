@@ -5,12 +5,7 @@
 
 namespace keel {
 
-using detail::Bodies;
-using detail::BodyRecord;
-using detail::BodySettings;
-using detail::Push;
-using detail::World;
-using detail::worldOf;
+using namespace detail;
 
 namespace {
 
@@ -20,33 +15,33 @@ Result<> configure(const RigidBody& handle, const char* call, Value BodyDesc::*f
   const BodyRecord* body = worldOf(handle).state.bodies.find(handle.id());
   BodySettings settings = body != nullptr ? *body->settings : BodySettings{};
   settings.*field = value;
-  return perform<Bodies>(handle, call, detail::ConfigureBody{handle.id(), settings, wake});
+  return perform<Bodies>(handle, call, ConfigureBody{handle.id(), settings, wake});
 }
 
 Result<> push(const RigidBody& handle, const char* call, Push kind, Vec3 amount,
               std::optional<Vec3> point = {}) {
-  return perform<Bodies>(handle, call, detail::PushBody{handle.id(), kind, amount, point});
+  return perform<Bodies>(handle, call, PushBody{handle.id(), kind, amount, point});
 }
 
 }  // namespace
 
 Result<RigidBody> PhysicsWorld::addBody(const BodyDesc& desc) {
-  return performAdd<Bodies, RigidBody>(*this, "addBody", detail::AddBody{&desc});
+  return performAdd<Bodies, RigidBody>(*this, "addBody", AddBody{&desc});
 }
 
 Result<std::vector<BodyId>> PhysicsWorld::addBodies(std::span<const BodyDesc> descs) {
-  return perform<Bodies>(*this, "addBodies", detail::AddBodies{descs});
+  return perform<Bodies>(*this, "addBodies", AddBodies{descs});
 }
 
 bool PhysicsWorld::removeBody(BodyId body) {
-  return performRemoval<Bodies>(*this, "removeBody", detail::RemoveBodies{{&body, 1}}) > 0;
+  return performRemoval<Bodies>(*this, "removeBody", RemoveBodies{{&body, 1}}) > 0;
 }
 
 std::size_t PhysicsWorld::removeBodies(std::span<const BodyId> bodies) {
-  return performRemoval<Bodies>(*this, "removeBodies", detail::RemoveBodies{bodies});
+  return performRemoval<Bodies>(*this, "removeBodies", RemoveBodies{bodies});
 }
 
-RigidBody PhysicsWorld::body(BodyId id) { return detail::HandleAccess::make<RigidBody>(*this, id); }
+RigidBody PhysicsWorld::body(BodyId id) { return HandleAccess::make<RigidBody>(*this, id); }
 std::size_t PhysicsWorld::bodyCount() const { return worldOf(*this).state.bodies.size(); }
 std::vector<BodyId> PhysicsWorld::bodies() const { return worldOf(*this).state.bodies.ids(); }
 
@@ -55,7 +50,7 @@ void PhysicsWorld::walkDynamicBodies(bool asleep, void* visitor, BodyVisitor cal
 }
 
 Result<> RigidBody::update(const BodyDesc& desc) const {
-  return perform<Bodies>(*this, "RigidBody::update", detail::UpdateBody{id(), &desc});
+  return perform<Bodies>(*this, "RigidBody::update", UpdateBody{id(), &desc});
 }
 
 Result<> RigidBody::applyForce(Vec3 force) const {
@@ -83,15 +78,15 @@ Result<> RigidBody::applyAngularImpulse(Vec3 impulse) const {
 }
 
 Result<> RigidBody::setKinematicTarget(Pose target) const {
-  return perform<Bodies>(*this, "setKinematicTarget", detail::SetKinematicTarget{id(), target});
+  return perform<Bodies>(*this, "setKinematicTarget", SetKinematicTarget{id(), target});
 }
 
 Result<> RigidBody::wake() const {
-  return perform<Bodies>(*this, "wake", detail::CommandSleep{id(), false});
+  return perform<Bodies>(*this, "wake", CommandSleep{id(), false});
 }
 
 Result<> RigidBody::sleep() const {
-  return perform<Bodies>(*this, "sleep", detail::CommandSleep{id(), true});
+  return perform<Bodies>(*this, "sleep", CommandSleep{id(), true});
 }
 
 Result<> RigidBody::setMass(std::optional<float> mass, Wake wake) const {
@@ -119,31 +114,31 @@ Result<> RigidBody::setEnabled(bool enabled) const {
 }
 
 Result<> RigidBody::teleport(Vec3 position, std::optional<Quat> rotation, Wake wake) const {
-  return perform<Bodies>(*this, "teleport", detail::Teleport{id(), position, rotation, wake});
+  return perform<Bodies>(*this, "teleport", Teleport{id(), position, rotation, wake});
 }
 
 Result<> RigidBody::setLinearVelocity(Vec3 velocity, Wake wake) const {
   return perform<Bodies>(*this, "setLinearVelocity",
-                         detail::SetVelocity{id(), velocity, std::nullopt, wake});
+                         SetVelocity{id(), velocity, std::nullopt, wake});
 }
 
 Result<> RigidBody::setAngularVelocity(Vec3 velocity, Wake wake) const {
   return perform<Bodies>(*this, "setAngularVelocity",
-                         detail::SetVelocity{id(), std::nullopt, velocity, wake});
+                         SetVelocity{id(), std::nullopt, velocity, wake});
 }
 
 Result<> RigidBody::setControlMode(BodyType type, const ControlModeOptions& options) const {
-  return perform<Bodies>(*this, "setControlMode", detail::SetControlMode{id(), type, options});
+  return perform<Bodies>(*this, "setControlMode", SetControlMode{id(), type, options});
 }
 
 Result<> RigidBody::ignore(BodyId other, bool ignored) const {
-  return perform<Bodies>(*this, "ignore", detail::IgnoreBody{id(), other, ignored});
+  return perform<Bodies>(*this, "ignore", IgnoreBody{id(), other, ignored});
 }
 
 Subscription RigidBody::subscribe(detail::Callback callback) const {
   World& world = worldOf(*this);
-  if (detail::lookUp(world, world.state.bodies, id(), "on", "body") == nullptr) return {};
-  return world.dispatcher.subscribe(detail::sourceOf(id()), std::move(callback));
+  if (lookUp(world, world.state.bodies, id(), "on", "body") == nullptr) return {};
+  return world.dispatcher.subscribe(sourceOf(id()), std::move(callback));
 }
 
 }  // namespace keel

@@ -13,4 +13,8 @@ void applyForcesAndImpulses(World& world, float dt);    // commands.cpp
 void feedKinematicTargets(World& world, float dt);      // kinematics.cpp
 void landKinematicTargets(World& world);                // kinematics.cpp
 
+/// Makes the next step announce the sleepers that are below `destroyBelowHeight`. It visits every
+/// body.
+void noticeFallenSleepers(World& world);
+
 }  // namespace keel::detail

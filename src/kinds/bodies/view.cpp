@@ -6,11 +6,7 @@
 
 namespace keel {
 
-using detail::ActiveBody;
-using detail::BodyRecord;
-using detail::Motion;
-using detail::World;
-using detail::worldOf;
+using namespace detail;
 
 namespace {
 
@@ -18,7 +14,7 @@ namespace {
 template <class F>
 auto read(const RigidBodyView& handle, const char* call, F&& get) {
   const World& world = worldOf(handle);
-  const BodyRecord* body = detail::lookUp(world, world.state.bodies, handle.id(), call, "body");
+  const BodyRecord* body = lookUp(world, world.state.bodies, handle.id(), call, "body");
   using Value = decltype(get(world, *body, body->rest));
   return body != nullptr ? get(world, *body, world.state.motionOf(*body)) : Value{};
 }
@@ -48,7 +44,7 @@ BodyDesc RigidBodyView::desc() const {
                   .angularVelocity = motion.angular,
                   .sleeping = body.asleep,
                   .userData = body.userData};
-    copyRows<detail::BodySettings>(*body.settings, desc);
+    copyRows<BodySettings>(*body.settings, desc);
     for (const ColliderId id : body.colliders)
       desc.colliders.push_back(world.state.colliders[id].authored());
     return desc;
@@ -129,7 +125,7 @@ Mat3 RigidBodyView::inertia() const {
   return read(*this, "inertia", [](const World& world, const BodyRecord& body, auto&) {
     MassProperties mass = *body.mass;
     mass.moments /= world.si.torque;
-    return body.settings->inertia.value_or(detail::inertiaTensor(mass));
+    return body.settings->inertia.value_or(inertiaTensor(mass));
   });
 }
 

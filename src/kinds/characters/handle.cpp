@@ -6,11 +6,7 @@
 
 namespace keel {
 
-using detail::CharacterRecord;
-using detail::Characters;
-using detail::HandleAccess;
-using detail::World;
-using detail::worldOf;
+using namespace detail;
 
 namespace {
 
@@ -18,8 +14,8 @@ namespace {
 template <class F>
 auto read(const CharacterView& handle, const char* call, F&& get) {
   const World& world = worldOf(handle);
-  detail::Checker check(call);
-  const CharacterRecord* character = detail::requireCharacter(world, handle.id(), check);
+  Checker check(call);
+  const CharacterRecord* character = requireCharacter(world, handle.id(), check);
   if (character != nullptr) return get(world, *character);
   world.diagnostics.report(check.error(), handle.id());
   return decltype(get(world, *character)){};
@@ -32,7 +28,7 @@ Vec3 feetOf(const World& world, const CharacterRecord& character) {
 }  // namespace
 
 Result<Character> PhysicsWorld::addCharacter(const CharacterDesc& desc) {
-  return performAdd<Characters, Character>(*this, "addCharacter", detail::AddCharacter{&desc});
+  return performAdd<Characters, Character>(*this, "addCharacter", AddCharacter{&desc});
 }
 
 Character PhysicsWorld::character(BodyId id) { return HandleAccess::make<Character>(*this, id); }
@@ -55,7 +51,7 @@ RigidBodyView CharacterView::body() const {
 
 CharacterDesc CharacterView::desc() const {
   return read(*this, "desc", [](const World& world, const CharacterRecord& character) {
-    const detail::BodyRecord& body = world.state.bodies[character.body];
+    const BodyRecord& body = world.state.bodies[character.body];
     CharacterDesc desc = character.spec->desc;
     desc.name = body.label();
     desc.position = feetOf(world, character);
@@ -66,27 +62,22 @@ CharacterDesc CharacterView::desc() const {
 }
 
 Result<> Character::update(const CharacterDesc& desc) const {
-  return perform<Characters>(*this, "Character::update", detail::UpdateCharacter{id(), &desc});
+  return perform<Characters>(*this, "Character::update", UpdateCharacter{id(), &desc});
 }
 
 Vec3 CharacterView::position() const { return read(*this, "position", feetOf); }
 
-bool CharacterView::grounded() const {
-  return read(*this, "grounded", detail::groundOf).has_value();
-}
+bool CharacterView::grounded() const { return read(*this, "grounded", groundOf).has_value(); }
 
-std::optional<Ground> CharacterView::ground() const {
-  return read(*this, "ground", detail::groundOf);
-}
+std::optional<Ground> CharacterView::ground() const { return read(*this, "ground", groundOf); }
 
 Result<MoveResult> Character::moveAndSlide(Vec3 velocity, float dt,
                                            const MoveOptions& options) const {
-  return perform<Characters>(*this, "moveAndSlide",
-                             detail::MoveCharacter{id(), velocity, dt, options});
+  return perform<Characters>(*this, "moveAndSlide", MoveCharacter{id(), velocity, dt, options});
 }
 
 Result<> Character::teleport(Vec3 position) const {
-  return perform<Characters>(*this, "teleport", detail::TeleportCharacter{id(), position});
+  return perform<Characters>(*this, "teleport", TeleportCharacter{id(), position});
 }
 
 }  // namespace keel

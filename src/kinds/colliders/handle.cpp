@@ -5,17 +5,13 @@
 
 namespace keel {
 
-using detail::ColliderRecord;
-using detail::Colliders;
-using detail::HandleAccess;
-using detail::UpdateCollider;
-using detail::worldOf;
+using namespace detail;
 
 namespace {
 
 const ColliderRecord* recordOf(const ColliderView& handle, const char* call) {
-  const detail::World& world = worldOf(handle);
-  return detail::lookUp(world, world.state.colliders, handle.id(), call, "collider");
+  const World& world = worldOf(handle);
+  return lookUp(world, world.state.colliders, handle.id(), call, "collider");
 }
 
 template <class Value>
@@ -30,21 +26,20 @@ Result<> set(const Collider& handle, const char* call, Value ColliderDesc::*fiel
 }  // namespace
 
 Result<Collider> PhysicsWorld::addCollider(BodyId body, const ColliderDesc& desc) {
-  return performAdd<Colliders, Collider>(*this, "addCollider", detail::AddCollider{body, &desc});
+  return performAdd<Colliders, Collider>(*this, "addCollider", AddCollider{body, &desc});
 }
 
 Result<std::vector<ColliderId>> PhysicsWorld::addColliders(BodyId body,
                                                            std::span<const ColliderDesc> descs) {
-  return perform<Colliders>(*this, "addColliders", detail::AddColliders{body, descs});
+  return perform<Colliders>(*this, "addColliders", AddColliders{body, descs});
 }
 
 bool PhysicsWorld::removeCollider(ColliderId collider) {
-  return performRemoval<Colliders>(*this, "removeCollider",
-                                   detail::RemoveColliders{{&collider, 1}}) > 0;
+  return performRemoval<Colliders>(*this, "removeCollider", RemoveColliders{{&collider, 1}}) > 0;
 }
 
 std::size_t PhysicsWorld::removeColliders(std::span<const ColliderId> colliders) {
-  return performRemoval<Colliders>(*this, "removeColliders", detail::RemoveColliders{colliders});
+  return performRemoval<Colliders>(*this, "removeColliders", RemoveColliders{colliders});
 }
 
 Collider PhysicsWorld::collider(ColliderId id) { return HandleAccess::make<Collider>(*this, id); }
@@ -105,7 +100,7 @@ Result<> Collider::setSurfaceVelocity(Vec3 velocity) const {
 
 Subscription Collider::subscribe(detail::Callback callback) const {
   if (recordOf(*this, "on") == nullptr) return {};
-  return worldOf(*this).dispatcher.subscribe(detail::sourceOf(id()), std::move(callback));
+  return worldOf(*this).dispatcher.subscribe(sourceOf(id()), std::move(callback));
 }
 
 }  // namespace keel

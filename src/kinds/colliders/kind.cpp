@@ -2,7 +2,7 @@
 // with their body, so their own part is to keep the sensor tree in step.
 #include "kinds/colliders/kind.hpp"
 
-#include "contacts/sensors.hpp"
+#include "contacts/phases.hpp"
 #include "core/table_changes.hpp"
 #include "kinds/colliders/colliders.hpp"
 

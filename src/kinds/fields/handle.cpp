@@ -4,16 +4,14 @@
 
 namespace keel {
 
-using detail::Fields;
-using detail::HandleAccess;
-using detail::worldOf;
+using namespace detail;
 
 Result<ForceField> PhysicsWorld::addField(const FieldDesc& desc) {
-  return performAdd<Fields, ForceField>(*this, "addField", detail::AddField{&desc});
+  return performAdd<Fields, ForceField>(*this, "addField", AddField{&desc});
 }
 
 bool PhysicsWorld::removeField(FieldId field) {
-  return performRemoval<Fields>(*this, "removeField", detail::RemoveField{field});
+  return performRemoval<Fields>(*this, "removeField", RemoveField{field});
 }
 
 ForceField PhysicsWorld::field(FieldId id) { return HandleAccess::make<ForceField>(*this, id); }
@@ -27,13 +25,13 @@ bool ForceFieldView::valid() const {
 }
 
 FieldDesc ForceFieldView::desc() const {
-  const detail::World& world = worldOf(*this);
+  const World& world = worldOf(*this);
   const auto* record = lookUp(world, Fields::table(world.state), id(), "desc", "field");
   return record != nullptr ? *record->desc : FieldDesc{};
 }
 
 Result<> ForceField::update(const FieldDesc& desc) const {
-  return perform<Fields>(*this, "ForceField::update", detail::UpdateField{id(), &desc});
+  return perform<Fields>(*this, "ForceField::update", UpdateField{id(), &desc});
 }
 
 }  // namespace keel

@@ -8,48 +8,44 @@
 
 namespace keel {
 
-using detail::FreeAxis;
-using detail::JointRecord;
-using detail::Joints;
-using detail::UpdateJoint;
-using detail::worldOf;
+using namespace detail;
 
 namespace {
 
 const JointRecord* recordOf(const JointView& handle, const char* call) {
-  const detail::World& world = worldOf(handle);
-  return detail::lookUp(world, world.state.joints, handle.id(), call, "joint");
+  const World& world = worldOf(handle);
+  return lookUp(world, world.state.joints, handle.id(), call, "joint");
 }
 
 template <class Value>
 Result<> set(const Joint& handle, const char* call, Value FreeAxis::*field, const Value& value) {
-  detail::World& world = worldOf(handle);
+  World& world = worldOf(handle);
   const JointRecord* record = world.state.joints.find(handle.id());
   JointDesc desc = record != nullptr ? record->spec->desc : JointDesc{};
-  if (record != nullptr && !detail::hasFreeAxis(desc.kind.type())) {
-    detail::Checker check(call);
+  if (record != nullptr && !hasFreeAxis(desc.kind.type())) {
+    Checker check(call);
     check.about(desc.name);
     check.refuse(ErrorCode::InvalidState, "kind", "is {}; it must be a HingeJoint or a SliderJoint",
                  toString(desc.kind.type()));
-    return detail::conclude(world, check);
+    return conclude(world, check);
   }
-  FreeAxis axis = detail::freeAxisOf(desc.kind);
+  FreeAxis axis = freeAxisOf(desc.kind);
   axis.*field = value;
-  desc.kind = detail::withFreeAxis(desc.kind, axis);
+  desc.kind = withFreeAxis(desc.kind, axis);
   return perform<Joints>(handle, call, UpdateJoint{handle.id(), &desc});
 }
 
 }  // namespace
 
 Result<Joint> PhysicsWorld::addJoint(const JointDesc& desc) {
-  return performAdd<Joints, Joint>(*this, "addJoint", detail::AddJoint{&desc});
+  return performAdd<Joints, Joint>(*this, "addJoint", AddJoint{&desc});
 }
 
 bool PhysicsWorld::removeJoint(JointId joint) {
-  return performRemoval<Joints>(*this, "removeJoint", detail::RemoveJoint{joint});
+  return performRemoval<Joints>(*this, "removeJoint", RemoveJoint{joint});
 }
 
-Joint PhysicsWorld::joint(JointId id) { return detail::HandleAccess::make<Joint>(*this, id); }
+Joint PhysicsWorld::joint(JointId id) { return HandleAccess::make<Joint>(*this, id); }
 std::size_t PhysicsWorld::jointCount() const { return worldOf(*this).state.joints.size(); }
 std::vector<JointId> PhysicsWorld::joints() const { return worldOf(*this).state.joints.ids(); }
 
@@ -74,12 +70,11 @@ float JointView::position() const {
 }
 
 JointReaction JointView::reaction() const {
-  const detail::World& world = worldOf(*this);
+  const World& world = worldOf(*this);
   const JointRecord* record = recordOf(*this, "reaction");
   if (record == nullptr) return {};
-  detail::Checker check("reaction");
-  if (detail::checkCanAsk(world, world.capabilities.features.contains(Feature::JointReactions),
-                          check)) {
+  Checker check("reaction");
+  if (checkCanAsk(world, world.capabilities.features.contains(Feature::JointReactions), check)) {
     return reactionOf(world, *record);
   }
   world.diagnostics.report(check.error());
@@ -96,7 +91,7 @@ Result<> Joint::setMotor(std::optional<Motor> motor) const {
 
 Subscription Joint::subscribe(detail::Callback callback) const {
   if (recordOf(*this, "on") == nullptr) return {};
-  return worldOf(*this).dispatcher.subscribe(detail::sourceOf(id()), std::move(callback));
+  return worldOf(*this).dispatcher.subscribe(sourceOf(id()), std::move(callback));
 }
 
 }  // namespace keel

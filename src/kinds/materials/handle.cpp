@@ -4,16 +4,14 @@
 
 namespace keel {
 
-using detail::HandleAccess;
-using detail::Materials;
-using detail::worldOf;
+using namespace detail;
 
 Result<Material> PhysicsWorld::addMaterial(const MaterialDesc& desc) {
-  return performAdd<Materials, Material>(*this, "addMaterial", detail::AddMaterial{&desc});
+  return performAdd<Materials, Material>(*this, "addMaterial", AddMaterial{&desc});
 }
 
 bool PhysicsWorld::removeMaterial(MaterialId material) {
-  return performRemoval<Materials>(*this, "removeMaterial", detail::RemoveMaterial{material});
+  return performRemoval<Materials>(*this, "removeMaterial", RemoveMaterial{material});
 }
 
 Material PhysicsWorld::material(MaterialId id) { return HandleAccess::make<Material>(*this, id); }
@@ -25,13 +23,13 @@ std::vector<MaterialId> PhysicsWorld::materials() const {
 bool MaterialView::valid() const { return worldOf(*this).state.materials.find(id()) != nullptr; }
 
 MaterialDesc MaterialView::desc() const {
-  const detail::World& world = worldOf(*this);
+  const World& world = worldOf(*this);
   const auto* record = lookUp(world, world.state.materials, id(), "desc", "material");
   return record != nullptr ? *record->desc : MaterialDesc{};
 }
 
 Result<> Material::update(const MaterialDesc& desc) const {
-  return perform<Materials>(*this, "Material::update", detail::UpdateMaterial{id(), &desc});
+  return perform<Materials>(*this, "Material::update", UpdateMaterial{id(), &desc});
 }
 
 }  // namespace keel

@@ -6,50 +6,26 @@
 #include <algorithm>
 #include <utility>
 
+#include "schema/tables/bodies.hpp"
+#include "schema/tables/options.hpp"
+
+namespace keel::detail {
+
+KEEL_ENUM(QueryType, "Raycast", "ShapeCast", "Overlap", "Point");
+KEEL_ENUM(Feature, "Sleep", "AxisLocks", "ContactEditing", "SurfaceVelocity", "Threads",
+          "JointReactions", "ExactRestore");
+KEEL_ENUM(Tuning, "SleepLinearThreshold", "SleepAngularThreshold", "SleepSeconds",
+          "BounceThreshold", "SolverIterations", "RollingFriction", "SpinningFriction",
+          "CcdPredictionDistance");
+
+}  // namespace keel::detail
+
 namespace keel {
 namespace {
 
+using detail::nameOf;
 std::string_view nameOf(ShapeType shape) { return toString(shape); }
 std::string_view nameOf(JointType joint) { return toString(joint); }
-std::string_view nameOf(Determinism tier) { return toString(tier); }
-std::string_view nameOf(CcdMode mode) { return toString(mode); }
-
-std::string_view nameOf(QueryType query) {
-  switch (query) {
-    case QueryType::Raycast: return "Raycast";
-    case QueryType::ShapeCast: return "ShapeCast";
-    case QueryType::Overlap: return "Overlap";
-    case QueryType::Point: return "Point";
-  }
-  return "?";
-}
-
-std::string_view nameOf(Feature feature) {
-  switch (feature) {
-    case Feature::Sleep: return "Sleep";
-    case Feature::AxisLocks: return "AxisLocks";
-    case Feature::ContactEditing: return "ContactEditing";
-    case Feature::SurfaceVelocity: return "SurfaceVelocity";
-    case Feature::Threads: return "Threads";
-    case Feature::JointReactions: return "JointReactions";
-    case Feature::ExactRestore: return "ExactRestore";
-  }
-  return "?";
-}
-
-std::string_view nameOf(Tuning value) {
-  switch (value) {
-    case Tuning::SleepLinearThreshold: return "SleepLinearThreshold";
-    case Tuning::SleepAngularThreshold: return "SleepAngularThreshold";
-    case Tuning::SleepSeconds: return "SleepSeconds";
-    case Tuning::BounceThreshold: return "BounceThreshold";
-    case Tuning::SolverIterations: return "SolverIterations";
-    case Tuning::RollingFriction: return "RollingFriction";
-    case Tuning::SpinningFriction: return "SpinningFriction";
-    case Tuning::CcdPredictionDistance: return "CcdPredictionDistance";
-  }
-  return "?";
-}
 
 template <class Enum>
 void appendUnmet(EnumSet<Enum> offered, EnumSet<Enum> needed, std::string_view prefix,

@@ -1,7 +1,6 @@
 #include "modules/terrain/grid.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 
 #include "math/bounds.hpp"

@@ -3,7 +3,6 @@
 
 #include <map>
 #include <string>
-#include <vector>
 
 #include "keel/world.hpp"
 #include "programs/cli/report.hpp"

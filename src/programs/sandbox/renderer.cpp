@@ -3,7 +3,6 @@
 #include <GLFW/glfw3.h>
 
 #include <array>
-#include <cmath>
 #include <utility>
 
 #include "keel/triangulate.hpp"

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <set>
 
 namespace keel::io::detail::gltf {

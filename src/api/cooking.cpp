@@ -1,12 +1,15 @@
-#include "world/cooking.hpp"
-
+// Doing the slow part of adding a large shape ahead of time. It reads only what is fixed when a
+// world is made, so it is safe on any thread.
 #include "core/access.hpp"
 #include "core/solver_link.hpp"
 #include "schema/encoder.hpp"
 
-namespace keel::detail {
+namespace keel {
 
-Result<> cookShape(const World& world, const Shape& shape, Vec3 scale) {
+using namespace detail;
+
+Result<> PhysicsWorld::cookShape(const Shape& shape, Vec3 scale) const {
+  const World& world = worldOf(*this);
   if (world.disposed) return Error{ErrorCode::InvalidState, "cookShape: the world is disposed"};
   Checker check("cookShape", world.dimension);
   const ShapeRules rules = world.shapeRules();
@@ -21,4 +24,4 @@ Result<> cookShape(const World& world, const Shape& shape, Vec3 scale) {
   return {};
 }
 
-}  // namespace keel::detail
+}  // namespace keel

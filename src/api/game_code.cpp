@@ -1,8 +1,11 @@
-#include "world/game_code.hpp"
-
+// Registering the game's own functions. A world keeps them by name, apart from its state, so no
+// replay records these calls.
 #include "core/access.hpp"
 
-namespace keel::detail {
+namespace keel {
+
+using namespace detail;
+
 namespace {
 
 bool checkNamedCode(std::string_view name, const char* field, bool given, Checker& check) {
@@ -12,7 +15,8 @@ bool checkNamedCode(std::string_view name, const char* field, bool given, Checke
 
 }  // namespace
 
-Result<> registerFieldLaw(World& world, std::string_view name, FieldFunction law) {
+Result<> PhysicsWorld::registerFieldLaw(std::string_view name, FieldFunction law) {
+  World& world = worldOf(*this);
   Checker check("registerFieldLaw");
   check.about(name);
   if (checkCanWrite(world, check) && checkNamedCode(name, "law", law != nullptr, check))
@@ -20,7 +24,8 @@ Result<> registerFieldLaw(World& world, std::string_view name, FieldFunction law
   return conclude(world, check);
 }
 
-Result<> setContactHook(World& world, ContactHook hook) {
+Result<> PhysicsWorld::setContactHook(ContactHook hook) {
+  World& world = worldOf(*this);
   Checker check("setContactHook");
   const bool removes = hook.name.empty() && !hook.call;
   if (checkCanWrite(world, check) &&
@@ -30,4 +35,4 @@ Result<> setContactHook(World& world, ContactHook hook) {
   return conclude(world, check);
 }
 
-}  // namespace keel::detail
+}  // namespace keel
