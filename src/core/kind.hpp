@@ -57,7 +57,7 @@ struct Kind {
 
   /// One object as it is stored. It has an `id`, and a `body` if it is part of one.
   using Saved = SavedType;
-  static const Record& save(const State& /*state*/, const Record& record) { return record; }
+  static Record save(const State& /*state*/, const Record& record) { return record; }
   static std::string_view nameOf(const Saved& /*saved*/) { return {}; }
 
   // A kind whose record cannot be hashed as `Saved` declares `encodeForHash(Encoder&, record)`.

@@ -94,8 +94,8 @@ class Decoder {
   void get(std::optional<T>& value) {
     bool present = false;
     get(present);
-    value = present ? std::optional<T>(T{}) : std::nullopt;
-    if (value) get(*value);
+    value.reset();
+    if (present) get(value.emplace());
   }
 
   template <class T>

@@ -48,11 +48,13 @@ class ImageComparison {
   }
 
   template <class Item>
-  bool sameList(const char* key, std::vector<Item> a, std::vector<Item> b) {
+  bool sameList(const char* key, const std::vector<Item>& a, const std::vector<Item>& b) {
     if constexpr (requires { Schema<Item>::kSubject; }) {
-      std::ranges::sort(a, {}, &Item::id);
-      std::ranges::sort(b, {}, &Item::id);
-      return sameById(a, b, [this](const Item& item) {
+      const auto byId = [](std::vector<Item> items) {
+        std::ranges::sort(items, {}, &Item::id);
+        return items;
+      };
+      return sameById(byId(a), byId(b), [this](const Item& item) {
         return fmt::format("{} {}", Schema<Item>::kSubject, blameBody(item.id));
       });
     } else {

@@ -101,6 +101,7 @@ class RowEditor {
   template <NamedEnum Enum>
   std::vector<Choice> choicesOf() const {
     std::vector<Choice> choices;
+    choices.reserve(kEnumerators<Enum>.size());
     for (const std::string_view name : kEnumerators<Enum>)
       choices.push_back({std::string(name), lacks(static_cast<Enum>(choices.size()))});
     return choices;
