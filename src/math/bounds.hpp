@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "keel/math.hpp"
 
@@ -18,6 +19,9 @@ inline Vec3 greater(Vec3 a, Vec3 b) {
 
 inline Vec3 absolute(Vec3 v) { return {std::abs(v.x), std::abs(v.y), std::abs(v.z)}; }
 
+inline bool isFinite(Vec3 v) {
+  return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z);
+}
 /// Multiplies two vectors component by component.
 constexpr Vec3 times(Vec3 a, Vec3 b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
 
@@ -26,6 +30,7 @@ struct Bounds {
   Vec3 low{kInfinity, kInfinity, kInfinity};
   Vec3 high{-kInfinity, -kInfinity, -kInfinity};
 
+  bool empty() const { return low.x > high.x || low.y > high.y || low.z > high.z; }
   Vec3 center() const { return (low + high) * 0.5F; }
   Vec3 halfExtents() const { return (high - low) * 0.5F; }
 };
@@ -35,6 +40,16 @@ inline Bounds merged(const Bounds& a, const Bounds& b) {
 }
 
 inline Bounds merged(const Bounds& bounds, Vec3 point) { return merged(bounds, {point, point}); }
+
+inline Bounds boundsOf(std::span<const Vec3> points) {
+  Bounds bounds;
+  for (const Vec3 point : points) bounds = merged(bounds, point);
+  return bounds;
+}
+
+inline Bounds intersection(const Bounds& a, const Bounds& b) {
+  return {greater(a.low, b.low), lesser(a.high, b.high)};
+}
 
 inline Bounds grown(const Bounds& bounds, float margin) {
   const Vec3 step{margin, margin, margin};

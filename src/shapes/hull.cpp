@@ -33,8 +33,7 @@ struct Cell {
 // Stretching an axis does not change which points are corners, so each gets the whole grid. A step
 // that is a power of two keeps round coordinates exactly coplanar.
 std::vector<Cell> snapToGrid(std::span<const Vec3> points) {
-  Bounds bounds;
-  for (const Vec3 point : points) bounds = merged(bounds, point);
+  const Bounds bounds = boundsOf(points);
 
   const auto axis = [](double low, double high) {
     int exponent = 0;

@@ -46,8 +46,6 @@ struct PointForm {
   PreparedShape prepared() const { return {{geometry}, {}, bounds}; }
 };
 
-Bounds boundsOf(std::span<const Vec3> points);
-
 using Prepared = std::optional<PreparedShape>;
 
 Prepared prepare(const Circle& circle, const Preparation& job);

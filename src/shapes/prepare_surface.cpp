@@ -38,8 +38,6 @@ Bounds scaledBounds(const Bounds& bounds, Vec3 factor) {
   return {lesser(a, b), greater(a, b)};
 }
 
-bool isFinite(Vec3 v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
-
 double areaOf(const Triangle& triangle) {
   return areaNormal(triangle[0], triangle[1], triangle[2]).length() / 2;
 }

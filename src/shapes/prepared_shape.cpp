@@ -101,12 +101,6 @@ bool Preparation::checkThickness(double meters) const {
                        toString(shape.type()), inUnits(meters), inUnits(rules.smallestFeature));
 }
 
-Bounds boundsOf(std::span<const Vec3> points) {
-  Bounds bounds;
-  for (const Vec3 point : points) bounds = merged(bounds, point);
-  return bounds;
-}
-
 std::optional<PreparedShape> prepareShape(const Shape& shape, Vec3 scale, const ShapeRules& rules,
                                           Checker& check) {
   if (!checkKind(shape.type(), check)) return std::nullopt;

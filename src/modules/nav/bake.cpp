@@ -48,8 +48,8 @@ Result<> bakeTiles(const LevelData& level, const Soup& soup, Baked& baked) {
       return tooIntricate(soup, tile, level, params.maxPolys);
     }
     const auto& header = *reinterpret_cast<const dtMeshHeader*>(data->bytes.release());
-    baked.extent.add({header.bmin[0], header.bmin[1], header.bmin[2]});
-    baked.extent.add({header.bmax[0], header.bmax[1], header.bmax[2]});
+    baked.extent = merged(baked.extent, Vec3{header.bmin[0], header.bmin[1], header.bmin[2]});
+    baked.extent = merged(baked.extent, Vec3{header.bmax[0], header.bmax[1], header.bmax[2]});
     baked.polygons += static_cast<std::size_t>(data->polygons);
   }
   return {};

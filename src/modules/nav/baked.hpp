@@ -23,7 +23,7 @@ struct Baked {
   Level level;
   BakeId id;
   MeshSpace space;
-  Extent extent;  ///< The bounds of all polygons, in mesh space.
+  Bounds extent;  ///< The bounds of all polygons, in mesh space.
   std::size_t polygons{};
   dtNavMesh mesh;
 };

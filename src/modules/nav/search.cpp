@@ -67,15 +67,14 @@ class Nearest final : public dtPolyQuery {
 }  // namespace
 
 std::optional<Place> locate(const Baked& baked, Vec3 point, float reach) {
-  const Vec3 corner{reach + kCell, reach + kCell, reach + kCell};
-  const Extent box = baked.extent.within({point - corner, point + corner});
+  const Bounds box = intersection(baked.extent, grown(Bounds{point, point}, reach + kCell));
   if (box.empty()) return std::nullopt;
 
   const dtNavMeshQuery& query = queryOn<kFewNodes>(baked);
   const dtQueryFilter everything;
   Nearest nearest(query, point, reach, baked.walker().climb);
-  query.queryPolygons(floats((box.low + box.high) / 2).data(),
-                      floats((box.high - box.low) / 2).data(), &everything, &nearest);
+  query.queryPolygons(floats(box.center()).data(), floats(box.halfExtents()).data(), &everything,
+                      &nearest);
   return nearest.best;
 }
 

@@ -51,10 +51,10 @@ Result<> addTriangles(const LevelData& level, Soup& soup) {
     if (first + mesh->indices.size() / 3 > kMaxTriangles) return tooManyTriangles();
 
     const auto base = static_cast<std::uint32_t>(soup.vertices.size());
-    Extent extent;
+    Bounds extent;
     for (const std::uint32_t index : mesh->indices) soup.indices.push_back(base + index);
     for (const Vec3 vertex : mesh->vertices) {
-      extent.add(soup.vertices.emplace_back(piece.pose * vertex));
+      extent = merged(extent, soup.vertices.emplace_back(piece.pose * vertex));
     }
     const float cells = (extent.high.y - extent.low.y) / level.cellSize;
     if (!isHollow(piece.shape.type()) && cells * kCell >= level.walker.height) {
@@ -65,28 +65,26 @@ Result<> addTriangles(const LevelData& level, Soup& soup) {
 }
 
 // Marks the walkable triangles, and returns the extent of the ground that is to be baked.
-Extent markGround(const LevelData& level, Soup& soup) {
-  Extent ground;
+Bounds markGround(const LevelData& level, Soup& soup) {
+  Bounds ground;
   soup.isGround.resize(soup.size());
   for (std::uint32_t at = 0; at < soup.size(); ++at) {
     const Triangle triangle = soup.triangle(at);
     if (normalOf(triangle).y < level.walker.minGroundNormalUp) continue;
     soup.isGround[at] = true;
-    Extent part = extentOf(triangle);
-    if (level.region) part = part.within({level.region->low, level.region->high});
-    if (part.empty()) continue;
-    ground.add(part.low);
-    ground.add(part.high);
+    Bounds part = boundsOf(triangle);
+    if (level.region) part = intersection(part, {level.region->low, level.region->high});
+    if (!part.empty()) ground = merged(ground, part);
   }
   return ground;
 }
 
 // The anchor is on a grid that is fixed in the world, so that an edit does not move the cells
 // elsewhere.
-void moveToMeshSpace(const LevelData& level, const Extent& ground, Soup& soup) {
+void moveToMeshSpace(const LevelData& level, const Bounds& ground, Soup& soup) {
   MeshSpace& space = soup.space;
   space.scale = double{kCell} / level.cellSize;
-  const FixedPoint middle = toFixed((ground.low + ground.high) / 2, level.origin);
+  const FixedPoint middle = toFixed(ground.center(), level.origin);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const double unit = (axis == 1 ? level.walker.voxel : kTileSide) / space.scale;
     space.anchor[axis] = std::round(middle[axis] / unit) * unit;
@@ -115,13 +113,13 @@ class TileSorter {
   Result<> sort() {
     for (std::uint32_t at = 0; at < soup_.size(); ++at) {
       if (!soup_.isGround[at]) continue;
-      const Extent part = extentOf(soup_.triangle(at)).within(soup_.region);
+      const Bounds part = intersection(boundsOf(soup_.triangle(at)), soup_.region);
       if (!part.empty()) forEachTile(part, 0, [this](int x, int z) { open(x, z); });
       if (Result<> room = checkRoom(); !room) return room;
     }
     placements_ = 0;
     for (std::uint32_t at = 0; at < soup_.size(); ++at) {
-      const Extent extent = extentOf(soup_.triangle(at));
+      const Bounds extent = boundsOf(soup_.triangle(at));
       forEachTile(extent, border_, [&](int x, int z) { place(at, extent, x, z); });
       if (Result<> room = checkRoom(); !room) return room;
     }
@@ -138,7 +136,7 @@ class TileSorter {
   }
 
   template <class Visit>
-  void forEachTile(const Extent& extent, float margin, const Visit& visit) {
+  void forEachTile(const Bounds& extent, float margin, const Visit& visit) {
     const int fromX = std::max(firstX_, tileAt(extent.low.x - margin));
     const int toX = std::min(lastX_, tileAt(extent.high.x + margin));
     const int toZ = std::min(lastZ_, tileAt(extent.high.z + margin));
@@ -154,7 +152,7 @@ class TileSorter {
     soup_.tiles.push_back({x, z});
   }
 
-  void place(std::uint32_t triangle, Extent extent, int x, int z) {
+  void place(std::uint32_t triangle, Bounds extent, int x, int z) {
     const std::uint32_t slot = slots_[slotOf(x, z)];
     if (slot == kNoTile) return;
     TilePlan& tile = soup_.tiles[slot];
@@ -171,7 +169,7 @@ class TileSorter {
 
   // Narrows a triangle's height range to one tile, since a long ramp rises far less within a tile
   // than in all.
-  void narrowToTile(std::uint32_t at, const TilePlan& tile, Extent& extent) const {
+  void narrowToTile(std::uint32_t at, const TilePlan& tile, Bounds& extent) const {
     const Triangle triangle = soup_.triangle(at);
     const Vec3 normal = normalOf(triangle);
     const Vec3 middle = tile.corner() + Vec3{kTileSide / 2, 0, kTileSide / 2};
@@ -207,7 +205,7 @@ class TileSorter {
 Result<Soup> makeSoup(const LevelData& level) {
   Soup soup;
   if (const Result<> added = addTriangles(level, soup); !added) return added.error();
-  const Extent ground = markGround(level, soup);
+  const Bounds ground = markGround(level, soup);
   if (ground.empty()) return soup;
 
   const float span = std::max(ground.high.x - ground.low.x, ground.high.z - ground.low.z);

@@ -9,35 +9,14 @@
 #include <vector>
 
 #include "level_data.hpp"
+#include "math/bounds.hpp"
 
 namespace keel::nav::detail {
 
-/// An axis-aligned bounding box, which is empty by default.
-struct Extent {
-  Vec3 low{kInfinity, kInfinity, kInfinity}, high{-kInfinity, -kInfinity, -kInfinity};
-
-  bool empty() const { return low.x > high.x || low.y > high.y || low.z > high.z; }
-
-  void add(Vec3 point) {
-    low = {std::min(low.x, point.x), std::min(low.y, point.y), std::min(low.z, point.z)};
-    high = {std::max(high.x, point.x), std::max(high.y, point.y), std::max(high.z, point.z)};
-  }
-
-  Extent within(const Extent& other) const {
-    return {
-        {std::max(low.x, other.low.x), std::max(low.y, other.low.y), std::max(low.z, other.low.z)},
-        {std::min(high.x, other.high.x), std::min(high.y, other.high.y),
-         std::min(high.z, other.high.z)}};
-  }
-};
+using keel::detail::Bounds;
+using keel::detail::boundsOf;
 
 using Triangle = std::array<Vec3, 3>;
-
-inline Extent extentOf(const Triangle& triangle) {
-  Extent extent;
-  for (const Vec3 corner : triangle) extent.add(corner);
-  return extent;
-}
 
 /// Returns the width in cells of the border that is baked with a tile, so that the tile agrees with
 /// its neighbours.
@@ -60,7 +39,7 @@ struct Soup {
   };
 
   MeshSpace space;
-  Extent region;  ///< Holds all the ground that is to be baked.
+  Bounds region;  ///< Holds all the ground that is to be baked.
   std::vector<Vec3> vertices;
   std::vector<std::uint32_t> indices;
   std::vector<bool> isGround;  ///< Whether each triangle is walkable.

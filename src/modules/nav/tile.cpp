@@ -142,7 +142,7 @@ class TileBaker {
     const auto columnFrom = [this](float place) {
       return static_cast<int>(std::clamp(std::ceil(place), 0.0F, static_cast<float>(side_)));
     };
-    const Extent extent = extentOf(triangle);
+    const Bounds extent = boundsOf(triangle);
     const int firstX = columnFrom(extent.low.x);
     const int endX = columnFrom(std::floor(extent.high.x) + 1);
     const int endZ = columnFrom(std::floor(extent.high.z) + 1);
@@ -176,7 +176,7 @@ class TileBaker {
   }
 
   void dropFloorsOutsideRegion() {
-    const Extent& region = soup_.region;
+    const Bounds& region = soup_.region;
     const float top = region.high.y + walker_.climb + walker_.voxel;
     for (int column = 0; column < side_ * side_; ++column) {
       const int row = column / side_;

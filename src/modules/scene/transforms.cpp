@@ -4,21 +4,22 @@
 
 #include <cmath>
 
+#include "math/bounds.hpp"
+
 namespace keel::scene::detail {
 namespace {
 
 // The tolerance accepts a quaternion that was typed with two or three digits, as the world does.
 constexpr float kUnitTolerance = 0.02F;
 
-Vec3 times(Vec3 a, Vec3 b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
+using keel::detail::isFinite;
+using keel::detail::times;
 
 Vec3 scaleAlong(Quat axes, Vec3 scale) {
   if (axes == Quat{} || (scale.x == scale.y && scale.y == scale.z)) return scale;
   const auto stretch = [&](Vec3 axis) { return length(times(scale, axes * axis)); };
   return {stretch({1, 0, 0}), stretch({0, 1, 0}), stretch({0, 0, 1})};
 }
-
-bool isFinite(Vec3 v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
 
 std::string faultOf(const Transform& transform) {
   const auto& [position, turn, scale] = transform;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "math/bounds.hpp"
 #include "programs/sandbox/renderer.hpp"
 
 namespace keel::sandbox {
@@ -12,39 +13,30 @@ namespace {
 
 constexpr float kTanHalfView = 0.36F;
 
-struct Extent {
-  void include(Vec3 point) {
-    low = {std::min(low.x, point.x), std::min(low.y, point.y), std::min(low.z, point.z)};
-    high = {std::max(high.x, point.x), std::max(high.y, point.y), std::max(high.z, point.z)};
-  }
-
-  bool empty() const { return low.x > high.x; }
-  Vec3 half() const { return (high - low) / 2; }
-
-  Vec3 low{kInfinity, kInfinity, kInfinity}, high{-kInfinity, -kInfinity, -kInfinity};
-};
+using detail::Bounds;
 
 }  // namespace
 
 void Camera::fit(PhysicsWorld& world) {
-  Extent all;
-  Extent moving;
+  Bounds all;
+  Bounds moving;
   debugDraw(world, [&](const DebugLine& line) {
     const bool moves = line.body && world.body(line.body).type() != BodyType::Static;
     for (const Vec3 end : {line.from, line.to}) {
-      all.include(end);
-      if (moves) moving.include(end);
+      all = merged(all, end);
+      if (moves) moving = merged(moving, end);
     }
   });
   const float meter = world.fromSiLength(1);
   if (all.empty()) all = {Vec3{-5, -5} * meter, Vec3{5, 5} * meter};
   const bool isVast =
-      !moving.empty() && length(all.half()) > 4 * length(moving.half()) + 25 * meter;
-  const Extent& framed = isVast ? moving : all;
-  const Vec3 half = isVast ? framed.half() * 1.5F + Vec3{3, 3} * meter : framed.half();
+      !moving.empty() && length(all.halfExtents()) > 4 * length(moving.halfExtents()) + 25 * meter;
+  const Bounds& framed = isVast ? moving : all;
+  const Vec3 half =
+      isVast ? framed.halfExtents() * 1.5F + Vec3{3, 3} * meter : framed.halfExtents();
 
   planar_ = world.options().dimension == Dimension::Two;
-  target_ = (framed.low + framed.high) / 2;
+  target_ = framed.center();
   halfHeight_ = planar_ ? 1.1F * std::max(half.y, half.x / aspect_)
                         : std::max(0.8F, 1.08F / aspect_) * length(half);
   if (!planar_) target_.y -= half.y / 2;  // Most of the volume above the floor is empty.
