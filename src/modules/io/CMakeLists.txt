@@ -11,7 +11,7 @@ endif()
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 
 keel_add_library(io
-  files.cpp json.cpp name_links.cpp scene.cpp scene_file.cpp scene_needs.cpp scene_reader.cpp
+  files.cpp json.cpp name_links.cpp scene.cpp scene_file.cpp scene_needs.cpp
   scene_of_world.cpp scene_writer.cpp state_files.cpp svg.cpp wording.cpp)
 add_subdirectory(gltf)
 target_include_directories(keel_io PRIVATE ${PROJECT_SOURCE_DIR}/src)
