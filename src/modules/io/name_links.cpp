@@ -55,8 +55,8 @@ class NameIndex {
   std::vector<Entry> entries_;
 };
 
-Error inBody(std::size_t body, std::string_view path, const Error& error) {
-  return {error.code, fmt::format("bodies[{}].{} {}", body, path, error.message)};
+Error inItem(const char* list, std::size_t index, std::string_view path, const Error& error) {
+  return {error.code, fmt::format("{}[{}].{} {}", list, index, path, error.message)};
 }
 
 Result<> linkMaterials(const Scene& scene, NameLinks& links) {
@@ -68,7 +68,8 @@ Result<> linkMaterials(const Scene& scene, NameLinks& links) {
       links.materials.emplace_back();
       if (colliders[at].material.empty()) continue;
       const Result<std::size_t> found = materials.find(colliders[at].material);
-      if (!found) return inBody(body, fmt::format("colliders[{}].material", at), found.error());
+      if (!found)
+        return inItem("bodies", body, fmt::format("colliders[{}].material", at), found.error());
       links.materials.back() = *found;
     }
   }
@@ -83,7 +84,7 @@ Result<> linkIgnoredBodies(const Scene& scene, const NameIndex& bodies, NameLink
       if (found && *found == body) {
         found = Error{ErrorCode::InvalidArgument, "is the body's own name; it must be another's"};
       }
-      if (!found) return inBody(body, fmt::format("ignores[{}]", at), found.error());
+      if (!found) return inItem("bodies", body, fmt::format("ignores[{}]", at), found.error());
       links.ignoredPairs.emplace_back(body, *found);
     }
   }
@@ -96,10 +97,7 @@ Result<> linkJoints(const Scene& scene, const NameIndex& bodies, NameLinks& link
                           std::optional<std::size_t>& end) -> Result<> {
       if (!name) return {};
       const Result<std::size_t> found = bodies.find(*name);
-      if (!found) {
-        return Error{found.error().code,
-                     fmt::format("joints[{}].{} {}", at, key, found.error().message)};
-      }
+      if (!found) return inItem("joints", at, key, found.error());
       end = *found;
       return {};
     };
@@ -116,11 +114,10 @@ Result<NameLinks> followNames(const Scene& scene) {
   const NameIndex bodies("bodies", scene.bodies,
                          [](const SceneBody& body) { return std::string_view{body.desc.name}; });
   NameLinks links;
-  if (const Result<> linked = linkMaterials(scene, links); !linked) return linked.error();
-  if (const Result<> linked = linkIgnoredBodies(scene, bodies, links); !linked) {
-    return linked.error();
-  }
-  if (const Result<> linked = linkJoints(scene, bodies, links); !linked) return linked.error();
+  Result<> linked = linkMaterials(scene, links);
+  if (linked) linked = linkIgnoredBodies(scene, bodies, links);
+  if (linked) linked = linkJoints(scene, bodies, links);
+  if (!linked) return linked.error();
   return links;
 }
 

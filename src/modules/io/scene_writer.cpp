@@ -1,6 +1,6 @@
 // A scene as JSON, by walking the same lists of keys as the reader. A key that has its default is
 // left out, and each of the scene's objects gets a line.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -19,20 +19,13 @@ namespace {
 class Writer {
  public:
   std::string write(const SceneFile& file) {
-    return "{\n  " + joined(membersOf(file), ",\n  ") + "\n}\n";
+    return fmt::format("{{\n  {}\n}}\n", fmt::join(membersOf(file), ",\n  "));
   }
 
   /// The first value that JSON cannot hold.
   const std::optional<Error>& failure() const { return failure_; }
 
  private:
-  static std::string joined(const std::vector<std::string>& parts,
-                            std::string_view separator = ", ") {
-    std::string text;
-    for (const std::string& part : parts) text.append(text.empty() ? "" : separator).append(part);
-    return text;
-  }
-
   // Defaults are recognised by their text, so that -0 is not one.
   template <class Struct>
   std::vector<std::string> membersOf(const Struct& value) {
@@ -80,9 +73,9 @@ class Writer {
       std::vector<std::string> members = keel::detail::visitHeld(
           value, [this](const auto& held) { return this->membersOf(held); });
       members.insert(members.begin(), "\"type\": " + jsonString(word));
-      return "{" + joined(members) + "}";
+      return fmt::format("{{{}}}", fmt::join(members, ", "));
     } else if constexpr (Keyed<T>) {
-      return "{" + joined(membersOf(value)) + "}";
+      return fmt::format("{{{}}}", fmt::join(membersOf(value), ", "));
     } else {
       return listOf(value, row);
     }
@@ -119,9 +112,9 @@ class Writer {
     parts.reserve(std::size(items));
     for (const Item& item : items) parts.push_back(textOf(item, row));
     if (Keyed<Item> && !std::is_same_v<Item, SceneCollider> && !parts.empty()) {
-      return "[\n    " + joined(parts, ",\n    ") + "\n  ]";
+      return fmt::format("[\n    {}\n  ]", fmt::join(parts, ",\n    "));
     }
-    return "[" + joined(parts) + "]";
+    return fmt::format("[{}]", fmt::join(parts, ", "));
   }
 
   std::string refuse(std::string_view what) {

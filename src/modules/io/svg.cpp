@@ -9,6 +9,7 @@
 
 #include "keel/world.hpp"
 #include "modules/io/files.hpp"
+#include "modules/io/json.hpp"
 
 namespace keel::io {
 namespace {
@@ -19,9 +20,7 @@ constexpr float kPageMargin = 30;
 // XML can hold neither bytes that are not UTF-8, nor most control characters, nor U+FFFE and
 // U+FFFF.
 std::string xmlText(std::string_view raw) {
-  using nlohmann::json;
-  const auto valid = json::parse(json(raw).dump(-1, ' ', false, json::error_handler_t::replace))
-                         .get<std::string>();
+  const auto valid = nlohmann::json::parse(detail::jsonString(raw)).get<std::string>();
   std::string text;
   for (const char letter : valid) {
     if (letter == '<' || letter == '>' || letter == '&') {

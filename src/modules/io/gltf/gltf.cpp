@@ -26,14 +26,15 @@ void checkVersion(Value root) {
                  ErrorCode::Incompatible);
 }
 
+bool mentions(std::string_view text, std::string_view word) {
+  return text.find(word) != std::string_view::npos;
+}
+
 // Whether a file that uses this extension can still be imported in full.
 bool isHarmless(std::string_view name) {
-  const auto mentions = [name](std::string_view word) {
-    return name.find(word) != std::string_view::npos;
-  };
   return name == detail::gltf::kPhysics || name == "KHR_implicit_shapes" ||
          name == "KHR_mesh_quantization" || name == "EXT_mesh_gpu_instancing" ||
-         mentions("_materials_") || mentions("_texture_") || mentions("_lights_");
+         mentions(name, "_materials_") || mentions(name, "_texture_") || mentions(name, "_lights_");
 }
 
 // Returns whether the meshes are compressed.
@@ -56,8 +57,8 @@ void warnOfOtherPhysics(Value root, Gltf& gltf) {
   std::vector<GltfWarning> warnings;
   for (const Value extension : root["extensionsUsed"].elements()) {
     const std::string_view name = extension.text();
-    const auto mentions = [name](const char* word) { return name.find(word) != name.npos; };
-    if (isHarmless(name) || !(mentions("physics") || mentions("rigid_bod") || mentions("collid")))
+    if (isHarmless(name) ||
+        !(mentions(name, "physics") || mentions(name, "rigid_bod") || mentions(name, "collid")))
       continue;
     warnings.push_back(
         {{}, fmt::format("the file: its extension {} is ignored", detail::quote(name))});
@@ -71,9 +72,8 @@ Error withNode(const Gltf& gltf, Error error) {
   for (std::size_t at = 0; at < gltf.nodes.size(); ++at) {
     const GltfNode& node = gltf.nodes[at];
     for (const std::optional<std::size_t> collider : {node.collider, node.trigger}) {
-      if (!collider ||
-          error.message.find(fmt::format("bodies[{}].colliders[{}]", node.body.value_or(0),
-                                         *collider)) == std::string::npos)
+      if (!collider || !mentions(error.message, fmt::format("bodies[{}].colliders[{}]",
+                                                            node.body.value_or(0), *collider)))
         continue;
       error.message = fmt::format("node {} {}: {}", at, detail::quote(node.name), error.message);
       return error;

@@ -18,11 +18,10 @@ Axes axesOf(Value list) {
 }
 
 // Merges two limits on the same quantity. Two hard limits become their intersection.
-template <class Limited>
-void merge(Limited& kept, Limits& range, Limits limits, std::optional<Softness> softness,
+void merge(Limits& range, bool rangeIsSoft, Limits limits, std::optional<Softness> softness,
            Notes& notes) {
   const Limits both{std::max(range.min, limits.min), std::min(range.max, limits.max)};
-  if (!kept.softness && !softness && both.min <= both.max) {
+  if (!rangeIsSoft && !softness && both.min <= both.max) {
     range = both;
   } else {
     note(notes, "its joint limits the same thing twice, and the second limit is dropped");
@@ -30,7 +29,7 @@ void merge(Limited& kept, Limits& range, Limits limits, std::optional<Softness> 
 }
 
 void limitAxis(JointAxis& axis, Limits limits, std::optional<Softness> softness, Notes& notes) {
-  if (axis.limits) return merge(axis, *axis.limits, limits, softness, notes);
+  if (axis.limits) return merge(*axis.limits, axis.softness.has_value(), limits, softness, notes);
   axis.limits = limits;
   axis.softness = softness;
 }
@@ -39,7 +38,7 @@ void limitRadius(std::optional<RadialLimit>& radial, const RadialLimit& limit, N
   if (!radial) {
     radial = limit;
   } else if (radial->axis == limit.axis) {
-    merge(*radial, radial->limits, limit.limits, limit.softness, notes);
+    merge(radial->limits, radial->softness.has_value(), limit.limits, limit.softness, notes);
   } else {
     note(notes, "its joint limits two different groups of axes, and the second limit is dropped");
   }
