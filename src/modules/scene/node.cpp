@@ -8,6 +8,14 @@
 #include "modules/scene/registration.hpp"
 #include "modules/scene/sync.hpp"
 #include "modules/scene/transforms.hpp"
+#include "schema/tables/table.hpp"
+
+namespace keel::detail {
+
+KEEL_ENUM(scene::Authority, "Manual", "Animation", "Kinematic", "Physics", "Blended", "Constraint",
+          "Network");
+
+}  // namespace keel::detail
 
 namespace keel::scene {
 
@@ -85,18 +93,7 @@ void markIfBlended(const Call& call) {
 
 }  // namespace
 
-std::string_view toString(Authority authority) {
-  switch (authority) {
-    case Authority::Manual: return "Manual";
-    case Authority::Animation: return "Animation";
-    case Authority::Kinematic: return "Kinematic";
-    case Authority::Physics: return "Physics";
-    case Authority::Blended: return "Blended";
-    case Authority::Constraint: return "Constraint";
-    case Authority::Network: return "Network";
-  }
-  return "Unknown";
-}
+std::string_view toString(Authority authority) { return keel::detail::nameOf(authority); }
 
 bool Node::valid() const { return resolve(*this) != nullptr; }
 
