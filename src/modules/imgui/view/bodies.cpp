@@ -19,7 +19,7 @@ bool chooseMaterial(Form& form, const char* label, MaterialId& material) {
   for (const MaterialId id : ids)
     choices.push_back({id ? labelOf(form.world, {.material = id}) : "default"});
   auto index = static_cast<std::size_t>(std::ranges::find(ids, material) - ids.begin());
-  if (!form.choose(label, index, std::span<const Choice>(choices))) return false;
+  if (!form.choose(label, index, choices)) return false;
   material = ids[index];
   return true;
 }
@@ -68,7 +68,7 @@ void inspectDynamics(Form& form, BodyProperties& body, const RigidBody& handle) 
   body.showRest(
       {"position", "rotation", "linearVelocity", "angularVelocity", "canSleep", "sleeping"});
   const Unavailable sleeping(form.world.options().sleeping.enabled
-                                 ? form.unless(Feature::Sleep, "sleep")
+                                 ? form.unless(form.can.features.contains(Feature::Sleep), "sleep")
                                  : "Sleep is off in this world.");
   body.show(&BodyDesc::canSleep);
   const Unavailable allowed(body.desc.canSleep ? "" : "It cannot sleep.");

@@ -12,10 +12,12 @@ namespace {
 bool isHovered() { return ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled); }
 
 // Draws text over an item that was drawn with no label, since a label would stop at "##".
-void overlay(std::string_view shown, ImVec2 at, float right, ImGuiCol color) {
+void overlay(std::string_view shown, ImVec2 corner, float right) {
+  const ImVec2 padding = ImGui::GetStyle().FramePadding;
+  const ImVec2 at{corner.x + padding.x, corner.y + padding.y};
   ImDrawList* list = ImGui::GetWindowDrawList();
   list->PushClipRect(at, {right, at.y + ImGui::GetFontSize() * 2}, true);
-  list->AddText(at, ImGui::GetColorU32(color), shown.data(), shown.data() + shown.size());
+  list->AddText(at, ImGui::GetColorU32(ImGuiCol_Text), shown.data(), shown.data() + shown.size());
   list->PopClipRect();
 }
 
@@ -142,22 +144,13 @@ void Form::link(const char* label, PanelSelection object) {
   const Row row(*this, label);
   const ImVec2 at = ImGui::GetCursorScreenPos();
   if (ImGui::Button("##link", {-FLT_MIN, 0})) model.select(object);
-  const ImVec2 padding = ImGui::GetStyle().FramePadding;
-  overlay(labelOf(world, object), {at.x + padding.x, at.y + padding.y}, ImGui::GetItemRectMax().x,
-          ImGuiCol_Text);
+  overlay(labelOf(world, object), at, ImGui::GetItemRectMax().x);
 }
 
 std::string Form::unless(bool has, std::string_view what) const {
   return has ? ""
              : "The " + std::string(world.adapter().name()) + " adapter has no " +
                    std::string(what) + ".";
-}
-
-std::string Form::unless(Feature feature, std::string_view what) const {
-  return unless(can.features.contains(feature), what);
-}
-std::string Form::unlessLive() const {
-  return unless(world.supportsLiveProperties(), "live tuning");
 }
 
 // Only what the user changed is converted back, so the rest keeps its bits.
@@ -277,9 +270,7 @@ bool Form::choose(const char* label, std::size_t& index, std::span<const Choice>
     }
     ImGui::EndCombo();
   }
-  const ImVec2 padding = ImGui::GetStyle().FramePadding;
-  if (before < choices.size())
-    overlay(choices[before].name, {at.x + padding.x, at.y + padding.y}, right, ImGuiCol_Text);
+  if (before < choices.size()) overlay(choices[before].name, at, right);
   return index != before;
 }
 

@@ -94,14 +94,6 @@ class Form {
   bool editText(const char* hint, std::string& value);
   bool choose(const char* label, std::size_t& index, std::span<const Choice> choices);
 
-  template <class Enum>
-  bool choose(const char* label, Enum& value, const std::vector<Choice>& choices) {
-    auto index = static_cast<std::size_t>(value);
-    const bool changed = choose(label, index, std::span(choices));
-    value = static_cast<Enum>(index);
-    return changed;
-  }
-
   // While an optional value is omitted, its control shows `otherwise` and `why`, such as "derived".
   bool edit(const char* label, std::optional<float>& value, float otherwise, const char* why,
             const Drag& drag);
@@ -120,8 +112,6 @@ class Form {
   /// Returns the reason for an `Unavailable` control, or an empty string if the adapter `has` what
   /// it needs.
   std::string unless(bool has, std::string_view what) const;
-  std::string unless(Feature feature, std::string_view what) const;
-  std::string unlessLive() const;
 
   Model& model;
   PhysicsWorld& world;

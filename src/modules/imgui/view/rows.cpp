@@ -12,7 +12,8 @@ std::string RowEditor::unavailable(const RowInfo& row) const {
                          (!row.tuning || form_.can.tuning.contains(*row.tuning));
   if (!supported) return form_.unless(false, std::string("support for ") + row.key);
   const auto disturbs = [&row](Effect effect) { return row.disturbs.contains(effect); };
-  return std::ranges::any_of(kNeedLiveTuning, disturbs) ? form_.unlessLive() : "";
+  if (std::ranges::none_of(kNeedLiveTuning, disturbs)) return "";
+  return form_.unless(form_.world.supportsLiveProperties(), "live tuning");
 }
 
 Unit RowEditor::unitOf(const RowInfo& row) const {

@@ -26,7 +26,10 @@ class RowEditor {
   template <class T>
   bool edit(const RowInfo& row, T& value) const {
     if constexpr (NamedEnum<T>) {
-      return form_.choose(row.key, value, choicesOf<T>());
+      auto index = static_cast<std::size_t>(value);
+      const bool changed = form_.choose(row.key, index, choicesOf<T>());
+      value = static_cast<T>(index);
+      return changed;
     } else if constexpr (HasAlternatives<T>) {
       const bool replaced = chooseAlternative(row, value);
       const auto editHeld = [&](auto held) {
@@ -48,7 +51,7 @@ class RowEditor {
       std::vector<Choice> choices = choicesOf<T>();
       choices.insert(choices.begin(), {"not set"});
       std::size_t index = value ? static_cast<std::size_t>(*value) + 1 : 0;
-      const bool changed = form_.choose(row.key, index, std::span<const Choice>(choices));
+      const bool changed = form_.choose(row.key, index, choices);
       value = index > 0 ? std::optional(static_cast<T>(index - 1)) : std::nullopt;
       return changed;
     } else {
@@ -93,7 +96,7 @@ class RowEditor {
           {std::string(Schema<Held>::kName), this->lacks(all.emplace_back(this->starting(held)))});
     });
     auto index = static_cast<std::size_t>(holder.type());
-    if (!form_.choose(row.key, index, std::span<const Choice>(choices))) return false;
+    if (!form_.choose(row.key, index, choices)) return false;
     holder = all[index];
     return true;
   }

@@ -28,7 +28,7 @@ bool chooseShape(Form& form, Shape& shape, bool (*allows)(ShapeType)) {
     const std::string name(toString(each.type()));
     choices.push_back({name, form.unless(form.can.shapes.contains(each.type()), name)});
   }
-  if (!form.choose("shape", index, std::span<const Choice>(choices))) return false;
+  if (!form.choose("shape", index, choices)) return false;
   shape = shapes[index];
   return true;
 }
