@@ -38,11 +38,7 @@ Matrix3d toMatrix(Quat q) {
 }
 
 Matrix3d toMatrix(const Mat3& tensor) {
-  Matrix3d matrix;
-  for (int row = 0; row < 3; ++row) {
-    for (int column = 0; column < 3; ++column) matrix(row, column) = tensor.m[row][column];
-  }
-  return matrix;
+  return Eigen::Matrix<float, 3, 3, Eigen::RowMajor>::Map(&tensor.m[0][0]).cast<double>();
 }
 
 Matrix3d symmetric(const Matrix3d& matrix) { return (matrix + matrix.transpose()) / 2; }

@@ -45,14 +45,12 @@ bool coincide(const Vertex& a, const Vertex& b, double tolerance = 0) {
 
 // Drops each point that repeats the one before it, give or take rounding or `tolerance`.
 Outline welded(const Outline& outline, bool closed, double tolerance = 0) {
-  const auto same = [tolerance](const Vertex& a, const Vertex& b) {
-    return coincide(a, b, tolerance);
-  };
   Outline kept;
   for (const Vertex& vertex : outline) {
-    if (kept.empty() || !same(kept.back(), vertex)) kept.push_back(vertex);
+    if (kept.empty() || !coincide(kept.back(), vertex, tolerance)) kept.push_back(vertex);
   }
-  while (closed && kept.size() > 1 && same(kept.back(), kept.front())) kept.pop_back();
+  while (closed && kept.size() > 1 && coincide(kept.back(), kept.front(), tolerance))
+    kept.pop_back();
   return kept;
 }
 
