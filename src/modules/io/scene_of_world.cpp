@@ -11,17 +11,13 @@
 namespace keel::io {
 namespace {
 
-template <class Id>
-struct Names : detail::UniqueNames<Id> {
-  using detail::UniqueNames<Id>::UniqueNames;
+using detail::UniqueNames;
 
-  const std::string& referTo(Id id) { return detail::UniqueNames<Id>::referTo(id, serialOf(id)); }
-};
-
-void addColliders(SceneBody& body, Names<MaterialId>& materials) {
+void addColliders(SceneBody& body, UniqueNames<MaterialId>& materials) {
   for (ColliderDesc& desc : std::exchange(body.desc.colliders, {})) {
     const MaterialId material = std::exchange(desc.material, {});
-    body.colliders.push_back({desc, material ? materials.referTo(material) : ""});
+    body.colliders.push_back(
+        {desc, material ? materials.referTo(material, serialOf(material)) : ""});
   }
 }
 
@@ -55,11 +51,11 @@ Result<Scene> sceneOf(const PhysicsWorld& world) {
     *scene.options.destroyBelowHeight -= static_cast<float>(world.origin()[1]);
 
   // Both lists are reserved first, since the names point into them.
-  Names<MaterialId> materials("material");
+  UniqueNames<MaterialId> materials("material");
   scene.materials.reserve(world.materials().size());
   for (const MaterialId id : world.materials())
     materials.add(id, scene.materials.emplace_back(world.material(id).desc()).name);
-  Names<BodyId> bodies("body");
+  UniqueNames<BodyId> bodies("body");
   std::vector<BodyId> ids;
   scene.bodies.reserve(world.bodyCount());
   for (const BodyId id : world.bodies()) {
@@ -76,7 +72,8 @@ Result<Scene> sceneOf(const PhysicsWorld& world) {
     addColliders(scene.bodies[at], materials);
     for (const BodyId other : world.body(ids[at]).ignoredBodies()) {
       if (!bodies.has(other)) return withCharacter("a pair ignored by", scene.bodies[at].desc.name);
-      if (other < ids[at]) scene.bodies[at].ignores.push_back(bodies.referTo(other));
+      if (other < ids[at])
+        scene.bodies[at].ignores.push_back(bodies.referTo(other, serialOf(other)));
     }
   }
   for (const JointId id : world.joints()) {
@@ -84,8 +81,8 @@ Result<Scene> sceneOf(const PhysicsWorld& world) {
     const BodyId a = std::exchange(joint.desc.bodyA, {});
     const BodyId b = std::exchange(joint.desc.bodyB, {});
     if (!bodies.has(a) || (b && !bodies.has(b))) return withCharacter("the joint", joint.desc.name);
-    joint.bodyA = bodies.referTo(a);
-    if (b) joint.bodyB = bodies.referTo(b);
+    joint.bodyA = bodies.referTo(a, serialOf(a));
+    if (b) joint.bodyB = bodies.referTo(b, serialOf(b));
   }
   for (const FieldId id : world.fields()) scene.fields.push_back(world.field(id).desc());
   return scene;

@@ -8,8 +8,8 @@
 #include <optional>
 #include <string_view>
 
-#include "keel/math.hpp"
 #include "keel/result.hpp"
+#include "math/bounds.hpp"
 
 namespace keel::nav::detail {
 
@@ -22,12 +22,10 @@ class Checks {
 
   const Error& error() const { return error_; }
 
-  bool refuse(ErrorCode code, std::string_view text) {
-    error_ = {code, fmt::format("{}: {}", call_, text)};
+  bool invalid(std::string_view text) {
+    error_ = {ErrorCode::InvalidArgument, fmt::format("{}: {}", call_, text)};
     return false;
   }
-
-  bool invalid(std::string_view text) { return refuse(ErrorCode::InvalidArgument, text); }
 
   bool number(const char* field, std::optional<float> value, float low, float high = kLargest) {
     if (!value || (*value >= low && *value <= high)) return true;
@@ -39,7 +37,7 @@ class Checks {
   }
 
   bool point(const char* field, Vec3 v) {
-    return (std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z)) ||
+    return keel::detail::isFinite(v) ||
            invalid(fmt::format("{} is ({}, {}, {}); it must be finite", field, v.x, v.y, v.z));
   }
 

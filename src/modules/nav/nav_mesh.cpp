@@ -26,6 +26,12 @@ void addTriangles(const dtMeshTile& tile, int index, std::vector<Vec3>& corners)
   }
 }
 
+std::optional<detail::Place> placeOf(const NavMesh& mesh, Vec3 point, std::optional<float> reach) {
+  const detail::Baked& baked = detail::Access::bakedOf(mesh);
+  const detail::FixedPoint fixed = detail::toFixed(point, detail::Access::originOf(mesh));
+  return detail::locate(baked, baked.space.fromFixed(fixed), baked.reachOf(reach));
+}
+
 }  // namespace
 
 NavMesh::NavMesh(std::shared_ptr<const detail::Baked> baked)
@@ -71,11 +77,10 @@ Result<std::optional<NavPoint>> NavMesh::nearest(Vec3 point, std::optional<float
   if (!check.point("point", point) || !check.number("reach", reach, 0, kInfinity)) {
     return check.error();
   }
-  const detail::MeshSpace& space = baked_->space;
-  const auto place = detail::locate(*baked_, space.fromFixed(detail::toFixed(point, origin_)),
-                                    baked_->reachOf(reach));
+  const auto place = placeOf(*this, point, reach);
   if (!place) return std::optional<NavPoint>();
-  return std::optional(NavPoint{space.toWorld(place->point, origin_), {id(), place->polygon}});
+  return std::optional(
+      NavPoint{baked_->space.toWorld(place->point, origin_), {id(), place->polygon}});
 }
 
 Result<> NavMesh::findPath(Vec3 start, Vec3 goal, Path& out, std::optional<float> reach) const {
@@ -88,13 +93,8 @@ Result<> NavMesh::findPath(Vec3 start, Vec3 goal, Path& out, std::optional<float
   out.points.clear();
   out.gaveUp = false;
 
-  const detail::MeshSpace& space = baked_->space;
-  const auto locate = [&](Vec3 point) {
-    return detail::locate(*baked_, space.fromFixed(detail::toFixed(point, origin_)),
-                          baked_->reachOf(reach));
-  };
-  const std::optional<detail::Place> from = locate(start);
-  const std::optional<detail::Place> to = locate(goal);
+  const std::optional<detail::Place> from = placeOf(*this, start, reach);
+  const std::optional<detail::Place> to = placeOf(*this, goal, reach);
   if (!from || !to) return {};
 
   const detail::Route route = detail::findRoute(*baked_, *from, *to);
@@ -102,7 +102,8 @@ Result<> NavMesh::findPath(Vec3 start, Vec3 goal, Path& out, std::optional<float
   out.gaveUp = route.gaveUp;
   const detail::Corners corners =
       detail::cornersOf(*baked_, from->point, route.end, route.corridor, route.corridor.size() + 2);
-  for (const Vec3 corner : corners.points) out.points.push_back(space.toWorld(corner, origin_));
+  for (const Vec3 corner : corners.points)
+    out.points.push_back(baked_->space.toWorld(corner, origin_));
   return {};
 }
 
