@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "math/bounds.hpp"
+#include "shapes/precise.hpp"
 
 namespace keel::detail {
 namespace {
@@ -19,16 +20,7 @@ constexpr int kGridBits = 20;
 using Index = std::uint32_t;
 constexpr Index kNone = UINT32_MAX;
 
-struct Cell {
-  std::int64_t x{}, y{}, z{};
-
-  Cell operator-(const Cell& other) const { return {x - other.x, y - other.y, z - other.z}; }
-  std::int64_t dot(const Cell& other) const { return x * other.x + y * other.y + z * other.z; }
-  std::int64_t size() const { return std::abs(x) + std::abs(y) + std::abs(z); }
-  Cell cross(const Cell& other) const {
-    return {y * other.z - z * other.y, z * other.x - x * other.z, x * other.y - y * other.x};
-  }
-};
+using Cell = Vector3<std::int64_t>;
 
 // Stretching an axis does not change which points are corners, so each gets the whole grid. A step
 // that is a power of two keeps round coordinates exactly coplanar.
@@ -95,12 +87,12 @@ class HullBuilder {
   }
 
   bool startWithTetrahedron() {
-    const Index a = best([this](const Cell& cell) { return (cell - cells_[0]).size(); });
+    const Index a = best([this](const Cell& cell) { return (cell - cells_[0]).manhattan(); });
     if (a == kNone) return false;
     const Cell origin = cells_[a];
-    Index b = best([&](const Cell& cell) { return (cell - origin).size(); });
+    Index b = best([&](const Cell& cell) { return (cell - origin).manhattan(); });
     const Cell edge = cells_[b] - origin;
-    Index c = best([&](const Cell& cell) { return edge.cross(cell - origin).size(); });
+    Index c = best([&](const Cell& cell) { return edge.cross(cell - origin).manhattan(); });
     if (c == kNone) return false;
     const Cell normal = edge.cross(cells_[c] - origin);
     const Index d = best([&](const Cell& cell) { return std::abs(normal.dot(cell - origin)); });

@@ -9,15 +9,21 @@
 
 namespace keel::detail {
 
-struct Precise {
-  double x{}, y{}, z{};
+template <class Number>
+struct Vector3 {
+  Number x{}, y{}, z{};
 
-  double dot(const Precise& other) const { return x * other.x + y * other.y + z * other.z; }
-  double length() const { return std::sqrt(dot(*this)); }
-  Precise cross(const Precise& other) const {
+  Vector3 operator-(const Vector3& other) const { return {x - other.x, y - other.y, z - other.z}; }
+  Number dot(const Vector3& other) const { return x * other.x + y * other.y + z * other.z; }
+  Number length() const { return std::sqrt(dot(*this)); }
+  Number manhattan() const { return std::abs(x) + std::abs(y) + std::abs(z); }
+
+  Vector3 cross(const Vector3& other) const {
     return {y * other.z - z * other.y, z * other.x - x * other.z, x * other.y - y * other.x};
   }
 };
+
+using Precise = Vector3<double>;
 
 inline Precise between(Vec3 from, Vec3 to) {
   return {double{to.x} - from.x, double{to.y} - from.y, double{to.z} - from.z};
