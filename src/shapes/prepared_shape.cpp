@@ -9,7 +9,6 @@
 #include "keel/limits.hpp"
 #include "schema/tables/shapes.hpp"
 #include "shapes/preparation.hpp"
-#include "shapes/shared_geometry.hpp"
 
 namespace keel::detail {
 namespace {

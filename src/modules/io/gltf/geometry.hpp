@@ -5,8 +5,6 @@
 #include <tiny_gltf.h>
 
 #include <map>
-#include <optional>
-#include <tuple>
 
 #include "modules/io/gltf/implicit_shapes.hpp"
 #include "modules/io/gltf/nodes.hpp"
