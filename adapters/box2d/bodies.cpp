@@ -1,14 +1,14 @@
 // Box2D changes a body's mass, velocity and sleep as side effects of other calls. Each edit here
 // puts back whatever the core did not ask to change.
-#include "bodies.hpp"
+#include "box2d/bodies.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "fixtures.hpp"
-#include "internals.hpp"
-#include "locks.hpp"
-#include "sleep.hpp"
+#include "box2d/fixtures.hpp"
+#include "box2d/internals/access.hpp"
+#include "box2d/locks.hpp"
+#include "box2d/sleep.hpp"
 
 namespace keel::box2d {
 namespace {
@@ -37,7 +37,31 @@ b2BodyDef definitionOf(const SolverBody& record) {
   return def;
 }
 
+// Box2D counts the bytes of its tree in 32 bits.
+Result<> checkRoom(const State& state, std::size_t moreLeaves) {
+  constexpr std::size_t kMostLeaves = 8'000'000;
+  if (static_cast<std::size_t>(state.world.GetProxyCount()) + moreLeaves <= kMostLeaves) return {};
+  return Error{ErrorCode::LimitExceeded,
+               "Box2D holds at most 8000000 pieces; a capsule is 3, and an outline's segment 2"};
+}
+
 }  // namespace
+
+void Bodies::reserve(std::size_t bodySlots, std::size_t colliderSlots) {
+  reserveSlots(state_.bodies, bodySlots);
+  reserveSlots(state_.colliders, colliderSlots);
+}
+
+Result<> Bodies::createBodies(std::span<const SolverBody> records) {
+  std::size_t leaves = 0;
+  for (const SolverBody& record : records) leaves += mostLeavesOf(record.colliders);
+  if (Result<> room = checkRoom(state_, leaves); !room) return room;
+  for (const SolverBody& record : records) create(record);
+
+  // A level that is loaded first has nothing to touch, and what comes later will find it.
+  if (state_.movableCount == 0) forgetMoves(state_.world);
+  return {};
+}
 
 void Bodies::create(const SolverBody& record) {
   const b2BodyDef def = definitionOf(record);
@@ -61,8 +85,8 @@ void Bodies::create(const SolverBody& record) {
   contacts_.markEdited(body);
 }
 
-void Bodies::destroy(std::span<const BodyId> ids) {
-  const SkipMoveSearch skip(contactManager(state_.world).m_broadPhase);
+void Bodies::destroyBodies(std::span<const BodyId> ids) {
+  const SkipMoveSearch skip(state_.world);
   for (const BodyId id : ids) {
     BodySlot& slot = state_.bodies[slotOf(id)];
     b2Body& body = *slot.body;
@@ -79,7 +103,8 @@ void Bodies::destroy(std::span<const BodyId> ids) {
   contacts_.undoWakes();
 }
 
-void Bodies::changeColliders(const ColliderChange& change) {
+Result<> Bodies::changeColliders(const ColliderChange& change) {
+  if (Result<> room = checkRoom(state_, mostLeavesOf(change.added)); !room) return room;
   b2Body& body = bodyOf(change.body);
   const b2Vec2 velocity = body.GetLinearVelocity();
   if (!change.removed.empty()) removeColliders(body, change.removed);
@@ -88,10 +113,11 @@ void Bodies::changeColliders(const ColliderChange& change) {
   }
   applyMass(body, change.mass, velocity);
   contacts_.markEdited(body);
+  return {};
 }
 
 void Bodies::removeColliders(b2Body& body, std::span<const ColliderId> ids) {
-  const SkipMoveSearch skip(contactManager(state_.world).m_broadPhase);
+  const SkipMoveSearch skip(state_.world);
   for (const ColliderId id : ids) {
     ColliderSlot& collider = state_.colliders[slotOf(id)];
     collider.forEachFixture([&body](b2Fixture& piece) { body.DestroyFixture(&piece); });

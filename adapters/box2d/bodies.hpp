@@ -5,11 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "contacts.hpp"
-#include "keel/solver/body_access.hpp"
-#include "keel/solver/tuning_access.hpp"
-#include "planar/vec2.hpp"
-#include "state.hpp"
+#include "box2d/common/state.hpp"
+#include "box2d/contacts.hpp"
+#include "kit/planar/vec2.hpp"
 
 namespace keel::box2d {
 
@@ -17,9 +15,10 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
  public:
   Bodies(State& state, Contacts& contacts) : state_(state), contacts_(contacts) {}
 
-  void create(const SolverBody& record);
-  void destroy(std::span<const BodyId> ids);
-  void changeColliders(const ColliderChange& change);
+  void reserve(std::size_t bodySlots, std::size_t colliderSlots);
+  Result<> createBodies(std::span<const SolverBody> records);
+  void destroyBodies(std::span<const BodyId> ids);
+  Result<> changeColliders(const ColliderChange& change);
 
   /// False if the solve has overflowed.
   bool areSound() const;
@@ -42,6 +41,7 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
 
  private:
   b2Body& bodyOf(BodyId id) const { return *state_.bodies[slotOf(id)].body; }
+  void create(const SolverBody& record);
   void applyMass(b2Body& body, const MassProperties& mass, b2Vec2 velocity);
   void removeColliders(b2Body& body, std::span<const ColliderId> ids);
 

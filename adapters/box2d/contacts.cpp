@@ -2,15 +2,15 @@
 // that merely persists costs one copy of its manifold; its points are worked out only on request.
 //
 // Contacts' addresses are sorted here only to look them up. They never decide an order.
-#include "contacts.hpp"
+#include "box2d/contacts.hpp"
 
 #include <algorithm>
 #include <functional>
 #include <span>
 
-#include "internals.hpp"
-#include "manifold.hpp"
-#include "sleep.hpp"
+#include "box2d/internals/access.hpp"
+#include "box2d/manifold.hpp"
+#include "box2d/sleep.hpp"
 
 namespace keel::box2d {
 namespace {
@@ -44,9 +44,7 @@ void Contacts::undoWakes() {
 
 void Contacts::beginStep(StepOutput& output) {
   // Box2D 2.4.1 would find the pairs that a changed filter allows only after the step.
-  b2ContactManager& manager = contactManager(state_.world);
-  dropDeadMoves(manager.m_broadPhase);
-  manager.FindNewContacts();
+  findNewContacts(state_.world);
   updateEditedContacts();
 
   solves_.clear();

@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <vector>
 
+#include "box2d/common/state.hpp"
 #include "keel/events.hpp"
 #include "keel/solver/contact_rules.hpp"
 #include "keel/solver/step_output.hpp"
-#include "state.hpp"
 
 namespace keel::box2d {
 

@@ -1,16 +1,16 @@
 // Shapes are filled in directly: Box2D 2.4.1's own setters weld points within 2.5 mm of each other,
 // and assert on thin polygons and on segments under 5 mm, though its collision code takes them all.
-#include "fixtures.hpp"
+#include "box2d/fixtures.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <new>
 #include <span>
 
-#include "inset.hpp"
-#include "planar/convex.hpp"
-#include "planar/pieces.hpp"
+#include "box2d/internals/borrowed_chain.hpp"
+#include "kit/planar/convex.hpp"
+#include "kit/planar/inset.hpp"
+#include "kit/planar/pieces.hpp"
 
 namespace keel::box2d {
 namespace {
@@ -22,27 +22,6 @@ using planar::Vec2;
 // corners within the skin, and so within the broad phase's boxes.
 constexpr double kSkin = b2_polygonRadius;
 constexpr double kInset = 0.7 * kSkin;
-
-/// A chain of borrowed points that is copied without a check on the length of its segments.
-class BorrowedChain final : public b2ChainShape {
- public:
-  BorrowedChain(std::span<const Vec2> points, Vec2 before, Vec2 after)
-      : points_(points), before_(before), after_(after) {}
-
-  b2Shape* Clone(b2BlockAllocator* allocator) const override {
-    auto* chain = new (allocator->Allocate(sizeof(b2ChainShape))) b2ChainShape;
-    chain->m_count = static_cast<int32>(points_.size());
-    chain->m_vertices = static_cast<b2Vec2*>(b2Alloc(chain->m_count * int32{sizeof(b2Vec2)}));
-    std::ranges::transform(points_, chain->m_vertices, [](Vec2 point) { return toB2(point); });
-    chain->m_prevVertex = toB2(before_);
-    chain->m_nextVertex = toB2(after_);
-    return chain;
-  }
-
- private:
-  std::span<const Vec2> points_;
-  Vec2 before_, after_;
-};
 
 /// Makes one collider's fixtures.
 class FixtureBuilder {
@@ -114,7 +93,7 @@ class FixtureBuilder {
   }
 
   double addPolygon(const planar::Convex& polygon) {
-    const double moved = inset(polygon, kInset, kSkin, points_);
+    const double moved = planar::inset(polygon, kInset, kSkin, points_);
     planar::split<b2_maxPolygonVertices>(points_,
                                          [this](std::span<const Vec2> piece) { addPiece(piece); });
     return kSkin - moved;

@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
+#include "box2d/common/state.hpp"
 #include "keel/solver/records.hpp"
-#include "planar/vec2.hpp"
-#include "state.hpp"
+#include "kit/planar/vec2.hpp"
 
 namespace keel::box2d {
 

@@ -1,20 +1,56 @@
-#include "joints.hpp"
+#include "box2d/joints.hpp"
 
 #include <array>
-#include <cmath>
 
-#include "joint_types.hpp"
-#include "locks.hpp"
-#include "sleep.hpp"
+#include "box2d/internals/joint_classes.hpp"
+#include "box2d/locks.hpp"
+#include "box2d/sleep.hpp"
 
 namespace keel::box2d {
 namespace {
 
-// Calls `edit` on a hinge or a slider, as its own type.
+// Makes the joint without its limits or motor. The slot is empty for an unsupported kind.
+JointSlot makeJoint(const SolverJoint& record, b2Body& a, b2Body& b) {
+  const auto fill = [&](auto def) {
+    def.bodyA = &a;
+    def.bodyB = &b;
+    def.localAnchorA = toB2(record.frameA.position);
+    def.localAnchorB = toB2(record.frameB.position);
+    def.collideConnected = record.collide;
+    def.userData.pointer = slotOf(record.id) + 1;
+    if constexpr (requires { def.referenceAngle; })
+      def.referenceAngle = record.frameA.rotation.angle() - record.frameB.rotation.angle();
+    if constexpr (requires { def.localAxisA; })
+      def.localAxisA = toB2(record.frameA.rotation * Vec3{1, 0, 0});
+    return def;
+  };
+  const auto distance = [&](float maxLength) {
+    return createAs<Tether, b2DistanceJoint>(fill(b2DistanceJointDef()), record, maxLength);
+  };
+  switch (record.type) {
+    case JointType::Fixed: return createAs<Weld, b2WeldJoint>(fill(b2WeldJointDef()));
+    case JointType::Hinge: return createAs<Hinge, b2RevoluteJoint>(fill(b2RevoluteJointDef()));
+    case JointType::Slider: return createAs<Slider, b2PrismaticJoint>(fill(b2PrismaticJointDef()));
+    case JointType::Rope: return distance(record.length);
+    case JointType::Spring: return distance(Tether::kUnlimited);
+    case JointType::Spherical:
+    case JointType::General: break;
+  }
+  return {};
+}
+
+// Calls `edit` with the joint as its own class, if it is a kind that has limits and a motor.
 template <class Edit>
-void editAxis(b2Joint& joint, Edit edit) {
-  if (joint.GetType() == e_revoluteJoint) edit(static_cast<b2RevoluteJoint&>(joint));
-  if (joint.GetType() == e_prismaticJoint) edit(static_cast<b2PrismaticJoint&>(joint));
+void editAxis(const JointSlot& slot, Edit edit) {
+  switch (slot.type) {
+    case JointType::Hinge: return edit(static_cast<b2RevoluteJoint&>(*slot.joint));
+    case JointType::Slider: return edit(static_cast<b2PrismaticJoint&>(*slot.joint));
+    case JointType::Fixed:
+    case JointType::Rope:
+    case JointType::Spring:
+    case JointType::Spherical:
+    case JointType::General: return;
+  }
 }
 
 void setMaxEffort(b2RevoluteJoint& hinge, float effort) { hinge.SetMaxMotorTorque(effort); }
@@ -22,20 +58,27 @@ void setMaxEffort(b2PrismaticJoint& slider, float effort) { slider.SetMaxMotorFo
 
 }  // namespace
 
+EnumSet<JointType> supportedJoints() {
+  return {JointType::Fixed, JointType::Hinge, JointType::Slider, JointType::Rope,
+          JointType::Spring};
+}
+
 Result<> Joints::createJoint(const SolverJoint& record) {
-  b2Joint& joint = makeJoint(record, bodyOf(record.bodyA), bodyOf(record.bodyB));
-  joint.GetUserData().pointer = slotOf(record.id) + 1;
-  slotFor(state_.joints, record.id) = {.joint = &joint, .id = record.id};
+  JointSlot slot = makeJoint(record, bodyOf(record.bodyA), bodyOf(record.bodyB));
+  if (slot.joint == nullptr) return Error{ErrorCode::Unsupported, "Box2D has no such joint"};
+  slot.id = record.id;
+  slot.type = record.type;
+  slotFor(state_.joints, record.id) = slot;
 
   retuneJoint(record);
   setMotor(record.id, record.motor);
-  stiffenPin(state_, *joint.GetBodyA());
-  stiffenPin(state_, *joint.GetBodyB());
+  stiffenPin(state_, *slot.joint->GetBodyA());
+  stiffenPin(state_, *slot.joint->GetBodyB());
   return {};
 }
 
 void Joints::destroyJoint(JointId id) {
-  b2Joint& joint = jointOf(id);
+  b2Joint& joint = *state_.joints[slotOf(id)].joint;
   const std::array<b2Body*, 2> bodies{joint.GetBodyA(), joint.GetBodyB()};
   state_.world.DestroyJoint(&joint);
   state_.joints[slotOf(id)] = {};
@@ -48,7 +91,7 @@ void Joints::destroyJoint(JointId id) {
 void Joints::retuneJoint(const SolverJoint& record) {
   Limits limits = record.limits.value_or(Limits{});
   if (record.type == JointType::Hinge) limits = planar::unwound(limits);
-  editAxis(jointOf(record.id), [&](auto& joint) {
+  editAxis(state_.joints[slotOf(record.id)], [&](auto& joint) {
     joint.EnableLimit(record.limits.has_value());
     joint.SetLimits(limits.min, limits.max);
     undoWakes(joint);
@@ -57,7 +100,7 @@ void Joints::retuneJoint(const SolverJoint& record) {
 
 void Joints::setMotor(JointId id, std::optional<SolverMotor> motor) {
   const SolverMotor setting = motor.value_or(SolverMotor{});
-  editAxis(jointOf(id), [&](auto& joint) {
+  editAxis(state_.joints[slotOf(id)], [&](auto& joint) {
     joint.EnableMotor(motor.has_value());
     joint.SetMotorSpeed(setting.velocity);
     setMaxEffort(joint, setting.maxEffort);

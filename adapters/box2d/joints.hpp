@@ -3,10 +3,12 @@
 
 #include <optional>
 
-#include "keel/solver/joint_access.hpp"
-#include "state.hpp"
+#include "box2d/common/state.hpp"
 
 namespace keel::box2d {
+
+/// The kinds of joint that `Joints::createJoint` can make.
+EnumSet<JointType> supportedJoints();
 
 class Joints final : public SolverJointAccess {
  public:
@@ -23,7 +25,6 @@ class Joints final : public SolverJointAccess {
   JointReaction reaction(JointId id) const override;
 
  private:
-  b2Joint& jointOf(JointId id) const { return *state_.joints[slotOf(id)].joint; }
   b2Body& bodyOf(BodyId id) const { return id ? *state_.bodies[slotOf(id)].body : *state_.ground; }
   void undoWakes(b2Joint& joint) const;
 

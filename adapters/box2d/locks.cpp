@@ -1,10 +1,10 @@
 // A lock is a joint to `State::ground`, which sits at the origin. The joint's anchor on that side
 // is the only record of where the body is held.
-#include "locks.hpp"
+#include "box2d/locks.hpp"
 
-#include "internals.hpp"
-#include "planar/pins.hpp"
-#include "sleep.hpp"
+#include "box2d/internals/access.hpp"
+#include "box2d/sleep.hpp"
+#include "kit/planar/pins.hpp"
 
 namespace keel::box2d {
 namespace {
@@ -52,7 +52,7 @@ void stiffenPin(const State& state, b2Body& body) {
     immovable = edge->joint == state.bodies[slotOf(body)].lock ||
                 (edge->other->GetType() == b2_dynamicBody && !isPinned(state, *edge->other));
   }
-  setYield(body, immovable ? planar::yieldOfPin(!body.IsFixedRotation()) : 1);
+  scaleInverseMass(body, immovable ? planar::yieldOfPin(!body.IsFixedRotation()) : 1);
 }
 
 void enforceLocks(const BodySlot& slot) {

@@ -2,7 +2,7 @@
 // down a slope, so a joint holds the centre of mass during the solve and leaves it free to spin.
 #pragma once
 
-#include "state.hpp"
+#include "box2d/common/state.hpp"
 
 namespace keel::box2d {
 

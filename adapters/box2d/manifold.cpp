@@ -1,5 +1,5 @@
 // Box2D measures contacts between skins. Users see them between the outlines that they authored.
-#include "manifold.hpp"
+#include "box2d/manifold.hpp"
 
 #include <algorithm>
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <span>
 
+#include "box2d/common/state.hpp"
 #include "keel/events.hpp"
-#include "state.hpp"
 
 namespace keel::box2d {
 

@@ -1,7 +1,7 @@
 // Box2D wakes every body that touches or is joined to an awake one, and carries on through
 // kinematic bodies though not through static ones. Only such a whole island can stay asleep, so
 // that is what sleeps here.
-#include "sleep.hpp"
+#include "box2d/sleep.hpp"
 
 #include <cmath>
 

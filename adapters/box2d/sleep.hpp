@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "state.hpp"
+#include "box2d/common/state.hpp"
 
 namespace keel::box2d {
 

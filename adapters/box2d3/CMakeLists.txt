@@ -7,7 +7,6 @@ keel_add_library(box2d
   joints.cpp
   locks.cpp
   manifold.cpp
-  own_threads.cpp
   runaways.cpp
   shapes.cpp
   sleep.cpp
@@ -15,8 +14,9 @@ keel_add_library(box2d
   surfaces.cpp
   sweeps.cpp
   tasks.cpp
-  ../planar/convex.cpp
-  ../planar/hits.cpp)
+  internals/contact_surface.cpp
+  ../kit/planar/convex.cpp
+  ../kit/planar/hits.cpp)
 target_link_libraries(keel_box2d PUBLIC keel::keel PRIVATE box2d::box2d Threads::Threads)
-target_include_directories(keel_box2d PRIVATE . ..)
+target_include_directories(keel_box2d PRIVATE ..)
 target_compile_definitions(keel_box2d PRIVATE KEEL_BOX2D_VERSION="${box2d_VERSION}")

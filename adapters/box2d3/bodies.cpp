@@ -1,10 +1,10 @@
-#include "bodies.hpp"
+#include "box2d3/bodies.hpp"
 
 #include <cmath>
 
-#include "locks.hpp"
-#include "shapes.hpp"
-#include "surfaces.hpp"
+#include "box2d3/locks.hpp"
+#include "box2d3/shapes.hpp"
+#include "box2d3/surfaces.hpp"
 
 namespace keel::box2d3 {
 namespace {
@@ -22,6 +22,17 @@ BodyMotion motionOf(const BodySlot& body, b2Transform at) {
 }
 
 }  // namespace
+
+void Bodies::reserve(std::size_t bodySlots, std::size_t colliderSlots) {
+  reserveSlots(state_.bodies, bodySlots);
+  reserveSlots(state_.colliders, colliderSlots);
+  reserveSlots(state_.pieces, colliderSlots + 1);
+}
+
+Result<> Bodies::createBodies(std::span<const SolverBody> records) {
+  for (const SolverBody& record : records) create(record);
+  return {};
+}
 
 void Bodies::create(const SolverBody& record) {
   const b2Transform at = toTransform(record.pose);
@@ -60,18 +71,20 @@ void Bodies::create(const SolverBody& record) {
   setVelocity(record.id, record.linearVelocity, record.angularVelocity);
 }
 
-void Bodies::destroy(BodyId id) {
-  BodySlot& body = slot(id);
-  sleep_.noteEditAround(body);
-  forgetColliders(state_, body.body);
-  b2DestroyBody(body.body);
-  DampedList::remove(state_, slotOf(id));
-  SweptList::remove(state_, slotOf(id));
-  if (body.type != b2_staticBody) --state_.movableCount;
-  body = {};
+void Bodies::destroyBodies(std::span<const BodyId> ids) {
+  for (const BodyId id : ids) {
+    BodySlot& body = slot(id);
+    sleep_.noteEditAround(body);
+    forgetColliders(state_, body.body);
+    b2DestroyBody(body.body);
+    DampedList::remove(state_, slotOf(id));
+    SweptList::remove(state_, slotOf(id));
+    if (body.type != b2_staticBody) --state_.movableCount;
+    body = {};
+  }
 }
 
-void Bodies::changeColliders(const ColliderChange& change) {
+Result<> Bodies::changeColliders(const ColliderChange& change) {
   BodySlot& body = slot(change.body);
   if (!change.removed.empty()) sleep_.noteEditAround(body);
   for (const ColliderId id : change.removed) removeCollider(state_, state_.colliders[slotOf(id)]);
@@ -79,6 +92,7 @@ void Bodies::changeColliders(const ColliderChange& change) {
     addCollider(state_, slotOf(change.body), collider);
   if (body.type == b2_dynamicBody) measure(body, change.mass);
   sleep_.noteEdit(body);
+  return {};
 }
 
 // Box2D finds the size that continuous collision needs only as it works out a mass of its own,

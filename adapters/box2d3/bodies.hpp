@@ -4,13 +4,10 @@
 #include <optional>
 #include <vector>
 
-#include "contacts.hpp"
-#include "keel/solver/body_access.hpp"
-#include "keel/solver/step_output.hpp"
-#include "keel/solver/tuning_access.hpp"
-#include "runaways.hpp"
-#include "sleep.hpp"
-#include "state.hpp"
+#include "box2d3/contacts.hpp"
+#include "box2d3/runaways.hpp"
+#include "box2d3/sleep.hpp"
+#include "box2d3/state.hpp"
 
 namespace keel::box2d3 {
 
@@ -19,9 +16,10 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
   Bodies(State& state, Contacts& contacts, Sleep& sleep)
       : state_(state), contacts_(contacts), sleep_(sleep) {}
 
-  void create(const SolverBody& record);
-  void destroy(BodyId id);
-  void changeColliders(const ColliderChange& change);
+  void reserve(std::size_t bodySlots, std::size_t colliderSlots);
+  Result<> createBodies(std::span<const SolverBody> records);
+  void destroyBodies(std::span<const BodyId> ids);
+  Result<> changeColliders(const ColliderChange& change);
 
   void beginStep(float dt);
 
@@ -52,6 +50,7 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
   BodySlot& ownerOf(const ColliderSlot& collider) const {
     return state_.bodies[state_.pieceOf(collider.firstPiece).body];
   }
+  void create(const SolverBody& record);
   void apply(const Push& push) const;
   void measure(BodySlot& body, const MassProperties& mass);
   void applyDamping(const BodySlot& body) const;

@@ -1,8 +1,8 @@
-#include "contacts.hpp"
+#include "box2d3/contacts.hpp"
 
 #include <algorithm>
 
-#include "manifold.hpp"
+#include "box2d3/manifold.hpp"
 
 namespace keel::box2d3 {
 

@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include "box2d3/state.hpp"
 #include "keel/events.hpp"
 #include "keel/solver/step_output.hpp"
-#include "state.hpp"
 
 namespace keel::box2d3 {
 

@@ -4,8 +4,8 @@
 #include <box2d/box2d.h>
 
 #include "keel/math.hpp"
-#include "planar/angles.hpp"
-#include "planar/vec2.hpp"
+#include "kit/planar/angles.hpp"
+#include "kit/planar/vec2.hpp"
 
 namespace keel::box2d3 {
 

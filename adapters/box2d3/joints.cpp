@@ -1,10 +1,10 @@
-#include "joints.hpp"
+#include "box2d3/joints.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "locks.hpp"
+#include "box2d3/locks.hpp"
 
 namespace keel::box2d3 {
 namespace {
@@ -25,41 +25,71 @@ b2Vec2 balancePoint(b2BodyId a, b2Transform frameA, b2BodyId b, b2Transform fram
                 b2InvTransformPoint(frameB, b2Body_GetLocalCenterOfMass(b)), freedom(b) / sum);
 }
 
+// Makes the joint without its limits, motor or spring. The id is null for an unsupported kind.
 b2JointId makeJoint(b2WorldId world, const SolverJoint& record, b2BodyId a, b2BodyId b,
                     JointSlot& slot) {
   const b2Transform frameA = toTransform(record.frameA);
   const b2Transform frameB = toTransform(record.frameB);
-  const bool holdsAngle = record.type == JointType::Fixed || record.type == JointType::Slider;
-  const b2Vec2 anchor = holdsAngle ? balancePoint(a, frameA, b, frameB) : b2Vec2{};
-  slot.lever = b2RotateVector(frameB.q, anchor);
+  const b2Vec2 balanced = balancePoint(a, frameA, b, frameB);
   slot.angle = b2RelativeAngle(frameA.q, frameB.q);
-
-  const auto joining = [&](auto def) {
+  const auto make = [&](auto create, auto def, b2Vec2 anchor) {
+    slot.lever = b2RotateVector(frameB.q, anchor);
     def.bodyIdA = a;
     def.bodyIdB = b;
     def.localAnchorA = b2TransformPoint(frameA, anchor);
     def.localAnchorB = b2TransformPoint(frameB, anchor);
     def.collideConnected = record.collide;
     if constexpr (requires { def.referenceAngle; }) def.referenceAngle = slot.angle;
-    return def;
+    if constexpr (requires { def.localAxisA; }) def.localAxisA = b2Rot_GetXAxis(frameA.q);
+    return create(world, &def);
   };
-  if (record.type == JointType::Fixed) {
-    const b2WeldJointDef def = joining(b2DefaultWeldJointDef());
-    return b2CreateWeldJoint(world, &def);
+  switch (record.type) {
+    case JointType::Fixed: return make(b2CreateWeldJoint, b2DefaultWeldJointDef(), balanced);
+    case JointType::Hinge: return make(b2CreateRevoluteJoint, b2DefaultRevoluteJointDef(), {});
+    case JointType::Slider:
+      return make(b2CreatePrismaticJoint, b2DefaultPrismaticJointDef(), balanced);
+    case JointType::Rope:
+    case JointType::Spring: {
+      b2DistanceJointDef def = b2DefaultDistanceJointDef();
+      def.length = def.maxLength = std::max(record.length, kShortest);
+      def.enableSpring = true;  // with no stiffness yet; without a spring it would be a rod
+      slot.isDistance = true;
+      return make(b2CreateDistanceJoint, def, {});
+    }
+    case JointType::Spherical:
+    case JointType::General: break;
   }
-  if (record.type == JointType::Hinge) {
-    const b2RevoluteJointDef def = joining(b2DefaultRevoluteJointDef());
-    return b2CreateRevoluteJoint(world, &def);
+  return {};
+}
+
+/// Box2D's calls for a kind of joint that has limits and a motor.
+struct AxisCalls {
+  void (*enableLimit)(b2JointId, bool), (*enableMotor)(b2JointId, bool);
+  void (*setLimits)(b2JointId, float, float);
+  void (*setSpeed)(b2JointId, float), (*setMaxEffort)(b2JointId, float);
+  float (*position)(b2JointId), (*lowerLimit)(b2JointId), (*upperLimit)(b2JointId);
+};
+
+// Returns null for a kind that has neither limits nor a motor.
+const AxisCalls* axisCallsOf(JointType type) {
+  static const AxisCalls hinge{b2RevoluteJoint_EnableLimit,       b2RevoluteJoint_EnableMotor,
+                               b2RevoluteJoint_SetLimits,         b2RevoluteJoint_SetMotorSpeed,
+                               b2RevoluteJoint_SetMaxMotorTorque, b2RevoluteJoint_GetAngle,
+                               b2RevoluteJoint_GetLowerLimit,     b2RevoluteJoint_GetUpperLimit};
+  static const AxisCalls slider{b2PrismaticJoint_EnableLimit,      b2PrismaticJoint_EnableMotor,
+                                b2PrismaticJoint_SetLimits,        b2PrismaticJoint_SetMotorSpeed,
+                                b2PrismaticJoint_SetMaxMotorForce, b2PrismaticJoint_GetTranslation,
+                                b2PrismaticJoint_GetLowerLimit,    b2PrismaticJoint_GetUpperLimit};
+  switch (type) {
+    case JointType::Hinge: return &hinge;
+    case JointType::Slider: return &slider;
+    case JointType::Fixed:
+    case JointType::Rope:
+    case JointType::Spring:
+    case JointType::Spherical:
+    case JointType::General: break;
   }
-  if (record.type == JointType::Slider) {
-    b2PrismaticJointDef def = joining(b2DefaultPrismaticJointDef());
-    def.localAxisA = b2Rot_GetXAxis(frameA.q);
-    return b2CreatePrismaticJoint(world, &def);
-  }
-  b2DistanceJointDef def = joining(b2DefaultDistanceJointDef());
-  def.length = def.maxLength = std::max(record.length, kShortest);
-  def.enableSpring = true;  // with no stiffness yet; without one it would be a rod
-  return b2CreateDistanceJoint(world, &def);
+  return nullptr;
 }
 
 /// One end of a tether, in world space.
@@ -79,6 +109,11 @@ struct End {
 
 }  // namespace
 
+EnumSet<JointType> supportedJoints() {
+  return {JointType::Fixed, JointType::Hinge, JointType::Slider, JointType::Rope,
+          JointType::Spring};
+}
+
 Result<> Joints::createJoint(const SolverJoint& record) {
   const bool bIsDynamic = state_.bodies[slotOf(record.bodyB)].type == b2_dynamicBody;
   JointSlot& slot = slotFor(state_.joints, record.id);
@@ -92,10 +127,11 @@ Result<> Joints::createJoint(const SolverJoint& record) {
   slot.joint = makeJoint(state_.world.id(), record, a, b, slot);
   noteEdit(a);
   noteEdit(b);
+  if (slot.joint.index1 == 0) return Error{ErrorCode::Unsupported, "Box2D has no such joint"};
 
   retuneJoint(record);
   setMotor(record.id, record.motor);
-  if (record.type == JointType::Rope || record.type == JointType::Spring) {
+  if (slot.isDistance) {
     tune(*tethers_.insert(std::ranges::lower_bound(tethers_, record.id, {}, &Tether::id),
                           {record.id, record.length, record.stiffness, record.damping}));
   }
@@ -123,38 +159,34 @@ void Joints::noteEdit(b2BodyId body) {
 
 void Joints::retuneJoint(const SolverJoint& record) {
   JointSlot& slot = state_.joints[slotOf(record.id)];
-  const Limits limits = record.limits.value_or(Limits{});
-  if (slot.type == JointType::Slider) {
-    b2PrismaticJoint_EnableLimit(slot.joint, record.limits.has_value());
-    b2PrismaticJoint_SetLimits(slot.joint, limits.min, limits.max);
-  } else if (slot.type == JointType::Hinge) {
-    // Box2D's must lie within half a turn of its reference, so that goes to their middle.
+  const AxisCalls* axis = axisCallsOf(slot.type);
+  if (axis == nullptr) return;
+  Limits limits = record.limits.value_or(Limits{});
+  if (slot.type == JointType::Hinge) {
+    // Box2D's limits must lie within half a turn of the reference angle, so that is their middle.
     const auto [low, high] = planar::unwound(limits);
     b2Joint_SetReferenceAngle(slot.joint, b2UnwindAngle(slot.angle + (low + high) / 2));
-    b2RevoluteJoint_EnableLimit(slot.joint, record.limits.has_value());
-    b2RevoluteJoint_SetLimits(slot.joint, (low - high) / 2, (high - low) / 2);
+    limits = {(low - high) / 2, (high - low) / 2};
   }
-  slot.limited = record.limits && (slot.type == JointType::Slider || slot.type == JointType::Hinge);
+  slot.limited = record.limits.has_value();
+  axis->enableLimit(slot.joint, slot.limited);
+  axis->setLimits(slot.joint, limits.min, limits.max);
   setMotor(record.id, slot.motor);
 }
 
 void Joints::setMotor(JointId id, std::optional<SolverMotor> motor) {
   JointSlot& slot = state_.joints[slotOf(id)];
+  const AxisCalls* axis = axisCallsOf(slot.type);
+  if (axis == nullptr) return;
   slot.motor = motor;
   const bool stalls = motor && slot.limited;
   if (std::exchange(slot.stalls, stalls) != stalls) {
     stalls ? stalling_.push_back(id) : void(std::erase(stalling_, id));
   }
   const SolverMotor setting = motor.value_or(SolverMotor{});
-  if (slot.type == JointType::Slider) {
-    b2PrismaticJoint_EnableMotor(slot.joint, motor.has_value());
-    b2PrismaticJoint_SetMotorSpeed(slot.joint, setting.velocity);
-    b2PrismaticJoint_SetMaxMotorForce(slot.joint, setting.maxEffort);
-  } else if (slot.type == JointType::Hinge) {
-    b2RevoluteJoint_EnableMotor(slot.joint, motor.has_value());
-    b2RevoluteJoint_SetMotorSpeed(slot.joint, setting.velocity);
-    b2RevoluteJoint_SetMaxMotorTorque(slot.joint, setting.maxEffort);
-  }
+  axis->enableMotor(slot.joint, motor.has_value());
+  axis->setSpeed(slot.joint, setting.velocity);
+  axis->setMaxEffort(slot.joint, setting.maxEffort);
 }
 
 // Box2D divides a joint's impulse by the world's latest step, even if the joint slept through it.
@@ -172,22 +204,14 @@ JointReaction Joints::reaction(JointId id) const {
 // Box2D's limits are springs, which a strong motor would drive through. So it is told to stop
 // there.
 void Joints::stall(const JointSlot& slot) const {
-  const b2JointId joint = slot.joint;
-  const auto within = [&](float position, float low, float high) {
-    constexpr float kShareOfExcess = 0.2F;  // that it takes back in a step
-    position -= (1 - kShareOfExcess) * (position - std::clamp(position, low, high));
-    return std::clamp(slot.motor->velocity, (low - position) / state_.dt,
-                      (high - position) / state_.dt);
-  };
-  if (slot.type == JointType::Slider) {
-    b2PrismaticJoint_SetMotorSpeed(
-        joint, within(b2PrismaticJoint_GetTranslation(joint), b2PrismaticJoint_GetLowerLimit(joint),
-                      b2PrismaticJoint_GetUpperLimit(joint)));
-  } else {
-    b2RevoluteJoint_SetMotorSpeed(
-        joint, within(b2RevoluteJoint_GetAngle(joint), b2RevoluteJoint_GetLowerLimit(joint),
-                      b2RevoluteJoint_GetUpperLimit(joint)));
-  }
+  constexpr float kRecovery = 0.2F;  // the share of an overshoot that one step takes back
+  const AxisCalls& axis = *axisCallsOf(slot.type);
+  const float low = axis.lowerLimit(slot.joint);
+  const float high = axis.upperLimit(slot.joint);
+  float position = axis.position(slot.joint);
+  position -= (1 - kRecovery) * (position - std::clamp(position, low, high));
+  axis.setSpeed(slot.joint, std::clamp(slot.motor->velocity, (low - position) / state_.dt,
+                                       (high - position) / state_.dt));
 }
 
 void Joints::beginStep() {

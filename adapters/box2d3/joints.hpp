@@ -4,11 +4,13 @@
 #include <optional>
 #include <vector>
 
-#include "keel/solver/joint_access.hpp"
-#include "sleep.hpp"
-#include "state.hpp"
+#include "box2d3/sleep.hpp"
+#include "box2d3/state.hpp"
 
 namespace keel::box2d3 {
+
+/// The kinds of joint that `Joints::createJoint` can make.
+EnumSet<JointType> supportedJoints();
 
 class Joints final : public SolverJointAccess {
  public:

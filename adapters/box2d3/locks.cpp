@@ -1,7 +1,7 @@
 // A lock is a joint to `State::ground`, whose anchor is the only record of where the body is held.
-#include "locks.hpp"
+#include "box2d3/locks.hpp"
 
-#include "planar/pins.hpp"
+#include "kit/planar/pins.hpp"
 
 namespace keel::box2d3 {
 namespace {

@@ -2,7 +2,7 @@
 // during the solve and leaves it free to spin.
 #pragma once
 
-#include "state.hpp"
+#include "box2d3/state.hpp"
 
 namespace keel::box2d3 {
 

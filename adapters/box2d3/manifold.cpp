@@ -1,9 +1,11 @@
 // Box2D's `totalNormalImpulse` adds up both passes of every sub-step. Half of it is right for a
 // steady load, but not for an impact, which one pass may take alone.
-#include "manifold.hpp"
+#include "box2d3/manifold.hpp"
 
 #include <algorithm>
 #include <cmath>
+
+#include "kit/contacts/impact.hpp"
 
 namespace keel::box2d3 {
 namespace {
@@ -39,7 +41,7 @@ float impactOf(const State& state, const b2ContactData& contact, float total) {
   const b2Vec2 normal = contact.manifold.normal;
   const Side a(state.bodies[state.pieceOf(contact.shapeIdA).body].body, armA, normal);
   const Side b(state.bodies[state.pieceOf(contact.shapeIdB).body].body, armB, normal);
-  return a.yield + b.yield > 0 ? (b.speed - a.speed - before) / (a.yield + b.yield) : 0;
+  return kit::impactAtPoint(b.speed - a.speed - before, a.yield + b.yield);
 }
 
 }  // namespace

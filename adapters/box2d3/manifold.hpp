@@ -3,9 +3,9 @@
 
 #include <vector>
 
+#include "box2d3/state.hpp"
 #include "keel/events.hpp"
 #include "keel/solver/step_output.hpp"
-#include "state.hpp"
 
 namespace keel::box2d3 {
 

@@ -1,9 +1,9 @@
-#include "runaways.hpp"
+#include "box2d3/runaways.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "locks.hpp"
+#include "box2d3/locks.hpp"
 
 namespace keel::box2d3 {
 

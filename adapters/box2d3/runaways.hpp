@@ -8,7 +8,7 @@
 #include <cmath>
 #include <vector>
 
-#include "state.hpp"
+#include "box2d3/state.hpp"
 
 namespace keel::box2d3 {
 

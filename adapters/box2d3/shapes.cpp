@@ -1,13 +1,13 @@
 // Polygons are filled in directly, because Box2D's hull builder welds points within 2 cm of each
 // other. Sensors are ordinary shapes that `ContactRules` lets nothing touch: Box2D's own would
 // search for overlaps on every step.
-#include "shapes.hpp"
+#include "box2d3/shapes.hpp"
 
 #include <algorithm>
 #include <vector>
 
-#include "planar/pieces.hpp"
-#include "surfaces.hpp"
+#include "box2d3/surfaces.hpp"
+#include "kit/planar/pieces.hpp"
 
 namespace keel::box2d3 {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
+#include "box2d3/state.hpp"
 #include "keel/solver/records.hpp"
-#include "state.hpp"
 
 namespace keel::box2d3 {
 

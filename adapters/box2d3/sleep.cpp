@@ -1,8 +1,8 @@
-#include "sleep.hpp"
+#include "box2d3/sleep.hpp"
 
 #include <algorithm>
 
-#include "locks.hpp"
+#include "box2d3/locks.hpp"
 
 namespace keel::box2d3 {
 namespace {

@@ -12,8 +12,8 @@
 #include <span>
 #include <vector>
 
-#include "contacts.hpp"
-#include "state.hpp"
+#include "box2d3/contacts.hpp"
+#include "box2d3/state.hpp"
 
 namespace keel::box2d3 {
 

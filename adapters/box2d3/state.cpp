@@ -1,6 +1,8 @@
-#include "state.hpp"
+#include "box2d3/state.hpp"
 
 #include <mutex>
+
+#include "box2d3/internals/contact_surface.hpp"
 
 namespace keel::box2d3 {
 namespace {
@@ -23,11 +25,14 @@ OwnedWorld::~OwnedWorld() {
   if (id_.index1 != 0) b2DestroyWorld(id_);
 }
 
-bool OwnedWorld::create(const b2WorldDef& def) {
+Result<> OwnedWorld::create(const b2WorldDef& def) {
   const std::lock_guard lock(tableMutex);
+  if (Result<> known = checkLibrary(); !known) return known;
   if (id_.index1 != 0) b2DestroyWorld(id_);
   id_ = b2CreateWorld(&def);
-  return id_.index1 != 0;
+  if (id_.index1 != 0) return {};
+  return Error{ErrorCode::LimitExceeded,
+               "Box2D 3 has room for 128 worlds in a process, and they are all in use"};
 }
 
 std::span<const b2ContactData> State::contactsOf(b2BodyId body) {

@@ -8,17 +8,15 @@
 #include <span>
 #include <vector>
 
-#include "convert.hpp"
-#include "keel/solver/joint_access.hpp"
-#include "keel/solver/records.hpp"
-#include "planar/islands.hpp"
-#include "planar/slot_lists.hpp"
+#include "box2d3/convert.hpp"
+#include "keel/solver/adapter.hpp"
+#include "kit/planar/islands.hpp"
+#include "kit/support/slot_list.hpp"
 
 namespace keel::box2d3 {
 
-using planar::findSlot;
+using kit::kUnlisted;
 using planar::IslandMark;
-using planar::kUnlisted;
 
 inline constexpr float kMaxSpeed = 400;  ///< Box2D's default.
 inline constexpr b2QueryFilter kEverything{~std::uint64_t{}, ~std::uint64_t{}};
@@ -79,7 +77,7 @@ struct JointSlot {
   b2Vec2 lever{};  ///< From `SolverJoint::frameB` to Box2D's anchor, in that body's frame.
   std::uint32_t dynamicBody{};  ///< The slot of either that is.
   std::optional<SolverMotor> motor{};
-  bool limited{}, stalls{};
+  bool limited{}, stalls{}, isDistance{};
 };
 
 /// A place in Box2D's table of worlds, which every world in the process shares.
@@ -90,8 +88,9 @@ class OwnedWorld {
   OwnedWorld& operator=(const OwnedWorld&) = delete;
   ~OwnedWorld();
 
-  /// Replaces the world that it has, if any. False if the table is full.
-  bool create(const b2WorldDef& def);
+  /// Replaces the world that it has, if any. Fails if the table is full, or if the linked Box2D is
+  /// not one whose layout the adapter knows.
+  Result<> create(const b2WorldDef& def);
 
   b2WorldId id() const { return id_; }
 
@@ -136,8 +135,8 @@ struct State {
   std::span<const b2JointId> jointsOf(b2BodyId body);
 };
 
-using DampedList = planar::BodyList<&State::damped, &BodySlot::dampedIndex>;
-using SweptList = planar::BodyList<&State::swept, &BodySlot::sweptIndex>;
+using DampedList = kit::BodyList<&State::damped, &BodySlot::dampedIndex>;
+using SweptList = kit::BodyList<&State::swept, &BodySlot::sweptIndex>;
 
 inline void* toUserData(std::uint32_t slot) {
   return reinterpret_cast<void*>(std::uintptr_t{slot});  // NOLINT(performance-no-int-to-ptr)
@@ -159,7 +158,7 @@ inline float yieldOf(b2BodyId body, float lever) {
          (data.rotationalInertia > 0 ? lever * lever / data.rotationalInertia : 0);
 }
 
-/// `SolverAdapter::native` answers this with the `State`.
-const void* nativeKey();
+/// Returns null unless `adapter` is a running Box2D adapter, or wraps one.
+State* stateOf(const SolverAdapter& adapter);
 
 }  // namespace keel::box2d3

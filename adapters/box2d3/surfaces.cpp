@@ -1,22 +1,13 @@
 // Box2D combines materials for every contact in every step, through callbacks that carry no
 // context, so each shape's material id holds its combine modes. Only contacts that need resolving,
 // and those of outlines, go on to the pre-solve callback.
-//
-// This is the one place that relies on Box2D's private layout, which is that of 3.1.
-#include "surfaces.hpp"
+#include "box2d3/surfaces.hpp"
 
-#include <cstddef>
-#include <cstring>
-
-#include "manifold.hpp"
+#include "box2d3/internals/contact_surface.hpp"
+#include "box2d3/manifold.hpp"
 
 namespace keel::box2d3 {
 namespace {
-
-/// What follows the manifold in a contact's record. Box2D has no call that sets these.
-struct ContactTail {
-  float friction, restitution, rollingResistance, tangentSpeed;
-};
 
 // A material id is two modes, each 0 if it is not set, and these flags.
 constexpr int kModeBits = 4;
@@ -91,8 +82,7 @@ bool Surfaces::resolve(b2ShapeId a, b2ShapeId b, b2Manifold& manifold) const {
   if (inContact) {
     // Box2D drives `b` at this speed relative to `a`, along the normal turned clockwise.
     const float tangentSpeed = b2Cross(manifold.normal, toB2(response.surfaceVelocity));
-    const ContactTail tail{response.friction, response.restitution, 0, tangentSpeed};
-    std::memcpy(reinterpret_cast<std::byte*>(&manifold) + sizeof manifold, &tail, sizeof tail);
+    setContactSurface(manifold, {response.friction, response.restitution, 0, tangentSpeed});
   }
   return response.enabled;
 }

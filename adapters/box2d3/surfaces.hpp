@@ -1,8 +1,8 @@
 // Box2D's callbacks, which apply `ContactRules`. They may run on any of the step's threads.
 #pragma once
 
+#include "box2d3/state.hpp"
 #include "keel/solver/contact_rules.hpp"
-#include "state.hpp"
 
 namespace keel::box2d3 {
 

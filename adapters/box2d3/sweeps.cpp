@@ -1,4 +1,4 @@
-#include "sweeps.hpp"
+#include "box2d3/sweeps.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "box2d3/state.hpp"
 #include "keel/solver/contact_rules.hpp"
-#include "state.hpp"
 
 namespace keel::box2d3 {
 

@@ -3,7 +3,7 @@ if(NOT TARGET Jolt::Jolt)
 endif()
 
 # Jolt's package has no version file, so the version is read from its header. With another version
-# the part is left out, as it is when Jolt is missing. solver.hpp checks again.
+# the part is left out, as it is when Jolt is missing. common/solver.hpp checks again.
 get_target_property(jolt_includes Jolt::Jolt INTERFACE_INCLUDE_DIRECTORIES)
 find_file(jolt_core_header Jolt/Core/Core.h PATHS ${jolt_includes}
   NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE)
@@ -23,38 +23,40 @@ endif()
 
 keel_add_library(jolt
   adapter.cpp
-  bodies.cpp
-  body_access.cpp
-  contact_listener.cpp
-  contact_report.cpp
-  crossing_sweeps.cpp
-  exact_hull.cpp
-  gap.cpp
-  host_jobs.cpp
-  impulses.cpp
+  runtime.cpp
+  bodies/bodies.cpp
+  bodies/body_access.cpp
+  bodies/exact_hull.cpp
+  bodies/meshes.cpp
+  bodies/pair_filter.cpp
+  bodies/shapes.cpp
+  bodies/space.cpp
+  internals/checkpoint.cpp
   internals/layout_probe.cpp
+  internals/solved_impulses.cpp
+  internals/warm_start.cpp
   joints/constraint.cpp
-  joints/general_rows.cpp
   joints/joints.cpp
   joints/reaction.cpp
-  joints/response.cpp
   joints/row_constraint.cpp
-  joints/rows.cpp
-  joints/warm_start.cpp
-  lanes.cpp
-  leaf.cpp
-  pair_filter.cpp
-  probe.cpp
-  queries.cpp
-  raycast.cpp
-  runtime.cpp
-  shapes.cpp
-  space.cpp
-  state/checkpoint.cpp
-  state/state_access.cpp
-  state/state_check.cpp
-  stepper.cpp
-  surfaces.cpp)
+  queries/leaf.cpp
+  queries/queries.cpp
+  queries/query_shape.cpp
+  queries/raycast.cpp
+  rollback/check.cpp
+  rollback/rollback.cpp
+  step/contact_listener.cpp
+  step/contact_report.cpp
+  step/jobs.cpp
+  step/stepper.cpp
+  step/sweep_filter.cpp
+  step/thread_buffers.cpp
+  ../kit/joints/axis_response.cpp
+  ../kit/joints/general_rows.cpp
+  ../kit/joints/row_solver.cpp
+  ../kit/joints/rows.cpp
+  ../kit/spatial/gap.cpp)
+target_include_directories(keel_jolt PRIVATE ..)
 
 # Only the library reaches consumers. Jolt's instruction set flags are left out here too: its inline
 # code gives the same bits without them, and with them the linker could hand a game this library's
@@ -80,13 +82,13 @@ if(jolt_configurations STREQUAL "DISTRIBUTION")
   list(APPEND jolt_definitions JPH_NO_DEBUG)
 endif()
 target_compile_definitions(keel_jolt PRIVATE ${jolt_definitions})
-target_precompile_headers(keel_jolt PRIVATE solver.hpp)
+target_precompile_headers(keel_jolt PRIVATE common/solver.hpp)
 
 # Jolt is built without type information, so it can be neither checked by the sanitizer nor derived
 # from with RTTI on. The other files keep RTTI: a game may well ask for the adapter's type.
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   target_compile_options(keel_jolt PRIVATE -fno-sanitize=vptr)
-  set_source_files_properties(exact_hull.cpp host_jobs.cpp joints/row_constraint.cpp
-    pair_filter.cpp PROPERTIES
+  set_source_files_properties(bodies/exact_hull.cpp bodies/pair_filter.cpp
+    joints/row_constraint.cpp step/jobs.cpp PROPERTIES
     COMPILE_OPTIONS -fno-rtti SKIP_PRECOMPILE_HEADERS ON)
 endif()

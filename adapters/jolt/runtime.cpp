@@ -1,4 +1,4 @@
-#include "runtime.hpp"
+#include "jolt/runtime.hpp"
 
 #include <cstdarg>
 #include <cstdio>
@@ -6,7 +6,8 @@
 #include <string_view>
 #include <utility>
 
-#include "internals/layout_probe.hpp"
+#include "jolt/common/solver.hpp"
+#include "jolt/internals/layout_probe.hpp"
 
 namespace keel::jolt {
 namespace {
@@ -62,14 +63,8 @@ Result<> prepareRuntime() {
   // would undo any collision functions that the host has put in place of Jolt's.
   if (JPH::PhysicsMaterial::sDefault == nullptr) JPH::RegisterTypes();
 
-  static const Result<> layout = checkProbeContacts(saveProbeContacts());
+  static const Result<> layout = checkSavedLayouts();
   return layout;
-}
-
-std::unique_ptr<JPH::JobSystem> makeJobSystem(int threads) {
-  if (threads == 1) return std::make_unique<JPH::JobSystemSingleThreaded>(JPH::cMaxPhysicsJobs);
-  return std::make_unique<JPH::JobSystemThreadPool>(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers,
-                                                    threads - 1);
 }
 
 }  // namespace keel::jolt

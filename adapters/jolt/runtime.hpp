@@ -1,10 +1,7 @@
 // Jolt's process-wide state, which Keel may share with a host that uses Jolt too.
 #pragma once
 
-#include <memory>
-
 #include "keel/result.hpp"
-#include "solver.hpp"
 
 namespace keel::jolt {
 
@@ -13,8 +10,5 @@ namespace keel::jolt {
 ///
 /// Fails with `Incompatible` if the Jolt library is not one that the adapter can use.
 Result<> prepareRuntime();
-
-/// `threads` counts the caller's, so 1 starts none.
-std::unique_ptr<JPH::JobSystem> makeJobSystem(int threads);
 
 }  // namespace keel::jolt

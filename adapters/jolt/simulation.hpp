@@ -3,12 +3,14 @@
 
 #include <algorithm>
 
-#include "bodies.hpp"
-#include "joints/joints.hpp"
+#include "jolt/bodies/bodies.hpp"
+#include "jolt/bodies/space.hpp"
+#include "jolt/joints/joints.hpp"
+#include "jolt/queries/queries.hpp"
+#include "jolt/rollback/rollback.hpp"
+#include "jolt/step/stepper.hpp"
+#include "jolt/step/thread_buffers.hpp"
 #include "keel/solver/adapter.hpp"
-#include "lanes.hpp"
-#include "space.hpp"
-#include "stepper.hpp"
 
 namespace keel::jolt {
 
@@ -18,15 +20,14 @@ struct Simulation {
 
   Simulation(const SolverSettings& settings, const ContactRules& rules)
       : lanes(std::min(settings.threads, kMostThreads)),
-        space(lanes),
-        bodies(space),
-        joints(space, bodies),
         stepper(settings, rules, space, bodies, joints, lanes) {}
 
   Lanes lanes;
-  Space space;
-  Bodies bodies;
-  Joints joints;
+  Space space{lanes};
+  Bodies bodies{space};
+  Joints joints{space, bodies};
+  Queries queries{space, bodies};
+  Rollback rollback{space, bodies, joints};
   Stepper stepper;
 };
 

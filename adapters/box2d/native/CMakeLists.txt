@@ -1,3 +1,3 @@
 keel_add_library(box2d_native native.cpp)
 target_link_libraries(keel_box2d_native PUBLIC keel::box2d box2d::box2d)
-target_include_directories(keel_box2d_native PRIVATE .. ../..)
+target_include_directories(keel_box2d_native PRIVATE ../..)

@@ -1,26 +1,22 @@
+#include "box2d/common/state.hpp"
 #include "keel/box2d_native.hpp"
 #include "keel/world.hpp"
-#include "state.hpp"
 
 namespace keel::box2d_native {
 namespace {
 
 using box2d::State;
 
-State* stateOf(const PhysicsWorld& owner) {
-  return static_cast<State*>(owner.adapter().native(box2d::nativeKey()));
-}
-
 template <class Slot, class Tag>
 const Slot* find(const PhysicsWorld& owner, std::vector<Slot> State::*slots, Id<Tag> id) {
-  const State* state = stateOf(owner);
-  return state != nullptr ? box2d::findSlot(state->*slots, id) : nullptr;
+  const State* state = box2d::stateOf(owner.adapter());
+  return state != nullptr ? findSlot(state->*slots, id) : nullptr;
 }
 
 }  // namespace
 
 b2World* world(const PhysicsWorld& owner) {
-  State* state = stateOf(owner);
+  State* state = box2d::stateOf(owner.adapter());
   return state != nullptr ? &state->world : nullptr;
 }
 

@@ -1,43 +1,98 @@
-#include "layout_probe.hpp"
+#include "jolt/internals/layout_probe.hpp"
 
 #include <cmath>
 
-#include "../layers.hpp"
-#include "../state/saved_contacts.hpp"
+#include "jolt/common/layers.hpp"
+#include "jolt/internals/checkpoint.hpp"
+#include "jolt/internals/saved_contacts.hpp"
+#include "jolt/internals/warm_start.hpp"
 
 namespace keel::jolt {
+namespace {
 
-std::vector<std::byte> saveProbeContacts() {
-  constexpr JPH::uint kRoom = 64;
-  const Trees trees;
-  const JPH::ObjectLayerPairFilter everyPair;
-  JPH::PhysicsSystem system;
-  system.Init(kRoom, 1, kRoom, kRoom, trees, trees, everyPair);
-  system.SetGravity(JPH::Vec3::sZero());
+Error unknownLayout() {
+  return {ErrorCode::Incompatible,
+          "this Jolt saves its state in a layout that keel::jolt does not know; it needs the "
+          "release Jolt 5.5.0, not a later development version"};
+}
 
-  JPH::BodyCreationSettings ball(new JPH::SphereShape(1), JPH::Vec3::sZero(),
-                                 JPH::Quat::sIdentity(), JPH::EMotionType::Static,
-                                 layerOf(false, true));
-  system.GetBodyInterface().CreateAndAddBody(ball, JPH::EActivation::DontActivate);
-  ball.mMotionType = JPH::EMotionType::Dynamic;
-  ball.mObjectLayer = layerOf(true, true);
-  ball.mPosition = {0, 1.99F, 0};
-  ball.mLinearVelocity = {0, -1, 0};
-  ball.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
-  ball.mMassPropertiesOverride.mMass = 1;
-  system.GetBodyInterface().CreateAndAddBody(ball, JPH::EActivation::Activate);
+// A system just after the step in which a 1 kg ball hit a fixed one at 1 m/s.
+struct ProbeScene {
+  static constexpr float kStep = 1.0F / 60;
 
-  JPH::TempAllocatorMalloc scratch;
-  JPH::JobSystemSingleThreaded jobs(JPH::cMaxPhysicsJobs);
-  system.Update(1.0F / 60, 1, &scratch, &jobs);
+  ProbeScene() {
+    constexpr JPH::uint kRoom = 64;
+    system.Init(kRoom, 1, kRoom, kRoom, trees, trees, everyPair);
+    system.SetGravity(JPH::Vec3::sZero());
 
-  std::vector<std::byte> saved;
-  {
-    ByteWriter writer(saved);
+    JPH::BodyInterface& bodies = system.GetBodyInterface();
+    JPH::BodyCreationSettings settings(new JPH::SphereShape(1), {0, -1.99F, 0},
+                                       JPH::Quat::sIdentity(), JPH::EMotionType::Static,
+                                       layerOf(false, true));
+    bodies.CreateAndAddBody(settings, JPH::EActivation::DontActivate);
+    settings.mMotionType = JPH::EMotionType::Dynamic;
+    settings.mObjectLayer = layerOf(true, true);
+    settings.mPosition = JPH::Vec3::sZero();
+    settings.mLinearVelocity = {0, -1, 0};
+    settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
+    settings.mMassPropertiesOverride.mMass = 1;
+    ball = bodies.CreateBody(settings);
+    bodies.AddBody(ball->GetID(), JPH::EActivation::Activate);
+
+    JPH::TempAllocatorMalloc scratch;
+    JPH::JobSystemSingleThreaded jobs(JPH::cMaxPhysicsJobs);
+    system.Update(kStep, 1, &scratch, &jobs);
+    ByteWriter writer(contacts);
     saveContacts(system, writer);
   }
-  return saved;
+
+  // Restores known values into the ball, and reads them back through Jolt's getters.
+  bool knowsBodies() {
+    restoreBody(system, {placementOf(*ball), {{1, 2, 3}, {}, {}, {4, 5, 6}, 0}});
+    return ball->GetLinearVelocity().GetZ() == 3 && ball->GetAccumulatedTorque().GetZ() == 6 &&
+           ball->GetAllowSleeping() && lastStepOf(system) == kStep;
+  }
+
+  // Gives a new constraint the impulses 1, 2, 3 and so on. Returns what `getter` then gives.
+  template <class Settings, class Class, class Value>
+  Value readBack(ConstraintKind kind, Value (Class::*getter)() const) const {
+    const Constraint constraint{kind, Settings().Create(JPH::Body::sFixedToWorld, *ball)};
+    setWarmStart(constraint, {1, 2, 3, 4, 5, 6, 7, 8, 9});
+    return (constraint.as<Class>().*getter)();
+  }
+
+  bool knowsConstraints() const {
+    using namespace JPH;
+    using enum ConstraintKind;
+    return readBack<FixedConstraintSettings>(Fixed, &FixedConstraint::GetTotalLambdaPosition)[2] ==
+               6 &&
+           readBack<HingeConstraintSettings>(Hinge,
+                                             &HingeConstraint::GetTotalLambdaRotationLimits) == 7 &&
+           readBack<SliderConstraintSettings>(
+               Slider, &SliderConstraint::GetTotalLambdaPositionLimits) == 7 &&
+           readBack<DistanceConstraintSettings>(Distance,
+                                                &DistanceConstraint::GetTotalLambdaPosition) == 1 &&
+           readBack<SwingTwistConstraintSettings>(
+               SwingTwist, &SwingTwistConstraint::GetTotalLambdaMotor)[2] == 9;
+  }
+
+  Trees trees;
+  JPH::ObjectLayerPairFilter everyPair;
+  JPH::PhysicsSystem system;
+  JPH::Body* ball{};
+  std::vector<std::byte> contacts;
+};
+
+}  // namespace
+
+Result<> checkSavedLayouts() {
+  ProbeScene scene;
+  if (checkProbeContacts(scene.contacts) && scene.knowsBodies() && scene.knowsConstraints())
+    return {};
+  return unknownLayout();
 }
+
+std::vector<std::byte> saveProbeContacts() { return ProbeScene().contacts; }
 
 Result<> checkProbeContacts(std::span<const std::byte> saved) {
   ByteReader reader(saved);
@@ -47,9 +102,7 @@ Result<> checkProbeContacts(std::span<const std::byte> saved) {
   });
   const auto sweptHits = reader.get<std::uint32_t>();
   if (reader.finished() && sweptHits == 0 && std::abs(impulse - 1) < 0.01F) return {};
-  return Error{ErrorCode::Incompatible,
-               "this Jolt saves its contacts in a layout that keel::jolt does not know; it needs "
-               "the release Jolt 5.5.0, not a later development version"};
+  return unknownLayout();
 }
 
 }  // namespace keel::jolt

@@ -1,5 +1,5 @@
-// Checks that Jolt saves its contacts in the layout that the adapter reads. The version number is
-// not enough: Jolt's development branch had the layout of 5.6 while it still called itself 5.5.1.
+// Checks that Jolt saves its state in the layouts that this folder reads. The version number is not
+// enough: Jolt's development branch had the contacts of 5.6 while it still called itself 5.5.1.
 #pragma once
 
 #include <cstddef>
@@ -9,6 +9,10 @@
 #include "keel/result.hpp"
 
 namespace keel::jolt {
+
+/// Fails with `Incompatible` unless contacts, bodies, constraints and the last step's length are
+/// all saved as in Jolt 5.5. Jolt's types must be registered.
+Result<> checkSavedLayouts();
 
 /// Steps a system in which a 1 kg ball hits a fixed one at 1 m/s, and returns the saved contacts.
 /// Jolt's types must be registered.

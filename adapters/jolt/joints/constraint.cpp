@@ -1,11 +1,11 @@
-#include "constraint.hpp"
+#include "jolt/joints/constraint.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
-#include "../convert.hpp"
-#include "row_constraint.hpp"
+#include "jolt/common/convert.hpp"
+#include "jolt/joints/row_constraint.hpp"
 
 namespace keel::jolt {
 namespace {
@@ -29,13 +29,13 @@ Settings between(const SolverJoint& joint) {
 }
 
 // In its settings, Jolt asserts that the two differ.
-template <class Constraint>
-ConstraintRef limited(Constraint* constraint, const SolverJoint& joint) {
+template <class Class>
+Class* limited(Class* constraint, const SolverJoint& joint) {
   if (joint.limits) constraint->SetLimits(joint.limits->min, joint.limits->max);
   return constraint;
 }
 
-ConstraintRef makeFixed(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
+JPH::TwoBodyConstraint* makeFixed(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
   auto settings = between<JPH::FixedConstraintSettings>(joint);
   settings.mAxisX1 = axisX(joint.frameA);
   settings.mAxisY1 = axisY(joint.frameA);
@@ -44,7 +44,7 @@ ConstraintRef makeFixed(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
   return settings.Create(a, b);
 }
 
-ConstraintRef makeHinge(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
+JPH::TwoBodyConstraint* makeHinge(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
   auto settings = between<JPH::HingeConstraintSettings>(joint);
   settings.mHingeAxis1 = axisZ(joint.frameA);
   settings.mNormalAxis1 = axisX(joint.frameA);
@@ -53,7 +53,7 @@ ConstraintRef makeHinge(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
   return limited(new JPH::HingeConstraint(a, b, settings), joint);
 }
 
-ConstraintRef makeSlider(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
+JPH::TwoBodyConstraint* makeSlider(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
   auto settings = between<JPH::SliderConstraintSettings>(joint);
   settings.mSliderAxis1 = axisX(joint.frameA);
   settings.mNormalAxis1 = axisY(joint.frameA);
@@ -62,21 +62,21 @@ ConstraintRef makeSlider(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
   return limited(new JPH::SliderConstraint(a, b, settings), joint);
 }
 
-ConstraintRef makeRope(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
+JPH::TwoBodyConstraint* makeRope(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
   auto settings = between<JPH::DistanceConstraintSettings>(joint);
   settings.mMinDistance = 0;
   settings.mMaxDistance = joint.length;
-  const JPH::Ref<JPH::DistanceConstraint> rope = new JPH::DistanceConstraint(a, b, settings);
+  auto* rope = new JPH::DistanceConstraint(a, b, settings);
 
   // Jolt 5.5 would prop up ends that coincide, and in its settings a negative length means another
   // thing.
   rope->SetDistance(-joint.length, joint.length);
-  return rope.GetPtr();
+  return rope;
 }
 
 // Jolt 5.5 takes a stiffness of 0 for a rigid rod. This one moves no mass that Keel allows, and its
 // inverse is finite in the shortest step.
-ConstraintRef makeSpring(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
+JPH::TwoBodyConstraint* makeSpring(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
   constexpr float kSlack = 1e-22F;
   auto settings = between<JPH::DistanceConstraintSettings>(joint);
   settings.mMinDistance = settings.mMaxDistance = joint.length;
@@ -86,7 +86,7 @@ ConstraintRef makeSpring(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
   return settings.Create(a, b);
 }
 
-ConstraintRef makeSpherical(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
+JPH::TwoBodyConstraint* makeSpherical(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
   JPH::SwingTwistConstraintSettings settings;
   settings.mSpace = JPH::EConstraintSpace::LocalToBodyCOM;
   settings.mPosition1 = toJolt(joint.frameA.position);
@@ -101,98 +101,114 @@ ConstraintRef makeSpherical(const SolverJoint& joint, JPH::Body& a, JPH::Body& b
   return settings.Create(a, b);
 }
 
-bool isFree(const JPH::Body& body) {
-  return body.IsDynamic() && body.GetMotionProperties()->GetAllowedDOFs() == JPH::EAllowedDOFs::All;
+bool hasAxisLocks(const JPH::Body& body) {
+  return body.IsDynamic() && body.GetMotionProperties()->GetAllowedDOFs() != JPH::EAllowedDOFs::All;
 }
 
-bool isLocked(const JPH::Body& body) { return body.IsDynamic() && !isFree(body); }
-
-// Jolt 5.5's constraints ignore axis locks, so they divide by rounding errors or leave the joint
-// loose. And they notice a limit only once it is passed, so a fast turn jumps a narrow gap between
-// the two ends of a range. A spring is soft, which spares it both. They solve position and angle in
-// turn, so on a long arm they sag, and a position motor diverges. Jolt's six-axis constraint has
-// no soft angular limits, no radial ones, and only one gain in a drive.
-bool needsRows(const SolverJoint& joint, const JPH::Body& a, const JPH::Body& b) {
-  constexpr float kWidestHalfRange = 2;
-  if (joint.type == JointType::Spring) return false;
-  const bool holdsAngle = joint.type == JointType::Spherical ? joint.limits || joint.coneHalfAngle
-                                                             : joint.type != JointType::Rope;
-  return joint.type == JointType::General || isLocked(a) || isLocked(b) ||
-         (holdsAngle && joint.longArm) ||
-         (joint.type != JointType::Slider && joint.limits && joint.limits->max > kWidestHalfRange);
+template <class Class>
+void applyMotor(Class& constraint, void (Class::*setSpeed)(float),
+                void (JPH::MotorSettings::*setMaxEffort)(float), std::optional<SolverMotor> motor) {
+  (constraint.GetMotorSettings().*setMaxEffort)(motor.value_or(SolverMotor{}).maxEffort);
+  (constraint.*setSpeed)(motor.value_or(SolverMotor{}).velocity);
+  constraint.SetMotorState(motor ? JPH::EMotorState::Velocity : JPH::EMotorState::Off);
 }
 
 }  // namespace
 
-SolverJoint seated(SolverJoint joint, Vec3 centerA, Vec3 centerB) {
+EnumSet<JointType> supportedJoints() {
+  return {JointType::Fixed,  JointType::Hinge,     JointType::Slider, JointType::Rope,
+          JointType::Spring, JointType::Spherical, JointType::General};
+}
+
+SolverJoint normalizeJoint(SolverJoint joint, Vec3 centerA, Vec3 centerB) {
   joint.frameA.position = joint.frameA.position - centerA;
   joint.frameB.position = joint.frameB.position - centerB;
   if (!joint.limits) return joint;
 
   const Limits range = *joint.limits;
-  if (joint.type == JointType::Slider) {
-    const float shift = std::clamp(0.0F, range.min, range.max);
-    joint.frameA.position = joint.frameA.position + toKeel(axisX(joint.frameA) * shift);
-    joint.limits = {range.min - shift, range.max - shift};
-    return joint;
-  }
-
   const double middle = (static_cast<double>(range.min) + range.max) / 2;
   const float half = (range.max - range.min) / 2;
-  if (joint.type == JointType::Hinge) {
-    turn(joint.frameA, JPH::Vec3::sAxisZ(), middle);
-  } else {
-    turn(joint.frameB, JPH::Vec3::sAxisX(), -middle);
+  switch (joint.type) {
+    case JointType::Slider: {
+      const float shift = std::clamp(0.0F, range.min, range.max);
+      joint.frameA.position = joint.frameA.position + toKeel(axisX(joint.frameA) * shift);
+      joint.limits = {range.min - shift, range.max - shift};
+      return joint;
+    }
+    case JointType::Hinge: turn(joint.frameA, JPH::Vec3::sAxisZ(), middle); break;
+    case JointType::Spherical: turn(joint.frameB, JPH::Vec3::sAxisX(), -middle); break;
+    case JointType::Fixed:
+    case JointType::Rope:
+    case JointType::Spring:
+    case JointType::General: return joint;
   }
   joint.limits = half < kPi ? std::optional(Limits{-half, half}) : std::nullopt;
   return joint;
 }
 
-ConstraintRef makeConstraint(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
-  if (needsRows(joint, a, b)) return RowConstraint::make(joint, a, b);
+// A joint falls back on rows wherever Jolt 5.5's own constraint fails:
+// - Its constraints ignore axis locks, so they divide by rounding errors or leave the joint loose.
+// - They notice a limit only once it is passed, so a fast turn jumps a narrow gap between the two
+//   ends of a range. A spring is soft, which spares it this fault and the first.
+// - They solve position and angle in turn, so on a long arm they sag, and a position motor
+// diverges.
+// - Its six-axis constraint has no soft angular limits, no radial ones, and one gain in a drive.
+Constraint makeConstraint(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
+  constexpr float kWidestHalfRange = 2;
+  const bool unlocked = !hasAxisLocks(a) && !hasAxisLocks(b);
+  const bool holdsAngles = unlocked && !joint.longArm;
+  const bool narrow = !joint.limits || joint.limits->max <= kWidestHalfRange;
   switch (joint.type) {
-    case JointType::Hinge: return makeHinge(joint, a, b);
-    case JointType::Slider: return makeSlider(joint, a, b);
-    case JointType::Rope: return makeRope(joint, a, b);
-    case JointType::Spring: return makeSpring(joint, a, b);
-    case JointType::Spherical: return makeSpherical(joint, a, b);
     case JointType::Fixed:
+      if (holdsAngles) return {ConstraintKind::Fixed, makeFixed(joint, a, b)};
+      break;
+    case JointType::Hinge:
+      if (holdsAngles && narrow) return {ConstraintKind::Hinge, makeHinge(joint, a, b)};
+      break;
+    case JointType::Slider:
+      if (holdsAngles) return {ConstraintKind::Slider, makeSlider(joint, a, b)};
+      break;
+    case JointType::Rope:
+      if (unlocked) return {ConstraintKind::Distance, makeRope(joint, a, b)};
+      break;
+    case JointType::Spring: return {ConstraintKind::Distance, makeSpring(joint, a, b)};
+    case JointType::Spherical:
+      if (joint.limits || joint.coneHalfAngle ? holdsAngles && narrow : unlocked)
+        return {ConstraintKind::SwingTwist, makeSpherical(joint, a, b)};
+      break;
     case JointType::General: break;
   }
-  return makeFixed(joint, a, b);
+  return {ConstraintKind::Rows, RowConstraint::make(joint, a, b)};
 }
 
-void setMotor(JPH::TwoBodyConstraint& constraint, std::optional<SolverMotor> motor) {
-  const JPH::EMotorState state = motor ? JPH::EMotorState::Velocity : JPH::EMotorState::Off;
-  const SolverMotor drive = motor.value_or(SolverMotor{});
-  const Kind kind = constraint.GetSubType();
-  if (kind == Kind::Hinge) {
-    auto& hinge = static_cast<JPH::HingeConstraint&>(constraint);
-    hinge.GetMotorSettings().SetTorqueLimit(drive.maxEffort);
-    hinge.SetTargetAngularVelocity(drive.velocity);
-    hinge.SetMotorState(state);
-  } else if (kind == Kind::Slider) {
-    auto& slider = static_cast<JPH::SliderConstraint&>(constraint);
-    slider.GetMotorSettings().SetForceLimit(drive.maxEffort);
-    slider.SetTargetVelocity(drive.velocity);
-    slider.SetMotorState(state);
-  } else if (kind == RowConstraint::kKind) {
-    static_cast<RowConstraint&>(constraint).setMotor(drive);
+void setMotor(const Constraint& constraint, std::optional<SolverMotor> motor) {
+  using Hinge = JPH::HingeConstraint;
+  using Slider = JPH::SliderConstraint;
+  switch (constraint.kind) {
+    case ConstraintKind::Hinge:
+      return applyMotor(constraint.as<Hinge>(), &Hinge::SetTargetAngularVelocity,
+                        &JPH::MotorSettings::SetTorqueLimit, motor);
+    case ConstraintKind::Slider:
+      return applyMotor(constraint.as<Slider>(), &Slider::SetTargetVelocity,
+                        &JPH::MotorSettings::SetForceLimit, motor);
+    case ConstraintKind::Rows:
+      return constraint.as<RowConstraint>().setMotor(motor.value_or(SolverMotor{}));
+    case ConstraintKind::Fixed:
+    case ConstraintKind::Distance:
+    case ConstraintKind::SwingTwist: return;
   }
 }
 
-Stance stanceOf(const SolverJoint& joint, const JPH::TwoBodyConstraint& constraint) {
+StartPose poseOf(const SolverJoint& joint, const JPH::TwoBodyConstraint& constraint) {
   const JPH::Body& a = *constraint.GetBody1();
   const JPH::Body& b = *constraint.GetBody2();
   const JPH::Vec3 armA = a.GetRotation() * toJolt(joint.frameA.position);
   const JPH::Vec3 armB = b.GetRotation() * toJolt(joint.frameB.position);
-  return {a.GetRotation(),
-          b.GetRotation(),
-          a.GetRotation() * toJolt(joint.frameA.rotation),
-          b.GetRotation() * toJolt(joint.frameB.rotation),
-          armA,
-          armB,
-          b.GetCenterOfMassPosition() - a.GetCenterOfMassPosition() + armB - armA};
+  const JPH::Vec3 gap = b.GetCenterOfMassPosition() - a.GetCenterOfMassPosition() + armB - armA;
+  return {{toKeel(a.GetRotation()) * joint.frameA.rotation,
+           toKeel(b.GetRotation()) * joint.frameB.rotation, toKit(armA), toKit(armB), toKit(gap)},
+          a.GetRotation(),
+          b.GetRotation()};
 }
 
 }  // namespace keel::jolt

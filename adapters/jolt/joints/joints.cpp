@@ -1,16 +1,16 @@
-#include "joints.hpp"
+#include "jolt/joints/joints.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "row_constraint.hpp"
+#include "jolt/joints/row_constraint.hpp"
 
 namespace keel::jolt {
 namespace {
 
 // Joints that cannot all be met may push each other harder in every step, behind Jolt's clamp on
 // speeds, and their warm starts keep that up.
-bool hasRunAway(const JPH::TwoBodyConstraint& constraint, const JointReaction& impulse) {
+bool hasRunAway(const Constraint& constraint, const JointReaction& impulse) {
   constexpr float kHarmless = 1e3F;  // N·s
   constexpr float kMostKick = 1e9F;  // m/s
   const float squared = lengthSquared(impulse.force) + lengthSquared(impulse.torque);
@@ -18,7 +18,7 @@ bool hasRunAway(const JPH::TwoBodyConstraint& constraint, const JointReaction& i
   const auto yieldOf = [](const JPH::Body* body) {
     return body->IsDynamic() ? body->GetMotionProperties()->GetInverseMass() : 0;
   };
-  const float yield = std::max(yieldOf(constraint.GetBody1()), yieldOf(constraint.GetBody2()));
+  const float yield = std::max(yieldOf(constraint->GetBody1()), yieldOf(constraint->GetBody2()));
   const bool sound = std::sqrt(squared) * yield < kMostKick;
   return !sound;
 }
@@ -32,15 +32,14 @@ Result<> Joints::createJoint(const SolverJoint& joint) {
   JPH::Body& b = bodies_.body(joint.bodyB);
   const Vec3 centerA = joint.bodyA ? bodies_.record(a).center : Vec3{};
 
-  if (slotOf(joint.id) >= records_.size()) records_.resize(slotOf(joint.id) + 1);
-  JointRecord& record = records_[slotOf(joint.id)];
-  record.joint = seated(joint, centerA, bodies_.record(b).center);
+  JointRecord& record = slotFor(records_, joint.id);
+  record.joint = normalizeJoint(joint, centerA, bodies_.record(b).center);
   record.constraint = makeConstraint(record.joint, a, b);
-  jolt::setMotor(*record.constraint, joint.motor);
+  jolt::setMotor(record.constraint, joint.motor);
 
   // Jolt solves constraints of equal priority in an order that removals shuffle.
   record.constraint->SetConstraintPriority(static_cast<std::uint32_t>(serialOf(joint.id)));
-  space_.system().AddConstraint(record.constraint);
+  space_.system().AddConstraint(record.constraint.object);
   if (joint.bodyA) ++bodies_.record(a).joints;
   ++bodies_.record(b).joints;
   ++count_;
@@ -51,7 +50,7 @@ void Joints::destroyJoint(JointId id) {
   JointRecord& record = records_[slotOf(id)];
   if (record.joint.bodyA) --bodies_.record(*record.constraint->GetBody1()).joints;
   --bodies_.record(*record.constraint->GetBody2()).joints;
-  space_.system().RemoveConstraint(record.constraint);
+  space_.system().RemoveConstraint(record.constraint.object);
   record = {};
   --count_;
 }
@@ -60,7 +59,7 @@ void Joints::retuneJoint(const SolverJoint& joint) {
   if (joint.general) {
     JointRecord& record = records_[slotOf(joint.id)];
     record.joint.general = joint.general;
-    static_cast<RowConstraint&>(*record.constraint).setGeneral(joint.general);
+    record.constraint.as<RowConstraint>().setGeneral(joint.general);
     return;
   }
 
@@ -72,15 +71,15 @@ void Joints::retuneJoint(const SolverJoint& joint) {
 
   JointRecord& record = records_[slotOf(joint.id)];
   record.reaction = old.reaction;
-  if (record.constraint->GetSubType() == old.constraint->GetSubType()) {
-    setWarmStart(*record.constraint, warmStartOf(*old.constraint));
+  if (record.constraint.kind == old.constraint.kind) {
+    setWarmStart(record.constraint, warmStartOf(old.constraint));
   }
 }
 
 void Joints::setMotor(JointId id, std::optional<SolverMotor> motor) {
   JointRecord& record = records_[slotOf(id)];
   record.joint.motor = motor;
-  jolt::setMotor(*record.constraint, motor);
+  jolt::setMotor(record.constraint, motor);
 }
 
 void Joints::beginStep() {
@@ -94,10 +93,10 @@ bool Joints::listSolving() {
   solving_.clear();
   bool allAwake = true;
   for (const JointRecord& record : records_) {
-    if (record.constraint == nullptr || !record.constraint->IsActive()) continue;
-    const JPH::TwoBodyConstraint& constraint = *record.constraint;
+    if (!record.joint.id || !record.constraint->IsActive()) continue;
+    const JPH::TwoBodyConstraint& constraint = *record.constraint.object;
     allAwake = allAwake && !isAsleep(*constraint.GetBody1()) && !isAsleep(*constraint.GetBody2());
-    solving_.push_back({stanceOf(record.joint, constraint), slotOf(record.joint.id)});
+    solving_.push_back({poseOf(record.joint, constraint), slotOf(record.joint.id)});
   }
   return allAwake;
 }
@@ -105,7 +104,7 @@ bool Joints::listSolving() {
 void Joints::wakeAlongJoints() {
   links_.clear();
   for (const JointRecord& record : records_) {
-    if (record.constraint == nullptr || !record.constraint->GetEnabled()) continue;
+    if (!record.joint.id || !record.constraint->GetEnabled()) continue;
     const auto link = [this](const JPH::Body& from, const JPH::Body& to) {
       if (!isAsleep(to)) return;
       if (from.IsActive()) toWake_.push_back(to.GetID());
@@ -129,21 +128,21 @@ void Joints::wakeAlongJoints() {
 void Joints::saveWarmStarts() {
   warmStarts_.clear();
   for (const Solving& each : solving_)
-    warmStarts_.push_back(warmStartOf(*records_[each.slot].constraint));
+    warmStarts_.push_back(warmStartOf(records_[each.slot].constraint));
 }
 
 void Joints::undoStep() {
   for (std::size_t i = 0; i < solving_.size(); ++i)
-    setWarmStart(*records_[solving_[i].slot].constraint, warmStarts_[i]);
+    setWarmStart(records_[solving_[i].slot].constraint, warmStarts_[i]);
 }
 
 void Joints::endStep(float dt) {
   for (const Solving& each : solving_) {
     JointRecord& record = records_[each.slot];
-    const JointReaction impulse = impulseOf(record.joint, *record.constraint, each.stance);
+    const JointReaction impulse = impulseOf(record.joint, record.constraint, each.pose);
     record.reaction = {impulse.force / dt, impulse.torque / dt};
-    if (record.joint.motor && record.joint.limits) cancelStall(*record.constraint);
-    if (hasRunAway(*record.constraint, impulse)) forgetImpulses(*record.constraint);
+    if (record.joint.motor && record.joint.limits) cancelStall(record.constraint);
+    if (hasRunAway(record.constraint, impulse)) forgetImpulses(record.constraint);
   }
 }
 

@@ -7,16 +7,16 @@
 #include <utility>
 #include <vector>
 
-#include "../bodies.hpp"
-#include "../space.hpp"
-#include "constraint.hpp"
-#include "keel/solver/joint_access.hpp"
+#include "jolt/bodies/bodies.hpp"
+#include "jolt/bodies/space.hpp"
+#include "jolt/internals/warm_start.hpp"
+#include "jolt/joints/constraint.hpp"
 
 namespace keel::jolt {
 
 struct JointRecord {
-  SolverJoint joint{};  ///< As `seated` gives it. Its id is null in a vacant slot.
-  ConstraintRef constraint{};
+  SolverJoint joint{};  ///< As `normalizeJoint` gives it. Its id is null in a vacant slot.
+  Constraint constraint{};
   JointReaction reaction{};
 };
 
@@ -50,7 +50,7 @@ class Joints final : public SolverJointAccess {
  private:
   /// A joint that the present step solves, as the step found it.
   struct Solving {
-    Stance stance;
+    StartPose pose;
     std::uint32_t slot;
   };
 

@@ -1,30 +1,15 @@
-#include "row_constraint.hpp"
+#include "jolt/joints/row_constraint.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "../convert.hpp"
-#include "../mobility.hpp"
-#include "general_rows.hpp"
+#include "jolt/common/convert.hpp"
+#include "kit/joints/general_rows.hpp"
 
 namespace keel::jolt {
 namespace {
 
-using Rule = Row::Rule;
-
-// The square of what is left of one side of a row, in the directions in which that body can move.
-float reachOf(JPH::Vec3Arg direction, JPH::Vec3Arg freedom) {
-  const JPH::Vec3 zero = JPH::Vec3::sZero();
-  return JPH::Vec3::sSelect(zero, direction, JPH::Vec3::sGreater(freedom, zero)).LengthSq();
-}
-
-bool vanishes(const Row& row, const Mobility& a, const Mobility& b) {
-  constexpr float kLeastReach = 1e-3F;  // a milliradian off square, or an arm of a millimetre
-  return reachOf(row.linear, a.inverseMass + b.inverseMass) +
-             reachOf(row.angularA, a.inverseInertia.GetDiagonal3()) +
-             reachOf(row.angularB, b.inverseInertia.GetDiagonal3()) <
-         kLeastReach * kLeastReach;
-}
+constexpr kit::Trigonometry kTrigonometry{JPH::Sin, JPH::Cos, JPH::ATan, JPH::ATan2};
 
 JPH::Mat44 matrixOf(const Pose& frame) {
   return JPH::Mat44::sRotationTranslation(toJolt(frame.rotation), toJolt(frame.position));
@@ -32,7 +17,7 @@ JPH::Mat44 matrixOf(const Pose& frame) {
 
 }  // namespace
 
-ConstraintRef RowConstraint::make(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
+JPH::TwoBodyConstraint* RowConstraint::make(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
   return new RowConstraint(joint, a, b);
 }
 
@@ -41,90 +26,55 @@ RowConstraint::RowConstraint(const SolverJoint& joint, JPH::Body& a, JPH::Body& 
     : TwoBodyConstraint(a, b, JPH::FixedConstraintSettings()), joint_(joint) {}
 
 void RowConstraint::setGeneral(std::shared_ptr<const SolverGeneralJoint> general) {
-  const Freedoms before = freedomsOf(*joint_.general);
-  const Freedoms after = freedomsOf(*general);
-  const auto kept = std::mismatch(before.begin(), before.end(), after.begin(), after.end()).first -
-                    before.begin();
+  const auto isSame = [](const kit::Row& x, const kit::Row& y) {
+    return x.kind == y.kind && x.dof == y.dof;
+  };
+  const kit::Rows before = kit::layoutOf(*joint_.general);
+  const kit::Rows after = kit::layoutOf(*general);
+  const auto kept = std::ranges::mismatch(before, after, isSame).in1 - before.begin();
   std::fill(impulses_.begin() + kept, impulses_.end(), 0.0F);
   joint_.general = std::move(general);
 }
 
-RowConstraint::Levers RowConstraint::findLevers() const {
-  const auto coupling = [](const Row& row, const Lever& lever) {
-    return row.linear.Dot(lever.moveA + lever.moveB) + row.angularA.Dot(lever.turnA) +
-           row.angularB.Dot(lever.turnB);
-  };
-  const Mobility a = mobilityOf(*mBody1);
-  const Mobility b = mobilityOf(*mBody2);
-
-  Levers levers;
-  for (Row row : rowsOf(joint_, stanceOf(joint_, *this))) {
-    for (const Lever& earlier : levers) {
-      if (earlier.row.rule != Rule::Hold) break;
-      const float share = coupling(row, earlier) * earlier.mass;
-      row.linear -= share * earlier.row.linear;
-      row.angularA -= share * earlier.row.angularA;
-      row.angularB -= share * earlier.row.angularB;
-      row.value -= share * earlier.row.value;
-    }
-    Lever lever{row,
-                a.inverseMass * row.linear,
-                a.inverseInertia.Multiply3x3(row.angularA),
-                b.inverseMass * row.linear,
-                b.inverseInertia.Multiply3x3(row.angularB),
-                0};
-    const float give = coupling(row, lever);
-    if (give > 0 && !vanishes(row, a, b)) lever.mass = 1 / give;
-    levers.push_back(lever);
-  }
-  return levers;
+kit::PreparedRows RowConstraint::prepareRows() const {
+  return kit::prepareRows(kit::rowsOf(joint_, poseOf(joint_, *this), kTrigonometry),
+                          inverseMassOf(*mBody1), inverseMassOf(*mBody2));
 }
 
-void RowConstraint::push(const Lever& lever, float impulse) {
+void RowConstraint::push(const kit::PreparedRow& row, float impulse) {
   if (mBody1->IsDynamic()) {
-    mBody1->GetMotionProperties()->SubLinearVelocityStep(lever.moveA * impulse);
-    mBody1->GetMotionProperties()->SubAngularVelocityStep(lever.turnA * impulse);
+    mBody1->GetMotionProperties()->SubLinearVelocityStep(toJolt(row.linearA) * impulse);
+    mBody1->GetMotionProperties()->SubAngularVelocityStep(toJolt(row.angularA) * impulse);
   }
   if (mBody2->IsDynamic()) {
-    mBody2->GetMotionProperties()->AddLinearVelocityStep(lever.moveB * impulse);
-    mBody2->GetMotionProperties()->AddAngularVelocityStep(lever.turnB * impulse);
+    mBody2->GetMotionProperties()->AddLinearVelocityStep(toJolt(row.linearB) * impulse);
+    mBody2->GetMotionProperties()->AddAngularVelocityStep(toJolt(row.angularB) * impulse);
   }
 }
 
 void RowConstraint::SetupVelocityConstraint(float dt) {
-  levers_ = findLevers();
-  for (Lever& lever : levers_) {
-    if (lever.row.rule != Rule::Yield || lever.mass == 0) continue;
-    lever.response = {axisAt(*joint_.general, lever.row), lever.row.value, lever.mass, dt};
-  }
+  rows_ = prepareRows();
+  kit::prepareResponses(rows_, joint_, dt);
 }
 
 void RowConstraint::WarmStartVelocityConstraint(float ratio) {
-  for (JPH::uint i = 0; i < levers_.size(); ++i) {
-    impulses_[i] = levers_[i].mass > 0 ? impulses_[i] * ratio : 0;
-    push(levers_[i], impulses_[i]);
+  for (std::size_t i = 0; i < rows_.count; ++i) {
+    impulses_[i] = rows_.items[i].mass > 0 ? impulses_[i] * ratio : 0;
+    push(rows_.items[i], impulses_[i]);
   }
 }
 
 bool RowConstraint::SolveVelocityConstraint(float dt) {
   bool pushed = false;
-  for (JPH::uint i = 0; i < levers_.size(); ++i) {
-    const Lever& lever = levers_[i];
-    const Row& row = lever.row;
-    const float rate = row.linear.Dot(mBody2->GetLinearVelocity() - mBody1->GetLinearVelocity()) +
-                       row.angularB.Dot(mBody2->GetAngularVelocity()) -
-                       row.angularA.Dot(mBody1->GetAngularVelocity());
-    float total = impulses_[i] - rate * lever.mass;
-    if (row.rule == Rule::Drive) {
-      const float most = motor_.maxEffort * dt;
-      total = std::clamp(total + motor_.velocity * lever.mass, -most, most);
-    } else if (row.rule == Rule::Stop) {
-      total = std::max(total - std::max(row.value, 0.0F) / dt * lever.mass, 0.0F);
-    } else if (row.rule == Rule::Yield && lever.mass > 0) {
-      total = lever.response.impulse(rate - impulses_[i] / lever.mass);
-    }
+  for (std::size_t i = 0; i < rows_.count; ++i) {
+    const kit::Row& row = rows_.items[i].row;
+    const float rate =
+        dot(row.linear, toKit(mBody2->GetLinearVelocity() - mBody1->GetLinearVelocity())) +
+        dot(row.angularB, toKit(mBody2->GetAngularVelocity())) -
+        dot(row.angularA, toKit(mBody1->GetAngularVelocity()));
+    const float total = kit::solveVelocity(rows_.items[i], impulses_[i], rate, motor_, dt);
     if (total == impulses_[i]) continue;
-    push(lever, total - impulses_[i]);
+    push(rows_.items[i], total - impulses_[i]);
     impulses_[i] = total;
     pushed = true;
   }
@@ -132,43 +82,34 @@ bool RowConstraint::SolveVelocityConstraint(float dt) {
 }
 
 bool RowConstraint::SolvePositionConstraint(float /*dt*/, float share) {
-  // The rows hold only for small turns, and locks can leave a joint that no turn would close.
-  constexpr float kMostTurn = 0.2F;
   bool moved = false;
-  for (const Lever& lever : findLevers()) {
-    const Row& row = lever.row;
-    if (row.rule == Rule::Drive || (row.rule == Rule::Stop && row.value > 0)) continue;
-    const float error = row.rule == Rule::Yield
-                            ? pastHardLimits(axisAt(*joint_.general, row), row.value)
-                            : row.value;
-    float shove = -share * error * lever.mass;
-    if (shove == 0) continue;
-    const float turn = std::max((lever.turnA * shove).Length(), (lever.turnB * shove).Length());
-    if (turn > kMostTurn) shove *= kMostTurn / turn;
+  for (const kit::PreparedRow& row : prepareRows()) {
+    const float amount = kit::solvePosition(row, joint_, share);
+    if (amount == 0) continue;
     if (mBody1->IsDynamic()) {
-      mBody1->SubPositionStep(lever.moveA * shove);
-      mBody1->SubRotationStep(lever.turnA * shove);
+      mBody1->SubPositionStep(toJolt(row.linearA) * amount);
+      mBody1->SubRotationStep(toJolt(row.angularA) * amount);
     }
     if (mBody2->IsDynamic()) {
-      mBody2->AddPositionStep(lever.moveB * shove);
-      mBody2->AddRotationStep(lever.turnB * shove);
+      mBody2->AddPositionStep(toJolt(row.linearB) * amount);
+      mBody2->AddRotationStep(toJolt(row.angularB) * amount);
     }
     moved = true;
   }
   return moved;
 }
 
-JointReaction RowConstraint::impulse(const Stance& stance) const {
-  JPH::Vec3 linear = JPH::Vec3::sZero();
-  JPH::Vec3 angular = JPH::Vec3::sZero();
-  for (JPH::uint i = 0; i < levers_.size(); ++i) {
-    linear += levers_[i].row.linear * impulses_[i];
-    angular += levers_[i].row.angularB * impulses_[i];
+JointReaction RowConstraint::impulse(const kit::JointPose& pose) const {
+  kit::Vec3f linear;
+  kit::Vec3f angular;
+  for (std::size_t i = 0; i < rows_.count; ++i) {
+    linear += rows_.items[i].row.linear * impulses_[i];
+    angular += rows_.items[i].row.angularB * impulses_[i];
   }
-  return {toKeel(linear), toKeel(angular - stance.armB.Cross(linear))};
+  return {kit::vectorCast<Vec3>(linear), kit::vectorCast<Vec3>(angular - cross(pose.armB, linear))};
 }
 
-JPH::EConstraintSubType RowConstraint::GetSubType() const { return kKind; }
+JPH::EConstraintSubType RowConstraint::GetSubType() const { return JPH::EConstraintSubType::User4; }
 
 void RowConstraint::NotifyShapeChanged(const JPH::BodyID& body, JPH::Vec3Arg shift) {
   if (body == mBody1->GetID()) joint_.frameA.position = joint_.frameA.position - toKeel(shift);

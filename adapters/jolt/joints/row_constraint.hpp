@@ -1,23 +1,18 @@
-// A constraint for the joints that Jolt's own get wrong, or cannot express.
-//
-// Each row is made independent of the holding rows before it, as the bodies' masses and axis locks
-// see them (Gram-Schmidt). One pass then satisfies them all, and a row that the locks leave with
-// nothing to do shows itself by vanishing. A stop acts before it is passed.
+// A Jolt constraint that runs the kit's row solver, for the joints that Jolt's own constraints get
+// wrong or cannot express.
 #pragma once
 
 #include <memory>
 
-#include "constraint.hpp"
-#include "response.hpp"
-#include "rows.hpp"
+#include "jolt/internals/warm_start.hpp"
+#include "jolt/joints/constraint.hpp"
+#include "kit/joints/row_solver.hpp"
 
 namespace keel::jolt {
 
 class RowConstraint final : public JPH::TwoBodyConstraint {
  public:
-  static constexpr JPH::EConstraintSubType kKind = JPH::EConstraintSubType::User4;
-
-  static ConstraintRef make(const SolverJoint& joint, JPH::Body& a, JPH::Body& b);
+  static JPH::TwoBodyConstraint* make(const SolverJoint& joint, JPH::Body& a, JPH::Body& b);
 
   /// A motor with no effort is off.
   void setMotor(SolverMotor motor) { motor_ = motor; }
@@ -26,7 +21,7 @@ class RowConstraint final : public JPH::TwoBodyConstraint {
   void setGeneral(std::shared_ptr<const SolverGeneralJoint> general);
 
   /// As `impulseOf`.
-  JointReaction impulse(const Stance& stance) const;
+  JointReaction impulse(const kit::JointPose& pose) const;
 
   JPH::EConstraintSubType GetSubType() const override;
   void NotifyShapeChanged(const JPH::BodyID& body, JPH::Vec3Arg shift) override;
@@ -50,24 +45,14 @@ class RowConstraint final : public JPH::TwoBodyConstraint {
 #endif
 
  private:
-  /// A row, and what a unit of impulse along it does to the bodies.
-  struct Lever {
-    Row row;
-    JPH::Vec3 moveA, turnA, moveB, turnB;
-    float mass;           ///< 0 if the row has nothing to do.
-    Response response{};  ///< Of a row that yields.
-  };
-
-  using Levers = JPH::StaticArray<Lever, Rows::Capacity>;
-
   RowConstraint(const SolverJoint& joint, JPH::Body& a, JPH::Body& b);
 
-  Levers findLevers() const;
-  void push(const Lever& lever, float impulse);
+  kit::PreparedRows prepareRows() const;
+  void push(const kit::PreparedRow& row, float impulse);
 
   SolverJoint joint_;
   SolverMotor motor_{};
-  Levers levers_;
+  kit::PreparedRows rows_;
   WarmStart impulses_{};
 };
 

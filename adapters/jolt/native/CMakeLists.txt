@@ -1,4 +1,5 @@
 keel_add_library(jolt_native native.cpp)
+target_include_directories(keel_jolt_native PRIVATE ../..)
 
 # What keel::jolt keeps to itself: Jolt's headers and library, and the definitions that match them.
 get_target_property(jolt_definitions keel_jolt COMPILE_DEFINITIONS)

@@ -1,5 +1,5 @@
 // Looks up Jolt's objects for <keel/jolt_native.hpp>.
-#include "../simulation.hpp"
+#include "jolt/simulation.hpp"
 #include "keel/jolt_native.hpp"
 #include "keel/world.hpp"
 
@@ -33,7 +33,7 @@ JPH::TwoBodyConstraint* joint(const PhysicsWorld& world, JointId id) {
   const jolt::Simulation* simulation = readySimulation(world);
   if (simulation == nullptr || slotOf(id) >= simulation->joints.records().size()) return nullptr;
   const jolt::JointRecord& record = simulation->joints.records()[slotOf(id)];
-  return record.joint.id == id ? record.constraint.GetPtr() : nullptr;
+  return record.joint.id == id ? record.constraint.object.GetPtr() : nullptr;
 }
 
 }  // namespace keel::jolt_native

@@ -29,6 +29,13 @@ T& slotFor(std::vector<T>& slots, Id<Tag> id) {
   return slots[slot];
 }
 
+/// Returns the element whose member `id` equals `id`, or null if `id` is null, stale or unknown.
+template <class T, class Tag>
+const T* findSlot(const std::vector<T>& slots, Id<Tag> id) {
+  const std::size_t slot = slotOf(id);
+  return id && slot < slots.size() && slots[slot].id == id ? &slots[slot] : nullptr;
+}
+
 /// Empties a buffer that is kept for its capacity, and gives back the memory of one as large as a
 /// level.
 template <class T>

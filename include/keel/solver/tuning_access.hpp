@@ -24,8 +24,8 @@ class SolverBodyTuningAccess {
   virtual void setCcd(BodyId body, CcdMode mode, std::optional<float> predictionDistance) = 0;
 
   /// `ContactRules::surface` may now answer differently for this collider, in existing contacts
-  /// too.
-  virtual void setColliderMaterial(ColliderId collider, const SolverMaterial& material) = 0;
+  /// too. The default does nothing, which suits a solver that asks for every contact in every step.
+  virtual void setColliderMaterial(ColliderId /*collider*/, const SolverMaterial& /*material*/) {}
 
   /// `ContactRules::shouldCollide` may now answer differently for this collider, even if these two
   /// values are the same as before. The next step must act on the new answers, both ways.

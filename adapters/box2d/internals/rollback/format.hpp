@@ -1,0 +1,79 @@
+// The adapter's saved state. It holds what Box2D and the adapter carry from one step to the next,
+// and nothing that the core's records give. Lists are in Box2D's order, which decides its results.
+//
+//   kVersion
+//   Header
+//   tree      its nodes, children first: a `NodeWord`, and for a leaf its box; then the indices of
+//             the free nodes, in the order of reuse. Inner boxes and heights follow from these.
+//   moves     the index of each moved leaf, or -1. It may name a node that has since been freed.
+//   awake     body slots
+//   edited    body slots
+//   bodies    id, `Placement`, and unless it is static `Movement`; then its colliders, ended by a
+//             null id: an id, and for each fixture its `kLiveSurface` and each child's leaf index
+//   joints    a `JointRole`, an id, its `WarmStart` with zeros for the nulls, and a `Reaction`; or
+//   for a lock the id is its
+//             body's, and its anchor comes last
+//   contacts  `Pair`, and if it touches a `Touch` and each `b2ManifoldPoint`
+//
+// Ids are 64 bits wide. All else is little-endian 32-bit integers and floats, with no padding.
+#pragma once
+
+#include <box2d/box2d.h>
+
+#include <cstdint>
+
+#include "box2d/internals/members.hpp"
+
+namespace keel::box2d::saved {
+
+inline constexpr std::uint32_t kVersion = 1;
+
+struct Header {
+  std::uint32_t nodeCount{}, freeCount{}, moveCount{}, awakeCount{}, editedCount{};
+  std::uint32_t bodyCount{}, jointCount{}, contactCount{};
+  std::uint32_t forcesApplied{};
+  float inverseStep{};  ///< Of the last step, or 0 before the first.
+};
+
+/// A node's index, with these flags above it.
+using NodeWord = std::uint32_t;
+inline constexpr NodeWord kLeaf = 1U << 30;
+inline constexpr NodeWord kMoved = 1U << 31;
+inline constexpr NodeWord kNodeIndex = kLeaf - 1;
+
+struct Placement {
+  b2Transform transform;
+  b2Vec2 startCenter, center;
+  float startAngle{}, angle{};
+};
+
+struct Movement {
+  b2Vec2 velocity{0, 0}, force{0, 0};
+  float spin{}, torque{};
+  float restSeconds{};
+};
+
+enum class JointRole : std::uint32_t { Joint, Lock };
+
+struct Reaction {
+  b2Vec2 force;
+  float torque{};
+};
+
+struct Pair {
+  std::uint32_t leafA{}, leafB{};
+  std::uint32_t flags{};  ///< Of `kLastingFlags`.
+};
+
+/// A pair that does not touch needs none of this: it gets a new surface when it next does.
+struct Touch {
+  float friction{}, restitution{}, tangentSpeed{};
+  std::uint32_t type{}, pointCount{};
+  b2Vec2 localNormal, localPoint;
+};
+
+static_assert(sizeof(Header) == 40 && sizeof(b2AABB) == 16 && sizeof(Placement) == 40 &&
+              sizeof(Movement) == 28 && sizeof(Reaction) == 12 && sizeof(Pair) == 12 &&
+              sizeof(Touch) == 36 && sizeof(b2ManifoldPoint) == 20);
+
+}  // namespace keel::box2d::saved

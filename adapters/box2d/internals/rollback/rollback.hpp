@@ -1,0 +1,33 @@
+// Exact rollback. format.hpp describes the bytes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "box2d/common/state.hpp"
+
+namespace keel::box2d {
+
+/// Only saves allocations.
+struct RestoreScratch {
+  std::vector<int32> subtrees;
+  std::vector<b2JointEdge*> lastJoints;  ///< By body slot, as is the next.
+  std::vector<b2ContactEdge*> lastContacts;
+};
+
+class Rollback final : public SolverStateAccess {
+ public:
+  explicit Rollback(State& state) : state_(state) {}
+
+  void saveState(std::vector<std::byte>& bytes) override;
+  Result<> checkState(std::span<const std::byte> bytes) override;
+  void restoreState(std::span<const std::byte> bytes) override;
+
+ private:
+  State& state_;
+  RestoreScratch scratch_;
+};
+
+}  // namespace keel::box2d

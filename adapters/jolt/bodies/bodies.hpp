@@ -1,0 +1,137 @@
+// Keel's bodies and colliders as Jolt bodies.
+//
+// A body's shape and flags are a function of its present colliders and mass, never of the edits
+// that led there. Jolt knows nothing of colliders: a body with just one has that collider's id as
+// its user data, and a compound has each collider's slot on its child.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "jolt/bodies/shapes.hpp"
+#include "jolt/bodies/space.hpp"
+#include "jolt/common/convert.hpp"
+#include "keel/solver/body_access.hpp"
+#include "keel/solver/tuning_access.hpp"
+
+namespace keel::jolt {
+
+/// Well above Jolt's defaults, which slow a rifle bullet or a rolling marble.
+inline constexpr float kMaxSpeed = 2000;
+inline constexpr float kMaxAngularSpeed = 1000;
+
+inline bool isAsleep(const JPH::Body& body) { return body.IsDynamic() && !body.IsActive(); }
+
+/// What a Jolt body cannot tell.
+struct BodyRecord {
+  BodyId id{};
+  float mass{}, linearDamping{}, angularDamping{};
+  Vec3 center{};           ///< Of mass, as the core gave it.
+  std::uint32_t joints{};  ///< How many it has.
+  bool pinned{};           ///< All six axes are locked.
+
+  /// In ascending id. Null if the shape says it all: no collider, or one with no offset.
+  std::unique_ptr<std::vector<Part>> parts{};
+};
+
+class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
+ public:
+  explicit Bodies(Space& space) : space_(space) {}
+
+  void reserve(std::size_t bodySlots, std::size_t colliderSlots);
+  Result<> createBodies(std::span<const SolverBody> bodies);
+  void destroyBodies(std::span<const BodyId> bodies);
+  Result<> changeColliders(const ColliderChange& change);
+
+  void setPose(BodyId id, const Pose& pose) override;
+  void setVelocity(BodyId id, Vec3 linear, Vec3 angular) override;
+  void applyForce(BodyId id, Vec3 force, Vec3 torque) override;
+  void setSleeping(BodyId id, bool sleeping) override;
+  SolverBodyState readBody(BodyId id) const override;
+
+  void setMassProperties(BodyId id, const MassProperties& mass) override;
+  void setDamping(BodyId id, float linear, float angular) override;
+  void setGravityScale(BodyId id, float scale) override;
+  void setCcd(BodyId id, CcdMode mode, std::optional<float> predictionDistance) override;
+  void setColliderFilter(ColliderId collider, bool sensor, Filter filter) override;
+
+  JPH::Body& body(BodyId id) const { return space_.body(slotOf(id)); }
+  JPH::Body& bodyOf(ColliderId id) const { return space_.body(colliders_[slotOf(id)].body); }
+  BodyRecord& record(const JPH::Body& body) { return records_[body.GetID().GetIndex()]; }
+  const BodyRecord& record(const JPH::Body& body) const {
+    return records_[body.GetID().GetIndex()];
+  }
+
+  /// These take any id or slot, and give null for one that is stale or vacant.
+  JPH::Body* inSlot(std::uint32_t slot) const {
+    return slot < records_.size() ? find(records_[slot].id) : nullptr;
+  }
+  JPH::Body* find(BodyId id) const;
+  const JPH::Shape* findShape(ColliderId id) const;
+
+  bool isJointed(const JPH::Body& body) const { return record(body).joints > 0; }
+
+  BodyMotion motionOf(const JPH::Body& body) const {
+    return {record(body).id,
+            {toKeel(body.GetPosition()), toKeel(body.GetRotation())},
+            toKeel(body.GetLinearVelocity()),
+            toKeel(body.GetAngularVelocity()),
+            isAsleep(body)};
+  }
+
+  /// Null unless the body has exactly one.
+  static ColliderId onlyCollider(const JPH::Body& body) {
+    return ColliderId::fromBits(body.GetUserData());
+  }
+
+  /// The collider that a piece of the body's shape belongs to.
+  ColliderId colliderAt(const JPH::Body& body, const JPH::SubShapeID& piece) const {
+    const ColliderId only = onlyCollider(body);
+    return only ? only : colliderInCompound(body, piece);
+  }
+
+  /// Whether `piece`, which may be anything, belongs to a collider that is not a sensor.
+  bool isSolidAt(const JPH::Body& body, const JPH::SubShapeID& piece) const;
+
+ private:
+  struct ColliderRecord {
+    ColliderId id{};
+    std::uint32_t body{};  ///< Its slot.
+    bool sensor{};
+  };
+
+  ColliderId colliderInCompound(const JPH::Body& body, const JPH::SubShapeID& piece) const;
+  Result<> appendParts(std::span<const SolverCollider> colliders, std::vector<Part>& parts);
+  Result<ShapeRef> shapeOf(std::span<const Part> parts, Vec3 center) const;
+  std::vector<Part> partsOf(const JPH::Body& body) const;
+  void add(const SolverBody& source, const JPH::Shape& shape, std::span<const Part> parts);
+  void setActive(const JPH::Body& body, bool active);
+  void setShape(JPH::Body& body, const JPH::Shape& shape);
+  void noteColliders(BodyId body, std::span<const SolverCollider> colliders);
+  void keepParts(JPH::Body& body, std::span<const Part> parts);
+  void classify(JPH::Body& body);
+  void applyMass(JPH::Body& body, const MassProperties& mass);
+
+  Space& space_;
+  ShapeMaker shapes_;
+  std::vector<BodyRecord> records_;
+  std::vector<ColliderRecord> colliders_;
+
+  // Scratch, kept so that spawning allocates nothing here.
+  std::vector<Part> newParts_;
+  std::vector<ShapeRef> newShapes_;
+  std::vector<JPH::BodyID> ids_;
+};
+
+constexpr JPH::EMotionQuality toJolt(CcdMode mode) {
+  return mode == CcdMode::Swept ? JPH::EMotionQuality::LinearCast : JPH::EMotionQuality::Discrete;
+}
+
+inline bool isSwept(const JPH::Body& body) {
+  return body.IsDynamic() &&
+         body.GetMotionProperties()->GetMotionQuality() == JPH::EMotionQuality::LinearCast;
+}
+
+}  // namespace keel::jolt

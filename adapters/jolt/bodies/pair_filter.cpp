@@ -1,0 +1,37 @@
+#include "jolt/bodies/pair_filter.hpp"
+
+#include "jolt/bodies/space.hpp"
+
+namespace keel::jolt {
+namespace {
+
+class PairFilter final : public JPH::GroupFilter {
+ public:
+  explicit PairFilter(const Space& space)
+      : space_(space),
+        padding_(JPH::Vec3::sReplicate(JPH::PhysicsSettings().mSpeculativeContactDistance)) {}
+
+  // Sweeps ask too, about bodies that are far apart, so a pair that passes neither way is kept.
+  bool CanCollide(const JPH::CollisionGroup& first,
+                  const JPH::CollisionGroup& second) const override {
+    if (first.GetGroupFilter() != second.GetGroupFilter()) return true;
+    const JPH::AABox& a = space_.body(first.GetGroupID()).GetWorldSpaceBounds();
+    const JPH::AABox& b = space_.body(second.GetGroupID()).GetWorldSpaceBounds();
+    return reaches(b, a) || !reaches(a, b);
+  }
+
+ private:
+  bool reaches(JPH::AABox padded, const JPH::AABox& other) const {
+    padded.ExpandBy(padding_);
+    return padded.Overlaps(other);
+  }
+
+  const Space& space_;
+  JPH::Vec3 padding_;
+};
+
+}  // namespace
+
+JPH::RefConst<JPH::GroupFilter> makePairFilter(const Space& space) { return new PairFilter(space); }
+
+}  // namespace keel::jolt

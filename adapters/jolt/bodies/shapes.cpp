@@ -1,0 +1,168 @@
+#include "jolt/bodies/shapes.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <string>
+
+#include "jolt/bodies/exact_hull.hpp"
+#include "jolt/bodies/meshes.hpp"
+#include "jolt/common/convert.hpp"
+#include "keel/solver/shape_cache.hpp"
+
+namespace keel::jolt {
+namespace {
+
+// Jolt finds shallow contacts much faster between shapes with rounded corners, but the 5 cm that
+// 5.5 rounds by cuts 3.7 cm off a corner. This much stays within the distance at which contacts
+// appear, and the points of a contact come from the true faces.
+float roundingFor(float smallestHalfExtent) { return std::min(0.02F, smallestHalfExtent / 20); }
+
+struct OnHeap {
+  template <class Primitive, class... Arguments>
+  ShapeRef make(Arguments&&... arguments) {
+    return new Primitive(std::forward<Arguments>(arguments)...);
+  }
+};
+
+// Null if the geometry has points.
+template <class Place>
+ShapeRef makePrimitive(const Shape& geometry, bool rounded, Place& place) {
+  if (const auto* box = geometry.as<Box>()) {
+    const JPH::Vec3 half = toJolt(box->halfExtents);
+    return place.template make<JPH::BoxShape>(half, rounded ? roundingFor(half.ReduceMin()) : 0);
+  }
+  if (const auto* sphere = geometry.as<Sphere>()) {
+    return place.template make<JPH::SphereShape>(sphere->radius);
+  }
+  if (const auto* capsule = geometry.as<Capsule>()) {
+    return place.template make<JPH::CapsuleShape>(capsule->halfHeight, capsule->radius);
+  }
+  if (const auto* cylinder = geometry.as<Cylinder>()) {
+    const float smallest = std::min(cylinder->halfHeight, cylinder->radius);
+    return place.template make<JPH::CylinderShape>(cylinder->halfHeight, cylinder->radius,
+                                                   rounded ? roundingFor(smallest) : 0);
+  }
+  if (const auto* cone = geometry.as<Cone>()) {
+    const JPH::TaperedCylinderShapeSettings settings(cone->halfHeight, 0, cone->radius, 0);
+    JPH::Shape::ShapeResult result;
+    return place.template make<JPH::TaperedCylinderShape>(settings, result);
+  }
+  return nullptr;
+}
+
+Result<Cooked> cookHull(const ConvexHull& hull) {
+  JPH::ConvexHullShapeSettings settings;
+  JPH::AABox bounds;
+  for (const Vec3 point : hull.points) {
+    settings.mPoints.push_back(toJolt(point));
+    bounds.Encapsulate(toJolt(point));
+  }
+
+  // Jolt 5.5 keeps at most 256 points and drops any within a millimetre of the rest, in silence.
+  if (hull.points.size() <= JPH::ConvexHullShape::cMaxPointsInHull) {
+    settings.mMaxConvexRadius = 0;
+    settings.mHullTolerance = kHullTolerance * bounds.GetSize().ReduceMax();
+    const JPH::Shape::ShapeResult result = settings.Create();
+    if (result.IsValid() &&
+        static_cast<const JPH::ConvexHullShape&>(*result.Get()).GetNumPoints() ==
+            hull.points.size()) {
+      return Cooked{result.Get().GetPtr()};
+    }
+  }
+  auto exact = toResult(makeExactHull(settings.mPoints), "convex hull");
+  if (!exact) return exact.error();
+  return Cooked{*exact};
+}
+
+Result<Cooked> cook(const Shape& geometry) {
+  if (const auto* hull = geometry.as<ConvexHull>()) return cookHull(*hull);
+  if (const auto* mesh = geometry.as<TriangleMesh>()) return cookMesh(*mesh);
+  if (const auto* field = geometry.as<HeightField>()) return cookHeightField(*field);
+  return Error{ErrorCode::Unsupported, "Jolt has no " + std::string(toString(geometry.type()))};
+}
+
+Result<ShapeRef> makeCooked(const SolverShape& shape) {
+  static constexpr char kOwner{};
+  Error failure;
+  const auto form = cooked<Cooked>(shape.geometry, {&kOwner}, [&]() -> std::shared_ptr<Cooked> {
+    auto made = cook(shape.geometry);
+    if (made) return std::make_shared<Cooked>(*made);
+    failure = made.error();
+    return nullptr;
+  });
+  if (!form) return failure;
+
+  const Vec3 scale = shape.scale * form->scale;
+  if (scale == Vec3{1, 1, 1}) return form->shape;
+  return ShapeRef(new JPH::ScaledShape(form->shape, toJolt(scale)));
+}
+
+}  // namespace
+
+Result<ShapeRef> toResult(const JPH::Shape::ShapeResult& result, std::string_view what) {
+  if (result.IsValid()) return ShapeRef(result.Get().GetPtr());
+  return Error{ErrorCode::LimitExceeded,
+               "Jolt cannot build the " + std::string(what) + ": " + result.GetError().c_str()};
+}
+
+Result<ShapeRef> ShapeMaker::make(const SolverShape& shape) {
+  for (const Recent& recent : recent_) {
+    if (recent.geometry.type() == shape.geometry.type() && recent.geometry == shape.geometry) {
+      return recent.shape;
+    }
+  }
+
+  OnHeap heap;
+  ShapeRef primitive = makePrimitive(shape.geometry, true, heap);
+  if (primitive == nullptr) return makeCooked(shape);
+  recent_[oldest_] = {shape.geometry, primitive};
+  oldest_ = (oldest_ + 1) % recent_.size();
+  return primitive;
+}
+
+// A compound is always built afresh: editing one of Jolt's lets its centre of mass drift.
+Result<ShapeRef> combine(std::span<const Part> parts) {
+  if (parts.size() == 1) {
+    const Part& only = parts.front();
+    return ShapeRef(new JPH::RotatedTranslatedShape(toJolt(only.offset.position),
+                                                    toJolt(only.offset.rotation), only.shape));
+  }
+
+  JPH::StaticCompoundShapeSettings settings;
+  for (const Part& part : parts) {
+    settings.AddShape(toJolt(part.offset.position), toJolt(part.offset.rotation), part.shape,
+                      slotOf(part.collider));
+  }
+  return toResult(settings.Create(), "body's colliders into one shape");
+}
+
+ShapeRef centeredAt(const JPH::Shape& shape, Vec3 center) {
+  const JPH::Vec3 offset = toJolt(center) - shape.GetCenterOfMass();
+  if (offset == JPH::Vec3::sZero()) return &shape;
+  return new JPH::OffsetCenterOfMassShape(&shape, offset);
+}
+
+const JPH::Shape& uncentered(const JPH::Shape& shape) {
+  const bool offset = shape.GetSubType() == JPH::EShapeSubType::OffsetCenterOfMass;
+  return *(offset ? static_cast<const JPH::DecoratedShape&>(shape).GetInnerShape() : &shape);
+}
+
+SharpShape::SharpShape(const Shape& geometry) : owned_(makePrimitive(geometry, false, *this)) {
+  if (owned_ == nullptr) {
+    if (auto hull = makeCooked({geometry})) owned_ = *hull;
+  }
+  shape_ = owned_;
+}
+
+SharpShape::SharpShape(const JPH::Shape& rounded) : shape_(&rounded) {
+  if (rounded.GetSubType() == JPH::EShapeSubType::Box) {
+    const auto& box = static_cast<const JPH::BoxShape&>(rounded);
+    shape_ = &storage_.emplace<JPH::BoxShape>(box.GetHalfExtent(), 0.0F);
+  } else if (rounded.GetSubType() == JPH::EShapeSubType::Cylinder) {
+    const auto& cylinder = static_cast<const JPH::CylinderShape&>(rounded);
+    shape_ =
+        &storage_.emplace<JPH::CylinderShape>(cylinder.GetHalfHeight(), cylinder.GetRadius(), 0.0F);
+  }
+}
+
+}  // namespace keel::jolt

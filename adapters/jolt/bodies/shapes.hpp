@@ -1,0 +1,78 @@
+// Keel's geometries as Jolt shapes. Each is a function of its description alone, so sharing one
+// changes no result.
+#pragma once
+
+#include <array>
+#include <span>
+#include <variant>
+
+#include "jolt/common/solver.hpp"
+#include "keel/ids.hpp"
+#include "keel/result.hpp"
+#include "keel/solver/records.hpp"
+
+namespace keel::jolt {
+
+using ShapeRef = JPH::RefConst<JPH::Shape>;
+
+/// Jolt's shape, or its reason for refusing to make `what`.
+Result<ShapeRef> toResult(const JPH::Shape::ShapeResult& result, std::string_view what);
+
+/// Makes the shapes of colliders. Equal primitives that are made close together share one.
+class ShapeMaker {
+ public:
+  Result<ShapeRef> make(const SolverShape& shape);
+
+ private:
+  struct Recent {
+    Shape geometry;
+    ShapeRef shape;
+  };
+
+  std::array<Recent, 8> recent_{};
+  std::size_t oldest_{};
+};
+
+/// One collider of a body.
+struct Part {
+  ColliderId collider{};
+  ShapeRef shape{};
+  Pose offset{};
+};
+
+/// One or more parts as a single shape. A compound's children carry their colliders' slots.
+Result<ShapeRef> combine(std::span<const Part> parts);
+
+/// `shape` with its centre of mass at `center`, which is the point that Jolt turns it about.
+ShapeRef centeredAt(const JPH::Shape& shape, Vec3 center);
+
+/// Undoes `centeredAt`.
+const JPH::Shape& uncentered(const JPH::Shape& shape);
+
+/// A convex shape with its true corners, for a query. A primitive lives inside this object.
+class SharpShape {
+ public:
+  explicit SharpShape(const Shape& geometry);
+
+  /// A collider's shape, without the rounding that it has for contacts.
+  explicit SharpShape(const JPH::Shape& rounded);
+
+  /// Null only for a hull that Jolt cannot build.
+  const JPH::Shape* get() const { return shape_; }
+
+  template <class Primitive, class... Arguments>
+  ShapeRef make(Arguments&&... arguments) {
+    Primitive& primitive = storage_.emplace<Primitive>(std::forward<Arguments>(arguments)...);
+    primitive.SetEmbedded();
+    return &primitive;
+  }
+
+ private:
+  std::variant<std::monostate, JPH::SphereShape, JPH::BoxShape, JPH::CapsuleShape,
+               JPH::CylinderShape, JPH::TaperedCylinderShape>
+      storage_;
+  ShapeRef owned_;
+  const JPH::Shape* shape_{};
+};
+
+}  // namespace keel::jolt

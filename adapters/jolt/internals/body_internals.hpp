@@ -1,0 +1,33 @@
+// The calls on a body that Jolt 5.5 marks as internal, and one cast that its listener relies on.
+#pragma once
+
+#include "jolt/common/solver.hpp"
+
+namespace keel::jolt {
+
+/// Whether the body is awake and Jolt looked for its contacts in the step that has just ended.
+inline bool wasSolved(const JPH::Body& body) {
+  return body.IsActive() &&
+         body.GetMotionProperties()->GetIslandIndexInternal() != JPH::Body::cInactiveIndex;
+}
+
+inline void restartSleepTimer(JPH::Body& body) {
+  body.GetMotionProperties()->ResetSleepTestTimer();
+}
+
+/// Sets and clears the flag that stops Jolt from reusing the body's cached contacts. Unlike the
+/// public call, these do not add the body to a list that Jolt would neither show nor save.
+inline void invalidateContactCache(JPH::Body& body) { body.InvalidateContactCacheInternal(); }
+inline void validateContactCache(JPH::Body& body) { body.ValidateContactCacheInternal(); }
+
+/// Replaces the shape of a body that is not in the broad phase, and leaves its mass alone.
+inline void replaceShape(JPH::Body& body, const JPH::Shape* shape) {
+  body.SetShapeInternal(shape, false);
+}
+
+/// Jolt passes a sweep's hit to `OnContactValidate` as its base class. `hit` must be such a hit.
+inline const JPH::ShapeCastResult& asSweepHit(const JPH::CollideShapeResult& hit) {
+  return static_cast<const JPH::ShapeCastResult&>(hit);
+}
+
+}  // namespace keel::jolt

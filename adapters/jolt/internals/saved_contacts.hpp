@@ -1,0 +1,88 @@
+// Jolt 5.5's contact cache as it saves it, which is the only way to see or set it.
+//
+//   u8 kContactsTag
+//   u32 count, and for each pair of bodies, in ascending order:
+//     SavedPair, and for each of its manifolds, in ascending order:
+//       SavedManifold (30 bytes), and a SavedPoint for each of its points
+//   u32 count, and the key of each swept hit, in ascending order
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "jolt/common/capacity.hpp"
+#include "jolt/internals/recorders.hpp"
+#include "keel/math.hpp"
+
+namespace keel::jolt {
+
+inline constexpr auto kContactsTag = static_cast<std::uint8_t>(JPH::EStateRecorderState::Contacts);
+
+struct SavedPair {
+  JPH::BodyID a, b;  ///< The lower first.
+  Vec3 offset;       ///< Of `b` from `a` when their contacts were last found.
+  Vec3 turn;         ///< Likewise, as three parts of a quaternion.
+  std::uint32_t manifolds;
+};
+
+struct SavedPoint {
+  Vec3 onA, onB;  ///< From each body's centre of mass, in its frame.
+  float impulse;  ///< Along the normal.
+  std::array<float, 2> friction;
+};
+
+struct SavedManifold {
+  JPH::SubShapeIDPair key;
+  std::uint16_t count;
+  Vec3 normal;
+  std::span<const std::byte> points;
+};
+
+inline SavedManifold readManifold(ByteReader& reader) {
+  SavedManifold manifold{
+      reader.get<JPH::SubShapeIDPair>(), reader.get<std::uint16_t>(), reader.get<Vec3>(), {}};
+  manifold.points = reader.getBytes(manifold.count * sizeof(SavedPoint));
+  return manifold;
+}
+
+/// Calls `visit(pair, reader)` for each pair, with a reader of its own that stands at the pair's
+/// manifolds. `reader` is left at the swept hits.
+template <class F>
+void forEachPair(ByteReader& reader, F&& visit) {
+  if (reader.get<std::uint8_t>() != kContactsTag) reader.fail();
+  for (auto pairs = reader.getCount(sizeof(SavedPair)); pairs > 0 && reader.ok(); --pairs) {
+    const auto pair = reader.get<SavedPair>();
+    const ByteReader manifolds = reader;
+    for (auto left = pair.manifolds; left > 0 && reader.ok(); --left) readManifold(reader);
+    if (reader.ok()) visit(pair, manifolds);
+  }
+}
+
+inline void saveContacts(const JPH::PhysicsSystem& system, ByteWriter& writer) {
+  Appender appender(writer);
+  system.SaveState(appender, JPH::EStateRecorderState::Contacts);
+}
+
+/// The system must have room for them: Jolt reads on out of step if it has not.
+inline void restoreContacts(JPH::PhysicsSystem& system, std::span<const std::byte> contacts) {
+  Tape tape(contacts);
+  system.RestoreState(tape);
+}
+
+/// Jolt keeps all three kinds of record in one pool, which it sizes without counting their keys or
+/// the ends of its blocks. Those are paid for here in pairs.
+inline Capacity roomForContacts(std::span<const std::byte> contacts) {
+  constexpr std::uint32_t kPairsPerBlock = 64;
+  Capacity room{.pairs = kPairsPerBlock};
+  ByteReader reader(contacts);
+  forEachPair(reader, [&room](const SavedPair& pair, const ByteReader& /*manifolds*/) {
+    ++room.pairs;
+    room.contacts += pair.manifolds;
+  });
+  room.pairs += room.contacts / 2 + reader.getCount(sizeof(JPH::SubShapeIDPair));
+  return room;
+}
+
+}  // namespace keel::jolt

@@ -1,0 +1,35 @@
+// The impulses that Jolt applied. Jolt tells its listener none, so they are read from its saved
+// contacts, and only in a step in which they are asked for.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <vector>
+
+#include "jolt/internals/saved_contacts.hpp"
+
+namespace keel::jolt {
+
+class SolvedImpulses {
+ public:
+  /// After each step.
+  void forget() { loaded_ = false; }
+
+  /// Along the normal, for each point of a contact that is `cached`.
+  std::array<float, 4> of(const JPH::PhysicsSystem& system, const JPH::SubShapeIDPair& key);
+
+ private:
+  struct Pair {
+    JPH::BodyPair bodies;
+    std::uint32_t count;
+    ByteReader manifolds;
+  };
+
+  void load(const JPH::PhysicsSystem& system);
+
+  std::vector<std::byte> saved_;
+  std::vector<Pair> pairs_;  ///< In ascending order, as Jolt saves them.
+  bool loaded_{};
+};
+
+}  // namespace keel::jolt

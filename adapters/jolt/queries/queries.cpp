@@ -1,0 +1,193 @@
+#include "jolt/queries/queries.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "jolt/bodies/meshes.hpp"
+#include "jolt/common/collector.hpp"
+#include "jolt/common/convert.hpp"
+#include "jolt/queries/hit_output.hpp"
+#include "jolt/queries/leaf.hpp"
+#include "jolt/queries/query_shape.hpp"
+
+namespace keel::jolt {
+namespace {
+
+// Calls `visit` with each accepted collider of the body that may be in `box`, which like the leaves
+// is relative to `base`.
+template <class Visit>
+void forEachLeaf(const Bodies& bodies, const JPH::Body& body, JPH::Vec3Arg base,
+                 const JPH::AABox& box, Output& output, const Visit& visit) {
+  if (const ColliderId only = Bodies::onlyCollider(body)) {
+    JPH::SubShapeID whole;
+    if (output.accepts(only)) visit(leafAt(body, only, base, whole));
+    return;
+  }
+  if (uncentered(*body.GetShape()).GetType() == JPH::EShapeType::Empty) return;
+
+  auto leaves = collect<JPH::TransformedShapeCollector>([&](const auto& placed, auto& search) {
+    const ColliderId collider = bodies.colliderAt(body, placed.mSubShapeIDCreator.GetID());
+    if (output.accepts(collider)) visit(toLeaf(collider, placed));
+    if (output.done()) search.ForceEarlyOut();
+  });
+  body.GetShape()->CollectTransformedShapes(box, body.GetCenterOfMassPosition() - base,
+                                            body.GetRotation(), JPH::Vec3::sOne(), {}, leaves, {});
+}
+
+template <class Visit>
+void forEachLeafNear(Space& space, const Bodies& bodies, JPH::Vec3Arg base, const JPH::AABox& box,
+                     Output& output, const Visit& visit) {
+  JPH::AABox inWorld = box;
+  inWorld.Translate(base);
+  auto found = collect<JPH::CollideShapeBodyCollector>([&](JPH::BodyID id, auto& search) {
+    // A tree's boxes only widen between steps.
+    const JPH::Body& body = space.body(id.GetIndex());
+    if (!body.GetWorldSpaceBounds().Overlaps(inWorld)) return;
+    forEachLeaf(bodies, body, base, box, output, visit);
+    if (output.done()) search.ForceEarlyOut();
+  });
+  space.broadPhase().CollideAABox(inWorld, found);
+}
+
+// `direction` is the way that the query goes, if it goes anywhere.
+SolverHit toHit(const Leaf& leaf, JPH::Vec3Arg base, const JPH::CollideShapeResult& result,
+                std::optional<JPH::Vec3> direction) {
+  const JPH::Vec3 inward =
+      result.mPenetrationAxis.NormalizedOr(direction.value_or(-JPH::Vec3::sAxisY()));
+  const JPH::Vec3 point = result.mContactPointOn2;
+  return {.collider = leaf.collider,
+          .point = toKeel(base + point),
+          .normal = toKeel(-inward),
+          .surfaceNormal = toKeel(
+              faceNormal(leaf, result.mSubShapeID2, point, -inward, direction.value_or(inward))),
+          .depth = result.mPenetrationDepth,
+          .triangle = authoredTriangle(*leaf.shape, result.mSubShapeID2)};
+}
+
+// For a shape that starts across a triangle and moves the way that it faces. One that is mostly
+// behind the triangle does not hit it. For one in front, Jolt 5.5 may give the normal of the back.
+bool leavesFront(const Probe& probe, const JPH::ShapeCastResult& result, SolverHit& hit) {
+  const JPH::Vec3 toCenter = probe.place.GetTranslation() - result.mContactPointOn2;
+  if (dot(hit.normal, hit.surfaceNormal) < 0) hit.normal = hit.surfaceNormal;
+  return toCenter.Dot(toJolt(hit.surfaceNormal)) >= 0;
+}
+
+void castAtBody(const Bodies& bodies, const JPH::Body& body, const SolverShapeCast& cast,
+                const Probe& probe, Output& output) {
+  const JPH::Vec3 origin = toJolt(cast.pose.position);
+  const JPH::Vec3 direction = toJolt(cast.direction);
+  const JPH::AABox& bounds = body.GetWorldSpaceBounds();
+  const auto stretch =
+      stretchThrough({bounds.mMin - probe.bounds.mMax, bounds.mMax - probe.bounds.mMin}, origin,
+                     direction, cast.maxDistance);
+  if (!stretch) return;
+
+  // Jolt 5.5 counts a shape that is on its way out as hitting from behind.
+  JPH::ShapeCastSettings settings;
+  settings.mUseShrunkenShapeAndConvexRadius = true;
+  settings.mReturnDeepestPoint = true;
+  if (!cast.skipReceding) settings.SetBackFaceMode(JPH::EBackFaceMode::CollideWithBackFaces);
+
+  // A ball's sweep passes a triangle's edge if the product of their lengths is small.
+  const float length = std::max(stretch->length, 1.0F);
+  const JPH::Vec3 base = origin + direction * stretch->start;
+  const JPH::ShapeCast sweep(&probe.shape, JPH::Vec3::sOne(), probe.place, direction * length,
+                             probe.bounds);
+  JPH::AABox swept = probe.bounds;
+  swept.Translate(direction * stretch->length);
+  swept.Encapsulate(probe.bounds);
+  swept.ExpandBy(JPH::Vec3::sReplicate(kOvershoot));
+
+  forEachLeaf(bodies, body, base, swept, output, [&](const Leaf& leaf) {
+    const SharpShape sharp(*leaf.shape);
+    auto hits = collect<JPH::CastShapeCollector>([&](JPH::ShapeCastResult result, auto& search) {
+      if (result.mIsBackFaceHit && result.mFraction > 0) return;
+      if (!mendHit(probe, sweep.mDirection, leaf, *sharp.get(), result)) return;
+      SolverHit hit = toHit(leaf, base, result, direction);
+      hit.distance = stretch->start + result.mFraction * length;
+      if (result.mFraction > 0) hit.depth = 0;
+      if (result.mIsBackFaceHit && !leaf.solid() && !leavesFront(probe, result, hit)) return;
+      output.add(hit);
+      output.limit(search, stretch->start, length);
+    });
+    output.limit(hits, stretch->start, length);
+    if (hits.ShouldEarlyOut()) return;
+    JPH::CollisionDispatch::sCastShapeVsShapeWorldSpace(sweep, settings, sharp.get(), leaf.scale,
+                                                        {}, leaf.place, {}, {}, hits);
+  });
+}
+
+void overlapLeaf(const Leaf& leaf, const SolverOverlap& overlap, const Probe& probe,
+                 Output& output) {
+  const SharpShape sharp(*leaf.shape);
+  if (!overlap.detailed && leaf.solid()) {
+    if (isNear(probe, *sharp.get(), leaf.place, overlap.margin)) output.add({leaf.collider});
+    return;
+  }
+
+  JPH::CollideShapeSettings settings;
+  settings.mMaxSeparationDistance = overlap.margin;
+  if (!overlap.detailed) settings.mBackFaceMode = JPH::EBackFaceMode::CollideWithBackFaces;
+  auto hits = collect<JPH::CollideShapeCollector>([&](const auto& result, auto& search) {
+    output.add(overlap.detailed ? toHit(leaf, toJolt(overlap.pose.position), result, std::nullopt)
+                                : SolverHit{leaf.collider});
+    if (!overlap.detailed || output.done()) search.ForceEarlyOut();
+  });
+  JPH::CollisionDispatch::sCollideShapeVsShape(&probe.shape, sharp.get(), JPH::Vec3::sOne(),
+                                               leaf.scale, probe.place, leaf.place, {}, {},
+                                               settings, hits);
+}
+
+}  // namespace
+
+void Queries::shapeCast(const SolverShapeCast& cast, HitSink& sink) const {
+  const SharpShape sharp(cast.shape.geometry);
+  if (sharp.get() == nullptr) return;
+  const Probe probe(*sharp.get(), cast.pose.rotation);
+  Output output(sink, cast.maxDistance);
+  if (cast.only) {
+    castAtBody(bodies, bodies.bodyOf(cast.only), cast, probe, output);
+    return;
+  }
+
+  const float length = broadLength(cast.maxDistance);
+  auto found = collect<JPH::CastShapeBodyCollector>([&](const auto& result, auto& search) {
+    castAtBody(bodies, space.body(result.mBodyID.GetIndex()), cast, probe, output);
+    output.limit(search, 0, length);
+  });
+  JPH::AABox box = probe.bounds;
+  box.ExpandBy(JPH::Vec3::sReplicate(kOvershoot));
+  box.Translate(toJolt(cast.pose.position));
+  space.broadPhase().CastAABox({box, toJolt(cast.direction) * length}, found);
+}
+
+void Queries::overlap(const SolverOverlap& overlap, HitSink& sink) const {
+  const SharpShape sharp(overlap.shape.geometry);
+  if (sharp.get() == nullptr) return;
+  const Probe probe(*sharp.get(), overlap.pose.rotation);
+  const JPH::Vec3 base = toJolt(overlap.pose.position);
+  JPH::AABox box = probe.bounds;
+  box.ExpandBy(JPH::Vec3::sReplicate(overlap.margin + kOvershoot));
+
+  Output output(sink, 0);
+  const auto visit = [&](const Leaf& leaf) { overlapLeaf(leaf, overlap, probe, output); };
+  if (overlap.only) {
+    forEachLeaf(bodies, bodies.bodyOf(overlap.only), base, box, output, visit);
+  } else {
+    forEachLeafNear(space, bodies, base, box, output, visit);
+  }
+}
+
+// Jolt 5.5 would take a closed mesh for a solid.
+void Queries::pointQuery(Vec3 point, HitSink& sink) const {
+  Output output(sink, 0);
+  const JPH::AABox box(JPH::Vec3::sZero(), kOvershoot);
+  forEachLeafNear(space, bodies, toJolt(point), box, output, [&](const Leaf& leaf) {
+    if (!leaf.solid()) return;
+    auto hits = collect<JPH::CollidePointCollector>(
+        [&](const auto& /*result*/, auto& /*search*/) { output.add({leaf.collider}); });
+    leaf.shape->CollidePoint(leaf.place.InversedRotationTranslation().GetTranslation(), {}, hits);
+  });
+}
+
+}  // namespace keel::jolt

@@ -1,0 +1,197 @@
+#include "jolt/queries/query_shape.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+
+#include "kit/spatial/gap.hpp"
+
+namespace keel::jolt {
+namespace {
+
+// A convex shape without its rounding.
+class Core {
+ public:
+  explicit Core(const JPH::Shape& shape)
+      : support_(*static_cast<const JPH::ConvexShape&>(shape).GetSupportFunction(
+            JPH::ConvexShape::ESupportMode::ExcludeConvexRadius, buffer_, JPH::Vec3::sOne())) {}
+
+  const JPH::ConvexShape::Support& support() const { return support_; }
+  float radius() const { return support_.GetConvexRadius(); }
+
+ private:
+  JPH::ConvexShape::SupportBuffer buffer_;
+  const JPH::ConvexShape::Support& support_;
+};
+
+template <class A, class B>
+std::optional<kit::Gap> gapBetween(const A& a, const B& b, float reach) {
+  static_assert(kit::kTouchingGap == JPH::cDefaultCollisionTolerance);
+  const auto supportOf = [](const auto& shape) {
+    return [&shape](kit::Vec3f direction) { return toKit(shape.GetSupport(toJolt(direction))); };
+  };
+  return kit::gapBetween(supportOf(a), supportOf(b), reach);
+}
+
+// The probe's sweep past one convex piece, in that piece's frame, since it may be huge.
+template <class Piece>
+class Passage {
+ public:
+  Passage(const Probe& probe, JPH::Vec3Arg travel, const Piece& piece, float radius,
+          JPH::Mat44Arg place)
+      : core_(probe.shape),
+        piece_(piece),
+        radius_(radius),
+        place_(place),
+        start_(place.InversedRotationTranslation() * probe.place),
+        travel_(place.Multiply3x3Transposed(travel)) {}
+
+  // Goes on from a little before the hit, each time as far as the gap shows to be safe. False if
+  // they never meet.
+  bool resume(JPH::ShapeCastResult& hit) const {
+    constexpr int kMostRounds = 32;
+    constexpr float kMet = 3 * JPH::cDefaultCollisionTolerance;
+    float fraction = std::max(hit.mFraction - kBackOffs[0] / travel_.Length(), 0.0F);
+    for (int round = 0; round < kMostRounds; ++round) {
+      const kit::Gap gap = *gapAt(fraction, kInfinity);
+      if (gap.across == kit::Vec3f{}) break;
+      const JPH::Vec3 axis = toJolt(gap.across).Normalized();
+      const float width = length(gap.across) - core_.radius() - radius_;
+      const float closing = axis.Dot(travel_);
+      if (width > kMet && width > closing * (1 - fraction)) return false;
+
+      hit.mFraction = width > kMet ? fraction + width / closing : fraction;
+      hit.mPenetrationAxis = place_.Multiply3x3(axis);
+      hit.mContactPointOn2 = place_ * (toJolt(gap.end) - axis * radius_);
+      if (width <= kMet) break;
+      fraction += (width - kMet / 2) / closing;
+    }
+    return true;
+  }
+
+  // For shapes with no rounding. Takes the axis that parts them best, and puts the point on the
+  // plane between them. It tries their gap ever nearer to the hit, since an edge may be nearest
+  // until the last moment.
+  void mendAxis(JPH::ShapeCastResult& hit) const {
+    constexpr float kParted = -2 * JPH::cDefaultCollisionTolerance;
+    const JPH::Mat44 met = placeAt(hit.mFraction);
+    const JPH::TransformedConvexObject arrived(met, core_.support());
+    const auto partingAlong = [&](JPH::Vec3Arg axis) {
+      return axis.Dot(piece_.GetSupport(-axis) - arrived.GetSupport(axis));
+    };
+
+    JPH::Vec3 best =
+        place_.Multiply3x3Transposed(hit.mPenetrationAxis).NormalizedOr(travel_.Normalized());
+    for (const float back : kBackOffs) {
+      if (partingAlong(best) > kParted) break;
+      const std::optional<kit::Gap> gap =
+          gapAt(hit.mFraction - back / travel_.Length(), 2 * kBackOffs[0]);
+      if (!gap || gap->across == kit::Vec3f{}) break;
+      const JPH::Vec3 across = toJolt(gap->across).Normalized();
+      if (partingAlong(across) > partingAlong(best)) best = across;
+    }
+
+    const JPH::Vec3 axis = place_.Multiply3x3(best);
+    hit.mPenetrationAxis = axis;
+    hit.mContactPointOn2 +=
+        axis * axis.Dot(place_ * arrived.GetSupport(best) - hit.mContactPointOn2);
+  }
+
+ private:
+  static constexpr std::array kBackOffs{5e-3F, 1.2e-3F, 3e-4F};
+
+  JPH::Mat44 placeAt(float fraction) const { return start_.PostTranslated(travel_ * fraction); }
+
+  std::optional<kit::Gap> gapAt(float fraction, float reach) const {
+    const JPH::Mat44 place = placeAt(fraction);
+    return gapBetween(JPH::TransformedConvexObject(place, core_.support()), piece_, reach);
+  }
+
+  Core core_;
+  const Piece& piece_;
+  float radius_;
+  JPH::Mat44 place_, start_;
+  JPH::Vec3 travel_;
+};
+
+// How far the hit's point lies beyond the probe, along its axis.
+float shortfallOf(const Probe& probe, JPH::Vec3Arg travel, const JPH::ShapeCastResult& hit) {
+  const Core core(probe.shape);
+  const JPH::Vec3 axis = hit.mPenetrationAxis.NormalizedOr(JPH::Vec3::sZero());
+  const JPH::Vec3 front =
+      JPH::TransformedConvexObject(probe.place, core.support()).GetSupport(axis);
+  return axis.Dot(hit.mContactPointOn2 - front - travel * hit.mFraction) - core.radius();
+}
+
+constexpr float kMostShortfall = 1e-3F;
+
+// Up to this size, Jolt's searches are blind to a millimetre or two at most.
+bool areSmall(const Probe& probe, const JPH::Shape& solid) {
+  constexpr float kSmall = 3;
+  return std::max(probe.bounds.GetSize().ReduceMax(),
+                  solid.GetLocalBounds().GetSize().ReduceMax()) <= kSmall;
+}
+
+bool mendOnSolid(const Probe& probe, JPH::Vec3Arg travel, const JPH::Shape& solid,
+                 JPH::Mat44Arg place, JPH::ShapeCastResult& hit) {
+  const bool startsInside = hit.mFraction <= 0;
+  if (startsInside && (areSmall(probe, solid) || isNear(probe, solid, place, kMostShortfall)))
+    return true;
+  const bool stopsShort =
+      startsInside || std::abs(shortfallOf(probe, travel, hit)) > kMostShortfall;
+  const bool sharp = !isRound(probe.shape) && !isRound(solid);
+  if (!stopsShort && !sharp) return true;
+
+  const Core core(solid);
+  const Passage passage(probe, travel, core.support(), core.radius(), place);
+  if (stopsShort && !passage.resume(hit)) return false;
+  if (sharp) passage.mendAxis(hit);
+  return true;
+}
+
+bool mendOnTriangle(const Probe& probe, JPH::Vec3Arg travel, const Leaf& leaf,
+                    JPH::ShapeCastResult& hit) {
+  if (hit.mFraction <= 0) return true;
+  const bool stopsShort = shortfallOf(probe, travel, hit) > kMostShortfall;
+  if (!stopsShort && isRound(probe.shape)) return true;
+
+  JPH::Shape::SupportingFace corners;
+  leaf.shape->GetSupportingFace(hit.mSubShapeID2, travel, leaf.scale, leaf.place, corners);
+  const JPH::TriangleConvexSupport triangle(corners[0], corners[1], corners[2]);
+  const Passage passage(probe, travel, triangle, 0, JPH::Mat44::sIdentity());
+  if (stopsShort) return passage.resume(hit);
+
+  // Jolt gives the triangle's own normal at an edge that is only a seam, and that must stand.
+  const JPH::Vec3 normal = (corners[1] - corners[0]).Cross(corners[2] - corners[0]);
+  const JPH::Vec3 axis = hit.mPenetrationAxis;
+  if (normal.Cross(axis).LengthSq() > 1e-10F * normal.LengthSq() * axis.LengthSq())
+    passage.mendAxis(hit);
+  return true;
+}
+
+}  // namespace
+
+bool isNear(const Probe& probe, const JPH::Shape& solid, JPH::Mat44Arg place, float margin) {
+  const Core a(probe.shape);
+  const Core b(solid);
+  const JPH::Mat44 aToB = place.InversedRotationTranslation() * probe.place;
+  const JPH::TransformedConvexObject placed(aToB, a.support());
+  const float reach = a.radius() + b.radius() + margin;
+
+  if (!areSmall(probe, solid)) return gapBetween(placed, b.support(), reach).has_value();
+  JPH::Vec3 axis = (-aToB.GetTranslation()).NormalizedOr(JPH::Vec3::sAxisX());
+  JPH::Vec3 onA;
+  JPH::Vec3 onB;
+  return JPH::GJKClosestPoint().GetClosestPoints(placed, b.support(),
+                                                 JPH::cDefaultCollisionTolerance, reach * reach,
+                                                 axis, onA, onB) <= reach * reach;
+}
+
+bool mendHit(const Probe& probe, JPH::Vec3Arg travel, const Leaf& leaf, const JPH::Shape& sharp,
+             JPH::ShapeCastResult& hit) {
+  return leaf.solid() ? mendOnSolid(probe, travel, sharp, leaf.place, hit)
+                      : mendOnTriangle(probe, travel, leaf, hit);
+}
+
+}  // namespace keel::jolt

@@ -1,0 +1,33 @@
+// A query's shape against one solid, where Jolt's own answers are too coarse.
+#pragma once
+
+#include "jolt/common/convert.hpp"
+#include "jolt/common/solver.hpp"
+#include "jolt/queries/leaf.hpp"
+
+namespace keel::jolt {
+
+/// A query's shape, relative to the position of its origin.
+struct Probe {
+  Probe(const JPH::Shape& sharp, Quat rotation)
+      : shape(static_cast<const JPH::ConvexShape&>(sharp)),
+        place(JPH::Mat44::sRotation(toJolt(rotation)).PreTranslated(sharp.GetCenterOfMass())),
+        bounds(sharp.GetWorldSpaceBounds(place, JPH::Vec3::sOne())) {}
+
+  const JPH::ConvexShape& shape;
+  JPH::Mat44 place;
+  JPH::AABox bounds;
+};
+
+/// Whether the probe is within `margin` of a solid. It skips the costly search for their depth.
+bool isNear(const Probe& probe, const JPH::Shape& solid, JPH::Mat44Arg place, float margin);
+
+/// Corrects a hit of Jolt 5.5's sweep along `travel`, and returns false if it is none. That sweep
+/// reports a hit wherever its search stalls, which one capsule in 400 does, up to 30 cm short. And
+/// between shapes with no rounding it gives its last direction but one for the normal.
+///
+/// `sharp` is the leaf's shape without the rounding that Jolt adds.
+bool mendHit(const Probe& probe, JPH::Vec3Arg travel, const Leaf& leaf, const JPH::Shape& sharp,
+             JPH::ShapeCastResult& hit);
+
+}  // namespace keel::jolt

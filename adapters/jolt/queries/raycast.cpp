@@ -1,0 +1,153 @@
+// The ray query of queries.hpp.
+#include <algorithm>
+#include <bit>
+#include <optional>
+
+#include "jolt/bodies/meshes.hpp"
+#include "jolt/common/collector.hpp"
+#include "jolt/common/convert.hpp"
+#include "jolt/queries/hit_output.hpp"
+#include "jolt/queries/leaf.hpp"
+#include "jolt/queries/queries.hpp"
+
+namespace keel::jolt {
+namespace {
+
+// A ray, in the forms that each body needs.
+struct Line {
+  explicit Line(const SolverRay& ray)
+      : origin(toJolt(ray.origin)), direction(toJolt(ray.direction)) {}
+
+  JPH::Vec3 origin, direction;
+};
+
+// Most rays miss a box, or meet one of its faces well inside the edges. Returns false for the rest.
+bool raycastPlainBox(const JPH::Body& body, const Line& line, Output& output) {
+  const JPH::Mat44 rotation = JPH::Mat44::sRotation(body.GetRotation());
+  const JPH::Mat44 back = rotation.Transposed3x3();
+  const JPH::Vec3 origin = back.Multiply3x3(line.origin - body.GetCenterOfMassPosition());
+  const JPH::Vec3 direction = back.Multiply3x3(line.direction);
+  const JPH::Vec3 half = static_cast<const JPH::BoxShape*>(body.GetShape())->GetHalfExtent();
+  const JPH::Vec3 margin = JPH::Vec3::sReplicate(kOvershoot + 1e-6F * origin.Abs().ReduceMax());
+
+  // Mirrored so that the ray goes up each axis.
+  const JPH::Vec3 sign = direction.GetSign();
+  const JPH::Vec3 from = origin * sign;
+  const JPH::Vec3 speed = JPH::Vec3::sMax(direction.Abs(), JPH::Vec3::sReplicate(1e-20F));
+  const JPH::Vec3 entries = (-half - from) / speed;
+  const JPH::Vec3 exits = (half - from) / speed;
+  const JPH::Vec3 slack = margin / speed;
+  if (std::max((entries - slack).ReduceMax(), 0.0F) > (exits + slack).ReduceMin()) return true;
+
+  const float entry = entries.ReduceMax();
+  const JPH::Vec3 atEntry = JPH::Vec3::sReplicate(entry);
+  const JPH::UVec4 nearFaces = JPH::Vec3::sGreater(entries + slack, atEntry);
+  const int faces = nearFaces.GetTrues() & 0b111;
+  if (entry <= kOvershoot || entry >= (exits - slack).ReduceMin() ||
+      !std::has_single_bit(static_cast<unsigned>(faces)))
+    return false;
+
+  const Vec3 normal = toKeel(
+      rotation.Multiply3x3(JPH::Vec3::sAnd(-sign, JPH::Vec3(nearFaces.ReinterpretAsFloat()))));
+  const ColliderId collider = Bodies::onlyCollider(body);
+  if (entry <= justPast(output.wanted()) && output.accepts(collider))
+    output.add({collider, toKeel(line.origin + line.direction * entry), normal, normal, entry});
+  return true;
+}
+
+// The ray against one body. As a filter, it takes out of Jolt's search each solid that is small
+// beside its distance, and starts again from nearer to that.
+class BodyRay final : public JPH::ShapeFilter {
+ public:
+  BodyRay(const Bodies& bodies, const JPH::Body& body, const SolverRay& ray, Output& output)
+      : bodies_(bodies), body_(body), ray_(ray), line_(ray), output_(output) {}
+
+  void cast() {
+    if (only_ && !output_.accepts(only_)) return;
+    const std::optional<Stretch> stretch = stretchTo(body_.GetWorldSpaceBounds());
+    if (!stretch) return;
+    start_ = stretch->start;
+
+    auto hits = collect<JPH::CastRayCollector>([&](const JPH::RayCastResult& result, auto& search) {
+      report(result.mSubShapeID2, *stretch, result.mFraction);
+      output_.limit(search, stretch->start, stretch->length);
+    });
+    output_.limit(hits, stretch->start, stretch->length);
+    if (hits.ShouldEarlyOut()) return;
+    body_.GetShape()->CastRay(seenFrom(body_.GetCenterOfMassTransform(), *stretch),
+                              JPH::RayCastSettings(), {}, hits, *this);
+  }
+
+ private:
+  using JPH::ShapeFilter::ShouldCollide;
+
+  bool ShouldCollide(const JPH::Shape* shape, const JPH::SubShapeID& piece) const override {
+    if (only_ || shape->GetType() != JPH::EShapeType::Convex) return true;
+    JPH::SubShapeID rest = piece;
+    const JPH::Mat44 place = leafAt(body_, {}, JPH::Vec3::sZero(), rest).place;
+    const std::optional<Stretch> stretch =
+        stretchTo(shape->GetWorldSpaceBounds(place, JPH::Vec3::sOne()));
+    if (!stretch || stretch->start <= start_) return stretch.has_value();
+
+    JPH::RayCastResult result;
+    if (shape->CastRay(seenFrom(place, *stretch), {}, result))
+      report(piece, *stretch, result.mFraction);
+    return false;
+  }
+
+  std::optional<Stretch> stretchTo(const JPH::AABox& bounds) const {
+    return stretchThrough(bounds, line_.origin, line_.direction, ray_.maxDistance);
+  }
+
+  JPH::Vec3 baseOf(Stretch stretch) const { return line_.origin + line_.direction * stretch.start; }
+
+  JPH::RayCast seenFrom(JPH::Mat44Arg place, Stretch stretch) const {
+    return {place.Multiply3x3Transposed(baseOf(stretch) - place.GetTranslation()),
+            place.Multiply3x3Transposed(line_.direction) * stretch.length};
+  }
+
+  void report(JPH::SubShapeID piece, Stretch stretch, float fraction) const {
+    const ColliderId collider = bodies_.colliderAt(body_, piece);
+    if (!only_ && !output_.accepts(collider)) return;
+
+    const JPH::Vec3 direction = line_.direction;
+    const Leaf leaf = leafAt(body_, collider, baseOf(stretch), piece);
+    const float along = std::max(0.0F, fraction) * stretch.length;
+    const JPH::Vec3 point = direction * along;
+    const bool inside = leaf.solid() && along == 0;
+    const Vec3 normal =
+        inside ? -ray_.direction : toKeel(faceNormal(leaf, piece, point, -direction, direction));
+    output_.add({.collider = collider,
+                 .point = toKeel(baseOf(stretch) + point),
+                 .normal = normal,
+                 .surfaceNormal = normal,
+                 .distance = stretch.start + along,
+                 .triangle = authoredTriangle(*leaf.shape, piece)});
+  }
+
+  const Bodies& bodies_;
+  const JPH::Body& body_;
+  const SolverRay& ray_;
+  Line line_;
+  Output& output_;
+  ColliderId only_{Bodies::onlyCollider(body_)};
+  float start_{};  // of the body's own stretch
+};
+
+}  // namespace
+
+void Queries::raycast(const SolverRay& ray, HitSink& sink) const {
+  Output output(sink, ray.maxDistance);
+  const float length = broadLength(ray.maxDistance);
+  const Line line(ray);
+  auto found = collect<JPH::RayCastBodyCollector>([&](const auto& result, auto& search) {
+    const JPH::Body& body = space.body(result.mBodyID.GetIndex());
+    if (body.GetShape()->GetSubType() != JPH::EShapeSubType::Box ||
+        !raycastPlainBox(body, line, output))
+      BodyRay(bodies, body, ray, output).cast();
+    output.limit(search, 0, length);
+  });
+  space.broadPhase().CastRay({toJolt(ray.origin), toJolt(ray.direction) * length}, found);
+}
+
+}  // namespace keel::jolt

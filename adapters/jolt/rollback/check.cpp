@@ -1,0 +1,200 @@
+// Checks a state from outside the process against the objects that the adapter holds. Jolt checks
+// nothing: it trusts every count and id, and one bad number spreads to all that its body touches.
+//
+// The bounds lie far beyond what a simulation reaches. Wrong numbers within them give a wrong
+// simulation, or at worst a body that overflows and that the core sets aside.
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <optional>
+
+#include "jolt/internals/saved_contacts.hpp"
+#include "jolt/rollback/rollback.hpp"
+#include "keel/limits.hpp"
+#include "kit/support/state_reader.hpp"
+
+namespace keel::jolt {
+namespace {
+
+constexpr float kFarthest = 2 * limits::kMaxDistance;  // of a body, a contact or a pair's gap
+constexpr float kFastestKinematic = 1e9F;              // m/s
+constexpr float kFastestSpin =
+    1e8F;                           // rad/s, of a kinematic body: half a turn in the shortest step
+constexpr float kMostKick = 2e12F;  // an impulse or an effort, over the mass that it acts on
+constexpr float kMostImpulse = 1e20F;  // on a body whose mass is not known
+
+using kit::isWithin;
+
+bool isFinite(Vec3 v) { return isWithin(v, std::numeric_limits<float>::max()); }
+
+bool isUnit(float lengthSquared) {
+  constexpr float kTolerance = 4e-6F;  // the product of two is inside that of Jolt's assertions
+  return isWithin(lengthSquared - 1, kTolerance);
+}
+
+class StateChecker : kit::StateReader {
+ public:
+  StateChecker(const Space& space, const Bodies& bodies, const Joints& joints,
+               std::span<const std::byte> bytes)
+      : StateReader(bytes, "Jolt", kStateFormat), space_(space), bodies_(bodies), joints_(joints) {}
+
+  Result<> run() {
+    const auto lastStep = get<float>();
+    require(lastStep == 0 || (lastStep >= limits::kMinStep && lastStep <= limits::kMaxStep),
+            "it has a last step of an impossible length");
+    checkBodies();
+    checkEdits();
+    checkJoints();
+    checkContacts();
+    return finish();
+  }
+
+ private:
+  // Null unless the adapter holds it.
+  const JPH::Body* find(JPH::BodyID id) const {
+    const JPH::Body* body = bodies_.inSlot(id.GetIndex());
+    return body != nullptr && body->GetID() == id ? body : nullptr;
+  }
+
+  float mostImpulseOn(const JPH::Body* body) const {
+    if (body == nullptr) return kMostImpulse;
+    return body->IsDynamic() ? kMostKick * bodies_.record(*body).mass
+                             : kMostKick * limits::kMaxMass;
+  }
+
+  void checkBodies() {
+    require(get<std::uint32_t>() == space_.movable().size(), "it has other bodies than the world");
+    space_.movable().forEach([this](std::uint32_t slot) {
+      const JPH::Body& body = space_.body(slot);
+      const auto [placement, movement] = readBodyState(*this);
+      const Quat q = placement.rotation;
+      require(placement.id == body.GetID(), "it has other bodies than the world");
+      require(placement.awake <= 1, "it has a body that is neither awake nor asleep");
+      require(isWithin(placement.center, kFarthest) &&
+                  isUnit(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w),
+              "it has a body with an impossible pose");
+      checkMovement(body, movement);
+    });
+  }
+
+  void checkMovement(const JPH::Body& body, const Movement& movement) {
+    const JPH::MotionProperties& motion = *body.GetMotionProperties();
+    require(isWithin(movement.linear, body.IsDynamic() ? 2 * kMaxSpeed : kFastestKinematic) &&
+                isWithin(movement.angular, body.IsDynamic() ? 2 * kMaxAngularSpeed : kFastestSpin),
+            "it has a body with an impossible velocity");
+    require(isWithin(movement.force * motion.GetInverseMassUnchecked(), kMostKick) &&
+                (body.IsDynamic()
+                     ? isWithin(movement.torque * motion.GetInverseInertiaDiagonal().ReduceMax(),
+                                kMostKick)
+                     : movement.torque == Vec3{}),
+            "it has a body under an impossible force");
+    require(movement.secondsStill >= 0 && std::isfinite(movement.secondsStill),
+            "it has a body with an impossible sleep timer");
+  }
+
+  void checkEdits() {
+    std::uint32_t least = 0;
+    for (auto left = getCount(sizeof(JPH::BodyID)); left > 0; --left) {
+      const auto id = get<JPH::BodyID>();
+      if (!require(find(id) != nullptr && id.GetIndex() >= least,
+                   "it has an edited body that is unknown or out of order")) {
+        return;
+      }
+      edited_.insert(id.GetIndex());
+      least = id.GetIndex() + 1;
+    }
+  }
+
+  void checkJoints() {
+    require(get<std::uint32_t>() == joints_.count(), "it has other joints than the world");
+    for (const JointRecord& record : joints_.records()) {
+      if (!record.joint.id) continue;
+      const auto state = get<JointState>();
+      const Constraint& constraint = record.constraint;
+      const float most =
+          std::min(mostImpulseOn(constraint->GetBody1()), mostImpulseOn(constraint->GetBody2()));
+      require(state.id == record.joint.id, "it has other joints than the world");
+      require(isSoundWarmStart(constraint, state.warmStart, most) &&
+                  isFinite(state.reaction.force) && isFinite(state.reaction.torque),
+              "it has a joint under an impossible load");
+      require(record.joint.motor ? isWithin(state.motorVelocity, 2 * limits::kMaxSpeed)
+                                 : std::bit_cast<std::uint32_t>(state.motorVelocity) == 0,
+              "it has a motor with an impossible speed");
+    }
+  }
+
+  void checkContacts() {
+    const std::span<const std::byte> contacts = rest();
+    std::optional<JPH::BodyPair> previous;
+    forEachPair(*this, [&](const SavedPair& pair, ByteReader manifolds) {
+      const JPH::BodyPair bodies(pair.a, pair.b);
+      require(pair.a < pair.b && (!previous || *previous < bodies), "it has contacts out of order");
+      previous = bodies;
+      constexpr float kMostPart = 1.001F;  // of a unit quaternion, with rounding
+      require(isWithin(pair.offset, kFarthest) && isWithin(pair.turn, kMostPart),
+              "it has a pair of bodies in an impossible pose");
+      checkManifolds(pair, manifolds);
+    });
+
+    // Jolt only ever compares these.
+    std::optional<JPH::SubShapeIDPair> last;
+    for (auto left = getCount(sizeof(JPH::SubShapeIDPair)); left > 0; --left) {
+      const auto key = get<JPH::SubShapeIDPair>();
+      if (!require(!last || *last < key, "it has swept hits out of order")) return;
+      last = key;
+    }
+
+    const Capacity room = roomForContacts(contacts);
+    require(room.pairs <= kLastCapacity.pairs && room.contacts <= kLastCapacity.contacts,
+            "it has more contacts than Jolt can hold");
+  }
+
+  // Jolt replays the manifolds of two bodies that have not been edited. Of any others it takes only
+  // the impulses, and their pieces may be those of shapes that have gone.
+  void checkManifolds(const SavedPair& pair, ByteReader& manifolds) {
+    const JPH::Body* a = find(pair.a);
+    const JPH::Body* b = find(pair.b);
+    const bool replayed = a != nullptr && b != nullptr && !edited_.contains(pair.a.GetIndex()) &&
+                          !edited_.contains(pair.b.GetIndex());
+    const float most = std::min(mostImpulseOn(a), mostImpulseOn(b));
+
+    std::optional<JPH::SubShapeIDPair> previous;
+    for (auto left = pair.manifolds; left > 0; --left) {
+      const SavedManifold manifold = readManifold(manifolds);
+      const JPH::SubShapeIDPair& key = manifold.key;
+      require(key.GetBody1ID() == pair.a && key.GetBody2ID() == pair.b &&
+                  (!previous || *previous < key),
+              "it has contacts out of order");
+      previous = key;
+      require(!replayed || (bodies_.isSolidAt(*a, key.GetSubShapeID1()) &&
+                            bodies_.isSolidAt(*b, key.GetSubShapeID2())),
+              "it has a contact on a collider that is missing or not solid");
+      require(
+          manifold.count >= 1 && manifold.count <= JPH::ContactConstraintManager::MaxContactPoints,
+          "it has a contact with no points, or too many");
+      require(isUnit(lengthSquared(manifold.normal)), "it has a contact with an impossible normal");
+
+      for (ByteReader points(manifold.points); !points.finished();) {
+        const auto point = points.get<SavedPoint>();
+        require(isWithin(point.onA, kFarthest) && isWithin(point.onB, kFarthest) &&
+                    point.impulse >= 0 &&
+                    isWithin(Vec3{point.impulse, point.friction[0], point.friction[1]}, most),
+                "it has a contact with an impossible point or impulse");
+      }
+    }
+  }
+
+  const Space& space_;
+  const Bodies& bodies_;
+  const Joints& joints_;
+  kit::SlotSet edited_;
+};
+
+}  // namespace
+
+Result<> Rollback::checkState(std::span<const std::byte> bytes) {
+  return StateChecker(space_, bodies_, joints_, bytes).run();
+}
+
+}  // namespace keel::jolt

@@ -1,0 +1,78 @@
+// Saving and restoring. Neither visits a static body or a sleeper that has been left alone.
+#include "jolt/rollback/rollback.hpp"
+
+#include <array>
+#include <bit>
+
+#include "jolt/internals/saved_contacts.hpp"
+
+namespace keel::jolt {
+namespace {
+
+auto bitsOf(const Placement& placement) {
+  return std::bit_cast<std::array<std::uint32_t, sizeof(Placement) / 4>>(placement);
+}
+
+}  // namespace
+
+void Rollback::saveState(std::vector<std::byte>& bytes) {
+  space_.admit();  // a new body is not awake until then
+
+  ByteWriter writer(bytes);
+  writer.put(kStateFormat);
+  writer.put(lastStepOf(space_.system()));
+
+  writer.put(space_.movable().size());
+  space_.movable().forEach([&](std::uint32_t slot) {
+    const Placement placement = space_.placement(slot);
+    writer.put(placement);
+    if (placement.awake != 0) writer.put(movementOf(space_.body(slot)));
+  });
+
+  writer.put(space_.edited().size());
+  space_.edited().forEach([&](std::uint32_t slot) { writer.put(space_.body(slot).GetID()); });
+
+  writer.put(joints_.count());
+  for (const JointRecord& record : joints_.records()) {
+    if (!record.joint.id) continue;
+    writer.put(JointState{record.joint.id, warmStartOf(record.constraint), record.reaction,
+                          record.joint.motor.value_or(SolverMotor{}).velocity});
+  }
+
+  saveContacts(space_.system(), writer);
+}
+
+void Rollback::restoreState(std::span<const std::byte> bytes) {
+  space_.admit();
+
+  ByteReader reader(bytes.subspan(sizeof(kStateFormat)));
+  setLastStep(space_.system(), reader.get<float>());
+  for (auto left = reader.get<std::uint32_t>(); left > 0; --left) {
+    const BodyState state = readBodyState(reader);
+    const Placement& wanted = state.placement;
+    if (wanted.awake == 0 && bitsOf(space_.placement(wanted.id.GetIndex())) == bitsOf(wanted))
+      continue;
+    space_.forgetPlacement(wanted.id);
+    restoreBody(space_.system(), state);
+  }
+
+  space_.forgetEdits();
+  for (auto left = reader.get<std::uint32_t>(); left > 0; --left) {
+    space_.markEdited(space_.body(reader.get<JPH::BodyID>().GetIndex()));
+  }
+
+  for (auto left = reader.get<std::uint32_t>(); left > 0; --left) {
+    const auto state = reader.get<JointState>();
+    JointRecord& record = joints_.records()[slotOf(state.id)];
+    setWarmStart(record.constraint, state.warmStart);
+    record.reaction = state.reaction;
+    if (const auto motor = record.joint.motor) {
+      joints_.setMotor(state.id, SolverMotor{state.motorVelocity, motor->maxEffort});
+    }
+  }
+
+  space_.reserve(roomForContacts(reader.rest()));
+  restoreContacts(space_.system(), reader.rest());
+}
+
+}  // namespace keel::jolt

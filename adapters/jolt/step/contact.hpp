@@ -1,0 +1,36 @@
+// One of Jolt's manifolds, kept from the moment that it was found until the step is reported.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "jolt/common/solver.hpp"
+#include "keel/ids.hpp"
+#include "keel/math.hpp"
+
+namespace keel::jolt {
+
+/// Everything is in world space, and from before the solve.
+struct Contact {
+  struct Point {
+    Vec3 onA;
+    float separation;
+    float closingSpeed;
+    float estimate;  ///< Of the impulse. Set only once `estimated` is.
+  };
+
+  std::span<Point> points() { return {storage.data(), count}; }
+
+  ColliderId a, b;
+  JPH::SubShapeIDPair key;  ///< The two bodies, and the piece of each.
+  Vec3 centerA, centerB;    ///< Of mass.
+  Vec3 normal;              ///< From `a` to `b`.
+  float restitution{};
+  std::uint8_t count{};
+  bool cached{};  ///< Jolt keeps its solved impulses, as it does unless it came from a sweep.
+  bool estimated{};
+  std::array<Point, 4> storage;
+};
+
+}  // namespace keel::jolt

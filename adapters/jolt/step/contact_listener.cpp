@@ -1,0 +1,243 @@
+#include "jolt/step/contact_listener.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "jolt/common/collector.hpp"
+#include "jolt/common/convert.hpp"
+#include "jolt/step/internal_edge_filter.hpp"
+#include "jolt/step/sweep_filter.hpp"
+
+namespace keel::jolt {
+namespace {
+
+float separationAt(const JPH::ContactManifold& manifold, JPH::uint i) {
+  return (manifold.mRelativeContactPointsOn2[i] - manifold.mRelativeContactPointsOn1[i])
+      .Dot(manifold.mWorldSpaceNormal);
+}
+
+ContactSite siteOf(ColliderId a, ColliderId b, const JPH::ContactManifold& manifold) {
+  JPH::uint deepest = 0;
+  for (JPH::uint i = 1; i < manifold.mRelativeContactPointsOn1.size(); ++i) {
+    if (separationAt(manifold, i) < separationAt(manifold, deepest)) deepest = i;
+  }
+  return {a, b, toKeel(manifold.GetWorldSpaceContactPointOn1(deepest)),
+          toKeel(manifold.GetWorldSpaceContactPointOn2(deepest)),
+          toKeel(manifold.mWorldSpaceNormal)};
+}
+
+// A swept body has yet to move when Jolt tells of its hit.
+Vec3 centerOf(const JPH::Body& body, std::optional<float> lateBy) {
+  const JPH::Vec3 center = body.GetCenterOfMassPosition();
+  return toKeel(lateBy && isSwept(body) ? center + body.GetLinearVelocity() * *lateBy : center);
+}
+
+// Fills in the points, and returns whether any is near or will push. Jolt 5.5 makes contacts 2 cm
+// early, and many a bounce starts from there without the gap ever closing.
+bool measure(const JPH::Body& a, const JPH::Body& b, const JPH::ContactManifold& manifold, float dt,
+             Contact& contact) {
+  // The closing speed is linear in the position of a point.
+  const JPH::Vec3 normal = manifold.mWorldSpaceNormal;
+  const JPH::Vec3 base = manifold.mBaseOffset;
+  const JPH::Vec3 gradientA = normal.Cross(a.GetAngularVelocity());
+  const JPH::Vec3 gradientB = normal.Cross(b.GetAngularVelocity());
+  const JPH::Vec3 gradient = gradientA - gradientB;
+  const float closingAtBase = normal.Dot(a.GetLinearVelocity() - b.GetLinearVelocity()) +
+                              gradientA.Dot(base - toJolt(contact.centerA)) -
+                              gradientB.Dot(base - toJolt(contact.centerB));
+
+  // Only a sweep gives more points than there is room for.
+  const JPH::uint found = manifold.mRelativeContactPointsOn1.size();
+  const auto room = static_cast<JPH::uint>(contact.storage.size());
+  contact.count = static_cast<std::uint8_t>(std::min(found, room));
+  bool touches = false;
+  for (JPH::uint i = 0; i < contact.count; ++i) {
+    const JPH::uint source = found > room ? i * found / room : i;
+    const JPH::Vec3 point = manifold.mRelativeContactPointsOn1[source];
+    const float separation = separationAt(manifold, source);
+    const float closingSpeed = closingAtBase + gradient.Dot(point);
+    contact.storage[i] = {toKeel(base + point), separation, closingSpeed, 0};
+    touches |= separation <= std::max(kSlop, closingSpeed * dt);
+  }
+  return touches;
+}
+
+bool canShift(const JPH::Body& body) {
+  return body.IsDynamic() && body.GetMotionProperties()->GetInverseMass() > 0;
+}
+
+// Whether a push at any of the points would turn the body, beyond the rounding of the lever.
+bool givesLever(const JPH::Body& body, const JPH::ContactManifold& manifold) {
+  constexpr float kLeastLever = 0.01F;  // of the arm
+  if (!body.IsDynamic()) return false;
+  const JPH::Mat44 inverseInertia = body.GetInverseInertia();
+  return std::ranges::any_of(manifold.mRelativeContactPointsOn1, [&](JPH::Vec3Arg point) {
+    const JPH::Vec3 arm = manifold.mBaseOffset - body.GetCenterOfMassPosition() + point;
+    const JPH::Vec3 torque = arm.Cross(manifold.mWorldSpaceNormal);
+    const JPH::Vec3 spin = inverseInertia.Multiply3x3(torque);
+    return torque.Dot(spin) > kLeastLever * arm.Length() * spin.Length();
+  });
+}
+
+// Jolt asks at each level of both shapes, and names a compound's child only below the compound.
+bool namesCollider(const JPH::Body& body, const JPH::Shape* shape) {
+  return Bodies::onlyCollider(body) ||
+         (shape != body.GetShape() && shape != &uncentered(*body.GetShape()));
+}
+
+}  // namespace
+
+void ContactListener::attach(JPH::PhysicsSystem& system) {
+  system.SetContactListener(this);
+  system.SetSimShapeFilter(this);
+
+  // The rules have the last word, so Jolt need not take a square root for each contact.
+  const auto unused = [](const JPH::Body&, const JPH::SubShapeID&, const JPH::Body&,
+                         const JPH::SubShapeID&) { return 0.0F; };
+  system.SetCombineFriction(unused);
+  system.SetCombineRestitution(unused);
+
+  // Jolt 5.5 does not say whether a hit comes from a sweep. Those that do not come through here.
+  system.SetSimCollideBodyVsBody(
+      [this](const JPH::Body& a, const JPH::Body& b, JPH::Mat44Arg placeA, JPH::Mat44Arg placeB,
+             JPH::CollideShapeSettings& settings, JPH::CollideShapeCollector& collector,
+             const JPH::ShapeFilter& filter) {
+        Lane* lane = isSwept(a) ? &lanes_.mine() : nullptr;
+        if (lane != nullptr) lane->colliding = true;
+        constexpr auto kCollide = JPH::PhysicsSystem::sDefaultSimCollideBodyVsBody;
+        if (b.GetEnhancedInternalEdgeRemoval()) {
+          SeamFilter seams(bodies_, b, collector);
+          kCollide(a, b, placeA, placeB, settings, seams, filter);
+          seams.flush();
+        } else {
+          kCollide(a, b, placeA, placeB, settings, collector, filter);
+        }
+        if (lane != nullptr) lane->colliding = false;
+      });
+}
+
+bool ContactListener::ShouldCollide(const JPH::Body& a, const JPH::Shape* shapeA,
+                                    const JPH::SubShapeID& pieceA, const JPH::Body& b,
+                                    const JPH::Shape* shapeB, const JPH::SubShapeID& pieceB) const {
+  if (!namesCollider(a, shapeA) || !namesCollider(b, shapeB)) return true;
+  return rules_.shouldCollide(bodies_.colliderAt(a, pieceA), bodies_.colliderAt(b, pieceB));
+}
+
+// A sweep keeps only its first hit, so one that is to be dropped must go now, or the body would
+// pass through whatever is behind it too. Other contacts are dropped later: Jolt remembers a
+// refusal here for as long as the two bodies keep still.
+JPH::ValidateResult ContactListener::OnContactValidate(const JPH::Body& a, const JPH::Body& b,
+                                                       JPH::RVec3Arg base,
+                                                       const JPH::CollideShapeResult& hit) {
+  if (!isSwept(a) || lanes_.mine().colliding) {
+    return JPH::ValidateResult::AcceptAllContactsForThisBodyPair;
+  }
+  lanes_.mine().sweeping = true;
+  const JPH::ShapeCastResult& cast = asSweepHit(hit);
+  const float fraction = cast.mFraction;
+  const CrossingSweeps sweeps{space_.system(), bodies_, rules_, dt_};
+  if (!sweeps.isAlwaysFound(a, b, fraction) || sweeps.losesTie(a, b, cast)) {
+    return JPH::ValidateResult::RejectContact;
+  }
+
+  const ColliderId first = bodies_.colliderAt(a, hit.mSubShapeID1);
+  const ColliderId second = bodies_.colliderAt(b, hit.mSubShapeID2);
+  if (!sweeps.blocks(first, second, base, hit)) return JPH::ValidateResult::RejectContact;
+  lanes_.mine().timeOfHit = fraction * dt_;
+  return JPH::ValidateResult::AcceptContact;
+}
+
+void ContactListener::OnContactAdded(const JPH::Body& a, const JPH::Body& b,
+                                     const JPH::ContactManifold& manifold,
+                                     JPH::ContactSettings& settings) {
+  OnContactPersisted(a, b, manifold, settings);
+}
+
+void ContactListener::OnContactPersisted(const JPH::Body& a, const JPH::Body& b,
+                                         const JPH::ContactManifold& manifold,
+                                         JPH::ContactSettings& settings) {
+  Lane& lane = lanes_.mine();
+  lanes_.countManifold(lane);
+  const ContactResponse response = lane.sweeping
+                                       ? consider(a, b, manifold, lane.timeOfHit, lane.late)
+                                       : consider(a, b, manifold, std::nullopt, lane.contacts);
+  settings.mIsSensor = !response.enabled;
+  settings.mCombinedFriction = response.friction;
+  settings.mCombinedRestitution = response.restitution;
+  settings.mRelativeLinearSurfaceVelocity = toJolt(response.surfaceVelocity);
+
+  // Jolt 5.5 parts two bodies that cannot shift by turning them, through an angle that is unbounded
+  // for a ball.
+  if (!canShift(a) && !canShift(b) && !givesLever(a, manifold) && !givesLever(b, manifold))
+    settings.mInvInertiaScale1 = settings.mInvInertiaScale2 = 0;
+
+  if (!response.enabled) return;
+  for (const JPH::Body* body : {&a, &b}) {
+    if (lane.sweeping) {
+      keepAwake(*body);
+    } else if (isAsleep(*body) && bodies_.isJointed(*body)) {
+      lanes_.raiseAlarm();  // the step will be taken again, with its joints
+    }
+  }
+}
+
+// Jolt 5.5 lets a body fall asleep in the step in which a swept one hits it, and the blow is lost.
+void ContactListener::keepAwake(const JPH::Body& body) const {
+  if (!body.IsDynamic()) return;
+  const std::lock_guard lock(lanes_.mutex());
+  restartSleepTimer(const_cast<JPH::Body&>(body));
+}
+
+ContactResponse ContactListener::consider(const JPH::Body& a, const JPH::Body& b,
+                                          const JPH::ContactManifold& manifold,
+                                          std::optional<float> lateBy,
+                                          std::vector<Contact>& kept) const {
+  Contact contact;
+  contact.a = bodies_.colliderAt(a, manifold.mSubShapeID1);
+  contact.b = bodies_.colliderAt(b, manifold.mSubShapeID2);
+  ContactResponse response = rules_.surface(contact.a, contact.b);
+  if (response.needsResolve) response = rules_.resolve(siteOf(contact.a, contact.b, manifold));
+  contact.centerA = centerOf(a, lateBy);
+  contact.centerB = centerOf(b, lateBy);
+  if (!response.enabled || !measure(a, b, manifold, dt_, contact)) return response;
+
+  contact.key = {a.GetID(), manifold.mSubShapeID1, b.GetID(), manifold.mSubShapeID2};
+  contact.normal = toKeel(manifold.mWorldSpaceNormal);
+  contact.restitution = response.restitution;
+  contact.cached = !lateBy;
+  kept.push_back(contact);
+  return response;
+}
+
+void ContactListener::findContactsOfLateRiser(const JPH::PhysicsSystem& system,
+                                              const JPH::Body& body) {
+  JPH::CollideShapeSettings settings;
+  settings.mCollectFacesMode = JPH::ECollectFacesMode::CollectFaces;
+  settings.mMaxSeparationDistance = system.GetPhysicsSettings().mSpeculativeContactDistance;
+  const JPH::Vec3 base = body.GetCenterOfMassPosition();
+
+  auto collector = collect<JPH::CollideShapeCollector>([&](const auto& hit, auto& /*self*/) {
+    const JPH::Body& other = *system.GetBodyLockInterfaceNoLock().TryGetBody(hit.mBodyID2);
+    if (&other == &body || wasSolved(other) ||
+        !rules_.shouldCollide(bodies_.colliderAt(body, hit.mSubShapeID1),
+                              bodies_.colliderAt(other, hit.mSubShapeID2))) {
+      return;
+    }
+    JPH::ContactManifold manifold;
+    manifold.mBaseOffset = base;
+    manifold.mWorldSpaceNormal = hit.mPenetrationAxis.Normalized();
+    manifold.mSubShapeID1 = hit.mSubShapeID1;
+    manifold.mSubShapeID2 = hit.mSubShapeID2;
+    JPH::ManifoldBetweenTwoFaces(hit.mContactPointOn1, hit.mContactPointOn2, hit.mPenetrationAxis,
+                                 settings.mMaxSeparationDistance, hit.mShape1Face, hit.mShape2Face,
+                                 manifold.mRelativeContactPointsOn1,
+                                 manifold.mRelativeContactPointsOn2 JPH_IF_DEBUG_RENDERER(, base));
+    consider(body, other, manifold, 0.0F, lanes_.all().back().late);
+  });
+  dt_ = 0;  // the step is over, so only what is near touches
+  system.GetNarrowPhaseQueryNoLock().CollideShape(body.GetShape(), JPH::Vec3::sOne(),
+                                                  body.GetCenterOfMassTransform(), settings, base,
+                                                  collector);
+}
+
+}  // namespace keel::jolt

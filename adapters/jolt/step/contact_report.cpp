@@ -1,0 +1,92 @@
+#include "jolt/step/contact_report.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "jolt/common/convert.hpp"
+
+namespace keel::jolt {
+namespace {
+
+bool sameBodies(const Contact& x, const Contact& y) {
+  return x.key.GetBody1ID() == y.key.GetBody1ID() && x.key.GetBody2ID() == y.key.GetBody2ID();
+}
+
+bool sameColliders(const Contact& x, const Contact& y) { return x.a == y.a && x.b == y.b; }
+
+auto rankOf(const Contact& contact) {
+  return std::tuple(contact.a, contact.b, contact.key.GetSubShapeID1().GetValue(),
+                    contact.key.GetSubShapeID2().GetValue());
+}
+
+}  // namespace
+
+void ContactReport::list(std::span<Lane> lanes, std::vector<TouchingPair>& touching) {
+  entries_.clear();
+  solved_.forget();
+
+  for (Lane& lane : lanes) {
+    for (std::span<Contact> rest = lane.contacts; !rest.empty();) {
+      std::size_t count = 1;
+      while (count < rest.size() && sameBodies(rest.front(), rest[count])) ++count;
+      listBodyPair(rest.first(count), touching);
+      rest = rest.subspan(count);
+    }
+  }
+
+  // These may repeat a pair from above, and always come after it.
+  for (Lane& lane : lanes) {
+    for (Contact& contact : lane.late) listBodyPair({&contact, 1}, touching);
+  }
+}
+
+void ContactReport::listBodyPair(std::span<Contact> contacts, std::vector<TouchingPair>& touching) {
+  if (contacts.size() > 1) std::ranges::sort(contacts, {}, rankOf);
+  const auto count = static_cast<std::uint32_t>(contacts.size());
+  for (std::uint32_t i = 0; i < count; ++i) {
+    if (i > 0 && sameColliders(contacts[i - 1], contacts[i])) continue;
+    touching.push_back({contacts[i].a, contacts[i].b});
+    entries_.push_back({contacts.data(), count, i});
+  }
+}
+
+// Estimates what it takes to stop two bodies from closing, given all of their contacts. Jolt 5.5
+// solves only a part of that in the first step, since the bodies may still use up their gap.
+void ContactReport::estimateImpulses(std::span<Contact> contacts) {
+  const JPH::SubShapeIDPair& key = contacts.front().key;
+  const float bounceThreshold = space_.system().GetPhysicsSettings().mMinVelocityForRestitution;
+  estimator_.begin(inverseMassOf(space_.body(key.GetBody1ID().GetIndex())),
+                   inverseMassOf(space_.body(key.GetBody2ID().GetIndex())));
+  for (Contact& contact : contacts) {
+    contact.estimated = true;
+    for (Contact::Point& point : contact.points()) {
+      const float bounce = point.closingSpeed > bounceThreshold ? contact.restitution : 0;
+      estimator_.addPoint(toKit(contact.normal),
+                          {toKit(point.onA - contact.centerA), toKit(point.onA - contact.centerB)},
+                          point.closingSpeed * (1 + bounce), point.estimate);
+    }
+  }
+  estimator_.solve();
+}
+
+void ContactReport::describe(std::size_t index, ContactPhase phase,
+                             std::vector<ContactPoint>& points) {
+  const Entry& entry = entries_[index];
+  const std::span<Contact> ofBodies(entry.ofBodies, entry.count);
+  const Contact& first = ofBodies[entry.first];
+  const bool solved = phase == ContactPhase::Stay && first.cached;
+  if (!solved && !first.estimated) estimateImpulses(ofBodies);
+
+  for (Contact& contact : ofBodies.subspan(entry.first)) {
+    if (!sameColliders(contact, first)) break;
+    const auto impulses =
+        solved ? solved_.of(space_.system(), contact.key) : std::array<float, 4>{};
+    for (std::size_t i = 0; i < contact.count; ++i) {
+      const Contact::Point& point = contact.storage[i];
+      points.push_back({point.onA, point.onA + contact.normal * point.separation, contact.normal,
+                        point.separation, solved ? impulses[i] : point.estimate});
+    }
+  }
+}
+
+}  // namespace keel::jolt

@@ -1,0 +1,45 @@
+// Turns the contacts of a step into its touching pairs, and describes those that the core asks for.
+//
+// The order of the pairs follows the threads, and the core sorts them. The order of one pair's
+// points, which reaches the game, follows only from ids.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "jolt/bodies/space.hpp"
+#include "jolt/internals/solved_impulses.hpp"
+#include "jolt/step/thread_buffers.hpp"
+#include "keel/events.hpp"
+#include "keel/solver/step_output.hpp"
+#include "kit/contacts/impact.hpp"
+
+namespace keel::jolt {
+
+class ContactReport {
+ public:
+  explicit ContactReport(const Space& space) : space_(space) {}
+
+  /// The lanes must then be left alone until the last `describe`.
+  void list(std::span<Lane> lanes, std::vector<TouchingPair>& touching);
+  void describe(std::size_t index, ContactPhase phase, std::vector<ContactPoint>& points);
+
+ private:
+  /// Where to find one touching pair's contacts, among all those of its two bodies.
+  struct Entry {
+    Contact* ofBodies;
+    std::uint32_t count, first;
+  };
+
+  void listBodyPair(std::span<Contact> contacts, std::vector<TouchingPair>& touching);
+  void estimateImpulses(std::span<Contact> contacts);
+
+  const Space& space_;
+  std::vector<Entry> entries_;
+  kit::ImpactEstimator estimator_;
+  SolvedImpulses solved_;
+};
+
+}  // namespace keel::jolt

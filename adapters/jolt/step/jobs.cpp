@@ -1,0 +1,85 @@
+#include "jolt/step/jobs.hpp"
+
+#include <Jolt/Core/FixedSizeFreeList.h>
+#include <Jolt/Core/JobSystemWithBarrier.h>
+
+#include <thread>
+
+#include "kit/support/job_queue.hpp"
+
+namespace keel::jolt {
+namespace {
+
+class HostJobs final : public JPH::JobSystemWithBarrier {
+ public:
+  HostJobs(keel::JobSystem& host, Lanes& lanes)
+      : JobSystemWithBarrier(JPH::cMaxPhysicsBarriers),
+        lanes_(lanes),
+        queue_(std::make_shared<kit::JobQueue<Queued>>(host, lanes.all().size(),
+                                                       JPH::cMaxPhysicsJobs)) {
+    jobs_.Init(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsJobs);
+  }
+
+  int GetMaxConcurrency() const override { return static_cast<int>(lanes_.all().size()); }
+
+  JobHandle CreateJob(const char* name, JPH::ColorArg color, const JobFunction& function,
+                      JPH::uint32 dependencies) override {
+    JPH::uint32 index = 0;
+    while ((index = jobs_.ConstructObject(name, color, this, function, dependencies)) ==
+           Jobs::cInvalidObjectIndex) {
+      std::this_thread::yield();
+    }
+    Job* job = &jobs_.Get(index);
+    JobHandle handle(job);
+    if (dependencies == 0) QueueJob(job);
+    return handle;
+  }
+
+  // The barrier runs jobs on the stepping thread, and leaves them in the queue. Running a job again
+  // only releases it. Afterwards no helper holds a job, so the world may be edited or destroyed.
+  void WaitForJobs(Barrier* barrier) override {
+    JobSystemWithBarrier::WaitForJobs(barrier);
+    queue_->runAll();
+  }
+
+ private:
+  using Jobs = JPH::FixedSizeFreeList<Job>;
+
+  struct Queued {
+    Job* job;
+    const Lanes* lanes;
+
+    void operator()(std::uint32_t worker) const {
+      lanes->seatThisThread(worker);
+      job->Execute();
+      job->Release();
+    }
+  };
+
+  void QueueJob(Job* job) override { QueueJobs(&job, 1); }
+
+  void QueueJobs(Job** jobs, JPH::uint count) override {
+    queue_->push(count, [&](std::size_t index) {
+      jobs[index]->AddRef();
+      return Queued{jobs[index], &lanes_};
+    });
+  }
+
+  void FreeJob(Job* job) override { jobs_.DestructObject(job); }
+
+  Lanes& lanes_;
+  Jobs jobs_;
+  std::shared_ptr<kit::JobQueue<Queued>> queue_;
+};
+
+}  // namespace
+
+std::unique_ptr<JPH::JobSystem> makeJobSystem(keel::JobSystem* host, Lanes& lanes) {
+  if (host != nullptr) return std::make_unique<HostJobs>(*host, lanes);
+  const int workers = static_cast<int>(lanes.all().size()) - 1;
+  if (workers == 0) return std::make_unique<JPH::JobSystemSingleThreaded>(JPH::cMaxPhysicsJobs);
+  return std::make_unique<JPH::JobSystemThreadPool>(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers,
+                                                    workers);
+}
+
+}  // namespace keel::jolt

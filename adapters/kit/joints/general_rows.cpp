@@ -1,0 +1,158 @@
+#include "kit/joints/general_rows.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace keel::kit {
+namespace {
+
+constexpr std::uint8_t kFirstAngle = 3;
+constexpr std::uint8_t kDistance = 6;
+constexpr std::uint8_t kSwing = 7;
+
+JointAxis axisOfDof(const SolverGeneralJoint& joint, std::size_t index) {
+  if (index < kFirstAngle) return joint.linear[index];
+  if (index < kDistance) return joint.angular[index - kFirstAngle];
+  const std::optional<RadialLimit>& radial = index == kDistance ? joint.distance : joint.swing;
+  return radial ? JointAxis{radial->limits, radial->softness} : JointAxis{};
+}
+
+Vec3f unit(std::size_t index) { return std::array{kAxisX, kAxisY, kAxisZ}[index]; }
+Vec3f unit(Axis axis) { return unit(static_cast<std::size_t>(axis)); }
+
+// A direction for a radial limit that stands at 0, where any direction across its axis will do.
+Vec3f across(std::optional<Axis> axis) { return axis == Axis::X ? kAxisY : kAxisX; }
+
+float nearest(float angle, float to) { return to + std::remainder(angle - to, 2 * kPi); }
+float middleOf(Limits range) { return (range.min + range.max) / 2; }
+
+// An angle, as twice the polar angle of the point (x, y). The coordinates change at `dx` and `dy`
+// dotted with the relative angular velocity. Everything is in frame A.
+struct HalfAngle {
+  float x, y;
+  Vec3f dx, dy;
+};
+
+struct GeneralRowBuilder {
+  const SolverGeneralJoint& joint;
+  const JointPose& pose;
+  const Trigonometry& trig;
+  Quat relative{shortest(inverse(pose.frameA) * pose.frameB)};
+
+  HalfAngle twistAbout(Vec3f axis) const {
+    const Vec3f v = vectorPart(relative);
+    return {relative.w, dot(v, axis), -v / 2, (axis * relative.w + cross(v, axis)) / 2};
+  }
+
+  // The twist about `axis` of the shortest turn between the two copies of `spinAxis`.
+  HalfAngle tiltAbout(Vec3f axis, Vec3f spinAxis) const {
+    constexpr float kOpposed = 1e-4F;  // there, the whole rotation is one of the shortest turns
+    const Vec3f half = relative * spinAxis / 2;
+    const float xSquared = 0.5F + dot(half, spinAxis);
+    if (xSquared < kOpposed) return twistAbout(axis);
+
+    const Vec3f towards = cross(axis, spinAxis);
+    const float x = std::sqrt(xSquared);
+    const float y = dot(half, towards) / x;
+    const Vec3f dx = cross(half, spinAxis) / (2 * x);
+    return {x, y, dx, (cross(half, towards) - dx * y) / x};
+  }
+
+  Row measureAngle(const HalfAngle& half, float middle) const {
+    constexpr float kNearOrigin = 0.01F;  // a squared radius, inside which the row fades out
+    const float radiusSquared = std::max(half.x * half.x + half.y * half.y, kNearOrigin);
+    return angularRow(pose.frameA * ((half.dy * half.x - half.dx * half.y) * (2 / radiusSquared)),
+                      nearest(2 * trig.atan2(half.y, half.x), middle));
+  }
+
+  // The angle has no meaning where the point reaches the origin, but its distance from a line does.
+  // That distance stops growing at half a turn off, so far from the line the angle is used.
+  Row lockAngle(const HalfAngle& half, float angle) const {
+    constexpr float kFar = 0.5F;
+    const float sine = trig.sin(angle / 2);
+    const float cosine = trig.cos(angle / 2);
+    const float off = cosine * half.y - sine * half.x;
+    if (std::abs(off) > kFar) {
+      Row row = measureAngle(half, angle);
+      row.value -= angle;
+      return row;
+    }
+    const float scale = half.x * cosine + half.y * sine < 0 ? -2 : 2;
+    return angularRow(pose.frameA * ((half.dy * cosine - half.dx * sine) * scale), scale * off);
+  }
+
+  Row angleRow(std::size_t index, bool locked) const {
+    const JointAxis& axis = joint.angular[index];
+
+    // A drive with only a speed to keep needs no angle, so it works however the frames lie.
+    if (!axis.limits && axis.drive->stiffness == 0) return angularRow(pose.frameA * unit(index), 0);
+
+    const HalfAngle half = joint.spinAxis && joint.spinAxis != static_cast<Axis>(index)
+                               ? tiltAbout(unit(index), unit(*joint.spinAxis))
+                               : twistAbout(unit(index));
+    if (locked) return lockAngle(half, axis.limits->min);
+    return measureAngle(half, middleOf(axis.limits.value_or(Limits{})));
+  }
+
+  Row distanceRow(std::optional<Axis> axis) const {
+    Vec3f offset = inverse(pose.frameA) * pose.gap;
+    if (axis) offset -= unit(*axis) * dot(offset, unit(*axis));
+    return linearRow(pose, pose.frameA * normalizedOr(offset, across(axis)));
+  }
+
+  Row swingRow(std::optional<Axis> axis) const {
+    const Vec3f outwards = axis ? cross(unit(*axis), relative * unit(*axis)) : vectorPart(relative);
+    const float angle = axis
+                            ? trig.atan2(length(outwards), dot(unit(*axis), relative * unit(*axis)))
+                            : 2 * trig.atan2(length(outwards), relative.w);
+    return angularRow(pose.frameA * normalizedOr(outwards, across(axis)), angle);
+  }
+
+  Row rowFor(std::size_t dof, bool locked) const {
+    if (dof >= kFirstAngle && dof < kDistance) return angleRow(dof - kFirstAngle, locked);
+    Row row = dof == kSwing      ? swingRow(joint.swing->axis)
+              : dof == kDistance ? distanceRow(joint.distance->axis)
+                                 : linearRow(pose, pose.frameA * unit(dof));
+    if (locked) row.value -= axisOfDof(joint, dof).limits->min;
+    return row;
+  }
+};
+
+}  // namespace
+
+Rows layoutOf(const SolverGeneralJoint& joint) {
+  constexpr std::array<std::uint8_t, kMaxRows> kOrder{3, 4, 5,      0,
+                                                      1, 2, kSwing, kDistance};  // angles first
+  Rows rows;
+  for (const Row::Kind kind : {Row::Kind::Lock, Row::Kind::Axis}) {
+    for (const std::uint8_t dof : kOrder) {
+      const JointAxis axis = axisOfDof(joint, dof);
+      const bool locked = axis.limits && axis.limits->min == axis.limits->max && !axis.softness;
+      if ((axis.limits || axis.drive) && locked == (kind == Row::Kind::Lock))
+        rows.add({{}, {}, {}, 0, kind, dof});
+    }
+  }
+  return rows;
+}
+
+void addGeneralRows(const SolverGeneralJoint& joint, const JointPose& pose,
+                    const Trigonometry& trig, Rows& rows) {
+  const GeneralRowBuilder builder{joint, pose, trig};
+  for (const Row& layout : layoutOf(joint)) {
+    Row row = builder.rowFor(layout.dof, layout.kind == Row::Kind::Lock);
+    row.kind = layout.kind;
+    row.dof = layout.dof;
+    rows.add(row);
+  }
+}
+
+JointAxis axisAt(const SolverGeneralJoint& joint, const Row& row) {
+  JointAxis axis = axisOfDof(joint, row.dof);
+  if (axis.drive && row.dof >= kFirstAngle) {
+    axis.drive->targetPosition =
+        nearest(axis.drive->targetPosition, axis.limits ? middleOf(*axis.limits) : row.value);
+  }
+  return axis;
+}
+
+}  // namespace keel::kit

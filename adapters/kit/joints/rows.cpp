@@ -1,0 +1,114 @@
+#include "kit/joints/rows.hpp"
+
+#include <algorithm>
+
+#include "kit/joints/general_rows.hpp"
+
+namespace keel::kit {
+namespace {
+
+Row atLeast(const Row& row, float least) {
+  return {row.linear, row.angularA, row.angularB, row.value - least, Row::Kind::Limit};
+}
+
+Row atMost(const Row& row, float most) {
+  return {-row.linear, -row.angularA, -row.angularB, most - row.value, Row::Kind::Limit};
+}
+
+struct RowBuilder {
+  const SolverJoint& joint;
+  const JointPose& pose;
+  const Trigonometry& trig;
+  Rows& rows;
+
+  void lockPoint() const {
+    for (const Vec3f axis : {kAxisX, kAxisY, kAxisZ})
+      rows.add({axis, cross(pose.armA, axis), cross(pose.armB, axis), dot(pose.gap, axis)});
+  }
+
+  void lockRotation() const {
+    const Vec3f error = vectorPart(shortest(pose.frameB * inverse(pose.frameA))) * 2;
+    for (const Vec3f axis : {kAxisX, kAxisY, kAxisZ}) rows.add(angularRow(axis, dot(error, axis)));
+  }
+
+  // Keeps the two frames' copies of `axis`, which is X or Z, parallel.
+  void lockAxis(Vec3f axis) const {
+    const Vec3f onA = pose.frameA * axis;
+    const Vec3f error = cross(onA, pose.frameB * axis);
+    const Vec3f first = axisY(pose.frameA);
+    for (const Vec3f across : {first, cross(onA, first)})
+      rows.add(angularRow(across, dot(error, across)));
+  }
+
+  // The twist about `axis`, within half a turn of 0.
+  float angleAbout(Vec3f axis) const {
+    const Quat relative = shortest(inverse(pose.frameA) * pose.frameB);
+    return relative.w == 0 ? kPi : 2 * trig.atan(dot(vectorPart(relative), axis) / relative.w);
+  }
+
+  void limit(const Row& row) const {
+    if (!joint.limits) return;
+    rows.add(atLeast(row, joint.limits->min));
+    rows.add(atMost(row, joint.limits->max));
+  }
+
+  void driveAndLimit(const Row& row) const {
+    rows.add(row);
+    limit(row);
+  }
+
+  void limitSwingAndTwist() const {
+    const Vec3f onA = axisX(pose.frameA);
+    const Vec3f onB = axisX(pose.frameB);
+    const float cone = joint.coneHalfAngle.value_or(kPi);
+    if (cone < kLockedAngle) {
+      lockAxis(kAxisX);
+    } else if (cone < kPi) {
+      const Vec3f outwards = cross(onA, onB);
+      const float swing = trig.atan2(length(outwards), dot(onA, onB));
+      rows.add(atMost(angularRow(normalizedOr(outwards, {}), swing), cone));
+    }
+
+    // Twist has no meaning where the two axes are opposed.
+    constexpr float kNearlyOpposed = 0.1F;
+    const Vec3f axis = (onA + onB) / std::max(1 + dot(onA, onB), kNearlyOpposed);
+    limit(angularRow(axis, angleAbout(kAxisX)));
+  }
+};
+
+}  // namespace
+
+Rows rowsOf(const SolverJoint& joint, const JointPose& pose, const Trigonometry& trig) {
+  Rows rows;
+  const RowBuilder build{joint, pose, trig, rows};
+  switch (joint.type) {
+    case JointType::Fixed:
+      build.lockRotation();
+      build.lockPoint();
+      break;
+    case JointType::Hinge:
+      build.lockAxis(kAxisZ);
+      build.lockPoint();
+      build.driveAndLimit(
+          angularRow(pose.frameA * kAxisZ, build.angleAbout(kAxisZ), Row::Kind::Motor));
+      break;
+    case JointType::Slider:
+      build.lockRotation();
+      rows.add(linearRow(pose, axisY(pose.frameA)));
+      rows.add(linearRow(pose, axisZ(pose.frameA)));
+      build.driveAndLimit(linearRow(pose, axisX(pose.frameA), Row::Kind::Motor));
+      break;
+    case JointType::Rope:
+      rows.add(atMost(linearRow(pose, normalizedOr(pose.gap, {})), joint.length));
+      break;
+    case JointType::Spherical:
+      build.lockPoint();
+      build.limitSwingAndTwist();
+      break;
+    case JointType::General: addGeneralRows(*joint.general, pose, trig, rows); break;
+    case JointType::Spring: break;
+  }
+  return rows;
+}
+
+}  // namespace keel::kit

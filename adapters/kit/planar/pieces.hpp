@@ -1,0 +1,47 @@
+// Cuts a convex polygon up for a solver that limits its number of corners.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "kit/planar/convex.hpp"
+
+namespace keel::planar {
+
+/// Calls `emit` with convex pieces of at most `MaxCorners` that tile the polygon, and uses up
+/// `corners`. It slices caps off the outside, so no cut meets the outline squarely enough to snag
+/// a body that slides along it.
+template <std::size_t MaxCorners, class Emit>
+void split(std::vector<Vec2>& corners, Emit emit) {
+  static_assert(MaxCorners >= 3);
+  while (corners.size() > MaxCorners) {
+    const std::size_t count = corners.size();
+    const std::size_t caps = std::max<std::size_t>(3, (count + MaxCorners - 2) / (MaxCorners - 1));
+    corners.push_back(corners.front());
+    for (std::size_t cap = 0; cap < caps; ++cap) {
+      const std::size_t first = cap * count / caps;
+      const std::size_t last = (cap + 1) * count / caps;
+      if (last - first > 1) emit(std::span<const Vec2>(corners).subspan(first, last - first + 1));
+      corners[cap] = corners[first];  // what is left is the polygon of the cuts
+    }
+    corners.resize(caps);
+  }
+  emit(std::span<const Vec2>(corners));
+}
+
+/// Calls `set(index, corner, normal)` for each corner of a piece and the edge that follows it, as
+/// seen from outside `frame`. Returns the mean of the corners.
+template <class Set>
+Vec2 fill(std::span<const Vec2> corners, const Frame& frame, Set set) {
+  Vec2 sum;
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const Vec2 next = corners[i + 1 == corners.size() ? 0 : i + 1];
+    set(i, frame.toOuter(corners[i]), frame.rotate(outwardNormal(corners[i], next)));
+    sum = sum + corners[i];
+  }
+  return frame.toOuter(sum * (1.0 / static_cast<double>(corners.size())));
+}
+
+}  // namespace keel::planar

@@ -1,0 +1,101 @@
+// Runs a solver's jobs on a `JobSystem` without ever waiting for that pool.
+//
+// Jobs wait in this queue, and the pool is asked only for helpers that empty it. The stepping
+// thread runs whatever no helper has begun. A helper that starts late finds nothing to do.
+#pragma once
+
+#include <algorithm>
+#include <condition_variable>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <numeric>
+#include <vector>
+
+#include "keel/job_system.hpp"
+
+namespace keel::kit {
+
+/// Jobs begin in the order in which they were pushed. Each is called as `job(worker)`, where
+/// `worker` is an index that no other running job has: 0 on the stepping thread.
+///
+/// Create the queue with `std::make_shared`, so that a late helper can keep it alive.
+template <class Job>
+class JobQueue : public std::enable_shared_from_this<JobQueue<Job>> {
+ public:
+  /// `workers` counts the stepping thread. Up to `capacity` waiting jobs allocate nothing.
+  JobQueue(JobSystem& pool, std::size_t workers, std::size_t capacity)
+      : pool_(pool), maxHelpers_(workers - 1), freeWorkers_(maxHelpers_) {
+    std::iota(freeWorkers_.begin(), freeWorkers_.end(), 1);
+    jobs_.reserve(capacity);
+  }
+
+  /// Queues `makeJob(0)` to `makeJob(count - 1)`. A running job may call this too.
+  template <class MakeJob>
+  void push(std::size_t count, MakeJob makeJob) {
+    std::unique_lock lock(mutex_);
+    for (std::size_t i = 0; i < count; ++i) jobs_.push_back(makeJob(i));
+    const std::size_t wanted = std::min(count, maxHelpers_ - helpers_);
+    helpers_ += wanted;
+    if (wanted > 0) self_ = this->shared_from_this();
+    lock.unlock();
+
+    isSubmitting = true;
+    for (std::size_t asked = 0; asked < wanted; ++asked)
+      pool_.submit({[](void* queue) { static_cast<JobQueue*>(queue)->help(); }, this});
+    isSubmitting = false;
+  }
+
+  /// Runs jobs on the stepping thread until `isDone()`, which is asked again after every job.
+  template <class IsDone>
+  void runUntil(IsDone isDone) {
+    std::unique_lock lock(mutex_);
+    while (!isDone()) {
+      if (!runNext(lock, 0)) jobFinished_.wait(lock);
+    }
+  }
+
+  /// Runs jobs on the stepping thread until none is waiting or running.
+  void runAll() {
+    runUntil([this] { return jobs_.empty() && freeWorkers_.size() == maxHelpers_; });
+  }
+
+ private:
+  // Returns false if no job is waiting.
+  bool runNext(std::unique_lock<std::mutex>& lock, std::uint32_t worker) {
+    if (jobs_.empty()) return false;
+    const Job job = jobs_[next_++];
+    if (next_ == jobs_.size()) jobs_.resize(next_ = 0);
+    lock.unlock();
+    job(worker);
+    lock.lock();
+    jobFinished_.notify_one();
+    return true;
+  }
+
+  void help() {
+    std::shared_ptr<JobQueue> lastOwner;  // must outlive the lock
+    std::unique_lock lock(mutex_);
+    const std::uint32_t worker = freeWorkers_.back();
+    freeWorkers_.pop_back();
+    while (!isSubmitting && runNext(lock, worker)) continue;
+    freeWorkers_.push_back(worker);
+    if (--helpers_ == 0) lastOwner = std::move(self_);
+  }
+
+  // A pool with no free worker may run a helper inside `submit`. That helper must take no job,
+  // because a solver's jobs can wait for each other.
+  static inline thread_local bool isSubmitting = false;
+
+  JobSystem& pool_;
+  const std::size_t maxHelpers_;
+  std::mutex mutex_;  // guards the members below
+  std::condition_variable jobFinished_;
+  std::vector<Job> jobs_;  // those from `next_` on are waiting
+  std::size_t next_{};
+  std::vector<std::uint32_t> freeWorkers_;
+  std::size_t helpers_{};           // submitted to the pool, and not yet returned
+  std::shared_ptr<JobQueue> self_;  // set while `helpers_` is above 0
+};
+
+}  // namespace keel::kit
