@@ -12,8 +12,7 @@ keel_add_library(box2d
   internals/rollback/restore.cpp
   internals/rollback/save.cpp
   ../kit/planar/convex.cpp
-  ../kit/planar/hits.cpp
-  ../kit/planar/inset.cpp)
+  ../kit/planar/hits.cpp)
 target_link_libraries(keel_box2d PUBLIC keel::keel PRIVATE box2d::box2d)
 target_include_directories(keel_box2d PRIVATE ..)
 target_precompile_headers(keel_box2d PRIVATE <box2d/box2d.h>)

@@ -1,4 +1,4 @@
-// The Box2D 2.4 adapter: what it can do, and the order of a step.
+// The Box2D 2.4 adapter: its capabilities, and the order of a step.
 #include <algorithm>
 #include <memory>
 
@@ -16,40 +16,33 @@
 namespace keel::box2d {
 namespace {
 
-// What Box2D's manual recommends.
+// The iteration counts that Box2D's manual recommends.
 constexpr int kVelocityIterations = 8;
 constexpr int kPositionIterations = 3;
 
 Capabilities declaredCapabilities() {
-  return {
-      .dimensions = {Dimension::Two},
-      .shapes = planar::kShapes,
-      .dynamicShapes = planar::kSolidShapes,
-      .ccdModes = {CcdMode::Disabled, CcdMode::Swept},
-      .queries = planar::kQueries,
-      .features = {Feature::Sleep, Feature::AxisLocks, Feature::ContactEditing,
-                   Feature::SurfaceVelocity, Feature::JointReactions, Feature::ExactRestore},
-      .tuning = planar::kTuning,
-      .determinism = Determinism::SamePlatform,
-      .startImpulses = Impulses::Solved,
-      .stayImpulses = Impulses::Solved,
-      .defaults = {.sleepLinearThreshold = b2_linearSleepTolerance,
-                   .sleepAngularThreshold = b2_angularSleepTolerance,
-                   .sleepSeconds = b2_timeToSleep,
-                   .solverIterations = kVelocityIterations},
-      .limits = {.smallestFeature = 0.001F,
-                 .maxDistancePerStep = b2_maxTranslation,
-                 .maxAnglePerStep = b2_maxRotation},
-      .joints = supportedJoints(),
-  };
+  Capabilities declared = planar::kCommonCapabilities;
+  declared.features.insert(Feature::ExactRestore);
+  declared.startImpulses = Impulses::Solved;
+  declared.joints = supportedJoints();
+  declared.defaults = {.sleepLinearThreshold = b2_linearSleepTolerance,
+                       .sleepAngularThreshold = b2_angularSleepTolerance,
+                       .sleepSeconds = b2_timeToSleep,
+                       .solverIterations = kVelocityIterations};
+  declared.limits = {.smallestFeature = 0.001F,
+                     .maxDistancePerStep = b2_maxTranslation,
+                     .maxAnglePerStep = b2_maxRotation};
+  return declared;
 }
 
-/// What `initialize` makes.
+/// The adapter's parts, which exist from `initialize` to `dispose`.
 struct Simulation {
   Simulation(const SolverSettings& settings, const ContactRules& rules)
       : state(settings), contacts(state, rules), bodies(state, contacts), joints(state) {
-    state.world.SetAllowSleeping(false);    // see sleep.hpp
-    state.world.SetAutoClearForces(false);  // it visits every body, so it is done only when needed
+    state.world.SetAllowSleeping(false);  // sleep.hpp replaces Box2D's own rule
+
+    // Clearing visits every body, so `step` clears only after a force.
+    state.world.SetAutoClearForces(false);
   }
 
   State state;
@@ -79,13 +72,13 @@ class Adapter final : public ComposedAdapter<Simulation> {
 
     parts().contacts.beginStep(output);
     stepDiscrete(state.world, dt, iterations, positionIterations);
-    parts().joints.noteSolved(dt);
-    const bool sound = parts().bodies.areSound();
-    if (sound) stepContinuous(state.world, dt, iterations);
+    parts().joints.recordReactions(dt);
+    const bool finite = parts().bodies.areFinite();
+    if (finite) stepContinuous(state.world, dt, iterations);
     parts().contacts.endStep();
 
     // By now a NaN has spread through static bodies to every island on them.
-    if (!sound) {
+    if (!finite) {
       return Error{ErrorCode::SolverFailed,
                    "Box2D overflowed; look for a joint with an extreme mass or a distant anchor"};
     }
@@ -94,11 +87,6 @@ class Adapter final : public ComposedAdapter<Simulation> {
     state.forcesApplied = false;
     parts().bodies.publish(dt, output.moved);
     return {};
-  }
-
-  void describeContact(std::size_t index, ContactPhase /*phase*/,
-                       std::vector<ContactPoint>& points) override {
-    parts().contacts.describe(index, points);
   }
 };
 

@@ -13,8 +13,8 @@
 namespace keel::box2d {
 namespace {
 
-// Box2D 2.4.1 never wraps an angle, and at 1e5 rad a slow spin is lost to rounding. Up to this one,
-// a float still resolves a microradian.
+// Box2D 2.4.1 never wraps an angle, and at 1e5 rad a slow spin is lost to rounding. Up to this
+// angle, a float still resolves a microradian.
 constexpr float kMaxAngle = 4 * kPi;
 
 b2BodyType toBodyType(BodyType type) {
@@ -134,12 +134,13 @@ void Bodies::applyMass(b2Body& body, const MassProperties& mass, b2Vec2 velocity
   anchorLocks(state_, state_.bodies[slotOf(body)]);
 }
 
-bool Bodies::areSound() const {
+bool Bodies::areFinite() const {
   return std::ranges::all_of(state_.awake, [this](std::uint32_t index) {
     const b2Body& body = *state_.bodies[index].body;
-    return isWithin(body.GetWorldCenter(), kFarthest) && isWithin(body.GetAngle(), kFarthest) &&
-           isWithin(body.GetLinearVelocity(), kGreatest) &&
-           isWithin(body.GetAngularVelocity(), kGreatest);
+    return isWithin(body.GetWorldCenter(), kMaxPosition) &&
+           isWithin(body.GetAngle(), kMaxPosition) &&
+           isWithin(body.GetLinearVelocity(), kMaxMagnitude) &&
+           isWithin(body.GetAngularVelocity(), kMaxMagnitude);
   });
 }
 
@@ -153,7 +154,7 @@ void Bodies::publish(float dt, std::vector<BodyMotion>& moved) {
       body.SetTransform(b2Vec2(body.GetPosition()),
                         static_cast<float>(std::remainder(body.GetAngle(), kTurn)));
     }
-    if (updateRest(state_.settings, slot, dt)) anyReady = true;
+    if (updateSleepTimer(state_.settings, slot, dt)) anyReady = true;
     moved.push_back(motionOf(slot));
   }
   if (anyReady) sleepRestingIslands(state_, dt, moved, islandScratch_);
@@ -215,19 +216,16 @@ void Bodies::setCcd(BodyId id, CcdMode mode, std::optional<float> /*predictionDi
   bodyOf(id).SetBullet(mode == CcdMode::Swept);
 }
 
-template <class Edit>
-void Bodies::editFixtures(ColliderId collider, Edit edit) {
+void Bodies::setColliderMaterial(ColliderId collider, const SolverMaterial& /*material*/) {
   const ColliderSlot& slot = state_.colliders[slotOf(collider)];
-  slot.forEachFixture(edit);
+  slot.forEachFixture([](b2Fixture& piece) { setFlag(piece, kSurfaceEveryStep); });
   contacts_.markEdited(slot.body());
 }
 
-void Bodies::setColliderMaterial(ColliderId collider, const SolverMaterial& /*material*/) {
-  editFixtures(collider, [](b2Fixture& piece) { setFlag(piece, kLiveSurface); });
-}
-
 void Bodies::setColliderFilter(ColliderId collider, bool /*sensor*/, Filter /*filter*/) {
-  editFixtures(collider, [](b2Fixture& piece) { piece.Refilter(); });
+  const ColliderSlot& slot = state_.colliders[slotOf(collider)];
+  slot.forEachFixture([](b2Fixture& piece) { piece.Refilter(); });
+  contacts_.markEdited(slot.body());
 }
 
 }  // namespace keel::box2d

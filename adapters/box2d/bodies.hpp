@@ -20,10 +20,10 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
   void destroyBodies(std::span<const BodyId> ids);
   Result<> changeColliders(const ColliderChange& change);
 
-  /// False if the solve has overflowed.
-  bool areSound() const;
+  /// Returns false if the solve has overflowed an awake body's position or velocity.
+  bool areFinite() const;
 
-  /// After a step: lists the awake bodies in `moved`, and lets those at rest fall asleep.
+  /// Lists the awake bodies in `moved` after a step, and lets those at rest fall asleep.
   void publish(float dt, std::vector<BodyMotion>& moved);
 
   void setPose(BodyId id, const Pose& pose) override;
@@ -44,9 +44,6 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
   void create(const SolverBody& record);
   void applyMass(b2Body& body, const MassProperties& mass, b2Vec2 velocity);
   void removeColliders(b2Body& body, std::span<const ColliderId> ids);
-
-  template <class Edit>
-  void editFixtures(ColliderId collider, Edit edit);
 
   State& state_;
   Contacts& contacts_;

@@ -48,8 +48,8 @@ void Contacts::beginStep(StepOutput& output) {
   updateEditedContacts();
 
   solves_.clear();
-  meetings_.clear();
-  meetingsSorted_ = false;
+  impacts_.clear();
+  impactsSorted_ = false;
   awakeBeforeStep_ = state_.awake.size();
   output_ = &output;
 }
@@ -71,13 +71,13 @@ void Contacts::updateEditedContacts() {
   undoWakes();
 }
 
-// Sensors fail this too, so they never have a contact.
+// `ContactRules` rejects sensors too, so a sensor never has a contact.
 bool Contacts::ShouldCollide(b2Fixture* a, b2Fixture* b) {
   return rules_.shouldCollide(state_.colliders[slotOf(*a)].id, state_.colliders[slotOf(*b)].id);
 }
 
 // Box2D wakes a body only when one of its contacts begins, ends or is solved.
-void Contacts::noteWakes(b2Contact& contact) {
+void Contacts::recordWakes(b2Contact& contact) {
   if (!state_.anyAsleep()) return;
   for (b2Body* body : {&bodyA(contact), &bodyB(contact)}) {
     if (body->GetType() == b2_staticBody || state_.bodies[slotOf(*body)].awake()) continue;
@@ -95,11 +95,12 @@ void Contacts::PreSolve(b2Contact* contact, const b2Manifold* oldManifold) {
   if (a.GetType() == b2Shape::e_chain) repairChainContact(*contact);
 
   const bool isNew = oldManifold->pointCount == 0;
-  if (isNew || hasFlag(a, kLiveSurface) || hasFlag(b, kLiveSurface)) applySurface(*contact);
+  if (isNew || hasFlag(a, kSurfaceEveryStep) || hasFlag(b, kSurfaceEveryStep))
+    applySurface(*contact);
 
   // Once anything has been solved, only continuous sub-steps come here.
   if (output_ != nullptr && contact->IsEnabled() && (isNew || !solves_.empty())) {
-    recordMeeting(*contact);
+    recordImpact(*contact);
   }
 }
 
@@ -109,7 +110,7 @@ void Contacts::applySurface(b2Contact& contact) {
   ContactResponse response = rules_.surface(a, b);
   float tangentSpeed = 0;
   if (response.needsResolve || !response.enabled || response.surfaceVelocity != Vec3{}) {
-    setFlag(*contact.GetFixtureB(), kLiveSurface);
+    setFlag(*contact.GetFixtureB(), kSurfaceEveryStep);
     const ContactPoint point = currentPoints(state_, contact).deepest();
     if (response.needsResolve) {
       response = rules_.resolve({a, b, point.pointOnA, point.pointOnB, point.normal});
@@ -122,16 +123,16 @@ void Contacts::applySurface(b2Contact& contact) {
   contact.SetTangentSpeed(tangentSpeed);
   if (response.enabled) return;
 
-  // Box2D would warm-start from these whenever the contact is next enabled.
+  // Box2D would warm-start from these impulses whenever the contact is next enabled.
   contact.SetEnabled(false);
   for (b2ManifoldPoint& point : contact.GetManifold()->points) {
     point.normalImpulse = point.tangentImpulse = 0;
   }
 }
 
-void Contacts::recordMeeting(b2Contact& contact) {
-  meetings_.push_back({&contact, meetings_.size(), solves_.size(), bodyA(contact).GetTransform(),
-                       bodyB(contact).GetTransform()});
+void Contacts::recordImpact(b2Contact& contact) {
+  impacts_.push_back({&contact, impacts_.size(), solves_.size(), bodyA(contact).GetTransform(),
+                      bodyB(contact).GetTransform()});
 
   for (b2Body* body : {&bodyA(contact), &bodyB(contact)}) {
     if (!body->IsBullet() || body->GetType() != b2_dynamicBody) continue;
@@ -144,14 +145,14 @@ void Contacts::recordMeeting(b2Contact& contact) {
 }
 
 void Contacts::PostSolve(b2Contact* contact, const b2ContactImpulse* impulse) {
-  noteWakes(*contact);
+  recordWakes(*contact);
   b2Manifold& manifold = recordSolve(*contact);
   for (int32 i = 0; i < impulse->count; ++i) {
     manifold.points[i].normalImpulse = impulse->normalImpulses[i];
   }
 }
 
-// Returns the record's manifold, with no impulses yet.
+// Lists the contact as touching, and returns the recorded manifold with its impulses at 0.
 b2Manifold& Contacts::recordSolve(b2Contact& contact) {
   output_->touching.push_back({state_.colliders[slotOf(*contact.GetFixtureA())].id,
                                state_.colliders[slotOf(*contact.GetFixtureB())].id});
@@ -194,29 +195,30 @@ void Contacts::recordUnsolvedContacts() {
   }
 }
 
-const Contacts::Meeting* Contacts::findMeeting(std::size_t index) {
-  const auto before = [](const Meeting& x, const Meeting& y) {
+const Contacts::ImpactPose* Contacts::findImpact(std::size_t index) {
+  const auto before = [](const ImpactPose& x, const ImpactPose& y) {
     return x.contact == y.contact ? x.order < y.order : std::less<>()(x.contact, y.contact);
   };
-  if (!meetingsSorted_) std::ranges::sort(meetings_, before);
-  meetingsSorted_ = true;
+  if (!impactsSorted_) std::ranges::sort(impacts_, before);
+  impactsSorted_ = true;
 
   const b2Contact* contact = solves_[index].contact;
-  const Meeting* latest = nullptr;
-  for (const Meeting& meeting : std::span(
-           std::ranges::lower_bound(meetings_, contact, {}, &Meeting::contact), meetings_.end())) {
-    if (meeting.contact != contact || meeting.firstSolve > index) break;
-    latest = &meeting;
+  const ImpactPose* latest = nullptr;
+  for (const ImpactPose& impact : std::span(
+           std::ranges::lower_bound(impacts_, contact, {}, &ImpactPose::contact), impacts_.end())) {
+    if (impact.contact != contact || impact.firstSolve > index) break;
+    latest = &impact;
   }
   return latest;
 }
 
-void Contacts::describe(std::size_t index, std::vector<ContactPoint>& points) {
+void Contacts::describeContact(std::size_t index, ContactPhase /*phase*/,
+                               std::vector<ContactPoint>& points) {
   b2Contact& contact = *solves_[index].contact;
-  const Meeting* meeting = findMeeting(index);
+  const ImpactPose* impact = findImpact(index);
   const ManifoldPoints found(state_, contact, solves_[index].manifold,
-                             meeting != nullptr ? meeting->a : bodyA(contact).GetTransform(),
-                             meeting != nullptr ? meeting->b : bodyB(contact).GetTransform());
+                             impact != nullptr ? impact->a : bodyA(contact).GetTransform(),
+                             impact != nullptr ? impact->b : bodyB(contact).GetTransform());
   points.insert(points.end(), found.all().begin(), found.all().end());
 }
 

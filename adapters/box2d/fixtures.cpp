@@ -9,8 +9,7 @@
 
 #include "box2d/internals/borrowed_chain.hpp"
 #include "kit/planar/convex.hpp"
-#include "kit/planar/inset.hpp"
-#include "kit/planar/pieces.hpp"
+#include "kit/planar/polygons.hpp"
 
 namespace keel::box2d {
 namespace {
@@ -18,8 +17,8 @@ namespace {
 using planar::Vec2;
 
 // Box2D 2.4.1 wraps polygons and chains in a skin, and rests two polygons 15 mm apart. Without the
-// skin a stack never settles, so polygons shrink instead. This is the most that keeps a box's true
-// corners within the skin, and so within the broad phase's boxes.
+// skin a stack never settles, so polygons shrink instead. `kInset` is the most that keeps a box's
+// true corners within the skin, and so within the broad phase's boxes.
 constexpr double kSkin = b2_polygonRadius;
 constexpr double kInset = 0.7 * kSkin;
 
@@ -32,7 +31,7 @@ class FixtureBuilder {
 
   std::uint32_t count() const { return count_; }
 
-  /// Returns the collider's skin.
+  /// Adds the shape's fixtures, and returns the collider's skin.
   double add(const Shape& shape) {
     if (const auto* circle = shape.as<Circle>()) {
       addCircle({}, circle->radius);
@@ -77,7 +76,7 @@ class FixtureBuilder {
     attach(piece);
   }
 
-  // What `addPolygon` would make of it, without the square roots.
+  // Gives the same fixture as `addPolygon` would, without the square roots.
   double addBox(double x, double y) {
     const std::array<Vec2, 4> corners{{{-x, -y}, {x, -y}, {x, y}, {-x, y}}};
     const std::array<Vec2, 4> normals{{{0, -1}, {1, 0}, {0, 1}, {-1, 0}}};

@@ -16,7 +16,7 @@ namespace keel::box2d {
 void addCollider(State& state, b2Body& body, const SolverCollider& collider,
                  std::vector<planar::Vec2>& scratch);
 
-/// No fewer than the leaves that the colliders will take in Box2D's tree.
+/// Returns an upper bound on the leaves that the colliders will take in Box2D's tree.
 std::size_t mostLeavesOf(std::span<const SolverCollider> colliders);
 
 }  // namespace keel::box2d

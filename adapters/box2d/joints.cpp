@@ -25,14 +25,14 @@ JointSlot makeJoint(const SolverJoint& record, b2Body& a, b2Body& b) {
     return def;
   };
   const auto distance = [&](float maxLength) {
-    return createAs<Tether, b2DistanceJoint>(fill(b2DistanceJointDef()), record, maxLength);
+    return createAs<DistanceJoint, b2DistanceJoint>(fill(b2DistanceJointDef()), record, maxLength);
   };
   switch (record.type) {
     case JointType::Fixed: return createAs<Weld, b2WeldJoint>(fill(b2WeldJointDef()));
     case JointType::Hinge: return createAs<Hinge, b2RevoluteJoint>(fill(b2RevoluteJointDef()));
     case JointType::Slider: return createAs<Slider, b2PrismaticJoint>(fill(b2PrismaticJointDef()));
     case JointType::Rope: return distance(record.length);
-    case JointType::Spring: return distance(Tether::kUnlimited);
+    case JointType::Spring: return distance(DistanceJoint::kUnlimited);
     case JointType::Spherical:
     case JointType::General: break;
   }
@@ -118,7 +118,7 @@ void Joints::undoWakes(b2Joint& joint) const {
   undoWake(state_, *joint.GetBodyB());
 }
 
-void Joints::noteSolved(float dt) {
+void Joints::recordReactions(float dt) {
   if (state_.world.GetJointCount() == 0) return;
   const auto note = [inverse = 1 / dt](JointSlot& slot) {
     slot.force = slot.joint->GetReactionForce(inverse);

@@ -14,9 +14,9 @@ class Joints final : public SolverJointAccess {
  public:
   explicit Joints(State& state) : state_(state) {}
 
-  /// After the solve: keeps the reactions, and lists the bodies that Box2D woke through joints,
-  /// which it does without any callback.
-  void noteSolved(float dt);
+  /// Records the joints' reactions after the solve. Also lists the bodies that Box2D woke through
+  /// joints, which it does without any callback.
+  void recordReactions(float dt);
 
   Result<> createJoint(const SolverJoint& record) override;
   void destroyJoint(JointId id) override;

@@ -39,7 +39,7 @@ void anchorLocks(State& state, BodySlot& slot) {
     slot.lock = createLock(state, body, b2RevoluteJointDef());
     stiffenPin(state, body);
   } else {
-    b2WheelJointDef rail;  // with no spring
+    b2WheelJointDef rail;  // a wheel joint with no spring leaves one axis and the spin free
     rail.localAxisA = slot.lockX ? b2Vec2(0, 1) : b2Vec2(1, 0);
     slot.lock = createLock(state, body, rail);
   }
@@ -52,7 +52,7 @@ void stiffenPin(const State& state, b2Body& body) {
     immovable = edge->joint == state.bodies[slotOf(body)].lock ||
                 (edge->other->GetType() == b2_dynamicBody && !isPinned(state, *edge->other));
   }
-  scaleInverseMass(body, immovable ? planar::yieldOfPin(!body.IsFixedRotation()) : 1);
+  scaleInverseMass(body, immovable ? planar::inverseMassScaleOfPin(!body.IsFixedRotation()) : 1);
 }
 
 void enforceLocks(const BodySlot& slot) {

@@ -10,12 +10,12 @@ namespace keel::box2d {
 void anchorLocks(State& state, BodySlot& slot);
 
 /// A joint alone gives way under a much heavier body, so a body that is locked on both axes is also
-/// made all but immovable. That is left out while it is joined to something that cannot move
+/// made all but immovable. That is left out while the body is joined to something that cannot move
 /// either, since Box2D cannot solve such a joint. Call it for any body whose joints have changed.
 void stiffenPin(const State& state, b2Body& body);
 
-/// Takes back what a step let slip: joints are a little soft, and continuous collision ignores
-/// them.
+/// Removes any drift along the locked axes after a step. Joints are a little soft, and continuous
+/// collision ignores them.
 void enforceLocks(const BodySlot& slot);
 
 }  // namespace keel::box2d

@@ -26,7 +26,7 @@ class ManifoldPoints {
 
 /// At a concave corner of a chain, Box2D 2.4.1 forces the normal to be the segment's. A polygon
 /// that overhangs a crest from the other side then seems deep inside that segment, and is flung
-/// off. This gives such a contact its true normal, or disables it if the two do not touch.
+/// off. This function gives such a contact its true normal, or disables it if the two do not touch.
 void repairChainContact(b2Contact& contact);
 
 }  // namespace keel::box2d

@@ -3,8 +3,6 @@
 // that is what sleeps here.
 #include "box2d/sleep.hpp"
 
-#include <cmath>
-
 namespace keel::box2d {
 namespace {
 
@@ -12,7 +10,7 @@ bool isStill(const b2Body& body) {
   return body.GetLinearVelocity() == b2Vec2(0, 0) && body.GetAngularVelocity() == 0;
 }
 
-bool isReady(const SolverSettings& settings, const BodySlot& slot, float dt) {
+bool canFallAsleep(const SolverSettings& settings, const BodySlot& slot, float dt) {
   if (slot.body->GetType() == b2_kinematicBody) return isStill(*slot.body);
   return planar::hasRested(settings, slot.restSeconds, dt);
 }
@@ -24,8 +22,8 @@ void stop(b2Body& body) {
   body.SetAwake(false);
 }
 
-template <class Reach>
-bool reachNeighbours(const b2Body& body, Reach reach) {
+template <class Visit>
+bool reachNeighbours(const b2Body& body, Visit reach) {
   const auto passes = [&reach](b2Body& other) { return !other.IsAwake() || reach(slotOf(other)); };
   for (const b2ContactEdge* edge = body.GetContactList(); edge != nullptr; edge = edge->next) {
     if (edge->contact->IsTouching() && edge->contact->IsEnabled() && !passes(*edge->other))
@@ -38,7 +36,7 @@ bool reachNeighbours(const b2Body& body, Reach reach) {
 }
 
 void markIslands(State& state, float dt, std::vector<std::uint32_t>& island) {
-  const auto ready = [&](const BodySlot& slot) { return isReady(state.settings, slot, dt); };
+  const auto ready = [&](const BodySlot& slot) { return canFallAsleep(state.settings, slot, dt); };
   const auto neighbours = [](const BodySlot& slot, auto reach) {
     return reachNeighbours(*slot.body, reach);
   };
@@ -63,12 +61,12 @@ void undoWake(const State& state, b2Body& body) {
   if (body.IsAwake() && !state.bodies[slotOf(body)].awake()) body.SetAwake(false);
 }
 
-bool updateRest(const SolverSettings& settings, BodySlot& slot, float dt) {
+bool updateSleepTimer(const SolverSettings& settings, BodySlot& slot, float dt) {
   const b2Body& body = *slot.body;
   const bool resting = slot.canSleep && planar::isSlow(settings, toVec3(body.GetLinearVelocity()),
                                                        body.GetAngularVelocity());
   slot.restSeconds = resting ? slot.restSeconds + dt : 0;
-  return isReady(settings, slot, dt);
+  return canFallAsleep(settings, slot, dt);
 }
 
 void sleepRestingIslands(State& state, float dt, std::span<BodyMotion> moved,

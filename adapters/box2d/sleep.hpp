@@ -1,5 +1,6 @@
-// Which bodies are awake. Box2D 2.4.1 has its sleep thresholds compiled in, lets a slow kinematic
-// body doze off and keeps no list of awake bodies, so its own sleeping is off and this replaces it.
+// Keeps the list of awake bodies, and puts resting islands to sleep. Box2D 2.4.1 has its sleep
+// thresholds compiled in, lets a slow kinematic body doze off and keeps no list of awake bodies, so
+// its own sleeping is off and this replaces it.
 //
 // Between calls into the adapter, a body is in `State::awake` exactly if Box2D has it awake.
 #pragma once
@@ -15,15 +16,15 @@ namespace keel::box2d {
 /// Wakes a body that is not static, and restarts its timer.
 void wake(State& state, b2Body& body);
 
-/// Stops a body that is not static.
+/// Stops a body that is not static, and puts it to sleep.
 void putToSleep(State& state, b2Body& body);
 
-/// Box2D wakes both bodies of a joint that is edited or destroyed. That is the core's decision, so
-/// every such call is followed by this, for a body of any type.
+/// Box2D wakes both bodies of a joint that is edited or destroyed. Waking is the core's decision,
+/// so call this after every such edit, for a body of any type.
 void undoWake(const State& state, b2Body& body);
 
 /// Advances an awake body's timer, and returns whether the body is ready to sleep.
-bool updateRest(const SolverSettings& settings, BodySlot& slot, float dt);
+bool updateSleepTimer(const SolverSettings& settings, BodySlot& slot, float dt);
 
 /// Puts to sleep the islands whose bodies are all ready, and updates `moved`, which lists the
 /// bodies of `State::awake` in that order. `scratch` only saves allocations.

@@ -1,4 +1,4 @@
-// The Box2D 3.1 adapter: what it can do, and the order of a step.
+// The Box2D 3.1 adapter: its capabilities, and the order of a step.
 #include <memory>
 
 #include "box2d3/bodies.hpp"
@@ -18,29 +18,20 @@ namespace keel::box2d3 {
 namespace {
 
 Capabilities declaredCapabilities() {
-  return {
-      .dimensions = {Dimension::Two},
-      .shapes = planar::kShapes,
-      .dynamicShapes = planar::kSolidShapes,
-      .ccdModes = {CcdMode::Disabled, CcdMode::Swept},
-      .queries = planar::kQueries,
-      .features = {Feature::Sleep, Feature::AxisLocks, Feature::ContactEditing,
-                   Feature::SurfaceVelocity, Feature::Threads, Feature::JointReactions},
-      .tuning = planar::kTuning,
-      .determinism = Determinism::SamePlatform,
-      .startImpulses = Impulses::Estimated,
-      .stayImpulses = Impulses::Solved,
-      // Box2D's own threshold is 0.05 m/s at the farthest point. Its manual recommends 4 sub-steps.
-      .defaults = {.sleepLinearThreshold = 0.05F,
-                   .sleepAngularThreshold = 0.05F,
-                   .sleepSeconds = 0.5F,
-                   .solverIterations = 4},
-      .limits = {.smallestFeature = 0.001F, .maxSpeed = kMaxSpeed, .maxAnglePerStep = kPi / 4},
-      .joints = supportedJoints(),
-  };
+  Capabilities declared = planar::kCommonCapabilities;
+  declared.features.insert(Feature::Threads);
+  declared.startImpulses = Impulses::Estimated;
+  declared.joints = supportedJoints();
+  // Box2D's own threshold is 0.05 m/s at the farthest point. Its manual recommends 4 sub-steps.
+  declared.defaults = {.sleepLinearThreshold = 0.05F,
+                       .sleepAngularThreshold = 0.05F,
+                       .sleepSeconds = 0.5F,
+                       .solverIterations = 4};
+  declared.limits = {.smallestFeature = 0.001F, .maxSpeed = kMaxSpeed, .maxAnglePerStep = kPi / 4};
+  return declared;
 }
 
-// Box2D counts the work of a quarter of a thread in 16 bits.
+// Box2D 3.1 splits each thread's work into four blocks, and counts a block's items in 16 bits.
 bool isTooBusy(const State& state) {
   const int most = 131'000 * std::min(state.settings.threads, kMaxWorkers);
   return b2World_GetAwakeBodyCount(state.world.id()) > most ||
@@ -48,7 +39,7 @@ bool isTooBusy(const State& state) {
           b2World_GetCounters(state.world.id()).jointCount > most);
 }
 
-/// What `initialize` makes.
+/// The adapter's parts, which exist from `initialize` to `dispose`.
 struct Simulation {
   Simulation(const SolverSettings& settings, const ContactRules& rules)
       : tasks(settings), state{settings}, surfaces(state, rules), sweeps(state, rules) {}
@@ -59,7 +50,7 @@ struct Simulation {
     def.gravity = toB2(state.settings.gravity);
     def.restitutionThreshold = state.settings.bounceThreshold;
     def.maximumLinearSpeed = kMaxSpeed;
-    def.enableSleep = false;  // see sleep.hpp
+    def.enableSleep = false;  // sleep.hpp replaces Box2D's own rule
     tasks.attach(def);
     if (Result<> made = state.world.create(def); !made) return made;
 
@@ -117,11 +108,6 @@ class Adapter final : public ComposedAdapter<Simulation> {
     parts().sleep.endStep(output.moved);
     output.touching = parts().contacts.touching();
     return {};
-  }
-
-  void describeContact(std::size_t index, ContactPhase phase,
-                       std::vector<ContactPoint>& points) override {
-    parts().contacts.describe(index, phase, points);
   }
 };
 

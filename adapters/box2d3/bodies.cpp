@@ -56,14 +56,14 @@ void Bodies::create(const SolverBody& record) {
           .lockTurn = record.lockRotation.z,
           .asleep = asleep,
           .last = at,
-          .unlisted = asleep};
+          .pairsDropped = asleep};
   for (const SolverCollider& collider : record.colliders)
     addCollider(state_, slotOf(record.id), collider);
   if (def.type == b2_staticBody) return;
 
   ++state_.movableCount;
   if (def.type == b2_dynamicBody) {
-    measure(body, record.mass);
+    updateMassAndExtent(body, record.mass);
     setDamping(record.id, record.linearDamping, record.angularDamping);
     setCcd(record.id, record.ccd, {});
     sleep_.noteEdit(body);
@@ -90,14 +90,14 @@ Result<> Bodies::changeColliders(const ColliderChange& change) {
   for (const ColliderId id : change.removed) removeCollider(state_, state_.colliders[slotOf(id)]);
   for (const SolverCollider& collider : change.added)
     addCollider(state_, slotOf(change.body), collider);
-  if (body.type == b2_dynamicBody) measure(body, change.mass);
+  if (body.type == b2_dynamicBody) updateMassAndExtent(body, change.mass);
   sleep_.noteEdit(body);
   return {};
 }
 
-// Box2D finds the size that continuous collision needs only as it works out a mass of its own,
-// which also shifts the velocity.
-void Bodies::measure(BodySlot& body, const MassProperties& mass) {
+// Box2D measures the extent that continuous collision needs only while it computes a mass of its
+// own, and that computation also shifts the velocity.
+void Bodies::updateMassAndExtent(BodySlot& body, const MassProperties& mass) {
   const b2Vec2 velocity = b2Body_GetLinearVelocity(body.body);
   b2Body_ApplyMassFromShapes(body.body);
   b2Body_SetLinearVelocity(body.body, velocity);
@@ -109,12 +109,12 @@ void Bodies::beginStep(float dt) {
     for (const std::uint32_t index : state_.damped) applyDamping(state_.bodies[index]);
   }
   runaways_.beginStep();
-  for (const Push& push : pushes_) apply(push);
-  pushes_.clear();
+  for (const PendingForce& pending : pendingForces_) apply(pending);
+  pendingForces_.clear();
 }
 
-// Box2D damps in each sub-step. These values come to a division by `1 + damping * dt` over them
-// all.
+// Box2D damps in each sub-step. The rates set here add up to a division by `1 + damping * dt` over
+// the whole step.
 void Bodies::applyDamping(const BodySlot& body) const {
   const auto perSubStep = [dt = double{state_.dt}, count = state_.settings.iterations](float rate) {
     if (rate == 0 || dt == 0) return 0.0F;
@@ -129,7 +129,7 @@ void Bodies::publish(StepOutput& output) {
   const b2BodyEvents events = b2World_GetBodyEvents(state_.world.id());
   for (const b2BodyMoveEvent& move : spanOf(events.moveEvents, events.moveCount)) {
     BodySlot& body = state_.bodies[toSlot(move.userData)];
-    if (body.unlisted) contacts_.noteAwake(toSlot(move.userData));
+    if (body.pairsDropped) contacts_.noteAwake(toSlot(move.userData));
     const bool locked = body.lock.index1 != 0;
     if (locked) enforceLocks(body);
 
@@ -167,24 +167,24 @@ void Bodies::setVelocity(BodyId id, Vec3 linear, Vec3 angular) {
 }
 
 void Bodies::applyForce(BodyId id, Vec3 force, Vec3 torque) {
-  pushes_.push_back({slot(id).body, toB2(force), torque.z});
+  pendingForces_.push_back({slot(id).body, toB2(force), torque.z});
 }
 
-// Box2D spreads a force over its sub-steps. With one that is sampled once a step, an orbit would
-// then gain energy. So a body in free flight takes it all at the start, as on other solvers, and
-// its weight too, so that the two can balance. Contacts and joints need the even load.
-void Bodies::apply(const Push& push) const {
-  const b2BodyId body = push.body;
+// Box2D spreads a force over its sub-steps. With a force that is sampled once a step, an orbit
+// would then gain energy. So a body in free flight takes it all at the start, as on other solvers,
+// and its weight too, so that the two can balance. Contacts and joints need the even load.
+void Bodies::apply(const PendingForce& pending) const {
+  const b2BodyId body = pending.body;
   if (b2Body_GetContactCapacity(body) + b2Body_GetJointCount(body) > 0) {
-    b2Body_ApplyForceToCenter(body, push.force, false);
-    b2Body_ApplyTorque(body, push.torque, false);
+    b2Body_ApplyForceToCenter(body, pending.force, false);
+    b2Body_ApplyTorque(body, pending.torque, false);
     return;
   }
   const b2Vec2 weight =
       b2Body_GetMass(body) * b2Body_GetGravityScale(body) * b2World_GetGravity(state_.world.id());
-  b2Body_ApplyLinearImpulseToCenter(body, state_.dt * (push.force + weight), false);
+  b2Body_ApplyLinearImpulseToCenter(body, state_.dt * (pending.force + weight), false);
   b2Body_ApplyForceToCenter(body, -weight, false);
-  b2Body_ApplyAngularImpulse(body, state_.dt * push.torque, false);
+  b2Body_ApplyAngularImpulse(body, state_.dt * pending.torque, false);
 }
 
 void Bodies::setSleeping(BodyId id, bool sleeping) {
@@ -210,7 +210,7 @@ void Bodies::setMassProperties(BodyId id, const MassProperties& mass) {
   body.mass = {mass.mass, toB2(mass.center), mass.moments.z};
   applyMass(body);
   anchorLocks(state_, body);
-  sleep_.noteEdit(body);  // its contacts keep copies of its mass and centre
+  sleep_.noteEdit(body);  // the body's contacts keep copies of its mass and centre
 }
 
 void Bodies::setDamping(BodyId id, float linear, float angular) {
@@ -227,7 +227,7 @@ void Bodies::setDamping(BodyId id, float linear, float angular) {
 
 void Bodies::setGravityScale(BodyId id, float scale) {
   slot(id).gravityScale = scale;
-  applyWeight(slot(id));
+  applyGravityScale(slot(id));
 }
 
 void Bodies::setCcd(BodyId id, CcdMode mode, std::optional<float> /*predictionDistance*/) {
@@ -250,7 +250,7 @@ void Bodies::setColliderMaterial(ColliderId collider, const SolverMaterial& mate
   });
   if (asked == asks) return;
 
-  // A contact reads that flag only when it is made.
+  // A contact reads the pre-solve flag only when the contact is made.
   sleep_.noteEditAround(ownerOf(edited));
   renewContacts(state_, edited);
 }

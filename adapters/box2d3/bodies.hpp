@@ -23,7 +23,7 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
 
   void beginStep(float dt);
 
-  /// After a step: lists what Box2D moved.
+  /// Lists the bodies that Box2D moved, after a step.
   void publish(StepOutput& output);
 
   void setPose(BodyId id, const Pose& pose) override;
@@ -40,7 +40,7 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
   void setColliderFilter(ColliderId collider, bool sensor, Filter filter) override;
 
  private:
-  struct Push {
+  struct PendingForce {
     b2BodyId body;
     b2Vec2 force;
     float torque;
@@ -51,15 +51,15 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
     return state_.bodies[state_.pieceOf(collider.firstPiece).body];
   }
   void create(const SolverBody& record);
-  void apply(const Push& push) const;
-  void measure(BodySlot& body, const MassProperties& mass);
+  void apply(const PendingForce& pending) const;
+  void updateMassAndExtent(BodySlot& body, const MassProperties& mass);
   void applyDamping(const BodySlot& body) const;
 
   State& state_;
   Contacts& contacts_;
   Sleep& sleep_;
   Runaways runaways_{state_};
-  std::vector<Push> pushes_;  ///< For the coming step.
+  std::vector<PendingForce> pendingForces_;  ///< The forces for the coming step.
 };
 
 }  // namespace keel::box2d3

@@ -1,4 +1,4 @@
-// Finds the candidates for planar/search.hpp. Box2D's own answers drift with distance, and leave
+// Finds the candidates for `planar::Queries`. Box2D's own answers drift with distance, and leave
 // out depths and much of what a query starts inside.
 #pragma once
 
@@ -24,12 +24,13 @@ class BroadPhase {
   void searchBox(const planar::Bounds& box, Search& search) const {
     Walk<Search> walk{state_, search};
     b2World_OverlapAABB(
-        state_.world.id(), {toB2(box.lower), toB2(box.upper)}, kEverything,
+        state_.world.id(), {toB2(box.lower), toB2(box.upper)}, kAllShapes,
         [](b2ShapeId shape, void* self) { return static_cast<Walk<Search>*>(self)->offer(shape); },
         &walk);
   }
 
-  /// In stretches that double in length, so that a near hit spares it the rest of a long sweep.
+  /// Searches the sweep in intervals that double in length, so that a near hit spares the rest of a
+  /// long sweep.
   template <class Search>
   void searchSweep(const planar::Bounds& start, planar::Vec2 direction, Search& search) const {
     double from = 0;
@@ -49,8 +50,8 @@ class BroadPhase {
 
     if (!state_.hasOutlines) return searchLine(ray.origin, ray.direction, search, nullptr);
 
-    // Box2D's test of a segment has no tolerance, so a ray through a corner can miss both sides.
-    // One that passes just to its left and one just to its right find them.
+    // Box2D's test of a segment has no tolerance, so a ray through a corner can miss both sides. So
+    // two rays are cast, just to its left and just to its right.
     const float gap = 1e-4F + 1e-6F * (length(ray.origin) + std::min(search.cutoff(), 1e3F) / 4);
     const Vec3 aside = Vec3{-ray.direction.y, ray.direction.x} * gap;
     const b2RayCastInput left{toB2(ray.origin + aside),
@@ -60,7 +61,8 @@ class BroadPhase {
   }
 
  private:
-  /// It leaves out what `earlier` hits.
+  /// Casts one ray through Box2D's trees. Skips the shapes that the ray `earlier` hits, if that is
+  /// given.
   template <class Search>
   void searchLine(Vec3 origin, Vec3 direction, Search& search,
                   const b2RayCastInput* earlier) const {
@@ -70,7 +72,7 @@ class BroadPhase {
       if (self.earlier != nullptr && b2Shape_RayCast(shape, self.earlier).hit) return -1.0F;
       return self.offer(shape) ? planar::padded(self.search.cutoff()) / self.length : 0;
     };
-    b2World_CastRay(state_.world.id(), toB2(origin), toB2(direction * walk.length), kEverything,
+    b2World_CastRay(state_.world.id(), toB2(origin), toB2(direction * walk.length), kAllShapes,
                     onHit, &walk);
   }
 
@@ -81,7 +83,8 @@ class BroadPhase {
     float length{};
     const b2RayCastInput* earlier{};
 
-    /// Returns whether to go on. Box2D asks again in each of its three trees.
+    /// Offers a shape to the search, and returns whether the search goes on. After a refusal Box2D
+    /// still calls back from each of its three trees.
     bool offer(b2ShapeId shape) {
       if (search.cutoff() < 0) return false;
       const Piece& piece = state.pieceOf(shape);

@@ -12,7 +12,7 @@ void Contacts::clear() {
   near_.clear();
 }
 
-void Contacts::noteAsleep(BodySlot& body) { body.unlisted = anySlept_ = true; }
+void Contacts::noteAsleep(BodySlot& body) { body.pairsDropped = anySlept_ = true; }
 
 template <class Test>
 void Contacts::dropIf(Test test) {
@@ -29,15 +29,17 @@ void Contacts::dropIf(Test test) {
   }
 }
 
-// Ends come first: an edit may have ended a pair that the step began again, or freed its shapes.
+// End events are handled first: an edit may have ended a pair that the step began again, or freed
+// its shapes.
 void Contacts::update() {
   const b2ContactEvents events = b2World_GetContactEvents(state_.world.id());
   if (events.endCount > 0) dropEnded(spanOf(events.endEvents, events.endCount));
-  if (std::exchange(anySlept_, false)) dropIf([this](Shapes shapes) { return isUnlisted(shapes); });
+  if (std::exchange(anySlept_, false))
+    dropIf([this](Shapes shapes) { return arePairsDropped(shapes); });
 
   for (const b2ContactBeginTouchEvent& begin : spanOf(events.beginEvents, events.beginCount)) {
     const Shapes shapes{begin.shapeIdA, begin.shapeIdB};
-    if (woken_.empty() || !isUnlisted(shapes)) add(shapes, touches(begin.manifold));
+    if (woken_.empty() || !arePairsDropped(shapes)) add(shapes, touches(begin.manifold));
   }
   checkNear();
   listWoken();
@@ -78,14 +80,14 @@ void Contacts::checkNear() {
   });
 }
 
-// A pair of two woken bodies is added by the second.
+// A pair of two woken bodies is added when the second of them is reached.
 void Contacts::listWoken() {
   for (const std::uint32_t index : woken_) {
     BodySlot& body = state_.bodies[index];
-    body.unlisted = false;
+    body.pairsDropped = false;
     for (const b2ContactData& contact : state_.contactsOf(body.body)) {
       const Shapes shapes{contact.shapeIdA, contact.shapeIdB};
-      if (!isUnlisted(shapes)) add(shapes, touches(contact.manifold));
+      if (!arePairsDropped(shapes)) add(shapes, touches(contact.manifold));
     }
   }
   woken_.clear();
@@ -109,7 +111,8 @@ const b2ContactData* Contacts::find(Shapes shapes) {
   return nullptr;
 }
 
-void Contacts::describe(std::size_t index, ContactPhase phase, std::vector<ContactPoint>& points) {
+void Contacts::describeContact(std::size_t index, ContactPhase phase,
+                               std::vector<ContactPoint>& points) {
   if (const b2ContactData* contact = find(shapes_[index]))
     box2d3::describe(state_, *contact, phase, points);
 }

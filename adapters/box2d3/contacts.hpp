@@ -17,23 +17,24 @@ class Contacts {
  public:
   explicit Contacts(State& state) : state_(state) {}
 
-  /// For a new Box2D world.
+  /// Forgets every pair, for a new Box2D world.
   void clear();
 
-  /// Box2D has put the body to sleep. Its pairs stay until the next `update`.
+  /// Call this when the body has been put to sleep in Box2D. The body's pairs stay until the next
+  /// `update`.
   void noteAsleep(BodySlot& body);
 
-  /// The step moved a body that is `unlisted`.
+  /// Call this when the step has moved a body whose `pairsDropped` is set.
   void noteAwake(std::uint32_t body) { woken_.push_back(body); }
 
-  /// After each step.
+  /// Applies Box2D's begin and end events, after each step.
   void update();
 
   /// Drops at once the pairs in which every dynamic body is `frozen`.
   void dropFrozen();
 
   const std::vector<TouchingPair>& touching() const { return pairs_; }
-  void describe(std::size_t index, ContactPhase phase, std::vector<ContactPoint>& points);
+  void describeContact(std::size_t index, ContactPhase phase, std::vector<ContactPoint>& points);
 
  private:
   struct Shapes {
@@ -43,8 +44,8 @@ class Contacts {
   const BodySlot& bodyOf(b2ShapeId shape) const {
     return state_.bodies[state_.pieceOf(shape).body];
   }
-  bool isUnlisted(Shapes shapes) const {
-    return bodyOf(shapes.a).unlisted || bodyOf(shapes.b).unlisted;
+  bool arePairsDropped(Shapes shapes) const {
+    return bodyOf(shapes.a).pairsDropped || bodyOf(shapes.b).pairsDropped;
   }
 
   template <class Test>
@@ -57,13 +58,15 @@ class Contacts {
 
   State& state_;
   std::vector<TouchingPair> pairs_;
-  std::vector<Shapes> shapes_;  ///< One for each of `pairs_`.
-  std::vector<Shapes> near_;    ///< Box2D has begun these, but they have yet to meet.
+  std::vector<Shapes> shapes_;  ///< The Box2D shapes of each element of `pairs_`.
+  std::vector<Shapes> near_;  ///< Contacts that Box2D has begun, but whose shapes have yet to meet.
   std::vector<std::uint32_t> woken_;
   bool anySlept_{};
 
   std::vector<std::pair<int, int>> ended_;
-  std::vector<std::uint8_t> hasEnded_;  ///< By `b2ShapeId::index1`. All 0 between steps.
+
+  /// Flags for `dropEnded`, by `b2ShapeId::index1`. All are 0 between steps.
+  std::vector<std::uint8_t> hasEnded_;
 };
 
 }  // namespace keel::box2d3

@@ -1,4 +1,4 @@
-// Between Keel's values, Box2D 3's, and those of the plane geometry.
+// Conversions between Keel's values, Box2D 3's, and those of the kit's plane geometry.
 #pragma once
 
 #include <box2d/box2d.h>
@@ -15,7 +15,7 @@ inline Vec3 toVec3(b2Vec2 v) { return {v.x, v.y, 0}; }
 
 inline planar::Frame toFrame(b2Transform at) { return {{at.p.x, at.p.y}, at.q.c, at.q.s}; }
 
-/// Not through an angle, because Box2D's own sine and cosine are rough.
+/// Converts without going through an angle, because Box2D's own sine and cosine are rough.
 inline b2Transform toTransform(const Pose& pose) {
   const planar::Frame frame = planar::toFrame(pose);
   return {toB2(pose.position), {static_cast<float>(frame.cos), static_cast<float>(frame.sin)}};

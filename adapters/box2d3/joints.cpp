@@ -9,12 +9,12 @@
 namespace keel::box2d3 {
 namespace {
 
-constexpr float kShortest = 0.005F;  // Box2D floors the lengths of a distance joint here
+constexpr float kMinLength = 0.005F;  // Box2D's least length for a distance joint
 
 // Box2D solves a joint's angle apart from its anchor, so a small body on a long arm sags. A joint
-// that holds the angle can have its anchor anywhere. This is the point, in the joint's frame, at
-// which the two are independent.
-b2Vec2 balancePoint(b2BodyId a, b2Transform frameA, b2BodyId b, b2Transform frameB) {
+// that holds the angle can have its anchor anywhere. This function returns the point, in the
+// joint's frame, at which the two are independent.
+b2Vec2 decoupledAnchor(b2BodyId a, b2Transform frameA, b2BodyId b, b2Transform frameB) {
   const auto freedom = [](b2BodyId body) {
     const float inertia = b2Body_GetRotationalInertia(body);
     return inertia > 0 ? 1 / inertia : 0;
@@ -30,7 +30,7 @@ b2JointId makeJoint(b2WorldId world, const SolverJoint& record, b2BodyId a, b2Bo
                     JointSlot& slot) {
   const b2Transform frameA = toTransform(record.frameA);
   const b2Transform frameB = toTransform(record.frameB);
-  const b2Vec2 balanced = balancePoint(a, frameA, b, frameB);
+  const b2Vec2 decoupled = decoupledAnchor(a, frameA, b, frameB);
   slot.angle = b2RelativeAngle(frameA.q, frameB.q);
   const auto make = [&](auto create, auto def, b2Vec2 anchor) {
     slot.lever = b2RotateVector(frameB.q, anchor);
@@ -44,14 +44,14 @@ b2JointId makeJoint(b2WorldId world, const SolverJoint& record, b2BodyId a, b2Bo
     return create(world, &def);
   };
   switch (record.type) {
-    case JointType::Fixed: return make(b2CreateWeldJoint, b2DefaultWeldJointDef(), balanced);
+    case JointType::Fixed: return make(b2CreateWeldJoint, b2DefaultWeldJointDef(), decoupled);
     case JointType::Hinge: return make(b2CreateRevoluteJoint, b2DefaultRevoluteJointDef(), {});
     case JointType::Slider:
-      return make(b2CreatePrismaticJoint, b2DefaultPrismaticJointDef(), balanced);
+      return make(b2CreatePrismaticJoint, b2DefaultPrismaticJointDef(), decoupled);
     case JointType::Rope:
     case JointType::Spring: {
       b2DistanceJointDef def = b2DefaultDistanceJointDef();
-      def.length = def.maxLength = std::max(record.length, kShortest);
+      def.length = def.maxLength = std::max(record.length, kMinLength);
       def.enableSpring = true;  // with no stiffness yet; without a spring it would be a rod
       slot.isDistance = true;
       return make(b2CreateDistanceJoint, def, {});
@@ -92,15 +92,15 @@ const AxisCalls* axisCallsOf(JointType type) {
   return nullptr;
 }
 
-/// One end of a tether, in world space.
-struct End {
-  End(b2BodyId owner, b2Vec2 anchor)
+/// One end of a rope or a spring, in world space.
+struct Anchor {
+  Anchor(b2BodyId owner, b2Vec2 anchor)
       : body(owner),
         point(b2Body_GetWorldPoint(owner, anchor)),
         velocity(b2Body_GetWorldPointVelocity(owner, point)) {}
 
-  float yieldAlong(b2Vec2 axis) const {
-    return yieldOf(body, b2Cross(point - b2Body_GetWorldCenterOfMass(body), axis));
+  float inverseMassAlong(b2Vec2 axis) const {
+    return inverseMassAt(body, b2Cross(point - b2Body_GetWorldCenterOfMass(body), axis));
   }
 
   b2BodyId body;
@@ -132,8 +132,9 @@ Result<> Joints::createJoint(const SolverJoint& record) {
   retuneJoint(record);
   setMotor(record.id, record.motor);
   if (slot.isDistance) {
-    tune(*tethers_.insert(std::ranges::lower_bound(tethers_, record.id, {}, &Tether::id),
-                          {record.id, record.length, record.stiffness, record.damping}));
+    updateDistanceJoint(*distanceJoints_.insert(
+        std::ranges::lower_bound(distanceJoints_, record.id, {}, &DistanceJoint::id),
+        {record.id, record.length, record.stiffness, record.damping}));
   }
   return {};
 }
@@ -145,9 +146,9 @@ void Joints::destroyJoint(JointId id) {
   b2DestroyJoint(joint);
   for (const b2BodyId body : bodies) noteEdit(body);
 
-  if (slot.stalls) std::erase(stalling_, id);
-  const auto tether = std::ranges::lower_bound(tethers_, id, {}, &Tether::id);
-  if (tether != tethers_.end() && tether->id == id) tethers_.erase(tether);
+  if (slot.clampsMotor) std::erase(limitedMotors_, id);
+  const auto record = std::ranges::lower_bound(distanceJoints_, id, {}, &DistanceJoint::id);
+  if (record != distanceJoints_.end() && record->id == id) distanceJoints_.erase(record);
 }
 
 void Joints::noteEdit(b2BodyId body) {
@@ -179,9 +180,9 @@ void Joints::setMotor(JointId id, std::optional<SolverMotor> motor) {
   const AxisCalls* axis = axisCallsOf(slot.type);
   if (axis == nullptr) return;
   slot.motor = motor;
-  const bool stalls = motor && slot.limited;
-  if (std::exchange(slot.stalls, stalls) != stalls) {
-    stalls ? stalling_.push_back(id) : void(std::erase(stalling_, id));
+  const bool clampsMotor = motor && slot.limited;
+  if (std::exchange(slot.clampsMotor, clampsMotor) != clampsMotor) {
+    clampsMotor ? limitedMotors_.push_back(id) : void(std::erase(limitedMotors_, id));
   }
   const SolverMotor setting = motor.value_or(SolverMotor{});
   axis->enableMotor(slot.joint, motor.has_value());
@@ -201,9 +202,9 @@ JointReaction Joints::reaction(JointId id) const {
           {0, 0, scale * b2Joint_GetConstraintTorque(slot.joint) + b2Cross(lever, force)}};
 }
 
-// Box2D's limits are springs, which a strong motor would drive through. So it is told to stop
-// there.
-void Joints::stall(const JointSlot& slot) const {
+// Box2D's limits are springs, which a strong motor would drive through. So the motor's speed is
+// clamped to stop at the limit.
+void Joints::clampMotorToLimits(const JointSlot& slot) const {
   constexpr float kRecovery = 0.2F;  // the share of an overshoot that one step takes back
   const AxisCalls& axis = *axisCallsOf(slot.type);
   const float low = axis.lowerLimit(slot.joint);
@@ -215,29 +216,32 @@ void Joints::stall(const JointSlot& slot) const {
 }
 
 void Joints::beginStep() {
-  for (const JointId id : stalling_) stall(state_.joints[slotOf(id)]);
-  for (const Tether& tether : tethers_) {
-    if (!state_.bodies[state_.joints[slotOf(tether.id)].dynamicBody].asleep) tune(tether);
+  for (const JointId id : limitedMotors_) clampMotorToLimits(state_.joints[slotOf(id)]);
+  for (const DistanceJoint& record : distanceJoints_) {
+    if (!state_.bodies[state_.joints[slotOf(record.id)].dynamicBody].asleep)
+      updateDistanceJoint(record);
   }
 }
 
-void Joints::tune(const Tether& tether) const {
-  const JointSlot& slot = state_.joints[slotOf(tether.id)];
+void Joints::updateDistanceJoint(const DistanceJoint& record) const {
+  const JointSlot& slot = state_.joints[slotOf(record.id)];
   const b2JointId joint = slot.joint;
-  const End a(b2Joint_GetBodyA(joint), b2Joint_GetLocalAnchorA(joint));
-  const End b(b2Joint_GetBodyB(joint), b2Joint_GetLocalAnchorB(joint));
+  const Anchor a(b2Joint_GetBodyA(joint), b2Joint_GetLocalAnchorA(joint));
+  const Anchor b(b2Joint_GetBodyB(joint), b2Joint_GetLocalAnchorB(joint));
   float distance = 0;
   const b2Vec2 axis = b2GetLengthAndNormalize(&distance, b.point - a.point);
 
   if (slot.type == JointType::Rope) {
-    // Its least length would stop a body dead as it passed the anchor.
-    const float reach = 2 * (b2Length(b.velocity - a.velocity) * state_.dt + 2 * kShortest);
-    b2DistanceJoint_EnableLimit(joint, distance > reach || distance + reach > tether.length);
-  } else if (tether.stiffness > 0 || tether.damping > 0) {
-    // Box2D takes a frequency, for the mass along the spring. At 0 it would drop the damping.
-    const double yield = a.yieldAlong(axis) + b.yieldAlong(axis);
-    const double rate = std::clamp(std::sqrt(tether.stiffness * yield), 1e-5, 1e9);
-    const double ratio = std::min(tether.damping * yield / (2 * rate), 1e20);
+    // Box2D's least length would stop a body dead as it passed the anchor, so the limit is off
+    // while the ends are close together and the rope is slack.
+    const float reach = 2 * (b2Length(b.velocity - a.velocity) * state_.dt + 2 * kMinLength);
+    b2DistanceJoint_EnableLimit(joint, distance > reach || distance + reach > record.length);
+  } else if (record.stiffness > 0 || record.damping > 0) {
+    // Box2D takes a spring's frequency, which depends on the effective mass along the spring. At a
+    // frequency of 0 it would drop the damping.
+    const double inverseMass = a.inverseMassAlong(axis) + b.inverseMassAlong(axis);
+    const double rate = std::clamp(std::sqrt(record.stiffness * inverseMass), 1e-5, 1e9);
+    const double ratio = std::min(record.damping * inverseMass / (2 * rate), 1e20);
     b2DistanceJoint_SetSpringHertz(joint, static_cast<float>(rate / planar::kTurn));
     b2DistanceJoint_SetSpringDampingRatio(joint, static_cast<float>(ratio));
   }

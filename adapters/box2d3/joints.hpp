@@ -1,4 +1,4 @@
-// Keel's joints as Box2D 3's.
+// Creates, edits and destroys Box2D 3's joints.
 #pragma once
 
 #include <optional>
@@ -26,20 +26,20 @@ class Joints final : public SolverJointAccess {
 
  private:
   /// A rope or a spring, whose settings in Box2D depend on where its bodies are.
-  struct Tether {
+  struct DistanceJoint {
     JointId id{};
     float length{}, stiffness{}, damping{};
   };
 
   b2BodyId bodyOf(BodyId id) const { return id ? state_.bodies[slotOf(id)].body : state_.ground; }
   void noteEdit(b2BodyId body);
-  void stall(const JointSlot& slot) const;
-  void tune(const Tether& tether) const;
+  void clampMotorToLimits(const JointSlot& slot) const;
+  void updateDistanceJoint(const DistanceJoint& record) const;
 
   State& state_;
   Sleep& sleep_;
-  std::vector<Tether> tethers_;    ///< In ascending id.
-  std::vector<JointId> stalling_;  ///< Those with both a motor and limits.
+  std::vector<DistanceJoint> distanceJoints_;  ///< Sorted by id.
+  std::vector<JointId> limitedMotors_;         ///< The joints that have both a motor and limits.
 };
 
 }  // namespace keel::box2d3

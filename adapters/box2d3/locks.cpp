@@ -26,7 +26,7 @@ b2JointId createLock(const State& state, const BodySlot& slot) {
 }
 
 // A joint alone gives way under a much heavier body, so a pinned body is also made all but
-// immovable. That is left out while it has other joints, whose equations could then have no
+// immovable. That is left out while the body has other joints, whose equations could then have no
 // solution.
 bool isImmovable(const BodySlot& slot) {
   return slot.lockX && slot.lockY && b2Body_GetJointCount(slot.body) <= 1;
@@ -34,17 +34,17 @@ bool isImmovable(const BodySlot& slot) {
 
 }  // namespace
 
-void applyWeight(const BodySlot& slot) {
+void applyGravityScale(const BodySlot& slot) {
   b2Body_SetGravityScale(slot.body, isImmovable(slot) ? 0 : slot.gravityScale);
 }
 
 void applyMass(const BodySlot& slot) {
   if (slot.type != b2_dynamicBody) return;
-  applyWeight(slot);
-  const float yield = isImmovable(slot) ? planar::yieldOfPin(!slot.lockTurn) : 1;
+  applyGravityScale(slot);
+  const float scale = isImmovable(slot) ? planar::inverseMassScaleOfPin(!slot.lockTurn) : 1;
   b2Body_SetMassData(
       slot.body,
-      {slot.frozen || yield == 0 ? 0 : slot.mass.mass / yield, slot.mass.center,
+      {slot.frozen || scale == 0 ? 0 : slot.mass.mass / scale, slot.mass.center,
        slot.frozen || slot.lockTurn ? 0 : slot.mass.rotationalInertia + slot.addedInertia});
 }
 

@@ -6,17 +6,18 @@
 
 namespace keel::box2d3 {
 
-/// Gives Box2D a dynamic body's mass, less what its locks or being frozen take away. Call it when
-/// any of those, or the body's set of joints, has changed.
+/// Gives Box2D a dynamic body's mass, as its locks and `frozen` modify it. Call this when any of
+/// those, or the body's set of joints, has changed.
 void applyMass(const BodySlot& slot);
 
-/// The same for its gravity scale alone.
-void applyWeight(const BodySlot& slot);
+/// Gives Box2D the body's gravity scale, which is 0 while the body is made immovable.
+void applyGravityScale(const BodySlot& slot);
 
 /// Holds a locked body where it is now. Call it whenever its centre has been set.
 void anchorLocks(const State& state, BodySlot& slot);
 
-/// Takes back what a step let slip: joints are soft, and continuous collision ignores them.
+/// Removes any drift along the locked axes after a step. Joints are soft, and continuous collision
+/// ignores them.
 void enforceLocks(const BodySlot& slot);
 
 }  // namespace keel::box2d3

@@ -16,18 +16,19 @@ std::span<const b2ManifoldPoint> pointsOf(const b2Manifold& manifold) {
   return spanOf(manifold.points, manifold.pointCount);
 }
 
-/// One body's part in a contact along `normal`, at `arm` from its centre.
+/// One body's speed and inverse mass along a contact's `normal`, at `arm` from its centre.
 struct Side {
   Side(b2BodyId body, b2Vec2 arm, b2Vec2 normal) {
     const float lever = b2Cross(arm, normal);
     speed = b2Dot(b2Body_GetLinearVelocity(body), normal) + b2Body_GetAngularVelocity(body) * lever;
-    yield = yieldOf(body, lever);
+    inverseMass = inverseMassAt(body, lever);
   }
 
-  float speed, yield;
+  float speed, inverseMass;
 };
 
-// What it would take to change the speed between the two bodies as the step did, were they alone.
+// Returns the impulse that would change the speed between the two bodies as the step did, were they
+// alone.
 float impactOf(const State& state, const b2ContactData& contact, float total) {
   b2Vec2 armA{};
   b2Vec2 armB{};
@@ -41,7 +42,7 @@ float impactOf(const State& state, const b2ContactData& contact, float total) {
   const b2Vec2 normal = contact.manifold.normal;
   const Side a(state.bodies[state.pieceOf(contact.shapeIdA).body].body, armA, normal);
   const Side b(state.bodies[state.pieceOf(contact.shapeIdB).body].body, armB, normal);
-  return kit::impactAtPoint(b.speed - a.speed - before, a.yield + b.yield);
+  return kit::impactAtPoint(b.speed - a.speed - before, a.inverseMass + b.inverseMass);
 }
 
 }  // namespace
@@ -96,7 +97,7 @@ bool repairOverhang(b2ShapeId segment, b2ShapeId other, b2Manifold& manifold) {
   if (unforced.pointCount == 0) return false;
   if (std::abs(b2Dot(unforced.normal, manifold.normal)) > 0.9999F) return true;
 
-  // Box2D has already counted the points.
+  // Box2D has already counted the manifold's points, so their number must not grow.
   if (unforced.pointCount > manifold.pointCount) {
     unforced.points[0] = deepestOf(unforced);
     unforced.pointCount = 1;

@@ -11,10 +11,11 @@ namespace keel::box2d3 {
 
 const b2ManifoldPoint& deepestOf(const b2Manifold& manifold);
 
-/// With no impulse.
+/// Converts one point of a manifold, and leaves its impulse at 0.
 ContactPoint toContactPoint(const b2Manifold& manifold, const b2ManifoldPoint& point);
 
-/// Box2D keeps a manifold for shapes up to 2 cm apart. This tells whether they met or pushed.
+/// Returns whether the shapes met or pushed each other. Box2D keeps a manifold for shapes up to 2
+/// cm apart.
 bool touches(const b2Manifold& manifold);
 
 /// Appends the points of a contact that the latest step solved.
@@ -23,7 +24,7 @@ void describe(const State& state, const b2ContactData& contact, ContactPhase pha
 
 /// At a concave corner of a chain, Box2D forces the normal to be the segment's. A long body that
 /// overhangs a crest from the other side then seems deep inside that segment, and is flung off.
-/// This gives such a contact its true normal, or returns false if the two do not touch.
+/// This function gives such a contact its true normal, or returns false if the two do not touch.
 bool repairOverhang(b2ShapeId segment, b2ShapeId other, b2Manifold& manifold);
 
 }  // namespace keel::box2d3

@@ -8,12 +8,12 @@
 namespace keel::box2d3 {
 
 void Runaways::beginStep() {
-  // The impulses that it left would start it off again.
+  // The impulses that a runaway body left in the warm start would throw it again.
   b2World_EnableWarmStarting(state_.world.id(), !std::exchange(anyPutBack_, false));
-  std::erase_if(steadied_, [this](BodyId id) {
+  std::erase_if(stabilized_, [this](BodyId id) {
     BodySlot& body = state_.bodies[slotOf(id)];
-    if (body.id != id || body.steadySteps == 0) return true;
-    if (--body.steadySteps > 0) return false;
+    if (body.id != id || body.stabilizingSteps == 0) return true;
+    if (--body.stabilizingSteps > 0) return false;
     body.addedInertia = 0;
     applyMass(body);
     return true;
@@ -21,7 +21,7 @@ void Runaways::beginStep() {
 }
 
 void Runaways::putBack(BodySlot& body) {
-  constexpr std::uint8_t kSteadySteps = 60;
+  constexpr std::uint8_t kStabilizingSteps = 60;
   anyPutBack_ = true;
   b2Body_SetTransform(body.body, body.last.p, body.last.q);
   b2Body_SetLinearVelocity(body.body, {});
@@ -34,11 +34,11 @@ void Runaways::putBack(BodySlot& body) {
     body.addedInertia = std::max(body.addedInertia, body.mass.mass * arm);
   }
   applyMass(body);
-  if (std::exchange(body.steadySteps, kSteadySteps) == 0) steadied_.push_back(body.id);
+  if (std::exchange(body.stabilizingSteps, kStabilizingSteps) == 0) stabilized_.push_back(body.id);
 }
 
 // A NaN reaches a kinematic body through its joints and contacts, though it has no mass to move.
-void Runaways::putOnCourse(BodySlot& body) const {
+void Runaways::advanceKinematic(BodySlot& body) const {
   body.last = {body.last.p + state_.dt * body.givenVelocity,
                b2IntegrateRotation(body.last.q, state_.dt * body.givenSpin)};
   b2Body_SetTransform(body.body, body.last.p, body.last.q);

@@ -18,19 +18,20 @@ class Runaways {
 
   void beginStep();
 
-  /// For a body that the step moved. Returns whether it was placed at `last` instead.
+  /// Checks a body that the step moved. Returns true if the body had run away, and now stands at
+  /// `last`.
   bool check(BodySlot& body, const BodyMotion& motion) {
     const b2Vec2 shift = toB2(motion.pose.position) - body.last.p;
     const float farthest = kFastest * state_.dt + 1;
-    const bool sound =
+    const bool plausible =
         lengthSquared(motion.linearVelocity) < kFastest * kFastest &&
         std::abs(motion.angularVelocity.z) * state_.dt < 100 &&
         b2LengthSquared(shift) < farthest * farthest + 8 * b2LengthSquared(body.mass.center);
-    if (sound) return false;
+    if (plausible) return false;
     if (body.type == b2_dynamicBody) {
       putBack(body);
     } else {
-      putOnCourse(body);
+      advanceKinematic(body);
     }
     return true;
   }
@@ -39,10 +40,10 @@ class Runaways {
   static constexpr float kFastest = 2.5F * kMaxSpeed;  // more than a bounce off a kinematic body
 
   void putBack(BodySlot& body);
-  void putOnCourse(BodySlot& body) const;
+  void advanceKinematic(BodySlot& body) const;
 
   State& state_;
-  std::vector<BodyId> steadied_;
+  std::vector<BodyId> stabilized_;
   bool anyPutBack_{};
 };
 

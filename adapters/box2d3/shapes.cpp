@@ -7,14 +7,15 @@
 #include <vector>
 
 #include "box2d3/surfaces.hpp"
-#include "kit/planar/pieces.hpp"
+#include "kit/planar/polygons.hpp"
 
 namespace keel::box2d3 {
 namespace {
 
 using planar::Vec2;
 
-// Box2D hides from queries a shape with no bits, so those are left for `ContactRules` to reject.
+// Box2D hides from queries a shape with no filter bits, so such shapes are left for `ContactRules`
+// to reject.
 b2Filter toFilter(bool sensor, Filter filter) {
   constexpr std::uint64_t kRareBit = std::uint64_t{1} << 63;
   if (sensor || filter.groups == 0 || filter.mask == 0) return {kRareBit, kRareBit, 0};
@@ -122,7 +123,8 @@ class ShapeBuilder {
     addChain(path, backSide, [=](std::size_t i) { return backSide ? last - i : i; });
   }
 
-  // Each side leaves a flat face that meets the tip squarely to a neighbour, so there must be one.
+  // A chain segment leaves a flat face that meets its tip squarely to the neighbouring segment.
+  // This adds that neighbour, 1 mm wide, across an open end.
   void addCap(Vec2 tip, Vec2 inner, std::size_t segment) {
     const Vec2 back = planar::normalized(inner - tip);
     const Vec2 across = Vec2{back.y, -back.x} * 5e-4;
@@ -131,7 +133,7 @@ class ShapeBuilder {
     addChain(path, true, [segment](std::size_t) { return segment; });
   }
 
-  /// The first and last points of `path` are only neighbours.
+  /// The first and last points of `path` are ghost vertices, which make no segment.
   template <class SegmentOf>
   void addChain(std::span<const b2Vec2> path, bool extra, SegmentOf segmentOf) {
     b2ChainDef def = b2DefaultChainDef();
@@ -157,8 +159,8 @@ class ShapeBuilder {
   b2ShapeDef def_{b2DefaultShapeDef()};
 };
 
-// Box2D ends a shape's contacts only if its filter changes. A group of the body's own changes it,
-// and rejects nothing new.
+// Box2D ends a shape's contacts only if its filter changes. Toggling a group that is unique to the
+// body changes the filter, and rejects nothing new.
 void refilter(const State& state, b2ShapeId shape, b2Filter filter) {
   const bool grouped = b2Shape_GetFilter(shape).groupIndex != 0;
   filter.groupIndex = grouped ? 0 : -1 - static_cast<int>(state.pieceOf(shape).body);

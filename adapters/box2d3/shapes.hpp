@@ -1,4 +1,4 @@
-// A collider's Box2D shapes.
+// Turns a collider into the Box2D shapes that stand for it.
 #pragma once
 
 #include <cstdint>
@@ -8,14 +8,14 @@
 
 namespace keel::box2d3 {
 
-/// Leaves the body's mass as it was.
+/// Adds the collider's shapes to the body, and leaves the body's mass as it was.
 void addCollider(State& state, std::uint32_t body, const SolverCollider& collider);
 void removeCollider(State& state, ColliderSlot& collider);
 
 /// Frees the slots of a body's colliders, for a body that is about to be destroyed.
 void forgetColliders(State& state, b2BodyId body);
 
-/// Both also end the collider's contacts, which the next step finds afresh.
+/// The two functions below end the collider's contacts, which the next step finds afresh.
 void setFilter(const State& state, const ColliderSlot& collider, bool sensor, Filter filter);
 void renewContacts(const State& state, const ColliderSlot& collider);
 

@@ -7,8 +7,8 @@
 namespace keel::box2d3 {
 namespace {
 
-// A restless island is searched again at once when its last body is ready, and otherwise this
-// often.
+// A restless island is searched again at once when its last body can fall asleep, and otherwise
+// after this many steps.
 constexpr std::uint8_t kStepsBetweenSearches = 15;
 
 bool isMoving(b2BodyId body) {
@@ -19,7 +19,7 @@ bool isMoving(b2BodyId body) {
 
 void Sleep::wake(BodySlot& body) {
   b2Body_SetAwake(body.body, true);
-  body.asleep = body.unlinked = false;
+  body.asleep = body.staleContacts = false;
   body.restSeconds = 0;
 }
 
@@ -31,7 +31,7 @@ void Sleep::stop(BodySlot& body) {
 }
 
 void Sleep::noteEdit(BodySlot& body) {
-  if (body.asleep && !std::exchange(body.unlinked, true)) edited_.push_back(slotOf(body.id));
+  if (body.asleep && !std::exchange(body.staleContacts, true)) edited_.push_back(slotOf(body.id));
 }
 
 void Sleep::noteEditAround(BodySlot& body) {
@@ -62,13 +62,14 @@ bool Sleep::reachNeighbours(const BodySlot& body, Reach reach) {
 
 void Sleep::beginStep() {
   for (const std::uint32_t index : edited_) {
-    if (state_.bodies[index].unlinked) settle(index);
+    if (state_.bodies[index].staleContacts) resolveEditedIsland(index);
   }
   releaseScratch(edited_);
   clearMarks();
 }
 
-// Whether something awake may push or pull it in this step, which a frozen body would not feel.
+// Whether something awake may push or pull the body in this step, which a frozen body would not
+// feel.
 bool Sleep::isDisturbed(const BodySlot& body) {
   for (const b2JointId joint : state_.jointsOf(body.body)) {
     for (const b2BodyId end : {b2Joint_GetBodyA(joint), b2Joint_GetBodyB(joint)}) {
@@ -78,22 +79,22 @@ bool Sleep::isDisturbed(const BodySlot& body) {
     }
   }
 
-  struct Look {
+  struct Search {
     const State& state;
     bool found{};
-  } look{state_};
+  } search{state_};
   const auto onShape = [](b2ShapeId shape, void* context) {
-    auto& self = *static_cast<Look*>(context);
+    auto& self = *static_cast<Search*>(context);
     self.found = self.found || isMoving(self.state.bodies[self.state.pieceOf(shape).body].body);
     return !self.found;
   };
-  b2World_OverlapAABB(state_.world.id(), b2Body_ComputeAABB(body.body), kEverything, onShape,
-                      &look);
-  return look.found;
+  b2World_OverlapAABB(state_.world.id(), b2Body_ComputeAABB(body.body), kAllShapes, onShape,
+                      &search);
+  return search.found;
 }
 
 // Takes the sleepers that are connected to `seed`, and freezes them or leaves them to Box2D.
-void Sleep::settle(std::uint32_t seed) {
+void Sleep::resolveEditedIsland(std::uint32_t seed) {
   bool touchesAwake = false;
   const auto neighbours = [&](const BodySlot& body, auto reach) {
     return reachNeighbours(body, [&](std::uint32_t other) {
@@ -104,13 +105,13 @@ void Sleep::settle(std::uint32_t seed) {
   const auto asleep = [](const BodySlot& body) { return body.asleep; };
   planar::gatherRestingIsland(state_.bodies, seed, island_, asleep, neighbours);
   marked_.insert(marked_.end(), island_.begin(), island_.end());
-  for (const std::uint32_t member : island_) state_.bodies[member].unlinked = false;
+  for (const std::uint32_t member : island_) state_.bodies[member].staleContacts = false;
 
   const auto disturbed = [this](std::uint32_t member) {
     return isDisturbed(state_.bodies[member]);
   };
   if (std::ranges::any_of(island_, disturbed)) {
-    if (!touchesAwake) putIslandAway();
+    if (!touchesAwake) sleepIsland();
     return;
   }
   for (const std::uint32_t member : island_) {
@@ -122,7 +123,7 @@ void Sleep::settle(std::uint32_t seed) {
   }
 }
 
-void Sleep::putIslandAway() {
+void Sleep::sleepIsland() {
   for (const std::uint32_t member : island_) {
     BodySlot& body = state_.bodies[member];
     b2Body_SetAwake(body.body, false);
@@ -136,7 +137,7 @@ void Sleep::clearMarks() {
   marked_.clear();
 }
 
-bool Sleep::isReady(const BodySlot& body) const {
+bool Sleep::canFallAsleep(const BodySlot& body) const {
   if (body.type == b2_kinematicBody) return !isMoving(body.body);
   return body.frozen || planar::hasRested(state_.settings, body.restSeconds, state_.dt);
 }
@@ -146,7 +147,7 @@ void Sleep::noteMotion(BodySlot& body, const BodyMotion& motion) {
   const bool resting = body.canSleep && planar::isSlow(state_.settings, motion.linearVelocity,
                                                        motion.angularVelocity.z);
   body.restSeconds = resting ? body.restSeconds + state_.dt : 0;
-  if (!isReady(body)) {
+  if (!canFallAsleep(body)) {
     body.stepsUntilSearch = 0;
   } else if (body.stepsUntilSearch > 0) {
     --body.stepsUntilSearch;
@@ -156,14 +157,14 @@ void Sleep::noteMotion(BodySlot& body, const BodyMotion& motion) {
 }
 
 void Sleep::endStep(std::span<BodyMotion> moved) {
-  const auto ready = [this](const BodySlot& body) { return isReady(body); };
+  const auto ready = [this](const BodySlot& body) { return canFallAsleep(body); };
   const auto neighbours = [this](const BodySlot& body, auto reach) {
     return reachNeighbours(body, reach);
   };
   for (const std::uint32_t seed : seeds_) {
     const bool rests = planar::gatherRestingIsland(state_.bodies, seed, island_, ready, neighbours);
     marked_.insert(marked_.end(), island_.begin(), island_.end());
-    if (rests) putIslandAway();
+    if (rests) sleepIsland();
     for (const std::uint32_t member : island_) {
       BodySlot& body = state_.bodies[member];
       body.stepsUntilSearch = kStepsBetweenSearches;

@@ -1,10 +1,11 @@
-// Which bodies are awake. Box2D's own timers are off, and this tells it which islands to put away.
+// Decides which bodies are awake. Box2D's own timers are off, and `Sleep` tells it which islands
+// go to sleep.
 //
 // `BodySlot::asleep` is what the core believes. Box2D wakes whole islands, and does so for most
 // edits, so between steps the two may differ. `beginStep` puts back to sleep what only Box2D woke.
 //
 // Box2D never looks at a sleeper's contacts, so one that was created, moved or edited in its sleep
-// is `unlinked`: woken, it would sink through its support for a step. It spends the next step
+// has `staleContacts`: woken, it would sink through its support for a step. It spends the next step
 // `frozen` instead, awake in Box2D but with no mass to move, which finds its contacts.
 #pragma once
 
@@ -24,13 +25,13 @@ class Sleep {
   /// Wakes a body that is not static, and restarts its timer.
   static void wake(BodySlot& body);
 
-  /// Stops a body. It stays asleep unless it touches or is joined to one that is awake.
+  /// Stops a body. The body stays asleep unless it touches or is joined to one that is awake.
   void stop(BodySlot& body);
 
-  /// Call it when Box2D may have woken the body, or its contacts are out of date.
+  /// Call this when Box2D may have woken the body, or when the body's contacts are out of date.
   void noteEdit(BodySlot& body);
 
-  /// Call it before any edit that may end the body's contacts.
+  /// Call this before any edit that may end the body's contacts.
   void noteEditAround(BodySlot& body);
 
   void beginStep();
@@ -44,10 +45,10 @@ class Sleep {
  private:
   template <class Reach>
   bool reachNeighbours(const BodySlot& body, Reach reach);
-  bool isReady(const BodySlot& body) const;
+  bool canFallAsleep(const BodySlot& body) const;
   bool isDisturbed(const BodySlot& body);
-  void settle(std::uint32_t seed);
-  void putIslandAway();
+  void resolveEditedIsland(std::uint32_t seed);
+  void sleepIsland();
   void clearMarks();
 
   State& state_;

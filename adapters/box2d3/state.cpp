@@ -7,7 +7,7 @@
 namespace keel::box2d3 {
 namespace {
 
-// Box2D claims and frees the places in its table with no lock.
+// Box2D claims and frees the entries of its table of worlds with no lock.
 std::mutex tableMutex;
 
 template <class T>

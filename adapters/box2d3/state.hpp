@@ -18,37 +18,37 @@ namespace keel::box2d3 {
 using kit::kUnlisted;
 using planar::IslandMark;
 
-inline constexpr float kMaxSpeed = 400;  ///< Box2D's default.
-inline constexpr b2QueryFilter kEverything{~std::uint64_t{}, ~std::uint64_t{}};
+inline constexpr float kMaxSpeed = 400;  ///< Box2D's default limit, in m/s.
+inline constexpr b2QueryFilter kAllShapes{~std::uint64_t{}, ~std::uint64_t{}};
 
 struct BodySlot {
-  b2BodyId body{};  ///< Its user data is the slot's index.
+  b2BodyId body{};  ///< The body's user data is the slot's index.
   BodyId id{};      ///< Null while the slot is free.
   b2BodyType type{};
-  b2JointId lock{};   ///< Holds its translation locks, if it has any.
-  b2MassData mass{};  ///< The true one. Box2D's differs while the body is pinned or frozen.
+  b2JointId lock{};   ///< The joint that holds the body's translation locks, if it has any.
+  b2MassData mass{};  ///< The true mass. Box2D's differs while the body is pinned or frozen.
   float linearDamping{}, angularDamping{}, gravityScale{};
-  float restSeconds{};                   ///< How long it has been below the sleep thresholds.
-  float solvedDt{};                      ///< The length of the last step that solved it.
-  std::uint32_t movedIndex{};            ///< Its place in that step's `StepOutput::moved`.
-  std::uint32_t dampedIndex{kUnlisted};  ///< Its place in `State::damped`.
-  std::uint32_t sweptIndex{kUnlisted};   ///< Its place in `State::swept`.
+  float restSeconds{};                   ///< How long the body has been below the sleep thresholds.
+  float solvedDt{};                      ///< The length of the last step that solved the body.
+  std::uint32_t movedIndex{};            ///< The body's index in that step's `StepOutput::moved`.
+  std::uint32_t dampedIndex{kUnlisted};  ///< The body's index in `State::damped`.
+  std::uint32_t sweptIndex{kUnlisted};   ///< The body's index in `State::swept`.
   bool canSleep{};
   bool lockX{}, lockY{}, lockTurn{};
 
-  // See sleep.hpp for these.
-  bool asleep{}, unlinked{}, frozen{};
+  // The body's sleep state, which sleep.hpp describes.
+  bool asleep{}, staleContacts{}, frozen{};
   IslandMark mark{};
   std::uint8_t stepsUntilSearch{};
 
-  // See runaways.hpp for these.
-  std::uint8_t steadySteps{};
+  // The state for catching a runaway body, which runaways.hpp describes.
+  std::uint8_t stabilizingSteps{};
   float addedInertia{};
   b2Transform last{};
   b2Vec2 givenVelocity{};
   float givenSpin{};
 
-  bool unlisted{};  ///< It has slept in Box2D since `Contacts` last listed what it touches.
+  bool pairsDropped{};  ///< The body has slept in Box2D since `Contacts` last listed its pairs.
 };
 
 /// A collider's true outline, which queries use.
@@ -64,23 +64,23 @@ struct ColliderSlot {
 struct Piece {
   ColliderId collider{};
   b2ShapeId next{};
-  std::uint32_t body{};           ///< Its slot.
-  std::uint32_t segment : 31 {};  ///< Of an outline, as it was authored.
-  std::uint32_t extra : 1 {};  ///< The segment's other side, or its tip, and not its first shape.
+  std::uint32_t body{};           ///< The slot of the collider's body.
+  std::uint32_t segment : 31 {};  ///< The index of an outline's segment, in the authored order.
+  std::uint32_t extra : 1 {};  ///< Set for a segment's back side, and for the cap on an open end.
 };
 
 struct JointSlot {
   b2JointId joint{};
   JointId id{};  ///< Null while the slot is free.
   JointType type{};
-  float angle{};   ///< Between the bodies, where the joint's is 0.
+  float angle{};   ///< The angle between the bodies at which the joint's angle is 0.
   b2Vec2 lever{};  ///< From `SolverJoint::frameB` to Box2D's anchor, in that body's frame.
-  std::uint32_t dynamicBody{};  ///< The slot of either that is.
+  std::uint32_t dynamicBody{};  ///< The slot of one of the joint's bodies that is dynamic.
   std::optional<SolverMotor> motor{};
-  bool limited{}, stalls{}, isDistance{};
+  bool limited{}, clampsMotor{}, isDistance{};
 };
 
-/// A place in Box2D's table of worlds, which every world in the process shares.
+/// Owns an entry in Box2D's table of worlds, which every world in the process shares.
 class OwnedWorld {
  public:
   OwnedWorld() = default;
@@ -88,8 +88,8 @@ class OwnedWorld {
   OwnedWorld& operator=(const OwnedWorld&) = delete;
   ~OwnedWorld();
 
-  /// Replaces the world that it has, if any. Fails if the table is full, or if the linked Box2D is
-  /// not one whose layout the adapter knows.
+  /// Replaces the world that this object owns, if any. Fails if the table is full, or if the linked
+  /// Box2D is not one whose layout the adapter knows.
   Result<> create(const b2WorldDef& def);
 
   b2WorldId id() const { return id_; }
@@ -101,17 +101,21 @@ class OwnedWorld {
 struct State {
   SolverSettings settings;
   OwnedWorld world{};
-  b2BodyId ground{};  ///< What locks and joints to the world hold on to, at the origin.
+
+  /// The static body at the origin that locks and joints to the world are attached to.
+  b2BodyId ground{};
 
   std::vector<BodySlot> bodies{};
   std::vector<ColliderSlot> colliders{};
   std::vector<JointSlot> joints{};
-  std::vector<Piece> pieces{};  ///< By `b2ShapeId::index1`.
+  std::vector<Piece> pieces{};  ///< Indexed by `b2ShapeId::index1`.
 
-  std::vector<std::uint32_t> damped{}, swept{};  ///< The slots of such bodies.
-  std::uint32_t movableCount{};                  ///< Of dynamic and kinematic bodies.
-  bool hasOutlines{};                            ///< Or once had.
-  float dt{};                                    ///< Of the latest step.
+  /// The slots of the bodies that have damping, and of the swept ones.
+  std::vector<std::uint32_t> damped{}, swept{};
+
+  std::uint32_t movableCount{};  ///< The number of dynamic and kinematic bodies.
+  bool hasOutlines{};            ///< Whether the world has ever held a polyline or a chain.
+  float dt{};                    ///< The length of the latest step.
 
   std::vector<b2ContactData> contactScratch{};
   std::vector<b2ShapeId> shapeScratch{};
@@ -128,9 +132,9 @@ struct State {
       visit(shape);
   }
 
-  // Each of these lasts until it is next called.
+  // Each span below is valid until the same function is next called.
 
-  std::span<const b2ContactData> contactsOf(b2BodyId body);  ///< Touching, or within 2 cm of it.
+  std::span<const b2ContactData> contactsOf(b2BodyId body);  ///< Includes shapes up to 2 cm apart.
   std::span<const b2ShapeId> shapesOf(b2BodyId body);
   std::span<const b2JointId> jointsOf(b2BodyId body);
 };
@@ -151,8 +155,9 @@ std::span<const T> spanOf(const T* items, int count) {
   return {items, static_cast<std::size_t>(count)};
 }
 
-/// The speed that a unit impulse gives a body's point along a line `lever` from its centre.
-inline float yieldOf(b2BodyId body, float lever) {
+/// Returns the speed that a unit impulse gives the body's point, along a line that passes `lever`
+/// from its centre.
+inline float inverseMassAt(b2BodyId body, float lever) {
   const b2MassData data = b2Body_GetMassData(body);
   return (data.mass > 0 ? 1 / data.mass : 0) +
          (data.rotationalInertia > 0 ? lever * lever / data.rotationalInertia : 0);

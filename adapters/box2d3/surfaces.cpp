@@ -21,8 +21,9 @@ std::optional<Combine> decode(int id) {
   return code != 0 ? std::optional(static_cast<Combine>(code - 1)) : std::nullopt;
 }
 
-// Continuous collision calls pre-solve too, with a manifold that belongs to no contact. It asks the
-// filter just before, where a contact asks for its restitution.
+// Continuous collision calls pre-solve too, with a manifold that belongs to no contact. This flag
+// tells the two apart: just before pre-solve, a sweep calls the filter and a contact calls the
+// restitution callback.
 thread_local bool inContact = false;
 
 float frictionOf(float a, int idA, float b, int idB) {

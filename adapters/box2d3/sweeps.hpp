@@ -1,8 +1,7 @@
-// Box2D sweeps a bullet against everything but other bullets. This stops those that would cross
-// where they meet, as Box2D does for the rest, so that the next step solves their contact.
+// Box2D sweeps a bullet against everything but other bullets. This class stops two bullets where
+// their paths meet, as Box2D does for the rest, so that the next step solves their contact.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "box2d3/state.hpp"
@@ -14,7 +13,7 @@ class Sweeps {
  public:
   Sweeps(State& state, const ContactRules& rules) : state_(state), rules_(rules) {}
 
-  /// These two go around `b2World_Step`.
+  /// Call these before and after `b2World_Step`.
   void beginStep();
   void endStep();
 
@@ -22,9 +21,9 @@ class Sweeps {
   struct Path {
     b2BodyId body{};
     b2Sweep sweep{};
-    b2AABB box{};      ///< Around all of it.
-    float halfSize{};  ///< Of the body, across its narrow way.
-    float stop{1};     ///< The fraction that it gets to travel.
+    b2AABB box{};      ///< The bounds of the whole path.
+    float halfSize{};  ///< Half of the shorter side of the body's bounds.
+    float stop{1};     ///< The fraction of the path that the body gets to travel.
   };
 
   void cross(Path& a, Path& b);

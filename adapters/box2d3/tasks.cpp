@@ -2,17 +2,13 @@
 
 #include <algorithm>
 
-#include "kit/support/thread_pool.hpp"
-
 namespace keel::box2d3 {
 
 Tasks::Tasks(const SolverSettings& settings) : workers_(std::min(settings.threads, kMaxWorkers)) {
   if (workers_ == 1) return;
-  if (settings.jobs == nullptr) ownThreads_ = std::make_unique<kit::ThreadPool>(workers_ - 1);
   const auto workers = static_cast<std::size_t>(workers_);
   const std::size_t capacity = 16 * workers;  // a task is split into at most 8 jobs a worker
-  queue_ = std::make_shared<kit::JobQueue<Job>>(ownThreads_ ? *ownThreads_ : *settings.jobs,
-                                                workers, capacity);
+  queue_ = std::make_shared<kit::JobQueue<Job>>(settings.jobs, workers, capacity);
 }
 
 void Tasks::attach(b2WorldDef& def) {

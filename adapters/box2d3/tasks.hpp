@@ -41,7 +41,6 @@ class Tasks {
   std::atomic<int>* enqueue(b2TaskCallback* run, int count, int minRange, void* context);
 
   int workers_;
-  std::unique_ptr<JobSystem> ownThreads_;
   std::shared_ptr<kit::JobQueue<Job>> queue_;
 
   /// A ring with a counter for each task, and with more counters than a step has tasks.

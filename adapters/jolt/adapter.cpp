@@ -1,4 +1,4 @@
-// Jolt behind the seam: what it can do, and which part of the adapter answers each call.
+// The Jolt adapter: its capabilities, and the calls that no single part answers.
 #include <memory>
 #include <string>
 
@@ -62,11 +62,6 @@ class JoltAdapter final : public ComposedAdapter<Simulation> {
   }
 
   Result<> step(float dt, StepOutput& output) override { return parts().stepper.step(dt, output); }
-
-  void describeContact(std::size_t index, ContactPhase phase,
-                       std::vector<ContactPoint>& points) override {
-    parts().stepper.contacts().describe(index, phase, points);
-  }
 };
 
 }  // namespace

@@ -59,8 +59,8 @@ Result<> prepareRuntime() {
 #endif
   if (JPH::Factory::sInstance == nullptr) JPH::Factory::sInstance = new JPH::Factory;
 
-  // The default material is the one visible sign that the types are registered. Doing so again
-  // would undo any collision functions that the host has put in place of Jolt's.
+  // The default material is the one visible sign that the types are registered. Registering them
+  // again would undo any collision functions that the host has put in place of Jolt's.
   if (JPH::PhysicsMaterial::sDefault == nullptr) JPH::RegisterTypes();
 
   static const Result<> layout = checkSavedLayouts();

@@ -15,23 +15,24 @@
 namespace keel::jolt {
 
 struct Simulation {
-  /// A step of Jolt's has work for no more than this many.
+  /// A Jolt step has work for no more threads than this.
   static constexpr int kMostThreads = JPH::PhysicsUpdateContext::cMaxConcurrency;
 
   Simulation(const SolverSettings& settings, const ContactRules& rules)
-      : lanes(std::min(settings.threads, kMostThreads)),
-        stepper(settings, rules, space, bodies, joints, lanes) {}
+      : buffers(std::min(settings.threads, kMostThreads)),
+        stepper(settings, rules, space, bodies, joints, buffers, contacts) {}
 
-  Lanes lanes;
-  Space space{lanes};
+  ThreadBuffers buffers;
+  Space space{buffers};
   Bodies bodies{space};
   Joints joints{space, bodies};
   Queries queries{space, bodies};
   Rollback rollback{space, bodies, joints};
+  ContactReport contacts{space};
   Stepper stepper;
 };
 
-/// Null unless the adapter is this one, or wraps it, and is running.
+/// Returns null unless `adapter` is a running Jolt adapter, or wraps one.
 Simulation* simulationOf(const SolverAdapter& adapter);
 
 }  // namespace keel::jolt

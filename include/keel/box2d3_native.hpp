@@ -20,14 +20,15 @@ class PhysicsWorld;
 
 namespace keel::box2d3_native {
 
-/// A null id if the world runs on another adapter. The first step and a restore may replace it.
+/// Returns a null id if the world runs on another adapter. The first step and a restore may replace
+/// it.
 b2WorldId world(const PhysicsWorld& owner);
 
-/// A null id on another adapter, for a stale id, and while the body is disabled.
+/// Returns a null id on another adapter, for a stale id, and while the body is disabled.
 b2BodyId body(const PhysicsWorld& owner, BodyId id);
 
-/// Empty where `body` is null. An outline has two for each segment, and a polygon of more than 8
-/// corners has several. A sensor's are not sensors to Box2D.
+/// Returns the collider's shapes, or none where `body` would be null. An outline has two for each
+/// segment, and a polygon of more than 8 corners has several. A sensor's are not sensors to Box2D.
 std::vector<b2ShapeId> shapes(const PhysicsWorld& owner, ColliderId id);
 
 /// A weld, revolute or prismatic joint, or for a rope or a spring a distance joint. In a joint to

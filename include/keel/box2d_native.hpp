@@ -29,17 +29,18 @@ class PhysicsWorld;
 
 namespace keel::box2d_native {
 
-/// Null if the world runs on another adapter. Besides Keel's objects, it holds one static body for
-/// joints to the world, and a joint for each body with a translation lock.
+/// Returns null if the world runs on another adapter. Besides Keel's objects, the Box2D world holds
+/// one static body for joints to the world, and a joint for each body with a translation lock.
 b2World* world(const PhysicsWorld& owner);
 
-/// Null on another adapter, for a stale id, and while the body is disabled. Its angle may jump by
-/// whole turns.
+/// Returns null on another adapter, for a stale id, and while the body is disabled. The body's
+/// angle may jump by whole turns.
 b2Body* body(const PhysicsWorld& owner, BodyId id);
 
-/// Empty where `body` is null. A capsule, an outline and a polygon of more than 8 corners have
-/// several, and polygons are inset by most of Box2D's skin. Keel sets materials on each contact and
-/// filters each pair itself, so a fixture's own values for those go unused.
+/// Returns the collider's fixtures, or none where `body` would be null. A capsule, an outline and a
+/// polygon of more than 8 corners have several, and polygons are inset by most of Box2D's skin.
+/// Keel sets materials on each contact and filters each pair itself, so a fixture's own values for
+/// those go unused.
 std::vector<b2Fixture*> fixtures(const PhysicsWorld& owner, ColliderId id);
 
 /// A `b2WeldJoint`, `b2RevoluteJoint`, `b2PrismaticJoint`, or for a rope or a spring a

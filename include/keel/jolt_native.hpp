@@ -31,7 +31,7 @@ namespace jolt_native {
 JPH::PhysicsSystem* world(const PhysicsWorld& world);
 JPH::Body* body(const PhysicsWorld& world, BodyId id);
 
-/// Without the collider's offset. Equal colliders may share one.
+/// Returns the collider's shape, without its offset. Equal colliders may share one.
 const JPH::Shape* shape(const PhysicsWorld& world, ColliderId id);
 
 /// Ask `GetSubType` before casting. A rope or a spring is a `DistanceConstraint`, and a spherical

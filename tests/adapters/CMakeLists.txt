@@ -1,3 +1,4 @@
+target_sources(keel_tests PRIVATE composed_adapter_test.cpp job_queue_test.cpp)
 foreach(adapter box2d jolt)
   if(TARGET keel::${adapter})
     target_sources(keel_tests PRIVATE ${adapter}_test.cpp)

@@ -122,7 +122,7 @@ TEST_P(Box2d2, ASweptBounceIsDescribedWhereItHappened) {
   ASSERT_EQ(log.starts.size(), 1U);
   EXPECT_LT(body.position().x, 0.5F);
   EXPECT_THAT(log.starts[0].contact.pointOnA, isNear({1, 0}));
-  EXPECT_THAT(log.starts[0].contact.pointOnB, isNear({1, 0}, 0.02F));  // it stops 12 mm deep
+  EXPECT_THAT(log.starts[0].contact.pointOnB, isNear({1, 0}, 0.02F));  // the body stops 12 mm deep
   EXPECT_THAT(log.starts[0].totalImpulse, isNear({-200, 0}, 0.1F));
 }
 

@@ -14,7 +14,7 @@
 
 namespace keel::conformance {
 
-/// What a core would save: the records that it gave the adapter. Each is at its id's slot, and the
+/// The records that a core gave the adapter, which it would save. Each is at its id's slot, and the
 /// colliders of the body in slot `n` are in `2n` and `2n + 1`.
 struct Ledger {
   static constexpr std::uint32_t kBodies = 24, kJoints = 8;
@@ -102,7 +102,7 @@ class Playground final : private ContactRules {
     return adapter_->step(pick(8) == 0 ? 0.01F : 0.02F, output_);
   }
 
-  /// All that the last step tells a core.
+  /// Returns all that the last step tells a core.
   std::vector<float> report() {
     std::vector<float> values;
     const auto add = [&values](Vec3 v) { values.insert(values.end(), {v.x, v.y, v.z}); };
@@ -149,7 +149,8 @@ class Playground final : private ContactRules {
     return body ? adapter_->bodyAccess().readBody(body).motion.pose : Pose{};
   }
 
-  // Drawn from the same stream as its record, so that histories which part do not share ids.
+  // Draws an id from the same stream as its record, so that histories which diverge do not share
+  // ids.
   template <class AnyId>
   AnyId newId(std::uint32_t slot) {
     return AnyId::fromBits(std::uint64_t{ledger_.random()} << kSlotBits | slot);
@@ -246,7 +247,7 @@ class Playground final : private ContactRules {
     if (const JointId id = std::exchange(ledger_.joints[slot], {}).id) joints().destroyJoint(id);
   }
 
-  // As for a position motor, whose speed is in no record.
+  // Changes a motor's speed as the core does for a position motor, whose speed is in no record.
   void steerMotor() {
     for (const SolverJoint& joint : ledger_.joints) {
       if (joint.motor) joints().setMotor(joint.id, SolverMotor{within(2), joint.motor->maxEffort});

@@ -164,7 +164,7 @@ TEST_F(Box2dState, WhateverIsAcceptedCanBeRestoredAndStepped) {
       playground.match(ledger);
     }
 
-    // However those ended, sound bytes bring it back.
+    // However those trials ended, undamaged bytes bring the world back.
     Playground untouched(seed);
     play(untouched, 130);
     playground.state()->restoreState(sound);

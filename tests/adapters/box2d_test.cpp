@@ -88,7 +88,7 @@ TEST_P(Box2d, SliversAndShortSegmentsCollide) {
   run(2);
   diagnostics.clear();  // the warning about a very small moving collider
 
-  // Shapes this thin cannot shrink, so they keep their skins of 1 cm.
+  // Such thin shapes cannot shrink, so they keep their skins of 1 cm.
   EXPECT_NEAR(onLine.position().y, 0.1F, 0.01F);
   EXPECT_NEAR(onSliver.position().y, 0.001F, 0.02F);
 }
@@ -100,7 +100,7 @@ TEST_P(Box2d, APlankSlidesOverACrestWithoutBeingFlung) {
   const float level = plank.position().y;
   plank.setLinearVelocity({1, 0});
 
-  // Until its centre nears the crest, it lies flat.
+  // The body lies flat until its centre nears the crest.
   for (int i = 0; i < 130; ++i) {
     step();
     ASSERT_THAT(plank.linearVelocity(), isNear({1, 0}, 0.2F)) << "at step " << i;

@@ -1,4 +1,4 @@
-// The habits of Jolt's constraints that the adapter hides, seen through a world.
+// The behaviours of Jolt's constraints that the adapter hides, seen through a world.
 #include <algorithm>
 #include <cmath>
 #include <vector>
@@ -218,7 +218,7 @@ TEST_P(JoltJoints, TwoThatFightLeaveAStateThatCanBeSaved) {
     ASSERT_TRUE(world->restoreSnapshot(*Snapshot::fromBytes(world->createSnapshot()->toBytes())))
         << done;
   }
-  diagnostics.clear();  // its speed was clamped
+  diagnostics.clear();  // the warning about a clamped speed
 }
 
 }  // namespace

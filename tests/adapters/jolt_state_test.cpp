@@ -56,7 +56,7 @@ void addJoints(Scene& scene) {
   }
 }
 
-// Something of everything that a state holds. Returns a body that rests on the floor.
+// Adds one of everything that a state holds. Returns a body that rests on the floor.
 BodyId addPlayground(Scene& scene) {
   scene.fixed({Box{{50, 1, 50}}}, {0, -1, 0});
   scene.fixed({TriangleMesh{{{-2, 0, -2}, {-2, 0, 2}, {2, 0, 2}, {2, 0, -2}}, {0, 1, 2, 0, 2, 3}}},

@@ -1,4 +1,4 @@
-// Each of Jolt's habits that the adapter hides, seen through a world.
+// Each of Jolt's behaviours that the adapter hides, seen through a world.
 #include "keel/jolt.hpp"
 
 #include <algorithm>
@@ -16,7 +16,7 @@ class Jolt : public WorldTest {
  protected:
   std::unique_ptr<SolverAdapter> makeAdapter() override { return makeJoltAdapter(); }
 
-  // Level, in square cells, with no vertex shared between triangles.
+  // A level mesh of square cells, with no vertex shared between triangles.
   static TriangleMesh soup(int cellsAlong, int cellsAcross, float cell) {
     TriangleMesh mesh;
     for (int i = 0; i < cellsAlong * cellsAcross; ++i) {

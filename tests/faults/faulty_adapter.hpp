@@ -9,7 +9,7 @@ namespace keel::conformance {
 
 enum class Fault {
   None,
-  NoneButDeclaresTheLeast,  ///< Balls and boxes that are not dynamic, and nothing else.
+  NoneButDeclaresTheLeast,  ///< Declares balls and boxes that are not dynamic, and nothing else.
   ForceLastsTwoSteps,
   TeleportStopsTheBody,
   ColliderOffsetIgnored,

@@ -54,7 +54,7 @@ AdapterFactory factoryFor(Fault fault, const char* name) {
 #endif
 }
 
-// By adapter name, the first test that failed on it.
+// The first test that failed on each adapter, by the adapter's name.
 std::map<std::string, std::string> firstFailures() {
   std::map<std::string, std::string> failures;
   const testing::UnitTest& program = *testing::UnitTest::GetInstance();

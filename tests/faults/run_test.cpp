@@ -9,7 +9,7 @@ namespace {
 
 KEEL_SUITE_ON(KitInput, TappedTest);
 
-// What `run` says, which must be a refusal.
+// Returns the message of `run`, which must be a refusal.
 std::string complaintAbout(const AdapterFactory& factory) {
   std::ostringstream said;
   std::streambuf* const usual = std::cerr.rdbuf(said.rdbuf());

@@ -17,7 +17,9 @@ struct Tap {
   std::function<void(Capabilities&)> editCapabilities{};
   bool hidesTuning{}, hidesJoints{}, hidesState{};
   bool failsInitialize{}, failsCreation{};
-  std::size_t mostBodies{SIZE_MAX};  ///< That it will ever create.
+
+  /// Creation fails once this many bodies have ever been created.
+  std::size_t mostBodies{SIZE_MAX};
 
   SolverSettings settings{};
   std::vector<BodyId> created{}, destroyed{};

@@ -1,4 +1,4 @@
-// Between Keel's values, Box2D's, and those of the plane geometry.
+// Conversions between Keel's values, Box2D's, and those of the kit's plane geometry.
 #pragma once
 
 #include <box2d/box2d.h>

@@ -1,5 +1,5 @@
-// The Box2D world, and all that the adapter adds to it. Whatever shapes the future is here, as
-// plain values in arrays indexed by slot; the rest of the adapter holds only scratch space.
+// The Box2D world, and all that the adapter adds to it. All state that affects later steps is here,
+// as plain values in arrays indexed by slot; the rest of the adapter holds only scratch space.
 #pragma once
 
 #include <box2d/box2d.h>
@@ -23,22 +23,22 @@ using kit::isWithin;
 using kit::kUnlisted;
 using planar::IslandMark;
 
-/// In metres or radians. No body that Keel accepts can travel this far, and Box2D's continuous
-/// collision overflows not far beyond.
-inline constexpr float kFarthest = 10 * limits::kMaxDistance;
+/// The largest position or angle of a body, in metres or radians. No body that Keel accepts can
+/// travel this far, and Box2D's continuous collision overflows not far beyond.
+inline constexpr float kMaxPosition = 10 * limits::kMaxDistance;
 
-/// Above any sound speed, force or impulse.
-inline constexpr float kGreatest = 1e32F;
+/// A bound above any speed, force or impulse of a simulation that has not overflowed.
+inline constexpr float kMaxMagnitude = 1e32F;
 
 inline bool isWithin(b2Vec2 v, float bound) { return isWithin(toVec3(v), bound); }
 
 struct BodySlot {
-  b2Body* body{};  ///< Null while the slot is free. Its user data is the slot's index.
+  b2Body* body{};  ///< Null while the slot is free. The body's user data is the slot's index.
   BodyId id{};
-  b2Joint* lock{};                       ///< Holds its translation locks, if it has any.
-  std::uint32_t awakeIndex{kUnlisted};   ///< Its place in `State::awake`.
-  std::uint32_t editedIndex{kUnlisted};  ///< Its place in `State::edited`.
-  float restSeconds{};                   ///< How long it has been below the sleep thresholds.
+  b2Joint* lock{};  ///< The joint that holds the body's translation locks, if it has any.
+  std::uint32_t awakeIndex{kUnlisted};   ///< The body's index in `State::awake`.
+  std::uint32_t editedIndex{kUnlisted};  ///< The body's index in `State::edited`.
+  float restSeconds{};                   ///< How long the body has been below the sleep thresholds.
   bool canSleep{};
   bool lockX{}, lockY{};
   IslandMark mark{};
@@ -52,9 +52,9 @@ struct ColliderSlot {
   Shape shape{};
   b2Transform offset{};
 
-  float skin{};  ///< How far outside the outline its fixtures begin to touch.
+  float skin{};  ///< How far outside the outline the collider's fixtures begin to touch.
 
-  /// Its fixtures follow one another in their body's list.
+  /// The collider's fixtures follow one another in their body's list.
   std::uint32_t fixtureCount{};
   b2Fixture* firstFixture{};
 
@@ -72,12 +72,14 @@ struct ColliderSlot {
 using WarmStart = std::array<float*, 6>;
 
 struct JointSlot {
-  b2Joint* joint{};  ///< Null while the slot is free. Its user data is the slot's index plus 1.
+  /// Null while the slot is free. The joint's user data is the slot's index plus 1.
+  b2Joint* joint{};
+
   WarmStart (*warmStart)(b2Joint&){};  ///< The accessor for the class of `joint`.
   JointId id{};
   JointType type{};
 
-  /// Its reaction in the last step that solved it.
+  /// The joint's reaction in the last step that solved it.
   b2Vec2 force{0, 0};
   float torque{};
 };
@@ -88,8 +90,9 @@ using FixtureFlag = std::uintptr_t;
 /// The second of a hollow shape's two chains, which queries skip.
 inline constexpr FixtureFlag kBackSide = FixtureFlag{1} << kSlotBits;
 
-/// Its contacts ask for their surface on every step. Setting this never changes a result.
-inline constexpr FixtureFlag kLiveSurface = kBackSide << 1;
+/// The fixture's contacts ask `ContactRules` for their surface on every step, and not only when
+/// they begin. Setting this flag never changes a result.
+inline constexpr FixtureFlag kSurfaceEveryStep = kBackSide << 1;
 
 inline bool hasFlag(b2Fixture& fixture, FixtureFlag flag) {
   return (fixture.GetUserData().pointer & flag) != 0;
@@ -105,7 +108,7 @@ inline std::uint32_t slotOf(b2Body& body) {
   return static_cast<std::uint32_t>(body.GetUserData().pointer);
 }
 
-/// `kUnlisted` for a lock.
+/// Returns `kUnlisted` for the joint of a translation lock.
 inline std::uint32_t slotOf(b2Joint& joint) {
   return static_cast<std::uint32_t>(joint.GetUserData().pointer - 1);
 }
@@ -130,13 +133,13 @@ struct State {
   /// The slots of the bodies whose contacts with sleepers are out of date.
   std::vector<std::uint32_t> edited;
 
-  std::uint32_t movableCount{};  ///< Of dynamic and kinematic bodies.
+  std::uint32_t movableCount{};  ///< The number of dynamic and kinematic bodies.
 
-  /// What locks and joints to the world hold on to. It is static, sits at the origin, has no slot
-  /// and no fixtures, and is last in Box2D's list.
+  /// The body that translation locks and joints to the world are attached to. It is static, sits at
+  /// the origin, has no slot and no fixtures, and is last in Box2D's list.
   b2Body* ground{};
 
-  bool forcesApplied{};  ///< Since the last step.
+  bool forcesApplied{};  ///< Whether any force has been applied since the last step.
 
   bool anyAsleep() const { return awake.size() < movableCount; }
 };

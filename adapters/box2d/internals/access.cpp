@@ -17,6 +17,7 @@ bool probeMembers() {
   const auto world = std::make_unique<b2World>(b2Vec2(0, 0));
   b2BodyDef def;
   def.type = b2_dynamicBody;
+  def.gravityScale = 2;  // follows the user data in its struct
   b2CircleShape circle;
   circle.m_radius = 1;
   const b2Fixture* fixture = world->CreateBody(&def)->CreateFixture(&circle, 0);
@@ -25,8 +26,9 @@ bool probeMembers() {
   const b2MassData mass{4, {0, 0}, 8};
   body.SetMassData(&mass);
   findNewContacts(*world);
-  return world->GetContactCount() == 1 && world->GetContactList()->*kFixtureA == fixture &&
-         fixture->*kProxyCount == 1 && body.*kInverseMass == 0.25F && body.*kInertia == 8;
+  return body.GetGravityScale() == 2 && world->GetContactCount() == 1 &&
+         world->GetContactList()->*kFixtureA == fixture && fixture->*kProxyCount == 1 &&
+         body.*kInverseMass == 0.25F && body.*kInertia == 8;
 }
 
 // Box2D buffers the pairs of each entry before it drops repeats, so only a proxy's first entry is

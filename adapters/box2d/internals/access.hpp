@@ -16,11 +16,11 @@ Result<> checkLibrary();
 /// small one is lost to rounding, and Box2D asserts.
 void setMass(b2Body& body, float mass, b2Vec2 center, float inertia);
 
-/// Scales how far a push shifts the body's centre, until its mass is next set.
+/// Scales the body's inverse mass, but not its inverse inertia, until its mass is next set.
 void scaleInverseMass(b2Body& body, float scale);
 
-/// `b2World::Step` in two halves. Its second, continuous collision, asserts on a NaN, so this lets
-/// the caller look at the bodies in between.
+/// `b2World::Step` in two halves. The second half, continuous collision, asserts on a NaN, so the
+/// caller checks the bodies in between.
 void stepDiscrete(b2World& world, float dt, int velocityIterations, int positionIterations);
 void stepContinuous(b2World& world, float dt, int velocityIterations);
 
@@ -28,7 +28,7 @@ void stepContinuous(b2World& world, float dt, int velocityIterations);
 void updateContact(b2Contact& contact, b2ContactListener& listener);
 
 /// Box2D searches its whole buffer of moved proxies for each one that it destroys, so destroying
-/// many new bodies is quadratic. While this object lives it skips the search, and nothing may be
+/// many new bodies is quadratic. While this object lives Box2D skips the search, and nothing may be
 /// created or moved. The two functions below clear the dead entries that this leaves.
 class SkipMoveSearch {
  public:

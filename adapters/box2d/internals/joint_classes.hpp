@@ -28,19 +28,19 @@ inline std::optional<double> unlessZero(float error) {
   return error != 0 ? std::optional<double>(error) : std::nullopt;
 }
 
-/// What a weld, a hinge and a slider share.
+/// The base of the corrected weld, hinge and slider.
 template <class Stock>
-class Rigid : public Stock {
+class RigidJoint : public Stock {
  public:
-  explicit Rigid(const Stock& stock) : Stock(stock) {}
+  explicit RigidJoint(const Stock& stock) : Stock(stock) {}
 
  protected:
-  /// From each body's centre to its anchor, and from A's anchor to B's.
-  struct Reach {
+  /// The arms from each body's centre to its anchor, and the gap from A's anchor to B's.
+  struct Anchors {
     b2Vec2 armA, armB, gap;
   };
 
-  Reach reach(const b2Position& a, const b2Position& b) const {
+  Anchors anchorsAt(const b2Position& a, const b2Position& b) const {
     const b2Vec2 armA = b2Mul(b2Rot(a.a), this->m_localAnchorA - this->m_localCenterA);
     const b2Vec2 armB = b2Mul(b2Rot(b.a), this->m_localAnchorB - this->m_localCenterB);
     return {armA, armB, (b.c - a.c) + (armB - armA)};
@@ -58,16 +58,16 @@ class Rigid : public Stock {
     return {this->m_invMassA, this->m_invMassB, this->m_invIA, this->m_invIB};
   }
 
-  /// Holds the two anchors together. Its axis is the angle.
+  /// Returns a solver that locks the two anchors together, with the joint's angle as its axis.
   AxisSolver pivot(b2Vec2 armA, b2Vec2 armB) const {
     return {
         inverseMasses(), {Row{1, 0, -armA.y, -armB.y}, Row{0, 1, armA.x, armB.x}}, Row{0, 0, 1, 1}};
   }
 };
 
-class Weld final : public Rigid<b2WeldJoint> {
+class Weld final : public RigidJoint<b2WeldJoint> {
  public:
-  using Rigid::Rigid;
+  using RigidJoint::RigidJoint;
 
  private:
   void SolveVelocityConstraints(const b2SolverData& data) override {
@@ -82,34 +82,34 @@ class Weld final : public Rigid<b2WeldJoint> {
   bool SolvePositionConstraints(const b2SolverData& data) override {
     b2Position& a = data.positions[m_indexA];
     b2Position& b = data.positions[m_indexB];
-    const auto [armA, armB, gap] = reach(a, b);
+    const auto [armA, armB, gap] = anchorsAt(a, b);
     const float angle = angleNear(0, a, b);
     pivot(armA, armB).correct({gap.x, gap.y}, angle, a, b);
     return gap.Length() <= b2_linearSlop && std::abs(angle) <= b2_angularSlop;
   }
 };
 
-/// What a hinge and a slider share: a motor and limits, solved as axis_solver.hpp says.
+/// The base of the corrected hinge and slider, which have a motor and limits.
 template <class Stock>
-class Driven : public Rigid<Stock> {
+class MotorizedJoint : public RigidJoint<Stock> {
  public:
-  using Rigid<Stock>::Rigid;
+  using RigidJoint<Stock>::RigidJoint;
 
  protected:
-  /// How far it may still move each way. It is negative past a limit.
-  struct Room {
+  /// How far the joint may still move to each limit. A distance is negative past the limit.
+  struct LimitDistances {
     float below{}, above{};
   };
 
-  /// One iteration. Returns the impulses of the held rows.
-  std::array<double, 2> drive(const AxisSolver& solver, Room room, float maxEffort,
+  /// Runs one velocity iteration, and returns the impulses of the locked rows.
+  std::array<double, 2> drive(const AxisSolver& solver, LimitDistances toLimits, float maxEffort,
                               const b2SolverData& data) {
     b2Velocity& a = data.velocities[this->m_indexA];
     b2Velocity& b = data.velocities[this->m_indexB];
     const double mass = solver.mass();
     if (mass == 0) return solver.solve(0, a, b);
 
-    // Moves a running total towards giving `wanted` as the speed, within its bounds.
+    // `accumulate` adjusts a clamped total impulse so that the speed approaches `wanted`.
     double speed = solver.speed(a, b);
     double impulse = 0;
     const auto accumulate = [&](float& total, double sign, double wanted, double least,
@@ -121,9 +121,9 @@ class Driven : public Rigid<Stock> {
     };
 
     const double slowest =
-        this->m_enableLimit ? -std::max(room.below, 0.0F) * data.step.inv_dt : -kInfinity;
+        this->m_enableLimit ? -std::max(toLimits.below, 0.0F) * data.step.inv_dt : -kInfinity;
     const double fastest =
-        this->m_enableLimit ? std::max(room.above, 0.0F) * data.step.inv_dt : kInfinity;
+        this->m_enableLimit ? std::max(toLimits.above, 0.0F) * data.step.inv_dt : kInfinity;
     if (this->m_enableMotor) {
       // A motor that fought its limit would wind up two opposed impulses until they lost precision.
       const double wanted = std::clamp<double>(this->m_motorSpeed, slowest, fastest);
@@ -138,9 +138,9 @@ class Driven : public Rigid<Stock> {
   }
 };
 
-class Hinge final : public Driven<b2RevoluteJoint> {
+class Hinge final : public MotorizedJoint<b2RevoluteJoint> {
  public:
-  using Driven::Driven;
+  using MotorizedJoint::MotorizedJoint;
 
  private:
   float angle(const b2SolverData& data) const {
@@ -154,7 +154,7 @@ class Hinge final : public Driven<b2RevoluteJoint> {
     m_K = m_K.GetInverse();  // Box2D's own solve, which is never called, would do this in each pass
   }
 
-  void holdPivot(const b2SolverData& data) {
+  void solvePivot(const b2SolverData& data) {
     b2Velocity& a = data.velocities[m_indexA];
     b2Velocity& b = data.velocities[m_indexB];
     const b2Vec2 impulse = b2Mul(m_K, (a.v + b2Cross(a.w, m_rA)) - (b.v + b2Cross(b.w, m_rB)));
@@ -164,9 +164,9 @@ class Hinge final : public Driven<b2RevoluteJoint> {
   }
 
   void SolveVelocityConstraints(const b2SolverData& data) override {
-    if (!m_enableLimit && !m_enableMotor) return holdPivot(data);
-    const Room room{m_angle - m_lowerAngle, m_upperAngle - m_angle};
-    const auto [x, y] = drive(pivot(m_rA, m_rB), room, m_maxMotorTorque, data);
+    if (!m_enableLimit && !m_enableMotor) return solvePivot(data);
+    const LimitDistances toLimits{m_angle - m_lowerAngle, m_upperAngle - m_angle};
+    const auto [x, y] = drive(pivot(m_rA, m_rB), toLimits, m_maxMotorTorque, data);
     m_impulse += toB2(planar::Vec2{x, y});
   }
 
@@ -174,7 +174,7 @@ class Hinge final : public Driven<b2RevoluteJoint> {
     if (!m_enableLimit) return b2RevoluteJoint::SolvePositionConstraints(data);
     b2Position& a = data.positions[m_indexA];
     b2Position& b = data.positions[m_indexB];
-    const auto [armA, armB, gap] = reach(a, b);
+    const auto [armA, armB, gap] = anchorsAt(a, b);
     const float excess = std::clamp(excessOf(angle(data), m_lowerAngle, m_upperAngle),
                                     -b2_maxAngularCorrection, b2_maxAngularCorrection);
     pivot(armA, armB).correct({gap.x, gap.y}, unlessZero(excess), a, b);
@@ -182,25 +182,27 @@ class Hinge final : public Driven<b2RevoluteJoint> {
   }
 };
 
-class Slider final : public Driven<b2PrismaticJoint> {
+class Slider final : public MotorizedJoint<b2PrismaticJoint> {
  public:
-  using Driven::Driven;
+  using MotorizedJoint::MotorizedJoint;
 
  private:
   void SolveVelocityConstraints(const b2SolverData& data) override {
     if (!m_enableLimit && !m_enableMotor) return b2PrismaticJoint::SolveVelocityConstraints(data);
     const AxisSolver solver(inverseMasses(), {Row{m_perp.x, m_perp.y, m_s1, m_s2}, Row{0, 0, 1, 1}},
                             Row{m_axis.x, m_axis.y, m_a1, m_a2});
-    const Room room{m_translation - m_lowerTranslation, m_upperTranslation - m_translation};
-    const auto [across, turn] = drive(solver, room, m_maxMotorForce, data);
+    const LimitDistances toLimits{m_translation - m_lowerTranslation,
+                                  m_upperTranslation - m_translation};
+    const auto [across, turn] = drive(solver, toLimits, m_maxMotorForce, data);
     m_impulse += toB2(planar::Vec2{across, turn});
   }
 
-  // Box2D 2.4.1's own also pulls a slider whose limits are nearly equal to 0, wherever they are.
+  // Box2D 2.4.1's own position solver also pulls a slider whose limits are nearly equal to 0,
+  // wherever they are.
   bool SolvePositionConstraints(const b2SolverData& data) override {
     b2Position& a = data.positions[m_indexA];
     b2Position& b = data.positions[m_indexB];
-    const Reach now = reach(a, b);
+    const Anchors now = anchorsAt(a, b);
     const b2Vec2 axis = b2Mul(b2Rot(a.a), m_localXAxisA);
     const b2Vec2 across = b2Cross(1.0F, axis);
     const auto along = [&now](b2Vec2 direction) {
@@ -221,12 +223,12 @@ class Slider final : public Driven<b2PrismaticJoint> {
 
 /// A rope or a spring. Box2D 2.4.1 floors every length at 5 mm, which would stop a body dead as it
 /// passed its anchor.
-class Tether final : public b2DistanceJoint {
+class DistanceJoint final : public b2DistanceJoint {
  public:
   /// A length that is still finite when it is divided by the length of a step.
   static constexpr float kUnlimited = 1e20F;
 
-  Tether(const b2DistanceJoint& stock, const SolverJoint& record, float maxLength)
+  DistanceJoint(const b2DistanceJoint& stock, const SolverJoint& record, float maxLength)
       : b2DistanceJoint(stock) {
     m_minLength = -kUnlimited;
     m_maxLength = maxLength;

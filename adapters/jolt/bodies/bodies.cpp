@@ -6,7 +6,7 @@
 namespace keel::jolt {
 namespace {
 
-JPH::EAllowedDOFs freedomOf(const SolverBody& body) {
+JPH::EAllowedDOFs allowedDofsOf(const SolverBody& body) {
   using Dof = JPH::EAllowedDOFs;
   const auto unless = [](bool locked, Dof axis) { return locked ? Dof::None : axis; };
   return unless(body.lockTranslation.x, Dof::TranslationX) |
@@ -26,7 +26,7 @@ JPH::BodyCreationSettings settingsFor(const SolverBody& body, const JPH::Shape& 
                                      JPH::EMotionType::Static, layerOf(moving, true));
   if (!moving) return settings;
 
-  // A stand-in, until the true mass is written. Jolt 5.5 derives none for a mesh.
+  // A placeholder mass, until `applyMass` writes the true one. Jolt 5.5 derives none for a mesh.
   settings.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
   settings.mMassPropertiesOverride = {.mMass = 1, .mInertia = JPH::Mat44::sIdentity()};
   settings.mMotionQuality = toJolt(body.ccd);
@@ -39,15 +39,16 @@ JPH::BodyCreationSettings settingsFor(const SolverBody& body, const JPH::Shape& 
     settings.mAllowSleeping = body.canSleep;
     settings.mMaxLinearVelocity = kMaxSpeed;
     settings.mMaxAngularVelocity = kMaxAngularSpeed;
-    settings.mAllowedDOFs = freedomOf(body);
+    settings.mAllowedDOFs = allowedDofsOf(body);
 
-    // Jolt 5.5 forbids locking all six axes, so such a body gets one, with no inverse inertia.
+    // Jolt 5.5 forbids locking all six axes, so such a body gets one free axis, with no inverse
+    // inertia.
     if (settings.mAllowedDOFs == JPH::EAllowedDOFs::None) {
       settings.mAllowedDOFs = JPH::EAllowedDOFs::RotationX;
     }
   } else {
-    // Jolt 5.5 would put a slow kinematic body to sleep, which stops it. One that is told to stop
-    // is deactivated instead.
+    // Jolt 5.5 would put a slow kinematic body to sleep, which stops it. A kinematic body that is
+    // told to stop is deactivated instead.
     settings.mMotionType = JPH::EMotionType::Kinematic;
     settings.mAllowSleeping = false;
     settings.mGravityFactor = 0;
@@ -111,9 +112,9 @@ void Bodies::add(const SolverBody& source, const JPH::Shape& shape, std::span<co
   record(added) = {.id = source.id,
                    .linearDamping = source.linearDamping,
                    .angularDamping = source.angularDamping,
-                   .pinned = freedomOf(source) == JPH::EAllowedDOFs::None};
-  noteColliders(source.id, source.colliders);
-  keepParts(added, parts);
+                   .pinned = allowedDofsOf(source) == JPH::EAllowedDOFs::None};
+  recordColliders(source.id, source.colliders);
+  storeParts(added, parts);
   if (added.IsStatic()) return;
 
   applyMass(added, source.mass);
@@ -142,8 +143,8 @@ Result<> Bodies::changeColliders(const ColliderChange& change) {
   if (!shape) return shape.error();
 
   setShape(changed, **shape);
-  noteColliders(change.body, change.added);
-  keepParts(changed, parts);
+  recordColliders(change.body, change.added);
+  storeParts(changed, parts);
   if (changed.IsDynamic()) applyMass(changed, change.mass);
   return {};
 }
@@ -165,7 +166,7 @@ void Bodies::setShape(JPH::Body& body, const JPH::Shape& shape) {
 void Bodies::setColliderFilter(ColliderId collider, bool sensor, Filter /*filter*/) {
   colliders_[slotOf(collider)].sensor = sensor;
   JPH::Body& changed = bodyOf(collider);
-  classify(changed);
+  updateCollisionFlags(changed);
   space_.markEdited(changed);
 }
 
@@ -221,20 +222,20 @@ std::vector<Part> Bodies::partsOf(const JPH::Body& body) const {
   return {};
 }
 
-void Bodies::noteColliders(BodyId body, std::span<const SolverCollider> colliders) {
+void Bodies::recordColliders(BodyId body, std::span<const SolverCollider> colliders) {
   for (const SolverCollider& collider : colliders) {
     slotFor(colliders_, collider.id) = {collider.id, slotOf(body), collider.sensor};
   }
 }
 
-void Bodies::keepParts(JPH::Body& body, std::span<const Part> parts) {
+void Bodies::storeParts(JPH::Body& body, std::span<const Part> parts) {
   body.SetUserData(parts.size() == 1 ? parts.front().collider.bits() : 0);
   record(body).parts =
       isPlain(parts) ? nullptr : std::make_unique<std::vector<Part>>(parts.begin(), parts.end());
-  classify(body);
+  updateCollisionFlags(body);
 }
 
-void Bodies::classify(JPH::Body& body) {
+void Bodies::updateCollisionFlags(JPH::Body& body) {
   std::size_t solids = 0;
   const auto count = [&](ColliderId id) { solids += colliders_[slotOf(id)].sensor ? 0U : 1U; };
   if (const ColliderId only = onlyCollider(body)) {
@@ -249,7 +250,8 @@ void Bodies::classify(JPH::Body& body) {
   // Jolt 5.5 merges the coplanar contacts of a body, whichever colliders they are on.
   body.SetUseManifoldReduction(solids <= 1);
 
-  // Without this, a body that slides over a mesh catches on the edges between its triangles.
+  // Without internal edge removal, a body that slides over a mesh catches on the edges between its
+  // triangles.
   body.SetEnhancedInternalEdgeRemoval(body.GetShape()->MustBeStatic());
 }
 

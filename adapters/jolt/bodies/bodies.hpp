@@ -18,21 +18,23 @@
 
 namespace keel::jolt {
 
-/// Well above Jolt's defaults, which slow a rifle bullet or a rolling marble.
+/// The speed limits, in m/s and rad/s. Jolt's defaults would slow a rifle bullet or a rolling
+/// marble.
 inline constexpr float kMaxSpeed = 2000;
 inline constexpr float kMaxAngularSpeed = 1000;
 
 inline bool isAsleep(const JPH::Body& body) { return body.IsDynamic() && !body.IsActive(); }
 
-/// What a Jolt body cannot tell.
+/// The properties of a body that Jolt does not keep, or does not keep exactly.
 struct BodyRecord {
   BodyId id{};
   float mass{}, linearDamping{}, angularDamping{};
-  Vec3 center{};           ///< Of mass, as the core gave it.
-  std::uint32_t joints{};  ///< How many it has.
+  Vec3 center{};           ///< The centre of mass, as the core gave it.
+  std::uint32_t joints{};  ///< The number of joints on the body.
   bool pinned{};           ///< All six axes are locked.
 
-  /// In ascending id. Null if the shape says it all: no collider, or one with no offset.
+  /// The body's colliders, in ascending id. Null if the body has no collider, or one with no
+  /// offset.
   std::unique_ptr<std::vector<Part>> parts{};
 };
 
@@ -64,7 +66,7 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
     return records_[body.GetID().GetIndex()];
   }
 
-  /// These take any id or slot, and give null for one that is stale or vacant.
+  /// The three lookups below take any id or slot, and return null for one that is stale or vacant.
   JPH::Body* inSlot(std::uint32_t slot) const {
     return slot < records_.size() ? find(records_[slot].id) : nullptr;
   }
@@ -81,7 +83,7 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
             isAsleep(body)};
   }
 
-  /// Null unless the body has exactly one.
+  /// Returns the body's collider if it has exactly one, and otherwise null.
   static ColliderId onlyCollider(const JPH::Body& body) {
     return ColliderId::fromBits(body.GetUserData());
   }
@@ -98,7 +100,7 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
  private:
   struct ColliderRecord {
     ColliderId id{};
-    std::uint32_t body{};  ///< Its slot.
+    std::uint32_t body{};  ///< The slot of the collider's body.
     bool sensor{};
   };
 
@@ -109,9 +111,9 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
   void add(const SolverBody& source, const JPH::Shape& shape, std::span<const Part> parts);
   void setActive(const JPH::Body& body, bool active);
   void setShape(JPH::Body& body, const JPH::Shape& shape);
-  void noteColliders(BodyId body, std::span<const SolverCollider> colliders);
-  void keepParts(JPH::Body& body, std::span<const Part> parts);
-  void classify(JPH::Body& body);
+  void recordColliders(BodyId body, std::span<const SolverCollider> colliders);
+  void storeParts(JPH::Body& body, std::span<const Part> parts);
+  void updateCollisionFlags(JPH::Body& body);
   void applyMass(JPH::Body& body, const MassProperties& mass);
 
   Space& space_;
@@ -119,7 +121,7 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
   std::vector<BodyRecord> records_;
   std::vector<ColliderRecord> colliders_;
 
-  // Scratch, kept so that spawning allocates nothing here.
+  // Scratch buffers, kept so that spawning allocates nothing here.
   std::vector<Part> newParts_;
   std::vector<ShapeRef> newShapes_;
   std::vector<JPH::BodyID> ids_;

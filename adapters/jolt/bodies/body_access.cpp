@@ -10,7 +10,7 @@ void Bodies::setPose(BodyId id, const Pose& pose) {
       body.GetPosition() == toJolt(pose.position)) {
     return;
   }
-  space_.forgetPlacement(toJolt(id));
+  space_.forgetPose(toJolt(id));
   space_.bodyInterface().SetPositionAndRotation(
       toJolt(id), toJolt(pose.position), toJolt(pose.rotation), JPH::EActivation::DontActivate);
 }
@@ -39,7 +39,7 @@ void Bodies::setSleeping(BodyId id, bool sleeping) {
 }
 
 void Bodies::setActive(const JPH::Body& body, bool active) {
-  if (!body.IsInBroadPhase()) space_.admit();
+  if (!body.IsInBroadPhase()) space_.addPendingBodies();
   if (active) {
     space_.bodyInterface().ActivateBody(body.GetID());
   } else {
@@ -48,7 +48,7 @@ void Bodies::setActive(const JPH::Body& body, bool active) {
 }
 
 SolverBodyState Bodies::readBody(BodyId id) const {
-  space_.broadPhase();  // a new body is not awake until it is there
+  space_.broadPhase();  // a new body is not awake until it is in the broad phase
   const JPH::Body& body = this->body(id);
   SolverBodyState state{.motion = motionOf(body)};
   if (!body.IsDynamic()) return state;
@@ -61,7 +61,7 @@ SolverBodyState Bodies::readBody(BodyId id) const {
   return state;
 }
 
-// Each step converts these for its own length, for the bodies on which Jolt has any damping.
+// Each step converts these rates for its own length, for the bodies on which Jolt has any damping.
 void Bodies::setDamping(BodyId id, float linear, float angular) {
   JPH::Body& body = this->body(id);
   record(body).linearDamping = linear;

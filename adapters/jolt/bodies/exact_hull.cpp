@@ -48,7 +48,7 @@ class ExactHull final : public JPH::ConvexShape {
   float GetVolume() const override { return volume_; }
   Stats GetStats() const override { return {sizeof(*this), 0}; }
 
-  // Only the mass is read, to place a compound's centre. A body's inertia is the core's.
+  // Jolt reads only the mass, to place a compound's centre. A body's inertia comes from the core.
   JPH::MassProperties GetMassProperties() const override {
     return {.mMass = volume_ * GetDensity(), .mInertia = JPH::Mat44::sIdentity()};
   }
@@ -109,8 +109,10 @@ class ExactHull final : public JPH::ConvexShape {
   float innerRadius_{std::numeric_limits<float>::max()};
   std::vector<JPH::Vec3> points_;
   std::vector<JPH::Plane> planes_;
-  std::vector<std::size_t> corners_;         // into points_, face by face
-  std::vector<std::size_t> firstCorner_{0};  // into corners_, for each face and one past the last
+  std::vector<std::size_t> corners_;  // indices into points_, face by face
+
+  // Where each face starts in corners_, and the end of the last.
+  std::vector<std::size_t> firstCorner_{0};
 };
 
 }  // namespace

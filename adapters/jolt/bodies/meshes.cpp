@@ -23,7 +23,8 @@ bool hasTinyTriangle(const TriangleMesh& mesh) {
   return false;
 }
 
-// A power of two, so that no bit is lost. Jolt's tree has half floats, and culls nothing past them.
+// Returns a power of two, so that scaling loses no bit. Jolt's tree has half floats, and culls
+// nothing past their range.
 float magnificationFor(const TriangleMesh& mesh) {
   constexpr float kLargestHalfFloat = 65504;
   if (!hasTinyTriangle(mesh)) return 1;
@@ -43,7 +44,7 @@ bool hasTriangles(const TriangleMesh& mesh) {
 }
 
 // Jolt splits each cell along the same diagonal as `kit::toMesh` does.
-Result<Cooked> cookNativeField(const HeightField& field) {
+Result<CookedShape> cookNativeField(const HeightField& field) {
   static_assert(kHole == JPH::HeightFieldShapeConstants::cNoCollisionValue);
   const std::uint32_t side = std::max(field.columns, field.rows);
   const Vec3 corner = kit::cornerOf(field);
@@ -63,12 +64,12 @@ Result<Cooked> cookNativeField(const HeightField& field) {
 
   auto shape = toResult(settings.Create(), "height field");
   if (!shape) return shape.error();
-  return Cooked{*shape};
+  return CookedShape{*shape};
 }
 
 }  // namespace
 
-Result<Cooked> cookMesh(const TriangleMesh& mesh) {
+Result<CookedShape> cookMesh(const TriangleMesh& mesh) {
   const float magnification = magnificationFor(mesh);
 
   // Jolt 5.5 knows neighbouring triangles by their indices, and takes any other edge for a ridge.
@@ -91,12 +92,12 @@ Result<Cooked> cookMesh(const TriangleMesh& mesh) {
 
   auto shape = toResult(settings.Create(), "triangle mesh");
   if (!shape) return shape.error();
-  return Cooked{*shape, 1 / magnification};
+  return CookedShape{*shape, 1 / magnification};
 }
 
 // Jolt 5.5's height fields are square, have at least three samples a side and round each height to
 // 8 bits of its neighbourhood's range. That pays only for a large field that is roughly square.
-Result<Cooked> cookHeightField(const HeightField& field) {
+Result<CookedShape> cookHeightField(const HeightField& field) {
   constexpr std::size_t kMostSamplesAsMesh = std::size_t{65} * 65;
   constexpr std::uint32_t kMostOblong = 16;
   const std::uint32_t side = std::max(field.columns, field.rows);

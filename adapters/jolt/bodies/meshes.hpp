@@ -9,16 +9,16 @@
 
 namespace keel::jolt {
 
-/// What is kept with a geometry's points.
-struct Cooked {
+/// A cooked shape, as it is cached with its geometry's points.
+struct CookedShape {
   ShapeRef shape;
   float scale{1};  ///< Takes `shape` back to the authored size.
 };
 
-Result<Cooked> cookMesh(const TriangleMesh& mesh);
-Result<Cooked> cookHeightField(const HeightField& field);
+Result<CookedShape> cookMesh(const TriangleMesh& mesh);
+Result<CookedShape> cookHeightField(const HeightField& field);
 
-/// `SolverHit::triangle` for a piece of a cooked shape, and 0 for any other shape.
+/// Returns `SolverHit::triangle` for a piece of a cooked shape, and 0 for any other shape.
 std::uint32_t authoredTriangle(const JPH::Shape& shape, const JPH::SubShapeID& piece);
 
 }  // namespace keel::jolt

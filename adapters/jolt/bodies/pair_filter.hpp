@@ -11,7 +11,8 @@ namespace keel::jolt {
 
 class Space;
 
-/// For the collision group of every body that is not static, with its slot as the group's id.
+/// Makes the filter for the collision group of every body that is not static. The group's id must
+/// be the body's slot.
 JPH::RefConst<JPH::GroupFilter> makePairFilter(const Space& space);
 
 }  // namespace keel::jolt

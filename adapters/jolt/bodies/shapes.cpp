@@ -13,8 +13,8 @@ namespace keel::jolt {
 namespace {
 
 // Jolt finds shallow contacts much faster between shapes with rounded corners, but the 5 cm that
-// 5.5 rounds by cuts 3.7 cm off a corner. This much stays within the distance at which contacts
-// appear, and the points of a contact come from the true faces.
+// 5.5 rounds by cuts 3.7 cm off a corner. The radius used here stays within the distance at which
+// contacts appear, and the points of a contact come from the true faces.
 float roundingFor(float smallestHalfExtent) { return std::min(0.02F, smallestHalfExtent / 20); }
 
 struct OnHeap {
@@ -24,7 +24,7 @@ struct OnHeap {
   }
 };
 
-// Null if the geometry has points.
+// Returns null if the geometry has points, and so must be cooked.
 template <class Place>
 ShapeRef makePrimitive(const Shape& geometry, bool rounded, Place& place) {
   if (const auto* box = geometry.as<Box>()) {
@@ -50,7 +50,7 @@ ShapeRef makePrimitive(const Shape& geometry, bool rounded, Place& place) {
   return nullptr;
 }
 
-Result<Cooked> cookHull(const ConvexHull& hull) {
+Result<CookedShape> cookHull(const ConvexHull& hull) {
   JPH::ConvexHullShapeSettings settings;
   JPH::AABox bounds;
   for (const Vec3 point : hull.points) {
@@ -66,15 +66,15 @@ Result<Cooked> cookHull(const ConvexHull& hull) {
     if (result.IsValid() &&
         static_cast<const JPH::ConvexHullShape&>(*result.Get()).GetNumPoints() ==
             hull.points.size()) {
-      return Cooked{result.Get().GetPtr()};
+      return CookedShape{result.Get().GetPtr()};
     }
   }
   auto exact = toResult(makeExactHull(settings.mPoints), "convex hull");
   if (!exact) return exact.error();
-  return Cooked{*exact};
+  return CookedShape{*exact};
 }
 
-Result<Cooked> cook(const Shape& geometry) {
+Result<CookedShape> cook(const Shape& geometry) {
   if (const auto* hull = geometry.as<ConvexHull>()) return cookHull(*hull);
   if (const auto* mesh = geometry.as<TriangleMesh>()) return cookMesh(*mesh);
   if (const auto* field = geometry.as<HeightField>()) return cookHeightField(*field);
@@ -84,12 +84,13 @@ Result<Cooked> cook(const Shape& geometry) {
 Result<ShapeRef> makeCooked(const SolverShape& shape) {
   static constexpr char kOwner{};
   Error failure;
-  const auto form = cooked<Cooked>(shape.geometry, {&kOwner}, [&]() -> std::shared_ptr<Cooked> {
-    auto made = cook(shape.geometry);
-    if (made) return std::make_shared<Cooked>(*made);
-    failure = made.error();
-    return nullptr;
-  });
+  const auto form =
+      cooked<CookedShape>(shape.geometry, {&kOwner}, [&]() -> std::shared_ptr<CookedShape> {
+        auto made = cook(shape.geometry);
+        if (made) return std::make_shared<CookedShape>(*made);
+        failure = made.error();
+        return nullptr;
+      });
   if (!form) return failure;
 
   const Vec3 scale = shape.scale * form->scale;
@@ -147,14 +148,15 @@ const JPH::Shape& uncentered(const JPH::Shape& shape) {
   return *(offset ? static_cast<const JPH::DecoratedShape&>(shape).GetInnerShape() : &shape);
 }
 
-SharpShape::SharpShape(const Shape& geometry) : owned_(makePrimitive(geometry, false, *this)) {
+UnroundedShape::UnroundedShape(const Shape& geometry)
+    : owned_(makePrimitive(geometry, false, *this)) {
   if (owned_ == nullptr) {
     if (auto hull = makeCooked({geometry})) owned_ = *hull;
   }
   shape_ = owned_;
 }
 
-SharpShape::SharpShape(const JPH::Shape& rounded) : shape_(&rounded) {
+UnroundedShape::UnroundedShape(const JPH::Shape& rounded) : shape_(&rounded) {
   if (rounded.GetSubType() == JPH::EShapeSubType::Box) {
     const auto& box = static_cast<const JPH::BoxShape&>(rounded);
     shape_ = &storage_.emplace<JPH::BoxShape>(box.GetHalfExtent(), 0.0F);

@@ -15,7 +15,7 @@ namespace keel::jolt {
 
 using ShapeRef = JPH::RefConst<JPH::Shape>;
 
-/// Jolt's shape, or its reason for refusing to make `what`.
+/// Returns Jolt's shape, or an error with Jolt's reason for refusing to make `what`.
 Result<ShapeRef> toResult(const JPH::Shape::ShapeResult& result, std::string_view what);
 
 /// Makes the shapes of colliders. Equal primitives that are made close together share one.
@@ -40,24 +40,26 @@ struct Part {
   Pose offset{};
 };
 
-/// One or more parts as a single shape. A compound's children carry their colliders' slots.
+/// Combines one or more parts into a single shape. A compound's children carry their colliders'
+/// slots.
 Result<ShapeRef> combine(std::span<const Part> parts);
 
-/// `shape` with its centre of mass at `center`, which is the point that Jolt turns it about.
+/// Returns `shape` with its centre of mass at `center`, which is the point that Jolt turns it
+/// about.
 ShapeRef centeredAt(const JPH::Shape& shape, Vec3 center);
 
 /// Undoes `centeredAt`.
 const JPH::Shape& uncentered(const JPH::Shape& shape);
 
 /// A convex shape with its true corners, for a query. A primitive lives inside this object.
-class SharpShape {
+class UnroundedShape {
  public:
-  explicit SharpShape(const Shape& geometry);
+  explicit UnroundedShape(const Shape& geometry);
 
   /// A collider's shape, without the rounding that it has for contacts.
-  explicit SharpShape(const JPH::Shape& rounded);
+  explicit UnroundedShape(const JPH::Shape& rounded);
 
-  /// Null only for a hull that Jolt cannot build.
+  /// Returns null only for a hull that Jolt cannot build.
   const JPH::Shape* get() const { return shape_; }
 
   template <class Primitive, class... Arguments>

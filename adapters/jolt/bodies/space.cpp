@@ -43,8 +43,8 @@ Space::Space(const JPH::ObjectLayerPairFilter& pairFilter)
 
 std::unique_ptr<JPH::PhysicsSystem> Space::makeSystem() const {
   // Jolt sizes its pool of tree nodes by the bodies, and the pool that holds all contacts by the
-  // pairs. Doubling leaves the first room for churn, and the second for swept hits and for the
-  // blocks that jobs leave half used.
+  // pairs. Doubling leaves the first room for additions and removals, and the second for swept hits
+  // and for the blocks that jobs leave half used.
   constexpr JPH::uint kBodyMutexes = 1;
   auto system = std::make_unique<JPH::PhysicsSystem>();
   system->Init(2 * capacity_.bodies, kBodyMutexes, 2 * capacity_.pairs, capacity_.contacts, layers_,
@@ -78,14 +78,16 @@ JPH::Body& Space::add(JPH::BodyID id, const JPH::BodyCreationSettings& settings,
   }
 
   JPH::Body& added = *slots_[slot];
-  markEdited(added);  // or Jolt would replay the contacts of an earlier body with the same id
+
+  // Otherwise Jolt would replay the contacts of an earlier body with the same id.
+  markEdited(added);
   if (!added.IsStatic()) {
     movable_.insert(slot);
     added.SetCollisionGroup({groupFilter_, slot, 0});
   }
 
-  waiting_.push_back(id);
-  if (awake) waitingAwake_.push_back(id);
+  pending_.push_back(id);
+  if (awake) pendingAwake_.push_back(id);
   readyForQueries_.store(false, std::memory_order_relaxed);
   return added;
 }
@@ -93,15 +95,15 @@ JPH::Body& Space::add(JPH::BodyID id, const JPH::BodyCreationSettings& settings,
 void Space::markEdited(JPH::Body& body) {
   invalidateContactCache(body);
   edited_.insert(body.GetID().GetIndex());
-  forgetPlacement(body.GetID());
+  forgetPose(body.GetID());
 }
 
-Placement Space::fetchPlacement(std::uint32_t slot) {
-  const Placement found = placementOf(body(slot));
+BodyPose Space::fetchPose(std::uint32_t slot) {
+  const BodyPose found = bodyPoseOf(body(slot));
   if (found.awake != 0) return found;
-  if (slot >= placements_.size()) placements_.resize(slots_.size());
-  placed_.insert(slot);
-  return placements_[slot] = found;
+  if (slot >= cachedPoses_.size()) cachedPoses_.resize(slots_.size());
+  hasCachedPose_.insert(slot);
+  return cachedPoses_[slot] = found;
 }
 
 void Space::forgetEdits() {
@@ -110,8 +112,8 @@ void Space::forgetEdits() {
 }
 
 void Space::remove(std::span<JPH::BodyID> ids) {
-  const auto isWaiting = [&](JPH::BodyID id) { return !body(id.GetIndex()).IsInBroadPhase(); };
-  if (std::ranges::any_of(ids, isWaiting)) admit();
+  const auto isPending = [&](JPH::BodyID id) { return !body(id.GetIndex()).IsInBroadPhase(); };
+  if (std::ranges::any_of(ids, isPending)) addPendingBodies();
 
   bodyInterface().RemoveBodies(ids.data(), countOf(ids));
   for (const JPH::BodyID id : ids) {
@@ -123,16 +125,16 @@ void Space::remove(std::span<JPH::BodyID> ids) {
   }
 }
 
-void Space::admit() {
-  if (waiting_.empty()) return;
+void Space::addPendingBodies() {
+  if (pending_.empty()) return;
 
   // Jolt 5.5 frees a tree's nodes only by rebuilding it, and aborts with "Out of nodes".
-  if (churn().bodies + waiting_.size() > capacity_.bodies) optimize();
+  if (insertions().bodies + pending_.size() > capacity_.bodies) optimize();
 
-  insert(waiting_);
-  bodyInterface().ActivateBodies(waitingAwake_.data(), countOf(waitingAwake_));
-  releaseScratch(waiting_);
-  releaseScratch(waitingAwake_);
+  insert(pending_);
+  bodyInterface().ActivateBodies(pendingAwake_.data(), countOf(pendingAwake_));
+  releaseScratch(pending_);
+  releaseScratch(pendingAwake_);
 }
 
 void Space::insert(std::span<JPH::BodyID> ids) {
@@ -156,12 +158,12 @@ const JPH::BroadPhaseQuery& Space::broadPhase() {
   if (!readyForQueries_.load(std::memory_order_acquire)) {
     const std::lock_guard lock(firstQuery_);
     if (!readyForQueries_.load(std::memory_order_relaxed)) {
-      admit();
+      addPendingBodies();
 
-      // Jolt 5.5 hangs each batch from a chain that every query walks. This is about where the
-      // walks so far have cost as much as a rebuild does.
+      // Jolt 5.5 hangs each batch from a chain that every query walks. The threshold is about where
+      // the walks so far have cost as much as a rebuild does.
       constexpr std::size_t kWalksPerRebuiltBody = 8;
-      const std::size_t batches = churn().batches;
+      const std::size_t batches = insertions().batches;
       if (batches * batches > kWalksPerRebuiltBody * slots_.size()) optimize();
       readyForQueries_.store(true, std::memory_order_release);
     }
@@ -169,8 +171,8 @@ const JPH::BroadPhaseQuery& Space::broadPhase() {
   return system_->GetBroadPhaseQuery();
 }
 
-Space::Churn Space::churn() const {
-  Churn total;
+Space::Insertions Space::insertions() const {
+  Insertions total;
   for (const Tree& tree : trees_) {
     total.bodies += tree.earlier.bodies + tree.sinceLastStep.bodies;
     total.batches += tree.earlier.batches + tree.sinceLastStep.batches;
@@ -178,13 +180,13 @@ Space::Churn Space::churn() const {
   return total;
 }
 
-void Space::forgetChurn() {
+void Space::forgetInsertions() {
   for (Tree& tree : trees_) tree.earlier = tree.sinceLastStep = {};
 }
 
 void Space::optimize() {
   system_->OptimizeBroadPhase();
-  forgetChurn();
+  forgetInsertions();
 }
 
 JPH::EPhysicsUpdateError Space::update(float dt, JPH::JobSystem& jobs) {
@@ -207,7 +209,8 @@ Capacity Space::roomFor(const Capacity& wanted) const {
   };
   Capacity room{raise(&Capacity::bodies), raise(&Capacity::pairs), raise(&Capacity::contacts)};
 
-  // Every body moves with each growth, so a level that is loading takes longer strides.
+  // Each growth moves every body to a new system, so a level that is loading grows fourfold at a
+  // time.
   constexpr std::uint32_t kLongStridesUpTo = 1U << 17;
   if (room.bodies > capacity_.bodies) {
     room.bodies = std::max(room.bodies, std::min(4 * capacity_.bodies, kLongStridesUpTo));
@@ -228,18 +231,18 @@ void Space::reserve(const Capacity& wanted) {
 
 void Space::rebuild(const Capacity& capacity) {
   std::vector<JPH::BodyID> all;
-  std::vector<JPH::BodyID> admitted;
+  std::vector<JPH::BodyID> inBroadPhase;
   all.reserve(slots_.size());
   for (JPH::Body* each : slots_) {
     all.push_back(each->GetID());
-    if (each->IsInBroadPhase()) admitted.push_back(each->GetID());
+    if (each->IsInBroadPhase()) inBroadPhase.push_back(each->GetID());
   }
   std::vector<JPH::Constraint*> constraints;
   const JPH::Constraints held = system_->GetConstraints();
   for (const JPH::Ref<JPH::Constraint>& each : held) constraints.push_back(each);
   const auto constraintCount = static_cast<int>(constraints.size());
   system_->RemoveConstraints(constraints.data(), constraintCount);
-  bodyInterface().RemoveBodies(admitted.data(), countOf(admitted));
+  bodyInterface().RemoveBodies(inBroadPhase.data(), countOf(inBroadPhase));
   bodyInterface().UnassignBodyIDs(all.data(), countOf(all), nullptr);
 
   if (capacity.contacts != capacity_.contacts) scratch_ = makeScratch(capacity);
@@ -251,8 +254,8 @@ void Space::rebuild(const Capacity& capacity) {
   for (std::size_t i = 0; i < all.size(); ++i) bodyInterface().AssignBodyID(slots_[i], all[i]);
   system_->AddConstraints(constraints.data(), constraintCount);
   trees_ = {};
-  insert(admitted);
-  forgetChurn();
+  insert(inBroadPhase);
+  forgetInsertions();
 }
 
 }  // namespace keel::jolt

@@ -42,25 +42,25 @@ class Space {
   void markEdited(JPH::Body& body);
   void forgetEdits();
 
-  /// A sleeper's is remembered, so that saving and restoring need not fetch it from all over
-  /// memory. Whatever wakes or moves a body must call `forgetPlacement`.
-  Placement placement(std::uint32_t slot) {
-    return placed_.contains(slot) ? placements_[slot] : fetchPlacement(slot);
+  /// Returns a body's pose. A sleeper's pose is cached, so that saving and restoring need not fetch
+  /// it from all over memory. Whatever wakes or moves a body must call `forgetPose`.
+  BodyPose pose(std::uint32_t slot) {
+    return hasCachedPose_.contains(slot) ? cachedPoses_[slot] : fetchPose(slot);
   }
-  void forgetPlacement(JPH::BodyID id) { placed_.erase(id.GetIndex()); }
+  void forgetPose(JPH::BodyID id) { hasCachedPose_.erase(id.GetIndex()); }
 
-  /// The awake bodies, apart from any that `admit` has yet to see.
+  /// The awake bodies, apart from any that `addPendingBodies` has yet to see.
   std::span<const JPH::BodyID> active() const;
-  std::size_t awakeCount() const { return active().size() + waitingAwake_.size(); }
+  std::size_t awakeCount() const { return active().size() + pendingAwake_.size(); }
 
-  /// The slot must be within the capacity.
+  /// Creates a body, which waits for `addPendingBodies`. The id's slot must be within the capacity.
   JPH::Body& add(JPH::BodyID id, const JPH::BodyCreationSettings& settings, bool awake);
 
-  /// Reorders `ids`.
+  /// Takes the bodies out of the broad phase, and reorders `ids`.
   void remove(std::span<JPH::BodyID> ids);
 
   /// Moves the new bodies into the broad phase.
-  void admit();
+  void addPendingBodies();
 
   /// The broad phase with every body in it. Safe on several threads between writes.
   const JPH::BroadPhaseQuery& broadPhase();
@@ -72,7 +72,7 @@ class Space {
   /// The present capacity, raised to hold `wanted` as far as Jolt allows.
   Capacity roomFor(const Capacity& wanted) const;
 
-  /// Grows, if need be, without changing what the next step does.
+  /// Raises the capacity, if need be, without changing what the next step does.
   void reserve(const Capacity& wanted);
   void reserveSlots(std::size_t count) { keel::reserveSlots(slots_, count); }
 
@@ -81,36 +81,38 @@ class Space {
   void rebuild(const Capacity& capacity);
 
  private:
-  /// What has gone into a tree since Jolt last rebuilt it.
-  struct Churn {
+  /// The bodies and batches that have gone into a tree since Jolt last rebuilt it.
+  struct Insertions {
     std::size_t bodies{}, batches{};
   };
 
   struct Tree {
     std::size_t bodies{};
-    Churn sinceLastStep{}, earlier{};
+    Insertions sinceLastStep{}, earlier{};
     bool occupiedLastStep{};
   };
 
   std::unique_ptr<JPH::PhysicsSystem> makeSystem() const;
-  Placement fetchPlacement(std::uint32_t slot);
+  BodyPose fetchPose(std::uint32_t slot);
   void insert(std::span<JPH::BodyID> ids);
-  void forgetChurn();
-  Churn churn() const;
+  void forgetInsertions();
+  Insertions insertions() const;
   void optimize();
 
-  Trees layers_;
+  BroadPhaseLayers layers_;
   const JPH::ObjectLayerPairFilter& pairFilter_;
   JPH::RefConst<JPH::Shape> emptyShape_;
   JPH::RefConst<JPH::GroupFilter> groupFilter_;
   Capacity capacity_{kFirstCapacity};
   std::unique_ptr<JPH::PhysicsSystem> system_;
   std::unique_ptr<JPH::TempAllocator> scratch_;
-  std::vector<JPH::Body*> slots_;  ///< A vacant one holds a body that is in no tree.
-  kit::SlotSet movable_, edited_, placed_;
-  std::vector<Placement> placements_;  ///< By slot, for those in `placed_`.
+  std::vector<JPH::Body*> slots_;  ///< A vacant slot holds a body that is in no tree.
+  kit::SlotSet movable_, edited_, hasCachedPose_;
 
-  std::vector<JPH::BodyID> waiting_, waitingAwake_;
+  /// Indexed by slot, and valid for the slots in `hasCachedPose_`.
+  std::vector<BodyPose> cachedPoses_;
+
+  std::vector<JPH::BodyID> pending_, pendingAwake_;
   std::array<Tree, kTreeCount> trees_{};
   std::atomic<bool> readyForQueries_{true};
   std::mutex firstQuery_;

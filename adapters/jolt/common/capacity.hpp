@@ -6,7 +6,7 @@
 namespace keel::jolt {
 
 struct Capacity {
-  std::uint32_t bodies{};    ///< Slots, whether or not they are in use.
+  std::uint32_t bodies{};    ///< Body slots, whether or not they are in use.
   std::uint32_t pairs{};     ///< Overlaps of bounding boxes in a step, counted from both sides.
   std::uint32_t contacts{};  ///< Manifolds in a step.
 
@@ -15,7 +15,7 @@ struct Capacity {
 
 inline constexpr Capacity kFirstCapacity{.bodies = 128, .pairs = 1024, .contacts = 256};
 
-/// Beyond these, Jolt's body ids run out or the sizes of its buffers overflow 32 bits.
+/// Beyond this capacity, Jolt's body ids run out or the sizes of its buffers overflow 32 bits.
 inline constexpr Capacity kLastCapacity{
     .bodies = 1U << 22, .pairs = 1U << 24, .contacts = 1U << 22};
 

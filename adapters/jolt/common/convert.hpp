@@ -1,4 +1,5 @@
-// Between Keel's values and Jolt's. Both are right-handed and in SI units, so no bit changes.
+// Conversions between Keel's values, the kit's and Jolt's. Both are right-handed and in SI units,
+// so no bit changes.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,5 @@
-// Jolt's layers. They only spare it work that can have no result; filters are `ContactRules`'s.
+// Jolt's object layers and broad phase trees. Layers only spare Jolt work that can have no result;
+// collision filters belong to `ContactRules`.
 #pragma once
 
 #include "jolt/common/solver.hpp"
@@ -6,8 +7,8 @@
 namespace keel::jolt {
 
 /// An object layer is a set of these bits. The first is also the body's broad phase tree.
-inline constexpr JPH::ObjectLayer kMoving = 1;  ///< Not static.
-inline constexpr JPH::ObjectLayer kSolid = 2;   ///< Has a collider that is not a sensor.
+inline constexpr JPH::ObjectLayer kMoving = 1;  ///< The body is not static.
+inline constexpr JPH::ObjectLayer kSolid = 2;   ///< The body has a collider that is not a sensor.
 
 inline constexpr JPH::uint kTreeCount = 2;
 
@@ -17,8 +18,8 @@ constexpr JPH::ObjectLayer layerOf(bool moving, bool solid) {
 
 constexpr JPH::BroadPhaseLayer::Type treeOf(JPH::ObjectLayer layer) { return layer & kMoving; }
 
-class Trees final : public JPH::BroadPhaseLayerInterface,
-                    public JPH::ObjectVsBroadPhaseLayerFilter {
+class BroadPhaseLayers final : public JPH::BroadPhaseLayerInterface,
+                               public JPH::ObjectVsBroadPhaseLayerFilter {
  public:
   JPH::uint GetNumBroadPhaseLayers() const override { return kTreeCount; }
 

@@ -1,4 +1,4 @@
-// All that the adapter uses of Jolt, in one header so that it can be precompiled.
+// Every Jolt header that the adapter uses, in one header so that it can be precompiled.
 #pragma once
 
 // Jolt's other headers need this one first.

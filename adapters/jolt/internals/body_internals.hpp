@@ -1,7 +1,8 @@
 // The calls on a body that Jolt 5.5 marks as internal, and one cast that its listener relies on.
 #pragma once
 
-#include "jolt/common/solver.hpp"
+#include "jolt/common/convert.hpp"
+#include "kit/joints/row_solver.hpp"
 
 namespace keel::jolt {
 
@@ -23,6 +24,31 @@ inline void validateContactCache(JPH::Body& body) { body.ValidateContactCacheInt
 /// Replaces the shape of a body that is not in the broad phase, and leaves its mass alone.
 inline void replaceShape(JPH::Body& body, const JPH::Shape* shape) {
   body.SetShapeInternal(shape, false);
+}
+
+/// Changes the velocities of a constraint's two bodies, during the velocity solve.
+inline void applyImpulse(JPH::Body& a, JPH::Body& b, const kit::PreparedRow& row, float impulse) {
+  if (a.IsDynamic()) {
+    a.GetMotionProperties()->SubLinearVelocityStep(toJolt(row.linearA) * impulse);
+    a.GetMotionProperties()->SubAngularVelocityStep(toJolt(row.angularA) * impulse);
+  }
+  if (b.IsDynamic()) {
+    b.GetMotionProperties()->AddLinearVelocityStep(toJolt(row.linearB) * impulse);
+    b.GetMotionProperties()->AddAngularVelocityStep(toJolt(row.angularB) * impulse);
+  }
+}
+
+/// Moves a constraint's two bodies, during the position solve.
+inline void applyPseudoImpulse(JPH::Body& a, JPH::Body& b, const kit::PreparedRow& row,
+                               float amount) {
+  if (a.IsDynamic()) {
+    a.SubPositionStep(toJolt(row.linearA) * amount);
+    a.SubRotationStep(toJolt(row.angularA) * amount);
+  }
+  if (b.IsDynamic()) {
+    b.AddPositionStep(toJolt(row.linearB) * amount);
+    b.AddRotationStep(toJolt(row.angularB) * amount);
+  }
 }
 
 /// Jolt passes a sweep's hit to `OnContactValidate` as its base class. `hit` must be such a hit.

@@ -9,11 +9,14 @@
 namespace keel::jolt {
 namespace {
 
-// These mirror what Jolt 5.5 streams. A leading byte is put last in a word, to leave no padding.
+// The structs below mirror what Jolt 5.5 saves. A leading byte is put last in a word, to leave no
+// padding.
 
 struct JoltMotion {
   Vec3 linear, angular, force, torque;
-  std::array<float, 12> driftSpheres;  // they decide nothing, since their threshold is out of reach
+
+  // Unused: Jolt's drift threshold for sleep is set out of reach.
+  std::array<float, 12> driftSpheres;
   float secondsStill;
   bool canSleep;
 };
@@ -34,58 +37,58 @@ struct JoltGlobals {
 };
 
 template <class T>
-Tape<std::byte> tapeFromLeadingByte(T& mirror) {
-  return Tape<std::byte>(
+SpanRecorder<std::byte> recorderFromLeadingByte(T& mirror) {
+  return SpanRecorder<std::byte>(
       std::as_writable_bytes(std::span(&mirror, 1)).subspan(mirror.unused.size()));
 }
 
 }  // namespace
 
-Placement placementOf(const JPH::Body& body) {
+BodyPose bodyPoseOf(const JPH::Body& body) {
   return {body.GetID(), body.IsActive() ? 1U : 0U, toKeel(body.GetCenterOfMassPosition()),
           toKeel(body.GetRotation())};
 }
 
-Movement movementOf(const JPH::Body& body) {
+BodyDynamics dynamicsOf(const JPH::Body& body) {
   JoltMotion motion{};
-  Tape tape(std::as_writable_bytes(std::span(&motion, 1)));
-  body.GetMotionProperties()->SaveState(tape);
+  SpanRecorder recorder(std::as_writable_bytes(std::span(&motion, 1)));
+  body.GetMotionProperties()->SaveState(recorder);
   return {motion.linear, motion.angular, motion.force, motion.torque, motion.secondsStill};
 }
 
 void restoreBody(JPH::PhysicsSystem& system, const BodyState& state) {
-  const auto& [placement, movement] = state;
-  JPH::Body& body = *system.GetBodyLockInterfaceNoLock().TryGetBody(placement.id);
+  const auto& [pose, dynamics] = state;
+  JPH::Body& body = *system.GetBodyLockInterfaceNoLock().TryGetBody(pose.id);
 
   // Restoring alone would leave a sleeper marked as a member of its last island.
-  if (placement.awake == 0) system.GetBodyInterfaceNoLock().DeactivateBody(placement.id);
+  if (pose.awake == 0) system.GetBodyInterfaceNoLock().DeactivateBody(pose.id);
 
   JoltBody saved{.unused = {},
-                 .awake = placement.awake != 0,
-                 .center = placement.center,
-                 .rotation = placement.rotation,
-                 .motion = {movement.linear,
-                            movement.angular,
-                            movement.force,
-                            movement.torque,
+                 .awake = pose.awake != 0,
+                 .center = pose.center,
+                 .rotation = pose.rotation,
+                 .motion = {dynamics.linear,
+                            dynamics.angular,
+                            dynamics.force,
+                            dynamics.torque,
                             {},
-                            movement.secondsStill,
+                            dynamics.secondsStill,
                             body.GetAllowSleeping()}};
-  auto tape = tapeFromLeadingByte(saved);
-  system.RestoreBodyState(body, tape);
+  auto recorder = recorderFromLeadingByte(saved);
+  system.RestoreBodyState(body, recorder);
 }
 
 float lastStepOf(const JPH::PhysicsSystem& system) {
   JoltGlobals globals{};
-  auto tape = tapeFromLeadingByte(globals);
-  system.SaveState(tape, JPH::EStateRecorderState::Global);
+  auto recorder = recorderFromLeadingByte(globals);
+  system.SaveState(recorder, JPH::EStateRecorderState::Global);
   return globals.lastStep;
 }
 
 void setLastStep(JPH::PhysicsSystem& system, float dt) {
   JoltGlobals globals{{}, JPH::EStateRecorderState::Global, dt, toKeel(system.GetGravity())};
-  auto tape = tapeFromLeadingByte(globals);
-  system.RestoreState(tape);
+  auto recorder = recorderFromLeadingByte(globals);
+  system.RestoreState(recorder);
 }
 
 void Checkpoint::saveObjects(const JPH::PhysicsSystem& system, std::span<const JPH::BodyID> awake) {
@@ -95,7 +98,7 @@ void Checkpoint::saveObjects(const JPH::PhysicsSystem& system, std::span<const J
   bodies_.clear();
   for (const JPH::BodyID id : awake) {
     const JPH::Body& body = *system.GetBodyLockInterfaceNoLock().TryGetBody(id);
-    bodies_.push_back({placementOf(body), movementOf(body)});
+    bodies_.push_back({bodyPoseOf(body), dynamicsOf(body)});
   }
 }
 

@@ -1,7 +1,7 @@
 // The state that Jolt carries from one step to the next, piece by piece.
 //
-// Put into a system that holds the same bodies under the same ids, it continues bit for bit,
-// whatever that system's capacities and thread count.
+// Put into a system that holds the same bodies under the same ids, this state continues bit for
+// bit, whatever that system's capacities and thread count.
 #pragma once
 
 #include <cstddef>
@@ -14,47 +14,48 @@
 
 namespace keel::jolt {
 
-/// All that there is to a body that is not awake.
-struct Placement {
+/// A body's pose and sleep flag, which are the whole state of a body that is not awake.
+struct BodyPose {
   JPH::BodyID id;
   std::uint32_t awake;  ///< 0 or 1.
-  Vec3 center;          ///< Of mass.
+  Vec3 center;          ///< The centre of mass, in world space.
   Quat rotation;
 };
 
-struct Movement {
+struct BodyDynamics {
   Vec3 linear, angular, force, torque;
   float secondsStill;
 };
 
 struct BodyState {
-  Placement placement;
-  Movement movement;  ///< Zero unless it is awake.
+  BodyPose pose;
+  BodyDynamics dynamics;  ///< Zero unless the body is awake.
 };
 
-Placement placementOf(const JPH::Body& body);
-Movement movementOf(const JPH::Body& body);
+BodyPose bodyPoseOf(const JPH::Body& body);
+BodyDynamics dynamicsOf(const JPH::Body& body);
 void restoreBody(JPH::PhysicsSystem& system, const BodyState& state);
 
 /// The length of the last step, by which Jolt scales its warm starts. 0 before the first.
 float lastStepOf(const JPH::PhysicsSystem& system);
 void setLastStep(JPH::PhysicsSystem& system, float dt);
 
-/// What a change of system loses, and what a step changes, apart from its joints and the sleepers
-/// that it wakes. It is saved in two parts because a step overwrites the first as it starts, and
-/// the second only once it has found its contacts.
+/// The state that is needed to take a step again, or to go on in a larger system. Joints, and the
+/// sleepers that the step wakes, are saved elsewhere. A step overwrites the last step's length as
+/// it starts, and the objects only once it has found its contacts, so the two are saved apart.
 class Checkpoint {
  public:
   void saveLastStep(const JPH::PhysicsSystem& system) { lastStep_ = lastStepOf(system); }
   void saveObjects(const JPH::PhysicsSystem& system, std::span<const JPH::BodyID> awake);
 
-  /// Corrects what was saved for `awake[index]`, which a step changes before it finds contacts.
+  /// Corrects the velocities that were saved for `awake[index]`. A step changes them before it
+  /// finds contacts.
   void setVelocities(std::size_t index, Vec3 linear, Vec3 angular) {
-    bodies_[index].movement.linear = linear;
-    bodies_[index].movement.angular = angular;
+    bodies_[index].dynamics.linear = linear;
+    bodies_[index].dynamics.angular = angular;
   }
 
-  /// Into a system with at least as much room.
+  /// Restores into a system that has at least as much room as the saved one.
   void restore(JPH::PhysicsSystem& system) const;
 
  private:

@@ -48,7 +48,7 @@ struct ProbeScene {
 
   // Restores known values into the ball, and reads them back through Jolt's getters.
   bool knowsBodies() {
-    restoreBody(system, {placementOf(*ball), {{1, 2, 3}, {}, {}, {4, 5, 6}, 0}});
+    restoreBody(system, {bodyPoseOf(*ball), {{1, 2, 3}, {}, {}, {4, 5, 6}, 0}});
     return ball->GetLinearVelocity().GetZ() == 3 && ball->GetAccumulatedTorque().GetZ() == 6 &&
            ball->GetAllowSleeping() && lastStepOf(system) == kStep;
   }
@@ -76,7 +76,7 @@ struct ProbeScene {
                SwingTwist, &SwingTwistConstraint::GetTotalLambdaMotor)[2] == 9;
   }
 
-  Trees trees;
+  BroadPhaseLayers trees;
   JPH::ObjectLayerPairFilter everyPair;
   JPH::PhysicsSystem system;
   JPH::Body* ball{};

@@ -1,4 +1,4 @@
-// Jolt's state streams over flat memory. Its own recorder is a string stream, which allocates.
+// State recorders over flat memory. Jolt's own recorder is a string stream, which allocates.
 #pragma once
 
 #include <cstddef>
@@ -23,9 +23,9 @@ void withKnownSize(std::size_t count, F&& copy) {
   }
 }
 
-class Appender final : public JPH::StateRecorder {
+class WriterRecorder final : public JPH::StateRecorder {
  public:
-  explicit Appender(ByteWriter& writer) : writer_(writer) {}
+  explicit WriterRecorder(ByteWriter& writer) : writer_(writer) {}
 
   void WriteBytes(const void* data, std::size_t count) override {
     withKnownSize(count, [&](auto size) {
@@ -43,9 +43,9 @@ class Appender final : public JPH::StateRecorder {
 
 /// Streams into or out of `bytes`. What would pass their end is dropped, or read as zeros.
 template <class Byte>
-class Tape final : public JPH::StateRecorder {
+class SpanRecorder final : public JPH::StateRecorder {
  public:
-  explicit Tape(std::span<Byte> bytes) : rest_(bytes) {}
+  explicit SpanRecorder(std::span<Byte> bytes) : rest_(bytes) {}
 
   void WriteBytes(const void* data, std::size_t count) override {
     if constexpr (!std::is_const_v<Byte>) {

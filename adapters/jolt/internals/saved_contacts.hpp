@@ -21,15 +21,15 @@ namespace keel::jolt {
 inline constexpr auto kContactsTag = static_cast<std::uint8_t>(JPH::EStateRecorderState::Contacts);
 
 struct SavedPair {
-  JPH::BodyID a, b;  ///< The lower first.
-  Vec3 offset;       ///< Of `b` from `a` when their contacts were last found.
-  Vec3 turn;         ///< Likewise, as three parts of a quaternion.
+  JPH::BodyID a, b;  ///< `a` has the lower id.
+  Vec3 offset;       ///< The position of `b` relative to `a` when their contacts were last found.
+  Vec3 turn;         ///< The relative rotation at that time, as three components of a quaternion.
   std::uint32_t manifolds;
 };
 
 struct SavedPoint {
-  Vec3 onA, onB;  ///< From each body's centre of mass, in its frame.
-  float impulse;  ///< Along the normal.
+  Vec3 onA, onB;  ///< The point relative to each body's centre of mass, in that body's frame.
+  float impulse;  ///< The normal impulse.
   std::array<float, 2> friction;
 };
 
@@ -61,18 +61,19 @@ void forEachPair(ByteReader& reader, F&& visit) {
 }
 
 inline void saveContacts(const JPH::PhysicsSystem& system, ByteWriter& writer) {
-  Appender appender(writer);
-  system.SaveState(appender, JPH::EStateRecorderState::Contacts);
+  WriterRecorder recorder(writer);
+  system.SaveState(recorder, JPH::EStateRecorderState::Contacts);
 }
 
-/// The system must have room for them: Jolt reads on out of step if it has not.
+/// The system must have room for the contacts. Otherwise Jolt loses its place in the stream.
 inline void restoreContacts(JPH::PhysicsSystem& system, std::span<const std::byte> contacts) {
-  Tape tape(contacts);
-  system.RestoreState(tape);
+  SpanRecorder recorder(contacts);
+  system.RestoreState(recorder);
 }
 
-/// Jolt keeps all three kinds of record in one pool, which it sizes without counting their keys or
-/// the ends of its blocks. Those are paid for here in pairs.
+/// Returns the capacity that restoring the contacts needs. Jolt keeps all three kinds of record in
+/// one pool, which it sizes without counting their keys or the ends of its blocks, so extra pairs
+/// cover those.
 inline Capacity roomForContacts(std::span<const std::byte> contacts) {
   constexpr std::uint32_t kPairsPerBlock = 64;
   Capacity room{.pairs = kPairsPerBlock};

@@ -12,10 +12,10 @@ namespace keel::jolt {
 
 class SolvedImpulses {
  public:
-  /// After each step.
+  /// Call this after each step.
   void forget() { loaded_ = false; }
 
-  /// Along the normal, for each point of a contact that is `cached`.
+  /// Returns the normal impulse of each point of the manifold `key`, which must not be a sweep's.
   std::array<float, 4> of(const JPH::PhysicsSystem& system, const JPH::SubShapeIDPair& key);
 
  private:
@@ -28,7 +28,7 @@ class SolvedImpulses {
   void load(const JPH::PhysicsSystem& system);
 
   std::vector<std::byte> saved_;
-  std::vector<Pair> pairs_;  ///< In ascending order, as Jolt saves them.
+  std::vector<Pair> pairs_;  ///< Sorted by bodies, as Jolt saves them.
   bool loaded_{};
 };
 

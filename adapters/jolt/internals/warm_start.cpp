@@ -12,7 +12,7 @@
 namespace keel::jolt {
 namespace {
 
-/// What a class of constraint saves first, in floats.
+/// The floats that a class of constraint saves first.
 struct WarmStartLayout {
   std::size_t size{};
   std::size_t motor{};       ///< The index of the motor's impulse.
@@ -38,8 +38,8 @@ using SavedConstraint = std::array<std::byte, 128>;
 
 SavedConstraint save(const Constraint& constraint) {
   SavedConstraint saved{};
-  Tape<std::byte> tape(saved);
-  constraint->SaveState(tape);
+  SpanRecorder<std::byte> recorder(saved);
+  constraint->SaveState(recorder);
   return saved;
 }
 
@@ -54,8 +54,8 @@ WarmStart warmStartOf(const Constraint& constraint) {
 void setWarmStart(const Constraint& constraint, const WarmStart& warmStart) {
   SavedConstraint saved = save(constraint);
   std::memcpy(&saved[1], warmStart.data(), layoutOf(constraint).size * sizeof(float));
-  Tape<std::byte> tape(saved);
-  constraint->RestoreState(tape);
+  SpanRecorder<std::byte> recorder(saved);
+  constraint->RestoreState(recorder);
 }
 
 void forgetImpulses(const Constraint& constraint) {
@@ -63,7 +63,7 @@ void forgetImpulses(const Constraint& constraint) {
   setWarmStart(constraint, hasDirection ? WarmStart{0, 0, 1, 0} : WarmStart{});
 }
 
-bool isSoundWarmStart(const Constraint& constraint, const WarmStart& warmStart, float most) {
+bool isValidWarmStart(const Constraint& constraint, const WarmStart& warmStart, float most) {
   const bool hasDirection = constraint.kind == ConstraintKind::Distance;
   const auto used = std::span(warmStart).first(layoutOf(constraint).size);
   const auto isBounded = [most](float impulse) { return std::abs(impulse) <= most; };

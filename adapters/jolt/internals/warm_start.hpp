@@ -15,11 +15,11 @@ WarmStart warmStartOf(const Constraint& constraint);
 void setWarmStart(const Constraint& constraint, const WarmStart& warmStart);
 void forgetImpulses(const Constraint& constraint);
 
-/// Whether the constraint could have it, with no impulse above `most`.
-bool isSoundWarmStart(const Constraint& constraint, const WarmStart& warmStart, float most);
+/// Whether the constraint could have this warm start, with no impulse above `most`.
+bool isValidWarmStart(const Constraint& constraint, const WarmStart& warmStart, float most);
 
-/// For a hinge or a slider with a motor and limits. Takes out of its warm start what the two spend
-/// on each other, which would build up step by step and take as long to undo.
+/// Takes out of a hinge's or a slider's warm start the impulse that its motor and its limit spend
+/// on each other. That impulse would build up step by step, and take as long to undo.
 void cancelStall(const Constraint& constraint);
 
 }  // namespace keel::jolt

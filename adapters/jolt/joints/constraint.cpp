@@ -28,7 +28,7 @@ Settings between(const SolverJoint& joint) {
   return settings;
 }
 
-// In its settings, Jolt asserts that the two differ.
+// Limits are set after creation, because Jolt asserts that the two in its settings differ.
 template <class Class>
 Class* limited(Class* constraint, const SolverJoint& joint) {
   if (joint.limits) constraint->SetLimits(joint.limits->min, joint.limits->max);
@@ -68,20 +68,20 @@ JPH::TwoBodyConstraint* makeRope(const SolverJoint& joint, JPH::Body& a, JPH::Bo
   settings.mMaxDistance = joint.length;
   auto* rope = new JPH::DistanceConstraint(a, b, settings);
 
-  // Jolt 5.5 would prop up ends that coincide, and in its settings a negative length means another
-  // thing.
+  // With a least length of 0, Jolt 5.5 would push apart ends that coincide. A negative length
+  // avoids that, but in the settings it means "the present length", so it is set afterwards.
   rope->SetDistance(-joint.length, joint.length);
   return rope;
 }
 
-// Jolt 5.5 takes a stiffness of 0 for a rigid rod. This one moves no mass that Keel allows, and its
-// inverse is finite in the shortest step.
+// Jolt 5.5 takes a stiffness of 0 for a rigid rod. `kLeastStiffness` moves no mass that Keel
+// allows, and its inverse is finite in the shortest step.
 JPH::TwoBodyConstraint* makeSpring(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
-  constexpr float kSlack = 1e-22F;
+  constexpr float kLeastStiffness = 1e-22F;
   auto settings = between<JPH::DistanceConstraintSettings>(joint);
   settings.mMinDistance = settings.mMaxDistance = joint.length;
   settings.mLimitsSpringSettings = {JPH::ESpringMode::StiffnessAndDamping,
-                                    std::max(joint.stiffness, kSlack), joint.damping};
+                                    std::max(joint.stiffness, kLeastStiffness), joint.damping};
   settings.mEnabled = joint.stiffness > 0 || joint.damping > 0;
   return settings.Create(a, b);
 }
@@ -146,13 +146,12 @@ SolverJoint normalizeJoint(SolverJoint joint, Vec3 centerA, Vec3 centerB) {
   return joint;
 }
 
-// A joint falls back on rows wherever Jolt 5.5's own constraint fails:
-// - Its constraints ignore axis locks, so they divide by rounding errors or leave the joint loose.
+// A joint falls back on rows wherever Jolt 5.5's own constraints fail:
+// - They ignore axis locks, so they divide by rounding errors or leave the joint loose.
 // - They notice a limit only once it is passed, so a fast turn jumps a narrow gap between the two
 //   ends of a range. A spring is soft, which spares it this fault and the first.
-// - They solve position and angle in turn, so on a long arm they sag, and a position motor
-// diverges.
-// - Its six-axis constraint has no soft angular limits, no radial ones, and one gain in a drive.
+// - They solve position and angle in turn, so on a long arm they sag and a position motor diverges.
+// - The six-axis one has no soft angular limits, no radial ones, and only one gain in a drive.
 Constraint makeConstraint(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
   constexpr float kWidestHalfRange = 2;
   const bool unlocked = !hasAxisLocks(a) && !hasAxisLocks(b);

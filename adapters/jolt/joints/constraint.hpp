@@ -1,4 +1,5 @@
-// One of Keel's joints as a Jolt constraint: one of Jolt's own wherever that is sound.
+// Makes a Jolt constraint for one of Keel's joints. It is one of Jolt's own classes wherever that
+// works.
 //
 // A constraint is a function of the joint's record and its bodies' centres of mass, never of where
 // the bodies stood when it was made.

@@ -8,19 +8,20 @@
 namespace keel::jolt {
 namespace {
 
-// Joints that cannot all be met may push each other harder in every step, behind Jolt's clamp on
-// speeds, and their warm starts keep that up.
+// Detects joints that cannot all be met. Such joints may push each other harder in every step,
+// hidden by Jolt's clamp on speeds, and their warm starts keep that up.
 bool hasRunAway(const Constraint& constraint, const JointReaction& impulse) {
-  constexpr float kHarmless = 1e3F;  // N·s
-  constexpr float kMostKick = 1e9F;  // m/s
+  constexpr float kHarmless = 1e3F;           // N·s
+  constexpr float kMaxVelocityChange = 1e9F;  // m/s
   const float squared = lengthSquared(impulse.force) + lengthSquared(impulse.torque);
   if (squared < kHarmless * kHarmless) return false;
-  const auto yieldOf = [](const JPH::Body* body) {
+  const auto inverseOf = [](const JPH::Body* body) {
     return body->IsDynamic() ? body->GetMotionProperties()->GetInverseMass() : 0;
   };
-  const float yield = std::max(yieldOf(constraint->GetBody1()), yieldOf(constraint->GetBody2()));
-  const bool sound = std::sqrt(squared) * yield < kMostKick;
-  return !sound;
+  const float inverseMass =
+      std::max(inverseOf(constraint->GetBody1()), inverseOf(constraint->GetBody2()));
+  const bool bounded = std::sqrt(squared) * inverseMass < kMaxVelocityChange;
+  return !bounded;
 }
 
 }  // namespace
@@ -88,7 +89,7 @@ void Joints::beginStep() {
   listSolving();
 }
 
-// Returns false if one of them has a sleeper.
+// Lists the joints that the step will solve. Returns false if one of those has a sleeping body.
 bool Joints::listSolving() {
   solving_.clear();
   bool allAwake = true;

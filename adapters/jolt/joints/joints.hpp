@@ -1,4 +1,4 @@
-// The joints that Jolt holds, and what a step does for them.
+// Creates, edits and destroys Jolt's constraints, and does their part of a step.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,9 @@
 namespace keel::jolt {
 
 struct JointRecord {
-  SolverJoint joint{};  ///< As `normalizeJoint` gives it. Its id is null in a vacant slot.
+  /// The record as `normalizeJoint` returns it. The id is null in a vacant slot.
+  SolverJoint joint{};
+
   Constraint constraint{};
   JointReaction reaction{};
 };
@@ -32,7 +34,7 @@ class Joints final : public SolverJointAccess {
 
   std::uint32_t count() const { return count_; }
 
-  /// By slot.
+  /// The joints, indexed by slot.
   std::span<JointRecord> records() { return records_; }
   std::span<const JointRecord> records() const { return records_; }
 
@@ -40,7 +42,8 @@ class Joints final : public SolverJointAccess {
   /// wake them one link a step, and leave the next link unsolved each time.
   void beginStep();
 
-  /// For `undoStep`. Until Jolt solves, it changes only what it would change again on a second try.
+  /// Saves the warm starts for `undoStep`. Any time before Jolt's solve will do, since until then a
+  /// step changes only what a second try would change again.
   void saveWarmStarts();
 
   /// Puts back what the step did to the constraints.
@@ -64,7 +67,7 @@ class Joints final : public SolverJointAccess {
   std::vector<Solving> solving_;
   std::vector<WarmStart> warmStarts_;
 
-  // Scratch.
+  // Scratch buffers for `wakeAlongJoints`.
   std::vector<std::pair<JPH::BodyID, JPH::BodyID>> links_;
   std::vector<JPH::BodyID> toWake_;
 };

@@ -7,7 +7,7 @@ namespace keel::jolt {
 namespace {
 
 JointReaction hingeImpulse(const JPH::HingeConstraint& hinge, const StartPose& pose) {
-  // Rounding decides which two directions Jolt picks, so these must be its very operations.
+  // Rounding decides which two directions Jolt picks, so these lines repeat its operations exactly.
   const JPH::Vec3 axis =
       JPH::Mat44::sRotation(pose.bodyA).Multiply3x3(hinge.GetLocalSpaceHingeAxis1());
   const JPH::Vec3 axisB =

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "jolt/common/convert.hpp"
+#include "jolt/internals/body_internals.hpp"
 #include "kit/joints/general_rows.hpp"
 
 namespace keel::jolt {
@@ -21,7 +21,7 @@ JPH::TwoBodyConstraint* RowConstraint::make(const SolverJoint& joint, JPH::Body&
   return new RowConstraint(joint, a, b);
 }
 
-// The base reads only what every kind of settings has.
+// Jolt's base class reads only the fields that every kind of settings has.
 RowConstraint::RowConstraint(const SolverJoint& joint, JPH::Body& a, JPH::Body& b)
     : TwoBodyConstraint(a, b, JPH::FixedConstraintSettings()), joint_(joint) {}
 
@@ -41,17 +41,6 @@ kit::PreparedRows RowConstraint::prepareRows() const {
                           inverseMassOf(*mBody1), inverseMassOf(*mBody2));
 }
 
-void RowConstraint::push(const kit::PreparedRow& row, float impulse) {
-  if (mBody1->IsDynamic()) {
-    mBody1->GetMotionProperties()->SubLinearVelocityStep(toJolt(row.linearA) * impulse);
-    mBody1->GetMotionProperties()->SubAngularVelocityStep(toJolt(row.angularA) * impulse);
-  }
-  if (mBody2->IsDynamic()) {
-    mBody2->GetMotionProperties()->AddLinearVelocityStep(toJolt(row.linearB) * impulse);
-    mBody2->GetMotionProperties()->AddAngularVelocityStep(toJolt(row.angularB) * impulse);
-  }
-}
-
 void RowConstraint::SetupVelocityConstraint(float dt) {
   rows_ = prepareRows();
   kit::prepareResponses(rows_, joint_, dt);
@@ -60,7 +49,7 @@ void RowConstraint::SetupVelocityConstraint(float dt) {
 void RowConstraint::WarmStartVelocityConstraint(float ratio) {
   for (std::size_t i = 0; i < rows_.count; ++i) {
     impulses_[i] = rows_.items[i].mass > 0 ? impulses_[i] * ratio : 0;
-    push(rows_.items[i], impulses_[i]);
+    applyImpulse(*mBody1, *mBody2, rows_.items[i], impulses_[i]);
   }
 }
 
@@ -74,7 +63,7 @@ bool RowConstraint::SolveVelocityConstraint(float dt) {
         dot(row.angularA, toKit(mBody1->GetAngularVelocity()));
     const float total = kit::solveVelocity(rows_.items[i], impulses_[i], rate, motor_, dt);
     if (total == impulses_[i]) continue;
-    push(rows_.items[i], total - impulses_[i]);
+    applyImpulse(*mBody1, *mBody2, rows_.items[i], total - impulses_[i]);
     impulses_[i] = total;
     pushed = true;
   }
@@ -86,14 +75,7 @@ bool RowConstraint::SolvePositionConstraint(float /*dt*/, float share) {
   for (const kit::PreparedRow& row : prepareRows()) {
     const float amount = kit::solvePosition(row, joint_, share);
     if (amount == 0) continue;
-    if (mBody1->IsDynamic()) {
-      mBody1->SubPositionStep(toJolt(row.linearA) * amount);
-      mBody1->SubRotationStep(toJolt(row.angularA) * amount);
-    }
-    if (mBody2->IsDynamic()) {
-      mBody2->AddPositionStep(toJolt(row.linearB) * amount);
-      mBody2->AddRotationStep(toJolt(row.angularB) * amount);
-    }
+    applyPseudoImpulse(*mBody1, *mBody2, row, amount);
     moved = true;
   }
   return moved;

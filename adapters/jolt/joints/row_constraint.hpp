@@ -20,7 +20,7 @@ class RowConstraint final : public JPH::TwoBodyConstraint {
   /// Keeps the warm start of the rows that stay as they were.
   void setGeneral(std::shared_ptr<const SolverGeneralJoint> general);
 
-  /// As `impulseOf`.
+  /// Returns the impulses that body B received, as `impulseOf` does.
   JointReaction impulse(const kit::JointPose& pose) const;
 
   JPH::EConstraintSubType GetSubType() const override;
@@ -35,7 +35,7 @@ class RowConstraint final : public JPH::TwoBodyConstraint {
   JPH::Mat44 GetConstraintToBody1Matrix() const override;
   JPH::Mat44 GetConstraintToBody2Matrix() const override;
 
-  /// Null: Jolt has no settings that could make another.
+  /// Returns null: Jolt has no settings that could make such a constraint.
   JPH::Ref<JPH::ConstraintSettings> GetConstraintSettings() const override;
 
 #ifdef JPH_DEBUG_RENDERER
@@ -48,7 +48,6 @@ class RowConstraint final : public JPH::TwoBodyConstraint {
   RowConstraint(const SolverJoint& joint, JPH::Body& a, JPH::Body& b);
 
   kit::PreparedRows prepareRows() const;
-  void push(const kit::PreparedRow& row, float impulse);
 
   SolverJoint joint_;
   SolverMotor motor_{};

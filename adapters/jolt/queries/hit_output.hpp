@@ -16,10 +16,10 @@ namespace keel::jolt {
 inline constexpr float kOvershoot = 1e-3F;
 inline float justPast(float distance) { return distance * (1 + 1e-5F) + kOvershoot; }
 
-// The sink, and how much more it wants.
-class Output {
+// Wraps the core's sink, and tracks the distance within which it still wants hits.
+class HitOutput {
  public:
-  Output(HitSink& sink, float maxDistance) : sink_(sink), most_(maxDistance), wanted_(most_) {}
+  HitOutput(HitSink& sink, float maxDistance) : sink_(sink), most_(maxDistance), wanted_(most_) {}
 
   bool done() const { return wanted_ < 0; }
   float wanted() const { return wanted_; }
@@ -31,7 +31,8 @@ class Output {
     if (hit.distance <= wanted_) wanted_ = std::min(wanted_, sink_.add(hit));
   }
 
-  // For a search whose fractions run over `length` from `start`.
+  // Shortens a Jolt search to the hits that are still wanted. The search's fractions run over
+  // `length` from `start`.
   template <class Search>
   void limit(Search& search, float start, float length) const {
     const float fraction = (justPast(wanted_) - start) / length;
@@ -49,12 +50,12 @@ class Output {
 
 // The part of a cast that one body needs. Jolt 5.5 measures in fractions of a vector and squares
 // it, so it misses or blurs what is small beside the cast.
-struct Stretch {
+struct CastInterval {
   float start, length;
 };
 
-inline std::optional<Stretch> stretchThrough(JPH::AABox bounds, JPH::Vec3Arg origin,
-                                             JPH::Vec3Arg direction, float maxDistance) {
+inline std::optional<CastInterval> intervalThrough(JPH::AABox bounds, JPH::Vec3Arg origin,
+                                                   JPH::Vec3Arg direction, float maxDistance) {
   bounds.ExpandBy(JPH::Vec3::sReplicate(kOvershoot));
   float entry{};
   float exit{};
@@ -67,11 +68,11 @@ inline std::optional<Stretch> stretchThrough(JPH::AABox bounds, JPH::Vec3Arg ori
   const float start = entry > kFar * size ? std::floor(entry * (1 - 1e-5F) - size) : 0;
   const float needed = justPast(std::min(exit, maxDistance)) - start;
   constexpr std::uint32_t kMantissa = (1U << 23) - 1;
-  return Stretch{
+  return CastInterval{
       start, std::bit_cast<float>((std::bit_cast<std::uint32_t>(needed) + kMantissa) & ~kMantissa)};
 }
 
 // The length of a cast in the broad phase. Nothing is further away than this.
-inline float broadLength(float maxDistance) { return justPast(std::min(maxDistance, 1e12F)); }
+inline float broadPhaseLength(float maxDistance) { return justPast(std::min(maxDistance, 1e12F)); }
 
 }  // namespace keel::jolt

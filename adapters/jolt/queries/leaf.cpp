@@ -62,7 +62,7 @@ JPH::Vec3 faceNormal(const Leaf& leaf, const JPH::SubShapeID& piece, JPH::Vec3Ar
 
   JPH::Vec3 normal = JPH::Vec3::sZero();
   if (leaf.solid()) {
-    // What Jolt's searches allow themselves, and the rounding of the point.
+    // The tolerance covers Jolt's own collision tolerance, and the rounding of the point.
     const float tolerance =
         2 * JPH::cDefaultCollisionTolerance + 1e-6F * (local.Abs() + point.Abs()).ReduceMax();
     kit::FaceSearch search(toKit(local), toKit(toLocal(outward)), toKit(toLocal(direction)),

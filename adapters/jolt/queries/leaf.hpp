@@ -1,4 +1,5 @@
-// One collider's shape where it stands, taken out of the shapes that place and scale it.
+// One collider's innermost shape and its transform, without the Jolt shapes that place and scale
+// it.
 #pragma once
 
 #include "jolt/common/solver.hpp"
@@ -10,8 +11,8 @@ namespace keel::jolt {
 struct Leaf {
   ColliderId collider;
   const JPH::Shape* shape;
-  JPH::Mat44 place;  ///< Of the shape's centre of mass.
-  JPH::Vec3 scale;   ///< 1 unless the shape is hollow.
+  JPH::Mat44 place;  ///< The transform of the shape's centre of mass.
+  JPH::Vec3 scale;   ///< The scale is 1 unless the shape is a mesh or a height field.
 
   bool solid() const { return shape->GetType() == JPH::EShapeType::Convex; }
 };
@@ -26,8 +27,8 @@ Leaf toLeaf(ColliderId collider, const JPH::TransformedShape& placed);
 /// The leaf that holds `piece` of the body's shape. `piece` becomes a piece of that leaf.
 Leaf leafAt(const JPH::Body& body, ColliderId collider, JPH::Vec3Arg base, JPH::SubShapeID& piece);
 
-/// The normal of the face at `point`. Where several meet, which Jolt 5.5 chooses among by rounding
-/// error, it is the one that opposes `direction` most, of those that face along `outward` at all.
+/// Returns the normal of the face at `point`. Where several faces meet, Jolt 5.5 chooses among them
+/// by rounding error, so `kit::FaceSearch` chooses instead.
 JPH::Vec3 faceNormal(const Leaf& leaf, const JPH::SubShapeID& piece, JPH::Vec3Arg point,
                      JPH::Vec3Arg outward, JPH::Vec3Arg direction);
 

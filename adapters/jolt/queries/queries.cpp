@@ -17,7 +17,7 @@ namespace {
 // is relative to `base`.
 template <class Visit>
 void forEachLeaf(const Bodies& bodies, const JPH::Body& body, JPH::Vec3Arg base,
-                 const JPH::AABox& box, Output& output, const Visit& visit) {
+                 const JPH::AABox& box, HitOutput& output, const Visit& visit) {
   if (const ColliderId only = Bodies::onlyCollider(body)) {
     JPH::SubShapeID whole;
     if (output.accepts(only)) visit(leafAt(body, only, base, whole));
@@ -36,11 +36,11 @@ void forEachLeaf(const Bodies& bodies, const JPH::Body& body, JPH::Vec3Arg base,
 
 template <class Visit>
 void forEachLeafNear(Space& space, const Bodies& bodies, JPH::Vec3Arg base, const JPH::AABox& box,
-                     Output& output, const Visit& visit) {
+                     HitOutput& output, const Visit& visit) {
   JPH::AABox inWorld = box;
   inWorld.Translate(base);
   auto found = collect<JPH::CollideShapeBodyCollector>([&](JPH::BodyID id, auto& search) {
-    // A tree's boxes only widen between steps.
+    // A tree's boxes only widen between steps, so the body's own bounds are tested too.
     const JPH::Body& body = space.body(id.GetIndex());
     if (!body.GetWorldSpaceBounds().Overlaps(inWorld)) return;
     forEachLeaf(bodies, body, base, box, output, visit);
@@ -64,23 +64,24 @@ SolverHit toHit(const Leaf& leaf, JPH::Vec3Arg base, const JPH::CollideShapeResu
           .triangle = authoredTriangle(*leaf.shape, result.mSubShapeID2)};
 }
 
-// For a shape that starts across a triangle and moves the way that it faces. One that is mostly
-// behind the triangle does not hit it. For one in front, Jolt 5.5 may give the normal of the back.
-bool leavesFront(const Probe& probe, const JPH::ShapeCastResult& result, SolverHit& hit) {
-  const JPH::Vec3 toCenter = probe.place.GetTranslation() - result.mContactPointOn2;
+// Judges a shape that starts across a triangle and moves the way that the triangle faces. A shape
+// that is mostly behind the triangle does not hit it. For a shape in front, Jolt 5.5 may give the
+// normal of the back, which is corrected here.
+bool leavesFront(const QueryShape& query, const JPH::ShapeCastResult& result, SolverHit& hit) {
+  const JPH::Vec3 toCenter = query.place.GetTranslation() - result.mContactPointOn2;
   if (dot(hit.normal, hit.surfaceNormal) < 0) hit.normal = hit.surfaceNormal;
   return toCenter.Dot(toJolt(hit.surfaceNormal)) >= 0;
 }
 
 void castAtBody(const Bodies& bodies, const JPH::Body& body, const SolverShapeCast& cast,
-                const Probe& probe, Output& output) {
+                const QueryShape& query, HitOutput& output) {
   const JPH::Vec3 origin = toJolt(cast.pose.position);
   const JPH::Vec3 direction = toJolt(cast.direction);
   const JPH::AABox& bounds = body.GetWorldSpaceBounds();
-  const auto stretch =
-      stretchThrough({bounds.mMin - probe.bounds.mMax, bounds.mMax - probe.bounds.mMin}, origin,
-                     direction, cast.maxDistance);
-  if (!stretch) return;
+  const auto interval =
+      intervalThrough({bounds.mMin - query.bounds.mMax, bounds.mMax - query.bounds.mMin}, origin,
+                      direction, cast.maxDistance);
+  if (!interval) return;
 
   // Jolt 5.5 counts a shape that is on its way out as hitting from behind.
   JPH::ShapeCastSettings settings;
@@ -88,40 +89,41 @@ void castAtBody(const Bodies& bodies, const JPH::Body& body, const SolverShapeCa
   settings.mReturnDeepestPoint = true;
   if (!cast.skipReceding) settings.SetBackFaceMode(JPH::EBackFaceMode::CollideWithBackFaces);
 
-  // A ball's sweep passes a triangle's edge if the product of their lengths is small.
-  const float length = std::max(stretch->length, 1.0F);
-  const JPH::Vec3 base = origin + direction * stretch->start;
-  const JPH::ShapeCast sweep(&probe.shape, JPH::Vec3::sOne(), probe.place, direction * length,
-                             probe.bounds);
-  JPH::AABox swept = probe.bounds;
-  swept.Translate(direction * stretch->length);
-  swept.Encapsulate(probe.bounds);
+  // Jolt 5.5's sweep of a ball misses a triangle's edge if the product of their lengths is small,
+  // so no sweep is shorter than 1 m.
+  const float length = std::max(interval->length, 1.0F);
+  const JPH::Vec3 base = origin + direction * interval->start;
+  const JPH::ShapeCast sweep(&query.shape, JPH::Vec3::sOne(), query.place, direction * length,
+                             query.bounds);
+  JPH::AABox swept = query.bounds;
+  swept.Translate(direction * interval->length);
+  swept.Encapsulate(query.bounds);
   swept.ExpandBy(JPH::Vec3::sReplicate(kOvershoot));
 
   forEachLeaf(bodies, body, base, swept, output, [&](const Leaf& leaf) {
-    const SharpShape sharp(*leaf.shape);
+    const UnroundedShape unrounded(*leaf.shape);
     auto hits = collect<JPH::CastShapeCollector>([&](JPH::ShapeCastResult result, auto& search) {
       if (result.mIsBackFaceHit && result.mFraction > 0) return;
-      if (!mendHit(probe, sweep.mDirection, leaf, *sharp.get(), result)) return;
+      if (!correctHit(query, sweep.mDirection, leaf, *unrounded.get(), result)) return;
       SolverHit hit = toHit(leaf, base, result, direction);
-      hit.distance = stretch->start + result.mFraction * length;
+      hit.distance = interval->start + result.mFraction * length;
       if (result.mFraction > 0) hit.depth = 0;
-      if (result.mIsBackFaceHit && !leaf.solid() && !leavesFront(probe, result, hit)) return;
+      if (result.mIsBackFaceHit && !leaf.solid() && !leavesFront(query, result, hit)) return;
       output.add(hit);
-      output.limit(search, stretch->start, length);
+      output.limit(search, interval->start, length);
     });
-    output.limit(hits, stretch->start, length);
+    output.limit(hits, interval->start, length);
     if (hits.ShouldEarlyOut()) return;
-    JPH::CollisionDispatch::sCastShapeVsShapeWorldSpace(sweep, settings, sharp.get(), leaf.scale,
-                                                        {}, leaf.place, {}, {}, hits);
+    JPH::CollisionDispatch::sCastShapeVsShapeWorldSpace(sweep, settings, unrounded.get(),
+                                                        leaf.scale, {}, leaf.place, {}, {}, hits);
   });
 }
 
-void overlapLeaf(const Leaf& leaf, const SolverOverlap& overlap, const Probe& probe,
-                 Output& output) {
-  const SharpShape sharp(*leaf.shape);
+void overlapLeaf(const Leaf& leaf, const SolverOverlap& overlap, const QueryShape& query,
+                 HitOutput& output) {
+  const UnroundedShape unrounded(*leaf.shape);
   if (!overlap.detailed && leaf.solid()) {
-    if (isNear(probe, *sharp.get(), leaf.place, overlap.margin)) output.add({leaf.collider});
+    if (isNear(query, *unrounded.get(), leaf.place, overlap.margin)) output.add({leaf.collider});
     return;
   }
 
@@ -133,44 +135,44 @@ void overlapLeaf(const Leaf& leaf, const SolverOverlap& overlap, const Probe& pr
                                 : SolverHit{leaf.collider});
     if (!overlap.detailed || output.done()) search.ForceEarlyOut();
   });
-  JPH::CollisionDispatch::sCollideShapeVsShape(&probe.shape, sharp.get(), JPH::Vec3::sOne(),
-                                               leaf.scale, probe.place, leaf.place, {}, {},
+  JPH::CollisionDispatch::sCollideShapeVsShape(&query.shape, unrounded.get(), JPH::Vec3::sOne(),
+                                               leaf.scale, query.place, leaf.place, {}, {},
                                                settings, hits);
 }
 
 }  // namespace
 
 void Queries::shapeCast(const SolverShapeCast& cast, HitSink& sink) const {
-  const SharpShape sharp(cast.shape.geometry);
-  if (sharp.get() == nullptr) return;
-  const Probe probe(*sharp.get(), cast.pose.rotation);
-  Output output(sink, cast.maxDistance);
+  const UnroundedShape unrounded(cast.shape.geometry);
+  if (unrounded.get() == nullptr) return;
+  const QueryShape query(*unrounded.get(), cast.pose.rotation);
+  HitOutput output(sink, cast.maxDistance);
   if (cast.only) {
-    castAtBody(bodies, bodies.bodyOf(cast.only), cast, probe, output);
+    castAtBody(bodies, bodies.bodyOf(cast.only), cast, query, output);
     return;
   }
 
-  const float length = broadLength(cast.maxDistance);
+  const float length = broadPhaseLength(cast.maxDistance);
   auto found = collect<JPH::CastShapeBodyCollector>([&](const auto& result, auto& search) {
-    castAtBody(bodies, space.body(result.mBodyID.GetIndex()), cast, probe, output);
+    castAtBody(bodies, space.body(result.mBodyID.GetIndex()), cast, query, output);
     output.limit(search, 0, length);
   });
-  JPH::AABox box = probe.bounds;
+  JPH::AABox box = query.bounds;
   box.ExpandBy(JPH::Vec3::sReplicate(kOvershoot));
   box.Translate(toJolt(cast.pose.position));
   space.broadPhase().CastAABox({box, toJolt(cast.direction) * length}, found);
 }
 
 void Queries::overlap(const SolverOverlap& overlap, HitSink& sink) const {
-  const SharpShape sharp(overlap.shape.geometry);
-  if (sharp.get() == nullptr) return;
-  const Probe probe(*sharp.get(), overlap.pose.rotation);
+  const UnroundedShape unrounded(overlap.shape.geometry);
+  if (unrounded.get() == nullptr) return;
+  const QueryShape query(*unrounded.get(), overlap.pose.rotation);
   const JPH::Vec3 base = toJolt(overlap.pose.position);
-  JPH::AABox box = probe.bounds;
+  JPH::AABox box = query.bounds;
   box.ExpandBy(JPH::Vec3::sReplicate(overlap.margin + kOvershoot));
 
-  Output output(sink, 0);
-  const auto visit = [&](const Leaf& leaf) { overlapLeaf(leaf, overlap, probe, output); };
+  HitOutput output(sink, 0);
+  const auto visit = [&](const Leaf& leaf) { overlapLeaf(leaf, overlap, query, output); };
   if (overlap.only) {
     forEachLeaf(bodies, bodies.bodyOf(overlap.only), base, box, output, visit);
   } else {
@@ -180,7 +182,7 @@ void Queries::overlap(const SolverOverlap& overlap, HitSink& sink) const {
 
 // Jolt 5.5 would take a closed mesh for a solid.
 void Queries::pointQuery(Vec3 point, HitSink& sink) const {
-  Output output(sink, 0);
+  HitOutput output(sink, 0);
   const JPH::AABox box(JPH::Vec3::sZero(), kOvershoot);
   forEachLeafNear(space, bodies, toJolt(point), box, output, [&](const Leaf& leaf) {
     if (!leaf.solid()) return;

@@ -11,9 +11,9 @@ namespace keel::jolt {
 namespace {
 
 // A convex shape without its rounding.
-class Core {
+class ConvexCore {
  public:
-  explicit Core(const JPH::Shape& shape)
+  explicit ConvexCore(const JPH::Shape& shape)
       : support_(*static_cast<const JPH::ConvexShape&>(shape).GetSupportFunction(
             JPH::ConvexShape::ESupportMode::ExcludeConvexRadius, buffer_, JPH::Vec3::sOne())) {}
 
@@ -34,21 +34,22 @@ std::optional<kit::Gap> gapBetween(const A& a, const B& b, float reach) {
   return kit::gapBetween(supportOf(a), supportOf(b), reach);
 }
 
-// The probe's sweep past one convex piece, in that piece's frame, since it may be huge.
+// Refines the query shape's sweep past one convex piece. The work is in the piece's frame, since
+// the piece may be huge.
 template <class Piece>
-class Passage {
+class SweepRefiner {
  public:
-  Passage(const Probe& probe, JPH::Vec3Arg travel, const Piece& piece, float radius,
-          JPH::Mat44Arg place)
-      : core_(probe.shape),
+  SweepRefiner(const QueryShape& query, JPH::Vec3Arg travel, const Piece& piece, float radius,
+               JPH::Mat44Arg place)
+      : core_(query.shape),
         piece_(piece),
         radius_(radius),
         place_(place),
-        start_(place.InversedRotationTranslation() * probe.place),
+        start_(place.InversedRotationTranslation() * query.place),
         travel_(place.Multiply3x3Transposed(travel)) {}
 
-  // Goes on from a little before the hit, each time as far as the gap shows to be safe. False if
-  // they never meet.
+  // Resumes the sweep from a little before the hit, by conservative advancement. Returns false if
+  // the shapes never meet.
   bool resume(JPH::ShapeCastResult& hit) const {
     constexpr int kMostRounds = 32;
     constexpr float kMet = 3 * JPH::cDefaultCollisionTolerance;
@@ -70,26 +71,26 @@ class Passage {
     return true;
   }
 
-  // For shapes with no rounding. Takes the axis that parts them best, and puts the point on the
-  // plane between them. It tries their gap ever nearer to the hit, since an edge may be nearest
-  // until the last moment.
-  void mendAxis(JPH::ShapeCastResult& hit) const {
-    constexpr float kParted = -2 * JPH::cDefaultCollisionTolerance;
+  // Corrects the normal between shapes with no rounding: takes the best separating axis, and puts
+  // the point on the plane between the shapes. The gap is tried ever nearer to the hit, since an
+  // edge may be nearest until the last moment.
+  void correctAxis(JPH::ShapeCastResult& hit) const {
+    constexpr float kSeparated = -2 * JPH::cDefaultCollisionTolerance;
     const JPH::Mat44 met = placeAt(hit.mFraction);
     const JPH::TransformedConvexObject arrived(met, core_.support());
-    const auto partingAlong = [&](JPH::Vec3Arg axis) {
+    const auto separationAlong = [&](JPH::Vec3Arg axis) {
       return axis.Dot(piece_.GetSupport(-axis) - arrived.GetSupport(axis));
     };
 
     JPH::Vec3 best =
         place_.Multiply3x3Transposed(hit.mPenetrationAxis).NormalizedOr(travel_.Normalized());
     for (const float back : kBackOffs) {
-      if (partingAlong(best) > kParted) break;
+      if (separationAlong(best) > kSeparated) break;
       const std::optional<kit::Gap> gap =
           gapAt(hit.mFraction - back / travel_.Length(), 2 * kBackOffs[0]);
       if (!gap || gap->across == kit::Vec3f{}) break;
       const JPH::Vec3 across = toJolt(gap->across).Normalized();
-      if (partingAlong(across) > partingAlong(best)) best = across;
+      if (separationAlong(across) > separationAlong(best)) best = across;
     }
 
     const JPH::Vec3 axis = place_.Multiply3x3(best);
@@ -108,78 +109,78 @@ class Passage {
     return gapBetween(JPH::TransformedConvexObject(place, core_.support()), piece_, reach);
   }
 
-  Core core_;
+  ConvexCore core_;
   const Piece& piece_;
   float radius_;
   JPH::Mat44 place_, start_;
   JPH::Vec3 travel_;
 };
 
-// How far the hit's point lies beyond the probe, along its axis.
-float shortfallOf(const Probe& probe, JPH::Vec3Arg travel, const JPH::ShapeCastResult& hit) {
-  const Core core(probe.shape);
+// How far the hit's point lies beyond the query shape, along its axis.
+float shortfallOf(const QueryShape& query, JPH::Vec3Arg travel, const JPH::ShapeCastResult& hit) {
+  const ConvexCore core(query.shape);
   const JPH::Vec3 axis = hit.mPenetrationAxis.NormalizedOr(JPH::Vec3::sZero());
   const JPH::Vec3 front =
-      JPH::TransformedConvexObject(probe.place, core.support()).GetSupport(axis);
+      JPH::TransformedConvexObject(query.place, core.support()).GetSupport(axis);
   return axis.Dot(hit.mContactPointOn2 - front - travel * hit.mFraction) - core.radius();
 }
 
 constexpr float kMostShortfall = 1e-3F;
 
 // Up to this size, Jolt's searches are blind to a millimetre or two at most.
-bool areSmall(const Probe& probe, const JPH::Shape& solid) {
+bool areSmall(const QueryShape& query, const JPH::Shape& solid) {
   constexpr float kSmall = 3;
-  return std::max(probe.bounds.GetSize().ReduceMax(),
+  return std::max(query.bounds.GetSize().ReduceMax(),
                   solid.GetLocalBounds().GetSize().ReduceMax()) <= kSmall;
 }
 
-bool mendOnSolid(const Probe& probe, JPH::Vec3Arg travel, const JPH::Shape& solid,
-                 JPH::Mat44Arg place, JPH::ShapeCastResult& hit) {
+bool correctOnSolid(const QueryShape& query, JPH::Vec3Arg travel, const JPH::Shape& solid,
+                    JPH::Mat44Arg place, JPH::ShapeCastResult& hit) {
   const bool startsInside = hit.mFraction <= 0;
-  if (startsInside && (areSmall(probe, solid) || isNear(probe, solid, place, kMostShortfall)))
+  if (startsInside && (areSmall(query, solid) || isNear(query, solid, place, kMostShortfall)))
     return true;
   const bool stopsShort =
-      startsInside || std::abs(shortfallOf(probe, travel, hit)) > kMostShortfall;
-  const bool sharp = !isRound(probe.shape) && !isRound(solid);
-  if (!stopsShort && !sharp) return true;
+      startsInside || std::abs(shortfallOf(query, travel, hit)) > kMostShortfall;
+  const bool unrounded = !isRound(query.shape) && !isRound(solid);
+  if (!stopsShort && !unrounded) return true;
 
-  const Core core(solid);
-  const Passage passage(probe, travel, core.support(), core.radius(), place);
-  if (stopsShort && !passage.resume(hit)) return false;
-  if (sharp) passage.mendAxis(hit);
+  const ConvexCore core(solid);
+  const SweepRefiner refiner(query, travel, core.support(), core.radius(), place);
+  if (stopsShort && !refiner.resume(hit)) return false;
+  if (unrounded) refiner.correctAxis(hit);
   return true;
 }
 
-bool mendOnTriangle(const Probe& probe, JPH::Vec3Arg travel, const Leaf& leaf,
-                    JPH::ShapeCastResult& hit) {
+bool correctOnTriangle(const QueryShape& query, JPH::Vec3Arg travel, const Leaf& leaf,
+                       JPH::ShapeCastResult& hit) {
   if (hit.mFraction <= 0) return true;
-  const bool stopsShort = shortfallOf(probe, travel, hit) > kMostShortfall;
-  if (!stopsShort && isRound(probe.shape)) return true;
+  const bool stopsShort = shortfallOf(query, travel, hit) > kMostShortfall;
+  if (!stopsShort && isRound(query.shape)) return true;
 
   JPH::Shape::SupportingFace corners;
   leaf.shape->GetSupportingFace(hit.mSubShapeID2, travel, leaf.scale, leaf.place, corners);
   const JPH::TriangleConvexSupport triangle(corners[0], corners[1], corners[2]);
-  const Passage passage(probe, travel, triangle, 0, JPH::Mat44::sIdentity());
-  if (stopsShort) return passage.resume(hit);
+  const SweepRefiner refiner(query, travel, triangle, 0, JPH::Mat44::sIdentity());
+  if (stopsShort) return refiner.resume(hit);
 
   // Jolt gives the triangle's own normal at an edge that is only a seam, and that must stand.
   const JPH::Vec3 normal = (corners[1] - corners[0]).Cross(corners[2] - corners[0]);
   const JPH::Vec3 axis = hit.mPenetrationAxis;
   if (normal.Cross(axis).LengthSq() > 1e-10F * normal.LengthSq() * axis.LengthSq())
-    passage.mendAxis(hit);
+    refiner.correctAxis(hit);
   return true;
 }
 
 }  // namespace
 
-bool isNear(const Probe& probe, const JPH::Shape& solid, JPH::Mat44Arg place, float margin) {
-  const Core a(probe.shape);
-  const Core b(solid);
-  const JPH::Mat44 aToB = place.InversedRotationTranslation() * probe.place;
+bool isNear(const QueryShape& query, const JPH::Shape& solid, JPH::Mat44Arg place, float margin) {
+  const ConvexCore a(query.shape);
+  const ConvexCore b(solid);
+  const JPH::Mat44 aToB = place.InversedRotationTranslation() * query.place;
   const JPH::TransformedConvexObject placed(aToB, a.support());
   const float reach = a.radius() + b.radius() + margin;
 
-  if (!areSmall(probe, solid)) return gapBetween(placed, b.support(), reach).has_value();
+  if (!areSmall(query, solid)) return gapBetween(placed, b.support(), reach).has_value();
   JPH::Vec3 axis = (-aToB.GetTranslation()).NormalizedOr(JPH::Vec3::sAxisX());
   JPH::Vec3 onA;
   JPH::Vec3 onB;
@@ -188,10 +189,10 @@ bool isNear(const Probe& probe, const JPH::Shape& solid, JPH::Mat44Arg place, fl
                                                  axis, onA, onB) <= reach * reach;
 }
 
-bool mendHit(const Probe& probe, JPH::Vec3Arg travel, const Leaf& leaf, const JPH::Shape& sharp,
-             JPH::ShapeCastResult& hit) {
-  return leaf.solid() ? mendOnSolid(probe, travel, sharp, leaf.place, hit)
-                      : mendOnTriangle(probe, travel, leaf, hit);
+bool correctHit(const QueryShape& query, JPH::Vec3Arg travel, const Leaf& leaf,
+                const JPH::Shape& unrounded, JPH::ShapeCastResult& hit) {
+  return leaf.solid() ? correctOnSolid(query, travel, unrounded, leaf.place, hit)
+                      : correctOnTriangle(query, travel, leaf, hit);
 }
 
 }  // namespace keel::jolt

@@ -8,26 +8,27 @@
 namespace keel::jolt {
 
 /// A query's shape, relative to the position of its origin.
-struct Probe {
-  Probe(const JPH::Shape& sharp, Quat rotation)
-      : shape(static_cast<const JPH::ConvexShape&>(sharp)),
-        place(JPH::Mat44::sRotation(toJolt(rotation)).PreTranslated(sharp.GetCenterOfMass())),
-        bounds(sharp.GetWorldSpaceBounds(place, JPH::Vec3::sOne())) {}
+struct QueryShape {
+  QueryShape(const JPH::Shape& unrounded, Quat rotation)
+      : shape(static_cast<const JPH::ConvexShape&>(unrounded)),
+        place(JPH::Mat44::sRotation(toJolt(rotation)).PreTranslated(unrounded.GetCenterOfMass())),
+        bounds(unrounded.GetWorldSpaceBounds(place, JPH::Vec3::sOne())) {}
 
   const JPH::ConvexShape& shape;
   JPH::Mat44 place;
   JPH::AABox bounds;
 };
 
-/// Whether the probe is within `margin` of a solid. It skips the costly search for their depth.
-bool isNear(const Probe& probe, const JPH::Shape& solid, JPH::Mat44Arg place, float margin);
+/// Whether the query shape is within `margin` of a solid. This skips the costly search for their
+/// depth.
+bool isNear(const QueryShape& query, const JPH::Shape& solid, JPH::Mat44Arg place, float margin);
 
 /// Corrects a hit of Jolt 5.5's sweep along `travel`, and returns false if it is none. That sweep
 /// reports a hit wherever its search stalls, which one capsule in 400 does, up to 30 cm short. And
 /// between shapes with no rounding it gives its last direction but one for the normal.
 ///
-/// `sharp` is the leaf's shape without the rounding that Jolt adds.
-bool mendHit(const Probe& probe, JPH::Vec3Arg travel, const Leaf& leaf, const JPH::Shape& sharp,
-             JPH::ShapeCastResult& hit);
+/// `unrounded` is the leaf's shape without the rounding that Jolt adds.
+bool correctHit(const QueryShape& query, JPH::Vec3Arg travel, const Leaf& leaf,
+                const JPH::Shape& unrounded, JPH::ShapeCastResult& hit);
 
 }  // namespace keel::jolt

@@ -1,4 +1,4 @@
-// The ray query of queries.hpp.
+// `Queries::raycast`, with a fast path for a body that is one box.
 #include <algorithm>
 #include <bit>
 #include <optional>
@@ -13,7 +13,7 @@
 namespace keel::jolt {
 namespace {
 
-// A ray, in the forms that each body needs.
+// A ray's origin and direction as Jolt's vectors.
 struct Line {
   explicit Line(const SolverRay& ray)
       : origin(toJolt(ray.origin)), direction(toJolt(ray.direction)) {}
@@ -21,8 +21,9 @@ struct Line {
   JPH::Vec3 origin, direction;
 };
 
-// Most rays miss a box, or meet one of its faces well inside the edges. Returns false for the rest.
-bool raycastPlainBox(const JPH::Body& body, const Line& line, Output& output) {
+// Answers a ray that misses a box, or meets one of its faces well inside the edges, as most do.
+// Returns false for any other ray.
+bool raycastPlainBox(const JPH::Body& body, const Line& line, HitOutput& output) {
   const JPH::Mat44 rotation = JPH::Mat44::sRotation(body.GetRotation());
   const JPH::Mat44 back = rotation.Transposed3x3();
   const JPH::Vec3 origin = back.Multiply3x3(line.origin - body.GetCenterOfMassPosition());
@@ -30,7 +31,7 @@ bool raycastPlainBox(const JPH::Body& body, const Line& line, Output& output) {
   const JPH::Vec3 half = static_cast<const JPH::BoxShape*>(body.GetShape())->GetHalfExtent();
   const JPH::Vec3 margin = JPH::Vec3::sReplicate(kOvershoot + 1e-6F * origin.Abs().ReduceMax());
 
-  // Mirrored so that the ray goes up each axis.
+  // The box's frame is mirrored so that the ray goes up each axis.
   const JPH::Vec3 sign = direction.GetSign();
   const JPH::Vec3 from = origin * sign;
   const JPH::Vec3 speed = JPH::Vec3::sMax(direction.Abs(), JPH::Vec3::sReplicate(1e-20F));
@@ -55,26 +56,26 @@ bool raycastPlainBox(const JPH::Body& body, const Line& line, Output& output) {
   return true;
 }
 
-// The ray against one body. As a filter, it takes out of Jolt's search each solid that is small
-// beside its distance, and starts again from nearer to that.
+// Casts the ray against one body. As a shape filter, this class takes each solid that is small
+// beside its distance out of Jolt's search, and casts again from nearer to that solid.
 class BodyRay final : public JPH::ShapeFilter {
  public:
-  BodyRay(const Bodies& bodies, const JPH::Body& body, const SolverRay& ray, Output& output)
+  BodyRay(const Bodies& bodies, const JPH::Body& body, const SolverRay& ray, HitOutput& output)
       : bodies_(bodies), body_(body), ray_(ray), line_(ray), output_(output) {}
 
   void cast() {
     if (only_ && !output_.accepts(only_)) return;
-    const std::optional<Stretch> stretch = stretchTo(body_.GetWorldSpaceBounds());
-    if (!stretch) return;
-    start_ = stretch->start;
+    const std::optional<CastInterval> interval = intervalTo(body_.GetWorldSpaceBounds());
+    if (!interval) return;
+    start_ = interval->start;
 
     auto hits = collect<JPH::CastRayCollector>([&](const JPH::RayCastResult& result, auto& search) {
-      report(result.mSubShapeID2, *stretch, result.mFraction);
-      output_.limit(search, stretch->start, stretch->length);
+      report(result.mSubShapeID2, *interval, result.mFraction);
+      output_.limit(search, interval->start, interval->length);
     });
-    output_.limit(hits, stretch->start, stretch->length);
+    output_.limit(hits, interval->start, interval->length);
     if (hits.ShouldEarlyOut()) return;
-    body_.GetShape()->CastRay(seenFrom(body_.GetCenterOfMassTransform(), *stretch),
+    body_.GetShape()->CastRay(seenFrom(body_.GetCenterOfMassTransform(), *interval),
                               JPH::RayCastSettings(), {}, hits, *this);
   }
 
@@ -85,43 +86,45 @@ class BodyRay final : public JPH::ShapeFilter {
     if (only_ || shape->GetType() != JPH::EShapeType::Convex) return true;
     JPH::SubShapeID rest = piece;
     const JPH::Mat44 place = leafAt(body_, {}, JPH::Vec3::sZero(), rest).place;
-    const std::optional<Stretch> stretch =
-        stretchTo(shape->GetWorldSpaceBounds(place, JPH::Vec3::sOne()));
-    if (!stretch || stretch->start <= start_) return stretch.has_value();
+    const std::optional<CastInterval> interval =
+        intervalTo(shape->GetWorldSpaceBounds(place, JPH::Vec3::sOne()));
+    if (!interval || interval->start <= start_) return interval.has_value();
 
     JPH::RayCastResult result;
-    if (shape->CastRay(seenFrom(place, *stretch), {}, result))
-      report(piece, *stretch, result.mFraction);
+    if (shape->CastRay(seenFrom(place, *interval), {}, result))
+      report(piece, *interval, result.mFraction);
     return false;
   }
 
-  std::optional<Stretch> stretchTo(const JPH::AABox& bounds) const {
-    return stretchThrough(bounds, line_.origin, line_.direction, ray_.maxDistance);
+  std::optional<CastInterval> intervalTo(const JPH::AABox& bounds) const {
+    return intervalThrough(bounds, line_.origin, line_.direction, ray_.maxDistance);
   }
 
-  JPH::Vec3 baseOf(Stretch stretch) const { return line_.origin + line_.direction * stretch.start; }
-
-  JPH::RayCast seenFrom(JPH::Mat44Arg place, Stretch stretch) const {
-    return {place.Multiply3x3Transposed(baseOf(stretch) - place.GetTranslation()),
-            place.Multiply3x3Transposed(line_.direction) * stretch.length};
+  JPH::Vec3 baseOf(CastInterval interval) const {
+    return line_.origin + line_.direction * interval.start;
   }
 
-  void report(JPH::SubShapeID piece, Stretch stretch, float fraction) const {
+  JPH::RayCast seenFrom(JPH::Mat44Arg place, CastInterval interval) const {
+    return {place.Multiply3x3Transposed(baseOf(interval) - place.GetTranslation()),
+            place.Multiply3x3Transposed(line_.direction) * interval.length};
+  }
+
+  void report(JPH::SubShapeID piece, CastInterval interval, float fraction) const {
     const ColliderId collider = bodies_.colliderAt(body_, piece);
     if (!only_ && !output_.accepts(collider)) return;
 
     const JPH::Vec3 direction = line_.direction;
-    const Leaf leaf = leafAt(body_, collider, baseOf(stretch), piece);
-    const float along = std::max(0.0F, fraction) * stretch.length;
+    const Leaf leaf = leafAt(body_, collider, baseOf(interval), piece);
+    const float along = std::max(0.0F, fraction) * interval.length;
     const JPH::Vec3 point = direction * along;
     const bool inside = leaf.solid() && along == 0;
     const Vec3 normal =
         inside ? -ray_.direction : toKeel(faceNormal(leaf, piece, point, -direction, direction));
     output_.add({.collider = collider,
-                 .point = toKeel(baseOf(stretch) + point),
+                 .point = toKeel(baseOf(interval) + point),
                  .normal = normal,
                  .surfaceNormal = normal,
-                 .distance = stretch.start + along,
+                 .distance = interval.start + along,
                  .triangle = authoredTriangle(*leaf.shape, piece)});
   }
 
@@ -129,16 +132,16 @@ class BodyRay final : public JPH::ShapeFilter {
   const JPH::Body& body_;
   const SolverRay& ray_;
   Line line_;
-  Output& output_;
+  HitOutput& output_;
   ColliderId only_{Bodies::onlyCollider(body_)};
-  float start_{};  // of the body's own stretch
+  float start_{};  // where the body's own interval starts
 };
 
 }  // namespace
 
 void Queries::raycast(const SolverRay& ray, HitSink& sink) const {
-  Output output(sink, ray.maxDistance);
-  const float length = broadLength(ray.maxDistance);
+  HitOutput output(sink, ray.maxDistance);
+  const float length = broadPhaseLength(ray.maxDistance);
   const Line line(ray);
   auto found = collect<JPH::RayCastBodyCollector>([&](const auto& result, auto& search) {
     const JPH::Body& body = space.body(result.mBodyID.GetIndex());

@@ -17,19 +17,24 @@
 namespace keel::jolt {
 namespace {
 
-constexpr float kFarthest = 2 * limits::kMaxDistance;  // of a body, a contact or a pair's gap
-constexpr float kFastestKinematic = 1e9F;              // m/s
-constexpr float kFastestSpin =
-    1e8F;                           // rad/s, of a kinematic body: half a turn in the shortest step
-constexpr float kMostKick = 2e12F;  // an impulse or an effort, over the mass that it acts on
-constexpr float kMostImpulse = 1e20F;  // on a body whose mass is not known
+// The bound in metres on a body's position, a contact's, and the offset within a pair.
+constexpr float kFarthest = 2 * limits::kMaxDistance;
+
+// The bounds on a kinematic body. The spin is half a turn in the shortest step.
+constexpr float kFastestKinematic = 1e9F;  // m/s
+constexpr float kFastestSpin = 1e8F;       // rad/s
+
+// The bound on an impulse or an effort, divided by the mass that it acts on.
+constexpr float kMaxVelocityChange = 2e12F;
+constexpr float kMostImpulse = 1e20F;  // N·s, on a body whose mass is not known
 
 using kit::isWithin;
 
 bool isFinite(Vec3 v) { return isWithin(v, std::numeric_limits<float>::max()); }
 
 bool isUnit(float lengthSquared) {
-  constexpr float kTolerance = 4e-6F;  // the product of two is inside that of Jolt's assertions
+  // A product of two such values still passes Jolt's assertions.
+  constexpr float kTolerance = 4e-6F;
   return isWithin(lengthSquared - 1, kTolerance);
 }
 
@@ -51,7 +56,7 @@ class StateChecker : kit::StateReader {
   }
 
  private:
-  // Null unless the adapter holds it.
+  // Returns null unless the adapter holds a body with this id.
   const JPH::Body* find(JPH::BodyID id) const {
     const JPH::Body* body = bodies_.inSlot(id.GetIndex());
     return body != nullptr && body->GetID() == id ? body : nullptr;
@@ -59,37 +64,37 @@ class StateChecker : kit::StateReader {
 
   float mostImpulseOn(const JPH::Body* body) const {
     if (body == nullptr) return kMostImpulse;
-    return body->IsDynamic() ? kMostKick * bodies_.record(*body).mass
-                             : kMostKick * limits::kMaxMass;
+    return body->IsDynamic() ? kMaxVelocityChange * bodies_.record(*body).mass
+                             : kMaxVelocityChange * limits::kMaxMass;
   }
 
   void checkBodies() {
     require(get<std::uint32_t>() == space_.movable().size(), "it has other bodies than the world");
     space_.movable().forEach([this](std::uint32_t slot) {
       const JPH::Body& body = space_.body(slot);
-      const auto [placement, movement] = readBodyState(*this);
-      const Quat q = placement.rotation;
-      require(placement.id == body.GetID(), "it has other bodies than the world");
-      require(placement.awake <= 1, "it has a body that is neither awake nor asleep");
-      require(isWithin(placement.center, kFarthest) &&
-                  isUnit(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w),
-              "it has a body with an impossible pose");
-      checkMovement(body, movement);
+      const auto [pose, dynamics] = readBodyState(*this);
+      const Quat q = pose.rotation;
+      require(pose.id == body.GetID(), "it has other bodies than the world");
+      require(pose.awake <= 1, "it has a body that is neither awake nor asleep");
+      require(
+          isWithin(pose.center, kFarthest) && isUnit(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w),
+          "it has a body with an impossible pose");
+      checkDynamics(body, dynamics);
     });
   }
 
-  void checkMovement(const JPH::Body& body, const Movement& movement) {
+  void checkDynamics(const JPH::Body& body, const BodyDynamics& dynamics) {
     const JPH::MotionProperties& motion = *body.GetMotionProperties();
-    require(isWithin(movement.linear, body.IsDynamic() ? 2 * kMaxSpeed : kFastestKinematic) &&
-                isWithin(movement.angular, body.IsDynamic() ? 2 * kMaxAngularSpeed : kFastestSpin),
+    require(isWithin(dynamics.linear, body.IsDynamic() ? 2 * kMaxSpeed : kFastestKinematic) &&
+                isWithin(dynamics.angular, body.IsDynamic() ? 2 * kMaxAngularSpeed : kFastestSpin),
             "it has a body with an impossible velocity");
-    require(isWithin(movement.force * motion.GetInverseMassUnchecked(), kMostKick) &&
+    require(isWithin(dynamics.force * motion.GetInverseMassUnchecked(), kMaxVelocityChange) &&
                 (body.IsDynamic()
-                     ? isWithin(movement.torque * motion.GetInverseInertiaDiagonal().ReduceMax(),
-                                kMostKick)
-                     : movement.torque == Vec3{}),
+                     ? isWithin(dynamics.torque * motion.GetInverseInertiaDiagonal().ReduceMax(),
+                                kMaxVelocityChange)
+                     : dynamics.torque == Vec3{}),
             "it has a body under an impossible force");
-    require(movement.secondsStill >= 0 && std::isfinite(movement.secondsStill),
+    require(dynamics.secondsStill >= 0 && std::isfinite(dynamics.secondsStill),
             "it has a body with an impossible sleep timer");
   }
 
@@ -115,7 +120,7 @@ class StateChecker : kit::StateReader {
       const float most =
           std::min(mostImpulseOn(constraint->GetBody1()), mostImpulseOn(constraint->GetBody2()));
       require(state.id == record.joint.id, "it has other joints than the world");
-      require(isSoundWarmStart(constraint, state.warmStart, most) &&
+      require(isValidWarmStart(constraint, state.warmStart, most) &&
                   isFinite(state.reaction.force) && isFinite(state.reaction.torque),
               "it has a joint under an impossible load");
       require(record.joint.motor ? isWithin(state.motorVelocity, 2 * limits::kMaxSpeed)
@@ -131,13 +136,15 @@ class StateChecker : kit::StateReader {
       const JPH::BodyPair bodies(pair.a, pair.b);
       require(pair.a < pair.b && (!previous || *previous < bodies), "it has contacts out of order");
       previous = bodies;
-      constexpr float kMostPart = 1.001F;  // of a unit quaternion, with rounding
+
+      // The largest component of a unit quaternion, with rounding.
+      constexpr float kMostPart = 1.001F;
       require(isWithin(pair.offset, kFarthest) && isWithin(pair.turn, kMostPart),
               "it has a pair of bodies in an impossible pose");
       checkManifolds(pair, manifolds);
     });
 
-    // Jolt only ever compares these.
+    // Jolt only ever compares the keys of swept hits, so only their order is checked.
     std::optional<JPH::SubShapeIDPair> last;
     for (auto left = getCount(sizeof(JPH::SubShapeIDPair)); left > 0; --left) {
       const auto key = get<JPH::SubShapeIDPair>();
@@ -150,8 +157,8 @@ class StateChecker : kit::StateReader {
             "it has more contacts than Jolt can hold");
   }
 
-  // Jolt replays the manifolds of two bodies that have not been edited. Of any others it takes only
-  // the impulses, and their pieces may be those of shapes that have gone.
+  // Jolt replays the manifolds of two bodies that have not been edited. From any other manifold it
+  // takes only the impulses, and that manifold's pieces may be those of shapes that have gone.
   void checkManifolds(const SavedPair& pair, ByteReader& manifolds) {
     const JPH::Body* a = find(pair.a);
     const JPH::Body* b = find(pair.b);

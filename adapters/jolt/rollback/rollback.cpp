@@ -9,14 +9,14 @@
 namespace keel::jolt {
 namespace {
 
-auto bitsOf(const Placement& placement) {
-  return std::bit_cast<std::array<std::uint32_t, sizeof(Placement) / 4>>(placement);
+auto bitsOf(const BodyPose& pose) {
+  return std::bit_cast<std::array<std::uint32_t, sizeof(BodyPose) / 4>>(pose);
 }
 
 }  // namespace
 
 void Rollback::saveState(std::vector<std::byte>& bytes) {
-  space_.admit();  // a new body is not awake until then
+  space_.addPendingBodies();  // a new body is not awake until it is in the broad phase
 
   ByteWriter writer(bytes);
   writer.put(kStateFormat);
@@ -24,9 +24,9 @@ void Rollback::saveState(std::vector<std::byte>& bytes) {
 
   writer.put(space_.movable().size());
   space_.movable().forEach([&](std::uint32_t slot) {
-    const Placement placement = space_.placement(slot);
-    writer.put(placement);
-    if (placement.awake != 0) writer.put(movementOf(space_.body(slot)));
+    const BodyPose pose = space_.pose(slot);
+    writer.put(pose);
+    if (pose.awake != 0) writer.put(dynamicsOf(space_.body(slot)));
   });
 
   writer.put(space_.edited().size());
@@ -43,16 +43,15 @@ void Rollback::saveState(std::vector<std::byte>& bytes) {
 }
 
 void Rollback::restoreState(std::span<const std::byte> bytes) {
-  space_.admit();
+  space_.addPendingBodies();
 
   ByteReader reader(bytes.subspan(sizeof(kStateFormat)));
   setLastStep(space_.system(), reader.get<float>());
   for (auto left = reader.get<std::uint32_t>(); left > 0; --left) {
     const BodyState state = readBodyState(reader);
-    const Placement& wanted = state.placement;
-    if (wanted.awake == 0 && bitsOf(space_.placement(wanted.id.GetIndex())) == bitsOf(wanted))
-      continue;
-    space_.forgetPlacement(wanted.id);
+    const BodyPose& wanted = state.pose;
+    if (wanted.awake == 0 && bitsOf(space_.pose(wanted.id.GetIndex())) == bitsOf(wanted)) continue;
+    space_.forgetPose(wanted.id);
     restoreBody(space_.system(), state);
   }
 

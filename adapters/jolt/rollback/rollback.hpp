@@ -2,7 +2,7 @@
 //
 //   u32 kStateFormat
 //   f32 the length of the last step
-//   u32 count, and for every body that is not static, by slot: Placement, then Movement if awake
+//   u32 count, and for every body that is not static, by slot: BodyPose, then BodyDynamics if awake
 //   u32 count, and the id of each body edited since the last step, by slot
 //   u32 count, and for every joint, by slot: JointState
 //   the contacts, as saved_contacts.hpp lays them out
@@ -28,14 +28,16 @@ struct JointState {
   JointId id;
   WarmStart warmStart;
   JointReaction reaction;
-  float motorVelocity;  ///< The core steers it, and keeps no record. 0 with no motor.
+
+  /// The motor's last speed, of which the core keeps no record. 0 with no motor.
+  float motorVelocity;
 };
 
-static_assert(sizeof(Placement) == 36 && sizeof(Movement) == 52 && sizeof(JointState) == 72);
+static_assert(sizeof(BodyPose) == 36 && sizeof(BodyDynamics) == 52 && sizeof(JointState) == 72);
 
 inline BodyState readBodyState(ByteReader& reader) {
-  const auto placement = reader.get<Placement>();
-  return {placement, placement.awake != 0 ? reader.get<Movement>() : Movement{}};
+  const auto pose = reader.get<BodyPose>();
+  return {pose, pose.awake != 0 ? reader.get<BodyDynamics>() : BodyDynamics{}};
 }
 
 class Rollback final : public SolverStateAccess {

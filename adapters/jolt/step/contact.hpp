@@ -17,18 +17,21 @@ struct Contact {
     Vec3 onA;
     float separation;
     float closingSpeed;
-    float estimate;  ///< Of the impulse. Set only once `estimated` is.
+    float estimate;  ///< The estimated impulse. Set only once `estimated` is.
   };
 
   std::span<Point> points() { return {storage.data(), count}; }
 
   ColliderId a, b;
   JPH::SubShapeIDPair key;  ///< The two bodies, and the piece of each.
-  Vec3 centerA, centerB;    ///< Of mass.
-  Vec3 normal;              ///< From `a` to `b`.
+  Vec3 centerA, centerB;    ///< The bodies' centres of mass.
+  Vec3 normal;              ///< The normal, from `a` to `b`.
   float restitution{};
   std::uint8_t count{};
-  bool cached{};  ///< Jolt keeps its solved impulses, as it does unless it came from a sweep.
+
+  /// Whether Jolt keeps the solved impulses, as it does for any contact but a sweep's.
+  bool cached{};
+
   bool estimated{};
   std::array<Point, 4> storage;
 };

@@ -26,7 +26,8 @@ ContactSite siteOf(ColliderId a, ColliderId b, const JPH::ContactManifold& manif
           toKeel(manifold.mWorldSpaceNormal)};
 }
 
-// A swept body has yet to move when Jolt tells of its hit.
+// Returns the body's centre of mass at the contact. A swept body has yet to move when Jolt reports
+// its hit.
 Vec3 centerOf(const JPH::Body& body, std::optional<float> lateBy) {
   const JPH::Vec3 center = body.GetCenterOfMassPosition();
   return toKeel(lateBy && isSwept(body) ? center + body.GetLinearVelocity() * *lateBy : center);
@@ -34,8 +35,8 @@ Vec3 centerOf(const JPH::Body& body, std::optional<float> lateBy) {
 
 // Fills in the points, and returns whether any is near or will push. Jolt 5.5 makes contacts 2 cm
 // early, and many a bounce starts from there without the gap ever closing.
-bool measure(const JPH::Body& a, const JPH::Body& b, const JPH::ContactManifold& manifold, float dt,
-             Contact& contact) {
+bool measurePoints(const JPH::Body& a, const JPH::Body& b, const JPH::ContactManifold& manifold,
+                   float dt, Contact& contact) {
   // The closing speed is linear in the position of a point.
   const JPH::Vec3 normal = manifold.mWorldSpaceNormal;
   const JPH::Vec3 base = manifold.mBaseOffset;
@@ -62,13 +63,13 @@ bool measure(const JPH::Body& a, const JPH::Body& b, const JPH::ContactManifold&
   return touches;
 }
 
-bool canShift(const JPH::Body& body) {
+bool canTranslate(const JPH::Body& body) {
   return body.IsDynamic() && body.GetMotionProperties()->GetInverseMass() > 0;
 }
 
 // Whether a push at any of the points would turn the body, beyond the rounding of the lever.
-bool givesLever(const JPH::Body& body, const JPH::ContactManifold& manifold) {
-  constexpr float kLeastLever = 0.01F;  // of the arm
+bool canBeTurnedBy(const JPH::Body& body, const JPH::ContactManifold& manifold) {
+  constexpr float kLeastLever = 0.01F;  // as a fraction of the arm
   if (!body.IsDynamic()) return false;
   const JPH::Mat44 inverseInertia = body.GetInverseInertia();
   return std::ranges::any_of(manifold.mRelativeContactPointsOn1, [&](JPH::Vec3Arg point) {
@@ -91,28 +92,29 @@ void ContactListener::attach(JPH::PhysicsSystem& system) {
   system.SetContactListener(this);
   system.SetSimShapeFilter(this);
 
-  // The rules have the last word, so Jolt need not take a square root for each contact.
+  // `ContactRules` sets every contact's material, so Jolt need not take a square root for each.
   const auto unused = [](const JPH::Body&, const JPH::SubShapeID&, const JPH::Body&,
                          const JPH::SubShapeID&) { return 0.0F; };
   system.SetCombineFriction(unused);
   system.SetCombineRestitution(unused);
 
-  // Jolt 5.5 does not say whether a hit comes from a sweep. Those that do not come through here.
+  // Jolt 5.5 does not say whether a hit comes from a sweep. Every other hit comes through this
+  // function.
   system.SetSimCollideBodyVsBody(
       [this](const JPH::Body& a, const JPH::Body& b, JPH::Mat44Arg placeA, JPH::Mat44Arg placeB,
              JPH::CollideShapeSettings& settings, JPH::CollideShapeCollector& collector,
              const JPH::ShapeFilter& filter) {
-        Lane* lane = isSwept(a) ? &lanes_.mine() : nullptr;
-        if (lane != nullptr) lane->colliding = true;
+        ThreadBuffer* buffer = isSwept(a) ? &buffers_.current() : nullptr;
+        if (buffer != nullptr) buffer->colliding = true;
         constexpr auto kCollide = JPH::PhysicsSystem::sDefaultSimCollideBodyVsBody;
         if (b.GetEnhancedInternalEdgeRemoval()) {
-          SeamFilter seams(bodies_, b, collector);
-          kCollide(a, b, placeA, placeB, settings, seams, filter);
-          seams.flush();
+          InternalEdgeFilter edges(bodies_, b, collector);
+          kCollide(a, b, placeA, placeB, settings, edges, filter);
+          edges.flush();
         } else {
           kCollide(a, b, placeA, placeB, settings, collector, filter);
         }
-        if (lane != nullptr) lane->colliding = false;
+        if (buffer != nullptr) buffer->colliding = false;
       });
 }
 
@@ -129,13 +131,13 @@ bool ContactListener::ShouldCollide(const JPH::Body& a, const JPH::Shape* shapeA
 JPH::ValidateResult ContactListener::OnContactValidate(const JPH::Body& a, const JPH::Body& b,
                                                        JPH::RVec3Arg base,
                                                        const JPH::CollideShapeResult& hit) {
-  if (!isSwept(a) || lanes_.mine().colliding) {
+  if (!isSwept(a) || buffers_.current().colliding) {
     return JPH::ValidateResult::AcceptAllContactsForThisBodyPair;
   }
-  lanes_.mine().sweeping = true;
+  buffers_.current().sweeping = true;
   const JPH::ShapeCastResult& cast = asSweepHit(hit);
   const float fraction = cast.mFraction;
-  const CrossingSweeps sweeps{space_.system(), bodies_, rules_, dt_};
+  const SweepFilter sweeps{space_.system(), bodies_, rules_, dt_};
   if (!sweeps.isAlwaysFound(a, b, fraction) || sweeps.losesTie(a, b, cast)) {
     return JPH::ValidateResult::RejectContact;
   }
@@ -143,7 +145,7 @@ JPH::ValidateResult ContactListener::OnContactValidate(const JPH::Body& a, const
   const ColliderId first = bodies_.colliderAt(a, hit.mSubShapeID1);
   const ColliderId second = bodies_.colliderAt(b, hit.mSubShapeID2);
   if (!sweeps.blocks(first, second, base, hit)) return JPH::ValidateResult::RejectContact;
-  lanes_.mine().timeOfHit = fraction * dt_;
+  buffers_.current().timeOfHit = fraction * dt_;
   return JPH::ValidateResult::AcceptContact;
 }
 
@@ -156,42 +158,44 @@ void ContactListener::OnContactAdded(const JPH::Body& a, const JPH::Body& b,
 void ContactListener::OnContactPersisted(const JPH::Body& a, const JPH::Body& b,
                                          const JPH::ContactManifold& manifold,
                                          JPH::ContactSettings& settings) {
-  Lane& lane = lanes_.mine();
-  lanes_.countManifold(lane);
-  const ContactResponse response = lane.sweeping
-                                       ? consider(a, b, manifold, lane.timeOfHit, lane.late)
-                                       : consider(a, b, manifold, std::nullopt, lane.contacts);
+  ThreadBuffer& buffer = buffers_.current();
+  buffers_.countManifold(buffer);
+  const ContactResponse response =
+      buffer.sweeping ? recordContact(a, b, manifold, buffer.timeOfHit, buffer.late)
+                      : recordContact(a, b, manifold, std::nullopt, buffer.contacts);
   settings.mIsSensor = !response.enabled;
   settings.mCombinedFriction = response.friction;
   settings.mCombinedRestitution = response.restitution;
   settings.mRelativeLinearSurfaceVelocity = toJolt(response.surfaceVelocity);
 
-  // Jolt 5.5 parts two bodies that cannot shift by turning them, through an angle that is unbounded
-  // for a ball.
-  if (!canShift(a) && !canShift(b) && !givesLever(a, manifold) && !givesLever(b, manifold))
+  // Jolt 5.5 parts two bodies that cannot translate by turning them, through an angle that is
+  // unbounded for a ball.
+  if (!canTranslate(a) && !canTranslate(b) && !canBeTurnedBy(a, manifold) &&
+      !canBeTurnedBy(b, manifold))
     settings.mInvInertiaScale1 = settings.mInvInertiaScale2 = 0;
 
   if (!response.enabled) return;
   for (const JPH::Body* body : {&a, &b}) {
-    if (lane.sweeping) {
+    if (buffer.sweeping) {
       keepAwake(*body);
     } else if (isAsleep(*body) && bodies_.isJointed(*body)) {
-      lanes_.raiseAlarm();  // the step will be taken again, with its joints
+      buffers_.requestCheckpoint();  // the step will be taken again, with its joints
     }
   }
 }
 
-// Jolt 5.5 lets a body fall asleep in the step in which a swept one hits it, and the blow is lost.
+// Jolt 5.5 lets a body fall asleep in the step in which a swept one hits it, and the impact is
+// lost.
 void ContactListener::keepAwake(const JPH::Body& body) const {
   if (!body.IsDynamic()) return;
-  const std::lock_guard lock(lanes_.mutex());
+  const std::lock_guard lock(buffers_.mutex());
   restartSleepTimer(const_cast<JPH::Body&>(body));
 }
 
-ContactResponse ContactListener::consider(const JPH::Body& a, const JPH::Body& b,
-                                          const JPH::ContactManifold& manifold,
-                                          std::optional<float> lateBy,
-                                          std::vector<Contact>& kept) const {
+ContactResponse ContactListener::recordContact(const JPH::Body& a, const JPH::Body& b,
+                                               const JPH::ContactManifold& manifold,
+                                               std::optional<float> lateBy,
+                                               std::vector<Contact>& kept) const {
   Contact contact;
   contact.a = bodies_.colliderAt(a, manifold.mSubShapeID1);
   contact.b = bodies_.colliderAt(b, manifold.mSubShapeID2);
@@ -199,7 +203,7 @@ ContactResponse ContactListener::consider(const JPH::Body& a, const JPH::Body& b
   if (response.needsResolve) response = rules_.resolve(siteOf(contact.a, contact.b, manifold));
   contact.centerA = centerOf(a, lateBy);
   contact.centerB = centerOf(b, lateBy);
-  if (!response.enabled || !measure(a, b, manifold, dt_, contact)) return response;
+  if (!response.enabled || !measurePoints(a, b, manifold, dt_, contact)) return response;
 
   contact.key = {a.GetID(), manifold.mSubShapeID1, b.GetID(), manifold.mSubShapeID2};
   contact.normal = toKeel(manifold.mWorldSpaceNormal);
@@ -209,8 +213,7 @@ ContactResponse ContactListener::consider(const JPH::Body& a, const JPH::Body& b
   return response;
 }
 
-void ContactListener::findContactsOfLateRiser(const JPH::PhysicsSystem& system,
-                                              const JPH::Body& body) {
+void ContactListener::findContactsOfWoken(const JPH::PhysicsSystem& system, const JPH::Body& body) {
   JPH::CollideShapeSettings settings;
   settings.mCollectFacesMode = JPH::ECollectFacesMode::CollectFaces;
   settings.mMaxSeparationDistance = system.GetPhysicsSettings().mSpeculativeContactDistance;
@@ -232,7 +235,7 @@ void ContactListener::findContactsOfLateRiser(const JPH::PhysicsSystem& system,
                                  settings.mMaxSeparationDistance, hit.mShape1Face, hit.mShape2Face,
                                  manifold.mRelativeContactPointsOn1,
                                  manifold.mRelativeContactPointsOn2 JPH_IF_DEBUG_RENDERER(, base));
-    consider(body, other, manifold, 0.0F, lanes_.all().back().late);
+    recordContact(body, other, manifold, 0.0F, buffers_.all().back().late);
   });
   dt_ = 0;  // the step is over, so only what is near touches
   system.GetNarrowPhaseQueryNoLock().CollideShape(body.GetShape(), JPH::Vec3::sOne(),

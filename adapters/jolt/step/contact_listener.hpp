@@ -1,5 +1,5 @@
-// Jolt's questions about contacts during a step: it puts them to the core's rules, and keeps the
-// contacts that count as touching. Jolt calls it on any of its threads.
+// Jolt's contact callbacks. They apply `ContactRules`, and record the contacts that count as
+// touching. Jolt calls them on any of its threads.
 #pragma once
 
 #include <optional>
@@ -18,15 +18,16 @@ inline constexpr float kSlop = 0.005F;
 
 class ContactListener final : public JPH::ContactListener, public JPH::SimShapeFilter {
  public:
-  ContactListener(Space& space, const Bodies& bodies, const ContactRules& rules, Lanes& lanes)
-      : space_(space), bodies_(bodies), rules_(rules), lanes_(lanes) {}
+  ContactListener(Space& space, const Bodies& bodies, const ContactRules& rules,
+                  ThreadBuffers& buffers)
+      : space_(space), bodies_(bodies), rules_(rules), buffers_(buffers) {}
 
   void attach(JPH::PhysicsSystem& system);
   void beginStep(float dt) { dt_ = dt; }
 
   /// Finds what a body rests on. Jolt 5.5 has looked for no contacts of a sleeper that a swept body
   /// woke, and leaving them out would end them for a step.
-  void findContactsOfLateRiser(const JPH::PhysicsSystem& system, const JPH::Body& body);
+  void findContactsOfWoken(const JPH::PhysicsSystem& system, const JPH::Body& body);
 
   bool ShouldCollide(const JPH::Body& a, const JPH::Shape* shapeA, const JPH::SubShapeID& pieceA,
                      const JPH::Body& b, const JPH::Shape* shapeB,
@@ -40,17 +41,17 @@ class ContactListener final : public JPH::ContactListener, public JPH::SimShapeF
                           JPH::ContactSettings& settings) override;
 
  private:
-  /// Appends the contact to `kept` if it is enabled and touches. One that is found after the
+  /// Appends the contact to `kept` if it is enabled and touches. A contact that is found after the
   /// solve has `lateBy`: the time for which a swept body travels from where it stands to meet it.
-  ContactResponse consider(const JPH::Body& a, const JPH::Body& b,
-                           const JPH::ContactManifold& manifold, std::optional<float> lateBy,
-                           std::vector<Contact>& kept) const;
+  ContactResponse recordContact(const JPH::Body& a, const JPH::Body& b,
+                                const JPH::ContactManifold& manifold, std::optional<float> lateBy,
+                                std::vector<Contact>& kept) const;
   void keepAwake(const JPH::Body& body) const;
 
   Space& space_;
   const Bodies& bodies_;
   const ContactRules& rules_;
-  Lanes& lanes_;
+  ThreadBuffers& buffers_;
   float dt_{};
 };
 

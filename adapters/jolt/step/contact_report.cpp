@@ -21,12 +21,12 @@ auto rankOf(const Contact& contact) {
 
 }  // namespace
 
-void ContactReport::list(std::span<Lane> lanes, std::vector<TouchingPair>& touching) {
+void ContactReport::list(std::span<ThreadBuffer> buffers, std::vector<TouchingPair>& touching) {
   entries_.clear();
   solved_.forget();
 
-  for (Lane& lane : lanes) {
-    for (std::span<Contact> rest = lane.contacts; !rest.empty();) {
+  for (ThreadBuffer& buffer : buffers) {
+    for (std::span<Contact> rest = buffer.contacts; !rest.empty();) {
       std::size_t count = 1;
       while (count < rest.size() && sameBodies(rest.front(), rest[count])) ++count;
       listBodyPair(rest.first(count), touching);
@@ -34,9 +34,9 @@ void ContactReport::list(std::span<Lane> lanes, std::vector<TouchingPair>& touch
     }
   }
 
-  // These may repeat a pair from above, and always come after it.
-  for (Lane& lane : lanes) {
-    for (Contact& contact : lane.late) listBodyPair({&contact, 1}, touching);
+  // Late contacts may repeat a pair from above, and always come after it.
+  for (ThreadBuffer& buffer : buffers) {
+    for (Contact& contact : buffer.late) listBodyPair({&contact, 1}, touching);
   }
 }
 
@@ -69,15 +69,15 @@ void ContactReport::estimateImpulses(std::span<Contact> contacts) {
   estimator_.solve();
 }
 
-void ContactReport::describe(std::size_t index, ContactPhase phase,
-                             std::vector<ContactPoint>& points) {
+void ContactReport::describeContact(std::size_t index, ContactPhase phase,
+                                    std::vector<ContactPoint>& points) {
   const Entry& entry = entries_[index];
-  const std::span<Contact> ofBodies(entry.ofBodies, entry.count);
-  const Contact& first = ofBodies[entry.first];
+  const std::span<Contact> pairContacts(entry.pairContacts, entry.count);
+  const Contact& first = pairContacts[entry.first];
   const bool solved = phase == ContactPhase::Stay && first.cached;
-  if (!solved && !first.estimated) estimateImpulses(ofBodies);
+  if (!solved && !first.estimated) estimateImpulses(pairContacts);
 
-  for (Contact& contact : ofBodies.subspan(entry.first)) {
+  for (Contact& contact : pairContacts.subspan(entry.first)) {
     if (!sameColliders(contact, first)) break;
     const auto impulses =
         solved ? solved_.of(space_.system(), contact.key) : std::array<float, 4>{};

@@ -22,14 +22,15 @@ class ContactReport {
  public:
   explicit ContactReport(const Space& space) : space_(space) {}
 
-  /// The lanes must then be left alone until the last `describe`.
-  void list(std::span<Lane> lanes, std::vector<TouchingPair>& touching);
-  void describe(std::size_t index, ContactPhase phase, std::vector<ContactPoint>& points);
+  /// Lists the touching pairs. The buffers must then be left alone until the last
+  /// `describeContact`.
+  void list(std::span<ThreadBuffer> buffers, std::vector<TouchingPair>& touching);
+  void describeContact(std::size_t index, ContactPhase phase, std::vector<ContactPoint>& points);
 
  private:
   /// Where to find one touching pair's contacts, among all those of its two bodies.
   struct Entry {
-    Contact* ofBodies;
+    Contact* pairContacts;
     std::uint32_t count, first;
   };
 

@@ -10,10 +10,11 @@
 
 namespace keel::jolt {
 
-class SeamFilter final : public JPH::CollideShapeCollector {
+class InternalEdgeFilter final : public JPH::CollideShapeCollector {
  public:
   /// `surface` is the second body of each hit.
-  SeamFilter(const Bodies& bodies, const JPH::Body& surface, JPH::CollideShapeCollector& next)
+  InternalEdgeFilter(const Bodies& bodies, const JPH::Body& surface,
+                     JPH::CollideShapeCollector& next)
       : bodies_(bodies), surface_(surface), next_(next) {}
 
   void AddHit(const JPH::CollideShapeResult& hit) override {
@@ -27,7 +28,7 @@ class SeamFilter final : public JPH::CollideShapeCollector {
     held_.push_back(hit);
   }
 
-  /// After the last hit.
+  /// Passes on the hits that were held back. Call this after the last hit.
   void flush() {
     for (const JPH::CollideShapeResult& hit : held_) next_.AddHit(hit);
   }

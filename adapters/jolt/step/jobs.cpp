@@ -12,15 +12,15 @@ namespace {
 
 class HostJobs final : public JPH::JobSystemWithBarrier {
  public:
-  HostJobs(keel::JobSystem& host, Lanes& lanes)
+  HostJobs(keel::JobSystem& host, ThreadBuffers& buffers)
       : JobSystemWithBarrier(JPH::cMaxPhysicsBarriers),
-        lanes_(lanes),
-        queue_(std::make_shared<kit::JobQueue<Queued>>(host, lanes.all().size(),
+        buffers_(buffers),
+        queue_(std::make_shared<kit::JobQueue<Queued>>(&host, buffers.all().size(),
                                                        JPH::cMaxPhysicsJobs)) {
     jobs_.Init(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsJobs);
   }
 
-  int GetMaxConcurrency() const override { return static_cast<int>(lanes_.all().size()); }
+  int GetMaxConcurrency() const override { return static_cast<int>(buffers_.all().size()); }
 
   JobHandle CreateJob(const char* name, JPH::ColorArg color, const JobFunction& function,
                       JPH::uint32 dependencies) override {
@@ -47,10 +47,10 @@ class HostJobs final : public JPH::JobSystemWithBarrier {
 
   struct Queued {
     Job* job;
-    const Lanes* lanes;
+    const ThreadBuffers* buffers;
 
     void operator()(std::uint32_t worker) const {
-      lanes->seatThisThread(worker);
+      buffers->assignThisThread(worker);
       job->Execute();
       job->Release();
     }
@@ -61,22 +61,22 @@ class HostJobs final : public JPH::JobSystemWithBarrier {
   void QueueJobs(Job** jobs, JPH::uint count) override {
     queue_->push(count, [&](std::size_t index) {
       jobs[index]->AddRef();
-      return Queued{jobs[index], &lanes_};
+      return Queued{jobs[index], &buffers_};
     });
   }
 
   void FreeJob(Job* job) override { jobs_.DestructObject(job); }
 
-  Lanes& lanes_;
+  ThreadBuffers& buffers_;
   Jobs jobs_;
   std::shared_ptr<kit::JobQueue<Queued>> queue_;
 };
 
 }  // namespace
 
-std::unique_ptr<JPH::JobSystem> makeJobSystem(keel::JobSystem* host, Lanes& lanes) {
-  if (host != nullptr) return std::make_unique<HostJobs>(*host, lanes);
-  const int workers = static_cast<int>(lanes.all().size()) - 1;
+std::unique_ptr<JPH::JobSystem> makeJobSystem(keel::JobSystem* host, ThreadBuffers& buffers) {
+  if (host != nullptr) return std::make_unique<HostJobs>(*host, buffers);
+  const int workers = static_cast<int>(buffers.all().size()) - 1;
   if (workers == 0) return std::make_unique<JPH::JobSystemSingleThreaded>(JPH::cMaxPhysicsJobs);
   return std::make_unique<JPH::JobSystemThreadPool>(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers,
                                                     workers);

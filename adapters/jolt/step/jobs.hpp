@@ -11,6 +11,6 @@ namespace keel::jolt {
 
 /// Returns a job system with one thread for each buffer, the stepping thread included. The other
 /// threads are workers of `host` if that is not null.
-std::unique_ptr<JPH::JobSystem> makeJobSystem(keel::JobSystem* host, Lanes& lanes);
+std::unique_ptr<JPH::JobSystem> makeJobSystem(keel::JobSystem* host, ThreadBuffers& buffers);
 
 }  // namespace keel::jolt

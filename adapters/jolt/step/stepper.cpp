@@ -18,7 +18,8 @@ JPH::PhysicsSettings physicsSettings(const SolverSettings& settings) {
   result.mAllowSleeping = settings.sleepEnabled;
 
   // Jolt 5.5 has one threshold, on how far three points of a body drift, and it never notices a
-  // small body spin. It is put out of reach, and the sleep timer is restarted by speed instead.
+  // small body spin. That threshold is put out of reach, and the sleep timer is restarted by speed
+  // instead.
   result.mPointVelocitySleepThreshold = JPH::cLargeFloat;
   return result;
 }
@@ -29,38 +30,38 @@ float dampingFor(float damping, float dt) { return damping / (1 + damping * dt);
 }  // namespace
 
 Stepper::Stepper(const SolverSettings& settings, const ContactRules& rules, Space& space,
-                 Bodies& bodies, Joints& joints, Lanes& lanes)
+                 Bodies& bodies, Joints& joints, ThreadBuffers& buffers, ContactReport& report)
     : settings_(settings),
       space_(space),
       bodies_(bodies),
       joints_(joints),
-      lanes_(lanes),
-      jobs_(makeJobSystem(settings.jobs, lanes)),
-      listener_(space, bodies, rules, lanes),
-      report_(space) {
+      buffers_(buffers),
+      jobs_(makeJobSystem(settings.jobs, buffers)),
+      listener_(space, bodies, rules, buffers),
+      report_(report) {
   JPH::PhysicsSystem& system = space_.system();
   system.SetPhysicsSettings(physicsSettings(settings));
   system.SetGravity(toJolt(settings.gravity));
   system.SetBodyActivationListener(this);
   listener_.attach(system);
-  lanes_.onAlarm([this] {
+  buffers_.onCheckpointRequest([this] {
     checkpoint_.saveObjects(space_.system(), awake_);
-    if (lanes_.all().size() == 1) joints_.saveWarmStarts();
+    if (buffers_.all().size() == 1) joints_.saveWarmStarts();
   });
 }
 
 Result<> Stepper::step(float dt, StepOutput& output) {
   space_.reserve(expectedDemand());
-  space_.admit();
+  space_.addPendingBodies();
   setTimeBeforeSleep(dt);
 
-  // Each try may wake more of a heap of jointed bodies, and the far side hardly feels the blow.
+  // Each try may wake more of a heap of jointed bodies, and the far side hardly feels the impact.
   constexpr int kMostWakings = 2;
   int wakings = 0;
   do {
     joints_.beginStep();
-    if (lanes_.all().size() > 1)
-      joints_.saveWarmStarts();  // at an alarm, another thread may be at them
+    if (buffers_.all().size() > 1)
+      joints_.saveWarmStarts();  // at a checkpoint, another thread could be writing them
     prepareAwakeBodies(dt);
     while (!trySolve(dt)) {
       if (undoAndGrow()) continue;
@@ -73,18 +74,19 @@ Result<> Stepper::step(float dt, StepOutput& output) {
   joints_.endStep(dt);
   findLateContacts();
   listMoved(output.moved);
-  report_.list(lanes_.all(), output.touching);
+  report_.list(buffers_.all(), output.touching);
   return {};
 }
 
 Capacity Stepper::expectedDemand() const {
-  // Enough for a pile that lands all at once. Room that goes unused is mostly never touched.
+  // The estimate is enough for a pile that lands all at once. Room that goes unused is mostly never
+  // touched.
   constexpr std::uint32_t kPairsPerBody = 8;
   constexpr std::uint32_t kContactsPerBody = 2;
   constexpr std::uint32_t kPairsPerThread = 512;
   const auto awake = static_cast<std::uint32_t>(space_.awakeCount());
-  const auto threads = static_cast<std::uint32_t>(lanes_.all().size());
-  const Capacity last = lanes_.demand();
+  const auto threads = static_cast<std::uint32_t>(buffers_.all().size());
+  const Capacity last = buffers_.demand();
   return {.pairs = std::max(
               {last.pairs + last.pairs / 2, kPairsPerBody * awake, kPairsPerThread * threads}),
           .contacts = std::max(last.contacts + last.contacts / 2, kContactsPerBody * awake)};
@@ -127,7 +129,7 @@ bool Stepper::trySolve(float dt) {
   woken_.clear();
   fellAsleep_.clear();
   checkpoint_.saveLastStep(space_.system());
-  lanes_.beginStep(space_.capacity());
+  buffers_.beginStep(space_.capacity());
   listener_.beginStep(dt);
 
   solving_ = true;
@@ -137,11 +139,11 @@ bool Stepper::trySolve(float dt) {
 }
 
 bool Stepper::undoAndGrow() {
-  // Once it was full Jolt skipped some work, so the step may need more than it counted.
-  const Capacity demand = lanes_.demand();
+  // Jolt skipped some work once it was full, so the step may need more room than was counted.
+  const Capacity demand = buffers_.demand();
   const Capacity larger =
       space_.roomFor({.pairs = 2 * demand.pairs, .contacts = 2 * demand.contacts});
-  if (!lanes_.alarmed() || larger == space_.capacity()) return false;
+  if (!buffers_.hasCheckpoint() || larger == space_.capacity()) return false;
 
   space_.rebuild(larger);
   undo();
@@ -149,16 +151,16 @@ bool Stepper::undoAndGrow() {
 }
 
 bool Stepper::undoAndWakeJointed() {
-  jointedRisers_.clear();
-  for (const Placement& riser : woken_) {
-    const JPH::Body& body = space_.body(riser.id.GetIndex());
-    if (bodies_.isJointed(body) && wasSolved(body)) jointedRisers_.push_back(riser.id);
+  wokenWithJoints_.clear();
+  for (const BodyPose& woken : woken_) {
+    const JPH::Body& body = space_.body(woken.id.GetIndex());
+    if (bodies_.isJointed(body) && wasSolved(body)) wokenWithJoints_.push_back(woken.id);
   }
-  if (jointedRisers_.empty() || !lanes_.alarmed()) return false;
+  if (wokenWithJoints_.empty() || !buffers_.hasCheckpoint()) return false;
 
   undo();
-  space_.bodyInterface().ActivateBodies(jointedRisers_.data(),
-                                        static_cast<int>(jointedRisers_.size()));
+  space_.bodyInterface().ActivateBodies(wokenWithJoints_.data(),
+                                        static_cast<int>(wokenWithJoints_.size()));
   return true;
 }
 
@@ -167,18 +169,18 @@ void Stepper::undo() {
     checkpoint_.setVelocities(i, velocities_[i].linear, velocities_[i].angular);
   checkpoint_.restore(space_.system());
   joints_.undoStep();
-  for (const Placement& riser : woken_) restoreBody(space_.system(), {riser, {}});
+  for (const BodyPose& woken : woken_) restoreBody(space_.system(), {woken, {}});
 }
 
 void Stepper::findLateContacts() {
-  lateRisers_.clear();
-  for (const Placement& riser : woken_) {
-    const JPH::Body& body = space_.body(riser.id.GetIndex());
-    if (body.IsActive() && !wasSolved(body)) lateRisers_.push_back(riser.id);
+  wokenBySweeps_.clear();
+  for (const BodyPose& woken : woken_) {
+    const JPH::Body& body = space_.body(woken.id.GetIndex());
+    if (body.IsActive() && !wasSolved(body)) wokenBySweeps_.push_back(woken.id);
   }
-  std::sort(lateRisers_.begin(), lateRisers_.end());
-  for (const JPH::BodyID id : lateRisers_) {
-    listener_.findContactsOfLateRiser(space_.system(), space_.body(id.GetIndex()));
+  std::sort(wokenBySweeps_.begin(), wokenBySweeps_.end());
+  for (const JPH::BodyID id : wokenBySweeps_) {
+    listener_.findContactsOfWoken(space_.system(), space_.body(id.GetIndex()));
   }
 }
 
@@ -190,9 +192,9 @@ void Stepper::listMoved(std::vector<BodyMotion>& moved) const {
 
 // Jolt makes these two calls one at a time.
 void Stepper::OnBodyActivated(const JPH::BodyID& id, JPH::uint64 /*userData*/) {
-  space_.forgetPlacement(id);
+  space_.forgetPose(id);
   if (!solving_) return;
-  woken_.push_back(placementOf(space_.body(id.GetIndex())));
+  woken_.push_back(bodyPoseOf(space_.body(id.GetIndex())));
   woken_.back().awake = 0;
 }
 

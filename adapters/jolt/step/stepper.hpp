@@ -1,8 +1,8 @@
 // One step of the simulation, with no contact lost.
 //
 // Jolt 5.5 drops the contacts that it has no room for. Room is made ahead of the need; when a step
-// outruns that, it is undone from what was saved at the lanes' alarm, and taken again in a larger
-// system. Either way the result is the one that unlimited room would give.
+// outruns that, it is undone from the checkpoint that `ThreadBuffers` requested, and taken again in
+// a larger system. Either way the result is the one that unlimited room would give.
 //
 // Jolt also picks a step's joints before it looks for contacts, so a sleeper that a contact wakes
 // would fly free of its joints for a step. That step is undone too, and taken with the body awake.
@@ -26,13 +26,13 @@ namespace keel::jolt {
 class Stepper final : private JPH::BodyActivationListener {
  public:
   Stepper(const SolverSettings& settings, const ContactRules& rules, Space& space, Bodies& bodies,
-          Joints& joints, Lanes& lanes);
+          Joints& joints, ThreadBuffers& buffers, ContactReport& report);
 
   Result<> step(float dt, StepOutput& output);
-  ContactReport& contacts() { return report_; }
 
  private:
-  /// Gravity and damping change these before the alarm can sound.
+  /// A body's velocities as the step began. Gravity and damping change them before a checkpoint can
+  /// be requested.
   struct Velocities {
     Vec3 linear, angular;
   };
@@ -54,16 +54,19 @@ class Stepper final : private JPH::BodyActivationListener {
   Space& space_;
   Bodies& bodies_;
   Joints& joints_;
-  Lanes& lanes_;
+  ThreadBuffers& buffers_;
   std::unique_ptr<JPH::JobSystem> jobs_;
   ContactListener listener_;
-  ContactReport report_;
+  ContactReport& report_;
 
   bool solving_{};
-  std::vector<JPH::BodyID> awake_;  ///< As the step began.
+  std::vector<JPH::BodyID> awake_;  ///< The bodies that were awake as the step began.
   std::vector<Velocities> velocities_;
-  std::vector<Placement> woken_;  ///< As they lay.
-  std::vector<JPH::BodyID> fellAsleep_, lateRisers_, jointedRisers_;
+
+  /// The bodies that the step woke, with the poses in which they slept.
+  std::vector<BodyPose> woken_;
+
+  std::vector<JPH::BodyID> fellAsleep_, wokenBySweeps_, wokenWithJoints_;
   Checkpoint checkpoint_;
 };
 

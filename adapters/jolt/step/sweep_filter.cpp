@@ -9,7 +9,7 @@
 namespace keel::jolt {
 namespace {
 
-// Of a sweep. It keeps every comparison clear of Jolt's rounding.
+// A fraction of a sweep that keeps every comparison clear of Jolt's rounding.
 constexpr float kMargin = 1e-3F;
 
 bool hasYetToMove(const JPH::Body& body) {
@@ -26,7 +26,7 @@ float fractionToBounds(const JPH::Body& swept, JPH::Vec3 travel, const JPH::Body
 
 // Whether `test` holds for any hit that Jolt's sweep would have on a collider of `third`.
 template <class Test>
-bool anyHit(const CrossingSweeps& step, const JPH::Body& swept, const JPH::Body& third, Test test) {
+bool anyHit(const SweepFilter& step, const JPH::Body& swept, const JPH::Body& third, Test test) {
   JPH::ShapeCastSettings settings;
   settings.mUseShrunkenShapeAndConvexRadius = true;
   settings.mReturnDeepestPoint = true;
@@ -49,7 +49,7 @@ bool anyHit(const CrossingSweeps& step, const JPH::Body& swept, const JPH::Body&
 
 // Whether `test` holds for any other body whose bounds the sweep may meet within `reach`.
 template <class Test>
-bool anyOnPath(const CrossingSweeps& step, const JPH::Body& swept, float reach, Test test) {
+bool anyOnPath(const SweepFilter& step, const JPH::Body& swept, float reach, Test test) {
   bool found = false;
   auto candidates = collect<JPH::CastShapeBodyCollector>([&](const auto& hit, auto& /*self*/) {
     const JPH::Body& third = *step.system.GetBodyLockInterfaceNoLock().TryGetBody(hit.mBodyID);
@@ -61,9 +61,9 @@ bool anyOnPath(const CrossingSweeps& step, const JPH::Body& swept, float reach, 
   return found;
 }
 
-// Whether Jolt could take a hit on `third` within `reach` of the sweep. It may say so wrongly.
-bool mayStop(const CrossingSweeps& step, const JPH::Body& swept, const JPH::Body& third,
-             float reach) {
+// Whether Jolt could take a hit on `third` within `reach` of the sweep. The answer errs towards
+// yes.
+bool mayStop(const SweepFilter& step, const JPH::Body& swept, const JPH::Body& third, float reach) {
   const JPH::Vec3 travel = swept.GetLinearVelocity() * step.dt;
   if (fractionToBounds(swept, travel, third) > (hasYetToMove(third) ? 1 : reach)) return false;
   return anyHit(step, swept, third, [&](const JPH::ShapeCastResult& hit, ColliderId, ColliderId) {
@@ -72,8 +72,9 @@ bool mayStop(const CrossingSweeps& step, const JPH::Body& swept, const JPH::Body
   });
 }
 
-// Where Jolt would stop the body for this hit, by its very operations. NaN if it would not.
-float stopFor(const CrossingSweeps& step, const JPH::Body& swept, const JPH::ShapeCastResult& hit) {
+// Returns the fraction at which Jolt would stop the body for this hit, repeating its operations
+// exactly, or NaN if it would not stop the body.
+float stopFor(const SweepFilter& step, const JPH::Body& swept, const JPH::ShapeCastResult& hit) {
   const JPH::PhysicsSettings& settings = step.system.GetPhysicsSettings();
   const float depth = std::min(settings.mPenetrationSlop, settings.mLinearCastMaxPenetration *
                                                               swept.GetShape()->GetInnerRadius());
@@ -84,8 +85,8 @@ float stopFor(const CrossingSweeps& step, const JPH::Body& swept, const JPH::Sha
 
 }  // namespace
 
-bool CrossingSweeps::blocks(ColliderId own, ColliderId met, JPH::Vec3Arg base,
-                            const JPH::CollideShapeResult& hit) const {
+bool SweepFilter::blocks(ColliderId own, ColliderId met, JPH::Vec3Arg base,
+                         const JPH::CollideShapeResult& hit) const {
   const ContactResponse response = rules.surface(own, met);
   if (!response.needsResolve) return response.enabled;
   return rules
@@ -94,8 +95,8 @@ bool CrossingSweeps::blocks(ColliderId own, ColliderId met, JPH::Vec3Arg base,
       .enabled;
 }
 
-bool CrossingSweeps::isAlwaysFound(const JPH::Body& swept, const JPH::Body& other,
-                                   float fraction) const {
+bool SweepFilter::isAlwaysFound(const JPH::Body& swept, const JPH::Body& other,
+                                float fraction) const {
   if (!hasYetToMove(other)) return true;
   const JPH::Vec3 travel = swept.GetLinearVelocity() * dt;
   const float found = fractionToBounds(swept, travel, other);
@@ -108,8 +109,8 @@ bool CrossingSweeps::isAlwaysFound(const JPH::Body& swept, const JPH::Body& othe
   });
 }
 
-bool CrossingSweeps::losesTie(const JPH::Body& swept, const JPH::Body& other,
-                              const JPH::ShapeCastResult& hit) const {
+bool SweepFilter::losesTie(const JPH::Body& swept, const JPH::Body& other,
+                           const JPH::ShapeCastResult& hit) const {
   const float stop = stopFor(*this, swept, hit);
   const auto ties = [&](const JPH::ShapeCastResult& rival, ColliderId own, ColliderId met) {
     return stopFor(*this, swept, rival) == stop &&

@@ -12,7 +12,7 @@
 
 namespace keel::jolt {
 
-struct CrossingSweeps {
+struct SweepFilter {
   const JPH::PhysicsSystem& system;
   const Bodies& bodies;
   const ContactRules& rules;
@@ -22,11 +22,12 @@ struct CrossingSweeps {
   bool blocks(ColliderId own, ColliderId met, JPH::Vec3Arg base,
               const JPH::CollideShapeResult& hit) const;
 
-  /// For a hit at `fraction` of the sweep of `swept`.
+  /// Whether Jolt finds the hit at `fraction` of the sweep of `swept` however loose its tree's
+  /// boxes are.
   bool isAlwaysFound(const JPH::Body& swept, const JPH::Body& other, float fraction) const;
 
-  /// Of two hits that stop it at the same place, Jolt keeps whichever it finds first. This says
-  /// whether `hit` must give way to such a one on a body with a lower id.
+  /// Whether `hit` must give way to a hit that stops the body at the same place, on a body with a
+  /// lower id. Jolt itself would keep whichever it found first.
   bool losesTie(const JPH::Body& swept, const JPH::Body& other,
                 const JPH::ShapeCastResult& hit) const;
 };

@@ -5,57 +5,57 @@
 namespace keel::jolt {
 namespace {
 
-struct Seat {
+struct Assignment {
   std::uint64_t step{};
-  std::size_t lane{};
+  std::size_t buffer{};
 };
 
-thread_local Seat ownSeat;
+thread_local Assignment ownAssignment;
 
 }  // namespace
 
-void Lanes::beginStep(const Capacity& capacity) {
+void ThreadBuffers::beginStep(const Capacity& capacity) {
   static std::atomic<std::uint64_t> steps;
-  if (lanes_.size() > 1) step_ = ++steps;
+  if (buffers_.size() > 1) step_ = ++steps;
   capacity_ = capacity;
-  lanesTaken_ = 0;
+  buffersTaken_ = 0;
   pairs_ = 0;
   manifolds_ = 0;
-  alarmed_ = false;
+  hasCheckpoint_ = false;
 
   // Any thread may get all the work, and a steady step must not allocate.
   std::size_t found = 0;
-  for (const Lane& lane : lanes_) found += lane.contacts.size();
-  for (Lane& lane : lanes_) {
-    lane.contacts.clear();
-    if (lane.contacts.capacity() < found + found / 8) lane.contacts.reserve(found + found / 2);
-    lane.late.clear();
-    lane.pairs = lane.manifolds = 0;
-    lane.sweeping = false;
+  for (const ThreadBuffer& buffer : buffers_) found += buffer.contacts.size();
+  for (ThreadBuffer& buffer : buffers_) {
+    buffer.contacts.clear();
+    if (buffer.contacts.capacity() < found + found / 8) buffer.contacts.reserve(found + found / 2);
+    buffer.late.clear();
+    buffer.pairs = buffer.manifolds = 0;
+    buffer.sweeping = false;
   }
 }
 
-Lane& Lanes::findMine() const {
-  if (ownSeat.step != step_) ownSeat = {step_, lanesTaken_++};
-  return lanes_[ownSeat.lane];
+ThreadBuffer& ThreadBuffers::findCurrent() const {
+  if (ownAssignment.step != step_) ownAssignment = {step_, buffersTaken_++};
+  return buffers_[ownAssignment.buffer];
 }
 
-void Lanes::seatThisThread(std::size_t lane) const { ownSeat = {step_, lane}; }
+void ThreadBuffers::assignThisThread(std::size_t buffer) const { ownAssignment = {step_, buffer}; }
 
-bool Lanes::ShouldCollide(JPH::ObjectLayer a, JPH::ObjectLayer b) const {
+bool ThreadBuffers::ShouldCollide(JPH::ObjectLayer a, JPH::ObjectLayer b) const {
   if ((a & b & kSolid) == 0) return false;
-  if (mine().pairs++ % kShare == 0) takeShare(pairs_, capacity_.pairs);
+  if (current().pairs++ % kBlock == 0) reserveBlock(pairs_, capacity_.pairs);
   return true;
 }
 
-void Lanes::takeShare(std::atomic<std::uint32_t>& taken, std::uint32_t room) const {
-  if (taken.fetch_add(kShare, std::memory_order_relaxed) + kShare > room) raiseAlarm();
+void ThreadBuffers::reserveBlock(std::atomic<std::uint32_t>& taken, std::uint32_t room) const {
+  if (taken.fetch_add(kBlock, std::memory_order_relaxed) + kBlock > room) requestCheckpoint();
 }
 
-void Lanes::raiseAlarm() const {
+void ThreadBuffers::requestCheckpoint() const {
   const std::lock_guard lock(mutex_);
-  if (!alarmed_) alarm_();
-  alarmed_ = true;
+  if (!hasCheckpoint_) save_();
+  hasCheckpoint_ = true;
 }
 
 }  // namespace keel::jolt

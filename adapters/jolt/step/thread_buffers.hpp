@@ -1,8 +1,9 @@
-// What each thread gathers during a step, kept apart so that none waits for another.
+// Buffers for what each thread gathers during a step, kept apart so that no thread waits for
+// another.
 //
-// The lanes also count what Jolt is about to store, and raise an alarm before it can run out of
-// room. Until Jolt has found all of a step's contacts it has changed next to nothing, so the alarm
-// is not too late to save the state from which the step can be taken again.
+// The buffers also count what Jolt is about to store, and request a checkpoint before it can run
+// out of room. Until Jolt has found all of a step's contacts it has changed next to nothing, so
+// that is not too late to save the state from which the step can be taken again.
 #pragma once
 
 #include <atomic>
@@ -19,67 +20,70 @@
 
 namespace keel::jolt {
 
-struct alignas(JPH_CACHE_LINE_SIZE) Lane {
-  /// Those of one pair of bodies are next to each other.
+struct alignas(JPH_CACHE_LINE_SIZE) ThreadBuffer {
+  /// The contacts of one pair of bodies are next to each other.
   std::vector<Contact> contacts;
 
   /// The hits of swept bodies, and the contacts of the sleepers that they woke.
   std::vector<Contact> late;
 
   std::uint32_t pairs{}, manifolds{};
-  bool colliding{};   ///< Jolt is testing a swept body where it stands.
-  bool sweeping{};    ///< Jolt has gone on to its sweeps.
-  float timeOfHit{};  ///< Of the best so far in the present sweep, from the start of the step.
+  bool colliding{};  ///< Jolt is testing a swept body where it stands.
+  bool sweeping{};   ///< Jolt has gone on to its sweeps.
+
+  /// The time of the present sweep's best hit so far, from the start of the step.
+  float timeOfHit{};
 };
 
-/// It is Jolt's layer filter because that alone hears of every pair of bodies.
-class Lanes final : public JPH::ObjectLayerPairFilter {
+/// `ThreadBuffers` is Jolt's layer filter because only that filter is told of every pair of bodies.
+class ThreadBuffers final : public JPH::ObjectLayerPairFilter {
  public:
-  explicit Lanes(int threads) : lanes_(static_cast<std::size_t>(threads)) {}
+  explicit ThreadBuffers(int threads) : buffers_(static_cast<std::size_t>(threads)) {}
 
-  /// `alarm` is called at most once in a step, on any of its threads.
-  void onAlarm(std::function<void()> alarm) { alarm_ = std::move(alarm); }
+  /// `save` is called at most once in a step, on any of its threads.
+  void onCheckpointRequest(std::function<void()> save) { save_ = std::move(save); }
 
   void beginStep(const Capacity& capacity);
-  void raiseAlarm() const;
-  bool alarmed() const { return alarmed_; }
+  void requestCheckpoint() const;
+  bool hasCheckpoint() const { return hasCheckpoint_; }
 
-  /// Held during the alarm, and for any other rare write that threads could make at once.
+  /// The mutex is held while a checkpoint is saved, and for any other rare write that threads could
+  /// make at once.
   std::mutex& mutex() const { return mutex_; }
 
-  /// What the last step needed, or more.
+  /// An upper bound on the room that the last step needed.
   Capacity demand() const { return {.pairs = pairs_.load(), .contacts = manifolds_.load()}; }
 
-  std::span<Lane> all() { return lanes_; }
-  Lane& mine() const { return lanes_.size() == 1 ? lanes_.front() : findMine(); }
+  std::span<ThreadBuffer> all() { return buffers_; }
+  ThreadBuffer& current() const { return buffers_.size() == 1 ? buffers_.front() : findCurrent(); }
 
-  /// For a pool whose threads come and go: the lane that this one has until it is told another.
-  /// Only the stepping thread is then left to take a lane, and gets the first.
-  void seatThisThread(std::size_t lane) const;
+  /// Gives the calling thread a buffer until it is given another, for a pool whose threads come and
+  /// go. Only the stepping thread is then left to take a buffer for itself, and it gets the first.
+  void assignThisThread(std::size_t buffer) const;
 
-  void countManifold(Lane& lane) const {
-    if (lane.manifolds++ % kShare == 0) takeShare(manifolds_, capacity_.contacts);
+  void countManifold(ThreadBuffer& buffer) const {
+    if (buffer.manifolds++ % kBlock == 0) reserveBlock(manifolds_, capacity_.contacts);
   }
 
   bool ShouldCollide(JPH::ObjectLayer a, JPH::ObjectLayer b) const override;
 
  private:
-  /// A lane takes this much room at a time, so that threads seldom touch the totals.
-  static constexpr std::uint32_t kShare = 32;
+  /// A buffer reserves this much room at a time, so that threads seldom touch the totals.
+  static constexpr std::uint32_t kBlock = 32;
 
-  Lane& findMine() const;
-  void takeShare(std::atomic<std::uint32_t>& taken, std::uint32_t room) const;
+  ThreadBuffer& findCurrent() const;
+  void reserveBlock(std::atomic<std::uint32_t>& taken, std::uint32_t room) const;
 
-  std::function<void()> alarm_;
+  std::function<void()> save_;
   Capacity capacity_{};
-  std::uint64_t step_{};  ///< Unique among all worlds.
+  std::uint64_t step_{};  ///< A stamp for the present step, unique among all worlds.
 
-  // Jolt's filters are const.
-  mutable std::vector<Lane> lanes_;
-  mutable std::atomic<std::size_t> lanesTaken_{};
+  // The members below are mutable because Jolt's filter callbacks are const.
+  mutable std::vector<ThreadBuffer> buffers_;
+  mutable std::atomic<std::size_t> buffersTaken_{};
   mutable std::atomic<std::uint32_t> pairs_{}, manifolds_{};
   mutable std::mutex mutex_;
-  mutable bool alarmed_{};
+  mutable bool hasCheckpoint_{};
 };
 
 }  // namespace keel::jolt

@@ -1,4 +1,4 @@
-// What the limits and the drive of one freedom do in a step.
+// The impulse that the limits and the drive of one degree of freedom apply in a step.
 //
 // Both are implicit: they act on the velocity and position with which the step ends. They are
 // solved together and exactly, as one impulse, so a drive that stalls on a limit builds nothing up.
@@ -12,10 +12,11 @@ class AxisResponse {
  public:
   AxisResponse() = default;
 
-  /// `mass` is the freedom's own, and above 0.
+  /// `mass` is the effective mass along the axis, and must be above 0.
   AxisResponse(const JointAxis& axis, float position, float mass, float dt);
 
-  /// `velocity` is what the freedom would end the step with if it had none.
+  /// Returns the total impulse. `velocity` is what the axis would end the step with if it got no
+  /// impulse.
   float impulse(float velocity) const;
 
  private:
@@ -23,13 +24,16 @@ class AxisResponse {
 
   float mass_{};
   Limits freeVelocities_{-kInfinity, kInfinity};  ///< The velocities that the limits do not resist.
-  float firmness_{1};                             ///< The share of any excess that they take away.
-  float driveVelocity_{};                         ///< The velocity at which the drive does nothing.
-  float compliance_{kInfinity};  ///< How far short of it a unit of impulse leaves it.
+  float firmness_{1};      ///< The share of any excess velocity that the limits take away.
+  float driveVelocity_{};  ///< The velocity at which the drive does nothing.
+
+  /// How far short of `driveVelocity_` a unit of impulse leaves the axis.
+  float compliance_{kInfinity};
+
   float mostImpulse_{};
 };
 
-/// Negative below them, and 0 if they are soft.
+/// Returns how far `position` is past the limits: negative below them, and 0 if they are soft.
 float pastHardLimits(const JointAxis& axis, float position);
 
 }  // namespace keel::kit

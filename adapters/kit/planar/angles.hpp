@@ -11,7 +11,8 @@ namespace keel::planar {
 
 inline constexpr double kTurn = 2 * std::numbers::pi;
 
-/// With `w >= 0`. The half-angle formulas need no trigonometry; each is used where it is precise.
+/// Returns the rotation about Z, with `w >= 0`. The half-angle formulas need no trigonometry; each
+/// is used where it is precise.
 inline Quat toQuat(float cos, float sin) {
   const float larger = std::sqrt((1 + std::abs(cos)) / 2);
   const float smaller = sin / (2 * larger);
@@ -19,7 +20,7 @@ inline Quat toQuat(float cos, float sin) {
   return {0, 0, std::copysign(larger, sin), std::abs(smaller)};
 }
 
-/// The same limits on the turn nearest 0, where a float is precise.
+/// Returns the limits moved by whole turns to lie nearest 0, where a float is precise.
 inline Limits unwound(Limits limits) {
   const double turns = kTurn * std::round((double{limits.min} + limits.max) / 2 / kTurn);
   return {static_cast<float>(limits.min - turns), static_cast<float>(limits.max - turns)};

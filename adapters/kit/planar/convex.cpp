@@ -12,7 +12,7 @@ namespace {
 
 constexpr double kFar = std::numeric_limits<double>::infinity();
 
-// Below this, a distance is rounding noise and gives no direction.
+// Below this length, a distance is rounding noise and gives no direction.
 constexpr double kNoise = 1e-8;
 
 // Corners this close to a plane lie in it. Poses come as floats, so flush faces are never exact.
@@ -115,7 +115,8 @@ Vec2 nearestOnSegment(Vec2 from, Vec2 to) {
   const double whole = dot(edge, edge);
   if (along >= whole) return to;
 
-  // Going along the edge to it would leave rounding in that direction, and tilt a short gap.
+  // Computed along the normal, because going along the edge would leave rounding in that direction,
+  // and tilt a short gap.
   return Vec2{edge.y, -edge.x} * (cross(from, edge) / whole);
 }
 

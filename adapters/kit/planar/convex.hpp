@@ -13,13 +13,14 @@
 
 namespace keel::planar {
 
-/// All that lies within `radius()` of a point, a segment or a counter-clockwise convex polygon.
+/// The points that lie within `radius()` of a point, a segment or a counter-clockwise convex
+/// polygon.
 class Convex {
  public:
-  /// Of a circle, rectangle, capsule or polygon. A polygon's points are borrowed.
+  /// Takes a circle, rectangle, capsule or polygon. A polygon's points are borrowed.
   explicit Convex(const Shape& solid);
 
-  /// A segment.
+  /// Makes a segment.
   Convex(Vec2 from, Vec2 to) : inline_{from, to}, size_(2) {}
 
   std::size_t size() const { return size_; }
@@ -35,7 +36,7 @@ class Convex {
   double radius_{};
 };
 
-/// A shape in another's frame.
+/// A shape and its frame, given in some outer frame.
 struct Placed {
   const Convex& shape;
   Frame frame;
@@ -56,10 +57,10 @@ struct Approach {
 
 Bounds boundsOf(const Placed& placed);
 
-/// The outline counts as inside.
+/// Whether the point is inside the target or on its outline.
 bool contains(const Convex& target, Vec2 point);
 
-/// The gap between the two, or minus the length of the shortest move that parts them.
+/// The gap between the two shapes, or minus the length of the shortest move that parts them.
 Approach separation(const Convex& target, const Placed& other);
 
 /// Where a ray that starts outside enters the target. `direction` is unit length.

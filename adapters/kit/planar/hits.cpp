@@ -4,7 +4,8 @@
 namespace keel::planar {
 namespace {
 
-/// The hit of `other`, in the piece's frame, which touches or faces it along `normal`.
+/// Describes the hit of `other`, which is in the piece's frame and touches or faces the piece along
+/// `normal`.
 SolverHit describe(const Placed& piece, const Placed& other, Vec2 normal, Vec2 preferredFace) {
   const Vec2 point = facingPoint(piece.shape, other, normal);
   const Vec2 face = faceNormal(piece.shape, point, normal, preferredFace);

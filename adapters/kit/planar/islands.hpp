@@ -1,5 +1,5 @@
-// When bodies may sleep. Both versions of Box2D have part of that rule compiled in, and let a slow
-// kinematic body doze off, so their adapters decide it themselves.
+// The rule for when bodies may sleep. Both versions of Box2D have part of that rule compiled in,
+// and let a slow kinematic body doze off, so their adapters decide it themselves.
 #pragma once
 
 #include <cmath>
@@ -26,8 +26,8 @@ inline bool hasRested(const SolverSettings& settings, float seconds, float dt) {
 enum class IslandMark : std::uint8_t { Unseen, Reached, Restless };
 
 /// Fills `island` with the bodies that are connected to `seed`, and returns true, if all are
-/// `ready`. It stops at the first that is not, and marks what it found as `Restless`, which keeps
-/// the search linear over a restless pile.
+/// `ready`. The search stops at the first that is not, and marks what it found as `Restless`, which
+/// keeps the search linear over a restless pile.
 ///
 /// `neighbours(slot, reach)` calls `reach` with the index of each until that returns false, and
 /// returns whether it never did.

@@ -15,7 +15,7 @@
 
 namespace keel::planar {
 
-/// Longer than any line between two places that Keel accepts.
+/// A length above that of any line between two places that Keel accepts.
 inline constexpr float kLongestCast = 8 * limits::kMaxCoordinate;
 
 /// A little more than `distance`, to cover the rounding of a tree's single-precision tests.
@@ -25,7 +25,7 @@ inline Bounds grown(const Bounds& bounds, double margin) {
   return {bounds.lower - Vec2{margin, margin}, bounds.upper + Vec2{margin, margin}};
 }
 
-/// What `start` covers while it moves between two distances.
+/// Returns the bounds that `start` covers while it moves between two distances.
 inline Bounds swept(const Bounds& start, Vec2 direction, double from, double to) {
   const Vec2 a = direction * from;
   const Vec2 b = direction * to;
@@ -41,7 +41,7 @@ class Search {
   Search(HitSink& sink, float maxDistance, Test test)
       : sink_(sink), test_(test), cutoff_(maxDistance) {}
 
-  /// Hits further than this are not wanted. Negative once none are.
+  /// The distance beyond which hits are not wanted. It is negative once none are.
   float cutoff() const { return cutoff_; }
 
   /// Tests a solid, any piece of which stands for all of it, or one segment of an outline. `place`

@@ -1,5 +1,5 @@
-// Plane vectors and frames in double precision, which keeps a millimetre sharp from far away.
-// This folder is what the adapters for both versions of Box2D share, and it includes neither.
+// Plane vectors and frames in double precision, which still resolves a millimetre far from the
+// origin.
 #pragma once
 
 #include <cmath>
@@ -20,7 +20,7 @@ constexpr double dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
 constexpr double cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
 inline double length(Vec2 v) { return std::sqrt(dot(v, v)); }
 
-/// Zero stays zero.
+/// Returns `v` at unit length. Zero stays zero.
 inline Vec2 normalized(Vec2 v) {
   const double size = length(v);
   return size > 0 ? v * (1 / size) : v;
@@ -32,7 +32,7 @@ inline Vec2 outwardNormal(Vec2 from, Vec2 to) { return normalized({to.y - from.y
 constexpr Vec2 toVec2(Vec3 v) { return {v.x, v.y}; }
 constexpr Vec3 toVec3(Vec2 v) { return {static_cast<float>(v.x), static_cast<float>(v.y), 0}; }
 
-/// A turn followed by a shift.
+/// A rotation followed by a translation.
 struct Frame {
   Vec2 origin{};
   double cos{1}, sin{};

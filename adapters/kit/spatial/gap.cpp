@@ -11,8 +11,8 @@ using Weights = std::array<double, 4>;
 
 double volume(Vec3d a, Vec3d b, Vec3d c) { return dot(a, cross(b, c)); }
 
-// In proportion to each corner's share in the nearest point to the origin of their line, their
-// plane or space.
+// Returns unnormalised barycentric weights of the point nearest to the origin, on the line, the
+// plane or the space that the corners span.
 Weights weightsOf(std::span<const Simplex::Corner> corners) {
   const auto p = [corners](std::size_t index) { return corners[index].point; };
   if (corners.size() == 1) return {1};
@@ -27,7 +27,7 @@ Weights weightsOf(std::span<const Simplex::Corner> corners) {
           whole * volume(p(0), p(1), p(3)), whole * volume(p(0), p(2), p(1))};
 }
 
-// That point, if it lies strictly between the corners.
+// Returns that nearest point, if it lies strictly between the corners.
 std::optional<Simplex::Corner> nearestWithin(std::span<const Simplex::Corner> corners) {
   const Weights all = weightsOf(corners);
   const std::span weights = std::span(all).first(corners.size());
@@ -44,7 +44,7 @@ std::optional<Simplex::Corner> nearestWithin(std::span<const Simplex::Corner> co
 
 }  // namespace
 
-// Whatever is nearer must have the new corner, which leaves at most eight parts to try.
+// Any nearer simplex must include the new corner, which leaves at most eight subsets to try.
 bool Simplex::advance(const Corner& corner) {
   const Simplex old = *this;
   if (old.count_ == corners_.size()) return false;

@@ -17,23 +17,24 @@ inline constexpr float kTouchingGap = 1e-4F;
 
 struct Gap {
   Vec3f across;  ///< The shortest vector from one shape to the other.
-  Vec3f end;     ///< Where it meets the second.
+  Vec3f end;     ///< The point at which that vector meets the second shape.
 };
 
-/// Up to four points of the difference of two shapes, which close in on the origin.
+/// Up to four points of the Minkowski difference of two shapes, which close in on the origin.
 class Simplex {
  public:
   struct Corner {
-    Vec3d point;  ///< Of the difference.
-    Vec3d end;    ///< The second shape's part in it.
+    Vec3d point;  ///< A point of the Minkowski difference.
+    Vec3d end;    ///< The support point on the second shape that gave `point`.
   };
 
   explicit Simplex(const Corner& first) : corners_{first}, nearest_(first) {}
 
-  /// Its nearest point to the origin.
+  /// The simplex's nearest point to the origin.
   const Corner& nearest() const { return nearest_; }
 
-  /// Takes the corner in, and keeps only what `nearest` lies between. False if that is no nearer.
+  /// Adds the corner, and keeps only the corners that `nearest` lies between. Returns false if
+  /// `nearest` has come no nearer.
   bool advance(const Corner& corner);
 
  private:

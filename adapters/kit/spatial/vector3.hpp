@@ -68,7 +68,7 @@ inline Vec3f axisZ(Quat q) {
   return vectorPart(q) * (2 * q.z) + Vec3f{q.y, -q.x, q.w} * (2 * q.w) - kAxisZ;
 }
 
-/// The same rotation with `w >= 0`, which is the shorter way round.
+/// Returns the rotation with `w >= 0`, which is the shorter way round.
 inline Quat shortest(Quat q) { return std::signbit(q.w) ? Quat{-q.x, -q.y, -q.z, -q.w} : q; }
 
 }  // namespace keel::kit

@@ -1,8 +1,7 @@
-// Lookups and lists over an adapter's arrays of slots.
+// An unordered list of body slots, with constant-time insertion and removal.
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "keel/solver/slots.hpp"
 
@@ -10,7 +9,8 @@ namespace keel::kit {
 
 inline constexpr std::uint32_t kUnlisted = ~std::uint32_t{};
 
-/// A list `List` of the slots in a state's `bodies`, each of which keeps its place in `Place`.
+/// `List` points to the list in the adapter's state. `Place` points to the member in which each of
+/// the state's `bodies` keeps its index in that list.
 template <auto List, auto Place>
 struct BodyList {
   template <class State>

@@ -36,7 +36,7 @@ class SlotSet {
     size_ = 0;
   }
 
-  /// In ascending order.
+  /// Visits the slots in ascending order.
   template <class F>
   void forEach(F&& visit) const {
     for (std::size_t word = 0; word < words_.size(); ++word) {

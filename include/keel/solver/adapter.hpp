@@ -1,7 +1,8 @@
 // The seam between Keel and a solver.
 //
-// The core owns the truth and an adapter only translates. Ids, validation, units, mass, materials,
-// events, triggers and waking are all done above this interface, once.
+// The core owns the state, and an adapter makes its solver keep the promises in these headers. Ids,
+// validation, units, mass, materials, events, triggers and waking are all done above this
+// interface, once. <keel/solver/composed_adapter.hpp> supplies the overrides that only forward.
 #pragma once
 
 #include <cstddef>
@@ -40,11 +41,11 @@ class SolverAdapter {
   SolverAdapter& operator=(const SolverAdapter&) = delete;
   virtual ~SolverAdapter();
 
-  /// A short, stable, lower-case name, such as "jolt". It, `version` and `capabilities` work at any
-  /// time.
+  /// A short, stable, lower-case name, such as "jolt". This call, `version` and `capabilities` work
+  /// at any time.
   virtual std::string_view name() const = 0;
 
-  /// The solver's. An exact restore needs the same name and version as the snapshot's.
+  /// The solver's version. An exact restore needs the same name and version as the snapshot's.
   virtual std::string_view version() const = 0;
   virtual const Capabilities& capabilities() const = 0;
 
@@ -60,27 +61,30 @@ class SolverAdapter {
   /// <keel/solver/slots.hpp> helps.
   virtual void reserve(std::size_t /*bodySlots*/, std::size_t /*colliderSlots*/) {}
 
-  /// All or none, in ascending id. Queries must see the bodies at once, and the next step must find
-  /// their contacts. Any capacity of the solver's is the adapter's to grow. A large batch comes in
-  /// several calls.
+  /// Creates all of the bodies, or on failure none. They come in ascending id. Queries must see the
+  /// bodies at once, and the next step must find their contacts. Any capacity of the solver's is
+  /// the adapter's to grow. A large batch comes in several calls.
   virtual Result<> createBodies(std::span<const SolverBody> bodies) = 0;
 
   /// Builds the solver's form of a large shape ahead of time, and keeps it as
-  /// <keel/solver/shape_cache.hpp> describes. It alone may be called on any thread, during any
-  /// other call, so it must not touch the solver's world.
+  /// <keel/solver/shape_cache.hpp> describes. This call alone may be called on any thread, during
+  /// any other call, so it must not touch the solver's world.
   virtual Result<> cookShape(const SolverShape& /*shape*/) const { return {}; }
 
-  /// With their colliders.
+  /// Destroys the bodies, with their colliders.
   virtual void destroyBodies(std::span<const BodyId> bodies) = 0;
 
-  /// For a solver without `SolverStateAccess` whose results depend on what it held before. Called
-  /// while it holds nothing, with the gravity that it began with: it must go on as a fresh one.
+  /// Resets a solver that has no `SolverStateAccess`, and whose results depend on what it held
+  /// before. Called while the solver holds nothing, with the gravity that it began with. It must
+  /// then go on as a fresh one would.
   virtual void forgetHistory() {}
 
-  /// All or nothing. The body keeps the pose of its origin and its velocities.
+  /// Makes the whole change, or on failure none of it. The body keeps the pose of its origin and
+  /// its velocities.
   virtual Result<> changeColliders(const ColliderChange& change) = 0;
 
-  /// Called before a step, and only when the answer changes. It starts as `EventInterest{}`.
+  /// Called before a step, and only when the interest changes. The interest starts as
+  /// `EventInterest{}`.
   virtual void setEventInterest(EventInterest /*interest*/) {}
 
   /// Advances by exactly `dt` seconds and fills `output`. An error ends the simulation.
@@ -116,8 +120,9 @@ class SolverAdapter {
 
   /// @}
 
-  /// How an adapter's own opt-in header reaches its internals without RTTI. It returns them if
-  /// `key` is the address that the two agreed on. An adapter that wraps another passes the call on.
+  /// Lets an adapter's own opt-in header reach its objects without RTTI. Returns them if `key` is
+  /// the address that the header and the adapter agreed on, and otherwise null. An adapter that
+  /// wraps another passes the call on.
   virtual void* native(const void* /*key*/) const { return nullptr; }
 };
 

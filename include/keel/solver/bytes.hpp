@@ -25,7 +25,7 @@ class ByteWriter {
   ByteWriter& operator=(const ByteWriter&) = delete;
   ~ByteWriter() { bytes_.resize(size_); }
 
-  /// A number, or a struct of numbers with no padding.
+  /// Appends a number, or a struct of numbers with no padding.
   template <class T>
   void put(const T& value) {
     static_assert(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>);
@@ -44,7 +44,7 @@ class ByteWriter {
 
   std::size_t size() const { return size_; }
 
-  /// Valid until the next write.
+  /// The bytes so far. The span is valid until the next write.
   std::span<const std::byte> written() const { return {bytes_.data(), size_}; }
 
  private:
@@ -65,7 +65,7 @@ class ByteReader {
  public:
   explicit ByteReader(std::span<const std::byte> bytes) : rest_(bytes) {}
 
-  /// Any bits must be a valid `T`, so read a flag as an integer.
+  /// Reads one value. Any bits must be a valid `T`, so read a flag as an integer.
   template <class T>
   T get() {
     static_assert(std::is_trivially_copyable_v<T> && !std::is_same_v<T, bool>);
@@ -76,7 +76,7 @@ class ByteReader {
     return std::bit_cast<T>(value);
   }
 
-  /// Empty if there are too few.
+  /// Returns the next `count` bytes. If too few are left, the reader fails and the span is empty.
   std::span<const std::byte> getBytes(std::size_t count) {
     if (count > rest_.size()) {
       fail();
@@ -87,7 +87,8 @@ class ByteReader {
     return bytes;
   }
 
-  /// A 32-bit count of items. It fails, and gives 0, unless that many could follow.
+  /// Reads a 32-bit count of items. The reader fails, and gives 0, unless that many items could
+  /// follow.
   std::uint32_t getCount(std::size_t leastBytesEach) {
     const auto count = get<std::uint32_t>();
     if (count <= rest_.size() / std::max<std::size_t>(leastBytesEach, 1)) return count;

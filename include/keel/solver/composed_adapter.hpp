@@ -11,20 +11,20 @@
 namespace keel {
 
 /// Holds a `Parts` from `initialize` to `dispose`, and passes each call to the member that answers
-/// it. The derived class adds `setGravity`, `step` and `describeContact`, and may override the
-/// rest.
+/// it. The derived class adds `setGravity` and `step`, and may override the rest.
 ///
-/// `Parts` is constructed from the arguments of `initialize`. Only its `bodies` is required:
+/// `Parts` is constructed from the arguments of `initialize`. Its members' functions are public,
+/// and have the signatures that `SolverAdapter` gives them.
 ///
-/// | Member | What it must be |
-/// |---|---|
-/// | `bodies` | A `SolverBodyAccess`, and if it can be, a `SolverBodyTuningAccess` |
-/// | `queries` | An object with those of the four queries that the adapter declares |
-/// | `joints` | A `SolverJointAccess` |
-/// | `rollback` | A `SolverStateAccess` |
+/// | Member | Required | What it is |
+/// |---|---|---|
+/// | `bodies` | Yes | A `SolverBodyAccess`, and optionally a `SolverBodyTuningAccess` |
+/// | `contacts` | Yes | An object with `describeContact` |
+/// | `queries` | No | An object with the queries that the adapter declares |
+/// | `joints` | No | A `SolverJointAccess` |
+/// | `rollback` | No | A `SolverStateAccess` |
 ///
 /// `bodies` also has `createBodies`, `destroyBodies`, `changeColliders` and optionally `reserve`.
-/// These calls and the queries are public, with the signatures that `SolverAdapter` gives them.
 template <class Parts>
 class ComposedAdapter : public SolverAdapter {
  public:
@@ -63,6 +63,11 @@ class ComposedAdapter : public SolverAdapter {
 
   Result<> changeColliders(const ColliderChange& change) override {
     return parts().bodies.changeColliders(change);
+  }
+
+  void describeContact(std::size_t index, ContactPhase phase,
+                       std::vector<ContactPoint>& points) override {
+    parts().contacts.describeContact(index, phase, points);
   }
 
   void raycast(const SolverRay& ray, HitSink& sink) const override {

@@ -22,7 +22,7 @@ inline float combineFriction(float a, std::optional<Combine> modeA, float b,
   return mode ? detail::combine(a, b, *mode) : (a + b) / 2;
 }
 
-/// The same for restitution.
+/// The restitution of a contact between two materials, by the rule that `Combine` states.
 inline float combineRestitution(float a, std::optional<Combine> modeA, float b,
                                 std::optional<Combine> modeB) {
   const std::optional<Combine> mode = modeA < modeB ? modeB : modeA;
@@ -30,7 +30,7 @@ inline float combineRestitution(float a, std::optional<Combine> modeA, float b,
   return a < b ? b : a;
 }
 
-/// What a contact is like, in SI units.
+/// A contact's combined material and surface motion, in SI units.
 struct ContactResponse {
   float friction{}, restitution{};
 
@@ -41,22 +41,23 @@ struct ContactResponse {
   /// False drops the contact for this step: it must not push, and must not be reported as touching.
   bool enabled{true};
 
-  /// From `surface`: the answer depends on where and when they touch, so ask `resolve` every step.
+  /// Set by `surface` if the answer depends on where and when the colliders touch. Ask `resolve` in
+  /// every step then.
   bool needsResolve{};
 };
 
 /// Where two colliders touch, in world space.
 struct ContactSite {
   ColliderId a{}, b{};
-  Vec3 pointOnA{}, pointOnB{};  ///< Of the deepest point.
-  Vec3 normal{};                ///< From `a` to `b`.
+  Vec3 pointOnA{}, pointOnB{};  ///< The deepest point, on each collider.
+  Vec3 normal{};                ///< The normal, from `a` to `b`.
 };
 
-/// Pure, and safe to call from any thread during `SolverAdapter::step`, but at no other time. The
-/// two colliders may come in either order.
+/// The rules are pure functions, and safe to call from any thread during `SolverAdapter::step`, but
+/// at no other time. The two colliders may come in either order.
 class ContactRules {
  public:
-  /// Whether the two may make a contact at all. False for sensors. The answer holds until
+  /// Whether the two colliders may make a contact at all. False for sensors. The answer holds until
   /// `SolverBodyTuningAccess::setColliderFilter` names one of them, or one is rebuilt.
   virtual bool shouldCollide(ColliderId a, ColliderId b) const = 0;
 

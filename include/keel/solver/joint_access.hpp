@@ -12,10 +12,10 @@
 
 namespace keel {
 
-/// The core turns a position motor into one of these before each step.
+/// A velocity motor. The core turns a position motor into a velocity motor before each step.
 struct SolverMotor {
   float velocity{};
-  float maxEffort{};  ///< Finite.
+  float maxEffort{};  ///< The limit on the motor's force or torque. Always finite.
 
   bool operator==(const SolverMotor&) const = default;
 };
@@ -27,7 +27,7 @@ struct SolverGeneralJoint {
   /// a drive's target are to be taken on the turn nearest their middle.
   std::array<JointAxis, 3> linear{}, angular{};
 
-  /// An end that can never act is infinite.
+  /// The radial limits. An end of a range that can never act is infinite.
   std::optional<RadialLimit> distance{}, swing{};
 
   /// If set, the other two angles are those of what is left of the rotation once the twist about
@@ -35,27 +35,27 @@ struct SolverGeneralJoint {
   std::optional<Axis> spinAxis{};
 };
 
-/// In SI units. Positions and velocities are of `frameB` relative to `frameA`: a hinge turns about
-/// their Z, a slider moves along their X, and a spherical joint twists about their X.
+/// A joint, in SI units. Positions and velocities are of `frameB` relative to `frameA`: a hinge
+/// turns about their Z, a slider moves along their X, and a spherical joint twists about their X.
 struct SolverJoint {
   JointId id{};
   JointType type{};
   BodyId bodyA{}, bodyB{};  ///< A null `bodyA` is the world. At least one is dynamic.
-  Pose frameA{}, frameB{};  ///< Relative to each body's origin.
+  Pose frameA{}, frameB{};  ///< The joint's frames, each relative to its body's origin.
 
-  /// Of a hinge, a slider, or a spherical joint's twist. They are finite, may be equal, and need
-  /// not include 0. A hinge's span at most 6 radians, and may lie any number of turns from 0: the
-  /// angle is to be taken on the turn nearest their middle.
+  /// The limits of a hinge, a slider, or a spherical joint's twist. They are finite, may be equal,
+  /// and need not include 0. A hinge's span at most 6 radians, and may lie any number of turns from
+  /// 0: the angle is to be taken on the turn nearest their middle.
   std::optional<Limits> limits{};
 
-  std::optional<SolverMotor> motor{};  ///< Of a hinge or a slider.
-  float length{};                      ///< A rope's greatest, or a spring's at rest.
-  float stiffness{}, damping{};        ///< Of a spring. Either may be 0.
+  std::optional<SolverMotor> motor{};  ///< The motor of a hinge or a slider.
+  float length{};                      ///< A rope's greatest length, or a spring's length at rest.
+  float stiffness{}, damping{};        ///< A spring's gains. Either may be 0.
   std::optional<float> coneHalfAngle{};
-  std::shared_ptr<const SolverGeneralJoint> general{};  ///< Null for every other kind.
+  std::shared_ptr<const SolverGeneralJoint> general{};  ///< Null unless this is a general joint.
 
-  /// Whether it lets its bodies collide. `ContactRules::shouldCollide` covers this, which is here
-  /// for early rejection.
+  /// Whether the joint lets its bodies collide. `ContactRules::shouldCollide` covers this, which is
+  /// here for early rejection.
   bool collide{true};
 
   /// A dynamic body is so far from its frame that the arm adds over five times its own inertia. A
@@ -63,25 +63,28 @@ struct SolverJoint {
   bool longArm{};
 };
 
-/// Optional. The core does the waking, and keeps the bodies of a running motor awake.
+/// An optional mix-in. The core does the waking, and keeps the bodies of a running motor
+/// awake.
 ///
-/// A joint is destroyed before either of its bodies. Any edit but the two below, a move of
-/// either body's centre of mass, or a change of `longArm`, arrives as the joint being destroyed and
+/// A joint is destroyed before either of its bodies. Any edit but the two below, a move of either
+/// body's centre of mass, or a change of `longArm`, arrives as the joint being destroyed and
 /// created again under the same id.
 class SolverJointAccess {
  public:
   virtual Result<> createJoint(const SolverJoint& joint) = 0;
   virtual void destroyJoint(JointId joint) = 0;
 
-  /// Only `limits` or `general` differs from what the adapter last heard. A game may move a drive's
+  /// Updates a joint of which only `limits` or `general` has changed. A game may move a drive's
   /// target before every step, so for a general joint this must keep the solver's warm start.
   virtual void retuneJoint(const SolverJoint& joint) = 0;
 
-  /// May be called before every step. It must not wake anything or discard the solver's warm start.
+  /// Sets or removes the motor, possibly before every step. The call must not wake anything or
+  /// discard the solver's warm start.
   virtual void setMotor(JointId joint, std::optional<SolverMotor> motor) = 0;
 
-  /// What it did to `bodyB` in the last step in which it was solved: in world space, as a force and
-  /// a torque about `frameB`. Zero before that. Needed only with `Feature::JointReactions`.
+  /// Returns what the joint did to `bodyB` in the last step in which it was solved: in world space,
+  /// as a force and a torque about `frameB`. Zero before that. Needed only with
+  /// `Feature::JointReactions`.
   virtual JointReaction reaction(JointId /*joint*/) const { return {}; }
 
  protected:

@@ -13,13 +13,13 @@ namespace keel {
 
 struct SolverHit {
   ColliderId collider{};
-  Vec3 point{};  ///< On the collider.
+  Vec3 point{};  ///< The hit's point, on the collider.
 
-  /// Unit length: the way to move the query to get clear of the collider.
+  /// The unit direction in which to move the query to get clear of the collider.
   Vec3 normal{};
 
-  /// Unit length: the normal of the collider's face at `point`. It differs from `normal` on an
-  /// edge, where it is that of the face that opposes the query most.
+  /// The unit normal of the collider's face at `point`. It differs from `normal` on an edge, where
+  /// it is that of the face that opposes the query most.
   Vec3 surfaceNormal{};
 
   /// How far a cast went; 0 if it starts in contact, and for other queries.
@@ -33,10 +33,10 @@ struct SolverHit {
   std::uint32_t triangle{};
 };
 
-/// The core's end of one query.
+/// Receives the hits of one query, on behalf of the core.
 class HitSink {
  public:
-  /// From `add`: report nothing more.
+  /// `add` returns this when it wants no more hits.
   static constexpr float kStop = -1;
 
   /// Whether the collider counts. Ask before testing it; the answer does not change within a query.
@@ -78,7 +78,7 @@ struct SolverShapeCast {
   Pose pose{};
   Vec3 direction{};     ///< Unit length.
   float maxDistance{};  ///< Finite; may be 0.
-  ColliderId only{};    ///< As for `SolverOverlap`.
+  ColliderId only{};    ///< If not null, the only collider that the sink accepts.
 
   /// Lets the adapter leave out pieces that the shape starts inside and is not moving deeper into.
   bool skipReceding{};

@@ -23,7 +23,7 @@ struct SolverSettings {
   float sleepLinearThreshold{}, sleepAngularThreshold{}, sleepSeconds{};
   float bounceThreshold{};
   int iterations{};
-  int threads{1};  ///< The caller's included. 1 unless the adapter declares `Feature::Threads`.
+  int threads{1};  ///< The threads of a step, the caller's included. 1 without `Feature::Threads`.
 
   /// If not null, the other `threads - 1` are its workers, and the adapter must start none.
   JobSystem* jobs{};
@@ -57,7 +57,7 @@ struct SolverMaterial {
 struct SolverCollider {
   ColliderId id{};
   SolverShape shape{};
-  Pose offset{};  ///< In the body's frame.
+  Pose offset{};  ///< The collider's pose in the body's frame.
   SolverMaterial material{};
 
   /// A sensor exists in the solver only for queries; the core makes the trigger events.
@@ -70,7 +70,7 @@ struct SolverCollider {
 /// about their origin.
 struct MassProperties {
   float mass{};
-  Vec3 center{};   ///< In the body's frame.
+  Vec3 center{};   ///< The centre of mass, in the body's frame.
   Vec3 moments{};  ///< Principal moments of inertia about `center`. 2D has only `z`.
   Quat axes{};     ///< Turns the principal axes into the body's frame.
 
@@ -79,24 +79,27 @@ struct MassProperties {
 
 struct SolverBody {
   BodyId id{};
-  BodyType type{};  ///< The two kinematic types are the same to a solver: it gets velocities.
-  Pose pose{};      ///< Of the origin.
+  BodyType type{};  ///< The two kinematic types are the same to a solver, which gets velocities.
+  Pose pose{};      ///< The pose of the body's origin.
 
-  /// Of `mass.center`. Zero on locked axes, and while asleep.
+  /// The velocities at `mass.center`. Zero on locked axes, and while asleep.
   Vec3 linearVelocity{}, angularVelocity{};
 
   MassProperties mass{};
-  float linearDamping{}, angularDamping{};  ///< A step divides by `1 + damping * dt`.
+  float linearDamping{}, angularDamping{};  ///< A step divides a velocity by `1 + damping * dt`.
   float gravityScale{1};
   CcdMode ccd{};
   std::optional<float> ccdPredictionDistance{};
 
-  /// Only on dynamic bodies. All may be set at once, and the body must still report its contacts.
+  /// Axis locks, set only on dynamic bodies. All may be set at once, and the body must still report
+  /// its contacts.
   AxisLocks lockTranslation{}, lockRotation{};
 
   bool canSleep{true};
-  bool sleeping{};                              ///< Only on dynamic bodies.
-  std::span<const SolverCollider> colliders{};  ///< In ascending id. There may be none.
+  bool sleeping{};  ///< Set only on dynamic bodies.
+
+  /// The colliders, in ascending id. There may be none.
+  std::span<const SolverCollider> colliders{};
 };
 
 /// One change to a body's set of colliders. An id in both lists is a collider being rebuilt.
@@ -104,13 +107,13 @@ struct ColliderChange {
   BodyId body{};
   std::span<const ColliderId> removed{};    ///< In ascending id.
   std::span<const SolverCollider> added{};  ///< In ascending id.
-  MassProperties mass{};                    ///< The body's, after the change.
+  MassProperties mass{};                    ///< The body's mass after the change.
 };
 
 /// Where a body is and how it moves.
 struct BodyMotion {
   BodyId body{};
-  Pose pose{};  ///< Of the origin.
+  Pose pose{};  ///< The pose of the body's origin.
   Vec3 linearVelocity{}, angularVelocity{};
   bool sleeping{};
 };

@@ -18,7 +18,7 @@ void reserveSlots(std::vector<T>& slots, std::size_t count) {
     slots.reserve((std::max)(count, slots.capacity() + slots.capacity() / 8 + kLeastGrowth));
 }
 
-/// The element for `id`. Those that have to be added first are `T{}`.
+/// Returns the element for `id`. Any elements that have to be added first are `T{}`.
 template <class T, class Tag>
 T& slotFor(std::vector<T>& slots, Id<Tag> id) {
   const std::size_t slot = slotOf(id);

@@ -9,7 +9,7 @@
 
 namespace keel {
 
-/// Optional; it goes with `Feature::ExactRestore`.
+/// An optional mix-in that goes with `Feature::ExactRestore`.
 ///
 /// The core saves what it told the adapter. To restore, it first makes the adapter's objects match
 /// that, through the ordinary calls: the same bodies, colliders and joints under the same ids, with
@@ -22,20 +22,20 @@ namespace keel {
 /// were saved. That write is then sent again.
 class SolverStateAccess {
  public:
-  /// Replaces `bytes`, keeping its capacity. It may be called between any two other calls, and
+  /// Replaces `bytes`, keeping its capacity. This may be called between any two other calls, and
   /// changes nothing about the future. The bytes are little-endian and hold no address, so they
   /// work in another process, and saving straight after a restore gives the ones that were
   /// restored.
   virtual void saveState(std::vector<std::byte>& bytes) = 0;
 
-  /// For bytes from outside the process, once the objects match. Anything that it accepts must be
+  /// Checks bytes from outside the process, once the objects match. Any bytes that pass must be
   /// safe to restore and to step: check every count, index, id and number. Fails with
   /// `CorruptData`, or with `Incompatible` for another version of the adapter's format, and changes
   /// nothing.
   virtual Result<> checkState(std::span<const std::byte> bytes) = 0;
 
-  /// The bytes were saved or checked. From here the solver goes on exactly as the one that saved
-  /// them.
+  /// Restores bytes that were saved in this process or have passed `checkState`. From here the
+  /// solver goes on exactly as the one that saved them.
   virtual void restoreState(std::span<const std::byte> bytes) = 0;
 
  protected:

@@ -10,8 +10,8 @@
 
 namespace keel {
 
-/// Optional. After any of these the body must simulate as if it had been created so, with its pose
-/// and velocities as they were. The core does the waking.
+/// An optional mix-in. After any of its calls the body must simulate as if it had been created
+/// so, with its pose and velocities as they were. The core does the waking.
 ///
 /// Without it, the core rebuilds a collider whose filter or sensor flag changes, and warns that
 /// other edits do not reach the solver.

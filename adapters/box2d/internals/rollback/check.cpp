@@ -18,50 +18,51 @@ namespace {
 
 using namespace saved;
 
-// A box reaches several times a step's movement beyond its body.
-constexpr float kReach = 16 * kFarthest;
+// A leaf's bounding box reaches several times a step's movement beyond its body.
+constexpr float kMaxExtent = 16 * kMaxPosition;
 
-// Of two materials multiplied together, and of a surface's speed.
+// The largest friction of two materials multiplied together, and the largest surface speed.
 constexpr float kMostSurface = limits::kMaxFactor * limits::kMaxFactor;
 
 bool isBetween(float value, float least, float most) { return value >= least && value <= most; }
 
-bool isSound(const b2AABB& box) {
-  return isWithin(box.lowerBound, kReach) && isWithin(box.upperBound, kReach) && box.IsValid();
+bool isInRange(const b2AABB& box) {
+  return isWithin(box.lowerBound, kMaxExtent) && isWithin(box.upperBound, kMaxExtent) &&
+         box.IsValid();
 }
 
-bool isSound(const Placement& placement) {
-  const b2Rot turn = placement.transform.q;
+bool isInRange(const BodyPose& pose) {
+  const b2Rot turn = pose.transform.q;
   return isWithin(turn.s * turn.s + turn.c * turn.c - 1, 1e-3F) &&
-         isWithin(placement.transform.p, 2 * kFarthest) &&
-         isWithin(placement.startCenter, 2 * kFarthest) &&
-         isWithin(placement.center, 2 * kFarthest) && isWithin(placement.startAngle, kFarthest) &&
-         isWithin(placement.angle, kFarthest);
+         isWithin(pose.transform.p, 2 * kMaxPosition) &&
+         isWithin(pose.startCenter, 2 * kMaxPosition) && isWithin(pose.center, 2 * kMaxPosition) &&
+         isWithin(pose.startAngle, kMaxPosition) && isWithin(pose.angle, kMaxPosition);
 }
 
 // Continuous collision would use a sleeper's velocity before anything had limited it.
-bool isSound(const Movement& movement, bool awake) {
-  const float most = awake ? kGreatest : 0;
-  return isWithin(movement.velocity, most) && isWithin(movement.spin, most) &&
-         isWithin(movement.force, most) && isWithin(movement.torque, most) &&
-         isBetween(movement.restSeconds, 0, kGreatest);
+bool isInRange(const BodyDynamics& dynamics, bool awake) {
+  const float most = awake ? kMaxMagnitude : 0;
+  return isWithin(dynamics.velocity, most) && isWithin(dynamics.spin, most) &&
+         isWithin(dynamics.force, most) && isWithin(dynamics.torque, most) &&
+         isBetween(dynamics.restSeconds, 0, kMaxMagnitude);
 }
 
-bool isSound(const Touch& touch) {
-  const std::uint32_t mostPoints = touch.type == b2Manifold::e_circles ? 1 : b2_maxManifoldPoints;
-  return touch.type <= b2Manifold::e_faceB && touch.pointCount >= 1 &&
-         touch.pointCount <= mostPoints && isBetween(touch.friction, 0, kMostSurface) &&
-         isBetween(touch.restitution, 0, 1) && isWithin(touch.tangentSpeed, kMostSurface) &&
-         isWithin(touch.localNormal, 2) && isWithin(touch.localPoint, kReach);
+bool isInRange(const Manifold& stored) {
+  const std::uint32_t mostPoints = stored.type == b2Manifold::e_circles ? 1 : b2_maxManifoldPoints;
+  return stored.type <= b2Manifold::e_faceB && stored.pointCount >= 1 &&
+         stored.pointCount <= mostPoints && isBetween(stored.friction, 0, kMostSurface) &&
+         isBetween(stored.restitution, 0, 1) && isWithin(stored.tangentSpeed, kMostSurface) &&
+         isWithin(stored.localNormal, 2) && isWithin(stored.localPoint, kMaxExtent);
 }
 
-bool isSound(const b2ManifoldPoint& point) {
-  return isWithin(point.localPoint, kReach) && isBetween(point.normalImpulse, 0, kGreatest) &&
-         isWithin(point.tangentImpulse, kGreatest);
+bool isInRange(const b2ManifoldPoint& point) {
+  return isWithin(point.localPoint, kMaxExtent) &&
+         isBetween(point.normalImpulse, 0, kMaxMagnitude) &&
+         isWithin(point.tangentImpulse, kMaxMagnitude);
 }
 
 // Box2D puts a chain before a polygon before a circle, and has no contact for two chains.
-bool canMeet(const b2Fixture* a, const b2Fixture* b) {
+bool canHaveContact(const b2Fixture* a, const b2Fixture* b) {
   return a != nullptr && b != nullptr && a->GetBody() != b->GetBody() &&
          a->GetType() >= b->GetType() && b->GetType() != b2Shape::e_chain &&
          (a->GetBody()->GetType() == b2_dynamicBody || b->GetBody()->GetType() == b2_dynamicBody);
@@ -127,7 +128,7 @@ class Checker : kit::StateReader {
         require(subtrees-- >= 2 && (word & kMoved) == 0, "a tree node lacks children");
         continue;
       }
-      require(isSound(get<b2AABB>()), "a bounding box is out of range");
+      require(isInRange(get<b2AABB>()), "a bounding box is out of range");
       leaves_.insert(index);
       ++subtrees;
     }
@@ -160,11 +161,11 @@ class Checker : kit::StateReader {
     if (!require(slot != nullptr && bodies_.insert(slotOf(id)), "a body is repeated or unknown"))
       return;
     const bool awake = awake_.contains(slotOf(id));
-    require(isSound(get<Placement>()), "a body's pose is out of range");
+    require(isInRange(get<BodyPose>()), "a body's pose is out of range");
     if (slot->body->GetType() == b2_staticBody) {
       require(!awake, "a static body is awake");
     } else {
-      require(isSound(get<Movement>(), awake), "a body's motion is out of range");
+      require(isInRange(get<BodyDynamics>(), awake), "a body's motion is out of range");
     }
     while (const auto collider = get<ColliderId>()) checkCollider(collider, *slot->body);
   }
@@ -191,9 +192,9 @@ class Checker : kit::StateReader {
   void checkWarmStart(const WarmStart& warmStart) {
     for (const float* place : warmStart) {
       const auto value = get<float>();
-      require(
-          place != nullptr ? isWithin(value, kGreatest) : std::bit_cast<std::uint32_t>(value) == 0,
-          "a joint's impulse is out of range");
+      require(place != nullptr ? isWithin(value, kMaxMagnitude)
+                               : std::bit_cast<std::uint32_t>(value) == 0,
+              "a joint's impulse is out of range");
     }
   }
 
@@ -218,28 +219,33 @@ class Checker : kit::StateReader {
                  "a lock is repeated or unknown"))
       return;
     checkWarmStart(lockWarmStart(*slot->lock));
-    require(isWithin(get<b2Vec2>(), kFarthest), "a lock's anchor is out of range");
+    require(isWithin(get<b2Vec2>(), kMaxPosition), "a lock's anchor is out of range");
   }
 
   void checkContact() {
     const auto pair = get<Pair>();
     require(leaves_.contains(pair.leafA) && leaves_.contains(pair.leafB) &&
-                canMeet(leafOwners_[pair.leafA], leafOwners_[pair.leafB]),
+                canHaveContact(leafOwners_[pair.leafA], leafOwners_[pair.leafB]),
             "a contact is between shapes that cannot meet");
     require((pair.flags & ~ContactMembers::kLastingFlags) == 0, "a contact has unknown flags");
     pairs_.emplace_back(std::minmax(pair.leafA, pair.leafB));
     if ((pair.flags & ContactMembers::kTouching) == 0) return;
 
-    const auto touch = get<Touch>();
-    if (!require(isSound(touch), "a contact's manifold is out of range")) return;
-    for (std::uint32_t i = 0; i < touch.pointCount; ++i)
-      require(isSound(get<b2ManifoldPoint>()), "a contact point is out of range");
+    const auto stored = get<Manifold>();
+    if (!require(isInRange(stored), "a contact's manifold is out of range")) return;
+    for (std::uint32_t i = 0; i < stored.pointCount; ++i)
+      require(isInRange(get<b2ManifoldPoint>()), "a contact point is out of range");
   }
 
   State& state_;
   Header header_;
-  kit::SlotSet awake_, leaves_, bodies_, colliders_, joints_, locks_;  ///< The ones read so far.
-  std::vector<const b2Fixture*> leafOwners_;                           ///< By node index.
+
+  /// The slots and tree nodes that have been read so far.
+  kit::SlotSet awake_, leaves_, bodies_, colliders_, joints_, locks_;
+
+  /// The fixture that has claimed each leaf, by node index.
+  std::vector<const b2Fixture*> leafOwners_;
+
   int32 claimedLeaves_{};
   std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs_;
 };

@@ -8,12 +8,11 @@
 //   moves     the index of each moved leaf, or -1. It may name a node that has since been freed.
 //   awake     body slots
 //   edited    body slots
-//   bodies    id, `Placement`, and unless it is static `Movement`; then its colliders, ended by a
-//             null id: an id, and for each fixture its `kLiveSurface` and each child's leaf index
-//   joints    a `JointRole`, an id, its `WarmStart` with zeros for the nulls, and a `Reaction`; or
-//   for a lock the id is its
-//             body's, and its anchor comes last
-//   contacts  `Pair`, and if it touches a `Touch` and each `b2ManifoldPoint`
+//   bodies    id, `BodyPose`, and unless it is static `BodyDynamics`; then its colliders, ended by
+//             a null id: an id, and for each fixture its `kSurfaceEveryStep` and its leaf indices
+//   joints    a `JointRole`, an id, its `WarmStart` with zeros for the nulls, and a `Reaction`. A
+//             lock has its body's id, and its anchor in place of the reaction.
+//   contacts  `Pair`, and if it touches a `Manifold` and each `b2ManifoldPoint`
 //
 // Ids are 64 bits wide. All else is little-endian 32-bit integers and floats, with no padding.
 #pragma once
@@ -32,7 +31,7 @@ struct Header {
   std::uint32_t nodeCount{}, freeCount{}, moveCount{}, awakeCount{}, editedCount{};
   std::uint32_t bodyCount{}, jointCount{}, contactCount{};
   std::uint32_t forcesApplied{};
-  float inverseStep{};  ///< Of the last step, or 0 before the first.
+  float inverseStep{};  ///< 1 / dt of the last step, or 0 before the first.
 };
 
 /// A node's index, with these flags above it.
@@ -41,13 +40,13 @@ inline constexpr NodeWord kLeaf = 1U << 30;
 inline constexpr NodeWord kMoved = 1U << 31;
 inline constexpr NodeWord kNodeIndex = kLeaf - 1;
 
-struct Placement {
+struct BodyPose {
   b2Transform transform;
   b2Vec2 startCenter, center;
   float startAngle{}, angle{};
 };
 
-struct Movement {
+struct BodyDynamics {
   b2Vec2 velocity{0, 0}, force{0, 0};
   float spin{}, torque{};
   float restSeconds{};
@@ -62,18 +61,19 @@ struct Reaction {
 
 struct Pair {
   std::uint32_t leafA{}, leafB{};
-  std::uint32_t flags{};  ///< Of `kLastingFlags`.
+  std::uint32_t flags{};  ///< A subset of `ContactMembers::kLastingFlags`.
 };
 
-/// A pair that does not touch needs none of this: it gets a new surface when it next does.
-struct Touch {
+/// A touching contact's surface and manifold. A contact that does not touch gets new ones when it
+/// next does.
+struct Manifold {
   float friction{}, restitution{}, tangentSpeed{};
   std::uint32_t type{}, pointCount{};
   b2Vec2 localNormal, localPoint;
 };
 
-static_assert(sizeof(Header) == 40 && sizeof(b2AABB) == 16 && sizeof(Placement) == 40 &&
-              sizeof(Movement) == 28 && sizeof(Reaction) == 12 && sizeof(Pair) == 12 &&
-              sizeof(Touch) == 36 && sizeof(b2ManifoldPoint) == 20);
+static_assert(sizeof(Header) == 40 && sizeof(b2AABB) == 16 && sizeof(BodyPose) == 40 &&
+              sizeof(BodyDynamics) == 28 && sizeof(Reaction) == 12 && sizeof(Pair) == 12 &&
+              sizeof(Manifold) == 36 && sizeof(b2ManifoldPoint) == 20);
 
 }  // namespace keel::box2d::saved

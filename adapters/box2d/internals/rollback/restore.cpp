@@ -23,17 +23,17 @@ void append(Item& item, Item*& first, Item*& last, Item* Item::*previous = &Item
   item.*next = nullptr;
 }
 
-void setMotion(b2Body& body, const Placement& placement, const Movement& movement) {
-  body.*kTransform = placement.transform;
-  body.*kSweep = {body.GetLocalCenter(), placement.startCenter, placement.center,
-                  placement.startAngle,  placement.angle,       0};
-  body.*kLinearVelocity = movement.velocity;
-  body.*kAngularVelocity = movement.spin;
-  body.*kForce = movement.force;
-  body.*kTorque = movement.torque;
+void setMotion(b2Body& body, const BodyPose& pose, const BodyDynamics& dynamics) {
+  body.*kTransform = pose.transform;
+  body.*kSweep = {body.GetLocalCenter(), pose.startCenter, pose.center,
+                  pose.startAngle,       pose.angle,       0};
+  body.*kLinearVelocity = dynamics.velocity;
+  body.*kAngularVelocity = dynamics.spin;
+  body.*kForce = dynamics.force;
+  body.*kTorque = dynamics.torque;
 }
 
-// A contact's class depends on these two.
+// A contact's C++ class depends on the types of its two shapes.
 bool sameShapes(const b2Contact& contact, const b2Fixture* a, const b2Fixture* b) {
   return contact.GetFixtureA()->GetType() == a->GetType() &&
          contact.GetFixtureB()->GetType() == b->GetType();
@@ -134,11 +134,12 @@ class Restorer {
       BodySlot& slot = state_.bodies[slotOf(in_.get<BodyId>())];
       b2Body& body = *slot.body;
       link(body);
-      const auto placement = in_.get<Placement>();
-      const Movement movement = body.GetType() == b2_staticBody ? Movement{} : in_.get<Movement>();
+      const auto pose = in_.get<BodyPose>();
+      const BodyDynamics dynamics =
+          body.GetType() == b2_staticBody ? BodyDynamics{} : in_.get<BodyDynamics>();
       body.SetAwake(slot.awake());
-      slot.restSeconds = movement.restSeconds;
-      setMotion(body, placement, movement);
+      slot.restSeconds = dynamics.restSeconds;
+      setMotion(body, pose, dynamics);
       restoreFixtures(body.*kFixtureList);
     }
 
@@ -152,8 +153,8 @@ class Restorer {
     while (const auto id = in_.get<ColliderId>()) {
       state_.colliders[slotOf(id)].forEachFixture([&](b2Fixture& fixture) {
         *std::exchange(link, &(fixture.*kNextFixture)) = &fixture;
-        fixture.GetUserData().pointer &= ~kLiveSurface;
-        if (in_.get<std::uint32_t>() != 0) setFlag(fixture, kLiveSurface);
+        fixture.GetUserData().pointer &= ~kSurfaceEveryStep;
+        if (in_.get<std::uint32_t>() != 0) setFlag(fixture, kSurfaceEveryStep);
         for (b2FixtureProxy& proxy : proxiesOf(fixture)) {
           proxy.proxyId = in_.get<int32>();
           nodes_[proxy.proxyId].userData = &proxy;
@@ -201,7 +202,7 @@ class Restorer {
   }
 
   void freeContact(b2Contact& contact) {
-    contact.GetManifold()->pointCount = 0;  // or Box2D would wake the bodies
+    contact.GetManifold()->pointCount = 0;  // otherwise Box2D would wake the bodies
     ContactMembers::Destroy(&contact, manager_.m_allocator);
   }
 
@@ -216,20 +217,20 @@ class Restorer {
                                    manager_.m_allocator);
   }
 
-  void restoreTouch(b2Contact& contact) {
+  void restoreManifold(b2Contact& contact) {
     b2Manifold& manifold = *contact.GetManifold();
     manifold.pointCount = 0;
     if (!contact.IsTouching()) return;
 
-    const auto touch = in_.get<Touch>();
-    contact.SetFriction(touch.friction);
-    contact.SetRestitution(touch.restitution);
-    contact.SetTangentSpeed(touch.tangentSpeed);
-    manifold.type = static_cast<b2Manifold::Type>(touch.type);
-    manifold.pointCount = static_cast<int32>(touch.pointCount);
-    manifold.localNormal = touch.localNormal;
-    manifold.localPoint = touch.localPoint;
-    for (std::uint32_t i = 0; i < touch.pointCount; ++i)
+    const auto stored = in_.get<Manifold>();
+    contact.SetFriction(stored.friction);
+    contact.SetRestitution(stored.restitution);
+    contact.SetTangentSpeed(stored.tangentSpeed);
+    manifold.type = static_cast<b2Manifold::Type>(stored.type);
+    manifold.pointCount = static_cast<int32>(stored.pointCount);
+    manifold.localNormal = stored.localNormal;
+    manifold.localPoint = stored.localPoint;
+    for (std::uint32_t i = 0; i < stored.pointCount; ++i)
       manifold.points[i] = in_.get<b2ManifoldPoint>();
   }
 
@@ -253,7 +254,7 @@ class Restorer {
       contact.*kChildA = a.childIndex;
       contact.*kChildB = b.childIndex;
       contact.*kContactFlags = pair.flags;
-      restoreTouch(contact);
+      restoreManifold(contact);
 
       append(contact, manager_.m_contactList, last, kPreviousContact, kNextContact);
       link(contact.*kContactEdgeA, contact, *a.fixture->GetBody(), *b.fixture->GetBody());

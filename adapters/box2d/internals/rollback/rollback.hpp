@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -10,10 +9,13 @@
 
 namespace keel::box2d {
 
-/// Only saves allocations.
+/// Buffers that are kept between restores only to save allocations.
 struct RestoreScratch {
   std::vector<int32> subtrees;
-  std::vector<b2JointEdge*> lastJoints;  ///< By body slot, as is the next.
+
+  /// The last joint edge and contact edge of each body, by slot.
+  std::vector<b2JointEdge*> lastJoints;
+
   std::vector<b2ContactEdge*> lastContacts;
 };
 

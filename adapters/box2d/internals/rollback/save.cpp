@@ -25,7 +25,7 @@ Header headerOf(State& state, const b2DynamicTree& tree) {
           .inverseStep = state.world.*kInverseStep};
 }
 
-// It climbs by the nodes' parents, so it needs no stack.
+// Climbs the tree by the nodes' parents, and so needs no stack.
 void saveTree(const b2DynamicTree& tree, ByteWriter& out) {
   const b2TreeNode* nodes = tree.*kNodes;
   for (int32 at = tree.*kRoot; at != b2_nullNode;) {
@@ -47,17 +47,17 @@ void saveBody(const State& state, b2Body& body, ByteWriter& out) {
   const BodySlot& slot = state.bodies[slotOf(body)];
   const b2Sweep& sweep = body.*kSweep;
   out.put(slot.id);
-  out.put(Placement{body.GetTransform(), sweep.c0, sweep.c, sweep.a0, sweep.a});
+  out.put(BodyPose{body.GetTransform(), sweep.c0, sweep.c, sweep.a0, sweep.a});
   if (body.GetType() != b2_staticBody) {
-    out.put(Movement{body.*kLinearVelocity, body.*kForce, body.*kAngularVelocity, body.*kTorque,
-                     slot.restSeconds});
+    out.put(BodyDynamics{body.*kLinearVelocity, body.*kForce, body.*kAngularVelocity, body.*kTorque,
+                         slot.restSeconds});
   }
 
   for (b2Fixture* fixture = body.GetFixtureList(); fixture != nullptr;
        fixture = fixture->GetNext()) {
     const ColliderSlot& collider = state.colliders[slotOf(*fixture)];
     if (fixture == collider.firstFixture) out.put(collider.id);
-    out.put(word(hasFlag(*fixture, kLiveSurface)));
+    out.put(word(hasFlag(*fixture, kSurfaceEveryStep)));
     for (const b2FixtureProxy& proxy : proxiesOf(*fixture)) out.put(proxy.proxyId);
   }
   out.put(ColliderId{});
@@ -93,9 +93,9 @@ void saveContact(b2Contact& contact, ByteWriter& out) {
   if (!contact.IsTouching()) return;
 
   const b2Manifold& manifold = *contact.GetManifold();
-  out.put(Touch{contact.GetFriction(), contact.GetRestitution(), contact.GetTangentSpeed(),
-                static_cast<std::uint32_t>(manifold.type), word(manifold.pointCount),
-                manifold.localNormal, manifold.localPoint});
+  out.put(Manifold{contact.GetFriction(), contact.GetRestitution(), contact.GetTangentSpeed(),
+                   static_cast<std::uint32_t>(manifold.type), word(manifold.pointCount),
+                   manifold.localNormal, manifold.localPoint});
   for (int32 i = 0; i < manifold.pointCount; ++i) out.put(manifold.points[i]);
 }
 
