@@ -26,12 +26,9 @@ RowConstraint::RowConstraint(const SolverJoint& joint, JPH::Body& a, JPH::Body& 
     : TwoBodyConstraint(a, b, JPH::FixedConstraintSettings()), joint_(joint) {}
 
 void RowConstraint::setGeneral(std::shared_ptr<const SolverGeneralJoint> general) {
-  const auto isSame = [](const kit::Row& x, const kit::Row& y) {
-    return x.kind == y.kind && x.dof == y.dof;
-  };
-  const kit::Rows before = kit::layoutOf(*joint_.general);
-  const kit::Rows after = kit::layoutOf(*general);
-  const auto kept = std::ranges::mismatch(before, after, isSame).in1 - before.begin();
+  const auto before = kit::layoutOf(*joint_.general);
+  const auto after = kit::layoutOf(*general);
+  const auto kept = std::ranges::mismatch(before, after).in1 - before.begin();
   std::fill(impulses_.begin() + kept, impulses_.end(), 0.0F);
   joint_.general = std::move(general);
 }

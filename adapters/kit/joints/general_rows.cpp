@@ -120,29 +120,28 @@ struct GeneralRowBuilder {
 
 }  // namespace
 
-Rows layoutOf(const SolverGeneralJoint& joint) {
-  constexpr std::array<std::uint8_t, kMaxRows> kOrder{3, 4, 5,      0,
-                                                      1, 2, kSwing, kDistance};  // angles first
-  Rows rows;
-  for (const Row::Kind kind : {Row::Kind::Lock, Row::Kind::Axis}) {
-    for (const std::uint8_t dof : kOrder) {
-      const JointAxis axis = axisOfDof(joint, dof);
-      const bool locked = axis.limits && axis.limits->min == axis.limits->max && !axis.softness;
-      if ((axis.limits || axis.drive) && locked == (kind == Row::Kind::Lock))
-        rows.add({{}, {}, {}, 0, kind, dof});
+RowList<RowRole> layoutOf(const SolverGeneralJoint& joint) {
+  constexpr std::array<std::uint8_t, kMaxRows> kAnglesFirst{3, 4, 5, 0, 1, 2, kSwing, kDistance};
+  RowList<RowRole> layout;
+  RowList<RowRole> unlocked;
+  for (const std::uint8_t dof : kAnglesFirst) {
+    const JointAxis axis = axisOfDof(joint, dof);
+    if (axis.limits && axis.limits->min == axis.limits->max && !axis.softness) {
+      layout.add({Row::Kind::Lock, dof});
+    } else if (axis.limits || axis.drive) {
+      unlocked.add({Row::Kind::Axis, dof});
     }
   }
-  return rows;
+  for (const RowRole role : unlocked) layout.add(role);
+  return layout;
 }
 
 void addGeneralRows(const SolverGeneralJoint& joint, const JointPose& pose,
                     const Trigonometry& trig, Rows& rows) {
   const GeneralRowBuilder builder{joint, pose, trig};
-  for (const Row& layout : layoutOf(joint)) {
-    Row row = builder.rowFor(layout.dof, layout.kind == Row::Kind::Lock);
-    row.kind = layout.kind;
-    row.dof = layout.dof;
-    rows.add(row);
+  for (const auto [kind, dof] : layoutOf(joint)) {
+    const Row row = builder.rowFor(dof, kind == Row::Kind::Lock);
+    rows.add({row.linear, row.angularA, row.angularB, row.value, kind, dof});
   }
 }
 

@@ -6,8 +6,15 @@
 
 namespace keel::kit {
 
-/// Returns the joint's rows with only their `kind` and `dof` set.
-Rows layoutOf(const SolverGeneralJoint& joint);
+struct RowRole {
+  Row::Kind kind;
+  std::uint8_t dof;
+
+  bool operator==(const RowRole&) const = default;
+};
+
+/// Returns the role of each of the joint's rows, in their order.
+RowList<RowRole> layoutOf(const SolverGeneralJoint& joint);
 
 void addGeneralRows(const SolverGeneralJoint& joint, const JointPose& pose,
                     const Trigonometry& trig, Rows& rows);
