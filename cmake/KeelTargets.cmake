@@ -29,7 +29,8 @@ function(keel_group_by_folder target)
   endforeach()
 endfunction()
 
-# Strict warnings, and arithmetic that gives the same bits under any optimisation flags.
+# Strict warnings, and arithmetic that gives the same bits under any optimisation flags. A switch
+# that misses an enumerator is always an error: that is how a new kind of joint finds its places.
 function(keel_configure_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
@@ -39,7 +40,7 @@ function(keel_configure_target target)
   keel_configure_ccache(${target})
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(${target} PRIVATE
-      -Wall -Wextra -Wconversion -Wshadow -fno-fast-math -ffp-contract=off
+      -Wall -Wextra -Wconversion -Wshadow -Werror=switch -fno-fast-math -ffp-contract=off
       $<$<BOOL:${KEEL_WARNINGS_AS_ERRORS}>:-Werror>)
   endif()
 endfunction()

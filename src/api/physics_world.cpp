@@ -1,38 +1,12 @@
-// The calls on a PhysicsWorld as a whole. Those on one kind of object are in that kind's folder.
+// The calls that read a PhysicsWorld as a whole, or write to it. Its other calls are defined in the
+// folder that does the work.
 #include "core/perform.hpp"
 #include "keel/world.hpp"
-#include "snapshot/snapshots.hpp"
-#include "snapshot/state_hash.hpp"
-#include "world/lifetime.hpp"
 #include "world/operations.hpp"
 
 namespace keel {
 
 using namespace detail;
-
-Result<PhysicsWorld> PhysicsWorld::create(std::unique_ptr<SolverAdapter> adapter,
-                                          const WorldOptions& options) {
-  Result<std::unique_ptr<World>> world = createWorld(std::move(adapter), options);
-  if (!world) return world.error();
-  return PhysicsWorld(*std::move(world));
-}
-
-PhysicsWorld::PhysicsWorld(std::unique_ptr<World> world) : world_(std::move(world)) {}
-
-PhysicsWorld::PhysicsWorld(PhysicsWorld&& other) noexcept = default;
-
-PhysicsWorld& PhysicsWorld::operator=(PhysicsWorld&& other) noexcept {
-  if (this == &other) return *this;
-  disposeWorld(worldOf(*this));
-  world_ = std::move(other.world_);
-  return *this;
-}
-
-PhysicsWorld::~PhysicsWorld() { disposeWorld(worldOf(*this)); }
-
-void PhysicsWorld::dispose() {
-  if (!disposed() && requireIdle(*world_, "dispose")) disposeWorld(*world_);
-}
 
 bool PhysicsWorld::disposed() const { return worldOf(*this).disposed; }
 
@@ -82,32 +56,12 @@ void PhysicsWorld::collectStayEvents(bool collect) {
   if (!disposed()) world_->pollsStays = collect;
 }
 
-std::uint32_t PhysicsWorld::checksum() const { return checksumOf(worldOf(*this).state); }
-
 void PhysicsWorld::report(const Diagnostic& diagnostic) const {
   worldOf(*this).diagnostics.send(diagnostic);
 }
 
-std::uint64_t PhysicsWorld::stateHash() const { return askStateHash(worldOf(*this)); }
-
 std::uint64_t PhysicsWorld::geometryRevision() const {
   return worldOf(*this).state.geometryRevision;
-}
-
-Result<Snapshot> PhysicsWorld::createSnapshot() const {
-  Snapshot snapshot;
-  const Result<> captured = detail::captureSnapshot(worldOf(*this), snapshot, "createSnapshot");
-  if (!captured) return captured.error();
-  return snapshot;
-}
-
-Result<> PhysicsWorld::captureSnapshot(Snapshot& reused) const {
-  return detail::captureSnapshot(worldOf(*this), reused, "captureSnapshot");
-}
-
-Result<RestoreReport> PhysicsWorld::restoreSnapshot(const Snapshot& snapshot,
-                                                    const RestoreOptions& options) {
-  return detail::restoreSnapshot(worldOf(*this), snapshot, options);
 }
 
 SolverAdapter::~SolverAdapter() = default;

@@ -49,7 +49,8 @@ bool playRestore(PhysicsWorld& world, ByteReader& in, const Definitions& definit
   const Snapshot snapshot = decodeSnapshot(in, definitions);
   options.maxPoints = SIZE_MAX;
   if (!exact) options.mode = Restore::Portable;
-  if (in.ok()) restoreSnapshot(worldOf(world), snapshot, options);
+  // A refusal goes to the sink, as any other write's does.
+  if (in.ok()) std::ignore = world.restoreSnapshot(snapshot, options);
   return in.ok();
 }
 

@@ -1,8 +1,10 @@
-// The quantised FNV-1a digest.
+// The quantised FNV-1a digest, and a world's checksum, which covers only motion.
 #include "keel/checksum.hpp"
 
 #include <cmath>
 #include <limits>
+
+#include "core/access.hpp"
 
 namespace keel {
 namespace {
@@ -26,6 +28,22 @@ void Checksum::add(double value) {
   for (int shift = 0; shift < 64; shift += 8) {
     digest_ = (digest_ ^ static_cast<std::uint8_t>(bits >> shift)) * kPrime;
   }
+}
+
+std::uint32_t PhysicsWorld::checksum() const {
+  const detail::State& state = detail::worldOf(*this).state;
+  Checksum sum;
+  state.bodies.forEach([&](const detail::BodyRecord& body) {
+    const detail::Motion& motion = state.motionOf(body);
+    const auto& [position, rotation] = motion.pose;
+    for (const float value :
+         {position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w,
+          motion.linear.x, motion.linear.y, motion.linear.z, motion.angular.x, motion.angular.y,
+          motion.angular.z}) {
+      sum.add(value);
+    }
+  });
+  return sum.digest();
 }
 
 }  // namespace keel

@@ -122,8 +122,12 @@ bool checkCanRestoreExactly(const World& world, const SnapshotData& data, Checke
                                               "has no solver part, so use Restore::Portable")));
 }
 
-Result<RestoreReport> restoreSnapshot(World& world, const Snapshot& snapshot,
-                                      const RestoreOptions& options) {
+}  // namespace keel::detail
+
+keel::Result<keel::RestoreReport> keel::PhysicsWorld::restoreSnapshot(
+    const Snapshot& snapshot, const RestoreOptions& options) {
+  using namespace detail;
+  World& world = worldOf(*this);
   Checker check("restoreSnapshot", world.dimension);
   const SnapshotData* data = SnapshotAccess::read(snapshot);
   if (checkCanRestore(world, data, options, check)) restore(world, *data, options, check);
@@ -132,5 +136,3 @@ Result<RestoreReport> restoreSnapshot(World& world, const Snapshot& snapshot,
   return RestoreReport{changes.revived, changes.discarded, changes.moved, changes.revivedJoints,
                        changes.discardedJoints};
 }
-
-}  // namespace keel::detail

@@ -27,15 +27,30 @@ void captureInto(World& world, SnapshotData& data) {
   }
 }
 
-Result<> captureSnapshot(World& world, Snapshot& snapshot, const char* call) {
-  Checker check(call);
+}  // namespace detail
+
+namespace {
+
+Result<> capture(detail::World& world, Snapshot& snapshot, const char* call) {
+  detail::Checker check(call);
   if (checkIdle(world, check) && checkCanWrite(world, check)) {
-    captureInto(world, SnapshotAccess::overwrite(snapshot));
+    captureInto(world, detail::SnapshotAccess::overwrite(snapshot));
   }
   return conclude(world, check);
 }
 
-}  // namespace detail
+}  // namespace
+
+Result<Snapshot> PhysicsWorld::createSnapshot() const {
+  Snapshot snapshot;
+  const Result<> captured = capture(detail::worldOf(*this), snapshot, "createSnapshot");
+  if (!captured) return captured.error();
+  return snapshot;
+}
+
+Result<> PhysicsWorld::captureSnapshot(Snapshot& reused) const {
+  return capture(detail::worldOf(*this), reused, "captureSnapshot");
+}
 
 std::uint64_t Snapshot::stepCount() const {
   if (empty()) return 0;

@@ -39,10 +39,6 @@ struct SnapshotAccess {
 /// nor failed.
 void captureInto(World& world, SnapshotData& data);
 
-Result<> captureSnapshot(World& world, Snapshot& snapshot, const char* call);
-Result<RestoreReport> restoreSnapshot(World& world, const Snapshot& snapshot,
-                                      const RestoreOptions& options);
-
 /// Checks that the adapter, its version and the options allow `Restore::Exact`.
 bool checkCanRestoreExactly(const World& world, const SnapshotData& data, Checker& check);
 

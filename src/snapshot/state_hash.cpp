@@ -3,7 +3,7 @@
 #include <array>
 #include <bit>
 
-#include "keel/checksum.hpp"
+#include "core/access.hpp"
 #include "kinds/list.hpp"
 #include "support/hash_bits.hpp"
 
@@ -63,8 +63,11 @@ std::uint64_t hashOf(const State& state) {
   return hashBits(parts) + sums.newer;
 }
 
-std::uint64_t askStateHash(World& world) {
-  if (world.activity == Activity::Solving) {
+}  // namespace keel::detail
+
+std::uint64_t keel::PhysicsWorld::stateHash() const {
+  detail::World& world = detail::worldOf(*this);
+  if (world.activity == detail::Activity::Solving) {
     world.diagnostics.report(
         {ErrorCode::InvalidState,
          "stateHash: it cannot be called from a contact hook or a field's law"});
@@ -73,20 +76,3 @@ std::uint64_t askStateHash(World& world) {
   if (!world.disposed) rehashTables(world);
   return hashOf(world.state);
 }
-
-std::uint32_t checksumOf(const State& state) {
-  Checksum sum;
-  state.bodies.forEach([&](const BodyRecord& body) {
-    const Motion& motion = state.motionOf(body);
-    const auto& [position, rotation] = motion.pose;
-    for (const float value :
-         {position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w,
-          motion.linear.x, motion.linear.y, motion.linear.z, motion.angular.x, motion.angular.y,
-          motion.angular.z}) {
-      sum.add(value);
-    }
-  });
-  return sum.digest();
-}
-
-}  // namespace keel::detail

@@ -17,10 +17,4 @@ void rehashTables(World& world);
 /// `rehashTables` must have run since the state was last edited.
 std::uint64_t hashOf(const State& state);
 
-/// Implements `PhysicsWorld::stateHash`.
-std::uint64_t askStateHash(World& world);
-
-/// Implements `PhysicsWorld::checksum`, which covers only motion.
-std::uint32_t checksumOf(const State& state);
-
 }  // namespace keel::detail

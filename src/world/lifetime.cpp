@@ -1,15 +1,18 @@
-#include "world/lifetime.hpp"
-
+// Setting a world up, and taking it down.
 #include "contacts/rules.hpp"
 #include "core/access.hpp"
 #include "core/configuration.hpp"
 #include "core/journal.hpp"
 #include "core/solver_link.hpp"
+#include "keel/world.hpp"
 #include "kinds/list.hpp"
 #include "support/scoped_value.hpp"
 #include "world/options.hpp"
 
-namespace keel::detail {
+namespace keel {
+
+using namespace detail;
+
 namespace {
 
 Result<> setUp(World& world) {
@@ -25,28 +28,6 @@ Result<> setUp(World& world) {
   if (adoptOptions(world, check))
     checkAdapter(world.adapter->initialize(world.settings, *world.rules), check);
   return conclude(world, check);
-}
-
-}  // namespace
-
-Result<std::unique_ptr<World>> createWorld(std::unique_ptr<SolverAdapter> adapter,
-                                           const WorldOptions& options) {
-  auto world = std::make_unique<World>();
-  world->options = options;
-  world->hooks = &kBodyHooks;
-  world->rules = std::make_shared<const Rules>(*world);
-  world->diagnostics.setSink(options.onDiagnostic);
-  world->adapter = std::move(adapter);
-  if (const Result<> ready = setUp(*world); !ready) return ready.error();
-  world->bodyAccess = &world->adapter->bodyAccess();
-  world->tuning = world->adapter->tuningAccess();
-  world->joints = world->adapter->jointAccess();
-  if (world->capabilities.features.contains(Feature::ExactRestore)) {
-    world->solverState = world->adapter->stateAccess();
-  }
-  if (world->solverState != nullptr) world->solverState->saveState(world->blankSolverState);
-  world->configuration = std::make_shared<const Configuration>(configurationOf(*world));
-  return world;
 }
 
 void disposeWorld(World& world) {
@@ -80,4 +61,43 @@ void disposeWorld(World& world) {
   world.contactHook = {};
 }
 
-}  // namespace keel::detail
+}  // namespace
+
+Result<PhysicsWorld> PhysicsWorld::create(std::unique_ptr<SolverAdapter> adapter,
+                                          const WorldOptions& options) {
+  auto world = std::make_unique<World>();
+  world->options = options;
+  world->hooks = &kBodyHooks;
+  world->rules = std::make_shared<const Rules>(*world);
+  world->diagnostics.setSink(options.onDiagnostic);
+  world->adapter = std::move(adapter);
+  if (const Result<> ready = setUp(*world); !ready) return ready.error();
+  world->bodyAccess = &world->adapter->bodyAccess();
+  world->tuning = world->adapter->tuningAccess();
+  world->joints = world->adapter->jointAccess();
+  if (world->capabilities.features.contains(Feature::ExactRestore)) {
+    world->solverState = world->adapter->stateAccess();
+  }
+  if (world->solverState != nullptr) world->solverState->saveState(world->blankSolverState);
+  world->configuration = std::make_shared<const Configuration>(configurationOf(*world));
+  return PhysicsWorld(std::move(world));
+}
+
+PhysicsWorld::PhysicsWorld(std::unique_ptr<World> world) : world_(std::move(world)) {}
+
+PhysicsWorld::PhysicsWorld(PhysicsWorld&& other) noexcept = default;
+
+PhysicsWorld& PhysicsWorld::operator=(PhysicsWorld&& other) noexcept {
+  if (this == &other) return *this;
+  disposeWorld(worldOf(*this));
+  world_ = std::move(other.world_);
+  return *this;
+}
+
+PhysicsWorld::~PhysicsWorld() { disposeWorld(worldOf(*this)); }
+
+void PhysicsWorld::dispose() {
+  if (!disposed() && requireIdle(*world_, "dispose")) disposeWorld(*world_);
+}
+
+}  // namespace keel
