@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstddef>
-#include <span>
 
 #include "box2d/internals/borrowed_chain.hpp"
 #include "kit/planar/convex.hpp"

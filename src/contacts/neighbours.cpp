@@ -1,6 +1,6 @@
 #include "contacts/neighbours.hpp"
 
-#include "support/sorted.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 namespace {

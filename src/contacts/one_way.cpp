@@ -1,11 +1,11 @@
+// When a one-way collider is solid.
+//
 // Deciding whether a one-way collider is solid needs no state of its own: a pair that touched in
 // the last step is already held, and any other is judged by where the body was when this step
 // began.
-#include "contacts/one_way.hpp"
+#include "contacts/rules.hpp"
 
 #include <algorithm>
-
-#include "contacts/rules.hpp"
 
 namespace keel::detail {
 namespace {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "contacts/one_way.hpp"
 #include "core/surfaces.hpp"
 
 namespace keel::detail {

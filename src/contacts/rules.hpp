@@ -6,6 +6,7 @@
 #pragma once
 
 #include "core/state.hpp"
+#include "core/world.hpp"
 #include "keel/solver/contact_rules.hpp"
 #include "keel/solver/records.hpp"
 
@@ -42,5 +43,19 @@ class Rules final : public ContactRules {
  private:
   const World& world_;
 };
+
+/// The least cosine between a contact's normal and the solid side at which something can land.
+inline constexpr float kLandingCosine = 0.5F;
+
+/// How far solvers let resting bodies overlap, in metres.
+inline constexpr float kRestingOverlap = 0.02F;
+
+/// Returns the unit normal of a one-way collider's solid side, in world space.
+Vec3 solidSideOf(const World& world, const ColliderRecord& deck);
+
+/// Returns whether the one-way collider `deck` blocks `other`, which meets it at `point`. `normal`
+/// points away from the deck.
+bool oneWayBlocks(const World& world, const ColliderRecord& deck, const ColliderRecord& other,
+                  Vec3 point, Vec3 normal);
 
 }  // namespace keel::detail

@@ -5,7 +5,7 @@
 #include "contacts/rules.hpp"
 #include "core/activity.hpp"
 #include "shapes/reshaping.hpp"
-#include "support/sorted.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 namespace {

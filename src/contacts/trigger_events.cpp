@@ -8,7 +8,7 @@
 #include "contacts/parties.hpp"
 #include "contacts/phases.hpp"
 #include "contacts/rules.hpp"
-#include "support/sorted.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 namespace {

@@ -28,6 +28,23 @@ class AbsentAdapter final : public SolverAdapter, SolverBodyAccess {
   Capabilities capabilities_;
 };
 
+bool checkSolverUsable(const World& world, Checker& check, ErrorCode ifDisposed) {
+  if (world.disposed) {
+    return check.refuse(ifDisposed, {}, "{}",
+                        &world == &absentWorld() ? "the handle is null, or the world was moved from"
+                                                 : "the world is disposed");
+  }
+  if (world.failure) {
+    return check.refuse(ErrorCode::SolverFailed, {}, "the solver failed earlier: {}",
+                        world.failure->message);
+  }
+  if (world.activity == Activity::Solving) {
+    return check.refuse(ErrorCode::InvalidState, {},
+                        "it cannot be called from a contact hook or a field's law");
+  }
+  return true;
+}
+
 }  // namespace
 
 World& absentWorld() {
@@ -75,27 +92,6 @@ bool checkDeclared(const World& world, bool declared, Field field, std::string_v
          check.refuse(ErrorCode::Unsupported, field, "is {}, which the {} adapter does not support",
                       value, world.adapter->name());
 }
-
-namespace {
-
-bool checkSolverUsable(const World& world, Checker& check, ErrorCode ifDisposed) {
-  if (world.disposed) {
-    return check.refuse(ifDisposed, {}, "{}",
-                        &world == &absentWorld() ? "the handle is null, or the world was moved from"
-                                                 : "the world is disposed");
-  }
-  if (world.failure) {
-    return check.refuse(ErrorCode::SolverFailed, {}, "the solver failed earlier: {}",
-                        world.failure->message);
-  }
-  if (world.activity == Activity::Solving) {
-    return check.refuse(ErrorCode::InvalidState, {},
-                        "it cannot be called from a contact hook or a field's law");
-  }
-  return true;
-}
-
-}  // namespace
 
 bool checkCanAsk(const World& world, bool declared, Checker& check) {
   return checkSolverUsable(world, check, ErrorCode::InvalidState) &&

@@ -1,6 +1,9 @@
 // Which bodies and colliders the next step must look at. The others cost a step nothing.
 #pragma once
 
+#include <cstdint>
+#include <string>
+
 #include "core/world.hpp"
 
 namespace keel::detail {
@@ -31,5 +34,14 @@ Command& commandFor(State& state, BodyId body);
 /// Begins a step: moves the bodies that have come to rest, and have been reported, back to their
 /// records.
 void retireRestingBodies(World& world);
+
+/// Sets a body's name and user data, of which the active list holds a copy.
+inline void labelBody(State& state, BodyId id, const std::string& name, std::uint64_t userData) {
+  if (name == state.bodies[id].label() && userData == state.bodies[id].userData) return;
+  BodyRecord& record = state.bodies.edit(id);
+  if (name != record.label()) record.name = SharedArray<char>(name);
+  record.userData = userData;
+  refreshActive(state, id);
+}
 
 }  // namespace keel::detail

@@ -2,7 +2,6 @@
 
 #include <cstdio>
 #include <map>
-#include <mutex>
 #include <typeindex>
 
 #include "support/scoped_value.hpp"

@@ -9,7 +9,7 @@
 #include "events/dispatcher.hpp"
 #include "keel/solver/step_output.hpp"
 #include "shapes/mass.hpp"
-#include "support/sorted.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 

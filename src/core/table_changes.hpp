@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "support/sorted.hpp"
 #include "support/table.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 

@@ -3,14 +3,15 @@
 
 #include <algorithm>
 
-#include "contacts/one_way.hpp"
+#include "contacts/rules.hpp"
 #include "core/access.hpp"
 #include "debug/marks.hpp"
-#include "debug/outlines.hpp"
 #include "kinds/fields/kind.hpp"
 
 namespace keel {
-namespace detail {
+
+using namespace detail;
+
 namespace {
 
 class Drawing {
@@ -135,22 +136,21 @@ bool checkDrawing(const World& world, bool hasSink, const DebugDrawOptions& opti
 }
 
 }  // namespace
-}  // namespace detail
 
 void debugDraw(const PhysicsWorld& world, const std::function<void(const DebugLine&)>& sink,
                const DebugDrawOptions& options) {
   constexpr float kMarkMeters = 0.25F;
-  detail::World& inner = detail::worldOf(world);
-  detail::Checker check("debugDraw");
-  if (!detail::checkDrawing(inner, sink != nullptr, options, check))
+  World& inner = worldOf(world);
+  Checker check("debugDraw");
+  if (!checkDrawing(inner, sink != nullptr, options, check))
     return inner.diagnostics.report(check.error());
 
   const float toSi = inner.si.length;
-  const detail::Canvas canvas{sink, detail::viewOf(inner, options.view),
-                              options.markSize ? *options.markSize * toSi : kMarkMeters, toSi,
-                              inner.dimension == Dimension::Two};
-  const detail::ReadOnlyScope reading(inner);
-  detail::Drawing(inner, canvas, options).draw();
+  const Canvas canvas{sink, viewOf(inner, options.view),
+                      options.markSize ? *options.markSize * toSi : kMarkMeters, toSi,
+                      inner.dimension == Dimension::Two};
+  const ReadOnlyScope reading(inner);
+  Drawing(inner, canvas, options).draw();
 }
 
 }  // namespace keel

@@ -6,7 +6,6 @@
 
 #include "contacts/neighbours.hpp"
 #include "contacts/rules.hpp"
-#include "debug/outlines.hpp"
 #include "kinds/joints/position.hpp"
 #include "schema/tables/fields.hpp"
 

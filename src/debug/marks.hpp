@@ -1,8 +1,9 @@
-// The drawings of what has no shape: joints, fields and contacts.
+// The drawing of each thing: a joint, a field, a contact or a shape.
 #pragma once
 
 #include "core/world.hpp"
 #include "debug/pen.hpp"
+#include "keel/solver/records.hpp"
 
 namespace keel::detail {
 
@@ -12,5 +13,7 @@ void drawField(const Pen& pen, const World& world, const FieldDesc& field);
 /// Draws a contact. It asks the solver where the pair touches, since only new contacts' points are
 /// kept.
 void drawContact(const Pen& pen, const World& world, Pair pair);
+
+void drawOutline(const Pen& pen, const SolverShape& shape);
 
 }  // namespace keel::detail

@@ -1,4 +1,5 @@
-#include "debug/outlines.hpp"
+// Draws each shape as a wireframe that lies on its surface.
+#include "debug/marks.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +8,7 @@
 
 #include "schema/tables/shapes.hpp"
 #include "shapes/hull.hpp"
-#include "support/sorted.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 namespace {

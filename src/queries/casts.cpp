@@ -7,7 +7,9 @@
 #include "queries/filtered_sink.hpp"
 
 namespace keel {
-namespace detail {
+
+using namespace detail;
+
 namespace {
 
 // The longest cast in metres: further than any two points of a world are apart.
@@ -143,25 +145,24 @@ Result<> castAll(const World& world, const char* call, const Cast& cast, std::ve
 }
 
 }  // namespace
-}  // namespace detail
 
 std::optional<CastHit> PhysicsWorld::raycast(const Ray& ray, const QueryFilter& filter) const {
-  return detail::castNearest(detail::worldOf(*this), "raycast", ray, filter);
+  return castNearest(worldOf(*this), "raycast", ray, filter);
 }
 
 std::optional<CastHit> PhysicsWorld::shapeCast(const ShapeCast& cast,
                                                const QueryFilter& filter) const {
-  return detail::castNearest(detail::worldOf(*this), "shapeCast", cast, filter);
+  return castNearest(worldOf(*this), "shapeCast", cast, filter);
 }
 
 Result<> PhysicsWorld::raycastAll(const Ray& ray, std::vector<CastHit>& out,
                                   const QueryFilter& filter) const {
-  return detail::castAll(detail::worldOf(*this), "raycastAll", ray, out, filter);
+  return castAll(worldOf(*this), "raycastAll", ray, out, filter);
 }
 
 Result<> PhysicsWorld::shapeCastAll(const ShapeCast& cast, std::vector<CastHit>& out,
                                     const QueryFilter& filter) const {
-  return detail::castAll(detail::worldOf(*this), "shapeCastAll", cast, out, filter);
+  return castAll(worldOf(*this), "shapeCastAll", cast, out, filter);
 }
 
 }  // namespace keel

@@ -5,7 +5,9 @@
 #include "queries/filtered_sink.hpp"
 
 namespace keel {
-namespace detail {
+
+using namespace detail;
+
 namespace {
 
 class OverlapSink final : public FilteredSink {
@@ -47,37 +49,36 @@ Result<> overlap(const World& world, const char* call, const Shape& shape, const
 }
 
 }  // namespace
-}  // namespace detail
 
 Result<> PhysicsWorld::overlapShape(const Shape& shape, Pose pose, std::vector<OverlapHit>& out,
                                     const QueryFilter& filter) const {
-  return detail::overlap(detail::worldOf(*this), "overlapShape", shape, pose, out, filter);
+  return overlap(worldOf(*this), "overlapShape", shape, pose, out, filter);
 }
 
 Result<> PhysicsWorld::overlapSphere(Vec3 center, float radius, std::vector<OverlapHit>& out,
                                      const QueryFilter& filter) const {
-  const detail::World& world = detail::worldOf(*this);
+  const World& world = worldOf(*this);
   const Shape ball =
       world.dimension == Dimension::Two ? Shape(Circle{radius}) : Shape(Sphere{radius});
-  return detail::overlap(world, "overlapSphere", ball, {center, {}}, out, filter);
+  return overlap(world, "overlapSphere", ball, {center, {}}, out, filter);
 }
 
 Result<> PhysicsWorld::overlapBox(Pose pose, Vec3 halfExtents, std::vector<OverlapHit>& out,
                                   const QueryFilter& filter) const {
-  const detail::World& world = detail::worldOf(*this);
+  const World& world = worldOf(*this);
   const Shape box =
       world.dimension == Dimension::Two ? Shape(Rectangle{halfExtents}) : Shape(Box{halfExtents});
-  return detail::overlap(world, "overlapBox", box, pose, out, filter);
+  return overlap(world, "overlapBox", box, pose, out, filter);
 }
 
 Result<> PhysicsWorld::pointQuery(Vec3 point, std::vector<OverlapHit>& out,
                                   const QueryFilter& filter) const {
-  const detail::World& world = detail::worldOf(*this);
-  detail::Checker check("pointQuery", world.dimension);
-  detail::OverlapSink sink(world, filter, out);
+  const World& world = worldOf(*this);
+  Checker check("pointQuery", world.dimension);
+  OverlapSink sink(world, filter, out);
   if (checkCanAsk(world, world.capabilities.queries.contains(QueryType::Point), check) &&
       check.linear("point", point, limits::kMaxCoordinate, world.si.length)) {
-    world.adapter->pointQuery(detail::flatLinear(point, world.dimension) * world.si.length, sink);
+    world.adapter->pointQuery(flatLinear(point, world.dimension) * world.si.length, sink);
   }
   sink.finish();
   return sink.conclude(check);

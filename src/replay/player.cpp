@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "core/access.hpp"
-#include "replay/player_access.hpp"
 #include "replay/replay_data.hpp"
 #include "replay/writes.hpp"
 #include "snapshot/snapshots.hpp"

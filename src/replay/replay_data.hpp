@@ -39,4 +39,11 @@ struct ReplayData {
   Snapshot read(const Keyframe& keyframe) const;
 };
 
+/// What comparing two replays needs of a player.
+struct PlayerAccess {
+  /// Goes to `position`, and gives the world as it was hashed there. At the end of a replay, that
+  /// is before the writes that followed the last step.
+  static Result<Snapshot> snapshotAt(ReplayPlayer& player, std::size_t position);
+};
+
 }  // namespace keel::detail

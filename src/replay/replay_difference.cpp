@@ -6,7 +6,7 @@
 
 #include "keel/difference.hpp"
 #include "keel/replay.hpp"
-#include "replay/player_access.hpp"
+#include "replay/replay_data.hpp"
 
 namespace keel {
 namespace {

@@ -9,7 +9,9 @@
 #include "snapshot/snapshots.hpp"
 
 namespace keel {
-namespace detail {
+
+using namespace detail;
+
 namespace {
 
 // Compares two images kind by kind, so that a difference can be blamed on one object.
@@ -109,7 +111,6 @@ bool sameSolverParts(const SnapshotData& a, const SnapshotData& b, Comparison& c
 }
 
 }  // namespace
-}  // namespace detail
 
 std::string toString(const Difference& difference) {
   return fmt::format("step {}: {}{}{} is {} in the first and {} in the second",
@@ -118,17 +119,16 @@ std::string toString(const Difference& difference) {
 }
 
 std::optional<Difference> firstDifference(const Snapshot& first, const Snapshot& second) {
-  const detail::SnapshotData* a = detail::SnapshotAccess::read(first);
-  const detail::SnapshotData* b = detail::SnapshotAccess::read(second);
+  const SnapshotData* a = SnapshotAccess::read(first);
+  const SnapshotData* b = SnapshotAccess::read(second);
   if (a == b) return {};
   Difference difference{.stepCount = first.stepCount(), .object = "world"};
-  detail::Comparison compare(difference);
-  const bool same =
-      a != nullptr && b != nullptr
-          ? detail::ImageComparison(*a->toImage(), *b->toImage(), difference).same() &&
-                detail::sameSolverParts(*a, *b, compare)
-          : compare.differ(a != nullptr ? "present" : "absent",
-                           b != nullptr ? "present" : "absent");
+  Comparison compare(difference);
+  const bool same = a != nullptr && b != nullptr
+                        ? ImageComparison(*a->toImage(), *b->toImage(), difference).same() &&
+                              sameSolverParts(*a, *b, compare)
+                        : compare.differ(a != nullptr ? "present" : "absent",
+                                         b != nullptr ? "present" : "absent");
   return same ? std::nullopt : std::optional(difference);
 }
 

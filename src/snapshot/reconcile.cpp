@@ -1,7 +1,7 @@
 #include "snapshot/reconcile.hpp"
 
 #include "kinds/list.hpp"
-#include "support/sorted.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 

@@ -10,7 +10,7 @@
 #include "core/warnings.hpp"
 #include "kinds/bodies/motion.hpp"
 #include "kinds/bodies/settings.hpp"
-#include "support/sorted.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 namespace {

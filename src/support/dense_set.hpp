@@ -9,7 +9,7 @@
 
 #include "keel/ids.hpp"
 #include "keel/solver/slots.hpp"
-#include "support/memory.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 

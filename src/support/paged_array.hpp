@@ -11,7 +11,7 @@
 #include <memory>
 #include <utility>
 #include <vector>
-#include "support/memory.hpp"
+#include "support/vectors.hpp"
 
 #include "support/sole_owner.hpp"
 

@@ -1,5 +1,8 @@
-#include "jolt/bodies/pair_filter.hpp"
-
+// Keeps the order of Jolt's list of awake bodies from deciding whether two of them meet.
+//
+// Jolt 5.5 pads the bounds of whichever comes first in that list, and tests them against the
+// other's. The two ways round can differ by a rounding error, and the list's order follows the
+// threads and the history. This drops a pair that passes only one way.
 #include "jolt/bodies/space.hpp"
 
 namespace keel::jolt {

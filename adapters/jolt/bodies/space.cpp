@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "jolt/bodies/pair_filter.hpp"
 #include "jolt/internals/body_internals.hpp"
 
 namespace keel::jolt {

@@ -118,4 +118,8 @@ class Space {
   std::mutex firstQuery_;
 };
 
+/// Makes the filter for the collision group of every body that is not static. The group's id must
+/// be the body's slot.
+JPH::RefConst<JPH::GroupFilter> makePairFilter(const Space& space);
+
 }  // namespace keel::jolt

@@ -14,9 +14,9 @@
 #include "kinds/bodies/operations.hpp"
 #include "kinds/bodies/settings.hpp"
 #include "kinds/colliders/body_mass.hpp"
-#include "kinds/colliders/specs.hpp"
+#include "kinds/colliders/colliders.hpp"
 #include "schema/same_bits.hpp"
-#include "support/sorted.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 namespace {

@@ -2,7 +2,6 @@
 #include "contacts/sleep.hpp"
 #include "core/access.hpp"
 #include "core/activity.hpp"
-#include "core/labels.hpp"
 #include "core/locks.hpp"
 #include "core/solver_link.hpp"
 #include "core/warnings.hpp"
@@ -10,7 +9,7 @@
 #include "kinds/bodies/operations.hpp"
 #include "kinds/bodies/settings.hpp"
 #include "kinds/colliders/body_mass.hpp"
-#include "kinds/colliders/specs.hpp"
+#include "kinds/colliders/colliders.hpp"
 #include "schema/same_bits.hpp"
 
 namespace keel::detail {

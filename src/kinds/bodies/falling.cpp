@@ -4,7 +4,7 @@
 #include "core/activity.hpp"
 #include "kinds/bodies/operations.hpp"
 #include "kinds/bodies/phases.hpp"
-#include "support/sorted.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 namespace {

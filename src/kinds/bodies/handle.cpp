@@ -1,7 +1,7 @@
 // The public calls that add, remove and change bodies. Each is a short form of an operation.
 #include "core/perform.hpp"
 #include "kinds/bodies/kind.hpp"
-#include "kinds/bodies/walks.hpp"
+#include "kinds/bodies/motion.hpp"
 
 namespace keel {
 

@@ -1,4 +1,5 @@
-// Writes of a body's pose and velocities. Values are in the world's units and already checked.
+// Writes of a body's pose and velocities, and the walk over bodies that move. Values are in the
+// world's units and already checked.
 #pragma once
 
 #include <optional>
@@ -32,5 +33,10 @@ void sendKinematicVelocity(World& world, BodyId body);
 
 /// Returns the velocity, scaled down if need be so that no component exceeds `limits::kMaxSpeed`.
 Vec3 boundedSpeed(double x, double y, double z);
+
+/// Visits the enabled dynamic bodies whose sleep state is `asleep`, both when the walk begins and
+/// when it reaches them.
+void walkDynamicBodies(World& world, bool asleep, void* visitor,
+                       void (*call)(void* visitor, RigidBody body, Vec3 centerOfMass));
 
 }  // namespace keel::detail

@@ -1,4 +1,5 @@
-#include "kinds/bodies/walks.hpp"
+// Visiting the dynamic bodies, for a game that pushes them itself.
+#include "kinds/bodies/motion.hpp"
 
 #include <algorithm>
 

@@ -4,14 +4,12 @@
 #include <algorithm>
 
 #include "core/access.hpp"
-#include "core/labels.hpp"
+#include "core/activity.hpp"
 #include "kinds/bodies/operations.hpp"
+#include "kinds/characters/interaction.hpp"
 #include "kinds/characters/kind.hpp"
 #include "kinds/characters/probe.hpp"
-#include "kinds/characters/pushing.hpp"
-#include "kinds/characters/riding.hpp"
 #include "kinds/colliders/colliders.hpp"
-#include "kinds/colliders/specs.hpp"
 #include "schema/same_bits.hpp"
 
 namespace keel::detail {

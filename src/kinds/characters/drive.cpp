@@ -3,8 +3,8 @@
 // like any other.
 #include "core/activity.hpp"
 #include "kinds/characters/characters.hpp"
+#include "kinds/characters/interaction.hpp"
 #include "kinds/characters/kind.hpp"
-#include "kinds/characters/pushing.hpp"
 
 namespace keel::detail {
 

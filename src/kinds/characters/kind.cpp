@@ -4,7 +4,7 @@
 
 #include "core/access.hpp"
 #include "kinds/characters/characters.hpp"
-#include "kinds/characters/pushing.hpp"
+#include "kinds/characters/interaction.hpp"
 #include "support/hash_bits.hpp"
 
 namespace keel::detail {

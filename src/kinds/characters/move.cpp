@@ -5,10 +5,9 @@
 #include "core/warnings.hpp"
 #include "kinds/bodies/motion.hpp"
 #include "kinds/characters/characters.hpp"
-#include "kinds/characters/half_spaces.hpp"
+#include "kinds/characters/interaction.hpp"
 #include "kinds/characters/kind.hpp"
-#include "kinds/characters/pushing.hpp"
-#include "kinds/characters/riding.hpp"
+#include "kinds/characters/touch.hpp"
 #include "kinds/characters/walker.hpp"
 #include "schema/same_bits.hpp"
 

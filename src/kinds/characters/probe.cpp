@@ -5,7 +5,6 @@
 #include <tuple>
 #include <type_traits>
 
-#include "contacts/one_way.hpp"
 #include "contacts/rules.hpp"
 
 namespace keel::detail {

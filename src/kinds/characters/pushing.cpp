@@ -1,11 +1,12 @@
-#include "kinds/characters/pushing.hpp"
+// What a character does to dynamic bodies. It stops a skin short of them, so all of it is commands.
+#include "kinds/characters/interaction.hpp"
 
 #include <algorithm>
 
 #include "core/activity.hpp"
 #include "core/locks.hpp"
 #include "kinds/characters/characters.hpp"
-#include "kinds/characters/half_spaces.hpp"
+#include "kinds/characters/touch.hpp"
 
 namespace keel::detail {
 namespace {

@@ -1,4 +1,8 @@
-#include "kinds/characters/riding.hpp"
+// Where moving ground will be after the next step, and how far that carries a character.
+//
+// A move comes before the step, so a rider goes to where its ground is going to be, and for the
+// rest of the tick sees that body there. All in SI units.
+#include "kinds/characters/interaction.hpp"
 
 #include "contacts/rules.hpp"
 #include "core/locks.hpp"

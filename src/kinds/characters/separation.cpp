@@ -2,9 +2,7 @@
 // respects the plane of every piece within its length therefore needs no sweep.
 #include "kinds/characters/separation.hpp"
 
-#include <algorithm>
-
-#include "kinds/characters/half_spaces.hpp"
+#include "kinds/characters/touch.hpp"
 
 namespace keel::detail {
 namespace {

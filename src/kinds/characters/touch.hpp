@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "keel/ids.hpp"
@@ -34,5 +36,11 @@ struct MoveBuffers {
   std::vector<Touch> hits;   ///< The hits of the whole move, with distances from its start.
   std::vector<HalfSpace> bounds;
 };
+
+/// The vector nearest to `wanted` that lies in every half space, or nothing if they share none.
+std::optional<Vec3> nearestWithin(std::span<const HalfSpace> bounds, Vec3 wanted);
+
+/// Returns the horizontal part of `v`.
+constexpr Vec3 horizontal(Vec3 v) { return {v.x, 0, v.z}; }
 
 }  // namespace keel::detail

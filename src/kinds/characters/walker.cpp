@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "kinds/characters/half_spaces.hpp"
+#include "kinds/characters/touch.hpp"
 
 namespace keel::detail {
 namespace {

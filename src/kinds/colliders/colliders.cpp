@@ -11,8 +11,7 @@
 #include "core/warnings.hpp"
 #include "kinds/colliders/body_mass.hpp"
 #include "kinds/colliders/kind.hpp"
-#include "kinds/colliders/specs.hpp"
-#include "support/sorted.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 namespace {

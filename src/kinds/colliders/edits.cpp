@@ -8,7 +8,6 @@
 #include "kinds/colliders/body_mass.hpp"
 #include "kinds/colliders/colliders.hpp"
 #include "kinds/colliders/kind.hpp"
-#include "kinds/colliders/specs.hpp"
 #include "schema/same_bits.hpp"
 #include "shapes/reshaping.hpp"
 

@@ -6,8 +6,8 @@
 #include "core/access.hpp"
 #include "core/activity.hpp"
 #include "core/loading.hpp"
+#include "kinds/colliders/colliders.hpp"
 #include "kinds/colliders/kind.hpp"
-#include "kinds/colliders/specs.hpp"
 
 namespace keel::detail {
 

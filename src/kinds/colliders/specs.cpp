@@ -1,4 +1,6 @@
-#include "kinds/colliders/specs.hpp"
+// Checks collider descriptions, and turns them into the immutable parts that records share. Each
+// function returns null, or false, after refusing through `check`.
+#include "kinds/colliders/colliders.hpp"
 
 #include "core/access.hpp"
 #include "schema/check_rows.hpp"

@@ -6,7 +6,6 @@
 #include "core/access.hpp"
 #include "core/activity.hpp"
 #include "kinds/bodies/motion.hpp"
-#include "kinds/bodies/walks.hpp"
 #include "kinds/fields/kind.hpp"
 #include "kinds/fields/laws.hpp"
 #include "support/scoped_value.hpp"

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "kinds/fields/noise.hpp"
 #include "schema/check_rows.hpp"
 
 namespace keel::detail {

@@ -1,7 +1,11 @@
 // The laws of force fields, and their volumes. They work in the world's units.
 #pragma once
 
+#include <array>
+#include <cstdint>
+
 #include "core/world.hpp"
+#include "keel/math.hpp"
 #include "schema/tables/fields.hpp"
 #include "support/checker.hpp"
 
@@ -20,5 +24,9 @@ struct LawValue {
 };
 
 LawValue evaluate(const World& world, const FieldLaw& law, const FieldSample& sample);
+
+/// Returns a noise vector. Each axis is from -1 to 1, and changes smoothly over about one unit of
+/// `at`.
+Vec3 noise(std::uint64_t seed, const std::array<double, 4>& at);
 
 }  // namespace keel::detail

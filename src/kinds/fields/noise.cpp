@@ -1,4 +1,6 @@
-#include "kinds/fields/noise.hpp"
+// Value noise in space and time. It uses only integers and basic arithmetic, so it is the same
+// everywhere.
+#include "kinds/fields/laws.hpp"
 
 #include <xxhash.h>
 

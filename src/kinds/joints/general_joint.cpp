@@ -1,4 +1,5 @@
-#include "kinds/joints/general_joint.hpp"
+// What the core works out for a GeneralJoint, so that no solver has to.
+#include "kinds/joints/spec.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -38,4 +38,8 @@ void eraseJoint(World& world, JointId joint, Checker& check);
 /// Returns the joint's reaction in game units, or zero while the joint is not in the solver.
 JointReaction reactionOf(const World& world, const JointRecord& joint);
 
+/// Returns a speed that closes part of `gap` in a step, and that the motor could stop from before
+/// it arrives.
+float steer(const World& world, const JointRecord& joint, float gap, float dt);
+
 }  // namespace keel::detail

@@ -2,12 +2,11 @@
 // after. It looks only at the joints of active bodies, and only at those that need it.
 #include <cmath>
 
-#include "kinds/joints/general_joint.hpp"
 #include "kinds/joints/joints.hpp"
 #include "kinds/joints/kind.hpp"
 #include "kinds/joints/position.hpp"
-#include "kinds/joints/steering.hpp"
-#include "support/sorted.hpp"
+#include "kinds/joints/spec.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 namespace {

@@ -4,7 +4,6 @@
 
 #include "core/access.hpp"
 #include "kinds/joints/free_axis.hpp"
-#include "kinds/joints/general_joint.hpp"
 #include "kinds/joints/position.hpp"
 #include "schema/check_rows.hpp"
 

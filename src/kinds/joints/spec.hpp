@@ -3,7 +3,10 @@
 
 #include <memory>
 
+#include "core/state.hpp"
 #include "core/world.hpp"
+#include "keel/limits.hpp"
+#include "math/units.hpp"
 #include "support/checker.hpp"
 
 namespace keel::detail {
@@ -12,5 +15,14 @@ namespace keel::detail {
 /// poses that `state` holds.
 std::shared_ptr<const JointSpec> makeJointSpec(const World& world, const State& state,
                                                const JointDesc& desc, Checker& check);
+
+/// Converts a checked GeneralJoint to SI units, and drops the limits and drives that cannot act.
+SolverGeneralJoint simplified(const GeneralJoint& joint, const SiFactors& si);
+
+bool hasDrive(const SolverGeneralJoint& joint);
+
+/// Returns whether a drive has a speed to keep, or is still on its way to a position. Under load a
+/// spring never arrives, so it is on its way for as long as its axis moves.
+bool isDriving(const State& state, const JointSpec& spec);
 
 }  // namespace keel::detail

@@ -1,4 +1,6 @@
-#include "kinds/joints/steering.hpp"
+// Turns a motor's target position into the speed that the solver is given. Solvers' own position
+// motors are springs, which sag under load.
+#include "kinds/joints/joints.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +8,6 @@
 #include <span>
 
 #include "keel/limits.hpp"
-#include "kinds/joints/joints.hpp"
 #include "kinds/joints/position.hpp"
 
 namespace keel::detail {

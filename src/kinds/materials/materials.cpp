@@ -10,7 +10,7 @@
 #include "kinds/materials/kind.hpp"
 #include "schema/check_rows.hpp"
 #include "schema/same_bits.hpp"
-#include "support/sorted.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 namespace {

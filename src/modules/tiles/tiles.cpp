@@ -8,7 +8,7 @@
 #include <limits>
 
 #include "support/checker.hpp"
-#include "support/sorted.hpp"
+#include "support/vectors.hpp"
 
 namespace keel {
 namespace {

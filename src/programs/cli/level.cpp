@@ -1,4 +1,5 @@
-#include "programs/cli/level.hpp"
+// Opens a level in any of the formats that keel::io reads.
+#include "programs/cli/opening.hpp"
 
 #include <fmt/core.h>
 

@@ -7,9 +7,9 @@
 
 #include "programs/cli/console.hpp"
 #include "programs/cli/gltf_flags.hpp"
+#include "programs/cli/opening.hpp"
 #include "programs/cli/playing.hpp"
 #include "programs/cli/run.hpp"
-#include "programs/cli/solvers.hpp"
 
 namespace keel::cli {
 namespace {

@@ -1,4 +1,5 @@
-#include "programs/cli/outputs.hpp"
+// Checks a command's output files before it does any work.
+#include "programs/cli/opening.hpp"
 
 #include <fmt/core.h>
 

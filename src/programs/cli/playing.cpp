@@ -6,7 +6,6 @@
 
 #include "keel/difference.hpp"
 #include "keel/io/state_files.hpp"
-#include "programs/cli/outputs.hpp"
 #include "programs/cli/report.hpp"
 #include "programs/cli/tally.hpp"
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "programs/cli/console.hpp"
-#include "programs/cli/solvers.hpp"
+#include "programs/cli/opening.hpp"
 
 namespace keel::cli {
 

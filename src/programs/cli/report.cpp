@@ -6,7 +6,6 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <string_view>
-#include <vector>
 
 #include "keel/io/scene_file.hpp"
 #include "programs/cli/console.hpp"

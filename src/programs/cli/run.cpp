@@ -9,8 +9,6 @@
 #include "keel/io/svg.hpp"
 #include "keel/limits.hpp"
 #include "keel/world.hpp"
-#include "programs/cli/level.hpp"
-#include "programs/cli/outputs.hpp"
 #include "programs/cli/report.hpp"
 #include "programs/cli/tally.hpp"
 

@@ -7,7 +7,7 @@
 
 #include "keel/io/gltf.hpp"
 #include "programs/cli/console.hpp"
-#include "programs/cli/solvers.hpp"
+#include "programs/cli/opening.hpp"
 
 namespace keel::cli {
 

@@ -1,4 +1,5 @@
-#include "programs/cli/solvers.hpp"
+// The solvers that this build of the command has.
+#include "programs/cli/opening.hpp"
 
 #include <fmt/core.h>
 #include <algorithm>

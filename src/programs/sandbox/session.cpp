@@ -5,8 +5,7 @@
 #include "keel/io/scene_file.hpp"
 #include "keel/io/state_files.hpp"
 #include "programs/cli/console.hpp"
-#include "programs/cli/level.hpp"
-#include "programs/cli/solvers.hpp"
+#include "programs/cli/opening.hpp"
 
 namespace keel::sandbox {
 

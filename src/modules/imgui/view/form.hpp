@@ -132,4 +132,10 @@ class Form {
 
 std::string numberText(double value);
 
+// The panel's tabs, each of which fills a form.
+void drawObjects(Form& form);
+void drawWorld(Form& form);
+void drawMonitor(Form& form);
+void drawLogs(Form& form);
+
 }  // namespace keel::detail::panel

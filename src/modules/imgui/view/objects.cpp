@@ -4,8 +4,8 @@
 #include <cfloat>
 #include <utility>
 
+#include "form.hpp"
 #include "properties.hpp"
-#include "tabs.hpp"
 
 namespace keel::detail::panel {
 namespace {

@@ -1,7 +1,7 @@
 // TuningPanel::draw: the transport, the timeline and the tabs.
 #include <cfloat>
 
-#include "tabs.hpp"
+#include "form.hpp"
 
 namespace keel {
 namespace detail::panel {

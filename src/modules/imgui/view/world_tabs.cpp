@@ -6,8 +6,8 @@
 #include <cmath>
 #include <cstdio>
 
+#include "form.hpp"
 #include "properties.hpp"
-#include "tabs.hpp"
 
 namespace keel::detail::panel {
 namespace {

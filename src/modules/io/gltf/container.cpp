@@ -1,4 +1,5 @@
-#include "modules/io/gltf/container.hpp"
+// Splits a .gltf or .glb file into its JSON and binary parts.
+#include "modules/io/gltf/model.hpp"
 
 #include <fmt/core.h>
 

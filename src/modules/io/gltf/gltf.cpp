@@ -8,7 +8,6 @@
 
 #include "keel/world.hpp"
 #include "modules/io/files.hpp"
-#include "modules/io/gltf/importer.hpp"
 #include "modules/io/gltf/model.hpp"
 #include "modules/io/gltf/nodes.hpp"
 #include "modules/io/wording.hpp"

@@ -1,6 +1,8 @@
+// Builds a scene from a glTF file's nodes.
+//
 // Each node with motion is a body, and takes the colliders below it. Any other node with a collider
 // or a trigger is a static body of its own. Bodies are in the order of their nodes.
-#include "modules/io/gltf/importer.hpp"
+#include "modules/io/gltf/model.hpp"
 
 #include <fmt/core.h>
 
@@ -8,9 +10,7 @@
 #include <utility>
 
 #include "modules/io/gltf/geometry.hpp"
-#include "modules/io/gltf/joints.hpp"
-#include "modules/io/gltf/motion.hpp"
-#include "modules/io/gltf/surfaces.hpp"
+#include "modules/io/gltf/rigid_bodies.hpp"
 #include "modules/io/unique_names.hpp"
 #include "modules/io/wording.hpp"
 

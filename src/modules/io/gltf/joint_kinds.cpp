@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "modules/io/gltf/joints.hpp"
 #include "modules/io/gltf/placement.hpp"
+#include "modules/io/gltf/rigid_bodies.hpp"
 
 namespace keel::io::detail::gltf {
 namespace {

@@ -1,5 +1,6 @@
-#include "modules/io/gltf/joints.hpp"
+// Converts the file's limits and drives to Keel's kinds of joint.
 #include "keel/limits.hpp"
+#include "modules/io/gltf/rigid_bodies.hpp"
 
 #include <algorithm>
 #include <bitset>

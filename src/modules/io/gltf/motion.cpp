@@ -1,4 +1,5 @@
-#include "modules/io/gltf/motion.hpp"
+// Converts a node's `motion` to a body description.
+#include "modules/io/gltf/rigid_bodies.hpp"
 
 #include <fmt/core.h>
 

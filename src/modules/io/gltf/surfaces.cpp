@@ -1,4 +1,5 @@
-#include "modules/io/gltf/surfaces.hpp"
+// Converts the file's physics materials and collision filters to Keel's.
+#include "modules/io/gltf/rigid_bodies.hpp"
 
 #include <fmt/core.h>
 

@@ -1,15 +1,27 @@
-// Where moving ground will be after the next step, and how far that carries a character.
-//
-// A move comes before the step, so a rider goes to where its ground is going to be, and for the
-// rest of the tick sees that body there. All in SI units.
+// How a character acts on the bodies that it touches, and how its ground carries it.
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "core/world.hpp"
 #include "kinds/characters/records.hpp"
+#include "kinds/characters/touch.hpp"
 
 namespace keel::detail {
+
+/// Brings the dynamic bodies among `hits` up to `velocity` along their normals, in order, until
+/// `dt` of the character's strength is spent. In SI units.
+void pushObstacles(World& world, const CharacterRecord& character, std::span<const Touch> hits,
+                   Vec3 velocity, float dt);
+
+/// Adds the character's weight to its ground's command for the next step. Standing still does not
+/// keep the ground awake.
+void applyWeightToGround(World& world, const CharacterRecord& character);
+
+/// Wakes the ground's body, after a weight on it has come, gone or shifted. The collider may no
+/// longer exist.
+void wakeGround(State& state, ColliderId ground);
 
 /// Returns the transform that a step of `dt` will apply to every point of the body, or nothing if
 /// the body will not move or is gone.

@@ -1,10 +1,16 @@
-// Vectors used as sets.
+// Helpers for std::vector.
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <vector>
 
 namespace keel::detail {
+
+template <class T>
+std::size_t bytesOf(const std::vector<T>& items) {
+  return items.capacity() * sizeof(T);
+}
 
 template <class T>
 void sortUnique(std::vector<T>& items) {
