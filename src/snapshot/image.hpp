@@ -15,13 +15,14 @@ namespace keel::detail {
 KEEL_CLOSED_TABLE(Origin, KEEL_ROW(x), KEEL_ROW(y), KEEL_ROW(z));
 KEEL_TABLE(IdCounters, KEEL_ROW(serial), KEEL_ROW(freeSlots));
 
-// Users know the value in game units as `gravity`.
+// Users know the value in game units as `gravity`. The revision counts edits, by amounts that
+// differ between releases, so like the hash a comparison leaves it out.
 KEEL_TABLE(Globals,
            Row(&Self::gameGravity,
                {.key = "gravity", .unit = Unit::Length, .range = within(limits::kMaxAcceleration)}),
            Row(&Self::gravity, {.key = "siGravity", .range = within(limits::kMaxAcceleration)}),
            KEEL_ROW(origin), KEEL_ROW(stepCount), KEEL_ROW(time), KEEL_ROW(lastDt),
-           KEEL_ROW(geometryRevision));
+           KEEL_ROW(geometryRevision, .label = true));
 
 /// All that is saved of one kind.
 template <class K>

@@ -75,6 +75,18 @@ TEST_P(Differences, ReachEveryKindOfObject) {
   EXPECT_THAT(sinceBefore(), testing::HasSubstr("world: gravity.y is -9.81 in the first and -1"));
 }
 
+TEST_P(Differences, IgnoreHowManyEditsLedToTheSameState) {
+  const RigidBody post = add(fixed(round(1), {9, 9}));
+  post.teleport({8, 9});
+  const std::uint64_t revision = world->geometryRevision();
+  before = *world->createSnapshot();
+  post.teleport({7, 9});
+  post.teleport({8, 9});
+  EXPECT_GT(world->geometryRevision(), revision);
+  // The solver's part is compared last, and a broad phase may remember the moves.
+  EXPECT_THAT(sinceBefore(), testing::AnyOf("none", testing::HasSubstr("solverPart")));
+}
+
 TEST_P(Differences, IgnoreNamesAndUserData) {
   BodyDesc desc = body.desc();
   desc.name = "other";

@@ -72,7 +72,7 @@ struct RowInfo {
   const char* key{};       ///< The field's name in files, messages and the panel.
   std::uint32_t since{1};  ///< The format version that brought the field.
 
-  bool label{};     ///< A name or user data: stored, but neither hashed nor compared.
+  bool label{};     ///< Stored, but neither hashed nor compared, as a name is.
   bool required{};  ///< The field is always written, and a file without it is refused.
   bool flat{};      ///< The field's own fields are named as if they were the enclosing struct's.
 
