@@ -35,8 +35,8 @@ class Writer {
     std::erase_if(members, [&at](const std::string& member) {
       return member == defaults[at++] || member.empty();
     });
-    std::ranges::stable_partition(members,
-                                  [](const auto& text) { return text.starts_with("\"name\""); });
+    std::stable_partition(members.begin(), members.end(),
+                          [](const auto& text) { return text.starts_with("\"name\""); });
     return members;
   }
 
