@@ -97,6 +97,10 @@ class Replay {
   /// False if the recording was never stopped, as after a crash.
   bool complete() const;
 
+  /// Whether an earlier release of Keel recorded it. Results change between releases, so such a
+  /// replay plays, but its hashes are not checked.
+  bool fromEarlierRelease() const;
+
   /// The names of the game's own functions that it used, which playing it needs.
   std::span<const std::string> contactHooks() const;
   std::span<const std::string> fieldLaws() const;
@@ -135,7 +139,7 @@ class ReplayPlayer {
  public:
   /// Fails with `InvalidArgument` without `makeAdapter`, with `Incompatible` if a hook or law that
   /// the replay names is not in `options`, and otherwise as creating the world and restoring the
-  /// starting snapshot do.
+  /// starting snapshot do. Warns with `Incompatible` of a replay from an earlier release.
   [[nodiscard]] static Result<ReplayPlayer> create(const Replay& replay, ReplayOptions options);
 
   /// A player that was moved from may only be assigned to or destroyed.
@@ -149,8 +153,9 @@ class ReplayPlayer {
   /// adapter without exact restore, going back replaces it with a new world.
   PhysicsWorld& world();
 
-  /// Whether playback can be expected to match the recording. It cannot on another adapter or
-  /// solver version, nor on one without exact restore if the recording began after the first step.
+  /// Whether playback can be expected to match the recording. It cannot for a replay from an
+  /// earlier release, on another adapter or solver version, nor on an adapter without exact restore
+  /// if the recording began after the first step.
   bool exact() const;
 
   /// How many of the replay's steps have been played. The writes that follow the last are made as
@@ -166,8 +171,8 @@ class ReplayPlayer {
   /// otherwise as `step` does.
   Result<> seek(std::size_t position);
 
-  /// Plays from the start until a step differs, and stays there. Empty if none does. Fails as
-  /// `step` does.
+  /// Plays from the start until a step differs, and stays there. Empty if none does, or if
+  /// the replay is from an earlier release. Fails as `step` does.
   [[nodiscard]] Result<std::optional<Divergence>> verify();
 
   /// Returns the first divergence since the world was last restored from the replay.

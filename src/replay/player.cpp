@@ -125,7 +125,7 @@ Result<> playStep(Playback& playback, Snapshot* hashed = nullptr) {
   // A failure of the solver may be the very thing that was recorded, and a restore may follow it.
   const Result<> stepped = world.step(recorded.dt);
   const std::uint64_t hash = world.stateHash();
-  if (hash != recorded.stateHash && !playback.divergence) {
+  if (hash != recorded.stateHash && !playback.divergence && !playback.replay.fromEarlierRelease()) {
     playback.divergence = {playback.position + 1, recorded.stepCount, recorded.stateHash, hash};
   }
   if (stepped && hashed != nullptr) *hashed = *world.createSnapshot();
@@ -149,6 +149,12 @@ Result<ReplayPlayer> ReplayPlayer::create(const Replay& replay, ReplayOptions op
     check.invalid("makeAdapter", "is empty; it must be a function");
   if (!check.ok() || !findGameCode(*playback, check)) return check.error();
   if (const Result<> started = startOver(*playback); !started) return started.error();
+  if (replay.fromEarlierRelease()) {
+    playback->world->report(
+        {Severity::Warning, ErrorCode::Incompatible,
+         "ReplayPlayer::create: the replay is from an earlier release of Keel, so it "
+         "plays only approximately, and its hashes are not checked"});
+  }
   return ReplayPlayer(std::move(playback));
 }
 
@@ -159,7 +165,7 @@ ReplayPlayer::~ReplayPlayer() = default;
 
 const Replay& ReplayPlayer::replay() const { return playback_->replay; }
 PhysicsWorld& ReplayPlayer::world() { return *playback_->world; }
-bool ReplayPlayer::exact() const { return playback_->exact; }
+bool ReplayPlayer::exact() const { return playback_->exact && !replay().fromEarlierRelease(); }
 std::size_t ReplayPlayer::position() const { return playback_->position; }
 bool ReplayPlayer::atEnd() const { return position() == playback_->data.steps.size(); }
 const std::optional<Divergence>& ReplayPlayer::divergence() const { return playback_->divergence; }

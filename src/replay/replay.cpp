@@ -99,6 +99,9 @@ Replay::Replay(std::shared_ptr<const detail::ReplayData> data) : data_(std::move
 const Snapshot& Replay::start() const { return data_->start; }
 std::span<const ReplayStep> Replay::steps() const { return data_->results; }
 bool Replay::complete() const { return data_->complete; }
+bool Replay::fromEarlierRelease() const {
+  return data_->definitions.version < detail::kFormatVersion;
+}
 std::span<const std::string> Replay::contactHooks() const { return data_->hooks; }
 std::span<const std::string> Replay::fieldLaws() const { return data_->definitions.laws; }
 

@@ -7,4 +7,6 @@ if(TARGET keel_cli AND UNIX)
     SKIP_PRECOMPILE_HEADERS ON
     COMPILE_DEFINITIONS
       "KEEL_COMMAND=\"$<TARGET_FILE:keel_cli>\";KEEL_SCENES=\"${PROJECT_SOURCE_DIR}/examples/scenes\"")
+  set_property(SOURCE state_files_test.cpp TARGET_DIRECTORY keel_tests APPEND PROPERTY
+    COMPILE_DEFINITIONS "KEEL_FORMAT_FILES=\"${PROJECT_SOURCE_DIR}/tests/formats\"")
 endif()

@@ -55,6 +55,17 @@ TEST_P(StateFiles, ARecordingVerifiesAndGivesAnyOfItsSteps) {
   expectBadInput(command("replay --to 91" + file("run")), "it goes from 0 to 90");
 }
 
+TEST_P(StateFiles, AnEarlierReleasesReplayPlaysToItsEndAndIsNeitherVerifiedNorAFailure) {
+  const std::string old =
+      " " + inQuotes(fs::path(KEEL_FORMAT_FILES) / (planar() ? "v1_2d.replay" : "v1_3d.replay"));
+  EXPECT_THAT(succeed("replay" + old),
+              HasSubstr("40 steps, unchecked: the recording is from an earlier release"));
+  EXPECT_THAT(
+      succeed("replay --json" + old),
+      HasSubstr(
+          R"("verified": false, "complete": true, "divergedAt": null, "earlierRelease": true)"));
+}
+
 TEST_P(StateFiles, ADifferenceIsAFailedCheckThatNamesTheStepBodyAndField) {
   succeed("run" + scene() + " --steps 9 --record" + file("a"));
   succeed("run" + scene() + " --steps 9 --dt 0.02 --record" + file("b"));

@@ -99,10 +99,27 @@ TEST_P(StoredFiles, AReplayPlaysEveryWriteAndKeyframe) {
     EXPECT_EQ(player.world().stepCount(), kStepsBefore + kStepsRecorded);
     ASSERT_TRUE(player.seek(25));
     EXPECT_EQ(player.world().stepCount(), kStepsBefore + 25);
-    if (player.exact()) {
+    if (player.world().adapter().version() == replay.start().adapterVersion()) {
       EXPECT_EQ(player.world().stateHash(), replay.steps()[24].stateHash);
     }
   }
+}
+
+TEST_P(StoredFiles, AnEarlierReleasesReplayPlaysToItsEndAndSaysSoInsteadOfDiverging) {
+  EXPECT_FALSE(io::readReplay(storedFile(kNewest, ".replay"))->fromEarlierRelease());
+  const Replay replay = *io::readReplay(storedFile(1, ".replay"));
+  EXPECT_TRUE(replay.fromEarlierRelease());
+  std::string told;
+  const auto note = [&told](const Diagnostic& diagnostic) { told += diagnostic.message; };
+  ReplayPlayer player =
+      *ReplayPlayer::create(replay, {.makeAdapter = GetParam().make, .onDiagnostic = note});
+  EXPECT_THAT(told, testing::HasSubstr("from an earlier release"));
+  EXPECT_FALSE(player.exact());
+
+  ASSERT_TRUE(player.world().setGravity({0, -1}));  // makes every later hash differ
+  EXPECT_FALSE(player.verify().value());
+  EXPECT_TRUE(player.atEnd());
+  EXPECT_NE(player.world().stateHash(), replay.steps().back().stateHash);
 }
 
 }  // namespace

@@ -57,7 +57,10 @@ void warnOfLimits(ReplayPlayer& player) {
     reportError("warning", fmt::format("the recording was cut short, after {} whole steps",
                                        recording.steps().size()));
   }
-  if (!player.exact()) {
+  if (recording.fromEarlierRelease()) {
+    reportError("warning",
+                "it is from an earlier release of Keel, which this one can only approximate");
+  } else if (!player.exact()) {
     reportError(
         "warning",
         fmt::format("it was recorded on {} {} from step {}, and {} {} can only approximate it",
@@ -122,7 +125,8 @@ Exit replay(const PlayOptions& options) {
     const Result<> saved = io::writeSnapshot(options.save, *world.createSnapshot());
     if (!saved) return refuse(saved.error());
   }
-  tally.verdict = Verdict{player->position(), recording->complete(), player->divergence()};
+  tally.verdict = Verdict{player->position(), recording->complete(),
+                          recording->fromEarlierRelease(), player->divergence()};
   const Exit written = deliver(options.json ? jsonOf(world, tally) : summaryOf(world, tally));
   return player->divergence() ? Exit::FailedCheck : written;
 }

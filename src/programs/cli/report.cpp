@@ -137,6 +137,10 @@ std::string tableOf(std::vector<RigidBody> bodies, bool planar) {
 
 std::string lineOf(const std::optional<Verdict>& verdict) {
   if (!verdict) return "";
+  if (verdict->fromEarlierRelease) {
+    return fmt::format("played    {} steps, unchecked: the recording is from an earlier release\n",
+                       verdict->played);
+  }
   if (!verdict->divergence)
     return fmt::format("verified  all {} steps match the recording\n", verdict->played);
   const Divergence& first = *verdict->divergence;
@@ -146,9 +150,10 @@ std::string lineOf(const std::optional<Verdict>& verdict) {
 }
 
 std::string keysOf(const Verdict& verdict) {
-  return fmt::format(R"(, "verified": {}, "complete": {}, "divergedAt": {})", !verdict.divergence,
-                     verdict.complete,
-                     verdict.divergence ? std::to_string(verdict.divergence->stepCount) : "null");
+  return fmt::format(R"(, "verified": {}, "complete": {}, "divergedAt": {}, "earlierRelease": {})",
+                     !verdict.divergence && !verdict.fromEarlierRelease, verdict.complete,
+                     verdict.divergence ? std::to_string(verdict.divergence->stepCount) : "null",
+                     verdict.fromEarlierRelease);
 }
 
 }  // namespace

@@ -29,6 +29,7 @@ struct BrokenJoint {
 struct Verdict {
   std::size_t played{};
   bool complete{};
+  bool fromEarlierRelease{};
   std::optional<Divergence> divergence{};
 };
 
