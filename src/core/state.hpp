@@ -99,4 +99,10 @@ inline Vec3 solverVelocityAt(const State& state, BodyId body, Vec3 point) {
   return velocityAt(state.bodies[body], entry->motion, point);
 }
 
+/// Returns a body's angular velocity as the solver has it. The body may be null.
+inline Vec3 solverSpinOf(const State& state, BodyId body) {
+  const ActiveBody* entry = body ? state.active.find(body) : nullptr;
+  return entry != nullptr && entry->awake ? entry->motion.angular : Vec3{};
+}
+
 }  // namespace keel::detail

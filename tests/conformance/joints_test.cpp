@@ -113,6 +113,25 @@ TEST_P(Joints, AHingeCountsWholeTurnsEitherWay) {
   }
 }
 
+TEST_P(Joints, AHingeCountsSeveralTurnsInOneStep) {
+  KEEL_NEEDS(JointType::Hinge);
+  const SolverLimits most = capabilities().limits;
+  for (const float dt : {1.0F / 15, kDt, 1.0F / 240}) {
+    for (const float wanted : {100.0F, 189.0F, -250.0F, 377.0F, 900.0F}) {
+      const float fastest = 0.95F * std::min(most.maxAngularSpeed, most.maxAnglePerStep / dt);
+      const float rate = std::clamp(wanted, -fastest, fastest);
+      open(kWeightless);
+      const RigidBody housing = add(ball().spinning(-rate));
+      const RigidBody rotor = add(ball().spinning(rate));
+      const Joint hinge = join({.bodyA = housing, .bodyB = rotor, .kind = HingeJoint{}});
+      step(30, dt);
+      // A solver that adds to a rotation and normalises it loses up to 2% of a large turn.
+      EXPECT_NEAR(hinge.position(), 60 * rate * dt, std::abs(60 * rate * dt) * 0.02F)
+          << rate << " rad/s, dt " << dt;
+    }
+  }
+}
+
 TEST_P(Joints, AHingeMeasuresBodyBAgainstBodyAAboutItsAxis) {
   KEEL_NEEDS(JointType::Hinge);
   for (const float z : {1.0F, -3.0F}) {

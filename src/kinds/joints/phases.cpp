@@ -63,11 +63,13 @@ void Joints::beforeSolve(World& world) {
 
 // A hinge's angle is read on the turn nearest `nearAngle`, so that need only stay within half a
 // turn. It is looked at when a body has turned a good way or stops, and rewritten when it has
-// fallen behind.
+// fallen behind. One step may make several turns, which only the bodies' spin reveals.
 void Joints::afterSolve(World& world) {
   constexpr float kFar = 0.5F;
   State& state = world.state;
   if (state.joints.size() == 0) return;
+  std::vector<JointId>& turned = world.scratch.joints;
+  turned.clear();
   for (ActiveBody& entry : state.active) {
     if (!entry.countsTurns) continue;
     const Vec3 spin = absolute(entry.motion.angular);
@@ -75,11 +77,14 @@ void Joints::afterSolve(World& world) {
     if (entry.turned < kFar && entry.awake) continue;
     entry.turned = 0;
     for (const JointId id : state.bodies[entry.id].joints) {
-      if (!state.joints[id].spec->countsTurns) continue;
-      const float angle = positionOf(state, state.joints[id]);
-      if (std::abs(angle - state.joints[id].nearAngle) > kFar)
-        state.joints.edit(id).nearAngle = angle;
+      if (state.joints[id].spec->countsTurns) turned.push_back(id);
     }
+  }
+  sortUnique(turned);
+  for (const JointId id : turned) {
+    const float angle = hingeAngleAfterStep(state, state.joints[id]);
+    if (std::abs(angle - state.joints[id].nearAngle) > kFar)
+      state.joints.edit(id).nearAngle = angle;
   }
 }
 

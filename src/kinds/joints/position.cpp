@@ -48,6 +48,14 @@ float positionOf(const State& state, const JointRecord& joint) {
   return 0;
 }
 
+float hingeAngleAfterStep(const State& state, const JointRecord& joint) {
+  const SolverJoint& solver = joint.spec->solver;
+  const JointFrames frames = worldFrames(state, *joint.spec);
+  const Vec3 spin = solverSpinOf(state, solver.bodyB) - solverSpinOf(state, solver.bodyA);
+  const float rate = dot(spin, frames.onA.rotation * Vec3{0, 0, 1});
+  return hingeAngle(frames, joint.nearAngle + rate * state.lastDt);
+}
+
 bool hasWideLimits(const JointSpec& spec) {
   const std::optional<Limits>& range = spec.solver.limits;
   return spec.solver.type == JointType::Hinge && range && range->max - range->min > kWidestSpan;

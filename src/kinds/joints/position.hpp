@@ -13,6 +13,9 @@ JointFrames worldFrames(const State& state, const JointSpec& spec);
 /// Returns the joint's angle, offset or length, in the solver's units and direction.
 float positionOf(const State& state, const JointRecord& joint);
 
+/// Returns the angle of a hinge that counts turns, when `nearAngle` is from before the last step.
+float hingeAngleAfterStep(const State& state, const JointRecord& joint);
+
 /// A hinge's limits are wide if they span about a turn or more. Poses cannot tell one turn from
 /// another, so the solver is given a wide hinge's limits one at a time, as it comes near them.
 bool hasWideLimits(const JointSpec& spec);
