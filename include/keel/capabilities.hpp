@@ -63,6 +63,7 @@ enum class Tuning {
   SleepSeconds,
   BounceThreshold,
   SolverIterations,
+  /// The core applies this and `SpinningFriction`, so they work even where they are not declared.
   RollingFriction,
   SpinningFriction,
   CcdPredictionDistance,

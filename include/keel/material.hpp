@@ -23,8 +23,9 @@ struct MaterialDesc {
   std::optional<float> density{};  ///< 0 or more. Omitted: 1 kg/m³, or 1 kg/m² in 2D.
   std::optional<Combine> frictionCombine{}, restitutionCombine{};
 
-  /// Rolling and spinning friction are kept, with one warning, on an adapter that does not declare
-  /// them in `Capabilities::tuning`.
+  /// The most torque with which a contact resists rolling, or spinning about its normal, as a
+  /// fraction of its normal force times the rolling radius. 0 or more. A contact takes the greater
+  /// of its two materials'. Omitted: 0.
   std::optional<float> rollingFriction{}, spinningFriction{};
 
   bool operator==(const MaterialDesc&) const = default;

@@ -28,13 +28,14 @@ bool involvesNonFinite(const World& world, TouchingPair pair) {
 void noteTouchingPairs(World& world) {
   Scratch& scratch = world.scratch;
   const std::vector<TouchingPair>& touching = scratch.output.touching;
+  const bool stays = reportsStays(world);
   scratch.wantedContacts.clear();
   for (std::size_t index = 0; index < touching.size(); ++index) {
     if (!scratch.nonFinite.empty() && involvesNonFinite(world, touching[index])) continue;
     const Pair pair = lowerFirst(touching[index].a, touching[index].b);
     if (world.state.contacts.see(pair)) {
       scratch.wantedContacts.push_back({pair, index, ContactPhase::Start});
-    } else if (world.interest.stays) {
+    } else if (stays) {
       scratch.wantedContacts.push_back({pair, index, ContactPhase::Stay});
     }
   }
@@ -47,23 +48,6 @@ bool isDeeper(const ContactPoint& a, const ContactPoint& b) {
   using Bits = std::array<std::uint32_t, sizeof(ContactPoint) / sizeof(float)>;
   if (a.separation != b.separation) return a.separation < b.separation;
   return std::bit_cast<Bits>(a) < std::bit_cast<Bits>(b);
-}
-
-// Leaves the points of one pair's pieces in `Scratch::points`, with the lower id as `a`.
-void gatherPoints(World& world, std::span<const WantedContact> pieces) {
-  std::vector<ContactPoint>& points = world.scratch.points;
-  points.clear();
-  for (const WantedContact& piece : pieces) {
-    const std::size_t first = points.size();
-    world.adapter->describeContact(piece.index, piece.phase, points);
-    if (world.scratch.output.touching[piece.index].a == piece.pair.a) continue;
-    for (ContactPoint& point : std::span(points).subspan(first)) {
-      std::swap(point.pointOnA, point.pointOnB);
-      point.normal = -point.normal;
-    }
-  }
-  if (points.empty()) points.emplace_back();
-  std::ranges::sort(points, isDeeper);
 }
 
 template <class Event>
@@ -88,11 +72,7 @@ void addCollision(World& world, Pair pair) {
 void addStartsAndStays(World& world) {
   std::span<const WantedContact> remaining = world.scratch.wantedContacts;
   while (!remaining.empty()) {
-    const WantedContact first = remaining.front();
-    std::size_t pieces = 1;
-    while (pieces < remaining.size() && remaining[pieces].pair == first.pair) ++pieces;
-    gatherPoints(world, remaining.first(pieces));
-    remaining = remaining.subspan(pieces);
+    const WantedContact first = gatherNextPair(world, remaining);
     if (first.phase == ContactPhase::Start) {
       addCollision<CollisionStart>(world, first.pair);
     } else {
@@ -134,6 +114,26 @@ void addEnds(World& world) {
 }
 
 }  // namespace
+
+WantedContact gatherNextPair(World& world, std::span<const WantedContact>& remaining) {
+  const WantedContact first = remaining.front();
+  std::vector<ContactPoint>& points = world.scratch.points;
+  points.clear();
+  for (; !remaining.empty() && remaining.front().pair == first.pair;
+       remaining = remaining.subspan(1)) {
+    const WantedContact& piece = remaining.front();
+    const std::size_t start = points.size();
+    world.adapter->describeContact(piece.index, piece.phase, points);
+    if (world.scratch.output.touching[piece.index].a == piece.pair.a) continue;
+    for (ContactPoint& point : std::span(points).subspan(start)) {
+      std::swap(point.pointOnA, point.pointOnB);
+      point.normal = -point.normal;
+    }
+  }
+  if (points.empty()) points.emplace_back();
+  std::ranges::sort(points, isDeeper);
+  return first;
+}
 
 void collectContactEvents(World& world) {
   noteTouchingPairs(world);

@@ -10,6 +10,15 @@ void collectTriggerEvents(World& world);     // trigger_events.cpp
 void keepConveyedBodiesAwake(World& world);  // sleep.cpp
 void collectSleepEvents(World& world);       // sleep.cpp
 
+/// Returns whether the game wants `CollisionStay` events.
+inline bool reportsStays(const World& world) {
+  return world.pollsStays || world.dispatcher.anyoneListensFor(EventKind::CollisionStay);
+}
+
+/// Takes the pieces of the first pair off `remaining`, which is sorted by pair. Leaves their points
+/// in `Scratch::points`, deepest first and with the lower id as `a`, and returns the first piece.
+WantedContact gatherNextPair(World& world, std::span<const WantedContact>& remaining);
+
 /// Updates the collider's bounds in the sensor tree if it is an enabled sensor, and otherwise
 /// removes it from the tree.
 void indexSensor(World& world, const ColliderRecord& collider);

@@ -43,6 +43,8 @@ std::uint64_t sumOver(const Items& items, F&& hashItem) {
   return sum;
 }
 
+KEEL_CLOSED_TABLE(Pair, KEEL_ROW(a), KEEL_ROW(b));
+
 struct NoExtraState {};
 KEEL_TABLE(NoExtraState, );
 
@@ -122,6 +124,10 @@ struct Kind {
   static void issueCommands(World& /*world*/) {}  ///< Runs before any command reaches the solver.
   static void addForces(World& /*world*/) {}      ///< Runs once sleep commands have been applied.
   static void beforeSolve(World& /*world*/) {}
+  /// Returns whether `readContacts` will ask about contacts that are not new.
+  static bool readsStays(const State& /*state*/) { return false; }
+  /// Runs straight after the solve, while the adapter can still describe its contacts.
+  static void readContacts(World& /*world*/) {}
   static void afterSolve(World& /*world*/) {}  ///< Runs once poses and events are published.
   static void afterStep(World&, Checker&) {}   ///< An edit made here belongs to the next step.
 };

@@ -17,12 +17,8 @@ inline bool dependsOnSite(const ColliderDesc& collider) {
 inline SolverMaterial materialOf(const World& world, const ColliderDesc& collider) {
   const MaterialDesc& material = materialNamed(world, collider.material);
   return {collider.friction.value_or(material.friction),
-          collider.restitution.value_or(material.restitution),
-          material.rollingFriction.value_or(0),
-          material.spinningFriction.value_or(0),
-          material.frictionCombine,
-          material.restitutionCombine,
-          dependsOnSite(collider)};
+          collider.restitution.value_or(material.restitution), material.frictionCombine,
+          material.restitutionCombine, dependsOnSite(collider)};
 }
 
 /// Returns the collider's density, in SI units.

@@ -25,8 +25,8 @@ void beginStep(World& world, float dt) {
 }
 
 void updateEventInterest(World& world) {
-  const EventInterest interest{
-      .stays = world.pollsStays || world.dispatcher.anyoneListensFor(EventKind::CollisionStay)};
+  const bool forKinds = !AllKinds::all([&](auto kind) { return !kind.readsStays(world.state); });
+  const EventInterest interest{.stays = forKinds || reportsStays(world)};
   if (std::exchange(world.interest, interest) != interest)
     world.adapter->setEventInterest(interest);
 }
@@ -75,6 +75,7 @@ void simulate(World& world, float dt, Checker& check) {
 
   activateSolvedBodies(world);
   collectContactEvents(world);  // before publishing, while velocities are those before the solve
+  AllKinds::forEach([&](auto kind) { kind.readContacts(world); });
   world.clock.lap(StepPhase::Contacts);
   publishMovedBodies(world, dt);
   landKinematicTargets(world);

@@ -30,6 +30,7 @@ target_sources(keel_conformance PRIVATE
   proportions_test.cpp
   queries_test.cpp
   rollback_test.cpp
+  rolling_test.cpp
   shapes_test.cpp
   sleep_test.cpp
   terrain_test.cpp

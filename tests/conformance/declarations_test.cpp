@@ -172,10 +172,6 @@ TEST_P(Declarations, AnOptionWarnsUnlessItIsDeclared) {
 }
 
 TEST_P(Declarations, ATuningValueOrALiveEditWarnsUnlessItIsDeclared) {
-  EXPECT_TRUE(world->addMaterial({.rollingFriction = 0.1F}));
-  EXPECT_TRUE(silentIf(has(Tuning::RollingFriction), "rollingFriction"));
-  EXPECT_TRUE(world->addMaterial({.spinningFriction = 0.1F}));
-  EXPECT_TRUE(silentIf(has(Tuning::SpinningFriction), "spinningFriction"));
   const RigidBody body = add(ball().with(&BodyDesc::ccdPredictionDistance, 0.1F));
   EXPECT_TRUE(silentIf(has(Tuning::CcdPredictionDistance), "ccdPredictionDistance"));
   body.setGravityScale(2);

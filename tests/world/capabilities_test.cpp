@@ -112,12 +112,6 @@ TEST_P(Undeclared, ATuningValueIsKeptWithOneWarning) {
     EXPECT_TRUE(warned({authored.second}));
   }
   EXPECT_EQ(tap->settings.threads, 1);
-
-  const Material material = *world->addMaterial({.rollingFriction = 0.1F});
-  EXPECT_TRUE(warned({"rollingFriction"}));
-  material.update({.rollingFriction = 0.2F, .spinningFriction = 0.3F});
-  EXPECT_TRUE(warned({"spinningFriction"}));
-  EXPECT_EQ(material.desc().rollingFriction, 0.2F);
 }
 
 TEST_P(Undeclared, WithoutLivePropertiesAWriteIsKeptAndWarnsOnceForEachBodyAndField) {

@@ -16,7 +16,8 @@ inline constexpr Capabilities kCommonCapabilities{
     .features = {Feature::Sleep, Feature::AxisLocks, Feature::ContactEditing,
                  Feature::SurfaceVelocity, Feature::JointReactions},
     .tuning = {Tuning::SleepLinearThreshold, Tuning::SleepAngularThreshold, Tuning::SleepSeconds,
-               Tuning::BounceThreshold, Tuning::SolverIterations},
+               Tuning::BounceThreshold, Tuning::SolverIterations, Tuning::RollingFriction,
+               Tuning::SpinningFriction},
     .determinism = Determinism::SamePlatform,
     .stayImpulses = Impulses::Solved,
 };

@@ -47,7 +47,7 @@ struct SolverShape {
 /// One collider's own values. `ContactRules` combines two of them, as do `combineFriction` and
 /// `combineRestitution` for a solver whose callbacks carry no context.
 struct SolverMaterial {
-  float friction{}, restitution{}, rollingFriction{}, spinningFriction{};
+  float friction{}, restitution{};
   std::optional<Combine> frictionCombine{}, restitutionCombine{};
 
   /// Whether `ContactResponse::needsResolve` holds for every contact of this collider.

@@ -37,7 +37,6 @@ struct SavedPairs {
   std::vector<ColliderId> edited{};
   std::vector<Party> removedColliders{};
 };
-KEEL_CLOSED_TABLE(Pair, KEEL_ROW(a), KEEL_ROW(b));
 KEEL_TABLE(Party, KEEL_ROW(body), KEEL_ROW(collider), KEEL_ROW(bodyUserData, .label = true),
            KEEL_ROW(colliderUserData, .label = true));
 KEEL_TABLE(SavedPairs, KEEL_ROW(contacts), KEEL_ROW(triggers), KEEL_ROW(edited),

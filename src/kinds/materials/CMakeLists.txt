@@ -1,1 +1,1 @@
-target_sources(keel_keel PRIVATE handle.cpp kind.cpp materials.cpp)
+target_sources(keel_keel PRIVATE handle.cpp kind.cpp materials.cpp rolling.cpp)

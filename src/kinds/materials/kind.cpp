@@ -2,7 +2,7 @@
 
 #include "core/loading.hpp"
 #include "core/table_changes.hpp"
-#include "core/warnings.hpp"
+#include "support/hash_bits.hpp"
 
 namespace keel::detail {
 
@@ -11,9 +11,31 @@ bool Materials::load(Loading& loading, const Saved& saved, Record& material) {
   return checkRows(*saved.desc, loading.world.si, loading.check);
 }
 
-void Materials::afterLoading(World& world, Checker& check, const Configuration& /*savedWith*/) {
-  world.state.materials.forEach(
-      [&](const MaterialRecord& each) { warnOfUnapplied(world, check, *each.desc); });
+bool Materials::link(Loading& loading) {
+  findRollingMaterials(loading.state);
+  return true;
+}
+
+void Materials::hashExtraState(const State& state, StateSums& sums) {
+  sums.newer += sumOver(rollingOf(state).contacts, [](const RollingContact& contact) {
+    const Vec3 values[]{
+        contact.normal, contact.spring, {contact.mostRolling, contact.mostSpinning}};
+    return mixed(mixed(hashBits(values), contact.pair.a.bits()), contact.pair.b.bits());
+  });
+}
+
+std::size_t Materials::extraStateBytes(const State& state, const State& /*sharedWith*/) {
+  return bytesOf(rollingOf(state).contacts);
+}
+
+// A pair may name a collider that has been removed, since a step looks before it acts on one.
+bool Materials::loadExtraState(Loading& loading, const ExtraState& saved) {
+  return loading.each("rollingContacts", saved.rollingContacts, [&](const RollingContact& contact) {
+    std::vector<RollingContact>& loaded = loading.state.otherKinds.edit<Rolling>().contacts;
+    const bool inOrder = loaded.empty() || loaded.back().pair < contact.pair;
+    loaded.push_back(contact);
+    return loading.require(inOrder && contact.pair.a < contact.pair.b, "pair", "is out of order");
+  });
 }
 
 // A solver has a copy of a material's values in each collider that uses it.

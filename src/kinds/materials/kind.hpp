@@ -3,6 +3,7 @@
 
 #include "core/kind.hpp"
 #include "core/operation.hpp"
+#include "kinds/materials/rolling.hpp"
 
 namespace keel::detail {
 
@@ -28,9 +29,20 @@ struct Materials : Kind<MaterialRecord> {
   static Table<Record>& editTable(State& state) { return state.materials; }
 
   static std::string_view nameOf(const Saved& saved) { return saved.desc->name; }
+
+  using ExtraState = SavedRolling;
+  static ExtraState saveExtraState(const State& state) { return {rollingOf(state).contacts}; }
+  static void hashExtraState(const State& state, StateSums& sums);
+  static std::size_t extraStateBytes(const State& state, const State& sharedWith);
+
   static bool load(Loading& loading, const Saved& saved, Record& material);
-  static void afterLoading(World& world, Checker& check, const Configuration& savedWith);
+  static bool link(Loading& loading);
+  static bool loadExtraState(Loading& loading, const ExtraState& saved);
   static void planRestore(const State& from, const State& to, RestorePlan& plan);
+
+  static void addForces(World& world);
+  static bool readsStays(const State& state) { return rollingOf(state).anyMaterial; }
+  static void readContacts(World& world);
 };
 
 }  // namespace keel::detail

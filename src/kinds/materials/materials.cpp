@@ -4,7 +4,6 @@
 // nothing to copy: it tells the solver, derives masses again and wakes what will feel it.
 #include "contacts/sleep.hpp"
 #include "core/access.hpp"
-#include "core/warnings.hpp"
 #include "kinds/colliders/body_mass.hpp"
 #include "kinds/colliders/colliders.hpp"
 #include "kinds/materials/kind.hpp"
@@ -42,7 +41,7 @@ MaterialId addMaterial(World& world, Checker& check, const MaterialDesc& desc) {
       !checkRoom(world.state.materials.size() + 1, kMaxSlots, "materials", check)) {
     return {};
   }
-  warnOfUnapplied(world, check, desc);
+  if (resistsTurning(desc)) world.state.otherKinds.edit<Rolling>().anyMaterial = true;
   return world.state.materials.insert({.desc = std::make_shared<const MaterialDesc>(desc)});
 }
 
@@ -53,8 +52,8 @@ void updateMaterial(World& world, Checker& check, MaterialId id, const MaterialD
   check.about(old->name);
   if (!checkRows(desc, world.si, check) || sameBits(desc, *old)) return;
 
-  warnOfUnapplied(world, check, desc);
   world.state.materials.edit(id).desc = std::make_shared<const MaterialDesc>(desc);
+  findRollingMaterials(world.state);
   const std::vector<ColliderId> users = usersOf(world.state, id);
   const Disturbance disturbed(*old, desc, world.dimension);
   if (disturbed.has(Effect::Density)) deriveMassesAgain(world, check, users);
@@ -74,6 +73,7 @@ bool removeMaterial(World& world, Checker& check, MaterialId id) {
                         "is used by {} of the world's colliders; it must be used by none", users);
   }
   world.state.materials.erase(id);
+  findRollingMaterials(world.state);
   return true;
 }
 

@@ -18,10 +18,8 @@ KEEL_TABLE(MaterialDesc, KEEL_ROW(name, .label = true),
                     .disturbs = {Effect::Density}),
            KEEL_ROW(frictionCombine, .disturbs = {Effect::Surface}),
            KEEL_ROW(restitutionCombine, .disturbs = {Effect::Surface}),
-           KEEL_ROW(rollingFriction, .range = kFactor, .disturbs = {Effect::Surface},
-                    .tuning = Tuning::RollingFriction),
-           KEEL_ROW(spinningFriction, .range = kFactor, .disturbs = {Effect::Surface},
-                    .tuning = Tuning::SpinningFriction));
+           KEEL_ROW(rollingFriction, .range = kFactor, .disturbs = {Effect::Surface}),
+           KEEL_ROW(spinningFriction, .range = kFactor, .disturbs = {Effect::Surface}));
 
 KEEL_TABLE(Filter, KEEL_ROW(groups, .bits = true), KEEL_ROW(mask, .bits = true));
 
