@@ -189,6 +189,30 @@ TEST_P(Shapes, ABallRollsOverAHeightFieldWithoutMeetingSeams) {
       fixed(HeightField{41, 5, std::vector<float>(205), {40, 1, 4}}, {18, 0}));
 }
 
+TEST_P(Shapes, CratesRestOnMirroredGroundAsOnAnyOther) {
+  KEEL_NEEDS(ShapeType::HeightField, Need::Crates, Feature::Sleep);
+  for (const std::uint32_t side : {33U, 81U}) {
+    const float width = 0.5F * static_cast<float>(side - 1);
+    const HeightField flat{
+        side, side, std::vector<float>(std::size_t{side} * side), {width, 1, width}};
+    for (const Vec3 scale : {Vec3{1, 1, 1}, Vec3{-1, 1, 1}, Vec3{1, 1, -0.9F}, Vec3{-1, 1, -1}}) {
+      open();
+      add(fixed(flat).with(&ColliderDesc::scale, scale));
+      std::vector<RigidBody> crates;
+      for (int index = 0; index < 16; ++index) {
+        const auto [row, column] = std::div(index, 4);
+        const Vec3 place{2.13F * static_cast<float>(column) - 3, 0.5F,
+                         2.07F * static_cast<float>(row) - 3};
+        const Quat turn = Quat::fromAxisAngle({0, 1, 0}, 0.37F * static_cast<float>(index));
+        crates.push_back(add(crate(place).with(&BodyDesc::rotation, turn)));
+      }
+      run(1);
+      EXPECT_EQ(std::ranges::count_if(crates, &RigidBody::sleeping), 16)
+          << side << ", " << testing::PrintToString(scale);
+    }
+  }
+}
+
 TEST_P(Shapes, ABoxSlidesOverAMeshOrPolylineWithoutMeetingSeams) {
   KEEL_NEEDS(tiledGround().type(), Need::Crates, Feature::AxisLocks);
   add(fixed(tiledGround()).frictionless());

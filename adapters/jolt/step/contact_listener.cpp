@@ -106,13 +106,19 @@ void ContactListener::attach(JPH::PhysicsSystem& system) {
              const JPH::ShapeFilter& filter) {
         ThreadBuffer* buffer = isSwept(a) ? &buffers_.current() : nullptr;
         if (buffer != nullptr) buffer->colliding = true;
-        constexpr auto kCollide = JPH::PhysicsSystem::sDefaultSimCollideBodyVsBody;
         if (b.GetEnhancedInternalEdgeRemoval()) {
           InternalEdgeFilter edges(bodies_, b, collector);
-          kCollide(a, b, placeA, placeB, settings, edges, filter);
+          JPH::InternalEdgeRemovingCollector remover(edges);
+          FaceRewinder faces(remover);
+          settings.mActiveEdgeMode = JPH::EActiveEdgeMode::CollideWithAll;
+          JPH::CollisionDispatch::sCollideShapeVsShape(a.GetShape(), b.GetShape(),
+                                                       JPH::Vec3::sOne(), JPH::Vec3::sOne(), placeA,
+                                                       placeB, {}, {}, settings, faces, filter);
+          remover.Flush();
           edges.flush();
         } else {
-          kCollide(a, b, placeA, placeB, settings, collector, filter);
+          JPH::PhysicsSystem::sDefaultSimCollideBodyVsBody(a, b, placeA, placeB, settings,
+                                                           collector, filter);
         }
         if (buffer != nullptr) buffer->colliding = false;
       });

@@ -1,15 +1,16 @@
-// Keeps a round body from being steered by the edges of a flat mesh.
-//
-// Jolt 5.5 removes the hits on inner edges, except those that tilt by less than a degree. Each of
-// those pushes a rolling ball away from its edge, by 5 cm over 20 m. A shape that touches at a
-// single point does so only once in each direction, so of such hits only the deepest is passed on.
+// Corrects Jolt's removal of the hits on a mesh's inner edges, from before it and from after it.
 #pragma once
+
+#include <utility>
 
 #include "jolt/bodies/bodies.hpp"
 #include "jolt/common/solver.hpp"
 
 namespace keel::jolt {
 
+/// Jolt 5.5 removes the hits on inner edges, except those that tilt by less than a degree. Each of
+/// those pushes a rolling ball away from its edge, by 5 cm over 20 m. A shape that touches at a
+/// single point does so only once in each direction, so of such hits only the deepest is passed on.
 class InternalEdgeFilter final : public JPH::CollideShapeCollector {
  public:
   /// `surface` is the second body of each hit.
@@ -46,6 +47,27 @@ class InternalEdgeFilter final : public JPH::CollideShapeCollector {
   const JPH::Body& surface_;
   JPH::CollideShapeCollector& next_;
   JPH::StaticArray<JPH::CollideShapeResult, 8> held_;
+};
+
+/// Gives the faces of a mirrored mesh the winding of their solid side. Jolt 5.5 leaves them wound
+/// the other way, so it takes their hits for hits on inner edges and drops those that a body needs.
+class FaceRewinder final : public JPH::CollideShapeCollector {
+ public:
+  explicit FaceRewinder(JPH::CollideShapeCollector& next) : next_(next) {}
+
+  void AddHit(const JPH::CollideShapeResult& hit) override {
+    const auto& face = hit.mShape2Face;
+    if (face.size() != 3) return next_.AddHit(hit);
+    const JPH::Vec3 normal = (face[1] - face[0]).Cross(face[2] - face[0]);
+    if (normal.Dot(hit.mPenetrationAxis) <= normal.Length() * hit.mPenetrationAxis.Length() / 2)
+      return next_.AddHit(hit);
+    JPH::CollideShapeResult rewound = hit;
+    std::swap(rewound.mShape2Face[1], rewound.mShape2Face[2]);
+    next_.AddHit(rewound);
+  }
+
+ private:
+  JPH::CollideShapeCollector& next_;
 };
 
 }  // namespace keel::jolt
