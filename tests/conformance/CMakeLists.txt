@@ -16,6 +16,7 @@ target_sources(keel_conformance PRIVATE
   contacts_test.cpp
   declarations_test.cpp
   dynamics_test.cpp
+  fast_rollback_test.cpp
   fields_test.cpp
   joint_edits_test.cpp
   joint_general_test.cpp

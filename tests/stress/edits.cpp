@@ -131,6 +131,23 @@ Outcome editGround(Dice& dice) {
   return editTerrain(world, ground, region).ok();
 }
 
+// Swept bodies that spin, and that meet each other and whatever is there within a step or two.
+Outcome addSalvo(Dice& dice) {
+  const Vec3 target = dice.place();
+  std::vector<BodyDesc> salvo;
+  for (std::size_t left = 2 + dice.below(3); left > 0; --left) {
+    const Vec3 from = dice.vector(1.5F);
+    salvo.push_back({.type = BodyType::Dynamic,
+                     .position = target + from,
+                     .rotation = dice.rotation(),
+                     .linearVelocity = from * -dice.number(20, 60),
+                     .angularVelocity = dice.spin(25),
+                     .ccd = dice.oneIn(4) ? CcdMode::Disabled : CcdMode::Swept,
+                     .colliders = {{.shape = dice.solid(), .scale = {0.3F, 0.3F, 0.3F}}}});
+  }
+  return dice.world().addBodies(salvo).ok();
+}
+
 // NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot be in parentheses.
 #define KEEL_EDIT(name, ...)                                \
   Edit {                                                    \
@@ -171,6 +188,8 @@ const Edit kEdits[] = {
                                      several(dice, [&] { return dice.collider().id(); })) > 0),
     {"addCollider", addCollider},
     {"addColliders", addColliders},
+    {"addSalvo", addSalvo},
+    {"addSalvo", addSalvo},
     {"addRagdoll", addLimb},
     {"addTerrain", addGround},
     {"editTerrain", editGround},
