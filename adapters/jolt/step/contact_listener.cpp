@@ -142,16 +142,15 @@ JPH::ValidateResult ContactListener::OnContactValidate(const JPH::Body& a, const
   }
   buffers_.current().sweeping = true;
   const JPH::ShapeCastResult& cast = asSweepHit(hit);
-  const float fraction = cast.mFraction;
   const SweepFilter sweeps{space_.system(), bodies_, rules_, dt_};
-  if (!sweeps.isAlwaysFound(a, b, fraction) || sweeps.losesTie(a, b, cast)) {
+  if (!sweeps.isAlwaysFound(a, b, cast) || sweeps.losesTie(a, b, cast)) {
     return JPH::ValidateResult::RejectContact;
   }
 
   const ColliderId first = bodies_.colliderAt(a, hit.mSubShapeID1);
   const ColliderId second = bodies_.colliderAt(b, hit.mSubShapeID2);
   if (!sweeps.blocks(first, second, base, hit)) return JPH::ValidateResult::RejectContact;
-  buffers_.current().timeOfHit = fraction * dt_;
+  buffers_.current().timeOfHit = cast.mFraction * dt_;
   return JPH::ValidateResult::AcceptContact;
 }
 

@@ -12,16 +12,45 @@ namespace {
 // A fraction of a sweep that keeps every comparison clear of Jolt's rounding.
 constexpr float kMargin = 1e-3F;
 
-bool hasYetToMove(const JPH::Body& body) {
-  return body.IsDynamic() && isSwept(body) && body.GetLinearVelocity() != JPH::Vec3::sZero();
+// The motion that Jolt takes a body to have left. It counts that of a swept body that was too slow
+// for a sweep, although such a body has moved already.
+JPH::Vec3 travelOf(const SweepFilter& step, const JPH::Body& body) {
+  return body.IsDynamic() && isSwept(body) ? step.dt * body.GetLinearVelocity()
+                                           : JPH::Vec3::sZero();
 }
 
-// How far along `travel` the bounds of `swept` meet those of `other`, or FLT_MAX.
-float fractionToBounds(const JPH::Body& swept, JPH::Vec3 travel, const JPH::Body& other) {
-  const JPH::AABox& own = swept.GetWorldSpaceBounds();
+// The square of the least travel for which Jolt sweeps the body.
+float squaredThreshold(const SweepFilter& step, const JPH::Body& body) {
+  return JPH::Square(step.system.GetPhysicsSettings().mLinearCastThreshold *
+                     body.GetShape()->GetInnerRadius());
+}
+
+// Jolt leaves a pair of two sweeps to the lower id, and skips a pair that hardly closes.
+bool isTested(const SweepFilter& step, const JPH::Body& swept, const JPH::Body& other) {
+  const JPH::Vec3 travel = travelOf(step, other);
+  const bool sweeps = travel.LengthSq() > 0 && travel.LengthSq() > squaredThreshold(step, other);
+  return !(sweeps && other.GetID() < swept.GetID()) &&
+         (travelOf(step, swept) - travel).LengthSq() >= squaredThreshold(step, swept);
+}
+
+// A swept body has turned before its sweep, which its stored bounds do not show.
+JPH::AABox boundsOf(const JPH::Body& swept) {
+  return swept.GetShape()->GetWorldSpaceBounds(swept.GetCenterOfMassTransform(), JPH::Vec3::sOne());
+}
+
+// Returns how far the search must still reach for Jolt to test `other`, or FLT_MAX. It tries two
+// rays on the bounds with which `other` began the step: one in the tree, and one of the relative
+// motion from the centre of mass.
+float reachNeeded(const SweepFilter& step, const JPH::Body& swept, const JPH::Body& other) {
+  const JPH::AABox own = boundsOf(swept);
   JPH::AABox bounds = other.GetWorldSpaceBounds();
   bounds.ExpandBy(own.GetExtent());
-  return JPH::RayAABox(own.GetCenter(), JPH::RayInvDirection(travel), bounds.mMin, bounds.mMax);
+  const auto fractionOf = [&bounds](JPH::Vec3Arg origin, JPH::Vec3Arg travel) {
+    return JPH::RayAABox(origin, JPH::RayInvDirection(travel), bounds.mMin, bounds.mMax);
+  };
+  const JPH::Vec3 travel = travelOf(step, swept);
+  return std::max(fractionOf(own.GetCenter(), travel),
+                  fractionOf(swept.GetCenterOfMassPosition(), travel - travelOf(step, other)));
 }
 
 // Whether `test` holds for any hit that Jolt's sweep would have on a collider of `third`.
@@ -30,9 +59,7 @@ bool anyHit(const SweepFilter& step, const JPH::Body& swept, const JPH::Body& th
   JPH::ShapeCastSettings settings;
   settings.mUseShrunkenShapeAndConvexRadius = true;
   settings.mReturnDeepestPoint = true;
-  const JPH::Vec3 relative =
-      swept.GetLinearVelocity() * step.dt -
-      (hasYetToMove(third) ? third.GetLinearVelocity() * step.dt : JPH::Vec3::sZero());
+  const JPH::Vec3 relative = travelOf(step, swept) - travelOf(step, third);
   settings.mActiveEdgeMovementDirection = relative;
 
   bool found = false;
@@ -47,29 +74,20 @@ bool anyHit(const SweepFilter& step, const JPH::Body& swept, const JPH::Body& th
   return found;
 }
 
-// Whether `test` holds for any other body whose bounds the sweep may meet within `reach`.
+// Whether `test` holds for any body but `other` that Jolt is sure to test in a search that reaches
+// `reach`.
 template <class Test>
-bool anyOnPath(const SweepFilter& step, const JPH::Body& swept, float reach, Test test) {
+bool anyOnPath(const SweepFilter& step, const JPH::Body& swept, const JPH::Body& other, float reach,
+               Test test) {
   bool found = false;
   auto candidates = collect<JPH::CastShapeBodyCollector>([&](const auto& hit, auto& /*self*/) {
     const JPH::Body& third = *step.system.GetBodyLockInterfaceNoLock().TryGetBody(hit.mBodyID);
-    found = found || (&third != &swept && test(third));
+    found = found || (&third != &swept && &third != &other && isTested(step, swept, third) &&
+                      reachNeeded(step, swept, third) <= reach && test(third));
   });
-  const JPH::Vec3 travel = swept.GetLinearVelocity() * step.dt;
   step.system.GetBroadPhaseQuery().CastAABox(
-      {swept.GetWorldSpaceBounds(), travel * (reach + kMargin)}, candidates);
+      {boundsOf(swept), travelOf(step, swept) * (std::max(reach, 0.0F) + kMargin)}, candidates);
   return found;
-}
-
-// Whether Jolt could take a hit on `third` within `reach` of the sweep. The answer errs towards
-// yes.
-bool mayStop(const SweepFilter& step, const JPH::Body& swept, const JPH::Body& third, float reach) {
-  const JPH::Vec3 travel = swept.GetLinearVelocity() * step.dt;
-  if (fractionToBounds(swept, travel, third) > (hasYetToMove(third) ? 1 : reach)) return false;
-  return anyHit(step, swept, third, [&](const JPH::ShapeCastResult& hit, ColliderId, ColliderId) {
-    return hit.mFraction <= reach &&
-           hit.mPenetrationAxis.Normalized().Dot(travel) > kMargin * kMargin;
-  });
 }
 
 // Returns the fraction at which Jolt would stop the body for this hit, repeating its operations
@@ -96,17 +114,20 @@ bool SweepFilter::blocks(ColliderId own, ColliderId met, JPH::Vec3Arg base,
 }
 
 bool SweepFilter::isAlwaysFound(const JPH::Body& swept, const JPH::Body& other,
-                                float fraction) const {
-  if (!hasYetToMove(other)) return true;
-  const JPH::Vec3 travel = swept.GetLinearVelocity() * dt;
-  const float found = fractionToBounds(swept, travel, other);
-  if (found <= fraction) return true;
-  if (found > 1 - kMargin) return false;
+                                const JPH::ShapeCastResult& hit) const {
+  const float needed = reachNeeded(*this, swept, other);
+  // A search reaches at least to the stop of its best hit. Half of the way there clears rounding.
+  if (needed <= (hit.mFraction + stopFor(*this, swept, hit)) / 2) return true;
+  if (needed > 1 - kMargin) return false;
 
-  // The hit comes before the box does, so a third body between the two could end the search.
-  return !anyOnPath(*this, swept, 1, [&](const JPH::Body& third) {
-    return &third != &other && mayStop(*this, swept, third, found + kMargin);
-  });
+  // The hit comes before the bounds do, so a third body between the two could end the search.
+  const float reach = needed + kMargin;
+  const auto stops = [&](const JPH::ShapeCastResult& rival, ColliderId own, ColliderId met) {
+    return stopFor(*this, swept, rival) <= reach &&
+           blocks(own, met, swept.GetCenterOfMassPosition(), rival);
+  };
+  return !anyOnPath(*this, swept, other, reach,
+                    [&](const JPH::Body& third) { return anyHit(*this, swept, third, stops); });
 }
 
 bool SweepFilter::losesTie(const JPH::Body& swept, const JPH::Body& other,
@@ -116,9 +137,8 @@ bool SweepFilter::losesTie(const JPH::Body& swept, const JPH::Body& other,
     return stopFor(*this, swept, rival) == stop &&
            blocks(own, met, swept.GetCenterOfMassPosition(), rival);
   };
-  return anyOnPath(*this, swept, stop, [&](const JPH::Body& third) {
-    return third.GetID() < other.GetID() && !hasYetToMove(third) &&
-           anyHit(*this, swept, third, ties);
+  return anyOnPath(*this, swept, other, stop, [&](const JPH::Body& third) {
+    return third.GetID() < other.GetID() && anyHit(*this, swept, third, ties);
   });
 }
 

@@ -1,9 +1,9 @@
 // Keeps the history of Jolt's broad phase from deciding what a swept body hits.
 //
-// Jolt 5.5 tests two swept bodies along their relative motion, but only those that the first's own
-// path finds in the broad phase before it has hit something else. A box there only ever widens
-// until the tree is rebuilt, so after a rollback it may be found when it would not have been. This
-// keeps only the hits that the tightest box would give.
+// Jolt 5.5 sweeps against where bodies are now, or against their relative motion, but finds them by
+// the bounds with which they began the step. So a hit can come before the bounds that lead to it,
+// and is then missed if another body was hit first. Which is tried first depends on the tree, whose
+// boxes only widen until it is rebuilt. This keeps only the hits that any tree would give.
 #pragma once
 
 #include "jolt/bodies/bodies.hpp"
@@ -22,9 +22,9 @@ struct SweepFilter {
   bool blocks(ColliderId own, ColliderId met, JPH::Vec3Arg base,
               const JPH::CollideShapeResult& hit) const;
 
-  /// Whether Jolt finds the hit at `fraction` of the sweep of `swept` however loose its tree's
-  /// boxes are.
-  bool isAlwaysFound(const JPH::Body& swept, const JPH::Body& other, float fraction) const;
+  /// Whether Jolt finds the hit whatever the order and the looseness of its tree's boxes.
+  bool isAlwaysFound(const JPH::Body& swept, const JPH::Body& other,
+                     const JPH::ShapeCastResult& hit) const;
 
   /// Whether `hit` must give way to a hit that stops the body at the same place, on a body with a
   /// lower id. Jolt itself would keep whichever it found first.
