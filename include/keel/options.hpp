@@ -34,8 +34,9 @@ enum class Dispatch {
   Manual,  ///< Events accumulate until `dispatchEvents`.
 };
 
-/// Bodies that stay below both speeds for `seconds` fall asleep, with all that they touch. Omitted
-/// values are the adapter's `Capabilities::defaults`. It takes at least two steps.
+/// Bodies that stay at rest, and below both speeds, for `seconds` fall asleep with all that they
+/// touch. It takes at least two steps. Omitted values are the adapter's `Capabilities::defaults`.
+/// With a threshold above its default, a body need only be slow in that respect, and not at rest.
 struct Sleeping {
   bool enabled{true};
 

@@ -106,10 +106,10 @@ TEST_P(Jolt, AKinematicBodyHasNoSpeedLimit) {
 
 // Sleep
 
-TEST_P(Jolt, OnlyTheTwoSpeedsDecideSleep) {
-  open({.gravity = kNoGravity, .sleeping = {.linearThreshold = 0.1F, .angularThreshold = 1.0F}});
-  const RigidBody drifting = add(ball({0, 0, 0}).moving({0.09F, 0, 0}));
-  const RigidBody faster = add(ball({0, 5, 0}).moving({0.11F, 0, 0}));
+TEST_P(Jolt, OnlyTheTwoSpeedsDecideSleepOnceBothAreRaised) {
+  open({.gravity = kNoGravity, .sleeping = {.linearThreshold = 0.2F, .angularThreshold = 1.0F}});
+  const RigidBody drifting = add(ball({0, 0, 0}).moving({0.19F, 0, 0}));
+  const RigidBody faster = add(ball({0, 5, 0}).moving({0.21F, 0, 0}));
   const RigidBody large = add(ball({0, 20, 0}, 5).spinning(0.9F));
   const RigidBody small = add(ball({0, 40, 0}, 0.02F).spinning(1.1F));
   run(1);

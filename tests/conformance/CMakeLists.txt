@@ -32,6 +32,7 @@ target_sources(keel_conformance PRIVATE
   queries_test.cpp
   rollback_test.cpp
   rolling_test.cpp
+  settling_test.cpp
   shapes_test.cpp
   sleep_test.cpp
   terrain_test.cpp

@@ -37,6 +37,8 @@ struct Bodies : Kind<BodyRecord, SavedBody> {
 
   static bool checkShift(const World& world, Vec3 point, Checker& check);
   static void shift(World& world, Checker& check, Vec3 point);
+
+  static void afterSolve(World& world);
 };
 
 }  // namespace keel::detail

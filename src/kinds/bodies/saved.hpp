@@ -6,6 +6,7 @@
 
 #include "core/loading.hpp"
 #include "kinds/bodies/motion.hpp"
+#include "kinds/bodies/settling.hpp"
 
 namespace keel::detail {
 
@@ -62,12 +63,14 @@ KEEL_TABLE(SavedActivity, KEEL_ROW(id, .required = true),
            KEEL_ROW(turned, .range = nonNegative(kFinite)), KEEL_ROW(mustPublish),
            KEEL_ROW(teleported));
 
-/// Each list is the one of that name in `State`, in the same order.
+/// Each list is in the order that `State` has it.
 struct SavedActivities {
   std::vector<Command> commands{};
   std::vector<SavedActivity> active{};
   std::vector<BodyId> fallen{};
+  std::vector<SettlingBody> settling{};
 };
-KEEL_TABLE(SavedActivities, KEEL_ROW(commands), KEEL_ROW(active), KEEL_ROW(fallen));
+KEEL_TABLE(SavedActivities, KEEL_ROW(commands), KEEL_ROW(active), KEEL_ROW(fallen),
+           KEEL_ROW(settling, .since = 2));
 
 }  // namespace keel::detail

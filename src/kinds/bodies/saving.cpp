@@ -108,7 +108,7 @@ void Bodies::encodeForHash(Encoder& encode, const Record& body) {
 }
 
 SavedActivities Bodies::saveExtraState(const State& state) {
-  SavedActivities extra{.fallen = state.fallen};
+  SavedActivities extra{.fallen = state.fallen, .settling = settlingBodies(state)};
   for (const Command& command : state.commands) {
     if (command.id) extra.commands.push_back(command);
   }
@@ -123,10 +123,14 @@ void Bodies::hashExtraState(const State& state, StateSums& sums) {
   sums.active = sumOver(state.active, [](const ActiveBody& entry) { return hashActive(entry); });
   sums.commands = sumOver(state.commands, hashCommand);
   sums.fallen = sumOver(state.fallen, [](BodyId id) { return mixed(id.bits(), 0); });
+  sums.newer += sumOver(settlingBodies(state), [](const SettlingBody& body) {
+    static_assert(sizeof(body) == sizeof(body.id) + 8 * sizeof(float));
+    return hashBits(body);
+  });
 }
 
 std::size_t Bodies::extraStateBytes(const State& state, const State& /*sharedWith*/) {
-  return state.active.bytes() + state.commands.bytes();
+  return state.active.bytes() + state.commands.bytes() + bytesOf(settlingBodies(state));
 }
 
 bool Bodies::load(Loading& loading, const Saved& saved, Record& body) {
@@ -177,7 +181,14 @@ bool Bodies::loadExtraState(Loading& loading, const ExtraState& extra) {
     setAwake(state, body.id, shouldBeAwake(body, state.motionOf(body)));
   });
   state.fallen = extra.fallen;
-  return loading.each("commands", extra.commands, std::bind_front(loadCommand, std::ref(loading)));
+  const auto loadSettling = [&](const SettlingBody& body) {
+    std::vector<SettlingBody>& loaded = state.otherKinds.edit<Settling>().bodies;
+    const bool inOrder = loaded.empty() || loaded.back().id < body.id;
+    loaded.push_back(body);
+    return loading.require(inOrder, "id", "is out of order");
+  };
+  return loading.each("settling", extra.settling, loadSettling) &&
+         loading.each("commands", extra.commands, std::bind_front(loadCommand, std::ref(loading)));
 }
 
 void Bodies::afterLoading(World& world, Checker& check, const Configuration& savedWith) {

@@ -1,0 +1,137 @@
+// The rule that tells a body at rest from one that is merely slow.
+//
+// A solver puts an island to sleep once all of it has been below the speed thresholds for a while.
+// Those must be above the solver's own jitter, so they also let through a balloon, a drifting crate
+// and a pole that has begun to topple. Jitter goes nowhere, and its speed falls as often as it
+// rises. So the core restarts the timer of a body whose farthest point travels, or keeps its speed.
+#include "kinds/bodies/settling.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kinds/bodies/kind.hpp"
+
+namespace keel::detail {
+namespace {
+
+// How much a body's farthest point may do and still count as at rest.
+struct Tolerance {
+  float travel;  // in metres
+
+  // A speed above `drift`, in metres a second, must fall by the fraction `decay` in a second. It
+  // may fail to for the fraction `patience` of the time before sleep.
+  float drift, decay, patience;
+};
+
+// Solvers hold a lone body still. One in a stack, a heap or a ragdoll sways and creeps.
+constexpr Tolerance kAlone{.travel = 0.003F, .drift = 0.001F, .decay = 1, .patience = 0.2F};
+constexpr Tolerance kAmongOthers{.travel = 0.25F, .drift = 0.02F, .decay = 0.1F, .patience = 0.5F};
+
+constexpr float kLeastReach = 0.1F;  // in metres, so that a small body is seen to turn
+
+struct SettlingBuffers {
+  std::vector<SettlingBody> last;
+  std::vector<bool> touchesDynamic;  // index for index with `State::active`
+};
+
+void findTouchingDynamic(const World& world, std::vector<bool>& touches) {
+  const State& state = world.state;
+  const auto dynamicEntry = [&state](ColliderId collider) {
+    const ActiveBody* entry = state.active.find(state.colliders[collider].body);
+    return entry != nullptr && entry->type == BodyType::Dynamic ? entry : nullptr;
+  };
+  touches.assign(state.active.size(), false);
+  for (const TouchingPair pair : world.scratch.output.touching) {
+    const ActiveBody* a = dynamicEntry(pair.a);
+    const ActiveBody* b = a != nullptr ? dynamicEntry(pair.b) : nullptr;
+    if (b != nullptr)
+      touches[state.active.positionOf(*a)] = touches[state.active.positionOf(*b)] = true;
+  }
+}
+
+float magnitude(Vec3 v) { return std::sqrt(lengthSquared(v)); }
+
+// Accurate for the small turn of a slow body, and with no function that differs between platforms.
+Vec3 smallTurn(Quat from, Quat to) {
+  const Quat change = to * inverse(from);
+  return Vec3{change.x, change.y, change.z} * (change.w < 0 ? -2.0F : 2.0F);
+}
+
+class RestJudge {
+ public:
+  // A game that raises a threshold asks for slow bodies to be frozen, so that speed alone then
+  // judges that part of their motion.
+  explicit RestJudge(const World& world)
+      : settings_(world.settings),
+        dt_(world.state.lastDt),
+        metres_(world.si.length),
+        shifts_(settings_.sleepLinearThreshold <= world.capabilities.defaults.sleepLinearThreshold),
+        turns_(settings_.sleepAngularThreshold <=
+               world.capabilities.defaults.sleepAngularThreshold) {}
+
+  // The margin covers a solver that measures speed in its own way.
+  bool couldSleep(const ActiveBody& entry) const {
+    const auto isSlow = [](Vec3 velocity, float threshold) {
+      return lengthSquared(velocity) <= 4 * threshold * threshold;
+    };
+    return entry.id && entry.awake && entry.type == BodyType::Dynamic &&
+           isSlow(entry.motion.linear, settings_.sleepLinearThreshold) &&
+           isSlow(entry.motion.angular, settings_.sleepAngularThreshold);
+  }
+
+  // Adds the last step to `settling`, and returns whether the body must be kept awake.
+  bool isUnderway(const ActiveBody& entry, const MovedBody& moved, const Tolerance& most,
+                  SettlingBody& settling) const {
+    const float reach = std::max(entry.reach, kLeastReach);
+    const auto atFarthestPoint = [&](Vec3 linear, Vec3 angular) {
+      return (shifts_ ? magnitude(linear) : 0) + (turns_ ? magnitude(angular) * reach : 0);
+    };
+    if (shifts_) settling.shift += (moved.current.position - moved.previous.position) * metres_;
+    if (turns_) settling.turn += smallTurn(moved.previous.rotation, moved.current.rotation);
+    const bool travelled = atFarthestPoint(settling.shift, settling.turn) > most.travel;
+    if (travelled) settling.shift = settling.turn = {};
+
+    const float speed = atFarthestPoint(entry.motion.linear, entry.motion.angular);
+    const bool steady = speed > most.drift && speed * (1 + most.decay * dt_) >= settling.speed;
+    settling.speed = speed;
+    settling.steadySeconds = steady ? settling.steadySeconds + dt_ : 0;
+    return travelled ||
+           (steady && settling.steadySeconds >= settings_.sleepSeconds * most.patience);
+  }
+
+ private:
+  const SolverSettings& settings_;
+  float dt_, metres_;
+  bool shifts_, turns_;
+};
+
+}  // namespace
+
+void Bodies::afterSolve(World& world) {
+  State& state = world.state;
+  if (!world.settings.sleepEnabled) {
+    if (!settlingBodies(state).empty()) state.otherKinds.edit<Settling>() = {};
+    return;
+  }
+  std::vector<SettlingBody>& bodies = state.otherKinds.edit<Settling>().bodies;
+  auto& [last, touchesDynamic] = world.scratch.otherKinds.edit<SettlingBuffers>();
+  last.swap(bodies);
+  bodies.clear();
+  reserveSlots(bodies, state.active.size());
+
+  const RestJudge judge(world);
+  auto earlier = last.begin();
+  for (const ActiveBody& entry : state.active) {
+    const std::size_t position = state.active.positionOf(entry);
+    if (position >= world.moved.size() || !judge.couldSleep(entry)) continue;
+    if (bodies.empty()) findTouchingDynamic(world, touchesDynamic);
+    while (earlier != last.end() && earlier->id < entry.id) ++earlier;
+    const bool known = earlier != last.end() && earlier->id == entry.id;
+    SettlingBody& settling = bodies.emplace_back(known ? *earlier : SettlingBody{entry.id});
+    const bool alone = !touchesDynamic[position] && state.bodies[entry.id].joints.empty();
+    if (judge.isUnderway(entry, world.moved[position], alone ? kAlone : kAmongOthers, settling))
+      world.bodyAccess->setSleeping(entry.id, false);
+  }
+}
+
+}  // namespace keel::detail
