@@ -223,6 +223,28 @@ TEST(JoltState, TheWrongLengthFormatOrWorldIsRefusedAndChangesNothing) {
   EXPECT_EQ(refusal(bytes), ErrorCode::CorruptData);
 }
 
+TEST(JoltState, FormatOneLosesNothingButTheImpulsesOfBoundedJoints) {
+  Scene scene;
+  addPlayground(scene);
+  advance(scene, 24);
+  const Bytes present = save(scene);
+  Bytes old = present;
+  old.front() = std::byte{1};
+  ASSERT_TRUE(load(scene, old));
+
+  const Bytes migrated = save(scene);
+  ASSERT_EQ(migrated.size(), present.size());
+  std::size_t cleared = 0;
+  for (std::size_t at = 0; at < present.size(); ++at) {
+    if (migrated[at] == present[at]) continue;
+    EXPECT_EQ(migrated[at], std::byte{}) << at;
+    ++cleared;
+  }
+  constexpr std::size_t kBoundedJoints = 5;
+  EXPECT_GT(cleared, 0U);
+  EXPECT_LE(cleared, kBoundedJoints * 9 * sizeof(float));
+}
+
 // Counts and ids, then floats: 1e7, -1e12, 1e19, the greatest, infinity and NaN.
 constexpr std::array<std::uint32_t, 10> kWords{
     0, 1, 3, 0xFFFFFFFF, 0x4B189680, 0xD368D4A5, 0x5F0AC723, 0x7F7FFFFF, 0x7F800000, 0x7FC00000};
@@ -230,7 +252,7 @@ constexpr std::array<std::uint32_t, 10> kWords{
 // Returns whether the bytes were accepted.
 bool expectSafeIfAccepted(Scene& scene, const Bytes& bytes) {
   if (!load(scene, bytes)) return false;
-  EXPECT_TRUE(save(scene) == bytes);
+  EXPECT_TRUE(save(scene) == bytes || bytes.front() == std::byte{1});  // format 1 is migrated
   StepOutput output;
   EXPECT_TRUE(scene.jolt->step(kDt, output) && scene.jolt->step(kDt, output));
   float sum = 0;  // one infinity or NaN spoils it

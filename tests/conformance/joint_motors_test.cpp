@@ -128,6 +128,29 @@ TEST_P(JointLimits, StopAFastBody) {
   });
 }
 
+TEST_P(JointLimits, AreNotPassedInAnyStepOfAFastHit) {
+  forEachAxis([this] {
+    for (const float rate : {30.0F, 60.0F, 240.0F}) {
+      for (const float wanted : {3.0F, 29.0F, -47.0F, 110.0F}) {
+        const SolverLimits most = capabilities().limits;
+        const float fastest =
+            0.9F * rate *
+            (turns() ? std::min(most.maxAnglePerStep, 1.5F) : most.maxDistancePerStep);
+        const Vec3 velocity = axis * std::clamp(wanted, -fastest, fastest);
+        mount(Limits{-1, 1});
+        turns() ? body.setAngularVelocity(velocity) : body.setLinearVelocity(velocity);
+        float farthest = 0;
+        for (int done = 0; done < static_cast<int>(rate); ++done) {
+          step(1, 1 / rate);
+          farthest = std::max(farthest, std::abs(joint.position()));
+        }
+        EXPECT_NEAR(farthest, 1, turns() ? kAngularPlay : kPlay)
+            << wanted << " at " << rate << " Hz";
+      }
+    }
+  });
+}
+
 TEST_P(JointLimits, CanBeSetMovedAndRemovedWhileRunning) {
   forEachAxis([this] {
     mount({});

@@ -206,6 +206,23 @@ TEST_P(Joints, ARopeIsSlackUntilItsLengthAndNeverPushes) {
   EXPECT_NEAR(load.linearVelocity().y, 5 - kG * 0.1F, 0.05F);
 }
 
+TEST_P(Joints, ARopeStopsAFastBodyAtItsLength) {
+  KEEL_NEEDS(JointType::Rope);
+  for (const float rate : {30.0F, 60.0F, 240.0F}) {
+    for (const float speed : {3.0F, 29.0F, 55.0F}) {
+      open(kWeightless);
+      const RigidBody load = add(ball({0.5F, 0}).moving({speed, 0}));
+      const Joint rope = join({.bodyA = load, .kind = RopeJoint{3}, .anchorB = Vec3{}});
+      float longest = 0;
+      for (int done = 0; done < static_cast<int>(rate); ++done) {
+        step(1, 1 / rate);
+        longest = std::max(longest, rope.position());
+      }
+      EXPECT_NEAR(longest, 3, kPlay) << speed << " m/s at " << rate << " Hz";
+    }
+  }
+}
+
 TEST_P(Joints, ARopeWhoseEndsStartTogetherPaysOut) {
   KEEL_NEEDS(JointType::Rope);
   const RigidBody load = add(ball({1, 1}));
@@ -273,6 +290,21 @@ TEST_P(Joints, AConeStopsTheSwingInAnyDirection) {
       const float up = std::min((limb.rotation() * Vec3{0, 1, 0}).y, 1.0F);
       EXPECT_NEAR(std::acos(up), cone, kAngularPlay);
     }
+  }
+}
+
+TEST_P(Joints, AConeIsNotPassedInAnyStepOfAFastSwing) {
+  KEEL_NEEDS(JointType::Spherical);
+  for (const float spin : {3.0F, 17.0F, 40.0F}) {
+    open(kWeightless);
+    const RigidBody body = add(ball().spinning(spin));
+    join({.bodyA = body, .kind = SphericalJoint{.axis = {1, 0, 0}, .coneHalfAngle = 0.8F}});
+    float widest = 0;
+    for (int done = 0; done < 60; ++done) {
+      step();
+      widest = std::max(widest, angleBetween(body.rotation(), {}));
+    }
+    EXPECT_NEAR(widest, 0.8F, kAngularPlay) << spin;
   }
 }
 

@@ -8,7 +8,7 @@
 namespace keel::jolt {
 
 /// All that a constraint carries from one step to the next: its impulses, in an order of its own,
-/// and for a rope or a spring its last direction. The rest are zero.
+/// and for a spring its last direction. The rest are zero.
 using WarmStart = std::array<float, 9>;
 
 WarmStart warmStartOf(const Constraint& constraint);
@@ -17,9 +17,5 @@ void forgetImpulses(const Constraint& constraint);
 
 /// Whether the constraint could have this warm start, with no impulse above `most`.
 bool isValidWarmStart(const Constraint& constraint, const WarmStart& warmStart, float most);
-
-/// Takes out of a hinge's or a slider's warm start the impulse that its motor and its limit spend
-/// on each other. That impulse would build up step by step, and take as long to undo.
-void cancelStall(const Constraint& constraint);
 
 }  // namespace keel::jolt

@@ -28,13 +28,6 @@ Settings between(const SolverJoint& joint) {
   return settings;
 }
 
-// Limits are set after creation, because Jolt asserts that the two in its settings differ.
-template <class Class>
-Class* limited(Class* constraint, const SolverJoint& joint) {
-  if (joint.limits) constraint->SetLimits(joint.limits->min, joint.limits->max);
-  return constraint;
-}
-
 JPH::TwoBodyConstraint* makeFixed(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
   auto settings = between<JPH::FixedConstraintSettings>(joint);
   settings.mAxisX1 = axisX(joint.frameA);
@@ -50,7 +43,7 @@ JPH::TwoBodyConstraint* makeHinge(const SolverJoint& joint, JPH::Body& a, JPH::B
   settings.mNormalAxis1 = axisX(joint.frameA);
   settings.mHingeAxis2 = axisZ(joint.frameB);
   settings.mNormalAxis2 = axisX(joint.frameB);
-  return limited(new JPH::HingeConstraint(a, b, settings), joint);
+  return settings.Create(a, b);
 }
 
 JPH::TwoBodyConstraint* makeSlider(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
@@ -59,19 +52,7 @@ JPH::TwoBodyConstraint* makeSlider(const SolverJoint& joint, JPH::Body& a, JPH::
   settings.mNormalAxis1 = axisY(joint.frameA);
   settings.mSliderAxis2 = axisX(joint.frameB);
   settings.mNormalAxis2 = axisY(joint.frameB);
-  return limited(new JPH::SliderConstraint(a, b, settings), joint);
-}
-
-JPH::TwoBodyConstraint* makeRope(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
-  auto settings = between<JPH::DistanceConstraintSettings>(joint);
-  settings.mMinDistance = 0;
-  settings.mMaxDistance = joint.length;
-  auto* rope = new JPH::DistanceConstraint(a, b, settings);
-
-  // With a least length of 0, Jolt 5.5 would push apart ends that coincide. A negative length
-  // avoids that, but in the settings it means "the present length", so it is set afterwards.
-  rope->SetDistance(-joint.length, joint.length);
-  return rope;
+  return settings.Create(a, b);
 }
 
 // Jolt 5.5 takes a stiffness of 0 for a rigid rod. `kLeastStiffness` moves no mass that Keel
@@ -95,9 +76,8 @@ JPH::TwoBodyConstraint* makeSpherical(const SolverJoint& joint, JPH::Body& a, JP
   settings.mPosition2 = toJolt(joint.frameB.position);
   settings.mTwistAxis2 = axisX(joint.frameB);
   settings.mPlaneAxis2 = axisZ(joint.frameB);
-  settings.mNormalHalfConeAngle = settings.mPlaneHalfConeAngle = joint.coneHalfAngle.value_or(kPi);
-  settings.mTwistMaxAngle = joint.limits ? joint.limits->max : kPi;
-  settings.mTwistMinAngle = -settings.mTwistMaxAngle;
+  settings.mNormalHalfConeAngle = settings.mPlaneHalfConeAngle = settings.mTwistMaxAngle = kPi;
+  settings.mTwistMinAngle = -kPi;
   return settings.Create(a, b);
 }
 
@@ -148,33 +128,28 @@ SolverJoint normalizeJoint(SolverJoint joint, Vec3 centerA, Vec3 centerB) {
 
 // A joint falls back on rows wherever Jolt 5.5's own constraints fail:
 // - They ignore axis locks, so they divide by rounding errors or leave the joint loose.
-// - They notice a limit only once it is passed, so a fast turn jumps a narrow gap between the two
-//   ends of a range. A spring is soft, which spares it this fault and the first.
+// - They notice a limit only once it is passed, by as much as a step's travel. A spring is soft,
+//   which spares it this fault and the first.
 // - They solve position and angle in turn, so on a long arm they sag and a position motor diverges.
 // - The six-axis one has no soft angular limits, no radial ones, and only one gain in a drive.
 Constraint makeConstraint(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) {
-  constexpr float kWidestHalfRange = 2;
-  const bool unlocked = !hasAxisLocks(a) && !hasAxisLocks(b);
-  const bool holdsAngles = unlocked && !joint.longArm;
-  const bool narrow = !joint.limits || joint.limits->max <= kWidestHalfRange;
+  const bool free = !hasAxisLocks(a) && !hasAxisLocks(b) && !isBounded(joint);
+  const bool holdsAngles = free && !joint.longArm;
   switch (joint.type) {
     case JointType::Fixed:
       if (holdsAngles) return {ConstraintKind::Fixed, makeFixed(joint, a, b)};
       break;
     case JointType::Hinge:
-      if (holdsAngles && narrow) return {ConstraintKind::Hinge, makeHinge(joint, a, b)};
+      if (holdsAngles) return {ConstraintKind::Hinge, makeHinge(joint, a, b)};
       break;
     case JointType::Slider:
       if (holdsAngles) return {ConstraintKind::Slider, makeSlider(joint, a, b)};
       break;
-    case JointType::Rope:
-      if (unlocked) return {ConstraintKind::Distance, makeRope(joint, a, b)};
-      break;
     case JointType::Spring: return {ConstraintKind::Distance, makeSpring(joint, a, b)};
     case JointType::Spherical:
-      if (joint.limits || joint.coneHalfAngle ? holdsAngles && narrow : unlocked)
-        return {ConstraintKind::SwingTwist, makeSpherical(joint, a, b)};
+      if (free) return {ConstraintKind::SwingTwist, makeSpherical(joint, a, b)};
       break;
+    case JointType::Rope:
     case JointType::General: break;
   }
   return {ConstraintKind::Rows, RowConstraint::make(joint, a, b)};

@@ -20,6 +20,11 @@ EnumSet<JointType> supportedJoints();
 /// include 0 and, for an angle, lie evenly about it. The functions below take this form.
 SolverJoint normalizeJoint(SolverJoint joint, Vec3 centerA, Vec3 centerB);
 
+/// Whether the joint has a limit, a cone or a rope's length to stay within.
+inline bool isBounded(const SolverJoint& joint) {
+  return joint.limits || joint.coneHalfAngle || joint.type == JointType::Rope;
+}
+
 Constraint makeConstraint(const SolverJoint& joint, JPH::Body& a, JPH::Body& b);
 void setMotor(const Constraint& constraint, std::optional<SolverMotor> motor);
 
@@ -31,7 +36,6 @@ struct StartPose : kit::JointPose {
 StartPose poseOf(const SolverJoint& joint, const JPH::TwoBodyConstraint& constraint);
 
 /// Returns the impulses that body B received in the step that began at `pose`.
-JointReaction impulseOf(const SolverJoint& joint, const Constraint& constraint,
-                        const StartPose& pose);
+JointReaction impulseOf(const Constraint& constraint, const StartPose& pose);
 
 }  // namespace keel::jolt

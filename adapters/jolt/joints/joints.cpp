@@ -140,9 +140,10 @@ void Joints::undoStep() {
 void Joints::endStep(float dt) {
   for (const Solving& each : solving_) {
     JointRecord& record = records_[each.slot];
-    const JointReaction impulse = impulseOf(record.joint, record.constraint, each.pose);
+    const JointReaction impulse = impulseOf(record.constraint, each.pose);
     record.reaction = {impulse.force / dt, impulse.torque / dt};
-    if (record.joint.motor && record.joint.limits) cancelStall(record.constraint);
+    if (record.joint.motor && record.joint.limits)
+      record.constraint.as<RowConstraint>().cancelStall();
     if (hasRunAway(record.constraint, impulse)) forgetImpulses(record.constraint);
   }
 }

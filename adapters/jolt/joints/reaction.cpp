@@ -14,45 +14,21 @@ JointReaction hingeImpulse(const JPH::HingeConstraint& hinge, const StartPose& p
       JPH::Mat44::sRotation(pose.bodyB).Multiply3x3(hinge.GetLocalSpaceHingeAxis2());
   const JPH::Vec3 first = axisB.GetNormalizedPerpendicular();
   const JPH::Vector<2> across = hinge.GetTotalLambdaRotation();
-  const float along = hinge.GetTotalLambdaMotor() + hinge.GetTotalLambdaRotationLimits();
+  const float along = hinge.GetTotalLambdaMotor();
   return {toKeel(hinge.GetTotalLambdaPosition()),
           toKeel((across[0] * first + across[1] * axisB.Cross(first)).Cross(axis) + along * axis)};
 }
 
 JointReaction sliderImpulse(const JPH::SliderConstraint& slider, const StartPose& pose) {
   const JPH::Vector<2> across = slider.GetTotalLambdaPosition();
-  const float along = slider.GetTotalLambdaMotor() + slider.GetTotalLambdaPositionLimits();
+  const float along = slider.GetTotalLambdaMotor();
   return {toKeel(toJolt(pose.frameA) * JPH::Vec3(along, across[0], across[1])),
           toKeel(slider.GetTotalLambdaRotation())};
 }
 
-// A limit that is not locked pushes back along an axis that points out of its range.
-JointReaction sphericalImpulse(const SolverJoint& joint, const JPH::SwingTwistConstraint& ball,
-                               const StartPose& pose) {
-  static_assert(kit::kLockedAngle == JPH::DegreesToRadians(0.5F));  // where Jolt 5.5 locks a range
-  const JPH::Quat frameA = toJolt(pose.frameA);
-  JPH::Quat swing;
-  JPH::Quat twist;
-  (frameA.Conjugated() * toJolt(pose.frameB)).GetSwingTwist(swing, twist);
-  const JPH::Quat swung = frameA * swing;
-
-  const bool atLeastTwist =
-      joint.limits && joint.limits->max >= kit::kLockedAngle && twist.GetX() * twist.GetW() < 0;
-  JPH::Vec3 torque =
-      swung.RotateAxisX() * (ball.GetTotalLambdaTwist() * (atLeastTwist ? -1.0F : 1.0F));
-  if (joint.coneHalfAngle.value_or(kPi) < kit::kLockedAngle) {
-    torque += swung * JPH::Vec3(0, ball.GetTotalLambdaSwingY(), ball.GetTotalLambdaSwingZ());
-  } else {
-    const JPH::Vec3 outwards = frameA.RotateAxisX().Cross(swung.RotateAxisX());
-    torque += outwards.NormalizedOr(JPH::Vec3::sZero()) * ball.GetTotalLambdaSwingY();
-  }
-  return {toKeel(ball.GetTotalLambdaPosition()), toKeel(torque)};
-}
-
 }  // namespace
 
-JointReaction impulseOf(const SolverJoint& joint, const Constraint& constraint,
-                        const StartPose& pose) {
+JointReaction impulseOf(const Constraint& constraint, const StartPose& pose) {
   switch (constraint.kind) {
     case ConstraintKind::Fixed: {
       const auto& fixed = constraint.as<JPH::FixedConstraint>();
@@ -65,7 +41,7 @@ JointReaction impulseOf(const SolverJoint& joint, const Constraint& constraint,
     case ConstraintKind::Hinge: return hingeImpulse(constraint.as<JPH::HingeConstraint>(), pose);
     case ConstraintKind::Slider: return sliderImpulse(constraint.as<JPH::SliderConstraint>(), pose);
     case ConstraintKind::SwingTwist:
-      return sphericalImpulse(joint, constraint.as<JPH::SwingTwistConstraint>(), pose);
+      return {toKeel(constraint.as<JPH::SwingTwistConstraint>().GetTotalLambdaPosition()), {}};
     case ConstraintKind::Rows: return constraint.as<RowConstraint>().impulse(pose);
   }
   return {};

@@ -1,6 +1,7 @@
 #include "jolt/joints/row_constraint.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "jolt/internals/body_internals.hpp"
@@ -86,6 +87,19 @@ JointReaction RowConstraint::impulse(const kit::JointPose& pose) const {
     angular += rows_.items[i].row.angularB * impulses_[i];
   }
   return {kit::vectorCast<Vec3>(linear), kit::vectorCast<Vec3>(angular - cross(pose.armB, linear))};
+}
+
+void RowConstraint::cancelStall() {
+  float& motor = impulses_[kit::kMotorRow];
+  const auto cancel = [&motor](float& limit, float sense) {
+    if (motor * limit * sense >= 0) return;
+    const float net = motor + limit * sense;
+    const bool motorWins = std::abs(motor) > std::abs(limit);
+    motor = motorWins ? net : 0;
+    limit = motorWins ? 0 : net * sense;
+  };
+  cancel(impulses_[kit::kMotorRow + 1], 1);
+  cancel(impulses_[kit::kMotorRow + 2], -1);
 }
 
 JPH::EConstraintSubType RowConstraint::GetSubType() const { return JPH::EConstraintSubType::User4; }

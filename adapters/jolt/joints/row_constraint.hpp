@@ -23,6 +23,10 @@ class RowConstraint final : public JPH::TwoBodyConstraint {
   /// Returns the impulses that body B received, as `impulseOf` does.
   JointReaction impulse(const kit::JointPose& pose) const;
 
+  /// Takes out of a hinge's or a slider's warm start the impulse that its motor and a limit spend
+  /// on each other. That impulse would build up step by step, and take as long to undo.
+  void cancelStall();
+
   JPH::EConstraintSubType GetSubType() const override;
   void NotifyShapeChanged(const JPH::BodyID& body, JPH::Vec3Arg shift) override;
   void ResetWarmStart() override;

@@ -45,7 +45,8 @@ void Rollback::saveState(std::vector<std::byte>& bytes) {
 void Rollback::restoreState(std::span<const std::byte> bytes) {
   space_.addPendingBodies();
 
-  ByteReader reader(bytes.subspan(sizeof(kStateFormat)));
+  ByteReader reader(bytes);
+  const auto format = reader.get<std::uint32_t>();
   setLastStep(space_.system(), reader.get<float>());
   for (auto left = reader.get<std::uint32_t>(); left > 0; --left) {
     const BodyState state = readBodyState(reader);
@@ -64,6 +65,7 @@ void Rollback::restoreState(std::span<const std::byte> bytes) {
     const auto state = reader.get<JointState>();
     JointRecord& record = joints_.records()[slotOf(state.id)];
     setWarmStart(record.constraint, state.warmStart);
+    if (format == 1 && isBounded(record.joint)) forgetImpulses(record.constraint);
     record.reaction = state.reaction;
     if (const auto motor = record.joint.motor) {
       joints_.setMotor(state.id, SolverMotor{state.motorVelocity, motor->maxEffort});

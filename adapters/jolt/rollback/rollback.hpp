@@ -22,7 +22,8 @@
 
 namespace keel::jolt {
 
-inline constexpr std::uint32_t kStateFormat = 1;
+/// Format 1 has the same layout, but its bounded joints could be of Jolt's own classes.
+inline constexpr std::uint32_t kStateFormat = 2;
 
 struct JointState {
   JointId id;

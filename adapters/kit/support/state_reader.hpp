@@ -20,13 +20,13 @@ inline bool isWithin(Vec3 v, float bound) {
 /// checker needs to stop only where it would use a bad index or pointer.
 class StateReader : public ByteReader {
  public:
-  /// Reads the 32-bit format number that the state begins with, which must equal `format`.
+  /// Reads the 32-bit format number that the state begins with, which must be from 1 to `format`.
   StateReader(std::span<const std::byte> bytes, const char* solver, std::uint32_t format)
       : ByteReader(bytes), solver_(solver) {
     const auto found = get<std::uint32_t>();
-    if (!ok() || found == format) return;
+    if (!ok() || (found >= 1 && found <= format)) return;
     reject(ErrorCode::Incompatible, "is in format " + std::to_string(found) +
-                                        "; this adapter reads " + std::to_string(format));
+                                        "; this adapter reads up to " + std::to_string(format));
   }
 
   /// Returns whether `holds` is true and no earlier read or check has failed.
