@@ -34,10 +34,9 @@ JPH::Body* body(const PhysicsWorld& world, BodyId id);
 /// Returns the collider's shape, without its offset. Equal colliders may share one.
 const JPH::Shape* shape(const PhysicsWorld& world, ColliderId id);
 
-/// Ask `GetSubType` before casting. A rope or a spring is a `DistanceConstraint`, and a spherical
-/// joint a `SwingTwistConstraint`. A joint on a body with axis locks or far from its anchor, or one
-/// whose angle is limited to a range of more than 4 radians, may be of a class of Keel's own, with
-/// the subtype `User4`.
+/// Ask `GetSubType` before casting. A spring is a `DistanceConstraint`, and a free spherical joint
+/// a `SwingTwistConstraint`. A rope, a general joint and any with a limit or a cone are of a class
+/// of Keel's own, with the subtype `User4`. So may be one with axis locks or a long arm.
 JPH::TwoBodyConstraint* joint(const PhysicsWorld& world, JointId id);
 
 }  // namespace jolt_native

@@ -132,6 +132,21 @@ TEST_P(Joints, AHingeCountsSeveralTurnsInOneStep) {
   }
 }
 
+TEST_P(Joints, AHingeCountsOnlyTheTurnsThatAKinematicBodyMakes) {
+  KEEL_NEEDS(JointType::Hinge);
+  open(kWeightless);
+  const RigidBody wheel = add(ball());
+  const RigidBody driver = add(ball().as(BodyType::KinematicVelocity).spinning(400));
+  const Joint hinge = join({.bodyA = wheel, .bodyB = driver, .kind = HingeJoint{}});
+  step(10);
+  diagnostics.clear();  // the warning of a solver that clamps the spin
+
+  const float clamped = 10 * std::min(400 * kDt, capabilities().limits.maxAnglePerStep);
+  const float turned = driver.rotation().angle();
+  EXPECT_NEAR(std::remainder(hinge.position() - turned, 2 * kPi), 0, kAngularPlay);
+  EXPECT_NEAR(hinge.position(), clamped, clamped * 0.05F);
+}
+
 TEST_P(Joints, AHingeMeasuresBodyBAgainstBodyAAboutItsAxis) {
   KEEL_NEEDS(JointType::Hinge);
   for (const float z : {1.0F, -3.0F}) {

@@ -82,7 +82,8 @@ void Joints::afterSolve(World& world) {
   }
   sortUnique(turned);
   for (const JointId id : turned) {
-    const float angle = hingeAngleAfterStep(state, state.joints[id]);
+    const float angle =
+        hingeAngleAfterStep(state, state.joints[id], world.capabilities.limits.maxAnglePerStep);
     if (std::abs(angle - state.joints[id].nearAngle) > kFar)
       state.joints.edit(id).nearAngle = angle;
   }

@@ -1,5 +1,6 @@
 #include "kinds/joints/position.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace keel::detail {
@@ -7,7 +8,7 @@ namespace {
 
 // The three constants are in radians. Limits that span more than `kWidestSpan` are wide. Within
 // `kNearLimit` of a wide limit, the solver gets a range of `kWindow` that ends at it. The window's
-// other end is further from the hinge than it can turn in a step.
+// other end is further from the hinge than it should turn in a step.
 constexpr float kWidestSpan = 6;
 constexpr float kWindow = 5.5F;
 constexpr float kNearLimit = 2.5F;
@@ -48,12 +49,14 @@ float positionOf(const State& state, const JointRecord& joint) {
   return 0;
 }
 
-float hingeAngleAfterStep(const State& state, const JointRecord& joint) {
+float hingeAngleAfterStep(const State& state, const JointRecord& joint, float mostTurn) {
   const SolverJoint& solver = joint.spec->solver;
   const JointFrames frames = worldFrames(state, *joint.spec);
-  const Vec3 spin = solverSpinOf(state, solver.bodyB) - solverSpinOf(state, solver.bodyA);
-  const float rate = dot(spin, frames.onA.rotation * Vec3{0, 0, 1});
-  return hingeAngle(frames, joint.nearAngle + rate * state.lastDt);
+  const auto turnOf = [&](BodyId body) {
+    const float rate = dot(solverSpinOf(state, body), frames.onA.rotation * Vec3{0, 0, 1});
+    return std::clamp(rate * state.lastDt, -mostTurn, mostTurn);
+  };
+  return hingeAngle(frames, joint.nearAngle + turnOf(solver.bodyB) - turnOf(solver.bodyA));
 }
 
 bool hasWideLimits(const JointSpec& spec) {

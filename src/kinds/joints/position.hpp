@@ -14,7 +14,8 @@ JointFrames worldFrames(const State& state, const JointSpec& spec);
 float positionOf(const State& state, const JointRecord& joint);
 
 /// Returns the angle of a hinge that counts turns, when `nearAngle` is from before the last step.
-float hingeAngleAfterStep(const State& state, const JointRecord& joint);
+/// A kinematic body keeps its spin even if the solver turned it by only `mostTurn`.
+float hingeAngleAfterStep(const State& state, const JointRecord& joint, float mostTurn);
 
 /// A hinge's limits are wide if they span about a turn or more. Poses cannot tell one turn from
 /// another, so the solver is given a wide hinge's limits one at a time, as it comes near them.
