@@ -37,7 +37,8 @@ std::optional<Difference> firstDifference(const Snapshot& first, const Snapshot&
 /// Finds the first step whose recorded hashes differ, takes both players there, and compares their
 /// worlds. Steps that a recorded world went on to roll back do not count, so the replays of two
 /// peers can be compared. If all the steps that they share are the same, they differ only if they
-/// end on different ones. Fails as `ReplayPlayer::seek` does.
+/// end on different ones. Fails with `Incompatible` if just one is from an earlier release, and
+/// otherwise as `ReplayPlayer::seek` does.
 [[nodiscard]] Result<std::optional<Difference>> firstDifference(ReplayPlayer& first,
                                                                 ReplayPlayer& second);
 

@@ -55,6 +55,11 @@ Result<std::optional<Difference>> explain(ReplayPlayer& first, const Moment& inF
 }  // namespace
 
 Result<std::optional<Difference>> firstDifference(ReplayPlayer& first, ReplayPlayer& second) {
+  if (first.replay().fromEarlierRelease() != second.replay().fromEarlierRelease()) {
+    return Error{ErrorCode::Incompatible,
+                 "firstDifference: one replay is from an earlier release of Keel, so their hashes "
+                 "cannot be compared"};
+  }
   const Snapshot& startA = first.replay().start();
   const Snapshot& startB = second.replay().start();
   const std::vector<Moment> a = timelineOf(first.replay());

@@ -64,6 +64,8 @@ TEST_P(StateFiles, AnEarlierReleasesReplayPlaysToItsEndAndIsNeitherVerifiedNorAF
       succeed("replay --json" + old),
       HasSubstr(
           R"("verified": false, "complete": true, "divergedAt": null, "earlierRelease": true)"));
+  succeed("run" + scene() + " --steps 9 --record" + file("new"));
+  expectBadInput(command("diff" + old + file("new")), "from an earlier release");
 }
 
 TEST_P(StateFiles, ADifferenceIsAFailedCheckThatNamesTheStepBodyAndField) {

@@ -78,6 +78,7 @@ Result<Snapshot> snapshotOf(const io::StateFile& own, const Snapshot& other,
   if (!position) return position.error();
   Result<ReplayPlayer> player = playerFor(*own.replay, file);
   if (!player) return player.error();
+  warnOfLimits(*player);
   if (const Result<> there = player->seek(*position); !there) return inFile(file, there.error());
   return player->world().createSnapshot();
 }

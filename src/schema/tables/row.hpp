@@ -13,7 +13,7 @@
 namespace keel::detail {
 
 /// The version of scene files, snapshots and replays that this Keel writes. It reads every version
-/// from 1 up to this one.
+/// from 1 up to this one. A release that changes results raises it too, since replays go by it.
 inline constexpr std::uint32_t kFormatVersion = 2;
 
 /// What a number measures, which decides how it converts between game units and SI.
