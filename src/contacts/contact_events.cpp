@@ -18,13 +18,6 @@ namespace {
 
 using Fate = PairSet::Fate;
 
-bool involvesNonFinite(const World& world, TouchingPair pair) {
-  const auto isNonFinite = [&world](ColliderId id) {
-    return std::ranges::binary_search(world.scratch.nonFinite, world.state.colliders[id].body);
-  };
-  return isNonFinite(pair.a) || isNonFinite(pair.b);
-}
-
 void noteTouchingPairs(World& world) {
   Scratch& scratch = world.scratch;
   const std::vector<TouchingPair>& touching = scratch.output.touching;
@@ -114,6 +107,13 @@ void addEnds(World& world) {
 }
 
 }  // namespace
+
+bool involvesNonFinite(const World& world, TouchingPair pair) {
+  const auto isNonFinite = [&world](ColliderId id) {
+    return std::ranges::binary_search(world.scratch.nonFinite, world.state.colliders[id].body);
+  };
+  return isNonFinite(pair.a) || isNonFinite(pair.b);
+}
 
 WantedContact gatherNextPair(World& world, std::span<const WantedContact>& remaining) {
   const WantedContact first = remaining.front();

@@ -15,6 +15,9 @@ inline bool reportsStays(const World& world) {
   return world.pollsStays || world.dispatcher.anyoneListensFor(EventKind::CollisionStay);
 }
 
+/// Returns whether the solver made the motion of either body invalid in this step.
+bool involvesNonFinite(const World& world, TouchingPair pair);
+
 /// Takes the pieces of the first pair off `remaining`, which is sorted by pair. Leaves their points
 /// in `Scratch::points`, deepest first and with the lower id as `a`, and returns the first piece.
 WantedContact gatherNextPair(World& world, std::span<const WantedContact>& remaining);

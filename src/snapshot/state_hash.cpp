@@ -24,7 +24,7 @@ void rehashTables(World& world) {
   });
 }
 
-// Whatever came after version 1 counts only once it is used, so adding it changes no world's hash.
+// Whatever came after version 1 counts only once it is used, so an older snapshot keeps its hash.
 std::uint64_t hashOf(const State& state) {
   std::array<std::uint64_t, 6> tables{};  // of the kinds that version 1 had
   StateSums sums;

@@ -157,6 +157,16 @@ TEST_P(Rolling, SpinningFrictionSlowsOnlyTheSpinAboutTheNormal) {
   }
 }
 
+TEST_P(Rolling, TheRadiusOfRoundGroundDoesNotHoldUpAPole) {
+  KEEL_NEEDS(Need::Crates);
+  material = world->addMaterial({.friction = 1, .rollingFriction = 0.02F})->id();
+  add(fixed(round(50), {0, -50}).with(&ColliderDesc::material, material));
+  const RigidBody pole =
+      add(dynamic(box(0.1F, 1), {0, 1}).with(&BodyDesc::rotation, Quat::fromAngle(0.3F)));
+  run(3);
+  EXPECT_LT(pole.position().y, 0.2F);
+}
+
 TEST_P(Rolling, AHugeCoefficientAddsNoEnergyToAHeap) {
   openOn({.rollingFriction = 1000.0F, .spinningFriction = 1000.0F});
   std::vector<RigidBody> heap;

@@ -15,8 +15,8 @@
 namespace keel::detail {
 namespace {
 
-// Fractions of the torque that would stop a free body in one step. They sum to 1, so nothing is
-// ever turned back, and a free body is critically damped.
+// Fractions of the torque that would stop a free body in one step, about its axis of least moment.
+// They sum to 1, so no step overshoots, and about that axis the body is critically damped.
 constexpr float kSpringGain = 0.25F;
 constexpr float kDamperGain = 0.75F;
 
@@ -48,12 +48,15 @@ float rollingRadius(const State& state, Pair pair, const ContactPoint& deepest) 
   const ColliderRecord& a = state.colliders[pair.a];
   const ColliderRecord& b = state.colliders[pair.b];
   const float round = std::min(roundingRadius(a), roundingRadius(b));
-  if (round != kInfinity) return round;
+  const auto rolls = [&state](const ColliderRecord& collider) {
+    return state.bodies[collider.body].dynamic() && roundingRadius(collider) != kInfinity;
+  };
+  if (rolls(a) || rolls(b)) return round;
   const auto height = [&](const BodyRecord& body) {
     const Vec3 arm = centerOf(body, state.motionOf(body)) - deepest.pointOnA;
     return body.dynamic() ? std::abs(dot(arm, deepest.normal)) : limits::kMaxSize;
   };
-  return std::min(height(state.bodies[a.body]), height(state.bodies[b.body]));
+  return std::min({round, height(state.bodies[a.body]), height(state.bodies[b.body])});
 }
 
 // Makes a contact from the points in `Scratch::points`.
@@ -167,7 +170,8 @@ void Materials::readContacts(World& world) {
   for (std::size_t index = 0; index < touching.size(); ++index) {
     const Pair pair = lowerFirst(touching[index].a, touching[index].b);
     const auto [rolling, spinning] = coefficientsOf(world, pair);
-    if (rolling > 0 || spinning > 0) wanted.push_back({pair, index, ContactPhase::Stay});
+    if ((rolling > 0 || spinning > 0) && !involvesNonFinite(world, touching[index]))
+      wanted.push_back({pair, index, ContactPhase::Stay});
   }
   std::ranges::sort(wanted, {}, &WantedContact::pair);
 
