@@ -5,8 +5,6 @@
 
 #include <thread>
 
-#include "kit/support/job_queue.hpp"
-
 namespace keel::jolt {
 namespace {
 
@@ -15,8 +13,7 @@ class HostJobs final : public JPH::JobSystemWithBarrier {
   HostJobs(keel::JobSystem& host, ThreadBuffers& buffers)
       : JobSystemWithBarrier(JPH::cMaxPhysicsBarriers),
         buffers_(buffers),
-        queue_(std::make_shared<kit::JobQueue<Queued>>(&host, buffers.all().size(),
-                                                       JPH::cMaxPhysicsJobs)) {
+        queue_(makeJobQueue(host, buffers)) {
     jobs_.Init(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsJobs);
   }
 
@@ -45,23 +42,17 @@ class HostJobs final : public JPH::JobSystemWithBarrier {
  private:
   using Jobs = JPH::FixedSizeFreeList<Job>;
 
-  struct Queued {
-    Job* job;
-    const ThreadBuffers* buffers;
-
-    void operator()(std::uint32_t worker) const {
-      buffers->assignThisThread(worker);
-      job->Execute();
-      job->Release();
-    }
-  };
+  static void run(void* job) {
+    static_cast<Job*>(job)->Execute();
+    static_cast<Job*>(job)->Release();
+  }
 
   void QueueJob(Job* job) override { QueueJobs(&job, 1); }
 
   void QueueJobs(Job** jobs, JPH::uint count) override {
     queue_->push(count, [&](std::size_t index) {
       jobs[index]->AddRef();
-      return Queued{jobs[index], &buffers_};
+      return QueuedJob{run, jobs[index], &buffers_};
     });
   }
 
@@ -69,7 +60,7 @@ class HostJobs final : public JPH::JobSystemWithBarrier {
 
   ThreadBuffers& buffers_;
   Jobs jobs_;
-  std::shared_ptr<kit::JobQueue<Queued>> queue_;
+  std::shared_ptr<kit::JobQueue<QueuedJob>> queue_;
 };
 
 }  // namespace

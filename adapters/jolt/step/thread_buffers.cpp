@@ -2,6 +2,8 @@
 
 #include "jolt/common/layers.hpp"
 
+#include "jolt/step/jobs.hpp"
+
 namespace keel::jolt {
 namespace {
 
@@ -56,6 +58,12 @@ void ThreadBuffers::requestCheckpoint() const {
   const std::lock_guard lock(mutex_);
   if (!hasCheckpoint_) save_();
   hasCheckpoint_ = true;
+}
+
+std::shared_ptr<kit::JobQueue<QueuedJob>> makeJobQueue(keel::JobSystem& host,
+                                                       ThreadBuffers& buffers) {
+  return std::make_shared<kit::JobQueue<QueuedJob>>(&host, buffers.all().size(),
+                                                    JPH::cMaxPhysicsJobs);
 }
 
 }  // namespace keel::jolt
