@@ -6,6 +6,7 @@
 #include <map>
 #include <vector>
 
+#include "keel/solver/shape_cache.hpp"
 #include "schema/tables/shapes.hpp"
 #include "shapes/hull.hpp"
 #include "support/vectors.hpp"
