@@ -49,12 +49,9 @@ TEST_P(Rolling, ABallSlowsAtTheSameRateWhateverItsSizeMassAndStep) {
     for (const float radius : {0.1F, 0.5F, 3.0F}) {
       for (const float mass : {0.05F, 900.0F}) {
         for (const int rate : {30, 60, 240}) {
-          openOn({});  // A solver may drag a rolling ball a little by itself.
-          const float drag = accelerationOf(roll(radius, mass, 2), rate);
           openOn({.rollingFriction = coefficient});
           const float expected = -coefficient * kG / (1 + roundness());
-          EXPECT_NEAR(accelerationOf(roll(radius, mass, 2), rate) - drag, expected,
-                      -expected * kRate)
+          EXPECT_NEAR(accelerationOf(roll(radius, mass, 2), rate), expected, -expected * kRate)
               << coefficient << ", " << radius << " m, " << mass << " kg, " << rate << " Hz";
         }
       }
@@ -63,7 +60,7 @@ TEST_P(Rolling, ABallSlowsAtTheSameRateWhateverItsSizeMassAndStep) {
 }
 
 TEST_P(Rolling, ABallStopsWhereItsEnergyRunsOutAndStaysThere) {
-  for (const float coefficient : {0.15F, 0.3F}) {
+  for (const float coefficient : {0.05F, 0.3F}) {
     openOn({.rollingFriction = coefficient});
     const RigidBody body = roll(0.25F, 1, 2);
     float farthest = 0;
@@ -119,18 +116,18 @@ TEST_P(Rolling, WheelsResistWithTheWeightThatTheyCarry) {
 
 TEST_P(Rolling, AContactTakesTheGreaterValueAndFollowsAnEdit) {
   KEEL_NEEDS(Need::LiveProperties);
-  openOn({.rollingFriction = 0.05F});
-  const RigidBody body = roll(3, 1, 3);
-  const Material tyre = *world->addMaterial({.rollingFriction = 0.2F});
+  openOn({.rollingFriction = 0.02F});
+  const RigidBody body = roll(0.5F, 1, 5);
+  const Material tyre = *world->addMaterial({.rollingFriction = 0.1F});
   ColliderDesc desc = colliderOf(body).desc();
   desc.material = tyre;
   colliderOf(body).update(desc);
   const float each = -kG / (1 + roundness());
-  EXPECT_NEAR(accelerationOf(body) / each, 0.2F, 0.2F * kRate);
+  EXPECT_NEAR(accelerationOf(body) / each, 0.1F, 0.1F * kRate);
   tyre.update({});
-  EXPECT_NEAR(accelerationOf(body) / each, 0.05F, 0.05F * kRate);
+  EXPECT_NEAR(accelerationOf(body) / each, 0.02F, 0.02F * kRate);
   world->material(material).update({});
-  EXPECT_NEAR(accelerationOf(body) / each, 0, 0.05F * kRate);
+  EXPECT_NEAR(accelerationOf(body) / each, 0, 0.02F * kRate);
 }
 
 TEST_P(Rolling, SpinningFrictionSlowsOnlyTheSpinAboutTheNormal) {
