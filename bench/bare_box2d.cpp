@@ -77,6 +77,8 @@ class BareBox2d final : public Simulation, private b2ContactListener {
     bodyDef.position = toB2(desc.position);
     if (dynamic) bodyDef.linearVelocity = toB2(desc.linearVelocity);
     bodyDef.gravityScale = desc.gravityScale;
+    bodyDef.fixedRotation = desc.lockRotation.z;
+    bodyDef.bullet = desc.ccd == CcdMode::Swept;
     bodyDef.allowSleep = desc.canSleep;
     bodyDef.userData.pointer = desc.userData;
     b2Body* body = world_.CreateBody(&bodyDef);
@@ -89,6 +91,7 @@ class BareBox2d final : public Simulation, private b2ContactListener {
     b2FixtureDef fixture;
     fixture.shape = &box;
     fixture.friction = 0.5F;
+    fixture.restitution = desc.colliders[0].restitution.value_or(0);
     fixture.isSensor = desc.colliders[0].sensor;
     body->CreateFixture(&fixture);
 

@@ -88,6 +88,8 @@ class BareBox2d final : public Simulation {
     bodyDef.position = toB2(desc.position);
     if (dynamic) bodyDef.linearVelocity = toB2(desc.linearVelocity);
     bodyDef.gravityScale = desc.gravityScale;
+    bodyDef.fixedRotation = desc.lockRotation.z;
+    bodyDef.isBullet = desc.ccd == CcdMode::Swept;
     bodyDef.enableSleep = desc.canSleep;
     bodyDef.userData = asUserData(desc.userData);
     const b2BodyId body = b2CreateBody(world_, &bodyDef);
@@ -95,6 +97,7 @@ class BareBox2d final : public Simulation {
     b2ShapeDef shapeDef = b2DefaultShapeDef();
     shapeDef.userData = bodyDef.userData;
     shapeDef.material.friction = 0.5F;
+    shapeDef.material.restitution = desc.colliders[0].restitution.value_or(0);
     shapeDef.isSensor = desc.colliders[0].sensor;
     shapeDef.enableSensorEvents = shapeDef.isSensor || dynamic;
     shapeDef.enableContactEvents = true;

@@ -23,7 +23,7 @@ namespace keel::bench {
 namespace {
 
 constexpr float kConvexRadius = 0.02F;
-constexpr float kPenetrationSlop = 0.005F;
+constexpr float kPenetrationSlop = 0.0005F;
 
 constexpr JPH::ObjectLayer kStaticLayer = 0;
 constexpr JPH::ObjectLayer kMovingLayer = 1;
@@ -64,7 +64,9 @@ JPH::uint contactCapacity(const Scene& scene) {
 class BareJolt final : public Simulation, private JPH::ContactListener {
  public:
   explicit BareJolt(const Scene& scene)
-      : temp_(2048 * contactCapacity(scene)), jobs_(makeJobs(scene.threads)) {
+      : temp_(2048 * contactCapacity(scene)),
+        jobs_(makeJobs(scene.threads)),
+        continuous_(scene.continuous) {
     // The spare bodies are for the tree's nodes, which respawning uses up.
     system_.Init(static_cast<JPH::uint>(scene.bodies.size() + 4 * scene.respawned), 0,
                  2 * contactCapacity(scene), contactCapacity(scene), layers_, layerFilter_,
@@ -122,7 +124,7 @@ class BareJolt final : public Simulation, private JPH::ContactListener {
     for (const BodyDesc& desc : descs) {
       const JPH::Vec3 half = toJolt(desc.colliders[0].shape.as<Box>()->halfExtents);
       if (box_ == nullptr || box_->GetHalfExtent() != half) {
-        box_ = new JPH::BoxShape(half, kConvexRadius);
+        box_ = new JPH::BoxShape(half, std::min(kConvexRadius, half.ReduceMin() / 20));
         box_->SetDensity(1);
       }
       const bool dynamic = desc.type == BodyType::Dynamic;
@@ -132,6 +134,11 @@ class BareJolt final : public Simulation, private JPH::ContactListener {
           dynamic ? kMovingLayer : kStaticLayer);
       settings.mLinearVelocity = toJolt(desc.linearVelocity);
       settings.mFriction = 0.5F;
+      settings.mRestitution = desc.colliders[0].restitution.value_or(0);
+      if (continuous_) settings.mMotionQuality = JPH::EMotionQuality::LinearCast;
+      if (desc.lockRotation.z)
+        settings.mAllowedDOFs = JPH::EAllowedDOFs::TranslationX | JPH::EAllowedDOFs::TranslationY |
+                                JPH::EAllowedDOFs::TranslationZ;
       settings.mLinearDamping = desc.linearDamping;
       settings.mAngularDamping = desc.angularDamping;
       settings.mGravityFactor = desc.gravityScale;
@@ -176,6 +183,7 @@ class BareJolt final : public Simulation, private JPH::ContactListener {
   JPH::RefConst<JPH::GroupFilter> links_{new Links};
   JPH::TempAllocatorImplWithMallocFallback temp_;
   std::unique_ptr<JPH::JobSystem> jobs_;
+  bool continuous_;
   JPH::PhysicsSystem system_;
   JPH::Ref<JPH::BoxShape> box_;
   std::vector<JPH::BodyID> ids_, batch_;

@@ -35,6 +35,9 @@ class Run {
     tally();
   }
 
+  /// Solvers count a swept hit as touching for different numbers of steps.
+  bool comparesContacts() const { return !scene_.continuous; }
+
   bool failed{};
   double seconds{}, contacts{}, heights{}, hits{}, hitHeights{};
 
@@ -81,7 +84,8 @@ std::string disagreementOf(const Run& a, const Run& b) {
                        b.*sum);
   };
   if (b.failed) return "A step failed. ";
-  return differs("heights", &Run::heights, 0.01) + differs("contacts", &Run::contacts, 0.05) +
+  return differs("heights", &Run::heights, 0.01) +
+         (a.comparesContacts() ? differs("contacts", &Run::contacts, 0.05) : "") +
          differs("hits", &Run::hits, 0.01) + differs("the heights of hits", &Run::hitHeights, 0.05);
 }
 

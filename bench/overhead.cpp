@@ -27,6 +27,15 @@ void measureOverhead(Figures& figures, const SolverEntry& solver, const Scene& s
   figures.add("ratio", result.seconds[0] / result.seconds[1], target);
 }
 
+// The two scenes differ by the chain, so their sums are not compared.
+void measureLoadedChain(Figures& figures, const SolverEntry& solver) {
+  const Scene pile = pileOf(solver.dimension, 5000);
+  const Scene both = withLoadedChain(pile, solver.dimension);
+  const Comparison result = compare({onKeel(solver, both), onKeel(solver, pile)});
+  figures.add("pile_ms", 1000 * result.seconds[1]);
+  figures.add("ratio", result.seconds[0] / result.seconds[1], atMost(1.5));
+}
+
 void measureThreads(Figures& figures, const SolverEntry& solver) {
   Scene one = pileOf(solver.dimension, 5000);
   one.frames = 240;
@@ -56,6 +65,8 @@ void registerOverhead(const SolverEntry& solver) {
       measureOverhead(figures, solver, entry.make(solver.dimension, 10), {});
     });
   }
+  addBenchmark(std::string("loaded_chain/") + solver.name,
+               [&solver](Figures& figures) { measureLoadedChain(figures, solver); });
   if (!solver.makeAdapter()->capabilities().features.contains(Feature::Threads)) return;
   addBenchmark(std::string("threads/") + solver.name,
                [&solver](Figures& figures) { measureThreads(figures, solver); });

@@ -98,6 +98,37 @@ Scene churn(Dimension dimension, int shrink) {
   return scene;
 }
 
+// Small elastic boxes, which cannot turn, fly between a floor and a ceiling at 50 m/s. Each is in a
+// lane of its own.
+template <CcdMode Mode>
+Scene fast(Dimension dimension, int shrink) {
+  constexpr float kHalfRoom = 20;
+  const int count = 1000 / shrink;
+  Scene scene{.warmUp = 2, .frames = 240};
+  for (const float side : {-1.0F, 1.0F}) {
+    add(scene,
+        {.position = {0, (2 + side) * kHalfRoom},
+         .colliders = {{.shape = block(dimension, {dimension == Dimension::Three ? 40.0F : 1100.0F,
+                                                   0.1F, 40})}}});
+  }
+  std::mt19937 random(1);
+  for (int index = 0; index < count; ++index) {
+    const Vec3 lane = dimension == Dimension::Three ? inGrid(dimension, index, count, 1)
+                                                    : Vec3{toFloat(index), 0};
+    const float height = kHalfRoom + 1 + static_cast<float>(random() % 3800) / 100;
+    add(scene,
+        {.type = BodyType::Dynamic,
+         .position = lane + Vec3{0, height},
+         .linearVelocity = {0, index % 2 == 0 ? 50.0F : -50.0F},
+         .gravityScale = 0,
+         .ccd = Mode,
+         .lockRotation = {true, true, true},
+         .colliders = {{.shape = block(dimension, {0.1F, 0.1F, 0.1F}), .restitution = 1.0F}}});
+  }
+  scene.continuous = true;
+  return scene;
+}
+
 Scene level(Dimension dimension, int shrink) {
   Scene scene{.frames = 1, .timesLoading = true};
   const int count = 100'000 / shrink;
@@ -123,12 +154,32 @@ constexpr SceneEntry kScenes[] = {
     {"rays", 1.25, of<rays, 1000>},
     {"churn", 1.5, churn},
     {"level", 1.5, level},
+    {"fast", 1.25, fast<CcdMode::Automatic>},
+    {"fast_swept", 1.25, fast<CcdMode::Swept>},
 };
 
 }  // namespace
 
 Scene pileOf(Dimension dimension, int boxes) {
   return {.bodies = scenes::pile(dimension, boxes), .frames = 360};
+}
+
+Scene withLoadedChain(Scene scene, Dimension dimension) {
+  constexpr int kLinks = 20;
+  constexpr float kLink = 0.25F;
+  const Vec3 top{-1000, 30};
+  for (int link = 0; link <= kLinks + 1; ++link) {
+    const Vec3 place = top - Vec3{0, kLink * toFloat(link)};
+    const auto index = static_cast<std::uint32_t>(scene.bodies.size());
+    const bool isLoad = link > kLinks;
+    add(scene, {.type = link == 0 ? BodyType::Static : BodyType::Dynamic,
+                .position = place,
+                .linearVelocity = {isLoad ? 2.0F : 0.0F, 0},
+                .mass = isLoad ? 2000.0F : 5.0F,
+                .colliders = {{.shape = block(dimension, {0.03F, kLink / 2, 0.03F})}}});
+    if (link > 0) scene.hinges.push_back({index - 1, index, place + Vec3{0, kLink / 2}});
+  }
+  return scene;
 }
 
 Scene freeFall(Dimension dimension, int boxes) {

@@ -19,6 +19,8 @@ std::span<const SceneEntry> allScenes();
 
 // Those that other benchmarks use too.
 Scene pileOf(Dimension dimension, int boxes);
+/// Hangs 2 t from 20 links of 5 kg, well clear of the scene, and nudges it.
+Scene withLoadedChain(Scene scene, Dimension dimension);
 Scene freeFall(Dimension dimension, int boxes);
 Scene rays(Dimension dimension, int boxes);
 

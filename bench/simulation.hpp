@@ -26,6 +26,7 @@ struct Scene {
   std::vector<BodyDesc> bodies{};
   std::vector<Hinge> hinges{};
   bool sleep{};
+  bool continuous{};  ///< A bare solver turns its own continuous collision on.
   int threads{1};
 
   int warmUp{};  ///< Steps that are not timed.

@@ -16,7 +16,7 @@ target_compile_definitions(keel_keel PRIVATE EIGEN_DONT_VECTORIZE Eigen=keel_eig
 target_precompile_headers(keel_keel PRIVATE <algorithm> <cmath> <functional> <map> <memory> <mutex>
   <optional> <set> <span> <string> <variant> <vector> <fmt/core.h>)
 
-foreach(part support math shapes schema events core contacts kinds world snapshot step queries debug
-    replay api modules/ragdoll modules/registry modules/terrain modules/tiles modules/timing)
+foreach(part support math shapes joint_rows schema events core contacts kinds retake world snapshot
+    step queries debug replay api modules/ragdoll modules/registry modules/terrain modules/tiles modules/timing)
   add_subdirectory(${part})
 endforeach()

@@ -25,11 +25,14 @@ Capabilities declaredCapabilities() {
   declared.features.insert(Feature::ExactRestore);
   declared.startImpulses = Impulses::Solved;
   declared.joints = supportedJoints();
+  declared.traits.sweeps = true;
   declared.defaults = {.sleepLinearThreshold = b2_linearSleepTolerance,
                        .sleepAngularThreshold = b2_angularSleepTolerance,
                        .sleepSeconds = b2_timeToSleep,
                        .solverIterations = kVelocityIterations};
   declared.limits = {.smallestFeature = 0.001F,
+                     .maxSpeed = 2000,
+                     .maxAngularSpeed = 50'000,
                      .maxDistancePerStep = b2_maxTranslation,
                      .maxAnglePerStep = b2_maxRotation};
   return declared;

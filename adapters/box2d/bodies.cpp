@@ -69,6 +69,7 @@ void Bodies::create(const SolverBody& record) {
 
   slotFor(state_.bodies, record.id) = {.body = &body,
                                        .id = record.id,
+                                       .ccd = static_cast<std::uint8_t>(record.ccd),
                                        .canSleep = record.canSleep && state_.settings.sleepEnabled,
                                        .lockX = record.lockTranslation.x,
                                        .lockY = record.lockTranslation.y};
@@ -197,7 +198,7 @@ SolverBodyState Bodies::readBody(BodyId id) const {
   return {.motion = motionOf(state_.bodies[slotOf(id)]),
           .mass = body.GetMass(),
           .centerOfMass = toVec3(body.GetWorldCenter()),
-          .ccd = body.IsBullet() ? CcdMode::Swept : CcdMode::Disabled};
+          .ccd = static_cast<CcdMode>(state_.bodies[slotOf(id)].ccd)};
 }
 
 void Bodies::setMassProperties(BodyId id, const MassProperties& mass) {
@@ -213,6 +214,7 @@ void Bodies::setDamping(BodyId id, float linear, float angular) {
 void Bodies::setGravityScale(BodyId id, float scale) { bodyOf(id).SetGravityScale(scale); }
 
 void Bodies::setCcd(BodyId id, CcdMode mode, std::optional<float> /*predictionDistance*/) {
+  state_.bodies[slotOf(id)].ccd = static_cast<std::uint8_t>(mode);
   bodyOf(id).SetBullet(mode == CcdMode::Swept);
 }
 

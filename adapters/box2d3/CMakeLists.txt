@@ -12,7 +12,6 @@ keel_add_library(box2d
   sleep.cpp
   state.cpp
   surfaces.cpp
-  sweeps.cpp
   tasks.cpp
   internals/contact_surface.cpp
   ../kit/planar/convex.cpp

@@ -8,7 +8,6 @@
 #include "box2d3/sleep.hpp"
 #include "box2d3/state.hpp"
 #include "box2d3/surfaces.hpp"
-#include "box2d3/sweeps.hpp"
 #include "box2d3/tasks.hpp"
 #include "keel/box2d.hpp"
 #include "keel/solver/composed_adapter.hpp"
@@ -22,6 +21,7 @@ Capabilities declaredCapabilities() {
   declared.features.insert(Feature::Threads);
   declared.startImpulses = Impulses::Estimated;
   declared.joints = supportedJoints();
+  declared.traits.subSteps = true;
   // Box2D's own threshold is 0.05 m/s at the farthest point. Its manual recommends 4 sub-steps.
   declared.defaults = {.sleepLinearThreshold = 0.05F,
                        .sleepAngularThreshold = 0.05F,
@@ -42,7 +42,7 @@ bool isTooBusy(const State& state) {
 /// The adapter's parts, which exist from `initialize` to `dispose`.
 struct Simulation {
   Simulation(const SolverSettings& settings, const ContactRules& rules)
-      : tasks(settings), state{settings}, surfaces(state, rules), sweeps(state, rules) {}
+      : tasks(settings), state{settings}, surfaces(state, rules) {}
 
   /// Replaces the Box2D world, if there is one, with an empty one.
   Result<> createWorld() {
@@ -51,6 +51,8 @@ struct Simulation {
     def.restitutionThreshold = state.settings.bounceThreshold;
     def.maximumLinearSpeed = kMaxSpeed;
     def.enableSleep = false;  // sleep.hpp replaces Box2D's own rule
+    // Box2D's sweep stops a body early with a whole step's velocity, which adds energy to a bounce.
+    def.enableContinuous = false;
     tasks.attach(def);
     if (Result<> made = state.world.create(def); !made) return made;
 
@@ -65,7 +67,6 @@ struct Simulation {
   Tasks tasks;
   State state;
   Surfaces surfaces;
-  Sweeps sweeps;
   Contacts contacts{state};
   Sleep sleep{state, contacts};
   Bodies bodies{state, contacts, sleep};
@@ -93,7 +94,6 @@ class Adapter final : public ComposedAdapter<Simulation> {
     parts().bodies.beginStep(dt);
     parts().sleep.beginStep();
     parts().joints.beginStep();
-    parts().sweeps.beginStep();
     if (isTooBusy(parts().state)) {
       return Error{
           ErrorCode::LimitExceeded,
@@ -102,7 +102,6 @@ class Adapter final : public ComposedAdapter<Simulation> {
 
     b2World_Step(parts().state.world.id(), dt, parts().state.settings.iterations);
 
-    parts().sweeps.endStep();
     parts().bodies.publish(output);
     parts().contacts.update();
     parts().sleep.endStep(output.moved);

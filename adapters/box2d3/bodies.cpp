@@ -1,8 +1,10 @@
 #include "box2d3/bodies.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "box2d3/locks.hpp"
+#include "box2d3/manifold.hpp"
 #include "box2d3/shapes.hpp"
 #include "box2d3/surfaces.hpp"
 
@@ -63,7 +65,7 @@ void Bodies::create(const SolverBody& record) {
 
   ++state_.movableCount;
   if (def.type == b2_dynamicBody) {
-    updateMassAndExtent(body, record.mass);
+    setMassProperties(body.id, record.mass);
     setDamping(record.id, record.linearDamping, record.angularDamping);
     setCcd(record.id, record.ccd, {});
     sleep_.noteEdit(body);
@@ -78,7 +80,6 @@ void Bodies::destroyBodies(std::span<const BodyId> ids) {
     forgetColliders(state_, body.body);
     b2DestroyBody(body.body);
     DampedList::remove(state_, slotOf(id));
-    SweptList::remove(state_, slotOf(id));
     if (body.type != b2_staticBody) --state_.movableCount;
     body = {};
   }
@@ -90,18 +91,9 @@ Result<> Bodies::changeColliders(const ColliderChange& change) {
   for (const ColliderId id : change.removed) removeCollider(state_, state_.colliders[slotOf(id)]);
   for (const SolverCollider& collider : change.added)
     addCollider(state_, slotOf(change.body), collider);
-  if (body.type == b2_dynamicBody) updateMassAndExtent(body, change.mass);
+  if (body.type == b2_dynamicBody) setMassProperties(body.id, change.mass);
   sleep_.noteEdit(body);
   return {};
-}
-
-// Box2D measures the extent that continuous collision needs only while it computes a mass of its
-// own, and that computation also shifts the velocity.
-void Bodies::updateMassAndExtent(BodySlot& body, const MassProperties& mass) {
-  const b2Vec2 velocity = b2Body_GetLinearVelocity(body.body);
-  b2Body_ApplyMassFromShapes(body.body);
-  b2Body_SetLinearVelocity(body.body, velocity);
-  setMassProperties(body.id, mass);
 }
 
 void Bodies::beginStep(float dt) {
@@ -109,7 +101,12 @@ void Bodies::beginStep(float dt) {
     for (const std::uint32_t index : state_.damped) applyDamping(state_.bodies[index]);
   }
   runaways_.beginStep();
-  for (const PendingForce& pending : pendingForces_) apply(pending);
+  for (const PendingForce& applied : appliedForces_) state_.bodies[applied.slot].force = {};
+  for (const PendingForce& pending : pendingForces_) {
+    state_.bodies[pending.slot].force += pending.force;
+    apply(pending);
+  }
+  appliedForces_.swap(pendingForces_);
   pendingForces_.clear();
 }
 
@@ -133,10 +130,9 @@ void Bodies::publish(StepOutput& output) {
     const bool locked = body.lock.index1 != 0;
     if (locked) enforceLocks(body);
 
-    const bool corrected = locked || body.sweptIndex != kUnlisted;
     body.movedIndex = static_cast<std::uint32_t>(moved.size());
     if (!body.frozen) body.solvedDt = state_.dt;
-    const b2Transform at = corrected ? b2Body_GetTransform(body.body) : move.transform;
+    const b2Transform at = locked ? b2Body_GetTransform(body.body) : move.transform;
     moved.push_back(motionOf(body, at));
     if (runaways_.check(body, moved.back())) {
       moved.back() = motionOf(body, body.last);
@@ -167,7 +163,8 @@ void Bodies::setVelocity(BodyId id, Vec3 linear, Vec3 angular) {
 }
 
 void Bodies::applyForce(BodyId id, Vec3 force, Vec3 torque) {
-  pendingForces_.push_back({slot(id).body, toB2(force), torque.z});
+  const b2BodyId body = slot(id).body;
+  pendingForces_.push_back({body, toSlot(b2Body_GetUserData(body)), toB2(force), torque.z});
 }
 
 // Box2D spreads a force over its sub-steps. With a force that is sampled once a step, an orbit
@@ -175,7 +172,13 @@ void Bodies::applyForce(BodyId id, Vec3 force, Vec3 torque) {
 // and its weight too, so that the two can balance. Contacts and joints need the even load.
 void Bodies::apply(const PendingForce& pending) const {
   const b2BodyId body = pending.body;
-  if (b2Body_GetContactCapacity(body) + b2Body_GetJointCount(body) > 0) {
+  const auto rests = [this](const b2ContactData& contact) {
+    const b2Vec2 apart = b2Body_GetLinearVelocity(b2Shape_GetBody(contact.shapeIdB)) -
+                         b2Body_GetLinearVelocity(b2Shape_GetBody(contact.shapeIdA));
+    return touches(contact.manifold) &&
+           std::abs(b2Dot(apart, contact.manifold.normal)) < state_.settings.bounceThreshold;
+  };
+  if (b2Body_GetJointCount(body) > 0 || std::ranges::any_of(state_.contactsOf(body), rests)) {
     b2Body_ApplyForceToCenter(body, pending.force, false);
     b2Body_ApplyTorque(body, pending.torque, false);
     return;
@@ -200,7 +203,7 @@ SolverBodyState Bodies::readBody(BodyId id) const {
   SolverBodyState held{.motion = motionOf(body, b2Body_GetTransform(body.body)),
                        .mass = body.mass.mass,
                        .centerOfMass = toVec3(b2Body_GetWorldCenterOfMass(body.body)),
-                       .ccd = b2Body_IsBullet(body.body) ? CcdMode::Swept : CcdMode::Disabled};
+                       .ccd = body.ccd};
   held.motion.sleeping = body.asleep && body.type == b2_dynamicBody;
   return held;
 }
@@ -231,21 +234,15 @@ void Bodies::setGravityScale(BodyId id, float scale) {
 }
 
 void Bodies::setCcd(BodyId id, CcdMode mode, std::optional<float> /*predictionDistance*/) {
-  b2Body_SetBullet(slot(id).body, mode == CcdMode::Swept);
-  if (mode == CcdMode::Swept) {
-    SweptList::add(state_, slotOf(id));
-  } else {
-    SweptList::remove(state_, slotOf(id));
-  }
+  slot(id).ccd = mode;
 }
 
 void Bodies::setColliderMaterial(ColliderId collider, const SolverMaterial& material) {
   const ColliderSlot& edited = state_.colliders[slotOf(collider)];
-  const bool outline = isHollow(edited.shape.type());
-  const bool asks = outline || material.needsResolve;
+  const bool asks = isHollow(edited.shape.type()) || material.needsResolve;
   const bool asked = b2Shape_ArePreSolveEventsEnabled(edited.firstPiece);
   state_.forEachPiece(edited, [&](b2ShapeId shape) {
-    b2Shape_SetSurfaceMaterial(shape, toSurface(material, outline));
+    b2Shape_SetSurfaceMaterial(shape, toSurface(material));
     b2Shape_EnablePreSolveEvents(shape, asks);
   });
   if (asked == asks) return;

@@ -42,6 +42,7 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
  private:
   struct PendingForce {
     b2BodyId body;
+    std::uint32_t slot;
     b2Vec2 force;
     float torque;
   };
@@ -52,7 +53,6 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
   }
   void create(const SolverBody& record);
   void apply(const PendingForce& pending) const;
-  void updateMassAndExtent(BodySlot& body, const MassProperties& mass);
   void applyDamping(const BodySlot& body) const;
 
   State& state_;
@@ -60,6 +60,7 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
   Sleep& sleep_;
   Runaways runaways_{state_};
   std::vector<PendingForce> pendingForces_;  ///< The forces for the coming step.
+  std::vector<PendingForce> appliedForces_;  ///< The forces of the latest step.
 };
 
 }  // namespace keel::box2d3

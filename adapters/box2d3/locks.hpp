@@ -16,8 +16,7 @@ void applyGravityScale(const BodySlot& slot);
 /// Holds a locked body where it is now. Call it whenever its centre has been set.
 void anchorLocks(const State& state, BodySlot& slot);
 
-/// Removes any drift along the locked axes after a step. Joints are soft, and continuous collision
-/// ignores them.
+/// Removes any drift along the locked axes after a step, since joints are soft.
 void enforceLocks(const BodySlot& slot);
 
 }  // namespace keel::box2d3

@@ -1,9 +1,12 @@
 // Box2D's `totalNormalImpulse` adds up both passes of every sub-step. Half of it is right for a
-// steady load, but not for an impact, which one pass may take alone.
+// steady load, but not for an impact, which one pass may take alone. Nor is it for a rolling ball,
+// which one pass pushes out of the ground and the other stops again.
 #include "box2d3/manifold.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <optional>
 
 #include "kit/contacts/impact.hpp"
 
@@ -45,6 +48,31 @@ float impactOf(const State& state, const b2ContactData& contact, float total) {
   return kit::impactAtPoint(b.speed - a.speed - before, a.inverseMass + b.inverseMass);
 }
 
+// Returns the impulse on a ball that touches only one thing, from the change in its momentum.
+std::optional<float> loadOfLoneBall(const State& state, const b2ContactData& contact) {
+  const BodySlot* ball = &state.bodies[state.pieceOf(contact.shapeIdB).body];
+  const BodySlot* ground = &state.bodies[state.pieceOf(contact.shapeIdA).body];
+  const bool ballIsB = ball->type == b2_dynamicBody;
+  if (!ballIsB) std::swap(ball, ground);
+  if (ground->type == b2_dynamicBody || contact.manifold.pointCount != 1 ||
+      b2Shape_GetType(ballIsB ? contact.shapeIdB : contact.shapeIdA) != b2_circleShape ||
+      b2Body_GetJointCount(ball->body) > 0 || b2Body_GetShapeCount(ball->body) > 1)
+    return {};
+  std::array<b2ContactData, 2> contacts{};
+  if (b2Body_GetContactData(ball->body, contacts.data(), 2) > 1) return {};
+
+  const b2ManifoldPoint& point = contact.manifold.points[0];
+  const b2Vec2 normal = (ballIsB ? 1.0F : -1.0F) * contact.manifold.normal;
+  const b2Vec2 ballArm = ballIsB ? point.anchorB : point.anchorA;
+  if (std::abs(b2Cross(ballArm, normal)) > kTouchingGap) return {};
+  const float after = Side(ball->body, ballArm, normal).speed -
+                      Side(ground->body, ballIsB ? point.anchorA : point.anchorB, normal).speed;
+  const b2Vec2 pull =
+      ball->force + ball->mass.mass * ball->gravityScale * b2World_GetGravity(state.world.id());
+  return std::max(ball->mass.mass * (after - point.normalVelocity) - b2Dot(pull, normal) * state.dt,
+                  0.0F);
+}
+
 }  // namespace
 
 const b2ManifoldPoint& deepestOf(const b2Manifold& manifold) {
@@ -72,6 +100,8 @@ void describe(const State& state, const b2ContactData& contact, ContactPhase pha
   float scale = 0.5F;
   if (phase == ContactPhase::Start && total > 0)
     scale = std::max(scale, impactOf(state, contact, total) / total);
+  if (phase == ContactPhase::Stay && total > 0)
+    scale = loadOfLoneBall(state, contact).value_or(total / 2) / total;
 
   for (const b2ManifoldPoint& point : pointsOf(contact.manifold)) {
     points.push_back(toContactPoint(contact.manifold, point));

@@ -25,7 +25,7 @@ class Runaways {
     const float farthest = kFastest * state_.dt + 1;
     const bool plausible =
         lengthSquared(motion.linearVelocity) < kFastest * kFastest &&
-        std::abs(motion.angularVelocity.z) * state_.dt < 100 &&
+        isPlausibleSpin(body, motion.angularVelocity.z) &&
         b2LengthSquared(shift) < farthest * farthest + 8 * b2LengthSquared(body.mass.center);
     if (plausible) return false;
     if (body.type == b2_dynamicBody) {
@@ -38,6 +38,12 @@ class Runaways {
 
  private:
   static constexpr float kFastest = 2.5F * kMaxSpeed;  // more than a bounce off a kinematic body
+
+  // A small body that hits something fast may really spin past any bound.
+  bool isPlausibleSpin(const BodySlot& body, float spin) const {
+    return std::abs(spin) * state_.dt < 100 ||
+           (std::abs(spin) < 1e7F && b2Body_GetJointCount(body.body) == 0);
+  }
 
   void putBack(BodySlot& body);
   void advanceKinematic(BodySlot& body) const;

@@ -41,7 +41,7 @@ class ShapeBuilder {
                  .shape = record.shape.geometry,
                  .offset = toTransform(record.offset),
                  .body = state.bodies[body].body};
-    def_.material = toSurface(record.material, isHollow(collider_.shape.type()));
+    def_.material = toSurface(record.material);
     def_.density = 0;
     def_.filter = toFilter(record.sensor, record.filter);
     def_.enableContactEvents = true;

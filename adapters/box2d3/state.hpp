@@ -28,11 +28,12 @@ struct BodySlot {
   b2JointId lock{};   ///< The joint that holds the body's translation locks, if it has any.
   b2MassData mass{};  ///< The true mass. Box2D's differs while the body is pinned or frozen.
   float linearDamping{}, angularDamping{}, gravityScale{};
+  b2Vec2 force{};                        ///< The force applied to the body in the latest step.
   float restSeconds{};                   ///< How long the body has been below the sleep thresholds.
   float solvedDt{};                      ///< The length of the last step that solved the body.
   std::uint32_t movedIndex{};            ///< The body's index in that step's `StepOutput::moved`.
   std::uint32_t dampedIndex{kUnlisted};  ///< The body's index in `State::damped`.
-  std::uint32_t sweptIndex{kUnlisted};   ///< The body's index in `State::swept`.
+  CcdMode ccd{};
   bool canSleep{};
   bool lockX{}, lockY{}, lockTurn{};
 
@@ -110,8 +111,8 @@ struct State {
   std::vector<JointSlot> joints{};
   std::vector<Piece> pieces{};  ///< Indexed by `b2ShapeId::index1`.
 
-  /// The slots of the bodies that have damping, and of the swept ones.
-  std::vector<std::uint32_t> damped{}, swept{};
+  /// The slots of the bodies that have damping.
+  std::vector<std::uint32_t> damped{};
 
   std::uint32_t movableCount{};  ///< The number of dynamic and kinematic bodies.
   bool hasOutlines{};            ///< Whether the world has ever held a polyline or a chain.
@@ -140,7 +141,6 @@ struct State {
 };
 
 using DampedList = kit::BodyList<&State::damped, &BodySlot::dampedIndex>;
-using SweptList = kit::BodyList<&State::swept, &BodySlot::sweptIndex>;
 
 inline void* toUserData(std::uint32_t slot) {
   return reinterpret_cast<void*>(std::uintptr_t{slot});  // NOLINT(performance-no-int-to-ptr)

@@ -9,10 +9,9 @@
 namespace keel::box2d3 {
 namespace {
 
-// A material id is two modes, each 0 if it is not set, and these flags.
+// A material id is two modes, each 0 if it is not set, and this flag.
 constexpr int kModeBits = 4;
 constexpr int kResolves = 1 << (2 * kModeBits);
-constexpr int kOutline = 2 * kResolves;
 
 int encode(std::optional<Combine> mode) { return mode ? static_cast<int>(*mode) + 1 : 0; }
 
@@ -21,29 +20,23 @@ std::optional<Combine> decode(int id) {
   return code != 0 ? std::optional(static_cast<Combine>(code - 1)) : std::nullopt;
 }
 
-// Continuous collision calls pre-solve too, with a manifold that belongs to no contact. This flag
-// tells the two apart: just before pre-solve, a sweep calls the filter and a contact calls the
-// restitution callback.
-thread_local bool inContact = false;
-
 float frictionOf(float a, int idA, float b, int idB) {
   return combineFriction(a, decode(idA), b, decode(idB));
 }
 
 float restitutionOf(float a, int idA, float b, int idB) {
-  if (((idA | idB) & (kResolves | kOutline)) != 0) inContact = true;
   return combineRestitution(a, decode(idA >> kModeBits), b, decode(idB >> kModeBits));
 }
 
 }  // namespace
 
-b2SurfaceMaterial toSurface(const SolverMaterial& material, bool outline) {
+b2SurfaceMaterial toSurface(const SolverMaterial& material) {
   b2SurfaceMaterial surface = b2DefaultSurfaceMaterial();
   surface.friction = material.friction;
   surface.restitution = material.restitution;
   surface.userMaterialId = encode(material.frictionCombine) |
                            encode(material.restitutionCombine) << kModeBits |
-                           (material.needsResolve ? kResolves : 0) | (outline ? kOutline : 0);
+                           (material.needsResolve ? kResolves : 0);
   return surface;
 }
 
@@ -62,29 +55,22 @@ void Surfaces::listen() {
 }
 
 bool Surfaces::shouldCollide(b2ShapeId a, b2ShapeId b) const {
-  inContact = false;
   return rules_.shouldCollide(state_.pieceOf(a).collider, state_.pieceOf(b).collider);
 }
 
 bool Surfaces::resolve(b2ShapeId a, b2ShapeId b, b2Manifold& manifold) const {
-  if (inContact && b2Shape_GetType(a) == b2_chainSegmentShape && !repairOverhang(a, b, manifold))
-    return false;
+  if (b2Shape_GetType(a) == b2_chainSegmentShape && !repairOverhang(a, b, manifold)) return false;
   if (((b2Shape_GetMaterial(a) | b2Shape_GetMaterial(b)) & kResolves) == 0) return true;
 
-  // Continuous collision does not put the shapes in the order that a manifold needs, and then gives
-  // nonsense. The sweep stops there, and the next step's contact asks the rules.
-  const b2ShapeType first = b2Shape_GetType(a);
-  if (!inContact && first <= b2_capsuleShape && b2Shape_GetType(b) > first) return true;
   if (manifold.pointCount == 0) return false;
   const ContactPoint point = toContactPoint(manifold, deepestOf(manifold));
   const ContactResponse response =
       rules_.resolve({state_.pieceOf(a).collider, state_.pieceOf(b).collider, point.pointOnA,
                       point.pointOnB, point.normal});
-  if (inContact) {
-    // Box2D drives `b` at this speed relative to `a`, along the normal turned clockwise.
-    const float tangentSpeed = b2Cross(manifold.normal, toB2(response.surfaceVelocity));
-    setContactSurface(manifold, {response.friction, response.restitution, 0, tangentSpeed});
-  }
+
+  // Box2D drives `b` at this speed relative to `a`, along the normal turned clockwise.
+  const float tangentSpeed = b2Cross(manifold.normal, toB2(response.surfaceVelocity));
+  setContactSurface(manifold, {response.friction, response.restitution, 0, tangentSpeed});
   return response.enabled;
 }
 

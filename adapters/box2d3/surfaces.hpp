@@ -6,7 +6,7 @@
 
 namespace keel::box2d3 {
 
-b2SurfaceMaterial toSurface(const SolverMaterial& material, bool outline);
+b2SurfaceMaterial toSurface(const SolverMaterial& material);
 
 class Surfaces {
  public:

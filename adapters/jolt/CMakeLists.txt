@@ -26,6 +26,7 @@ keel_add_library(jolt
   runtime.cpp
   bodies/bodies.cpp
   bodies/body_access.cpp
+  bodies/exact_field.cpp
   bodies/exact_hull.cpp
   bodies/meshes.cpp
   bodies/pair_filter.cpp
@@ -39,6 +40,7 @@ keel_add_library(jolt
   joints/joints.cpp
   joints/reaction.cpp
   joints/row_constraint.cpp
+  queries/large_pieces.cpp
   queries/leaf.cpp
   queries/queries.cpp
   queries/query_shape.cpp
@@ -49,13 +51,11 @@ keel_add_library(jolt
   step/contact_report.cpp
   step/jobs.cpp
   step/stepper.cpp
-  step/sweep_filter.cpp
   step/thread_buffers.cpp
   ../kit/joints/axis_response.cpp
-  ../kit/joints/general_rows.cpp
   ../kit/joints/row_solver.cpp
-  ../kit/joints/rows.cpp
-  ../kit/spatial/gap.cpp)
+  ../kit/spatial/gap.cpp
+  ../kit/spatial/height_grid.cpp)
 target_include_directories(keel_jolt PRIVATE ..)
 
 # Only the library reaches consumers. Jolt's instruction set flags are left out here too: its inline
@@ -88,7 +88,7 @@ target_precompile_headers(keel_jolt PRIVATE common/solver.hpp)
 # from with RTTI on. The other files keep RTTI: a game may well ask for the adapter's type.
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   target_compile_options(keel_jolt PRIVATE -fno-sanitize=vptr)
-  set_source_files_properties(bodies/exact_hull.cpp bodies/pair_filter.cpp
+  set_source_files_properties(bodies/exact_field.cpp bodies/exact_hull.cpp bodies/pair_filter.cpp
     joints/row_constraint.cpp step/jobs.cpp PROPERTIES
     COMPILE_OPTIONS -fno-rtti SKIP_PRECOMPILE_HEADERS ON)
 endif()

@@ -10,7 +10,7 @@
 namespace keel::jolt {
 namespace {
 
-// Jolt 5.5 has one speculative distance for the whole world, so only sweeping is a body's choice.
+// Jolt 5.5's own sweeps ignore spin and kinematic motion, so they are left to the core.
 Capabilities declaredCapabilities() {
   return {
       .dimensions = {Dimension::Three},
@@ -19,14 +19,14 @@ Capabilities declaredCapabilities() {
                  ShapeType::HeightField},
       .dynamicShapes = {ShapeType::Sphere, ShapeType::Box, ShapeType::Capsule, ShapeType::Cylinder,
                         ShapeType::Cone, ShapeType::ConvexHull},
-      .ccdModes = {CcdMode::Disabled, CcdMode::Swept},
+      .ccdModes = {CcdMode::Automatic, CcdMode::Speculative, CcdMode::Swept, CcdMode::Disabled},
       .queries = {QueryType::Raycast, QueryType::ShapeCast, QueryType::Overlap, QueryType::Point},
       .features = {Feature::Sleep, Feature::AxisLocks, Feature::ContactEditing,
                    Feature::SurfaceVelocity, Feature::Threads, Feature::JointReactions,
                    Feature::ExactRestore},
       .tuning = {Tuning::SleepLinearThreshold, Tuning::SleepAngularThreshold, Tuning::SleepSeconds,
                  Tuning::BounceThreshold, Tuning::SolverIterations, Tuning::RollingFriction,
-                 Tuning::SpinningFriction},
+                 Tuning::SpinningFriction, Tuning::CcdPredictionDistance},
       .determinism = Determinism::SamePlatform,
       .startImpulses = Impulses::Estimated,
       .stayImpulses = Impulses::Solved,
@@ -38,6 +38,7 @@ Capabilities declaredCapabilities() {
                  .maxAngularSpeed = kMaxAngularSpeed,
                  .maxBodies = kLastCapacity.bodies},
       .joints = supportedJoints(),
+      .traits = {.locatesContacts = true},
   };
 }
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "jolt/bodies/exact_field.hpp"
 #include "jolt/common/solver.hpp"
 #include "jolt/internals/layout_probe.hpp"
 
@@ -25,12 +26,11 @@ void traceToStandardError(const char* format, ...) {
 #ifdef JPH_ENABLE_ASSERTS
 JPH::AssertFailedFunction earlierHandler;
 
-// Jolt asserts on three things that it handles: a step that ran out of room, which is then taken
-// again, the sweep of a body with no collider, and the short normal of a tiny triangle.
+// Jolt asserts on two things that it handles: a step that ran out of room, which is then taken
+// again, and the short normal of a tiny triangle.
 bool onAssert(const char* expression, const char* message, const char* file, JPH::uint line) {
   const std::string_view failed = expression;
-  if (failed == "errors == EPhysicsUpdateError::None" || failed == "inner_radius > 0.0f" ||
-      failed == "!ioV.IsNearZero()")
+  if (failed == "errors == EPhysicsUpdateError::None" || failed == "!ioV.IsNearZero()")
     return false;
   std::fprintf(stderr, "Jolt: %s:%u: %s\n", file, line, expression);
   return earlierHandler(expression, message, file, line);
@@ -62,6 +62,9 @@ Result<> prepareRuntime() {
   // The default material is the one visible sign that the types are registered. Registering them
   // again would undo any collision functions that the host has put in place of Jolt's.
   if (JPH::PhysicsMaterial::sDefault == nullptr) JPH::RegisterTypes();
+
+  static std::once_flag registered;
+  std::call_once(registered, registerExactField);
 
   static const Result<> layout = checkSavedLayouts();
   return layout;

@@ -14,13 +14,15 @@ constexpr Capabilities kCapabilities{
     .dimensions = {Dimension::Three},
     .shapes = {ShapeType::Sphere, ShapeType::Box},
     .dynamicShapes = {ShapeType::Sphere},
+    .ccdModes = {CcdMode::Automatic, CcdMode::Speculative, CcdMode::Swept, CcdMode::Disabled},
     .queries = {QueryType::Raycast, QueryType::Overlap},
     .features = {Feature::ContactEditing, Feature::SurfaceVelocity},
-    .tuning = {Tuning::BounceThreshold, Tuning::SolverIterations},
+    .tuning = {Tuning::BounceThreshold, Tuning::SolverIterations, Tuning::CcdPredictionDistance},
     .determinism = Determinism::SameRuntime,
     .startImpulses = Impulses::Solved,
     .stayImpulses = Impulses::Solved,
     .defaults = {.solverIterations = 10},
+    .traits = {.locatesContacts = true},
 };
 
 // The shape comes scaled and in metres. Sensors are parts too, so that queries find them.

@@ -22,12 +22,17 @@ enum class BodyType {
 /// Returns the enumerator's name, for logs.
 std::string_view toString(BodyType type);
 
-/// How a fast dynamic body is kept from passing through things. A mode that the adapter does not
-/// list in `Capabilities::ccdModes` is refused.
+/// How a fast dynamic body is kept from passing through things. `Speculative` and `Swept` are
+/// refused unless the adapter lists them in `Capabilities::ccdModes`.
 enum class CcdMode {
-  Disabled,     ///< Promises nothing about tunnelling.
-  Speculative,  ///< Makes contacts ahead of time, within `ccdPredictionDistance`.
-  Swept,        ///< Sweeps the body along its path. Sensors see that path too.
+  Automatic,  ///< Passes no static or kinematic collider. It costs nothing while the body is slow.
+
+  /// Passes no dynamic body either, and brakes for whatever it would hit within
+  /// `ccdPredictionDistance`.
+  Speculative,
+
+  Swept,     ///< Passes no dynamic body either. Sensors see its whole path.
+  Disabled,  ///< Promises nothing about tunnelling.
 };
 
 /// Returns the enumerator's name, for logs.
@@ -62,8 +67,8 @@ struct BodyDesc {
   float linearDamping{}, angularDamping{};
   float gravityScale{1};
 
-  CcdMode ccd{CcdMode::Disabled};
-  std::optional<float> ccdPredictionDistance{};  ///< For `Speculative`. Omitted: the solver's own.
+  CcdMode ccd{CcdMode::Automatic};
+  std::optional<float> ccdPredictionDistance{};  ///< For `Speculative`. Omitted: a step's travel.
 
   /// A dynamic body neither moves along nor turns about a locked axis, whatever it is given.
   AxisLocks lockTranslation{}, lockRotation{};

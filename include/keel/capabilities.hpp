@@ -41,7 +41,7 @@ class EnumSet {
 enum class QueryType {
   Raycast,
   ShapeCast,  ///< Also lets sensors see the path of a swept body.
-  Overlap,    ///< Also needed for sensors, and to wake only the bodies that an edit disturbs.
+  Overlap,    ///< Also needed for sensors, for waking, and for the core to retake a step.
   Point,
 };
 
@@ -63,7 +63,7 @@ enum class Tuning {
   SleepSeconds,
   BounceThreshold,
   SolverIterations,
-  /// The core applies this and `SpinningFriction`, so they work even where they are not declared.
+  /// The core applies this and the next two, so they work even where they are not declared.
   RollingFriction,
   SpinningFriction,
   CcdPredictionDistance,
@@ -88,8 +88,10 @@ struct SolverLimits {
   /// A shape that is thinner than this, or has a shorter segment, is refused.
   float smallestFeature{0.001F};
 
-  /// The solver slows a body that would exceed any of these, and the world warns once.
+  /// The solver slows a body that would exceed either of these, and the world warns once.
   float maxSpeed{kInfinity}, maxAngularSpeed{kInfinity};
+
+  /// The solver would slow a body that goes further in a step, so the core moves that body itself.
   float maxDistancePerStep{kInfinity}, maxAnglePerStep{kInfinity};
 
   /// Adding a body beyond this count is refused with `LimitExceeded`.
@@ -98,11 +100,23 @@ struct SolverLimits {
   bool operator==(const SolverLimits&) const = default;
 };
 
+/// What the core must know of how a solver works, to check its steps.
+struct SolverTraits {
+  bool sweeps{};  ///< It keeps `CcdMode::Automatic` and `Swept` itself, so the core need not.
+  bool locatesContacts{};  ///< `describeContact` answers `ContactPhase::Geometry`.
+  /// Each of its iterations is a sub-step, which moves the bodies. Gravity is spread over them, but
+  /// a body in free flight that has an applied force takes all of its pull at the start.
+  bool subSteps{};
+
+  bool operator==(const SolverTraits&) const = default;
+};
+
 struct Capabilities {
   EnumSet<Dimension> dimensions{};
   EnumSet<ShapeType> shapes{};         ///< Shapes allowed on bodies that are not dynamic.
   EnumSet<ShapeType> dynamicShapes{};  ///< Shapes allowed on dynamic bodies and in queries.
-  EnumSet<CcdMode> ccdModes{CcdMode::Disabled};
+  /// With `QueryType::Overlap` the core keeps every mode, so an adapter may list them all.
+  EnumSet<CcdMode> ccdModes{CcdMode::Automatic, CcdMode::Disabled};
   EnumSet<QueryType> queries{};
   EnumSet<Feature> features{};
   EnumSet<Tuning> tuning{};
@@ -111,6 +125,7 @@ struct Capabilities {
   SolverDefaults defaults{};
   SolverLimits limits{};
   EnumSet<JointType> joints{};  ///< Declaring any joint type needs `SolverAdapter::jointAccess`.
+  SolverTraits traits{};
 
   bool operator==(const Capabilities&) const = default;
 };

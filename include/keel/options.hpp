@@ -87,6 +87,10 @@ struct WorldOptions {
 
   std::optional<float> bounceThreshold{};  ///< Slower impacts do not bounce. Omitted: 1 m/s.
   std::optional<int> solverIterations{};   ///< From 1 to 255. Omitted: the solver's own default.
+
+  /// How many equal parts the solver takes each step in, from 1 to 64. Forces, events, reactions
+  /// and kinematic targets still mean the whole step.
+  int subSteps{1};
   Dispatch dispatch{Dispatch::InStep};
 
   /// How many threads solve a step, the caller's included, up to 256. Results do not depend on it.

@@ -57,7 +57,7 @@ struct RagdollDesc {
 
   MaterialId material{};
   Filter filter{};
-  CcdMode ccd{CcdMode::Disabled};
+  CcdMode ccd{CcdMode::Automatic};
   /// Given to every body and joint. A collider's user data is its bone's index.
   std::uint64_t userData{};
 

@@ -115,6 +115,18 @@ bool involvesNonFinite(const World& world, TouchingPair pair) {
   return isNonFinite(pair.a) || isNonFinite(pair.b);
 }
 
+void describeTouch(World& world, std::size_t index, ContactPhase phase,
+                   std::vector<ContactPoint>& points) {
+  const Scratch& scratch = world.scratch;
+  const std::size_t firstHeld = scratch.output.touching.size() - scratch.held.contacts().size();
+  if (index < firstHeld) {
+    const std::vector<std::size_t>& own = scratch.solverTouches;
+    return world.adapter->describeContact(own.empty() ? index : own[index], phase, points);
+  }
+  const std::span held = scratch.held.pointsOf(scratch.held.contacts()[index - firstHeld]);
+  points.insert(points.end(), held.begin(), held.end());
+}
+
 WantedContact gatherNextPair(World& world, std::span<const WantedContact>& remaining) {
   const WantedContact first = remaining.front();
   std::vector<ContactPoint>& points = world.scratch.points;
@@ -123,7 +135,7 @@ WantedContact gatherNextPair(World& world, std::span<const WantedContact>& remai
        remaining = remaining.subspan(1)) {
     const WantedContact& piece = remaining.front();
     const std::size_t start = points.size();
-    world.adapter->describeContact(piece.index, piece.phase, points);
+    describeTouch(world, piece.index, piece.phase, points);
     if (world.scratch.output.touching[piece.index].a == piece.pair.a) continue;
     for (ContactPoint& point : std::span(points).subspan(start)) {
       std::swap(point.pointOnA, point.pointOnB);

@@ -18,6 +18,11 @@ inline bool reportsStays(const World& world) {
 /// Returns whether the solver made the motion of either body invalid in this step.
 bool involvesNonFinite(const World& world, TouchingPair pair);
 
+/// Appends the points of an entry of `StepOutput::touching`, whether the adapter or the core has
+/// them.
+void describeTouch(World& world, std::size_t index, ContactPhase phase,
+                   std::vector<ContactPoint>& points);
+
 /// Takes the pieces of the first pair off `remaining`, which is sorted by pair. Leaves their points
 /// in `Scratch::points`, deepest first and with the lower id as `a`, and returns the first piece.
 WantedContact gatherNextPair(World& world, std::span<const WantedContact>& remaining);

@@ -97,14 +97,19 @@ ContactResponse Rules::surface(ColliderId a, ColliderId b) const {
   };
 }
 
-ContactResponse Rules::resolve(const ContactSite& site) const {
+ContactResponse Rules::resolve(const ContactSite& site, ColliderId solid) const {
   ContactResponse response = surface(site.a, site.b);
   if (!response.needsResolve) return response;
 
   const ColliderRecord& a = world_.state.colliders[site.a];
   const ColliderRecord& b = world_.state.colliders[site.b];
-  response.enabled = (!a.desc().oneWay || oneWayBlocks(world_, a, b, site.pointOnA, site.normal)) &&
-                     (!b.desc().oneWay || oneWayBlocks(world_, b, a, site.pointOnB, -site.normal));
+  const auto blocks = [&](const ColliderRecord& deck, const ColliderRecord& other, Vec3 point,
+                          Vec3 normal) {
+    return !deck.desc().oneWay || deck.id == solid ||
+           oneWayBlocks(world_, deck, other, point, normal);
+  };
+  response.enabled =
+      blocks(a, b, site.pointOnA, site.normal) && blocks(b, a, site.pointOnB, -site.normal);
   response.surfaceVelocity = surfaceVelocityOf(world_, b) - surfaceVelocityOf(world_, a);
   if (response.surfaceVelocity != Vec3{}) world_.sawConveyor.store(true, std::memory_order_relaxed);
   if (response.enabled && world_.contactHook.call &&

@@ -38,7 +38,10 @@ class Rules final : public ContactRules {
 
   bool shouldCollide(ColliderId a, ColliderId b) const override;
   ContactResponse surface(ColliderId a, ColliderId b) const override;
-  ContactResponse resolve(const ContactSite& site) const override;
+  ContactResponse resolve(const ContactSite& site) const override { return resolve(site, {}); }
+
+  /// Takes `solid` to be solid here, even if it is one-way and was not as the step began.
+  ContactResponse resolve(const ContactSite& site, ColliderId solid) const;
 
  private:
   const World& world_;

@@ -11,6 +11,12 @@ class Reshaping;
 
 bool maySleep(const World& world, const BodySettings& settings);
 
+/// Returns whether both velocities are within the sleep thresholds.
+inline bool isSlow(const SolverSettings& settings, Vec3 linear, Vec3 angular) {
+  return lengthSquared(linear) <= settings.sleepLinearThreshold * settings.sleepLinearThreshold &&
+         lengthSquared(angular) <= settings.sleepAngularThreshold * settings.sleepAngularThreshold;
+}
+
 /// Records that the body sleeps or wakes, and queues the event, without telling the solver.
 void recordAsleep(State& state, BodyId body, bool asleep);
 

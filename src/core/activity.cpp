@@ -12,17 +12,23 @@ void copyFromRecord(const State& state, ActiveBody& entry) {
   entry.type = body.settings->type;
   entry.swept =
       body.controller || (entry.type != BodyType::Static && body.settings->ccd == CcdMode::Swept);
+  entry.ccd = body.settings->ccd;
+  entry.mass = body.dynamic() ? body.mass->mass : 0;
   entry.reach = 0;
+  entry.thickness = kInfinity;
   entry.hasSensor = false;
   for (const ColliderId id : body.colliders) {
     const ColliderSpec& spec = *state.colliders[id].spec;
     entry.reach = std::max(entry.reach, spec.reach);
+    if (!spec.desc.sensor) entry.thickness = std::min(entry.thickness, spec.shape.thickness);
     entry.hasSensor = entry.hasSensor || spec.desc.sensor;
   }
-  entry.hasWatchedJoint = entry.countsTurns = false;
+  entry.hasJoint = !body.joints.empty();
+  entry.hasWatchedJoint = entry.hasLoadedJoint = entry.countsTurns = false;
   for (const JointId id : body.joints) {
     const JointSpec& spec = *state.joints[id].spec;
     entry.hasWatchedJoint = entry.hasWatchedJoint || spec.watched;
+    entry.hasLoadedJoint = entry.hasLoadedJoint || state.joints[id].reaction;
     entry.countsTurns = entry.countsTurns || spec.countsTurns;
   }
 }
@@ -38,9 +44,11 @@ ActiveBody& activate(State& state, BodyId body) {
   if (ActiveBody* entry = state.active.find(body)) return *entry;
   BodyRecord& record = state.bodies.edit(body);
   for (const ColliderId collider : record.colliders) reactivatePairs(state, collider);
-  ActiveBody& entry = state.active.insert({.id = body, .motion = std::exchange(record.rest, {})});
+  ActiveBody entry;
+  entry.id = body;
+  entry.motion = std::exchange(record.rest, {});
   copyFromRecord(state, entry);
-  return entry;
+  return state.active.insert(entry);
 }
 
 void refreshActive(State& state, BodyId body) {

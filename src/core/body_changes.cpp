@@ -6,7 +6,7 @@ namespace keel::detail {
 
 void announce(World& world, Checker& check, BodyId body, BodyChange change) {
   State& state = world.state;
-  if (change < BodyChange::MassChanged) {
+  if (change < BodyChange::Detaching) {
     ++state.geometryRevision;
     const bool keepsLevel = change == BodyChange::Refiltered || change == BodyChange::Shifted;
     if (!keepsLevel && state.bodies[body].settings->type == BodyType::Static)

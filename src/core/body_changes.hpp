@@ -23,7 +23,6 @@ enum class BodyChange {
   Erasing,   ///< The solver has destroyed the body, and its record is about to be erased.
 
   // The changes from here on cannot affect a sweep, so they leave `geometryRevision` alone.
-  MassChanged,
   Detaching,  ///< Whatever is attached to the body, such as a joint, must leave the solver.
   Attaching,  ///< What was detached may be put back.
 };

@@ -19,14 +19,7 @@
 namespace keel::detail {
 
 /// The warnings that a world gives at most once.
-enum class Warning {
-  FarCoordinate,
-  TinyCollider,
-  HugeCollider,
-  ClampedSpeed,
-  ClampedSpin,
-  MassRatio
-};
+enum class Warning { FarCoordinate, TinyCollider, HugeCollider, ClampedSpeed, ClampedSpin };
 
 class Diagnostics {
  public:

@@ -4,10 +4,12 @@
 // Whatever is immutable is behind a pointer, and shared between records and between snapshots.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "keel/solver/joint_access.hpp"
 #include "keel/solver/records.hpp"
@@ -93,16 +95,39 @@ struct ActiveBody {
   BodyId id{};
   std::uint64_t userData{};
   Motion motion{};
-  float reach{};  ///< The greatest `ColliderSpec::reach` of its colliders.
-  BodyType type{};
+  float reach{};      ///< The greatest `ColliderSpec::reach` of its colliders.
+  float thickness{};  ///< The least `PreparedShape::thickness` of its solid colliders.
+  float mass{};       ///< 0 unless the body is dynamic.
   /// An upper bound, in radians, on the body's rotation since its hinge angles were read.
   float turned{};
-  bool swept{};  ///< Sensors see its whole path through a step, and not only the end.
-  bool hasSensor{}, hasWatchedJoint{}, countsTurns{};
-  bool awake{};  ///< The solver is moving the body.
+  BodyType type : 8;
+  CcdMode ccd : 8;
+  bool swept : 1 {};  ///< Sensors see its whole path through a step, and not only the end.
+  bool hasSensor : 1 {}, hasJoint : 1 {}, hasWatchedJoint : 1 {}, countsTurns : 1 {};
+  bool hasLoadedJoint : 1 {};  ///< One of its joints has a `JointRecord::reaction`.
+  bool awake : 1 {};           ///< The solver is moving the body.
   /// The body was moved or stopped by an edit, so the next moved list must have it.
-  bool mustPublish{};
-  bool teleported{};
+  bool mustPublish : 1 {};
+  bool teleported : 1 {};
+};
+
+/// What is remembered of a body that is slow enough to sleep, in SI units.
+struct SettlingBody {
+  BodyId id{};
+  Vec3 shift{}, turn{};   ///< How it has moved since the core last kept it awake.
+  float speed{};          ///< That of its farthest point, after the last step.
+  float steadySeconds{};  ///< How long that speed has hardly fallen.
+  float restSeconds{};    ///< How long nothing has kept it awake.
+};
+
+struct Settling {
+  /// Returns the body's entry, or null.
+  SettlingBody* find(BodyId id) {
+    const auto found = std::ranges::lower_bound(bodies, id, {}, &SettlingBody::id);
+    return found != bodies.end() && found->id == id ? &*found : nullptr;
+  }
+
+  std::vector<SettlingBody> bodies{};  ///< In ascending id. One may have been removed.
 };
 
 /// The pending sleep request for a body. A later request replaces an earlier one.
@@ -154,6 +179,10 @@ struct JointRecord {
   /// An angle within half a turn of the true one, for a hinge that counts turns.
   float nearAngle{};
   NearLimit nearLimit{};  ///< Which limit the solver has now, for a hinge with wide limits.
+
+  /// The joint's last reaction in SI units, if the core worked it out and not the solver.
+  std::optional<JointReaction> reaction{};
+  float strainSeconds{};  ///< For how much longer the core retakes the steps of the joint's bodies.
 };
 
 /// Returns the centre of mass, in SI units and world space.

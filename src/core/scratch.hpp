@@ -7,6 +7,7 @@
 
 #include "core/state.hpp"
 #include "events/dispatcher.hpp"
+#include "events/held_contacts.hpp"
 #include "keel/solver/step_output.hpp"
 #include "shapes/mass.hpp"
 #include "support/vectors.hpp"
@@ -53,6 +54,12 @@ struct RestorePlan {
 
 struct Scratch {
   StepOutput output;
+
+  // Once the core has edited `output.touching`, it ends with the pairs of `held`, and these are the
+  // adapter's own indexes of the rest.
+  HeldContacts held;
+  std::vector<std::size_t> solverTouches;
+
   std::vector<BodyId> driven;         ///< Position-driven bodies that moved in the last step.
   std::vector<BodyId> nonFinite;      ///< Bodies whose solved motion is invalid, in ascending id.
   std::vector<Waypoint> sweptStarts;  ///< Where each swept body began the step.

@@ -27,13 +27,4 @@ void warnIfUnapplied(World& world, const Checker& call, Tuning value, const char
 /// Warns, once for each body and field, that an adapter without live tuning may ignore an edit.
 void warnNotLive(World& world, const Checker& call, const char* field);
 
-/// Warns of each field that is set, and whose row names a `Tuning` that the adapter lacks.
-template <Tabled Desc>
-void warnOfUnapplied(World& world, const Checker& call, const Desc& desc) {
-  forEachRow<Desc>([&](const auto& row) {
-    if (row.tuning && desc.*row.member != defaultOf<Desc>().*row.member)
-      warnIfUnapplied(world, call, *row.tuning, row.key);
-  });
-}
-
 }  // namespace keel::detail

@@ -43,7 +43,10 @@ struct PointForm {
   double feature{};         ///< A solid's thickness, or the length of the shortest segment.
   std::size_t featureAt{};  ///< The authored point at the end of that segment.
 
-  PreparedShape prepared() const { return {{geometry}, {}, bounds}; }
+  PreparedShape prepared() const {
+    return {
+        {geometry}, {}, bounds, isHollow(geometry.type()) ? 0 : static_cast<float>(feature / 3)};
+  }
 };
 
 using Prepared = std::optional<PreparedShape>;

@@ -1,4 +1,5 @@
 // Prepares the primitives, which a few sizes describe. Nothing here allocates unless it fails.
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -36,7 +37,8 @@ bool scaleXy(Vec3& half, const Preparation& job) {
 }
 
 PreparedShape centered(const Shape& geometry, Vec3 half, Quat turn = {}) {
-  return {{geometry}, turn, {-half, half}};
+  const float least = std::min({half.x, half.y, half.z > 0 ? half.z : half.x});
+  return {{geometry}, turn, {-half, half}, geometry.type() == ShapeType::Cone ? least / 2 : least};
 }
 
 Prepared prepareBall(float radius, const Preparation& job) {

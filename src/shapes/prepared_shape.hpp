@@ -21,6 +21,9 @@ struct PreparedShape {
   Quat turn;
 
   Bounds bounds;  ///< The bounds have no depth in 2D.
+
+  /// About how far a solid's surface is from its centre, where that is least. 0 if it is hollow.
+  float thickness{};
 };
 
 /// A world's units and size limit for shapes. The dimension comes from the checker.

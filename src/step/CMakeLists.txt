@@ -1,1 +1,1 @@
-target_sources(keel_keel PRIVATE publish.cpp step.cpp)
+target_sources(keel_keel PRIVATE publish.cpp solve.cpp step.cpp)

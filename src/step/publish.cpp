@@ -7,6 +7,7 @@
 #include "contacts/sleep.hpp"
 #include "core/activity.hpp"
 #include "core/solver_link.hpp"
+#include "core/step_limits.hpp"
 #include "core/warnings.hpp"
 #include "kinds/bodies/motion.hpp"
 #include "kinds/bodies/settings.hpp"
@@ -28,9 +29,9 @@ bool isValidMotion(const State& state, const BodyMotion& motion) {
 
 // The squares of the speeds at which the solver's clamp takes hold.
 struct Clamps {
-  Clamps(const SolverLimits& limits, float dt)
-      : linear(nearly(std::min(limits.maxSpeed, limits.maxDistancePerStep / dt))),
-        angular(nearly(std::min(limits.maxAngularSpeed, limits.maxAnglePerStep / dt))) {}
+  Clamps(const SolverLimits& limits, StepLimits most, float dt)
+      : linear(nearly(std::min(limits.maxSpeed, most.distance / dt))),
+        angular(nearly(std::min(limits.maxAngularSpeed, most.angle / dt))) {}
 
   static float nearly(float speed) { return 0.999F * speed * speed; }
 
@@ -71,7 +72,7 @@ class Publisher {
  public:
   Publisher(World& world, float dt)
       : world_(world),
-        clamps_(world.capabilities.limits, dt),
+        clamps_(world.capabilities.limits, mostPerStep(world), dt),
         metres_(world.si.length),
         slow_(squared(world.settings.sleepLinearThreshold)),
         slowSpin_(squared(world.settings.sleepAngularThreshold)),

@@ -6,11 +6,11 @@
 #include "core/access.hpp"
 #include "core/activity.hpp"
 #include "core/journal.hpp"
-#include "core/solver_link.hpp"
 #include "kinds/bodies/phases.hpp"
 #include "kinds/list.hpp"
 #include "snapshot/reconcile.hpp"
 #include "step/publish.hpp"
+#include "step/solve.hpp"
 #include "support/scoped_value.hpp"
 
 namespace keel::detail {
@@ -22,27 +22,6 @@ void beginStep(World& world, float dt) {
   world.events.beginBatch();
   std::ranges::sort(world.state.removedColliders, {}, &Party::collider);
   retireRestingBodies(world);
-}
-
-void updateEventInterest(World& world) {
-  const bool forKinds = !AllKinds::all([&](auto kind) { return !kind.readsStays(world.state); });
-  const EventInterest interest{.stays = forKinds || reportsStays(world)};
-  if (std::exchange(world.interest, interest) != interest)
-    world.adapter->setEventInterest(interest);
-}
-
-bool solve(World& world, float dt, Checker& check) {
-  StepOutput& output = world.scratch.output;
-  output.moved.clear();
-  reserveSlots(output.moved, world.state.active.size());
-  output.touching.clear();
-  output.waypoints.clear();
-  output.putBack.clear();
-  const ScopedValue solving(world.activity, Activity::Solving);
-  const Result<> solved = world.adapter->step(dt, output);
-  if (solved) return true;
-  world.moved.clear();
-  return failSolver(world, solved.error(), check);
 }
 
 void endStep(World& world, float dt) {
@@ -64,19 +43,16 @@ void simulate(World& world, float dt, Checker& check) {
   applyPropertyWrites(world);  // before forces, so that they act on the new mass
   applySleepCommands(world);   // before forces, which only a body that is awake takes
   AllKinds::forEach([&](auto kind) { kind.addForces(world); });
-  applyForcesAndImpulses(world, dt);
+  applyImpulses(world);
   feedKinematicTargets(world, dt);
   AllKinds::forEach([&](auto kind) { kind.beforeSolve(world); });
-  updateEventInterest(world);
   world.clock.lap(StepPhase::Commands);
 
-  if (!solve(world, dt, check)) return;
-  world.clock.lap(StepPhase::Solve);
-
-  activateSolvedBodies(world);
+  if (!solve(world, check)) return;
   collectContactEvents(world);  // before publishing, while velocities are those before the solve
   AllKinds::forEach([&](auto kind) { kind.readContacts(world); });
   world.clock.lap(StepPhase::Contacts);
+  sendCorrections(world);
   publishMovedBodies(world, dt);
   landKinematicTargets(world);
   disableNonFiniteBodies(world, check);

@@ -68,8 +68,8 @@ TEST_P(Box2d3, TwoFastBulletsMeetHeadOn) {
   const RigidBody right = add(bullet.with(&BodyDesc::position, {7, 0}).moving({-90, 0}));
   step(6);
   EXPECT_EQ(log.starts.size(), 1U);
-  EXPECT_THAT(left.position(), isNear({3.45F, 0}, kSlop));
-  EXPECT_THAT(right.position(), isNear({3.55F, 0}, kSlop));
+  EXPECT_THAT(left.position(), isNear({3.45F, 0}, slop(0.1F)));
+  EXPECT_THAT(right.position(), isNear({3.55F, 0}, slop(0.1F)));
 }
 
 TEST_P(Box2d3, ASleeperThatIsMovedAwayForgetsWhatItTouched) {

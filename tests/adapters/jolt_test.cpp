@@ -200,7 +200,7 @@ TEST_P(Jolt, ASweepThatPassesAOneWayDeckStopsAtWhatIsBehindIt) {
   add(fixed(box(5, 0.05F), {0, 2, 0}));
   const RigidBody shot = add(bullet({}, {0, 200, 0}));
   step(2);
-  EXPECT_NEAR(shot.position().y, 1.9F, kSlop);
+  EXPECT_NEAR(shot.position().y, 1.9F, slop(0.2F));
 }
 
 TEST_P(Jolt, ARebuiltBodyDoesNotInheritItsOldContacts) {

@@ -188,7 +188,7 @@ TEST_P(KeelRun, LoadsGltfAndTellsItsWarnings) {
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.err,
               AllOf(HasSubstr("keel: warning: "), HasSubstr(R"(node 1 "rock": its mesh)")));
-  EXPECT_NEAR(vectorOf(json::parse(outcome.out)["bodies"][1]["position"]).y, 0, kSlop);
+  EXPECT_NEAR(vectorOf(json::parse(outcome.out)["bodies"][1]["position"]).y, 0, slop());
 
   const ScratchFile buffer(level.binary, "level.bin");
   const ScratchFile apart(level.json(buffer.path().string()), "level.gltf");

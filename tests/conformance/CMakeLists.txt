@@ -8,6 +8,7 @@ target_link_libraries(keel_conformance PUBLIC keel::keel GTest::gmock)
 
 target_sources(keel_conformance PRIVATE
   casts_test.cpp
+  chains_test.cpp
   character_body_test.cpp
   character_riding_test.cpp
   character_roaming_test.cpp
@@ -35,8 +36,11 @@ target_sources(keel_conformance PRIVATE
   settling_test.cpp
   shapes_test.cpp
   sleep_test.cpp
+  sub_steps_test.cpp
+  surfaces_test.cpp
   terrain_test.cpp
   threads_test.cpp
   tiles_test.cpp
   triggers_test.cpp
+  tunnelling_test.cpp
   twins_test.cpp)

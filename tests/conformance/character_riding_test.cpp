@@ -212,7 +212,7 @@ TEST_P(Riding, ABodyThatLeansOnItDoesNotMoveIt) {
   const Character hero = stand();
   walk(hero, {}, 180);
   EXPECT_NEAR(hero.position().x, 0, kPlace);
-  EXPECT_NEAR(load.position().x, 0.5F + kRadius, kSlop);
+  EXPECT_NEAR(load.position().x, 0.5F + kRadius, slop());
 }
 
 TEST_P(Riding, ItWeighsOnDynamicGround) {
@@ -234,7 +234,7 @@ TEST_P(Riding, ACrateThatItStandsOnStaysPutAndFallsAsleep) {
   const RigidBody perch = add(crate({0, 0.5F}).with(&BodyDesc::mass, 10.0F));
   const Character hero = stand({0.2F, 1});
   EXPECT_TRUE(alwaysGrounded(walk(hero, {}, 240)));
-  EXPECT_THAT(hero.position(), isNear({0.2F, 1}, kSlop));
+  EXPECT_THAT(hero.position(), isNear({0.2F, 1}, slop()));
   EXPECT_TRUE(perch.sleeping());
   walk(hero, {0.1F, 0}, 1);
   EXPECT_FALSE(perch.sleeping());

@@ -54,7 +54,7 @@ TEST_P(ContactHooks, SeeThePartiesThePlaceAndTheCombinedSurfaceInTheWorldsUnits)
     const PendingContact& seen = calls.back();
     EXPECT_EQ(seen.a, (Party{a, colliderOf(a), 7, 0}));
     EXPECT_EQ(seen.b, (Party{b, colliderOf(b), 0, 8}));
-    EXPECT_THAT(seen.point, isNear({300, 100}, 100 * kSlop));
+    EXPECT_THAT(seen.point, isNear({300, 100}, 100 * slop()));
     EXPECT_THAT(seen.normal, isNear({0, floorFirst ? 1.0F : -1.0F}));
     EXPECT_FLOAT_EQ(seen.friction, 0.35F);
     EXPECT_FLOAT_EQ(seen.restitution, 0.4F);
@@ -86,7 +86,7 @@ TEST_P(ContactHooks, ADroppedContactNeitherPushesNorTouches) {
   setHook([](PendingContact& contact) { contact.enabled = contact.b.bodyUserData != 1; });
   run(1);
   EXPECT_NEAR(ghost.linearVelocity().y, -kG, kRounding);
-  EXPECT_NEAR(solid.position().y, 0.5F, kSlop);
+  EXPECT_NEAR(solid.position().y, 0.5F, slop());
   EXPECT_EQ(log.starts.size(), 1U);
 }
 
@@ -154,7 +154,7 @@ TEST_P(ContactHooks, TheFlagAndTheHookReachAContactThatAlreadyExists) {
   desc.contactHook = true;
   colliderOf(body).update(desc);
   run(1);
-  EXPECT_NEAR(body.position().y, 0.5F, kSlop);
+  EXPECT_NEAR(body.position().y, 0.5F, slop());
   setHook(drop);
   run(1);
   EXPECT_LT(body.position().y, -3);

@@ -171,9 +171,9 @@ TEST_P(Declarations, AnOptionWarnsUnlessItIsDeclared) {
   }
 }
 
-TEST_P(Declarations, ATuningValueOrALiveEditWarnsUnlessItIsDeclared) {
+TEST_P(Declarations, ALiveEditWarnsUnlessItIsDeclared) {
   const RigidBody body = add(ball().with(&BodyDesc::ccdPredictionDistance, 0.1F));
-  EXPECT_TRUE(silentIf(has(Tuning::CcdPredictionDistance), "ccdPredictionDistance"));
+  EXPECT_THAT(diagnostics, testing::IsEmpty()) << "the core applies this value on any adapter";
   body.setGravityScale(2);
   step();
   EXPECT_TRUE(silentIf(has(Need::LiveProperties), "gravityScale"));

@@ -195,7 +195,7 @@ TEST_P(Dynamics, TheSolverHoldsWhatTheWorldReports) {
   EXPECT_THAT(held.motion.pose.position, isNear(body.position()));
   EXPECT_THAT(held.motion.linearVelocity, isNear(body.linearVelocity()));
   EXPECT_THAT(held.motion.angularVelocity, isNear(body.angularVelocity()));
-  EXPECT_EQ(held.ccd, CcdMode::Disabled);
+  EXPECT_EQ(held.ccd, CcdMode::Automatic);
 }
 
 KEEL_SUITE(OrderOfWrites);

@@ -196,7 +196,8 @@ std::string WorldTest::lack(Tuning tuning) const {
 }
 
 std::string WorldTest::lack(CcdMode mode) const {
-  return unlessIn(capabilities().ccdModes, mode, "CcdMode", {"Disabled", "Speculative", "Swept"});
+  return unlessIn(capabilities().ccdModes, mode, "CcdMode",
+                  {"Automatic", "Speculative", "Swept", "Disabled"});
 }
 
 std::string WorldTest::lack(QueryType query) const {

@@ -39,9 +39,6 @@ inline constexpr float kDt = 1.0F / 60;
 inline constexpr float kG = 9.81F;
 inline constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
 
-/// On a resting height: solvers let bodies sink by up to 2 cm, or keep a skin of 1 cm on each.
-inline constexpr float kSlop = 0.05F;
-
 /// On a value of about 1 to 10 that is exact but for some hundreds of roundings to float.
 inline constexpr float kRounding = 1e-3F;
 
@@ -78,6 +75,10 @@ class WorldTest : public testing::TestWithParam<Solver> {
 
   static bool planar() { return GetParam().dimension == Dimension::Two; }
   const Capabilities& capabilities() const { return world->capabilities(); }
+
+  /// On where a body `size` across rests. It may sink by 1% of that. In 2D there is also the skin
+  /// of 1 cm that Box2D keeps on a polygon, whatever its size.
+  static float slop(float size = 1) { return size / 100 + (planar() ? 0.01F : 0); }
 
   // Shapes and bodies. A box is as deep along Z as it is wide.
 

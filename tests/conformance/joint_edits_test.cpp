@@ -20,8 +20,8 @@ TEST_P(JointEdits, JointedBodiesCollideOnlyIfAsked) {
   join({.bodyA = tethered, .kind = RopeJoint{50}});
   run(1);
   EXPECT_LT(ghost.position().y, -3);
-  EXPECT_NEAR(solid.position().y, 0.5F, kSlop);
-  EXPECT_NEAR(tethered.position().y, 0.5F, kSlop);
+  EXPECT_NEAR(solid.position().y, 0.5F, slop());
+  EXPECT_NEAR(tethered.position().y, 0.5F, slop());
   EXPECT_EQ(log.starts.size(), 2U);
 }
 
@@ -42,7 +42,7 @@ TEST_P(JointEdits, JoiningEndsAContactAndRemovingTheLastJointBringsItBack) {
   world->removeJoint(second);
   run(1);
   EXPECT_EQ(log.openContacts(), 1U);
-  EXPECT_NEAR(load.position().y, 0.5F, kSlop);
+  EXPECT_NEAR(load.position().y, 0.5F, slop());
 }
 
 TEST_P(JointEdits, CollideCanBeSwitched) {
@@ -54,7 +54,7 @@ TEST_P(JointEdits, CollideCanBeSwitched) {
   desc.collide = true;
   rope.update(desc);
   run(2);
-  EXPECT_NEAR(load.position().y, 0.5F, kSlop);
+  EXPECT_NEAR(load.position().y, 0.5F, slop());
   desc.collide = false;
   rope.update(desc);
   run(1);

@@ -256,7 +256,7 @@ TEST_P(JointBreaking, TheBodiesCollideAgainAfterwards) {
   const RigidBody load = add(ball({0, 1}));
   join({.bodyA = floor, .bodyB = load, .breakForce = 1});
   run(2);
-  EXPECT_NEAR(load.position().y, 0.5F, kSlop);
+  EXPECT_NEAR(load.position().y, 0.5F, slop());
 }
 
 }  // namespace

@@ -115,11 +115,9 @@ TEST_P(Joints, AHingeCountsWholeTurnsEitherWay) {
 
 TEST_P(Joints, AHingeCountsSeveralTurnsInOneStep) {
   KEEL_NEEDS(JointType::Hinge);
-  const SolverLimits most = capabilities().limits;
+  KEEL_NEEDS(QueryType::Overlap);
   for (const float dt : {1.0F / 15, kDt, 1.0F / 240}) {
-    for (const float wanted : {100.0F, 189.0F, -250.0F, 377.0F, 900.0F}) {
-      const float fastest = 0.95F * std::min(most.maxAngularSpeed, most.maxAnglePerStep / dt);
-      const float rate = std::clamp(wanted, -fastest, fastest);
+    for (const float rate : {100.0F, 189.0F, -250.0F, 377.0F, 900.0F}) {
       open(kWeightless);
       const RigidBody housing = add(ball().spinning(-rate));
       const RigidBody rotor = add(ball().spinning(rate));
@@ -128,6 +126,23 @@ TEST_P(Joints, AHingeCountsSeveralTurnsInOneStep) {
       // A solver that adds to a rotation and normalises it loses up to 2% of a large turn.
       EXPECT_NEAR(hinge.position(), 60 * rate * dt, std::abs(60 * rate * dt) * 0.02F)
           << rate << " rad/s, dt " << dt;
+    }
+  }
+}
+
+TEST_P(Joints, AFastHingeStopsAtALimitThatIsSeveralTurnsAway) {
+  KEEL_NEEDS(JointType::Hinge, QueryType::Overlap);
+  for (const float limit : {4.0F, 10.0F, 40.0F}) {
+    for (const float rate : {60.0F, 170.0F, -250.0F, 900.0F}) {
+      open(kWeightless);
+      const Joint hinge = join({.bodyA = add(ball().spinning(rate)),
+                                .kind = HingeJoint{.limits = Limits{-limit, limit}}});
+      for (int done = 0; done < 60; ++done) {
+        step();
+        // Box2D allows a limit 2 degrees of play.
+        ASSERT_LT(std::abs(hinge.position()), limit + 0.06F) << limit << ' ' << rate;
+      }
+      EXPECT_GT(hinge.position() * rate, 0) << limit << ' ' << rate;
     }
   }
 }
@@ -141,7 +156,9 @@ TEST_P(Joints, AHingeCountsOnlyTheTurnsThatAKinematicBodyMakes) {
   step(10);
   diagnostics.clear();  // the warning of a solver that clamps the spin
 
-  const float clamped = 10 * std::min(400 * kDt, capabilities().limits.maxAnglePerStep);
+  const float most =
+      missing(QueryType::Overlap).empty() ? kInfinity : capabilities().limits.maxAnglePerStep;
+  const float clamped = 10 * std::min(400 * kDt, most);
   const float turned = driver.rotation().angle();
   EXPECT_NEAR(std::remainder(hinge.position() - turned, 2 * kPi), 0, kAngularPlay);
   EXPECT_NEAR(hinge.position(), clamped, clamped * 0.05F);

@@ -53,7 +53,7 @@ TEST_P(Kinematics, TheSolverSeesABodyAtAFarTarget) {
   std::erase_if(diagnostics, [](const Report& r) { return r.severity == Severity::Warning; });
   const RigidBody rider = add(ball({900, 1}));
   run(1);
-  EXPECT_THAT(rider.position(), isNear({900, 0.5F}, kSlop));
+  EXPECT_THAT(rider.position(), isNear({900, 0.5F}, slop()));
 }
 
 TEST_P(Kinematics, TinyTurnsAreNotLost) {
@@ -95,7 +95,7 @@ TEST_P(Kinematics, ATargetPushesWhatItMeets) {
     paddle.setKinematicTarget({{2 * kDt * static_cast<float>(done), 0}});
     step();
   }
-  EXPECT_GT(pushed.position().x, 3 - kSlop);
+  EXPECT_GT(pushed.position().x, 3 - slop());
   EXPECT_THAT(pushed.linearVelocity(), isNear({2, 0}, 0.2F));  // Some solvers push out by speed.
 }
 
@@ -117,7 +117,7 @@ TEST_P(Kinematics, ATeleportedStaticBodyIsSolidOnlyAtItsNewPlace) {
   const RigidBody atNew = add(ball({10, 1}));
   run(1);
   EXPECT_LT(atOld.position().y, -3);
-  EXPECT_NEAR(atNew.position().y, 0.5F, kSlop);
+  EXPECT_NEAR(atNew.position().y, 0.5F, slop());
 }
 
 TEST_P(Kinematics, APlatformCarriesACrateByFriction) {
@@ -140,7 +140,7 @@ TEST_P(Kinematics, ABodyThatStopsInsideASleeperPushesItOut) {
     step();
     if (!aims) paddle.setLinearVelocity({});
     run(1);
-    EXPECT_GT(sleeper.position().x, 1.4F - kSlop);
+    EXPECT_GT(sleeper.position().x, 1.4F - slop());
     EXPECT_EQ(log.starts.size(), 1U);
   }
 }
@@ -236,7 +236,7 @@ TEST_P(ControlModes, AChangeEndsNoContactWhileOneBodyIsDynamic) {
     step(3);
   }
   EXPECT_TRUE(log.pairsUnchanged());
-  EXPECT_NEAR(rider.position().y, 0.5F, kSlop);
+  EXPECT_NEAR(rider.position().y, 0.5F, slop());
 }
 
 TEST_P(ControlModes, AChangeThatLeavesNoDynamicBodyEndsTheContact) {

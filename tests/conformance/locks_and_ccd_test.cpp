@@ -30,7 +30,7 @@ TEST_P(Locks, LocksAreAlongWorldAxesAndHoldAgainstContacts) {
                                  .with(&BodyDesc::lockTranslation, {.x = true}));
   run(2);
   EXPECT_NEAR(body.position().x, 0, kRounding);
-  EXPECT_NEAR(body.position().y, 1 / std::cos(0.4F) - 0.5F, kSlop);
+  EXPECT_NEAR(body.position().y, 1 / std::cos(0.4F) - 0.5F, slop());
 }
 
 TEST_P(Locks, ABallThatCannotTurnSlidesToAStop) {
@@ -128,7 +128,7 @@ TEST_P(Ccd, ASweptBulletStopsAtAThinWall) {
 }
 
 TEST_P(Ccd, ASpeculativeBulletStopsAtAWallWithinItsPredictionDistance) {
-  KEEL_NEEDS(CcdMode::Speculative, Tuning::CcdPredictionDistance);
+  KEEL_NEEDS(CcdMode::Speculative);
   expectAThinWallStops(ball({}, 0.05F)
                            .with(&BodyDesc::ccd, CcdMode::Speculative)
                            .with(&BodyDesc::ccdPredictionDistance, 2.0F));

@@ -171,7 +171,7 @@ TEST_P(Filters, EachColliderOfABodyHasItsOwnFilter) {
   add(ground());
   const RigidBody body = add(ball({0, 2}).plus({.shape = round(1), .filter = {.mask = 0}}));
   run(2);
-  EXPECT_NEAR(body.position().y, 0.5F, kSlop);
+  EXPECT_NEAR(body.position().y, 0.5F, slop());
 }
 
 TEST_P(Filters, ANewFilterActsInTheNextStepBothWays) {
@@ -187,7 +187,7 @@ TEST_P(Filters, ANewFilterActsInTheNextStepBothWays) {
   step();
   EXPECT_EQ(log.starts.size(), 2U);
   run(1);
-  EXPECT_NEAR(body.position().y, 0.5F, kSlop);
+  EXPECT_NEAR(body.position().y, 0.5F, slop());
 }
 
 TEST_P(Filters, IgnoredBodiesPassThroughEachOtherUntilTheyStop) {
@@ -201,8 +201,8 @@ TEST_P(Filters, IgnoredBodiesPassThroughEachOtherUntilTheyStop) {
   EXPECT_NEAR(ghost.linearVelocity().y, -5 * kG * kDt, 0.01F);
   ghost.ignore(floor, false);
   run(1);
-  EXPECT_NEAR(ghost.position().y, 0.5F, kSlop);
-  EXPECT_NEAR(other.position().y, 0.5F, kSlop);
+  EXPECT_NEAR(ghost.position().y, 0.5F, slop());
+  EXPECT_NEAR(other.position().y, 0.5F, slop());
 }
 
 TEST_P(Filters, ADisabledBodyNeitherMovesNorCollidesAndResumesAsItWas) {
@@ -225,7 +225,7 @@ TEST_P(Filters, ADisabledBodyNeitherMovesNorCollidesAndResumesAsItWas) {
   obstacle.teleport({9, 0});
   obstacle.setEnabled(true);
   run(1);
-  EXPECT_NEAR(body.position().x, 7.5F, kSlop);
+  EXPECT_NEAR(body.position().x, 7.5F, slop());
 }
 
 KEEL_SUITE_ON(OneWay, SurfaceTest);
@@ -236,11 +236,11 @@ TEST_P(OneWay, ADeckHoldsOnlyABodyThatGotWhollyAboveIt) {
   const RigidBody platform = add(deck());
   const RigidBody body = add(crate({0, 0.5F}).moving(throwTo(2.1F)));
   run(3);
-  EXPECT_NEAR(body.position().y, 0.5F, kSlop);
+  EXPECT_NEAR(body.position().y, 0.5F, slop());
   for (const CollisionStart& start : log.starts) EXPECT_NE(start.a.body, platform.id());
   body.setLinearVelocity(throwTo(3.5F));
   run(3);
-  EXPECT_NEAR(body.position().y, 2.5F, kSlop);
+  EXPECT_NEAR(body.position().y, 2.5F, slop());
   EXPECT_EQ(log.starts.back().a.body, platform.id());
 }
 
@@ -249,7 +249,7 @@ TEST_P(OneWay, ADeckHoldsAFastFallAndKeepsHolding) {
   add(deck());
   const RigidBody body = add(ball({0, 4}).moving({0, -15}).sleepless());
   run(3);
-  EXPECT_NEAR(body.position().y, 2.5F, kSlop);
+  EXPECT_NEAR(body.position().y, 2.5F, slop());
 }
 
 TEST_P(OneWay, ABodyPassesFromTheSide) {
@@ -276,7 +276,7 @@ TEST_P(OneWay, ARisingDeckPicksUpABodyAndCarriesIt) {
   add(deck().as(BodyType::KinematicVelocity).moving({0, 3}));
   const RigidBody body = add(ball({0, 4}));
   run(2);
-  EXPECT_NEAR(body.position().y, 8.5F, kSlop);
+  EXPECT_NEAR(body.position().y, 8.5F, slop());
   EXPECT_EQ(log.starts.size(), 1U);
 }
 
@@ -287,7 +287,7 @@ TEST_P(OneWay, ASleeperStaysHeldWhenWokenAndFallsWhenTheSideIsTurned) {
   runUntilAsleep(body);
   body.wake();
   runUntilAsleep(body);
-  EXPECT_NEAR(body.position().y, 2.5F, kSlop);
+  EXPECT_NEAR(body.position().y, 2.5F, slop());
   EXPECT_TRUE(log.ends.empty());
   ColliderDesc desc = platform.desc();
   desc.oneWay = Vec3{0, -1};
@@ -301,7 +301,7 @@ TEST_P(OneWay, AnOutlineWithNoThicknessIsADeckToo) {
   add(fixed(Polyline{{{-3, 2}, {0, 2}, {3, 2}}}).with(&ColliderDesc::oneWay, Vec3{0, 5}));
   const RigidBody body = add(crate({0, 0.5F}).moving(throwTo(3.5F)));
   run(3);
-  EXPECT_THAT(body.position(), isNear({0, 2.5F}, kSlop));
+  EXPECT_THAT(body.position(), isNear({0, 2.5F}, slop()));
 }
 
 TEST_P(OneWay, DecksAndBeltsWorkInOtherUnits) {
@@ -312,7 +312,7 @@ TEST_P(OneWay, DecksAndBeltsWorkInOtherUnits) {
           .with(&ColliderDesc::surfaceVelocity, {200, 0}));
   const RigidBody body = add(dynamic(box(50, 50), {0, 50}).moving(throwTo(3.5F) * 100));
   run(3);
-  EXPECT_NEAR(body.position().y, 250, 100 * kSlop);
+  EXPECT_NEAR(body.position().y, 250, 100 * slop());
   EXPECT_THAT(body.linearVelocity(), isNear({200, 0}, 1));
 }
 

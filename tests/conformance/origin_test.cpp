@@ -32,7 +32,7 @@ TEST_P(Origin, AShiftKeepsContactsTriggersAndSleep) {
   run(1);
   EXPECT_TRUE(log.pairsUnchanged());
   EXPECT_THAT(top.position(), isNear(before - kShift, 0.01F));
-  EXPECT_NEAR(restless.position().y, 0.5F - kShift.y, kSlop);
+  EXPECT_NEAR(restless.position().y, 0.5F - kShift.y, slop());
   add(ball(Vec3{-2, 1} - kShift));
   step();
   EXPECT_EQ(log.enters.size(), 1U);

@@ -51,7 +51,7 @@ TEST_P(Piles, GrowingOneBodyAtATimeDisturbsNoContact) {
   }
   step();
   EXPECT_TRUE(log.pairsUnchanged());
-  EXPECT_THAT(resting.position(), isNear({0, 0.5F}, kSlop));
+  EXPECT_THAT(resting.position(), isNear({0, 0.5F}, slop()));
 }
 
 }  // namespace

@@ -219,7 +219,7 @@ TEST_P(Rollback, APortableRestoreGoesOnWithoutRepeatingEvents) {
   log.clear();
   run(0.5F);
   EXPECT_THAT(flying.position(), isNear(expected));
-  EXPECT_NEAR(resting.position().y, 0.5F, kSlop);
+  EXPECT_NEAR(resting.position().y, 0.5F, slop());
   EXPECT_TRUE(log.pairsUnchanged());
 }
 

@@ -49,9 +49,13 @@ TEST_P(Rolling, ABallSlowsAtTheSameRateWhateverItsSizeMassAndStep) {
     for (const float radius : {0.1F, 0.5F, 3.0F}) {
       for (const float mass : {0.05F, 900.0F}) {
         for (const int rate : {30, 60, 240}) {
+          openOn({});  // a ball that turns far in a step may still be settling into soft ground
+          const float drift = accelerationOf(roll(radius, mass, 2), rate);
+          EXPECT_NEAR(drift, 0, 0.01F);
           openOn({.rollingFriction = coefficient});
           const float expected = -coefficient * kG / (1 + roundness());
-          EXPECT_NEAR(accelerationOf(roll(radius, mass, 2), rate), expected, -expected * kRate)
+          EXPECT_NEAR(accelerationOf(roll(radius, mass, 2), rate) - drift, expected,
+                      -expected * kRate)
               << coefficient << ", " << radius << " m, " << mass << " kg, " << rate << " Hz";
         }
       }

@@ -16,7 +16,7 @@ class ShapeTest : public WorldTest {
     add(support);
     const RigidBody probe = add(ball({x, height + 0.4F, z}, 0.25F));
     run(0.4F);  // Soon after landing, as a ball balanced on a round top need not stay there.
-    EXPECT_NEAR(probe.position().y, height + 0.25F, kSlop);
+    EXPECT_NEAR(probe.position().y, height + 0.25F, slop(0.5F));
     EXPECT_EQ(log.starts.size(), 1U);
   }
 
@@ -25,7 +25,7 @@ class ShapeTest : public WorldTest {
     add(ground());
     const RigidBody body = add(desc.derivingMass().with(&BodyDesc::position, {0, height + 0.1F}));
     run(0.5F);
-    EXPECT_NEAR(body.position().y, height, kSlop);
+    EXPECT_NEAR(body.position().y, height, slop());
     EXPECT_EQ(log.starts.size(), 1U);
   }
 
@@ -152,7 +152,7 @@ TEST_P(Shapes, AChainIsClosedAndAPolylineIsOpen) {
   add(fixed(Polyline{cup}));
   const RigidBody dropped = add(ball({0, 4}));
   run(2);
-  EXPECT_NEAR(dropped.position().y, 0.5F, kSlop);
+  EXPECT_NEAR(dropped.position().y, 0.5F, slop());
 }
 
 TEST_P(Shapes, AMeshIsNotSolidFromBehind) {
@@ -233,7 +233,7 @@ TEST_P(Shapes, ABodyStandsOnAllItsCollidersWithAnEventForEach) {
   }
   const RigidBody body = add(stool);
   run(1);
-  EXPECT_THAT(body.position(), isNear({0, 1.25F}, kSlop));
+  EXPECT_THAT(body.position(), isNear({0, 1.25F}, slop()));
   EXPECT_EQ(log.openContacts(), 3U);
 }
 
@@ -242,13 +242,13 @@ TEST_P(Shapes, CollidersCanBeAddedResizedAndRemovedUnderARestingBody) {
   const RigidBody body = add(ball({0, 3}));
   const Collider shelf = *world->addCollider(slab, {.shape = box(1, 0.5F), .offset = {{0, 2}}});
   run(2);
-  EXPECT_NEAR(body.position().y, 2.5F, kSlop);
+  EXPECT_NEAR(body.position().y, 2.5F, slop());
   shelf.setShape(box(1, 0.25F));
   run(2);
-  EXPECT_NEAR(body.position().y, 2.25F, kSlop);
+  EXPECT_NEAR(body.position().y, 2.25F, slop());
   world->removeCollider(shelf);
   run(2);
-  EXPECT_NEAR(body.position().y, 0.5F, kSlop);
+  EXPECT_NEAR(body.position().y, 0.5F, slop());
 }
 
 TEST_P(Shapes, AddingAColliderKeepsTheOriginAndMovesTheCentreOfMass) {

@@ -119,7 +119,7 @@ TEST_P(Sleep, ABodyDoesNotSleepWhileItIsPushedOutOfAnOverlap) {
   add(fixed(round(10)));
   const RigidBody body = add(ball({0, 5}));
   run(3);
-  EXPECT_GT(body.position().y, 10.5F - 2 * kSlop);
+  EXPECT_GT(body.position().y, 10.5F - 2 * slop());
 }
 
 TEST_P(Sleep, WakingAnAwakeBodyRestartsItsTimer) {

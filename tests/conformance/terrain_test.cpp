@@ -58,6 +58,24 @@ KEEL_SUITE_ON(Terrain, TerrainTest);
 // Solvers may build a small field and a large one in different ways.
 constexpr std::array<std::uint32_t, 2> kSides{13, 81};
 
+TEST_P(Terrain, GroundBesideACliffIsWhereItWasAuthored) {
+  KEEL_NEEDS(surface(), QueryType::Raycast);
+  for (const std::uint32_t side : kSides) {
+    for (const float cliff : {3.0F, 300.0F, 3000.0F}) {
+      open();
+      HeightField field = flat(side, side);
+      for (std::size_t at = 0; at < field.heights.size(); ++at) {
+        const bool isBelow = at % side > side / 2 + 2;
+        field.heights[at] =
+            at % 23 == 0 ? kHole : 0.11F * static_cast<float>(at * at % 7) - (isBelow ? cliff : 0);
+      }
+      if (planar()) field.heights[side / 2 - 2] = kHole;
+      const RigidBody terrain = addTerrain(*world, {.heightField = field}).value();
+      expectRaysMatchTheSurface(terrain, {-4, 0, -4}, 6, kRounding);
+    }
+  }
+}
+
 TEST_P(Terrain, RaysMeetTheSurfaceAndPassThroughHoles) {
   KEEL_NEEDS(surface(), QueryType::Raycast);
   for (const std::uint32_t side : kSides) {
@@ -70,8 +88,7 @@ TEST_P(Terrain, RaysMeetTheSurfaceAndPassThroughHoles) {
     const RigidBody terrain =
         addTerrain(*world, {.position = {3, 1}, .heightField = field}).value();
 
-    // A solver may round heights to 8 bits of their range, which is 1 m.
-    expectRaysMatchTheSurface(terrain, {-4, 0, -7}, 14, 0.01F);
+    expectRaysMatchTheSurface(terrain, {-4, 0, -7}, 14, kRounding);
   }
 }
 
@@ -116,7 +133,7 @@ TEST_P(Terrain, NothingButHolesHoldsNothingUntilItIsFilled) {
     fill(terrain, 0, side, 2);
     const RigidBody held = add(ball({0, 3}));
     run(1);
-    EXPECT_NEAR(held.position().y, 2.5F, kSlop);
+    EXPECT_NEAR(held.position().y, 2.5F, slop());
     ASSERT_TRUE(probe(2.25F));
     EXPECT_EQ(world->collider(probe(2.25F)->target.collider).desc().filter, (Filter{4, 7}));
   }
@@ -144,7 +161,7 @@ TEST_P(Terrain, AnEditWakesOnlyWhatRestsThere) {
       if (height == kHole) {
         EXPECT_LT(there.position().y, -10);
       } else {
-        EXPECT_NEAR(there.position().y, height + 0.5F, kSlop);
+        EXPECT_NEAR(there.position().y, height + 0.5F, slop());
       }
 
       // Its contact neither ended with the edit, nor starts again when it wakes.
@@ -199,7 +216,7 @@ TEST_P(Terrain, AnotherGridWakesWhatTheOldOneHeld) {
   runUntilAsleep(held);
   colliderOf(floor).setShape(level(-1));
   run(2);
-  EXPECT_NEAR(held.position().y, -0.5F, kSlop);
+  EXPECT_NEAR(held.position().y, -0.5F, slop());
 }
 
 TEST_P(Terrain, NewHullsReplaceTheOldAndLeaveTheGroundAlone) {
@@ -216,10 +233,10 @@ TEST_P(Terrain, NewHullsReplaceTheOldAndLeaveTheGroundAlone) {
   EXPECT_EQ(setTerrainHulls(*world, terrain, {&slab, 1})->size(), 1U);
   EXPECT_TRUE(onGround.sleeping());
   run(2);
-  EXPECT_NEAR(onRock.position().y, 1, kSlop);
+  EXPECT_NEAR(onRock.position().y, 1, slop());
   EXPECT_TRUE(setTerrainHulls(*world, terrain, {}));
   run(2);
-  EXPECT_NEAR(onRock.position().y, 0.5F, kSlop);
+  EXPECT_NEAR(onRock.position().y, 0.5F, slop());
 }
 
 TEST_P(Terrain, AnEditRollsBackExactly) {

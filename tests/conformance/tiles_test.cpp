@@ -46,7 +46,7 @@ TEST_P(Tiles, ABoxSlidesAlongFortyTilesWithoutSlowing) {
 
     // Nothing acts along the floor. A catch on a seam would cost far more than 5%.
     EXPECT_THAT(slider.linearVelocity(), isNear({5, 0}, 0.25F));
-    EXPECT_THAT(slider.position(), isNear({start.x + 30, 0.4F}, kSlop));
+    EXPECT_THAT(slider.position(), isNear({start.x + 30, 0.4F}, slop()));
   }
 }
 
@@ -56,7 +56,7 @@ TEST_P(Tiles, AHoleHoldsABodyEvenWhereTilesMeetOnlyAtCorners) {
   addLevel({.columns = 3, .rows = 3, .solid = {0, 1, 0, 1, 0, 1, 0, 1, 0}});
   const RigidBody marble = add(ball({1, 0.5F}, 0.2F));
   run(2);
-  EXPECT_THAT(marble.position(), isNear({1.3F, 0.2F}, kSlop));
+  EXPECT_THAT(marble.position(), isNear({1.3F, 0.2F}, slop(0.4F)));
 }
 
 }  // namespace

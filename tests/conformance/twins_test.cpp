@@ -358,7 +358,7 @@ TEST_P(OtherUnits, TargetsTeleportsAndGravityAreInTheWorldsUnits) {
   EXPECT_NEAR(body.linearVelocity().y, -500 * kDt, kRounding);
   EXPECT_NEAR(slab.linearVelocity().x, 600, 100 * kRounding);
   run(2);
-  EXPECT_THAT(body.position(), isNear({1000, 100}, 100 * kSlop));
+  EXPECT_THAT(body.position(), isNear({1000, 100}, 100 * slop()));
 }
 
 TEST_P(OtherUnits, SpeedLimitsAreInMetresAndAClampIsNeverSilent) {

@@ -120,7 +120,7 @@ TEST_P(DebugDrawing, MarksSleepersContactsCentresVelocitiesLimitsAndFields) {
   world->addField({.law = WindField{{0, 3}, 1}, .volume = FieldVolume{round(2), {{20, 0}}}});
 
   const DebugDrawOptions large{.markSize = 1.0F};
-  EXPECT_TRUE(reaches(linesOf(DebugLayer::Contacts, large), {2, 1}, kSlop));
+  EXPECT_TRUE(reaches(linesOf(DebugLayer::Contacts, large), {2, 1}, slop()));
   EXPECT_TRUE(reaches(linesOf(DebugLayer::CentersOfMass, large), {0.75F, 9}));
   EXPECT_TRUE(reaches(linesOf(DebugLayer::Velocities), {1.25F, 9}));
   for (const Vec3 end : {Vec3{-3.5F, 5}, Vec3{-5, 6.5F}})

@@ -186,7 +186,7 @@ TEST_P(Ecs, AFallenBodysEntityGoesOneStepLaterUnlessItIsLiftedBack) {
   EXPECT_TRUE(registry.valid(lost));
   tick();
   EXPECT_FALSE(registry.valid(lost));
-  EXPECT_THAT(at(saved), isNear({5, 9}, kSlop));
+  EXPECT_THAT(at(saved), isNear({5, 9}, slop()));
 }
 
 TEST_P(Ecs, EventsNameEntitiesEvenEntityZeroAndTheDestroyed) {
@@ -271,7 +271,7 @@ TEST_P(Ecs, ACharacterWalksKeepsItsFacingAndIsEditedInPlace) {
   walker.moveAndSlide({60, 0}, kDt);
   registry.patch<Place>(hero, [facing](Place& place) { place.facing = facing; });
   tick();
-  EXPECT_THAT(at(hero), isNear({1, 0}, kSlop));
+  EXPECT_THAT(at(hero), isNear({1, 0}, slop()));
   EXPECT_EQ(registry.get<Place>(hero).facing, facing);
 
   registry.patch<ecs::Character>(hero, [](ecs::Character& own) { own.desc.height = 1.0F; });

@@ -135,7 +135,7 @@ TEST_P(EcsRestore, TransformsAndJointsFollowAShiftOfTheOriginAndARestoreAcrossIt
     registry.patch<ecs::Joint>(hinge);
     tick(10);
     EXPECT_EQ(at(post), (Vec3{0, 5}));
-    EXPECT_THAT(at(bob), isNear({}, kSlop));
+    EXPECT_THAT(at(bob), isNear({}, slop()));
     EXPECT_EQ(binding->body(unbuilt).position(), (Vec3{0, 9}));
 
     restore(saved, entities);

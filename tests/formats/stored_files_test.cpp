@@ -77,6 +77,19 @@ TEST_P(StoredFiles, AnOlderSnapshotIsWrittenAgainWithNothingLost) {
   EXPECT_FALSE(firstDifference(old, *Snapshot::fromBytes(bytes)));
 }
 
+TEST_P(StoredFiles, WhatVersionOneCalledDisabledIsAutomatic) {
+  const Snapshot saved = *io::readSnapshot(storedFile(1, ".snapshot"));
+  for (const Snapshot& old : {saved, io::readReplay(storedFile(1, ".replay"))->start()}) {
+    WorldOptions options = old.options();
+    options.onDiagnostic = [](const Diagnostic&) {};
+    PhysicsWorld game = *PhysicsWorld::create(makeAdapter(), options);
+    ASSERT_TRUE(game.restoreSnapshot(old, {Restore::Portable}));
+    std::set<CcdMode> modes;
+    for (const BodyId id : game.bodies()) modes.insert(game.body(id).desc().ccd);
+    EXPECT_THAT(modes, testing::ElementsAre(CcdMode::Automatic, CcdMode::Swept));
+  }
+}
+
 // It is examples/scenes/demo_2d.json after 40 steps. The other 2D files are from Box2D 2.4.
 TEST_P(StoredFiles, ASaveFromBox2d3LoadsPortably) {
   KEEL_NEEDS(Dimension::Two);

@@ -17,7 +17,7 @@ TEST_P(GltfBodies, AnEmptyMotionFallsAndAColliderWithoutOneStays) {
   load({gltfList({gltfFloor(), moving("", R"("name": "箱", "translation": [1, 3, 2])")})});
   run(2);
   EXPECT_EQ(bodyOf(0).type(), BodyType::Static);
-  EXPECT_THAT(bodyOf(1).position(), isNear({1, 0.5F, 2}, kSlop));
+  EXPECT_THAT(bodyOf(1).position(), isNear({1, 0.5F, 2}, slop()));
   EXPECT_EQ(bodyOf(0).name(), "node 0");
   EXPECT_EQ(bodyOf(1).name(), "箱");
   EXPECT_EQ(bodyOf(1).userData(), 1U);
@@ -183,7 +183,7 @@ TEST_P(GltfBodies, BothFiltersMustPass) {
                       {"collisionSystems": ["ghost"]},
                       {"notCollideWithSystems": ["ground"]})"});
   run(1);
-  for (const std::size_t held : {1U, 5U}) EXPECT_NEAR(bodyOf(held).position().y, 0.5F, kSlop);
+  for (const std::size_t held : {1U, 5U}) EXPECT_NEAR(bodyOf(held).position().y, 0.5F, slop());
   for (const std::size_t fallen : {2U, 3U, 4U}) EXPECT_LT(bodyOf(fallen).position().y, -3);
   EXPECT_EQ(gltf.systems[0].name, "ground");
   EXPECT_EQ(colliderAt(0).filter.groups, gltf.systems[0].group);
@@ -197,7 +197,7 @@ TEST_P(GltfBodies, OneSharedSystemIsEnoughWithAWarning) {
                       {"collisionSystems": ["a"], "collideWithSystems": ["a"]})"},
        {"node 0: it is in several collision systems"});
   run(1);
-  EXPECT_NEAR(bodyOf(1).position().y, 0.5F, kSlop);
+  EXPECT_NEAR(bodyOf(1).position().y, 0.5F, slop());
 }
 
 TEST_P(GltfBodies, TriggersReportAndDoNotHold) {

@@ -125,7 +125,7 @@ TEST_P(GltfShapes, ANodeBringsItsChildrenEvenFromOutsideTheScene) {
   const RigidBody dropped = add(ball({5, 3, 0}));
   run(1);
   EXPECT_THAT(surface({0.5F, 0, 0}), isNear({0.5F, 0, 0}));
-  EXPECT_NEAR(dropped.position().y, 2.5F, kSlop);  // the mirrored copy still faces up
+  EXPECT_NEAR(dropped.position().y, 2.5F, slop());  // the mirrored copy still faces up
 }
 
 TEST_P(GltfShapes, AMeshOnADynamicBodyIsItsHull) {
@@ -230,7 +230,7 @@ TEST_P(GltfShapes, ASheetThatIsDrawnFromBothSidesHoldsFromBoth) {
   load(file);
   const RigidBody dropped = add(ball({0.2F, 1, 0}));
   run(1);
-  EXPECT_NEAR(dropped.position().y, 0.5F, kSlop);
+  EXPECT_NEAR(dropped.position().y, 0.5F, slop());
   EXPECT_EQ(colliderAt(1).shape.as<TriangleMesh>()->indices.size(), 12U);  // a solid has no inside
 }
 

@@ -45,7 +45,7 @@ TEST_P(AddScene, NamesBecomeIds) {
   EXPECT_EQ(colliderOf(rubberBall).desc().material, ids.materials[1]);
   EXPECT_NEAR(rubberBall.mass(), planar() ? 1.5F * kPi : kPi, kRounding);
   run(1);
-  EXPECT_NEAR(rubberBall.position().y, 0.5F, kSlop);
+  EXPECT_NEAR(rubberBall.position().y, 0.5F, slop());
   EXPECT_LT(world->body(ids.bodies[2]).position().y, -3);
 }
 
@@ -100,7 +100,7 @@ TEST_P(AddScene, JointsAndFieldsActOnTheBodiesOfTheirOwnCopy) {
   EXPECT_EQ(ids.joints, world->joints());
   EXPECT_EQ(ids.fields, world->fields());
   run(1);
-  EXPECT_NEAR(world->body(ids.bodies[1]).position().y, 1, kSlop);
+  EXPECT_NEAR(world->body(ids.bodies[1]).position().y, 1, slop());
 
   const io::SceneIds second = io::addScene(*world, scene).value();
   EXPECT_EQ(world->joint(second.joints[0]).desc().bodyB, BodyId{});

@@ -187,32 +187,6 @@ TEST_P(JointChecks, DisposingBreaksNothing) {
   EXPECT_FALSE(whole.broken() || whole.valid());
 }
 
-TEST_P(JointChecks, MassesMoreThanAThousandToOneApartWarnOnceHoweverTheyCameToBe) {
-  const std::function<void()> edits[] = {
-      [&] {
-        join({.bodyA = a, .bodyB = add(ball({0, 5}).with(&BodyDesc::mass, 1001.0F))});
-      },
-      [&] { b.setMass(1001.0F); },
-      [&] { a.setMass(0.5F); },
-      [&] {
-        b.setControlMode(BodyType::KinematicVelocity);
-        b.setMass(1e6F);
-        EXPECT_TRUE(diagnostics.empty());
-        b.setControlMode(BodyType::Dynamic);
-      },
-  };
-  for (const auto& edit : edits) {
-    open();
-    populate();
-    b.setMass(1000.0F);
-    join({.bodyA = a, .bodyB = b});
-    EXPECT_TRUE(diagnostics.empty());
-    edit();
-    EXPECT_TRUE(warned({"1000 to 1"})) << &edit - edits;
-    b.setMass(5000.0F);
-  }
-}
-
 TEST_P(JointChecks, TheLargestAcceptedValuesLeaveEveryBodyFinite) {
   const Motor motor{1e6F, {}, kInfinity};
   const JointAxis most{Limits{-3, 1}, Softness{1e18F, 1e18F},
@@ -236,6 +210,30 @@ TEST_P(JointChecks, TheLargestAcceptedValuesLeaveEveryBodyFinite) {
       // A body that the solver spoils is set aside and reported, which is all that is promised.
       diagnostics.clear();
     }
+  }
+}
+
+TEST_P(JointChecks, AStepThatTheCoreRetakesAllocatesNothing) {
+  for (const int subSteps : {1, 3}) {
+    open({.subSteps = subSteps});
+    BodyId above;
+    for (int link = 0; link < 8; ++link) {
+      const Vec3 top{0, -0.25F * static_cast<float>(link)};
+      const BodyId body = add(ball(top - Vec3{0, 0.125F}, 0.05F)
+                                  .with(&BodyDesc::mass, link == 7 ? 300.0F : 1.0F)
+                                  .moving({0.1F * static_cast<float>(link), 0}));
+      join({.bodyA = body, .bodyB = above, .kind = HingeJoint{}, .anchor = top});
+      above = body;
+    }
+    for (const float x : {5.0F, 9.0F}) add(wall(x, 0.05F));
+    const RigidBody shot = add(
+        ball({7, 0}, 0.02F).weightless().moving({100, 0}).with(&ColliderDesc::restitution, 1.0F));
+    const auto cycle = [&] {
+      for (int done = 0; done < 300; ++done) world->step(kDt);
+    };
+    for (int swing = 0; swing < 2; ++swing) cycle();  // until a hinge has first turned far
+    EXPECT_EQ(allocationsIn(cycle), 0U) << subSteps;
+    EXPECT_NEAR(shot.position().x, 7, 2);
   }
 }
 

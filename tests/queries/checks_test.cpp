@@ -124,7 +124,7 @@ TEST_P(QueryChecks, APredicateThatThrowsLeavesTheWorldUsable) {
   EXPECT_THROW(world->overlapSphere({}, 1, overlaps, thrower), std::runtime_error);
   const RigidBody body = add(ball({0, 1}));
   run(1);
-  EXPECT_NEAR(body.position().y, 0.5F, kSlop);
+  EXPECT_NEAR(body.position().y, 0.5F, slop());
 }
 
 TEST_P(QueryChecks, RefusalsOnSeveralThreadsReachTheSinkOneAtATime) {

@@ -110,7 +110,7 @@ TEST_P(Ragdolls, LimitsAreMeasuredFromTheRestPoseAndNotFromTheSpawn) {
   world->body(ragdoll.bodies[0]).setControlMode(BodyType::Static);
   run(2);
   EXPECT_NEAR(elbow.position(), 0, kLimitSlop);
-  EXPECT_THAT(world->body(ragdoll.bodies[1]).centerOfMass(), isNear({4.5F, 4}, kSlop));
+  EXPECT_THAT(world->body(ragdoll.bodies[1]).centerOfMass(), isNear({4.5F, 4}, slop()));
 }
 
 TEST_P(Ragdolls, EachCapsuleRunsFromHeadToTail) {

@@ -159,7 +159,7 @@ BodyDesc Dice::bodyDesc() {
                 .linearDamping = oneIn(2) ? 0 : number(0, 9),
                 .angularDamping = oneIn(2) ? 0 : number(0, 9),
                 .gravityScale = oneIn(5) ? number(-1, 2) : 1,
-                .ccd = oneIn(4) ? enumerator<CcdMode>(3) : CcdMode::Disabled,
+                .ccd = oneIn(3) ? enumerator<CcdMode>(4) : CcdMode::Automatic,
                 .ccdPredictionDistance = perhaps(20, number(0, 1)),
                 .lockTranslation = locks(),
                 .lockRotation = locks(),

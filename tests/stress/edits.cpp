@@ -142,10 +142,34 @@ Outcome addSalvo(Dice& dice) {
                      .rotation = dice.rotation(),
                      .linearVelocity = from * -dice.number(20, 60),
                      .angularVelocity = dice.spin(25),
-                     .ccd = dice.oneIn(4) ? CcdMode::Disabled : CcdMode::Swept,
+                     .ccd = dice.oneIn(2) ? dice.enumerator<CcdMode>(4) : CcdMode::Swept,
                      .colliders = {{.shape = dice.solid(), .scale = {0.3F, 0.3F, 0.3F}}}});
   }
   return dice.world().addBodies(salvo).ok();
+}
+
+// A heavy load that swings from light links, one of which may break under it.
+Outcome addLoadedChain(Dice& dice) {
+  PhysicsWorld& world = dice.world();
+  Vec3 top = dice.place();
+  BodyId above;
+  for (std::size_t left = 2 + dice.below(4); left > 0; --left, top.y -= 0.3F) {
+    const Result<RigidBody> link =
+        world.addBody({.type = BodyType::Dynamic,
+                       .position = top - Vec3{0, 0.15F},
+                       .linearVelocity = dice.vector(3),
+                       .mass = left == 1 ? dice.number(50, 400) : 1.0F,
+                       .colliders = {{.shape = dice.solid(), .scale = {0.2F, 0.2F, 0.2F}}}});
+    if (!link) return static_cast<bool>(above);
+    const float breakForce = dice.oneIn(4) ? dice.number(500, 8000) : kInfinity;
+    if (!world.addJoint({.bodyA = link->id(),
+                         .bodyB = std::exchange(above, link->id()),
+                         .kind = HingeJoint{},
+                         .anchor = top,
+                         .breakForce = breakForce}))
+      break;
+  }
+  return true;
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot be in parentheses.
@@ -190,6 +214,7 @@ const Edit kEdits[] = {
     {"addColliders", addColliders},
     {"addSalvo", addSalvo},
     {"addSalvo", addSalvo},
+    {"addLoadedChain", addLoadedChain},
     {"addRagdoll", addLimb},
     {"addTerrain", addGround},
     {"editTerrain", editGround},
@@ -210,7 +235,7 @@ const Edit kEdits[] = {
     KEEL_ON(dynamicBody(dice), setLinearDamping, dice.number(0, 9)),
     KEEL_ON(dynamicBody(dice), setAngularDamping, dice.number(0, 9)),
     KEEL_ON(dynamicBody(dice), setGravityScale, dice.number(-1, 2), anyWake(dice)),
-    KEEL_ON(dynamicBody(dice), setCcd, dice.enumerator<CcdMode>(3)),
+    KEEL_ON(dynamicBody(dice), setCcd, dice.enumerator<CcdMode>(4)),
     KEEL_EDIT("wake", dynamicBody(dice).wake()),
     KEEL_EDIT("sleep", dynamicBody(dice).sleep()),
     KEEL_ON(dice.body(), teleport, dice.place(), dice.perhaps(2, dice.rotation()), anyWake(dice)),

@@ -50,6 +50,7 @@ WorldOptions Game::optionsFor(Dimension dimension, std::uint64_t seed) {
           .units = oneIn(4) ? Units{0.7F, 3} : Units{},
           .destroyBelowHeight = oneIn(4) ? std::nullopt : std::optional(-2.0F),
           .solverIterations = oneIn(6) ? std::optional(1) : std::nullopt,
+          .subSteps = oneIn(5) ? 3 : 1,
           .dispatch = oneIn(4) ? Dispatch::Manual : Dispatch::InStep,
           .threads = oneIn(8) ? 2 : 1,
           .onDiagnostic = [this](const Diagnostic& told) {

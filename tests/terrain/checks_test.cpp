@@ -150,7 +150,7 @@ TEST_P(TerrainCalls, AMillionSamplesHoldABallAndThenDropIt) {
   const BodyId terrain = addTerrain(*world, {.heightField = field}).value();
   const RigidBody marble = add(ball({500, 3.6F, -500}));
   runUntilAsleep(marble);
-  EXPECT_NEAR(marble.position().y, 3.5F, kSlop);
+  EXPECT_NEAR(marble.position().y, 3.5F, slop());
   ASSERT_TRUE(editTerrain(*world, terrain, {1011, 11, 3, 3, {kHole}}));
   run(1);
   EXPECT_LT(marble.position().y, 0);

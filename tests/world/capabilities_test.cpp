@@ -224,7 +224,11 @@ TEST_P(Warnings, ASpeedThatTheSolverWillClampWarnsOnce) {
                                             {&SolverLimits::maxDistancePerStep, 10 * kDt},
                                             {&SolverLimits::maxAnglePerStep, 10 * kDt}};
   for (const auto& clamp : clamps) {
-    openDeclaring([clamp](Capabilities& c) { c.limits.*clamp.first = clamp.second; }, kWeightless);
+    const auto declare = [clamp](Capabilities& c) {
+      c.limits.*clamp.first = clamp.second;
+      c.queries.erase(QueryType::Overlap);  // or the core would lift the limits on a step
+    };
+    openDeclaring(declare, kWeightless);
     const RigidBody body = add(ball().moving({9, 0}).spinning(9));
     step();
     EXPECT_TRUE(diagnostics.empty());

@@ -196,7 +196,7 @@ TEST_P(SolverFaults, ABodyThatEndsAStepNonFiniteOrTooFarIsPutBackDisabledAndRepo
     EXPECT_THAT(other.linearVelocity(), isNear({0, -7 * kG * kDt}));
     victim.setEnabled(true);
     run(0.5F);
-    EXPECT_NEAR(victim.position().y, 0.5F, kSlop);
+    EXPECT_NEAR(victim.position().y, 0.5F, slop());
   }
 }
 

@@ -168,7 +168,7 @@ class RandomEditTest : public StrictTest {
           std::ranges::count(hits, a.collider.id(), [](auto& h) { return h.target.collider; }),
           a.body.enabled() ? 1 : 0);
       const bool wedged = std::ranges::any_of(
-          balls, [&](const Ball& b) { return b.body != a.body && gapBetween(a, b) < -kSlop; });
+          balls, [&](const Ball& b) { return b.body != a.body && gapBetween(a, b) < -slop(); });
       if (wedged) wedged_.insert(a.body);
     }
     for (const Ball& a : balls) {
@@ -215,7 +215,7 @@ class RandomEditTest : public StrictTest {
     const bool atRest =
         both([](RigidBody x) { return x.sleeping() || x.type() == BodyType::Static; });
     const bool loose = !wedged_.contains(a.body) && !wedged_.contains(b.body);
-    if (!collide || (atRest && (gap < -kSlop || (gap > kSlop && loose)))) {
+    if (!collide || (atRest && (gap < -slop() || (gap > slop() && loose)))) {
       EXPECT_EQ(touching_.contains(pair), collide && gap < 0)
           << testing::PrintToString(pair) << " are " << gap << " apart";
     }

@@ -39,8 +39,9 @@ struct BodySlot {
   std::uint32_t awakeIndex{kUnlisted};   ///< The body's index in `State::awake`.
   std::uint32_t editedIndex{kUnlisted};  ///< The body's index in `State::edited`.
   float restSeconds{};                   ///< How long the body has been below the sleep thresholds.
+  std::uint8_t ccd{};                    ///< A `CcdMode`.
   bool canSleep{};
-  bool lockX{}, lockY{};
+  bool lockX : 1 {}, lockY : 1 {};
   IslandMark mark{};
 
   bool awake() const { return awakeIndex != kUnlisted; }

@@ -29,7 +29,6 @@ JPH::BodyCreationSettings settingsFor(const SolverBody& body, const JPH::Shape& 
   // A placeholder mass, until `applyMass` writes the true one. Jolt 5.5 derives none for a mesh.
   settings.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
   settings.mMassPropertiesOverride = {.mMass = 1, .mInertia = JPH::Mat44::sIdentity()};
-  settings.mMotionQuality = toJolt(body.ccd);
   settings.mLinearDamping = body.linearDamping;
   settings.mAngularDamping = body.angularDamping;
 
@@ -112,6 +111,7 @@ void Bodies::add(const SolverBody& source, const JPH::Shape& shape, std::span<co
   record(added) = {.id = source.id,
                    .linearDamping = source.linearDamping,
                    .angularDamping = source.angularDamping,
+                   .ccd = static_cast<std::uint8_t>(source.ccd),
                    .pinned = allowedDofsOf(source) == JPH::EAllowedDOFs::None};
   recordColliders(source.id, source.colliders);
   storeParts(added, parts);

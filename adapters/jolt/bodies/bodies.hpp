@@ -21,7 +21,7 @@ namespace keel::jolt {
 /// The speed limits, in m/s and rad/s. Jolt's defaults would slow a rifle bullet or a rolling
 /// marble.
 inline constexpr float kMaxSpeed = 2000;
-inline constexpr float kMaxAngularSpeed = 1000;
+inline constexpr float kMaxAngularSpeed = 50'000;
 
 inline bool isAsleep(const JPH::Body& body) { return body.IsDynamic() && !body.IsActive(); }
 
@@ -31,6 +31,7 @@ struct BodyRecord {
   float mass{}, linearDamping{}, angularDamping{};
   Vec3 center{};           ///< The centre of mass, as the core gave it.
   std::uint32_t joints{};  ///< The number of joints on the body.
+  std::uint8_t ccd{};      ///< A `CcdMode`, which only the core acts on.
   bool pinned{};           ///< All six axes are locked.
 
   /// The body's colliders, in ascending id. Null if the body has no collider, or one with no
@@ -126,14 +127,5 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
   std::vector<ShapeRef> newShapes_;
   std::vector<JPH::BodyID> ids_;
 };
-
-constexpr JPH::EMotionQuality toJolt(CcdMode mode) {
-  return mode == CcdMode::Swept ? JPH::EMotionQuality::LinearCast : JPH::EMotionQuality::Discrete;
-}
-
-inline bool isSwept(const JPH::Body& body) {
-  return body.IsDynamic() &&
-         body.GetMotionProperties()->GetMotionQuality() == JPH::EMotionQuality::LinearCast;
-}
 
 }  // namespace keel::jolt

@@ -57,7 +57,7 @@ SolverBodyState Bodies::readBody(BodyId id) const {
   const float inverseMass = body.GetMotionProperties()->GetInverseMass();
   state.mass = inverseMass > 0 ? 1 / inverseMass : record(body).mass;
   state.centerOfMass = toKeel(body.GetCenterOfMassPosition());
-  state.ccd = isSwept(body) ? CcdMode::Swept : CcdMode::Disabled;
+  state.ccd = static_cast<CcdMode>(record(body).ccd);
   return state;
 }
 
@@ -75,7 +75,7 @@ void Bodies::setGravityScale(BodyId id, float scale) {
 }
 
 void Bodies::setCcd(BodyId id, CcdMode mode, std::optional<float> /*predictionDistance*/) {
-  space_.bodyInterface().SetMotionQuality(toJolt(id), toJolt(mode));
+  record(body(id)).ccd = static_cast<std::uint8_t>(mode);
 }
 
 }  // namespace keel::jolt

@@ -1,4 +1,4 @@
-// Triangle meshes and height fields as Jolt shapes.
+// Triangle meshes as Jolt shapes.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +16,6 @@ struct CookedShape {
 };
 
 Result<CookedShape> cookMesh(const TriangleMesh& mesh);
-Result<CookedShape> cookHeightField(const HeightField& field);
 
 /// Returns `SolverHit::triangle` for a piece of a cooked shape, and 0 for any other shape.
 std::uint32_t authoredTriangle(const JPH::Shape& shape, const JPH::SubShapeID& piece);

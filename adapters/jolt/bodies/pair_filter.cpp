@@ -14,13 +14,12 @@ class PairFilter final : public JPH::GroupFilter {
       : space_(space),
         padding_(JPH::Vec3::sReplicate(JPH::PhysicsSettings().mSpeculativeContactDistance)) {}
 
-  // Sweeps ask too, about bodies that are far apart, so a pair that passes neither way is kept.
   bool CanCollide(const JPH::CollisionGroup& first,
                   const JPH::CollisionGroup& second) const override {
     if (first.GetGroupFilter() != second.GetGroupFilter()) return true;
     const JPH::AABox& a = space_.body(first.GetGroupID()).GetWorldSpaceBounds();
     const JPH::AABox& b = space_.body(second.GetGroupID()).GetWorldSpaceBounds();
-    return reaches(b, a) || !reaches(a, b);
+    return reaches(b, a) && reaches(a, b);
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "jolt/bodies/exact_field.hpp"
 #include "jolt/bodies/exact_hull.hpp"
 #include "jolt/bodies/meshes.hpp"
 #include "jolt/common/convert.hpp"
@@ -77,7 +78,7 @@ Result<CookedShape> cookHull(const ConvexHull& hull) {
 Result<CookedShape> cook(const Shape& geometry) {
   if (const auto* hull = geometry.as<ConvexHull>()) return cookHull(*hull);
   if (const auto* mesh = geometry.as<TriangleMesh>()) return cookMesh(*mesh);
-  if (const auto* field = geometry.as<HeightField>()) return cookHeightField(*field);
+  if (const auto* field = geometry.as<HeightField>()) return CookedShape{makeExactField(*field)};
   return Error{ErrorCode::Unsupported, "Jolt has no " + std::string(toString(geometry.type()))};
 }
 

@@ -42,8 +42,8 @@ Space::Space(const JPH::ObjectLayerPairFilter& pairFilter)
 
 std::unique_ptr<JPH::PhysicsSystem> Space::makeSystem() const {
   // Jolt sizes its pool of tree nodes by the bodies, and the pool that holds all contacts by the
-  // pairs. Doubling leaves the first room for additions and removals, and the second for swept hits
-  // and for the blocks that jobs leave half used.
+  // pairs. Doubling leaves the first room for additions and removals, and the second for the blocks
+  // that jobs leave half used.
   constexpr JPH::uint kBodyMutexes = 1;
   auto system = std::make_unique<JPH::PhysicsSystem>();
   system->Init(2 * capacity_.bodies, kBodyMutexes, 2 * capacity_.pairs, capacity_.contacts, layers_,

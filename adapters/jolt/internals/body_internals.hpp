@@ -1,4 +1,4 @@
-// The calls on a body that Jolt 5.5 marks as internal, and one cast that its listener relies on.
+// The calls on a body that Jolt 5.5 marks as internal.
 #pragma once
 
 #include "jolt/common/convert.hpp"
@@ -49,11 +49,6 @@ inline void applyPseudoImpulse(JPH::Body& a, JPH::Body& b, const kit::PreparedRo
     b.AddPositionStep(toJolt(row.linearB) * amount);
     b.AddRotationStep(toJolt(row.angularB) * amount);
   }
-}
-
-/// Jolt passes a sweep's hit to `OnContactValidate` as its base class. `hit` must be such a hit.
-inline const JPH::ShapeCastResult& asSweepHit(const JPH::CollideShapeResult& hit) {
-  return static_cast<const JPH::ShapeCastResult&>(hit);
 }
 
 }  // namespace keel::jolt

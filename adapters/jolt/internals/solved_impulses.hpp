@@ -15,7 +15,7 @@ class SolvedImpulses {
   /// Call this after each step.
   void forget() { loaded_ = false; }
 
-  /// Returns the normal impulse of each point of the manifold `key`, which must not be a sweep's.
+  /// Returns the normal impulse of each point of the manifold `key`.
   std::array<float, 4> of(const JPH::PhysicsSystem& system, const JPH::SubShapeIDPair& key);
 
  private:

@@ -179,10 +179,11 @@ StartPose poseOf(const SolverJoint& joint, const JPH::TwoBodyConstraint& constra
   const JPH::Vec3 armA = a.GetRotation() * toJolt(joint.frameA.position);
   const JPH::Vec3 armB = b.GetRotation() * toJolt(joint.frameB.position);
   const JPH::Vec3 gap = b.GetCenterOfMassPosition() - a.GetCenterOfMassPosition() + armB - armA;
-  return {{toKeel(a.GetRotation()) * joint.frameA.rotation,
-           toKeel(b.GetRotation()) * joint.frameB.rotation, toKit(armA), toKit(armB), toKit(gap)},
-          a.GetRotation(),
-          b.GetRotation()};
+  return {
+      {toKeel(a.GetRotation()) * joint.frameA.rotation,
+       toKeel(b.GetRotation()) * joint.frameB.rotation, toKeel(armA), toKeel(armB), toKeel(gap)},
+      a.GetRotation(),
+      b.GetRotation()};
 }
 
 }  // namespace keel::jolt

@@ -9,9 +9,11 @@
 
 #include "jolt/common/constraint.hpp"
 #include "keel/capabilities.hpp"
-#include "kit/joints/rows.hpp"
+#include "keel/detail/joint_rows.hpp"
 
 namespace keel::jolt {
+
+namespace jacobian = detail::jacobian;
 
 /// The kinds of joint that `makeConstraint` can make.
 EnumSet<JointType> supportedJoints();
@@ -29,7 +31,7 @@ Constraint makeConstraint(const SolverJoint& joint, JPH::Body& a, JPH::Body& b);
 void setMotor(const Constraint& constraint, std::optional<SolverMotor> motor);
 
 /// Where a joint and its bodies stood as a step began.
-struct StartPose : kit::JointPose {
+struct StartPose : jacobian::JointPose {
   JPH::Quat bodyA, bodyB;  ///< The bodies' rotations.
 };
 

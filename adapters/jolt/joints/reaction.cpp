@@ -36,7 +36,7 @@ JointReaction impulseOf(const Constraint& constraint, const StartPose& pose) {
     }
     case ConstraintKind::Distance: {
       const float along = constraint.as<JPH::DistanceConstraint>().GetTotalLambdaPosition();
-      return {kit::vectorCast<Vec3>(normalizedOr(pose.gap, kit::kAxisY) * along), {}};
+      return {(pose.gap == Vec3{} ? Vec3{0, 1, 0} : normalized(pose.gap)) * along, {}};
     }
     case ConstraintKind::Hinge: return hingeImpulse(constraint.as<JPH::HingeConstraint>(), pose);
     case ConstraintKind::Slider: return sliderImpulse(constraint.as<JPH::SliderConstraint>(), pose);

@@ -5,12 +5,11 @@
 #include <utility>
 
 #include "jolt/internals/body_internals.hpp"
-#include "kit/joints/general_rows.hpp"
 
 namespace keel::jolt {
 namespace {
 
-constexpr kit::Trigonometry kTrigonometry{JPH::Sin, JPH::Cos, JPH::ATan, JPH::ATan2};
+constexpr jacobian::Trigonometry kTrigonometry{JPH::Sin, JPH::Cos, JPH::ATan, JPH::ATan2};
 
 JPH::Mat44 matrixOf(const Pose& frame) {
   return JPH::Mat44::sRotationTranslation(toJolt(frame.rotation), toJolt(frame.position));
@@ -27,15 +26,15 @@ RowConstraint::RowConstraint(const SolverJoint& joint, JPH::Body& a, JPH::Body& 
     : TwoBodyConstraint(a, b, JPH::FixedConstraintSettings()), joint_(joint) {}
 
 void RowConstraint::setGeneral(std::shared_ptr<const SolverGeneralJoint> general) {
-  const auto before = kit::layoutOf(*joint_.general);
-  const auto after = kit::layoutOf(*general);
+  const auto before = jacobian::layoutOf(*joint_.general);
+  const auto after = jacobian::layoutOf(*general);
   const auto kept = std::ranges::mismatch(before, after).in1 - before.begin();
   std::fill(impulses_.begin() + kept, impulses_.end(), 0.0F);
   joint_.general = std::move(general);
 }
 
 kit::PreparedRows RowConstraint::prepareRows() const {
-  return kit::prepareRows(kit::rowsOf(joint_, poseOf(joint_, *this), kTrigonometry),
+  return kit::prepareRows(jacobian::rowsOf(joint_, poseOf(joint_, *this), kTrigonometry),
                           inverseMassOf(*mBody1), inverseMassOf(*mBody2));
 }
 
@@ -56,9 +55,9 @@ bool RowConstraint::SolveVelocityConstraint(float dt) {
   for (std::size_t i = 0; i < rows_.count; ++i) {
     const kit::Row& row = rows_.items[i].row;
     const float rate =
-        dot(row.linear, toKit(mBody2->GetLinearVelocity() - mBody1->GetLinearVelocity())) +
-        dot(row.angularB, toKit(mBody2->GetAngularVelocity())) -
-        dot(row.angularA, toKit(mBody1->GetAngularVelocity()));
+        dot(row.linear, toKeel(mBody2->GetLinearVelocity() - mBody1->GetLinearVelocity())) +
+        dot(row.angularB, toKeel(mBody2->GetAngularVelocity())) -
+        dot(row.angularA, toKeel(mBody1->GetAngularVelocity()));
     const float total = kit::solveVelocity(rows_.items[i], impulses_[i], rate, motor_, dt);
     if (total == impulses_[i]) continue;
     applyImpulse(*mBody1, *mBody2, rows_.items[i], total - impulses_[i]);
@@ -79,18 +78,18 @@ bool RowConstraint::SolvePositionConstraint(float /*dt*/, float share) {
   return moved;
 }
 
-JointReaction RowConstraint::impulse(const kit::JointPose& pose) const {
-  kit::Vec3f linear;
-  kit::Vec3f angular;
+JointReaction RowConstraint::impulse(const jacobian::JointPose& pose) const {
+  Vec3 linear;
+  Vec3 angular;
   for (std::size_t i = 0; i < rows_.count; ++i) {
     linear += rows_.items[i].row.linear * impulses_[i];
     angular += rows_.items[i].row.angularB * impulses_[i];
   }
-  return {kit::vectorCast<Vec3>(linear), kit::vectorCast<Vec3>(angular - cross(pose.armB, linear))};
+  return {linear, angular - cross(pose.armB, linear)};
 }
 
 void RowConstraint::cancelStall() {
-  float& motor = impulses_[kit::kMotorRow];
+  float& motor = impulses_[jacobian::kMotorRow];
   const auto cancel = [&motor](float& limit, float sense) {
     if (motor * limit * sense >= 0) return;
     const float net = motor + limit * sense;
@@ -98,8 +97,8 @@ void RowConstraint::cancelStall() {
     motor = motorWins ? net : 0;
     limit = motorWins ? 0 : net * sense;
   };
-  cancel(impulses_[kit::kMotorRow + 1], 1);
-  cancel(impulses_[kit::kMotorRow + 2], -1);
+  cancel(impulses_[jacobian::kMotorRow + 1], 1);
+  cancel(impulses_[jacobian::kMotorRow + 2], -1);
 }
 
 JPH::EConstraintSubType RowConstraint::GetSubType() const { return JPH::EConstraintSubType::User4; }

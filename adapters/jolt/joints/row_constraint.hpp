@@ -21,7 +21,7 @@ class RowConstraint final : public JPH::TwoBodyConstraint {
   void setGeneral(std::shared_ptr<const SolverGeneralJoint> general);
 
   /// Returns the impulses that body B received, as `impulseOf` does.
-  JointReaction impulse(const kit::JointPose& pose) const;
+  JointReaction impulse(const jacobian::JointPose& pose) const;
 
   /// Takes out of a hinge's or a slider's warm start the impulse that its motor and a limit spend
   /// on each other. That impulse would build up step by step, and take as long to undo.

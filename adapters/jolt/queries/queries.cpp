@@ -1,12 +1,14 @@
 #include "jolt/queries/queries.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 
 #include "jolt/bodies/meshes.hpp"
 #include "jolt/common/collector.hpp"
 #include "jolt/common/convert.hpp"
 #include "jolt/queries/hit_output.hpp"
+#include "jolt/queries/large_pieces.hpp"
 #include "jolt/queries/leaf.hpp"
 #include "jolt/queries/query_shape.hpp"
 
@@ -127,17 +129,35 @@ void overlapLeaf(const Leaf& leaf, const SolverOverlap& overlap, const QueryShap
     return;
   }
 
-  JPH::CollideShapeSettings settings;
-  settings.mMaxSeparationDistance = overlap.margin;
-  if (!overlap.detailed) settings.mBackFaceMode = JPH::EBackFaceMode::CollideWithBackFaces;
-  auto hits = collect<JPH::CollideShapeCollector>([&](const auto& result, auto& search) {
-    output.add(overlap.detailed ? toHit(leaf, toJolt(overlap.pose.position), result, std::nullopt)
-                                : SolverHit{leaf.collider});
-    if (!overlap.detailed || output.done()) search.ForceEarlyOut();
-  });
-  JPH::CollisionDispatch::sCollideShapeVsShape(&query.shape, unrounded.get(), JPH::Vec3::sOne(),
-                                               leaf.scale, query.place, leaf.place, {}, {},
-                                               settings, hits);
+  const auto collide = [&](float margin, auto take) {
+    JPH::CollideShapeSettings settings;
+    settings.mMaxSeparationDistance = margin;
+    if (!overlap.detailed) settings.mBackFaceMode = JPH::EBackFaceMode::CollideWithBackFaces;
+    auto hits = collect<JPH::CollideShapeCollector>([&](const auto& result, auto& search) {
+      take(result);
+      if (!overlap.detailed || output.done()) search.ForceEarlyOut();
+    });
+    JPH::CollisionDispatch::sCollideShapeVsShape(&query.shape, unrounded.get(), JPH::Vec3::sOne(),
+                                                 leaf.scale, query.place, leaf.place, {}, {},
+                                                 settings, hits);
+  };
+  const JPH::Vec3 base = toJolt(overlap.pose.position);
+  if (!leaf.solid() || areSmall(query, *unrounded.get())) {
+    return collide(overlap.margin, [&](JPH::CollideShapeResult hit) {
+      if (!overlap.detailed) return output.add({leaf.collider});
+      if (!leaf.solid()) correctOnLargeTriangle(query, leaf, hit);
+      output.add(toHit(leaf, base, hit, std::nullopt));
+    });
+  }
+
+  const auto guess = [&collide] {
+    JPH::Vec3 axis = JPH::Vec3::sZero();
+    collide(0, [&axis](const auto& hit) { axis = hit.mPenetrationAxis; });
+    return axis;
+  };
+  if (const auto hit =
+          contactWithSolid(query, *unrounded.get(), leaf.place, overlap.margin, std::cref(guess)))
+    output.add(toHit(leaf, base, *hit, std::nullopt));
 }
 
 }  // namespace

@@ -5,34 +5,10 @@
 #include <cmath>
 #include <optional>
 
-#include "kit/spatial/gap.hpp"
+#include "jolt/queries/convex_core.hpp"
 
 namespace keel::jolt {
 namespace {
-
-// A convex shape without its rounding.
-class ConvexCore {
- public:
-  explicit ConvexCore(const JPH::Shape& shape)
-      : support_(*static_cast<const JPH::ConvexShape&>(shape).GetSupportFunction(
-            JPH::ConvexShape::ESupportMode::ExcludeConvexRadius, buffer_, JPH::Vec3::sOne())) {}
-
-  const JPH::ConvexShape::Support& support() const { return support_; }
-  float radius() const { return support_.GetConvexRadius(); }
-
- private:
-  JPH::ConvexShape::SupportBuffer buffer_;
-  const JPH::ConvexShape::Support& support_;
-};
-
-template <class A, class B>
-std::optional<kit::Gap> gapBetween(const A& a, const B& b, float reach) {
-  static_assert(kit::kTouchingGap == JPH::cDefaultCollisionTolerance);
-  const auto supportOf = [](const auto& shape) {
-    return [&shape](kit::Vec3f direction) { return toKit(shape.GetSupport(toJolt(direction))); };
-  };
-  return kit::gapBetween(supportOf(a), supportOf(b), reach);
-}
 
 // Refines the query shape's sweep past one convex piece. The work is in the piece's frame, since
 // the piece may be huge.
@@ -127,13 +103,6 @@ float shortfallOf(const QueryShape& query, JPH::Vec3Arg travel, const JPH::Shape
 
 constexpr float kMostShortfall = 1e-3F;
 
-// Up to this size, Jolt's searches are blind to a millimetre or two at most.
-bool areSmall(const QueryShape& query, const JPH::Shape& solid) {
-  constexpr float kSmall = 3;
-  return std::max(query.bounds.GetSize().ReduceMax(),
-                  solid.GetLocalBounds().GetSize().ReduceMax()) <= kSmall;
-}
-
 bool correctOnSolid(const QueryShape& query, JPH::Vec3Arg travel, const JPH::Shape& solid,
                     JPH::Mat44Arg place, JPH::ShapeCastResult& hit) {
   const bool startsInside = hit.mFraction <= 0;
@@ -172,6 +141,11 @@ bool correctOnTriangle(const QueryShape& query, JPH::Vec3Arg travel, const Leaf&
 }
 
 }  // namespace
+
+bool areSmall(const QueryShape& query, const JPH::Shape& solid) {
+  return std::max(query.bounds.GetSize().ReduceMax(),
+                  solid.GetLocalBounds().GetSize().ReduceMax()) <= kSmallSize;
+}
 
 bool isNear(const QueryShape& query, const JPH::Shape& solid, JPH::Mat44Arg place, float margin) {
   const ConvexCore a(query.shape);

@@ -19,6 +19,10 @@ struct QueryShape {
   JPH::AABox bounds;
 };
 
+/// Up to this size, in metres, Jolt's searches are blind to a millimetre or two at most.
+inline constexpr float kSmallSize = 3;
+bool areSmall(const QueryShape& query, const JPH::Shape& solid);
+
 /// Whether the query shape is within `margin` of a solid. This skips the costly search for their
 /// depth.
 bool isNear(const QueryShape& query, const JPH::Shape& solid, JPH::Mat44Arg place, float margin);

@@ -144,7 +144,7 @@ class StateChecker : kit::StateReader {
       checkManifolds(pair, manifolds);
     });
 
-    // Jolt only ever compares the keys of swept hits, so only their order is checked.
+    // The first release saved the hits of Jolt's sweeps. Jolt only ever compares their keys.
     std::optional<JPH::SubShapeIDPair> last;
     for (auto left = getCount(sizeof(JPH::SubShapeIDPair)); left > 0; --left) {
       const auto key = get<JPH::SubShapeIDPair>();

@@ -28,10 +28,7 @@ struct Contact {
   Vec3 normal;              ///< The normal, from `a` to `b`.
   float restitution{};
   std::uint8_t count{};
-
-  /// Whether Jolt keeps the solved impulses, as it does for any contact but a sweep's.
-  bool cached{};
-
+  bool touches{};  ///< Otherwise it pushes only if something else closes its gap in this step.
   bool estimated{};
   std::array<Point, 4> storage;
 };

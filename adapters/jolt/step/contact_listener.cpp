@@ -1,15 +1,14 @@
 #include "jolt/step/contact_listener.hpp"
 
 #include <algorithm>
-#include <mutex>
 
-#include "jolt/common/collector.hpp"
 #include "jolt/common/convert.hpp"
 #include "jolt/step/internal_edge_filter.hpp"
-#include "jolt/step/sweep_filter.hpp"
 
 namespace keel::jolt {
 namespace {
+
+constexpr float kTouchingGap = 0.005F;
 
 float separationAt(const JPH::ContactManifold& manifold, JPH::uint i) {
   return (manifold.mRelativeContactPointsOn2[i] - manifold.mRelativeContactPointsOn1[i])
@@ -26,13 +25,6 @@ ContactSite siteOf(ColliderId a, ColliderId b, const JPH::ContactManifold& manif
           toKeel(manifold.mWorldSpaceNormal)};
 }
 
-// Returns the body's centre of mass at the contact. A swept body has yet to move when Jolt reports
-// its hit.
-Vec3 centerOf(const JPH::Body& body, std::optional<float> lateBy) {
-  const JPH::Vec3 center = body.GetCenterOfMassPosition();
-  return toKeel(lateBy && isSwept(body) ? center + body.GetLinearVelocity() * *lateBy : center);
-}
-
 // Fills in the points, and returns whether any is near or will push. Jolt 5.5 makes contacts 2 cm
 // early, and many a bounce starts from there without the gap ever closing.
 bool measurePoints(const JPH::Body& a, const JPH::Body& b, const JPH::ContactManifold& manifold,
@@ -47,18 +39,14 @@ bool measurePoints(const JPH::Body& a, const JPH::Body& b, const JPH::ContactMan
                               gradientA.Dot(base - toJolt(contact.centerA)) -
                               gradientB.Dot(base - toJolt(contact.centerB));
 
-  // Only a sweep gives more points than there is room for.
-  const JPH::uint found = manifold.mRelativeContactPointsOn1.size();
-  const auto room = static_cast<JPH::uint>(contact.storage.size());
-  contact.count = static_cast<std::uint8_t>(std::min(found, room));
+  contact.count = static_cast<std::uint8_t>(manifold.mRelativeContactPointsOn1.size());
   bool touches = false;
   for (JPH::uint i = 0; i < contact.count; ++i) {
-    const JPH::uint source = found > room ? i * found / room : i;
-    const JPH::Vec3 point = manifold.mRelativeContactPointsOn1[source];
-    const float separation = separationAt(manifold, source);
+    const JPH::Vec3 point = manifold.mRelativeContactPointsOn1[i];
+    const float separation = separationAt(manifold, i);
     const float closingSpeed = closingAtBase + gradient.Dot(point);
     contact.storage[i] = {toKeel(base + point), separation, closingSpeed, 0};
-    touches |= separation <= std::max(kSlop, closingSpeed * dt);
+    touches |= separation <= std::max(kTouchingGap, closingSpeed * dt);
   }
   return touches;
 }
@@ -98,14 +86,10 @@ void ContactListener::attach(JPH::PhysicsSystem& system) {
   system.SetCombineFriction(unused);
   system.SetCombineRestitution(unused);
 
-  // Jolt 5.5 does not say whether a hit comes from a sweep. Every other hit comes through this
-  // function.
   system.SetSimCollideBodyVsBody(
       [this](const JPH::Body& a, const JPH::Body& b, JPH::Mat44Arg placeA, JPH::Mat44Arg placeB,
              JPH::CollideShapeSettings& settings, JPH::CollideShapeCollector& collector,
              const JPH::ShapeFilter& filter) {
-        ThreadBuffer* buffer = isSwept(a) ? &buffers_.current() : nullptr;
-        if (buffer != nullptr) buffer->colliding = true;
         if (b.GetEnhancedInternalEdgeRemoval()) {
           InternalEdgeFilter edges(bodies_, b, collector);
           JPH::InternalEdgeRemovingCollector remover(edges);
@@ -120,7 +104,6 @@ void ContactListener::attach(JPH::PhysicsSystem& system) {
           JPH::PhysicsSystem::sDefaultSimCollideBodyVsBody(a, b, placeA, placeB, settings,
                                                            collector, filter);
         }
-        if (buffer != nullptr) buffer->colliding = false;
       });
 }
 
@@ -129,29 +112,6 @@ bool ContactListener::ShouldCollide(const JPH::Body& a, const JPH::Shape* shapeA
                                     const JPH::Shape* shapeB, const JPH::SubShapeID& pieceB) const {
   if (!namesCollider(a, shapeA) || !namesCollider(b, shapeB)) return true;
   return rules_.shouldCollide(bodies_.colliderAt(a, pieceA), bodies_.colliderAt(b, pieceB));
-}
-
-// A sweep keeps only its first hit, so one that is to be dropped must go now, or the body would
-// pass through whatever is behind it too. Other contacts are dropped later: Jolt remembers a
-// refusal here for as long as the two bodies keep still.
-JPH::ValidateResult ContactListener::OnContactValidate(const JPH::Body& a, const JPH::Body& b,
-                                                       JPH::RVec3Arg base,
-                                                       const JPH::CollideShapeResult& hit) {
-  if (!isSwept(a) || buffers_.current().colliding) {
-    return JPH::ValidateResult::AcceptAllContactsForThisBodyPair;
-  }
-  buffers_.current().sweeping = true;
-  const JPH::ShapeCastResult& cast = asSweepHit(hit);
-  const SweepFilter sweeps{space_.system(), bodies_, rules_, dt_};
-  if (!sweeps.isAlwaysFound(a, b, cast) || sweeps.losesTie(a, b, cast)) {
-    return JPH::ValidateResult::RejectContact;
-  }
-
-  const ColliderId first = bodies_.colliderAt(a, hit.mSubShapeID1);
-  const ColliderId second = bodies_.colliderAt(b, hit.mSubShapeID2);
-  if (!sweeps.blocks(first, second, base, hit)) return JPH::ValidateResult::RejectContact;
-  buffers_.current().timeOfHit = cast.mFraction * dt_;
-  return JPH::ValidateResult::AcceptContact;
 }
 
 void ContactListener::OnContactAdded(const JPH::Body& a, const JPH::Body& b,
@@ -165,9 +125,7 @@ void ContactListener::OnContactPersisted(const JPH::Body& a, const JPH::Body& b,
                                          JPH::ContactSettings& settings) {
   ThreadBuffer& buffer = buffers_.current();
   buffers_.countManifold(buffer);
-  const ContactResponse response =
-      buffer.sweeping ? recordContact(a, b, manifold, buffer.timeOfHit, buffer.late)
-                      : recordContact(a, b, manifold, std::nullopt, buffer.contacts);
+  const ContactResponse response = recordContact(a, b, manifold, buffer.contacts);
   settings.mIsSensor = !response.enabled;
   settings.mCombinedFriction = response.friction;
   settings.mCombinedRestitution = response.restitution;
@@ -181,71 +139,29 @@ void ContactListener::OnContactPersisted(const JPH::Body& a, const JPH::Body& b,
 
   if (!response.enabled) return;
   for (const JPH::Body* body : {&a, &b}) {
-    if (buffer.sweeping) {
-      keepAwake(*body);
-    } else if (isAsleep(*body) && bodies_.isJointed(*body)) {
+    if (isAsleep(*body) && bodies_.isJointed(*body))
       buffers_.requestCheckpoint();  // the step will be taken again, with its joints
-    }
   }
-}
-
-// Jolt 5.5 lets a body fall asleep in the step in which a swept one hits it, and the impact is
-// lost.
-void ContactListener::keepAwake(const JPH::Body& body) const {
-  if (!body.IsDynamic()) return;
-  const std::lock_guard lock(buffers_.mutex());
-  restartSleepTimer(const_cast<JPH::Body&>(body));
 }
 
 ContactResponse ContactListener::recordContact(const JPH::Body& a, const JPH::Body& b,
                                                const JPH::ContactManifold& manifold,
-                                               std::optional<float> lateBy,
                                                std::vector<Contact>& kept) const {
   Contact contact;
   contact.a = bodies_.colliderAt(a, manifold.mSubShapeID1);
   contact.b = bodies_.colliderAt(b, manifold.mSubShapeID2);
   ContactResponse response = rules_.surface(contact.a, contact.b);
   if (response.needsResolve) response = rules_.resolve(siteOf(contact.a, contact.b, manifold));
-  contact.centerA = centerOf(a, lateBy);
-  contact.centerB = centerOf(b, lateBy);
-  if (!response.enabled || !measurePoints(a, b, manifold, dt_, contact)) return response;
+  contact.centerA = toKeel(a.GetCenterOfMassPosition());
+  contact.centerB = toKeel(b.GetCenterOfMassPosition());
+  if (!response.enabled) return response;
 
+  contact.touches = measurePoints(a, b, manifold, dt_, contact);
   contact.key = {a.GetID(), manifold.mSubShapeID1, b.GetID(), manifold.mSubShapeID2};
   contact.normal = toKeel(manifold.mWorldSpaceNormal);
   contact.restitution = response.restitution;
-  contact.cached = !lateBy;
   kept.push_back(contact);
   return response;
-}
-
-void ContactListener::findContactsOfWoken(const JPH::PhysicsSystem& system, const JPH::Body& body) {
-  JPH::CollideShapeSettings settings;
-  settings.mCollectFacesMode = JPH::ECollectFacesMode::CollectFaces;
-  settings.mMaxSeparationDistance = system.GetPhysicsSettings().mSpeculativeContactDistance;
-  const JPH::Vec3 base = body.GetCenterOfMassPosition();
-
-  auto collector = collect<JPH::CollideShapeCollector>([&](const auto& hit, auto& /*self*/) {
-    const JPH::Body& other = *system.GetBodyLockInterfaceNoLock().TryGetBody(hit.mBodyID2);
-    if (&other == &body || wasSolved(other) ||
-        !rules_.shouldCollide(bodies_.colliderAt(body, hit.mSubShapeID1),
-                              bodies_.colliderAt(other, hit.mSubShapeID2))) {
-      return;
-    }
-    JPH::ContactManifold manifold;
-    manifold.mBaseOffset = base;
-    manifold.mWorldSpaceNormal = hit.mPenetrationAxis.Normalized();
-    manifold.mSubShapeID1 = hit.mSubShapeID1;
-    manifold.mSubShapeID2 = hit.mSubShapeID2;
-    JPH::ManifoldBetweenTwoFaces(hit.mContactPointOn1, hit.mContactPointOn2, hit.mPenetrationAxis,
-                                 settings.mMaxSeparationDistance, hit.mShape1Face, hit.mShape2Face,
-                                 manifold.mRelativeContactPointsOn1,
-                                 manifold.mRelativeContactPointsOn2 JPH_IF_DEBUG_RENDERER(, base));
-    recordContact(body, other, manifold, 0.0F, buffers_.all().back().late);
-  });
-  dt_ = 0;  // the step is over, so only what is near touches
-  system.GetNarrowPhaseQueryNoLock().CollideShape(body.GetShape(), JPH::Vec3::sOne(),
-                                                  body.GetCenterOfMassTransform(), settings, base,
-                                                  collector);
 }
 
 }  // namespace keel::jolt

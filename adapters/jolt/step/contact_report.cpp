@@ -21,7 +21,21 @@ auto rankOf(const Contact& contact) {
 
 }  // namespace
 
-void ContactReport::list(std::span<ThreadBuffer> buffers, std::vector<TouchingPair>& touching) {
+// A contact that pushes across a gap leaves its bodies closing just fast enough to use that up.
+bool ContactReport::hasClosed(Contact& contact, float dt) const {
+  constexpr float kNearly = 0.9F;
+  const auto speedOf = [&](JPH::BodyID id, Vec3 arm) {
+    return dot(toKeel(space_.body(id.GetIndex()).GetPointVelocityCOM(toJolt(arm))), contact.normal);
+  };
+  return std::ranges::any_of(contact.points(), [&](const Contact::Point& point) {
+    const float closing = speedOf(contact.key.GetBody1ID(), point.onA - contact.centerA) -
+                          speedOf(contact.key.GetBody2ID(), point.onA - contact.centerB);
+    return closing * dt > kNearly * point.separation;
+  });
+}
+
+void ContactReport::list(std::span<ThreadBuffer> buffers, float dt,
+                         std::vector<TouchingPair>& touching) {
   entries_.clear();
   solved_.forget();
 
@@ -29,14 +43,12 @@ void ContactReport::list(std::span<ThreadBuffer> buffers, std::vector<TouchingPa
     for (std::span<Contact> rest = buffer.contacts; !rest.empty();) {
       std::size_t count = 1;
       while (count < rest.size() && sameBodies(rest.front(), rest[count])) ++count;
-      listBodyPair(rest.first(count), touching);
+      const auto apart = std::ranges::remove_if(rest.first(count), [&](Contact& contact) {
+        return !contact.touches && !hasClosed(contact, dt);
+      });
+      listBodyPair(rest.first(count - apart.size()), touching);
       rest = rest.subspan(count);
     }
-  }
-
-  // Late contacts may repeat a pair from above, and always come after it.
-  for (ThreadBuffer& buffer : buffers) {
-    for (Contact& contact : buffer.late) listBodyPair({&contact, 1}, touching);
   }
 }
 
@@ -74,8 +86,8 @@ void ContactReport::describeContact(std::size_t index, ContactPhase phase,
   const Entry& entry = entries_[index];
   const std::span<Contact> pairContacts(entry.pairContacts, entry.count);
   const Contact& first = pairContacts[entry.first];
-  const bool solved = phase == ContactPhase::Stay && first.cached;
-  if (!solved && !first.estimated) estimateImpulses(pairContacts);
+  const bool solved = phase == ContactPhase::Stay;
+  if (phase == ContactPhase::Start && !first.estimated) estimateImpulses(pairContacts);
 
   for (Contact& contact : pairContacts.subspan(entry.first)) {
     if (!sameColliders(contact, first)) break;

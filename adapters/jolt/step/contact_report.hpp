@@ -24,7 +24,7 @@ class ContactReport {
 
   /// Lists the touching pairs. The buffers must then be left alone until the last
   /// `describeContact`.
-  void list(std::span<ThreadBuffer> buffers, std::vector<TouchingPair>& touching);
+  void list(std::span<ThreadBuffer> buffers, float dt, std::vector<TouchingPair>& touching);
   void describeContact(std::size_t index, ContactPhase phase, std::vector<ContactPoint>& points);
 
  private:
@@ -34,6 +34,7 @@ class ContactReport {
     std::uint32_t count, first;
   };
 
+  bool hasClosed(Contact& contact, float dt) const;
   void listBodyPair(std::span<Contact> contacts, std::vector<TouchingPair>& touching);
   void estimateImpulses(std::span<Contact> contacts);
 

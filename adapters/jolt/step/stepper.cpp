@@ -11,7 +11,7 @@ namespace {
 JPH::PhysicsSettings physicsSettings(const SolverSettings& settings) {
   constexpr int kMostIterations = 255;  // Jolt 5.5 keeps an island's count in a byte
   JPH::PhysicsSettings result;
-  result.mPenetrationSlop = kSlop;
+  result.mPenetrationSlop = 0.0005F;  // a twentieth of the smallest body that Keel is tuned for
   result.mMinVelocityForRestitution = settings.bounceThreshold;
   result.mNumVelocitySteps = static_cast<JPH::uint>(std::min(settings.iterations, kMostIterations));
   result.mNumPositionSteps = std::max(result.mNumPositionSteps, result.mNumVelocitySteps / 5);
@@ -37,7 +37,7 @@ Stepper::Stepper(const SolverSettings& settings, const ContactRules& rules, Spac
       joints_(joints),
       buffers_(buffers),
       jobs_(makeJobSystem(settings.jobs, buffers)),
-      listener_(space, bodies, rules, buffers),
+      listener_(bodies, rules, buffers),
       report_(report) {
   JPH::PhysicsSystem& system = space_.system();
   system.SetPhysicsSettings(physicsSettings(settings));
@@ -72,9 +72,8 @@ Result<> Stepper::step(float dt, StepOutput& output) {
 
   space_.forgetEdits();
   joints_.endStep(dt);
-  findLateContacts();
   listMoved(output.moved);
-  report_.list(buffers_.all(), output.touching);
+  report_.list(buffers_.all(), dt, output.touching);
   return {};
 }
 
@@ -170,18 +169,6 @@ void Stepper::undo() {
   checkpoint_.restore(space_.system());
   joints_.undoStep();
   for (const BodyPose& woken : woken_) restoreBody(space_.system(), {woken, {}});
-}
-
-void Stepper::findLateContacts() {
-  wokenBySweeps_.clear();
-  for (const BodyPose& woken : woken_) {
-    const JPH::Body& body = space_.body(woken.id.GetIndex());
-    if (body.IsActive() && !wasSolved(body)) wokenBySweeps_.push_back(woken.id);
-  }
-  std::sort(wokenBySweeps_.begin(), wokenBySweeps_.end());
-  for (const JPH::BodyID id : wokenBySweeps_) {
-    listener_.findContactsOfWoken(space_.system(), space_.body(id.GetIndex()));
-  }
 }
 
 void Stepper::listMoved(std::vector<BodyMotion>& moved) const {

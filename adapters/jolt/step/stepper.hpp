@@ -44,7 +44,6 @@ class Stepper final : private JPH::BodyActivationListener {
   bool undoAndGrow();
   bool undoAndWakeJointed();
   void undo();
-  void findLateContacts();
   void listMoved(std::vector<BodyMotion>& moved) const;
 
   void OnBodyActivated(const JPH::BodyID& id, JPH::uint64 userData) override;
@@ -66,7 +65,7 @@ class Stepper final : private JPH::BodyActivationListener {
   /// The bodies that the step woke, with the poses in which they slept.
   std::vector<BodyPose> woken_;
 
-  std::vector<JPH::BodyID> fellAsleep_, wokenBySweeps_, wokenWithJoints_;
+  std::vector<JPH::BodyID> fellAsleep_, wokenWithJoints_;
   Checkpoint checkpoint_;
 };
 

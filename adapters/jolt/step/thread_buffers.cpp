@@ -31,9 +31,7 @@ void ThreadBuffers::beginStep(const Capacity& capacity) {
   for (ThreadBuffer& buffer : buffers_) {
     buffer.contacts.clear();
     if (buffer.contacts.capacity() < found + found / 8) buffer.contacts.reserve(found + found / 2);
-    buffer.late.clear();
     buffer.pairs = buffer.manifolds = 0;
-    buffer.sweeping = false;
   }
 }
 

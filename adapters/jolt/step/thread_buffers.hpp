@@ -24,15 +24,7 @@ struct alignas(JPH_CACHE_LINE_SIZE) ThreadBuffer {
   /// The contacts of one pair of bodies are next to each other.
   std::vector<Contact> contacts;
 
-  /// The hits of swept bodies, and the contacts of the sleepers that they woke.
-  std::vector<Contact> late;
-
   std::uint32_t pairs{}, manifolds{};
-  bool colliding{};  ///< Jolt is testing a swept body where it stands.
-  bool sweeping{};   ///< Jolt has gone on to its sweeps.
-
-  /// The time of the present sweep's best hit so far, from the start of the step.
-  float timeOfHit{};
 };
 
 /// `ThreadBuffers` is Jolt's layer filter because only that filter is told of every pair of bodies.
@@ -46,10 +38,6 @@ class ThreadBuffers final : public JPH::ObjectLayerPairFilter {
   void beginStep(const Capacity& capacity);
   void requestCheckpoint() const;
   bool hasCheckpoint() const { return hasCheckpoint_; }
-
-  /// The mutex is held while a checkpoint is saved, and for any other rare write that threads could
-  /// make at once.
-  std::mutex& mutex() const { return mutex_; }
 
   /// An upper bound on the room that the last step needed.
   Capacity demand() const { return {.pairs = pairs_.load(), .contacts = manifolds_.load()}; }
@@ -82,7 +70,7 @@ class ThreadBuffers final : public JPH::ObjectLayerPairFilter {
   mutable std::vector<ThreadBuffer> buffers_;
   mutable std::atomic<std::size_t> buffersTaken_{};
   mutable std::atomic<std::uint32_t> pairs_{}, manifolds_{};
-  mutable std::mutex mutex_;
+  mutable std::mutex mutex_;  ///< Held while a checkpoint is saved.
   mutable bool hasCheckpoint_{};
 };
 

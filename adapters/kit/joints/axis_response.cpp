@@ -49,9 +49,4 @@ float AxisResponse::impulse(float velocity) const {
   return change * mass_ + (slack > 0 ? slack * driveImpulse(velocity + change, slack / mass_) : 0);
 }
 
-float pastHardLimits(const JointAxis& axis, float position) {
-  if (!axis.limits || axis.softness) return 0;
-  return position - std::clamp(position, axis.limits->min, axis.limits->max);
-}
-
 }  // namespace keel::kit

@@ -33,7 +33,4 @@ class AxisResponse {
   float mostImpulse_{};
 };
 
-/// Returns how far `position` is past the limits: negative below them, and 0 if they are soft.
-float pastHardLimits(const JointAxis& axis, float position);
-
 }  // namespace keel::kit

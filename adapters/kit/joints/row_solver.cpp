@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
-#include "kit/joints/general_rows.hpp"
-
 namespace keel::kit {
 namespace {
 
 // The squared length of the part of `direction` that lies along the axes where `freedom` is not 0.
-float freePart(Vec3f direction, Vec3f freedom) {
+float freePart(Vec3 direction, Vec3f freedom) {
   const Vec3f part{freedom.x > 0 ? direction.x : 0, freedom.y > 0 ? direction.y : 0,
                    freedom.z > 0 ? direction.z : 0};
   return dot(part, part);
@@ -22,6 +20,14 @@ bool vanishes(const Row& row, const InverseMass& a, const InverseMass& b) {
   return freePart(row.linear, a.linear + b.linear) + freePart(row.angularA, diagonalOf(a)) +
              freePart(row.angularB, diagonalOf(b)) <
          kLeast * kLeast;
+}
+
+Vec3 shiftOf(const InverseMass& body, Vec3 impulse) {
+  return vectorCast<Vec3>(body.linear * vectorCast<Vec3f>(impulse));
+}
+
+Vec3 spinOf(const InverseMass& body, Vec3 impulse) {
+  return vectorCast<Vec3>(body.spinFrom(vectorCast<Vec3f>(impulse)));
 }
 
 // The change in the rate of `row` that a unit impulse along `other` makes.
@@ -43,8 +49,8 @@ PreparedRows prepareRows(const Rows& rows, const InverseMass& a, const InverseMa
       row.angularB -= earlier.row.angularB * share;
       row.value -= earlier.row.value * share;
     }
-    PreparedRow prepared{row, a.linear * row.linear, a.spinFrom(row.angularA),
-                         b.linear * row.linear, b.spinFrom(row.angularB)};
+    PreparedRow prepared{row, shiftOf(a, row.linear), spinOf(a, row.angularA),
+                         shiftOf(b, row.linear), spinOf(b, row.angularB)};
     const float inverseMass = coupling(row, prepared);
     if (inverseMass > 0 && !vanishes(row, a, b)) prepared.mass = 1 / inverseMass;
     all.add(prepared);
@@ -76,12 +82,8 @@ float solveVelocity(const PreparedRow& prepared, float impulse, float rate, Solv
 }
 
 float solvePosition(const PreparedRow& prepared, const SolverJoint& joint, float share) {
-  const Row& row = prepared.row;
-  if (row.kind == Row::Kind::Motor || (row.kind == Row::Kind::Limit && row.value > 0)) return 0;
-  const float error = row.kind == Row::Kind::Axis
-                          ? pastHardLimits(axisAt(*joint.general, row), row.value)
-                          : row.value;
-  const float amount = -share * error * prepared.mass;
+  const float amount = -share * errorOf(prepared.row, joint) * prepared.mass;
+  if (amount == 0) return 0;
 
   // The rows hold only for small turns, and axis locks can leave a joint that no turn would close.
   constexpr float kMostTurn = 0.2F;

@@ -6,17 +6,21 @@
 // nothing to do vanishes. A limit acts before it is passed.
 #pragma once
 
+#include "keel/detail/joint_rows.hpp"
 #include "kit/joints/axis_response.hpp"
-#include "kit/joints/rows.hpp"
 #include "kit/spatial/inverse_mass.hpp"
 
 namespace keel::kit {
+
+using detail::jacobian::Row;
+using detail::jacobian::RowList;
+using detail::jacobian::Rows;
 
 struct PreparedRow {
   Row row;
 
   /// What a unit impulse takes from body A's velocities, and adds to body B's.
-  Vec3f linearA, angularA, linearB, angularB;
+  Vec3 linearA, angularA, linearB, angularB;
 
   float mass{};             ///< The effective mass, or 0 if the row has nothing to do.
   AxisResponse response{};  ///< Set only for an `Axis` row, by `prepareResponses`.

@@ -11,15 +11,16 @@ inline constexpr Capabilities kCommonCapabilities{
                ShapeType::Polyline, ShapeType::Chain},
     .dynamicShapes = {ShapeType::Circle, ShapeType::Rectangle, ShapeType::Polygon,
                       ShapeType::Capsule},
-    .ccdModes = {CcdMode::Disabled, CcdMode::Swept},
+    .ccdModes = {CcdMode::Automatic, CcdMode::Speculative, CcdMode::Swept, CcdMode::Disabled},
     .queries = {QueryType::Raycast, QueryType::ShapeCast, QueryType::Overlap, QueryType::Point},
     .features = {Feature::Sleep, Feature::AxisLocks, Feature::ContactEditing,
                  Feature::SurfaceVelocity, Feature::JointReactions},
     .tuning = {Tuning::SleepLinearThreshold, Tuning::SleepAngularThreshold, Tuning::SleepSeconds,
                Tuning::BounceThreshold, Tuning::SolverIterations, Tuning::RollingFriction,
-               Tuning::SpinningFriction},
+               Tuning::SpinningFriction, Tuning::CcdPredictionDistance},
     .determinism = Determinism::SamePlatform,
     .stayImpulses = Impulses::Solved,
+    .traits = {.locatesContacts = true},
 };
 
 }  // namespace keel::planar

@@ -1,4 +1,4 @@
-// 3D vectors in single or double precision, and rotations of them.
+// 3D vectors in single or double precision.
 //
 // Simulation results are pinned bit for bit, so the order of every operation here is fixed. It is
 // the order that SIMD solvers use: unlike `keel::Vec3`, negation and `dot` never give -0.
@@ -49,26 +49,5 @@ To vectorCast(From v) {
   using T = decltype(To::x);
   return {static_cast<T>(v.x), static_cast<T>(v.y), static_cast<T>(v.z)};
 }
-
-inline Vec3f vectorPart(Quat q) { return {q.x, q.y, q.z}; }
-
-inline Vec3f operator*(Quat q, Vec3f v) {
-  const Vec3f across = cross(vectorPart(q), v);
-  return v + (across * q.w + cross(vectorPart(q), across)) * 2;
-}
-
-/// The first column of the rotation's matrix. It equals `q * kAxisX` but for rounding.
-inline Vec3f axisX(Quat q) {
-  return vectorPart(q) * (2 * q.x) + Vec3f{q.w, q.z, -q.y} * (2 * q.w) - kAxisX;
-}
-inline Vec3f axisY(Quat q) {
-  return vectorPart(q) * (2 * q.y) + Vec3f{-q.z, q.w, q.x} * (2 * q.w) - kAxisY;
-}
-inline Vec3f axisZ(Quat q) {
-  return vectorPart(q) * (2 * q.z) + Vec3f{q.y, -q.x, q.w} * (2 * q.w) - kAxisZ;
-}
-
-/// Returns the rotation with `w >= 0`, which is the shorter way round.
-inline Quat shortest(Quat q) { return std::signbit(q.w) ? Quat{-q.x, -q.y, -q.z, -q.w} : q; }
 
 }  // namespace keel::kit

@@ -91,8 +91,8 @@ class SolverAdapter {
   virtual Result<> step(float dt, StepOutput& output) = 0;
 
   /// Appends at least one point for `output.touching[index]`, with `a` and `b` as listed there.
-  /// Called straight after `step`, before any write. For rolling friction it may be called again
-  /// for the same index, with `Stay` even if the contact is new.
+  /// Called straight after `step`, before any write. It may be called again for the same index,
+  /// and with `Stay` even if the contact is new.
   virtual void describeContact(std::size_t index, ContactPhase phase,
                                std::vector<ContactPoint>& points) = 0;
 

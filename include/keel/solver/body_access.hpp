@@ -13,7 +13,7 @@ struct SolverBodyState {
   BodyMotion motion{};
   float mass{};         ///< The mass of a dynamic body.
   Vec3 centerOfMass{};  ///< The centre of mass of a dynamic body, in world space.
-  CcdMode ccd{};
+  CcdMode ccd{};        ///< The mode that it was last given.
 };
 
 /// Every adapter has this mix-in. Ids always name a body that the adapter holds.

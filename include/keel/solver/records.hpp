@@ -88,7 +88,7 @@ struct SolverBody {
   MassProperties mass{};
   float linearDamping{}, angularDamping{};  ///< A step divides a velocity by `1 + damping * dt`.
   float gravityScale{1};
-  CcdMode ccd{};
+  CcdMode ccd{};  ///< A solver may ignore this unless it declares `SolverTraits::sweeps`.
   std::optional<float> ccdPredictionDistance{};
 
   /// Axis locks, set only on dynamic bodies. All may be set at once, and the body must still report

@@ -33,7 +33,7 @@ struct StepOutput {
   /// sleepers may be left out: the core remembers them.
   std::vector<TouchingPair> touching{};
 
-  /// Needed only if a `CcdMode::Swept` body can turn a corner within a step. Each body's are in the
+  /// Needed only if the solver turns a `CcdMode::Swept` body within a step. Each body's are in the
   /// order in which it passed them.
   std::vector<Waypoint> waypoints{};
 
@@ -51,6 +51,10 @@ struct EventInterest {
 };
 
 /// Why the core asks for a contact's points.
-enum class ContactPhase { Start, Stay };
+enum class ContactPhase {
+  Start,
+  Stay,
+  Geometry,  ///< To check the step, whatever the `EventInterest`. The impulses are not read.
+};
 
 }  // namespace keel

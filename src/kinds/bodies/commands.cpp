@@ -34,7 +34,7 @@ Vec3 afterImpulse(Vec3 velocity, Vec3 impulse, Vec3 resistance) {
                       along(velocity.z, impulse.z, resistance.z));
 }
 
-void applyImpulses(World& world, const BodyRecord& body, const Command& command, Motion& motion) {
+void applyImpulsesTo(World& world, const BodyRecord& body, const Command& command, Motion& motion) {
   const BodySettings& settings = *body.settings;
   const MassProperties& mass = *body.mass;
   if (command.impulse != Vec3{}) {
@@ -61,17 +61,18 @@ Vec3 clampEffort(Vec3 effort, float inertia, float dt) {
   return largest > most ? effort * static_cast<float>(most / largest) : effort;
 }
 
-void applyForces(World& world, const BodyRecord& body, const Command& command, float dt) {
+}  // namespace
+
+Effort effortOn(const World& world, const Command& command) {
+  const BodyRecord& body = world.state.bodies[command.id];
+  const float dt = world.state.lastDt;
   const Vec3 moments = body.mass->moments;
   const float leastMoment =
       world.dimension == Dimension::Two ? moments.z : std::min({moments.x, moments.y, moments.z});
-  world.bodyAccess->applyForce(
-      body.id,
+  return {
       clampEffort(freeLinear(command.force, *body.settings, world.dimension), body.mass->mass, dt),
-      clampEffort(freeAngular(command.torque, *body.settings, world.dimension), leastMoment, dt));
+      clampEffort(freeAngular(command.torque, *body.settings, world.dimension), leastMoment, dt)};
 }
-
-}  // namespace
 
 void PushBody::run(World& world, Checker& check) const {
   State& state = world.state;
@@ -147,16 +148,12 @@ void applySleepCommands(World& world) {
   }
 }
 
-void applyForcesAndImpulses(World& world, float dt) {
+void applyImpulses(World& world) {
   State& state = world.state;
   for (const Command& command : state.commands) {
-    ActiveBody* entry = state.active.find(command.id);
-    if (entry == nullptr || !entry->awake) continue;
-    const BodyRecord& body = state.bodies[command.id];
-    if (command.impulse != Vec3{} || command.angularImpulse != Vec3{}) {
-      applyImpulses(world, body, command, entry->motion);
-    }
-    if (command.force != Vec3{} || command.torque != Vec3{}) applyForces(world, body, command, dt);
+    if (command.impulse == Vec3{} && command.angularImpulse == Vec3{}) continue;
+    if (ActiveBody* entry = state.active.find(command.id); entry != nullptr && entry->awake)
+      applyImpulsesTo(world, state.bodies[command.id], command, entry->motion);
   }
 }
 

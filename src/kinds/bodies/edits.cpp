@@ -110,7 +110,6 @@ void tune(World& world, Checker& call, BodyId id, const Plan& plan, Wake wake) {
 void applyEdit(World& world, Checker& check, BodyId id, const Plan& plan, Wake wake) {
   const BodyRecord& body = world.state.bodies[id];
   if (sameBits(body.settings, plan.settings)) return;
-  warnOfUnapplied(world, check, *plan.settings);
   if (plan.disturbed.has(Effect::Rebuild) ||
       (body.dynamic() && plan.disturbed.has(Effect::RebuildIfDynamic))) {
     rebuild(world, check, id, plan, wake);

@@ -1,4 +1,5 @@
 // Saving, hashing and loading bodies.
+#include <array>
 #include <bit>
 
 #include "contacts/sleep.hpp"
@@ -124,8 +125,8 @@ void Bodies::hashExtraState(const State& state, StateSums& sums) {
   sums.commands = sumOver(state.commands, hashCommand);
   sums.fallen = sumOver(state.fallen, [](BodyId id) { return mixed(id.bits(), 0); });
   sums.newer += sumOver(settlingBodies(state), [](const SettlingBody& body) {
-    static_assert(sizeof(body) == sizeof(body.id) + 8 * sizeof(float));
-    return hashBits(body);
+    const Vec3 timers{body.speed, body.steadySeconds, body.restSeconds};
+    return mixed(hashBits(std::array{body.shift, body.turn, timers}), body.id.bits());
   });
 }
 

@@ -21,8 +21,8 @@ std::shared_ptr<const BodySettings> makeSettings(World& world, const BodyDesc& d
   const CcdMode ccd = desc.ccd;
   const bool valid =
       checkRows(settings, world.si, check) &&
-      checkDeclared(world, ccd == CcdMode::Disabled || world.capabilities.ccdModes.contains(ccd),
-                    "ccd", toString(ccd), check) &&
+      checkDeclared(world, isAlwaysTaken(ccd) || world.capabilities.ccdModes.contains(ccd), "ccd",
+                    toString(ccd), check) &&
       (desc.type != BodyType::Dynamic || checkFeatures(world, settings, check));
   return valid ? world.recentSettings.add(std::move(settings)) : nullptr;
 }
@@ -34,7 +34,6 @@ bool checkMotion(const World& world, const BodyDesc& desc, Checker& check) {
 void warnAboutNewBody(World& world, Checker& check, const BodyRecord& body) {
   check.about(body.label(), body.id);
   warnIfFar(world, check, world.state.motionOf(body).pose.position);
-  warnOfUnapplied(world, check, *body.settings);
   for (const ColliderId id : body.colliders)
     warnIfOddSize(world, check, body, *world.state.colliders[id].spec);
 }

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "contacts/sleep.hpp"
 #include "kinds/bodies/kind.hpp"
 
 namespace keel::detail {
@@ -71,12 +72,8 @@ class RestJudge {
 
   // The margin covers a solver that measures speed in its own way.
   bool couldSleep(const ActiveBody& entry) const {
-    const auto isSlow = [](Vec3 velocity, float threshold) {
-      return lengthSquared(velocity) <= 4 * threshold * threshold;
-    };
     return entry.id && entry.awake && entry.type == BodyType::Dynamic &&
-           isSlow(entry.motion.linear, settings_.sleepLinearThreshold) &&
-           isSlow(entry.motion.angular, settings_.sleepAngularThreshold);
+           isSlow(settings_, entry.motion.linear / 2, entry.motion.angular / 2);
   }
 
   // Adds the last step to `settling`, and returns whether the body must be kept awake.
@@ -129,8 +126,12 @@ void Bodies::afterSolve(World& world) {
     const bool known = earlier != last.end() && earlier->id == entry.id;
     SettlingBody& settling = bodies.emplace_back(known ? *earlier : SettlingBody{entry.id});
     const bool alone = !touchesDynamic[position] && state.bodies[entry.id].joints.empty();
-    if (judge.isUnderway(entry, world.moved[position], alone ? kAlone : kAmongOthers, settling))
-      world.bodyAccess->setSleeping(entry.id, false);
+    const bool underway =
+        judge.isUnderway(entry, world.moved[position], alone ? kAlone : kAmongOthers, settling);
+    if (underway) world.bodyAccess->setSleeping(entry.id, false);
+    const bool rests =
+        !underway && isSlow(world.settings, entry.motion.linear, entry.motion.angular);
+    settling.restSeconds = rests ? settling.restSeconds + state.lastDt : 0;
   }
 }
 

@@ -109,7 +109,7 @@ bool storeMass(World& world, Checker& call, BodyId body, const MassProperties& d
   }
   const bool changed = mass != *record.mass;
   if (changed) world.state.bodies.edit(body).mass = shareMass(world, mass);
-  announce(world, call, body, BodyChange::MassChanged);
+  refreshActive(world.state, body);
   return changed;
 }
 

@@ -8,7 +8,6 @@
 #include "core/access.hpp"
 #include "core/activity.hpp"
 #include "core/solver_link.hpp"
-#include "core/warnings.hpp"
 #include "kinds/joints/free_axis.hpp"
 #include "kinds/joints/kind.hpp"
 #include "kinds/joints/position.hpp"
@@ -72,7 +71,9 @@ bool sameBuild(const JointDesc& a, const JointDesc& b) {
 void retune(World& world, const JointRecord& old, const JointRecord& edited) {
   const JointDesc& before = old.spec->desc;
   const JointDesc& after = edited.spec->desc;
-  world.state.joints.edit(edited.id) = edited;
+  JointRecord& stored = world.state.joints.edit(edited.id) = edited;
+  stored.reaction = old.reaction;
+  stored.strainSeconds = old.strainSeconds;
   forEachBodyOf(*edited.spec, [&world](BodyId body) { refreshActive(world.state, body); });
   if (!isInSolver(world.state, *edited.spec)) return;
 
@@ -143,20 +144,6 @@ void submitJoint(World& world, JointId id, Checker& check) {
   }
 }
 
-void warnIfHighMassRatio(World& world, const Checker& call, const JointDesc& desc) {
-  constexpr float kMostRatio = 1000;
-  if (!desc.bodyB) return;
-  const BodyRecord& a = world.state.bodies[desc.bodyA];
-  const BodyRecord& b = world.state.bodies[desc.bodyB];
-  if (!a.dynamic() || !b.dynamic()) return;
-  const float ratio = std::max(a.mass->mass, b.mass->mass) / std::min(a.mass->mass, b.mass->mass);
-  if (ratio <= kMostRatio || !world.diagnostics.first(Warning::MassRatio)) return;
-  warn(world, call, ErrorCode::LimitExceeded, {},
-       fmt::format(
-           "two jointed bodies' masses are {:.0f} to 1 apart; past 1000 to 1 a joint stretches",
-           ratio));
-}
-
 void wakeBodiesOf(World& world, const JointSpec& spec) {
   forEachBodyOf(spec, [&world](BodyId body) { wakeBody(world, body); });
 }
@@ -169,9 +156,21 @@ void eraseJoint(World& world, JointId joint, Checker& check) {
   world.dispatcher.retire(sourceOf(joint));
 }
 
+void storeLoad(State& state, JointId id, std::optional<JointReaction> reaction,
+               float strainSeconds) {
+  const bool wasLoaded = state.joints[id].reaction.has_value();
+  if (!wasLoaded && !reaction) return;
+  JointRecord& joint = state.joints.edit(id);
+  joint.reaction = reaction;
+  joint.strainSeconds = strainSeconds;
+  if (wasLoaded != reaction.has_value())
+    forEachBodyOf(*joint.spec, [&state](BodyId body) { refreshActive(state, body); });
+}
+
 JointReaction reactionOf(const World& world, const JointRecord& joint) {
   if (world.failure || !isInSolver(world.state, *joint.spec)) return {};
-  const JointReaction reaction = world.joints->reaction(joint.id);
+  const JointReaction reaction =
+      joint.reaction ? *joint.reaction : world.joints->reaction(joint.id);
   const Vec3 sum = reaction.force + reaction.torque;
   if (!std::isfinite(sum.x + sum.y + sum.z)) return {};  // the solver overflowed
   return {reaction.force / world.si.force, reaction.torque / world.si.torque};
@@ -188,7 +187,6 @@ JointId addJoint(World& world, Checker& check, const JointDesc& desc) {
       !checkAdapter(world.joints->createJoint(toSolver(state, joint)), check)) {
     return {};
   }
-  warnIfHighMassRatio(world, check, desc);
   link(world, check, state.joints.insert(joint), *spec, true);
   return joint.id;
 }
@@ -207,7 +205,6 @@ void updateJoint(World& world, Checker& check, JointId id, const JointDesc& desc
   } else if (sameBuild(old.spec->desc, spec->desc)) {
     retune(world, old, makeJointRecord(state, id, spec, positionOf(state, old)));
   } else {
-    warnIfHighMassRatio(world, check, desc);
     const bool sameAxis = withFreeAxis(desc.kind, {}) == withFreeAxis(old.spec->desc.kind, {});
     const bool keepsTurns = sameAxis && spec->desc.frames == old.spec->desc.frames;
     rebuild(world, check, old,

@@ -6,6 +6,9 @@
 
 namespace keel::detail {
 
+/// A bound on the force and the torque that a joint stores, in SI units.
+inline constexpr float kMostReaction = 1e34F;
+
 template <class F>
 void forEachBodyOf(const JointSpec& spec, F&& visit) {
   visit(spec.desc.bodyA);
@@ -24,9 +27,6 @@ void submitJoint(World& world, JointId id, Checker& check);
 /// Takes the joint out of the solver, if it has it.
 void withdrawJoint(World& world, JointId id);
 
-/// Warns, once for a world, if the two bodies' masses are too far apart for the joint to hold.
-void warnIfHighMassRatio(World& world, const Checker& call, const JointDesc& desc);
-
 /// Reads a hinge's angle before a teleport, which may then turn it by up to half a turn.
 void settleHingeTurns(State& state, JointId id);
 
@@ -35,11 +35,15 @@ void wakeBodiesOf(World& world, const JointSpec& spec);
 /// Takes the joint out of the solver and the world, and wakes its bodies.
 void eraseJoint(World& world, JointId joint, Checker& check);
 
+/// Stores the reaction that the core worked out. With none, the joint is left to the solver again.
+void storeLoad(State& state, JointId id, std::optional<JointReaction> reaction,
+               float strainSeconds = 0);
+
 /// Returns the joint's reaction in game units, or zero while the joint is not in the solver.
 JointReaction reactionOf(const World& world, const JointRecord& joint);
 
-/// Returns a speed that closes part of `gap` in a step, and that the motor could stop from before
-/// it arrives.
-float steer(const World& world, const JointRecord& joint, float gap, float dt);
+/// Returns the joint's motor for this step. A position motor gets a speed that closes part of its
+/// gap, and that it could stop from before it arrives.
+SolverMotor motorOf(const World& world, const JointRecord& joint);
 
 }  // namespace keel::detail

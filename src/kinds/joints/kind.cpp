@@ -51,13 +51,6 @@ bool Joints::loadExtraState(Loading& loading, const ExtraState& breaks) {
                          "brokenJoints", "is out of order");
 }
 
-void Joints::afterLoading(World& world, Checker& check, const Configuration& /*savedWith*/) {
-  world.state.joints.forEach([&](const Record& joint) {
-    check.about(joint.spec->desc.name);
-    warnIfHighMassRatio(world, check, joint.spec->desc);
-  });
-}
-
 void Joints::listChanges(const State& from, const State& to, Changes& changes) {
   findOnlyIn(to.joints, from.joints, changes.revivedJoints);
   findOnlyIn(from.joints, to.joints, changes.discardedJoints);
@@ -105,9 +98,8 @@ void Joints::bodyChanged(World& world, Checker& check, BodyId body, BodyChange c
     if (change == BodyChange::Teleporting) settleHingeTurns(world.state, id);
     if (change == BodyChange::Removing) eraseJoint(world, id, check);
     if (change == BodyChange::Detaching) withdrawJoint(world, id);
+    if (change == BodyChange::Detaching) storeLoad(world.state, id, std::nullopt);
     if (change == BodyChange::Attaching) submitJoint(world, id, check);
-    if (change == BodyChange::MassChanged)
-      warnIfHighMassRatio(world, check, world.state.joints[id].spec->desc);
   }
 }
 

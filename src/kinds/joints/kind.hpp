@@ -3,6 +3,7 @@
 
 #include "core/kind.hpp"
 #include "core/operation.hpp"
+#include "kinds/joints/joints.hpp"
 
 namespace keel::detail {
 
@@ -16,9 +17,13 @@ using RemoveJoint = Remove<23, removeJoint, JointId>;
 
 KEEL_ENUM(NearLimit, "Neither", "Min", "Max");
 KEEL_TABLE(JointSpec, KEEL_ROW(desc, .required = true, .flat = true));
+KEEL_TABLE(JointReaction, KEEL_ROW(force, .range = within(kMostReaction)),
+           KEEL_ROW(torque, .range = within(kMostReaction), .form = VectorForm::Angular));
 KEEL_TABLE(JointRecord, KEEL_ROW(id, .required = true),
            KEEL_ROW(spec, .required = true, .flat = true),
-           KEEL_ROW(nearAngle, .range = within(1e12F)), KEEL_ROW(nearLimit));
+           KEEL_ROW(nearAngle, .range = within(1e12F)), KEEL_ROW(nearLimit),
+           KEEL_ROW(reaction, .since = 2),
+           KEEL_ROW(strainSeconds, .since = 2, .range = nonNegative(1)));
 
 struct SavedBreaks {
   std::vector<SerialSet::Word> brokenJoints{};
@@ -41,7 +46,6 @@ struct Joints : Kind<JointRecord> {
   static bool load(Loading& loading, const Saved& saved, Record& joint);
   static bool link(Loading& loading);
   static bool loadExtraState(Loading& loading, const ExtraState& breaks);
-  static void afterLoading(World& world, Checker& check, const Configuration& savedWith);
 
   static void listChanges(const State& from, const State& to, Changes& changes);
   static void planRestore(const State& from, const State& to, RestorePlan& plan);

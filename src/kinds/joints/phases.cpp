@@ -2,6 +2,7 @@
 // after. It looks only at the joints of active bodies, and only at those that need it.
 #include <cmath>
 
+#include "core/step_limits.hpp"
 #include "kinds/joints/joints.hpp"
 #include "kinds/joints/kind.hpp"
 #include "kinds/joints/position.hpp"
@@ -28,13 +29,13 @@ void findWatchedJoints(World& world) {
 }
 
 // Steers a position motor. Returns whether the motor is being told to move.
-bool driveMotor(World& world, const JointRecord& joint, float dt) {
+bool driveMotor(World& world, const JointRecord& joint) {
   constexpr float kArrived = 1e-3F;
   const JointSpec& spec = *joint.spec;
   const SolverMotor motor = *spec.solver.motor;
   if (!spec.target) return motor.velocity != 0 && motor.maxEffort > 0;
   const float gap = *spec.target - positionOf(world.state, joint);
-  world.joints->setMotor(joint.id, SolverMotor{steer(world, joint, gap, dt), motor.maxEffort});
+  world.joints->setMotor(joint.id, motorOf(world, joint));
   return std::abs(gap) > kArrived && motor.maxEffort > 0;
 }
 
@@ -50,12 +51,11 @@ void moveLimitWindow(World& world, JointId id) {
 }  // namespace
 
 void Joints::beforeSolve(World& world) {
-  const float dt = world.state.lastDt;
   findWatchedJoints(world);
   for (const JointId id : world.scratch.joints) {
     if (hasWideLimits(*world.state.joints[id].spec)) moveLimitWindow(world, id);
     const JointRecord& joint = world.state.joints[id];
-    if (joint.spec->solver.motor && driveMotor(world, joint, dt)) wakeBodiesOf(world, *joint.spec);
+    if (joint.spec->solver.motor && driveMotor(world, joint)) wakeBodiesOf(world, *joint.spec);
     if (joint.spec->solver.general && isDriving(world.state, *joint.spec))
       wakeBodiesOf(world, *joint.spec);
   }
@@ -82,8 +82,7 @@ void Joints::afterSolve(World& world) {
   }
   sortUnique(turned);
   for (const JointId id : turned) {
-    const float angle =
-        hingeAngleAfterStep(state, state.joints[id], world.capabilities.limits.maxAnglePerStep);
+    const float angle = hingeAngleAfterStep(state, state.joints[id], mostPerStep(world).angle);
     if (std::abs(angle - state.joints[id].nearAngle) > kFar)
       state.joints.edit(id).nearAngle = angle;
   }

@@ -97,8 +97,6 @@ float shareOfGap(const World& world, const JointRecord& joint) {
   return std::clamp(kMargin * perStep, kLeastShare, kMostShare);
 }
 
-}  // namespace
-
 float steer(const World& world, const JointRecord& joint, float gap, float dt) {
   constexpr float kMostPerStep = 0.2F;     // radians or metres; more and an arm leaves its hinge
   constexpr float kShareOfEffort = 0.25F;  // the rest is for loads that the core cannot see
@@ -112,6 +110,16 @@ float steer(const World& world, const JointRecord& joint, float gap, float dt) {
   const float speed = std::min({std::abs(gap) * shareOfGap(world, joint) / dt,
                                 asked > 0 ? asked : kMostPerStep / dt, limits::kMaxSpeed});
   return std::copysign(static_cast<float>(std::min<double>(speed, stoppable)), gap);
+}
+
+}  // namespace
+
+SolverMotor motorOf(const World& world, const JointRecord& joint) {
+  SolverMotor motor = joint.spec->solver.motor.value_or(SolverMotor{});
+  if (const std::optional<float> target = joint.spec->target)
+    motor.velocity =
+        steer(world, joint, *target - positionOf(world.state, joint), world.state.lastDt);
+  return motor;
 }
 
 }  // namespace keel::detail

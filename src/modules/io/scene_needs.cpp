@@ -23,7 +23,7 @@ void include(const ColliderDesc& collider, BodyType type, SolverNeeds& needs) {
 
 void include(const SceneBody& body, SolverNeeds& needs) {
   const BodyDesc& desc = body.desc;
-  if (desc.ccd != CcdMode::Disabled) needs.ccdModes.insert(desc.ccd);
+  if (!keel::detail::isAlwaysTaken(desc.ccd)) needs.ccdModes.insert(desc.ccd);
   includeFeatures(desc, needs);
   for (const ColliderDesc& collider : desc.colliders) include(collider, desc.type, needs);
   for (const SceneCollider& collider : body.colliders) include(collider.desc, desc.type, needs);

@@ -99,7 +99,8 @@ std::vector<std::string> unmetNeeds(const Capabilities& capabilities, const Solv
     unmet.push_back(fmt::format("Determinism::{}", nameOf(needs.determinism)));
   }
   EnumSet<CcdMode> ccdModes = needs.ccdModes;
-  ccdModes.erase(CcdMode::Disabled);  // A world never refuses this mode.
+  ccdModes.erase(CcdMode::Automatic);  // A world never refuses these two modes.
+  ccdModes.erase(CcdMode::Disabled);
   appendUnmet(capabilities.shapes, needs.shapes, "", unmet);
   appendUnmet(capabilities.dynamicShapes, needs.dynamicShapes, "a dynamic ", unmet);
   appendUnmet(capabilities.ccdModes, ccdModes, "CcdMode::", unmet);

@@ -7,7 +7,8 @@
 namespace keel::detail {
 
 KEEL_ENUM(BodyType, "Static", "Dynamic", "KinematicPosition", "KinematicVelocity");
-KEEL_ENUM(CcdMode, "Disabled", "Speculative", "Swept");
+// The first mode is the default in every version of the binary formats, which store its number.
+KEEL_ENUM(CcdMode, "Automatic", "Speculative", "Swept", "Disabled");
 KEEL_TABLE(AxisLocks, KEEL_ROW(x), KEEL_ROW(y), KEEL_ROW(z));
 
 KEEL_TABLE(
@@ -27,7 +28,7 @@ KEEL_TABLE(
     KEEL_ROW(gravityScale, .range = within(limits::kMaxFactor), .disturbs = {Effect::Gravity}),
     KEEL_ROW(ccd, .disturbs = {Effect::Ccd}),
     KEEL_ROW(ccdPredictionDistance, .unit = Unit::Length, .range = kDistance,
-             .disturbs = {Effect::Ccd}, .tuning = Tuning::CcdPredictionDistance),
+             .disturbs = {Effect::Ccd}),
     KEEL_ROW(lockTranslation, .disturbs = {Effect::RebuildIfDynamic}, .needs = Feature::AxisLocks),
     KEEL_ROW(lockRotation, .form = VectorForm::Angular, .disturbs = {Effect::RebuildIfDynamic},
              .needs = Feature::AxisLocks),
@@ -35,6 +36,11 @@ KEEL_TABLE(
     KEEL_ROW(sleeping, .disturbs = {Effect::Motion}),
     KEEL_ROW(enabled, .disturbs = {Effect::Rebuild}), KEEL_ROW(userData, .label = true),
     KEEL_ROW(colliders, .checkedApart = true));
+
+/// Returns whether a world takes the mode even if its adapter does not list it.
+constexpr bool isAlwaysTaken(CcdMode mode) {
+  return mode == CcdMode::Automatic || mode == CcdMode::Disabled;
+}
 
 KEEL_TABLE(ControlModeOptions, KEEL_ROW(previousTarget), KEEL_ROW(currentTarget), KEEL_ROW(dt),
            KEEL_ROW(wake));

@@ -34,6 +34,7 @@ KEEL_TABLE(WorldOptions, KEEL_ROW(dimension, .required = true),
            KEEL_ROW(bounceThreshold, .unit = Unit::Length, .range = kSpeedThreshold,
                     .disturbs = {Effect::Simulation}),
            KEEL_ROW(solverIterations, .range = Range{1, 255}, .disturbs = {Effect::Simulation}),
-           KEEL_ROW(dispatch), KEEL_ROW(threads, .range = Range{1, kMaxThreads}));
+           KEEL_ROW(dispatch), KEEL_ROW(threads, .range = Range{1, kMaxThreads}),
+           KEEL_ROW(subSteps, .since = 2, .range = Range{1, 64}, .disturbs = {Effect::Simulation}));
 
 }  // namespace keel::detail

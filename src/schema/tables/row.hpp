@@ -90,8 +90,6 @@ struct RowInfo {
   EnumSet<Effect> disturbs{};
   /// An adapter without this feature refuses any value but the default.
   std::optional<Feature> needs{};
-  /// An adapter without this tuning keeps the value, with a warning.
-  std::optional<Tuning> tuning{};
 };
 
 template <class Struct, class Value>

@@ -8,9 +8,8 @@ namespace keel::detail::panel {
 std::string RowEditor::unavailable(const RowInfo& row) const {
   constexpr std::array kNeedLiveTuning{Effect::Mass, Effect::Damping, Effect::Gravity,
                                        Effect::Ccd,  Effect::Surface, Effect::Density};
-  const bool supported = (!row.needs || form_.can.features.contains(*row.needs)) &&
-                         (!row.tuning || form_.can.tuning.contains(*row.tuning));
-  if (!supported) return form_.unless(false, std::string("support for ") + row.key);
+  if (row.needs && !form_.can.features.contains(*row.needs))
+    return form_.unless(false, std::string("support for ") + row.key);
   const auto disturbs = [&row](Effect effect) { return row.disturbs.contains(effect); };
   if (std::ranges::none_of(kNeedLiveTuning, disturbs)) return "";
   return form_.unless(form_.world.supportsLiveProperties(), "live tuning");
@@ -106,7 +105,7 @@ bool RowEditor::edit(const RowInfo& row, std::array<JointAxis, 3>& axes) const {
 }
 
 std::string RowEditor::lacks(CcdMode mode) const {
-  return form_.unless(mode == CcdMode::Disabled || form_.can.ccdModes.contains(mode),
+  return form_.unless(detail::isAlwaysTaken(mode) || form_.can.ccdModes.contains(mode),
                       std::string(toString(mode)) + " CCD");
 }
 

@@ -105,6 +105,7 @@ void drawWorld(Form& form) {
     form.fact("units", numberText(options.units.metersPerLength) + " m, " +
                            numberText(options.units.kilogramsPerMass) + " kg");
     form.fact("solverIterations", std::to_string(options.solverIterations.value_or(0)));
+    form.fact("subSteps", std::to_string(options.subSteps));
     form.fact("bounceThreshold", numberText(options.bounceThreshold.value_or(0)));
     form.fact("sleeping", options.sleeping.enabled
                               ? "after " + numberText(options.sleeping.seconds.value_or(0)) + " s"

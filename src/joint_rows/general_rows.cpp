@@ -1,9 +1,10 @@
-#include "kit/joints/general_rows.hpp"
-
+// The rows of a general joint.
 #include <algorithm>
 #include <cmath>
 
-namespace keel::kit {
+#include "joint_rows/rows.hpp"
+
+namespace keel::detail::jacobian {
 namespace {
 
 constexpr std::uint8_t kFirstAngle = 3;
@@ -17,20 +18,19 @@ JointAxis axisOfDof(const SolverGeneralJoint& joint, std::size_t index) {
   return radial ? JointAxis{radial->limits, radial->softness} : JointAxis{};
 }
 
-Vec3f unit(std::size_t index) { return std::array{kAxisX, kAxisY, kAxisZ}[index]; }
-Vec3f unit(Axis axis) { return unit(static_cast<std::size_t>(axis)); }
+Vec3 unit(std::size_t index) { return std::array{kAxisX, kAxisY, kAxisZ}[index]; }
+Vec3 unit(Axis axis) { return unit(static_cast<std::size_t>(axis)); }
 
 // A direction for a radial limit that stands at 0, where any direction across its axis will do.
-Vec3f across(std::optional<Axis> axis) { return axis == Axis::X ? kAxisY : kAxisX; }
+Vec3 across(std::optional<Axis> axis) { return axis == Axis::X ? kAxisY : kAxisX; }
 
-float nearest(float angle, float to) { return to + std::remainder(angle - to, 2 * kPi); }
 float middleOf(Limits range) { return (range.min + range.max) / 2; }
 
 // An angle, as twice the polar angle of the point (x, y). The coordinates change at `dx` and `dy`
 // dotted with the relative angular velocity. Everything is in frame A.
 struct HalfAngle {
   float x, y;
-  Vec3f dx, dy;
+  Vec3 dx, dy;
 };
 
 struct GeneralRowBuilder {
@@ -39,22 +39,22 @@ struct GeneralRowBuilder {
   const Trigonometry& trig;
   Quat relative{shortest(inverse(pose.frameA) * pose.frameB)};
 
-  HalfAngle twistAbout(Vec3f axis) const {
-    const Vec3f v = vectorPart(relative);
+  HalfAngle twistAbout(Vec3 axis) const {
+    const Vec3 v = vectorPart(relative);
     return {relative.w, dot(v, axis), -v / 2, (axis * relative.w + cross(v, axis)) / 2};
   }
 
   // The twist about `axis` of the shortest turn between the two copies of `spinAxis`.
-  HalfAngle tiltAbout(Vec3f axis, Vec3f spinAxis) const {
+  HalfAngle tiltAbout(Vec3 axis, Vec3 spinAxis) const {
     constexpr float kOpposed = 1e-4F;  // there, the whole rotation is one of the shortest turns
-    const Vec3f half = relative * spinAxis / 2;
+    const Vec3 half = relative * spinAxis / 2;
     const float xSquared = 0.5F + dot(half, spinAxis);
     if (xSquared < kOpposed) return twistAbout(axis);
 
-    const Vec3f towards = cross(axis, spinAxis);
+    const Vec3 towards = cross(axis, spinAxis);
     const float x = std::sqrt(xSquared);
     const float y = dot(half, towards) / x;
-    const Vec3f dx = cross(half, spinAxis) / (2 * x);
+    const Vec3 dx = cross(half, spinAxis) / (2 * x);
     return {x, y, dx, (cross(half, towards) - dx * y) / x};
   }
 
@@ -95,13 +95,13 @@ struct GeneralRowBuilder {
   }
 
   Row distanceRow(std::optional<Axis> axis) const {
-    Vec3f offset = inverse(pose.frameA) * pose.gap;
+    Vec3 offset = inverse(pose.frameA) * pose.gap;
     if (axis) offset -= unit(*axis) * dot(offset, unit(*axis));
     return linearRow(pose, pose.frameA * normalizedOr(offset, across(axis)));
   }
 
   Row swingRow(std::optional<Axis> axis) const {
-    const Vec3f outwards = axis ? cross(unit(*axis), relative * unit(*axis)) : vectorPart(relative);
+    const Vec3 outwards = axis ? cross(unit(*axis), relative * unit(*axis)) : vectorPart(relative);
     const float angle = axis
                             ? trig.atan2(length(outwards), dot(unit(*axis), relative * unit(*axis)))
                             : 2 * trig.atan2(length(outwards), relative.w);
@@ -154,4 +154,4 @@ JointAxis axisAt(const SolverGeneralJoint& joint, const Row& row) {
   return axis;
 }
 
-}  // namespace keel::kit
+}  // namespace keel::detail::jacobian

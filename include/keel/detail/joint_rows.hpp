@@ -1,4 +1,5 @@
-// A 3D joint as rows of a Jacobian, each of which restricts one direction of its bodies' motion.
+// A joint as rows of a Jacobian, each of which restricts one direction of its bodies' motion. The
+// core and the adapters' own joint classes both solve these, so a joint means the same to all.
 #pragma once
 
 #include <array>
@@ -6,15 +7,14 @@
 #include <cstdint>
 
 #include "keel/solver/joint_access.hpp"
-#include "kit/spatial/vector3.hpp"
 
-namespace keel::kit {
+namespace keel::detail::jacobian {
 
 /// Where a joint's two ends are, in world space.
 struct JointPose {
   Quat frameA, frameB;  ///< The rotations of the joint's frames.
-  Vec3f armA, armB;     ///< From each centre of mass to its anchor.
-  Vec3f gap;            ///< From anchor A to anchor B.
+  Vec3 armA, armB;      ///< From each centre of mass to its anchor.
+  Vec3 gap;             ///< From anchor A to anchor B.
 };
 
 /// The solver's own functions, since those of the C library differ between platforms.
@@ -31,7 +31,7 @@ struct Row {
     Axis,   ///< `value` is the position of a general joint's `dof`, which has an `AxisResponse`.
   };
 
-  Vec3f linear, angularA, angularB;
+  Vec3 linear, angularA, angularB;
   float value{};
   Kind kind{};
   std::uint8_t dof{};
@@ -58,18 +58,30 @@ inline constexpr std::size_t kMotorRow = 5;
 /// A spherical joint's swing is locked if its cone is narrower than this.
 inline constexpr float kLockedAngle = 0.5F * (kPi / 180);
 
-inline Row angularRow(Vec3f axis, float angle, Row::Kind kind = Row::Kind::Lock) {
-  return {{}, axis, axis, angle, kind};
-}
+/// Which rows a joint has does not depend on its pose, and a spring has none. A hinge's angle, or a
+/// spherical joint's twist, is taken on the turn nearest `nearAngle`.
+Rows rowsOf(const SolverJoint& joint, const JointPose& pose, const Trigonometry& trig,
+            float nearAngle = 0);
 
-/// The direction turns with body A, which therefore feels the row at B's anchor.
-inline Row linearRow(const JointPose& pose, Vec3f direction, Row::Kind kind = Row::Kind::Lock) {
-  return {direction, cross(pose.armA + pose.gap, direction), cross(pose.armB, direction),
-          dot(pose.gap, direction), kind};
-}
+// A general joint has eight degrees of freedom: three offsets, three angles, the distance and the
+// swing. Each one that is locked, limited or driven gives one row.
 
-/// Which rows a joint has does not depend on its pose, and a spring has none. The limits of a hinge
-/// or of a spherical joint must lie within half a turn of 0.
-Rows rowsOf(const SolverJoint& joint, const JointPose& pose, const Trigonometry& trig);
+struct RowRole {
+  Row::Kind kind;
+  std::uint8_t dof;
 
-}  // namespace keel::kit
+  bool operator==(const RowRole&) const = default;
+};
+
+/// Returns the role of each of the joint's rows, in their order.
+RowList<RowRole> layoutOf(const SolverGeneralJoint& joint);
+
+/// The limits and drive of an `Axis` row. An angular target is moved to the turn that it is to be
+/// sought on.
+JointAxis axisAt(const SolverGeneralJoint& joint, const Row& row);
+
+/// Returns how far the row is from holding, with the sign of its value. That is 0 for a motor, and
+/// for a soft limit.
+float errorOf(const Row& row, const SolverJoint& joint);
+
+}  // namespace keel::detail::jacobian

@@ -1,10 +1,8 @@
-#include "kit/joints/rows.hpp"
+#include "joint_rows/rows.hpp"
 
 #include <algorithm>
 
-#include "kit/joints/general_rows.hpp"
-
-namespace keel::kit {
+namespace keel::detail::jacobian {
 namespace {
 
 Row atLeast(const Row& row, float least) {
@@ -19,31 +17,34 @@ struct RowBuilder {
   const SolverJoint& joint;
   const JointPose& pose;
   const Trigonometry& trig;
+  float nearAngle;
   Rows& rows;
 
   void lockPoint() const {
-    for (const Vec3f axis : {kAxisX, kAxisY, kAxisZ})
+    for (const Vec3 axis : {kAxisX, kAxisY, kAxisZ})
       rows.add({axis, cross(pose.armA, axis), cross(pose.armB, axis), dot(pose.gap, axis)});
   }
 
   void lockRotation() const {
-    const Vec3f error = vectorPart(shortest(pose.frameB * inverse(pose.frameA))) * 2;
-    for (const Vec3f axis : {kAxisX, kAxisY, kAxisZ}) rows.add(angularRow(axis, dot(error, axis)));
+    const Vec3 error = vectorPart(shortest(pose.frameB * inverse(pose.frameA))) * 2;
+    for (const Vec3 axis : {kAxisX, kAxisY, kAxisZ}) rows.add(angularRow(axis, dot(error, axis)));
   }
 
   // Keeps the two frames' copies of `axis`, which is X or Z, parallel.
-  void lockAxis(Vec3f axis) const {
-    const Vec3f onA = pose.frameA * axis;
-    const Vec3f error = cross(onA, pose.frameB * axis);
-    const Vec3f first = axisY(pose.frameA);
-    for (const Vec3f across : {first, cross(onA, first)})
+  void lockAxis(Vec3 axis) const {
+    const Vec3 onA = pose.frameA * axis;
+    const Vec3 error = cross(onA, pose.frameB * axis);
+    const Vec3 first = pose.frameA * kAxisY;
+    for (const Vec3 across : {first, cross(onA, first)})
       rows.add(angularRow(across, dot(error, across)));
   }
 
-  // The twist about `axis`, within half a turn of 0.
-  float angleAbout(Vec3f axis) const {
+  // The twist about `axis`, within half a turn of `nearAngle`.
+  float angleAbout(Vec3 axis) const {
     const Quat relative = shortest(inverse(pose.frameA) * pose.frameB);
-    return relative.w == 0 ? kPi : 2 * trig.atan(dot(vectorPart(relative), axis) / relative.w);
+    return nearest(
+        relative.w == 0 ? kPi : 2 * trig.atan(dot(vectorPart(relative), axis) / relative.w),
+        nearAngle);
   }
 
   void limit(const Row& row) const {
@@ -58,29 +59,30 @@ struct RowBuilder {
   }
 
   void limitSwingAndTwist() const {
-    const Vec3f onA = axisX(pose.frameA);
-    const Vec3f onB = axisX(pose.frameB);
+    const Vec3 onA = pose.frameA * kAxisX;
+    const Vec3 onB = pose.frameB * kAxisX;
     const float cone = joint.coneHalfAngle.value_or(kPi);
     if (cone < kLockedAngle) {
       lockAxis(kAxisX);
     } else if (cone < kPi) {
-      const Vec3f outwards = cross(onA, onB);
+      const Vec3 outwards = cross(onA, onB);
       const float swing = trig.atan2(length(outwards), dot(onA, onB));
       rows.add(atMost(angularRow(normalizedOr(outwards, {}), swing), cone));
     }
 
     // Twist has no meaning where the two axes are opposed.
     constexpr float kNearlyOpposed = 0.1F;
-    const Vec3f axis = (onA + onB) / std::max(1 + dot(onA, onB), kNearlyOpposed);
+    const Vec3 axis = (onA + onB) / std::max(1 + dot(onA, onB), kNearlyOpposed);
     limit(angularRow(axis, angleAbout(kAxisX)));
   }
 };
 
 }  // namespace
 
-Rows rowsOf(const SolverJoint& joint, const JointPose& pose, const Trigonometry& trig) {
+Rows rowsOf(const SolverJoint& joint, const JointPose& pose, const Trigonometry& trig,
+            float nearAngle) {
   Rows rows;
-  const RowBuilder build{joint, pose, trig, rows};
+  const RowBuilder build{joint, pose, trig, nearAngle, rows};
   switch (joint.type) {
     case JointType::Fixed:
       build.lockRotation();
@@ -94,9 +96,9 @@ Rows rowsOf(const SolverJoint& joint, const JointPose& pose, const Trigonometry&
       break;
     case JointType::Slider:
       build.lockRotation();
-      rows.add(linearRow(pose, axisY(pose.frameA)));
-      rows.add(linearRow(pose, axisZ(pose.frameA)));
-      build.driveAndLimit(linearRow(pose, axisX(pose.frameA), Row::Kind::Motor));
+      rows.add(linearRow(pose, pose.frameA * kAxisY));
+      rows.add(linearRow(pose, pose.frameA * kAxisZ));
+      build.driveAndLimit(linearRow(pose, pose.frameA * kAxisX, Row::Kind::Motor));
       break;
     case JointType::Rope:
       rows.add(atMost(linearRow(pose, normalizedOr(pose.gap, {})), joint.length));
@@ -111,4 +113,16 @@ Rows rowsOf(const SolverJoint& joint, const JointPose& pose, const Trigonometry&
   return rows;
 }
 
-}  // namespace keel::kit
+float errorOf(const Row& row, const SolverJoint& joint) {
+  switch (row.kind) {
+    case Row::Kind::Lock: return row.value;
+    case Row::Kind::Motor: return 0;
+    case Row::Kind::Limit: return std::min(row.value, 0.0F);
+    case Row::Kind::Axis: break;
+  }
+  const JointAxis axis = axisAt(*joint.general, row);
+  if (!axis.limits || axis.softness) return 0;
+  return row.value - std::clamp(row.value, axis.limits->min, axis.limits->max);
+}
+
+}  // namespace keel::detail::jacobian

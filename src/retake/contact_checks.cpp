@@ -1,0 +1,195 @@
+// The checks on the solver's contacts.
+#include <algorithm>
+#include <tuple>
+
+#include "retake/faults.hpp"
+#include "retake/survey.hpp"
+
+namespace keel::detail {
+namespace {
+
+// From this ratio of masses, a solver's default iterations leave the lighter body visibly squeezed.
+constexpr float kHeavy = 20;
+
+// Bodies that close more slowly than this, in metres a second, are being held.
+constexpr float kHeldSpeed = 0.004F;
+
+constexpr float kParallel = 0.99999F;  // a cosine
+
+ContactPoint seenFrom(ContactPoint point, bool isB) {
+  if (isB) return point;
+  return {point.pointOnB, point.pointOnA, -point.normal, point.separation};
+}
+
+// Solvers round a box's edges, which leaves a groove between two that are flush.
+bool isOnEdgeOfBox(const State& state, ColliderId id, Vec3 normal) {
+  const ColliderRecord& collider = state.colliders[id];
+  const ShapeType type = collider.spec->shape.solver.geometry.type();
+  if (type != ShapeType::Box && type != ShapeType::Rectangle) return false;
+  const Vec3 local = absolute(inverse(state.poseOf(collider).rotation) * normal);
+  return std::max({local.x, local.y, local.z}) < kParallel;
+}
+
+// Returns how much faster than its gap allows the solver left a contact closing, on average.
+float closingOf(SolvedStep& step, std::size_t touch) {
+  const State& state = step.world().state;
+  const auto endOf = [&](ColliderId collider) {
+    const BodyRecord& body = state.bodies[state.colliders[collider].body];
+    Flight flight = step.startingFlight(body);
+    if (const BodyMotion* end = body.dynamic() ? step.endOf(body.id) : nullptr) {
+      flight.linear = end->linearVelocity;
+      flight.angular = end->angularVelocity;
+    }
+    return flight;
+  };
+  const Flight a = endOf(step.world().scratch.output.touching[touch].a);
+  const Flight b = endOf(step.world().scratch.output.touching[touch].b);
+  const std::span points = step.locate(touch);
+  float sum = 0;
+  for (const ContactPoint& point : points) {
+    const float gap = point.separation > kNearGap / 2 ? point.separation : 0;
+    sum += dot(a.velocityAt(point.pointOnA) - b.velocityAt(point.pointOnA), point.normal) -
+           gap / step.seconds();
+  }
+  return points.empty() ? 0 : sum / static_cast<float>(points.size());
+}
+
+}  // namespace
+
+void ContactChecks::run(SolvedStep& step, std::span<const char> jolted,
+                        std::vector<Fault>& faults) {
+  const State& state = step.world().state;
+  const std::vector<TouchingPair>& touching = step.world().scratch.output.touching;
+  const auto dynamicOf = [&state](ColliderId collider) {
+    const ActiveBody* entry = state.active.find(state.colliders[collider].body);
+    return entry != nullptr && entry->mass > 0 ? entry : nullptr;
+  };
+  const auto isJolted = [&](const ActiveBody* body) {
+    return body != nullptr && jolted[state.active.positionOf(*body)] != 0;
+  };
+  level_.clear();
+  loads_.clear();
+  impacts_.clear();
+  if (touching.empty()) return;
+  towers_.begin(state);
+  for (std::size_t index = 0; index < touching.size(); ++index) {
+    auto [own, other] = touching[index];
+    const ActiveBody* light = dynamicOf(own);
+    const ActiveBody* heavy = dynamicOf(other);
+    if (light == nullptr || (heavy != nullptr && heavy->mass < light->mass)) {
+      std::swap(light, heavy);
+      std::swap(own, other);
+    }
+    if (light == nullptr) continue;
+    if (isJolted(light) || isJolted(heavy)) impacts_.push_back(index);
+    if (heavy == nullptr) {
+      level_.push_back({light, own, other, index});
+      continue;
+    }
+    towers_.join(state.active.positionOf(*light), state.active.positionOf(*heavy));
+    if (heavy->mass >= kHeavy * light->mass) loads_.push_back({light, own, other, index});
+  }
+
+  tall_.clear();
+  towers_.find(step, tall_);
+  for (const BodyId body : tall_) faults.push_back({Fault::Kind::Stack, body});
+
+  std::ranges::sort(level_, {}, &Touch::own);
+  for (std::span<const Touch> rest = level_; !rest.empty();) {
+    std::size_t count = 1;
+    while (count < rest.size() && rest[count].own == rest.front().own) ++count;
+    checkLevel(step, rest.first(count), faults);
+    rest = rest.subspan(count);
+  }
+  if (!loads_.empty()) checkLoads(step, faults);
+}
+
+// A contact is on a seam if its normal is not that of another, though all of it is in that one's
+// plane.
+void ContactChecks::checkLevel(SolvedStep& step, std::span<const Touch> touches,
+                               std::vector<Fault>& faults) {
+  constexpr float kFlush = 0.02F;  // metres; a solver's skin and rounding blur its points this much
+  constexpr float kMostSlop = 0.003F;  // metres
+  constexpr float kBrisk = 0.2F;       // metres a second
+  const ActiveBody& body = *touches.front().body;
+  const BodyMotion start = step.startOf(body);
+  const BodyMotion* end = step.endOf(body.id);
+  if (end == nullptr || end->sleeping) return;
+  const bool several = std::ranges::any_of(
+      touches, [&](const Touch& touch) { return touch.other != touches.front().other; });
+  if (!several && sizeOf(end->pose.position - start.pose.position) < kHeldSpeed * step.seconds())
+    return;
+
+  supports_.clear();
+  for (const Touch& touch : touches) {
+    const bool isB = step.world().scratch.output.touching[touch.index].b == touch.own;
+    const std::size_t first = supports_.size();
+    for (const ContactPoint& point : step.locate(touch.index))
+      supports_.push_back({touch.other, seenFrom(point, isB)});
+    for (const auto& [other, point] : std::span(supports_).subspan(first)) {
+      const float sinking = -dot(end->pose.position - start.pose.position, point.normal);
+      const bool isDragged =
+          body.hasJoint && -point.separation > std::max(unseenGap(body.reach) / 2, kMostSlop);
+      const bool isDeep =
+          body.ccd != CcdMode::Disabled && sinking - point.separation > kSafeShare * body.thickness;
+      if (sinking > kHeldSpeed * step.seconds() &&
+          (isDragged || (isDeep && closingOf(step, touch.index) > kHeldSpeed)))
+        return faults.push_back({Fault::Kind::Load, body.id});
+    }
+  }
+
+  const bool brisk = sizeOf(start.linearVelocity) > kBrisk;
+  const auto liesIn = [this](ColliderId collider, const ContactPoint& plane) {
+    return std::ranges::all_of(supports_, [&](const Support& each) {
+      return each.other != collider ||
+             dot(each.point.pointOnA - plane.pointOnA, plane.normal) <= kFlush;
+    });
+  };
+  const auto isOnSeam = [&](const Support& edge) {
+    if (brisk && isOnEdgeOfBox(step.world().state, edge.other, edge.point.normal)) return true;
+    return several && std::ranges::any_of(supports_, [&](const Support& surface) {
+             return edge.other != surface.other &&
+                    dot(edge.point.normal, surface.point.normal) < kParallel &&
+                    liesIn(edge.other, surface.point);
+           });
+  };
+  if (std::ranges::any_of(supports_, isOnSeam))
+    faults.push_back({Fault::Kind::Path, body.id, !brisk});
+}
+
+// A body is pressed if it lies between a heavy one that bears on it, and anything else.
+void ContactChecks::checkLoads(SolvedStep& step, std::vector<Fault>& faults) {
+  constexpr float kOpposed = -0.3F;
+  const State& state = step.world().state;
+  const std::vector<TouchingPair>& touching = step.world().scratch.output.touching;
+  const auto normalOn = [&](std::size_t index, ColliderId own) {
+    Vec3 sum;
+    for (const ContactPoint& point : step.locate(index)) sum += point.normal;
+    return normalized(own == touching[index].b ? sum : -sum);
+  };
+  std::erase_if(loads_, [&](const Touch& load) {
+    const BodyRecord& heavy = state.bodies[state.colliders[load.other].body];
+    const Vec3 approach =
+        step.startOf(heavy.id).linearVelocity - step.startOf(*load.body).linearVelocity;
+    const Vec3 pull = heavy.asleep ? state.gravity : step.pullOn(heavy).linear;
+    return dot(approach + pull * step.seconds(), normalOn(load.index, load.own)) < kHeldSpeed;
+  });
+  if (loads_.empty()) return;
+
+  const auto byBody = [](const Touch& touch) { return touch.body->id; };
+  std::ranges::sort(loads_, {}, byBody);
+  for (std::size_t index = 0; index < touching.size(); ++index) {
+    for (const ColliderId own : {touching[index].a, touching[index].b}) {
+      const BodyId body = state.colliders[own].body;
+      auto load = std::ranges::lower_bound(loads_, body, {}, byBody);
+      for (; load != loads_.end() && load->body->id == body; ++load) {
+        if (dot(normalOn(index, own), normalOn(load->index, load->own)) > kOpposed) continue;
+        const float closing = closingOf(step, index) + closingOf(step, load->index);
+        faults.push_back(
+            {Fault::Kind::Load, body, closing * step.seconds() < load->body->thickness / 10});
+      }
+    }
+  }
+}
+
+}  // namespace keel::detail

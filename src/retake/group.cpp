@@ -1,0 +1,99 @@
+#include "retake/group.hpp"
+
+#include <algorithm>
+
+#include "core/locks.hpp"
+
+namespace keel::detail {
+
+void Group::begin(SolvedStep& step, std::span<const BodyId> members) {
+  step_ = &step;
+  participants_.clear();
+  members_ = members.size();
+  time_ = mass_ = moment_ = 0;
+  for (const BodyId id : members) {
+    const BodyRecord& body = world().state.bodies[id];
+    const Vec3 center = add(body, step.startingFlight(body)).flight.center();
+    const MassProperties& mass = *body.mass;
+    mass_ += mass.mass;
+    moment_ += std::max({mass.moments.x, mass.moments.y, mass.moments.z}) +
+               mass.mass * lengthSquared(center - all().front().flight.center());
+  }
+}
+
+Participant& Group::add(const BodyRecord& body, const Flight& flight) {
+  const BodyMotion* end = body.settings->type == BodyType::Static ? nullptr : step_->endOf(body.id);
+  const ActiveBody* entry = world().state.active.find(body.id);
+  float reach = entry != nullptr ? entry->reach : 0;
+  if (entry == nullptr && body.dynamic()) {
+    for (const ColliderId id : body.colliders)
+      reach = std::max(reach, world().state.colliders[id].spec->reach);
+  }
+  return participants_.insert({body.id, &body, flight, reach + sizeOf(flight.pivot),
+                               end != nullptr ? end->pose : flight.pose});
+}
+
+bool Group::isMember(BodyId body) const {
+  const Participant* found = participants_.find(body);
+  return found != nullptr && isMember(participants_.positionOf(*found));
+}
+
+std::size_t Group::meet(BodyId body) {
+  if (!body) return kWorld;
+  if (const Participant* found = participants_.find(body)) return participants_.positionOf(*found);
+  const BodyRecord& record = world().state.bodies[body];
+  Flight& flight = add(record, step_->solvedFlight(record)).flight;
+  flight.pose = flight.after(time_);
+  return participants_.size() - 1;
+}
+
+void Group::drift(float seconds) {
+  for (Participant& each : participants_) each.flight.pose = each.flight.after(seconds);
+  time_ += seconds;
+}
+
+void Group::wait(float time) {
+  for (Participant& each : all().subspan(members_))
+    each.flight.pose = each.flight.after(time - time_);
+  time_ = time;
+}
+
+float Group::fastest() {
+  float most = 0;
+  for (const Participant& each : members()) most = std::max(most, sizeOf(each.flight.linear));
+  return most;
+}
+
+double Group::firmnessOf(const jacobian::Row& row) const {
+  constexpr double kFirmness = 1e4;
+  return kFirmness * (row.linear != Vec3{} ? mass_ : moment_);
+}
+
+ExactSolver::Body Group::toBody(std::size_t member) {
+  const auto& [id, record, flight, reach, held] = all()[member];
+  const MassProperties& mass = *record->mass;
+  return {mass.mass,
+          mass.moments,
+          flight.pose.rotation * mass.axes,
+          translationLocks(*record->settings, world().dimension),
+          rotationLocks(*record->settings, world().dimension),
+          flight.linear,
+          flight.angular};
+}
+
+ExactSolver::Row Group::toRow(std::size_t a, std::size_t b, const jacobian::Row& row, double target,
+                              bool move) {
+  const auto rateFrom = [&](std::size_t end, Vec3 angular) {
+    if (!move || isMember(end) || end == kWorld) return 0.0F;
+    return dot(row.linear, all()[end].flight.linear) + dot(angular, all()[end].flight.angular);
+  };
+  return {.a = isMember(a) ? a : ExactSolver::kNone,
+          .b = isMember(b) ? b : ExactSolver::kNone,
+          .linear = row.linear,
+          .angularA = row.angularA,
+          .angularB = row.angularB,
+          .target = target - (rateFrom(b, row.angularB) - rateFrom(a, row.angularA)),
+          .stiffness = firmnessOf(row)};
+}
+
+}  // namespace keel::detail

@@ -1,0 +1,23 @@
+#include "retake/movers.hpp"
+
+namespace keel::detail {
+
+// The axis is the one along which the paths overlap least.
+void PathList::sort() {
+  Bounds all;
+  Vec3 covered;
+  for (const Path& path : paths_) {
+    all = merged(all, path.bounds);
+    covered += path.bounds.halfExtents();
+  }
+  axis_ = std::ranges::max({&Vec3::x, &Vec3::y, &Vec3::z}, {}, [&](float Vec3::*axis) {
+    return all.halfExtents().*axis / covered.*axis;
+  });
+  for (Path& path : paths_) path.start = path.bounds.low.*axis_;
+  std::ranges::sort(paths_, {}, &Path::start);
+  float farthest = -kInfinity;
+  for (Path& path : paths_)
+    path.farthestSoFar = farthest = std::max(farthest, path.bounds.high.*axis_);
+}
+
+}  // namespace keel::detail

@@ -1,0 +1,61 @@
+// Takes a group's step again, from where it began.
+//
+// The step is cut into as many parts as its joints need. Each part begins with gravity and forces,
+// and is cut again wherever a member meets something. Every cut has a solve, so a body bounces when
+// and where it should and goes on with the time that it has left.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "retake/group_contacts.hpp"
+#include "retake/group_joints.hpp"
+
+namespace keel::detail {
+
+class Retake {
+ public:
+  /// Returns a body that `body` passed into on the solver's path, or null.
+  BodyId findObstacle(SolvedStep& step, Movers& movers, BodyId body);
+
+  /// Returns false if the group is past solving, and then the solver's result must stand.
+  bool run(SolvedStep& step, Movers& movers, const Neighbours& neighbours, const JointLoads& loads);
+
+  // The result of `run`.
+
+  Group& group() { return group_; }
+  const GroupJoints& joints() const { return joints_; }
+  const HeldContacts& contacts() const { return held_; }
+  std::span<const Waypoint> corners() const { return corners_; }
+
+  /// Each member that pushed a dynamic body outside the group, and that body.
+  std::span<const std::pair<BodyId, BodyId>> pushed() const { return pushed_; }
+
+ private:
+  float nextPart();
+  bool takePart(float seconds);
+  void setVelocities(std::size_t member, Vec3 linear, Vec3 angular);
+  void kick(float seconds);
+  bool solveVelocities(float seconds, bool driven);
+  float safeShareOfCorrection();
+  void slowByCorrection(float most);
+  bool solvePositions(float seconds);
+  void drift(float seconds);
+
+  Group group_;
+  Survey survey_;
+  GroupContacts contacts_;
+  GroupJoints joints_;
+  ExactSolver solver_;
+  std::vector<ExactSolver::Body> bodies_;
+  std::vector<Acceleration> pulls_;
+
+  std::uint32_t solves_{};
+  HeldContacts held_;
+  std::vector<Waypoint> corners_;
+  std::vector<std::pair<BodyId, BodyId>> pushed_;
+};
+
+}  // namespace keel::detail

@@ -1,0 +1,380 @@
+#include "retake/review.hpp"
+
+#include <algorithm>
+
+#include "contacts/neighbours.hpp"
+#include "contacts/rules.hpp"
+#include "contacts/sleep.hpp"
+#include "core/activity.hpp"
+#include "core/step_limits.hpp"
+#include "kinds/joints/joints.hpp"
+#include "support/vectors.hpp"
+
+namespace keel::detail {
+namespace {
+
+// How many of the bodies that touch a fault's are taken with it.
+std::size_t mostTouchedFor(Fault::Kind kind) {
+  if (kind == Fault::Kind::Stack) return Towers::kMostBodies;
+  return kind == Fault::Kind::Load || kind == Fault::Kind::Path ? 6 : 24;
+}
+
+bool couldBeSweptUp(const State& state, const ColliderRecord& own, const ColliderRecord& other) {
+  return state.bodies[other.body].settings->ccd != CcdMode::Disabled &&
+         mayCollide(state, own, other);
+}
+
+bool isDeckFor(const State& state, const ColliderRecord& own, const ColliderRecord& other) {
+  return other.desc().oneWay && mayCollide(state, own, other);
+}
+
+// Returns whether an impact may have been passed on between two bodies that were not closing. A
+// solver then moves them as one lump, where each should have hit the next in turn.
+bool isRelay(SolvedStep& step, std::size_t touch) {
+  const World& world = step.world();
+  const TouchingPair pair = world.scratch.output.touching[touch];
+  const BodyRecord& a = world.state.bodies[world.state.colliders[pair.a].body];
+  const BodyRecord& b = world.state.bodies[world.state.colliders[pair.b].body];
+  if (!a.dynamic() || !b.dynamic()) return false;
+  const std::span points = step.locate(touch);
+  return !points.empty() && std::ranges::all_of(points, [&](const ContactPoint& point) {
+    const Vec3 closing = step.startingFlight(a).velocityAt(point.pointOnA) -
+                         step.startingFlight(b).velocityAt(point.pointOnB);
+    return dot(closing, point.normal) < world.settings.bounceThreshold;
+  });
+}
+
+}  // namespace
+
+void Review::beginStep(World& world) {
+  step_.beginStep(world);
+  loads_.clear();
+  corrected_.clear();
+}
+
+void Review::correct() {
+  World& world = step_.world();
+  jointChecks_.begin(world);
+  retakenLoads_.clear();
+  if (!world.scratch.nonFinite.empty()) return;
+  faults_.clear();
+  fast_.clear();
+  movers_.forAll.clear();
+  movers_.forSwept.clear();
+  neighbours_.clear();
+  retaken_.clear();
+  givenUp_.clear();
+  corners_.clear();
+  groups_ = 0;
+
+  checkBodies();
+  contactChecks_.run(step_, jolted_, faults_);
+  jointChecks_.run(step_, loads_, faults_);
+  checkBounces();
+  if (canRetake(world)) {
+    checkPaths();
+    sortUnique(faults_);
+    for (const Fault& fault : faults_) {
+      if (groupOf(fault.body) == 0 && givenUp_.find(fault.body) == nullptr) retake(fault);
+    }
+  }
+  for (const Retaken& body : retaken_) {
+    step_.setEnd(body.motion);
+    corrected_.push_back(body.id);
+  }
+  correctBounces();
+  addJointLoads();
+  if (groups_ > 0) editOutput();
+}
+
+// This runs for every awake body, so it only sorts them for the other checks.
+void Review::checkBodies() {
+  const World& world = step_.world();
+  const State& state = world.state;
+  const float dt = step_.seconds();
+  const bool solverSweeps = world.capabilities.traits.sweeps && canRetake(world);
+  const bool anyTouch = !world.scratch.output.touching.empty();
+  const float jolt = world.settings.bounceThreshold * world.settings.bounceThreshold / 16;
+  jolted_.assign(anyTouch ? state.active.size() : 0, 0);
+  for (const BodyMotion& end : world.scratch.output.moved) {
+    const ActiveBody* entry = state.active.find(end.body);
+    if (entry == nullptr) continue;
+    const BodyMotion start = step_.startOf(*entry);
+    if (entry->mass == 0) {
+      if (!start.sleeping) checkKinematic(*entry, canRetake(world) && step_.isClamped(start));
+      continue;
+    }
+    const Vec3 shift = end.pose.position - start.pose.position;
+    const float reach = entry->reach * entry->reach;
+    if (anyTouch) {
+      const float change = lengthSquared(end.linearVelocity - start.linearVelocity) +
+                           lengthSquared(end.angularVelocity - start.angularVelocity) * reach;
+      jolted_[state.active.positionOf(*entry)] = change > jolt ? 1 : 0;
+      if (change > jolt && solverSweeps) checkRebound(*entry, start, end);
+    }
+    if (entry->hasJoint && !(start.sleeping && end.sleeping))
+      jointChecks_.offer(*entry, lengthSquared(shift - end.linearVelocity * dt));
+
+    const float safe = kSafeShare * entry->thickness;
+    const float turn = lengthSquared(end.angularVelocity) * dt * dt * reach;
+    const bool clamped = step_.isClamped(start) || step_.isClamped(end);
+    if (clamped ||
+        (2 * (lengthSquared(shift) + turn) > safe * safe && sizeOf(shift) + std::sqrt(turn) > safe))
+      noteFast(*entry, start, end, clamped);
+  }
+}
+
+// A solver that sweeps asks about a one-way collider once in a step. So a body that goes through
+// one and bounces off what is behind it would come back through.
+void Review::checkRebound(const ActiveBody& entry, const BodyMotion& start, const BodyMotion& end) {
+  World& world = step_.world();
+  const float travel = sizeOf(start.linearVelocity) * step_.seconds();
+  if (travel < entry.thickness || entry.ccd == CcdMode::Disabled ||
+      dot(start.linearVelocity, end.linearVelocity) >= 0)
+    return;
+  std::vector<ColliderId>& found = world.scratch.neighbours;
+  for (const ColliderId id : world.state.bodies[entry.id].colliders) {
+    const ColliderRecord& collider = world.state.colliders[id];
+    findInBounds(world, collider, grown(collider.spec->shape.bounds, travel), 0, isDeckFor, found);
+    if (!found.empty()) faults_.push_back({Fault::Kind::Path, entry.id});
+  }
+}
+
+void Review::noteFast(const ActiveBody& entry, const BodyMotion& start, const BodyMotion& end,
+                      bool clamped) {
+  const bool solverSweeps = step_.world().capabilities.traits.sweeps;
+  if (clamped) {
+    faults_.push_back({Fault::Kind::Path, entry.id});
+  } else if (entry.ccd == CcdMode::Speculative ||
+             (entry.ccd != CcdMode::Disabled && !solverSweeps)) {
+    fast_.push_back(entry.id);
+  }
+
+  // Its origin swings about its centre of mass, which may be as far off as any other point of it.
+  const Vec3 from = start.pose.position;
+  const Vec3 to = clamped ? from + start.linearVelocity * step_.seconds() : end.pose.position;
+  const float turn =
+      sizeOf(clamped ? start.angularVelocity : end.angularVelocity) * step_.seconds();
+  (meetsDynamicBodies(entry.ccd) ? movers_.forAll : movers_.forSwept)
+      .add(entry.id, grown(merged({from, from}, to), entry.reach * (1 + std::min(turn, 2.0F))));
+}
+
+// What a kinematic body sweeps up may be slow, or asleep, so it is looked for from this side.
+void Review::checkKinematic(const ActiveBody& entry, bool clamped) {
+  constexpr float kLeastTravel =
+      0.003F;  // under the thickness of the least body that Keel is tuned for
+  World& world = step_.world();
+  const State& state = world.state;
+  const BodyRecord& body = state.bodies[entry.id];
+  const Flight flight = step_.startingFlight(body);
+  const float dt = step_.seconds();
+  const float travel = (sizeOf(flight.linear) + sizeOf(flight.angular) * entry.reach) * dt;
+  const Vec3 from = flight.pose.position;
+  if (travel > kLeastTravel)
+    movers_.forAll.add(entry.id,
+                       grown(merged({from, from}, from + flight.linear * dt), entry.reach));
+  if (clamped)
+    retaken_.insert({entry.id, 0, {entry.id, flight.after(dt), flight.linear, flight.angular}});
+  if (!canRetake(world) || (world.capabilities.traits.sweeps && !clamped) ||
+      travel <= std::max(kSafeShare * entry.thickness, kLeastTravel))
+    return;
+
+  std::vector<ColliderId>& found = world.scratch.neighbours;
+  for (const ColliderId id : body.colliders) {
+    const ColliderRecord& collider = state.colliders[id];
+    if (collider.desc().sensor) continue;
+    const float margin =
+        sizeOf(flight.linear) * state.lastDt + Sway(*collider.spec, flight, state.lastDt).swing;
+    findInBounds(world, collider, grown(collider.spec->shape.bounds, margin), 0, couldBeSweptUp,
+                 found);
+    for (const ColliderId other : found) fast_.push_back(state.colliders[other].body);
+  }
+}
+
+void Review::checkPaths() {
+  const State& state = step_.world().state;
+  sortUnique(fast_);
+  for (const BodyId body : fast_) {
+    const BodyId obstacle = retake_.findObstacle(step_, movers_, body);
+    if (!obstacle) continue;
+    faults_.push_back({Fault::Kind::Path, body});
+    if (obstacle != body && state.bodies[obstacle].dynamic()) neighbours_.tie(body, obstacle);
+  }
+}
+
+// A swept body may push one that nobody foresaw, and then the group is taken again with that one.
+void Review::retake(const Fault& fault) {
+  constexpr int kMostTries = 4;
+  for (int tries = 1;; ++tries) {
+    const bool whole = neighbours_.gather(step_.world(), fault.body, mostTouchedFor(fault.kind));
+    if (fault.slight && !whole) return;
+    if (fault.kind == Fault::Kind::Bounce && !gainedEnergy(step_, neighbours_.gathered())) return;
+    if (!retake_.run(step_, movers_, neighbours_, loads_)) {
+      for (const BodyId body : neighbours_.gathered()) givenUp_.insert({body});
+      return;
+    }
+    bool grown = false;
+    for (const auto& [member, other] : retake_.pushed()) {
+      if (tries == kMostTries || neighbours_.touched(member, other)) continue;
+      neighbours_.tie(member, other);
+      grown = true;
+    }
+    if (!grown) return keepResult(whole);
+  }
+}
+
+void Review::keepResult(bool whole) {
+  ++groups_;
+  const bool sleeps = whole && isReadyToSleep();
+  World& world = step_.world();
+  for (const Participant& member : retake_.group().members()) {
+    const Flight& flight = member.flight;
+    const Pose pose{flight.pose.position, flatRotation(flight.pose.rotation, world.dimension)};
+    const Retaken result{member.id, groups_,
+                         sleeps ? BodyMotion{member.id, pose, {}, {}, true}
+                                : BodyMotion{member.id, pose, flight.linear, flight.angular}};
+    Retaken* earlier = retaken_.find(member.id);
+    (earlier != nullptr ? *earlier : retaken_.insert(result)) = result;
+  }
+  for (const HeldContacts::Contact& contact : retake_.contacts().contacts())
+    world.scratch.held.add(contact.pair.a, contact.pair.b, groups_,
+                           retake_.contacts().pointsOf(contact));
+  for (const Waypoint& corner : retake_.corners()) corners_.emplace_back(groups_, corner);
+  for (const GroupJoints::Joint& joint : retake_.joints().all()) {
+    JointLoad* earlier = retakenLoads_.find(joint.load.id);
+    (earlier != nullptr ? *earlier : retakenLoads_.insert(joint.load)) = joint.load;
+  }
+}
+
+// The solver cannot judge this, since it does not see the group's true motion.
+bool Review::isReadyToSleep() {
+  World& world = step_.world();
+  if (!world.settings.sleepEnabled) return false;
+  Settling& settling = world.state.otherKinds.edit<Settling>();
+  Group& group = retake_.group();
+  const auto isReady = [&](const Participant& body) {
+    if (!group.isMember(body.id)) return body.record->dynamic() || !body.flight.moves();
+    if (!isSlow(world.settings, body.flight.linear, body.flight.angular)) return false;
+    const BodyMotion* end = step_.endOf(body.id);
+    const SettlingBody* rest = settling.find(body.id);
+    return (end != nullptr && end->sleeping) ||
+           (body.record->settings->canSleep && rest != nullptr &&
+            rest->restSeconds > std::max(world.settings.sleepSeconds, world.state.lastDt));
+  };
+  return std::ranges::all_of(group.all(), isReady);
+}
+
+std::uint32_t Review::groupOf(BodyId body) const {
+  const Retaken* found = retaken_.find(body);
+  return found != nullptr ? found->group : 0;
+}
+
+std::uint32_t Review::groupOf(TouchingPair pair) const {
+  const State& state = step_.world().state;
+  return std::max(groupOf(state.colliders[pair.a].body), groupOf(state.colliders[pair.b].body));
+}
+
+void Review::checkBounces() {
+  const World& world = step_.world();
+  const std::vector<TouchingPair>& touching = world.scratch.output.touching;
+  impacts_.clear();
+  for (const std::size_t index : contactChecks_.impacts()) {
+    const auto [a, b] = touching[index];
+    const ContactResponse surface = world.rules->surface(a, b);
+    if (surface.restitution == 0 && !surface.needsResolve) continue;
+    impacts_.push_back(index);
+    if (surface.restitution == 0) continue;
+    const Fault::Kind kind = isRelay(step_, index) ? Fault::Kind::Relay : Fault::Kind::Bounce;
+    for (const ColliderId id : {a, b}) {
+      const BodyRecord& body = world.state.bodies[world.state.colliders[id].body];
+      if (body.dynamic()) faults_.push_back({kind, body.id, true});
+    }
+  }
+}
+
+void Review::correctBounces() {
+  const World& world = step_.world();
+  const std::vector<TouchingPair>& touching = world.scratch.output.touching;
+  std::ranges::sort(impacts_, {}, [&](std::size_t index) {
+    return std::pair(lowerFirst(touching[index].a, touching[index].b), index);
+  });
+  for (const std::size_t index : impacts_) {
+    if (groupOf(touching[index]) != 0 || !correctBounce(step_, index)) continue;
+    for (const ColliderId id : {touching[index].a, touching[index].b}) {
+      const BodyRecord& body = world.state.bodies[world.state.colliders[id].body];
+      if (body.dynamic() && step_.endOf(body.id) != nullptr) corrected_.push_back(body.id);
+    }
+  }
+}
+
+void Review::addJointLoads() {
+  const World& world = step_.world();
+  for (const JointLoad& load : retakenLoads_) {
+    JointLoad* listed = loads_.find(load.id);
+    JointLoad& total = (listed != nullptr ? *listed : loads_.insert(load)) = load;
+    total.seconds += step_.seconds();
+  }
+  for (const JointId id : jointChecks_.checked()) {
+    JointLoad& load = *loads_.find(id);
+    if (load.strainSeconds > 0 && !load.breaking) warnIfParted(step_, world.state.joints[id]);
+    if (world.options.subSteps == 1 || retakenLoads_.find(id) != nullptr) continue;
+    load.impulse = load.impulse + world.joints->reaction(id) * step_.seconds();
+    load.seconds += step_.seconds();
+  }
+}
+
+// Puts each group's contacts and corners in the place of the solver's, and of an earlier group's.
+void Review::editOutput() {
+  World& world = step_.world();
+  Scratch& scratch = world.scratch;
+  std::vector<TouchingPair>& touching = scratch.output.touching;
+  for (std::size_t index = 0; index < touching.size(); ++index) {
+    if (groupOf(touching[index]) != 0) continue;
+    touching[scratch.solverTouches.size()] = touching[index];
+    scratch.solverTouches.push_back(index);
+  }
+  touching.resize(scratch.solverTouches.size());
+  scratch.held.eraseIf([this](const HeldContacts::Contact& contact) {
+    return contact.moment != groupOf({contact.pair.a, contact.pair.b});
+  });
+  for (const HeldContacts::Contact& contact : scratch.held.contacts())
+    touching.push_back({contact.pair.a, contact.pair.b});
+
+  std::erase_if(scratch.output.waypoints,
+                [this](const Waypoint& at) { return groupOf(at.body) != 0; });
+  for (const auto& [group, corner] : corners_) {
+    if (group == groupOf(corner.body)) scratch.output.waypoints.push_back(corner);
+  }
+  std::erase_if(scratch.output.putBack, [this](BodyId body) { return groupOf(body) != 0; });
+  for (const Retaken& body : retaken_) activate(world.state, body.id);
+  world.state.active.compact();
+}
+
+void Review::sendCorrections() {
+  const World& world = step_.world();
+  SolverBodyAccess& solver = *world.bodyAccess;
+  sortUnique(corrected_);
+  for (const BodyId id : corrected_) {
+    const BodyMotion& motion = *step_.endOf(id);
+    solver.setPose(id, motion.pose);
+    if (world.settings.sleepEnabled && solver.readBody(id).motion.sleeping != motion.sleeping)
+      solver.setSleeping(id, motion.sleeping);
+    if (!motion.sleeping) solver.setVelocity(id, motion.linearVelocity, motion.angularVelocity);
+  }
+  corrected_.clear();
+}
+
+void Review::endStep() {
+  State& state = step_.world().state;
+  for (const JointLoad& load : loads_) {
+    const JointReaction reaction = load.breaking.value_or(load.impulse * (1 / load.seconds));
+    const bool known =
+        load.seconds > 0 && length(reaction.force) + length(reaction.torque) < kMostReaction;
+    storeLoad(state, load.id, known ? std::optional(reaction) : std::nullopt,
+              known ? load.strainSeconds : 0);
+    if (load.angleBefore && std::abs(*load.angleBefore - state.joints[load.id].nearAngle) > 1)
+      state.joints.edit(load.id).nearAngle = *load.angleBefore;
+  }
+}
+
+}  // namespace keel::detail

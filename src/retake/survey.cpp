@@ -1,0 +1,322 @@
+#include "retake/survey.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "contacts/rules.hpp"
+#include "support/vectors.hpp"
+
+namespace keel::detail {
+namespace {
+
+// How far a member may stray from the flight that was surveyed, in metres.
+constexpr float kLeeway = 0.01F;
+
+// A query on a mesh takes time in the square of its margin, so a long flight is taken in parts.
+constexpr float kMostMeshMargin = 0.5F;
+
+// Refusing every collider makes an overlap query one of bounds alone.
+class CandidateSink final : public HitSink {
+ public:
+  CandidateSink(ColliderId own, std::vector<ColliderId>& found) : own_(own), found_(found) {}
+  bool accepts(ColliderId collider) override {
+    if (collider != own_) found_.push_back(collider);
+    return false;
+  }
+  float add(const SolverHit& /*hit*/) override { return kInfinity; }
+
+ private:
+  ColliderId own_;
+  std::vector<ColliderId>& found_;
+};
+
+class PieceSink final : public HitSink {
+ public:
+  PieceSink(ColliderId only, std::vector<SolverHit>& hits) : only_(only), hits_(hits) {}
+  bool accepts(ColliderId collider) override { return collider == only_; }
+  float add(const SolverHit& hit) override {
+    hits_.push_back(hit);
+    return kInfinity;
+  }
+
+ private:
+  ColliderId only_;
+  std::vector<SolverHit>& hits_;
+};
+
+bool passesThrough(const Bounds& box, Vec3 from, Vec3 travel) {
+  float entry = 0;
+  float exit = 1;
+  for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+    const float toLow = box.low.*axis - from.*axis;
+    const float toHigh = box.high.*axis - from.*axis;
+    const float along = travel.*axis;
+    if (toLow > std::max(along, 0.0F) || toHigh < std::min(along, 0.0F)) return false;
+    if (along == 0) continue;
+    entry = std::max(entry, (along > 0 ? toLow : toHigh) / along);
+    exit = std::min(exit, (along > 0 ? toHigh : toLow) / along);
+  }
+  return entry <= exit;
+}
+
+// A pair of members is looked at from the smaller, so that its plane turns with the larger.
+bool isSmaller(const ColliderRecord& a, const ColliderRecord& b) {
+  return std::pair(lengthSquared(a.spec->shape.bounds.halfExtents()), a.id) <
+         std::pair(lengthSquared(b.spec->shape.bounds.halfExtents()), b.id);
+}
+
+// Two dynamic bodies may pass each other unless one is swept, so they need only their contact.
+bool isGuarded(const BodyRecord& own, const BodyRecord& other) {
+  return !other.dynamic() || meetsDynamicBodies(own.settings->ccd) ||
+         meetsDynamicBodies(other.settings->ccd);
+}
+
+}  // namespace
+
+void Survey::begin(Group& group, Movers& movers, const Neighbours* neighbours) {
+  group_ = &group;
+  movers_ = &movers;
+  neighbours_ = neighbours;
+}
+
+float Survey::look(float seconds) {
+  const State& state = group_->world().state;
+  seconds_ = seconds;
+  encounters_.clear();
+  surveyed_.clear();
+  for (std::size_t member = 0; member < group_->memberCount(); ++member) {
+    surveyed_.push_back((*group_)[member].flight);
+    for (const ColliderId id : (*group_)[member].record->colliders) {
+      if (!state.colliders[id].desc().sensor) lookFrom(member, state.colliders[id]);
+    }
+  }
+  return seconds_;
+}
+
+bool Survey::stillHolds(float seconds) const {
+  const State& state = group_->world().state;
+  for (std::size_t member = 0; member < surveyed_.size(); ++member) {
+    Flight change = (*group_)[member].flight;
+    change.linear -= surveyed_[member].linear;
+    change.angular -= surveyed_[member].angular;
+    for (const ColliderId id : (*group_)[member].record->colliders) {
+      const Sway sway(*state.colliders[id].spec, change, seconds);
+      if (sizeOf(change.linear) * seconds + sway.swing > kLeeway) return false;
+    }
+  }
+  return true;
+}
+
+float Survey::nearGapOf(std::size_t member) const {
+  const Participant& body = (*group_)[member];
+  const BodySettings& settings = *body.record->settings;
+  if (settings.ccd != CcdMode::Speculative) return kNearGap;
+  const float travel = sizeOf(body.flight.linear) * group_->step().seconds();
+  const std::optional<float> most = settings.ccdPredictionDistance;
+  return std::max(kNearGap, most ? std::min(*most * group_->world().si.length, travel) : travel);
+}
+
+void Survey::lookFrom(std::size_t member, const ColliderRecord& collider) {
+  const State& state = group_->world().state;
+  const Sway sway(*collider.spec, (*group_)[member].flight, seconds_);
+  findCandidates(member, collider, sway);
+  const std::size_t first = encounters_.size();
+  for (const ColliderId id : candidates_) {
+    const ColliderRecord& other = state.colliders[id];
+    lookAt({member, group_->meet(other.body), &collider, &other}, sway);
+  }
+  hideFlushPieces(first);
+}
+
+bool Survey::heeds(const BodyRecord& own, const BodyRecord& other) const {
+  return isGuarded(own, other) ||
+         (neighbours_ != nullptr && neighbours_->touched(own.id, other.id));
+}
+
+void Survey::findCandidates(std::size_t member, const ColliderRecord& collider, const Sway& sway) {
+  const World& world = group_->world();
+  const State& state = world.state;
+  const Participant& own = (*group_)[member];
+  const Vec3 travel = own.flight.linear * seconds_;
+  const float margin = kNearGap + 2 * kLeeway;
+  Pose halfway = own.flight.pose * collider.spec->offset;
+  halfway.position += travel / 2;
+  candidates_.clear();
+  CandidateSink sink(collider.id, candidates_);
+  world.adapter->overlap(
+      {collider.spec->shape.solver, halfway, sizeOf(travel) / 2 + sway.swing + margin}, sink);
+
+  const auto addBody = [&](BodyId id) {
+    if (id == own.id) return;
+    const SharedArray<ColliderId>& colliders = state.bodies[id].colliders;
+    candidates_.insert(candidates_.end(), colliders.begin(), colliders.end());
+  };
+  const float radius = sway.radius + sway.orbit + margin;
+  const Bounds path = grown(merged({sway.center, sway.center}, sway.center + travel), radius);
+  movers_->forAll.forEachNear(path, addBody);
+  if (neighbours_ != nullptr || meetsDynamicBodies(own.record->settings->ccd))
+    movers_->forSwept.forEachNear(path, addBody);
+  std::erase_if(candidates_, [&](ColliderId id) {
+    const BodyId body = state.colliders[id].body;
+    return group_->isMember(body) || !heeds(*own.record, state.bodies[body]);
+  });
+
+  for (const Participant& other : group_->members()) {
+    const float apart = radius + other.reach + sizeOf(other.flight.linear * seconds_ - travel);
+    if (&other == &own || lengthSquared(other.flight.center() - sway.center) > apart * apart)
+      continue;
+    for (const ColliderId id : other.record->colliders) {
+      if (isSmaller(collider, state.colliders[id])) candidates_.push_back(id);
+    }
+  }
+  sortUnique(candidates_);
+  std::erase_if(candidates_,
+                [&](ColliderId id) { return !mayCollide(state, collider, state.colliders[id]); });
+}
+
+void Survey::lookAt(Encounter encounter, const Sway& sway) {
+  const Participant& own = (*group_)[encounter.own];
+  const Participant& other = (*group_)[encounter.other];
+  const ColliderSpec& spec = *encounter.ownCollider->spec;
+  const ColliderSpec& otherSpec = *encounter.otherCollider->spec;
+  encounter.thickness = std::min(spec.shape.thickness,
+                                 other.record->dynamic() ? otherSpec.shape.thickness : kInfinity);
+
+  // Members that bounce must meet at the right moment, or an impact would not travel down a row.
+  encounter.bounces =
+      group_->isMember(encounter.other) &&
+      group_->world()
+              .rules->surface(encounter.ownCollider->id, encounter.otherCollider->id)
+              .restitution > 0;
+  encounter.guarded = encounter.bounces || isGuarded(*own.record, *other.record);
+
+  const Vec3 drift = (own.flight.linear - other.flight.linear) * (encounter.guarded ? seconds_ : 0);
+  float carried = 0;  // how far the other's turning moves the part of it that is within reach
+  if (encounter.guarded && other.flight.angular != Vec3{}) {
+    const float arm =
+        sizeOf(sway.center - other.flight.center()) + sway.radius + sway.orbit + sizeOf(drift);
+    carried = sizeOf(other.flight.angular) * seconds_ * arm;
+  }
+  float travel = encounter.guarded ? sizeOf(drift) + sway.swing : 0;
+  if (carried > 0) travel += std::min(carried, Sway(otherSpec, other.flight, seconds_).swing);
+  const bool isSlow =
+      travel * group_->step().seconds() < kSafeShare * encounter.thickness * seconds_;
+  if (neighbours_ == nullptr && isSlow) return;
+
+  const float margin = kNearGap + (encounter.guarded ? 2 * kLeeway : 0);
+  const Pose toOther = inverse(other.flight.pose * otherSpec.offset);
+  if (!passesThrough(grown(otherSpec.shape.bounds, sway.radius + sway.orbit + carried + margin),
+                     toOther * sway.center, toOther.rotation * drift))
+    return;
+  const float most = std::max(kMostMeshMargin, sway.radius);
+  if (isHollow(otherSpec.shape.solver.geometry.type()) && travel > most) {
+    // A swing is bounded, so only its rate says how much of it comes in less time.
+    const float turning =
+        sway.swing > most / 2 ? sizeOf(own.flight.angular) * seconds_ * own.reach : sway.swing;
+    seconds_ *= most / std::max(travel, sizeOf(drift) + turning + carried);
+    travel = most + std::min(sway.swing, most / 2);
+  }
+
+  const bool inPlace = other.held == other.flight.pose;
+  const Pose toNow = inPlace ? Pose{} : other.flight.pose * inverse(other.held);
+  const Pose pose = inverse(toNow) * own.flight.pose * spec.offset;
+  hits_.clear();
+  PieceSink sink(encounter.otherCollider->id, hits_);
+  group_->world().adapter->overlap({spec.shape.solver,
+                                    {pose.position, normalized(pose.rotation)},
+                                    travel + margin,
+                                    encounter.otherCollider->id,
+                                    true},
+                                   sink);
+  for (const SolverHit& hit : hits_) addHit(encounter, hit, toNow);
+}
+
+// Returns whether the member has got wholly to the solid side of a one-way collider since the step
+// began, as when it goes up through a deck and bounces off the ceiling.
+bool Survey::hasComeRound(const Encounter& met) const {
+  if (group_->time() == 0 || !met.otherCollider->desc().oneWay) return false;
+  const Flight& own = (*group_)[met.own].flight;
+  const auto isInFront = [&](ColliderId id) {
+    const ColliderSpec& spec = *group_->world().state.colliders[id].spec;
+    return spec.desc.sensor || clearanceOf(Piece(spec.shape.solver), own.pose * spec.offset,
+                                           met.point, met.normal) >= -2 * met.touchingGap;
+  };
+  return dot(met.normal, solidSideOf(group_->world(), *met.otherCollider)) >= kLandingCosine &&
+         std::ranges::all_of((*group_)[met.own].record->colliders, isInFront);
+}
+
+void Survey::addHit(Encounter encounter, const SolverHit& hit, const Pose& toNow) {
+  constexpr float kOnFace = 0.9999F;  // a face's own normal is exact, where a search's is not
+  const Pose pose = (*group_)[encounter.own].flight.pose * encounter.ownCollider->spec->offset;
+  encounter.piece = hit.triangle;
+  encounter.point = toNow * hit.point;
+  encounter.normal =
+      toNow.rotation *
+      (dot(hit.normal, hit.surfaceNormal) > kOnFace ? hit.surfaceNormal : hit.normal);
+  encounter.gap = -hit.depth;
+  encounter.clearance = clearanceOf(Piece(encounter.ownCollider->spec->shape.solver), pose,
+                                    encounter.point, encounter.normal);
+  encounter.touchingGap =
+      std::min(0.001F, encounter.thickness / 20) + 5e-7F * sizeOf(encounter.point);
+  if (!std::isfinite(encounter.gap + encounter.clearance)) return;
+
+  encounter.near = encounter.gap <= nearGapOf(encounter.own);
+  if (encounter.near) {
+    const ColliderId other = encounter.otherCollider->id;
+    encounter.response =
+        Rules(group_->world())
+            .resolve({other, encounter.ownCollider->id, encounter.point,
+                      encounter.point + encounter.normal * encounter.gap, encounter.normal},
+                     hasComeRound(encounter) ? other : ColliderId{});
+  }
+  if (encounter.response.enabled) encounters_.push_back(encounter);
+}
+
+// A piece that lies wholly behind another's plane cannot be hit from in front of that plane. Its
+// own normal may be that of an edge in the seam between the two, so it gives way to the other's.
+void Survey::hideFlushPieces(std::size_t first) {
+  constexpr std::size_t kMostSurfaces = 8;
+  const std::span found = std::span(encounters_).subspan(first);
+  if (found.size() < 2) return;
+  std::ranges::sort(found, {}, [](const Encounter& each) {
+    return std::tuple(each.gap, each.otherCollider->id, each.piece);
+  });
+  const auto hides = [this](const Encounter* surface, const Encounter& piece) {
+    const Flight& own = (*group_)[piece.other].flight;
+    const Flight& other = (*group_)[surface->other].flight;
+    const bool moveAsOne =
+        surface->other == piece.other ||
+        (own.linear == other.linear && own.angular == Vec3{} && other.angular == Vec3{});
+    const Pose pose = own.pose * piece.otherCollider->spec->offset;
+    return moveAsOne && dot(pose.position - surface->point, surface->normal) +
+                                otherPieceOf(piece).extent(pose, surface->normal) <=
+                            piece.touchingGap;
+  };
+  const auto isLevel = [this](const Encounter& each) {
+    return !(*group_)[each.other].record->dynamic();
+  };
+  surfaces_.clear();
+  for (const Encounter& each : found) {
+    const bool parts = each.clearance >= each.gap - each.thickness / 4;
+    if (!isLevel(each) || !parts || surfaces_.size() == kMostSurfaces ||
+        std::ranges::any_of(surfaces_,
+                            [&](const Encounter* surface) { return hides(surface, each); }))
+      continue;
+    std::erase_if(surfaces_, [&](const Encounter* surface) { return hides(&each, *surface); });
+    surfaces_.push_back(&each);
+  }
+  for (Encounter& each : found) {
+    if (!isLevel(each) || std::ranges::find(surfaces_, &each) != surfaces_.end()) continue;
+    const auto surface =
+        std::ranges::find_if(surfaces_, [&](const Encounter* other) { return hides(other, each); });
+    each.flush = surface != surfaces_.end();
+    if (each.flush) each.normal = (*surface)->normal;
+  }
+}
+
+Crossing Survey::firstCrossing(float seconds) {
+  return crossings_.first(*group_, encounters_, seconds, neighbours_ == nullptr);
+}
+
+}  // namespace keel::detail

@@ -1,0 +1,45 @@
+// One convex piece of a prepared shape: all of a solid, a mesh's triangle or an outline's segment.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "keel/options.hpp"
+#include "keel/solver/records.hpp"
+
+namespace keel::detail {
+
+/// The side that a piece turns towards some direction: the points within `radius` of a point, a
+/// segment or a convex polygon.
+struct Facet {
+  std::array<Vec3, 8> corners{};
+  std::size_t count{};
+  float radius{};
+};
+
+class Piece {
+ public:
+  /// `index` is as `SolverHit::triangle` gives it. The shape must outlive the piece.
+  explicit Piece(const SolverShape& shape, std::uint32_t index = 0);
+
+  // In these two, `pose` places the shape, and the unit `direction` is in the same space as it.
+
+  /// Returns how far the piece reaches along the direction, from the position of `pose`.
+  float extent(const Pose& pose, Vec3 direction) const;
+
+  /// Returns the face or the edge that is within 3 degrees of square to the direction, or else the
+  /// farthest point.
+  Facet facet(const Pose& pose, Vec3 direction, Dimension dimension) const;
+
+ private:
+  Vec3 farthestCorner(Vec3 direction, Vec3 untilted) const;
+
+  const SolverShape* shape_;
+  std::array<Vec3, 3> corners_{};  // of a hollow shape's piece; a segment repeats one
+};
+
+/// Returns a unit vector that is square to a unit one. It is in the XY plane if that one is.
+Vec3 acrossOf(Vec3 unit);
+
+}  // namespace keel::detail
