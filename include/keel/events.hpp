@@ -103,8 +103,8 @@ struct JointBreak {
   bool operator==(const JointBreak&) const = default;
 };
 
-/// A dynamic body ended the step below `WorldOptions::destroyBelowHeight`. The next step removes
-/// it, unless it is back above by then.
+/// A dynamic body or a character ended the step below `WorldOptions::destroyBelowHeight`. The next
+/// step removes it, unless it is back above by then.
 struct FellOutOfWorld {
   BodyId body{};
   std::uint64_t userData{};

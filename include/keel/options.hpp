@@ -34,6 +34,11 @@ enum class Dispatch {
   Manual,  ///< Events accumulate until `dispatchEvents`.
 };
 
+enum class CharacterMode {
+  Walking,  ///< The character stands on ground, and climbs slopes and steps.
+  TopDown,  ///< The character has no ground. All that it meets is a wall to slide along.
+};
+
 /// Bodies that stay at rest, and below both speeds, for `seconds` fall asleep with all that they
 /// touch. It takes at least two steps. Omitted values are the adapter's `Capabilities::defaults`.
 /// With a threshold above its default, a body need only be slow in that respect, and not at rest.
@@ -74,6 +79,15 @@ struct SimulationPlane {
 struct WorldOptions {
   std::optional<Dimension> dimension{};  ///< May be omitted when the adapter has only one.
   std::optional<Vec3> gravity{};         ///< Omitted: 9.81 m/s² down Y. `kNoGravity` for none.
+
+  /// Which way is up, for characters, `destroyBelowHeight`, navigation and pictures. It must be
+  /// along an axis, such as `{0, -1}` where Y points down. Omitted: the axis most opposed to
+  /// `gravity`, or +Y if there is none. A later `setGravity` does not change it.
+  std::optional<Vec3> up{};
+
+  /// The mode of a character that names none. Omitted: `TopDown` in a 2D world with no `gravity`,
+  /// and otherwise `Walking`.
+  std::optional<CharacterMode> characterMode{};
   Sleeping sleeping{};
 
   /// A tier above the adapter's is refused.
@@ -81,8 +95,9 @@ struct WorldOptions {
   Units units{};
   SimulationPlane plane{};
 
-  /// A dynamic body whose origin is below this emits `FellOutOfWorld`, and is removed by the next
-  /// step unless it is back above. Omitted: bodies fall for ever.
+  /// A coordinate on the axis of `up`. A dynamic body or a character whose origin is below it emits
+  /// `FellOutOfWorld`, and is removed by the next step unless it is back above. Where Y points
+  /// down, below means a greater Y. Omitted: bodies fall for ever.
   std::optional<float> destroyBelowHeight{};
 
   std::optional<float> bounceThreshold{};  ///< Slower impacts do not bounce. Omitted: 1 m/s.

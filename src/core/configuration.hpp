@@ -34,8 +34,8 @@ KEEL_TABLE(Configuration, KEEL_ROW(dimension), KEEL_ROW(units), KEEL_ROW(plane, 
 
 Configuration configurationOf(const World& world);
 
-/// Returns options that create a world with this configuration. They leave out gravity, which is
-/// state.
+/// Returns options that create a world with this configuration. They leave out those that are
+/// state, such as gravity.
 WorldOptions optionsFor(const Configuration& configuration);
 
 // `checkSameSpace` and `checkSameSolver` refuse with `Incompatible`, naming what differs.

@@ -35,7 +35,19 @@ struct Globals {
   double time{};
   float lastDt{};  ///< The length of the last step, or during a step that step's.
   std::uint64_t geometryRevision{};
+
+  // These two are options, but the defaults depend on the gravity that the world was made with. So
+  // like gravity they come back with a restore.
+  Vec3 up{0, 1};
+  CharacterMode characterMode{};
 };
+
+/// Sets the options that a restore brings back.
+inline void copyToOptions(const Globals& globals, WorldOptions& options) {
+  options.gravity = globals.gameGravity;
+  options.up = globals.up;
+  options.characterMode = globals.characterMode;
+}
 
 struct State : Globals {
   Table<MaterialRecord> materials;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/loading.hpp"
+#include "math/up.hpp"
 #include "snapshot/state_hash.hpp"
 
 namespace keel::detail {
@@ -19,6 +20,7 @@ bool loadGlobals(Loading& loading, const Globals& globals) {
   return checkRows(globals, loading.world.si, loading.check) &&
          loading.require(std::abs(origin.x) + std::abs(origin.y) + std::abs(origin.z) < kFinite,
                          "origin", "is out of range") &&
+         loading.require(globals.up == nearestAxis(globals.up), "up", "is not an axis") &&
          loading.require(globals.stepCount < kMostSteps, "stepCount", "is too high") &&
          loading.require(globals.time >= 0 && globals.time < kLatestTime, "time",
                          "is out of range") &&

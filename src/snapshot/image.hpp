@@ -22,7 +22,9 @@ KEEL_TABLE(Globals,
                {.key = "gravity", .unit = Unit::Length, .range = within(limits::kMaxAcceleration)}),
            Row(&Self::gravity, {.key = "siGravity", .range = within(limits::kMaxAcceleration)}),
            KEEL_ROW(origin), KEEL_ROW(stepCount), KEEL_ROW(time), KEEL_ROW(lastDt),
-           KEEL_ROW(geometryRevision, .label = true));
+           KEEL_ROW(geometryRevision, .label = true),
+           KEEL_ROW(up, .since = 2, .form = VectorForm::Direction),
+           KEEL_ROW(characterMode, .since = 2));
 
 /// All that is saved of one kind.
 template <class K>

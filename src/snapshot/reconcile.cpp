@@ -35,7 +35,7 @@ bool reconcile(World& world, const State& target, Rebuild rebuild, Checker& chec
 
   world.state = target;
   world.onlyAdded = false;
-  world.options.gravity = target.gameGravity;
+  copyToOptions(target, world.options);
   AllKinds::forEach([&](auto kind) { kind.submit(world, check, plan); });
   return !world.failure;
 }

@@ -88,7 +88,7 @@ std::size_t Snapshot::memoryBeyond(const Snapshot& other) const {
 WorldOptions Snapshot::options() const {
   if (empty()) return {};
   WorldOptions options = optionsFor(data_->configuration());
-  options.gravity = data_->image ? data_->image->globals.gameGravity : data_->state.gameGravity;
+  copyToOptions(data_->image ? data_->image->globals : data_->state, options);
   return options;
 }
 

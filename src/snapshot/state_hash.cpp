@@ -60,6 +60,8 @@ std::uint64_t hashOf(const State& state) {
                               state.stepCount,
                               std::bit_cast<std::uint64_t>(state.time),
                               std::bit_cast<std::uint32_t>(state.lastDt)};
+  if (state.up != Globals{}.up || state.characterMode != Globals{}.characterMode)
+    sums.newer += mixed(hashBits(state.up), static_cast<std::uint64_t>(state.characterMode));
   return hashBits(parts) + sums.newer;
 }
 

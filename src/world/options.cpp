@@ -4,6 +4,7 @@
 
 #include "core/warnings.hpp"
 #include "keel/job_system.hpp"
+#include "math/up.hpp"
 #include "schema/check_rows.hpp"
 #include "schema/tables/options.hpp"
 
@@ -37,7 +38,10 @@ bool checkOptions(const World& world, Checker& check) {
   const WorldOptions& options = world.options;
   const SimulationPlane& plane = options.plane;
   const Determinism offered = world.capabilities.determinism;
+  const Vec3 up = normalized(flatLinear(options.up.value_or(Vec3{0, 1}), world.dimension));
   return checkRows(options, world.si, check) &&
+         (length(up - nearestAxis(up)) < kParallel ||
+          check.invalid("up", "is {}; it must be along an axis", show(*options.up))) &&
          (length(cross(normalized(plane.normal), normalized(plane.xAxis))) > kParallel ||
           check.invalid("plane.xAxis", "is {}; it must not be parallel to the normal",
                         show(plane.xAxis))) &&
@@ -86,6 +90,12 @@ void resolveOptions(World& world, const Checker& call) {
       options.gravity == kEarthGravity / toSi ? kEarthGravity : *options.gravity * toSi;
   world.state.gravity = settings.gravity;
   world.state.gameGravity = *options.gravity;
+
+  const bool isSeenFromAbove = world.dimension == Dimension::Two && options.gravity == Vec3{};
+  world.state.up = nearestAxis(options.up.value_or(-*options.gravity));
+  world.state.characterMode = options.characterMode.value_or(
+      isSeenFromAbove ? CharacterMode::TopDown : CharacterMode::Walking);
+  copyToOptions(world.state, options);
 }
 
 void resolveThreads(World& world, const Checker& call) {

@@ -4,17 +4,20 @@
 #include "core/activity.hpp"
 #include "kinds/bodies/operations.hpp"
 #include "kinds/bodies/phases.hpp"
+#include "math/up.hpp"
 #include "support/vectors.hpp"
 
 namespace keel::detail {
 namespace {
 
-bool isBelow(const World& world, const Motion& motion) {
-  return motion.gamePosition.y + world.state.origin.y < *world.options.destroyBelowHeight;
+bool isOut(const World& world, const Motion& motion) {
+  const auto [x, y, z] = world.state.origin;
+  return isBelow(world.state.up, motion.gamePosition, {x, y, z}, *world.options.destroyBelowHeight);
 }
 
 bool hasFallen(const World& world, const BodyRecord& body) {
-  return body.dynamic() && body.settings->enabled && isBelow(world, world.state.motionOf(body));
+  return (body.dynamic() || body.controller) && body.settings->enabled &&
+         isOut(world, world.state.motionOf(body));
 }
 
 }  // namespace
@@ -34,7 +37,7 @@ void noticeFallenSleepers(World& world) {
   if (!world.options.destroyBelowHeight) return;
   State& state = world.state;
   for (const BodyId id : state.bodies.ids()) {
-    if (state.bodies[id].asleep && hasFallen(world, state.bodies[id]))
+    if (!state.isAwake(id) && hasFallen(world, state.bodies[id]))
       markEdited(state, state.bodies[id]);
   }
 }
@@ -43,7 +46,7 @@ void collectFalls(World& world) {
   if (!world.options.destroyBelowHeight) return;
   State& state = world.state;
   for (const ActiveBody& entry : state.active) {
-    if (isBelow(world, entry.motion) && hasFallen(world, state.bodies[entry.id]))
+    if (isOut(world, entry.motion) && hasFallen(world, state.bodies[entry.id]))
       state.fallen.push_back(entry.id);
   }
 

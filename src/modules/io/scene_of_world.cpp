@@ -6,6 +6,7 @@
 
 #include "keel/io/scene.hpp"
 #include "keel/world.hpp"
+#include "math/up.hpp"
 #include "modules/io/unique_names.hpp"
 
 namespace keel::io {
@@ -48,7 +49,8 @@ Result<Scene> sceneOf(const PhysicsWorld& world) {
   scene.options.jobs = nullptr;
   scene.options.onDiagnostic = {};
   if (scene.options.destroyBelowHeight)
-    *scene.options.destroyBelowHeight -= static_cast<float>(world.origin()[1]);
+    *scene.options.destroyBelowHeight -=
+        static_cast<float>(keel::detail::coordinateOn(*scene.options.up, world.origin()));
 
   // Both lists are reserved first, since the names point into them.
   UniqueNames<MaterialId> materials("material");

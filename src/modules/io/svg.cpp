@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "keel/world.hpp"
+#include "math/up.hpp"
 #include "modules/io/files.hpp"
 #include "modules/io/json.hpp"
 
@@ -36,10 +37,10 @@ std::string xmlText(std::string_view raw) {
 // Projects world space onto the page, whose Y runs down.
 class Page {
  public:
-  explicit Page(Dimension dimension)
-      : view_(dimension == Dimension::Two
-                  ? Quat{}
-                  : Quat::fromAxisAngle({1, 0, 0}, 0.45F) * Quat::fromAxisAngle({0, 1, 0}, -0.5F)) {
+  explicit Page(const WorldOptions& world)
+      : view_(inverse(keel::detail::turnFromY(world.up.value_or(Vec3{0, 1})))) {
+    if (world.dimension == Dimension::Three)
+      view_ = Quat::fromAxisAngle({1, 0, 0}, 0.45F) * Quat::fromAxisAngle({0, 1, 0}, -0.5F) * view_;
   }
 
   void include(Vec3 point) {
@@ -106,7 +107,7 @@ void Trails::record(const PhysicsWorld& world) {
 
 std::string formatSvg(const PhysicsWorld& world, const Trails& trails,
                       const DebugDrawOptions& options) {
-  Page page(world.options().dimension.value_or(Dimension::Two));
+  Page page(world.options());
   std::vector<DebugLine> lines;
   debugDraw(
       world,

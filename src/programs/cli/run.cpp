@@ -126,10 +126,11 @@ class Run {
     const float fastest = world.fromSiLength(kTerminalSpeed);
     for (const BodyId id : characters) {
       const Character character = world.character(id);
-      if (!character.body().enabled()) continue;
-      const float before = character.grounded() ? 0 : character.body().linearVelocity().y;
-      const float fall = std::min(before, 0.0F) + world.options().gravity->y * options_.dt;
-      character.moveAndSlide({0, std::clamp(fall, -fastest, fastest)}, options_.dt);
+      if (!character.valid() || !character.body().enabled()) continue;
+      const Vec3 up = *world.options().up;
+      const float before = character.grounded() ? 0 : dot(character.body().linearVelocity(), up);
+      const float fall = std::min(before, 0.0F) + dot(*world.options().gravity, up) * options_.dt;
+      character.moveAndSlide(up * std::clamp(fall, -fastest, fastest), options_.dt);
     }
   }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "math/up.hpp"
+
 namespace keel::cli {
 
 // A body that fell in the snapshot's last step is removed by the next, with no further event.
@@ -11,8 +13,8 @@ Tallier::Tallier(PhysicsWorld& world, bool resumed) {
   if (!resumed || !limit) return;
   for (const BodyId id : world.bodies()) {
     const RigidBody body = world.body(id);
-    if (body.type() == BodyType::Dynamic && body.enabled() &&
-        body.position().y + world.origin()[1] < *limit)
+    if ((body.type() == BodyType::Dynamic || world.character(id).valid()) && body.enabled() &&
+        detail::isBelow(*world.options().up, body.position(), world.origin(), *limit))
       noteFall(world, id);
   }
 }

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "math/bounds.hpp"
+#include "math/up.hpp"
 #include "programs/sandbox/renderer.hpp"
 
 namespace keel::sandbox {
@@ -36,16 +37,19 @@ void Camera::fit(PhysicsWorld& world) {
       isVast ? framed.halfExtents() * 1.5F + Vec3{3, 3} * meter : framed.halfExtents();
 
   planar_ = world.options().dimension == Dimension::Two;
+  upright_ = detail::turnFromY(*world.options().up);
+  const Vec3 seen = detail::absolute(inverse(upright_) * half);
   target_ = framed.center();
-  halfHeight_ = planar_ ? 1.1F * std::max(half.y, half.x / aspect_)
+  halfHeight_ = planar_ ? 1.1F * std::max(seen.y, seen.x / aspect_)
                         : std::max(0.8F, 1.08F / aspect_) * length(half);
-  if (!planar_) target_.y -= half.y / 2;  // Most of the volume above the floor is empty.
+  if (!planar_)
+    target_ -= *world.options().up * (seen.y / 2);  // Most of the volume above the floor is empty.
   yaw_ = planar_ ? 0 : -0.45F;
   pitch_ = planar_ ? 0 : -0.42F;
 }
 
 Quat Camera::turn() const {
-  return Quat::fromAxisAngle({0, 1, 0}, yaw_) * Quat::fromAxisAngle({1, 0, 0}, pitch_);
+  return upright_ * Quat::fromAxisAngle({0, 1, 0}, yaw_) * Quat::fromAxisAngle({1, 0, 0}, pitch_);
 }
 Vec3 Camera::eye() const {
   return target_ + turn() * Vec3{0, 0, planar_ ? 0 : halfHeight_ / kTanHalfView};
@@ -61,12 +65,12 @@ void Camera::pan(Vec3 drag) { target_ -= turn() * drag * halfHeight_; }
 
 void Camera::zoom(float notches, Vec3 about) {
   const float wanted = std::clamp(halfHeight_ * std::pow(0.88F, notches), 1e-4F, 1e9F);
-  if (planar_) target_ += about * (halfHeight_ - wanted);
+  if (planar_) target_ += upright_ * about * (halfHeight_ - wanted);
   halfHeight_ = wanted;
 }
 
 Ray Camera::rayThrough(Vec3 place) const {
-  if (planar_) return {target_ + place * halfHeight_, {0, 0, -1}};
+  if (planar_) return {target_ + upright_ * place * halfHeight_, {0, 0, -1}};
   return {eye(), normalized(turn() * (place * kTanHalfView + Vec3{0, 0, -1}))};
 }
 
@@ -86,7 +90,7 @@ void Camera::load() const {
 }
 
 std::optional<Aabb> Camera::view() const {
-  const Vec3 half{halfHeight_ * aspect_, halfHeight_};
+  const Vec3 half = detail::absolute(upright_ * Vec3{halfHeight_ * aspect_, halfHeight_});
   return planar_ ? std::optional(Aabb{target_ - half, target_ + half}) : std::nullopt;
 }
 

@@ -33,6 +33,7 @@ class Camera {
   Vec3 eye() const;
 
   bool planar_{};
+  Quat upright_;  // takes +Y to the world's up
   Vec3 target_;
   float halfHeight_{5}, yaw_{}, pitch_{}, aspect_{1};
 };

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <vector>
 
+#include "math/up.hpp"
+
 namespace keel::sandbox {
 
 BodyId Pull::grab(PhysicsWorld& world, const Ray& pointer, float slack) {
@@ -53,20 +55,23 @@ void Walkers::steer(Vec3 direction, bool jump) {
 void Walkers::move(PhysicsWorld& world, float dt) {
   const float meter = world.fromSiLength(1);
   const bool planar = world.options().dimension == Dimension::Two;
+  const Quat upright = detail::turnFromY(*world.options().up);
   for (const BodyId id : world.characters()) {
     const Character character = world.character(id);
     if (!character.body().enabled()) continue;
     Patrol& patrol = patrols_[id];
-    if (character.grounded()) patrol.airVelocity = {0, jump_ ? 5.5F * meter : 0};
+    const bool topDown = world.options().characterMode == CharacterMode::TopDown;
+    if (character.grounded()) patrol.airVelocity = upright * Vec3{0, jump_ ? 5.5F * meter : 0};
     patrol.airVelocity += world.options().gravity.value_or(Vec3{}) * dt;
 
     Vec3 walk = steered_.value_or(Vec3{patrol.heading}) * (3 * meter);
-    if (planar) walk.z = 0;
+    if (planar) walk = {walk.x, topDown ? -walk.z : 0};
     const Vec3 before = character.position();
-    const Result<MoveResult> moved = character.moveAndSlide(walk + patrol.airVelocity, dt);
+    const Result<MoveResult> moved =
+        character.moveAndSlide(upright * walk + patrol.airVelocity, dt);
     if (!moved) continue;
-    patrol.stuckFor =
-        std::abs(moved->position.x - before.x) < 0.2F * meter * dt ? patrol.stuckFor + dt : 0;
+    const float progress = std::abs(dot(moved->position - before, upright * Vec3{1, 0}));
+    patrol.stuckFor = progress < 0.2F * meter * dt ? patrol.stuckFor + dt : 0;
     if (patrol.stuckFor > 0.5F) patrol = {patrol.airVelocity, -patrol.heading};
   }
 }

@@ -11,6 +11,7 @@ inline constexpr Range kSpeedThreshold = nonNegative(limits::kMaxSpeed);
 inline constexpr Range kUnitSize{1 / limits::kMaxFactor, limits::kMaxFactor};
 
 KEEL_ENUM(Determinism, "Off", "SameRuntime", "SamePlatform", "CrossPlatform");
+KEEL_ENUM(CharacterMode, "Walking", "TopDown");
 KEEL_ENUM(Dispatch, "InStep", "Manual");
 
 KEEL_TABLE(Sleeping, KEEL_ROW(enabled),
@@ -35,6 +36,14 @@ KEEL_TABLE(WorldOptions, KEEL_ROW(dimension, .required = true),
                     .disturbs = {Effect::Simulation}),
            KEEL_ROW(solverIterations, .range = Range{1, 255}, .disturbs = {Effect::Simulation}),
            KEEL_ROW(dispatch), KEEL_ROW(threads, .range = Range{1, kMaxThreads}),
-           KEEL_ROW(subSteps, .since = 2, .range = Range{1, 64}, .disturbs = {Effect::Simulation}));
+           KEEL_ROW(subSteps, .since = 2, .range = Range{1, 64}, .disturbs = {Effect::Simulation}),
+           KEEL_ROW(up, .since = 2, .form = VectorForm::Direction)
+               .before(2,
+                       [] {
+                         return std::optional(Vec3{0, 1});
+                       }),
+           KEEL_ROW(characterMode, .since = 2).before(2, [] {
+             return std::optional(CharacterMode::Walking);
+           }));
 
 }  // namespace keel::detail

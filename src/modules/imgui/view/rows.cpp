@@ -91,7 +91,7 @@ bool RowEditor::edit(const RowInfo& row, std::optional<float>& value) const {
 }
 
 bool RowEditor::edit(const RowInfo& row, std::optional<Vec3>& value) const {
-  const Vec3 otherwise = row.form == VectorForm::Direction ? Vec3{0, 1} : Vec3{};
+  const Vec3 otherwise = row.form == VectorForm::Direction ? *form_.world.options().up : Vec3{};
   return form_.edit(row.key, value, otherwise, "none", dragFor(row));
 }
 
