@@ -176,7 +176,8 @@ class RigidBody : public RigidBodyView {
   /// @}
 
   /// Calls `listener` with each `CollisionStart`, `CollisionStay`, `CollisionEnd`, `BodySleep`,
-  /// `BodyWake` or `FellOutOfWorld` that names this body, which may be either party of a collision.
+  /// `BodyWake`, `FellOutOfWorld` or `Crushed` that names this body, which may be either party of a
+  /// collision.
   template <detail::EventOf<detail::Emitter::Body> Event, class F>
   Subscription on(F&& listener) const {
     return subscribe(detail::makeCallback<Event>(std::forward<F>(listener)));

@@ -5,14 +5,17 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "keel/body.hpp"
+#include "keel/collider.hpp"
 #include "keel/detail/handle.hpp"
+#include "keel/options.hpp"
 #include "keel/queries.hpp"
 
 namespace keel {
 
-/// The description of a character. Up is +Y. An omitted value is the SI one in its comment,
+/// The description of a character. An omitted value is the SI one in its comment,
 /// whatever the world's units.
 struct CharacterDesc {
   std::string name{};
@@ -20,7 +23,8 @@ struct CharacterDesc {
   /// The size of the whole capsule. Omitted: 0.3 m and 1.8 m.
   std::optional<float> radius{}, height{};
 
-  /// Any convex shape, instead of `radius` and `height`. Its lowest point is put at the feet.
+  /// Any convex shape, instead of `radius` and `height`. Its lowest point is put at the feet. A
+  /// capsule, cylinder or cone is stood along the world's up. Any other is in the world's axes.
   std::optional<Shape> shape{};
 
   float slopeLimit{0.7853982F};  ///< In radians, up to π/2. A surface no steeper is ground.
@@ -29,12 +33,28 @@ struct CharacterDesc {
   std::optional<float> skinWidth{};   ///< The gap that it keeps to everything. Omitted: 0.01 m.
   std::optional<float> groundSnap{};  ///< How far it follows ground down. Omitted: 0.1 m.
 
-  std::optional<float> mass{};          ///< What it weighs on dynamic ground. Omitted: 80 kg.
-  std::optional<float> maxPushForce{};  ///< The most force that it pushes with. Omitted: 500 N.
+  /// What it weighs, and what it takes to knock it back. Omitted: 80 kg. At 0 it weighs nothing,
+  /// and no body moves it.
+  std::optional<float> mass{};
+
+  /// The most force that it pushes with, and stands firm against. Omitted: 500 N.
+  std::optional<float> maxPushForce{};
 
   bool ridePlatforms{true};  ///< Whether moving ground carries it.
   Filter filter{};
   std::uint64_t userData{};
+
+  std::optional<CharacterMode> mode{};  ///< Omitted: `WorldOptions::characterMode`.
+
+  /// The force that it can be squeezed with before it is `Crushed`. Omitted: 100 N for each kg.
+  std::optional<float> crushForce{};
+
+  std::optional<Vec3> up{};      ///< See `Character::setUp`. Omitted: the world's.
+  std::optional<Vec3> facing{};  ///< See `Character::setFacing`. Omitted: it is not turned.
+
+  /// Colliders that the character carries, placed from its feet as it faces +X (or +Y where X is
+  /// up). A sensor reports triggers. Any other is seen by queries and sensors, and touches nothing.
+  std::vector<ColliderDesc> hitBoxes{};
 
   bool operator==(const CharacterDesc&) const = default;
 };
@@ -61,8 +81,9 @@ struct Ground {
 struct MoveResult {
   Vec3 position{};  ///< The position of the feet.
 
-  /// The velocity that was asked for, less what was blocked. The ground's motion, steps, snapping
-  /// and leaving an overlap are not in it, so it can be fed to the next move.
+  /// The velocity that was asked for, less what was blocked, and with any upward or downward push
+  /// that the character has had from a body or a joint. The ground's motion, steps, snapping,
+  /// leaving an overlap and `knockback` are not in it, so it can be fed to the next move.
   Vec3 velocity{};
 
   bool grounded{};
@@ -92,19 +113,28 @@ class CharacterView : public detail::Handle<BodyId> {
   bool grounded() const;
   std::optional<Ground> ground() const;
 
+  /// The velocity that bodies, joints and `setKnockback` have given it, on top of its moves.
+  Vec3 knockback() const;
+
+  /// Whether it is still being squeezed as when `Crushed` was emitted.
+  bool crushed() const;
+
+  Vec3 up() const;  ///< The character's own up or else the world's, of unit length.
+
   RigidBodyView body() const;
 };
 
-/// A handle to a character, which is a `KinematicPosition` body with one collider and has that
-/// body's id. `PhysicsWorld::removeBody` removes it.
+/// A handle to a character, which is a `KinematicPosition` body and has that body's id. The
+/// body's first collider is the character's shape, and any others are its hit boxes.
+/// `PhysicsWorld::removeBody` removes it.
 ///
 /// On a stale handle, or the id of a body that is not a character, a getter reports it and returns
 /// a neutral value, and a write fails with `StaleHandle`.
 class Character : public CharacterView {
  public:
   /// Returns the character's body, for listeners, interpolation, `ignore` and `setEnabled`. Its
-  /// origin is the feet. A change of its type, rotation, shape or set of colliders fails with
-  /// `InvalidState`, as a target does.
+  /// origin is the feet. A change of its type, its rotation or the shape of its first collider
+  /// fails with `InvalidState`, as a target does.
   // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): it gives a writable handle
   RigidBody body() const;
 
@@ -125,8 +155,23 @@ class Character : public CharacterView {
   /// `InvalidState` while its body is disabled.
   Result<MoveResult> moveAndSlide(Vec3 velocity, float dt, const MoveOptions& options = {}) const;
 
-  /// Puts the feet at `position` at once. In this tick it pushes nothing.
+  /// Puts the feet at `position` at once, and ends any knockback. In this tick it pushes nothing.
   Result<> teleport(Vec3 position) const;
+
+  /// Gives the character an up of its own, in any direction, for a planet or a wall to walk on. Its
+  /// body turns at once: about its feet for a small turn, and about its middle from a right angle.
+  ///
+  /// Fails with `InvalidArgument` if `up` is zero or not finite, or in 2D is off the plane.
+  Result<> setUp(Vec3 up) const;
+
+  /// Turns the character's +X to `direction`, in world space. In 3D its whole body turns about its
+  /// up. In 2D only its hit boxes do: they are mirrored if it walks, and turn about its middle if
+  /// it is top-down. It fails as `setUp` does.
+  Result<> setFacing(Vec3 direction) const;
+
+  /// Replaces `knockback`, as for an explosion, or to stop a slide. On the ground the character
+  /// brakes that with `maxPushForce`, or at 5 m/s² if that is more.
+  Result<> setKnockback(Vec3 velocity) const;
 };
 
 }  // namespace keel

@@ -3,7 +3,7 @@
 //
 // For each pair of colliders, start and end strictly alternate, as do enter and exit. Within a step
 // the kinds come in the order: collision ends, trigger exits, collision starts, trigger enters,
-// stays, wakes, sleeps, joint breaks, falls. Within a kind they come by ascending ids.
+// stays, wakes, sleeps, joint breaks, falls, crushes. Within a kind they come by ascending ids.
 #pragma once
 
 #include <cstdint>
@@ -110,6 +110,16 @@ struct FellOutOfWorld {
   std::uint64_t userData{};
 
   bool operator==(const FellOutOfWorld&) const = default;
+};
+
+/// A character began to be squeezed: by a kinematic body that left it no room, or by dynamic ones
+/// with more than its `crushForce`. Nothing happens to it unless the game acts.
+struct Crushed {
+  BodyId body{};
+  std::uint64_t userData{};
+  Party by{};  ///< What pressed on it hardest.
+
+  bool operator==(const Crushed&) const = default;
 };
 
 /// An entry of `PhysicsWorld::movedBodies`.

@@ -49,12 +49,17 @@ bool jointForbidsContact(const State& state, const BodyRecord& a, const BodyReco
   });
 }
 
-bool mayCollide(const State& state, const ColliderRecord& a, const ColliderRecord& b) {
+bool mayBlock(const State& state, const ColliderRecord& a, const ColliderRecord& b) {
   if (a.desc().sensor || b.desc().sensor || !mayInteract(state, a, b)) return false;
   const BodyRecord& first = state.bodies[a.body];
   const BodyRecord& second = state.bodies[b.body];
-  return (first.dynamic() || second.dynamic()) &&
+  return !first.carries(a.id) && !second.carries(b.id) &&
          (first.joints.empty() || !jointForbidsContact(state, first, second));
+}
+
+bool mayCollide(const State& state, const ColliderRecord& a, const ColliderRecord& b) {
+  return (state.bodies[a.body].dynamic() || state.bodies[b.body].dynamic()) &&
+         mayBlock(state, a, b);
 }
 
 bool maySense(const State& state, const ColliderRecord& sensor, const ColliderRecord& other) {

@@ -20,6 +20,9 @@ bool mayInteract(const State& state, const ColliderRecord& a, const ColliderReco
 /// Returns whether a joint between the two bodies keeps them from colliding.
 bool jointForbidsContact(const State& state, const BodyRecord& a, const BodyRecord& b);
 
+/// Returns whether two colliders are solid to each other, whatever the types of their bodies.
+bool mayBlock(const State& state, const ColliderRecord& a, const ColliderRecord& b);
+
 /// Returns whether two colliders would make a contact if they met.
 bool mayCollide(const State& state, const ColliderRecord& a, const ColliderRecord& b);
 

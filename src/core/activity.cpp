@@ -24,12 +24,16 @@ void copyFromRecord(const State& state, ActiveBody& entry) {
     entry.hasSensor = entry.hasSensor || spec.desc.sensor;
   }
   entry.hasJoint = !body.joints.empty();
-  entry.hasWatchedJoint = entry.hasLoadedJoint = entry.countsTurns = false;
+  entry.hasWatchedJoint = entry.hasLoadedJoint = entry.countsTurns = entry.holdsController = false;
   for (const JointId id : body.joints) {
     const JointSpec& spec = *state.joints[id].spec;
     entry.hasWatchedJoint = entry.hasWatchedJoint || spec.watched;
     entry.hasLoadedJoint = entry.hasLoadedJoint || state.joints[id].reaction;
     entry.countsTurns = entry.countsTurns || spec.countsTurns;
+    for (const BodyId end : {spec.desc.bodyA, spec.desc.bodyB}) {
+      const BodyRecord* joined = state.bodies.find(end);
+      entry.holdsController = entry.holdsController || (joined != nullptr && joined->controller);
+    }
   }
 }
 

@@ -31,8 +31,8 @@ enum class BodyChange {
 struct BodyEdit {
   std::optional<BodyType> type{};
   std::optional<Quat> rotation{};
-  const ColliderDesc* collider{};  ///< The new description of one of the body's colliders.
-  bool addsOrRemovesColliders{};
+  ColliderId collider{};         ///< One of the body's colliders, which is edited or removed.
+  const ColliderDesc* edited{};  ///< Its new description, or null if it is removed.
   bool setsTarget{};
 };
 

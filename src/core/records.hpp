@@ -86,6 +86,13 @@ struct BodyRecord {
   bool reportedAsleep{};  ///< What the last sleep or wake event said.
 
   bool dynamic() const { return settings->type == BodyType::Dynamic; }
+
+  /// Whether the core's own solver can move the body. To an adapter, a controller's is kinematic.
+  bool yields() const { return dynamic() || controller; }
+
+  /// Whether the collider is only carried: a controller's body touches things with its first alone.
+  bool carries(ColliderId collider) const { return controller && collider != *colliders.begin(); }
+
   std::string_view label() const { return {name.begin(), name.size()}; }
 };
 
@@ -104,8 +111,9 @@ struct ActiveBody {
   CcdMode ccd : 8;
   bool swept : 1 {};  ///< Sensors see its whole path through a step, and not only the end.
   bool hasSensor : 1 {}, hasJoint : 1 {}, hasWatchedJoint : 1 {}, countsTurns : 1 {};
-  bool hasLoadedJoint : 1 {};  ///< One of its joints has a `JointRecord::reaction`.
-  bool awake : 1 {};           ///< The solver is moving the body.
+  bool hasLoadedJoint : 1 {};   ///< One of its joints has a `JointRecord::reaction`.
+  bool holdsController : 1 {};  ///< One of its joints has a body with a controller.
+  bool awake : 1 {};            ///< The solver is moving the body.
   /// The body was moved or stopped by an edit, so the next moved list must have it.
   bool mustPublish : 1 {};
   bool teleported : 1 {};

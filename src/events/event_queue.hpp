@@ -19,7 +19,8 @@ class EventQueue {
   using Lists =
       std::tuple<std::vector<CollisionEnd>, std::vector<TriggerExit>, std::vector<CollisionStart>,
                  std::vector<TriggerEnter>, std::vector<CollisionStay>, std::vector<BodyWake>,
-                 std::vector<BodySleep>, std::vector<JointBreak>, std::vector<FellOutOfWorld>>;
+                 std::vector<BodySleep>, std::vector<JointBreak>, std::vector<FellOutOfWorld>,
+                 std::vector<Crushed>>;
 
  public:
   static constexpr std::size_t kKinds = std::tuple_size_v<Lists>;

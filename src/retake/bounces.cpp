@@ -20,7 +20,8 @@ struct Side {
     const BodyRecord& body = world.state.bodies[world.state.colliders[collider].body];
     const Flight start = step.startingFlight(body);
     before = after = travel = dot(start.velocityAt(point), normal);
-    if (!body.dynamic() || (end = step.endOf(body.id)) == nullptr) return;
+    end = body.dynamic() ? step.endOf(body.id) : nullptr;
+    if (end == nullptr) return;
 
     const Vec3 lever =
         freeAngular(cross(point - start.center(), normal), *body.settings, world.dimension);

@@ -16,6 +16,9 @@ inline constexpr float kNearGap = 0.015F;
 /// it hits, so the solver finds the contact in time.
 inline constexpr float kSafeShare = 0.7F;
 
+/// A body that goes this many metres into a character in one step is seen to.
+inline constexpr float kCharacterGive = 0.05F;
+
 inline bool meetsDynamicBodies(CcdMode mode) {
   return mode == CcdMode::Swept || mode == CcdMode::Speculative;
 }

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "retake/joint_measures.hpp"
+#include "retake/movers.hpp"
+#include "retake/neighbours.hpp"
 #include "retake/solved_step.hpp"
 #include "retake/towers.hpp"
 
@@ -15,7 +17,7 @@ namespace keel::detail {
 /// A body whose step is to be taken again.
 struct Fault {
   /// In the order in which they are dealt with. The first ones bring in more of what they touch.
-  enum class Kind { Stack, Joint, Relay, Load, Path, Bounce };
+  enum class Kind { Stack, Joint, Character, Relay, Load, Path, Bounce };
 
   auto operator<=>(const Fault&) const = default;
 
@@ -93,6 +95,19 @@ class JointChecks {
   float heaviest_{}, lightest_{};
   std::vector<BodyId> bodies_;
   std::vector<JointId> joints_;
+};
+
+class CharacterChecks {
+ public:
+  /// Finds the characters that a dynamic body touches or holds up, that a joint pulls, or that are
+  /// being knocked along. It ties each to those bodies.
+  static void run(SolvedStep& step, Neighbours& neighbours, std::vector<Fault>& faults);
+
+  /// Adds the bodies that may have gone some way into a character before the solver noticed.
+  void findIntruders(SolvedStep& step, std::vector<BodyId>& found);
+
+ private:
+  PathList characters_;
 };
 
 /// Warns, once, of a joint that has come apart in the step's result and is not closing.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/locks.hpp"
+#include "kinds/characters/shoves.hpp"
 
 namespace keel::detail {
 
@@ -13,8 +14,9 @@ void Group::begin(SolvedStep& step, std::span<const BodyId> members) {
   time_ = mass_ = moment_ = 0;
   for (const BodyId id : members) {
     const BodyRecord& body = world().state.bodies[id];
-    const Vec3 center = add(body, step.startingFlight(body)).flight.center();
-    const MassProperties& mass = *body.mass;
+    const Participant& member = add(body, step.startingFlight(body));
+    const Vec3 center = member.flight.center();
+    const MassProperties& mass = *member.mass;
     mass_ += mass.mass;
     moment_ += std::max({mass.moments.x, mass.moments.y, mass.moments.z}) +
                mass.mass * lengthSquared(center - all().front().flight.center());
@@ -25,12 +27,16 @@ Participant& Group::add(const BodyRecord& body, const Flight& flight) {
   const BodyMotion* end = body.settings->type == BodyType::Static ? nullptr : step_->endOf(body.id);
   const ActiveBody* entry = world().state.active.find(body.id);
   float reach = entry != nullptr ? entry->reach : 0;
-  if (entry == nullptr && body.dynamic()) {
+  if (entry == nullptr && body.yields()) {
     for (const ColliderId id : body.colliders)
       reach = std::max(reach, world().state.colliders[id].spec->reach);
   }
-  return participants_.insert({body.id, &body, flight, reach + sizeOf(flight.pivot),
-                               end != nullptr ? end->pose : flight.pose});
+  Pose held = end != nullptr ? end->pose : flight.pose;
+  if (body.controller) held.position = targetOf(world(), body.id);
+  return participants_.insert({body.id, &body, flight, reach + sizeOf(flight.pivot), held,
+                               body.controller
+                                   ? &charactersOf(world().state).table[body.controller].spec->mass
+                                   : &*body.mass});
 }
 
 bool Group::isMember(BodyId body) const {
@@ -70,13 +76,15 @@ double Group::firmnessOf(const jacobian::Row& row) const {
 }
 
 ExactSolver::Body Group::toBody(std::size_t member) {
-  const auto& [id, record, flight, reach, held] = all()[member];
-  const MassProperties& mass = *record->mass;
+  const BodyRecord* record = all()[member].record;
+  const Flight& flight = all()[member].flight;
+  const MassProperties& mass = *all()[member].mass;
   return {mass.mass,
           mass.moments,
           flight.pose.rotation * mass.axes,
           translationLocks(*record->settings, world().dimension),
-          rotationLocks(*record->settings, world().dimension),
+          record->controller ? AxisLocks{true, true, true}
+                             : rotationLocks(*record->settings, world().dimension),
           flight.linear,
           flight.angular};
 }

@@ -17,6 +17,11 @@ struct Participant {
   Flight flight{};  ///< As of `Group::time`.
   float reach{};    ///< No point of a body that moves is further from its pivot.
   Pose held{};      ///< Where the solver has the body, which is where its queries find it.
+  const MassProperties* mass{};
+
+  // These two are for a member that is a character.
+  ColliderId ground{};  ///< A row of its own holds it on this, in place of a contact.
+  bool shoves{};        ///< It is being knocked along, and so meets other characters.
 };
 
 /// Participants are named by index, and the members come first. Any other follows the path that the

@@ -174,7 +174,7 @@ void GroupContacts::addVelocityRows(Group& group, ExactSolver& solver, float sec
       row.likelySlack = rate > target && (rebound > fastest / 100 || gap > fastest * seconds);
 
       // Nothing can yield to a kinematic body that crushes it, short of shooting out sideways.
-      if (!other.dynamic() && group[met.other].flight.moves()) {
+      if (!other.yields() && group[met.other].flight.moves()) {
         const float speed = sizeOf(group[met.other].flight.velocityAt(point.position));
         row.most = kMostSqueeze * group.mass() * (speed + fastest);
       }
@@ -257,8 +257,10 @@ void GroupContacts::report(Group& group, const ExactSolver& solver, std::uint32_
       reported_.push_back(
           {point.position - met.normal * gap, point.position, met.normal, gap, impulse});
     }
-    if (pushes || touches) held.add(met.otherCollider->id, met.ownCollider->id, moment, reported_);
-    if (pushes && !group.isMember(met.other) && group[met.other].record->dynamic())
+    const bool isReported = group[met.own].record->dynamic() || group[met.other].record->dynamic();
+    if (isReported && (pushes || touches))
+      held.add(met.otherCollider->id, met.ownCollider->id, moment, reported_);
+    if (pushes && !group.isMember(met.other) && group[met.other].record->yields())
       pushed.emplace_back(group[met.own].id, group[met.other].id);
   }
 }

@@ -19,9 +19,9 @@ Flight flightOf(Group& group, std::size_t end) {
 
 // The part of a swing that added inertia lets go on: most of a slow one, and little of a fast one.
 Vec3 keptOf(Vec3 spin, float seconds) {
-  constexpr float kKept = 0.9F;
+  constexpr float kKeptSwing = 0.9F;
   constexpr float kMostTurn = 0.03F;
-  return atMost(spin * kKept, kMostTurn / seconds);
+  return atMost(spin * kKeptSwing, kMostTurn / seconds);
 }
 
 // A rope or a spring swings its ends as an arm swings its body, so they get mass across it.
@@ -29,7 +29,7 @@ float massAcross(Group& group, const Joint& joint, Vec3 tension, float seconds) 
   if (joint.record->spec->rigid || joint.pose.gap == Vec3{}) return 0;
   float lightest = kInfinity;
   for (const std::size_t end : {joint.a, joint.b}) {
-    if (group.isMember(end)) lightest = std::min(lightest, group[end].record->mass->mass);
+    if (group.isMember(end)) lightest = std::min(lightest, group[end].mass->mass);
   }
   return seconds * length(tension) / std::max(length(joint.pose.gap), joint.reach) - lightest / 4;
 }
@@ -38,8 +38,8 @@ float massAcross(Group& group, const Joint& joint, Vec3 tension, float seconds) 
 float inertiaNeeded(Group& group, std::size_t member, Vec3 arm, Vec3 tension, float seconds) {
   const float needed = seconds * std::abs(dot(tension, arm));
   if (needed == 0 || !group.isMember(member)) return 0;
-  return needed / swingMomentOf(*group[member].record->mass, group[member].flight.pose.rotation,
-                                arm, group.world().dimension);
+  return needed / swingMomentOf(*group[member].mass, group[member].flight.pose.rotation, arm,
+                                group.world().dimension);
 }
 
 jacobian::Row rowAlong(const jacobian::JointPose& pose, Vec3 force, Vec3 torque = {}) {
@@ -185,7 +185,7 @@ void GroupJoints::begin(Group& group, const JointLoads& earlier) {
   for (const JointId id : ids_) {
     const JointRecord& record = world.state.joints[id];
     const SolverJoint& solver = record.spec->solver;
-    if (!isInSolver(world.state, *record.spec)) continue;
+    if (!acts(world.state, *record.spec)) continue;
     const JointLoad* load = earlier.find(id);
     Joint& joint =
         joints_.emplace_back(Joint{.record = &record,
@@ -246,16 +246,26 @@ void GroupJoints::addVelocityRows(Group& group, ExactSolver& solver, float secon
   }
 }
 
+JointReaction GroupJoints::impulseOf(const Joint& joint, const ExactSolver& solver) const {
+  Vec3 force;
+  Vec3 torque;
+  for (std::size_t row = joint.firstRow; row < joint.endRow; ++row) {
+    force += solved_[row].linear * solver.impulseOf(row);
+    torque += solved_[row].angularB * solver.impulseOf(row);
+  }
+  return {force, torque - cross(joint.pose.armB, force)};
+}
+
+void GroupJoints::addCorrection(const ExactSolver& solver, float share) {
+  for (Joint& joint : joints_)
+    joint.load.impulse = joint.load.impulse + impulseOf(joint, solver) * share;
+}
+
 bool GroupJoints::read(Group& group, const ExactSolver& solver, float seconds) {
   bool outgrown = false;
   for (Joint& joint : joints_) {
-    Vec3 force;
-    Vec3 torque;
-    for (std::size_t row = joint.firstRow; row < joint.endRow; ++row) {
-      force += solved_[row].linear * solver.impulseOf(row);
-      torque += solved_[row].angularB * solver.impulseOf(row);
-    }
-    joint.impulse = {force, torque - cross(joint.pose.armB, force)};
+    joint.impulse = impulseOf(joint, solver);
+    const Vec3 force = joint.impulse.force;
     if (lengthSquared(force) <= 4 * lengthSquared(joint.tension)) continue;
     joint.tension = force;
     outgrown = outgrown || massAcross(group, joint, force, seconds) > 0;
@@ -308,10 +318,12 @@ void GroupJoints::drift(Group& group, float seconds) {
 }
 
 // A joint keeps a little play, or a bridge that was built straight could never sag to carry a load.
-void GroupJoints::addPositionRows(Group& group, ExactSolver& solver) const {
+void GroupJoints::addPositionRows(Group& group, ExactSolver& solver) {
   constexpr float kPlay = 0.05F;  // of the unseen gap
-  for (const Joint& joint : joints_) {
+  for (Joint& joint : joints_) {
+    joint.firstRow = joint.endRow = solver.rowCount();
     if (joint.load.breaking) continue;
+    solved_.resize(joint.firstRow);
     for (const jacobian::Row& row : joint.rows) {
       const float error = errorOf(row, joint.record->spec->solver);
       if (row.kind == Kind::Motor || (row.kind == Kind::Axis && error == 0)) continue;
@@ -323,7 +335,9 @@ void GroupJoints::addPositionRows(Group& group, ExactSolver& solver) const {
       if (isLimit) made.least = 0;
       made.likelySlack = isLimit && row.value > 1e-3F;
       solver.addRow(made);
+      solved_.push_back(row);
     }
+    joint.endRow = solver.rowCount();
     if (joint.record->spec->solver.type != JointType::Rope || joint.tension == Vec3{}) continue;
     const Vec3 along = normalized(joint.pose.gap);
     for (const Vec3 across : {acrossOf(along), cross(along, acrossOf(along))}) {

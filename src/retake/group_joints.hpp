@@ -56,10 +56,16 @@ class GroupJoints {
   /// Follows the hinges' turns through a drift that the group is about to make.
   void drift(Group& group, float seconds);
 
-  void addPositionRows(Group& group, ExactSolver& solver) const;
+  void addPositionRows(Group& group, ExactSolver& solver);
+
+  /// Counts in the joints' loads that `share` times the solved correction was added to the
+  /// velocities.
+  void addCorrection(const ExactSolver& solver, float share);
 
  private:
   class RowMaker;
+
+  JointReaction impulseOf(const Joint& joint, const ExactSolver& solver) const;
 
   std::vector<Joint> joints_;
   std::vector<JointId> ids_;

@@ -1,5 +1,7 @@
 #include "retake/movers.hpp"
 
+#include <array>
+
 namespace keel::detail {
 
 // The axis is the one along which the paths overlap least.
@@ -10,9 +12,9 @@ void PathList::sort() {
     all = merged(all, path.bounds);
     covered += path.bounds.halfExtents();
   }
-  axis_ = std::ranges::max({&Vec3::x, &Vec3::y, &Vec3::z}, {}, [&](float Vec3::*axis) {
-    return all.halfExtents().*axis / covered.*axis;
-  });
+  const std::array axes{&Vec3::x, &Vec3::y, &Vec3::z};
+  axis_ = *std::ranges::max_element(
+      axes, {}, [&](float Vec3::*axis) { return all.halfExtents().*axis / covered.*axis; });
   for (Path& path : paths_) path.start = path.bounds.low.*axis_;
   std::ranges::sort(paths_, {}, &Path::start);
   float farthest = -kInfinity;

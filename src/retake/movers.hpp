@@ -27,7 +27,8 @@ class PathList {
     if (axis_ == nullptr) sort();
     const float from = bounds.low.*axis_;
     auto path = std::ranges::upper_bound(paths_, bounds.high.*axis_, {}, &Path::start);
-    while (path != paths_.begin() && (--path)->farthestSoFar >= from) {
+    while (path != paths_.begin() && path[-1].farthestSoFar >= from) {
+      --path;
       const Vec3 apart = greater(path->bounds.low - bounds.high, bounds.low - path->bounds.high);
       if (std::max({apart.x, apart.y, apart.z}) <= 0) visit(path->body);
     }

@@ -54,7 +54,7 @@ bool Neighbours::gather(const World& world, BodyId seed, std::size_t mostTouched
   if (state_ == nullptr) listTouches(world);
   const State& state = world.state;
   const auto isNew = [&](BodyId body) {
-    return body && state.bodies[body].dynamic() && seen_.find(body) == nullptr;
+    return body && state.bodies[body].yields() && seen_.find(body) == nullptr;
   };
   const auto add = [&](BodyId body) {
     if (isNew(body)) gathered_.push_back(seen_.insert({body}).id);
@@ -67,7 +67,7 @@ bool Neighbours::gather(const World& world, BodyId seed, std::size_t mostTouched
   for (std::size_t reached = 0; reached < gathered_.size(); ++reached) {
     const BodyId body = gathered_[reached];
     for (const JointId id : state.bodies[body].joints) {
-      if (isInSolver(state, *state.joints[id].spec)) forEachBodyOf(*state.joints[id].spec, add);
+      if (acts(state, *state.joints[id].spec)) forEachBodyOf(*state.joints[id].spec, add);
     }
     auto tied = std::ranges::lower_bound(ties_, std::pair{body, BodyId{}});
     for (; tied != ties_.end() && tied->first == body; ++tied) add(tied->second);

@@ -33,12 +33,13 @@ BodyId Retake::findObstacle(SolvedStep& step, Movers& movers, BodyId body) {
 }
 
 bool Retake::run(SolvedStep& step, Movers& movers, const Neighbours& neighbours,
-                 const JointLoads& loads) {
+                 const JointLoads& loads, std::span<const Wall> walls) {
   group_.begin(step, neighbours.gathered());
   survey_.begin(group_, movers, &neighbours);
   joints_.begin(group_, loads);
   pulls_.clear();
   for (const Participant& member : group_.members()) pulls_.push_back(step.pullOn(*member.record));
+  characters_.begin(group_, walls, pulls_);
   solves_ = 0;
   held_.clear();
   corners_.clear();
@@ -48,6 +49,7 @@ bool Retake::run(SolvedStep& step, Movers& movers, const Neighbours& neighbours,
     if (!takePart(nextPart())) return false;
   }
   held_.merge();
+  shoves_ = characters_.finish(group_, held_);
   return std::ranges::all_of(group_.members(), [](const Participant& member) {
     const Flight& flight = member.flight;
     return isFinite(flight.linear + flight.angular) &&
@@ -112,7 +114,7 @@ bool Retake::solveVelocities(float seconds, bool driven) {
   constexpr int kMostSteadyings = 2;
   constexpr int kMostDampings = 4;
   constexpr int kMostChoosyBreaks = 6;
-  if (contacts_.empty() && joints_.all().empty()) return true;
+  if (contacts_.empty() && joints_.all().empty() && characters_.empty()) return true;
   const World& world = group_.world();
   joints_.measure(group_);
   float liveliness = 1;
@@ -124,6 +126,7 @@ bool Retake::solveVelocities(float seconds, bool driven) {
     solver_.reset(world.dimension);
     for (const ExactSolver::Body& body : bodies_) solver_.addBody(body);
     joints_.addVelocityRows(group_, solver_, seconds, driven);
+    characters_.addVelocityRows(group_, solver_, seconds, driven);
     contacts_.addVelocityRows(group_, solver_, seconds, pulls_, liveliness);
     if (!solver_.solve()) return false;
     if (const float excess = contacts_.excessLiveliness(solver_);
@@ -144,6 +147,7 @@ bool Retake::solveVelocities(float seconds, bool driven) {
     if (body.record->settings->ccd == CcdMode::Swept && group_.time() > 0)
       corners_.push_back({body.id, body.flight.pose});
   }
+  characters_.accept(group_, solver_);
   return true;
 }
 
@@ -182,6 +186,7 @@ void Retake::slowByCorrection(float most) {
   }
   if (!(against > 0 && size > 0)) return;
   const float share = std::min(against / size, most);
+  joints_.addCorrection(solver_, share);
   for (std::size_t member = 0; member < group_.memberCount(); ++member) {
     const Flight& flight = group_[member].flight;
     setVelocities(member, flight.linear + solver_.linearOf(member) * share,
@@ -207,6 +212,7 @@ bool Retake::solvePositions(float seconds) {
       solver_.addBody(body);
     }
     joints_.addPositionRows(group_, solver_);
+    characters_.addPositionRows(group_, solver_);
     contacts_.addPositionRows(group_, solver_);
     if (!solver_.solve()) return false;
 

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "retake/group_characters.hpp"
 #include "retake/group_contacts.hpp"
 #include "retake/group_joints.hpp"
 
@@ -21,16 +22,18 @@ class Retake {
   BodyId findObstacle(SolvedStep& step, Movers& movers, BodyId body);
 
   /// Returns false if the group is past solving, and then the solver's result must stand.
-  bool run(SolvedStep& step, Movers& movers, const Neighbours& neighbours, const JointLoads& loads);
+  bool run(SolvedStep& step, Movers& movers, const Neighbours& neighbours, const JointLoads& loads,
+           std::span<const Wall> walls);
 
   // The result of `run`.
 
   Group& group() { return group_; }
   const GroupJoints& joints() const { return joints_; }
   const HeldContacts& contacts() const { return held_; }
+  std::span<const Shove> shoves() const { return shoves_; }
   std::span<const Waypoint> corners() const { return corners_; }
 
-  /// Each member that pushed a dynamic body outside the group, and that body.
+  /// Each member that pushed a dynamic body or a character outside the group, and that body.
   std::span<const std::pair<BodyId, BodyId>> pushed() const { return pushed_; }
 
  private:
@@ -48,12 +51,14 @@ class Retake {
   Survey survey_;
   GroupContacts contacts_;
   GroupJoints joints_;
+  GroupCharacters characters_;
   ExactSolver solver_;
   std::vector<ExactSolver::Body> bodies_;
   std::vector<Acceleration> pulls_;
 
   std::uint32_t solves_{};
   HeldContacts held_;
+  std::span<const Shove> shoves_;
   std::vector<Waypoint> corners_;
   std::vector<std::pair<BodyId, BodyId>> pushed_;
 };

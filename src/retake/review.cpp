@@ -7,6 +7,7 @@
 #include "contacts/sleep.hpp"
 #include "core/activity.hpp"
 #include "core/step_limits.hpp"
+#include "kinds/characters/characters.hpp"
 #include "kinds/joints/joints.hpp"
 #include "support/vectors.hpp"
 
@@ -64,6 +65,8 @@ void Review::correct() {
   neighbours_.clear();
   retaken_.clear();
   givenUp_.clear();
+  shoves_.clear();
+  walls_.clear();
   corners_.clear();
   groups_ = 0;
 
@@ -72,16 +75,21 @@ void Review::correct() {
   jointChecks_.run(step_, loads_, faults_);
   checkBounces();
   if (canRetake(world)) {
+    CharacterChecks::run(step_, neighbours_, faults_);
+    characterChecks_.findIntruders(step_, fast_);
     checkPaths();
     sortUnique(faults_);
     for (const Fault& fault : faults_) {
-      if (groupOf(fault.body) == 0 && givenUp_.find(fault.body) == nullptr) retake(fault);
+      if (groupOf(fault.body) == 0 && givenUp_.find(fault.body) == nullptr &&
+          shoves_.find(fault.body) == nullptr)
+        retake(fault);
     }
   }
   for (const Retaken& body : retaken_) {
     step_.setEnd(body.motion);
     corrected_.push_back(body.id);
   }
+  for (const Shove& shove : shoves_) shovesOf(world).assign(shove);
   correctBounces();
   addJointLoads();
   if (groups_ > 0) editOutput();
@@ -198,22 +206,23 @@ void Review::checkPaths() {
     const BodyId obstacle = retake_.findObstacle(step_, movers_, body);
     if (!obstacle) continue;
     faults_.push_back({Fault::Kind::Path, body});
-    if (obstacle != body && state.bodies[obstacle].dynamic()) neighbours_.tie(body, obstacle);
+    if (obstacle != body && state.bodies[obstacle].yields()) neighbours_.tie(body, obstacle);
   }
 }
 
-// A swept body may push one that nobody foresaw, and then the group is taken again with that one.
+// A swept body may push one that nobody foresaw, or a character be pushed into a wall. Then the
+// group is taken again with that.
 void Review::retake(const Fault& fault) {
-  constexpr int kMostTries = 4;
+  constexpr int kMostTries = 5;
   for (int tries = 1;; ++tries) {
     const bool whole = neighbours_.gather(step_.world(), fault.body, mostTouchedFor(fault.kind));
     if (fault.slight && !whole) return;
     if (fault.kind == Fault::Kind::Bounce && !gainedEnergy(step_, neighbours_.gathered())) return;
-    if (!retake_.run(step_, movers_, neighbours_, loads_)) {
+    if (!retake_.run(step_, movers_, neighbours_, loads_, walls_)) {
       for (const BodyId body : neighbours_.gathered()) givenUp_.insert({body});
       return;
     }
-    bool grown = false;
+    bool grown = tries < kMostTries && addWalls();
     for (const auto& [member, other] : retake_.pushed()) {
       if (tries == kMostTries || neighbours_.touched(member, other)) continue;
       neighbours_.tie(member, other);
@@ -223,27 +232,33 @@ void Review::retake(const Fault& fault) {
   }
 }
 
+bool Review::addWalls() {
+  bool any = false;
+  for (const Shove& shove : retake_.shoves())
+    any |= findWalls(step_.world(), *findCharacter(step_.world().state, shove.id), shove.shift,
+                     walls_);
+  return any;
+}
+
 void Review::keepResult(bool whole) {
   ++groups_;
   const bool sleeps = whole && isReadyToSleep();
   World& world = step_.world();
+  for (const Shove& shove : retake_.shoves()) shoves_.assign(shove);
   for (const Participant& member : retake_.group().members()) {
+    if (member.record->controller) continue;
     const Flight& flight = member.flight;
     const Pose pose{flight.pose.position, flatRotation(flight.pose.rotation, world.dimension)};
     const Retaken result{member.id, groups_,
                          sleeps ? BodyMotion{member.id, pose, {}, {}, true}
                                 : BodyMotion{member.id, pose, flight.linear, flight.angular}};
-    Retaken* earlier = retaken_.find(member.id);
-    (earlier != nullptr ? *earlier : retaken_.insert(result)) = result;
+    retaken_.assign(result);
   }
   for (const HeldContacts::Contact& contact : retake_.contacts().contacts())
     world.scratch.held.add(contact.pair.a, contact.pair.b, groups_,
                            retake_.contacts().pointsOf(contact));
   for (const Waypoint& corner : retake_.corners()) corners_.emplace_back(groups_, corner);
-  for (const GroupJoints::Joint& joint : retake_.joints().all()) {
-    JointLoad* earlier = retakenLoads_.find(joint.load.id);
-    (earlier != nullptr ? *earlier : retakenLoads_.insert(joint.load)) = joint.load;
-  }
+  for (const GroupJoints::Joint& joint : retake_.joints().all()) retakenLoads_.assign(joint.load);
 }
 
 // The solver cannot judge this, since it does not see the group's true motion.
@@ -255,6 +270,7 @@ bool Review::isReadyToSleep() {
   const auto isReady = [&](const Participant& body) {
     if (!group.isMember(body.id)) return body.record->dynamic() || !body.flight.moves();
     if (!isSlow(world.settings, body.flight.linear, body.flight.angular)) return false;
+    if (body.record->controller) return true;
     const BodyMotion* end = step_.endOf(body.id);
     const SettlingBody* rest = settling.find(body.id);
     return (end != nullptr && end->sleeping) ||
@@ -310,9 +326,7 @@ void Review::correctBounces() {
 void Review::addJointLoads() {
   const World& world = step_.world();
   for (const JointLoad& load : retakenLoads_) {
-    JointLoad* listed = loads_.find(load.id);
-    JointLoad& total = (listed != nullptr ? *listed : loads_.insert(load)) = load;
-    total.seconds += step_.seconds();
+    loads_.assign(load).seconds += step_.seconds();
   }
   for (const JointId id : jointChecks_.checked()) {
     JointLoad& load = *loads_.find(id);
@@ -347,6 +361,7 @@ void Review::editOutput() {
   }
   std::erase_if(scratch.output.putBack, [this](BodyId body) { return groupOf(body) != 0; });
   for (const Retaken& body : retaken_) activate(world.state, body.id);
+  for (const Shove& shove : shoves_) activate(world.state, shove.id);
   world.state.active.compact();
 }
 

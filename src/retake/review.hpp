@@ -41,6 +41,7 @@ class Review {
   void checkBounces();
   void checkPaths();
   void retake(const Fault& fault);
+  bool addWalls();
   void keepResult(bool whole);
   bool isReadyToSleep();
   std::uint32_t groupOf(BodyId body) const;
@@ -52,6 +53,7 @@ class Review {
   SolvedStep step_;
   ContactChecks contactChecks_;
   JointChecks jointChecks_;
+  CharacterChecks characterChecks_;
   Movers movers_;
   Neighbours neighbours_;
   Retake retake_;
@@ -64,6 +66,8 @@ class Review {
   std::uint32_t groups_{};
   DenseSet<Retaken> retaken_;
   DenseSet<Retaken> givenUp_;  // the bodies of groups that could not be retaken
+  Shoves shoves_;              // those of this sub-step
+  std::vector<Wall> walls_;
   std::vector<std::pair<std::uint32_t, Waypoint>> corners_;
   JointLoads loads_, retakenLoads_;
   std::vector<BodyId> corrected_;

@@ -13,11 +13,13 @@ void SolvedStep::beginStep(World& world) {
   };
   clampedSpeed_ = nearly(world.capabilities.limits.maxDistancePerStep);
   clampedSpin_ = nearly(world.capabilities.limits.maxAnglePerStep);
+  partsLeft_ = world.options.subSteps;
   earlier_.clear();
   endsIndexed_ = false;
 }
 
 void SolvedStep::beginNextPart() {
+  --partsLeft_;
   for (const BodyMotion& motion : world_->scratch.output.moved) {
     if (BodyMotion* last = earlierIndex_.find(std::span(earlier_), motion.body)) {
       *last = motion;
@@ -73,6 +75,8 @@ Flight SolvedStep::startingFlight(const BodyRecord& body) const {
 
 Flight SolvedStep::solvedFlight(const BodyRecord& body) {
   Flight flight = startingFlight(body);
+  if (body.controller)  // The solver does not move it, so it is in no earlier sub-step's output.
+    flight.pose = flight.after(world_->state.lastDt - secondsLeft());
   const BodyMotion* end = body.dynamic() ? endOf(body.id) : nullptr;
   if (end == nullptr || isClamped(startOf(body.id))) return flight;
   flight.linear = (end->pose * flight.pivot - flight.center()) / seconds_;

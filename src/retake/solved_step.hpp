@@ -43,6 +43,9 @@ class SolvedStep {
   World& world() const { return *world_; }
   float seconds() const { return seconds_; }
 
+  /// The time from the start of this sub-step to the end of the whole step.
+  float secondsLeft() const { return seconds_ * static_cast<float>(partsLeft_); }
+
   /// The time by which the velocity between two falling bodies runs ahead of their positions, on
   /// this solver.
   float lead(BodyId a, BodyId b) const;
@@ -91,6 +94,7 @@ class SolvedStep {
 
   World* world_{};
   float seconds_{};
+  int partsLeft_{};
   float clampedSpeed_{}, clampedSpin_{};  // squared
   std::vector<BodyMotion> earlier_;
   MotionIndex earlierIndex_, endIndex_;

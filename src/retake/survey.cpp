@@ -5,6 +5,8 @@
 #include <tuple>
 
 #include "contacts/rules.hpp"
+#include "kinds/characters/characters.hpp"
+#include "kinds/characters/parting.hpp"
 #include "support/vectors.hpp"
 
 namespace keel::detail {
@@ -68,7 +70,7 @@ bool isSmaller(const ColliderRecord& a, const ColliderRecord& b) {
 
 // Two dynamic bodies may pass each other unless one is swept, so they need only their contact.
 bool isGuarded(const BodyRecord& own, const BodyRecord& other) {
-  return !other.dynamic() || meetsDynamicBodies(own.settings->ccd) ||
+  return !other.dynamic() || own.controller || meetsDynamicBodies(own.settings->ccd) ||
          meetsDynamicBodies(other.settings->ccd);
 }
 
@@ -88,7 +90,8 @@ float Survey::look(float seconds) {
   for (std::size_t member = 0; member < group_->memberCount(); ++member) {
     surveyed_.push_back((*group_)[member].flight);
     for (const ColliderId id : (*group_)[member].record->colliders) {
-      if (!state.colliders[id].desc().sensor) lookFrom(member, state.colliders[id]);
+      if (!state.colliders[id].desc().sensor && !(*group_)[member].record->carries(id))
+        lookFrom(member, state.colliders[id]);
     }
   }
   return seconds_;
@@ -134,6 +137,21 @@ bool Survey::heeds(const BodyRecord& own, const BodyRecord& other) const {
          (neighbours_ != nullptr && neighbours_->touched(own.id, other.id));
 }
 
+bool Survey::mayMeet(const Participant& own, const ColliderRecord& collider,
+                     const ColliderRecord& other) const {
+  const State& state = group_->world().state;
+  const BodyRecord& body = state.bodies[other.body];
+  if (!own.record->controller && !body.controller) return mayCollide(state, collider, other);
+  const bool isMember = group_->isMember(body.id);
+  if (other.id == own.ground ||
+      (isMember && (*group_)[group_->meet(body.id)].ground == collider.id))
+    return false;
+  if (!own.record->controller || !body.controller) return mayCollide(state, collider, other);
+  const auto isSolid = [&state](BodyId id) { return !isParting(*findCharacter(state, id)); };
+  return (own.shoves || isMember) && isSolid(own.id) && isSolid(body.id) &&
+         mayBlock(state, collider, other);
+}
+
 void Survey::findCandidates(std::size_t member, const ColliderRecord& collider, const Sway& sway) {
   const World& world = group_->world();
   const State& state = world.state;
@@ -172,7 +190,7 @@ void Survey::findCandidates(std::size_t member, const ColliderRecord& collider, 
   }
   sortUnique(candidates_);
   std::erase_if(candidates_,
-                [&](ColliderId id) { return !mayCollide(state, collider, state.colliders[id]); });
+                [&](ColliderId id) { return !mayMeet(own, collider, state.colliders[id]); });
 }
 
 void Survey::lookAt(Encounter encounter, const Sway& sway) {
@@ -182,6 +200,7 @@ void Survey::lookAt(Encounter encounter, const Sway& sway) {
   const ColliderSpec& otherSpec = *encounter.otherCollider->spec;
   encounter.thickness = std::min(spec.shape.thickness,
                                  other.record->dynamic() ? otherSpec.shape.thickness : kInfinity);
+  if (other.record->controller) encounter.thickness = std::min(encounter.thickness, kCharacterGive);
 
   // Members that bounce must meet at the right moment, or an impact would not travel down a row.
   encounter.bounces =

@@ -57,6 +57,12 @@ class DenseSet {
     return items_.back();
   }
 
+  /// Inserts the item, or replaces the one with its id.
+  Item& assign(const Item& item) {
+    Item* found = find(item.id);
+    return found != nullptr ? *found = item : insert(item);
+  }
+
   void erase(Key id) {
     Item* item = find(id);
     if (item == nullptr) return;

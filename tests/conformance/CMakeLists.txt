@@ -9,9 +9,12 @@ target_link_libraries(keel_conformance PUBLIC keel::keel GTest::gmock)
 target_sources(keel_conformance PRIVATE
   casts_test.cpp
   chains_test.cpp
+  character_bearing_test.cpp
   character_body_test.cpp
+  character_mass_test.cpp
   character_riding_test.cpp
   character_roaming_test.cpp
+  character_terrain_test.cpp
   character_walking_test.cpp
   contact_hook_test.cpp
   contacts_test.cpp

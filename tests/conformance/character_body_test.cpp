@@ -175,7 +175,6 @@ TEST_P(Characters, EditsThatWouldStopItBeingOneAreRefused) {
   EXPECT_TRUE(isRefused(body.setKinematicTarget({{1, 0}})));
   EXPECT_TRUE(isRefused(collider.setShape(round(1))));
   EXPECT_TRUE(isRefused(collider.setSensor(true)));
-  EXPECT_TRUE(isRefused(world->addCollider(body, {.shape = round(1)})));
   EXPECT_FALSE(world->removeCollider(collider));
   EXPECT_TRUE(reported(ErrorCode::InvalidState, {"is a character"}));
   EXPECT_EQ(world->stateHash(), hash);

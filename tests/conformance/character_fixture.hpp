@@ -14,6 +14,8 @@ inline constexpr float kRadius = 0.3F;
 inline constexpr float kHeight = 1.8F;
 inline constexpr float kSkin = 0.01F;
 inline constexpr float kStep = 0.3F;
+inline constexpr float kMass = 80;
+inline constexpr float kStrength = 500;
 
 /// On a character's place: it rests within a tenth of its skin, and casts err by about as much.
 inline constexpr float kPlace = 0.002F;
@@ -43,15 +45,15 @@ class CharacterTest : public WorldTest {
     return character;
   }
 
-  static MoveResult move(Character character, Vec3 velocity, const MoveOptions& options = {}) {
-    const Result<MoveResult> moved = character.moveAndSlide(velocity, kDt, options);
+  MoveResult move(Character character, Vec3 velocity, const MoveOptions& options = {}) const {
+    const Result<MoveResult> moved = character.moveAndSlide(velocity, tickSeconds, options);
     if (!moved) throw std::runtime_error(moved.error().message);
     return *moved;
   }
 
   MoveResult tick(Character character, Vec3 velocity, const MoveOptions& options = {}) {
     const MoveResult moved = move(character, velocity, options);
-    step();
+    step(stepsInTick, tickSeconds / static_cast<float>(stepsInTick));
     return moved;
   }
 
@@ -60,13 +62,15 @@ class CharacterTest : public WorldTest {
   std::vector<MoveResult> walk(Character character, Vec3 velocity, int ticks) {
     std::vector<MoveResult> path;
     for (int done = 0; done < ticks; ++done) {
-      velocity.y -= kG * kDt;
+      velocity.y -= kG * tickSeconds;
       path.push_back(tick(character, velocity));
       path.back().hits = {};
       velocity.y = path.back().velocity.y;
     }
     return path;
   }
+
+  int ticksIn(float seconds) const { return static_cast<int>(std::lround(seconds / tickSeconds)); }
 
   static bool alwaysGrounded(const std::vector<MoveResult>& path) {
     return std::ranges::all_of(path, &MoveResult::grounded);
@@ -102,6 +106,9 @@ class CharacterTest : public WorldTest {
     }
     return fixed(mesh);
   }
+
+  float tickSeconds{kDt};
+  int stepsInTick{1};
 };
 
 }  // namespace keel::conformance

@@ -65,6 +65,62 @@ TEST_P(Riding, SeveralMovesInATickRideOnce) {
   EXPECT_THAT(hero.position(), isNear({lift.position().x + 0.5F, deckOf(lift) + kSkin}, kPlace));
 }
 
+TEST_P(Riding, ItIsCarriedWithAnyNumberOfStepsToAMove) {
+  for (const BodyType type : {BodyType::KinematicPosition, BodyType::KinematicVelocity}) {
+    for (const int steps : {2, 4, 7}) {
+      for (const Vec3 velocity : {Vec3{3, 0}, Vec3{-8, 2}, Vec3{1, -6}}) {
+        open();
+        const float dt = kDt / static_cast<float>(steps);
+        const RigidBody lift = addPlatform(type);
+        const Character hero = stand();
+        step(1, dt);
+        if (type == BodyType::KinematicVelocity) lift.setLinearVelocity(velocity);
+        for (int count = 0; count < 60 * steps; ++count) {
+          if (type == BodyType::KinematicPosition)
+            lift.setKinematicTarget({lift.position() + velocity * dt});
+          if (count % steps == 0) {
+            ASSERT_TRUE(move(hero, {1, -1}).grounded) << steps << ' ' << count;
+          }
+          step(1, dt);
+        }
+        EXPECT_THAT(hero.position(), isNear({lift.position().x + 1, deckOf(lift) + kSkin}, kPlace))
+            << steps;
+      }
+    }
+  }
+}
+
+TEST_P(Riding, ItKeepsItsPlaceOnAPlatformWhenStepsVaryInLength) {
+  for (const Vec3 velocity : {Vec3{3, 0}, Vec3{10, 2}}) {
+    open();
+    const RigidBody lift = addPlatform(BodyType::KinematicVelocity);
+    const Character hero = stand();
+    lift.setLinearVelocity(velocity);
+    for (int count = 0; count < 300; ++count) {
+      tickSeconds = 0.005F + 0.004F * static_cast<float>(count * 5 % 8);
+      ASSERT_TRUE(tick(hero, {0, -1}).grounded) << count;
+      ASSERT_NEAR(hero.position().x, lift.position().x, 0.03F * velocity.x) << count;  // one guess
+    }
+  }
+}
+
+TEST_P(Riding, OneMoveDropsItThroughALiftAtAnySpeed) {
+  KEEL_NEEDS(Feature::ContactEditing);
+  for (const float rate : {30.0F, 60.0F, 240.0F}) {
+    for (const float speed : {-15.0F, -7.5F, -2.0F, -0.3F, 0.0F, 2.0F}) {
+      tickSeconds = 1 / rate;
+      open();
+      const RigidBody lift = add(deck(0).as(BodyType::KinematicVelocity));
+      const Character hero = stand();
+      lift.setLinearVelocity({0, speed});
+      walk(hero, {}, 10);
+      const MoveResult moved = tick(hero, {0, -kG * tickSeconds}, {.dropThroughOneWay = true});
+      EXPECT_FALSE(walk(hero, moved.velocity, ticksIn(0.7F)).back().grounded);
+      EXPECT_LT(hero.position().y, lift.position().y - kHeight) << rate << ' ' << speed;
+    }
+  }
+}
+
 TEST_P(Riding, ATurntableCarriesItRoundWithoutDrift) {
   KEEL_NEEDS(Dimension::Three);
   const RigidBody table = addPlatform(BodyType::KinematicVelocity);
@@ -90,8 +146,8 @@ TEST_P(Riding, AConveyorCarriesItUnlessItDoesNotRide) {
   add(ground()
           .with(&ColliderDesc::surfaceVelocity, {2, 0})
           .plus({.shape = box(0.5F, 5), .offset = {{3.5F, 0}}}));
-  const Character rider = stand();
   const Character stayer = stand({-3, 0}, {.ridePlatforms = false});
+  const Character rider = stand();
   EXPECT_THAT(walk(rider, {}, 60).back().ground.velocity, isNear({2, 0}));
   EXPECT_NEAR(rider.position().x, 2, kPlace);
   walk(rider, {}, 60);
@@ -224,7 +280,7 @@ TEST_P(Riding, ItWeighsOnDynamicGround) {
   const Character hero = stand();
   const float before = raft.linearVelocity().y;
   EXPECT_TRUE(alwaysGrounded(walk(hero, {}, 60)));
-  EXPECT_NEAR(raft.linearVelocity().y - before, -80 * kG / 800, kRounding);
+  EXPECT_NEAR(raft.linearVelocity().y - before, -kMass * kG / (800 + kMass), kRounding);
   EXPECT_NEAR(hero.position().y, deckOf(raft) + kSkin, kPlace);
 }
 

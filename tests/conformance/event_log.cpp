@@ -53,6 +53,7 @@ void EventLog::record(const PhysicsWorld& world) {
   keep(world, sleeps);
   keep(world, breaks);
   keep(world, falls);
+  keep(world, crushes);
 }
 
 void EventLog::clear() {
@@ -65,6 +66,7 @@ void EventLog::clear() {
   wakes.clear();
   breaks.clear();
   falls.clear();
+  crushes.clear();
 }
 
 }  // namespace keel::conformance

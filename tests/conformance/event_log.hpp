@@ -37,6 +37,7 @@ class EventLog {
   std::vector<BodyWake> wakes;
   std::vector<JointBreak> breaks;
   std::vector<FellOutOfWorld> falls;
+  std::vector<Crushed> crushes;
 
  private:
   std::set<std::pair<ColliderId, ColliderId>> touching_, overlapping_;

@@ -300,13 +300,15 @@ class Player {
   void editCharacter() {
     const Character character = world_.character(anyOf(world_.characters()));
     CharacterDesc desc = character.desc();
-    switch (below(4)) {
+    switch (below(6)) {
       case 0:
         world_.addCharacter({.position = place(),
                              .shape = oneIn(2) ? std::optional(anyShape()) : std::nullopt,
                              .mass = between(0, 5)});
         break;
       case 1: character.teleport(place()); break;
+      case 2: character.setKnockback(around(5)); break;
+      case 3: character.setFacing({oneIn(2) ? 1.0F : -1.0F, 0}); break;
       default:
         desc.height = oneIn(2) ? 1 : 1.8F;
         desc.maxPushForce = between(0, 50);

@@ -75,6 +75,7 @@ TEST_P(Bounces, ABoxOfElasticBallsDoesNotHeatUp) {
   add(ground().frictionless());
   for (const float side : {-3.0F, 1.0F}) add(wall(side).frictionless());
   std::vector<RigidBody> balls;
+  balls.reserve(12);
   for (int count = 0; count < 12; ++count) {
     balls.push_back(add(ball({between(-0.7F, 0.7F), 0.3F + 0.45F * static_cast<float>(count)}, 0.2F)
                             .frictionless()

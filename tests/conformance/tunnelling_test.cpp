@@ -92,6 +92,7 @@ TEST_P(Tunnelling, SpinningRodsStayOnHills) {
       open();
       add(fixed(ground));
       std::vector<RigidBody> rods;
+      rods.reserve(20);
       for (int count = 0; count < 20; ++count) {
         rods.push_back(
             add(tumbling(Capsule{0.02F, 0.4F}, somewhere(1) * 5, {0, -31}, between(0, 40))

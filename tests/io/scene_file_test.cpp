@@ -225,6 +225,26 @@ TEST(SceneFile, ReadsEveryFieldOfAForceField) {
                        FieldVolume{Circle{2}, {{3, 4}}, 5}, 6, true, false, 7}));
 }
 
+TEST(SceneFile, VersionOneHasYUpAndWalkingCharacters) {
+  const WorldOptions old = parsed(R"({"dimension": 2, "gravity": [0, 9]})").options;
+  EXPECT_EQ(old.up, (Vec3{0, 1}));
+  EXPECT_EQ(old.characterMode, CharacterMode::Walking);
+  const WorldOptions unset = parsed(R"({"version": 2, "dimension": 2})").options;
+  EXPECT_FALSE(unset.up || unset.characterMode);
+  const Scene scene =
+      parsed(R"({"version": 2, "dimension": 2, "up": [0, -1], "characterMode": "top-down",
+    "characters": [{"mode": "walking", "crushForce": 1, "up": [2, 3], "facing": [4, 5],
+                    "hitBoxes": [{"shape": {"type": "circle", "radius": 6}, "sensor": true}]}]})");
+  EXPECT_EQ(scene.options.up, (Vec3{0, -1}));
+  EXPECT_EQ(scene.options.characterMode, CharacterMode::TopDown);
+  EXPECT_EQ(scene.characters.at(0),
+            (CharacterDesc{.mode = CharacterMode::Walking,
+                           .crushForce = 1,
+                           .up = Vec3{2, 3},
+                           .facing = Vec3{4, 5},
+                           .hitBoxes = {{.shape = Circle{6}, .sensor = true}}}));
+}
+
 TEST(SceneFile, ReadsEveryFieldOfACharacter) {
   const Scene scene = parsed(R"({"dimension": 2, "characters": [{
     "name": "hero", "position": [1, 2], "radius": 3, "height": 4,

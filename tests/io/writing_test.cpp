@@ -13,9 +13,22 @@ KEEL_SUITE_ON(Writing, PlayTest);
 
 TEST_P(Writing, ABusyWorldLoadsBackToTheSameDescriptions) {
   PhysicsWorld game = playground(120);
-  for (const BodyId id : game.characters()) game.removeBody(id);  // the game joins things to them
+  for (const BodyId id : game.characters()) {
+    for (const BodyId other : game.characters()) {
+      if (other < id) game.body(id).ignore(other, false);
+    }
+  }
   game.removeCollider(game.addBody(ball().derivingMass())->colliders().front());
-  game.addCharacter({.name = "hero", .position = {1, 2}, .stepHeight = 0.1F});
+  const Character hero = *game.addCharacter(
+      {.name = "hero",
+       .position = {1, 2},
+       .stepHeight = 0.1F,
+       .mode = CharacterMode::Walking,
+       .up = Vec3{1, 2},
+       .facing = Vec3{-1, 0},
+       .hitBoxes = {{.shape = round(0.2F), .offset = {{1, 1}}, .sensor = true}}});
+  game.addJoint({.bodyA = hero, .kind = RopeJoint{3}});
+  game.addBody(ball())->ignore(hero);
   const io::Scene saved = *io::sceneOf(game);
   const ScratchFile file("old");
   ASSERT_TRUE(io::writeScene(file.path(), saved));
@@ -60,15 +73,31 @@ TEST_P(Writing, NamesOnlyWhatIsReferredToAndWouldBeAmbiguous) {
 }
 
 TEST_P(Writing, RefusesWhatAFileCannotSayAndLeavesTheOldOne) {
-  const RigidBody body = add(ball());
+  add(ball());
   io::Scene scene = *io::sceneOf(*world);
   scene.bodies[0].desc.linearDamping = kNan;
   const ScratchFile file("old");
   EXPECT_THAT(io::writeScene(file.path(), scene).error().message,
               HasSubstr("\"linearDamping\" is nan"));
   EXPECT_EQ(file.text(), "old");
-  body.ignore(*world->addCharacter({.position = {5, 0}}));
+  world->addCharacter({})->body().ignore(*world->addCharacter({.position = {5, 0}}));
   EXPECT_EQ(io::sceneOf(*world).error().code, ErrorCode::Unsupported);
+}
+
+TEST_P(Writing, APictureIsUprightWhereYPointsDown) {
+  const auto pictureWith = [&](float up) {
+    open({.gravity = Vec3{0, -kG * up}});
+    add(fixed(box(0.5F, 0.5F)));
+    add(fixed(box(0.5F, 0.5F), {0, 5 * up}));
+    const std::string svg = io::formatSvg(*world);
+    const std::size_t floor = svg.find(" d=\"M");
+    const auto heightAt = [&svg](std::size_t path) {
+      return std::stof(svg.substr(svg.find(' ', path + 1)));
+    };
+    return heightAt(floor) - heightAt(svg.find(" d=\"M", floor + 1));
+  };
+  EXPECT_GT(pictureWith(1), 0) << "the upper block is higher on the page";
+  EXPECT_GT(pictureWith(-1), 0);
 }
 
 TEST_P(Writing, APictureHasEachBodyAndItsTrailAndNamesStayText) {

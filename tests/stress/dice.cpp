@@ -265,7 +265,12 @@ CharacterDesc Dice::characterDesc() {
           .mass = perhaps(2, number(0, 5)),
           .maxPushForce = perhaps(2, number(0, 50)),
           .ridePlatforms = !oneIn(4),
-          .filter = filter()};
+          .filter = filter(),
+          .mode = perhaps(4, oneIn(2) ? CharacterMode::Walking : CharacterMode::TopDown),
+          .crushForce = perhaps(2, number(0, 100)),
+          .up = perhaps(4, vector(1)),
+          .facing = perhaps(2, vector(1)),
+          .hitBoxes = oneIn(3) ? std::vector{colliderDesc()} : std::vector<ColliderDesc>{}};
 }
 
 RigidBody Dice::body(BodyType type) {

@@ -61,7 +61,8 @@ Outcome updateCharacter(Dice& dice) {
   using D = CharacterDesc;
   const Character character = dice.character();
   return update(dice, character, dice.characterDesc(), &D::position, &D::radius, &D::height,
-                &D::shape, &D::stepHeight, &D::skinWidth, &D::mass, &D::filter);
+                &D::shape, &D::stepHeight, &D::skinWidth, &D::mass, &D::filter, &D::mode, &D::up,
+                &D::facing, &D::hitBoxes);
 }
 
 Outcome setControlMode(Dice& dice) {
@@ -261,6 +262,9 @@ const Edit kEdits[] = {
     {"moveAndSlide", moveCharacter},
     {"moveAndSlide", moveCharacter},
     {"moveAndSlide", moveCharacter},
+    KEEL_EDIT("setUp", dice.character().setUp(dice.vector(1))),
+    KEEL_EDIT("setFacing", dice.character().setFacing(dice.vector(1))),
+    KEEL_EDIT("setKnockback", dice.character().setKnockback(dice.vector(10))),
     KEEL_EDIT("Character::teleport", dice.character().teleport(dice.place())),
 };
 

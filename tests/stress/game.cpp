@@ -32,7 +32,7 @@ Game::Game(const conformance::Solver& solver, std::uint64_t seed)
   world_.registerFieldLaw("swirl", swirl);
   world_.setContactHook({"slip", slip});
   listen<CollisionStart, CollisionEnd, TriggerEnter, TriggerExit, BodySleep, BodyWake, JointBreak,
-         FellOutOfWorld>();
+         FellOutOfWorld, Crushed>();
   if (seed % 3 == 0) listen<CollisionStay>();
 }
 
@@ -46,6 +46,7 @@ WorldOptions Game::optionsFor(Dimension dimension, std::uint64_t seed) {
   std::mt19937_64 random(seed);
   const auto oneIn = [&random](std::uint64_t count) { return random() % count == 0; };
   return {.dimension = dimension,
+          .up = oneIn(8) ? std::optional(Vec3{1, 0}) : std::nullopt,
           .sleeping = oneIn(2) ? Sleeping{true, 0.5F, 1.0F, 0.05F} : Sleeping{!oneIn(4)},
           .units = oneIn(4) ? Units{0.7F, 3} : Units{},
           .destroyBelowHeight = oneIn(4) ? std::nullopt : std::optional(-2.0F),

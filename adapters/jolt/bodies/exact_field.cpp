@@ -16,7 +16,10 @@ using Triangle = kit::HeightGrid::Triangle;
 JPH::AABox toBox(const Aabb& box) { return {toJolt(box.low), toJolt(box.high)}; }
 
 JPH::Vec3 normalOf(const Triangle& corners) {
-  return toJolt(normalized(cross(corners[1] - corners[0], corners[2] - corners[0])));
+  const JPH::Vec3 first = toJolt(corners[0]);
+  return (toJolt(corners[1]) - first)
+      .Cross(toJolt(corners[2]) - first)
+      .NormalizedOr(JPH::Vec3::sAxisY());
 }
 
 // Returns the fraction of a ray at which it comes within `reach` of a box, with room for rounding.
@@ -52,13 +55,13 @@ class ExactField final : public JPH::Shape {
         convex->GetWorldSpaceBounds(fieldPlace.InversedRotationTranslation() * place, scale);
     near.ExpandBy(JPH::Vec3::sReplicate(settings.mMaxSeparationDistance));
     near = near.Scaled(fieldScale.Reciprocal());
-    field.grid_.search([&near](const Aabb& box) { return near.Overlaps(toBox(box)) ? 0.0F : 1.0F; },
-                       [&collector] { return collector.ShouldEarlyOut() ? 0.0F : 1.0F; },
-                       [&](std::uint32_t index, const Triangle& at) {
-                         tester.Collide(toJolt(at[0]), toJolt(at[1]), toJolt(at[2]),
-                                        field.activeEdges(index, at, settings),
-                                        fieldPiece.PushID(index, field.bits_).GetID());
-                       });
+    field.grid_.forEachIn(
+        {toKeel(near.mMin), toKeel(near.mMax)}, [&collector] { return collector.ShouldEarlyOut(); },
+        [&](std::uint32_t index, const Triangle& at) {
+          tester.Collide(toJolt(at[0]), toJolt(at[1]), toJolt(at[2]),
+                         field.activeEdges(index, settings),
+                         fieldPiece.PushID(index, field.bits_).GetID());
+        });
   }
 
   template <class Tester>
@@ -80,7 +83,7 @@ class ExactField final : public JPH::Shape {
         },
         [&](std::uint32_t index, const Triangle& at) {
           tester.Cast(toJolt(at[0]), toJolt(at[1]), toJolt(at[2]),
-                      field.activeEdges(index, at, settings),
+                      field.activeEdges(index, settings),
                       fieldPiece.PushID(index, field.bits_).GetID());
         });
   }
@@ -172,21 +175,9 @@ class ExactField final : public JPH::Shape {
 #endif
 
  private:
-  // Returns a bit for each edge that is a rim, or a ridge of over 5 degrees.
-  JPH::uint8 activeEdges(std::uint32_t index, const Triangle& corners,
-                         const JPH::CollideSettingsBase& settings) const {
-    constexpr float kCosFiveDegrees = 0.996195F;
-    if (settings.mActiveEdgeMode == JPH::EActiveEdgeMode::CollideWithAll) return 0b111;
-    const JPH::Vec3 normal = normalOf(corners);
-    unsigned active = 0;
-    for (std::size_t edge = 0; edge < corners.size(); ++edge) {
-      const std::optional<Triangle> other = grid_.neighbour(index, edge);
-      const JPH::Vec3 along = toJolt(corners[(edge + 1) % 3] - corners[edge]);
-      if (!other ||
-          JPH::ActiveEdges::IsEdgeActive(normal, normalOf(*other), along, kCosFiveDegrees))
-        active |= 1U << edge;
-    }
-    return static_cast<JPH::uint8>(active);
+  JPH::uint8 activeEdges(std::uint32_t index, const JPH::CollideSettingsBase& settings) const {
+    const bool all = settings.mActiveEdgeMode == JPH::EActiveEdgeMode::CollideWithAll;
+    return static_cast<JPH::uint8>(all ? 0b111 : grid_.sharpEdges(index));
   }
 
   kit::HeightGrid grid_;

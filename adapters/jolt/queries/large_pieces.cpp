@@ -43,15 +43,42 @@ bool findContact(const QueryShape& query, const Piece& piece, float radius, JPH:
   return true;
 }
 
+// Needs no search where the query's lowest point is straight over a face of a box, as a character's
+// is over its floor. Returns whether it is, whatever the gap.
+bool findContactOverFace(const QueryShape& query, const JPH::BoxShape& box, JPH::Mat44Arg place,
+                         JPH::CollideShapeResult& hit) {
+  const JPH::Mat44 start = place.InversedRotationTranslation() * query.place;
+  const JPH::Vec3 half = box.GetHalfExtent();
+  const auto face =
+      static_cast<JPH::uint>((start.GetTranslation().Abs() - half).GetHighestComponentIndex());
+  JPH::Vec3 normal = JPH::Vec3::sZero();
+  normal.SetComponent(face, start.GetTranslation()[face] < 0 ? -1.0F : 1.0F);
+
+  const ConvexCore core(query.shape);
+  const JPH::Vec3 lowest = JPH::TransformedConvexObject(start, core.support()).GetSupport(-normal);
+  const float gap = lowest.Dot(normal) - half[face];
+  JPH::Vec3 under = lowest;
+  under.SetComponent(face, normal[face] * half[face]);
+  if (gap <= kit::kTouchingGap || !JPH::Vec3::sLessOrEqual(under.Abs(), half).TestAllXYZTrue())
+    return false;
+  hit.mPenetrationAxis = place.Multiply3x3(-normal);
+  hit.mPenetrationDepth = core.radius() - gap;
+  hit.mContactPointOn2 = place * under;
+  return true;
+}
+
 }  // namespace
 
 std::optional<JPH::CollideShapeResult> contactWithSolid(const QueryShape& query,
                                                         const JPH::Shape& solid,
                                                         JPH::Mat44Arg place, float margin,
                                                         const std::function<JPH::Vec3()>& guess) {
-  const ConvexCore core(solid);
   JPH::CollideShapeResult hit(JPH::Vec3::sZero(), JPH::Vec3::sZero(), JPH::Vec3::sZero(), 0, {}, {},
                               {});
+  if (solid.GetSubType() == JPH::EShapeSubType::Box &&
+      findContactOverFace(query, static_cast<const JPH::BoxShape&>(solid), place, hit))
+    return -hit.mPenetrationDepth <= margin ? std::optional(hit) : std::nullopt;
+  const ConvexCore core(solid);
   if (!findContact(query, core.support(), core.radius(), place, margin, guess, hit))
     return std::nullopt;
   return hit;

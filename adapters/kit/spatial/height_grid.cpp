@@ -1,6 +1,7 @@
 #include "kit/spatial/height_grid.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace keel::kit {
 
@@ -27,6 +28,18 @@ HeightGrid::HeightGrid(const HeightField& field)
     }
     levels_.push_back(std::move(level));
   }
+}
+
+std::pair<HeightGrid::Node, HeightGrid::Node> HeightGrid::cellsUnder(const Aabb& box) const {
+  const auto cellAt = [this](Vec3 point, double rounding) {
+    const auto along = [rounding](double offset, double cell, std::uint32_t samples) {
+      const double place = offset / cell + rounding * (1 + samples / 1000.0);
+      return place > 0 ? static_cast<std::uint32_t>(std::min(place, samples - 2.0)) : 0;
+    };
+    return Node{0, along(double{point.z} - corner_.z, cell_.z, rows_),
+                along(double{point.x} - corner_.x, cell_.x, columns_)};
+  };
+  return {cellAt(box.low, -1e-3), cellAt(box.high, 1e-3)};
 }
 
 HeightGrid::Range HeightGrid::rangeOf(Node node) const {
@@ -58,28 +71,44 @@ Aabb HeightGrid::bounds() const {
   return boundsOf(root, range.low <= range.high ? range : Range{0, 0});
 }
 
-std::optional<HeightGrid::Triangle> HeightGrid::triangle(std::uint32_t index) const {
-  const std::uint32_t row = index / 2 / (columns_ - 1);
-  const std::uint32_t column = index / 2 % (columns_ - 1);
-  const Vec3 first = sample(row, column);
-  const Vec3 across = sample(row + 1, column + 1);
-  const Triangle corners = index % 2 == 0 ? Triangle{first, sample(row + 1, column), across}
-                                          : Triangle{first, across, sample(row, column + 1)};
-  if (std::max({corners[0].y, corners[1].y, corners[2].y}) == kHole) return std::nullopt;
-  return corners;
+// Returns the rise along X and along Z. It is vast at a hole.
+std::array<float, 2> HeightGrid::gradientOf(std::uint32_t row, std::uint32_t column,
+                                            std::uint32_t half) const {
+  const float* near = &heights_[std::size_t{row} * columns_ + column];
+  const float* far = near + columns_;
+  if (half == 0) return {(far[1] - far[0]) / cell_.x, (far[0] - near[0]) / cell_.z};
+  return {(near[1] - near[0]) / cell_.x, (far[1] - near[1]) / cell_.z};
 }
 
-std::optional<HeightGrid::Triangle> HeightGrid::neighbour(std::uint32_t index,
-                                                          std::size_t corner) const {
-  // The rows and columns to the cell across each edge, of a cell's first triangle and of its
-  // second.
-  constexpr std::array<std::pair<int, int>, 6> kSteps{
-      {{0, -1}, {1, 0}, {0, 0}, {0, 0}, {0, 1}, {-1, 0}}};
-  const auto [down, along] = kSteps[std::size_t{3} * (index % 2) + corner];
-  const std::uint32_t row = index / 2 / (columns_ - 1) + static_cast<std::uint32_t>(down);
-  const std::uint32_t column = index / 2 % (columns_ - 1) + static_cast<std::uint32_t>(along);
-  if (row >= rows_ - 1 || column >= columns_ - 1) return std::nullopt;
-  return triangle(2 * (row * (columns_ - 1) + column) + 1 - index % 2);
+unsigned HeightGrid::sharpEdges(std::uint32_t index) const {
+  constexpr float kGradientAtHole = 1e20F;
+  constexpr float kCosFiveDegreesSquared = 0.992404F;
+  struct Edge {
+    int down, along;  // to the cell across it
+    float x, z;       // a direction that crosses it
+  };
+
+  // The edges of a cell's first triangle, and then of its second.
+  constexpr std::array<Edge, 6> kEdges{
+      {{0, -1, -1, 0}, {1, 0, 0, 1}, {0, 0, 1, 0}, {0, 0, -1, 0}, {0, 1, 1, 0}, {-1, 0, 0, -1}}};
+  const std::uint32_t row = index / 2 / (columns_ - 1);
+  const std::uint32_t column = index / 2 % (columns_ - 1);
+  const auto [x, z] = gradientOf(row, column, index % 2);
+  const auto isSharp = [&, x = x, z = z](const Edge& edge) {
+    const std::uint32_t otherRow = row + static_cast<std::uint32_t>(edge.down);
+    const std::uint32_t otherColumn = column + static_cast<std::uint32_t>(edge.along);
+    if (otherRow >= rows_ - 1 || otherColumn >= columns_ - 1) return true;
+    const auto [otherX, otherZ] = gradientOf(otherRow, otherColumn, 1 - index % 2);
+    if (!(std::abs(otherX) + std::abs(otherZ) < kGradientAtHole)) return true;
+    const float agreement = 1 + x * otherX + z * otherZ;
+    const float most = (1 + x * x + z * z) * (1 + otherX * otherX + otherZ * otherZ);
+    return (otherX - x) * edge.x + (otherZ - z) * edge.z < 0 &&
+           agreement * std::abs(agreement) < kCosFiveDegreesSquared * most;
+  };
+  unsigned sharp = 0;
+  for (unsigned edge = 0; edge < 3; ++edge)
+    sharp |= isSharp(kEdges[3 * (index % 2) + edge]) ? 1U << edge : 0;
+  return sharp;
 }
 
 }  // namespace keel::kit

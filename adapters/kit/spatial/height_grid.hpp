@@ -1,6 +1,7 @@
 // A height field's triangles at their exact heights, and a tree of boxes that finds them.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -22,16 +23,27 @@ class HeightGrid {
   Aabb bounds() const;
 
   /// Returns nothing for a triangle at a hole.
-  std::optional<Triangle> triangle(std::uint32_t index) const;
+  std::optional<Triangle> triangle(std::uint32_t index) const {
+    const std::uint32_t row = index / 2 / (columns_ - 1);
+    const std::uint32_t column = index / 2 % (columns_ - 1);
+    const Vec3 first = sample(row, column);
+    const Vec3 across = sample(row + 1, column + 1);
+    const Vec3 side = index % 2 == 0 ? sample(row + 1, column) : sample(row, column + 1);
+    if (std::max({first.y, across.y, side.y}) == kHole) return std::nullopt;
+    return index % 2 == 0 ? Triangle{first, side, across} : Triangle{first, across, side};
+  }
 
-  /// Returns the triangle across the edge that begins at one of a triangle's corners, if there is
-  /// one.
-  std::optional<Triangle> neighbour(std::uint32_t index, std::size_t corner) const;
+  /// Returns a bit for each edge of a triangle that is a rim, or a ridge of over 5 degrees.
+  unsigned sharpEdges(std::uint32_t index) const;
 
   /// Calls `visit(index, triangle)` for the triangles of each box for which `rank` is below
   /// `limit()`, the boxes with the lower ranks first.
   template <class Rank, class Limit, class Visit>
   void search(const Rank& rank, const Limit& limit, const Visit& visit) const;
+
+  /// Calls `visit(index, triangle)` for each triangle whose bounds meet the box, until `isDone()`.
+  template <class IsDone, class Visit>
+  void forEachIn(const Aabb& box, const IsDone& isDone, const Visit& visit) const;
 
  private:
   struct Range {
@@ -53,6 +65,10 @@ class HeightGrid {
             heights_[std::size_t{row} * columns_ + column],
             corner_.z + static_cast<float>(row) * cell_.z};
   }
+  /// Returns the first and the last cell under the box.
+  std::pair<Node, Node> cellsUnder(const Aabb& box) const;
+  std::array<float, 2> gradientOf(std::uint32_t row, std::uint32_t column,
+                                  std::uint32_t half) const;
   Range rangeOf(Node node) const;
   Aabb boundsOf(Node node, Range range) const;
 
@@ -86,6 +102,35 @@ void HeightGrid::search(const Rank& rank, const Limit& limit, const Visit& visit
     for (std::uint32_t half = 0; half < 2 && node.level == 0 && own < limit(); ++half) {
       const std::uint32_t index = 2 * (node.row * (columns_ - 1) + node.column) + half;
       if (const std::optional<Triangle> corners = triangle(index)) visit(index, *corners);
+    }
+  }
+}
+
+// Most boxes cover a few cells, which are quicker to visit than to find through the tree.
+template <class IsDone, class Visit>
+void HeightGrid::forEachIn(const Aabb& box, const IsDone& isDone, const Visit& visit) const {
+  constexpr std::uint32_t kFewCells = 8;
+  const auto offer = [&](std::uint32_t index, const Triangle& at) {
+    if (std::max({at[0].y, at[1].y, at[2].y}) >= box.low.y &&
+        std::min({at[0].y, at[1].y, at[2].y}) <= box.high.y && !isDone())
+      visit(index, at);
+  };
+  const auto [first, last] = cellsUnder(box);
+  if (last.row - first.row >= kFewCells || last.column - first.column >= kFewCells) {
+    const auto misses = [&box](const Aabb& node) {
+      const bool meets = node.low.x <= box.high.x && node.low.y <= box.high.y &&
+                         node.low.z <= box.high.z && box.low.x <= node.high.x &&
+                         box.low.y <= node.high.y && box.low.z <= node.high.z;
+      return meets ? 0.0F : 1.0F;
+    };
+    return search(
+        misses, [&isDone] { return isDone() ? 0.0F : 1.0F; }, offer);
+  }
+  for (std::uint32_t row = first.row; row <= last.row; ++row) {
+    const std::uint32_t start = row * (columns_ - 1);
+    for (std::uint32_t index = 2 * (start + first.column); index < 2 * (start + last.column + 1);
+         ++index) {
+      if (const std::optional<Triangle> corners = triangle(index)) offer(index, *corners);
     }
   }
 }

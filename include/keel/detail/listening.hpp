@@ -24,6 +24,7 @@ enum class EventKind {
   BodySleep,
   JointBreak,
   FellOutOfWorld,
+  Crushed,
 };
 
 template <EventKind Kind, Emitter From>
@@ -52,6 +53,8 @@ template <>
 struct EventTraits<JointBreak> : Emitted<EventKind::JointBreak, Emitter::Joint> {};
 template <>
 struct EventTraits<FellOutOfWorld> : Emitted<EventKind::FellOutOfWorld, Emitter::Body> {};
+template <>
+struct EventTraits<Crushed> : Emitted<EventKind::Crushed, Emitter::Body> {};
 
 template <class Event>
 concept AnyEvent = requires {

@@ -38,7 +38,7 @@ struct SceneBody {
   BodyDesc desc{};
   std::vector<SceneCollider> colliders{};
 
-  /// The names of the bodies that this one passes through; see `RigidBody::ignore`.
+  /// The names of the bodies and characters that this one passes through; see `RigidBody::ignore`.
   std::vector<std::string> ignores{};
 
   bool operator==(const SceneBody&) const = default;
@@ -47,8 +47,8 @@ struct SceneBody {
 struct SceneJoint {
   JointDesc desc{};
 
-  /// The names of two of `Scene::bodies`. One that is omitted leaves the id in `desc` as it is, so
-  /// by default `bodyB` is the world.
+  /// The names of two of `Scene::bodies`, or failing that of `Scene::characters`. One that is
+  /// omitted leaves the id in `desc` as it is, so by default `bodyB` is the world.
   std::optional<std::string> bodyA{}, bodyB{};
 
   bool operator==(const SceneJoint&) const = default;
@@ -76,9 +76,9 @@ struct SceneIds {
   bool operator==(const SceneIds&) const = default;
 };
 
-/// Adds the scene's materials, bodies, joints, fields and characters, in order, or else leaves none
-/// of them. It does not apply `scene.options`, so the world keeps its own gravity. Register the law
-/// of any `CustomField` first.
+/// Adds the scene's materials, bodies, characters, joints and fields, in order, or else leaves none
+/// of them. It does not apply `scene.options`, so the world keeps its own gravity, though a
+/// character that names no mode gets the scene's. Register the law of any `CustomField` first.
 ///
 /// Fails with `Incompatible` if the world has another dimension or other units, and with
 /// `InvalidArgument` if a name that is referred to is missing or shared. Any other failure is the
@@ -89,7 +89,7 @@ struct SceneIds {
 /// Returns the world's options and every description, with the present poses and velocities. A body
 /// or material that is referred to, and whose name is empty or shared, gets its serial added:
 /// "crate #7". A mass that is kept because it can no longer be derived becomes authored. Fails with
-/// `Unsupported` if a joint or an ignored pair joins a body to a character.
+/// `Unsupported` if two characters ignore each other, or a hit box has a material.
 [[nodiscard]] Result<Scene> sceneOf(const PhysicsWorld& world);
 
 /// What a solver must have for a world not to refuse the scene. Threads and tuning values are left

@@ -68,7 +68,8 @@ void sendKinematicVelocity(World& world, BodyId body) {
   // last move reached.
   if (motion.moving() != state.isAwake(body) && state.sleepers > 0) wakeNeighbours(world, body);
   setAwake(state, body, motion.moving());
-  world.bodyAccess->setVelocity(body, motion.linear, motion.angular);
+  const bool isPlaced = state.bodies[body].controller != ControllerId{};  // at its end already
+  world.bodyAccess->setVelocity(body, isPlaced ? Vec3{} : motion.linear, motion.angular);
 }
 
 void driveBody(World& world, BodyId body, std::optional<Vec3> linear, std::optional<Vec3> angular,

@@ -3,9 +3,11 @@
 
 #include <algorithm>
 
+#include "contacts/rules.hpp"
 #include "core/access.hpp"
 #include "core/activity.hpp"
 #include "kinds/bodies/operations.hpp"
+#include "kinds/characters/bearing.hpp"
 #include "kinds/characters/interaction.hpp"
 #include "kinds/characters/kind.hpp"
 #include "kinds/characters/probe.hpp"
@@ -18,14 +20,16 @@ namespace {
 // Returns, in metres, how deep the character would be in anything that could not give way, or 0.
 float penetrationDepthOf(World& world, const CharacterRecord& character,
                          const ColliderRecord& collider) {
-  Probe probe(world, *character.spec, collider);
+  const Vec3 feet = world.state.motionOf(world.state.bodies[character.body]).pose.position;
+  Probe probe(world, character, collider, feet);
   if (const TickMove* tickMove = charactersOf(world.state).tickMoves.find(character.body))
     probe.lookAhead(tickMove->carrier,
                     predictedStepOf(world, tickMove->carrier, world.state.lastDt));
-  const Vec3 feet = world.state.motionOf(world.state.bodies[character.body]).pose.position;
   float deepest = 0;
   for (const Touch& touch : probe.overlap(feet, 0)) {
-    if (probe.clearanceOf(touch) > touch.gap) deepest = std::max(deepest, -touch.gap);
+    const bool leans = probe.bodyOf(touch).dynamic() ? touch.gap >= -kRestingOverlap
+                                                     : probe.clearanceOf(touch) <= touch.gap;
+    if (!leans) deepest = std::max(deepest, -touch.gap);
   }
   return deepest;
 }
@@ -49,7 +53,28 @@ bool checkRoomFor(World& world, const CharacterRecord& character, const Collider
                       depth / world.si.length);
 }
 
+Bearing bearingOf(const World& world, const CharacterDesc& desc) {
+  Bearing bearing{desc.up, desc.facing};
+  for (std::optional<Vec3>* direction : {&bearing.up, &bearing.facing}) {
+    if (*direction) *direction = flatLinear(**direction, world.dimension);
+  }
+  return bearing;
+}
+
 }  // namespace
+
+void storeGait(State& state, const CharacterRecord& character, const Gait& gait) {
+  CharacterState& characters = editCharacters(state);
+  const bool restless = isRestless(gait);
+  if (restless != (characters.restless.find(character.body) != nullptr)) {
+    if (restless) {
+      characters.restless.insert({character.body});
+    } else {
+      characters.restless.erase(character.body);
+    }
+  }
+  static_cast<Gait&>(characters.table.edit(character.id)) = gait;
+}
 
 const CharacterRecord* findCharacter(const State& state, BodyId body) {
   const BodyRecord* record = state.bodies.find(body);
@@ -68,46 +93,74 @@ const CharacterRecord* requireCharacter(const World& world, BodyId body, Checker
 
 BodyId addCharacter(World& world, Checker& check, const CharacterDesc& desc) {
   check.about(desc.name);
-  std::shared_ptr<const CharacterSpec> spec = makeCharacterSpec(world, desc, check);
-  if (!spec) return {};
-  const BodyId body = addBody(
-      world, check,
-      {.name = desc.name,
-       .type = BodyType::KinematicPosition,
-       .position = desc.position,
-       .userData = desc.userData,
-       .colliders = {{.shape = spec->shape, .offset = spec->offset, .filter = desc.filter}}});
+  CharacterRecord character;
+  character.spec = makeCharacterSpec(world, world.state, desc, check);
+  if (!character.spec) return {};
+  const CharacterSpec& spec = *character.spec;
+  character.bearing = bearingOf(world, desc);
+  std::vector<ColliderDesc> colliders =
+      mountHitBoxes(world, spec, character.bearing, desc.hitBoxes, check);
+  if (!check.ok()) return {};
+  colliders.insert(colliders.begin(),
+                   {.shape = spec.shape, .offset = spec.offset, .filter = desc.filter});
+  const BodyId body = character.body = addBody(world, check,
+                                               {.name = desc.name,
+                                                .type = BodyType::KinematicPosition,
+                                                .position = desc.position,
+                                                .rotation = rotationFor(world, character.bearing),
+                                                .userData = desc.userData,
+                                                .colliders = std::move(colliders)});
   if (!body) return {};
-  const CharacterId id =
-      Characters::editTable(world.state).insert({.body = body, .spec = std::move(spec)});
+  const CharacterId id = Characters::editTable(world.state).insert(std::move(character));
   world.state.bodies.edit(body).controller = id;
+  refreshActive(world.state, body);
   return body;
 }
 
 void updateCharacter(World& world, Checker& check, BodyId id, const CharacterDesc& desc) {
   State& state = world.state;
-  const CharacterRecord* character = requireCharacter(world, id, check);
-  if (character == nullptr) return;
-  std::shared_ptr<const CharacterSpec> spec = makeCharacterSpec(world, desc, check);
-  if (!spec) return;
+  const CharacterRecord* found = requireCharacter(world, id, check);
+  if (found == nullptr) return;
+  const CharacterRecord old = *found;
+  CharacterRecord character = old;
+  character.spec = makeCharacterSpec(world, state, desc, check);
+  if (!character.spec) return;
+  const CharacterSpec& spec = *character.spec;
+  const Bearing bearing = bearingOf(world, desc);
+  const bool turns = !sameBits(bearing, old.bearing) || spec.topDown != old.spec->topDown;
+  const bool reshapes = spec.halfHeight != old.spec->halfHeight;
+  const std::vector<ColliderDesc> boxes = mountHitBoxes(world, spec, bearing, desc.hitBoxes, check);
 
-  ColliderDesc collider = colliderOf(state, *character).authored();
-  collider.shape = spec->shape;
-  collider.offset = spec->offset;
+  ColliderDesc collider = colliderOf(state, old).authored();
+  collider.shape = spec.shape;
+  collider.offset = spec.offset;
   collider.filter = desc.filter;
-  if (!checkRoomFor(world, *character, collider, check)) return;
-  editCollider(world, check, colliderOf(state, *character).id, collider);
+  if (!check.ok() || !checkRoomFor(world, old, collider, check)) return;
+  editCollider(world, check, colliderOf(state, old).id, collider);
   if (!check.ok()) return;
 
-  if (spec->desc.mass != character->spec->desc.mass)
-    wakeGround(state, character->groundState.ground);
-  if (!sameBits(spec->desc, character->spec->desc))
-    Characters::editTable(state).edit(character->id).spec = std::move(spec);
+  // Turning a hit box back and forth rounds it, so one that was only read back is left alone.
+  if (turns || reshapes || desc.hitBoxes != hitBoxesOf(world, old))
+    replaceHitBoxes(world, check, id, boxes);
+  if (spec.desc.mass != old.spec->desc.mass) wakeBodyOf(state, old.groundState.ground);
+  if (!sameBits(spec.desc, old.spec->desc))
+    Characters::editTable(state).edit(old.id).spec = character.spec;
+  if (turns) turnBody(world, check, character, bearing, 0);
   labelBody(state, id, desc.name, desc.userData);
 }
 
 void TeleportCharacter::run(World& world, Checker& check) const {
   if (requireCharacter(world, id, check) != nullptr) Teleport{id, position}.run(world, check);
+}
+
+void SetKnockback::run(World& world, Checker& check) const {
+  const CharacterRecord* character = requireCharacter(world, id, check);
+  if (character == nullptr ||
+      !check.linear("velocity", velocity, limits::kMaxSpeed / 2, world.si.length))
+    return;
+  Gait gait = character->gait();
+  gait.momentum.knockback = flatLinear(velocity, world.dimension) * world.si.length;
+  storeGait(world.state, *character, gait);
 }
 
 }  // namespace keel::detail

@@ -10,8 +10,9 @@
 
 namespace keel::detail {
 
-/// Checks all of a description but its position. Returns null after refusing through `check`.
-std::shared_ptr<const CharacterSpec> makeCharacterSpec(const World& world,
+/// Checks all of a description but its position and its hit boxes. Returns null after refusing
+/// through `check`.
+std::shared_ptr<const CharacterSpec> makeCharacterSpec(const World& world, const Globals& globals,
                                                        const CharacterDesc& desc, Checker& check);
 
 /// Returns whether the collider has the spec's shape and offset, is unscaled and is not a sensor.
@@ -27,7 +28,10 @@ const CharacterRecord* findCharacter(const State& state, BodyId body);
 /// subject of later messages.
 const CharacterRecord* requireCharacter(const World& world, BodyId body, Checker& check);
 
-/// Returns a character's only collider.
+/// Replaces what the character's last move left, and keeps the list of restless ones in step.
+void storeGait(State& state, const CharacterRecord& character, const Gait& gait);
+
+/// Returns the collider that is the character's shape.
 inline const ColliderRecord& colliderOf(const State& state, const CharacterRecord& character) {
   return state.colliders[*state.bodies[character.body].colliders.begin()];
 }

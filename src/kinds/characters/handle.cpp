@@ -1,6 +1,7 @@
 // The public calls on characters.
 
 #include "core/perform.hpp"
+#include "kinds/characters/bearing.hpp"
 #include "kinds/characters/characters.hpp"
 #include "kinds/characters/kind.hpp"
 
@@ -57,6 +58,9 @@ CharacterDesc CharacterView::desc() const {
     desc.position = feetOf(world, character);
     desc.filter = colliderOf(world.state, character).desc().filter;
     desc.userData = body.userData;
+    desc.up = character.bearing.up;
+    desc.facing = character.bearing.facing;
+    desc.hitBoxes = hitBoxesOf(world, character);
     return desc;
   });
 }
@@ -71,6 +75,24 @@ bool CharacterView::grounded() const { return read(*this, "grounded", groundOf).
 
 std::optional<Ground> CharacterView::ground() const { return read(*this, "ground", groundOf); }
 
+Vec3 CharacterView::knockback() const {
+  return read(*this, "knockback", [](const World& world, const CharacterRecord& character) {
+    return character.momentum.knockback / world.si.length;
+  });
+}
+
+bool CharacterView::crushed() const {
+  return read(*this, "crushed", [](const World& /*world*/, const CharacterRecord& character) {
+    return character.momentum.crushed;
+  });
+}
+
+Vec3 CharacterView::up() const {
+  return read(*this, "up", [](const World& world, const CharacterRecord& character) {
+    return axisOf(world.state, character.bearing);
+  });
+}
+
 Result<MoveResult> Character::moveAndSlide(Vec3 velocity, float dt,
                                            const MoveOptions& options) const {
   return perform<Characters>(*this, "moveAndSlide", MoveCharacter{id(), velocity, dt, options});
@@ -78,6 +100,18 @@ Result<MoveResult> Character::moveAndSlide(Vec3 velocity, float dt,
 
 Result<> Character::teleport(Vec3 position) const {
   return perform<Characters>(*this, "teleport", TeleportCharacter{id(), position});
+}
+
+Result<> Character::setUp(Vec3 up) const {
+  return perform<Characters>(*this, "setUp", TurnCharacter{.id = id(), .up = up});
+}
+
+Result<> Character::setFacing(Vec3 direction) const {
+  return perform<Characters>(*this, "setFacing", TurnCharacter{.id = id(), .facing = direction});
+}
+
+Result<> Character::setKnockback(Vec3 velocity) const {
+  return perform<Characters>(*this, "setKnockback", SetKnockback{id(), velocity});
 }
 
 }  // namespace keel

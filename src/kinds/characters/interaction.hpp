@@ -11,17 +11,29 @@
 namespace keel::detail {
 
 /// Brings the dynamic bodies among `hits` up to `velocity` along their normals, in order, until
-/// `dt` of the character's strength is spent. In SI units.
-void pushObstacles(World& world, const CharacterRecord& character, std::span<const Touch> hits,
-                   Vec3 velocity, float dt);
+/// `dt` of the character's strength is spent. `momentum.velocity` is what the hits left of that
+/// velocity. Returns it with the speed put back at which they now give way. In SI units.
+Vec3 pushObstacles(World& world, const CharacterRecord& character, std::span<const Touch> hits,
+                   Vec3 velocity, float dt, Momentum& momentum);
 
-/// Adds the character's weight to its ground's command for the next step. Standing still does not
-/// keep the ground awake.
-void applyWeightToGround(World& world, const CharacterRecord& character);
+/// Returns whether the body that the last move pushed has been held back by something behind it. An
+/// impulse that suits its own mass will never move that.
+bool isJammed(const State& state, const Momentum& momentum);
 
-/// Wakes the ground's body, after a weight on it has come, gone or shifted. The collider may no
-/// longer exist.
-void wakeGround(State& state, ColliderId ground);
+inline bool isLightFor(const CharacterSpec& spec, const BodyRecord& body) {
+  return body.dynamic() && spec.weighs && body.mass->mass < spec.mass.mass;
+}
+
+/// Returns whether a character goes wherever this ground goes. One that stands on a body lighter
+/// than itself is moved only by the step, by their masses.
+bool rides(const CharacterSpec& spec, const BodyRecord& ground);
+
+/// Returns the velocity of a conveyor's surface, along the plane with this normal.
+Vec3 beltVelocity(const World& world, const ColliderRecord& ground, Vec3 normal);
+
+/// Wakes the collider's body if it is dynamic, as when a weight on it has come, gone or shifted.
+/// The collider may no longer exist.
+void wakeBodyOf(State& state, ColliderId collider);
 
 /// Returns the transform that a step of `dt` will apply to every point of the body, or nothing if
 /// the body will not move or is gone.

@@ -2,6 +2,9 @@
 // refuse.
 #include "kinds/characters/kind.hpp"
 
+#include <bit>
+#include <cmath>
+
 #include "core/access.hpp"
 #include "kinds/characters/characters.hpp"
 #include "kinds/characters/interaction.hpp"
@@ -20,7 +23,8 @@ SavedMoves Characters::saveExtraState(const State& state) {
 void Characters::hashExtraState(const State& state, StateSums& sums) {
   sums.tickMoves = sumOver(charactersOf(state).tickMoves, [](const TickMove& move) {
     const Vec3 starts[]{move.start, move.gameStart};
-    return move.id ? mixed(mixed(hashBits(starts), move.carrier.bits()), move.id.bits()) : 0;
+    const std::uint64_t rest = move.carrier.bits() + std::bit_cast<std::uint32_t>(move.landing);
+    return move.id ? mixed(mixed(hashBits(starts), rest), move.id.bits()) : 0;
   });
 }
 
@@ -31,21 +35,24 @@ std::size_t Characters::extraStateBytes(const State& state, const State& /*share
 bool Characters::load(Loading& loading, const Saved& saved, Record& character) {
   State& state = loading.state;
   const BodyRecord* found = require(state.bodies, saved.body, loading.check, "body");
-  if (found == nullptr ||
-      !loading.require(!found->controller && found->colliders.size() == 1, "body",
-                       "is another character's, or has not exactly one collider")) {
+  if (found == nullptr || !loading.require(!found->controller && !found->colliders.empty(), "body",
+                                           "is another character's, or has no collider")) {
     return false;
   }
   BodyRecord& body = state.bodies.edit(saved.body);
   body.controller = saved.id;
   character = saved;
-  character.spec = makeCharacterSpec(loading.world, saved.spec->desc, loading.check);
+  character.spec = makeCharacterSpec(loading.world, state, saved.spec->desc, loading.check);
+  if (isRestless(saved)) editCharacters(state).restless.insert({saved.body});
   const GroundState& standing = saved.groundState;
   return character.spec &&
-         loading.require(!standing.ground || standing.groundPlane.y >= kMinGroundNormalUp,
-                         "groundState.groundPlane", "does not face up") &&
+         loading.require(
+             !standing.ground ||
+                 upOf(state, character).heightOf(standing.groundPlane) >= kMinGroundNormalUp / 2,
+             "groundState.groundPlane", "does not face up") &&
+         loading.require(std::isfinite(saved.momentum.movedUntil), "momentum.movedUntil",
+                         "is not finite") &&
          loading.require(body.settings->type == BodyType::KinematicPosition &&
-                             body.rest.pose.rotation == Quat{} &&
                              matchesCollider(*character.spec, colliderOf(state, character).desc()),
                          "body", "is not that of such a character");
 }
@@ -65,16 +72,17 @@ bool Characters::loadExtraState(Loading& loading, const ExtraState& moves) {
   });
 }
 
-// A character that is teleported, disabled or removed no longer stands on anything, and the step
-// does not drive it along its moves so far.
+// A character that is teleported, disabled or removed no longer stands on anything or has any
+// momentum, and the step does not drive it along its moves so far.
 void Characters::bodyChanged(World& world, Checker& /*check*/, BodyId body, BodyChange change) {
   State& state = world.state;
   const CharacterId id = state.bodies[body].controller;
   if (!id) return;
   const bool disabled = change == BodyChange::ChangedMode && !state.bodies[body].settings->enabled;
   if (!disabled && change != BodyChange::Teleporting && change != BodyChange::Erasing) return;
+  wakeBodyOf(state, table(state)[id].groundState.ground);
+  storeGait(state, table(state)[id], {});
   CharacterState& characters = editCharacters(state);
-  wakeGround(state, std::exchange(characters.table.edit(id).groundState, {}).ground);
   characters.tickMoves.erase(body);
   if (change == BodyChange::Erasing) characters.table.erase(id);
 }
@@ -87,16 +95,19 @@ bool Characters::allowsEdit(const State& state, const BodyRecord& body, const Bo
   return !body.controller ||
          (refuseIf(edit.type && edit.type != BodyType::KinematicPosition,
                    "its type must stay KinematicPosition") &&
-          refuseIf(edit.rotation && edit.rotation != Quat{}, "it must stay unrotated") &&
-          refuseIf(edit.addsOrRemovesColliders, "it must have exactly one collider") &&
+          refuseIf(edit.rotation && edit.rotation != state.motionOf(body).pose.rotation,
+                   "only setUp and setFacing may turn it") &&
           refuseIf(edit.setsTarget, "it moves by moveAndSlide and takes no target") &&
-          refuseIf(edit.collider != nullptr &&
-                       !matchesCollider(*table(state)[body.controller].spec, *edit.collider),
-                   "its collider must stay solid, and only Character::update may reshape it"));
+          refuseIf(
+              edit.collider && !body.carries(edit.collider) &&
+                  (edit.edited == nullptr ||
+                   !matchesCollider(*table(state)[body.controller].spec, *edit.edited)),
+              "its first collider must stay solid, and only Character::update may reshape it"));
 }
 
 void Characters::adjustSteppedPose(const State& state, BodyId body, Pose& pose) {
-  if (const TickMove* move = charactersOf(state).tickMoves.find(body)) pose = {move->gameStart};
+  if (const TickMove* move = charactersOf(state).tickMoves.find(body))
+    pose.position = move->gameStart;
 }
 
 void Characters::shift(World& world, Checker& /*check*/, Vec3 point) {

@@ -30,6 +30,20 @@ struct MoveCharacter {
 KEEL_OPERATION(30, MoveCharacter, KEEL_ROW(id), KEEL_ROW(velocity), KEEL_ROW(dt),
                KEEL_ROW(options));
 
+struct TurnCharacter {
+  BodyId id{};
+  std::optional<Vec3> up{}, facing{};  ///< One that is omitted stays as it is.
+  void run(World& world, Checker& check) const;
+};
+KEEL_OPERATION(33, TurnCharacter, KEEL_ROW(id), KEEL_ROW(up), KEEL_ROW(facing));
+
+struct SetKnockback {
+  BodyId id{};
+  Vec3 velocity{};
+  void run(World& world, Checker& check) const;
+};
+KEEL_OPERATION(34, SetKnockback, KEEL_ROW(id), KEEL_ROW(velocity));
+
 struct SavedMoves {
   std::vector<TickMove> tickMoves{};
 };
@@ -38,7 +52,8 @@ KEEL_TABLE(SavedMoves, KEEL_ROW(tickMoves));
 struct Characters : Kind<CharacterRecord> {
   static constexpr const char *kName = "character", *kPlural = "characters";
   static constexpr bool kGameSeesIds = false;
-  using Operations = std::tuple<AddCharacter, UpdateCharacter, TeleportCharacter, MoveCharacter>;
+  using Operations = std::tuple<AddCharacter, UpdateCharacter, TeleportCharacter, MoveCharacter,
+                                TurnCharacter, SetKnockback>;
 
   static const Table<Record>& table(const State& state) { return charactersOf(state).table; }
   static Table<Record>& editTable(State& state) { return editCharacters(state).table; }
@@ -58,6 +73,7 @@ struct Characters : Kind<CharacterRecord> {
 
   static void shift(World& world, Checker& check, Vec3 point);
   static void issueCommands(World& world);
+  static void readContacts(World& world);
 };
 
 }  // namespace keel::detail

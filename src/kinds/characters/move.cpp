@@ -1,15 +1,16 @@
-// One move: its checks, its walk, and what that leaves in the world.
+#include "kinds/characters/move.hpp"
+
 #include <algorithm>
 
+#include "contacts/rules.hpp"
 #include "core/activity.hpp"
 #include "core/warnings.hpp"
 #include "kinds/bodies/motion.hpp"
 #include "kinds/characters/characters.hpp"
 #include "kinds/characters/interaction.hpp"
 #include "kinds/characters/kind.hpp"
+#include "kinds/characters/parting.hpp"
 #include "kinds/characters/touch.hpp"
-#include "kinds/characters/walker.hpp"
-#include "schema/same_bits.hpp"
 
 namespace keel::detail {
 namespace {
@@ -24,76 +25,6 @@ bool checkMove(const World& world, const BodyRecord& body, Vec3 velocity, float 
          check.axes("the end of the move", end, within(kMaxCoordinate), world.si.length) &&
          (body.settings->enabled ||
           check.refuse(ErrorCode::InvalidState, "enabled", "is false; it must be true to move"));
-}
-
-TickMove& tickMoveOf(State& state, const BodyRecord& body) {
-  if (TickMove* tickMove = editCharacters(state).tickMoves.find(body.id)) return *tickMove;
-  const Motion& motion = state.motionOf(body);
-  return editCharacters(state).tickMoves.insert(
-      {body.id, motion.pose.position, motion.gamePosition});
-}
-
-bool standsOnAnything(const State& state, const Probe& probe, const GroundState& groundState) {
-  const ColliderRecord* ground = state.colliders.find(groundState.ground);
-  return ground != nullptr && probe.isObstacle(*ground);
-}
-
-bool canCarry(const BodyRecord& body, const ColliderRecord& surface) {
-  return body.settings->type != BodyType::Static || surface.desc().surfaceVelocity != Vec3{};
-}
-
-void ride(const World& world, const GroundState& groundState, float tick, Probe& probe,
-          Walker& walker, TickMove& tickMove) {
-  const ColliderRecord& surface = world.state.colliders[groundState.ground];
-  const BodyRecord& ground = world.state.bodies[surface.body];
-  if (!canCarry(ground, surface)) return;
-  const std::optional<Vec3> shift =
-      rideDisplacementOf(world, groundState, walker.feet(), probe.spec().skin, tick);
-  if (!shift) return;
-  tickMove.carrier = ground.id;
-  if (*shift == Vec3{}) return;
-
-  // A conveyor may be one collider of a whole level, which must go on blocking.
-  if (world.state.isAwake(ground.id) || predictedStepOf(world, ground.id, tick))
-    probe.ignoreBody(ground.id);
-  walker.ride(flatLinear(*shift, world.dimension));
-}
-
-// Puts the character's feet at `feet`, and returns whether that moved it.
-bool place(World& world, const Checker& call, BodyId body, Vec3 feet) {
-  State& state = world.state;
-  const Motion& old = state.motionOf(state.bodies[body]);
-  const Vec3 gameFeet = flatLinear(feet, world.dimension) / world.si.length;
-  if (feet == old.pose.position || gameFeet == old.gamePosition) return false;
-  ActiveBody& entry = activate(state, body);
-  entry.mustPublish = true;
-  writePose(world, entry.motion, {gameFeet});
-  warnIfFar(world, call, feet);
-  world.bodyAccess->setPose(body, entry.motion.pose);
-  return true;
-}
-
-// `ahead` is the predicted step of the carrier, which the move saw already applied.
-GroundState groundStateOn(const World& world, const Walker& walker, Vec3 feet, BodyId carrier,
-                          const std::optional<Pose>& ahead, float tick) {
-  const Touch& touch = *walker.ground();
-  const ColliderRecord& ground = world.state.colliders[touch.collider];
-  const BodyRecord& body = world.state.bodies[ground.body];
-  const auto flat = [&world](Vec3 v) { return flatLinear(v, world.dimension); };
-  const auto back = [&](Vec3 point) {
-    return ahead && body.id == carrier ? inverse(*ahead) * point : point;
-  };
-  GroundState groundState{.ground = ground.id,
-                          .toPoint = flat(touch.point - feet),
-                          .normal = flat(touch.face),
-                          .groundPlane = flat(*walker.groundPlane())};
-  const Pose& pose = world.state.motionOf(body).pose;
-  groundState.anchor = flat(back(feet) - pose.position);
-  if (pose.rotation != Quat{})
-    groundState.anchor = flat(inverse(normalized(pose.rotation)) * groundState.anchor);
-  if (canCarry(body, ground))
-    groundState.velocity = flat(groundVelocity(world, ground, back(touch.point), touch.face, tick));
-  return groundState;
 }
 
 // What each character's last move hit, by its slot. The game is given spans of these.
@@ -126,7 +57,227 @@ Vec3 gameVelocity(Vec3 left, Vec3 asked, float toSi) {
   return {axis(left.x, asked.x), axis(left.y, asked.y), axis(left.z, asked.z)};
 }
 
+// Knockback that only holds a character against its own walk, as a taut rope does, ends with that
+// walk. Otherwise the character would slide backwards when the player let go.
+Vec3 released(Vec3 knockback, Vec3 walkBefore, Vec3 walk) {
+  if (knockback == Vec3{}) return knockback;
+  const Vec3 along = normalized(walkBefore);
+  const float held = std::clamp(-dot(knockback, along), 0.0F, length(walkBefore));
+  return knockback + along * std::clamp(dot(walkBefore - walk, along), 0.0F, held);
+}
+
+// Returns whether the one-way collider that a character dropped from could still catch it.
+bool isStillOver(const World& world, const GroundState& standing, Vec3 feet, Up up, float tick) {
+  const State& state = world.state;
+  const ColliderRecord* deck = state.colliders.find(standing.droppedFrom);
+  if (deck == nullptr) return false;
+  const Vec3 stood = state.motionOf(state.bodies[deck->body]).frame() * standing.anchor;
+  const Vec3 next = predictedStepOf(world, deck->body, tick).value_or(Pose{}) * stood;
+  return std::min(up.heightOf(stood - feet), up.heightOf(next - feet)) < 4 * kRestingOverlap;
+}
+
+bool canCarry(const BodyRecord& body, const ColliderRecord& surface) {
+  return body.settings->type != BodyType::Static || surface.desc().surfaceVelocity != Vec3{};
+}
+
+// One move. Its calls come in the order in which they are declared.
+class Move {
+ public:
+  // A move may be only part of a tick, so the last step is the better guess at the next.
+  Move(World& world, const CharacterRecord& character, float dt, bool drops)
+      : world_(world),
+        state_(world.state),
+        character_(character),
+        gait_(character.gait()),
+        dt_(dt),
+        tick_(state_.lastDt > 0 ? state_.lastDt : dt),
+        isFirst_(charactersOf(state_).tickMoves.find(character.body) == nullptr),
+        tickMove_(tickMoveOf(state_, state_.bodies[character.body])),
+        from_(state_.motionOf(state_.bodies[character.body]).pose),
+        probe_(world, character, colliderOf(state_, character), from_.position),
+        walker_(probe_, from_.position, beginDropping(drops)) {}
+
+  /// Returns the velocity that the game asks for, with what the character has to add to it.
+  Vec3 takeVelocity(Vec3 asked) {
+    const Up up = probe_.up();
+    Momentum& momentum = gait_.momentum;
+    const Vec3 velocity = asked + up.axis * (up.heightOf(momentum.knockback) + sinking_);
+    momentum.knockback = released(up.horizontal(momentum.knockback),
+                                  up.horizontal(momentum.velocity), up.horizontal(asked));
+    momentum.movedUntil = (isFirst_ ? state_.time : momentum.movedUntil) + dt_;
+    return velocity;
+  }
+
+  /// Returns what is left of `velocity`. A tick's first move also covers its ride and knockback.
+  Vec3 walk(Vec3 velocity, bool snap) {
+    if (walker_.groundPlane() && !tickMove_.carrier) ride();
+    ahead_ = predictedStepOf(world_, tickMove_.carrier, tick_);
+    probe_.lookAhead(tickMove_.carrier, ahead_);
+
+    Vec3& knockback = gait_.momentum.knockback;
+    const bool shoves = knockback != Vec3{} || isJammed(state_, gait_.momentum);
+    probe_.setBlockers(shoves ? Blockers::LevelAndGround : Blockers::AllButImpacts);
+    gait_.momentum.pushed = {};
+    gait_.momentum.pushedTo = {};
+    const float share = isFirst_ ? tick_ / dt_ : 0;
+    const Vec3 whole = velocity + knockback * share;
+    walker_.walk(whole, dt_, snap);
+    const std::vector<BodyId>& crowd = probe_.buffers().crowd;
+    gait_.parting = crowd.empty() ? Parting{} : part(world_, character_, crowd, dt_, walker_);
+    if (knockback == Vec3{} || share == 0) return walker_.velocity();
+
+    const Vec3 blocked = whole - walker_.velocity();
+    const Vec3 along = normalized(blocked);
+    knockback -= along * std::clamp(dot(knockback, along), 0.0F, length(blocked) / share);
+    return walker_.velocity() - knockback * share;
+  }
+
+  /// Puts the character where the walk ended. `strides` says that it shifts its weight.
+  void finish(const Checker& call, bool strides, bool falls) {
+    const bool moved = place(world_, call, character_.body, {walker_.feet(), from_.rotation});
+    const Vec3 feet = state_.motionOf(state_.bodies[character_.body]).pose.position;
+    const ColliderId before = gait_.groundState.ground;
+    gait_.groundState = walker_.ground() ? standingAt(feet) : airborneAt(feet, falls);
+    if (gait_.groundState.ground != before || (moved && strides)) {
+      wakeBodyOf(state_, before);
+      wakeBodyOf(state_, gait_.groundState.ground);
+    }
+    for (const ColliderId passed : probe_.buffers().passed) wakeBodyOf(state_, passed);
+  }
+
+  /// Gives what the walk met its share of `wanted`, and returns what the character keeps.
+  Vec3 push(Vec3 wanted, Vec3 left) {
+    gait_.momentum.velocity = left;
+    const ColliderRecord* ground = state_.colliders.find(gait_.groundState.ground);
+    if (ground != nullptr && !character_.groundState.ground &&
+        state_.bodies[ground->body].dynamic())
+      tickMove_.landing = std::clamp(-probe_.up().heightOf(wanted), 0.0F, limits::kMaxSpeed);
+    const ActiveBody* entry = state_.active.find(character_.body);
+    if (entry != nullptr && entry->teleported) return left;
+    return pushObstacles(world_, character_, hits(), wanted, dt_, gait_.momentum);
+  }
+
+  void store() const { storeGait(state_, character_, gait_); }
+
+  std::span<const Touch> hits() const { return probe_.buffers().hits; }
+
+ private:
+  // Returns the plane that the character starts on. It leaves a deck that sinks at that speed.
+  std::optional<Vec3> beginDropping(bool drops) {
+    GroundState& standing = gait_.groundState;
+    const ColliderRecord* ground = state_.colliders.find(standing.ground);
+    if (drops && ground != nullptr && ground->desc().oneWay) {
+      standing.droppedFrom = ground->id;
+      sinking_ = std::min(probe_.up().heightOf(standing.velocity), 0.0F);
+    }
+    probe_.setDropping(drops               ? Dropping::ThroughAll
+                       : standing.dropping ? Dropping::ThroughNearby
+                                           : Dropping::No,
+                       standing.droppedFrom);
+    return standing.droppedFrom ? std::nullopt : groundPlaneOf(state_, probe_, standing);
+  }
+
+  void ride() {
+    const GroundState& standing = gait_.groundState;
+    const ColliderRecord& surface = state_.colliders[standing.ground];
+    const BodyRecord& ground = state_.bodies[surface.body];
+    if (!canCarry(ground, surface) || !rides(*character_.spec, ground)) return;
+    const std::optional<Vec3> shift =
+        rideDisplacementOf(world_, standing, walker_.feet(), probe_.spec().skin, tick_);
+    if (!shift) return;
+    tickMove_.carrier = ground.id;
+    if (*shift == Vec3{}) return;
+
+    // A conveyor may be one collider of a whole level, which must go on blocking.
+    if (state_.isAwake(ground.id) || predictedStepOf(world_, ground.id, tick_))
+      probe_.ignoreBody(ground.id);
+    walker_.ride(flatLinear(*shift, world_.dimension));
+  }
+
+  // The walk saw its carrier as that will be after the step.
+  GroundState standingAt(Vec3 feet) const {
+    const Touch& touch = *walker_.ground();
+    const ColliderRecord& ground = state_.colliders[touch.collider];
+    const Pose& pose = state_.motionOf(state_.bodies[ground.body]).pose;
+    const bool sawAhead = ahead_ && ground.body == tickMove_.carrier;
+    GroundState standing = groundStateOf(world_, walker_, feet, sawAhead ? *ahead_ * pose : pose);
+    if (standing.carries) {
+      const Vec3 point = sawAhead ? inverse(*ahead_) * touch.point : touch.point;
+      standing.velocity =
+          flatLinear(groundVelocity(world_, ground, point, touch.face, tick_), world_.dimension);
+    }
+    return standing;
+  }
+
+  GroundState airborneAt(Vec3 feet, bool falls) const {
+    const GroundState& before = gait_.groundState;
+    GroundState air{.dropping = falls && probe_.droppedThroughOneWay()};
+    if (falls && isStillOver(world_, before, feet, probe_.up(), tick_)) {
+      air.anchor = before.anchor;
+      air.droppedFrom = before.droppedFrom;
+    }
+    return air;
+  }
+
+  World& world_;
+  State& state_;
+  const CharacterRecord& character_;
+  Gait gait_;
+  float dt_, tick_;
+  float sinking_{};
+  bool isFirst_;
+  TickMove& tickMove_;
+  Pose from_;
+  Probe probe_;
+  Walker walker_;
+  std::optional<Pose> ahead_;
+};
+
 }  // namespace
+
+TickMove& tickMoveOf(State& state, const BodyRecord& body) {
+  if (TickMove* tickMove = editCharacters(state).tickMoves.find(body.id)) return *tickMove;
+  const Motion& motion = state.motionOf(body);
+  return editCharacters(state).tickMoves.insert(
+      {body.id, motion.pose.position, motion.gamePosition});
+}
+
+bool place(World& world, const Checker& call, BodyId body, const Pose& pose) {
+  State& state = world.state;
+  const Motion& old = state.motionOf(state.bodies[body]);
+  const Vec3 gameFeet = pose.position == old.pose.position
+                            ? old.gamePosition
+                            : flatLinear(pose.position, world.dimension) / world.si.length;
+  if (gameFeet == old.gamePosition && pose.rotation == old.pose.rotation) return false;
+  ActiveBody& entry = activate(state, body);
+  entry.mustPublish = true;
+  writePose(world, entry.motion, {gameFeet, pose.rotation});
+  warnIfFar(world, call, pose.position);
+  world.bodyAccess->setPose(body, entry.motion.pose);
+  return true;
+}
+
+std::optional<Vec3> groundPlaneOf(const State& state, const Probe& probe,
+                                  const GroundState& standing) {
+  const ColliderRecord* ground = state.colliders.find(standing.ground);
+  if (ground == nullptr || !probe.isObstacle(*ground)) return {};
+  return standing.groundPlane;
+}
+
+GroundState groundStateOf(const World& world, const Walker& walker, Vec3 feet,
+                          const Pose& groundPose) {
+  const Touch& touch = *walker.ground();
+  const ColliderRecord& ground = world.state.colliders[touch.collider];
+  const auto flat = [&world](Vec3 v) { return flatLinear(v, world.dimension); };
+  Vec3 anchor = feet - groundPose.position;
+  if (groundPose.rotation != Quat{}) anchor = inverse(normalized(groundPose.rotation)) * anchor;
+  return {.ground = ground.id,
+          .toPoint = flat(touch.point - feet),
+          .normal = flat(touch.face),
+          .groundPlane = flat(*walker.groundPlane()),
+          .anchor = flat(anchor),
+          .carries = canCarry(world.state.bodies[ground.body], ground)};
+}
 
 std::optional<Ground> groundOf(const World& world, const CharacterRecord& character) {
   const State& state = world.state;
@@ -138,53 +289,34 @@ std::optional<Ground> groundOf(const World& world, const CharacterRecord& charac
                 groundState.normal, groundState.velocity / world.si.length};
 }
 
+void coast(World& world, const CharacterRecord& character) {
+  Move move(world, character, world.state.lastDt, false);
+  move.walk({}, true);
+  move.finish(Checker("step"), false, true);
+  move.store();
+}
+
 MoveResult MoveCharacter::run(World& world, Checker& check) const {
   State& state = world.state;
   const CharacterRecord* found = requireCharacter(world, id, check);
   if (found == nullptr || !checkMove(world, state.bodies[id], velocity, dt, check)) return {};
-  const CharacterRecord& character = *found;
-  const GroundState old = character.groundState;
+  const CharacterRecord& character = Characters::editTable(state).edit(found->id);
+  const Up up = upOf(state, character);
   const Vec3 asked = flatLinear(velocity, world.dimension);
-  TickMove& tickMove = tickMoveOf(state, state.bodies[id]);
 
-  // A move may be only part of a tick, so the last step is the better guess at the next.
-  const float tick = state.lastDt > 0 ? state.lastDt : dt;
+  Move move(world, character, dt, options.dropThroughOneWay);
+  const Vec3 wanted = move.takeVelocity(asked * world.si.length);
+  Vec3 left = move.walk(wanted, options.snapToGround);
+  move.finish(check, lengthSquared(up.horizontal(wanted)) > 1e-10F, up.heightOf(asked) <= 0);
+  left = move.push(wanted, left);
+  move.store();
 
-  Probe probe(world, *character.spec, colliderOf(state, character));
-  if (old.dropping) probe.setDropping(Dropping::ThroughNearby);
-  if (options.dropThroughOneWay) probe.setDropping(Dropping::ThroughAll);
-  const bool stands = standsOnAnything(state, probe, old);
-  Walker walker(probe, state.motionOf(state.bodies[id]).pose.position,
-                stands ? std::optional(old.groundPlane) : std::nullopt);
-  if (stands && !tickMove.carrier && character.spec->desc.ridePlatforms)
-    ride(world, old, tick, probe, walker, tickMove);
-  const std::optional<Pose> ahead = predictedStepOf(world, tickMove.carrier, tick);
-  probe.lookAhead(tickMove.carrier, ahead);
-  walker.walk(asked * world.si.length, dt, options.snapToGround);
-
-  const bool moved = place(world, check, id, walker.feet());
-  const Motion& motion = state.motionOf(state.bodies[id]);
-  const GroundState groundState =
-      walker.ground()
-          ? groundStateOn(world, walker, motion.pose.position, tickMove.carrier, ahead, tick)
-          : GroundState{.dropping = probe.droppedThroughOneWay() && asked.y <= 0};
-  if (!sameBits(groundState, old))
-    Characters::editTable(state).edit(character.id).groundState = groundState;
-
-  if (groundState.ground != old.ground || (moved && horizontal(asked) != Vec3{})) {
-    wakeGround(state, old.ground);
-    wakeGround(state, groundState.ground);
-  }
-  const ActiveBody* entry = state.active.find(id);
-  if (entry == nullptr || !entry->teleported)
-    pushObstacles(world, character, probe.buffers().hits, asked * world.si.length, dt);
-
-  const std::optional<Ground> ground = groundOf(world, Characters::table(state)[character.id]);
-  return {.position = motion.gamePosition,
-          .velocity = gameVelocity(walker.velocity(), asked, world.si.length),
+  const std::optional<Ground> ground = groundOf(world, character);
+  return {.position = state.motionOf(state.bodies[id]).gamePosition,
+          .velocity = gameVelocity(left, asked, world.si.length),
           .grounded = ground.has_value(),
           .ground = ground.value_or(Ground{}),
-          .hits = reportHits(world, character.id, probe.buffers().hits),
+          .hits = reportHits(world, character.id, move.hits()),
           .geometryRevision = state.geometryRevision};
 }
 

@@ -6,6 +6,8 @@
 #include <type_traits>
 
 #include "contacts/rules.hpp"
+#include "kinds/characters/interaction.hpp"
+#include "kinds/characters/parting.hpp"
 
 namespace keel::detail {
 namespace {
@@ -36,10 +38,10 @@ Capsule asCapsule(const Shape& shape) {
 // To hide the seams of a mesh, a solver may give a triangle's normal for a hit on its corner. The
 // skin hides seams already, and step climbing needs the true normal, which for a round shape
 // follows from the contact point.
-void correctNormal(Capsule shape, Vec3 center, Touch& touch) {
+void correctNormal(Capsule shape, Vec3 center, Vec3 axis, Touch& touch) {
   if (shape.radius == 0 || touch.gap < 0 || !isOnFace(touch)) return;
   Vec3 toAxis = center - touch.point;
-  toAxis.y -= std::clamp(toAxis.y, -shape.halfHeight, shape.halfHeight);
+  toAxis -= axis * std::clamp(dot(toAxis, axis), -shape.halfHeight, shape.halfHeight);
   const float along = dot(toAxis, touch.normal);
   if (along * along < kCosOneDegree * kCosOneDegree * lengthSquared(toAxis))
     touch.normal = normalized(toAxis);
@@ -65,7 +67,7 @@ class Probe::Sink final : public HitSink {
 
   bool accepts(ColliderId collider) override {
     const ColliderRecord& other = probe_.world_.state.colliders[collider];
-    return (other.body == probe_.excluded_) == lookAheadPass && probe_.isObstacle(other);
+    return (other.body == probe_.excluded_) == lookAheadPass && probe_.heeds(other);
   }
 
   float add(const SolverHit& hit) override {
@@ -78,7 +80,8 @@ class Probe::Sink final : public HitSink {
     }
     const ColliderSpec& own = *probe_.own_.spec;
     const Vec3 feet = feet_ + direction_ * hit.distance;
-    correctNormal(asCapsule(own.shape.solver.geometry), feet + own.offset.position, touch);
+    correctNormal(asCapsule(own.shape.solver.geometry), feet + probe_.offset_.position,
+                  probe_.axis_, touch);
 
     const bool sweeping = direction_ != Vec3{};
     const float approach = -dot(direction_, touch.normal);
@@ -104,6 +107,24 @@ class Probe::Sink final : public HitSink {
   std::vector<Touch>& found_;
   float nearest_{kInfinity};
 };
+
+Probe::Probe(World& world, const CharacterRecord& character, const ColliderRecord& own, Vec3 feet)
+    : world_(world),
+      character_(character),
+      spec_(*character.spec),
+      own_(own),
+      buffers_(world.scratch.otherKinds.edit<MoveBuffers>()),
+      start_(feet),
+      axis_(axisOf(world.state, character.bearing)),
+      up_{spec_.topDown ? Vec3{} : axis_},
+      offset_(own.spec->offset),
+      slope_(character.groundState.normal) {
+  buffers_.crowd.clear();
+  buffers_.passed.clear();
+  if (character.bearing.up || character.bearing.facing)
+    offset_ =
+        Pose{{}, world.state.motionOf(world.state.bodies[character.body]).pose.rotation} * offset_;
+}
 
 // Runs the query, and then a second one for the look-ahead body. Querying that body at its future
 // pose is the same as querying it at its present pose, with the inverse motion applied to the
@@ -140,24 +161,67 @@ void Probe::ignoreBody(BodyId body) {
   motion_.reset();
 }
 
+float Probe::riseOfSlope(Vec3 point, Vec3 feet) const {
+  if (!isWalkable(slope_) || up_.heightOf(slope_) > kCosOneDegree) return 0;
+  const float depth = extentAlong(own_.spec->shape.solver, inverse(offset_.rotation) * -slope_);
+  const float rise =
+      dot(offset_.position - up_.horizontal(point - feet), slope_) - depth - spec_.skin;
+  return std::max(rise / up_.heightOf(slope_) + spec_.skin, 0.0F);
+}
+
 bool Probe::isObstacle(const ColliderRecord& other) const {
+  return mayBlock(world_.state, own_, other);
+}
+
+// Another character that this one is inside is only noted, since a query's deep overlaps are slow.
+bool Probe::heeds(const ColliderRecord& other) {
   const State& state = world_.state;
-  if (other.desc().sensor || !mayInteract(state, own_, other)) return false;
-  const BodyRecord& body = state.bodies[own_.body];
-  return body.joints.empty() || !jointForbidsContact(state, body, state.bodies[other.body]);
+  if ((only_ && other.body != only_) || other.body == passed_ || !isObstacle(other)) return false;
+  const BodyRecord& body = state.bodies[other.body];
+  if (blockers_ == Blockers::Level && body.yields()) return false;
+  if (!body.controller) return true;
+
+  const CharacterRecord& met = charactersOf(state).table[body.controller];
+  if (isParting(met)) return false;
+  if (crowdingOf(state, character_, start_, met) == Vec3{}) return !isParting(character_);
+
+  // One that is knocked into another is only there until the step has them meet.
+  if (character_.momentum.knockback == Vec3{} && met.momentum.knockback == Vec3{})
+    buffers_.crowd.push_back(body.id);
+  return false;
+}
+
+// A light body that is rising or falling would not hold the character up, so it is not ground.
+bool Probe::leavesToStep(const Touch& touch, Vec3 feet) const {
+  constexpr float kOverhead = -0.5F;  // a cosine
+  constexpr float kImpactSpeed = 1;   // metres a second
+  const BodyRecord& body = bodyOf(touch);
+  if (blockers_ == Blockers::All || !body.yields()) return false;
+  if (!body.dynamic()) return blockers_ == Blockers::LevelAndGround && !isGround(touch, feet);
+
+  const Vec3 velocity = solverVelocityAt(world_.state, body.id, touch.point);
+  if (isGround(touch, feet))
+    return isLightFor(spec_, body) && std::abs(up_.heightOf(velocity)) > kImpactSpeed;
+  return blockers_ == Blockers::LevelAndGround || up_.heightOf(touch.normal) < kOverhead ||
+         dot(velocity - character_.groundState.velocity, touch.normal) > kImpactSpeed;
 }
 
 // A one-way collider blocks only a character that is wholly in front of the touched face, give or
 // take how far the collider advanced in the last step.
 bool Probe::blocks(const Touch& touch, Vec3 feet, float startGap) {
   const ColliderRecord& other = world_.state.colliders[touch.collider];
+  if (leavesToStep(touch, feet)) {
+    buffers_.passed.push_back(other.id);
+    return false;
+  }
   if (!other.desc().oneWay) return true;
+  if (other.id == droppedFrom_) return false;
   const Vec3 side = solidSideOf(world_, other);
   if (std::min(dot(touch.normal, side), dot(touch.face, side)) < kLandingCosine) return false;
 
-  const Vec3 center = feet + own_.spec->offset.position;
   const float behind =
-      dot(touch.point - center, touch.face) + extentAlong(own_.spec->shape.solver, -touch.face);
+      dot(touch.point - feet - offset_.position, touch.face) +
+      extentAlong(own_.spec->shape.solver, inverse(offset_.rotation) * -touch.face);
   const float approach = dot(solverVelocityAt(world_.state, other.body, touch.point), touch.face);
   if (behind > kRestingOverlap + std::max(approach, 0.0F) * world_.state.lastDt) return false;
 
@@ -171,19 +235,21 @@ bool Probe::blocks(const Touch& touch, Vec3 feet, float startGap) {
 // by the face behind it.
 bool Probe::isGround(const Touch& touch, Vec3 feet) const {
   if (isOnFace(touch)) return isWalkable(touch.face);
-  return touch.normal.y >= kMinGroundNormalUp && isLow(touch.point, feet) &&
+  return up_.heightOf(touch.normal) >= kMinGroundNormalUp && isLow(touch.point, feet) &&
          (isWalkable(touch.normal) || isWalkable(touch.face));
 }
 
-// Keeping a full skin from a dynamic body that leans on the character would let that body push it
-// backwards, and so would another character with a thinner skin. A one-way collider would shove the
-// character as it came out.
+// A dynamic body moves a character only in the step, by its momentum, unless the character stands
+// on it. Another character with a thinner skin must not push this one backwards. A one-way collider
+// would shove the character as it came out.
 float Probe::clearanceOf(const Touch& touch) const {
   const BodyRecord& body = bodyOf(touch);
   if (body.controller)
     return std::min(spec_.skin, charactersOf(world_.state).table[body.controller].spec->skin);
-  const bool yields = body.dynamic() || world_.state.colliders[touch.collider].desc().oneWay;
-  const bool leans = yields && !touch.ground && touch.gap >= -kRestingOverlap;
+  if (body.dynamic() && !(touch.ground && isWalkable(touch.normal)))
+    return std::min(touch.gap, spec_.skin);
+  const bool leans = world_.state.colliders[touch.collider].desc().oneWay && !touch.ground &&
+                     touch.gap >= -kRestingOverlap;
   return leans ? std::min(touch.gap, spec_.skin) : spec_.skin;
 }
 
@@ -192,7 +258,7 @@ std::span<Touch> Probe::overlap(Vec3 feet, float margin) {
   Sink sink(*this, feet, {}, found);
   droppedThroughOneWay_ = false;
   runQuery(SolverOverlap{.shape = own_.spec->shape.solver,
-                         .pose = {feet + own_.spec->offset.position},
+                         .pose = {feet + offset_.position, offset_.rotation},
                          .margin = margin,
                          .detailed = true},
            sink);
@@ -208,10 +274,10 @@ std::optional<Touch> Probe::sweep(Vec3 feet, Vec3 direction, float distance, boo
   std::vector<Touch>& found = buffers().ahead;
   Sink sink(*this, feet, direction, found);
   sink.findOverlaps = findOverlaps;
-  const bool drops = direction == -kUp;
+  const bool drops = direction == -up_.axis;
   sink.overshoot = (drops ? kDropOvershoot : kOvershoot) * spec_.skin;
   runQuery(SolverShapeCast{.shape = own_.spec->shape.solver,
-                           .pose = {feet + own_.spec->offset.position},
+                           .pose = {feet + offset_.position, offset_.rotation},
                            .direction = direction,
                            .maxDistance = distance + sink.overshoot,
                            .skipReceding = !findOverlaps},

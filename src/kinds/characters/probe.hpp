@@ -15,7 +15,6 @@
 
 namespace keel::detail {
 
-inline constexpr Vec3 kUp{0, 1, 0};
 inline constexpr float kCosOneDegree = 0.99985F;
 
 enum class Dropping {
@@ -24,18 +23,31 @@ enum class Dropping {
   ThroughAll,
 };
 
+/// What stops a character, beside static and kinematic colliders. The step has it meet whatever
+/// does not, by their masses.
+enum class Blockers {
+  All,
+  AllButImpacts,   ///< Not a dynamic body that is overhead, or is flying at the character.
+  LevelAndGround,  ///< Dynamic bodies and other characters only if it can stand on them.
+  Level,
+};
+
 class Probe {
  public:
-  /// `own` is the character's collider, or a candidate for it.
-  Probe(World& world, const CharacterSpec& spec, const ColliderRecord& own)
-      : world_(world),
-        spec_(spec),
-        own_(own),
-        buffers_(world.scratch.otherKinds.edit<MoveBuffers>()) {}
+  /// `own` is the character's collider, or a candidate for it. `feet` is where it starts.
+  Probe(World& world, const CharacterRecord& character, const ColliderRecord& own, Vec3 feet);
 
   const CharacterSpec& spec() const { return spec_; }
   MoveBuffers& buffers() const { return buffers_; }
-  const Bounds& bounds() const { return own_.spec->shape.bounds; }
+  Up up() const { return up_; }
+
+  void setBlockers(Blockers blockers) { blockers_ = blockers; }
+
+  /// Makes queries see this body alone.
+  void seeOnly(BodyId body) { only_ = body; }
+
+  /// Makes all queries ignore the body.
+  void passThrough(BodyId body) { passed_ = body; }
 
   /// Makes queries treat the body as if it had already been moved by `change`, if there is one.
   void lookAhead(BodyId body, const std::optional<Pose>& change);
@@ -43,7 +55,11 @@ class Probe {
   /// Makes queries ignore the body, until the next call of `ignoreBody` or `lookAhead`.
   void ignoreBody(BodyId body);
 
-  void setDropping(Dropping dropping) { dropping_ = dropping; }
+  /// `from` is a one-way collider to drop through in any case, or null.
+  void setDropping(Dropping dropping, ColliderId from) {
+    dropping_ = dropping;
+    droppedFrom_ = from;
+  }
 
   /// Whether the last `overlap` skipped a collider only because the character is dropping through
   /// it.
@@ -67,12 +83,19 @@ class Probe {
     return world_.state.bodies[world_.state.colliders[touch.collider].body];
   }
 
+  /// Sets the normal of the surface that the character stands on, from which steps are measured.
+  void setSlope(Vec3 normal) { slope_ = normal; }
+
+  /// Returns how far above the feet the slope has risen, under `point`. It is never negative.
+  float riseOfSlope(Vec3 point, Vec3 feet) const;
+
   /// Whether the point is no higher than a step.
   bool isLow(Vec3 point, Vec3 feet) const {
-    return point.y - feet.y <= spec_.stepHeight + spec_.skin / 2;
+    const float excess = up_.heightOf(point - feet) - (spec_.stepHeight + spec_.skin / 2);
+    return excess <= 0 || excess <= riseOfSlope(point, feet);
   }
 
-  bool isWalkable(Vec3 normal) const { return normal.y >= spec_.minGroundNormalUp; }
+  bool isWalkable(Vec3 normal) const { return up_.heightOf(normal) >= spec_.minGroundNormalUp; }
 
   /// Whether the character can collide with the collider at all.
   bool isObstacle(const ColliderRecord& other) const;
@@ -83,16 +106,27 @@ class Probe {
   template <class Query>
   void runQuery(Query query, Sink& sink);
 
+  bool leavesToStep(const Touch& touch, Vec3 feet) const;
+  bool heeds(const ColliderRecord& other);
   bool blocks(const Touch& touch, Vec3 feet, float startGap);
   bool isGround(const Touch& touch, Vec3 feet) const;
 
   World& world_;
+  const CharacterRecord& character_;
   const CharacterSpec& spec_;
   const ColliderRecord& own_;
   MoveBuffers& buffers_;
+  Vec3 start_;
+  Vec3 axis_;  // The direction in which the shape stands.
+  Up up_;
+  Pose offset_;  // The shape's pose, in world axes and from the feet.
+  Vec3 slope_;   // Zero in the air.
+  Blockers blockers_{};
+  BodyId only_, passed_;
   BodyId excluded_;             // The body that is left out of the ordinary query.
   std::optional<Pose> motion_;  // If set, `excluded_` is queried separately, moved by this.
   Dropping dropping_{};
+  ColliderId droppedFrom_;
   bool droppedThroughOneWay_{}, passedOneWay_{};
 };
 

@@ -11,10 +11,6 @@
 namespace keel::detail {
 namespace {
 
-// The most that a character weighs on a body, in multiples of that body's mass. A weight is a force
-// with no inertia behind it, so it would fling a much lighter body.
-constexpr float kMostMassRatio = 100;
-
 // Returns the collider's body if the collider exists and the body is dynamic and enabled, or else
 // null.
 const BodyRecord* pushable(const State& state, ColliderId id) {
@@ -46,9 +42,14 @@ Vec3 response(const World& world, const BodyRecord& body, Vec3 arm, Vec3 linear,
 
 }  // namespace
 
-void pushObstacles(World& world, const CharacterRecord& character, std::span<const Touch> hits,
-                   Vec3 velocity, float dt) {
+Vec3 pushObstacles(World& world, const CharacterRecord& character, std::span<const Touch> hits,
+                   Vec3 velocity, float dt, Momentum& momentum) {
   State& state = world.state;
+  Vec3 left = momentum.velocity;
+  const Up up = upOf(state, character);
+  const bool onlyPushes = std::ranges::all_of(hits, [&](const Touch& hit) {
+    return hit.ground || pushable(state, hit.collider) != nullptr;
+  });
   float strength = character.spec->maxPushForce * dt;
   for (const Touch& hit : hits) {
     const BodyRecord* body = hit.ground ? nullptr : pushable(state, hit.collider);
@@ -57,13 +58,15 @@ void pushObstacles(World& world, const CharacterRecord& character, std::span<con
     // What is lower than the character is pushed along, and not into the floor. A flat side is met
     // all along a line, of which the solver names any point; pushing at the height of the body's
     // centre does not tip it.
-    const Vec3 direction = hit.normal.y > 0 ? -normalized(horizontal(hit.normal)) : -hit.normal;
+    const float rise = up.heightOf(hit.normal);
+    const Vec3 direction = rise > 0 ? -normalized(up.horizontal(hit.normal)) : -hit.normal;
     const Vec3 center = centerOf(*body, state.motionOf(*body));
     Vec3 arm = hit.point - center;
-    if (hit.normal.y > -kMinGroundNormalUp) {
-      const ColliderRecord& own = colliderOf(state, character);
-      const Bounds reach = transformed(own.spec->shape.bounds, state.poseOf(own));
-      arm.y = std::clamp(center.y, reach.low.y, reach.high.y) - center.y;
+    if (rise > -kMinGroundNormalUp) {
+      const float feet =
+          up.heightOf(state.motionOf(state.bodies[character.body]).pose.position - center);
+      arm = up.horizontal(arm) +
+            up.axis * std::clamp(0.0F, feet, feet + 2 * character.spec->halfHeight);
     }
 
     Vec3 present = solverVelocityAt(state, body->id, center + arm);
@@ -72,31 +75,34 @@ void pushObstacles(World& world, const CharacterRecord& character, std::span<con
     const Vec3 moment = cross(arm, direction);
     const float give = dot(response(world, *body, arm, direction, moment), direction);
     const float lag = dot(velocity - present, direction);
-    if (give <= 0 || lag <= 0 || strength <= 0 || dot(velocity, direction) <= 0) continue;
+    if (give <= 0 || dot(velocity, direction) <= 0) continue;
 
-    const float impulse = std::min(lag / give, strength);
+    const float impulse = std::clamp(lag / give, 0.0F, strength);
+    const float yielding = dot(velocity - left, direction) - std::max(lag - impulse * give, 0.0F);
+    if (onlyPushes && yielding > 0) left += direction * yielding;
+    if (impulse == 0) continue;
+
     strength -= impulse;
     Command& command = wakingCommand(state, body->id);
     command.impulse += flatLinear(direction * impulse, world.dimension);
     command.angularImpulse += flatAngular(moment * impulse, world.dimension);
+    if (strength > 0 && character.spec->weighs) {
+      momentum.pushed = hit.collider;
+      momentum.pushedTo = flatLinear(direction * dot(velocity, direction), world.dimension);
+    }
   }
+  return left;
 }
 
-void applyWeightToGround(World& world, const CharacterRecord& character) {
-  State& state = world.state;
-  const BodyRecord* ground = pushable(state, character.groundState.ground);
-  if (ground == nullptr) return;
-  const Vec3 weight =
-      state.gravity * std::min(character.spec->mass, kMostMassRatio * ground->mass->mass);
-  const Vec3 point =
-      state.motionOf(state.bodies[character.body]).pose.position + character.groundState.toPoint;
-  Command& command = commandFor(state, ground->id);
-  command.force += weight;
-  command.torque += cross(point - centerOf(*ground, state.motionOf(*ground)), weight);
+bool isJammed(const State& state, const Momentum& momentum) {
+  const BodyRecord* body = pushable(state, momentum.pushed);
+  return body != nullptr && state.commands.find(body->id) == nullptr &&
+         dot(state.motionOf(*body).linear, momentum.pushedTo) <
+             lengthSquared(momentum.pushedTo) / 4;
 }
 
-void wakeGround(State& state, ColliderId ground) {
-  if (const BodyRecord* body = pushable(state, ground)) wakingCommand(state, body->id);
+void wakeBodyOf(State& state, ColliderId collider) {
+  if (const BodyRecord* body = pushable(state, collider)) wakingCommand(state, body->id);
 }
 
 }  // namespace keel::detail

@@ -4,17 +4,14 @@
 // rest of the tick sees that body there. All in SI units.
 #include "kinds/characters/interaction.hpp"
 
+#include <algorithm>
+
 #include "contacts/rules.hpp"
 #include "core/locks.hpp"
 #include "kinds/bodies/motion.hpp"
 
 namespace keel::detail {
 namespace {
-
-Vec3 beltVelocity(const World& world, const ColliderRecord& ground, Vec3 normal) {
-  const Vec3 velocity = surfaceVelocityOf(world, ground);
-  return velocity - normal * dot(velocity, normal);
-}
 
 std::optional<Pose> pendingTarget(const World& world, BodyId body) {
   const Command* command = world.state.commands.find(body);
@@ -23,6 +20,14 @@ std::optional<Pose> pendingTarget(const World& world, BodyId body) {
 }
 
 }  // namespace
+
+bool rides(const CharacterSpec& spec, const BodyRecord& ground) {
+  return spec.desc.ridePlatforms && !isLightFor(spec, ground);
+}
+
+Vec3 beltVelocity(const World& world, const ColliderRecord& ground, Vec3 normal) {
+  return Up{normal}.horizontal(surfaceVelocityOf(world, ground));
+}
 
 std::optional<Pose> predictedStepOf(const World& world, BodyId body, float dt) {
   const State& state = world.state;
@@ -46,7 +51,9 @@ std::optional<Vec3> rideDisplacementOf(const World& world, const GroundState& gr
   const ColliderRecord& ground = state.colliders[groundState.ground];
   const Vec3 anchor = state.motionOf(state.bodies[ground.body]).frame() * groundState.anchor;
   const float speed = length(solverVelocityAt(state, ground.body, anchor));
-  if (length(anchor - feet) > 2 * speed * dt + skin) return {};
+  constexpr float kLongStep =
+      0.05F;  // seconds; the step that the last ride guessed at may have been
+  if (length(anchor - feet) > 2 * speed * std::max(dt, kLongStep) + skin) return {};
 
   const std::optional<Pose> change = predictedStepOf(world, ground.body, dt);
   const Vec3 belt = beltVelocity(world, ground, groundState.normal) * dt;

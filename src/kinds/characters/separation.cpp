@@ -20,15 +20,16 @@ enum class Goal { SkinInPlace, Skin, Clear, ClearOfUnyielding, ClearOfStatic };
 
 bool isConsidered(const BodyRecord& body, Goal goal) {
   if (goal == Goal::ClearOfStatic) return body.settings->type == BodyType::Static;
-  return goal != Goal::ClearOfUnyielding || !(body.dynamic() || body.controller);
+  return goal != Goal::ClearOfUnyielding || !body.yields();
 }
 
 // Returns a bound that pushes straight up from a walkable slope, and horizontally from a steep one.
 // Pushing along the normal would drift down a gentle slope, and climb a steep one.
 HalfSpace driftFreeBound(const Probe& probe, const Touch& touch, float depth) {
-  if (probe.isWalkable(touch.normal)) return {kUp, depth / touch.normal.y};
-  const float horizontalLength = length(horizontal(touch.normal));
-  return {horizontal(touch.normal) / horizontalLength, depth / horizontalLength};
+  const Up up = probe.up();
+  if (probe.isWalkable(touch.normal)) return {up.axis, depth / up.heightOf(touch.normal)};
+  const float horizontalLength = length(up.horizontal(touch.normal));
+  return {up.horizontal(touch.normal) / horizontalLength, depth / horizontalLength};
 }
 
 std::optional<Vec3> depenetration(const Probe& probe, std::span<const Touch> touches, Goal goal) {
@@ -42,7 +43,8 @@ std::optional<Vec3> depenetration(const Probe& probe, std::span<const Touch> tou
     const float depth = clearance - touch.gap;
     maxDepth = std::max(maxDepth, depth);
     bounds.push_back({touch.normal, depth});
-    if (goal == Goal::SkinInPlace && depth > 0 && touch.normal.y >= kMinGroundNormalUp)
+    if (goal == Goal::SkinInPlace && depth > 0 &&
+        probe.up().heightOf(touch.normal) >= kMinGroundNormalUp)
       bounds.push_back(driftFreeBound(probe, touch, depth));
   }
   const std::optional<Vec3> push = nearestWithin(bounds, {});
@@ -63,16 +65,18 @@ Vec3 riseClear(Probe& probe, Vec3 feet, std::span<const Touch> touches) {
   const auto isCeiling = [&](const Touch& touch) {
     return isInside(touch) && probe.isWalkable(-touch.normal);
   };
-  if (std::ranges::none_of(touches, isInside) || std::ranges::any_of(touches, isCeiling))
+  if (probe.spec().topDown || std::ranges::none_of(touches, isInside) ||
+      std::ranges::any_of(touches, isCeiling))
     return feet;
 
   constexpr int kTries = 4;
-  const float height = probe.bounds().high.y - probe.bounds().low.y;
+  const Vec3 up = probe.up().axis;
+  const float height = 2 * probe.spec().halfHeight;
   for (int tried = 1; tried <= kTries; ++tried) {
     const float rise = height * static_cast<float>(tried) / kTries;
-    if (std::ranges::any_of(probe.overlap(feet + kUp * rise, 0), isInside)) continue;
-    const std::optional<Touch> below = probe.sweep(feet + kUp * rise, -kUp, rise);
-    return feet + kUp * (rise - (below ? below->distance : 0));
+    if (std::ranges::any_of(probe.overlap(feet + up * rise, 0), isInside)) continue;
+    const std::optional<Touch> below = probe.sweep(feet + up * rise, -up, rise);
+    return feet + up * (rise - (below ? below->distance : 0));
   }
   return feet;
 }

@@ -36,9 +36,40 @@ std::optional<Shape> shapeOf(const World& world, const CharacterDesc& desc, Chec
   return {};
 }
 
+// Puts the shape's lowest point at the feet, and measures it.
+void standUp(CharacterSpec& spec, Bounds bounds, Vec3 up, const World& world) {
+  const ShapeType type = spec.shape.type();
+  const bool hasAxis = type == ShapeType::Capsule || type == ShapeType::Cylinder;
+  if (type == ShapeType::Cone || (hasAxis && up.y == 0)) spec.offset.rotation = turnFromY(up);
+  if (spec.offset.rotation != Quat{}) bounds = transformed(bounds, spec.offset);
+  spec.offset.position =
+      up * (-std::min(dot(bounds.low, up), dot(bounds.high, up)) / world.si.length);
+
+  Vec3 half = bounds.halfExtents();
+  spec.halfHeight = dot(half, absolute(up));
+  if (world.dimension == Dimension::Two) half.z = kInfinity;
+  spec.halfWidth = std::min({up.x == 0 ? half.x : kInfinity, up.y == 0 ? half.y : kInfinity,
+                             up.z == 0 ? half.z : kInfinity});
+  const bool hasCorners = type == ShapeType::Box || type == ShapeType::ConvexHull;
+  spec.outerRadius = hasCorners ? length(Up{up}.horizontal(half)) : spec.halfWidth;
+}
+
+void weigh(CharacterSpec& spec, const SiFactors& si) {
+  constexpr float kImmovable = 1e6F;    // kilograms
+  constexpr float kLeastBraking = 5;    // metres a second squared
+  constexpr float kBearableLoad = 100;  // likewise: about ten times its weight
+  const float given = siValue(spec.desc, &CharacterDesc::mass, si);
+  spec.weighs = given > 0;
+  const float mass = spec.weighs ? std::max(given, 1e-6F) : kImmovable;
+  const float moment = mass * spec.halfHeight * spec.halfHeight;
+  spec.mass = {.mass = mass, .moments = {moment, moment, moment}};
+  spec.brakingForce = std::max(spec.maxPushForce, kLeastBraking * mass);
+  spec.crushForce = spec.desc.crushForce ? *spec.desc.crushForce * si.force : kBearableLoad * mass;
+}
+
 }  // namespace
 
-std::shared_ptr<const CharacterSpec> makeCharacterSpec(const World& world,
+std::shared_ptr<const CharacterSpec> makeCharacterSpec(const World& world, const Globals& globals,
                                                        const CharacterDesc& desc, Checker& check) {
   const Capabilities& can = world.capabilities;
   if (!can.queries.contains(QueryType::ShapeCast) || !can.queries.contains(QueryType::Overlap)) {
@@ -53,7 +84,9 @@ std::shared_ptr<const CharacterSpec> makeCharacterSpec(const World& world,
   spec.desc.position = {};
   spec.desc.filter = {};
   spec.desc.userData = 0;
+  spec.desc.hitBoxes.clear();
   if (!checkValues(world, spec.desc, check)) return nullptr;
+  spec.desc.up = spec.desc.facing = std::nullopt;
   const std::optional<Shape> shape = shapeOf(world, desc, check);
   if (!shape) return nullptr;
   const SiFactors& si = world.si;
@@ -65,14 +98,15 @@ std::shared_ptr<const CharacterSpec> makeCharacterSpec(const World& world,
   }
 
   spec.shape = *shape;
-  spec.offset = {{0, -prepared->bounds.low.y / si.length}};
+  spec.topDown = desc.mode.value_or(globals.characterMode) == CharacterMode::TopDown;
+  standUp(spec, prepared->bounds, globals.up, world);
   spec.minGroundNormalUp =
       std::max(std::cos(desc.slopeLimit) - kSlopeTolerance, kMinGroundNormalUp);
   spec.stepHeight = siValue(desc, &CharacterDesc::stepHeight, si);
   spec.skin = siValue(desc, &CharacterDesc::skinWidth, si);
   spec.snap = siValue(desc, &CharacterDesc::groundSnap, si);
-  spec.mass = siValue(desc, &CharacterDesc::mass, si);
   spec.maxPushForce = siValue(desc, &CharacterDesc::maxPushForce, si);
+  weigh(spec, si);
   return std::make_shared<const CharacterSpec>(std::move(spec));
 }
 

@@ -35,12 +35,11 @@ struct MoveBuffers {
   std::vector<Touch> ahead;  ///< The results of the last sweep.
   std::vector<Touch> hits;   ///< The hits of the whole move, with distances from its start.
   std::vector<HalfSpace> bounds;
+  std::vector<ColliderId> passed;  ///< The dynamic colliders that it has left to the step.
+  std::vector<BodyId> crowd;       ///< The characters that it began the move inside.
 };
 
 /// The vector nearest to `wanted` that lies in every half space, or nothing if they share none.
 std::optional<Vec3> nearestWithin(std::span<const HalfSpace> bounds, Vec3 wanted);
-
-/// Returns the horizontal part of `v`.
-constexpr Vec3 horizontal(Vec3 v) { return {v.x, 0, v.z}; }
 
 }  // namespace keel::detail

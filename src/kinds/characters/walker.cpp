@@ -13,6 +13,9 @@ namespace {
 constexpr int kMaxSlideIterations = 6;
 constexpr float kMaxSubsteps = 64;
 
+// A move goes along a riser, and not up it, if the cosine of its approach is below this.
+constexpr float kMinClimbApproach = 0.003F;
+
 // A distance below this many metres is rounding error.
 constexpr float kNegligible = 1e-6F;
 
@@ -23,16 +26,12 @@ constexpr float kRestingTolerance = 0.1F;
 // A character still stands on ground that is this many skin widths too far below it.
 constexpr float kStandingTolerance = 0.5F;
 
-// Raises or lowers a horizontal motion onto the ground plane, keeping its Y at `lowest` or above.
-Vec3 alongGroundPlane(Vec3 motion, Vec3 groundPlane, float lowest) {
-  return {motion.x, std::max(lowest, -dot(motion, groundPlane) / groundPlane.y), motion.z};
-}
-
 }  // namespace
 
 Walker::Walker(Probe& probe, Vec3 feet, std::optional<Vec3> groundPlane)
     : probe_(probe),
       spec_(probe.spec()),
+      up_(probe.up()),
       hits_(probe.buffers().hits),
       start_(feet),
       feet_(feet),
@@ -47,12 +46,18 @@ void Walker::ride(Vec3 shift) {
 
 // A long move is split into substeps, since each substep climbs one step and snaps down once.
 void Walker::walk(Vec3 velocity, float dt, bool snap) {
-  const float halfWidth = probe_.bounds().halfExtents().x;
+  const float halfWidth = spec_.halfWidth;
   const Vec3 across = horizontal(velocity) * dt;
   velocity_ = velocity;
   if (lengthSquared(across) <= halfWidth * halfWidth) return walkSubstep(dt, snap);
   const float substeps = std::min(std::ceil(length(across) / halfWidth), kMaxSubsteps);
   for (int left = static_cast<int>(substeps); left > 0; --left) walkSubstep(dt / substeps, snap);
+}
+
+void Walker::shove(Vec3 shift) {
+  const Vec3 kept = velocity_;
+  walk(shift, 1, true);
+  velocity_ = kept;
 }
 
 void Walker::walkSubstep(float dt, bool snap) {
@@ -67,32 +72,42 @@ void Walker::walkSubstep(float dt, bool snap) {
   const std::optional<Surroundings> direct = moveIfClear(wanted, snapping);
   Slide path =
       direct ? Slide{direct->feet, groundPlane_} : slide(from, wanted, groundPlane_, snapping);
-  const bool climbed = path.riser && stepUp(path);
+  bool climbed = path.riser && stepUp(path);
+  Surroundings around = direct ? *direct : findNearby(probe_, path.feet);
+  if (const std::optional<Riser> grazed =
+          path.groundPlane && !path.riser ? findGrazedRiser(around, wanted) : std::nullopt) {
+    Slide retry{grazed->feet, path.groundPlane, grazed};
+    climbed = stepUp(retry);
+    if (climbed) path = retry;
+    around = findNearby(probe_, path.feet);
+  }
   feet_ = path.feet;
   clipVelocity(firstHit, path.groundPlane.has_value());
 
   // Following a slope or an edge past its top lifts the character, which must not count against the
   // snap distance.
   const float lifted =
-      path.groundPlane && !climbed ? feet_.y - from.y - std::max(wanted.y, 0.0F) : 0;
-  snapToGround(direct ? *direct : findNearby(probe_, feet_), snapping + std::max(lifted, 0.0F));
+      path.groundPlane && !climbed ? heightOf(feet_ - from) - std::max(heightOf(wanted), 0.0F) : 0;
+  snapToGround(around, snapping + std::max(lifted, 0.0F),
+               snapping > 0 ? horizontal(feet_ - from) : Vec3{});
 
   // The slide left out the downward motion, assuming ground. If there is none, apply that motion
   // now.
-  const float remainingFall = wanted.y - std::min(feet_.y - from.y, 0.0F);
+  const float remainingFall = heightOf(wanted) - std::min(heightOf(feet_ - from), 0.0F);
   if (!ground_ && wasGrounded && remainingFall < 0) {
     const std::size_t firstInFall = hits_.size();
-    feet_ = slide(feet_, kUp * remainingFall, {}, 0).feet;
+    feet_ = slide(feet_, up_.axis * remainingFall, {}, 0).feet;
     clipVelocity(firstInFall, false);
     snapToGround(findNearby(probe_, feet_), snapping);
   }
 
   groundPlane_.reset();
+  probe_.setSlope(ground_ ? normalOfGround(*ground_) : Vec3{});
   if (!ground_) return;
   groundPlane_ = groundPlaneOf(*ground_);
   ground_->face = normalOfGround(*ground_);
-  if (velocity_.y >= 0) return;
-  velocity_.y = 0;
+  if (heightOf(velocity_) >= 0) return;
+  velocity_ = horizontal(velocity_);
   hits_.push_back(*ground_);
   hits_.back().distance = length(feet_ - start_);
 }
@@ -107,13 +122,13 @@ Vec3 Walker::clipMotion(Vec3 wanted, std::size_t firstHit, std::optional<Vec3> g
   bounds.clear();
   for (const Touch& touch : contacts) {
     const bool isFloor = touch.ground && probe_.isWalkable(touch.normal);
-    const bool isRoof = touch.normal.y < 0 &&
+    const bool isRoof = heightOf(touch.normal) < 0 &&
                         (!groundPlane || length(horizontal(touch.normal)) < kMinGroundNormalUp);
     if (!isFloor && !isRoof) bounds.push_back({normalized(horizontal(touch.normal))});
   }
   Vec3 motion = nearestWithin(bounds, horizontal(wanted)).value_or(Vec3{});
-  motion = groundPlane ? alongGroundPlane(motion, *groundPlane, wanted.y - snap)
-                       : motion + kUp * wanted.y;
+  motion = groundPlane ? alongGroundPlane(motion, *groundPlane, heightOf(wanted) - snap)
+                       : motion + up_.axis * heightOf(wanted);
 
   bounds.clear();
   for (const Touch& touch : contacts) bounds.push_back({touch.normal});
@@ -128,15 +143,18 @@ void Walker::clipVelocity(std::size_t firstHit, bool onGround) {
   }
 
   // Downward velocity is removed at the end of the move, once the floor is known to be there.
-  const auto isOverhead = [](const Touch& touch) { return touch.normal.y <= -kMinGroundNormalUp; };
+  const auto isOverhead = [this](const Touch& touch) {
+    return heightOf(touch.normal) <= -kMinGroundNormalUp;
+  };
   std::vector<HalfSpace>& bounds = probe_.buffers().bounds;
   bounds.clear();
   for (const Touch& touch : std::span(hits_).subspan(firstHit)) {
-    if (isOverhead(touch)) velocity_.y = std::min(velocity_.y, 0.0F);
+    if (isOverhead(touch) && heightOf(velocity_) > 0) velocity_ = horizontal(velocity_);
     if (!touch.ground && length(horizontal(touch.normal)) >= kMinGroundNormalUp)
       bounds.push_back({normalized(horizontal(touch.normal))});
   }
-  velocity_ = nearestWithin(bounds, horizontal(velocity_)).value_or(Vec3{}) + kUp * velocity_.y;
+  velocity_ = nearestWithin(bounds, horizontal(velocity_)).value_or(Vec3{}) +
+              up_.axis * heightOf(velocity_);
 }
 
 // The fast path: returns the surroundings at the end of the motion, if one overlap query there
@@ -146,10 +164,9 @@ void Walker::clipVelocity(std::size_t firstHit, bool onGround) {
 std::optional<Surroundings> Walker::moveIfClear(Vec3 wanted, float snap) {
   if (!groundPlane_) return {};
   const float skin = spec_.skin;
-  const Vec3 motion = alongGroundPlane(horizontal(wanted), *groundPlane_, wanted.y - snap);
+  const Vec3 motion = alongGroundPlane(horizontal(wanted), *groundPlane_, heightOf(wanted) - snap);
   const float distance = length(motion);
-  const Vec3 half = probe_.bounds().halfExtents();
-  const float size = std::min(half.x, half.y);
+  const float size = std::min(spec_.halfWidth, spec_.halfHeight);
   if (distance < kNegligible || distance > size / 2 || distance * distance > 4 * size * skin)
     return {};
 
@@ -203,25 +220,42 @@ void Walker::noteRiser(Slide& path, const Touch& touch, Vec3 remaining) const {
   }
   if (!path.riser) {
     path.riser = {touch, path.feet, horizontal(remaining), hits_.size()};
-  } else if (touch.point.y < path.riser->touch.point.y) {
+  } else if (heightOf(touch.point - path.riser->touch.point) < 0) {
     path.riser->touch = touch;
   }
 }
 
+// A slow or glancing approach gets into a riser's skin without a hit. It would be pushed back out
+// of that in every move, and never climb.
+std::optional<Walker::Riser> Walker::findGrazedRiser(const Surroundings& around,
+                                                     Vec3 wanted) const {
+  Slide path{around.feet};
+  for (const Touch& touch : around.touches) {
+    const float depth = probe_.clearanceOf(touch) - touch.gap;
+    const Vec3 into = -normalized(horizontal(touch.normal));
+    if (depth > kNegligible && touch.gap > 0 &&
+        dot(wanted, into) > kMinClimbApproach * length(wanted))
+      noteRiser(path, touch, into * std::min(depth, dot(wanted, into)));
+  }
+  if (path.riser) path.riser->feet -= path.riser->remaining;
+  return path.riser;
+}
+
 // Tries to step up. A slow character must be brought at least over the edge, or it would come down
-// in front of it. If the riser leans back, the edge is further off.
+// in front of it. A round foot may be over it already. If the riser leans back, the edge is further
+// off, and a dynamic one is pushed instead.
 bool Walker::stepUp(Slide& path) {
   const Riser& riser = *path.riser;
   const Touch& touch = riser.touch;
-  const bool onEdge = touch.normal.y >= kMinGroundNormalUp && !isOnFace(touch);
-  const bool leans = touch.normal.y >= kMinGroundNormalUp && isOnFace(touch);
-  std::optional<Vec3> top = stepOver(riser, onEdge ? 0 : 2 * spec_.skin, path.feet);
-  if (!top && leans) {
-    const float rest = spec_.stepHeight - (touch.point.y - riser.feet.y);
-    const float run = rest * touch.normal.y / length(horizontal(touch.normal));
-    top = stepOver(riser, 2 * spec_.skin + run, path.feet);
+  const bool facesUp = heightOf(touch.normal) >= kMinGroundNormalUp;
+  const float across = length(horizontal(touch.normal));
+  const float toEdge = (spec_.halfWidth + spec_.skin) * across - spec_.halfWidth + spec_.skin / 4;
+  const bool onEdge = facesUp && !isOnFace(touch);
+  std::optional<Vec3> top = stepOver(riser, onEdge ? toEdge : 2 * spec_.skin, path.feet);
+  if (!top && facesUp && (onEdge || !probe_.bodyOf(touch).dynamic())) {
+    const float rest = onEdge ? 0 : spec_.stepHeight - heightOf(touch.point - riser.feet);
+    top = stepOver(riser, 2 * spec_.skin + rest * heightOf(touch.normal) / across, path.feet);
   }
-  if (!top && onEdge) top = stepOver(riser, 2 * spec_.skin, path.feet);
   if (top) path.feet = *top;
   return top.has_value();
 }
@@ -234,15 +268,17 @@ std::optional<Vec3> Walker::stepOver(const Riser& riser, float minForward, Vec3 
       riser.remaining + into * std::max(minForward - dot(riser.remaining, into), 0.0F);
   const Vec3 lost = horizontal(riser.feet + forward - blockedAt);
 
-  const std::optional<Touch> ceiling = probe_.sweep(riser.feet, kUp, spec_.stepHeight);
-  const float rise = ceiling ? ceiling->distance : spec_.stepHeight;
+  const float height = spec_.stepHeight + probe_.riseOfSlope(riser.touch.point, riser.feet);
+  const std::optional<Touch> ceiling = probe_.sweep(riser.feet, up_.axis, height);
+  const float rise = ceiling ? ceiling->distance : height;
   if (rise < kNegligible) return {};
 
   const auto slidHits = static_cast<std::ptrdiff_t>(hits_.size());
-  const Vec3 above = slide(riser.feet + kUp * rise, forward, kUp, 0).feet;
+  const Vec3 above = slide(riser.feet + up_.axis * rise, forward, up_.axis, 0).feet;
   const bool gains = dot(above - blockedAt, lost) > lengthSquared(lost) / 100;
   const std::optional<Touch> landing =
-      gains ? probe_.sweep(above, -kUp, above.y - riser.feet.y + spec_.snap) : std::nullopt;
+      gains ? probe_.sweep(above, -up_.axis, heightOf(above - riser.feet) + spec_.snap)
+            : std::nullopt;
   if (!landing || !landing->ground || !probe_.isLow(landing->point, riser.feet)) {
     hits_.erase(hits_.begin() + slidHits, hits_.end());
     return {};
@@ -250,11 +286,11 @@ std::optional<Vec3> Walker::stepOver(const Riser& riser, float minForward, Vec3 
   hits_.erase(hits_.begin() + static_cast<std::ptrdiff_t>(riser.earlierHits),
               hits_.begin() + slidHits);
   ground_ = landing;
-  return above - kUp * landing->distance;
+  return above - up_.axis * landing->distance;
 }
 
 // Restores the skin gap, and snaps down by up to `reach` if that puts the character on the ground.
-void Walker::snapToGround(const Surroundings& seen, float reach) {
+void Walker::snapToGround(const Surroundings& seen, float reach, Vec3 stride) {
   const float skin = spec_.skin;
   const float tolerance = feet_ == start_ ? kRestingTolerance * skin : kNegligible;
   const std::size_t firstHit = hits_.size();
@@ -281,10 +317,10 @@ void Walker::snapToGround(const Surroundings& seen, float reach) {
   const Touch* support = nullptr;
   bool onLedge = false;
   for (const Touch& touch : around.touches) {
-    if (touch.normal.y <= 0) continue;
-    const float drop = std::max(touch.gap - skin, 0.0F) / touch.normal.y;
-    if (touch.normal.y >= kMinGroundNormalUp) room = std::min(room, drop);
-    const float flatness = skin * touch.normal.y;  // The flatter of two supports wins.
+    if (heightOf(touch.normal) <= 0) continue;
+    const float drop = std::max(touch.gap - skin, 0.0F) / heightOf(touch.normal);
+    if (heightOf(touch.normal) >= kMinGroundNormalUp) room = std::min(room, drop);
+    const float flatness = skin * heightOf(touch.normal);  // The flatter of two supports wins.
     if (touch.ground && !isMovingOff(normalOfGround(touch)) && drop - flatness < lowest) {
       lowest = drop - flatness;
       support = &touch;
@@ -294,30 +330,85 @@ void Walker::snapToGround(const Surroundings& seen, float reach) {
   room = std::min(room, reach + kStandingTolerance * skin);
 
   if (support != nullptr &&
-      support->gap - room * support->normal.y <= (1 + kStandingTolerance) * skin) {
+      support->gap - room * heightOf(support->normal) <= (1 + kStandingTolerance) * skin) {
     ground_ = *support;
-    if (room > tolerance) feet_.y -= room;
+    if (room > tolerance) feet_ -= up_.axis * room;
   } else if (step && length(feet_ - before) <= skin) {
     ground_ = step;
+  } else if (const std::optional<Touch> wedge = findWedge(around.touches)) {
+    ground_ = wedge;
   } else if (reach > 0 || onLedge) {
-    // An overlap gives an edge's nearest face; only a downward sweep gives its top face.
-    const std::optional<Touch> below = probe_.sweep(feet_, -kUp, reach + kStandingTolerance * skin);
-    if (below && below->ground && !isMovingOff(normalOfGround(*below))) {
-      ground_ = below;
-      if (below->distance > tolerance) feet_.y -= below->distance;
-    }
+    snapBySweep(reach, stride, tolerance);
   }
   clipVelocity(firstHit, ground_.has_value());
 }
 
+// An overlap gives an edge's nearest face; only a downward sweep gives its top face. Ground that
+// slopes away along `stride` is followed by as much further as it falls in that.
+void Walker::snapBySweep(float reach, Vec3 stride, float tolerance) {
+  constexpr float kSteepest = 3;  // a gradient
+  reach += kStandingTolerance * spec_.skin;
+  const float steepest = std::min(1 / spec_.minGroundNormalUp, kSteepest);
+  const float beyond = stride == Vec3{} ? 0 : std::max(length(stride) * steepest, spec_.stepHeight);
+  const std::optional<Touch> below = probe_.sweep(feet_, -up_.axis, reach + beyond);
+  if (!below || !below->ground) return;
+  const Vec3 normal = normalOfGround(*below);
+  const float fall = std::max(dot(stride, normal), 0.0F) / heightOf(normal);
+  if (isMovingOff(normal) ||
+      (below->distance > reach + fall && !isOnStairs(below->distance, stride)))
+    return;
+  ground_ = below;
+  if (below->distance > tolerance) feet_ -= up_.axis * below->distance;
+}
+
+// A drop is one of a flight of stairs if it could be climbed, and has another step before or after
+// it.
+bool Walker::isOnStairs(float drop, Vec3 stride) {
+  constexpr float kLongestTread = 1.6F;  // in half widths of the character
+  if (stride == Vec3{} || drop > spec_.stepHeight + spec_.skin) return false;
+  const Vec3 along = normalized(stride);
+  const float tread = kLongestTread * spec_.halfWidth;
+  const std::optional<Touch> ahead =
+      probe_.sweep(feet_ + along * tread, -up_.axis, drop + 3 * spec_.stepHeight);
+  if (ahead && ahead->ground && ahead->distance > drop + spec_.snap / 2) return true;
+  const std::optional<Touch> behind = probe_.sweep(feet_, -along, 2 * tread);
+  return behind && probe_.isLow(behind->point, feet_) && !(behind->ground && isOnFace(*behind));
+}
+
+// Steep slopes that together stop a fall are ground. Its normal is that of the groove between them.
+std::optional<Touch> Walker::findWedge(std::span<const Touch> touches) const {
+  if (touches.size() < 2 || spec_.topDown || isMovingOff(up_.axis)) return {};
+  std::vector<HalfSpace>& bounds = probe_.buffers().bounds;
+  bounds.clear();
+  const Touch* flattest = nullptr;
+  for (const Touch& touch : touches) {
+    if (touch.gap > (1 + kStandingTolerance) * spec_.skin) continue;
+    bounds.push_back({touch.normal});
+    if (flattest == nullptr || heightOf(touch.normal - flattest->normal) > 0) flattest = &touch;
+  }
+  if (bounds.size() < 2) return {};
+  const Vec3 normal = normalized(up_.axis + nearestWithin(bounds, -up_.axis).value_or(Vec3{}));
+  if (!probe_.isWalkable(normal)) return {};
+  Touch wedge = *flattest;
+  wedge.normal = wedge.face = normal;
+  wedge.ground = true;
+  return wedge;
+}
+
+// Raises or lowers a horizontal motion onto the ground plane, but to no lower than `lowest`.
+Vec3 Walker::alongGroundPlane(Vec3 motion, Vec3 groundPlane, float lowest) const {
+  return motion + up_.axis * std::max(lowest, -dot(motion, groundPlane) / heightOf(groundPlane));
+}
+
 bool Walker::isLedge(const Touch& touch) const {
-  return touch.normal.y >= kMinGroundNormalUp && !isOnFace(touch) &&
+  return heightOf(touch.normal) >= kMinGroundNormalUp && !isOnFace(touch) &&
          probe_.isLow(touch.point, feet_);
 }
 
 bool Walker::isMovingOff(Vec3 normal) const {
   constexpr float kMinJumpSine = 0.01F;  // A velocity along a slope is not a jump.
-  return velocity_.y > 0 && dot(velocity_, normal) > kMinJumpSine * length(velocity_);
+  return heightOf(velocity_) > kNegligible &&
+         dot(velocity_, normal) > kMinJumpSine * length(velocity_);
 }
 
 Vec3 Walker::normalOfGround(const Touch& touch) const {
@@ -327,7 +418,7 @@ Vec3 Walker::normalOfGround(const Touch& touch) const {
 // Returns the normal of the plane to walk along. From an edge that the character hangs on by its
 // side, that plane is horizontal.
 Vec3 Walker::groundPlaneOf(const Touch& touch) const {
-  return probe_.isWalkable(touch.normal) ? touch.normal : kUp;
+  return probe_.isWalkable(touch.normal) ? touch.normal : up_.axis;
 }
 
 }  // namespace keel::detail

@@ -22,6 +22,9 @@ class Walker {
 
   void walk(Vec3 velocity, float dt, bool snap);
 
+  /// Walks by `shift`, which something else has caused, and leaves `velocity` alone.
+  void shove(Vec3 shift);
+
   Vec3 feet() const { return feet_; }
   Vec3 velocity() const { return velocity_; }
   std::optional<Vec3> groundPlane() const { return groundPlane_; }
@@ -48,20 +51,29 @@ class Walker {
   std::optional<Surroundings> moveIfClear(Vec3 wanted, float snap);
   Slide slide(Vec3 from, Vec3 wanted, std::optional<Vec3> groundPlane, float snap);
   void noteRiser(Slide& path, const Touch& touch, Vec3 remaining) const;
+  std::optional<Riser> findGrazedRiser(const Surroundings& around, Vec3 wanted) const;
   bool stepUp(Slide& path);
   std::optional<Vec3> stepOver(const Riser& riser, float minForward, Vec3 blockedAt);
-  void snapToGround(const Surroundings& seen, float reach);
+  void snapToGround(const Surroundings& seen, float reach, Vec3 stride = {});
+  void snapBySweep(float reach, Vec3 stride, float tolerance);
 
   Vec3 clipMotion(Vec3 wanted, std::size_t firstHit, std::optional<Vec3> groundPlane,
                   float snap) const;
   void clipVelocity(std::size_t firstHit, bool onGround);
+  bool isOnStairs(float drop, Vec3 stride);
+  std::optional<Touch> findWedge(std::span<const Touch> touches) const;
+  Vec3 alongGroundPlane(Vec3 motion, Vec3 groundPlane, float lowest) const;
   bool isLedge(const Touch& touch) const;
   bool isMovingOff(Vec3 normal) const;
   Vec3 normalOfGround(const Touch& touch) const;
   Vec3 groundPlaneOf(const Touch& touch) const;
 
+  float heightOf(Vec3 v) const { return up_.heightOf(v); }
+  Vec3 horizontal(Vec3 v) const { return up_.horizontal(v); }
+
   Probe& probe_;
   const CharacterSpec& spec_;
+  Up up_;
   std::vector<Touch>& hits_;
   Vec3 start_, feet_, velocity_;
   std::optional<Vec3> groundPlane_;

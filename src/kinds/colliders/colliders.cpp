@@ -45,9 +45,7 @@ std::span<const ColliderId> attach(World& world, Checker& check, BodyId id,
   Scratch& scratch = world.scratch;
   const BatchScope batch(scratch);
   const BodyRecord* body = requireBody(world, id, check);
-  if (body == nullptr || descs.empty() ||
-      !checkEdit(world, *body, {.addsOrRemovesColliders = true}, check) ||
-      !prepareColliders(world, check, *body, descs, asList))
+  if (body == nullptr || descs.empty() || !prepareColliders(world, check, *body, descs, asList))
     return {};
 
   MassTally tally(world);
@@ -139,8 +137,7 @@ std::size_t removeColliders(World& world, Checker& check, std::span<const Collid
   }
   sortUnique(live);
   for (const auto& [body, collider] : live) {
-    if (!checkEdit(world, *requireBody(world, body, check), {.addsOrRemovesColliders = true},
-                   check))
+    if (!checkEdit(world, *requireBody(world, body, check), {.collider = collider}, check))
       return 0;
   }
   check.about({});

@@ -95,7 +95,8 @@ void tuneSurface(World& world, const Checker& call, ColliderId collider, const c
 
 void updateCollider(World& world, Checker& check, ColliderId id, const ColliderDesc& desc) {
   const ColliderRecord* old = requireCollider(world, id, check);
-  if (old != nullptr && checkEdit(world, world.state.bodies[old->body], {.collider = &desc}, check))
+  if (old != nullptr &&
+      checkEdit(world, world.state.bodies[old->body], {.collider = id, .edited = &desc}, check))
     editCollider(world, check, id, desc);
 }
 

@@ -100,14 +100,20 @@ void rebuild(World& world, Checker& check, const JointRecord& old, const JointRe
 
 }  // namespace
 
-bool isInSolver(const State& state, const JointSpec& spec) {
+bool acts(const State& state, const JointSpec& spec) {
   bool enabled = true;
-  bool dynamic = false;
+  bool yields = false;
   forEachBodyOf(spec, [&](BodyId id) {
     enabled = enabled && state.bodies[id].settings->enabled;
-    dynamic = dynamic || state.bodies[id].dynamic();
+    yields = yields || state.bodies[id].yields();
   });
-  return enabled && dynamic;
+  return enabled && yields;
+}
+
+bool isInSolver(const State& state, const JointSpec& spec) {
+  bool dynamic = false;
+  forEachBodyOf(spec, [&](BodyId id) { dynamic = dynamic || state.bodies[id].dynamic(); });
+  return dynamic && acts(state, spec);
 }
 
 SolverJoint toSolver(const State& state, const JointRecord& joint) {
@@ -168,7 +174,8 @@ void storeLoad(State& state, JointId id, std::optional<JointReaction> reaction,
 }
 
 JointReaction reactionOf(const World& world, const JointRecord& joint) {
-  if (world.failure || !isInSolver(world.state, *joint.spec)) return {};
+  const auto isKnown = joint.reaction ? acts : isInSolver;
+  if (world.failure || !isKnown(world.state, *joint.spec)) return {};
   const JointReaction reaction =
       joint.reaction ? *joint.reaction : world.joints->reaction(joint.id);
   const Vec3 sum = reaction.force + reaction.torque;

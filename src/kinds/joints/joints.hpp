@@ -19,6 +19,9 @@ void forEachBodyOf(const JointSpec& spec, F&& visit) {
 /// enabled and one is dynamic.
 bool isInSolver(const State& state, const JointSpec& spec);
 
+/// Returns whether the joint can move a body. If that is only a character, the core alone has it.
+bool acts(const State& state, const JointSpec& spec);
+
 SolverJoint toSolver(const State& state, const JointRecord& joint);
 
 /// Gives the solver the joint, if it should have it. A refusal is a failure of the solver.

@@ -22,7 +22,7 @@ void findWatchedJoints(World& world) {
     if (!entry.id || !entry.hasWatchedJoint) continue;
     for (const JointId id : state.bodies[entry.id].joints) {
       const JointSpec& spec = *state.joints[id].spec;
-      if (spec.watched && isInSolver(state, spec)) found.push_back(id);
+      if (spec.watched && acts(state, spec)) found.push_back(id);
     }
   }
   sortUnique(found);
@@ -53,6 +53,7 @@ void moveLimitWindow(World& world, JointId id) {
 void Joints::beforeSolve(World& world) {
   findWatchedJoints(world);
   for (const JointId id : world.scratch.joints) {
+    if (!isInSolver(world.state, *world.state.joints[id].spec)) continue;
     if (hasWideLimits(*world.state.joints[id].spec)) moveLimitWindow(world, id);
     const JointRecord& joint = world.state.joints[id];
     if (joint.spec->solver.motor && driveMotor(world, joint)) wakeBodiesOf(world, *joint.spec);

@@ -67,6 +67,7 @@ void Monitor::noteStep(PhysicsWorld& world, BodyId selected) {
   logEvents<BodySleep>(world, events, "sleeps");
   logEvents<JointBreak>(world, events, "breaks");
   logEvents<FellOutOfWorld>(world, events, "falls out of the world");
+  logEvents<Crushed>(world, events, "is crushed");
 }
 
 std::optional<std::uint32_t> Monitor::checksum(const PhysicsWorld& world, bool asked) {

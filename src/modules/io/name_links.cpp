@@ -24,6 +24,10 @@ class NameIndex {
     std::ranges::sort(entries_);
   }
 
+  bool has(std::string_view name) const {
+    return std::ranges::binary_search(entries_, name, {}, &Entry::first);
+  }
+
   // Looks up a name. A failure's message is worded to follow the path to the reference.
   Result<std::size_t> find(std::string_view name) const {
     const auto found = std::ranges::lower_bound(entries_, name, {}, &Entry::first);
@@ -55,6 +59,28 @@ class NameIndex {
   std::vector<Entry> entries_;
 };
 
+// Bodies, and after them characters. A body comes first if both have a name.
+class BodyIndex {
+ public:
+  explicit BodyIndex(const Scene& scene)
+      : bodies_("bodies", scene.bodies,
+                [](const SceneBody& body) { return std::string_view{body.desc.name}; }),
+        characters_("characters", scene.characters,
+                    [](const CharacterDesc& desc) { return std::string_view{desc.name}; }),
+        firstCharacter_(scene.bodies.size()) {}
+
+  Result<std::size_t> find(std::string_view name) const {
+    if (bodies_.has(name) || !characters_.has(name)) return bodies_.find(name);
+    Result<std::size_t> found = characters_.find(name);
+    if (found) *found += firstCharacter_;
+    return found;
+  }
+
+ private:
+  NameIndex bodies_, characters_;
+  std::size_t firstCharacter_;
+};
+
 Error inItem(const char* list, std::size_t index, std::string_view path, const Error& error) {
   return {error.code, fmt::format("{}[{}].{} {}", list, index, path, error.message)};
 }
@@ -76,7 +102,7 @@ Result<> linkMaterials(const Scene& scene, NameLinks& links) {
   return {};
 }
 
-Result<> linkIgnoredBodies(const Scene& scene, const NameIndex& bodies, NameLinks& links) {
+Result<> linkIgnoredBodies(const Scene& scene, const BodyIndex& bodies, NameLinks& links) {
   for (std::size_t body = 0; body < scene.bodies.size(); ++body) {
     const std::vector<std::string>& names = scene.bodies[body].ignores;
     for (std::size_t at = 0; at < names.size(); ++at) {
@@ -91,7 +117,7 @@ Result<> linkIgnoredBodies(const Scene& scene, const NameIndex& bodies, NameLink
   return {};
 }
 
-Result<> linkJoints(const Scene& scene, const NameIndex& bodies, NameLinks& links) {
+Result<> linkJoints(const Scene& scene, const BodyIndex& bodies, NameLinks& links) {
   for (std::size_t at = 0; at < scene.joints.size(); ++at) {
     const auto link = [&](const char* key, const std::optional<std::string>& name,
                           std::optional<std::size_t>& end) -> Result<> {
@@ -111,8 +137,7 @@ Result<> linkJoints(const Scene& scene, const NameIndex& bodies, NameLinks& link
 }  // namespace
 
 Result<NameLinks> followNames(const Scene& scene) {
-  const NameIndex bodies("bodies", scene.bodies,
-                         [](const SceneBody& body) { return std::string_view{body.desc.name}; });
+  const BodyIndex bodies(scene);
   NameLinks links;
   Result<> linked = linkMaterials(scene, links);
   if (linked) linked = linkIgnoredBodies(scene, bodies, links);

@@ -11,7 +11,8 @@
 
 namespace keel::io::detail {
 
-/// A scene's references by name, resolved to indices into its lists.
+/// A scene's references by name, resolved to indices into its lists. A character counts as
+/// a body, after all the others.
 struct NameLinks {
   struct JointEnds {
     std::optional<std::size_t> bodyA, bodyB;

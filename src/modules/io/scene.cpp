@@ -47,14 +47,27 @@ std::vector<BodyDesc> describeBodies(const Scene& scene, const NameLinks& links,
   return descs;
 }
 
+std::vector<CharacterDesc> describeCharacters(const Scene& scene, const WorldOptions& world) {
+  std::vector<CharacterDesc> descs = scene.characters;
+  for (CharacterDesc& desc : descs) {
+    if (!desc.mode && scene.options.characterMode != world.characterMode)
+      desc.mode = scene.options.characterMode;
+  }
+  return descs;
+}
+
+BodyId bodyAt(const SceneIds& ids, std::size_t link) {
+  return link < ids.bodies.size() ? ids.bodies[link] : ids.characters[link - ids.bodies.size()];
+}
+
 std::vector<JointDesc> describeJoints(const Scene& scene, const NameLinks& links,
                                       const SceneIds& ids) {
   std::vector<JointDesc> descs;
   descs.reserve(scene.joints.size());
   for (const NameLinks::JointEnds& ends : links.joints) {
     JointDesc& desc = descs.emplace_back(scene.joints[descs.size()].desc);
-    if (ends.bodyA) desc.bodyA = ids.bodies[*ends.bodyA];
-    if (ends.bodyB) desc.bodyB = ids.bodies[*ends.bodyB];
+    if (ends.bodyA) desc.bodyA = bodyAt(ids, *ends.bodyA);
+    if (ends.bodyB) desc.bodyB = bodyAt(ids, *ends.bodyB);
   }
   return descs;
 }
@@ -79,9 +92,14 @@ Result<> addBodies(PhysicsWorld& world, const Scene& scene, const NameLinks& lin
   Result<std::vector<BodyId>> bodies = world.addBodies(describeBodies(scene, links, ids));
   if (!bodies) return bodies.error();
   ids.bodies = std::move(*bodies);
+  if (Result<> added = addEach(world, &PhysicsWorld::addCharacter, "characters",
+                               describeCharacters(scene, world.options()), ids.characters);
+      !added) {
+    return added;
+  }
 
   for (const auto& [body, other] : links.ignoredPairs) {
-    if (Result<> ignored = world.body(ids.bodies[body]).ignore(ids.bodies[other]); !ignored) {
+    if (Result<> ignored = world.body(ids.bodies[body]).ignore(bodyAt(ids, other)); !ignored) {
       return ignored;
     }
   }
@@ -98,17 +116,13 @@ Result<> addParts(PhysicsWorld& world, const Scene& scene, const NameLinks& link
                     ids.joints);
   }
   if (added) added = addEach(world, &PhysicsWorld::addField, "fields", scene.fields, ids.fields);
-  if (added) {
-    added =
-        addEach(world, &PhysicsWorld::addCharacter, "characters", scene.characters, ids.characters);
-  }
   return added;
 }
 
 void removeParts(PhysicsWorld& world, SceneIds& ids) {
-  if (!ids.characters.empty()) world.removeBodies(ids.characters);
   for (; !ids.fields.empty(); ids.fields.pop_back()) world.removeField(ids.fields.back());
   for (; !ids.joints.empty(); ids.joints.pop_back()) world.removeJoint(ids.joints.back());
+  if (!ids.characters.empty()) world.removeBodies(ids.characters);
   if (!ids.bodies.empty()) world.removeBodies(ids.bodies);
   for (; !ids.materials.empty(); ids.materials.pop_back()) {
     world.removeMaterial(ids.materials.back());

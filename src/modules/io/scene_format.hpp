@@ -69,7 +69,7 @@ template <class T>
 concept Keyed =
     (keel::detail::Tabled<T> && !OneOf<T, Vec3, Quat>) || OneOf<T, std::array<JointAxis, 3>>;
 
-/// Calls `key(RowInfo, field)` for every key of a struct. A description's ids and its list of
+/// Calls `key(RowInfo, field)` for every key of a struct. A description's ids and a body's list of
 /// colliders have no keys: the struct around it has those, by name.
 template <Keyed T>
 void forEachKey(T& value, auto& key) {
@@ -83,7 +83,8 @@ void forEachKey(T& value, auto& key) {
       if constexpr (Keyed<std::remove_reference_t<decltype(field)>>) {
         if (row.flat) return forEachKey(field, key);
       }
-      if constexpr (!OneOf<decltype(field), BodyId, MaterialId, std::vector<ColliderDesc>>)
+      if constexpr (!OneOf<decltype(field), BodyId, MaterialId> &&
+                    !(OneOf<T, BodyDesc> && OneOf<decltype(field), std::vector<ColliderDesc>>))
         key(static_cast<const RowInfo&>(row), field);
     });
   }

@@ -38,6 +38,8 @@ void include(const CharacterDesc& character, SolverNeeds& needs) {
   const ShapeType shape = character.shape ? character.shape->type() : ShapeType::Capsule;
   needs.shapes.insert(shape);
   needs.dynamicShapes.insert(shape);
+  for (const ColliderDesc& box : character.hitBoxes)
+    include(box, BodyType::KinematicPosition, needs);
   needs.queries.insert(QueryType::ShapeCast);
   needs.queries.insert(QueryType::Overlap);
 }

@@ -36,10 +36,19 @@ BodyDesc loadableDesc(const PhysicsWorld& world, RigidBodyView body) {
   return desc;
 }
 
-Error withCharacter(const char* what, std::string_view name) {
-  return {
-      ErrorCode::Unsupported,
-      fmt::format("sceneOf: {} \"{}\" involves a character, which a scene cannot say", what, name)};
+Result<> checkCharacter(const PhysicsWorld& world, BodyId id, const CharacterDesc& desc) {
+  const auto refuse = [&desc](const char* what) {
+    return Error{
+        ErrorCode::Unsupported,
+        fmt::format("sceneOf: the character \"{}\" {}, which a scene cannot say", desc.name, what)};
+  };
+  const auto isCharacter = [&world](BodyId other) { return world.character(other).valid(); };
+  if (std::ranges::any_of(world.body(id).ignoredBodies(), isCharacter))
+    return refuse("ignores another");
+  if (std::ranges::any_of(desc.hitBoxes,
+                          [](const ColliderDesc& box) { return box.material != MaterialId{}; }))
+    return refuse("has a hit box with a material");
+  return {};
 }
 
 }  // namespace
@@ -52,7 +61,7 @@ Result<Scene> sceneOf(const PhysicsWorld& world) {
     *scene.options.destroyBelowHeight -=
         static_cast<float>(keel::detail::coordinateOn(*scene.options.up, world.origin()));
 
-  // Both lists are reserved first, since the names point into them.
+  // The lists are reserved first, since the names point into them.
   UniqueNames<MaterialId> materials("material");
   scene.materials.reserve(world.materials().size());
   for (const MaterialId id : world.materials())
@@ -60,9 +69,12 @@ Result<Scene> sceneOf(const PhysicsWorld& world) {
   UniqueNames<BodyId> bodies("body");
   std::vector<BodyId> ids;
   scene.bodies.reserve(world.bodyCount());
+  scene.characters.reserve(world.characters().size());
   for (const BodyId id : world.bodies()) {
     if (const CharacterView character = world.character(id); character.valid()) {
-      scene.characters.push_back(character.desc());
+      bodies.add(id, scene.characters.emplace_back(character.desc()).name);
+      if (const Result<> fits = checkCharacter(world, id, scene.characters.back()); !fits)
+        return fits.error();
     } else {
       bodies.add(
           ids.emplace_back(id),
@@ -73,8 +85,7 @@ Result<Scene> sceneOf(const PhysicsWorld& world) {
   for (std::size_t at = 0; at < ids.size(); ++at) {
     addColliders(scene.bodies[at], materials);
     for (const BodyId other : world.body(ids[at]).ignoredBodies()) {
-      if (!bodies.has(other)) return withCharacter("a pair ignored by", scene.bodies[at].desc.name);
-      if (other < ids[at])
+      if (other < ids[at] || world.character(other).valid())
         scene.bodies[at].ignores.push_back(bodies.referTo(other, serialOf(other)));
     }
   }
@@ -82,7 +93,6 @@ Result<Scene> sceneOf(const PhysicsWorld& world) {
     SceneJoint& joint = scene.joints.emplace_back(SceneJoint{world.joint(id).desc()});
     const BodyId a = std::exchange(joint.desc.bodyA, {});
     const BodyId b = std::exchange(joint.desc.bodyB, {});
-    if (!bodies.has(a) || (b && !bodies.has(b))) return withCharacter("the joint", joint.desc.name);
     joint.bodyA = bodies.referTo(a, serialOf(a));
     if (b) joint.bodyB = bodies.referTo(b, serialOf(b));
   }

@@ -20,8 +20,6 @@ class UniqueNames {
     ++uses_[name];
   }
 
-  bool has(Key key) const { return names_.contains(key); }
-
   /// Returns the object's name, made unique with `number` if need be: "crate #7".
   const std::string& referTo(Key key, std::uint64_t number) {
     std::string& name = *names_.at(key);

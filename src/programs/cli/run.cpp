@@ -127,7 +127,7 @@ class Run {
     for (const BodyId id : characters) {
       const Character character = world.character(id);
       if (!character.valid() || !character.body().enabled()) continue;
-      const Vec3 up = *world.options().up;
+      const Vec3 up = character.up();
       const float before = character.grounded() ? 0 : dot(character.body().linearVelocity(), up);
       const float fall = std::min(before, 0.0F) + dot(*world.options().gravity, up) * options_.dt;
       character.moveAndSlide(up * std::clamp(fall, -fastest, fastest), options_.dt);

@@ -3,6 +3,7 @@
 
 #include "colliders.hpp"
 #include "keel/character.hpp"
+#include "options.hpp"
 
 namespace keel::detail {
 
@@ -26,7 +27,12 @@ KEEL_TABLE(CharacterDesc, KEEL_ROW(name, .label = true),
            KEEL_ROW(mass, .unit = Unit::Mass, .range = nonNegative(limits::kMaxMass),
                     .omitted = 80),
            KEEL_ROW(maxPushForce, .unit = Unit::Force, .range = kEffort, .omitted = 500),
-           KEEL_ROW(ridePlatforms), KEEL_ROW(filter), KEEL_ROW(userData, .label = true));
+           KEEL_ROW(ridePlatforms), KEEL_ROW(filter), KEEL_ROW(userData, .label = true),
+           KEEL_ROW(mode, .since = 2),
+           KEEL_ROW(crushForce, .since = 2, .unit = Unit::Force, .range = kEffort),
+           KEEL_ROW(up, .since = 2, .form = VectorForm::Direction),
+           KEEL_ROW(facing, .since = 2, .form = VectorForm::Direction),
+           KEEL_ROW(hitBoxes, .since = 2, .checkedApart = true));
 
 KEEL_TABLE(MoveOptions, KEEL_ROW(dropThroughOneWay), KEEL_ROW(snapToGround));
 

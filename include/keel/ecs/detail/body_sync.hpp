@@ -223,7 +223,10 @@ class BodySync {
     if (character == nullptr) return {};
     if (!built.valid()) return build(entity, character->desc);
     CharacterDesc desc = character->desc;
-    desc.position = built.position();
+    const CharacterDesc present = world_.character(built).desc();
+    desc.position = present.position;
+    if (!desc.up) desc.up = present.up;
+    if (!desc.facing) desc.facing = present.facing;
     desc.userData = tagOf(entity);
     return world_.character(built).update(desc);
   }

@@ -80,11 +80,11 @@ void inspectCharacter(Form& form, BodyId id) {
   const std::optional<Ground> ground = form.world.character(id).ground();
   character.show(&CharacterDesc::name, &CharacterDesc::position);
   ground ? form.link("ground", {ground->on.body}) : form.fact("ground", "none");
-  if (!character.desc.shape) return character.showRest();
+  if (!character.desc.shape) return character.showRest({"hitBoxes"});
   character.with(&CharacterDesc::shape, [&form](const RowInfo&, std::optional<Shape>& shape) {
     return editShape(form, *shape, [](ShapeType) { return true; });
   });
-  character.showRest({"radius", "height"});
+  character.showRest({"radius", "height", "hitBoxes"});
 }
 
 // Walks a copy of the first few ids, since an edit may replace the body's own list.

@@ -1,0 +1,82 @@
+// The characters in a group, as rows for its solver.
+//
+// A character is a body of its own mass that cannot turn. Its moves have already been swept through
+// the level, so it has no contact with that. Instead it has a row for the ground under it, rows for
+// the legs that brake it, and one for each wall that an earlier try has pushed it into.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "events/held_contacts.hpp"
+#include "kinds/characters/shoves.hpp"
+#include "retake/group.hpp"
+
+namespace keel::detail {
+
+class GroupCharacters {
+ public:
+  /// Gives the group's characters the flights of their moves, and sets their pulls.
+  void begin(Group& group, std::span<const Wall> walls, std::span<Acceleration> pulls);
+
+  bool empty() const { return members_.empty(); }
+
+  /// A character brakes only in the solve that is `driven`, for all of `seconds`.
+  void addVelocityRows(Group& group, ExactSolver& solver, float seconds, bool driven);
+
+  /// Reads a solve that has become the group's velocities.
+  void accept(Group& group, const ExactSolver& solver);
+
+  void addPositionRows(Group& group, ExactSolver& solver);
+
+  /// Returns what the step so far has done to each character, given the group's contacts.
+  std::span<const Shove> finish(Group& group, const HeldContacts& contacts);
+
+ private:
+  // The impulses that a character has taken from all that it touches.
+  struct Pressure {
+    void add(Vec3 impulse) {
+      net += impulse;
+      total += sizeOf(impulse);
+    }
+
+    Vec3 net;
+    float total{};
+  };
+
+  struct Member {
+    std::size_t index;
+    const CharacterRecord* record;
+    Up up;
+    Vec3 target;  // where its moves end
+    Vec3 drive;   // the velocity of its moves
+    Vec3 stride;  // the velocity that its legs work for, relative to `ground`
+    std::size_t ground{Group::kWorld};
+    bool stands{};
+    bool holds{};  // its legs have kept it to its stride
+    Pressure pressure{};
+  };
+
+  // A row of the last solve that holds a member up, or keeps it out of a wall.
+  struct Support {
+    std::size_t member, row;
+    Vec3 direction;
+  };
+
+  static Member describe(Group& group, std::size_t index);
+  static float sinkingOf(Group& group, const Member& member);
+  static Vec3 shiftOf(Group& group, const Member& member);
+  static Vec3 slipOf(Group& group, const Member& member);
+  static ExactSolver::Row rowOnGround(Group& group, const Member& member, Vec3 direction,
+                                      float target);
+  template <class Add>
+  static void forEachWayToBrake(Group& group, const Member& member, Add add);
+
+  std::vector<Member> members_;
+  std::span<const Wall> walls_;
+  std::vector<Support> supports_;
+  std::vector<Shove> shoves_;
+};
+
+}  // namespace keel::detail
