@@ -100,6 +100,27 @@ TEST_P(NavAgent, ItKeepsItsGoalAndItsPathAcrossAShift) {
   EXPECT_THAT(feet, isNear(Vec3{5, 0, 0} - shift, mesh.level().cellSize()));
 }
 
+TEST_P(NavAgent, BeingEasedRoundOrHeldStillIsNotTakenForBeingBlocked) {
+  addFloor();
+  const NavMesh mesh = bake();
+  const Vec3 goal{5, 0, 0};
+  ASSERT_TRUE(agent.setGoal(mesh, goal));
+  Vec3 stride{-0.03F, 0, 0.03F};
+  for (int count = 0; count < 100; ++count) {
+    const Vec3 direction = agent.steer(mesh, feet)->direction;
+    ASSERT_THAT(direction, isNear(normalized(goal - feet)));
+    stride = lerp(stride, direction * 0.05F, 0.04F);
+    feet += stride;
+  }
+
+  // It tries each heading once, and then leaves the character in peace.
+  for (int count = 0; count < 100; ++count) {
+    const Vec3 direction = agent.steer(mesh, feet)->direction;
+    if (count < 30) continue;
+    ASSERT_THAT(direction, isNear(normalized(goal - feet)));
+  }
+}
+
 TEST_P(NavAgent, BadInputChangesNothing) {
   const NavMesh mesh = bake();
   EXPECT_FALSE(agent.setGoal(mesh, {kInfinity, 0, 0}));

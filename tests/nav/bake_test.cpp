@@ -14,14 +14,6 @@ using testing::HasSubstr;
 
 KEEL_SUITE_ON(NavBake, NavTest);
 
-float lengthOf(const Path& path) {
-  float sum = 0;
-  for (std::size_t at = 1; at < path.points.size(); ++at) {
-    sum += length(path.points[at] - path.points[at - 1]);
-  }
-  return sum;
-}
-
 TEST_P(NavBake, APathIsCompletePartialOrNone) {
   EXPECT_EQ(bake().polygonCount(), 0U);
   EXPECT_EQ(pathOn(bake()), Path{});

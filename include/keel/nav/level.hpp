@@ -26,8 +26,8 @@ struct BakeDesc {
   CharacterDesc character{};
 
   /// The width of the cells in which the level is voxelised. Half the size takes four times as
-  /// long, and finds narrower gaps. Omitted: half the character's radius with its skin, or down to
-  /// a quarter if it has a low step and a steep slope limit.
+  /// long, and follows ledges and steps more closely. Omitted: half the character's radius with its
+  /// skin, or down to a quarter if it has a low step and a steep slope limit.
   std::optional<float> cellSize{};
 
   std::optional<Aabb> region{};  ///< Only ground in here is baked. Omitted: all of it.
@@ -45,6 +45,10 @@ class Level {
   /// Fails with `InvalidArgument` on a bad value, with `Unsupported` in a 2D world, and with
   /// `InvalidState` in a disposed one.
   [[nodiscard]] static Result<Level> gather(const PhysicsWorld& world, const BakeDesc& desc = {});
+
+  /// Gathers again, for the same character and the same ground, to pass to `NavMesh::update`.
+  /// Fails as `gather` does, and with `Incompatible` if the world has another up or unit of length.
+  [[nodiscard]] Result<Level> regather(const PhysicsWorld& world) const;
 
   /// A level has no moved-from state: moving one copies it.
   Level(const Level&) = default;

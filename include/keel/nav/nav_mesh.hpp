@@ -7,11 +7,14 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "keel/ids.hpp"
 #include "keel/math.hpp"
 #include "keel/nav/level.hpp"
+#include "keel/nav/marks.hpp"
 #include "keel/result.hpp"
 #include "keel/shapes.hpp"
 
@@ -31,7 +34,12 @@ inline constexpr int kMaxTileSpan = 1024;    ///< Tiles from end to end, along X
 inline constexpr int kMaxTileRelief = 1900;  ///< Cells from a tile's lowest ground to its highest.
 /// @}
 
-/// Identifies a bake. No two bakes in a process have the same id.
+inline constexpr int kMaxLinkCells = 96;  ///< The longest link, as seen from above.
+inline constexpr int kMaxCosts = 63;      ///< Different costs above 1, among a mesh's marks.
+inline constexpr std::size_t kMaxSavedBytes = std::size_t{1} << 30;
+
+/// Identifies one state of a mesh: each bake, load, update and change of marks gives a new id,
+/// which is unique within the process.
 using BakeId = Id<struct BakeTag>;
 
 /// Identifies one convex polygon of one bake. The id means nothing in another bake.
@@ -56,6 +64,14 @@ enum class PathStatus {
   Complete,  ///< The path ends on the ground that is nearest to the goal.
 };
 
+/// A link that a path takes, from `Path::points[point]` to the point after it.
+struct PathLink {
+  std::size_t point{};
+  Crossing crossing{};
+
+  bool operator==(const PathLink&) const = default;
+};
+
 struct Path {
   PathStatus status{};
 
@@ -67,12 +83,23 @@ struct Path {
   /// exist.
   bool gaveUp{};
 
+  std::vector<PathLink> links{};  ///< In the order of travel.
+
   bool operator==(const Path&) const = default;
 };
 
-/// A baked navigation mesh. Copies share the bake, which does not refer to the world. Const calls
-/// are safe on any number of threads, and allocate nothing once the thread's buffers and `out` have
-/// grown.
+/// Something that was left out of a mesh.
+struct Warning {
+  Vec3 position{};
+  MarkId mark{};  ///< The link concerned, or null for ground.
+  std::string message{};
+
+  bool operator==(const Warning&) const = default;
+};
+
+/// A baked navigation mesh, which does not refer to the world. It is a plain value: a copy takes
+/// constant time, and does not see later changes to the original. Const calls are safe on any
+/// number of threads. Queries allocate nothing once the thread's buffers and `out` have grown.
 ///
 /// `reach` is how far from a point to look for ground. Omitted: the character's height. A query
 /// fails, with `InvalidArgument`, only on a point that is not finite or a negative reach.
@@ -86,6 +113,16 @@ class NavMesh {
   /// Calls `Level::gather`, and bakes the result.
   [[nodiscard]] static Result<NavMesh> bake(const PhysicsWorld& world, const BakeDesc& desc = {});
 
+  /// Reads what `toBytes` wrote, on any machine. The mesh's `level()` has no shapes, so it cannot
+  /// be baked, but `stale` and `update` work as they did.
+  ///
+  /// Fails with `CorruptData` on bytes that are cut short or damaged, with `Incompatible` on a
+  /// later version, and with `LimitExceeded` on more than `kMaxSavedBytes`.
+  [[nodiscard]] static Result<NavMesh> fromBytes(std::span<const std::byte> bytes);
+
+  /// Returns the mesh with its marks. docs/formats.md describes the bytes.
+  std::vector<std::byte> toBytes() const;
+
   /// A mesh has no moved-from state: moving one copies it.
   NavMesh(const NavMesh&) = default;
   NavMesh& operator=(const NavMesh&) = default;
@@ -98,9 +135,38 @@ class NavMesh {
   /// Returns the walkable surface as triangles, for drawing.
   TriangleMesh triangles() const;
 
+  /// Returns what is missing from the mesh: each link with an end that has no ground, and any
+  /// ground that could not be made into polygons.
+  std::vector<Warning> warnings() const;
+
   /// Whether the mesh is out of date for `world`: the level has `changed`, or the world's origin is
   /// not this mesh's.
   bool stale(const PhysicsWorld& world) const;
+
+  /// Brings the mesh up to date, and returns how many tiles it baked: only those whose geometry has
+  /// changed. It takes the world's origin too, and keeps the marks. If the mesh is not `stale`, it
+  /// does nothing.
+  ///
+  /// Fails as `Level::regather` and `bake` do, and then changes nothing.
+  Result<std::size_t> update(const PhysicsWorld& world);
+
+  /// Updates from `level().regather(world)`. It is safe on any thread, on that thread's own copy of
+  /// the mesh. Fails also with `InvalidArgument` on a level that was gathered with other settings.
+  Result<std::size_t> update(const Level& level);
+
+  /// Adds an obstacle, an area or a link. It cuts the polygons that are there, and bakes nothing.
+  ///
+  /// Fails and changes nothing with `InvalidArgument` on a bad value, and with `LimitExceeded` past
+  /// `kMaxCosts` or if a tile would have too many polygons.
+  Result<MarkId> add(const Mark& mark);
+
+  /// Adds all of the marks or none, at far less cost than one by one.
+  Result<std::vector<MarkId>> addAll(std::span<const Mark> marks);
+
+  /// Turns a mark on or off, as when a door shuts or a lift stops. These two fail with
+  /// `StaleHandle` if the mesh has no such mark, and with `LimitExceeded` as `add` does.
+  Result<> setEnabled(MarkId mark, bool enabled);
+  Result<> remove(MarkId mark);
 
   /// Moves this copy of the mesh to a new frame. Pass `PhysicsWorld::origin()` after a shift, or
   /// after a restore across one. The bake is still the same, so agents keep their goals and paths.
@@ -120,9 +186,10 @@ class NavMesh {
  private:
   friend struct detail::Access;
 
-  explicit NavMesh(std::shared_ptr<const detail::Baked> baked);
+  NavMesh(std::shared_ptr<const detail::Baked> baked, const Level& level);
 
   std::shared_ptr<const detail::Baked> baked_;
+  Level level_;
   std::array<double, 3> origin_{};
 };
 

@@ -1,5 +1,15 @@
-keel_add_library(nav agent.cpp bake.cpp level.cpp nav_mesh.cpp search.cpp soup.cpp tile.cpp)
+keel_add_library(nav
+  # From a world to the surfaces of tiles.
+  bake.cpp floors.cpp level.cpp outlines.cpp regions.cpp soup.cpp surface.cpp tile.cpp walls.cpp
+  # From those and marks to a Detour mesh, and to bytes.
+  assemble.cpp bytes.cpp carve.cpp marks.cpp pack.cpp saved_mesh.cpp
+  # Paths.
+  nav_mesh.cpp route.cpp search.cpp
+  # Steering.
+  agent.cpp avoid.cpp crates.cpp crowd.cpp give_way.cpp guide.cpp)
 target_include_directories(keel_nav PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(keel_nav SYSTEM PRIVATE ${KEEL_XXHASH_INCLUDE_DIR})
+target_compile_definitions(keel_nav PRIVATE XXH_INLINE_ALL)
 target_link_libraries(keel_nav
   PUBLIC keel::keel
-  PRIVATE fmt::fmt Recast::Recast Recast::Detour)
+  PRIVATE fmt::fmt Recast::Recast Recast::Detour Recast::DetourCrowd)

@@ -1,58 +1,79 @@
-// Bakes a level a tile at a time.
-#include <fmt/core.h>
-
+// Bakes a level a tile at a time, and bakes again the tiles whose geometry has changed.
 #include <algorithm>
-#include <atomic>
-#include <bit>
+#include <iterator>
 #include <utility>
 
 #include "baked.hpp"
-#include "tile.hpp"
+#include "checks.hpp"
 
 namespace keel::nav {
 namespace detail {
 namespace {
 
-// Detour's references have this many bits to share between a tile and a polygon in it.
-constexpr int kReferenceBits = 22;
+constexpr TileRange kEveryTile{{-kMaxTileSpan, -kMaxTileSpan}, {kMaxTileSpan, kMaxTileSpan}};
 
-BakeId newBakeId() {
-  static std::atomic<std::uint64_t> last;
-  return BakeId::fromBits(++last);
-}
+// Brings the tiles in `range` up to date with the parts' soup, and returns how many it baked.
+Result<std::size_t> bakeTiles(const LevelData& level, TileRange range, Parts& parts) {
+  const Result<std::vector<TilePlan>> plans = planTiles(level, *parts.soup, range);
+  if (!plans) return plans.error();
 
-Error tooIntricate(const Soup& soup, const TilePlan& tile, const LevelData& level, int most) {
-  const Vec3 place = soup.space.toWorld(tile.corner(), level.origin);
-  return {ErrorCode::LimitExceeded,
-          fmt::format("bake: the tile from x = {:g}, z = {:g} is too intricate; with {} tiles each "
-                      "may have {} polygons, so give a region or simplify it",
-                      place.x, place.z, soup.tiles.size(), most)};
-}
-
-Result<> bakeTiles(const LevelData& level, const Soup& soup, Baked& baked) {
-  const auto tiles = static_cast<int>(std::bit_ceil(soup.tiles.size()));
-  const dtNavMeshParams params{.orig = {0, 0, 0},
-                               .tileWidth = kTileSide,
-                               .tileHeight = kTileSide,
-                               .maxTiles = tiles,
-                               .maxPolys = std::min((1 << kReferenceBits) / tiles, 1 << 15)};
-  if (dtStatusFailed(baked.mesh.init(&params))) {
-    return Error{ErrorCode::LimitExceeded, "bake: Detour has no memory for the mesh"};
-  }
-  for (const TilePlan& tile : soup.tiles) {
-    std::optional<TileData> data = bakeTile(soup, level.walker, tile);
-    if (data && !data->bytes) continue;
-    if (!data || data->polygons > params.maxPolys ||
-        dtStatusFailed(
-            baked.mesh.addTile(data->bytes.get(), data->size, DT_TILE_FREE_DATA, 0, nullptr))) {
-      return tooIntricate(soup, tile, level, params.maxPolys);
+  std::vector<Tile> tiles;
+  std::vector<TileKey> changed;
+  for (const Tile& tile : parts.tiles) {
+    const auto plan = std::ranges::lower_bound(*plans, tile.key(), std::less{}, &TilePlan::key);
+    const bool planned = plan != plans->end() && plan->key == tile.key();
+    if (!range.contains(tile.key()) || (planned && digestOf(*plan) == tile.baked->digest)) {
+      tiles.push_back(tile);
+    } else {
+      changed.push_back(tile.key());
     }
-    const auto& header = *reinterpret_cast<const dtMeshHeader*>(data->bytes.release());
-    baked.extent = merged(baked.extent, Vec3{header.bmin[0], header.bmin[1], header.bmin[2]});
-    baked.extent = merged(baked.extent, Vec3{header.bmax[0], header.bmax[1], header.bmax[2]});
-    baked.polygons += static_cast<std::size_t>(data->polygons);
   }
-  return {};
+  const std::size_t kept = tiles.size();
+  for (const TilePlan& plan : *plans) {
+    if (std::ranges::binary_search(std::span(tiles).first(kept), plan.key, std::less{}, &Tile::key))
+      continue;
+    std::optional<BakedTile> tile = bakeTile(parts.walker, parts.soup->region, plan);
+    if (!tile) return tooIntricate(parts, plan.key, level.origin);
+    tiles.push_back({std::make_shared<const BakedTile>(std::move(*tile))});
+    changed.push_back(plan.key);
+  }
+  std::ranges::sort(tiles, std::less{}, &Tile::key);
+  parts.tiles = std::move(tiles);
+  for (const TileKey key : changed) parts.invalidate({key, key});
+  return parts.tiles.size() - kept;
+}
+
+Result<std::size_t> bakeAll(const LevelData& level, Parts& parts) {
+  Result<Soup> soup = makeSoup(level);
+  if (!soup) return soup.error();
+  parts.space = soup->space;
+  parts.soup = std::make_shared<const Soup>(std::move(*soup));
+  parts.tiles.clear();
+  return bakeTiles(level, kEveryTile, parts);
+}
+
+// A loaded mesh has no soup, so all of its tiles are compared, by their digests.
+Result<std::size_t> bakeChanges(const LevelData& level, Parts& parts) {
+  if (parts.tiles.empty()) return bakeAll(level, parts);
+  Bounds changed;
+  Result<Soup> soup = parts.soup ? updateSoup(level, *parts.soup, changed)
+                                 : updateSoup(level, Soup{parts.space}, changed);
+  if (!soup) return soup.error();
+  if (!contains(grown(Bounds{{}, {}}, kTileSide * kMaxTileSpan), soup->ground) &&
+      !soup->ground.empty()) {
+    return bakeAll(level, parts);
+  }
+  const float border = static_cast<float>(borderOf(parts.walker)) * kCell;
+  const TileRange range = parts.soup ? TileRange::of(grown(changed, border)) : kEveryTile;
+  parts.soup = std::make_shared<const Soup>(std::move(*soup));
+  return bakeTiles(level, range, parts);
+}
+
+bool checkHasShapes(const LevelData& level, Checks& check) {
+  return level.stamp != 0 ||
+         check.invalid(
+             "the level is that of a loaded mesh, and has no shapes; it must be gathered "
+             "from a world");
 }
 
 }  // namespace
@@ -60,19 +81,46 @@ Result<> bakeTiles(const LevelData& level, const Soup& soup, Baked& baked) {
 
 Result<NavMesh> NavMesh::bake(const Level& level) {
   const detail::LevelData& data = detail::Access::dataOf(level);
-  const Result<detail::Soup> soup = detail::makeSoup(data);
-  if (!soup) return soup.error();
-
-  auto baked = std::make_shared<detail::Baked>(level);
-  baked->space = soup->space;
-  if (const Result<> done = detail::bakeTiles(data, *soup, *baked); !done) return done.error();
-  baked->id = detail::newBakeId();
-  return NavMesh(std::move(baked));
+  detail::Checks check("bake");
+  detail::Parts parts{data.settings.walker};
+  if (!detail::checkHasShapes(data, check) || !check.step(detail::bakeAll(data, parts)))
+    return check.error();
+  const auto baked = assemble(std::move(parts), data.origin);
+  if (!check.step(baked)) return check.error();
+  return NavMesh(*baked, level);
 }
 
 Result<NavMesh> NavMesh::bake(const PhysicsWorld& world, const BakeDesc& desc) {
   const Result<Level> level = Level::gather(world, desc);
   return level ? bake(*level) : level.error();
+}
+
+Result<std::size_t> NavMesh::update(const PhysicsWorld& world) {
+  detail::Checks check("update");
+  if (!check.world(world, detail::Access::dataOf(level_).settings)) return check.error();
+  if (level_.changed(world)) return update(*level_.regather(world));
+  origin_ = world.origin();
+  return 0;
+}
+
+Result<std::size_t> NavMesh::update(const Level& level) {
+  const detail::LevelData& data = detail::Access::dataOf(level);
+  detail::Checks check("update");
+  if (data.settings != detail::Access::dataOf(level_).settings) {
+    check.invalid(
+        "the level has other settings than the mesh; it must come from the regather of "
+        "the mesh's level");
+    return check.error();
+  }
+  if (!detail::checkHasShapes(data, check)) return check.error();
+
+  detail::Parts parts = baked_->parts();
+  Result<std::size_t> count = detail::bakeChanges(data, parts);
+  if (!check.step(count)) return check.error();
+  const auto baked = assemble(std::move(parts), data.origin);
+  if (!check.step(baked)) return check.error();
+  *this = NavMesh(*baked, level);
+  return count;
 }
 
 }  // namespace keel::nav

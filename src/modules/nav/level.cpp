@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bytes.hpp"
 #include "checks.hpp"
 #include "keel/level_stamp.hpp"
 #include "keel/limits.hpp"
@@ -20,16 +21,22 @@ struct Size {
   float radius{}, height{};
 };
 
-std::optional<Size> sizeOfShape(const Shape& shape, Units units, Checks& check) {
+std::optional<Size> sizeOfShape(const Shape& shape, const WorldOptions& world, Checks& check) {
   if (isHollow(shape.type())) {
     check.invalid(
         fmt::format("character.shape is a {}; it must be convex", toString(shape.type())));
     return std::nullopt;
   }
-  const Result<TriangleMesh> mesh = triangulate(shape, {.units = units});
+  Result<TriangleMesh> mesh = triangulate(shape, {.units = world.units});
   if (!mesh) {
     check.invalid("character.shape is refused by " + mesh.error().message);
     return std::nullopt;
+  }
+
+  // A shape with an axis is stood along up. Any other is already as it will be in the world.
+  if (!shape.as<Capsule>() && !shape.as<Cylinder>() && !shape.as<Cone>()) {
+    const Upright upright(*world.up);
+    for (Vec3& vertex : mesh->vertices) vertex = upright.apply(vertex);
   }
   const auto [lowest, highest] = std::ranges::minmax(mesh->vertices, {}, &Vec3::y);
   Size size{.height = highest.y - lowest.y};
@@ -44,7 +51,7 @@ std::optional<Size> sizeOf(const CharacterDesc& who, const PhysicsWorld& world, 
   const float most = world.fromSiLength(limits::kMaxSize);
   std::optional<Size> size = Size{who.radius.value_or(world.fromSiLength(0.3F)),
                                   who.height.value_or(world.fromSiLength(1.8F))};
-  if (who.shape) size = sizeOfShape(*who.shape, world.options().units, check);
+  if (who.shape) size = sizeOfShape(*who.shape, world.options(), check);
   const float least = world.fromSiLength(1e-3F);
   if (!size || !check.number("character.radius", size->radius, least, most) ||
       !check.number("character.height", size->height, who.shape ? least : 2 * size->radius, most) ||
@@ -57,7 +64,7 @@ std::optional<Size> sizeOf(const CharacterDesc& who, const PhysicsWorld& world, 
 
 // Recast knows a slope only as a step from each cell to the next. So the cell is kept small enough
 // for the steepest slope to be a step that the character can take, as far as that is affordable.
-bool measureWalker(const BakeDesc& desc, const PhysicsWorld& world, LevelData& level,
+bool measureWalker(const BakeDesc& desc, const PhysicsWorld& world, Settings& settings,
                    Checks& check) {
   const CharacterDesc& who = desc.character;
   const std::optional<Size> size = sizeOf(who, world, check);
@@ -66,7 +73,7 @@ bool measureWalker(const BakeDesc& desc, const PhysicsWorld& world, LevelData& l
     return false;
   }
 
-  // Recast counts clearance and the distance to a wall in 8 bits.
+  // A tile's border, and the search for walls round each cell, grow with the radius in cells.
   const float finest = std::max(size->height / 60, size->radius / 32);
   if (!check.number("cellSize", desc.cellSize, finest, std::max(finest, 4 * size->radius))) {
     return false;
@@ -75,17 +82,17 @@ bool measureWalker(const BakeDesc& desc, const PhysicsWorld& world, LevelData& l
   const float gradient = std::clamp(std::abs(std::tan(who.slopeLimit)), 1e-3F, 1e3F);
   const float cells =
       std::clamp(std::ceil(size->radius * gradient / (step + finest / 100)), 2.0F, 4.0F);
-  level.cellSize = desc.cellSize.value_or(std::max(finest, size->radius / cells));
+  settings.cellSize = desc.cellSize.value_or(std::max(finest, size->radius / cells));
 
   // The voxel height is chosen so that the character's step height is a whole number of voxels.
-  const float scale = kCell / level.cellSize;
+  const float scale = kCell / settings.cellSize;
   const float rise = std::min(kCell * gradient, std::max(kCell, size->radius * scale));
   const float climb = std::max({step * scale, rise, kCell / 4});
-  level.walker = {.radius = size->radius * scale,
-                  .height = size->height * scale,
-                  .climb = climb,
-                  .voxel = climb / std::floor(climb / (kCell / 4)),
-                  .minGroundNormalUp = std::max(1e-3F, std::cos(who.slopeLimit) - 1e-4F)};
+  settings.walker = {.radius = size->radius * scale,
+                     .height = size->height * scale,
+                     .climb = climb,
+                     .voxel = climb / std::floor(climb / (kCell / 4)),
+                     .minGroundNormalUp = std::max(1e-3F, std::cos(who.slopeLimit) - 1e-4F)};
   return true;
 }
 
@@ -96,65 +103,86 @@ bool checkRegion(const Aabb& region, Checks& check) {
          check.number("region.high.z", region.high.z, region.low.z);
 }
 
-Pose unit(const Pose& pose) { return {pose.position, normalized(pose.rotation)}; }
+Pose withUnitRotation(const Pose& pose) { return {pose.position, normalized(pose.rotation)}; }
 
 std::vector<Piece> piecesOf(const PhysicsWorld& world, Filter filter) {
   std::vector<Piece> pieces;
   for (const BodyId id : world.bodies()) {
     const RigidBodyView body = world.body(id);
     if (body.type() != BodyType::Static || !body.enabled()) continue;
-    const Pose pose = unit(body.pose());
+    const Pose pose = withUnitRotation(body.pose());
     for (const ColliderId collider : body.colliders()) {
       const ColliderDesc desc = world.collider(collider).desc();
       const bool meets =
           (desc.filter.groups & filter.mask) != 0 && (desc.filter.mask & filter.groups) != 0;
       if (!meets || desc.sensor) continue;
-      pieces.push_back({desc.shape, pose * unit(desc.offset), desc.scale});
+      pieces.push_back({.id = collider,
+                        .shape = desc.shape,
+                        .pose = pose * withUnitRotation(desc.offset),
+                        .origin = world.origin(),
+                        .scale = desc.scale});
     }
   }
   return pieces;
 }
 
-// A shift of the origin rounds positions, so they are compared to a hundredth of a cell.
 bool differs(const LevelData& level, const PhysicsWorld& world) {
-  const FixedPoint origin = world.origin();
-  const auto same = [&](const Piece& then, const Piece& now) {
-    const FixedPoint a = toFixed(then.pose.position, level.origin);
-    const FixedPoint b = toFixed(now.pose.position, origin);
-    const double rounding = 2.5e-7 * (length(then.pose.position) + length(now.pose.position));
-    return std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]) <= level.cellSize / 100 + rounding &&
-           then.pose.rotation == now.pose.rotation && then.scale == now.scale &&
-           then.shape == now.shape;
+  const auto same = [&level](const Piece& then, const Piece& now) {
+    return isSamePiece(then, now, level.settings.cellSize);
   };
-  return !std::ranges::equal(level.pieces, piecesOf(world, level.filter), same);
+  return world.options().up != level.settings.up ||
+         !std::ranges::equal(level.pieces, piecesOf(world, level.settings.filter), same);
+}
+
+Level levelOf(const PhysicsWorld& world, const Settings& settings) {
+  auto level = std::make_shared<LevelData>();
+  level->settings = settings;
+  level->pieces = piecesOf(world, settings.filter);
+  level->origin = world.origin();
+  level->stamp = levelStamp(world);
+  return Access::levelOf(std::move(level));
 }
 
 }  // namespace
+
+// A shift of the origin rounds positions, so they are compared to a hundredth of a cell.
+bool isSamePiece(const Piece& then, const Piece& now, float cellSize) {
+  const FixedPoint a = toFixed(then.pose.position, then.origin);
+  const FixedPoint b = toFixed(now.pose.position, now.origin);
+  const double rounding = 2.5e-7 * (length(then.pose.position) + length(now.pose.position));
+  return std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]) <= cellSize / 100 + rounding &&
+         then.pose.rotation == now.pose.rotation && then.scale == now.scale &&
+         (then.shape.type() == ShapeType::Empty ? then.digest == digestOf(now.shape)
+                                                : then.shape == now.shape);
+}
+
 }  // namespace detail
 
 Result<Level> Level::gather(const PhysicsWorld& world, const BakeDesc& desc) {
-  if (world.disposed()) return Error{ErrorCode::InvalidState, "gather: the world is disposed"};
-  if (world.options().dimension != Dimension::Three) {
-    return Error{ErrorCode::Unsupported, "gather: the world is 2D; navigation needs a 3D one"};
-  }
   detail::Checks check("gather");
-  auto level = std::make_shared<detail::LevelData>();
-  if (!detail::measureWalker(desc, world, *level, check) ||
+  if (!check.world(world)) return check.error();
+  detail::Settings settings{
+      .up = *world.options().up, .units = world.options().units, .filter = desc.character.filter};
+  if (!detail::measureWalker(desc, world, settings, check) ||
       (desc.region && !detail::checkRegion(*desc.region, check))) {
     return check.error();
   }
-  level->pieces = detail::piecesOf(world, desc.character.filter);
-  level->origin = world.origin();
-  level->units = world.options().units;
-  level->filter = desc.character.filter;
-  level->region = desc.region;
-  level->stamp = levelStamp(world);
-  return Level(std::move(level));
+  if (desc.region) {
+    settings.region = {detail::toFixed(desc.region->low, world.origin()),
+                       detail::toFixed(desc.region->high, world.origin())};
+  }
+  return detail::levelOf(world, settings);
+}
+
+Result<Level> Level::regather(const PhysicsWorld& world) const {
+  detail::Checks check("regather");
+  if (!check.world(world, data_->settings)) return check.error();
+  return detail::levelOf(world, data_->settings);
 }
 
 std::size_t Level::colliderCount() const { return data_->pieces.size(); }
 
-float Level::cellSize() const { return data_->cellSize; }
+float Level::cellSize() const { return data_->settings.cellSize; }
 
 bool Level::changed(const PhysicsWorld& world) const {
   const std::uint64_t stamp = levelStamp(world);

@@ -1,52 +1,15 @@
-// What a Level holds, and the space in which it is baked.
+// What a Level holds.
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <atomic>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
-#include "keel/nav/nav_mesh.hpp"
 #include "keel/options.hpp"
+#include "space.hpp"
 
 namespace keel::nav::detail {
-
-/// A point relative to the world's first origin, which no origin shift changes.
-using FixedPoint = std::array<double, 3>;
-
-inline FixedPoint toFixed(Vec3 point, const FixedPoint& origin) {
-  return {origin[0] + point.x, origin[1] + point.y, origin[2] + point.z};
-}
-
-/// The side of a cell in mesh space. Recast and Detour have tolerances that suit about this size,
-/// whatever the world's units are, and with a power of two neighbouring tiles meet exactly.
-inline constexpr float kCell = 0.125F;
-inline constexpr float kTileSide = kCell * kTileCells;
-
-/// Mesh space is world space, scaled so that a cell is `kCell` wide, and centred on the level.
-struct MeshSpace {
-  FixedPoint anchor{};
-  double scale{1};
-
-  float length(float inWorld) const { return bounded(inWorld * scale); }
-
-  Vec3 fromFixed(const FixedPoint& point) const {
-    const auto axis = [&](std::size_t at) { return bounded((point[at] - anchor[at]) * scale); };
-    return {axis(0), axis(1), axis(2)};
-  }
-
-  Vec3 toWorld(Vec3 point, const FixedPoint& origin) const {
-    const auto axis = [&](std::size_t at, float value) {
-      return static_cast<float>(anchor[at] - origin[at] + value / scale);
-    };
-    return {axis(0, point.x), axis(1, point.y), axis(2, point.z)};
-  }
-
-  /// Clamps to a value that is far beyond any level, and small enough to square.
-  static float bounded(double value) { return static_cast<float>(std::clamp(value, -1e18, 1e18)); }
-};
 
 /// A character's dimensions in mesh space.
 struct Walker {
@@ -54,24 +17,45 @@ struct Walker {
   float climb{};              ///< The most that ground may rise from one cell to the next.
   float voxel{};              ///< The height of a voxel.
   float minGroundNormalUp{};  ///< The normal's Y on the steepest walkable ground.
+
+  bool operator==(const Walker&) const = default;
 };
 
+/// All that decides a bake, apart from the colliders.
+struct Settings {
+  /// Returns the mesh space that has its origin at `anchor`.
+  MeshSpace spaceAt(const FixedPoint& anchor) const {
+    return {Upright(up), anchor, double{kCell} / cellSize};
+  }
+
+  Vec3 up{};
+  Units units{};
+  Filter filter{};
+  std::optional<std::array<FixedPoint, 2>> region{};  ///< The low corner and the high one.
+  float cellSize{};
+  Walker walker{};
+
+  bool operator==(const Settings&) const = default;
+};
+
+/// One collider.
 struct Piece {
-  Shape shape{};
+  ColliderId id{};  ///< Only a hint of which piece to compare with, since a rollback reuses ids.
+  Shape shape{};    ///< Empty in a loaded level, which has `digest` instead.
+  std::uint64_t digest{};
   Pose pose{};
+  FixedPoint origin{};  ///< The world's origin when `pose` was read.
   Vec3 scale{};
 };
 
+/// Returns whether `now`, which was gathered from a world, is the geometry that `then` was.
+bool isSamePiece(const Piece& then, const Piece& now, float cellSize);
+
 struct LevelData {
+  Settings settings;
   std::vector<Piece> pieces;
   FixedPoint origin{};
-  Units units;
-  Filter filter;
-  std::optional<Aabb> region;
-  float cellSize{};
-  Walker walker;
-
-  std::uint64_t stamp{};
+  std::uint64_t stamp{};  ///< The world's `levelStamp`, or 0 in a loaded level.
 
   /// Caches the last `changed` comparison: twice the stamp that was compared, plus 1 if its
   /// geometry differed.
@@ -79,6 +63,7 @@ struct LevelData {
 };
 
 struct Access {
+  static Level levelOf(std::shared_ptr<const LevelData> data) { return Level(std::move(data)); }
   static const LevelData& dataOf(const Level& level) { return *level.data_; }
   static const Baked& bakedOf(const NavMesh& mesh) { return *mesh.baked_; }
   static const FixedPoint& originOf(const NavMesh& mesh) { return mesh.origin_; }

@@ -5,41 +5,34 @@
 
 #include "checks.hpp"
 #include "keel/world.hpp"
-#include "search.hpp"
+#include "route.hpp"
 
 namespace keel::nav {
 namespace {
 
-// Appends a polygon's detail triangles. Their first vertex indices are the polygon's own corners,
-// and the rest are vertices that were added to follow the ground.
-void addTriangles(const dtMeshTile& tile, int index, std::vector<Vec3>& corners) {
-  const dtPoly& polygon = tile.polys[index];
-  const dtPolyDetail& surface = tile.detailMeshes[index];
-  for (std::size_t triangle = 0; triangle < surface.triCount; ++triangle) {
-    for (std::size_t at = 0; at < 3; ++at) {
-      const std::size_t corner = tile.detailTris[4 * (surface.triBase + triangle) + at];
-      const float* v = corner < polygon.vertCount
-                           ? &tile.verts[3 * std::size_t{polygon.verts[corner]}]
-                           : &tile.detailVerts[3 * (surface.vertBase + corner - polygon.vertCount)];
-      corners.push_back({v[0], v[1], v[2]});
+// Appends a polygon as a fan of triangles.
+void addTriangles(const dtMeshTile& tile, const dtPoly& polygon, std::vector<Vec3>& corners) {
+  for (std::size_t last = 2; last < polygon.vertCount; ++last) {
+    for (const std::size_t at : {std::size_t{0}, last - 1, last}) {
+      corners.push_back(detail::toVec3(&tile.verts[3 * std::size_t{polygon.verts[at]}]));
     }
   }
 }
 
 std::optional<detail::Place> placeOf(const NavMesh& mesh, Vec3 point, std::optional<float> reach) {
   const detail::Baked& baked = detail::Access::bakedOf(mesh);
-  const detail::FixedPoint fixed = detail::toFixed(point, detail::Access::originOf(mesh));
-  return detail::locate(baked, baked.space.fromFixed(fixed), baked.reachOf(reach));
+  const Vec3 inMesh = baked.space.fromWorld(point, detail::Access::originOf(mesh));
+  return detail::locate(baked, inMesh, baked.reachOf(reach));
 }
 
 }  // namespace
 
-NavMesh::NavMesh(std::shared_ptr<const detail::Baked> baked)
-    : baked_(std::move(baked)), origin_(detail::Access::dataOf(baked_->level).origin) {}
+NavMesh::NavMesh(std::shared_ptr<const detail::Baked> baked, const Level& level)
+    : baked_(std::move(baked)), level_(level), origin_(detail::Access::dataOf(level).origin) {}
 
 BakeId NavMesh::id() const { return baked_->id; }
 
-const Level& NavMesh::level() const { return baked_->level; }
+const Level& NavMesh::level() const { return level_; }
 
 std::size_t NavMesh::polygonCount() const { return baked_->polygons; }
 
@@ -48,7 +41,7 @@ TriangleMesh NavMesh::triangles() const {
   for (int at = 0; at < baked_->mesh.getMaxTiles(); ++at) {
     const dtMeshTile& tile = *baked_->mesh.getTile(at);
     for (int polygon = 0; tile.header != nullptr && polygon < tile.header->polyCount; ++polygon) {
-      addTriangles(tile, polygon, surface.vertices);
+      addTriangles(tile, tile.polys[polygon], surface.vertices);
     }
   }
   for (Vec3& vertex : surface.vertices) {
@@ -56,6 +49,27 @@ TriangleMesh NavMesh::triangles() const {
     surface.indices.push_back(static_cast<std::uint32_t>(surface.indices.size()));
   }
   return surface;
+}
+
+std::vector<Warning> NavMesh::warnings() const {
+  std::vector<Warning> all;
+  for (const detail::Tile& tile : baked_->tiles) {
+    for (const Vec3 loss : tile.baked->losses) {
+      const Vec3 position = baked_->space.toWorld(tile.key().toMesh(loss), origin_);
+      all.push_back({position,
+                     {},
+                     fmt::format("some ground at {} could not be made into polygons",
+                                 detail::describe(position))});
+    }
+  }
+  for (const detail::LooseEnd& end : baked_->looseEnds) {
+    const Vec3 position = detail::fromFixed(end.position, origin_);
+    all.push_back(
+        {position, end.link,
+         fmt::format("link {} is left out; its {}, at {}, has no ground within reach",
+                     end.link.bits(), end.isStart ? "start" : "end", detail::describe(position))});
+  }
+  return all;
 }
 
 bool NavMesh::stale(const PhysicsWorld& world) const {
@@ -92,6 +106,7 @@ Result<> NavMesh::findPath(Vec3 start, Vec3 goal, Path& out, std::optional<float
   out.status = PathStatus::NoPath;
   out.points.clear();
   out.gaveUp = false;
+  out.links.clear();
 
   const std::optional<detail::Place> from = placeOf(*this, start, reach);
   const std::optional<detail::Place> to = placeOf(*this, goal, reach);
@@ -100,10 +115,20 @@ Result<> NavMesh::findPath(Vec3 start, Vec3 goal, Path& out, std::optional<float
   const detail::Route route = detail::findRoute(*baked_, *from, *to);
   out.status = route.complete ? PathStatus::Complete : PathStatus::Partial;
   out.gaveUp = route.gaveUp;
-  const detail::Corners corners =
-      detail::cornersOf(*baked_, from->point, route.end, route.corridor, route.corridor.size() + 2);
-  for (const Vec3 corner : corners.points)
-    out.points.push_back(baked_->space.toWorld(corner, origin_));
+  const auto toWorld = [this](Vec3 point) { return baked_->space.toWorld(point, origin_); };
+  Vec3 legStart = from->point;
+  for (std::span<const dtPolyRef> rest = route.corridor; !rest.empty();) {
+    const detail::Leg leg = detail::firstLegOf(*baked_, rest, route.end);
+    const detail::Corners corners =
+        detail::cornersOf(*baked_, legStart, leg.end, leg.corridor, leg.corridor.size() + 2);
+    for (const Vec3 corner : corners.points) out.points.push_back(toWorld(corner));
+    if (leg.link == nullptr) break;
+    out.links.push_back(
+        {out.points.size() - 1,
+         {leg.link->id, leg.link->userData, out.points.back(), toWorld(leg.linkEnd)}});
+    legStart = leg.linkEnd;
+    rest = rest.subspan(leg.corridor.size() + 1);
+  }
   return {};
 }
 

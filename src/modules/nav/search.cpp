@@ -13,24 +13,25 @@ namespace {
 constexpr int kMaxNodes = 65535;
 constexpr int kFewNodes = 64;
 
-using Floats = std::array<float, 3>;
+constexpr float kInset = kCell / 8;
 
-Floats floats(Vec3 v) { return {v.x, v.y, v.z}; }
-Vec3 toVec3(const Floats& v) { return {v[0], v[1], v[2]}; }
+// The most polygons that a ray follows.
+constexpr int kMaxRayPolygons = 4096;
 
 // Returns this thread's query with `Nodes` nodes. Initialising a query clears its nodes, so the
 // large one is used only for path searches.
 template <int Nodes>
-const dtNavMeshQuery& queryOn(const Baked& baked) {
+dtNavMeshQuery& queryOn(const Baked& baked) {
   thread_local dtNavMeshQuery query;
   query.init(&baked.mesh, Nodes);
   return query;
 }
 
-Vec3 closestOn(const dtNavMeshQuery& query, dtPolyRef polygon, Vec3 point, bool* over = nullptr) {
+Vec3 closestPoint(const dtNavMeshQuery& query, dtPolyRef polygon, Vec3 point,
+                  bool* over = nullptr) {
   Floats closest = floats(point);
   query.closestPointOnPoly(polygon, floats(point).data(), closest.data(), over);
-  return toVec3(closest);
+  return toVec3(closest.data());
 }
 
 // Finds the nearest polygon. Detour's own search visits every tile that the reach could hold,
@@ -46,7 +47,7 @@ class Nearest final : public dtPolyQuery {
                int count) override {
     for (const dtPolyRef polygon : std::span(references, static_cast<std::size_t>(count))) {
       bool over = false;
-      const Vec3 closest = closestOn(query_, polygon, point_, &over);
+      const Vec3 closest = closestPoint(query_, polygon, point_, &over);
       const float distance = length(closest - point_);
       const float score = over && distance <= climb_ ? distance - climb_ : distance;
       if (distance > reach_ || score >= bestScore_) continue;
@@ -66,75 +67,90 @@ class Nearest final : public dtPolyQuery {
 
 }  // namespace
 
+dtNavMeshQuery& localQuery(const Baked& baked) { return queryOn<kFewNodes>(baked); }
+
 std::optional<Place> locate(const Baked& baked, Vec3 point, float reach) {
-  const Bounds box = intersection(baked.extent, grown(Bounds{point, point}, reach + kCell));
+  const Bounds box =
+      intersection(grown(baked.extent, kCell), grown(Bounds{point, point}, reach + kCell));
   if (box.empty()) return std::nullopt;
 
-  const dtNavMeshQuery& query = queryOn<kFewNodes>(baked);
-  const dtQueryFilter everything;
-  Nearest nearest(query, point, reach, baked.walker().climb);
-  query.queryPolygons(floats(box.center()).data(), floats(box.halfExtents()).data(), &everything,
+  const dtNavMeshQuery& query = localQuery(baked);
+  Nearest nearest(query, point, reach, baked.walker.climb);
+  query.queryPolygons(floats(box.center()).data(), floats(box.halfExtents()).data(), &baked.filter,
                       &nearest);
   return nearest.best;
 }
 
-// Detour's search measures between edge midpoints, so on open ground it can miss the straight line.
-// A ray cast tries that line first.
-Route findRoute(const Baked& baked, const Place& start, const Place& goal) {
-  thread_local std::vector<dtPolyRef> corridor(kMaxNodes);
-  const dtNavMeshQuery& query = queryOn<kMaxNodes>(baked);
-  const dtQueryFilter everything;
-  const Floats from = floats(start.point);
-  const Floats to = floats(goal.point);
-  int count = 0;
-  const auto found = [&count] {
-    return std::span(corridor).first(static_cast<std::size_t>(count));
-  };
+Place inset(const Baked& baked, const Place& place) {
+  const dtMeshTile* tile = nullptr;
+  const dtPoly* polygon = nullptr;
+  baked.mesh.getTileAndPolyByRefUnsafe(place.polygon, &tile, &polygon);
+  Vec3 inwards;
+  for (const unsigned short corner : std::span(polygon->verts, polygon->vertCount)) {
+    inwards += (toVec3(&tile->verts[3 * std::size_t{corner}]) - place.point) / polygon->vertCount;
+  }
+  return {place.polygon, place.point + inwards * (kInset / std::max(length(inwards), kInset))};
+}
 
+Vec3 closestOn(const Baked& baked, dtPolyRef polygon, Vec3 point) {
+  return closestPoint(localQuery(baked), polygon, point);
+}
+
+Ray castRay(const Baked& baked, const Place& start, Vec3 target) {
+  thread_local std::vector<dtPolyRef> crossed(kMaxRayPolygons);
   float fraction = 0;
   Floats wall{};
-  query.raycast(start.polygon, from.data(), to.data(), &everything, &fraction, wall.data(),
-                corridor.data(), &count, kMaxNodes);
-  if (count > 0 && found().back() == goal.polygon) return {found(), goal.point, true};
+  int count = 0;
+  localQuery(baked).raycast(start.polygon, floats(start.point).data(), floats(target).data(),
+                            &baked.filter, &fraction, wall.data(), crossed.data(), &count,
+                            kMaxRayPolygons);
+  return {std::span(crossed).first(static_cast<std::size_t>(count)), std::min(fraction, 1.0F)};
+}
 
-  const dtStatus status = query.findPath(start.polygon, goal.polygon, from.data(), to.data(),
-                                         &everything, corridor.data(), &count, kMaxNodes);
-  if (count == 0) corridor[static_cast<std::size_t>(count++)] = start.polygon;
-  if (found().back() == goal.polygon) return {found(), goal.point, true};
-  return {found(), closestOn(query, found().back(), goal.point), false,
+Search searchCorridor(const Baked& baked, const Place& start, const Place& goal) {
+  thread_local std::vector<dtPolyRef> corridor(kMaxNodes);
+  int count = 0;
+  corridor.front() = start.polygon;
+  const dtStatus status = queryOn<kMaxNodes>(baked).findPath(
+      start.polygon, goal.polygon, floats(start.point).data(), floats(goal.point).data(),
+      &baked.filter, corridor.data(), &count, kMaxNodes);
+  return {std::span(corridor).first(static_cast<std::size_t>(std::max(count, 1))),
           dtStatusDetail(status, DT_OUT_OF_NODES)};
 }
 
 Corners cornersOf(const Baked& baked, Vec3 start, Vec3 end, std::span<const dtPolyRef> corridor,
                   std::size_t maxPoints) {
-  thread_local std::vector<float> numbers;
+  thread_local std::vector<float> coordinates;
   thread_local std::vector<unsigned char> flags;
   thread_local std::vector<Vec3> points;
-  numbers.resize(3 * maxPoints);
+  thread_local std::vector<dtPolyRef> entered;
+  entered.resize(maxPoints);
+  points.reserve(maxPoints);
+  coordinates.resize(3 * maxPoints);
   flags.resize(maxPoints);
   int count = 0;
-  queryOn<kFewNodes>(baked).findStraightPath(
+  localQuery(baked).findStraightPath(
       floats(start).data(), floats(end).data(), corridor.data(), static_cast<int>(corridor.size()),
-      numbers.data(), flags.data(), nullptr, &count, static_cast<int>(maxPoints));
+      coordinates.data(), flags.data(), entered.data(), &count, static_cast<int>(maxPoints));
 
   points.clear();
   for (std::size_t at = 0; at < static_cast<std::size_t>(count); ++at) {
-    points.push_back({numbers[3 * at], numbers[3 * at + 1], numbers[3 * at + 2]});
+    points.push_back(toVec3(&coordinates[3 * at]));
   }
-  return {points, count > 0 && (flags[points.size() - 1] & DT_STRAIGHTPATH_END) != 0};
+  return {points, std::span(entered).first(points.size()),
+          count > 0 && (flags[points.size() - 1] & DT_STRAIGHTPATH_END) != 0};
 }
 
 Slide slide(const Baked& baked, const Place& start, Vec3 target) {
   thread_local std::array<dtPolyRef, kFewNodes> crossed;
-  const dtNavMeshQuery& query = queryOn<kFewNodes>(baked);
-  const dtQueryFilter everything;
+  const dtNavMeshQuery& query = localQuery(baked);
   Floats reached = floats(start.point);
   int count = 0;
   crossed.front() = start.polygon;
   query.moveAlongSurface(start.polygon, floats(start.point).data(), floats(target).data(),
-                         &everything, reached.data(), crossed.data(), &count, kFewNodes);
+                         &baked.filter, reached.data(), crossed.data(), &count, kFewNodes);
   const auto polygons = std::span(crossed).first(static_cast<std::size_t>(std::max(count, 1)));
-  return {polygons, closestOn(query, polygons.back(), toVec3(reached))};
+  return {polygons, closestPoint(query, polygons.back(), toVec3(reached.data()))};
 }
 
 }  // namespace keel::nav::detail

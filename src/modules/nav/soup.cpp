@@ -3,10 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <string>
+#include <unordered_map>
 
+#include "checks.hpp"
 #include "keel/triangulate.hpp"
+#include "planar.hpp"
+#include "support/hash.hpp"
 
 namespace keel::nav::detail {
 namespace {
@@ -14,13 +19,15 @@ namespace {
 // The limit on (triangle, tile) pairs, where a triangle counts for each tile that its bounds reach.
 constexpr std::size_t kMaxPlacements = 4 * kMaxTriangles;
 
-Error tooLarge(const std::string& text) { return {ErrorCode::LimitExceeded, "bake: " + text}; }
+Error tooLarge(const std::string& text) {
+  return {ErrorCode::LimitExceeded, text + ", so give a region or a larger cellSize"};
+}
 
 Error tooManyTriangles() {
-  return tooLarge(
-      fmt::format("the level has over {} triangles, which is the most; use the "
-                  "character's filter to leave some out",
-                  kMaxTriangles));
+  return {ErrorCode::LimitExceeded,
+          fmt::format("the level has over {} triangles, which is the most; use the character's "
+                      "filter to leave some out",
+                      kMaxTriangles)};
 }
 
 // Counts the triangles of meshes and height fields, holes included, which are known without
@@ -40,126 +47,156 @@ Vec3 normalOf(const Triangle& corners) {
   return normalized(cross(corners[1] - corners[0], corners[2] - corners[0]));
 }
 
-// Adds the triangles of every piece to the soup, in world space.
-Result<> addTriangles(const LevelData& level, Soup& soup) {
+Bounds regionOf(const Settings& settings, const MeshSpace& space) {
+  if (!settings.region) return grown(Bounds{{}, {}}, kInfinity);
+  const auto& [low, high] = *settings.region;
+  return boundsOf(std::array{space.fromFixed(low), space.fromFixed(high)});
+}
+
+// Returns a piece's triangles in world space, not yet measured.
+Result<PieceMesh> triangulatePiece(const Piece& piece, const Settings& settings) {
+  Result<TriangleMesh> mesh =
+      triangulate(piece.shape, {piece.scale, settings.cellSize / 16, settings.units});
+  if (!mesh) return mesh.error();
+  for (Vec3& vertex : mesh->vertices) vertex = piece.pose * vertex;
+  return PieceMesh{piece, std::move(mesh->vertices), std::move(mesh->indices)};
+}
+
+// Moves a mesh from world space to the soup's, and finds its ground.
+std::shared_ptr<const PieceMesh> placePiece(PieceMesh mesh, const Walker& walker,
+                                            const Soup& soup) {
+  for (Vec3& vertex : mesh.vertices) vertex = soup.space.fromWorld(vertex, mesh.piece.origin);
+  mesh.bounds = boundsOf(mesh.vertices);
+  mesh.holdsWalker =
+      !isHollow(mesh.piece.shape.type()) && mesh.bounds.high.y - mesh.bounds.low.y >= walker.height;
+  mesh.isGround.resize(mesh.size());
+  for (std::uint32_t at = 0; at < mesh.size(); ++at) {
+    const Triangle triangle = TriangleRef{&mesh, at}.corners();
+    if (normalOf(triangle).y < walker.minGroundNormalUp) continue;
+    mesh.isGround[at] = true;
+    const Bounds part = intersection(boundsOf(triangle), soup.region);
+    if (!part.empty()) mesh.ground = merged(mesh.ground, part);
+  }
+  return std::make_shared<const PieceMesh>(std::move(mesh));
+}
+
+// Fills a soup that has only its space. `reuse` gives a piece's mesh if it is already known.
+template <class Reuse>
+Result<Soup> fillSoup(const LevelData& level, const MeshSpace& space, const Reuse& reuse) {
   if (countTriangles(level) > kMaxTriangles) return tooManyTriangles();
+  Soup soup{space, regionOf(level.settings, space)};
+  std::size_t triangles = 0;
   for (const Piece& piece : level.pieces) {
-    const Result<TriangleMesh> mesh =
-        triangulate(piece.shape, {piece.scale, level.cellSize / 4, level.units});
-    if (!mesh) return mesh.error();
-    const std::uint32_t first = soup.size();
-    if (first + mesh->indices.size() / 3 > kMaxTriangles) return tooManyTriangles();
-
-    const auto base = static_cast<std::uint32_t>(soup.vertices.size());
-    Bounds extent;
-    for (const std::uint32_t index : mesh->indices) soup.indices.push_back(base + index);
-    for (const Vec3 vertex : mesh->vertices) {
-      extent = merged(extent, soup.vertices.emplace_back(piece.pose * vertex));
+    std::shared_ptr<const PieceMesh> mesh = reuse(piece);
+    if (!mesh) {
+      Result<PieceMesh> fresh = triangulatePiece(piece, level.settings);
+      if (!fresh) return fresh.error();
+      mesh = placePiece(std::move(*fresh), level.settings.walker, soup);
     }
-    const float cells = (extent.high.y - extent.low.y) / level.cellSize;
-    if (!isHollow(piece.shape.type()) && cells * kCell >= level.walker.height) {
-      soup.solids.push_back({first, soup.size()});
-    }
+    triangles += mesh->size();
+    if (triangles > kMaxTriangles) return tooManyTriangles();
+    soup.ground = merged(soup.ground, mesh->ground);
+    soup.meshes.push_back(std::move(mesh));
   }
-  return {};
+
+  const Vec3 size = soup.ground.high - soup.ground.low;
+  const float span = std::max(size.x, size.z);
+  if (span <= kTileSide * kMaxTileSpan) return soup;
+  return tooLarge(fmt::format("the ground is {:g} across; it must be at most {:g}",
+                              space.worldLength(span),
+                              space.worldLength(kTileSide * kMaxTileSpan)));
 }
 
-// Marks the walkable triangles, and returns the extent of the ground that is to be baked.
-Bounds markGround(const LevelData& level, Soup& soup) {
-  Bounds ground;
-  soup.isGround.resize(soup.size());
-  for (std::uint32_t at = 0; at < soup.size(); ++at) {
-    const Triangle triangle = soup.triangle(at);
-    if (normalOf(triangle).y < level.walker.minGroundNormalUp) continue;
-    soup.isGround[at] = true;
-    Bounds part = boundsOf(triangle);
-    if (level.region) part = intersection(part, {level.region->low, level.region->high});
-    if (!part.empty()) ground = merged(ground, part);
-  }
-  return ground;
-}
-
-// The anchor is on a grid that is fixed in the world, so that an edit does not move the cells
-// elsewhere.
-void moveToMeshSpace(const LevelData& level, const Bounds& ground, Soup& soup) {
-  MeshSpace& space = soup.space;
-  space.scale = double{kCell} / level.cellSize;
-  const FixedPoint middle = toFixed(ground.center(), level.origin);
+// Returns the point near `middle` on a grid that is fixed in the world, so that where the cells and
+// voxels lie does not depend on the extent of the level.
+FixedPoint anchorNear(FixedPoint middle, const Settings& settings, const MeshSpace& space) {
+  const Floats up = floats(settings.up);
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    const double unit = (axis == 1 ? level.walker.voxel : kTileSide) / space.scale;
-    space.anchor[axis] = std::round(middle[axis] / unit) * unit;
+    const double unit = (up[axis] != 0 ? settings.walker.voxel : kTileSide) / space.scale;
+    middle[axis] = std::round(middle[axis] / unit) * unit;
   }
-  const auto convert = [&](Vec3 point) { return space.fromFixed(toFixed(point, level.origin)); };
-  for (Vec3& vertex : soup.vertices) vertex = convert(vertex);
-  soup.region = {convert(ground.low), convert(ground.high)};
-}
-
-int tileAt(float place) {
-  constexpr auto kFar = static_cast<float>(kMaxTileSpan);
-  return static_cast<int>(std::floor(std::clamp(place / kTileSide, -kFar, kFar)));
+  return middle;
 }
 
 class TileSorter {
  public:
-  TileSorter(const Walker& walker, Soup& soup)
+  TileSorter(const Walker& walker, const Soup& soup, TileRange range)
       : soup_(soup),
         border_(static_cast<float>(borderOf(walker)) * kCell),
-        firstX_(tileAt(soup.region.low.x)),
-        firstZ_(tileAt(soup.region.low.z)),
-        lastX_(tileAt(soup.region.high.x)),
-        lastZ_(tileAt(soup.region.high.z)),
-        slots_(slotOf(lastX_, lastZ_) + 1, kNoTile) {}
+        range_(range),
+        slots_(slotOf(range.last) + 1, kNoTile) {}
 
-  Result<> sort() {
-    for (std::uint32_t at = 0; at < soup_.size(); ++at) {
-      if (!soup_.isGround[at]) continue;
-      const Bounds part = intersection(boundsOf(soup_.triangle(at)), soup_.region);
-      if (!part.empty()) forEachTile(part, 0, [this](int x, int z) { open(x, z); });
-      if (Result<> room = checkRoom(); !room) return room;
-    }
-    placements_ = 0;
-    for (std::uint32_t at = 0; at < soup_.size(); ++at) {
-      const Bounds extent = boundsOf(soup_.triangle(at));
-      forEachTile(extent, border_, [&](int x, int z) { place(at, extent, x, z); });
-      if (Result<> room = checkRoom(); !room) return room;
-    }
-    std::erase_if(soup_.tiles, [](const TilePlan& tile) { return tile.low > tile.high; });
-    return {};
+  Result<std::vector<TilePlan>> sort() && {
+    Result<> room = forEachTriangle([this](TriangleRef triangle, const Bounds& extent) {
+      const Bounds part = intersection(extent, soup_.region);
+      if (triangle.isGround() && !part.empty())
+        forEachTile(part, [this](TileKey key) { open(key); });
+    });
+    if (!room) return room.error();
+    room = forEachTriangle([this](TriangleRef triangle, const Bounds& extent) {
+      forEachTile(grown(extent, border_), [&](TileKey key) { place(triangle, extent, key); });
+    });
+    if (!room) return room.error();
+    std::erase_if(tiles_, [](const TilePlan& tile) { return tile.low > tile.high; });
+    std::ranges::sort(tiles_, std::less{}, &TilePlan::key);
+    return std::move(tiles_);
   }
 
  private:
   static constexpr std::uint32_t kNoTile = UINT32_MAX;
 
-  std::size_t slotOf(int x, int z) const {
-    const int slot = (z - firstZ_) * (lastX_ - firstX_ + 1) + x - firstX_;
+  std::size_t slotOf(TileKey key) const {
+    const int slot =
+        (key.z - range_.first.z) * (range_.last.x - range_.first.x + 1) + key.x - range_.first.x;
     return static_cast<std::size_t>(slot);
   }
 
+  // Visits each triangle that comes near the range.
   template <class Visit>
-  void forEachTile(const Bounds& extent, float margin, const Visit& visit) {
-    const int fromX = std::max(firstX_, tileAt(extent.low.x - margin));
-    const int toX = std::min(lastX_, tileAt(extent.high.x + margin));
-    const int toZ = std::min(lastZ_, tileAt(extent.high.z + margin));
-    for (int z = std::max(firstZ_, tileAt(extent.low.z - margin)); z <= toZ; ++z) {
-      for (int x = fromX; x <= toX; ++x, ++placements_) visit(x, z);
+  Result<> forEachTriangle(const Visit& visit) {
+    const Bounds near = grown({range_.first.corner() + Vec3{0, -kInfinity, 0},
+                               range_.last.corner() + Vec3{kTileSide, kInfinity, kTileSide}},
+                              border_);
+    placements_ = 0;
+    for (const auto& mesh : soup_.meshes) {
+      if (!overlaps(mesh->bounds, near)) continue;
+      for (TriangleRef triangle{mesh.get()}; triangle.index < mesh->size(); ++triangle.index) {
+        const Bounds extent = boundsOf(triangle.corners());
+        if (!overlaps(extent, near)) continue;
+        visit(triangle, extent);
+        if (tiles_.size() > std::size_t{kMaxTiles}) return tooManyTiles();
+        if (placements_ <= kMaxPlacements) continue;
+        return tooLarge(
+            fmt::format("the level's triangles reach into tiles over {} times, which is the most",
+                        kMaxPlacements));
+      }
+    }
+    return {};
+  }
+
+  template <class Visit>
+  void forEachTile(const Bounds& extent, const Visit& visit) {
+    const auto [first, last] = TileRange::of(extent).within(range_);
+    for (int z = first.z; z <= last.z; ++z) {
+      for (int x = first.x; x <= last.x; ++x, ++placements_) visit(TileKey{z, x});
     }
   }
 
-  void open(int x, int z) {
-    std::uint32_t& slot = slots_[slotOf(x, z)];
+  void open(TileKey key) {
+    std::uint32_t& slot = slots_[slotOf(key)];
     if (slot != kNoTile) return;
-    slot = static_cast<std::uint32_t>(soup_.tiles.size());
-    soup_.tiles.push_back({x, z});
+    slot = static_cast<std::uint32_t>(tiles_.size());
+    tiles_.push_back({key});
   }
 
-  void place(std::uint32_t triangle, Bounds extent, int x, int z) {
-    const std::uint32_t slot = slots_[slotOf(x, z)];
+  void place(TriangleRef triangle, Bounds extent, TileKey key) {
+    const std::uint32_t slot = slots_[slotOf(key)];
     if (slot == kNoTile) return;
-    TilePlan& tile = soup_.tiles[slot];
+    TilePlan& tile = tiles_[slot];
     tile.triangles.push_back(triangle);
-    if (!soup_.isGround[triangle]) return;
+    if (!triangle.isGround()) return;
 
-    if (extent.high.y - extent.low.y > kTileSide) narrowToTile(triangle, tile, extent);
+    if (extent.high.y - extent.low.y > kTileSide) narrowToTile(triangle.corners(), key, extent);
     const float low = std::max(extent.low.y, soup_.region.low.y);
     const float high = std::min(extent.high.y, soup_.region.high.y);
     if (low > high) return;
@@ -169,10 +206,9 @@ class TileSorter {
 
   // Narrows a triangle's height range to one tile, since a long ramp rises far less within a tile
   // than in all.
-  void narrowToTile(std::uint32_t at, const TilePlan& tile, Bounds& extent) const {
-    const Triangle triangle = soup_.triangle(at);
+  void narrowToTile(const Triangle& triangle, TileKey key, Bounds& extent) const {
     const Vec3 normal = normalOf(triangle);
-    const Vec3 middle = tile.corner() + Vec3{kTileSide / 2, 0, kTileSide / 2};
+    const Vec3 middle = key.corner() + Vec3{kTileSide / 2, 0, kTileSide / 2};
     const float height = dot(normal, triangle[0] - middle) / normal.y;
     const float relief =
         (std::abs(normal.x) + std::abs(normal.z)) / normal.y * (kTileSide / 2 + border_) + kCell;
@@ -180,56 +216,79 @@ class TileSorter {
     extent.high.y = std::min(extent.high.y, height + relief);
   }
 
-  Result<> checkRoom() const {
-    if (soup_.tiles.size() > std::size_t{kMaxTiles}) {
-      return tooLarge(fmt::format(
-          "the ground covers over {} tiles, which is the most; give a region or a larger cellSize",
-          kMaxTiles));
-    }
-    if (placements_ <= kMaxPlacements) return {};
-    return tooLarge(
-        fmt::format("the level's triangles reach into tiles over {} times, which is "
-                    "the most; give a region or a larger cellSize",
-                    kMaxPlacements));
-  }
-
-  Soup& soup_;
+  const Soup& soup_;
   float border_;
-  int firstX_, firstZ_, lastX_, lastZ_;
+  TileRange range_;
   std::vector<std::uint32_t> slots_;
+  std::vector<TilePlan> tiles_;
   std::size_t placements_{};
 };
 
 }  // namespace
 
+Error tooManyTiles() {
+  return tooLarge(fmt::format("the ground covers over {} tiles, which is the most", kMaxTiles));
+}
+
+// The level is measured in a space about the world's origin. If it turns out to be far from there,
+// it is triangulated again, since floats would be too coarse for its cells.
 Result<Soup> makeSoup(const LevelData& level) {
-  Soup soup;
-  if (const Result<> added = addTriangles(level, soup); !added) return added.error();
-  const Bounds ground = markGround(level, soup);
-  if (ground.empty()) return soup;
+  const auto soupNear = [&level](const FixedPoint& middle) {
+    MeshSpace space = level.settings.spaceAt({});
+    space.anchor = anchorNear(middle, level.settings, space);
+    return fillSoup(level, space, [](const Piece&) { return nullptr; });
+  };
+  Result<Soup> soup = soupNear(level.origin);
+  if (!soup || soup->ground.empty() || length(soup->ground.center()) <= 8 * kTileSide) return soup;
+  return soupNear(soup->space.toFixed(soup->ground.center()));
+}
 
-  const float span = std::max(ground.high.x - ground.low.x, ground.high.z - ground.low.z);
-  const float maxSpan = level.cellSize * kTileCells * kMaxTileSpan;
-  if (span > maxSpan) {
-    return tooLarge(
-        fmt::format("the ground is {:g} across; it must be at most {:g}, so give a "
-                    "region or a larger cellSize",
-                    span, maxSpan));
-  }
-  moveToMeshSpace(level, ground, soup);
-  if (const Result<> sorted = TileSorter(level.walker, soup).sort(); !sorted) return sorted.error();
+Result<Soup> updateSoup(const LevelData& level, const Soup& earlier, Bounds& changed) {
+  std::unordered_map<ColliderId, std::shared_ptr<const PieceMesh>> unclaimed;
+  for (const auto& mesh : earlier.meshes) unclaimed.emplace(mesh->piece.id, mesh);
 
-  for (const TilePlan& tile : soup.tiles) {
-    const float cells = (tile.high - tile.low) / kCell;
-    if (cells <= kMaxTileRelief) continue;
-    const Vec3 place = soup.space.toWorld(tile.corner(), level.origin);
-    return tooLarge(
-        fmt::format("the ground in the tile from x = {:g}, z = {:g} has heights {:g} "
-                    "apart; it must be at most {:g}, so give a region or a larger "
-                    "cellSize",
-                    place.x, place.z, cells * level.cellSize, level.cellSize * kMaxTileRelief));
+  std::vector<bool> reused;
+  Result<Soup> soup = fillSoup(level, earlier.space, [&](const Piece& piece) {
+    const auto found = unclaimed.find(piece.id);
+    reused.push_back(found != unclaimed.end() &&
+                     isSamePiece(found->second->piece, piece, level.settings.cellSize));
+    return reused.back() ? unclaimed.extract(found).mapped() : nullptr;
+  });
+  if (!soup) return soup;
+  for (const auto& [id, gone] : unclaimed) changed = merged(changed, gone->bounds);
+  for (std::size_t at = 0; at < reused.size(); ++at) {
+    if (!reused[at]) changed = merged(changed, soup->meshes[at]->bounds);
   }
   return soup;
+}
+
+Result<std::vector<TilePlan>> planTiles(const LevelData& level, const Soup& soup, TileRange range) {
+  range = range.within(TileRange::of(soup.ground));
+  if (range.empty()) return std::vector<TilePlan>();
+  Result<std::vector<TilePlan>> tiles = TileSorter(level.settings.walker, soup, range).sort();
+  if (!tiles) return tiles;
+  for (const TilePlan& tile : *tiles) {
+    if (tile.high - tile.low <= kCell * kMaxTileRelief) continue;
+    const Vec3 place = soup.space.toWorld(tile.key.corner() + Vec3{0, tile.low, 0}, level.origin);
+    return tooLarge(fmt::format(
+        "the ground in the tile from {} has heights {:g} apart; it must be at most {:g}",
+        describe(place), soup.space.worldLength(tile.high - tile.low),
+        soup.space.worldLength(kCell * kMaxTileRelief)));
+  }
+  return tiles;
+}
+
+std::uint64_t digestOf(const TilePlan& tile) {
+  using keel::detail::mixed;
+  const auto bits = [](float value) { return std::uint64_t{std::bit_cast<std::uint32_t>(value)}; };
+  std::uint64_t digest = 0;
+  for (const TriangleRef triangle : tile.triangles) {
+    std::uint64_t own = triangle.mesh->holdsWalker ? 1 : 0;
+    for (const Vec3 v : triangle.corners())
+      own = mixed(own + bits(v.y), bits(v.x) << 32 | bits(v.z));
+    digest = mixed(digest, own);
+  }
+  return digest;
 }
 
 }  // namespace keel::nav::detail

@@ -1,22 +1,22 @@
-// Bakes one tile with Recast, into the bytes that Detour takes.
+// Bakes the surface of one tile.
 #pragma once
 
-#include <DetourAlloc.h>
-
-#include <memory>
 #include <optional>
 
 #include "soup.hpp"
+#include "surface.hpp"
 
 namespace keel::nav::detail {
 
-struct TileData {
-  /// The tile's Detour data, or null if the tile has nowhere to stand.
-  std::unique_ptr<unsigned char, void (*)(void*)> bytes{nullptr, dtFree};
-  int size{}, polygons{};
+/// What a bake makes of a tile, before any obstacle or area is cut into it.
+struct BakedTile {
+  TileKey key{};
+  std::uint64_t digest{};  ///< The digest of the tile's plan.
+  Surface surface{};
+  std::vector<Vec3> losses{};  ///< Where ground could not be made into faces, in tile space.
 };
 
-/// Bakes a tile. Returns nothing if it has more of something than Recast or Detour can count.
-std::optional<TileData> bakeTile(const Soup& soup, const Walker& walker, const TilePlan& tile);
+/// Returns nothing if the tile has more of something than Recast can count.
+std::optional<BakedTile> bakeTile(const Walker& walker, const Bounds& region, const TilePlan& plan);
 
 }  // namespace keel::nav::detail

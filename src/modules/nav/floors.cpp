@@ -1,0 +1,198 @@
+// Recast turns triangles into columns of voxels, whose walkable tops are the floors.
+#include "floors.hpp"
+
+#include <Recast.h>
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "planar.hpp"
+
+namespace keel::nav::detail {
+namespace {
+
+// Rounds up with a tolerance, because the character's size is often a whole number of voxels but
+// for rounding error.
+int unitsToCover(float length, float unit) {
+  return static_cast<int>(std::ceil(length / unit - 1e-3F));
+}
+
+class Voxelizer {
+ public:
+  Voxelizer(const Walker& walker, const TilePlan& tile)
+      : walker_(walker),
+        tile_(tile),
+        border_(borderOf(walker)),
+        side_(kTileCells + 2 * border_),
+        height_(std::max(3, unitsToCover(walker.height, walker.voxel))),
+        climb_(unitsToCover(walker.climb, walker.voxel)) {}
+
+  // Recast's ledge filter is left out. It drops slopes that rise a step in two cells, and the
+  // character is kept from ledges as it is from walls.
+  std::optional<Floors> run() {
+    if (!voxelize()) return std::nullopt;
+    rcFilterLowHangingWalkableObstacles(&context_, climb_, voxels_);
+    Floors floors{
+        .border = border_, .base = voxels_.bmin[1] / kCell, .voxel = walker_.voxel / kCell};
+    floors.all.reserve(static_cast<std::size_t>(side_) * static_cast<std::size_t>(side_));
+    floors.columnStarts.reserve(floors.all.capacity() + 1);
+    for (int z = 0; z < side_; ++z) {
+      for (int x = 0; x < side_; ++x) addColumn(x, z, floors);
+    }
+    floors.columnStarts.push_back(floors.count());
+    return floors;
+  }
+
+ private:
+  // The voxels start half a voxel off the grid, so that a floor at a round height lies inside one.
+  bool voxelize() {
+    const auto start = [this](int tile) {
+      return static_cast<float>(tile * kTileCells - border_) * kCell;
+    };
+    const float voxel = walker_.voxel;
+    const float width = static_cast<float>(side_) * kCell;
+    const std::array low{start(tile_.key.x), (std::floor(tile_.low / voxel) - 1.5F) * voxel,
+                         start(tile_.key.z)};
+    const std::array high{low[0] + width, tile_.high + walker_.height + kCell, low[2] + width};
+    if (!rcCreateHeightfield(&context_, voxels_, side_, side_, low.data(), high.data(), kCell,
+                             voxel)) {
+      return false;
+    }
+
+    // Ground is rasterised first, because in Recast 1.5 a ground triangle makes any span that it is
+    // added under walkable.
+    for (const bool ground : {true, false}) {
+      for (const TriangleRef triangle : tile_.triangles) {
+        if (triangle.isGround() == ground && !rasterize(triangle.corners(), ground)) return false;
+      }
+    }
+    return fillSolids();
+  }
+
+  bool rasterize(const Triangle& triangle, bool ground) {
+    const auto corner = [&triangle](std::size_t at) { return floats(triangle[at]); };
+    return rcRasterizeTriangle(&context_, corner(0).data(), corner(1).data(), corner(2).data(),
+                               ground ? RC_WALKABLE_AREA : RC_NULL_AREA, voxels_, climb_);
+  }
+
+  // Fills the inside of each solid. Recast sees only surfaces, so it would take the floor inside a
+  // large block for a room.
+  bool fillSolids() {
+    for (auto first = tile_.triangles.begin(); first != tile_.triangles.end();) {
+      const auto end = std::find_if(first, tile_.triangles.end(), [first](TriangleRef other) {
+        return other.mesh != first->mesh;
+      });
+      if (first->mesh->holdsWalker && !fill({first, end})) return false;
+      first = end;
+    }
+    return true;
+  }
+
+  bool fill(std::span<const TriangleRef> triangles) {
+    ranges_.resize(static_cast<std::size_t>(side_) * static_cast<std::size_t>(side_));
+    for (const TriangleRef triangle : triangles) recordHeights(triangle.corners());
+    const auto voxelAt = [this](float y) {
+      return static_cast<unsigned short>(
+          std::clamp((y - voxels_.bmin[1]) / walker_.voxel, 0.0F, float{RC_SPAN_MAX_HEIGHT}));
+    };
+    bool added = true;
+    for (const int column : coveredColumns_) {
+      const HeightRange range = std::exchange(ranges_[static_cast<std::size_t>(column)], {});
+      if (voxelAt(range.low) >= voxelAt(range.high)) continue;
+      added = added && rcAddSpan(&context_, voxels_, column % side_, column / side_,
+                                 voxelAt(range.low), voxelAt(range.high), RC_NULL_AREA, climb_);
+    }
+    coveredColumns_.clear();
+    return added;
+  }
+
+  // Records the triangle's height at the middle of each column that it covers.
+  void recordHeights(Triangle triangle) {
+    for (Vec3& corner : triangle) {
+      corner.x = (corner.x - voxels_.bmin[0]) / kCell - 0.5F;
+      corner.z = (corner.z - voxels_.bmin[2]) / kCell - 0.5F;
+    }
+    const auto areaTo = [&triangle](std::size_t from, double x, double z) {
+      const Vec3 a = triangle[from];
+      const Vec3 b = triangle[(from + 1) % 3];
+      return (a.x - x) * (b.z - z) - (b.x - x) * (a.z - z);
+    };
+    const double whole = areaTo(0, triangle[2].x, triangle[2].z);
+    if (whole == 0) return;
+
+    const auto columnFrom = [this](float place) {
+      return static_cast<int>(std::clamp(std::ceil(place), 0.0F, static_cast<float>(side_)));
+    };
+    const Bounds extent = boundsOf(triangle);
+    const int firstX = columnFrom(extent.low.x);
+    const int endX = columnFrom(std::floor(extent.high.x) + 1);
+    const int endZ = columnFrom(std::floor(extent.high.z) + 1);
+    for (int z = columnFrom(extent.low.z); z < endZ; ++z) {
+      for (int x = firstX; x < endX; ++x) {
+        const std::array weights{areaTo(1, x, z) / whole, areaTo(2, x, z) / whole,
+                                 areaTo(0, x, z) / whole};
+        if (std::ranges::min(weights) < 0) continue;
+        const auto y = static_cast<float>(weights[0] * triangle[0].y + weights[1] * triangle[1].y +
+                                          weights[2] * triangle[2].y);
+        const int column = z * side_ + x;
+        HeightRange& range = ranges_[static_cast<std::size_t>(column)];
+        if (range.low > range.high) coveredColumns_.push_back(column);
+        range = {std::min(range.low, y), std::max(range.high, y)};
+      }
+    }
+  }
+
+  // Adds a column's floors, and joins them to those of the columns that came before it.
+  void addColumn(int x, int z, Floors& floors) const {
+    const int column = z * side_ + x;
+    floors.columnStarts.push_back(floors.count());
+    for (const rcSpan* span = voxels_.spans[column]; span != nullptr; span = span->next) {
+      const int top = static_cast<int>(span->smax);
+      const int ceiling = span->next != nullptr ? static_cast<int>(span->next->smin) : INT16_MAX;
+      if (span->area == RC_NULL_AREA || ceiling - top < height_) continue;
+      floors.all.push_back({static_cast<std::int16_t>(x - border_),
+                            static_cast<std::int16_t>(z - border_), static_cast<std::int16_t>(top),
+                            static_cast<std::int16_t>(ceiling)});
+      if (x > 0) joinLast(floors, 0, column - 1);
+      if (z > 0) joinLast(floors, 3, column - side_);
+    }
+  }
+
+  void joinLast(Floors& floors, std::size_t side, int column) const {
+    Floor& floor = floors.all.back();
+    const auto first = static_cast<std::size_t>(column);
+    for (FloorId id = floors.columnStarts[first]; id < floors.columnStarts[first + 1]; ++id) {
+      Floor& other = floors.all[id];
+      FloorId& back = other.next[(side + 2) % 4];
+      if (back == kNoFloor && std::abs(other.y - floor.y) <= climb_ &&
+          std::min(other.ceiling, floor.ceiling) - std::max(other.y, floor.y) >= height_) {
+        floor.next[side] = id;
+        back = floors.count() - 1;
+        return;
+      }
+    }
+  }
+
+  struct HeightRange {
+    float low{kInfinity}, high{-kInfinity};
+  };
+
+  const Walker& walker_;
+  const TilePlan& tile_;
+  int border_, side_;   // in cells
+  int height_, climb_;  // in voxels
+
+  rcContext context_{false};
+  rcHeightfield voxels_;
+  std::vector<HeightRange> ranges_;  // The current solid's height range in each column.
+  std::vector<int> coveredColumns_;  // The columns that the current solid covers.
+};
+
+}  // namespace
+
+std::optional<Floors> findFloors(const Walker& walker, const TilePlan& tile) {
+  return Voxelizer(walker, tile).run();
+}
+
+}  // namespace keel::nav::detail

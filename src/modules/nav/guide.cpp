@@ -1,0 +1,166 @@
+// A corridor always leads from the character's polygon to the end of its path, or is empty.
+#include "guide.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "route.hpp"
+
+namespace keel::nav::detail {
+namespace {
+
+// How many polygons of the corridor, and how many of their corners, are examined in one tick.
+constexpr std::size_t kLookAhead = 64;
+constexpr std::size_t kCornersAhead = 6;
+
+// A character that is this near to a corner makes for the next. It may be unable to come nearer.
+constexpr float kCornerReach = kCell / 2;
+
+// Moves the corridor's start along `crossed`, which begins in the corridor. The new corridor
+// continues from the last polygon that the two have in common.
+void moveStart(std::vector<std::uint64_t>& corridor, std::span<const dtPolyRef> crossed) {
+  if (corridor.empty()) return;
+  const auto ahead = std::span(corridor).last(std::min(corridor.size(), kLookAhead));
+  const auto shared = std::ranges::find_first_of(ahead, crossed);
+  const auto rest = std::ranges::find(crossed, *shared);
+  corridor.resize(corridor.size() - static_cast<std::size_t>(ahead.end() - shared));
+  corridor.insert(corridor.end(), rest, crossed.end());
+}
+
+// Updates the character's place on the mesh. Sliding from the last place keeps it on its own floor,
+// and on its own side of a wall.
+void follow(Progress& progress, const Baked& baked, Vec3 feet, float reach) {
+  const Walker& walker = baked.walker;
+  if (progress.polygon.bake == baked.id && length(feet - progress.place) <= 2 * walker.height) {
+    const Slide slid = slide(baked, placeOf(progress), feet);
+    moveStart(progress.corridor, slid.crossed);
+    progress.polygon.index = slid.crossed.back();
+    progress.place = slid.point;
+
+    // A character can stand off the mesh, against a wall or on the very edge of a ledge.
+    const Vec3 gap = feet - progress.place;
+    if (norm(planOf(gap)) <= walker.radius + 2 * kCell && std::abs(gap.y) <= walker.height / 2 &&
+        length(gap) <= reach) {
+      return;
+    }
+  }
+  const std::optional<Place> place = locate(baked, feet, reach);
+  const PolygonId polygon = place ? PolygonId{baked.id, place->polygon} : PolygonId{};
+  if (polygon != progress.polygon) progress.corridor.clear();
+  progress.polygon = polygon;
+  progress.place = place ? place->point : Vec3{};
+}
+
+bool plan(Progress& progress, const Baked& baked, float reach) {
+  if (!progress.goal || !progress.polygon) return false;
+  const auto goal = locate(baked, baked.space.fromFixed(*progress.goal), reach);
+  if (!goal) return false;
+  const Route route = findRoute(baked, placeOf(progress), *goal);
+  progress.corridor.reserve(route.corridor.size() + kLookAhead);
+  progress.corridor.assign(route.corridor.rbegin(), route.corridor.rend());
+  progress.end = route.end;
+  progress.complete = route.complete;
+  return true;
+}
+
+// Returns the near part of the corridor, up to its first link.
+Leg legAhead(const Progress& progress, const Baked& baked) {
+  thread_local std::array<dtPolyRef, kLookAhead> ahead;
+  const std::size_t count = std::min(progress.corridor.size(), kLookAhead);
+  std::transform(progress.corridor.rbegin(),
+                 progress.corridor.rbegin() + static_cast<std::ptrdiff_t>(count), ahead.begin(),
+                 [](std::uint64_t polygon) { return static_cast<dtPolyRef>(polygon); });
+  return firstLegOf(baked, {ahead.data(), count}, progress.end);
+}
+
+// A character that has strayed has added its polygons to the corridor, and may now have a
+// straighter way.
+void straightenAhead(Progress& progress, const Baked& baked) {
+  thread_local std::vector<dtPolyRef> polygons;
+  const Leg leg = legAhead(progress, baked);
+  polygons.reserve(2 * kLookAhead);
+  polygons.assign(leg.corridor.begin(), leg.corridor.end());
+  straighten(baked, progress.place, leg.end, polygons);
+  progress.corridor.resize(progress.corridor.size() - leg.corridor.size());
+  progress.corridor.insert(progress.corridor.end(), polygons.rbegin(), polygons.rend());
+}
+
+// Returns the index of the corner to make for. One that was given up for the next is not taken up
+// again while it is still near, or the character would turn back each time that it drew away.
+std::size_t nextCorner(const Progress& progress, std::span<const Vec3> corners, Vec3 feet,
+                       float radius) {
+  const std::size_t last = corners.size() - 1;
+  const auto firstBeyond = [&](float distance) {
+    std::size_t at = std::min<std::size_t>(1, last);
+    while (at < last && norm(planOf(corners[at] - feet)) <= distance) ++at;
+    return at;
+  };
+  const std::size_t next = firstBeyond(kCornerReach);
+  for (std::size_t at = firstBeyond(radius); at > next; --at) {
+    if (corners[at] == progress.corner) return at;
+  }
+  return next;
+}
+
+bool hasCrossed(const Progress::OnLink& link, const Baked& baked, Vec3 feet) {
+  const Vec3 gap = baked.space.fromFixed(link.to) - feet;
+  return norm(planOf(gap)) <= baked.walker.radius &&
+         std::abs(gap.y) <= baked.walker.climb + 2 * kCell &&
+         length(gap) <= length(baked.space.fromFixed(link.from) - feet);
+}
+
+}  // namespace
+
+Guidance guide(Progress& progress, const Baked& baked, Vec3 feet, const Tolerances& tolerances) {
+  const auto status = [&progress] {
+    return progress.complete ? PathStatus::Complete : PathStatus::Partial;
+  };
+  if (progress.onLink) {
+    if (!hasCrossed(*progress.onLink, baked, feet)) return {status()};
+    endCrossing(progress);
+  }
+  const std::size_t before = progress.corridor.size();
+  const PolygonId polygon = progress.polygon;
+  follow(progress, baked, feet, tolerances.reach);
+  Guidance guidance{.planned =
+                        progress.corridor.empty() && plan(progress, baked, tolerances.reach)};
+  if (progress.corridor.empty()) return guidance;
+  guidance.status = status();
+  if (!guidance.planned && progress.polygon != polygon && progress.corridor.size() >= before) {
+    straightenAhead(progress, baked);
+  }
+
+  const Leg leg = legAhead(progress, baked);
+  const Corners corners = cornersOf(baked, progress.place, leg.end, leg.corridor, kCornersAhead);
+  if (corners.points.empty()) return guidance;
+  const std::size_t next = nextCorner(progress, corners.points, feet, baked.walker.radius);
+  progress.corner = corners.points[next];
+
+  const Vec2 toCorner = planOf(corners.points[next] - feet);
+  const bool seesEnd = leg.link != nullptr || leg.corridor.size() == progress.corridor.size();
+  guidance.toEnd = seesEnd && corners.reachEnd && next + 1 == corners.points.size();
+  if (guidance.toEnd && leg.link != nullptr && norm(toCorner) <= kCell) {
+    progress.onLink = {leg.link->id, leg.link->userData, baked.space.toFixed(leg.end),
+                       baked.space.toFixed(leg.linkEnd)};
+  } else if (guidance.toEnd && leg.link == nullptr && norm(toCorner) <= tolerances.arrival) {
+    guidance.arrived = true;
+  } else {
+    guidance.direction = unit(toCorner);
+    guidance.distance = norm(toCorner);
+  }
+  return guidance;
+}
+
+Steering steeringOf(const Guidance& guidance, const Progress& progress, const NavMesh& mesh) {
+  const MeshSpace& space = Access::bakedOf(mesh).space;
+  Steering steering{guidance.status, space.upright.undo(atHeight(guidance.direction, 0)),
+                    space.worldLength(guidance.distance), guidance.arrived, guidance.planned};
+  if (const auto& link = progress.onLink) {
+    const FixedPoint& origin = Access::originOf(mesh);
+    steering.link = {link->link, link->userData, fromFixed(link->from, origin),
+                     fromFixed(link->to, origin)};
+  }
+  return steering;
+}
+
+}  // namespace keel::nav::detail
