@@ -8,10 +8,11 @@ keel_configure_target(keel_bench)
 target_include_directories(keel_bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(keel_bench PRIVATE keel::keel benchmark::benchmark fmt::fmt)
 
-if(TARGET keel::jolt AND TARGET keel::nav)
+if(TARGET keel::jolt)
   add_executable(keel_bench_terrain terrain.cpp)
   keel_configure_target(keel_bench_terrain)
-  target_link_libraries(keel_bench_terrain PRIVATE keel::jolt keel::nav benchmark::benchmark)
+  target_link_libraries(keel_bench_terrain PRIVATE keel::jolt benchmark::benchmark)
+  add_subdirectory(nav)
 endif()
 
 target_link_libraries(keel_bench PRIVATE keel::scene)

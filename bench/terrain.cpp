@@ -1,11 +1,10 @@
-// Times a terrain of 1025 by 1025 samples, and navigation over it.
+// Times a terrain of 1025 by 1025 samples.
 #include <benchmark/benchmark.h>
 
 #include <cmath>
 
 #include "keel/jolt.hpp"
 #include "keel/keel.hpp"
-#include "keel/nav/agent.hpp"
 #include "keel/terrain.hpp"
 
 namespace keel {
@@ -56,34 +55,9 @@ void surface(benchmark::State& state) {
   }
 }
 
-void bake(benchmark::State& state) {
-  Scene scene(state);
-  for ([[maybe_unused]] auto round : state) {
-    state.counters["polygons"] =
-        static_cast<double>(nav::NavMesh::bake(scene.world)->polygonCount());
-  }
-}
-
-// From one side to the other, round the end of a wall.
-void path(benchmark::State& state) {
-  Scene scene(state);
-  const float reach = 0.4F * scene.desc.heightField.scale.x;
-  scene.world.addBody({.colliders = {{.shape = Box{{1, 20, reach}}}}});
-  const nav::NavMesh mesh = nav::NavMesh::bake(scene.world).value();
-  nav::Path found;
-  for ([[maybe_unused]] auto round : state) {
-    if (!mesh.findPath({-reach, 0, 0}, {reach, 0, 0}, found, 10.0F) ||
-        found.status != nav::PathStatus::Complete) {
-      state.SkipWithError("no path");
-    }
-  }
-}
-
 BENCHMARK(add)->Arg(129)->Arg(257)->Arg(1025)->Unit(benchmark::kMillisecond);
 BENCHMARK(edit)->Arg(129)->Arg(257)->Arg(1025)->Unit(benchmark::kMillisecond);
 BENCHMARK(surface)->Arg(1025);
-BENCHMARK(bake)->Arg(129)->Arg(1025)->Unit(benchmark::kMillisecond);
-BENCHMARK(path)->Arg(129)->Unit(benchmark::kMicrosecond);
 
 }  // namespace
 }  // namespace keel
