@@ -169,6 +169,22 @@ TEST_P(NavCrowd, CratesAreWalkedRoundAndLeftWhereTheyAre) {
   }
 }
 
+TEST_P(NavCrowd, AHallOfScatteredCratesIsCrossed) {
+  for (int round = 0; round < 25; ++round) {
+    const Pose frame = anyFrame();
+    open();
+    add(block({-9, -1, -3}, {9, 0, 3}, frame));
+    const NavMesh mesh = bake();
+    for (float x = -4; x <= 4; x += 2) {
+      addCrate(frame * Vec3{x, 0, between(-2, 2)},
+               {between(0.2F, 0.6F), 0.4F, between(0.2F, 0.7F)});
+    }
+    crowd = {};
+    send(mesh, frame * Vec3{-8, 0, between(-2, 2)}, frame * Vec3{8, 0, between(-2, 2)});
+    EXPECT_TRUE(arriveWithin(mesh, 9)) << "round " << round;
+  }
+}
+
 TEST_P(NavCrowd, APlayerIsWalkedRoundAndACrateThatFillsADoorIsPushed) {
   openRooms({}, 1.2F, 0.2F, 7);
   const NavMesh mesh = bake();

@@ -185,5 +185,59 @@ TEST_P(NavPassages, PathsThroughClutterKeepTheirDistanceAndAreWalked) {
   }
 }
 
+// Rough ground has many small polygons, with edges that line up and so are walked along.
+TEST_P(NavPassages, RoughGroundIsCrossedBetweenItsWalls) {
+  for (int round = 0; round < 8; ++round) {
+    HeightField field{31, 31, {}, {30, 1, 30}};
+    for (float z = 0; z < 31; ++z) {
+      for (float x = 0; x < 31; ++x)
+        field.heights.push_back(std::sin(0.3F * x) * std::cos(0.27F * z) + between(-0.15F, 0.15F));
+    }
+    open();
+    add(fixed(field));
+    for (int count = 0; count < 20; ++count) {
+      const Vec3 size{between(0.2F, 1.5F), 5, between(0.2F, 1)};
+      add(block(-size, size, {{between(-10, 10), 0, between(-12, 12)}, anyFrame().rotation}));
+    }
+    const NavMesh mesh = bake();
+    const auto ground = [&](float x) {
+      return mesh.nearest({x, 0, between(-13, 13)})->value().position;
+    };
+    for (int walk = 0; walk < 10; ++walk) {
+      Vec3 feet = ground(-14);
+      const Vec3 goal = ground(14);
+      const float ticks = 1.1F * lengthOf(pathOn(mesh, feet, goal)) / 0.05F + 20;
+      Agent agent;
+      agent.setGoal(mesh, goal);
+      Steering way;
+      for (float count = 0; count < ticks && !way.arrived; ++count) {
+        way = agent.steer(mesh, feet).value();
+        feet += way.direction * std::min(way.distance, 0.05F);
+        feet.y = mesh.nearest(feet)->value().position.y;
+      }
+      EXPECT_TRUE(way.arrived) << "round " << round << ", walk " << walk;
+    }
+  }
+}
+
+TEST_P(NavPassages, ASteepBankThatIsHigherThanAStepIsNotClimbed) {
+  for (int round = 0; round < 20; ++round) {
+    const Pose frame = anyFrame();
+    const float rise = between(0.4F, 0.6F);
+    const float run = rise / std::tan(between(1, 1.4F));
+    open();
+    add(block({-4, -1, -4}, {4, 0, 4}, frame));
+    ConvexHull bank;
+    for (const float z : {-4.0F, 4.0F}) {
+      for (const Vec3 corner : {Vec3{0, 0, z}, {run, rise, z}, {4, rise, z}, {4, 0, z}})
+        bank.points.push_back(frame * corner);
+    }
+    add(fixed(bank));
+    EXPECT_EQ(pathOn(bake(), frame * Vec3{-2, 0, 0}, frame * Vec3{2, rise, 0}).status,
+              PathStatus::Partial)
+        << "round " << round;
+  }
+}
+
 }  // namespace
 }  // namespace keel::nav

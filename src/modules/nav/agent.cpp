@@ -10,8 +10,10 @@ namespace detail {
 namespace {
 
 // An agent knows neither its speed nor the time. It counts as free if this share of its last move
-// was along its heading, and as still if that move was no longer than `kStill`.
-constexpr float kLeastHeadway = 0.7F;
+// was along its heading, and as still if that move was no longer than `kStill`. Less is asked on
+// its path, where it may be sliding round a corner.
+constexpr float kLeastHeadway = 0.4F;
+constexpr float kLeastHeadwayInSidestep = 0.7F;
 constexpr float kStill = kCell / 1000;
 
 constexpr int kCallsBeforeTurning = 4;
@@ -33,11 +35,12 @@ constexpr float kLeastRoom = 0.25F;
 void judgeMove(Sidestep& memory, Vec2 move, float radius) {
   const Vec2 heading = planOf(memory.heading);
   const float headway = along(move, heading);
+  const float share = memory.angle > 0 ? kLeastHeadwayInSidestep : kLeastHeadway;
   memory.stillCalls = norm(move) > kStill ? 0 : (memory.stillCalls + 1) % kCallsBetweenTries;
   if (memory.stillCalls > kCallsBeforeTurning + kCallsPerTurn) {
     memory.blockedCalls = 0;
     memory.angle = 0;
-  } else if (headway > std::max(kLeastHeadway * norm(move), kStill)) {
+  } else if (headway > std::max(share * norm(move), kStill)) {
     memory.blockedCalls = 0;
     memory.angle = std::max(0.0F, memory.angle - kReturnPerRadius * norm(move) / radius);
   } else if (headway <= along(planOf(memory.move), heading) + kStill) {

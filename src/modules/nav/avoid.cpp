@@ -86,15 +86,16 @@ class Avoider {
  private:
   void sightCrates(std::span<const Crate> crates) {
     const Walker& walker = baked_->walker;
+    const float sight = sightOf(walker);
     if (seen_.size() < pedestrians_.size()) seen_.resize(pedestrians_.size());
     for (auto& seen : seen_) seen.clear();
     for (const Crate& crate : crates) {
-      Bounds near = grown(crate.bounds, sightOf(walker));
-      near.low.y = crate.bounds.low.y - walker.height;
-      near.high.y = crate.bounds.high.y - walker.climb;
-      for (const unsigned short at : grid_.within(near)) {
-        const Vec3 feet = pedestrians_[at].member->feet;
-        if (contains(near, {feet, feet})) seen_[at].push_back(&crate);
+      for (const unsigned short at : grid_.within(grown(crate.bounds, kFarSight * sight))) {
+        const Member& member = *pedestrians_[at].member;
+        Bounds near = grown(crate.bounds, member.detour != 0 ? kFarSight * sight : sight);
+        near.low.y = crate.bounds.low.y - walker.height;
+        near.high.y = crate.bounds.high.y - walker.climb;
+        if (contains(near, {member.feet, member.feet})) seen_[at].push_back(&crate);
       }
     }
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "keel/limits.hpp"
 
@@ -80,6 +81,7 @@ struct Tangent {
 
 struct Shadow {
   Tangent right{kInfinity}, left{-kInfinity};
+  float distance{kInfinity};  // To the nearest corner.
 };
 
 Shadow shadowOf(const Crate& crate, Vec2 eye, Vec2 heading, float clearance) {
@@ -92,6 +94,7 @@ Shadow shadowOf(const Crate& crate, Vec2 eye, Vec2 heading, float clearance) {
   for (const Vec2 corner : crate.corners()) {
     const float distance = norm(corner - eye);
     const float angle = bearing + angleBetween(toCenter, corner - eye);
+    shadow.distance = std::min(shadow.distance, distance);
     const float reach = crate.radius + clearance;
     const float spread = distance > reach ? std::asin(reach / distance) : kPi / 2;
     if (angle - spread < shadow.right.angle) shadow.right = {angle - spread, distance, &crate};
@@ -100,17 +103,42 @@ Shadow shadowOf(const Crate& crate, Vec2 eye, Vec2 heading, float clearance) {
   return shadow;
 }
 
-// Widens a shadow by each crate that overlaps it, until none does.
-void widen(Shadow& shadow, std::span<const Shadow> others) {
-  for (bool grew = true; grew;) {
-    grew = false;
-    for (const auto& [right, left] : others) {
-      if (right.angle > shadow.left.angle || left.angle < shadow.right.angle) continue;
-      grew = grew || right.angle < shadow.right.angle || left.angle > shadow.left.angle;
-      if (right.angle < shadow.right.angle) shadow.right = right;
-      if (left.angle > shadow.left.angle) shadow.left = left;
+bool areWithin(const Crate& a, const Crate& b, float distance) {
+  if (!overlaps(grown(a.bounds, distance), b.bounds)) return false;
+  for (std::size_t first = 0; first < a.count; ++first) {
+    for (std::size_t second = first; second < a.count; ++second) {
+      if (distanceTo(b, a.points[first], a.points[second]) - a.radius < distance) return true;
     }
   }
+  return false;
+}
+
+// Returns the shadow of the first crate, and of those that must be passed with it: each that leaves
+// no room beside one of them, or that stands on the way to one of their tangents. The crates that
+// are taken in are moved to the front.
+Shadow shadowOfGroup(std::span<Shadow> shadows, float clearance) {
+  Shadow whole = shadows.front();
+  const auto hides = [](const Shadow& shadow, const Tangent& tangent) {
+    return shadow.right.angle < tangent.angle && tangent.angle < shadow.left.angle &&
+           shadow.distance < tangent.distance;
+  };
+  for (std::size_t taken = 1, at = 1; at < shadows.size();) {
+    const Shadow next = shadows[at];
+    const auto adjoins = [&](const Shadow& member) {
+      return areWithin(*member.left.crate, *next.left.crate, 2 * clearance);
+    };
+    if (next.right.angle > whole.left.angle || next.left.angle < whole.right.angle ||
+        !(hides(next, whole.left) || hides(next, whole.right) ||
+          std::ranges::any_of(shadows.first(taken), adjoins))) {
+      ++at;
+      continue;
+    }
+    if (next.right.angle < whole.right.angle) whole.right = next.right;
+    if (next.left.angle > whole.left.angle) whole.left = next.left;
+    std::swap(shadows[taken], shadows[at]);
+    at = ++taken;
+  }
+  return whole;
 }
 
 // Returns whether the mesh leads to a tangent, and from there on to the middle of its crate's
@@ -162,29 +190,30 @@ Vec2 headingRound(std::span<const Crate* const> crates, Member& member, const Gu
   // A crate that stands on the end of the path has no way round it, and is pushed.
   thread_local std::vector<Shadow> shadows;
   shadows.clear();
-  std::optional<Shadow> ahead;
+  bool blocked = false;
   for (const Crate* crate : crates) {
     const Shadow shadow =
         shadows.emplace_back(shadowOf(*crate, eye, guidance.direction, clearance));
-    if (!ahead && shadow.right.angle < 0 && shadow.left.angle > 0 &&
-        distanceTo(*crate, eye, target) < clearance &&
+    if ((!blocked || shadow.distance < shadows.front().distance) && shadow.right.angle < 0 &&
+        shadow.left.angle > 0 && distanceTo(*crate, eye, target) < clearance &&
         !(guidance.toEnd && distanceTo(*crate, target, target) < clearance)) {
-      ahead = shadow;
+      blocked = true;
+      std::swap(shadows.front(), shadows.back());
     }
   }
   const int lastSide = std::exchange(member.detour, 0);
-  if (!ahead) member.deadEnds = 0;
-  if (!ahead || member.deadEnds >= 2) return guidance.direction;
-  widen(*ahead, shadows);
-  if (ahead->left.angle - ahead->right.angle >= 2 * kPi) return guidance.direction;
+  if (!blocked) member.deadEnds = 0;
+  if (!blocked || member.deadEnds >= 2) return guidance.direction;
+  const Shadow ahead = shadowOfGroup(shadows, clearance);
+  if (ahead.left.angle - ahead.right.angle >= 2 * kPi) return guidance.direction;
 
   // A side is kept to once it is chosen, so that a long row is followed to its end. If both lead to
   // a wall, the crates are pushed.
   const Place from = inset(baked, placeOf(member.progress));
-  const int nearer = ahead->left.angle < -ahead->right.angle ? 1 : -1;
+  const int nearer = ahead.left.angle < -ahead.right.angle ? 1 : -1;
   const int first = lastSide != 0 ? lastSide : nearer;
   for (const int side : {first, -first}) {
-    const Tangent tangent = side > 0 ? ahead->left : ahead->right;
+    const Tangent tangent = side > 0 ? ahead.left : ahead.right;
     if (leadsPast(tangent, from, guidance.direction, baked)) {
       member.detour = side;
       return turnedLeft(guidance.direction, tangent.angle);

@@ -139,8 +139,10 @@ Result<std::span<const CrowdMove>> Crowd::steer(const PhysicsWorld& world, const
 
   moves_.clear();
   if (!pedestrians.empty()) {
-    findCrates(world, mesh, members_,
-               grown(occupied, std::max(sightOf(baked.walker), baked.walker.height)), crates);
+    findCrates(
+        world, mesh, members_,
+        grown(occupied, std::max(detail::kFarSight * sightOf(baked.walker), baked.walker.height)),
+        crates);
     avoid(pedestrians, crates, baked, dt);
     giveWay(pedestrians, baked, dt);
     for (const detail::Pedestrian& pedestrian : pedestrians)

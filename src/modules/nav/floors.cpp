@@ -32,7 +32,7 @@ class Voxelizer {
   // character is kept from ledges as it is from walls.
   std::optional<Floors> run() {
     if (!voxelize()) return std::nullopt;
-    rcFilterLowHangingWalkableObstacles(&context_, climb_, voxels_);
+
     Floors floors{
         .border = border_, .base = voxels_.bmin[1] / kCell, .voxel = walker_.voxel / kCell};
     floors.all.reserve(static_cast<std::size_t>(side_) * static_cast<std::size_t>(side_));
@@ -60,20 +60,33 @@ class Voxelizer {
       return false;
     }
 
-    // Ground is rasterised first, because in Recast 1.5 a ground triangle makes any span that it is
-    // added under walkable.
-    for (const bool ground : {true, false}) {
-      for (const TriangleRef triangle : tile_.triangles) {
-        if (triangle.isGround() == ground && !rasterize(triangle.corners(), ground)) return false;
-      }
-    }
-    return fillSolids();
+    if (!rasterize(true)) return false;
+    recordGround();
+    return rasterize(false) && fillSolids();
   }
 
-  bool rasterize(const Triangle& triangle, bool ground) {
-    const auto corner = [&triangle](std::size_t at) { return floats(triangle[at]); };
-    return rcRasterizeTriangle(&context_, corner(0).data(), corner(1).data(), corner(2).data(),
-                               ground ? RC_WALKABLE_AREA : RC_NULL_AREA, voxels_, climb_);
+  bool rasterize(bool ground) {
+    return std::ranges::all_of(tile_.triangles, [&](TriangleRef triangle) {
+      if (triangle.isGround() != ground) return true;
+      const auto [a, b, c] = triangle.corners();
+      return rcRasterizeTriangle(&context_, floats(a).data(), floats(b).data(), floats(c).data(),
+                                 RC_NULL_AREA, voxels_);
+    });
+  }
+
+  // Recast merges a steep face into the ground below it, and calls the top of the two walkable.
+  // That would make a stair of any steep rock up to two steps high, so the ground's own height is
+  // kept.
+  void recordGround() {
+    const std::span columns(voxels_.spans, static_cast<std::size_t>(side_ * side_));
+    groundStarts_.reserve(columns.size() + 1);
+    grounds_.reserve(columns.size());
+    for (const rcSpan* span : columns) {
+      groundStarts_.push_back(static_cast<std::uint32_t>(grounds_.size()));
+      for (; span != nullptr; span = span->next)
+        grounds_.push_back(static_cast<std::int16_t>(span->smax));
+    }
+    groundStarts_.push_back(static_cast<std::uint32_t>(grounds_.size()));
   }
 
   // Fills the inside of each solid. Recast sees only surfaces, so it would take the floor inside a
@@ -101,7 +114,7 @@ class Voxelizer {
       const HeightRange range = std::exchange(ranges_[static_cast<std::size_t>(column)], {});
       if (voxelAt(range.low) >= voxelAt(range.high)) continue;
       added = added && rcAddSpan(&context_, voxels_, column % side_, column / side_,
-                                 voxelAt(range.low), voxelAt(range.high), RC_NULL_AREA, climb_);
+                                 voxelAt(range.low), voxelAt(range.high), RC_NULL_AREA, 0);
     }
     coveredColumns_.clear();
     return added;
@@ -147,13 +160,19 @@ class Voxelizer {
   void addColumn(int x, int z, Floors& floors) const {
     const int column = z * side_ + x;
     floors.columnStarts.push_back(floors.count());
+    const std::uint32_t first = groundStarts_[static_cast<std::size_t>(column)];
+    const std::uint32_t end = groundStarts_[static_cast<std::size_t>(column) + 1];
+    std::uint32_t above = first;
     for (const rcSpan* span = voxels_.spans[column]; span != nullptr; span = span->next) {
-      const int top = static_cast<int>(span->smax);
-      const int ceiling = span->next != nullptr ? static_cast<int>(span->next->smin) : INT16_MAX;
-      if (span->area == RC_NULL_AREA || ceiling - top < height_) continue;
+      const auto crest = static_cast<std::int16_t>(span->smax);
+      const auto ceiling =
+          static_cast<std::int16_t>(span->next != nullptr ? span->next->smin : INT16_MAX);
+      while (above < end && grounds_[above] <= crest) ++above;
+      if (above == first || crest - grounds_[above - 1] > climb_ || ceiling - crest < height_)
+        continue;
       floors.all.push_back({static_cast<std::int16_t>(x - border_),
-                            static_cast<std::int16_t>(z - border_), static_cast<std::int16_t>(top),
-                            static_cast<std::int16_t>(ceiling)});
+                            static_cast<std::int16_t>(z - border_), grounds_[above - 1], ceiling,
+                            crest});
       if (x > 0) joinLast(floors, 0, column - 1);
       if (z > 0) joinLast(floors, 3, column - side_);
     }
@@ -165,8 +184,9 @@ class Voxelizer {
     for (FloorId id = floors.columnStarts[first]; id < floors.columnStarts[first + 1]; ++id) {
       Floor& other = floors.all[id];
       FloorId& back = other.next[(side + 2) % 4];
-      if (back == kNoFloor && std::abs(other.y - floor.y) <= climb_ &&
-          std::min(other.ceiling, floor.ceiling) - std::max(other.y, floor.y) >= height_) {
+      const int crest = std::max(other.crest, floor.crest);
+      if (back == kNoFloor && crest - std::min(other.y, floor.y) <= climb_ &&
+          std::min(other.ceiling, floor.ceiling) - crest >= height_) {
         floor.next[side] = id;
         back = floors.count() - 1;
         return;
@@ -185,8 +205,10 @@ class Voxelizer {
 
   rcContext context_{false};
   rcHeightfield voxels_;
-  std::vector<HeightRange> ranges_;  // The current solid's height range in each column.
-  std::vector<int> coveredColumns_;  // The columns that the current solid covers.
+  std::vector<std::int16_t> grounds_;        // The heights of walkable triangles, column by column.
+  std::vector<std::uint32_t> groundStarts_;  // Where each column begins in those, and then the end.
+  std::vector<HeightRange> ranges_;          // The current solid's height range in each column.
+  std::vector<int> coveredColumns_;          // The columns that the current solid covers.
 };
 
 }  // namespace

@@ -22,6 +22,7 @@ struct Floor {
 
   std::int16_t x{}, z{};        ///< The cell, in tile space.
   std::int16_t y{}, ceiling{};  ///< In voxels.
+  std::int16_t crest{};  ///< The top of whatever lies on the ground here, within a step of `y`.
   /// The floor that one step leads to on each side. Links go both ways.
   std::array<FloorId, 4> next{kNoFloor, kNoFloor, kNoFloor, kNoFloor};
 };

@@ -12,9 +12,13 @@ namespace {
 // How many polygons of the corridor, and how many of their corners, are examined in one tick.
 constexpr std::size_t kLookAhead = 64;
 constexpr std::size_t kCornersAhead = 6;
+constexpr std::size_t kCatchUpPolygons = 8;
 
 // A character that is this near to a corner makes for the next. It may be unable to come nearer.
 constexpr float kCornerReach = kCell / 2;
+
+// A point that is this near to a polygon counts as on it.
+constexpr float kOnEdge = kCell / 16;
 
 // Moves the corridor's start along `crossed`, which begins in the corridor. The new corridor
 // continues from the last polygon that the two have in common.
@@ -27,15 +31,53 @@ void moveStart(std::vector<std::uint64_t>& corridor, std::span<const dtPolyRef> 
   corridor.insert(corridor.end(), rest, crossed.end());
 }
 
+// Returns the near part of the corridor, up to its first link.
+Leg legAhead(const Progress& progress, const Baked& baked) {
+  thread_local std::array<dtPolyRef, kLookAhead> ahead;
+  const std::size_t count = std::min(progress.corridor.size(), kLookAhead);
+  std::transform(progress.corridor.rbegin(),
+                 progress.corridor.rbegin() + static_cast<std::ptrdiff_t>(count), ahead.begin(),
+                 [](std::uint64_t polygon) { return static_cast<dtPolyRef>(polygon); });
+  return firstLegOf(baked, {ahead.data(), count}, progress.end);
+}
+
+// Puts the character on the nearest of the corridor's next polygons, if that is within a distance.
+bool catchUp(Progress& progress, const Baked& baked, Vec3 feet, float within) {
+  const std::span<const dtPolyRef> ahead = legAhead(progress, baked).corridor;
+  const std::size_t size = progress.corridor.size();
+  bool found = false;
+  for (std::size_t at = 0; at < std::min(ahead.size(), kCatchUpPolygons); ++at) {
+    const Vec3 point = closestOn(baked, ahead[at], feet);
+    const float distance = norm(planOf(point - feet));
+    if (distance > within || std::abs(point.y - feet.y) > baked.walker.height / 2) continue;
+    within = distance;
+    found = true;
+    progress.corridor.resize(size - at);
+    progress.polygon.index = ahead[at];
+    progress.place = point;
+  }
+  return found;
+}
+
+// Slides the character's place to its feet. Two things would send it back to a corner that it has
+// passed: walking along an edge of the corridor may count as being beyond that edge, and a slide
+// stops at a corner that the character has cut.
+void slideTo(Progress& progress, const Baked& baked, Vec3 feet) {
+  const Slide slid = slide(baked, placeOf(progress), feet);
+  if (slid.crossed.size() > 1 && catchUp(progress, baked, feet, kOnEdge)) return;
+  moveStart(progress.corridor, slid.crossed);
+  progress.polygon.index = slid.crossed.back();
+  progress.place = slid.point;
+  const float shortBy = norm(planOf(feet - slid.point));
+  if (shortBy > kOnEdge) catchUp(progress, baked, feet, shortBy);
+}
+
 // Updates the character's place on the mesh. Sliding from the last place keeps it on its own floor,
 // and on its own side of a wall.
 void follow(Progress& progress, const Baked& baked, Vec3 feet, float reach) {
   const Walker& walker = baked.walker;
   if (progress.polygon.bake == baked.id && length(feet - progress.place) <= 2 * walker.height) {
-    const Slide slid = slide(baked, placeOf(progress), feet);
-    moveStart(progress.corridor, slid.crossed);
-    progress.polygon.index = slid.crossed.back();
-    progress.place = slid.point;
+    slideTo(progress, baked, feet);
 
     // A character can stand off the mesh, against a wall or on the very edge of a ledge.
     const Vec3 gap = feet - progress.place;
@@ -63,18 +105,7 @@ bool plan(Progress& progress, const Baked& baked, float reach) {
   return true;
 }
 
-// Returns the near part of the corridor, up to its first link.
-Leg legAhead(const Progress& progress, const Baked& baked) {
-  thread_local std::array<dtPolyRef, kLookAhead> ahead;
-  const std::size_t count = std::min(progress.corridor.size(), kLookAhead);
-  std::transform(progress.corridor.rbegin(),
-                 progress.corridor.rbegin() + static_cast<std::ptrdiff_t>(count), ahead.begin(),
-                 [](std::uint64_t polygon) { return static_cast<dtPolyRef>(polygon); });
-  return firstLegOf(baked, {ahead.data(), count}, progress.end);
-}
-
-// A character that has strayed has added its polygons to the corridor, and may now have a
-// straighter way.
+// A character that has strayed, or has come to a corner, may see a straighter way from there.
 void straightenAhead(Progress& progress, const Baked& baked) {
   thread_local std::vector<dtPolyRef> polygons;
   const Leg leg = legAhead(progress, baked);
@@ -102,6 +133,17 @@ std::size_t nextCorner(const Progress& progress, std::span<const Vec3> corners, 
   return next;
 }
 
+// Moves the corridor's start to the polygon beyond a corner. The way on from there may run along an
+// edge of the polygon before it, which the character would then never be seen to leave.
+void passCorner(Progress& progress, const Leg& leg, const Place& corner) {
+  const auto beyond = std::ranges::find(leg.corridor, corner.polygon);
+  if (beyond == leg.corridor.end()) return;
+  progress.corridor.resize(progress.corridor.size() -
+                           static_cast<std::size_t>(beyond - leg.corridor.begin()));
+  progress.polygon.index = corner.polygon;
+  progress.place = corner.point;
+}
+
 bool hasCrossed(const Progress::OnLink& link, const Baked& baked, Vec3 feet) {
   const Vec3 gap = baked.space.fromFixed(link.to) - feet;
   return norm(planOf(gap)) <= baked.walker.radius &&
@@ -126,9 +168,9 @@ Guidance guide(Progress& progress, const Baked& baked, Vec3 feet, const Toleranc
                         progress.corridor.empty() && plan(progress, baked, tolerances.reach)};
   if (progress.corridor.empty()) return guidance;
   guidance.status = status();
-  if (!guidance.planned && progress.polygon != polygon && progress.corridor.size() >= before) {
-    straightenAhead(progress, baked);
-  }
+  const bool strayed = progress.polygon != polygon && progress.corridor.size() >= before;
+  const bool turning = progress.corner && norm(planOf(*progress.corner - feet)) <= kCornerReach;
+  if (!guidance.planned && (strayed || turning)) straightenAhead(progress, baked);
 
   const Leg leg = legAhead(progress, baked);
   const Corners corners = cornersOf(baked, progress.place, leg.end, leg.corridor, kCornersAhead);
@@ -139,6 +181,7 @@ Guidance guide(Progress& progress, const Baked& baked, Vec3 feet, const Toleranc
   const Vec2 toCorner = planOf(corners.points[next] - feet);
   const bool seesEnd = leg.link != nullptr || leg.corridor.size() == progress.corridor.size();
   guidance.toEnd = seesEnd && corners.reachEnd && next + 1 == corners.points.size();
+  if (next > 1) passCorner(progress, leg, {corners.entered[next - 1], corners.points[next - 1]});
   if (guidance.toEnd && leg.link != nullptr && norm(toCorner) <= kCell) {
     progress.onLink = {leg.link->id, leg.link->userData, baked.space.toFixed(leg.end),
                        baked.space.toFixed(leg.linkEnd)};

@@ -128,15 +128,20 @@ Corners cornersOf(const Baked& baked, Vec3 start, Vec3 end, std::span<const dtPo
   points.reserve(maxPoints);
   coordinates.resize(3 * maxPoints);
   flags.resize(maxPoints);
+
+  // Detour's funnel may lead backwards from a start that is in line with a portal, as a character's
+  // is whenever it walks along an edge. So it is begun a little inside.
+  const Vec3 inside = inset(baked, {corridor.front(), start}).point;
   int count = 0;
   localQuery(baked).findStraightPath(
-      floats(start).data(), floats(end).data(), corridor.data(), static_cast<int>(corridor.size()),
+      floats(inside).data(), floats(end).data(), corridor.data(), static_cast<int>(corridor.size()),
       coordinates.data(), flags.data(), entered.data(), &count, static_cast<int>(maxPoints));
 
   points.clear();
   for (std::size_t at = 0; at < static_cast<std::size_t>(count); ++at) {
     points.push_back(toVec3(&coordinates[3 * at]));
   }
+  if (count > 0) points.front() = start;
   return {points, std::span(entered).first(points.size()),
           count > 0 && (flags[points.size() - 1] & DT_STRAIGHTPATH_END) != 0};
 }

@@ -32,6 +32,10 @@ struct Pedestrian {
 /// Returns how far a member looks for others and for crates.
 inline float sightOf(const Walker& walker) { return 10 * walker.radius; }
 
+/// A member on a detour sees crates this many times as far, or it would lose sight of the reason
+/// for its detour, and turn back.
+inline constexpr float kFarSight = 2;
+
 /// Finds each pedestrian's neighbours, and gives it a velocity that keeps clear of them and of the
 /// crates for the next second or two, if there is one.
 void avoid(std::span<Pedestrian> pedestrians, std::span<const Crate> crates, const Baked& baked,
