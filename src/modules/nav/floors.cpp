@@ -18,6 +18,20 @@ int unitsToCover(float length, float unit) {
   return static_cast<int>(std::ceil(length / unit - 1e-3F));
 }
 
+// Returns the bounds of the part of a triangle that is between two values of Z.
+Bounds boundsBetween(const Triangle& triangle, float near, float far) {
+  Bounds bounds;
+  for (std::size_t at = 0; at < 3; ++at) {
+    const Vec3 a = triangle[at];
+    const Vec3 b = triangle[(at + 1) % 3];
+    if (a.z >= near && a.z <= far) bounds = merged(bounds, a);
+    for (const float z : {near, far}) {
+      if ((a.z < z) != (b.z < z)) bounds = merged(bounds, a + (b - a) * ((z - a.z) / (b.z - a.z)));
+    }
+  }
+  return bounds;
+}
+
 class Voxelizer {
  public:
   Voxelizer(const Walker& walker, const TilePlan& tile)
@@ -60,18 +74,55 @@ class Voxelizer {
       return false;
     }
 
-    if (!rasterize(true)) return false;
+    for (const TriangleRef triangle : tile_.triangles) {
+      if (triangle.isGround() && !rasterizeGround(triangle.corners())) return false;
+    }
     recordGround();
-    return rasterize(false) && fillSolids();
+    for (const TriangleRef triangle : tile_.triangles) {
+      if (!triangle.isGround() && !rasterize(triangle.corners())) return false;
+    }
+    return fillSolids();
   }
 
-  bool rasterize(bool ground) {
-    return std::ranges::all_of(tile_.triangles, [&](TriangleRef triangle) {
-      if (triangle.isGround() != ground) return true;
-      const auto [a, b, c] = triangle.corners();
-      return rcRasterizeTriangle(&context_, floats(a).data(), floats(b).data(), floats(c).data(),
-                                 RC_NULL_AREA, voxels_);
-    });
+  bool rasterize(const Triangle& triangle) {
+    const auto [a, b, c] = triangle;
+    return rcRasterizeTriangle(&context_, floats(a).data(), floats(b).data(), floats(c).data(),
+                               RC_NULL_AREA, voxels_);
+  }
+
+  // Recast clips a triangle to each cell, which for ground would be half the time of a bake. A cell
+  // that a triangle covers whole needs no clipping: its heights follow from the slope. So only the
+  // rows are clipped, and a cell at the end of one is given no heights beyond the row's own.
+  bool rasterizeGround(Triangle triangle) {
+    const Vec3 origin = toVec3(voxels_.bmin);
+    for (Vec3& corner : triangle) {
+      corner = keel::detail::times(corner - origin, {1 / kCell, 1 / walker_.voxel, 1 / kCell});
+    }
+    const Vec3 normal = cross(triangle[1] - triangle[0], triangle[2] - triangle[0]);
+    if (normal.y <= 0) return true;
+    const Vec2 slope = planOf(normal) * (-1 / normal.y);
+    const float relief = (std::abs(slope.x) + std::abs(slope.z)) / 2;
+    const float top = (voxels_.bmax[1] - origin.y) / walker_.voxel;
+    const auto cellAt = [this](float place) {
+      return static_cast<int>(std::clamp(place, 0.0F, static_cast<float>(side_)));
+    };
+
+    const Bounds extent = boundsOf(triangle);
+    for (int z = cellAt(extent.low.z), endZ = cellAt(std::ceil(extent.high.z)); z < endZ; ++z) {
+      const auto near = static_cast<float>(z);
+      const Bounds row = boundsBetween(triangle, near, near + 1);
+      for (int x = cellAt(row.low.x), endX = cellAt(std::ceil(row.high.x)); x < endX; ++x) {
+        const Vec2 middle{static_cast<float>(x) + 0.5F, near + 0.5F};
+        const float height = triangle[0].y + along(slope, middle - planOf(triangle[0]));
+        const float low = std::clamp(height - relief, row.low.y, row.high.y);
+        const float high = std::clamp(height + relief, row.low.y, row.high.y);
+        if (high < 0 || low > top) continue;
+        const auto first = static_cast<unsigned short>(std::max(low, 0.0F));
+        const auto last = static_cast<unsigned short>(std::min(high, top) + 1);
+        if (!rcAddSpan(&context_, voxels_, x, z, first, last, RC_NULL_AREA, 0)) return false;
+      }
+    }
+    return true;
   }
 
   // Recast merges a steep face into the ground below it, and calls the top of the two walkable.
