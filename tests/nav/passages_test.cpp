@@ -59,10 +59,11 @@ TEST_P(NavPassages, DoorsAreJudgedAsFinelyForAnySizeOfCharacter) {
   for (int round = 0; round < 30; ++round) {
     const float radius = between(0.12F, 0.8F);
     const Pose frame = anyFrame();
+    BakeDesc desc{{.radius = radius}};
+    if (round % 5 == 0) desc.cellSize = radius / between(1.5F, 4);
     for (const float share : {0.97F, 1.04F}) {
       openRooms(frame, 2 * (radius + 0.01F) * share);
-      const Path path =
-          pathOn(bake({{.radius = radius}}), frame * Vec3{-2, 0, 1}, frame * Vec3{2, 0, 1});
+      const Path path = pathOn(bake(desc), frame * Vec3{-2, 0, 1}, frame * Vec3{2, 0, 1});
       EXPECT_EQ(path.status == PathStatus::Complete, share > 1) << "radius " << radius;
     }
   }

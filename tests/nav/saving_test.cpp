@@ -4,6 +4,9 @@
 #endif
 #include <xxhash.h>
 
+#include <bit>
+#include <memory>
+
 #include "nav/nav_fixture.hpp"
 
 namespace keel::nav {
@@ -65,6 +68,37 @@ TEST_P(NavSaving, ALoadedMeshKnowsItsLevelAndIsUpdatedTileByTile) {
   add(block({4, 0, 4}, {5, 3, 5}));
   EXPECT_EQ(loaded.update(*world).value(), 1U);
   EXPECT_FALSE(loaded.stale(*world) || canStand(loaded, {4.5F, 0, 4.5F}));
+}
+
+// The bytes are written here as docs/formats.md lays them out, so a change of layout fails this.
+TEST_P(NavSaving, VersionOneIsReadAsItIsDocumented) {
+  Bytes bytes;
+  const auto put = [&bytes](auto... values) {
+    const auto one = [&bytes](auto value) {
+      auto own = std::bit_cast<std::array<std::byte, sizeof(value)>>(value);
+      if (std::endian::native == std::endian::big) std::ranges::reverse(own);
+      for (const std::byte part : own) bytes.push_back(part);
+    };
+    (one(values), ...);
+  };
+  constexpr std::uint64_t kBlank = 0;
+  put('K', 'E', 'E', 'L', 'N', 'A', 'V', 'M', 1U, kBlank);
+  put(0.0F, 1.0F, 0.0F, 1.0F, 1.0F, kAllGroups, kAllGroups, 0.25F);  // up, units, filter, cell size
+  put(0.25F, 1.0F, 0.125F, 0.03125F, 0.7F, false);                   // the character, and no region
+  put(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 100.0, 0.0, 0.0, 0U);  // origins, anchor, and no colliders
+  put(1U, 1, 0, kBlank);                                   // one tile
+  put(3U, 0.0F, 8.0F, 0.0F, 0.0F, 8.0F, 40.0F, 40.0F, 8.0F, 0.0F);  // its vertices
+  put(1U, 3U, 0U, 1U, 2U, 0U);                                      // its face, and no losses
+  put(1U, std::uint64_t{4}, std::uint8_t{2}, true, 1.0F);           // one mark, a link
+  put(133.0, 2.0, 1.0, 133.0, 9.0, 1.0, false, kBlank);
+  put(std::uint64_t{4}, kBlank);  // the last id, and the seal
+  bytes = resealed(bytes);
+
+  const NavMesh mesh = NavMesh::fromBytes(bytes).value();
+  EXPECT_THAT(mesh.triangles().vertices,
+              testing::ElementsAre(Vec3{132, 2, 0}, Vec3{132, 2, 10}, Vec3{142, 2, 0}));
+  EXPECT_EQ(mesh.warnings().at(0).position, (Vec3{133, 9, 1}));
+  EXPECT_TRUE(mesh.toBytes() == bytes);
 }
 
 TEST_P(NavSaving, BytesThatAreCutDamagedOrTooManyAreRefused) {

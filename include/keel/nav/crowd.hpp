@@ -88,12 +88,13 @@ class Crowd {
   /// Decides each character's velocity for a tick of `dt` seconds. Call it once a tick, and then
   /// move every character, those that have arrived too.
   ///
-  /// The moves are in order of id, and are valid until the crowd is next changed or steered. A
+  /// The moves are in order of id, and are valid until the crowd is next steered or assigned to. A
   /// character whose body is disabled has none. An id that is not a character of the world, as
   /// after its removal, leaves the crowd.
   ///
-  /// Fails and changes nothing with `InvalidArgument` on a bad option or a `dt` that is not above
-  /// 0, and as `Level::regather` does on a world that does not suit the mesh.
+  /// Fails and changes nothing with `InvalidArgument` on a bad option or a `dt` that is not from a
+  /// microsecond to `limits::kMaxStep`, and as `Level::regather` does on a world that does not suit
+  /// the mesh.
   [[nodiscard]] Result<std::span<const CrowdMove>> steer(const PhysicsWorld& world,
                                                          const NavMesh& mesh, float dt,
                                                          const SteerOptions& options = {});

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <bit>
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include "baked.hpp"
@@ -30,12 +31,12 @@ class Assembler {
   Result<> run() {
     if (baked_.tiles.size() > std::size_t{kMaxTiles}) return tooManyTiles();
     if (Result<> listed = listCosts(); !listed) return listed;
-    const auto slots = static_cast<int>(std::bit_ceil(baked_.tiles.size()));
+
     const dtNavMeshParams params{.orig = {0, 0, 0},
                                  .tileWidth = kTileSide,
                                  .tileHeight = kTileSide,
-                                 .maxTiles = slots,
-                                 .maxPolys = std::min((1 << kReferenceBits) / slots, 1 << 15)};
+                                 .maxTiles = static_cast<int>(std::bit_ceil(baked_.tiles.size())),
+                                 .maxPolys = maxPolygonsWith(baked_.tiles.size())};
     if (dtStatusFailed(baked_.mesh.init(&params))) {
       return Error{ErrorCode::LimitExceeded, "Detour has no memory for the mesh"};
     }
@@ -186,11 +187,16 @@ void Parts::invalidate(TileRange range) {
   }
 }
 
+int maxPolygonsWith(std::size_t tiles) {
+  return std::min((1 << kReferenceBits) / static_cast<int>(std::bit_ceil(tiles)), 1 << 15);
+}
+
 Error tooIntricate(const Parts& parts, TileKey key, const FixedPoint& origin) {
-  return {
-      ErrorCode::LimitExceeded,
-      fmt::format("the tile from {} has more polygons than it may; give a region or simplify it",
-                  describe(parts.space.toWorld(key.corner(), origin)))};
+  return {ErrorCode::LimitExceeded,
+          fmt::format("the tile from {} is too intricate; with {} tiles each may have {} polygons, "
+                      "so give a region or simplify it",
+                      describe(parts.space.toWorld(key.corner(), origin)), parts.tiles.size(),
+                      maxPolygonsWith(parts.tiles.size()))};
 }
 
 Result<std::shared_ptr<const Baked>> assemble(Parts parts, const FixedPoint& origin) {

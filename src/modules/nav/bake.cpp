@@ -1,6 +1,5 @@
 // Bakes a level a tile at a time, and bakes again the tiles whose geometry has changed.
 #include <algorithm>
-#include <iterator>
 #include <utility>
 
 #include "baked.hpp"
@@ -28,19 +27,22 @@ Result<std::size_t> bakeTiles(const LevelData& level, TileRange range, Parts& pa
       changed.push_back(tile.key());
     }
   }
-  const std::size_t kept = tiles.size();
+  std::vector<const TilePlan*> due;
   for (const TilePlan& plan : *plans) {
-    if (std::ranges::binary_search(std::span(tiles).first(kept), plan.key, std::less{}, &Tile::key))
-      continue;
-    std::optional<BakedTile> tile = bakeTile(parts.walker, parts.soup->region, plan);
-    if (!tile) return tooIntricate(parts, plan.key, level.origin);
-    tiles.push_back({std::make_shared<const BakedTile>(std::move(*tile))});
-    changed.push_back(plan.key);
+    if (!std::ranges::binary_search(tiles, plan.key, std::less{}, &Tile::key)) due.push_back(&plan);
   }
-  std::ranges::sort(tiles, std::less{}, &Tile::key);
+
   parts.tiles = std::move(tiles);
+  const int maxFaces = maxPolygonsWith(parts.tiles.size() + due.size());
+  for (const TilePlan* plan : due) {
+    std::optional<BakedTile> tile = bakeTile(parts.walker, parts.soup->region, *plan, maxFaces);
+    if (!tile) return tooIntricate(parts, plan->key, level.origin);
+    parts.tiles.push_back({std::make_shared<const BakedTile>(std::move(*tile))});
+    changed.push_back(plan->key);
+  }
+  std::ranges::sort(parts.tiles, std::less{}, &Tile::key);
   for (const TileKey key : changed) parts.invalidate({key, key});
-  return parts.tiles.size() - kept;
+  return due.size();
 }
 
 Result<std::size_t> bakeAll(const LevelData& level, Parts& parts) {

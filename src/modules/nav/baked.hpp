@@ -65,6 +65,9 @@ struct Baked : Parts {
   dtQueryFilter filter;  ///< Holds the cost of each of Detour's areas.
 };
 
+/// Returns how many polygons and links each tile may have, in a mesh of so many tiles.
+int maxPolygonsWith(std::size_t tiles);
+
 /// `origin` is the frame in which an error names a place.
 Result<std::shared_ptr<const Baked>> assemble(Parts parts, const FixedPoint& origin);
 

@@ -30,7 +30,7 @@ Member* findMember(std::vector<Member>& members, BodyId character, Checks& check
 Pedestrian beginTick(Member& member, Vec3 feet, const Baked& baked, const Tolerances& tolerances,
                      float dt) {
   const Pedestrian self{&member, guide(member.progress, baked, feet, tolerances),
-                        baked.space.length(member.speed)};
+                        std::min(baked.space.length(member.speed), kTileSide / dt)};
   const float headway = along(planOf(feet - member.feet), self.guidance.direction);
   const bool delayed = self.guidance.distance > 0 && headway < kSlowHeadway * self.speed * dt;
   member.delay = std::clamp(member.delay + (delayed ? dt : -dt / 2), 0.0F, kMaxDelay);

@@ -6,6 +6,7 @@
 #include <Recast.h>
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "outlines.hpp"
@@ -16,6 +17,7 @@ namespace {
 // A face is cut if the ground is over `kHeightError` from its plane, unless it is small already.
 // All are in cells.
 constexpr float kHeightError = 1;
+constexpr float kWorstHeightError = 4;
 constexpr float kSampleSpacing = 4;
 constexpr float kSmallFace = 8;
 
@@ -55,8 +57,12 @@ bool buildPolygons(const std::vector<Outline>& outlines, rcPolyMesh& polygons) {
 
 class FaceMaker {
  public:
-  FaceMaker(const Floors& floors, const Regions& regions, BakedTile& tile)
-      : floors_(floors), regions_(regions), tile_(tile), cutter_(tile.surface.vertices) {}
+  FaceMaker(const Floors& floors, const Regions& regions, float heightError, BakedTile& tile)
+      : floors_(floors),
+        regions_(regions),
+        heightError_(heightError),
+        tile_(tile),
+        cutter_(tile.surface.vertices) {}
 
   // Recast only logs an outline that it gives up on, so the polygons' area is checked.
   void make(const std::vector<Outline>& outlines, const rcPolyMesh& polygons) {
@@ -125,7 +131,7 @@ class FaceMaker {
       middle += (points_[at] - apex) / static_cast<float>(points_.size());
     }
     const auto isNear = [&](Vec3 point) {
-      return std::abs(dot(normal, point - apex - middle)) <= kHeightError * normal.y;
+      return std::abs(dot(normal, point - apex - middle)) <= heightError_ * normal.y;
     };
     if (!std::ranges::all_of(points_, isNear)) return false;
     for (std::size_t at = 2; at < points_.size(); ++at) {
@@ -144,6 +150,7 @@ class FaceMaker {
 
   const Floors& floors_;
   const Regions& regions_;
+  float heightError_;
   BakedTile& tile_;
   Cutter cutter_;
   std::vector<Vec3> points_;
@@ -151,8 +158,8 @@ class FaceMaker {
 
 }  // namespace
 
-std::optional<BakedTile> bakeTile(const Walker& walker, const Bounds& region,
-                                  const TilePlan& plan) {
+std::optional<BakedTile> bakeTile(const Walker& walker, const Bounds& region, const TilePlan& plan,
+                                  int maxFaces) {
   const std::optional<Floors> floors = findFloors(walker, plan);
   if (!floors) return std::nullopt;
   Walls walls(*floors, walker, plan);
@@ -164,7 +171,14 @@ std::optional<BakedTile> bakeTile(const Walker& walker, const Bounds& region,
   const std::vector<Outline> outlines = outlineRegions(*floors, regions, walls);
   rcPolyMesh polygons;
   if (!buildPolygons(outlines, polygons)) return std::nullopt;
-  FaceMaker(*floors, regions, tile).make(outlines, polygons);
+  for (float error = kHeightError; error <= kWorstHeightError; error *= 2) {
+    tile.surface = {};
+    tile.losses.clear();
+    FaceMaker(*floors, regions, error, tile).make(outlines, polygons);
+
+    // Room is left for marks, and for the edges that are divided to meet other tiles.
+    if (std::ssize(tile.surface.faces) <= maxFaces / 2) break;
+  }
   return tile;
 }
 

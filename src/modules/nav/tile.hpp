@@ -16,7 +16,9 @@ struct BakedTile {
   std::vector<Vec3> losses{};  ///< Where ground could not be made into faces, in tile space.
 };
 
-/// Returns nothing if the tile has more of something than Recast can count.
-std::optional<BakedTile> bakeTile(const Walker& walker, const Bounds& region, const TilePlan& plan);
+/// Heights are followed less closely if the tile would otherwise come near `maxFaces`. Returns
+/// nothing if the tile has more of something than Recast can count.
+std::optional<BakedTile> bakeTile(const Walker& walker, const Bounds& region, const TilePlan& plan,
+                                  int maxFaces);
 
 }  // namespace keel::nav::detail
