@@ -54,6 +54,21 @@ class CrowdTest : public NavTest {
     return false;
   }
 
+  // Steers each character by an agent of its own, not by the crowd.
+  bool arriveAloneWithin(const NavMesh& mesh, const std::vector<Trip>& trips, float seconds) {
+    std::vector<Agent> agents(trips.size());
+    for (std::size_t at = 0; at < trips.size(); ++at) agents[at].setGoal(mesh, trips[at].goal);
+    for (float time = 0; time < seconds; time += kDt) {
+      bool arrived = true;
+      for (std::size_t at = 0; at < trips.size(); ++at) {
+        arrived = tick(agents[at], mesh, trips[at].character).arrived && arrived;
+      }
+      world->step(kDt);
+      if (arrived) return true;
+    }
+    return false;
+  }
+
   RigidBody addCrate(Vec3 position, Vec3 halfExtents = {0.5F, 0.5F, 0.5F}) {
     return add(dynamic(Box{halfExtents}, position + Vec3{0, halfExtents.y, 0}));
   }
@@ -89,17 +104,21 @@ TEST_P(NavCrowd, TwentyLoneAgentsGetThroughToo) {
     const NavMesh mesh = bake();
     // A lone agent that has arrived does not step aside, so the goals leave room between them.
     const std::vector<Trip> trips = sendBothWays(mesh, frame, 10, 3, 1.5F);
-    std::vector<Agent> agents(trips.size());
-    for (std::size_t at = 0; at < trips.size(); ++at) agents[at].setGoal(mesh, trips[at].goal);
-    std::size_t arrived = 0;
-    for (int count = 0; count < 40 * 60 && arrived < trips.size(); ++count) {
-      arrived = 0;
-      for (std::size_t at = 0; at < trips.size(); ++at) {
-        if (tick(agents[at], mesh, trips[at].character).arrived) ++arrived;
-      }
-      world->step(kDt);
-    }
-    EXPECT_EQ(arrived, trips.size()) << "round " << round;
+    EXPECT_TRUE(arriveAloneWithin(mesh, trips, 40)) << "round " << round;
+  }
+}
+
+TEST_P(NavCrowd, NobodyFallsOffABridgeThatIsCrossedFromBothSides) {
+  for (int round = 0; round < 4; ++round) {
+    const Pose frame = anyFrame();
+    open();
+    add(block({-7, -1, -7}, {-1, 0, 7}, frame));
+    add(block({1, -1, -7}, {7, 0, 7}, frame));
+    add(block({-1, -1, -1}, {1, 0, 1}, frame));
+    const NavMesh mesh = bake();
+    const std::vector<Trip> trips = sendBothWays(mesh, frame, 10, 3, 1.5F);
+    EXPECT_TRUE(round % 2 == 0 ? arriveWithin(mesh, 40) : arriveAloneWithin(mesh, trips, 40))
+        << "round " << round;
   }
 }
 

@@ -1,7 +1,5 @@
 // Saved meshes, whole and damaged.
-#ifndef XXH_INLINE_ALL
 #define XXH_INLINE_ALL
-#endif
 #include <xxhash.h>
 
 #include <bit>

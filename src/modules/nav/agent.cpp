@@ -64,7 +64,7 @@ void sidestep(Sidestep& memory, Guidance& guidance, const Progress& progress, co
 
   // The way must stay on the mesh, since there may be a drop. A blocked character turns on past an
   // edge of the mesh, and a free one goes back to its path.
-  while (memory.angle > 0 && memory.angle < 2 * kPi) {
+  while (!guidance.returning && memory.angle > 0 && memory.angle < 2 * kPi) {
     const Place from = inset(baked, placeOf(progress));
     const Vec2 stride = turnedLeft(guidance.direction, -memory.angle) * radius;
     const float room = castRay(baked, from, from.point + atHeight(stride, 0)).fraction;

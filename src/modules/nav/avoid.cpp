@@ -147,8 +147,10 @@ class Avoider {
       guidance = {.status = guidance.status, .arrived = true, .planned = guidance.planned};
     }
     if (guidance.distance == 0) return;
-    const Vec2 heading = headingRound(seen_[index], *self.member, guidance, *baked_);
-    const bool mustStop = self.member->detour == 0;
+    const Vec2 heading = guidance.returning
+                             ? guidance.direction
+                             : headingRound(seen_[index], *self.member, guidance, *baked_);
+    const bool mustStop = guidance.returning || self.member->detour == 0;
     self.wanted = heading * (mustStop ? std::min(self.speed, guidance.distance / dt) : self.speed);
   }
 
@@ -158,7 +160,8 @@ class Avoider {
     const float radius = baked_->walker.radius;
     self.velocity = self.wanted;
     const bool closingIn = self.guidance.toEnd && self.guidance.distance < 4 * radius;
-    if (self.wanted == Vec2{} || closingIn || member.delay > kPatience) return;
+    if (self.wanted == Vec2{} || closingIn || self.guidance.returning || member.delay > kPatience)
+      return;
 
     query_.reset();
     for (const std::uint16_t at : self.neighbours()) {

@@ -53,6 +53,9 @@ class RightOfWay {
       watchForDeadlock(pedestrians[at]);
       fixFrom(at);
     }
+    for (Pedestrian& self : pedestrians) {
+      if (self.isSteered()) stopShort(self);
+    }
   }
 
  private:
@@ -95,11 +98,28 @@ class RightOfWay {
     return {normal, along(other.velocity, normal) - gap / std::max(kReactionTime, dt_)};
   }
 
-  // Returns the part of a velocity that stays on the mesh.
+  // A character that walks into one that could not make room is sent sideways by its own slide,
+  // perhaps over a ledge. So the slide is made here, where it can be kept on the mesh.
+  void stopShort(Pedestrian& self) const {
+    Vec2 velocity = self.velocity;
+    for (const std::uint16_t at : self.neighbours()) {
+      const Vec2 apart = planOf(self.member->feet - pedestrians_[at].member->feet);
+      const Vec2 normal = unit(apart);
+      const float gap = std::max(0.0F, norm(apart) - 2 * baked_->walker.radius);
+      const Demand clear{normal,
+                         std::min(0.0F, along(pedestrians_[at].velocity, normal)) - gap / dt_};
+      velocity = velocity + normal * clear.shortfall(velocity);
+    }
+    if (velocity != self.velocity) self.velocity = onMesh(self, velocity);
+  }
+
+  // Returns the velocity that ends the tick on the mesh, as near as it can to where one would.
   Vec2 onMesh(const Pedestrian& self, Vec2 velocity) const {
-    const Place from = placeOf(self.member->progress);
-    const Slide slid = slide(*baked_, from, from.point + atHeight(velocity * dt_, 0));
-    return planOf(slid.point - from.point) * (1 / dt_);
+    const Vec3 feet = self.member->feet;
+    const Slide slid =
+        slide(*baked_, placeOf(self.member->progress), feet + atHeight(velocity * dt_, 0));
+    const Vec2 kept = planOf(slid.point - feet) * (1 / dt_);
+    return norm(kept) > self.speed ? unit(kept) * self.speed : kept;
   }
 
   Vec2 choose(const Pedestrian& self) {

@@ -17,6 +17,10 @@ constexpr std::size_t kCatchUpPolygons = 8;
 // A character that is this near to a corner makes for the next. It may be unable to come nearer.
 constexpr float kCornerReach = kCell / 2;
 
+// A character that is further than this off the mesh goes straight back. It may be sliding round
+// another character towards a drop, and no slide can take it against its heading.
+constexpr float kMaxStray = 0.75F * kCell;
+
 // A point that is this near to a polygon counts as on it.
 constexpr float kOnEdge = kCell / 16;
 
@@ -172,6 +176,7 @@ Guidance guide(Progress& progress, const Baked& baked, Vec3 feet, const Toleranc
   const bool turning = progress.corner && norm(planOf(*progress.corner - feet)) <= kCornerReach;
   if (!guidance.planned && (strayed || turning)) straightenAhead(progress, baked);
 
+  const Vec2 toMesh = planOf(progress.place - feet);
   const Leg leg = legAhead(progress, baked);
   const Corners corners = cornersOf(baked, progress.place, leg.end, leg.corridor, kCornersAhead);
   if (corners.points.empty()) return guidance;
@@ -188,8 +193,10 @@ Guidance guide(Progress& progress, const Baked& baked, Vec3 feet, const Toleranc
   } else if (guidance.toEnd && leg.link == nullptr && norm(toCorner) <= tolerances.arrival) {
     guidance.arrived = true;
   } else {
-    guidance.direction = unit(toCorner);
-    guidance.distance = norm(toCorner);
+    guidance.returning = norm(toMesh) > kMaxStray;
+    guidance.toEnd = guidance.toEnd && !guidance.returning;
+    guidance.direction = unit(guidance.returning ? toMesh : toCorner);
+    guidance.distance = norm(guidance.returning ? toMesh : toCorner);
   }
   return guidance;
 }

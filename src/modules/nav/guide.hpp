@@ -25,7 +25,9 @@ struct Guidance {
   PathStatus status{};
   Vec2 direction{};  ///< Of unit length, or zero if there is nowhere to walk.
   float distance{};
-  bool toEnd{};  ///< The direction leads to the end of the path or to a link, not to a corner.
+  bool toEnd{};      ///< The direction leads to the end of the path or to a link, not to a corner.
+  bool returning{};  ///< The direction leads straight back to the mesh, which the character has
+                     ///< left.
   bool arrived{}, planned{};
 };
 
