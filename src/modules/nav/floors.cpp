@@ -18,19 +18,38 @@ int unitsToCover(float length, float unit) {
   return static_cast<int>(std::ceil(length / unit - 1e-3F));
 }
 
-// Returns the bounds of the part of a triangle that is between two values of Z.
-Bounds boundsBetween(const Triangle& triangle, float near, float far) {
-  Bounds bounds;
-  for (std::size_t at = 0; at < 3; ++at) {
-    const Vec3 a = triangle[at];
-    const Vec3 b = triangle[(at + 1) % 3];
-    if (a.z >= near && a.z <= far) bounds = merged(bounds, a);
-    for (const float z : {near, far}) {
-      if ((a.z < z) != (b.z < z)) bounds = merged(bounds, a + (b - a) * ((z - a.z) / (b.z - a.z)));
-    }
+// Cuts a triangle into strips along X, in order of Z.
+class Strips {
+ public:
+  Strips(Triangle triangle, float z) : corners_(triangle) {
+    std::ranges::sort(corners_, {}, &Vec3::z);
+    const auto rate = [](Vec3 edge) { return edge.z > 0 ? edge / edge.z : Vec3{}; };
+    whole_ = rate(corners_[2] - corners_[0]);
+    first_ = rate(corners_[1] - corners_[0]);
+    second_ = rate(corners_[2] - corners_[1]);
+    line_ = lineAt(z);
   }
-  return bounds;
-}
+
+  // Returns the bounds of the strip from the end of the last one to `z`.
+  Bounds advanceTo(float z) {
+    const Bounds near = std::exchange(line_, lineAt(z));
+    const Bounds strip = merged(near, line_);
+    return corners_[1].z >= near.low.z && corners_[1].z <= z ? merged(strip, corners_[1]) : strip;
+  }
+
+ private:
+  Bounds lineAt(float z) const {
+    z = std::clamp(z, corners_[0].z, corners_[2].z);
+    const Vec3 a = corners_[0] + whole_ * (z - corners_[0].z);
+    const Vec3 b = corners_[1] + (z < corners_[1].z ? first_ : second_) * (z - corners_[1].z);
+    return {{std::min(a.x, b.x), std::min(a.y, b.y), z},
+            {std::max(a.x, b.x), std::max(a.y, b.y), z}};
+  }
+
+  Triangle corners_;
+  Vec3 whole_, first_, second_;  // How each edge changes with Z.
+  Bounds line_;
+};
 
 class Voxelizer {
  public:
@@ -108,9 +127,11 @@ class Voxelizer {
     };
 
     const Bounds extent = boundsOf(triangle);
-    for (int z = cellAt(extent.low.z), endZ = cellAt(std::ceil(extent.high.z)); z < endZ; ++z) {
+    const int firstZ = cellAt(extent.low.z);
+    Strips strips(triangle, static_cast<float>(firstZ));
+    for (int z = firstZ, endZ = cellAt(std::ceil(extent.high.z)); z < endZ; ++z) {
       const auto near = static_cast<float>(z);
-      const Bounds row = boundsBetween(triangle, near, near + 1);
+      const Bounds row = strips.advanceTo(near + 1);
       for (int x = cellAt(row.low.x), endX = cellAt(std::ceil(row.high.x)); x < endX; ++x) {
         const Vec2 middle{static_cast<float>(x) + 0.5F, near + 0.5F};
         const float height = triangle[0].y + along(slope, middle - planOf(triangle[0]));
@@ -221,9 +242,12 @@ class Voxelizer {
       while (above < end && grounds_[above] <= crest) ++above;
       if (above == first || crest - grounds_[above - 1] > climb_ || ceiling - crest < height_)
         continue;
-      floors.all.push_back({static_cast<std::int16_t>(x - border_),
-                            static_cast<std::int16_t>(z - border_), grounds_[above - 1], ceiling,
-                            crest});
+      Floor& floor = floors.all.emplace_back();
+      floor.x = static_cast<std::int16_t>(x - border_);
+      floor.z = static_cast<std::int16_t>(z - border_);
+      floor.y = grounds_[above - 1];
+      floor.ceiling = ceiling;
+      floor.crest = crest;
       if (x > 0) joinLast(floors, 0, column - 1);
       if (z > 0) joinLast(floors, 3, column - side_);
     }

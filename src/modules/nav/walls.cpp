@@ -33,8 +33,10 @@ class WallFinder {
   WallFinder(const Floors& floors, const Walker& walker)
       : floors_(floors), climb_(walker.climb / kCell), height_(walker.height / kCell) {
     for (FloorId id = 0; id < floors.count(); ++id) {
+      const auto& next = floors.all[id].next;
+      if (std::max({next[0], next[1], next[2], next[3]}) != kNoFloor) continue;
       for (std::size_t side = 0; side < 4; ++side) {
-        if (floors.all[id].next[side] == kNoFloor) addProbes(id, side);
+        if (next[side] == kNoFloor) addProbes(id, side);
       }
     }
     std::ranges::stable_sort(probes_, {}, columnOf);
