@@ -56,10 +56,7 @@ int main() {
     const keel::TerrainRegion chasm{
         .column = 18, .columns = 2, .rows = 18, .heights = {keel::kHole}};
     if (world.stepCount() == 60 && !keel::editTerrain(world, terrain, chasm)) return 1;
-    if (mesh.stale(world)) {
-      mesh = keel::nav::NavMesh::bake(world, {.character = walker}).value();
-      ++bakes;
-    }
+    if (mesh.update(world).value() > 0) ++bakes;
 
     steering = agent.steer(mesh, character.position()).value();
     fall = (character.grounded() ? 0 : fall) + 9.81F * kDt;
