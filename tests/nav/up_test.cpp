@@ -99,7 +99,7 @@ TEST_P(NavUp, ACrowdFollowsIt) {
     CrowdMove move;
     for (int count = 0; count < 300 && !move.steering.arrived; ++count) {
       move = crowd.steer(*world, mesh, conformance::kDt)->front();
-      character.teleport(character.position() + move.velocity * conformance::kDt);
+      character.moveAndSlide(move.velocity - *world->options().up, conformance::kDt);
       ASSERT_GT(length(character.position() - crateAt), 0.65F);
     }
     EXPECT_TRUE(move.steering.arrived);

@@ -43,10 +43,11 @@ void ContactReport::list(std::span<ThreadBuffer> buffers, float dt,
     for (std::span<Contact> rest = buffer.contacts; !rest.empty();) {
       std::size_t count = 1;
       while (count < rest.size() && sameBodies(rest.front(), rest[count])) ++count;
-      const auto apart = std::ranges::remove_if(rest.first(count), [&](Contact& contact) {
+      const std::span found = rest.first(count);
+      const auto isApart = [&](Contact& contact) {
         return !contact.touches && !hasClosed(contact, dt);
-      });
-      listBodyPair(rest.first(count - apart.size()), touching);
+      };
+      listBodyPair({found.begin(), std::remove_if(found.begin(), found.end(), isApart)}, touching);
       rest = rest.subspan(count);
     }
   }
