@@ -109,7 +109,7 @@ TEST_P(Bearing, ItWalksRoundAPlanet) {
         ASSERT_TRUE(tick(hero, Vec3{up.y, -up.x} * speed - up * (kG * kDt)).grounded)
             << planet << ' ' << count;
         ASSERT_NEAR(length(hero.position()), planet + kSkin, kSkin);
-        ASSERT_THAT(hero.body().rotation() * Vec3(0, 1), isNear(up));
+        ASSERT_THAT((hero.body().rotation() * Vec3{0, 1}), isNear(up));
       }
       EXPECT_THAT(hero.position(), isNear({0, planet}, 0.1F * planet));  // its foot rolls a little
     }
