@@ -252,7 +252,10 @@ Vec2 facingPoint(const Convex& target, const Placed& other, Vec2 normal) {
   const Support own = supportOf(target, normal, tangent);
   const Support facing = supportOf(other, -normal, tangent);
   const double middle = (std::max(own.low, facing.low) + std::min(own.high, facing.high)) / 2;
-  return normal * (own.height + target.radius()) + tangent * std::clamp(middle, own.low, own.high);
+
+  // A query at a pose that a solver has made infinite finds no support, and so an empty range.
+  const double along = std::min(std::max(middle, own.low), own.high);
+  return normal * (own.height + target.radius()) + tangent * along;
 }
 
 Vec2 faceNormal(const Convex& target, Vec2 point, Vec2 normal, Vec2 preferred) {
