@@ -8,7 +8,11 @@ target_link_libraries(keel_tests PRIVATE keel::conformance Threads::Threads)
 
 # In shards, so that CTest can use several processors.
 set(shards 4)
-set(settings "RC_PARAMS=seed=1 max_success=40 max_size=1000" # for the state machine in stress/
+set(games 40)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize") # each takes about ten times as long
+  set(games 12)
+endif()
+set(settings "RC_PARAMS=seed=1 max_success=${games} max_size=1000" # for the state machine in stress/
   "TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/tsan.supp")
 foreach(shard RANGE 1 ${shards})
   math(EXPR index "${shard} - 1")
