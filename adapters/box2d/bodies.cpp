@@ -145,7 +145,7 @@ bool Bodies::areFinite() const {
   });
 }
 
-void Bodies::publish(float dt, std::vector<BodyMotion>& moved) {
+void Bodies::publish(float dt, detail::Vector<BodyMotion>& moved) {
   bool anyReady = false;
   for (const std::uint32_t index : state_.awake) {
     BodySlot& slot = state_.bodies[index];

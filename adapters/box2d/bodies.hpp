@@ -24,7 +24,7 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
   bool areFinite() const;
 
   /// Lists the awake bodies in `moved` after a step, and lets those at rest fall asleep.
-  void publish(float dt, std::vector<BodyMotion>& moved);
+  void publish(float dt, detail::Vector<BodyMotion>& moved);
 
   void setPose(BodyId id, const Pose& pose) override;
   void setVelocity(BodyId id, Vec3 linear, Vec3 angular) override;

@@ -137,7 +137,7 @@ void Contacts::recordImpact(b2Contact& contact) {
   for (b2Body* body : {&bodyA(contact), &bodyB(contact)}) {
     if (!body->IsBullet() || body->GetType() != b2_dynamicBody) continue;
     const Waypoint waypoint{state_.bodies[slotOf(*body)].id, toPose(body->GetTransform())};
-    std::vector<Waypoint>& path = output_->waypoints;
+    detail::Vector<Waypoint>& path = output_->waypoints;
     const bool repeats =
         !path.empty() && path.back().body == waypoint.body && path.back().pose == waypoint.pose;
     if (!repeats) path.push_back(waypoint);

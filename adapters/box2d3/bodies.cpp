@@ -122,7 +122,7 @@ void Bodies::applyDamping(const BodySlot& body) const {
 }
 
 void Bodies::publish(StepOutput& output) {
-  std::vector<BodyMotion>& moved = output.moved;
+  detail::Vector<BodyMotion>& moved = output.moved;
   const b2BodyEvents events = b2World_GetBodyEvents(state_.world.id());
   for (const b2BodyMoveEvent& move : spanOf(events.moveEvents, events.moveCount)) {
     BodySlot& body = state_.bodies[toSlot(move.userData)];

@@ -33,7 +33,7 @@ class Contacts {
   /// Drops at once the pairs in which every dynamic body is `frozen`.
   void dropFrozen();
 
-  const std::vector<TouchingPair>& touching() const { return pairs_; }
+  const detail::Vector<TouchingPair>& touching() const { return pairs_; }
   void describeContact(std::size_t index, ContactPhase phase, std::vector<ContactPoint>& points);
 
  private:
@@ -57,7 +57,7 @@ class Contacts {
   const b2ContactData* find(Shapes shapes);
 
   State& state_;
-  std::vector<TouchingPair> pairs_;
+  detail::Vector<TouchingPair> pairs_;
   std::vector<Shapes> shapes_;  ///< The Box2D shapes of each element of `pairs_`.
   std::vector<Shapes> near_;  ///< Contacts that Box2D has begun, but whose shapes have yet to meet.
   std::vector<std::uint32_t> woken_;

@@ -21,6 +21,7 @@
 #include "keel/field.hpp"
 #include "keel/joint.hpp"
 #include "keel/material.hpp"
+#include "keel/memory.hpp"
 #include "keel/options.hpp"
 #include "keel/queries.hpp"
 #include "keel/result.hpp"
@@ -322,6 +323,21 @@ class PhysicsWorld {
   /// lacks exact restore or something in the snapshot; and `CorruptData` if the contents are bad.
   [[nodiscard]] Result<RestoreReport> restoreSnapshot(const Snapshot& snapshot,
                                                       const RestoreOptions& options = {});
+
+  /// @}
+
+  /// @name Memory
+  /// Neither call changes the simulation. Both fail with `InvalidState` from this world's own
+  /// listeners and callbacks.
+  /// @{
+
+  /// Makes room ahead, so that adding and stepping up to `capacity` allocates nothing in Keel. It
+  /// fails with `LimitExceeded` if the world cannot hold that much.
+  Result<> reserve(const Capacity& capacity);
+
+  /// Gives back the memory that the world does not need now, as after a big unload, and undoes
+  /// `reserve`. It costs time for every object. Snapshots keep what they share with the world.
+  Result<> shrinkToFit();
 
   /// @}
 

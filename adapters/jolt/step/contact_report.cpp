@@ -35,7 +35,7 @@ bool ContactReport::hasClosed(Contact& contact, float dt) const {
 }
 
 void ContactReport::list(std::span<ThreadBuffer> buffers, float dt,
-                         std::vector<TouchingPair>& touching) {
+                         detail::Vector<TouchingPair>& touching) {
   entries_.clear();
   solved_.forget();
 
@@ -53,7 +53,7 @@ void ContactReport::list(std::span<ThreadBuffer> buffers, float dt,
   }
 }
 
-void ContactReport::listBodyPair(std::span<Contact> contacts, std::vector<TouchingPair>& touching) {
+void ContactReport::listBodyPair(std::span<Contact> contacts, detail::Vector<TouchingPair>& touching) {
   if (contacts.size() > 1) std::ranges::sort(contacts, {}, rankOf);
   const auto count = static_cast<std::uint32_t>(contacts.size());
   for (std::uint32_t i = 0; i < count; ++i) {

@@ -24,7 +24,7 @@ class ContactReport {
 
   /// Lists the touching pairs. The buffers must then be left alone until the last
   /// `describeContact`.
-  void list(std::span<ThreadBuffer> buffers, float dt, std::vector<TouchingPair>& touching);
+  void list(std::span<ThreadBuffer> buffers, float dt, detail::Vector<TouchingPair>& touching);
   void describeContact(std::size_t index, ContactPhase phase, std::vector<ContactPoint>& points);
 
  private:
@@ -35,7 +35,7 @@ class ContactReport {
   };
 
   bool hasClosed(Contact& contact, float dt) const;
-  void listBodyPair(std::span<Contact> contacts, std::vector<TouchingPair>& touching);
+  void listBodyPair(std::span<Contact> contacts, detail::Vector<TouchingPair>& touching);
   void estimateImpulses(std::span<Contact> contacts);
 
   const Space& space_;

@@ -171,7 +171,7 @@ void Stepper::undo() {
   for (const BodyPose& woken : woken_) restoreBody(space_.system(), {woken, {}});
 }
 
-void Stepper::listMoved(std::vector<BodyMotion>& moved) const {
+void Stepper::listMoved(detail::Vector<BodyMotion>& moved) const {
   for (const auto ids : {space_.active(), std::span<const JPH::BodyID>(fellAsleep_)}) {
     for (const JPH::BodyID id : ids) moved.push_back(bodies_.motionOf(space_.body(id.GetIndex())));
   }

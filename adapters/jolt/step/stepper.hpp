@@ -44,7 +44,7 @@ class Stepper final : private JPH::BodyActivationListener {
   bool undoAndGrow();
   bool undoAndWakeJointed();
   void undo();
-  void listMoved(std::vector<BodyMotion>& moved) const;
+  void listMoved(detail::Vector<BodyMotion>& moved) const;
 
   void OnBodyActivated(const JPH::BodyID& id, JPH::uint64 userData) override;
   void OnBodyDeactivated(const JPH::BodyID& id, JPH::uint64 userData) override;

@@ -18,6 +18,7 @@
 #include "keel/solver/body_access.hpp"
 #include "keel/solver/contact_rules.hpp"
 #include "keel/solver/joint_access.hpp"
+#include "keel/solver/memory.hpp"
 #include "keel/solver/queries.hpp"
 #include "keel/solver/records.hpp"
 #include "keel/solver/state_access.hpp"
@@ -60,6 +61,15 @@ class SolverAdapter {
   /// A hint, before bodies are added: no slot of a body or a collider will be as high as these.
   /// <keel/solver/slots.hpp> helps.
   virtual void reserve(std::size_t /*bodySlots*/, std::size_t /*colliderSlots*/) {}
+
+  /// The game asks for room ahead. Growing to this much should then allocate nothing in the
+  /// adapter, and stall nothing in the solver. The counts that zero stands for are filled in. It
+  /// must not change any result.
+  virtual void makeRoom(const Capacity& capacity) { reserve(capacity.bodies, capacity.colliders); }
+
+  /// The game asks for spare memory back, including what `makeRoom` took. It may be slow, and must
+  /// not change any result.
+  virtual void shrinkToFit() {}
 
   /// Creates all of the bodies, or on failure none. They come in ascending id. Queries must see the
   /// bodies at once, and the next step must find their contacts. Any capacity of the solver's is

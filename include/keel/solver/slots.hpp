@@ -11,16 +11,16 @@ namespace keel {
 
 /// Makes room for `count` elements. It grows by an eighth at least, where a vector by itself would
 /// double, and so leave up to half of a level's memory unused.
-template <class T>
-void reserveSlots(std::vector<T>& slots, std::size_t count) {
+template <class T, class Heap>
+void reserveSlots(std::vector<T, Heap>& slots, std::size_t count) {
   constexpr std::size_t kLeastGrowth = 16;
   if (count > slots.capacity())
     slots.reserve((std::max)(count, slots.capacity() + slots.capacity() / 8 + kLeastGrowth));
 }
 
 /// Returns the element for `id`. Any elements that have to be added first are `T{}`.
-template <class T, class Tag>
-T& slotFor(std::vector<T>& slots, Id<Tag> id) {
+template <class T, class Heap, class Tag>
+T& slotFor(std::vector<T, Heap>& slots, Id<Tag> id) {
   const std::size_t slot = slotOf(id);
   if (slot >= slots.size()) {
     reserveSlots(slots, slot + 1);
@@ -30,16 +30,16 @@ T& slotFor(std::vector<T>& slots, Id<Tag> id) {
 }
 
 /// Returns the element whose member `id` equals `id`, or null if `id` is null, stale or unknown.
-template <class T, class Tag>
-const T* findSlot(const std::vector<T>& slots, Id<Tag> id) {
+template <class T, class Heap, class Tag>
+const T* findSlot(const std::vector<T, Heap>& slots, Id<Tag> id) {
   const std::size_t slot = slotOf(id);
   return id && slot < slots.size() && slots[slot].id == id ? &slots[slot] : nullptr;
 }
 
 /// Empties a buffer that is kept for its capacity, and gives back the memory of one as large as a
 /// level.
-template <class T>
-void releaseScratch(std::vector<T>& buffer) {
+template <class T, class Heap>
+void releaseScratch(std::vector<T, Heap>& buffer) {
   constexpr std::size_t kMostKept = 1024;
   buffer.clear();
   if (buffer.capacity() > kMostKept) buffer.shrink_to_fit();

@@ -2,10 +2,9 @@
 // contacts for reasons that users must not see, so the core derives the events.
 #pragma once
 
-#include <vector>
-
 #include "keel/ids.hpp"
 #include "keel/math.hpp"
+#include "keel/solver/memory.hpp"
 #include "keel/solver/records.hpp"
 
 namespace keel {
@@ -21,25 +20,26 @@ struct Waypoint {
   Pose pose{};
 };
 
-/// The core empties these before each step and keeps their capacity.
+/// Each list is a `std::vector` with a `HookedAllocator`. The core empties them before each step,
+/// and keeps their capacity.
 struct StepOutput {
   /// Each dynamic body that was awake at any time in the step, and each kinematic body that has a
   /// velocity, once and in any order. Others may be listed too, and are ignored. A body that
   /// the step woke must still be awake at its end.
-  std::vector<BodyMotion> moved{};
+  detail::Vector<BodyMotion> moved{};
 
   /// Each pair that touched or pushed at any time in the step and has a dynamic body from `moved`,
   /// in any order. A pair that the solver handles in pieces may be listed once for each. Pairs of
   /// sleepers may be left out: the core remembers them.
-  std::vector<TouchingPair> touching{};
+  detail::Vector<TouchingPair> touching{};
 
   /// Needed only if the solver turns a `CcdMode::Swept` body within a step. Each body's are in the
   /// order in which it passed them.
-  std::vector<Waypoint> waypoints{};
+  detail::Vector<Waypoint> waypoints{};
 
   /// Bodies of `moved` that the solver threw, and that the adapter put back. The core warns of
   /// each.
-  std::vector<BodyId> putBack{};
+  detail::Vector<BodyId> putBack{};
 };
 
 /// What the core will ask about. It may gate what an adapter records, never what it simulates.
