@@ -20,7 +20,7 @@ using Fate = PairSet::Fate;
 
 void noteTouchingPairs(World& world) {
   Scratch& scratch = world.scratch;
-  const std::vector<TouchingPair>& touching = scratch.output.touching;
+  const Vector<TouchingPair>& touching = scratch.output.touching;
   const bool stays = reportsStays(world);
   scratch.wantedContacts.clear();
   for (std::size_t index = 0; index < touching.size(); ++index) {
@@ -91,7 +91,7 @@ Fate fateOfUnlisted(const World& world, Pair pair) {
 }
 
 void addEnds(World& world) {
-  std::vector<Pair>& ended = world.scratch.ended;
+  Vector<Pair>& ended = world.scratch.ended;
   ended.clear();
   world.state.contacts.sweep([&](Pair pair) {
     const Fate fate = fateOfUnlisted(world, pair);
@@ -120,7 +120,7 @@ void describeTouch(World& world, std::size_t index, ContactPhase phase,
   const Scratch& scratch = world.scratch;
   const std::size_t firstHeld = scratch.output.touching.size() - scratch.held.contacts().size();
   if (index < firstHeld) {
-    const std::vector<std::size_t>& own = scratch.solverTouches;
+    const Vector<std::size_t>& own = scratch.solverTouches;
     return world.adapter->describeContact(own.empty() ? index : own[index], phase, points);
   }
   const std::span held = scratch.held.pointsOf(scratch.held.contacts()[index - firstHeld]);

@@ -24,7 +24,7 @@ class OneCollider final : public HitSink {
 class Collector final : public HitSink {
  public:
   Collector(const State& state, const ColliderRecord& own, PairRule rule, ColliderId only,
-            std::vector<ColliderId>& found)
+            Vector<ColliderId>& found)
       : state_(state), own_(own), rule_(rule), only_(only), found_(found) {
     found_.clear();
   }
@@ -42,7 +42,7 @@ class Collector final : public HitSink {
   const ColliderRecord& own_;
   PairRule rule_;
   ColliderId only_;
-  std::vector<ColliderId>& found_;
+  Vector<ColliderId>& found_;
 };
 
 // Returns a query shape that encloses `bounds`: a box if the adapter can query with one, or else a
@@ -78,7 +78,7 @@ bool areNear(const World& world, const ColliderRecord& a, const ColliderRecord& 
 }
 
 void findNeighbours(const World& world, const ColliderRecord& own, float margin, PairRule rule,
-                    std::vector<ColliderId>& found) {
+                    Vector<ColliderId>& found) {
   const State& state = world.state;
   const PreparedShape& shape = own.spec->shape;
   if (isQueryable(world, own)) {
@@ -95,7 +95,7 @@ void findNeighbours(const World& world, const ColliderRecord& own, float margin,
 }
 
 void findInBounds(const World& world, const ColliderRecord& own, const Bounds& bounds, float margin,
-                  PairRule rule, std::vector<ColliderId>& found) {
+                  PairRule rule, Vector<ColliderId>& found) {
   const Pose pose = world.state.poseOf(own);
   Collector sink(world.state, own, rule, {}, found);
   world.adapter->overlap({.shape = enclosing(world, bounds),
@@ -108,7 +108,7 @@ void findInBounds(const World& world, const ColliderRecord& own, const Bounds& b
 // What the shape starts in is tested as an overlap, because a cast may also count what it is only
 // very near to and is leaving.
 void findAlongPath(const World& world, const ColliderRecord& own, const Pose& from, Vec3 travel,
-                   PairRule rule, ColliderId only, std::vector<ColliderId>& found) {
+                   PairRule rule, ColliderId only, Vector<ColliderId>& found) {
   const SolverShape& shape = own.spec->shape.solver;
   Collector sink(world.state, own, rule, only, found);
   world.adapter->overlap({.shape = shape, .pose = from, .only = only}, sink);

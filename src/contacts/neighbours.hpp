@@ -4,9 +4,8 @@
 // then tested from the other side. Two that are both hollow never overlap.
 #pragma once
 
-#include <vector>
-
 #include "core/world.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -26,17 +25,17 @@ bool areNear(const World& world, const ColliderRecord& a, const ColliderRecord& 
 /// Replaces `found` with the colliders within `margin` of `own` that pass `rule`, in ascending id.
 /// Needs `QueryType::Overlap`.
 void findNeighbours(const World& world, const ColliderRecord& own, float margin, PairRule rule,
-                    std::vector<ColliderId>& found);
+                    Vector<ColliderId>& found);
 
 /// Replaces `found` with the colliders near `bounds` that pass `rule`, in ascending id, whether or
 /// not they are near `own` itself. `bounds` is in the frame of `own`'s shape.
 void findInBounds(const World& world, const ColliderRecord& own, const Bounds& bounds, float margin,
-                  PairRule rule, std::vector<ColliderId>& found);
+                  PairRule rule, Vector<ColliderId>& found);
 
 /// Replaces `found` with the colliders that pass `rule` and that `own` would meet if it slid from
 /// `from` by `travel`, which is not zero. Needs `QueryType::ShapeCast`. With `only`, no other
 /// collider is considered.
 void findAlongPath(const World& world, const ColliderRecord& own, const Pose& from, Vec3 travel,
-                   PairRule rule, ColliderId only, std::vector<ColliderId>& found);
+                   PairRule rule, ColliderId only, Vector<ColliderId>& found);
 
 }  // namespace keel::detail

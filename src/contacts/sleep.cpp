@@ -72,7 +72,7 @@ void putToSleep(World& world, BodyId body) {
 void findTouched(World& world, ColliderId collider, const Reshaping* part) {
   const State& state = world.state;
   const ColliderRecord& record = state.colliders[collider];
-  std::vector<ColliderId>& found = world.scratch.neighbours;
+  Vector<ColliderId>& found = world.scratch.neighbours;
   found.clear();
   if (!couldDisturb(world, record) || !world.capabilities.queries.contains(QueryType::Overlap))
     return;

@@ -83,7 +83,7 @@ void forEachChanged(const State& state, F&& visit) {
 // in the next step, which is when they exit.
 void sweepLeg(World& world, const ColliderRecord& mover, const Pose& from, Vec3 travel) {
   const State& state = world.state;
-  std::vector<ColliderId>& found = world.scratch.neighbours;
+  Vector<ColliderId>& found = world.scratch.neighbours;
   if (mover.desc().sensor) {
     findAlongPath(world, mover, from, travel, maySense, {}, found);
     for (const ColliderId other : found) {
@@ -115,7 +115,7 @@ void sweepBody(World& world, BodyId body, const Pose& from, const Pose& to) {
 void sweepFastBodies(World& world) {
   if (!world.capabilities.queries.contains(QueryType::ShapeCast)) return;
   const State& state = world.state;
-  std::vector<Waypoint>& reached = world.scratch.sweptStarts;
+  Vector<Waypoint>& reached = world.scratch.sweptStarts;
   for (const Waypoint& corner : world.scratch.output.waypoints) {
     const auto last = std::ranges::lower_bound(reached, corner.body, {}, &Waypoint::body);
     if (last == reached.end() || last->body != corner.body) continue;

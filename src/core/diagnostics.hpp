@@ -11,10 +11,10 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "keel/capabilities.hpp"
 #include "keel/result.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -58,7 +58,7 @@ class Diagnostics {
   Sink sink_;
   std::shared_ptr<std::recursive_mutex> sinkMutex_;  // shared with every world that shares the sink
   mutable bool inSink_{};
-  std::vector<Queued> queued_;
+  Vector<Queued> queued_;
   EnumSet<Warning> warnings_;
   EnumSet<Tuning> unapplied_;
   std::set<std::pair<BodyId, std::string_view>> topics_;

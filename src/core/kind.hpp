@@ -14,12 +14,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 #include "core/body_changes.hpp"
 #include "core/world.hpp"
 #include "keel/snapshot.hpp"
 #include "schema/encoder.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -76,7 +76,7 @@ struct Kind {
   // Loading. A snapshot may have come from anywhere, so each hook returns false after refusing.
 
   /// Runs before anything is built, to refuse what would take too long to build.
-  static bool checkCost(const std::vector<Saved>&, const RestoreOptions&, Checker&) { return true; }
+  static bool checkCost(const Vector<Saved>&, const RestoreOptions&, Checker&) { return true; }
   /// Runs once the kind's own table is complete, and before the next kind's is loaded.
   static bool link(Loading& /*loading*/) { return true; }
   /// Runs once every kind's table is complete.

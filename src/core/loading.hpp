@@ -8,10 +8,10 @@
 #include <algorithm>
 #include <functional>
 #include <limits>
-#include <vector>
 
 #include "core/world.hpp"
 #include "schema/check_rows.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -27,7 +27,7 @@ struct Loading {
 
   /// Checks each item of a list against its table, if it has one, and then gives it to `load`.
   template <class Item, class F>
-  bool each(const char* list, const std::vector<Item>& items, F&& load) const {
+  bool each(const char* list, const Vector<Item>& items, F&& load) const {
     for (std::size_t index = 0; index < items.size(); ++index) {
       const Checker::Scope scope(check, {list, index});
       if constexpr (Tabled<Item>) {
@@ -40,10 +40,10 @@ struct Loading {
 
   /// Fills in `list` on every body from (body, member) pairs, which are in ascending member id.
   template <class Member>
-  void linkToBodies(std::vector<std::pair<BodyId, Member>> links,
+  void linkToBodies(Vector<std::pair<BodyId, Member>> links,
                     SharedArray<Member> BodyRecord::*list) {
     std::ranges::stable_sort(links, {}, &std::pair<BodyId, Member>::first);
-    std::vector<Member> members;
+    Vector<Member> members;
     for (std::size_t index = 0; index < links.size(); ++index) {
       members.push_back(links[index].second);
       if (index + 1 < links.size() && links[index + 1].first == links[index].first) continue;
@@ -59,7 +59,7 @@ struct Loading {
 };
 
 template <class T>
-bool isStrictlyAscending(const std::vector<T>& items) {
+bool isStrictlyAscending(const Vector<T>& items) {
   return std::adjacent_find(items.begin(), items.end(), std::greater_equal<>()) == items.end();
 }
 

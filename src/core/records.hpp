@@ -9,7 +9,6 @@
 #include <memory>
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "keel/solver/joint_access.hpp"
 #include "keel/solver/records.hpp"
@@ -19,6 +18,7 @@
 #include "shapes/prepared_shape.hpp"
 #include "support/shared_array.hpp"
 #include "support/shared_value.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -135,7 +135,7 @@ struct Settling {
     return found != bodies.end() && found->id == id ? &*found : nullptr;
   }
 
-  std::vector<SettlingBody> bodies{};  ///< In ascending id. One may have been removed.
+  Vector<SettlingBody> bodies{};  ///< In ascending id. One may have been removed.
 };
 
 /// The pending sleep request for a body. A later request replaces an earlier one.

@@ -23,10 +23,10 @@ struct WantedContact {
 
 /// The buffers behind a RestoreReport.
 struct Changes {
-  std::vector<BodyId> revived, discarded, moved;
-  std::vector<JointId> revivedJoints, discardedJoints;
-  std::vector<ColliderId> discardedColliders;
-  std::vector<Source> discardedSources;  ///< Every discarded object that could have listeners.
+  Vector<BodyId> revived, discarded, moved;
+  Vector<JointId> revivedJoints, discardedJoints;
+  Vector<ColliderId> discardedColliders;
+  Vector<Source> discardedSources;  ///< Every discarded object that could have listeners.
 };
 
 /// What must be done to the solver, and to what the core derives, to go from one state to another.
@@ -35,7 +35,7 @@ struct RestorePlan {
   /// Adds to `ids` the members of `list` for each planned body, from both states, and sorts them.
   template <class Key>
   void addAttached(const State& from, const State& to, SharedArray<Key> BodyRecord::*list,
-                   std::vector<Key>& ids) const {
+                   Vector<Key>& ids) const {
     for (const State* state : {&from, &to}) {
       for (const BodyId id : bodies) {
         if (const BodyRecord* body = state->bodies.find(id))
@@ -45,11 +45,11 @@ struct RestorePlan {
     sortUnique(ids);
   }
 
-  bool everything{};                  ///< The solver starts afresh, whatever differs.
-  std::vector<BodyId> bodies;         ///< The bodies to destroy and create again.
-  std::vector<JointId> joints;        ///< The joints to destroy and create again.
-  std::vector<ColliderId> colliders;  ///< The colliders that differ.
-  std::vector<BodyId> placed;         ///< The bodies in both states, at different poses.
+  bool everything{};             ///< The solver starts afresh, whatever differs.
+  Vector<BodyId> bodies;         ///< The bodies to destroy and create again.
+  Vector<JointId> joints;        ///< The joints to destroy and create again.
+  Vector<ColliderId> colliders;  ///< The colliders that differ.
+  Vector<BodyId> placed;         ///< The bodies in both states, at different poses.
 };
 
 struct Scratch {
@@ -58,19 +58,19 @@ struct Scratch {
   // Once the core has edited `output.touching`, it ends with the pairs of `held`, and these are the
   // adapter's own indexes of the rest.
   HeldContacts held;
-  std::vector<std::size_t> solverTouches;
+  Vector<std::size_t> solverTouches;
 
-  std::vector<BodyId> driven;         ///< Position-driven bodies that moved in the last step.
-  std::vector<BodyId> nonFinite;      ///< Bodies whose solved motion is invalid, in ascending id.
-  std::vector<Waypoint> sweptStarts;  ///< Where each swept body began the step.
-  std::vector<WantedContact> wantedContacts;
+  Vector<BodyId> driven;         ///< Position-driven bodies that moved in the last step.
+  Vector<BodyId> nonFinite;      ///< Bodies whose solved motion is invalid, in ascending id.
+  Vector<Waypoint> sweptStarts;  ///< Where each swept body began the step.
+  Vector<WantedContact> wantedContacts;
   std::vector<ContactPoint> points;
-  std::vector<Pair> begun, ended;
-  std::vector<ColliderId> neighbours;
-  std::vector<JointId> joints;
-  std::vector<MassPart> massParts;
-  TypedStore otherKinds;     ///< The buffers of kinds whose types the core cannot name.
-  std::vector<BodyId> walk;  ///< The ids of body walks, stacked because walks may nest.
+  Vector<Pair> begun, ended;
+  Vector<ColliderId> neighbours;
+  Vector<JointId> joints;
+  Vector<MassPart> massParts;
+  TypedStore otherKinds;  ///< The buffers of kinds whose types the core cannot name.
+  Vector<BodyId> walk;    ///< The ids of body walks, stacked because walks may nest.
 
   std::vector<std::byte> hashed;
   RestorePlan restorePlan;
@@ -78,11 +78,11 @@ struct Scratch {
 
   // The following buffers are empty outside a BatchScope.
 
-  std::vector<ColliderRecord> newColliders;
-  std::vector<SolverBody> solverBodies;
-  std::vector<SolverCollider> solverColliders;
-  std::vector<ColliderId> colliderIds;
-  std::vector<BodyId> bodyIds;
+  Vector<ColliderRecord> newColliders;
+  Vector<SolverBody> solverBodies;
+  Vector<SolverCollider> solverColliders;
+  Vector<ColliderId> colliderIds;
+  Vector<BodyId> bodyIds;
 };
 
 /// Empties the buffers of a batch when it ends, and gives back the memory of one as large as a

@@ -16,8 +16,8 @@ bool isForSolver(const State& state, BodyId id) {
 
 Result<> createPiece(World& world, std::span<const BodyId> bodies) {
   const State& state = world.state;
-  std::vector<SolverBody>& batch = world.scratch.solverBodies;
-  std::vector<SolverCollider>& colliders = world.scratch.solverColliders;
+  Vector<SolverBody>& batch = world.scratch.solverBodies;
+  Vector<SolverCollider>& colliders = world.scratch.solverColliders;
   for (const BodyId id : bodies) {
     if (!isForSolver(state, id)) continue;
     const BodyRecord& record = state.bodies[id];

@@ -6,7 +6,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "core/records.hpp"
 #include "events/pair_set.hpp"
@@ -15,6 +14,7 @@
 #include "support/serial_set.hpp"
 #include "support/table.hpp"
 #include "support/typed_store.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -71,11 +71,11 @@ struct State : Globals {
   std::uint64_t levelStamp{newLevelStamp()};
 
   // What happened since the last step.
-  std::vector<ColliderId> edited;       ///< Colliders added, teleported, reshaped or refiltered.
-  std::vector<Party> removedColliders;  ///< Kept for the events that end their pairs.
+  Vector<ColliderId> edited;       ///< Colliders added, teleported, reshaped or refiltered.
+  Vector<Party> removedColliders;  ///< Kept for the events that end their pairs.
   /// Bodies that slept or woke. One may repeat, or have changed back.
-  std::vector<BodyId> sleepChanges;
-  std::vector<BodyId> fallen;  ///< The bodies that the last step reported as fallen.
+  Vector<BodyId> sleepChanges;
+  Vector<BodyId> fallen;  ///< The bodies that the last step reported as fallen.
 
   std::uint32_t sleepers{};
 

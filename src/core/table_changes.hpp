@@ -2,8 +2,6 @@
 // are looked at.
 #pragma once
 
-#include <vector>
-
 #include "support/table.hpp"
 #include "support/vectors.hpp"
 
@@ -22,7 +20,7 @@ void forEachChanged(const Table<Record>& from, const Table<Record>& to, Same&& i
 
 /// Replaces `ids` with those that `table` has and `other` lacks, in ascending order.
 template <class Record, class Key>
-void findOnlyIn(const Table<Record>& table, const Table<Record>& other, std::vector<Key>& ids) {
+void findOnlyIn(const Table<Record>& table, const Table<Record>& other, Vector<Key>& ids) {
   ids.clear();
   table.forEachDifference(other, [&ids](const Record* a, const Record* b) {
     if (a != nullptr && (b == nullptr || b->id != a->id)) ids.push_back(a->id);

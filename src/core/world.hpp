@@ -23,6 +23,7 @@
 #include "keel/solver/adapter.hpp"
 #include "math/units.hpp"
 #include "support/recent.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -36,7 +37,7 @@ enum class Activity {
 struct Configuration;
 class Journal;
 
-struct World {
+struct World : HookedObject {
   // The members of this group are fixed at creation, apart from the gravity in `options`.
   WorldOptions options;
   Dimension dimension{Dimension::Three};
@@ -68,7 +69,7 @@ struct World {
   std::array<SharedValue<MassProperties>, 8> recentMasses;
 
   // What the game is told. None of it affects the simulation.
-  std::vector<MovedBody> moved;  ///< The moved list, index for index with `state.active`.
+  Vector<MovedBody> moved;  ///< The moved list, index for index with `state.active`.
   EventQueue events;
   Changes lastRestore;
   Journal* journal{};  ///< Null unless the world is being recorded.
@@ -85,8 +86,8 @@ struct World {
   mutable std::atomic<int> readers{};       ///< See `ReadOnlyScope`.
   std::optional<Error> failure;             ///< Why the solver cannot go on.
   /// The objects that the solver refused when it failed, and so does not hold.
-  std::vector<BodyId> lostBodies;
-  std::vector<JointId> lostJoints;
+  Vector<BodyId> lostBodies;
+  Vector<JointId> lostJoints;
   bool disposed{};
   Scratch scratch;
 

@@ -27,8 +27,8 @@ auto sourcesOf(const Event& event) {
 Subscription Dispatcher::subscribe(Source source, Callback callback) {
   ++counts_[static_cast<std::size_t>(callback.kind)];
   const std::uint64_t firstBatch = busy_ ? queue_.newestBatch() + 1 : 0;
-  auto listener = std::make_shared<Listener>(
-      Listener{std::move(callback), source, this, ++serial_, firstBatch});
+  auto listener =
+      makeShared<Listener>(Listener{std::move(callback), source, this, ++serial_, firstBatch});
   listeners_[source].push_back(listener);
   return Subscription(listener);
 }

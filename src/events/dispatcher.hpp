@@ -11,12 +11,12 @@
 #include <map>
 #include <memory>
 #include <span>
-#include <vector>
 
 #include "events/event_queue.hpp"
 #include "keel/detail/listening.hpp"
 #include "keel/ids.hpp"
 #include "keel/subscription.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -68,7 +68,7 @@ class Dispatcher {
   void dispatch();
 
  private:
-  using Listeners = std::vector<std::shared_ptr<Listener>>;
+  using Listeners = Vector<std::shared_ptr<Listener>>;
 
   // Identifies one call of one listener. Calls are made in ascending order of this key.
   struct Delivery {
@@ -94,8 +94,8 @@ class Dispatcher {
   const EventQueue& queue_;
   std::map<Source, Listeners> listeners_;
   std::array<std::size_t, EventQueue::kKinds> counts_{};
-  std::vector<Retired> retired_;
-  std::vector<Source> staleSources_;  // Sources whose lists still hold disconnected listeners.
+  Vector<Retired> retired_;
+  Vector<Source> staleSources_;  // Sources whose lists still hold disconnected listeners.
   Delivery cursor_;
   std::uint64_t serial_{};
   bool busy_{};  // True while dispatching, or running listeners' destructors.

@@ -6,21 +6,20 @@
 #include <cstdint>
 #include <span>
 #include <tuple>
-#include <vector>
 
 #include "events/pair_set.hpp"
 #include "keel/detail/listening.hpp"
 #include "keel/events.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
 class EventQueue {
   // One list per event type, in the order of EventKind, which is the order of dispatch.
   using Lists =
-      std::tuple<std::vector<CollisionEnd>, std::vector<TriggerExit>, std::vector<CollisionStart>,
-                 std::vector<TriggerEnter>, std::vector<CollisionStay>, std::vector<BodyWake>,
-                 std::vector<BodySleep>, std::vector<JointBreak>, std::vector<FellOutOfWorld>,
-                 std::vector<Crushed>>;
+      std::tuple<Vector<CollisionEnd>, Vector<TriggerExit>, Vector<CollisionStart>,
+                 Vector<TriggerEnter>, Vector<CollisionStay>, Vector<BodyWake>, Vector<BodySleep>,
+                 Vector<JointBreak>, Vector<FellOutOfWorld>, Vector<Crushed>>;
 
  public:
   static constexpr std::size_t kKinds = std::tuple_size_v<Lists>;
@@ -33,7 +32,7 @@ class EventQueue {
 
   template <class Event>
   void add(const Event& event) {
-    std::get<std::vector<Event>>(lists_).push_back(event);
+    std::get<Vector<Event>>(lists_).push_back(event);
   }
 
   /// Stores the contact points of a start or stay event. Pairs must come in ascending order.
@@ -49,7 +48,7 @@ class EventQueue {
     const std::uint64_t age = newestBatch_ - batch;
     if (age >= starts_.size()) return {};
     const auto kind = static_cast<std::size_t>(EventTraits<Event>::kKind);
-    const auto& list = std::get<std::vector<Event>>(lists_);
+    const auto& list = std::get<Vector<Event>>(lists_);
     const std::size_t index = starts_.size() - 1 - age;
     const std::size_t end = age == 0 ? list.size() : starts_[index + 1][kind];
     return std::span(list).first(end).subspan(starts_[index][kind]);
@@ -59,7 +58,7 @@ class EventQueue {
   template <class F>
   void forEachKind(std::uint64_t batch, F&& visit) const {
     std::apply(
-        [&]<class... Event>(const std::vector<Event>&...) { (visit(inBatch<Event>(batch)), ...); },
+        [&]<class... Event>(const Vector<Event>&...) { (visit(inBatch<Event>(batch)), ...); },
         lists_);
   }
 
@@ -73,10 +72,10 @@ class EventQueue {
   };
 
   Lists lists_;
-  std::vector<std::array<std::size_t, kKinds>> starts_;  // Where each batch starts in each list.
+  Vector<std::array<std::size_t, kKinds>> starts_;  // Where each batch starts in each list.
   std::uint64_t newestBatch_{};
-  std::vector<ContactPoint> points_;  // The contact points of the newest batch.
-  std::vector<PointRun> runs_;
+  Vector<ContactPoint> points_;  // The contact points of the newest batch.
+  Vector<PointRun> runs_;
 };
 
 }  // namespace keel::detail

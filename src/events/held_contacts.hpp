@@ -5,10 +5,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "events/pair_set.hpp"
 #include "keel/events.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -43,8 +43,8 @@ class HeldContacts {
   }
 
  private:
-  std::vector<Contact> contacts_;
-  std::vector<ContactPoint> points_;
+  Vector<Contact> contacts_;
+  Vector<ContactPoint> points_;
 };
 
 }  // namespace keel::detail

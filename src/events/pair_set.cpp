@@ -16,8 +16,8 @@ std::size_t PairSet::bytesBeyond(const PairSet& other) const {
          heads_.bytesBeyond(other.heads_);
 }
 
-std::vector<Pair> PairSet::sorted() const {
-  std::vector<Pair> pairs;
+Vector<Pair> PairSet::sorted() const {
+  Vector<Pair> pairs;
   pairs.reserve(active_.size() + restingCount_);
   for (const Active& entry : active_) pairs.push_back(entry.pair);
   for (std::uint32_t index = 0; index < resting_.size(); ++index) {

@@ -10,12 +10,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "keel/ids.hpp"
 #include "support/hash.hpp"
 #include "support/paged_array.hpp"
 #include "support/table.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -83,7 +83,7 @@ class PairSet {
   void reactivate(ColliderId collider);
 
   /// Every pair, in ascending order.
-  std::vector<Pair> sorted() const;
+  Vector<Pair> sorted() const;
 
   /// An order-independent hash of all pairs, whether active or resting.
   std::uint64_t hash() const { return hash_; }
@@ -140,9 +140,9 @@ class PairSet {
   void addResting(Pair pair);
   void removeResting(std::uint32_t index);
 
-  std::vector<Active> active_;
+  Vector<Active> active_;
   // Indices into `active_`; open addressing, at most half full.
-  std::vector<std::uint32_t> buckets_;
+  Vector<std::uint32_t> buckets_;
   std::uint32_t round_{1};
   std::size_t seenCount_{};
   std::uint64_t hash_{};

@@ -7,11 +7,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include "keel/ids.hpp"
 #include "math/bounds.hpp"
 #include "support/table.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -62,9 +62,9 @@ class SensorTree {
   void setChildren(std::uint32_t branch, std::uint32_t first, std::uint32_t second);
   void rebalanceFrom(std::uint32_t branch);
 
-  std::vector<Node> nodes_;
-  std::vector<std::uint32_t> free_;
-  std::vector<std::uint32_t> leaves_;  // Each sensor's leaf node, by collider slot.
+  Vector<Node> nodes_;
+  Vector<std::uint32_t> free_;
+  Vector<std::uint32_t> leaves_;  // Each sensor's leaf node, by collider slot.
   std::uint32_t root_{kNoSlot};
 };
 

@@ -7,7 +7,7 @@
 
 namespace keel::detail {
 
-void CharacterChecks::run(SolvedStep& step, Neighbours& neighbours, std::vector<Fault>& faults) {
+void CharacterChecks::run(SolvedStep& step, Neighbours& neighbours, Vector<Fault>& faults) {
   World& world = step.world();
   const State& state = world.state;
   const CharacterState& characters = charactersOf(state);
@@ -46,7 +46,7 @@ void CharacterChecks::run(SolvedStep& step, Neighbours& neighbours, std::vector<
   }
 }
 
-void CharacterChecks::findIntruders(SolvedStep& step, std::vector<BodyId>& found) {
+void CharacterChecks::findIntruders(SolvedStep& step, Vector<BodyId>& found) {
   const World& world = step.world();
   const State& state = world.state;
   const Table<CharacterRecord>& table = charactersOf(state).table;

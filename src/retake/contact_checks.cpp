@@ -56,10 +56,9 @@ float closingOf(SolvedStep& step, std::size_t touch) {
 
 }  // namespace
 
-void ContactChecks::run(SolvedStep& step, std::span<const char> jolted,
-                        std::vector<Fault>& faults) {
+void ContactChecks::run(SolvedStep& step, std::span<const char> jolted, Vector<Fault>& faults) {
   const State& state = step.world().state;
-  const std::vector<TouchingPair>& touching = step.world().scratch.output.touching;
+  const Vector<TouchingPair>& touching = step.world().scratch.output.touching;
   const auto dynamicOf = [&state](ColliderId collider) {
     const ActiveBody* entry = state.active.find(state.colliders[collider].body);
     return entry != nullptr && entry->mass > 0 ? entry : nullptr;
@@ -107,7 +106,7 @@ void ContactChecks::run(SolvedStep& step, std::span<const char> jolted,
 // A contact is on a seam if its normal is not that of another, though all of it is in that one's
 // plane.
 void ContactChecks::checkLevel(SolvedStep& step, std::span<const Touch> touches,
-                               std::vector<Fault>& faults) {
+                               Vector<Fault>& faults) {
   constexpr float kFlush = 0.02F;  // metres; a solver's skin and rounding blur its points this much
   constexpr float kMostSlop = 0.003F;  // metres
   constexpr float kBrisk = 0.2F;       // metres a second
@@ -158,10 +157,10 @@ void ContactChecks::checkLevel(SolvedStep& step, std::span<const Touch> touches,
 }
 
 // A body is pressed if it lies between a heavy one that bears on it, and anything else.
-void ContactChecks::checkLoads(SolvedStep& step, std::vector<Fault>& faults) {
+void ContactChecks::checkLoads(SolvedStep& step, Vector<Fault>& faults) {
   constexpr float kOpposed = -0.3F;
   const State& state = step.world().state;
-  const std::vector<TouchingPair>& touching = step.world().scratch.output.touching;
+  const Vector<TouchingPair>& touching = step.world().scratch.output.touching;
   const auto normalOn = [&](std::size_t index, ColliderId own) {
     Vec3 sum;
     for (const ContactPoint& point : step.locate(index)) sum += point.normal;

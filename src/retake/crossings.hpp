@@ -7,9 +7,9 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "retake/encounter.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -41,8 +41,8 @@ class Crossings {
 
   Group* group_{};
   bool checking_{};
-  std::vector<Plane> planes_;
-  std::vector<Pose> ahead_;
+  Vector<Plane> planes_;
+  Vector<Pose> ahead_;
 };
 
 }  // namespace keel::detail

@@ -10,11 +10,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "keel/body_desc.hpp"
 #include "keel/options.hpp"
 #include "retake/skyline.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -101,11 +101,11 @@ class ExactSolver {
   bool approach();
 
   std::size_t width_{};
-  std::vector<Block> bodies_;
-  std::vector<PackedRow> rows_;
-  std::vector<std::size_t> firstBlocks_;
+  Vector<Block> bodies_;
+  Vector<PackedRow> rows_;
+  Vector<std::size_t> firstBlocks_;
   Skyline matrix_;
-  std::vector<double> velocities_;
+  Vector<double> velocities_;
 };
 
 }  // namespace keel::detail

@@ -4,13 +4,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <span>
-#include <vector>
 
 #include "retake/joint_measures.hpp"
 #include "retake/movers.hpp"
 #include "retake/neighbours.hpp"
 #include "retake/solved_step.hpp"
 #include "retake/towers.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -32,7 +32,7 @@ class ContactChecks {
  public:
   /// `jolted` says, by position in `State::active`, which bodies' velocities changed enough for a
   /// bounce.
-  void run(SolvedStep& step, std::span<const char> jolted, std::vector<Fault>& faults);
+  void run(SolvedStep& step, std::span<const char> jolted, Vector<Fault>& faults);
 
   /// The indexes of the touching pairs that have a jolted body.
   std::span<const std::size_t> impacts() const { return impacts_; }
@@ -50,14 +50,14 @@ class ContactChecks {
     ContactPoint point;
   };
 
-  void checkLevel(SolvedStep& step, std::span<const Touch> touches, std::vector<Fault>& faults);
-  void checkLoads(SolvedStep& step, std::vector<Fault>& faults);
+  void checkLevel(SolvedStep& step, std::span<const Touch> touches, Vector<Fault>& faults);
+  void checkLoads(SolvedStep& step, Vector<Fault>& faults);
 
   Towers towers_;
-  std::vector<BodyId> tall_;
-  std::vector<Touch> level_, loads_;
-  std::vector<Support> supports_;
-  std::vector<std::size_t> impacts_;
+  Vector<BodyId> tall_;
+  Vector<Touch> level_, loads_;
+  Vector<Support> supports_;
+  Vector<std::size_t> impacts_;
 };
 
 /// Finds the joints that the solver has let stretch, or has loaded past breaking.
@@ -77,7 +77,7 @@ class JointChecks {
 
   /// Also notes in `loads` how long each joint is still to count as strained, as are the joints of
   /// a body that already has a fault of load.
-  void run(SolvedStep& step, JointLoads& loads, std::vector<Fault>& faults);
+  void run(SolvedStep& step, JointLoads& loads, Vector<Fault>& faults);
 
   /// The joints that `run` looked at, in ascending id.
   std::span<const JointId> checked() const { return joints_; }
@@ -93,18 +93,18 @@ class JointChecks {
 
   bool wantsAll_{};
   float heaviest_{}, lightest_{};
-  std::vector<BodyId> bodies_;
-  std::vector<JointId> joints_;
+  Vector<BodyId> bodies_;
+  Vector<JointId> joints_;
 };
 
 class CharacterChecks {
  public:
   /// Finds the characters that a dynamic body touches or holds up, that a joint pulls, or that are
   /// being knocked along. It ties each to those bodies.
-  static void run(SolvedStep& step, Neighbours& neighbours, std::vector<Fault>& faults);
+  static void run(SolvedStep& step, Neighbours& neighbours, Vector<Fault>& faults);
 
   /// Adds the bodies that may have gone some way into a character before the solver noticed.
-  void findIntruders(SolvedStep& step, std::vector<BodyId>& found);
+  void findIntruders(SolvedStep& step, Vector<BodyId>& found);
 
  private:
   PathList characters_;

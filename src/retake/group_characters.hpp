@@ -7,11 +7,11 @@
 
 #include <cstddef>
 #include <span>
-#include <vector>
 
 #include "events/held_contacts.hpp"
 #include "kinds/characters/shoves.hpp"
 #include "retake/group.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -73,10 +73,10 @@ class GroupCharacters {
   template <class Add>
   static void forEachWayToBrake(Group& group, const Member& member, Add add);
 
-  std::vector<Member> members_;
+  Vector<Member> members_;
   std::span<const Wall> walls_;
-  std::vector<Support> supports_;
-  std::vector<Shove> shoves_;
+  Vector<Support> supports_;
+  Vector<Shove> shoves_;
 };
 
 }  // namespace keel::detail

@@ -243,7 +243,7 @@ float GroupContacts::excessLiveliness(const ExactSolver& solver) const {
 }
 
 void GroupContacts::report(Group& group, const ExactSolver& solver, std::uint32_t moment,
-                           HeldContacts& held, std::vector<std::pair<BodyId, BodyId>>& pushed) {
+                           HeldContacts& held, Vector<std::pair<BodyId, BodyId>>& pushed) {
   for (const Contact& contact : contacts_) {
     const Encounter& met = *contact.met;
     bool pushes = false;

@@ -9,6 +9,7 @@
 #include "events/held_contacts.hpp"
 #include "retake/manifold.hpp"
 #include "retake/survey.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -34,7 +35,7 @@ class GroupContacts {
 
   /// Adds the solved contacts to `held`, and each dynamic body that a member pushed to `pushed`.
   void report(Group& group, const ExactSolver& solver, std::uint32_t moment, HeldContacts& held,
-              std::vector<std::pair<BodyId, BodyId>>& pushed);
+              Vector<std::pair<BodyId, BodyId>>& pushed);
 
   /// Brings the gaps up to date with a drift that the group is about to make.
   void drift(Group& group, float seconds);
@@ -75,10 +76,10 @@ class GroupContacts {
   void addFriction(Group& group, ExactSolver& solver, const Encounter& met,
                    std::span<const Point> points, std::size_t firstRow, float approach);
 
-  std::vector<const Encounter*> pending_;  // null once it is in a contact
-  std::vector<Contact> contacts_;
-  std::vector<Point> points_;
-  std::vector<Rate> rates_;
+  Vector<const Encounter*> pending_;  // null once it is in a contact
+  Vector<Contact> contacts_;
+  Vector<Point> points_;
+  Vector<Rate> rates_;
   std::vector<ContactPoint> reported_;
 };
 

@@ -7,10 +7,10 @@
 
 #include <cstddef>
 #include <span>
-#include <vector>
 
 #include "retake/group.hpp"
 #include "retake/joint_measures.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -67,10 +67,10 @@ class GroupJoints {
 
   JointReaction impulseOf(const Joint& joint, const ExactSolver& solver) const;
 
-  std::vector<Joint> joints_;
-  std::vector<JointId> ids_;
-  std::vector<float> scales_;          // what each member needs
-  std::vector<jacobian::Row> solved_;  // the rows that were added, from each joint's `firstRow`
+  Vector<Joint> joints_;
+  Vector<JointId> ids_;
+  Vector<float> scales_;          // what each member needs
+  Vector<jacobian::Row> solved_;  // the rows that were added, from each joint's `firstRow`
   ExactSolver probe_;
 };
 

@@ -161,7 +161,7 @@ void JointChecks::offerLightBodies(const SolvedStep& step) {
   }
 }
 
-void JointChecks::run(SolvedStep& step, JointLoads& loads, std::vector<Fault>& faults) {
+void JointChecks::run(SolvedStep& step, JointLoads& loads, Vector<Fault>& faults) {
   const World& world = step.world();
   const State& state = world.state;
   const auto loadOf = [&](JointId id) -> JointLoad& {

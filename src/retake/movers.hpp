@@ -3,10 +3,10 @@
 #pragma once
 
 #include <algorithm>
-#include <vector>
 
 #include "keel/ids.hpp"
 #include "math/bounds.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -44,7 +44,7 @@ class PathList {
 
   void sort();
 
-  std::vector<Path> paths_;
+  Vector<Path> paths_;
   float Vec3::*axis_{};
 };
 

@@ -4,10 +4,10 @@
 #include <cstddef>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include "core/world.hpp"
 #include "support/dense_set.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -38,12 +38,12 @@ class Neighbours {
 
   // Each body's neighbours by touch, by its position in `State::active`.
   const State* state_{};
-  std::vector<std::size_t> ends_;
-  std::vector<BodyId> touches_;
+  Vector<std::size_t> ends_;
+  Vector<BodyId> touches_;
 
-  std::vector<std::pair<BodyId, BodyId>> ties_;
+  Vector<std::pair<BodyId, BodyId>> ties_;
   DenseSet<Seen> seen_;
-  std::vector<BodyId> gathered_, next_;
+  Vector<BodyId> gathered_, next_;
 };
 
 }  // namespace keel::detail

@@ -8,11 +8,11 @@
 #include <cstdint>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include "retake/group_characters.hpp"
 #include "retake/group_contacts.hpp"
 #include "retake/group_joints.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -53,14 +53,14 @@ class Retake {
   GroupJoints joints_;
   GroupCharacters characters_;
   ExactSolver solver_;
-  std::vector<ExactSolver::Body> bodies_;
-  std::vector<Acceleration> pulls_;
+  Vector<ExactSolver::Body> bodies_;
+  Vector<Acceleration> pulls_;
 
   std::uint32_t solves_{};
   HeldContacts held_;
   std::span<const Shove> shoves_;
-  std::vector<Waypoint> corners_;
-  std::vector<std::pair<BodyId, BodyId>> pushed_;
+  Vector<Waypoint> corners_;
+  Vector<std::pair<BodyId, BodyId>> pushed_;
 };
 
 }  // namespace keel::detail

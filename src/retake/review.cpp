@@ -140,7 +140,7 @@ void Review::checkRebound(const ActiveBody& entry, const BodyMotion& start, cons
   if (travel < entry.thickness || entry.ccd == CcdMode::Disabled ||
       dot(start.linearVelocity, end.linearVelocity) >= 0)
     return;
-  std::vector<ColliderId>& found = world.scratch.neighbours;
+  Vector<ColliderId>& found = world.scratch.neighbours;
   for (const ColliderId id : world.state.bodies[entry.id].colliders) {
     const ColliderRecord& collider = world.state.colliders[id];
     findInBounds(world, collider, grown(collider.spec->shape.bounds, travel), 0, isDeckFor, found);
@@ -187,7 +187,7 @@ void Review::checkKinematic(const ActiveBody& entry, bool clamped) {
       travel <= std::max(kSafeShare * entry.thickness, kLeastTravel))
     return;
 
-  std::vector<ColliderId>& found = world.scratch.neighbours;
+  Vector<ColliderId>& found = world.scratch.neighbours;
   for (const ColliderId id : body.colliders) {
     const ColliderRecord& collider = state.colliders[id];
     if (collider.desc().sensor) continue;
@@ -292,7 +292,7 @@ std::uint32_t Review::groupOf(TouchingPair pair) const {
 
 void Review::checkBounces() {
   const World& world = step_.world();
-  const std::vector<TouchingPair>& touching = world.scratch.output.touching;
+  const Vector<TouchingPair>& touching = world.scratch.output.touching;
   impacts_.clear();
   for (const std::size_t index : contactChecks_.impacts()) {
     const auto [a, b] = touching[index];
@@ -310,7 +310,7 @@ void Review::checkBounces() {
 
 void Review::correctBounces() {
   const World& world = step_.world();
-  const std::vector<TouchingPair>& touching = world.scratch.output.touching;
+  const Vector<TouchingPair>& touching = world.scratch.output.touching;
   std::ranges::sort(impacts_, {}, [&](std::size_t index) {
     return std::pair(lowerFirst(touching[index].a, touching[index].b), index);
   });
@@ -341,7 +341,7 @@ void Review::addJointLoads() {
 void Review::editOutput() {
   World& world = step_.world();
   Scratch& scratch = world.scratch;
-  std::vector<TouchingPair>& touching = scratch.output.touching;
+  Vector<TouchingPair>& touching = scratch.output.touching;
   for (std::size_t index = 0; index < touching.size(); ++index) {
     if (groupOf(touching[index]) != 0) continue;
     touching[scratch.solverTouches.size()] = touching[index];

@@ -6,10 +6,10 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "retake/faults.hpp"
 #include "retake/retake.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -58,19 +58,19 @@ class Review {
   Neighbours neighbours_;
   Retake retake_;
 
-  std::vector<char> jolted_;
-  std::vector<BodyId> fast_;
-  std::vector<Fault> faults_;
-  std::vector<std::size_t> impacts_;
+  Vector<char> jolted_;
+  Vector<BodyId> fast_;
+  Vector<Fault> faults_;
+  Vector<std::size_t> impacts_;
 
   std::uint32_t groups_{};
   DenseSet<Retaken> retaken_;
   DenseSet<Retaken> givenUp_;  // the bodies of groups that could not be retaken
   Shoves shoves_;              // those of this sub-step
-  std::vector<Wall> walls_;
-  std::vector<std::pair<std::uint32_t, Waypoint>> corners_;
+  Vector<Wall> walls_;
+  Vector<std::pair<std::uint32_t, Waypoint>> corners_;
   JointLoads loads_, retakenLoads_;
-  std::vector<BodyId> corrected_;
+  Vector<BodyId> corrected_;
 };
 
 }  // namespace keel::detail

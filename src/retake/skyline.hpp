@@ -4,7 +4,8 @@
 
 #include <cstddef>
 #include <span>
-#include <vector>
+
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -30,8 +31,8 @@ class Skyline {
 
   void factor();
 
-  std::vector<Row> rows_;
-  std::vector<double> values_;
+  Vector<Row> rows_;
+  Vector<double> values_;
 };
 
 }  // namespace keel::detail

@@ -56,7 +56,7 @@ BodyMotion* SolvedStep::endOf(BodyId body) {
 }
 
 void SolvedStep::setEnd(const BodyMotion& motion) {
-  std::vector<BodyMotion>& moved = world_->scratch.output.moved;
+  Vector<BodyMotion>& moved = world_->scratch.output.moved;
   if (BodyMotion* listed = endOf(motion.body)) {
     *listed = motion;
   } else {

@@ -3,10 +3,10 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "core/world.hpp"
 #include "retake/flight.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -25,7 +25,7 @@ class MotionIndex {
   }
 
  private:
-  std::vector<std::uint32_t> positions_;
+  Vector<std::uint32_t> positions_;
 };
 
 struct Acceleration {
@@ -96,7 +96,7 @@ class SolvedStep {
   float seconds_{};
   int partsLeft_{};
   float clampedSpeed_{}, clampedSpin_{};  // squared
-  std::vector<BodyMotion> earlier_;
+  Vector<BodyMotion> earlier_;
   MotionIndex earlierIndex_, endIndex_;
   bool endsIndexed_{};
 };

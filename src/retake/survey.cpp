@@ -21,7 +21,7 @@ constexpr float kMostMeshMargin = 0.5F;
 // Refusing every collider makes an overlap query one of bounds alone.
 class CandidateSink final : public HitSink {
  public:
-  CandidateSink(ColliderId own, std::vector<ColliderId>& found) : own_(own), found_(found) {}
+  CandidateSink(ColliderId own, Vector<ColliderId>& found) : own_(own), found_(found) {}
   bool accepts(ColliderId collider) override {
     if (collider != own_) found_.push_back(collider);
     return false;
@@ -30,12 +30,12 @@ class CandidateSink final : public HitSink {
 
  private:
   ColliderId own_;
-  std::vector<ColliderId>& found_;
+  Vector<ColliderId>& found_;
 };
 
 class PieceSink final : public HitSink {
  public:
-  PieceSink(ColliderId only, std::vector<SolverHit>& hits) : only_(only), hits_(hits) {}
+  PieceSink(ColliderId only, Vector<SolverHit>& hits) : only_(only), hits_(hits) {}
   bool accepts(ColliderId collider) override { return collider == only_; }
   float add(const SolverHit& hit) override {
     hits_.push_back(hit);
@@ -44,7 +44,7 @@ class PieceSink final : public HitSink {
 
  private:
   ColliderId only_;
-  std::vector<SolverHit>& hits_;
+  Vector<SolverHit>& hits_;
 };
 
 bool passesThrough(const Bounds& box, Vec3 from, Vec3 travel) {

@@ -3,11 +3,11 @@
 
 #include <cstddef>
 #include <span>
-#include <vector>
 
 #include "retake/crossings.hpp"
 #include "retake/movers.hpp"
 #include "retake/neighbours.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -42,11 +42,11 @@ class Survey {
   Movers* movers_{};
   const Neighbours* neighbours_{};
   float seconds_{};  // how far ahead the survey reaches
-  std::vector<Flight> surveyed_;
-  std::vector<Encounter> encounters_;
-  std::vector<ColliderId> candidates_;
-  std::vector<SolverHit> hits_;
-  std::vector<const Encounter*> surfaces_;
+  Vector<Flight> surveyed_;
+  Vector<Encounter> encounters_;
+  Vector<ColliderId> candidates_;
+  Vector<SolverHit> hits_;
+  Vector<const Encounter*> surfaces_;
   Crossings crossings_;
 };
 

@@ -39,7 +39,7 @@ void Towers::join(std::size_t a, std::size_t b) {
   anyLarge_ = anyLarge_ || sizes_[root] >= kLeastLayers;
 }
 
-void Towers::find(const SolvedStep& step, std::vector<BodyId>& found) {
+void Towers::find(const SolvedStep& step, Vector<BodyId>& found) {
   const State& state = step.world().state;
   const Vec3 up = -normalized(state.gravity);
   if (!anyLarge_ || up == Vec3{}) return;

@@ -3,9 +3,9 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "retake/solved_step.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -19,7 +19,7 @@ class Towers {
   void join(std::size_t a, std::size_t b);
 
   /// Appends the lowest id in each tower that is nearly still.
-  void find(const SolvedStep& step, std::vector<BodyId>& found);
+  void find(const SolvedStep& step, Vector<BodyId>& found);
 
  private:
   struct Stack {
@@ -31,8 +31,8 @@ class Towers {
   std::uint32_t rootOf(std::uint32_t body);
 
   // A forest, in which a root is the first of its tree and holds the tree's size.
-  std::vector<std::uint32_t> parents_, sizes_;
-  std::vector<Stack> stacks_;
+  Vector<std::uint32_t> parents_, sizes_;
+  Vector<Stack> stacks_;
   bool anyLarge_{};
 };
 

@@ -50,9 +50,9 @@ class ImageComparison {
   }
 
   template <class Item>
-  bool sameList(const char* key, const std::vector<Item>& a, const std::vector<Item>& b) {
+  bool sameList(const char* key, const Vector<Item>& a, const Vector<Item>& b) {
     if constexpr (requires { Schema<Item>::kSubject; }) {
-      const auto byId = [](std::vector<Item> items) {
+      const auto byId = [](Vector<Item> items) {
         std::ranges::sort(items, {}, &Item::id);
         return items;
       };
@@ -66,9 +66,9 @@ class ImageComparison {
 
   // Both lists are in ascending id. `blame` names the first item that differs or is in only one.
   template <class Item, class Blame>
-  bool sameById(const std::vector<Item>& a, const std::vector<Item>& b, Blame&& blame) {
+  bool sameById(const Vector<Item>& a, const Vector<Item>& b, Blame&& blame) {
     for (std::size_t index = 0; index < std::max(a.size(), b.size()); ++index) {
-      const auto serialIn = [index](const std::vector<Item>& list) {
+      const auto serialIn = [index](const Vector<Item>& list) {
         return index < list.size() ? serialOf(list[index].id) : UINT64_MAX;
       };
       const bool inA = index < a.size() && serialIn(a) <= serialIn(b);
@@ -89,7 +89,7 @@ class ImageComparison {
 
   std::string blameBody(BodyId id) {
     difference_.body = id;
-    const std::vector<SavedBody>& bodies = a_.of(Bodies{}).objects;
+    const Vector<SavedBody>& bodies = a_.of(Bodies{}).objects;
     const auto body = std::ranges::find(bodies, id, &SavedBody::id);
     return describe("body", body != bodies.end() ? body->name : "", id);
   }

@@ -30,8 +30,8 @@ bool loadGlobals(Loading& loading, const Globals& globals) {
 
 // Serials must ascend, and the objects and the free list must take every slot from 0 exactly once.
 template <class Saved>
-bool couldHaveIssued(const IdCounters& counters, const std::vector<Saved>& objects) {
-  std::vector<bool> taken(objects.size() + counters.freeSlots.size());
+bool couldHaveIssued(const IdCounters& counters, const Vector<Saved>& objects) {
+  Vector<bool> taken(objects.size() + counters.freeSlots.size());
   const auto take = [&taken](std::uint32_t slot) {
     if (slot >= taken.size() || taken[slot]) return false;
     taken[slot] = true;
@@ -49,7 +49,7 @@ bool couldHaveIssued(const IdCounters& counters, const std::vector<Saved>& objec
 
 template <class K>
 bool loadTable(Loading& loading, const Section<K>& section) {
-  std::vector<typename K::Record> records;
+  Vector<typename K::Record> records;
   records.reserve(section.objects.size());
   const auto loadOne = [&](const typename K::Saved& saved) {
     return K::load(loading, saved, records.emplace_back());

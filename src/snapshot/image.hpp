@@ -5,10 +5,10 @@
 
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include "core/configuration.hpp"
 #include "kinds/list.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -29,7 +29,7 @@ KEEL_TABLE(Globals,
 /// All that is saved of one kind.
 template <class K>
 struct Section {
-  std::vector<typename K::Saved> objects{};
+  Vector<typename K::Saved> objects{};
   IdCounters ids{};
   typename K::ExtraState extraState{};
 };

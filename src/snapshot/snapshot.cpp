@@ -9,7 +9,7 @@ namespace keel {
 namespace detail {
 
 SnapshotData& SnapshotAccess::overwrite(Snapshot& snapshot) {
-  if (!isSoleOwner(snapshot.data_)) snapshot.data_ = std::make_shared<SnapshotData>();
+  if (!isSoleOwner(snapshot.data_)) snapshot.data_ = makeShared<SnapshotData>();
   return *snapshot.data_;
 }
 

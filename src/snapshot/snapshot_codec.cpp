@@ -61,7 +61,7 @@ void encodeSnapshot(const SnapshotData& data, ByteWriter& out, Catalog& catalog)
 Snapshot decodeSnapshot(ByteReader& in, const Definitions& definitions) {
   Snapshot snapshot;
   SnapshotData& data = SnapshotAccess::overwrite(snapshot);
-  auto image = std::make_shared<Image>();
+  auto image = makeShared<Image>();
   Decoder decode(in, definitions);
   if (!(decode.version() == 1 ? decodeVersion1(decode, *image) : decode(*image)) ||
       !decode(data.hasSolverPart, data.solverPart))

@@ -8,6 +8,7 @@
 #include "core/world.hpp"
 #include "keel/snapshot.hpp"
 #include "snapshot/image.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -24,7 +25,7 @@ struct SnapshotData {
 
   /// Returns the stored image, or builds a new one for a snapshot that a world took.
   std::shared_ptr<const Image> toImage() const {
-    return image ? image : std::make_shared<const Image>(imageOf(state, *origin));
+    return image ? image : makeShared<const Image>(imageOf(state, *origin));
   }
 };
 

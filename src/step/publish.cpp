@@ -138,7 +138,7 @@ class Publisher {
 
 void activateSolvedBodies(World& world) {
   State& state = world.state;
-  std::vector<BodyId>& nonFinite = world.scratch.nonFinite;
+  Vector<BodyId>& nonFinite = world.scratch.nonFinite;
   nonFinite.clear();
   for (const BodyMotion& solved : world.scratch.output.moved) {
     if (state.active.find(solved.body) == nullptr) {

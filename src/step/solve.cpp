@@ -16,8 +16,8 @@ namespace {
 // What the sub-steps so far have reported, apart from motion.
 struct SubStepTotals {
   HeldContacts contacts;
-  std::vector<Waypoint> waypoints;
-  std::vector<BodyId> putBack;
+  Vector<Waypoint> waypoints;
+  Vector<BodyId> putBack;
 };
 
 bool wantsStays(const World& world) {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include "keel/ids.hpp"
 #include "keel/solver/slots.hpp"
@@ -127,9 +126,9 @@ class DenseSet {
     }
   }
 
-  std::vector<Item> items_, unsorted_;
-  std::vector<std::uint32_t> positions_;  // Each item's index in `items_`, by slot.
-  std::size_t sortedCount_{};             // This many items at the front are in order, holes aside.
+  Vector<Item> items_, unsorted_;
+  Vector<std::uint32_t> positions_;  // Each item's index in `items_`, by slot.
+  std::size_t sortedCount_{};        // This many items at the front are in order, holes aside.
   bool hasHoles_{};
 };
 

@@ -10,10 +10,9 @@
 #include <cstdint>
 #include <memory>
 #include <utility>
-#include <vector>
-#include "support/vectors.hpp"
 
 #include "support/sole_owner.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -121,7 +120,7 @@ class PagedArray {
   }
 
   PagePointer blankPage() {
-    if (spares_.empty()) return std::make_shared<Page>();
+    if (spares_.empty()) return makeShared<Page>();
     PagePointer page = std::move(spares_.back());
     spares_.pop_back();
     return page;
@@ -145,10 +144,10 @@ class PagedArray {
     std::erase_if(replaced_, [](const Replaced& old) { return !old.page; });
   }
 
-  std::vector<PagePointer> pages_;
-  std::vector<std::uint64_t> stamps_;
-  mutable std::vector<Replaced> replaced_;
-  mutable std::vector<PagePointer> spares_;
+  Vector<PagePointer> pages_;
+  Vector<std::uint64_t> stamps_;
+  mutable Vector<Replaced> replaced_;
+  mutable Vector<PagePointer> spares_;
   bool writes_{};
 };
 

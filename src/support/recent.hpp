@@ -9,6 +9,8 @@
 #include <memory>
 #include <utility>
 
+#include "support/vectors.hpp"
+
 namespace keel::detail {
 
 template <class T>
@@ -25,7 +27,7 @@ class Recent {
   }
 
   std::shared_ptr<const T> add(T value) {
-    auto shared = std::make_shared<const T>(std::move(value));
+    auto shared = makeShared<const T>(std::move(value));
     newest_ = (newest_ + kCount - 1) % kCount;
     values_[newest_] = shared;
     return shared;

@@ -14,6 +14,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "keel/solver/memory.hpp"
+
 namespace keel::detail {
 
 template <class T>
@@ -28,8 +30,9 @@ class SharedArray {
                        std::span<const T> third = {}) {
     const std::size_t count = first.size() + second.size() + third.size();
     if (count == 0) return;
-    header_ = new (::operator new(sizeof(Header) + count * sizeof(T)))
-        Header{{1}, static_cast<std::uint32_t>(count)};
+    header_ =
+        new (allocateBlock(sizeof(Header) + count * sizeof(T), alignof(Header), MemoryOwner::Keel))
+            Header{{1}, static_cast<std::uint32_t>(count)};
     T* to = items();
     for (const std::span<const T> part : {first, second, third}) {
       to = std::uninitialized_copy(part.begin(), part.end(), to);
@@ -46,7 +49,7 @@ class SharedArray {
   }
   ~SharedArray() {
     if (header_ != nullptr && header_->owners.fetch_sub(1, std::memory_order_acq_rel) == 1) {
-      ::operator delete(header_);
+      freeBlock(header_);
     }
   }
 

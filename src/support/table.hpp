@@ -12,6 +12,7 @@
 #include "keel/ids.hpp"
 #include "support/hash.hpp"
 #include "support/paged_array.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -20,8 +21,8 @@ inline constexpr std::uint32_t kMaxSlots = std::uint32_t{1} << kSlotBits;
 
 /// What decides the ids that a table will issue.
 struct IdCounters {
-  std::uint64_t serial{};                  ///< The last serial issued.
-  std::vector<std::uint32_t> freeSlots{};  ///< The free slots, in order of reuse.
+  std::uint64_t serial{};             ///< The last serial issued.
+  Vector<std::uint32_t> freeSlots{};  ///< The free slots, in order of reuse.
 };
 
 /// `Record` has an `id`, which is null in a free slot.
@@ -51,7 +52,7 @@ class Table {
   Table() = default;
 
   /// The records are in ascending id. Their slots and the free ones are every slot from 0, once.
-  Table(const IdCounters& counters, std::vector<Record> records) {
+  Table(const IdCounters& counters, Vector<Record> records) {
     slots_ = static_cast<std::uint32_t>(records.size() + counters.freeSlots.size());
     for (Record& record : records) append(std::move(record));
     for (std::size_t left = counters.freeSlots.size(); left > 0; --left) {
@@ -221,8 +222,8 @@ class Table {
   std::uint32_t size_{};
   std::uint32_t oldest_{kNoSlot}, newest_{kNoSlot}, free_{kNoSlot};
   std::uint64_t hashSum_{};
-  std::vector<std::uint32_t> stale_;  // slots whose hash is not in the sum
-  bool everHashed_{};                 // until then they all are, and none is listed
+  Vector<std::uint32_t> stale_;  // slots whose hash is not in the sum
+  bool everHashed_{};            // until then they all are, and none is listed
 };
 
 }  // namespace keel::detail

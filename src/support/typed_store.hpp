@@ -3,7 +3,8 @@
 
 #include <algorithm>
 #include <memory>
-#include <vector>
+
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -40,7 +41,7 @@ class TypedStore {
   }
 
  private:
-  struct Slot {
+  struct Slot : HookedObject {
     explicit Slot(const void* type) : key(type) {}
     virtual ~Slot() = default;
     virtual void copyInto(TypedStore& store) const = 0;
@@ -60,7 +61,7 @@ class TypedStore {
     return slot != slots_.end() ? slot->get() : nullptr;
   }
 
-  std::vector<std::unique_ptr<Slot>> slots_;
+  Vector<std::unique_ptr<Slot>> slots_;
 };
 
 }  // namespace keel::detail

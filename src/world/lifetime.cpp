@@ -68,7 +68,7 @@ Result<PhysicsWorld> PhysicsWorld::create(std::unique_ptr<SolverAdapter> adapter
   auto world = std::make_unique<World>();
   world->options = options;
   world->hooks = &kBodyHooks;
-  world->rules = std::make_shared<const Rules>(*world);
+  world->rules = makeShared<const Rules>(*world);
   world->diagnostics.setSink(options.onDiagnostic);
   world->adapter = std::move(adapter);
   if (const Result<> ready = setUp(*world); !ready) return ready.error();
@@ -79,7 +79,7 @@ Result<PhysicsWorld> PhysicsWorld::create(std::unique_ptr<SolverAdapter> adapter
     world->solverState = world->adapter->stateAccess();
   }
   if (world->solverState != nullptr) world->solverState->saveState(world->blankSolverState);
-  world->configuration = std::make_shared<const Configuration>(configurationOf(*world));
+  world->configuration = makeShared<const Configuration>(configurationOf(*world));
   return PhysicsWorld(std::move(world));
 }
 

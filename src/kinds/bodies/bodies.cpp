@@ -52,7 +52,7 @@ class BodyInserter {
 
  private:
   bool addColliders(BodyRecord& body, const BodyDesc& desc) {
-    std::vector<ColliderId>& ids = world_.scratch.colliderIds;
+    Vector<ColliderId>& ids = world_.scratch.colliderIds;
     ids.clear();
     sameAsLast_ = sameAsLast_ && last_->colliders.size() == desc.colliders.size();
     for (const ColliderDesc& collider : desc.colliders) {
@@ -181,13 +181,13 @@ BodyId addBody(World& world, Checker& check, const BodyDesc& desc) {
 std::vector<BodyId> AddBodies::run(World& world, Checker& check) const {
   const BatchScope batch(world.scratch);
   insertBodies(world, check, descs, true);
-  return world.scratch.bodyIds;
+  return {world.scratch.bodyIds.begin(), world.scratch.bodyIds.end()};
 }
 
 std::size_t removeBodies(World& world, Checker& check, std::span<const BodyId> ids) {
   const State& state = world.state;
   const BatchScope batch(world.scratch);
-  std::vector<BodyId>& removed = world.scratch.bodyIds;
+  Vector<BodyId>& removed = world.scratch.bodyIds;
   for (const BodyId id : ids) {
     if (state.bodies.find(id) != nullptr) removed.push_back(id);
   }

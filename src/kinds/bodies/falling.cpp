@@ -23,7 +23,7 @@ bool hasFallen(const World& world, const BodyRecord& body) {
 }  // namespace
 
 void removeFallenBodies(World& world, Checker& check) {
-  std::vector<BodyId>& fallen = world.state.fallen;
+  Vector<BodyId>& fallen = world.state.fallen;
   if (fallen.empty()) return;
   std::erase_if(fallen, [&world](BodyId id) {
     const BodyRecord* body = world.state.bodies.find(id);

@@ -21,7 +21,7 @@ bool isSameToSolver(const BodyRecord& a, const BodyRecord& b) {
                           sameList(a.joints, b.joints));
 }
 
-void findMoved(const State& from, const State& to, std::vector<BodyId>& moved) {
+void findMoved(const State& from, const State& to, Vector<BodyId>& moved) {
   moved.clear();
   const auto compare = [&moved](BodyId id, const Motion& a, const Motion& b) {
     if (!sameBits(a.pose, b.pose) || a.gamePosition != b.gamePosition) moved.push_back(id);
@@ -65,7 +65,7 @@ void Bodies::planRestore(const State& from, const State& to, RestorePlan& plan) 
 
 void Bodies::withdraw(World& world, const State& /*to*/, RestorePlan& plan) {
   const BatchScope batch(world.scratch);
-  std::vector<BodyId>& held = world.scratch.bodyIds;
+  Vector<BodyId>& held = world.scratch.bodyIds;
   sortUnique(world.lostBodies);
   for (const BodyId id : plan.bodies) {
     const BodyRecord* body = world.state.bodies.find(id);

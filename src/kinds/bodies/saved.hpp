@@ -2,11 +2,11 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "core/loading.hpp"
 #include "kinds/bodies/motion.hpp"
 #include "kinds/bodies/settling.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -27,7 +27,7 @@ struct SavedBody {
   bool sleeping{}, reportedSleeping{};
   BodySettings settings{};
   MassProperties massProperties{};
-  std::vector<BodyId> ignoredBodies{};
+  Vector<BodyId> ignoredBodies{};
   std::uint64_t userData{};
 };
 KEEL_TABLE(SavedBody, KEEL_ROW(id, .required = true), KEEL_ROW(name, .label = true),
@@ -65,10 +65,10 @@ KEEL_TABLE(SavedActivity, KEEL_ROW(id, .required = true),
 
 /// Each list is in the order that `State` has it.
 struct SavedActivities {
-  std::vector<Command> commands{};
-  std::vector<SavedActivity> active{};
-  std::vector<BodyId> fallen{};
-  std::vector<SettlingBody> settling{};
+  Vector<Command> commands{};
+  Vector<SavedActivity> active{};
+  Vector<BodyId> fallen{};
+  Vector<SettlingBody> settling{};
 };
 KEEL_TABLE(SavedActivities, KEEL_ROW(commands), KEEL_ROW(active), KEEL_ROW(fallen),
            KEEL_ROW(settling, .since = 2));

@@ -183,7 +183,7 @@ bool Bodies::loadExtraState(Loading& loading, const ExtraState& extra) {
   });
   state.fallen = extra.fallen;
   const auto loadSettling = [&](const SettlingBody& body) {
-    std::vector<SettlingBody>& loaded = state.otherKinds.edit<Settling>().bodies;
+    Vector<SettlingBody>& loaded = state.otherKinds.edit<Settling>().bodies;
     const bool inOrder = loaded.empty() || loaded.back().id < body.id;
     loaded.push_back(body);
     return loading.require(inOrder, "id", "is out of order");

@@ -31,11 +31,11 @@ constexpr Tolerance kAmongOthers{.travel = 0.25F, .drift = 0.02F, .decay = 0.1F,
 constexpr float kLeastReach = 0.1F;  // in metres, so that a small body is seen to turn
 
 struct SettlingBuffers {
-  std::vector<SettlingBody> last;
-  std::vector<bool> touchesDynamic;  // index for index with `State::active`
+  Vector<SettlingBody> last;
+  Vector<bool> touchesDynamic;  // index for index with `State::active`
 };
 
-void findTouchingDynamic(const World& world, std::vector<bool>& touches) {
+void findTouchingDynamic(const World& world, Vector<bool>& touches) {
   const State& state = world.state;
   const auto dynamicEntry = [&state](ColliderId collider) {
     const ActiveBody* entry = state.active.find(state.colliders[collider].body);
@@ -110,7 +110,7 @@ void Bodies::afterSolve(World& world) {
     if (!settlingBodies(state).empty()) state.otherKinds.edit<Settling>() = {};
     return;
   }
-  std::vector<SettlingBody>& bodies = state.otherKinds.edit<Settling>().bodies;
+  Vector<SettlingBody>& bodies = state.otherKinds.edit<Settling>().bodies;
   auto& [last, touchesDynamic] = world.scratch.otherKinds.edit<SettlingBuffers>();
   last.swap(bodies);
   bodies.clear();

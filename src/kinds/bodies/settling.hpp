@@ -1,9 +1,8 @@
 // How the bodies that are slow enough to sleep are stored.
 #pragma once
 
-#include <vector>
-
 #include "core/loading.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -17,7 +16,7 @@ struct Schema<SettlingBody> {
             KEEL_ROW(restSeconds, .range = nonNegative(kFinite)));
 };
 
-inline const std::vector<SettlingBody>& settlingBodies(const State& state) {
+inline const Vector<SettlingBody>& settlingBodies(const State& state) {
   return state.otherKinds.get<Settling>().bodies;
 }
 

@@ -13,7 +13,7 @@ bool qualifies(const BodyRecord& body, bool asleep) {
   return body.dynamic() && body.settings->enabled && body.asleep == asleep;
 }
 
-void appendCandidates(const State& state, bool asleep, std::vector<BodyId>& ids) {
+void appendCandidates(const State& state, bool asleep, Vector<BodyId>& ids) {
   if (!asleep) {
     for (const ActiveBody& entry : state.active) {
       if (entry.id && entry.awake && entry.type == BodyType::Dynamic) ids.push_back(entry.id);
@@ -31,7 +31,7 @@ void appendCandidates(const State& state, bool asleep, std::vector<BodyId>& ids)
 void walkDynamicBodies(World& world, bool asleep, void* visitor,
                        void (*call)(void* visitor, RigidBody body, Vec3 centerOfMass)) {
   const State& state = world.state;
-  std::vector<BodyId>& ids = world.scratch.walk;
+  Vector<BodyId>& ids = world.scratch.walk;
   if (world.activity == Activity::Idle) ids.clear();  // a visitor may have thrown
   const std::size_t first = ids.size();
   appendCandidates(state, asleep, ids);

@@ -121,7 +121,7 @@ std::vector<ColliderDesc> hitBoxesOf(const World& world, const CharacterRecord& 
 void replaceHitBoxes(World& world, Checker& check, BodyId body,
                      std::span<const ColliderDesc> mounted) {
   const std::span carried = carriedBy(world.state, body);
-  const std::vector<ColliderId> ids(carried.begin(), carried.end());
+  const Vector<ColliderId> ids(carried.begin(), carried.end());
   const std::size_t kept = std::min(ids.size(), mounted.size());
   for (std::size_t index = 0; index < kept; ++index)
     editCollider(world, check, ids[index], mounted[index]);

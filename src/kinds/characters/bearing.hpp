@@ -5,11 +5,11 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "core/world.hpp"
 #include "kinds/characters/records.hpp"
 #include "support/checker.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 

@@ -13,7 +13,7 @@ namespace keel::detail {
 namespace {
 
 struct Coasting {
-  std::vector<BodyId> bodies;
+  Vector<BodyId> bodies;
 };
 
 bool isCarriedOff(const World& world, const CharacterRecord& character) {
@@ -27,7 +27,7 @@ bool isCarriedOff(const World& world, const CharacterRecord& character) {
 void coastUnmoved(World& world) {
   State& state = world.state;
   if (charactersOf(state).restless.size() == 0) return;
-  std::vector<BodyId>& unmoved = world.scratch.otherKinds.edit<Coasting>().bodies;
+  Vector<BodyId>& unmoved = world.scratch.otherKinds.edit<Coasting>().bodies;
   unmoved.clear();
   CharacterState& characters = editCharacters(state);
   characters.restless.compact();

@@ -4,6 +4,7 @@
 #include "core/kind.hpp"
 #include "core/operation.hpp"
 #include "kinds/characters/records.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -45,7 +46,7 @@ struct SetKnockback {
 KEEL_OPERATION(34, SetKnockback, KEEL_ROW(id), KEEL_ROW(velocity));
 
 struct SavedMoves {
-  std::vector<TickMove> tickMoves{};
+  Vector<TickMove> tickMoves{};
 };
 KEEL_TABLE(SavedMoves, KEEL_ROW(tickMoves));
 

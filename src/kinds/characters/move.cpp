@@ -29,12 +29,12 @@ bool checkMove(const World& world, const BodyRecord& body, Vec3 velocity, float 
 
 // What each character's last move hit, by its slot. The game is given spans of these.
 struct ReportedHits {
-  std::vector<std::vector<CastHit>> bySlot;
+  Vector<Vector<CastHit>> bySlot;
 };
 
 std::span<const CastHit> reportHits(World& world, CharacterId id, std::span<const Touch> touches) {
   constexpr std::size_t kUsualMost = 8;
-  std::vector<CastHit>& hits = slotFor(world.scratch.otherKinds.edit<ReportedHits>().bySlot, id);
+  Vector<CastHit>& hits = slotFor(world.scratch.otherKinds.edit<ReportedHits>().bySlot, id);
   hits.clear();
   hits.reserve(kUsualMost);
   for (const Touch& touch : touches) {
@@ -122,7 +122,7 @@ class Move {
     const float share = isFirst_ ? tick_ / dt_ : 0;
     const Vec3 whole = velocity + knockback * share;
     walker_.walk(whole, dt_, snap);
-    const std::vector<BodyId>& crowd = probe_.buffers().crowd;
+    const Vector<BodyId>& crowd = probe_.buffers().crowd;
     gait_.parting = crowd.empty() ? Parting{} : part(world_, character_, crowd, dt_, walker_);
     if (knockback == Vec3{} || share == 0) return walker_.velocity();
 

@@ -60,7 +60,7 @@ float backOffFromEdge(Capsule shape, float skin, float approach) {
 class Probe::Sink final : public HitSink {
  public:
   /// `direction` is zero for an overlap.
-  Sink(Probe& probe, Vec3 feet, Vec3 direction, std::vector<Touch>& found)
+  Sink(Probe& probe, Vec3 feet, Vec3 direction, Vector<Touch>& found)
       : probe_(probe), feet_(feet), direction_(direction), found_(found) {
     found_.clear();
   }
@@ -104,7 +104,7 @@ class Probe::Sink final : public HitSink {
  private:
   Probe& probe_;
   Vec3 feet_, direction_;
-  std::vector<Touch>& found_;
+  Vector<Touch>& found_;
   float nearest_{kInfinity};
 };
 
@@ -254,7 +254,7 @@ float Probe::clearanceOf(const Touch& touch) const {
 }
 
 std::span<Touch> Probe::overlap(Vec3 feet, float margin) {
-  std::vector<Touch>& found = buffers().near;
+  Vector<Touch>& found = buffers().near;
   Sink sink(*this, feet, {}, found);
   droppedThroughOneWay_ = false;
   runQuery(SolverOverlap{.shape = own_.spec->shape.solver,
@@ -271,7 +271,7 @@ std::span<Touch> Probe::overlap(Vec3 feet, float margin) {
 }
 
 std::optional<Touch> Probe::sweep(Vec3 feet, Vec3 direction, float distance, bool findOverlaps) {
-  std::vector<Touch>& found = buffers().ahead;
+  Vector<Touch>& found = buffers().ahead;
   Sink sink(*this, feet, direction, found);
   sink.findOverlaps = findOverlaps;
   const bool drops = direction == -up_.axis;

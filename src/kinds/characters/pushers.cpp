@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <utility>
-#include <vector>
 
 #include "contacts/neighbours.hpp"
 #include "contacts/rules.hpp"
@@ -17,14 +16,14 @@ namespace keel::detail {
 namespace {
 
 struct Pushes {
-  std::vector<std::pair<BodyId, BodyId>> pairs;  // a character, and a kinematic body near it
+  Vector<std::pair<BodyId, BodyId>> pairs;  // a character, and a kinematic body near it
 };
 
 bool isCharacterInWay(const State& state, const ColliderRecord& own, const ColliderRecord& other) {
   return state.bodies[other.body].controller && mayBlock(state, own, other);
 }
 
-void findCharactersNear(World& world, BodyId id, std::vector<std::pair<BodyId, BodyId>>& pairs) {
+void findCharactersNear(World& world, BodyId id, Vector<std::pair<BodyId, BodyId>>& pairs) {
   const State& state = world.state;
   const BodyRecord& body = state.bodies[id];
   const std::optional<Pose> step =
@@ -33,7 +32,7 @@ void findCharactersNear(World& world, BodyId id, std::vector<std::pair<BodyId, B
   const Vec3 origin = state.motionOf(body).pose.position;
   const float shift = length(*step * origin - origin);
   const float turn = length(rotationBetween({}, normalized(step->rotation)));
-  std::vector<ColliderId>& found = world.scratch.neighbours;
+  Vector<ColliderId>& found = world.scratch.neighbours;
   for (const ColliderId own : body.colliders) {
     const ColliderRecord& collider = state.colliders[own];
     if (collider.desc().sensor) continue;

@@ -33,7 +33,7 @@ HalfSpace driftFreeBound(const Probe& probe, const Touch& touch, float depth) {
 }
 
 std::optional<Vec3> depenetration(const Probe& probe, std::span<const Touch> touches, Goal goal) {
-  std::vector<HalfSpace>& bounds = probe.buffers().bounds;
+  Vector<HalfSpace>& bounds = probe.buffers().bounds;
   bounds.clear();
   float maxDepth = 0;
   for (const Touch& touch : touches) {

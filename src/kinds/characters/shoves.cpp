@@ -15,7 +15,7 @@ namespace {
 constexpr float kPressureSeconds = 0.1F;
 
 struct Shoved {
-  std::vector<BodyId> bodies;
+  Vector<BodyId> bodies;
 };
 
 void feel(World& world, const CharacterRecord& character, float force, ColliderId by,
@@ -64,8 +64,7 @@ void shove(World& world, BodyId body) {
 
 }  // namespace
 
-bool findWalls(World& world, const CharacterRecord& character, Vec3 shift,
-               std::vector<Wall>& walls) {
+bool findWalls(World& world, const CharacterRecord& character, Vec3 shift, Vector<Wall>& walls) {
   const float tolerance = character.spec->skin / 100;
   if (length(shift) <= tolerance) return false;
   const ShoveWalk walk(world, character, shift);

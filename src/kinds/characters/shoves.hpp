@@ -5,11 +5,10 @@
 // the end of the character's moves, so it never ends inside the level.
 #pragma once
 
-#include <vector>
-
 #include "core/world.hpp"
 #include "kinds/characters/records.hpp"
 #include "kinds/characters/shove_walk.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -34,7 +33,6 @@ struct Wall {
 };
 
 /// Adds the planes of the level that stop the shift. Returns whether there were any.
-bool findWalls(World& world, const CharacterRecord& character, Vec3 shift,
-               std::vector<Wall>& walls);
+bool findWalls(World& world, const CharacterRecord& character, Vec3 shift, Vector<Wall>& walls);
 
 }  // namespace keel::detail

@@ -107,7 +107,7 @@ std::shared_ptr<const CharacterSpec> makeCharacterSpec(const World& world, const
   spec.snap = siValue(desc, &CharacterDesc::groundSnap, si);
   spec.maxPushForce = siValue(desc, &CharacterDesc::maxPushForce, si);
   weigh(spec, si);
-  return std::make_shared<const CharacterSpec>(std::move(spec));
+  return makeShared<const CharacterSpec>(std::move(spec));
 }
 
 }  // namespace keel::detail

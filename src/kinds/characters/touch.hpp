@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "keel/ids.hpp"
 #include "keel/math.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -31,12 +31,12 @@ struct HalfSpace {
 
 /// Scratch buffers that the world keeps, so that moves reuse their capacity.
 struct MoveBuffers {
-  std::vector<Touch> near;   ///< The results of the last overlap.
-  std::vector<Touch> ahead;  ///< The results of the last sweep.
-  std::vector<Touch> hits;   ///< The hits of the whole move, with distances from its start.
-  std::vector<HalfSpace> bounds;
-  std::vector<ColliderId> passed;  ///< The dynamic colliders that it has left to the step.
-  std::vector<BodyId> crowd;       ///< The characters that it began the move inside.
+  Vector<Touch> near;   ///< The results of the last overlap.
+  Vector<Touch> ahead;  ///< The results of the last sweep.
+  Vector<Touch> hits;   ///< The hits of the whole move, with distances from its start.
+  Vector<HalfSpace> bounds;
+  Vector<ColliderId> passed;  ///< The dynamic colliders that it has left to the step.
+  Vector<BodyId> crowd;       ///< The characters that it began the move inside.
 };
 
 /// The vector nearest to `wanted` that lies in every half space, or nothing if they share none.

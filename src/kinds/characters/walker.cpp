@@ -118,7 +118,7 @@ void Walker::walkSubstep(float dt, bool snap) {
 Vec3 Walker::clipMotion(Vec3 wanted, std::size_t firstHit, std::optional<Vec3> groundPlane,
                         float snap) const {
   const std::span<const Touch> contacts = std::span(hits_).subspan(firstHit);
-  std::vector<HalfSpace>& bounds = probe_.buffers().bounds;
+  Vector<HalfSpace>& bounds = probe_.buffers().bounds;
   bounds.clear();
   for (const Touch& touch : contacts) {
     const bool isFloor = touch.ground && probe_.isWalkable(touch.normal);
@@ -146,7 +146,7 @@ void Walker::clipVelocity(std::size_t firstHit, bool onGround) {
   const auto isOverhead = [this](const Touch& touch) {
     return heightOf(touch.normal) <= -kMinGroundNormalUp;
   };
-  std::vector<HalfSpace>& bounds = probe_.buffers().bounds;
+  Vector<HalfSpace>& bounds = probe_.buffers().bounds;
   bounds.clear();
   for (const Touch& touch : std::span(hits_).subspan(firstHit)) {
     if (isOverhead(touch) && heightOf(velocity_) > 0) velocity_ = horizontal(velocity_);
@@ -378,7 +378,7 @@ bool Walker::isOnStairs(float drop, Vec3 stride) {
 // Steep slopes that together stop a fall are ground. Its normal is that of the groove between them.
 std::optional<Touch> Walker::findWedge(std::span<const Touch> touches) const {
   if (touches.size() < 2 || spec_.topDown || isMovingOff(up_.axis)) return {};
-  std::vector<HalfSpace>& bounds = probe_.buffers().bounds;
+  Vector<HalfSpace>& bounds = probe_.buffers().bounds;
   bounds.clear();
   const Touch* flattest = nullptr;
   for (const Touch& touch : touches) {

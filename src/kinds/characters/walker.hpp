@@ -8,6 +8,7 @@
 
 #include "kinds/characters/probe.hpp"
 #include "kinds/characters/separation.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -74,7 +75,7 @@ class Walker {
   Probe& probe_;
   const CharacterSpec& spec_;
   Up up_;
-  std::vector<Touch>& hits_;
+  Vector<Touch>& hits_;
   Vec3 start_, feet_, velocity_;
   std::optional<Vec3> groundPlane_;
   std::optional<Touch> ground_;

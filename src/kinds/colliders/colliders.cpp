@@ -83,7 +83,7 @@ bool detach(World& world, Checker& check, BodyId id, std::span<const ColliderId>
   for (const ColliderId collider : removed) wakeBodyAndNeighbours(world, collider);
 
   const BodyRecord& body = *requireBody(world, id, check);
-  std::vector<ColliderId> kept;
+  Vector<ColliderId> kept;
   std::set_difference(body.colliders.begin(), body.colliders.end(), removed.begin(), removed.end(),
                       std::back_inserter(kept));
   MassTally tally(world);
@@ -130,7 +130,7 @@ std::vector<ColliderId> AddColliders::run(World& world, Checker& check) const {
 }
 
 std::size_t removeColliders(World& world, Checker& check, std::span<const ColliderId> ids) {
-  std::vector<std::pair<BodyId, ColliderId>> live;
+  Vector<std::pair<BodyId, ColliderId>> live;
   for (const ColliderId id : ids) {
     if (const ColliderRecord* collider = world.state.colliders.find(id))
       live.emplace_back(collider->body, id);
@@ -142,7 +142,7 @@ std::size_t removeColliders(World& world, Checker& check, std::span<const Collid
   }
   check.about({});
 
-  std::vector<ColliderId> ofBody;
+  Vector<ColliderId> ofBody;
   for (std::size_t index = 0; index < live.size(); ++index) {
     const auto [body, collider] = live[index];
     ofBody.push_back(collider);

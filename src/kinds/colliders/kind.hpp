@@ -5,6 +5,7 @@
 
 #include "core/kind.hpp"
 #include "core/operation.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -33,9 +34,9 @@ KEEL_TABLE(SavedCollider, KEEL_ROW(id, .required = true), KEEL_ROW(body),
 
 /// Each list is the one of that name in `State`.
 struct SavedPairs {
-  std::vector<Pair> contacts{}, triggers{};
-  std::vector<ColliderId> edited{};
-  std::vector<Party> removedColliders{};
+  Vector<Pair> contacts{}, triggers{};
+  Vector<ColliderId> edited{};
+  Vector<Party> removedColliders{};
 };
 KEEL_TABLE(Party, KEEL_ROW(body), KEEL_ROW(collider), KEEL_ROW(bodyUserData, .label = true),
            KEEL_ROW(colliderUserData, .label = true));
@@ -55,8 +56,7 @@ struct Colliders : Kind<ColliderRecord, SavedCollider> {
   static void hashExtraState(const State& state, StateSums& sums);
   static std::size_t extraStateBytes(const State& state, const State& sharedWith);
 
-  static bool checkCost(const std::vector<Saved>& all, const RestoreOptions& options,
-                        Checker& check);
+  static bool checkCost(const Vector<Saved>& all, const RestoreOptions& options, Checker& check);
   static bool load(Loading& loading, const Saved& saved, Record& collider);
   static bool link(Loading& loading);
   static bool loadExtraState(Loading& loading, const ExtraState& pairs);

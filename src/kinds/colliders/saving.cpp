@@ -39,8 +39,7 @@ std::size_t Colliders::extraStateBytes(const State& state, const State& sharedWi
 }
 
 // A 2D outline is built for each collider, and a hull for each scale.
-bool Colliders::checkCost(const std::vector<Saved>& all, const RestoreOptions& options,
-                          Checker& check) {
+bool Colliders::checkCost(const Vector<Saved>& all, const RestoreOptions& options, Checker& check) {
   std::set<std::tuple<const ConvexHull*, float, float, float>> hulls;
   std::size_t count = 0;
   for (const SavedCollider& collider : all) {
@@ -75,7 +74,7 @@ bool Colliders::load(Loading& loading, const Saved& saved, Record& collider) {
 }
 
 bool Colliders::link(Loading& loading) {
-  std::vector<std::pair<BodyId, ColliderId>> links;
+  Vector<std::pair<BodyId, ColliderId>> links;
   links.reserve(loading.state.colliders.size());
   loading.state.colliders.forEach(
       [&links](const Record& collider) { links.emplace_back(collider.body, collider.id); });
@@ -90,7 +89,7 @@ bool Colliders::loadExtraState(Loading& loading, const ExtraState& pairs) {
     markEdited(state, id);
     return true;
   };
-  std::vector<ColliderId> removed;
+  Vector<ColliderId> removed;
   removed.reserve(pairs.removedColliders.size());
   for (const Party& party : pairs.removedColliders) removed.push_back(party.collider);
   std::sort(removed.begin(), removed.end());
@@ -101,7 +100,7 @@ bool Colliders::loadExtraState(Loading& loading, const ExtraState& pairs) {
     return pair.a != pair.b && isKnown(pair.a) && isKnown(pair.b);
   };
   const auto isContact = [&](Pair pair) { return pair.a < pair.b && isTrigger(pair); };
-  const auto checkPairs = [&](const char* field, const std::vector<Pair>& list, auto isValid) {
+  const auto checkPairs = [&](const char* field, const Vector<Pair>& list, auto isValid) {
     return loading.require(isStrictlyAscending(list) && std::ranges::all_of(list, isValid), field,
                            "is out of order, or names a collider that is not there");
   };

@@ -9,7 +9,7 @@ namespace keel::detail {
 namespace {
 
 FieldRecord recordFor(const State& state, FieldId id, const FieldDesc& desc) {
-  return {id, std::make_shared<const FieldDesc>(desc), state.stepCount + 1};
+  return {id, makeShared<const FieldDesc>(desc), state.stepCount + 1};
 }
 
 FieldDesc shifted(FieldDesc desc, Vec3 point) {
@@ -66,7 +66,7 @@ bool Fields::checkShift(const World& world, Vec3 point, Checker& check) {
 void Fields::shift(World& world, Checker& /*check*/, Vec3 point) {
   table(world.state).forEach([&](const Record& field) {
     editTable(world.state).edit(field.id).desc =
-        std::make_shared<const FieldDesc>(shifted(*field.desc, point));
+        makeShared<const FieldDesc>(shifted(*field.desc, point));
   });
 }
 

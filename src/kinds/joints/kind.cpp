@@ -37,7 +37,7 @@ bool Joints::load(Loading& loading, const Saved& saved, Record& joint) {
 }
 
 bool Joints::link(Loading& loading) {
-  std::vector<std::pair<BodyId, JointId>> links;
+  Vector<std::pair<BodyId, JointId>> links;
   loading.state.joints.forEach([&links](const Record& joint) {
     forEachBodyOf(*joint.spec, [&](BodyId body) { links.emplace_back(body, joint.id); });
   });

@@ -4,6 +4,7 @@
 #include "core/kind.hpp"
 #include "core/operation.hpp"
 #include "kinds/joints/joints.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -26,7 +27,7 @@ KEEL_TABLE(JointRecord, KEEL_ROW(id, .required = true),
            KEEL_ROW(strainSeconds, .since = 2, .range = nonNegative(1)));
 
 struct SavedBreaks {
-  std::vector<SerialSet::Word> brokenJoints{};
+  Vector<SerialSet::Word> brokenJoints{};
 };
 KEEL_CLOSED_TABLE(SerialSet::Word, KEEL_ROW(index), KEEL_ROW(bits));
 KEEL_TABLE(SavedBreaks, KEEL_ROW(brokenJoints));

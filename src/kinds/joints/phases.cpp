@@ -15,7 +15,7 @@ namespace {
 // Leaves the watched joints of active bodies in `Scratch::joints`, in ascending id.
 void findWatchedJoints(World& world) {
   const State& state = world.state;
-  std::vector<JointId>& found = world.scratch.joints;
+  Vector<JointId>& found = world.scratch.joints;
   found.clear();
   if (state.joints.size() == 0) return;
   for (const ActiveBody& entry : state.active) {
@@ -69,7 +69,7 @@ void Joints::afterSolve(World& world) {
   constexpr float kFar = 0.5F;
   State& state = world.state;
   if (state.joints.size() == 0) return;
-  std::vector<JointId>& turned = world.scratch.joints;
+  Vector<JointId>& turned = world.scratch.joints;
   turned.clear();
   for (ActiveBody& entry : state.active) {
     if (!entry.countsTurns) continue;

@@ -110,7 +110,7 @@ struct KindConverter {
   }
 
   Quat operator()(const GeneralJoint& general) const {
-    spec.solver.general = std::make_shared<const SolverGeneralJoint>(simplified(general, world.si));
+    spec.solver.general = makeShared<const SolverGeneralJoint>(simplified(general, world.si));
     spec.watched = hasDrive(*spec.solver.general);
     return {};
   }
@@ -153,7 +153,7 @@ std::shared_ptr<const JointSpec> makeJointSpec(const World& world, const State& 
     std::swap(spec.solver.bodyA, spec.solver.bodyB);
     std::swap(spec.solver.frameA, spec.solver.frameB);
   }
-  return std::make_shared<const JointSpec>(std::move(spec));
+  return makeShared<const JointSpec>(std::move(spec));
 }
 
 }  // namespace keel::detail

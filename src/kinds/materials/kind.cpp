@@ -31,7 +31,7 @@ std::size_t Materials::extraStateBytes(const State& state, const State& /*shared
 // A pair may name a collider that has been removed, since a step looks before it acts on one.
 bool Materials::loadExtraState(Loading& loading, const ExtraState& saved) {
   return loading.each("rollingContacts", saved.rollingContacts, [&](const RollingContact& contact) {
-    std::vector<RollingContact>& loaded = loading.state.otherKinds.edit<Rolling>().contacts;
+    Vector<RollingContact>& loaded = loading.state.otherKinds.edit<Rolling>().contacts;
     const bool inOrder = loaded.empty() || loaded.back().pair < contact.pair;
     loaded.push_back(contact);
     return loading.require(inOrder && contact.pair.a < contact.pair.b, "pair", "is out of order");
@@ -40,7 +40,7 @@ bool Materials::loadExtraState(Loading& loading, const ExtraState& saved) {
 
 // A solver has a copy of a material's values in each collider that uses it.
 void Materials::planRestore(const State& from, const State& to, RestorePlan& plan) {
-  std::vector<MaterialId> edited;
+  Vector<MaterialId> edited;
   from.materials.forEachDifference(to.materials, [&](const Record* a, const Record* b) {
     if (a != nullptr && b != nullptr && a->id == b->id && !sameBits(*a, *b))
       edited.push_back(a->id);

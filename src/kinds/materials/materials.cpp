@@ -14,8 +14,8 @@
 namespace keel::detail {
 namespace {
 
-std::vector<ColliderId> usersOf(const State& state, MaterialId material) {
-  std::vector<ColliderId> users;
+Vector<ColliderId> usersOf(const State& state, MaterialId material) {
+  Vector<ColliderId> users;
   state.colliders.forEach([&](const ColliderRecord& collider) {
     if (collider.desc().material == material) users.push_back(collider.id);
   });
@@ -23,7 +23,7 @@ std::vector<ColliderId> usersOf(const State& state, MaterialId material) {
 }
 
 void deriveMassesAgain(World& world, Checker& check, std::span<const ColliderId> colliders) {
-  std::vector<BodyId> bodies;
+  Vector<BodyId> bodies;
   for (const ColliderId id : colliders) bodies.push_back(world.state.colliders[id].body);
   sortUnique(bodies);
   for (const BodyId id : bodies) {
@@ -42,7 +42,7 @@ MaterialId addMaterial(World& world, Checker& check, const MaterialDesc& desc) {
     return {};
   }
   if (resistsTurning(desc)) world.state.otherKinds.edit<Rolling>().anyMaterial = true;
-  return world.state.materials.insert({.desc = std::make_shared<const MaterialDesc>(desc)});
+  return world.state.materials.insert({.desc = makeShared<const MaterialDesc>(desc)});
 }
 
 void updateMaterial(World& world, Checker& check, MaterialId id, const MaterialDesc& desc) {
@@ -52,9 +52,9 @@ void updateMaterial(World& world, Checker& check, MaterialId id, const MaterialD
   check.about(old->name);
   if (!checkRows(desc, world.si, check) || sameBits(desc, *old)) return;
 
-  world.state.materials.edit(id).desc = std::make_shared<const MaterialDesc>(desc);
+  world.state.materials.edit(id).desc = makeShared<const MaterialDesc>(desc);
   findRollingMaterials(world.state);
-  const std::vector<ColliderId> users = usersOf(world.state, id);
+  const Vector<ColliderId> users = usersOf(world.state, id);
   const Disturbance disturbed(*old, desc, world.dimension);
   if (disturbed.has(Effect::Density)) deriveMassesAgain(world, check, users);
   if (!disturbed.has(Effect::Surface)) return;

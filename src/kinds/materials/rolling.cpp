@@ -21,8 +21,8 @@ constexpr float kSpringGain = 0.25F;
 constexpr float kDamperGain = 0.75F;
 
 struct RollingBuffers {
-  std::vector<RollingContact> last;
-  std::vector<BodyId> bodies;  // each once for every contact that it has, in ascending id
+  Vector<RollingContact> last;
+  Vector<BodyId> bodies;  // each once for every contact that it has, in ascending id
 };
 
 struct Coefficients {
@@ -135,10 +135,10 @@ void findRollingMaterials(State& state) {
 void Materials::addForces(World& world) {
   State& state = world.state;
   if (rollingOf(state).contacts.empty()) return;
-  std::vector<RollingContact>& contacts = state.otherKinds.edit<Rolling>().contacts;
+  Vector<RollingContact>& contacts = state.otherKinds.edit<Rolling>().contacts;
   std::erase_if(contacts, [&state](const auto& contact) { return !stillHolds(state, contact); });
 
-  std::vector<BodyId>& bodies = world.scratch.otherKinds.edit<RollingBuffers>().bodies;
+  Vector<BodyId>& bodies = world.scratch.otherKinds.edit<RollingBuffers>().bodies;
   bodies.clear();
   for (const RollingContact& contact : contacts) {
     for (const ColliderId id : {contact.pair.a, contact.pair.b}) {
@@ -164,8 +164,8 @@ void Materials::addForces(World& world) {
 
 void Materials::readContacts(World& world) {
   if (!readsStays(world.state) && rollingOf(world.state).contacts.empty()) return;
-  const std::vector<TouchingPair>& touching = world.scratch.output.touching;
-  std::vector<WantedContact>& wanted = world.scratch.wantedContacts;
+  const Vector<TouchingPair>& touching = world.scratch.output.touching;
+  Vector<WantedContact>& wanted = world.scratch.wantedContacts;
   wanted.clear();
   for (std::size_t index = 0; index < touching.size(); ++index) {
     const Pair pair = lowerFirst(touching[index].a, touching[index].b);
@@ -175,8 +175,8 @@ void Materials::readContacts(World& world) {
   }
   std::ranges::sort(wanted, {}, &WantedContact::pair);
 
-  std::vector<RollingContact>& contacts = world.state.otherKinds.edit<Rolling>().contacts;
-  std::vector<RollingContact>& last = world.scratch.otherKinds.edit<RollingBuffers>().last;
+  Vector<RollingContact>& contacts = world.state.otherKinds.edit<Rolling>().contacts;
+  Vector<RollingContact>& last = world.scratch.otherKinds.edit<RollingBuffers>().last;
   last.swap(contacts);
   contacts.clear();
   auto earlier = last.begin();

@@ -1,10 +1,9 @@
 // The state of rolling and spinning friction, in SI units and world space.
 #pragma once
 
-#include <vector>
-
 #include "core/kind.hpp"
 #include "keel/limits.hpp"
+#include "support/vectors.hpp"
 
 namespace keel::detail {
 
@@ -21,13 +20,13 @@ KEEL_TABLE(RollingContact, KEEL_ROW(pair), KEEL_ROW(normal, .range = within(2)),
            KEEL_ROW(spring, .range = within(4 * limits::kMaxEffort), .form = VectorForm::Angular));
 
 struct SavedRolling {
-  std::vector<RollingContact> rollingContacts{};
+  Vector<RollingContact> rollingContacts{};
 };
 KEEL_TABLE(SavedRolling, KEEL_ROW(rollingContacts, .since = 2));
 
 struct Rolling {
   bool anyMaterial{};  ///< Whether any material resists turning. If none does, a step pays nothing.
-  std::vector<RollingContact> contacts{};  ///< In ascending pair.
+  Vector<RollingContact> contacts{};  ///< In ascending pair.
 };
 
 inline const Rolling& rollingOf(const State& state) { return state.otherKinds.get<Rolling>(); }
