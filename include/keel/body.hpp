@@ -171,7 +171,7 @@ class RigidBody : public RigidBodyView {
 
   /// Whether the two bodies pass through each other, sensors included. It holds both ways, and a
   /// change wakes both.
-  Result<> ignore(BodyId other, bool ignored = true) const;
+  Result<> ignore(BodyRef other, bool ignored = true) const;
 
   /// @}
 

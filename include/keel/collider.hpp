@@ -32,7 +32,7 @@ struct ColliderDesc {
   /// solid side. Round shapes need the same size of factor across their round part.
   Vec3 scale{1, 1, 1};
 
-  MaterialId material{};                                      ///< Null: `MaterialDesc`'s defaults.
+  MaterialRef material{};                                     ///< Null: `MaterialDesc`'s defaults.
   std::optional<float> friction{}, restitution{}, density{};  ///< Each overrides the material's.
 
   /// A sensor reports overlaps as triggers. It pushes nothing and adds no mass.

@@ -5,6 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>  // the lightest header that declares std::hash
+#include <type_traits>
+
+#include "keel/detail/handle.hpp"
 
 namespace keel {
 
@@ -12,7 +15,7 @@ namespace keel {
 ///
 /// Ids order by creation. A removed object's id is not given to another, so using it is caught,
 /// but see `RestoreOptions::rewindIds`. Two worlds that are given the same calls issue the same
-/// ids, so neither can tell the other's from its own.
+/// ids, so neither can tell the other's from its own. A handle does know its world.
 template <class Tag>
 class Id {
  public:
@@ -40,6 +43,33 @@ using JointId = Id<struct JointTag>;
 using MaterialId = Id<struct MaterialTag>;
 using FieldId = Id<struct FieldTag>;
 
+/// The type of an argument or a field that takes an id or a handle. It is the id, and compares as
+/// that. Given a handle it also remembers the handle's world, and any other world refuses it with
+/// `StaleHandle`. To name the object with the same id in another world, pass `handle.id()`.
+template <class Tag>
+class IdOrHandle : public Id<Tag> {
+ public:
+  constexpr IdOrHandle() = default;
+
+  template <class From, class = std::enable_if_t<std::is_convertible_v<const From&, Id<Tag>>>>
+  constexpr IdOrHandle(const From& from) : Id<Tag>(plain(from)) {
+    if constexpr (std::is_base_of_v<detail::Handle<Id<Tag>>, From>) world_ = worldRefOf(from);
+  }
+
+ private:
+  friend struct detail::HandleAccess;
+
+  static constexpr Id<Tag> plain(Id<Tag> id) { return id; }
+
+  detail::WorldRef world_{};
+};
+
+using BodyRef = IdOrHandle<BodyTag>;
+using ColliderRef = IdOrHandle<ColliderTag>;
+using JointRef = IdOrHandle<JointTag>;
+using MaterialRef = IdOrHandle<MaterialTag>;
+using FieldRef = IdOrHandle<FieldTag>;
+
 /// How many of an id's low bits hold its slot.
 inline constexpr int kSlotBits = 24;
 
@@ -65,4 +95,6 @@ struct std::hash<keel::Id<Tag>> {  // NOLINT(bugprone-std-namespace-modification
     return std::hash<std::uint64_t>{}(id.bits());
   }
 };
+template <class Tag>  // NOLINTNEXTLINE(bugprone-std-namespace-modification): a specialisation
+struct std::hash<keel::IdOrHandle<Tag>> : std::hash<keel::Id<Tag>> {};
 /// @endcond

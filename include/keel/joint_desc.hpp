@@ -222,7 +222,7 @@ struct JointFrames {
 
 struct JointDesc {
   std::string name{};
-  BodyId bodyA{}, bodyB{};  ///< A null `bodyB` is the world.
+  BodyRef bodyA{}, bodyB{};  ///< A null `bodyB` is the world.
   JointKind kind{};
 
   /// Anchors are in world space, like the kind's axis, and converted once from the bodies' poses at

@@ -19,7 +19,7 @@ namespace keel {
 struct QueryFilter {
   std::uint64_t mask{kAllGroups};         ///< The collider's groups must overlap this.
   std::optional<std::uint64_t> groups{};  ///< If set, the collider's mask must overlap this.
-  BodyId ignore{};
+  BodyRef ignore{};
   std::span<const BodyId> ignoredBodies{};
   std::span<const ColliderId> ignoredColliders{};
   bool includeSensors{};

@@ -55,7 +55,7 @@ struct RagdollDesc {
   /// inertia. With the true inertia of a thin limb, joints jitter and keep the ragdoll awake.
   float inertiaScale{4};
 
-  MaterialId material{};
+  MaterialRef material{};
   Filter filter{};
   CcdMode ccd{CcdMode::Automatic};
   /// Given to every body and joint. A collider's user data is its bone's index.

@@ -19,6 +19,10 @@ class Dispatcher;
 /// `dispatchEvents`, `shiftOrigin`, snapshots and `dispose` are refused, and it must not destroy
 /// that world. A listener added during dispatch starts with the next step. If a listener throws,
 /// the next dispatch delivers what was left.
+///
+/// While its subscription is held, the listener of an object that is gone is kept, and listens
+/// again if a restore revives the object. It is dropped for good once the object's id is issued to
+/// a new one, which starts with no listeners.
 class [[nodiscard]] Subscription {
  public:
   Subscription() = default;
@@ -32,9 +36,9 @@ class [[nodiscard]] Subscription {
   void disconnect();
 
   /// Lets go of the listener, which keeps listening for as long as its source lives.
-  void detach() { listener_.reset(); }
+  void detach();
 
-  /// False once disconnected or detached, and once the source is gone.
+  /// False once disconnected or detached, and while the source is gone.
   bool connected() const;
 
  private:

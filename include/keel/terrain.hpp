@@ -41,7 +41,7 @@ struct TerrainDesc {
   /// @name The ground's surface
   /// The fields mean what they do in a `ColliderDesc`. Each hull has its own.
   /// @{
-  MaterialId material{};
+  MaterialRef material{};
   std::optional<float> friction{}, restitution{};
   Filter filter{};
   /// @}
@@ -75,16 +75,16 @@ struct TerrainSurface {
 [[nodiscard]] Result<RigidBody> addTerrain(PhysicsWorld& world, const TerrainDesc& desc);
 
 /// A copy of the whole grid, as it is now.
-[[nodiscard]] Result<HeightField> terrainHeightField(const PhysicsWorld& world, BodyId terrain);
+[[nodiscard]] Result<HeightField> terrainHeightField(const PhysicsWorld& world, BodyRef terrain);
 
 /// One sample as it was written: before `scale.y`, or `kHole`.
-[[nodiscard]] Result<float> terrainSample(const PhysicsWorld& world, BodyId terrain,
+[[nodiscard]] Result<float> terrainSample(const PhysicsWorld& world, BodyRef terrain,
                                           std::uint32_t column, std::uint32_t row = 0);
 
 /// The ground above or below `point`, along the terrain's own Y. Empty beyond the grid and in a
 /// hole, though not on the rim of either. Hulls do not count. It allocates nothing.
 [[nodiscard]] Result<std::optional<TerrainSurface>> terrainSurface(const PhysicsWorld& world,
-                                                                   BodyId terrain, Vec3 point);
+                                                                   BodyRef terrain, Vec3 point);
 
 /// Overwrites a region's heights. Queries see the edit at once. Bodies on the changed ground wake;
 /// a body that sleeps elsewhere stays asleep and keeps its contact. The cost grows with the whole
@@ -92,12 +92,12 @@ struct TerrainSurface {
 ///
 /// In 2D, a hole that splits a run moves the shorter part to a new collider, and filling it moves
 /// that part back. What rests on that part wakes too, and its contact ends and starts again.
-[[nodiscard]] Result<> editTerrain(PhysicsWorld& world, BodyId terrain,
+[[nodiscard]] Result<> editTerrain(PhysicsWorld& world, BodyRef terrain,
                                    const TerrainRegion& region);
 
 /// Replaces every solid collider of the body, and leaves the ground alone. Returns the new ids, in
 /// the order given. It also fails as `PhysicsWorld::addColliders` does.
-[[nodiscard]] Result<std::vector<ColliderId>> setTerrainHulls(PhysicsWorld& world, BodyId terrain,
+[[nodiscard]] Result<std::vector<ColliderId>> setTerrainHulls(PhysicsWorld& world, BodyRef terrain,
                                                               std::span<const ColliderDesc> hulls);
 
 }  // namespace keel

@@ -39,7 +39,7 @@ namespace keel {
 /// failure also goes to `WorldOptions::onDiagnostic`.
 ///
 /// A handle, such as a `RigidBody`, owns nothing and converts to its `id()`. It may outlive its
-/// object, but not the world.
+/// object and its world, and is then stale. Any other world refuses it; see `IdOrHandle`.
 class PhysicsWorld {
  public:
   /// Fails with `InvalidArgument` on a bad option or a null adapter, and with `Unsupported` if the
@@ -100,8 +100,8 @@ class PhysicsWorld {
   Result<std::vector<BodyId>> addBodies(std::span<const BodyDesc> descs);
 
   /// Each call costs time in the body's number of colliders, so add many as one batch.
-  Result<Collider> addCollider(BodyId body, const ColliderDesc& desc);
-  Result<std::vector<ColliderId>> addColliders(BodyId body, std::span<const ColliderDesc> descs);
+  Result<Collider> addCollider(BodyRef body, const ColliderDesc& desc);
+  Result<std::vector<ColliderId>> addColliders(BodyRef body, std::span<const ColliderDesc> descs);
 
   /// A joint acts while both bodies are enabled and one is dynamic, and wakes them.
   Result<Joint> addJoint(const JointDesc& desc);
@@ -126,22 +126,23 @@ class PhysicsWorld {
   /// @name Removing
   /// Each removal returns whether the object existed, or how many did, so teardown need not check
   /// first. Whatever rested on the object wakes, and its pairs end in the next step. Where writes
-  /// are refused, as in a contact hook, a removal reports that and removes nothing.
+  /// are refused, as in a contact hook, or given another world's handle, a removal reports that and
+  /// removes nothing.
   /// @{
 
   /// Removing a body also removes its colliders and joints.
-  bool removeBody(BodyId body);
+  bool removeBody(BodyRef body);
   std::size_t removeBodies(std::span<const BodyId> bodies);
 
   /// A dynamic body that is left with nothing to derive a mass from keeps its last, with a warning.
-  bool removeCollider(ColliderId collider);
+  bool removeCollider(ColliderRef collider);
   std::size_t removeColliders(std::span<const ColliderId> colliders);
 
   /// Removing a material is refused, and reported, while a collider uses it.
-  bool removeMaterial(MaterialId material);
+  bool removeMaterial(MaterialRef material);
 
-  bool removeJoint(JointId joint);
-  bool removeField(FieldId field);
+  bool removeJoint(JointRef joint);
+  bool removeField(FieldRef field);
 
   /// @}
 
@@ -158,21 +159,22 @@ class PhysicsWorld {
 
   /// @}
 
-  /// Returns a handle for any id, live or not. The handle's `valid()` says which.
-  RigidBody body(BodyId id);
-  Collider collider(ColliderId id);
-  Material material(MaterialId id);
-  Joint joint(JointId id);
-  ForceField field(FieldId id);
-  Character character(BodyId id);
+  /// Returns a handle for any id, live or not. The handle's `valid()` says which. Given another
+  /// world's handle, it returns a stale one.
+  RigidBody body(BodyRef id);
+  Collider collider(ColliderRef id);
+  Material material(MaterialRef id);
+  Joint joint(JointRef id);
+  ForceField field(FieldRef id);
+  Character character(BodyRef id);
 
   /// A const world gives read-only handles. Each writable handle converts to its read-only one.
-  RigidBodyView body(BodyId id) const { return writable().body(id); }
-  ColliderView collider(ColliderId id) const { return writable().collider(id); }
-  MaterialView material(MaterialId id) const { return writable().material(id); }
-  JointView joint(JointId id) const { return writable().joint(id); }
-  ForceFieldView field(FieldId id) const { return writable().field(id); }
-  CharacterView character(BodyId id) const { return writable().character(id); }
+  RigidBodyView body(BodyRef id) const { return writable().body(id); }
+  ColliderView collider(ColliderRef id) const { return writable().collider(id); }
+  MaterialView material(MaterialRef id) const { return writable().material(id); }
+  JointView joint(JointRef id) const { return writable().joint(id); }
+  ForceFieldView field(FieldRef id) const { return writable().field(id); }
+  CharacterView character(BodyRef id) const { return writable().character(id); }
 
   std::size_t bodyCount() const;
   std::size_t colliderCount() const;
@@ -231,7 +233,7 @@ class PhysicsWorld {
   /// Every point of a pair that has a `CollisionStart` or `CollisionStay` in the last step. Name
   /// the two in either order: the points have the event's sides. Empty for any other pair. Valid
   /// until the next step or restore.
-  std::span<const ContactPoint> contactPoints(ColliderId a, ColliderId b) const;
+  std::span<const ContactPoint> contactPoints(ColliderRef a, ColliderRef b) const;
 
   /// Calls `listener` with every event of one kind. See `Subscription` for what it may do.
   template <detail::AnyEvent Event, class F>
@@ -315,8 +317,8 @@ class PhysicsWorld {
   [[nodiscard]] Result<> captureSnapshot(Snapshot& reused) const;
 
   /// Makes the world what it was, with removed objects back under their old ids. It emits no
-  /// events, drops those not yet dispatched, and disconnects the listeners of whatever is gone. It
-  /// also recovers from `SolverFailed`.
+  /// events, and drops those not yet dispatched. Listeners follow their objects, as `Subscription`
+  /// says. It also recovers from `SolverFailed`.
   ///
   /// A refusal leaves the world untouched. It is `Incompatible` for another dimension or units, a
   /// field law that is not registered, or what `Restore::Exact` needs; `Unsupported` if the adapter

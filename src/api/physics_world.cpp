@@ -42,8 +42,9 @@ detail::EventRange PhysicsWorld::eventRange(detail::EventKind kind) const {
   return worldOf(*this).events.newest(kind);
 }
 
-std::span<const ContactPoint> PhysicsWorld::contactPoints(ColliderId a, ColliderId b) const {
-  return worldOf(*this).events.pointsOf(lowerFirst(a, b));
+std::span<const ContactPoint> PhysicsWorld::contactPoints(ColliderRef a, ColliderRef b) const {
+  const World& world = worldOf(*this);
+  return world.events.pointsOf(lowerFirst(idIn(world, a), idIn(world, b)));
 }
 
 Subscription PhysicsWorld::subscribe(detail::Callback callback) {

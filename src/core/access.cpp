@@ -31,8 +31,9 @@ class AbsentAdapter final : public SolverAdapter, SolverBodyAccess {
 bool checkSolverUsable(const World& world, Checker& check, ErrorCode ifDisposed) {
   if (world.disposed) {
     return check.refuse(ifDisposed, {}, "{}",
-                        &world == &absentWorld() ? "the handle is null, or the world was moved from"
-                                                 : "the world is disposed");
+                        &world == &absentWorld()
+                            ? "the handle is null, or the world was destroyed or moved from"
+                            : "the world is disposed");
   }
   if (world.failure) {
     return check.refuse(ErrorCode::SolverFailed, {}, "the solver failed earlier: {}",
@@ -48,9 +49,10 @@ bool checkSolverUsable(const World& world, Checker& check, ErrorCode ifDisposed)
 }  // namespace
 
 World& absentWorld() {
-  // Never destroyed, because handles and worlds with static storage may outlive it.
+  // Never destroyed, because handles and worlds with static storage may outlive it. So it is
+  // not from the game's allocator either.
   static World* const world = [] {
-    auto* absent = new World;
+    auto* absent = ::new World;
     absent->adapter = std::make_unique<AbsentAdapter>();
     absent->disposed = true;
     return absent;
@@ -58,7 +60,23 @@ World& absentWorld() {
   return *world;
 }
 
+PhysicsWorld& HandleAccess::absentOwner() {
+  static auto* const owner = new PhysicsWorld(nullptr);
+  return *owner;
+}
+
+WorldRef::WorldRef(const PhysicsWorld& world) : key_(worldOf(world).anchor.key()) {}
+
+PhysicsWorld& WorldRef::operator*() const {
+  PhysicsWorld* owner = worldOf(*this).owner;
+  return owner != nullptr ? *owner : HandleAccess::absentOwner();
+}
+
 bool refuseStale(Checker& check, Field field, std::uint64_t serial) {
+  if (serial >= kForeignIdBit >> kSlotBits) {
+    return check.refuse(ErrorCode::StaleHandle, field,
+                        "is another world's handle; it must be this world's, or an id");
+  }
   if (serial == 0) {
     return check.refuse(ErrorCode::StaleHandle, field, "is null; it must name one that exists");
   }

@@ -11,29 +11,38 @@
 
 namespace keel::detail {
 
-/// Returns a disposed world, which stands in for the missing one of a null handle or a moved-from
-/// world.
+/// Returns a disposed world, which stands in for one that is destroyed, moved from or null.
 World& absentWorld();
 
+/// Set in an id that came from another world's handle. No world issues a serial so high.
+inline constexpr std::uint64_t kForeignIdBit = std::uint64_t{1} << 63;
+
 struct HandleAccess {
+  static World& worldOf(WorldRef ref) {
+    void* world = Anchor::find(ref.key_);
+    return world != nullptr ? *static_cast<World*>(world) : absentWorld();
+  }
+
   template <class IdType>
   static World& worldOf(const Handle<IdType>& handle) {
-    return handle.world_ != nullptr ? *handle.world_ : absentWorld();
+    return worldOf(handle.world_);
   }
 
   static World& worldOf(const PhysicsWorld& world) {
     return world.world_ ? *world.world_ : absentWorld();
   }
 
-  template <class Public, class IdType>
-  static Public make(const PhysicsWorld& world, IdType id) {
-    return make<Public>(worldOf(world), id);
+  static PhysicsWorld& absentOwner();
+
+  template <class Tag>
+  static bool isForeign(const World& world, IdOrHandle<Tag> ref) {
+    return ref.world_.key_ != 0 && ref.world_.key_ != world.anchor.key() && ref;
   }
 
   template <class Public, class IdType>
   static Public make(World& world, IdType id) {
     Public handle;
-    handle.world_ = &world;
+    handle.world_.key_ = world.anchor.key();
     handle.id_ = id;
     return handle;
   }
@@ -42,6 +51,19 @@ struct HandleAccess {
 template <class Owner>
 World& worldOf(const Owner& owner) {
   return HandleAccess::worldOf(owner);
+}
+
+/// Returns the id that `ref` stands for in this world. For another world's handle that is an id
+/// which names nothing, and which `require` refuses as such.
+template <class Tag>
+Id<Tag> idIn(const World& world, IdOrHandle<Tag> ref) {
+  return Id<Tag>::fromBits(ref.bits() | (HandleAccess::isForeign(world, ref) ? kForeignIdBit : 0));
+}
+
+template <class Public, class Tag>
+Public handleIn(const PhysicsWorld& owner, IdOrHandle<Tag> ref) {
+  World& world = worldOf(owner);
+  return HandleAccess::make<Public>(world, idIn(world, ref));
 }
 
 /// While a ReadOnlyScope exists, on any thread, the game's code may read and query the world but
@@ -58,6 +80,19 @@ class ReadOnlyScope {
 };
 
 bool refuseStale(Checker& check, Field field, std::uint64_t serial);
+
+/// Returns false after reporting that `ref` is another world's handle. A removal asks first, since
+/// it passes over any other id that names nothing.
+template <class Tag>
+bool acceptForRemoval(const PhysicsWorld& owner, IdOrHandle<Tag> ref, const char* call,
+                      Field field) {
+  const World& world = worldOf(owner);
+  if (world.disposed || !HandleAccess::isForeign(world, ref)) return true;
+  Checker check(call);
+  refuseStale(check, field, serialOf(idIn(world, ref)));
+  world.diagnostics.report(check.error());
+  return false;
+}
 
 /// Returns the record for an id that the game gave, or null after refusing the id.
 template <class Record>

@@ -7,13 +7,13 @@
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "keel/capabilities.hpp"
 #include "keel/result.hpp"
+#include "support/map.hpp"
 #include "support/vectors.hpp"
 
 namespace keel::detail {
@@ -61,7 +61,7 @@ class Diagnostics {
   Vector<Queued> queued_;
   EnumSet<Warning> warnings_;
   EnumSet<Tuning> unapplied_;
-  std::set<std::pair<BodyId, std::string_view>> topics_;
+  Set<std::pair<BodyId, std::string_view>> topics_;
 };
 
 }  // namespace keel::detail

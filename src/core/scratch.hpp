@@ -23,10 +23,16 @@ struct WantedContact {
 
 /// The buffers behind a RestoreReport.
 struct Changes {
+  template <class Key>
+  void addSources(const Vector<Key>& back, const Vector<Key>& gone) {
+    for (const Key id : back) revivedSources.push_back(sourceOf(id));
+    for (const Key id : gone) discardedSources.push_back(sourceOf(id));
+  }
+
   Vector<BodyId> revived, discarded, moved;
   Vector<JointId> revivedJoints, discardedJoints;
-  Vector<ColliderId> discardedColliders;
-  Vector<Source> discardedSources;  ///< Every discarded object that could have listeners.
+  Vector<ColliderId> revivedColliders, discardedColliders;
+  Vector<Source> revivedSources, discardedSources;  ///< Those that could have listeners.
 };
 
 /// What must be done to the solver, and to what the core derives, to go from one state to another.

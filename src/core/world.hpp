@@ -22,6 +22,7 @@
 #include "keel/field.hpp"
 #include "keel/solver/adapter.hpp"
 #include "math/units.hpp"
+#include "support/anchor.hpp"
 #include "support/recent.hpp"
 #include "support/vectors.hpp"
 
@@ -91,8 +92,12 @@ struct World : HookedObject {
   bool disposed{};
   Scratch scratch;
 
-  // The dispatcher is declared last, so that listeners' destructors find the rest alive.
+  // The dispatcher is declared after the rest, so that listeners' destructors find that alive.
   Dispatcher dispatcher{events};
+
+  // The anchor is declared last, so that no handle reaches a world that is partly destroyed.
+  PhysicsWorld* owner{};
+  Anchor anchor{this};
 };
 
 }  // namespace keel::detail

@@ -1,5 +1,6 @@
 #include "events/dispatcher.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "support/scoped_value.hpp"
@@ -24,12 +25,18 @@ auto sourcesOf(const Event& event) {
 
 }  // namespace
 
+template <class F>
+void Dispatcher::forEachListenerOf(Source source, F&& visit) {
+  auto next = listeners_.lower_bound(ListenerKey{source});
+  for (; next != listeners_.end() && next->first.source == source; ++next) visit(*next->second);
+}
+
 Subscription Dispatcher::subscribe(Source source, Callback callback) {
-  ++counts_[static_cast<std::size_t>(callback.kind)];
+  const ListenerKey key{source, callback.kind, ++serial_};
   const std::uint64_t firstBatch = busy_ ? queue_.newestBatch() + 1 : 0;
-  auto listener =
-      makeShared<Listener>(Listener{std::move(callback), source, this, ++serial_, firstBatch});
-  listeners_[source].push_back(listener);
+  auto listener = makeShared<Listener>(Listener{std::move(callback), key, this, firstBatch});
+  listeners_.emplace(key, listener);
+  ++counts_[static_cast<std::size_t>(key.kind)];
   return Subscription(listener);
 }
 
@@ -39,21 +46,26 @@ void Dispatcher::disconnect(Listener& listener) {
 }
 
 void Dispatcher::disconnectAll() {
-  for (const auto& entry : listeners_) {
-    for (const auto& listener : entry.second) markDisconnected(*listener);
-  }
+  for (const auto& entry : listeners_) markDisconnected(*entry.second);
   retired_.clear();
   destroyDisconnected();
 }
 
 void Dispatcher::retire(Source source) {
-  if (listeners_.contains(source)) retired_.push_back({source, queue_.newestBatch() + 1});
+  const auto first = listeners_.lower_bound(ListenerKey{source});
+  if (first != listeners_.end() && first->first.source == source)
+    retired_.push_back({source, queue_.newestBatch() + 1});
 }
 
-void Dispatcher::discardPending() {
+void Dispatcher::followRestore(std::span<const Source> revived) {
   cursor_ = {.batch = queue_.newestBatch() + 1};
   for (Retired& retired : retired_) retired.lastBatch = 0;
-  disconnectRetired();
+  std::erase_if(retired_, [revived](const Retired& retired) {
+    return std::ranges::binary_search(revived, retired.source);
+  });
+  for (std::size_t index = 0; index < revived.size() && dormantCount_ > 0; ++index)
+    forEachListenerOf(revived[index], [this](Listener& listener) { setDormant(listener, false); });
+  stopRetired();
   destroyDisconnected();
 }
 
@@ -66,7 +78,7 @@ void Dispatcher::dispatch() {
       cursor_ = {.batch = batch + 1};
     }
   }
-  disconnectRetired();
+  stopRetired();
   destroyDisconnected();
 }
 
@@ -81,57 +93,58 @@ void Dispatcher::deliverAll(std::uint64_t batch, std::span<const Event> events) 
   }
 }
 
+// A listener that subscribes meanwhile is met too, and passed over for its `firstBatch`.
 void Dispatcher::deliver(Source source, Delivery delivery, const void* event) {
-  const auto found = listeners_.find(source);
-  if (found == listeners_.end()) return;
-
-  // The loop uses an index, because a listener that subscribes may reallocate the list.
-  const Listeners& listeners = found->second;
-  // NOLINTNEXTLINE(modernize-loop-convert)
-  for (std::size_t index = 0, count = listeners.size(); index < count; ++index) {
-    const Listener& listener = *listeners[index];
-    if (static_cast<std::size_t>(listener.callback.kind) != delivery.kind) continue;
-    delivery.listener = listener.serial;
-    if (listener.owner == nullptr || listener.firstBatch > delivery.batch || delivery <= cursor_) {
+  const auto kind = static_cast<EventKind>(delivery.kind);
+  auto next = listeners_.lower_bound(ListenerKey{source, kind});
+  for (; next != listeners_.end() && next->first.source == source && next->first.kind == kind;
+       ++next) {
+    const Listener& listener = *next->second;
+    delivery.listener = listener.key.serial;
+    if (!listener.listens() || listener.firstBatch > delivery.batch || delivery <= cursor_)
       continue;
-    }
     cursor_ = delivery;
     listener.callback.call(listener.callback.callable.get(), event);
   }
 }
 
-void Dispatcher::markDisconnected(Listener& listener) {
-  if (std::exchange(listener.owner, nullptr) == nullptr) return;
-  --counts_[static_cast<std::size_t>(listener.callback.kind)];
-  staleSources_.push_back(listener.source);
+void Dispatcher::setDormant(Listener& listener, bool dormant) {
+  if (listener.owner == nullptr || std::exchange(listener.dormant, dormant) == dormant) return;
+  std::size_t& listening = counts_[static_cast<std::size_t>(listener.key.kind)];
+  --(dormant ? listening : dormantCount_);
+  ++(dormant ? dormantCount_ : listening);
 }
 
-void Dispatcher::disconnectRetired() {
+void Dispatcher::markDisconnected(Listener& listener) {
+  if (std::exchange(listener.owner, nullptr) == nullptr) return;
+  --(listener.dormant ? dormantCount_ : counts_[static_cast<std::size_t>(listener.key.kind)]);
+  disconnected_.push_back(listener.key);
+}
+
+// Their destructors wait for the next dispatch, since they may run any of the game's code.
+void Dispatcher::disconnectEach(Source source) {
+  forEachListenerOf(source, [this](Listener& listener) { markDisconnected(listener); });
+}
+
+void Dispatcher::stopRetired() {
   std::erase_if(retired_, [this](const Retired& retired) {
     if (retired.lastBatch >= cursor_.batch) return false;
-    if (const auto found = listeners_.find(retired.source); found != listeners_.end()) {
-      for (const auto& listener : found->second) markDisconnected(*listener);
-    }
+    forEachListenerOf(retired.source, [this](Listener& listener) {
+      if (listener.held) return setDormant(listener, true);
+      markDisconnected(listener);
+    });
     return true;
   });
 }
 
-// Destroys the disconnected listeners. The destructor of a captured value may disconnect other
-// listeners, so each is taken out of its list first.
+// The destructor of a captured value may subscribe or disconnect, so each listener is taken out of
+// the map before it is destroyed.
 void Dispatcher::destroyDisconnected() {
   if (busy_) return;
   const ScopedValue releasing(busy_, true);
-  while (!staleSources_.empty()) {
-    const auto found = listeners_.find(staleSources_.back());
-    staleSources_.pop_back();
-    if (found == listeners_.end()) continue;
-
-    Listeners disconnected;
-    for (auto& listener : found->second) {
-      if (listener->owner == nullptr) disconnected.push_back(std::move(listener));
-    }
-    std::erase(found->second, nullptr);
-    if (found->second.empty()) listeners_.erase(found);
+  while (!disconnected_.empty()) {
+    const Listeners::node_type taken = listeners_.extract(disconnected_.back());
+    disconnected_.pop_back();
   }
 }
 
@@ -149,9 +162,16 @@ void Subscription::disconnect() {
   if (listener && listener->owner != nullptr) listener->owner->disconnect(*listener);
 }
 
+void Subscription::detach() {
+  const auto listener = std::exchange(listener_, {}).lock();
+  if (!listener) return;
+  listener->held = false;
+  if (listener->dormant && listener->owner != nullptr) listener->owner->disconnect(*listener);
+}
+
 bool Subscription::connected() const {
   const auto listener = listener_.lock();
-  return listener && listener->owner != nullptr;
+  return listener && listener->listens();
 }
 
 }  // namespace keel

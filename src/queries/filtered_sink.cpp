@@ -36,8 +36,9 @@ bool FilteredSink::accepts(ColliderId collider) {
   const ColliderDesc& desc = record.desc();
   return (filter_.includeSensors || !desc.sensor) && (desc.filter.groups & filter_.mask) != 0 &&
          (!filter_.groups || (desc.filter.mask & *filter_.groups) != 0) &&
-         record.body != filter_.ignore && !lists(filter_.ignoredBodies, record.body) &&
-         !lists(filter_.ignoredColliders, collider) && (!filter_.predicate || askPredicate(record));
+         record.body != idIn(world_, filter_.ignore) &&
+         !lists(filter_.ignoredBodies, record.body) && !lists(filter_.ignoredColliders, collider) &&
+         (!filter_.predicate || askPredicate(record));
 }
 
 // An exception must not pass through a solver, which may be built without exceptions and may hold a

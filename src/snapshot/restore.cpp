@@ -61,10 +61,10 @@ bool applyOrUndo(World& world, const State& target, const SnapshotData& data, Re
   return false;
 }
 
-// Drops the events and listeners that a restore makes obsolete. It runs last, because a listener's
-// destructor may do anything.
-void dropEventsAndListeners(World& world, const RestoreOptions& options) {
-  const Changes& changes = world.lastRestore;
+// Drops the events that a restore makes obsolete, and has listeners follow their objects. It runs
+// last, because a listener's destructor may do anything.
+void followWithListeners(World& world, const RestoreOptions& options) {
+  Changes& changes = world.lastRestore;
   world.moved.clear();
   world.events.clear();
   for (const Source source : changes.discardedSources) world.dispatcher.retire(source);
@@ -72,7 +72,8 @@ void dropEventsAndListeners(World& world, const RestoreOptions& options) {
     if (!options.rewindIds) world.diagnostics.forget(id);
   }
   const ScopedValue releasing(world.activity, Activity::CallingBack);
-  world.dispatcher.discardPending();
+  sortUnique(changes.revivedSources);
+  world.dispatcher.followRestore(changes.revivedSources);
 }
 
 void restore(World& world, const SnapshotData& data, const RestoreOptions& options,
@@ -84,6 +85,7 @@ void restore(World& world, const SnapshotData& data, const RestoreOptions& optio
   const State& target = isOwn ? data.state : *checked;
 
   Changes& changes = world.scratch.changes;
+  changes.revivedSources.clear();
   changes.discardedSources.clear();
   std::array<std::uint64_t, AllKinds::kCount> serials{};
   std::size_t index = 0;
@@ -104,7 +106,7 @@ void restore(World& world, const SnapshotData& data, const RestoreOptions& optio
   changes.moved = world.scratch.restorePlan.placed;
   std::swap(world.lastRestore, changes);
   if (world.journal != nullptr) world.journal->addRestore(data, options);
-  dropEventsAndListeners(world, options);
+  followWithListeners(world, options);
 }
 
 }  // namespace

@@ -83,14 +83,17 @@ Result<PhysicsWorld> PhysicsWorld::create(std::unique_ptr<SolverAdapter> adapter
   return PhysicsWorld(std::move(world));
 }
 
-PhysicsWorld::PhysicsWorld(std::unique_ptr<World> world) : world_(std::move(world)) {}
+PhysicsWorld::PhysicsWorld(std::unique_ptr<World> world) : world_(std::move(world)) {
+  if (world_) world_->owner = this;
+}
 
-PhysicsWorld::PhysicsWorld(PhysicsWorld&& other) noexcept = default;
+PhysicsWorld::PhysicsWorld(PhysicsWorld&& other) noexcept : PhysicsWorld(std::move(other.world_)) {}
 
 PhysicsWorld& PhysicsWorld::operator=(PhysicsWorld&& other) noexcept {
   if (this == &other) return *this;
   disposeWorld(worldOf(*this));
   world_ = std::move(other.world_);
+  if (world_) world_->owner = this;
   return *this;
 }
 

@@ -4,6 +4,7 @@
 #include <entt/entity/registry.hpp>
 #include <memory>
 #include <optional>
+#include <string>
 #include <utility>
 
 #include "keel/ecs/components.hpp"
@@ -20,15 +21,18 @@ namespace keel::ecs {
 /// The binding detects changes through the registry's signals, so make them with `patch` or
 /// `replace`. A patched transform drives a `KinematicPosition` body there, and teleports any other.
 ///
-/// The registry and the world must outlive the binding and must not be moved, and a world takes one
-/// binding at a time. The destructor disconnects, and leaves the objects in the world.
+/// A world takes one binding at a time. The binding follows the world and the registry as they are
+/// moved. If either is destroyed or assigned over first, `step` and `sync` fail with
+/// `InvalidState`, and the other calls do nothing. The destructor disconnects, and leaves the
+/// objects in the world.
 template <class Transform = Pose, class Traits = TransformTraits<Transform>>
 class Binding {
  public:
   /// Objects that an earlier binding built, or that came from a snapshot, are taken over as after a
   /// restore with `Entities::RolledBack`.
   Binding(entt::registry& registry, PhysicsWorld& world)
-      : world_(world),
+      : registry_(registry),
+        world_(world),
         joints_(registry, world),
         bodies_(registry, world, joints_),
         publishedStep_(world.stepCount()) {
@@ -43,8 +47,9 @@ class Binding {
   /// Runs `sync`, the world's step, and `publish`, and returns the step's result. A component that
   /// is refused is reported, and stops nothing else.
   Result<> step(float dt) {
+    if (!bound()) return refuseUnbound("Binding::step");
     sync();
-    Result<> stepped = world_.step(dt);
+    Result<> stepped = world_->step(dt);
     publish();
     return stepped;
   }
@@ -54,6 +59,7 @@ class Binding {
   ///
   /// Returns the first error. A refused component is tried again when it is next patched.
   Result<> sync() {
+    if (!bound()) return refuseUnbound("Binding::sync");
     followOrigin();
     Result<> first;
     const auto note = [&first](Result<> outcome) {
@@ -68,8 +74,9 @@ class Binding {
   /// has moved since. Destroys the entities of the joints that broke, and the bodies that fell out
   /// of the world, in the step before. If you step the world yourself, call it after every step.
   void publish() {
+    if (!bound()) return;
     followOrigin();
-    if (std::exchange(publishedStep_, world_.stepCount()) == world_.stepCount()) return;
+    if (std::exchange(publishedStep_, world_->stepCount()) == world_->stepCount()) return;
     bodies_.publish();
     joints_.publish();
   }
@@ -78,13 +85,13 @@ class Binding {
   /// Edits through a handle do not reach the component, and the component's next patch overrides
   /// them. Remove an object through the registry.
   RigidBody body(entt::entity entity) const { return bodies_.bodyOf(entity); }
-  keel::Character character(entt::entity entity) const { return world_.character(body(entity)); }
+  keel::Character character(entt::entity entity) const { return world_->character(body(entity)); }
   keel::Joint joint(entt::entity entity) const { return joints_.jointOf(entity); }
 
   /// `RigidBody::interpolatedPose` in the host's space, or nothing if the entity has no body.
   std::optional<Pose> interpolatedPose(entt::entity entity, float alpha) const {
     const RigidBody built = body(entity);
-    if (!built.valid()) return {};
+    if (!bound() || !built.valid()) return {};
     return bodies_.hostPose(entity, built.interpolatedPose(alpha));
   }
 
@@ -92,8 +99,8 @@ class Binding {
   /// `entityOf` gives the event's entities. The listener may create, patch and destroy entities.
   template <keel::detail::AnyEvent Event, class F>
   Subscription on(F&& listener) {
-    return world_.on<Event>([self = std::weak_ptr(self_),
-                             call = std::forward<F>(listener)](const Event& event) mutable {
+    return world_->on<Event>([self = std::weak_ptr(self_),
+                              call = std::forward<F>(listener)](const Event& event) mutable {
       if (const auto binding = self.lock()) (*binding)->publish();
       call(event);
     });
@@ -103,16 +110,17 @@ class Binding {
   /// rollback of the registry is done too, and with no `sync` or step since either. An entity whose
   /// object is in the snapshot gets that object as it is, with its pose, and never a second one.
   void followRestore(const RestoreReport& report, Entities entities) {
-    publishedStep_ = world_.stepCount();
-    const std::optional<Vec3> shift = bodies_.space().takeShift(world_);
+    if (!bound()) return;
+    publishedStep_ = world_->stepCount();
+    const std::optional<Vec3> shift = bodies_.space().takeShift(*world_);
     if (shift && entities == Entities::FollowWorld) shiftComponents(*shift);
-    const std::vector<BodyId> everyBody = shift ? world_.bodies() : std::vector<BodyId>{};
+    const std::vector<BodyId> everyBody = shift ? world_->bodies() : std::vector<BodyId>{};
 
     std::vector<JointId> joints =
         bodies_.followRestore({report.revived.begin(), report.revived.end()}, report.discarded,
                               shift ? everyBody : report.moved, entities);
     joints.insert(joints.end(), report.revivedJoints.begin(), report.revivedJoints.end());
-    joints_.followRestore(shift ? world_.joints() : std::move(joints), report.discardedJoints,
+    joints_.followRestore(shift ? world_->joints() : std::move(joints), report.discardedJoints,
                           entities);
   }
 
@@ -121,19 +129,30 @@ class Binding {
   /// `PhysicsWorld::shiftOrigin`, or the next `sync` will. Returns the offset that it subtracted,
   /// in the host's space, for you to shift the rest.
   Vec3 followOrigin() {
-    const std::optional<Vec3> shift = bodies_.space().takeShift(world_);
+    if (!bound()) return {};
+    const std::optional<Vec3> shift = bodies_.space().takeShift(*world_);
     if (!shift) return {};
     shiftComponents(*shift);
     return bodies_.space().directionToHost(*shift);
   }
 
  private:
+  bool bound() const { return registry_ && !world_->disposed(); }
+
+  Error refuseUnbound(const std::string& call) const {
+    const char* lost = registry_ ? ": the world was disposed, destroyed or assigned over"
+                                 : ": the registry was destroyed or assigned over";
+    return keel::detail::reportError(
+        *world_, {ErrorCode::InvalidState, call + lost + "; make a new binding"});
+  }
+
   void shiftComponents(Vec3 shift) {
     bodies_.followOrigin(shift);
     joints_.followOrigin(shift);
   }
 
-  PhysicsWorld& world_;
+  detail::RegistryRef registry_;
+  keel::detail::WorldRef world_;
   detail::JointSync joints_;
   detail::BodySync<Transform, Traits> bodies_;
   std::uint64_t publishedStep_;

@@ -22,10 +22,10 @@ struct NodeDesc {
 
 /// Owns nodes, and the bodies and colliders that are registered for them.
 ///
-/// The world must outlive the graph, must not be moved, and must have no other graph. The cost per
-/// step depends on what moved or was written. The graph follows `PhysicsWorld::shiftOrigin` by
-/// itself: from that call on, every root and pose target reads as shifted. Use it from one thread
-/// at a time.
+/// A world takes one graph. The graph follows its moves, and if it is destroyed first, keeps the
+/// nodes without their bodies. The cost per step depends on what moved or was written. The graph
+/// follows `PhysicsWorld::shiftOrigin` by itself: from that call on, every root and pose target
+/// reads as shifted. Use it from one thread at a time.
 class Graph {
  public:
   explicit Graph(PhysicsWorld& world);
@@ -57,7 +57,7 @@ class Graph {
   /// Registers a body that the world already has, such as a ragdoll's, for a node with no body
   /// component. The node moves to the body's pose, and the graph takes over the body's `userData`.
   /// Fails with `InvalidState` if the node has a body component, or the body already has a node.
-  Result<> adoptBody(Node node, BodyId body);
+  Result<> adoptBody(Node node, BodyRef body);
 
   /// Removes the node's body or collider from the world, and returns whether it was registered. The
   /// component stays, with the present settings, and may be added again. A body keeps its
@@ -78,7 +78,7 @@ class Graph {
   /// poses.
   template <keel::detail::AnyEvent Event, class F>
   Subscription on(F&& listener) {
-    return world_.on<Event>(detail::afterPublishing<Event>(tree_, std::forward<F>(listener)));
+    return world_->on<Event>(detail::afterPublishing<Event>(tree_, std::forward<F>(listener)));
   }
 
   /// Copies every pose target's `current` to its `previous`. Call it once a step, before animation.
@@ -102,7 +102,7 @@ class Graph {
   void followRestore(const RestoreReport& report);
 
  private:
-  PhysicsWorld& world_;
+  keel::detail::WorldRef world_;
   std::shared_ptr<detail::Tree> tree_;
 };
 

@@ -67,7 +67,7 @@ struct ControlOptions {
   Wake wake{};
 };
 
-/// A handle to a node of a `Graph`, usable for as long as the graph lives. Null by default.
+/// A handle to a node of a `Graph`, which is stale once either is gone. Null by default.
 ///
 /// Once the node is destroyed, a getter reports it and returns a neutral value, and a write fails
 /// with `StaleHandle`. A write that is refused changes nothing. Every failure also goes to the
@@ -196,7 +196,7 @@ class Node {
   std::weak_ptr<detail::Tree> tree() const;
   bool canListen(bool toCollider) const;
 
-  detail::Tree* tree_{};
+  std::uint64_t tree_{};  // a key, which finds no tree once the graph is gone
   std::uint64_t tag_{};
 };
 

@@ -59,7 +59,8 @@ class BodyInserter {
       const Checker::Scope scope(check_, {"colliders", ids.size()});
       const auto* known =
           sameAsLast_ ? &state_.colliders[last_->colliders.span()[ids.size()]].spec : nullptr;
-      sameAsLast_ = known != nullptr && describes(**known, collider);
+      sameAsLast_ = known != nullptr && describes(**known, collider) &&
+                    !HandleAccess::isForeign(world_, collider.material);
       std::shared_ptr<const ColliderSpec> spec =
           sameAsLast_ ? *known : makeSpec(world_, collider, check_);
       if (!spec || !(sameAsLast_ || checkFits(world_, *spec, desc.type, check_))) return false;
@@ -108,7 +109,8 @@ void announceNewBodies(World& world, Checker& check, std::size_t colliders, std:
   for (const BodyId id : scratch.bodyIds) {
     const BodyRecord& body = state.bodies[id];
     warnAboutNewBody(world, check, body);
-    markEdited(state, body);
+    world.dispatcher.introduce(sourceOf(id));
+    for (const ColliderId collider : body.colliders) introduceCollider(world, collider);
     state.sleepers += body.asleep ? 1 : 0;
     if (shouldBeAwake(body, body.rest)) setAwake(state, id, true);
 

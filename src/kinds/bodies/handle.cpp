@@ -33,15 +33,17 @@ Result<std::vector<BodyId>> PhysicsWorld::addBodies(std::span<const BodyDesc> de
   return perform<Bodies>(*this, "addBodies", AddBodies{descs});
 }
 
-bool PhysicsWorld::removeBody(BodyId body) {
-  return performRemoval<Bodies>(*this, "removeBody", RemoveBodies{{&body, 1}}) > 0;
+bool PhysicsWorld::removeBody(BodyRef body) {
+  const BodyId id = body;
+  return acceptForRemoval(*this, body, "removeBody", "body") &&
+         performRemoval<Bodies>(*this, "removeBody", RemoveBodies{{&id, 1}}) > 0;
 }
 
 std::size_t PhysicsWorld::removeBodies(std::span<const BodyId> bodies) {
   return performRemoval<Bodies>(*this, "removeBodies", RemoveBodies{bodies});
 }
 
-RigidBody PhysicsWorld::body(BodyId id) { return HandleAccess::make<RigidBody>(*this, id); }
+RigidBody PhysicsWorld::body(BodyRef id) { return handleIn<RigidBody>(*this, id); }
 std::size_t PhysicsWorld::bodyCount() const { return worldOf(*this).state.bodies.size(); }
 std::vector<BodyId> PhysicsWorld::bodies() const { return worldOf(*this).state.bodies.ids(); }
 
@@ -131,8 +133,8 @@ Result<> RigidBody::setControlMode(BodyType type, const ControlModeOptions& opti
   return perform<Bodies>(*this, "setControlMode", SetControlMode{id(), type, options});
 }
 
-Result<> RigidBody::ignore(BodyId other, bool ignored) const {
-  return perform<Bodies>(*this, "ignore", IgnoreBody{id(), other, ignored});
+Result<> RigidBody::ignore(BodyRef other, bool ignored) const {
+  return perform<Bodies>(*this, "ignore", IgnoreBody{id(), idIn(worldOf(*this), other), ignored});
 }
 
 Subscription RigidBody::subscribe(detail::Callback callback) const {

@@ -46,7 +46,7 @@ void findMoved(const State& from, const State& to, Vector<BodyId>& moved) {
 void Bodies::listChanges(const State& from, const State& to, Changes& changes) {
   findOnlyIn(to.bodies, from.bodies, changes.revived);
   findOnlyIn(from.bodies, to.bodies, changes.discarded);
-  for (const BodyId id : changes.discarded) changes.discardedSources.push_back(sourceOf(id));
+  changes.addSources(changes.revived, changes.discarded);
 }
 
 void Bodies::planRestore(const State& from, const State& to, RestorePlan& plan) {

@@ -32,7 +32,7 @@ Result<Character> PhysicsWorld::addCharacter(const CharacterDesc& desc) {
   return performAdd<Characters, Character>(*this, "addCharacter", AddCharacter{&desc});
 }
 
-Character PhysicsWorld::character(BodyId id) { return HandleAccess::make<Character>(*this, id); }
+Character PhysicsWorld::character(BodyRef id) { return handleIn<Character>(*this, id); }
 
 std::vector<BodyId> PhysicsWorld::characters() const {
   std::vector<BodyId> bodies;

@@ -63,7 +63,7 @@ std::span<const ColliderId> attach(World& world, Checker& check, BodyId id,
 
   for (ColliderRecord& collider : scratch.newColliders) {
     warnIfOddSize(world, check, *body, *collider.spec);
-    markEdited(state, state.colliders.insert(std::move(collider)));
+    introduceCollider(world, state.colliders.insert(std::move(collider)));
   }
   BodyRecord& record = state.bodies.edit(id);
 
@@ -105,6 +105,11 @@ bool detach(World& world, Checker& check, BodyId id, std::span<const ColliderId>
 }
 
 }  // namespace
+
+void introduceCollider(World& world, ColliderId collider) {
+  markEdited(world.state, collider);
+  world.dispatcher.introduce(sourceOf(collider));
+}
 
 void eraseCollider(World& world, ColliderId collider) {
   State& state = world.state;

@@ -12,6 +12,9 @@ namespace keel::detail {
 /// they allow the edit.
 void editCollider(World& world, Checker& check, ColliderId id, const ColliderDesc& desc);
 
+/// Tells the rest of the world of a collider that has just been put in the table.
+void introduceCollider(World& world, ColliderId collider);
+
 /// Takes a collider out of the table, keeping what its last events need.
 void eraseCollider(World& world, ColliderId collider);
 

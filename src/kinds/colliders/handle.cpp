@@ -25,24 +25,27 @@ Result<> set(const Collider& handle, const char* call, Value ColliderDesc::*fiel
 
 }  // namespace
 
-Result<Collider> PhysicsWorld::addCollider(BodyId body, const ColliderDesc& desc) {
-  return performAdd<Colliders, Collider>(*this, "addCollider", AddCollider{body, &desc});
+Result<Collider> PhysicsWorld::addCollider(BodyRef body, const ColliderDesc& desc) {
+  return performAdd<Colliders, Collider>(*this, "addCollider",
+                                         AddCollider{idIn(worldOf(*this), body), &desc});
 }
 
-Result<std::vector<ColliderId>> PhysicsWorld::addColliders(BodyId body,
+Result<std::vector<ColliderId>> PhysicsWorld::addColliders(BodyRef body,
                                                            std::span<const ColliderDesc> descs) {
-  return perform<Colliders>(*this, "addColliders", AddColliders{body, descs});
+  return perform<Colliders>(*this, "addColliders", AddColliders{idIn(worldOf(*this), body), descs});
 }
 
-bool PhysicsWorld::removeCollider(ColliderId collider) {
-  return performRemoval<Colliders>(*this, "removeCollider", RemoveColliders{{&collider, 1}}) > 0;
+bool PhysicsWorld::removeCollider(ColliderRef collider) {
+  const ColliderId id = collider;
+  return acceptForRemoval(*this, collider, "removeCollider", "collider") &&
+         performRemoval<Colliders>(*this, "removeCollider", RemoveColliders{{&id, 1}}) > 0;
 }
 
 std::size_t PhysicsWorld::removeColliders(std::span<const ColliderId> colliders) {
   return performRemoval<Colliders>(*this, "removeColliders", RemoveColliders{colliders});
 }
 
-Collider PhysicsWorld::collider(ColliderId id) { return HandleAccess::make<Collider>(*this, id); }
+Collider PhysicsWorld::collider(ColliderRef id) { return handleIn<Collider>(*this, id); }
 std::size_t PhysicsWorld::colliderCount() const { return worldOf(*this).state.colliders.size(); }
 
 std::vector<ColliderId> PhysicsWorld::colliders() const {

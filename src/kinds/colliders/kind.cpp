@@ -10,8 +10,8 @@ namespace keel::detail {
 
 void Colliders::listChanges(const State& from, const State& to, Changes& changes) {
   findOnlyIn(from.colliders, to.colliders, changes.discardedColliders);
-  for (const ColliderId id : changes.discardedColliders)
-    changes.discardedSources.push_back(sourceOf(id));
+  findOnlyIn(to.colliders, from.colliders, changes.revivedColliders);
+  changes.addSources(changes.revivedColliders, changes.discardedColliders);
 }
 
 void Colliders::planRestore(const State& from, const State& to, RestorePlan& plan) {

@@ -31,7 +31,7 @@ bool describes(const ColliderSpec& spec, const ColliderDesc& desc) {
 std::shared_ptr<const ColliderSpec> makeSpec(World& world, const ColliderDesc& desc,
                                              Checker& check) {
   if (desc.material &&
-      require(world.state.materials, desc.material, check, "material") == nullptr) {
+      require(world.state.materials, idIn(world, desc.material), check, "material") == nullptr) {
     return nullptr;
   }
   return prepareSpec(world, desc, check);
@@ -45,6 +45,7 @@ std::shared_ptr<const ColliderSpec> prepareSpec(World& world, const ColliderDesc
 
   ColliderSpec spec{.desc = desc};
   spec.desc.userData = 0;
+  spec.desc.material = idIn(world, desc.material);  // a description that is read back has ids
   const ShapeRules rules = world.shapeRules();
   const std::optional<PreparedShape> shape = prepareShape(desc.shape, desc.scale, rules, check);
   if (!shape || !checkCollider(world, desc, check)) return nullptr;

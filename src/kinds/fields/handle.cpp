@@ -10,11 +10,12 @@ Result<ForceField> PhysicsWorld::addField(const FieldDesc& desc) {
   return performAdd<Fields, ForceField>(*this, "addField", AddField{&desc});
 }
 
-bool PhysicsWorld::removeField(FieldId field) {
-  return performRemoval<Fields>(*this, "removeField", RemoveField{field});
+bool PhysicsWorld::removeField(FieldRef field) {
+  return acceptForRemoval(*this, field, "removeField", "field") &&
+         performRemoval<Fields>(*this, "removeField", RemoveField{field});
 }
 
-ForceField PhysicsWorld::field(FieldId id) { return HandleAccess::make<ForceField>(*this, id); }
+ForceField PhysicsWorld::field(FieldRef id) { return handleIn<ForceField>(*this, id); }
 
 std::vector<FieldId> PhysicsWorld::fields() const {
   return Fields::table(worldOf(*this).state).ids();

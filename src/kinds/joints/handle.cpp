@@ -41,11 +41,12 @@ Result<Joint> PhysicsWorld::addJoint(const JointDesc& desc) {
   return performAdd<Joints, Joint>(*this, "addJoint", AddJoint{&desc});
 }
 
-bool PhysicsWorld::removeJoint(JointId joint) {
-  return performRemoval<Joints>(*this, "removeJoint", RemoveJoint{joint});
+bool PhysicsWorld::removeJoint(JointRef joint) {
+  return acceptForRemoval(*this, joint, "removeJoint", "joint") &&
+         performRemoval<Joints>(*this, "removeJoint", RemoveJoint{joint});
 }
 
-Joint PhysicsWorld::joint(JointId id) { return HandleAccess::make<Joint>(*this, id); }
+Joint PhysicsWorld::joint(JointRef id) { return handleIn<Joint>(*this, id); }
 std::size_t PhysicsWorld::jointCount() const { return worldOf(*this).state.joints.size(); }
 std::vector<JointId> PhysicsWorld::joints() const { return worldOf(*this).state.joints.ids(); }
 

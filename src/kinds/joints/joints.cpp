@@ -195,6 +195,7 @@ JointId addJoint(World& world, Checker& check, const JointDesc& desc) {
     return {};
   }
   link(world, check, state.joints.insert(joint), *spec, true);
+  world.dispatcher.introduce(sourceOf(joint.id));
   return joint.id;
 }
 

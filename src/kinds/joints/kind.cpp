@@ -54,7 +54,7 @@ bool Joints::loadExtraState(Loading& loading, const ExtraState& breaks) {
 void Joints::listChanges(const State& from, const State& to, Changes& changes) {
   findOnlyIn(to.joints, from.joints, changes.revivedJoints);
   findOnlyIn(from.joints, to.joints, changes.discardedJoints);
-  for (const JointId id : changes.discardedJoints) changes.discardedSources.push_back(sourceOf(id));
+  changes.addSources(changes.revivedJoints, changes.discardedJoints);
 }
 
 void Joints::planRestore(const State& from, const State& to, RestorePlan& plan) {

@@ -19,8 +19,9 @@ bool checkJoint(const World& world, const State& state, const JointDesc& desc, C
           check.invalid("kind", "is a {}; it needs a 3D world", toString(type))) &&
          checkRows(desc, world.si, check) &&
          checkDeclared(world, declared, "kind", toString(type), check) &&
-         require(state.bodies, desc.bodyA, check, "bodyA") != nullptr &&
-         (!desc.bodyB || require(state.bodies, desc.bodyB, check, "bodyB") != nullptr) &&
+         require(state.bodies, idIn(world, desc.bodyA), check, "bodyA") != nullptr &&
+         (!desc.bodyB ||
+          require(state.bodies, idIn(world, desc.bodyB), check, "bodyB") != nullptr) &&
          (desc.bodyA != desc.bodyB ||
           check.invalid("bodyB", "is bodyA; it must be another body, or null")) &&
          (!desc.frames || !(desc.anchor || desc.anchorA || desc.anchorB) ||
@@ -138,6 +139,8 @@ std::shared_ptr<const JointSpec> makeJointSpec(const World& world, const State& 
   JointSpec spec{.desc = desc,
                  .solver = {.type = desc.kind.type(), .bodyA = desc.bodyA, .bodyB = desc.bodyB},
                  .toSolver = world.si.length};
+  spec.desc.bodyA = spec.solver.bodyA;  // a description that is read back has ids, not handles
+  spec.desc.bodyB = spec.solver.bodyB;
   if (!desc.frames) spec.desc.frames = framesFromAnchors(state, desc, world.dimension);
   spec.desc.anchor = spec.desc.anchorA = spec.desc.anchorB = std::nullopt;
 

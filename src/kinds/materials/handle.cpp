@@ -10,11 +10,12 @@ Result<Material> PhysicsWorld::addMaterial(const MaterialDesc& desc) {
   return performAdd<Materials, Material>(*this, "addMaterial", AddMaterial{&desc});
 }
 
-bool PhysicsWorld::removeMaterial(MaterialId material) {
-  return performRemoval<Materials>(*this, "removeMaterial", RemoveMaterial{material});
+bool PhysicsWorld::removeMaterial(MaterialRef material) {
+  return acceptForRemoval(*this, material, "removeMaterial", "material") &&
+         performRemoval<Materials>(*this, "removeMaterial", RemoveMaterial{material});
 }
 
-Material PhysicsWorld::material(MaterialId id) { return HandleAccess::make<Material>(*this, id); }
+Material PhysicsWorld::material(MaterialRef id) { return handleIn<Material>(*this, id); }
 
 std::vector<MaterialId> PhysicsWorld::materials() const {
   return worldOf(*this).state.materials.ids();

@@ -83,7 +83,7 @@ void forEachKey(T& value, auto& key) {
       if constexpr (Keyed<std::remove_reference_t<decltype(field)>>) {
         if (row.flat) return forEachKey(field, key);
       }
-      if constexpr (!OneOf<decltype(field), BodyId, MaterialId> &&
+      if constexpr (!OneOf<decltype(field), BodyRef, MaterialRef> &&
                     !(OneOf<T, BodyDesc> && OneOf<decltype(field), std::vector<ColliderDesc>>))
         key(static_cast<const RowInfo&>(row), field);
     });

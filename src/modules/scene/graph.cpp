@@ -69,10 +69,10 @@ Result<Collider> Graph::addCollider(Node node) {
   return detail::addCollider(*tree_, *record);
 }
 
-Result<> Graph::adoptBody(Node node, BodyId body) {
+Result<> Graph::adoptBody(Node node, BodyRef body) {
   Record* record = resolve(*tree_, node);
   if (record == nullptr) return refuseStale(tree_.get(), "Graph::adoptBody");
-  return detail::adoptBody(*tree_, *record, body);
+  return detail::adoptBody(*tree_, *record, world_->body(body));
 }
 
 bool Graph::removeBody(Node node) {
@@ -84,7 +84,7 @@ bool Graph::removeCollider(Node node) {
   Record* record = resolve(*tree_, node);
   if (record == nullptr) return false;
   keepColliderEdits(*tree_, *record);
-  return world_.removeCollider(colliderOf(*tree_, *record));
+  return world_->removeCollider(colliderOf(*tree_, *record));
 }
 
 Node Graph::nodeOf(std::uint64_t userData) const {
@@ -104,7 +104,7 @@ void Graph::capturePoseTargets() {
 
 Result<> Graph::step(float dt) {
   sync();
-  Result<> stepped = world_.step(dt);
+  Result<> stepped = world_->step(dt);
   publish();
   return stepped;
 }

@@ -97,7 +97,7 @@ std::string_view toString(Authority authority) { return keel::detail::nameOf(aut
 
 bool Node::valid() const { return resolve(*this) != nullptr; }
 
-std::weak_ptr<Tree> Node::tree() const { return tree_->weak_from_this(); }
+std::weak_ptr<Tree> Node::tree() const { return NodeAccess::treeOf(*this)->weak_from_this(); }
 
 bool Node::canListen(bool toCollider) const {
   const auto check = [toCollider](const Call& call) -> Result<> {
@@ -216,7 +216,7 @@ Result<> Node::setCollider(const std::optional<ColliderDesc>& desc) const {
     Record& node = call.node;
     const Collider live = colliderOf(call.tree, node);
     if (!desc) {
-      call.tree.world.removeCollider(live);
+      call.tree.world->removeCollider(live);
     } else if (live.valid() && bodyNodeOf(node) != nullptr) {
       if (Result<> edited = live.update(fitted(call.tree, node, *desc)); !edited) return edited;
     }

@@ -19,25 +19,25 @@ void forEachColliderNode(Record& top, F&& visit) {
 }  // namespace
 
 RigidBody bodyOf(Tree& tree, const Record& node) {
-  const RigidBody body = tree.world.body(node.body);
-  return body.valid() && body.userData() == node.tag ? body : tree.world.body({});
+  const RigidBody body = tree.world->body(node.body);
+  return body.valid() && body.userData() == node.tag ? body : tree.world->body({});
 }
 
 // Returns the node's registered collider. A restore does not list the colliders that it revives, so
 // the stored id is only a hint.
 Collider colliderOf(Tree& tree, Record& node) {
   const auto isOwn = [&](ColliderId id) {
-    const Collider collider = tree.world.collider(id);
+    const Collider collider = tree.world->collider(id);
     return collider.valid() && collider.desc().userData == node.tag;
   };
-  if (!node.collider || isOwn(node.collider)) return tree.world.collider(node.collider);
+  if (!node.collider || isOwn(node.collider)) return tree.world->collider(node.collider);
   const Record* owner = bodyNodeOf(node);
   if (owner != nullptr && bodyOf(tree, *owner).valid()) {
     for (const ColliderId id : bodyOf(tree, *owner).colliders()) {
-      if (isOwn(id)) return tree.world.collider(node.collider = id);
+      if (isOwn(id)) return tree.world->collider(node.collider = id);
     }
   }
-  return tree.world.collider({});
+  return tree.world->collider({});
 }
 
 ColliderDesc fitted(const Tree& tree, Record& node, ColliderDesc desc) {
@@ -74,7 +74,7 @@ void removeColliders(Tree& tree, Record& node) {
     keepColliderEdits(tree, each);
     if (const Collider collider = colliderOf(tree, each); collider.valid()) ids.push_back(collider);
   });
-  if (!ids.empty()) tree.world.removeColliders(ids);
+  if (!ids.empty()) tree.world->removeColliders(ids);
 }
 
 void removeBodies(Tree& tree, Record& node) {
@@ -83,7 +83,7 @@ void removeBodies(Tree& tree, Record& node) {
     if (const RigidBody body = bodyOf(tree, each); body.valid()) ids.push_back(body);
     return each.bodiesBelow > 0;
   });
-  if (!ids.empty()) tree.world.removeBodies(ids);
+  if (!ids.empty()) tree.world->removeBodies(ids);
 }
 
 Result<RigidBody> addBody(Tree& tree, Record& node) {
@@ -104,7 +104,7 @@ Result<RigidBody> addBody(Tree& tree, Record& node) {
   forEachColliderNode(node, [&](Record& each) {
     desc.colliders.push_back(fitted(tree, each, *each.colliderDesc));
   });
-  Result<RigidBody> body = tree.world.addBody(desc);
+  Result<RigidBody> body = tree.world->addBody(desc);
   if (!body) return body;
   node.body = body->id();
   forEachColliderNode(node, [&](Record& each) { each.collider = body->colliders()[index++]; });
@@ -124,14 +124,14 @@ Result<Collider> addCollider(Tree& tree, Record& node) {
   if (colliderOf(tree, node).valid()) return wrong("the collider is already registered");
 
   Result<Collider> collider =
-      tree.world.addCollider(owner->body, fitted(tree, node, *node.colliderDesc));
+      tree.world->addCollider(owner->body, fitted(tree, node, *node.colliderDesc));
   if (collider) node.collider = collider->id();
   return collider;
 }
 
 Result<> adoptBody(Tree& tree, Record& node, BodyId id) {
   constexpr const char* kCall = "Graph::adoptBody";
-  const RigidBody body = tree.world.body(id);
+  const RigidBody body = tree.world->body(id);
   if (!body.valid()) {
     return refuse(tree, ErrorCode::StaleHandle, kCall, node.name, "the body is null or removed");
   }
@@ -155,7 +155,7 @@ bool removeBody(Tree& tree, Record& node) {
   if (!body.valid()) return false;
   forEachColliderNode(node, [&](Record& each) { keepColliderEdits(tree, each); });
   BodyDesc component = componentOf(body);
-  if (!tree.world.removeBody(body)) return false;
+  if (!tree.world->removeBody(body)) return false;
   if (node.bodyDesc) *node.bodyDesc = std::move(component);
   return true;
 }

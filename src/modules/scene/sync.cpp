@@ -119,7 +119,7 @@ void prefetchBatch(Tree& tree, std::span<const MovedBody> batch) {
     if (slot < tree.records.size()) keel::detail::prefetch(tree.records[slot]);
   }
   // Calling `valid` loads the world's index of active bodies into the cache.
-  for (const MovedBody& moved : batch) static_cast<void>(tree.world.body(moved.body).valid());
+  for (const MovedBody& moved : batch) static_cast<void>(tree.world->body(moved.body).valid());
 }
 
 void queueMoved(Tree& tree, const MovedBody& moved) {
@@ -194,15 +194,15 @@ Transform interpolatedTransform(Tree& tree, const Record& node, float alpha) {
 
 void sync(Tree& tree) {
   followOrigin(tree);
-  if (tree.world.stepCount() < tree.publishedStep) {  // The graph was not told of a restore.
-    tree.publishedStep = tree.world.stepCount();
+  if (tree.world->stepCount() < tree.publishedStep) {  // The graph was not told of a restore.
+    tree.publishedStep = tree.world->stepCount();
     for (Record& node : tree.records) {
       if (node.alive && bodyOf(tree, node).valid() && followsBody(tree, node)) enqueue(tree, node);
     }
   }
   std::ranges::sort(tree.written, {}, [](const Record* node) { return node->tag; });
   keel::detail::inBatches(std::span(tree.written), [&](std::span<Record*> batch) {
-    keel::detail::fetchBodies(tree.world, batch, [](const Record* node) { return node->body; });
+    keel::detail::fetchBodies(*tree.world, batch, [](const Record* node) { return node->body; });
     for (Record* top : batch) pushSubtree(tree, *top);
   });
   tree.written.clear();
@@ -210,9 +210,9 @@ void sync(Tree& tree) {
 
 void publish(Tree& tree) {
   followOrigin(tree);
-  const std::uint64_t step = tree.world.stepCount();
+  const std::uint64_t step = tree.world->stepCount();
   if (std::exchange(tree.publishedStep, step) == step) return;
-  keel::detail::inBatches(tree.world.movedBodies(), [&](std::span<const MovedBody> batch) {
+  keel::detail::inBatches(tree.world->movedBodies(), [&](std::span<const MovedBody> batch) {
     prefetchBatch(tree, batch);
     for (const MovedBody& moved : batch) queueMoved(tree, moved);
   });
@@ -225,12 +225,12 @@ void publishBeforeListener(const std::weak_ptr<Tree>& tree) {
 
 void followRestore(Tree& tree, const RestoreReport& report) {
   followOrigin(tree);
-  tree.publishedStep = tree.world.stepCount();
+  tree.publishedStep = tree.world->stepCount();
   std::vector<std::pair<int, Record*>>& nodes = tree.byDepth;
   nodes.clear();
   for (const std::span<const BodyId> ids : {report.revived, report.moved}) {
     for (const BodyId id : ids) {
-      const RigidBody body = tree.world.body(id);
+      const RigidBody body = tree.world->body(id);
       Record* node = body.valid() ? find(tree, body.userData()) : nullptr;
       if (node == nullptr) continue;
       node->body = id;
@@ -247,7 +247,7 @@ void followRestore(Tree& tree, const RestoreReport& report) {
 }
 
 void followOrigin(Tree& tree) {
-  const std::optional<Vec3> shift = tree.space.takeShift(tree.world);
+  const std::optional<Vec3> shift = tree.space.takeShift(*tree.world);
   if (!shift) return;
   const Vec3 inHost = tree.space.directionToHost(*shift);
   for (Record& node : tree.records) {

@@ -25,19 +25,19 @@ Record* find(Tree& tree, Node node) {
 
 Error refuse(const Tree& tree, ErrorCode code, const char* call, std::string_view name,
              std::string_view text) {
-  return keel::detail::reportError(tree.world, makeError(code, call, name, text));
+  return keel::detail::reportError(*tree.world, makeError(code, call, name, text));
 }
 
 Error refuseStale(const Tree* tree, const char* call, const char* field) {
   const Error error = makeError(ErrorCode::StaleHandle, call, {},
                                 fmt::format("{} is null, destroyed or of another graph", field));
-  return tree != nullptr ? keel::detail::reportError(tree->world, error) : error;
+  return tree != nullptr ? keel::detail::reportError(*tree->world, error) : error;
 }
 
 Error warnOnce(const Tree& tree, Record& node, const char* call, std::string_view text) {
   Error error = makeError(ErrorCode::InvalidState, call, node.name, text);
   if (!std::exchange(node.warned, true))
-    keel::detail::reportError(tree.world, error, Severity::Warning);
+    keel::detail::reportError(*tree.world, error, Severity::Warning);
   return error;
 }
 

@@ -14,6 +14,7 @@
 
 #include "keel/detail/binding.hpp"
 #include "keel/scene/graph.hpp"
+#include "support/anchor.hpp"
 
 namespace keel::scene::detail {
 
@@ -53,7 +54,7 @@ struct Tree : std::enable_shared_from_this<Tree> {
   explicit Tree(PhysicsWorld& physics)
       : world(physics), space(physics), publishedStep(physics.stepCount()) {}
 
-  PhysicsWorld& world;
+  keel::detail::WorldRef world;
   keel::detail::HostSpace space;
   std::uint64_t publishedStep;
 
@@ -68,15 +69,19 @@ struct Tree : std::enable_shared_from_this<Tree> {
 
   std::vector<std::pair<int, Record*>> byDepth;  // scratch
   std::vector<const Record*> path;               // scratch
+
+  keel::detail::Anchor anchor{this};  ///< Lets a node outlive its graph.
 };
 
 struct NodeAccess {
-  static Tree* treeOf(Node node) { return node.tree_; }
+  static Tree* treeOf(Node node) {
+    return static_cast<Tree*>(keel::detail::Anchor::find(node.tree_));
+  }
   static std::uint64_t tagOf(Node node) { return node.tag_; }
 
-  static Node make(Tree& tree, std::uint64_t tag) {
+  static Node make(const Tree& tree, std::uint64_t tag) {
     Node node;
-    node.tree_ = &tree;
+    node.tree_ = tree.anchor.key();
     node.tag_ = tag;
     return node;
   }

@@ -25,11 +25,11 @@ Checker checkerFor(const char* call, const PhysicsWorld& world) {
   return Checker(call, world.options().dimension.value_or(Dimension::Three));
 }
 
-std::optional<Grid> requireTerrain(const PhysicsWorld& world, BodyId id, Checker& check) {
+std::optional<Grid> requireTerrain(const PhysicsWorld& world, BodyRef id, Checker& check) {
   const RigidBodyView body = world.body(id);
   if (!body.valid()) {
     check.refuse(ErrorCode::StaleHandle, "terrain", "is {}; it must be a body of this world",
-                 id ? "a body that was removed" : "null");
+                 id ? "a body that was removed, or another world's" : "null");
     return std::nullopt;
   }
   check.about(body.name());
@@ -152,14 +152,14 @@ Result<RigidBody> addTerrain(PhysicsWorld& world, const TerrainDesc& desc) {
   return world.addBody(body);
 }
 
-Result<HeightField> terrainHeightField(const PhysicsWorld& world, BodyId terrain) {
+Result<HeightField> terrainHeightField(const PhysicsWorld& world, BodyRef terrain) {
   Checker check = checkerFor("terrainHeightField", world);
   const std::optional<Grid> grid = requireTerrain(world, terrain, check);
   if (!grid) return detail::reportError(world, check.error());
   return grid->field();
 }
 
-Result<float> terrainSample(const PhysicsWorld& world, BodyId terrain, std::uint32_t column,
+Result<float> terrainSample(const PhysicsWorld& world, BodyRef terrain, std::uint32_t column,
                             std::uint32_t row) {
   Checker check = checkerFor("terrainSample", world);
   const std::optional<Grid> grid = requireTerrain(world, terrain, check);
@@ -170,7 +170,7 @@ Result<float> terrainSample(const PhysicsWorld& world, BodyId terrain, std::uint
   return grid->sample(column, row);
 }
 
-Result<std::optional<TerrainSurface>> terrainSurface(const PhysicsWorld& world, BodyId terrain,
+Result<std::optional<TerrainSurface>> terrainSurface(const PhysicsWorld& world, BodyRef terrain,
                                                      Vec3 point) {
   Checker check = checkerFor("terrainSurface", world);
   const std::optional<Grid> grid = requireTerrain(world, terrain, check);
@@ -180,7 +180,7 @@ Result<std::optional<TerrainSurface>> terrainSurface(const PhysicsWorld& world, 
   return grid->surfaceAt(world.body(terrain).pose(), point);
 }
 
-Result<> editTerrain(PhysicsWorld& world, BodyId terrain, const TerrainRegion& region) {
+Result<> editTerrain(PhysicsWorld& world, BodyRef terrain, const TerrainRegion& region) {
   Checker check = checkerFor("editTerrain", world);
   const std::optional<Grid> grid = requireTerrain(world, terrain, check);
   if (!grid || !checkRegion(world, *grid, region, check))
@@ -194,7 +194,7 @@ Result<> editTerrain(PhysicsWorld& world, BodyId terrain, const TerrainRegion& r
 }
 
 // The new hulls are added first. Adding fails whenever removing would, even with nothing to add.
-Result<std::vector<ColliderId>> setTerrainHulls(PhysicsWorld& world, BodyId terrain,
+Result<std::vector<ColliderId>> setTerrainHulls(PhysicsWorld& world, BodyRef terrain,
                                                 std::span<const ColliderDesc> hulls) {
   Checker check = checkerFor("setTerrainHulls", world);
   if (!requireTerrain(world, terrain, check) || !checkHulls(hulls, check))

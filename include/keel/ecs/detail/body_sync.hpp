@@ -22,7 +22,8 @@ class BodySync {
         joints_(joints),
         transforms_(registry.storage<Transform>()),
         space_(world),
-        links_(registry, world) {
+        links_(registry, world),
+        connections_(registry) {
     watch<Body>();
     watch<Character>();
     connect<&BodySync::onTransformChange>(registry.on_construct<Transform>());
@@ -40,7 +41,7 @@ class BodySync {
     for (const entt::entity entity : changed) removeIfUnwanted(entity);
     for (const entt::entity entity : changed) note(buildOrUpdate(entity));
     keel::detail::inBatches(dirtyPoses_.take(), [&](std::span<const entt::entity> batch) {
-      keel::detail::fetchBodies(world_, batch, [this](entt::entity entity) {
+      keel::detail::fetchBodies(*world_, batch, [this](entt::entity entity) {
         const Link* link = links_.find(entity);
         return link != nullptr ? link->id : BodyId{};
       });
@@ -50,15 +51,15 @@ class BodySync {
 
   /// After a step: writes the transforms, and destroys the entities of bodies that it removed.
   void publish() {
-    keel::detail::inBatches(world_.movedBodies(), [this](std::span<const MovedBody> batch) {
+    keel::detail::inBatches(world_->movedBodies(), [this](std::span<const MovedBody> batch) {
       prefetchBatch(batch);
       for (const MovedBody& moved : batch) publishMoved(moved);
     });
     for (const entt::entity entity : falling_.take()) {
       const Link* link = links_.find(entity);
-      if (link != nullptr && !link->removed && !bodyOf(entity).valid()) registry_.destroy(entity);
+      if (link != nullptr && !link->removed && !bodyOf(entity).valid()) registry_->destroy(entity);
     }
-    for (const FellOutOfWorld& event : world_.events<FellOutOfWorld>()) {
+    for (const FellOutOfWorld& event : world_->events<FellOutOfWorld>()) {
       falling_.add(entityOf(event.userData));
     }
   }
@@ -67,12 +68,12 @@ class BodySync {
   std::vector<JointId> followRestore(std::vector<BodyId> found, std::span<const BodyId> gone,
                                      std::span<const BodyId> moved, Entities entities) {
     for (const BodyId id : moved) {
-      if (links_.ownerOf(id) != taggedEntity(world_.body(id))) found.push_back(id);
+      if (links_.ownerOf(id) != taggedEntity(world_->body(id))) found.push_back(id);
     }
     std::vector<JointId> joints;
     const auto keep = [&](entt::entity entity, BodyId id) {
-      const RigidBody body = world_.body(id);
-      links_.find(entity)->character = world_.character(id).valid();
+      const RigidBody body = world_->body(id);
+      links_.find(entity)->character = world_->character(id).valid();
       if (entities == Entities::FollowWorld) {
         writeComponent(entity, body);
         joints.insert(joints.end(), body.joints().begin(), body.joints().end());
@@ -83,7 +84,7 @@ class BodySync {
       joints_.queueWaitingFor(entity);
     };
     const auto lose = [&](entt::entity entity) {
-      if (entities == Entities::FollowWorld && registry_.valid(entity)) registry_.destroy(entity);
+      if (entities == Entities::FollowWorld && registry_->valid(entity)) registry_->destroy(entity);
       links_.changed.add(entity);
     };
     links_.restore(std::move(found), gone, entities, keep, lose);
@@ -100,7 +101,7 @@ class BodySync {
 
   /// Converts a world pose of the entity's body to the pose that its transform would get.
   Pose hostPose(entt::entity entity, const Pose& inWorld) const {
-    const bool character = world_.character(bodyOf(entity)).valid();
+    const bool character = world_->character(bodyOf(entity)).valid();
     return toHost(poseOf(entity).value_or(space_.frame()), inWorld, character);
   }
 
@@ -115,15 +116,15 @@ class BodySync {
 
   template <auto Handler, class Sink>
   void connect(Sink sink) {
-    connections_.emplace_back(sink.template connect<Handler>(*this));
+    connections_.add(sink.template connect<Handler>(*this));
   }
 
   template <class Component>
   void watch() {
-    connect<&BodySync::onChange>(registry_.on_construct<Component>());
-    connect<&BodySync::onChange>(registry_.on_update<Component>());
-    connect<&BodySync::onRemove<Component>>(registry_.on_destroy<Component>());
-    for (const entt::entity entity : registry_.view<Component>()) links_.changed.add(entity);
+    connect<&BodySync::onChange>(registry_->on_construct<Component>());
+    connect<&BodySync::onChange>(registry_->on_update<Component>());
+    connect<&BodySync::onRemove<Component>>(registry_->on_destroy<Component>());
+    for (const entt::entity entity : registry_->view<Component>()) links_.changed.add(entity);
   }
 
   void onChange(entt::registry& /*registry*/, entt::entity entity) {
@@ -194,7 +195,7 @@ class BodySync {
   }
 
   bool isWanted(entt::entity entity, const Link& link) const {
-    return link.character ? registry_.all_of<Character>(entity) : registry_.all_of<Body>(entity);
+    return link.character ? registry_->all_of<Character>(entity) : registry_->all_of<Body>(entity);
   }
 
   void removeIfUnwanted(entt::entity entity) {
@@ -202,33 +203,33 @@ class BodySync {
     if (link == nullptr || (!link->removed && isWanted(entity, *link))) return;
     if (const RigidBody body = bodyOf(entity); body.valid()) {
       joints_.queueJointsOf(body);
-      world_.removeBody(body);
+      world_->removeBody(body);
     }
     links_.erase(entity);
   }
 
   Result<> buildOrUpdate(entt::entity entity) {
-    const Body* body = registry_.try_get<Body>(entity);
-    const Character* character = registry_.try_get<Character>(entity);
+    const Body* body = registry_->try_get<Body>(entity);
+    const Character* character = registry_->try_get<Character>(entity);
     if (body != nullptr && character != nullptr) {
       return keel::detail::reportError(
-          world_, {ErrorCode::InvalidState,
-                   "Binding::sync: entity " + std::to_string(entt::to_integral(entity)) +
-                       " has a Body and a Character; it must have only one"});
+          *world_, {ErrorCode::InvalidState,
+                    "Binding::sync: entity " + std::to_string(entt::to_integral(entity)) +
+                        " has a Body and a Character; it must have only one"});
     }
     const RigidBody built = bodyOf(entity);
     if (body != nullptr) {
-      return built.valid() ? editBody(world_, built, body->desc) : build(entity, body->desc);
+      return built.valid() ? editBody(*world_, built, body->desc) : build(entity, body->desc);
     }
     if (character == nullptr) return {};
     if (!built.valid()) return build(entity, character->desc);
     CharacterDesc desc = character->desc;
-    const CharacterDesc present = world_.character(built).desc();
+    const CharacterDesc present = world_->character(built).desc();
     desc.position = present.position;
     if (!desc.up) desc.up = present.up;
     if (!desc.facing) desc.facing = present.facing;
     desc.userData = tagOf(entity);
-    return world_.character(built).update(desc);
+    return world_->character(built).update(desc);
   }
 
   template <class Desc>
@@ -250,8 +251,8 @@ class BodySync {
     return {};
   }
 
-  auto add(const BodyDesc& desc) { return world_.addBody(desc); }
-  auto add(const CharacterDesc& desc) { return world_.addCharacter(desc); }
+  auto add(const BodyDesc& desc) { return world_->addBody(desc); }
+  auto add(const CharacterDesc& desc) { return world_->addCharacter(desc); }
 
   Result<> pushTransform(entt::entity entity) {
     Link* link = links_.find(entity);
@@ -261,7 +262,7 @@ class BodySync {
     if (!body.valid() || !own) return {};
     link->synced = *own;
     const Pose pose = space_.toWorld(*own);
-    if (link->character) return world_.character(body).teleport(pose.position);
+    if (link->character) return world_->character(body).teleport(pose.position);
     if (body.type() == BodyType::KinematicPosition) return body.setKinematicTarget(pose);
     return body.teleport(pose.position, pose.rotation);
   }
@@ -273,30 +274,30 @@ class BodySync {
     Link& link = *links_.find(entity);
     link.poseDirty = false;
     writeWorldPose(entity, link, body.pose());
-    if (world_.options().destroyBelowHeight) falling_.add(entity);
+    if (world_->options().destroyBelowHeight) falling_.add(entity);
   }
 
   void writeComponent(entt::entity entity, RigidBody body) {
     quietly(muted_, entity, [&] {
-      if (const keel::Character character = world_.character(body); character.valid()) {
-        registry_.remove<Body>(entity);
-        registry_.emplace_or_replace<Character>(entity, character.desc());
+      if (const keel::Character character = world_->character(body); character.valid()) {
+        registry_->remove<Body>(entity);
+        registry_->emplace_or_replace<Character>(entity, character.desc());
       } else {
-        registry_.remove<Character>(entity);
-        registry_.emplace_or_replace<Body>(entity, body.desc());
+        registry_->remove<Character>(entity);
+        registry_->emplace_or_replace<Body>(entity, body.desc());
       }
       if constexpr (std::is_default_constructible_v<Transform>) {
         if (transforms_.contains(entity)) return;
         Transform transform{};
         Traits::write(transform, space_.frame());
-        registry_.emplace<Transform>(entity, std::move(transform));
+        registry_->emplace<Transform>(entity, std::move(transform));
       }
     });
   }
 
   template <class Component>
   void shiftAll(Vec3 shift) {
-    for (auto [entity, component] : registry_.view<Component>().each()) {
+    for (auto [entity, component] : registry_->view<Component>().each()) {
       std::optional<Pose> pose = poseOf(entity);
       if (!pose) {
         component.desc.position -= shift;
@@ -307,15 +308,15 @@ class BodySync {
     }
   }
 
-  entt::registry& registry_;
-  PhysicsWorld& world_;
+  RegistryRef registry_;
+  keel::detail::WorldRef world_;
   JointSync& joints_;
   entt::registry::storage_for_type<Transform>& transforms_;
   keel::detail::HostSpace space_;
   Links<Link> links_;
   EntityQueue dirtyPoses_, falling_;
   entt::entity muted_{entt::null};
-  std::vector<entt::scoped_connection> connections_;
+  Connections connections_;
 };
 
 }  // namespace keel::ecs::detail

@@ -12,10 +12,10 @@ namespace keel::ecs::detail {
 class JointSync {
  public:
   JointSync(entt::registry& registry, PhysicsWorld& world)
-      : registry_(registry), world_(world), links_(registry, world) {
-    connections_[0] = registry.on_construct<Joint>().connect<&JointSync::onChange>(*this);
-    connections_[1] = registry.on_update<Joint>().connect<&JointSync::onChange>(*this);
-    connections_[2] = registry.on_destroy<Joint>().connect<&JointSync::onRemove>(*this);
+      : registry_(registry), world_(world), links_(registry, world), connections_(registry) {
+    connections_.add(registry.on_construct<Joint>().connect<&JointSync::onChange>(*this));
+    connections_.add(registry.on_update<Joint>().connect<&JointSync::onChange>(*this));
+    connections_.add(registry.on_destroy<Joint>().connect<&JointSync::onRemove>(*this));
     for (const entt::entity entity : registry.view<Joint>()) links_.changed.add(entity);
   }
 
@@ -46,7 +46,7 @@ class JointSync {
                          (a.valid() || joint->entityA == entt::null) &&
                          (b.valid() || joint->entityB == entt::null);
       if (const Link* link = links_.find(entity); link != nullptr && (link->removed || !ready)) {
-        world_.removeJoint(jointOf(entity));
+        world_->removeJoint(jointOf(entity));
         links_.erase(entity);
       }
       if (ready) {
@@ -68,7 +68,7 @@ class JointSync {
       const Joint* joint = componentOf(entity);
       if (joint != nullptr && joint->broken) discard(entity);
     }
-    for (const JointBreak& event : world_.events<JointBreak>()) {
+    for (const JointBreak& event : world_->events<JointBreak>()) {
       const entt::entity entity = entityOf(event.userData);
       if (entity == entt::null || links_.ownerOf(event.joint) != entity) continue;
       const bool removed = links_.find(entity)->removed;
@@ -76,7 +76,7 @@ class JointSync {
       if (removed) continue;
       broken_.add(entity);
       quietly(muted_, entity,
-              [&] { registry_.patch<Joint>(entity, [](Joint& joint) { joint.broken = true; }); });
+              [&] { registry_->patch<Joint>(entity, [](Joint& joint) { joint.broken = true; }); });
     }
   }
 
@@ -85,15 +85,15 @@ class JointSync {
     const auto keep = [&](entt::entity entity, JointId id) {
       stopWaiting(entity);
       if (entities == Entities::FollowWorld) {
-        writeComponent(entity, world_.joint(id).desc());
+        writeComponent(entity, world_->joint(id).desc());
       } else if (Joint* joint = componentOf(entity); joint != nullptr && !joint->broken) {
-        copyFrames(*joint, world_.joint(id));
+        copyFrames(*joint, world_->joint(id));
       } else {
         links_.changed.add(entity);
       }
     };
     const auto lose = [&](entt::entity entity) {
-      if (entities == Entities::FollowWorld && registry_.valid(entity)) discard(entity);
+      if (entities == Entities::FollowWorld && registry_->valid(entity)) discard(entity);
       links_.changed.add(entity);
     };
     links_.restore(std::move(found), gone, entities, keep, lose);
@@ -101,7 +101,7 @@ class JointSync {
 
   /// Applies an origin shift to the components' world-space anchors and frames.
   void followOrigin(Vec3 shift) {
-    for (auto [entity, joint] : registry_.view<Joint>().each()) {
+    for (auto [entity, joint] : registry_->view<Joint>().each()) {
       JointDesc& desc = joint.desc;
       for (std::optional<Vec3>* anchor : {&desc.anchor, &desc.anchorA, &desc.anchorB}) {
         if (*anchor) **anchor -= shift;
@@ -125,7 +125,7 @@ class JointSync {
     links_.changed.add(entity);
   }
 
-  Joint* componentOf(entt::entity entity) { return registry_.try_get<Joint>(entity); }
+  Joint* componentOf(entt::entity entity) { return registry_->try_get<Joint>(entity); }
 
   void stopWaiting(entt::entity entity) {
     const auto found = awaited_.find(entity);
@@ -147,7 +147,7 @@ class JointSync {
     if (const keel::Joint built = jointOf(entity); built.valid()) {
       if (Result<> edited = built.update(desc); !edited) return edited;
     } else {
-      const Result<keel::Joint> added = world_.addJoint(desc);
+      const Result<keel::Joint> added = world_->addJoint(desc);
       if (!added) return added.error();
       links_.add(entity, added->id());
     }
@@ -157,22 +157,22 @@ class JointSync {
 
   void writeComponent(entt::entity entity, const JointDesc& desc) {
     const auto entityAt = [this](BodyId id) -> entt::entity {
-      return id ? taggedEntity(world_.body(id)) : entt::null;
+      return id ? taggedEntity(world_->body(id)) : entt::null;
     };
     const Joint joint{entityAt(desc.bodyA), entityAt(desc.bodyB), desc};
-    quietly(muted_, entity, [&] { registry_.emplace_or_replace<Joint>(entity, joint); });
+    quietly(muted_, entity, [&] { registry_->emplace_or_replace<Joint>(entity, joint); });
   }
 
   void discard(entt::entity entity) {
-    if (registry_.any_of<Body, Character>(entity)) {
-      registry_.remove<Joint>(entity);
+    if (registry_->any_of<Body, Character>(entity)) {
+      registry_->remove<Joint>(entity);
     } else {
-      registry_.destroy(entity);
+      registry_->destroy(entity);
     }
   }
 
-  entt::registry& registry_;
-  PhysicsWorld& world_;
+  RegistryRef registry_;
+  keel::detail::WorldRef world_;
   Links<Link> links_;
   EntityQueue broken_;
   entt::entity muted_{entt::null};
@@ -181,7 +181,7 @@ class JointSync {
   std::set<std::pair<entt::entity, entt::entity>> waiting_;  // (body entity, joint entity)
   entt::dense_map<entt::entity, entt::entity> awaited_;      // Joint entity to body entity.
 
-  entt::scoped_connection connections_[3];
+  Connections connections_;
 };
 
 }  // namespace keel::ecs::detail

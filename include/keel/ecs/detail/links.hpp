@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "keel/ecs/components.hpp"
+#include "keel/ecs/detail/registry_ref.hpp"
 #include "keel/world.hpp"
 
 namespace keel::ecs::detail {
@@ -66,8 +67,8 @@ class Links {
   /// Returns the entity's object, or a handle that is not `valid()` if there is none.
   auto objectOf(entt::entity entity) const {
     const auto found = byEntity_.find(entity);
-    const auto object = handleOf(world_, found != byEntity_.end() ? found->second.id : Id{});
-    return object.valid() && taggedEntity(object) == entity ? object : handleOf(world_, Id{});
+    const auto object = handleOf(*world_, found != byEntity_.end() ? found->second.id : Id{});
+    return object.valid() && taggedEntity(object) == entity ? object : handleOf(*world_, Id{});
   }
 
   Link& add(entt::entity entity, Id id) {
@@ -107,10 +108,10 @@ class Links {
     sortUnique(found);
     std::vector<std::pair<entt::entity, Id>> kept, orphans;
     for (const Id id : found) {
-      const auto object = handleOf(world_, id);
+      const auto object = handleOf(*world_, id);
       const entt::entity entity = object.valid() ? taggedEntity(object) : entt::null;
       if (entity == entt::null) continue;
-      if (entities == Entities::RolledBack || (registry_.valid(entity) && !find(entity))) {
+      if (entities == Entities::RolledBack || (registry_->valid(entity) && !find(entity))) {
         add(entity, id);
         kept.emplace_back(entity, id);
       } else {
@@ -132,7 +133,7 @@ class Links {
 
  private:
   entt::entity recreate(entt::entity tagged, Id id) {
-    const entt::entity entity = registry_.create(tagged);
+    const entt::entity entity = registry_->create(tagged);
     add(entity, id);
     if (entity != tagged) {
       retagged_.push_back(entity);
@@ -142,9 +143,9 @@ class Links {
   }
 
   void retag(entt::entity entity, Id id) {
-    auto desc = handleOf(world_, id).desc();
+    auto desc = handleOf(*world_, id).desc();
     desc.userData = tagOf(entity);
-    handleOf(world_, id).update(desc);
+    handleOf(*world_, id).update(desc);
   }
 
   // Rewrites the user data of recreated entities' objects, since an older snapshot brings back the
@@ -152,7 +153,7 @@ class Links {
   void retagRecreated() {
     std::erase_if(retagged_, [this](entt::entity entity) { return find(entity) == nullptr; });
     for (const entt::entity entity : retagged_) {
-      if (const Id id = find(entity)->id; handleOf(world_, id).valid()) retag(entity, id);
+      if (const Id id = find(entity)->id; handleOf(*world_, id).valid()) retag(entity, id);
     }
   }
 
@@ -164,8 +165,8 @@ class Links {
     }
   }
 
-  entt::registry& registry_;
-  PhysicsWorld& world_;
+  RegistryRef registry_;
+  keel::detail::WorldRef world_;
   entt::dense_map<entt::entity, Link> byEntity_;
   entt::dense_map<Id, entt::entity> byId_;
   std::vector<entt::entity> retagged_;  // Entities that were recreated under another identifier.

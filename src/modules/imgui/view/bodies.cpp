@@ -7,11 +7,11 @@
 namespace keel::detail::panel {
 namespace {
 
-using BodyProperties = Properties<RigidBody, BodyId, &PhysicsWorld::body>;
+using BodyProperties = Properties<RigidBody, BodyRef, &PhysicsWorld::body>;
 
 constexpr std::size_t kMostListed = 64;
 
-bool chooseMaterial(Form& form, const char* label, MaterialId& material) {
+bool chooseMaterial(Form& form, const char* label, MaterialRef& material) {
   std::vector<MaterialId> ids = form.world.materials();
   ids.insert(ids.begin(), MaterialId{});
   std::vector<Choice> choices;
@@ -25,7 +25,7 @@ bool chooseMaterial(Form& form, const char* label, MaterialId& material) {
 }
 
 void inspectCollider(Form& form, BodyId body, ColliderId id) {
-  Properties<Collider, ColliderId, &PhysicsWorld::collider> collider(form, id, {body}, id);
+  Properties<Collider, ColliderRef, &PhysicsWorld::collider> collider(form, id, {body}, id);
   const MaterialId materialId = collider.desc.material;
   const MaterialDesc material =
       materialId ? form.world.material(materialId).desc() : MaterialDesc{};
@@ -35,7 +35,7 @@ void inspectCollider(Form& form, BodyId body, ColliderId id) {
     return editShape(form, shape, [](ShapeType) { return true; });
   });
   collider.show(&ColliderDesc::offset, &ColliderDesc::scale);
-  collider.with(&ColliderDesc::material, [&form](const RowInfo& row, MaterialId& value) {
+  collider.with(&ColliderDesc::material, [&form](const RowInfo& row, MaterialRef& value) {
     return chooseMaterial(form, row.key, value);
   });
   collider.show(&ColliderDesc::friction, material.friction, source);
@@ -76,7 +76,7 @@ void inspectDynamics(Form& form, BodyProperties& body, const RigidBody& handle) 
 }
 
 void inspectCharacter(Form& form, BodyId id) {
-  Properties<Character, BodyId, &PhysicsWorld::character> character(form, id, {id});
+  Properties<Character, BodyRef, &PhysicsWorld::character> character(form, id, {id});
   const std::optional<Ground> ground = form.world.character(id).ground();
   character.show(&CharacterDesc::name, &CharacterDesc::position);
   ground ? form.link("ground", {ground->on.body}) : form.fact("ground", "none");

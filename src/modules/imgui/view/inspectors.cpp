@@ -25,7 +25,7 @@ void describeLoad(Form& form, const Joint& joint, JointType type) {
 }  // namespace
 
 void inspectJoint(Form& form, JointId id) {
-  Properties<Joint, JointId, &PhysicsWorld::joint> joint(form, id, {.joint = id});
+  Properties<Joint, JointRef, &PhysicsWorld::joint> joint(form, id, {.joint = id});
   joint.show(&JointDesc::name);
   form.link("bodyA", {joint.desc.bodyA});
   joint.desc.bodyB ? form.link("bodyB", {joint.desc.bodyB}) : form.fact("bodyB", "the world");
@@ -41,11 +41,11 @@ void inspectJoint(Form& form, JointId id) {
 }
 
 void inspectMaterial(Form& form, MaterialId id) {
-  Properties<Material, MaterialId, &PhysicsWorld::material>(form, id, {.material = id}).showRest();
+  Properties<Material, MaterialRef, &PhysicsWorld::material>(form, id, {.material = id}).showRest();
 }
 
 void inspectField(Form& form, FieldId id) {
-  Properties<ForceField, FieldId, &PhysicsWorld::field> field(form, id, {.field = id});
+  Properties<ForceField, FieldRef, &PhysicsWorld::field> field(form, id, {.field = id});
   field.show(&FieldDesc::name, &FieldDesc::enabled);
   field.showRest();
 }

@@ -63,7 +63,7 @@ class Properties {
   // An inspector must draw a field without a default control itself, or leave it out.
   template <class Value>
   static constexpr bool kHasDefaultControl =
-      !std::is_same_v<Value, BodyId> && !std::is_same_v<Value, MaterialId> &&
+      !std::is_same_v<Value, BodyRef> && !std::is_same_v<Value, MaterialRef> &&
       !std::is_same_v<Value, std::optional<Mat3>> && !std::is_same_v<Value, std::optional<Shape>> &&
       !std::is_same_v<Value, std::vector<ColliderDesc>>;
 
