@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <string_view>
 
+#include "keel/memory.hpp"
+
 namespace keel {
 
 /// The parts of a step.
@@ -48,6 +50,21 @@ struct Statistics {
   std::size_t contacts{};  ///< Pairs of colliders that touch, awake or asleep.
   std::size_t triggers{};  ///< Pairs of a sensor and what it overlaps.
   StepTimes lastStep{};
+  MemoryUse memory{};  ///< The bytes in use in the whole process, as `memoryInUse` gives them.
+};
+
+/// An engine's own profiler. Zones nest, and are begun and ended on the thread that made the call.
+/// Neither function may use the world.
+class Profiler {
+ public:
+  /// `name` is a string literal, so its address may be kept, and is the same for every such zone.
+  virtual void beginZone(const char* name) = 0;
+
+  /// Ends the innermost zone.
+  virtual void endZone() = 0;
+
+ protected:
+  ~Profiler() = default;
 };
 
 }  // namespace keel

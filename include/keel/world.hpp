@@ -207,8 +207,9 @@ class PhysicsWorld {
   /// and the events, and runs the listeners. Keep `dt` the same from step to step; see
   /// `FixedStepper`.
   ///
-  /// Fails with `InvalidArgument` if `dt` is outside `keel::limits`, and with `InvalidState` from
-  /// this world's own callbacks. After `SolverFailed` the world takes only a restore or `dispose`.
+  /// Fails with `InvalidArgument` if `dt` is outside `keel::limits`, with `LimitExceeded` while
+  /// hundreds of bodies are on one spot, and with `InvalidState` from this world's own callbacks.
+  /// After `SolverFailed` the world takes only a restore or `dispose`.
   Result<> step(float dt);
 
   /// Returns how many steps the world has taken. A restore brings back the snapshot's count and
@@ -288,6 +289,11 @@ class PhysicsWorld {
   /// that are awake.
   Statistics statistics() const;
 
+  /// Gives `profiler` a zone for each step, each of its phases, and each save and restore. It must
+  /// last until it is replaced, by another or by null, or the world is disposed. Refused, and
+  /// reported, from this world's own callbacks.
+  void setProfiler(Profiler* profiler);
+
   /// Whether steps are timed, from the next one on. It never affects the simulation.
   void collectTimings(bool collect);
 
@@ -329,7 +335,8 @@ class PhysicsWorld {
   /// @}
 
   /// @name Memory
-  /// Neither call changes the simulation. Both fail with `InvalidState` from this world's own
+  /// Neither call changes the simulation, but any span that the world gave out may be invalid
+  /// afterwards. Both fail with `InvalidState` from this world's own
   /// listeners and callbacks.
   /// @{
 

@@ -49,19 +49,21 @@ void testSolid(World& world, const ColliderRecord& solid, ColliderId sensorId) {
   }
 }
 
+void testNearbySensors(World& world, const ColliderRecord& solid) {
+  world.sensors.forEachNear<ColliderId>(
+      boundsAt(solid, world.state.poseOf(solid)),
+      [&](ColliderId sensor) { testSolid(world, solid, sensor); });
+}
+
+// Most bodies are near no sensor, which their reach shows without a look at their colliders.
 void testActiveBody(World& world, const ActiveBody& entry) {
   const State& state = world.state;
   const Vec3 origin = entry.motion.pose.position;
-  world.sensors.forEachNear(grown({origin, origin}, entry.reach), [&](ColliderId sensor) {
-    for (const ColliderId id : state.bodies[entry.id].colliders) {
-      if (!state.colliders[id].desc().sensor) testSolid(world, state.colliders[id], sensor);
-    }
-  });
-}
-
-void testEditedSolid(World& world, const ColliderRecord& solid) {
-  world.sensors.forEachNear(boundsAt(solid, world.state.poseOf(solid)),
-                            [&](ColliderId sensor) { testSolid(world, solid, sensor); });
+  const auto isAny = [](ColliderId /*sensor*/) { return true; };
+  if (!world.sensors.anyNear<ColliderId>(grown({origin, origin}, entry.reach), isAny)) return;
+  for (const ColliderId id : state.bodies[entry.id].colliders) {
+    if (!state.colliders[id].desc().sensor) testNearbySensors(world, state.colliders[id]);
+  }
 }
 
 // Calls `visit` once for each sensor on an active body, and for every edited collider.
@@ -95,12 +97,12 @@ void sweepLeg(World& world, const ColliderRecord& mover, const Pose& from, Vec3 
   const auto isSensed = [](const State& now, const ColliderRecord& own,
                            const ColliderRecord& sensor) { return maySense(now, sensor, own); };
   const Bounds start = boundsAt(mover, from);
-  world.sensors.forEachNear(merged(start, {start.low + travel, start.high + travel}),
-                            [&](ColliderId id) {
-                              if (state.triggers.contains({id, mover.id})) return;
-                              findAlongPath(world, mover, from, travel, isSensed, id, found);
-                              if (!found.empty()) notePair(world, state.colliders[id], mover);
-                            });
+  world.sensors.forEachNear<ColliderId>(
+      merged(start, {start.low + travel, start.high + travel}), [&](ColliderId id) {
+        if (state.triggers.contains({id, mover.id})) return;
+        findAlongPath(world, mover, from, travel, isSensed, id, found);
+        if (!found.empty()) notePair(world, state.colliders[id], mover);
+      });
 }
 
 void sweepBody(World& world, BodyId body, const Pose& from, const Pose& to) {
@@ -134,7 +136,7 @@ void findOverlaps(World& world) {
     if (collider.desc().sensor) {
       testSensor(world, collider);
     } else if (state.active.find(collider.body) == nullptr) {
-      testEditedSolid(world, collider);
+      testNearbySensors(world, collider);
     }
   });
   for (const ActiveBody& entry : state.active) testActiveBody(world, entry);

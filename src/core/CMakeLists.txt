@@ -1,2 +1,2 @@
 target_sources(keel_keel PRIVATE access.cpp activity.cpp body_changes.cpp configuration.cpp
-  diagnostics.cpp level_stamp.cpp solver_link.cpp warnings.cpp)
+  diagnostics.cpp level_stamp.cpp solver_link.cpp step_clock.cpp warnings.cpp)

@@ -14,6 +14,7 @@ void copyFromRecord(const State& state, ActiveBody& entry) {
       body.controller || (entry.type != BodyType::Static && body.settings->ccd == CcdMode::Swept);
   entry.ccd = body.settings->ccd;
   entry.mass = body.dynamic() ? body.mass->mass : 0;
+  entry.offCenter = body.mass->center != Vec3{};
   entry.reach = 0;
   entry.thickness = kInfinity;
   entry.hasSensor = false;

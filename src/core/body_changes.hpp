@@ -16,6 +16,7 @@ enum class BodyChange {
   Reshaped,      ///< One collider was added, removed, or edited in a way that a sweep could notice.
   Refiltered,    ///< The set of bodies that the body passes through has changed.
   Teleporting,   ///< The body's pose is about to be replaced.
+  Lifting,       ///< The body is about to be moved up, with ground that an edit has raised.
   Shifted,       ///< The body has followed a shift of the origin.
   ChangingMode,  ///< The body's type, or whether it is enabled, is about to change.
   ChangedMode,

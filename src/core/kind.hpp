@@ -99,6 +99,9 @@ struct Kind {
   /// Takes every object out of the solver, newest first and in reverse order of the kinds.
   static void dispose(World& /*world*/) {}
 
+  /// Gives back what the kind keeps beside its table and beside the state, and does not need.
+  static void shrinkToFit(World& /*world*/) {}
+
   // Hooks for changes to a body; see core/body_changes.hpp.
 
   static void bodyChanged(World&, Checker&, BodyId /*body*/, BodyChange /*change*/) {}

@@ -24,6 +24,7 @@ template <class Kind, class Owner, class Operation>
 auto perform(const Owner& owner, const char* call, const Operation& operation) {
   static_assert(kIsListed<Operation, typename Kind::Operations>, "a replay could not play this");
   World& world = worldOf(owner);
+  const ReserveScope drawing(world.reserve.get());
   Checker check(call, world.dimension);
   const bool allowed = checkCanWrite(
       world, check,

@@ -111,6 +111,7 @@ struct ActiveBody {
   CcdMode ccd : 8;
   bool swept : 1 {};  ///< Sensors see its whole path through a step, and not only the end.
   bool hasSensor : 1 {}, hasJoint : 1 {}, hasWatchedJoint : 1 {}, countsTurns : 1 {};
+  bool offCenter : 1 {};        ///< Its centre of mass is not at its origin.
   bool hasLoadedJoint : 1 {};   ///< One of its joints has a `JointRecord::reaction`.
   bool holdsController : 1 {};  ///< One of its joints has a body with a controller.
   bool awake : 1 {};            ///< The solver is moving the body.

@@ -12,17 +12,19 @@
 
 #include "core/body_changes.hpp"
 #include "core/diagnostics.hpp"
+#include "core/material_users.hpp"
 #include "core/scratch.hpp"
 #include "core/state.hpp"
 #include "core/step_clock.hpp"
 #include "events/dispatcher.hpp"
 #include "events/event_queue.hpp"
-#include "events/sensor_tree.hpp"
 #include "keel/contact_hook.hpp"
 #include "keel/field.hpp"
 #include "keel/solver/adapter.hpp"
+#include "math/bounds_tree.hpp"
 #include "math/units.hpp"
 #include "support/anchor.hpp"
+#include "support/block_reserve.hpp"
 #include "support/recent.hpp"
 #include "support/vectors.hpp"
 
@@ -64,7 +66,8 @@ struct World : HookedObject {
   State state;
 
   // Indexes and caches that are derived from `state`.
-  SensorTree sensors;
+  BoundsTree sensors;
+  MaterialUsers materialUsers;
   Recent<BodySettings> recentSettings;
   Recent<ColliderSpec> recentSpecs;
   std::array<SharedValue<MassProperties>, 8> recentMasses;
@@ -76,6 +79,7 @@ struct World : HookedObject {
   Journal* journal{};  ///< Null unless the world is being recorded.
   Diagnostics diagnostics;
   StepClock clock;
+  Profiler* profiler{};
   bool pollsStays{};
   EventInterest interest;  ///< The event interest that the adapter was last given.
 
@@ -91,6 +95,7 @@ struct World : HookedObject {
   Vector<JointId> lostJoints;
   bool disposed{};
   Scratch scratch;
+  std::unique_ptr<BlockReserve> reserve;  ///< Null unless the game has made room ahead.
 
   // The dispatcher is declared after the rest, so that listeners' destructors find that alive.
   Dispatcher dispatcher{events};

@@ -11,10 +11,8 @@
 namespace keel {
 
 std::string_view toString(StepPhase phase) {
-  constexpr std::array<std::string_view, kStepPhaseCount> kNames{
-      "Commands", "Solve", "Contacts", "Publish", "Triggers", "Upkeep", "Listeners"};
   const auto index = static_cast<std::size_t>(phase);
-  return index < kNames.size() ? kNames[index] : "Unknown";
+  return index < detail::kPhaseNames.size() ? detail::kPhaseNames[index] : "Unknown";
 }
 
 double StepTimes::total() const { return std::accumulate(seconds_.begin(), seconds_.end(), 0.0); }
@@ -22,6 +20,10 @@ double StepTimes::keel() const { return total() - solver() - (*this)[StepPhase::
 
 void PhysicsWorld::collectTimings(bool collect) {
   if (!disposed()) world_->clock.enable(collect);
+}
+
+void PhysicsWorld::setProfiler(Profiler* profiler) {
+  if (!disposed() && detail::requireIdle(*world_, "setProfiler")) world_->profiler = profiler;
 }
 
 Statistics PhysicsWorld::statistics() const {
@@ -38,7 +40,8 @@ Statistics PhysicsWorld::statistics() const {
           .sleepingBodies = state.sleepers,
           .contacts = state.contacts.size(),
           .triggers = state.triggers.size(),
-          .lastStep = world.clock.times()};
+          .lastStep = world.clock.times(),
+          .memory = memoryInUse()};
 }
 
 }  // namespace keel

@@ -19,6 +19,14 @@ void EventQueue::clear() {
   runs_.clear();
 }
 
+void EventQueue::reserve(std::size_t contacts) {
+  constexpr std::size_t kPointsInAFace = 4;
+  std::get<Vector<CollisionStart>>(lists_).reserve(contacts);
+  std::get<Vector<CollisionEnd>>(lists_).reserve(contacts);
+  points_.reserve(kPointsInAFace * contacts);
+  runs_.reserve(contacts);
+}
+
 void EventQueue::addPoints(Pair pair, std::span<const ContactPoint> points) {
   runs_.push_back({pair, points_.size(), points.size()});
   points_.insert(points_.end(), points.begin(), points.end());

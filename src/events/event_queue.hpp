@@ -30,6 +30,9 @@ class EventQueue {
   /// Forgets every batch.
   void clear();
 
+  /// Makes room for a step in which this many contacts begin, and as many end.
+  void reserve(std::size_t contacts);
+
   template <class Event>
   void add(const Event& event) {
     std::get<Vector<Event>>(lists_).push_back(event);

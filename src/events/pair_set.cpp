@@ -27,6 +27,22 @@ Vector<Pair> PairSet::sorted() const {
   return pairs;
 }
 
+void PairSet::reserve(std::size_t pairs) {
+  active_.reserve(pairs);
+  buckets_.reserve(std::bit_ceil(2 * pairs));
+}
+
+void PairSet::shrinkToFit() {
+  const PagedArray<Resting> scattered = std::exchange(resting_, {});
+  heads_ = {};
+  restingCount_ = 0;
+  freeResting_ = kNoSlot;
+  for (std::uint32_t index = 0; index < scattered.size(); ++index) {
+    if (scattered[index].pair.a) addResting(scattered[index].pair);
+  }
+  rehash();
+}
+
 void PairSet::reactivate(ColliderId collider) {
   for (std::uint32_t index = firstResting(collider); index != kNoSlot;
        index = firstResting(collider)) {

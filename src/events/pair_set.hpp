@@ -82,6 +82,11 @@ class PairSet {
   /// Makes the collider's resting pairs active.
   void reactivate(ColliderId collider);
 
+  void reserve(std::size_t pairs);
+
+  /// Packs the resting pairs into as few pages as they need.
+  void shrinkToFit();
+
   /// Every pair, in ascending order.
   Vector<Pair> sorted() const;
 

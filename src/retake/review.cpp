@@ -81,8 +81,10 @@ void Review::correct() {
     sortUnique(faults_);
     for (const Fault& fault : faults_) {
       if (groupOf(fault.body) == 0 && givenUp_.find(fault.body) == nullptr &&
-          shoves_.find(fault.body) == nullptr)
+          shoves_.find(fault.body) == nullptr) {
+        const Zone zone(world.profiler, "Retake");
         retake(fault);
+      }
     }
   }
   for (const Retaken& body : retaken_) {

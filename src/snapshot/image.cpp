@@ -31,7 +31,10 @@ bool loadGlobals(Loading& loading, const Globals& globals) {
 // Serials must ascend, and the objects and the free list must take every slot from 0 exactly once.
 template <class Saved>
 bool couldHaveIssued(const IdCounters& counters, const Vector<Saved>& objects) {
-  Vector<bool> taken(objects.size() + counters.freeSlots.size());
+  std::size_t slots = objects.size();
+  for (const std::uint32_t run : counters.freeSlots) slots += followersIn(run) + 1;
+  if (slots > kMaxSlots) return false;
+  Vector<bool> taken(slots);
   const auto take = [&taken](std::uint32_t slot) {
     if (slot >= taken.size() || taken[slot]) return false;
     taken[slot] = true;
@@ -42,8 +45,9 @@ bool couldHaveIssued(const IdCounters& counters, const Vector<Saved>& objects) {
     return std::exchange(last, serialOf(object.id)) < serialOf(object.id) &&
            take(slotOf(object.id));
   };
-  return taken.size() <= kMaxSlots && std::ranges::all_of(objects, follows) &&
-         std::ranges::all_of(counters.freeSlots, take) && last <= counters.serial &&
+  bool valid = std::ranges::all_of(objects, follows);
+  forEachSlot(counters.freeSlots, [&](std::uint32_t slot) { valid = valid && take(slot); });
+  return valid && last <= counters.serial && slots <= counters.serial &&
          counters.serial < kMostSerials;
 }
 

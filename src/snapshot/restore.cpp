@@ -78,6 +78,8 @@ void followWithListeners(World& world, const RestoreOptions& options) {
 
 void restore(World& world, const SnapshotData& data, const RestoreOptions& options,
              Checker& check) {
+  const Zone zone(world.profiler, "keel::restoreSnapshot");
+  const ReserveScope drawing(world.reserve.get());
   const bool isOwn = data.origin == world.configuration;
   std::optional<State> checked = isOwn ? std::nullopt : stateFrom(*data.toImage(), world, check);
   if (!check.ok()) return;

@@ -34,6 +34,7 @@ namespace {
 Result<> capture(detail::World& world, Snapshot& snapshot, const char* call) {
   detail::Checker check(call);
   if (checkIdle(world, check) && checkCanWrite(world, check)) {
+    const detail::Zone zone(world.profiler, "keel::captureSnapshot");
     captureInto(world, detail::SnapshotAccess::overwrite(snapshot));
   }
   return conclude(world, check);

@@ -41,6 +41,7 @@ void applyForces(World& world, const SolvedStep& step) {
 }
 
 bool solvePart(World& world, Review& review, Checker& check) {
+  world.clock.enter(StepPhase::Solve);
   Scratch& scratch = world.scratch;
   StepOutput& output = scratch.output;
   output.moved.clear();
@@ -57,10 +58,9 @@ bool solvePart(World& world, Review& review, Checker& check) {
     world.moved.clear();
     return failSolver(world, solved.error(), check);
   }
-  world.clock.lap(StepPhase::Solve);
+  world.clock.enter(StepPhase::Contacts);
   activateSolvedBodies(world);
   review.correct();
-  world.clock.lap(StepPhase::Contacts);
   return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "contacts/crowding.hpp"
 #include "contacts/phases.hpp"
 #include "core/access.hpp"
 #include "core/activity.hpp"
@@ -27,7 +28,8 @@ void beginStep(World& world, float dt) {
 void endStep(World& world, float dt) {
   State& state = world.state;
   state.commands.clear();
-  if (state.edited.empty()) releaseScratch(state.edited);  // what a level's loading left
+  if (state.edited.empty() && !world.reserve)
+    releaseScratch(state.edited);  // what a level's loading left
   state.edited.clear();
   state.removedColliders.clear();
   ++state.stepCount;
@@ -35,7 +37,6 @@ void endStep(World& world, float dt) {
 }
 
 void simulate(World& world, float dt, Checker& check) {
-  world.clock.start();
   if (!rebuildBeforeFirstStep(world, check)) return;
   removeFallenBodies(world, check);  // an edit like any other, so it comes before the step
   beginStep(world, dt);
@@ -46,20 +47,19 @@ void simulate(World& world, float dt, Checker& check) {
   applyImpulses(world);
   feedKinematicTargets(world, dt);
   AllKinds::forEach([&](auto kind) { kind.beforeSolve(world); });
-  world.clock.lap(StepPhase::Commands);
 
   if (!solve(world, check)) return;
   collectContactEvents(world);  // before publishing, while velocities are those before the solve
   AllKinds::forEach([&](auto kind) { kind.readContacts(world); });
-  world.clock.lap(StepPhase::Contacts);
+  world.clock.enter(StepPhase::Publish);
   sendCorrections(world);
   publishMovedBodies(world, dt);
   landKinematicTargets(world);
   disableNonFiniteBodies(world, check);
   keepConveyedBodiesAwake(world);
-  world.clock.lap(StepPhase::Publish);
+  world.clock.enter(StepPhase::Triggers);
   collectTriggerEvents(world);
-  world.clock.lap(StepPhase::Triggers);
+  world.clock.enter(StepPhase::Upkeep);
   collectFalls(world);
   AllKinds::forEach([&](auto kind) { kind.afterSolve(world); });
   endStep(world, dt);
@@ -67,7 +67,10 @@ void simulate(World& world, float dt, Checker& check) {
   collectSleepEvents(world);
 }
 
+// The game's code may make snapshots of other worlds, or shapes, which are not this world's to pay
+// for.
 void runListeners(World& world) {
+  const ReserveScope fromTheAllocator(nullptr);
   const ScopedValue dispatching(world.activity, Activity::CallingBack);
   world.dispatcher.dispatch();
 }
@@ -81,22 +84,29 @@ Result<> PhysicsWorld::step(float dt) {
   using namespace detail;
   World& world = worldOf(*this);
   Checker check("step", world.dimension);
-  if (checkIdle(world, check) && checkCanWrite(world, check) &&
-      check.number("dt", dt, {limits::kMinStep, limits::kMaxStep})) {
+  if (!checkIdle(world, check) || !checkCanWrite(world, check) ||
+      !check.number("dt", dt, {limits::kMinStep, limits::kMaxStep})) {
+    return conclude(world, check);
+  }
+  const ReserveScope drawing(world.reserve.get());
+  const StepClock::Run timed(world.clock, world.profiler);
+  world.clock.enter(StepPhase::Commands);
+  if (checkCrowding(world, check)) {
     simulate(world, dt, check);
     if (world.journal != nullptr) world.journal->addStep(dt);
-    world.clock.lap(StepPhase::Upkeep);
   }
   Result<> outcome = conclude(world, check);
   if (outcome && world.options.dispatch == Dispatch::InStep) {
+    world.clock.enter(StepPhase::Listeners);
     runListeners(world);
-    world.clock.lap(StepPhase::Listeners);
   }
   return outcome;
 }
 
 void PhysicsWorld::dispatchEvents() {
-  if (!disposed() && detail::requireIdle(*world_, "dispatchEvents")) detail::runListeners(*world_);
+  if (disposed() || !detail::requireIdle(*world_, "dispatchEvents")) return;
+  const detail::Zone zone(world_->profiler, "keel::dispatchEvents");
+  detail::runListeners(*world_);
 }
 
 }  // namespace keel

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
+#include <utility>
 
 #include "keel/ids.hpp"
 #include "keel/solver/slots.hpp"
@@ -25,21 +27,25 @@ class DenseSet {
   DenseSet& operator=(DenseSet&&) noexcept = default;
   ~DenseSet() = default;
 
-  /// A copy costs time in the number of items only, however high their slots are.
+  /// A copy costs time and memory in the number of items only, however high their slots are. For
+  /// that, a set that has only ever been copied to, such as a snapshot's, has no index by slot.
   DenseSet& operator=(const DenseSet& other) {
     if (this == &other) return *this;
     items_ = other.items_;
     sortedCount_ = other.sortedCount_;
     hasHoles_ = other.hasHoles_;
-    for (std::size_t position = 0; position < items_.size(); ++position) {
-      if (items_[position].id) index(position);
+    if (indexed_) {
+      indexAll();
+    } else {
+      orderById();
     }
     return *this;
   }
 
   // The index is never cleared: an entry counts only if the item that it points at agrees.
   const Item* find(Key id) const {
-    if (!id || slotOf(id) >= positions_.size()) return nullptr;
+    if (!id) return nullptr;
+    if (slotOf(id) >= positions_.size()) return byId_.empty() ? nullptr : search(id);
     const std::uint32_t position = positions_[slotOf(id)];
     return position < items_.size() && items_[position].id == id ? &items_[position] : nullptr;
   }
@@ -48,6 +54,7 @@ class DenseSet {
 
   /// Appends an item, which invalidates references to the other items.
   Item& insert(const Item& item) {
+    keepIndex();
     const bool inOrder = items_.empty() || (items_.back().id && items_.back().id < item.id);
     if (sortedCount_ == items_.size() && inOrder) ++sortedCount_;
     reserveSlots(items_, items_.size() + 1);
@@ -63,6 +70,7 @@ class DenseSet {
   }
 
   void erase(Key id) {
+    keepIndex();
     Item* item = find(id);
     if (item == nullptr) return;
     item->id = {};
@@ -72,6 +80,7 @@ class DenseSet {
   /// Closes the holes and puts the items in ascending id. It sorts only what was inserted out of
   /// order.
   void compact() {
+    keepIndex();
     if (sortedCount_ == items_.size() && !hasHoles_) return;
     const auto isHole = [](const Item& item) { return !item.id; };
     const auto firstUnsorted = items_.begin() + static_cast<std::ptrdiff_t>(sortedCount_);
@@ -81,7 +90,7 @@ class DenseSet {
     std::erase_if(unsorted_, isHole);
     std::ranges::sort(unsorted_, {}, &Item::id);
     mergeUnsorted();
-    for (std::size_t position = 0; position < items_.size(); ++position) index(position);
+    indexAll();
     sortedCount_ = items_.size();
     hasHoles_ = false;
   }
@@ -93,12 +102,13 @@ class DenseSet {
 
   void clear() {
     items_.clear();
+    byId_.clear();
     sortedCount_ = 0;
     hasHoles_ = false;
   }
 
   std::size_t size() const { return items_.size(); }
-  std::size_t bytes() const { return bytesOf(items_) + bytesOf(positions_); }
+  std::size_t bytes() const { return bytesOf(items_) + bytesOf(positions_) + bytesOf(byId_); }
   std::size_t positionOf(const Item& item) const {
     return static_cast<std::size_t>(&item - items_.data());
   }
@@ -110,6 +120,33 @@ class DenseSet {
  private:
   void index(std::size_t position) {
     slotFor(positions_, items_[position].id) = static_cast<std::uint32_t>(position);
+  }
+
+  void indexAll() {
+    for (std::size_t position = 0; position < items_.size(); ++position) {
+      if (items_[position].id) index(position);
+    }
+  }
+
+  void keepIndex() {
+    if (std::exchange(indexed_, true)) return;
+    byId_ = Vector<std::uint32_t>();
+    indexAll();
+  }
+
+  auto idAt() const {
+    return [this](std::uint32_t position) { return items_[position].id; };
+  }
+
+  void orderById() {
+    byId_.resize(items_.size());
+    std::iota(byId_.begin(), byId_.end(), 0U);
+    if (hasHoles_ || sortedCount_ < items_.size()) std::ranges::sort(byId_, {}, idAt());
+  }
+
+  const Item* search(Key id) const {
+    const auto found = std::ranges::lower_bound(byId_, id, {}, idAt());
+    return found != byId_.end() && items_[*found].id == id ? &items_[*found] : nullptr;
   }
 
   // Merges `unsorted_` into `items_` from the back, because std::inplace_merge allocates.
@@ -129,7 +166,8 @@ class DenseSet {
   Vector<Item> items_, unsorted_;
   Vector<std::uint32_t> positions_;  // Each item's index in `items_`, by slot.
   std::size_t sortedCount_{};        // This many items at the front are in order, holes aside.
-  bool hasHoles_{};
+  Vector<std::uint32_t> byId_;       // Until `indexed_`: the indexes in `items_`, in ascending id.
+  bool hasHoles_{}, indexed_{};
 };
 
 }  // namespace keel::detail

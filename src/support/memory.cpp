@@ -9,14 +9,22 @@
 #include <cstdint>
 #include <cstring>
 
+#include "support/block_reserve.hpp"
+#include "support/raw_block.hpp"
+
 namespace keel {
 namespace {
 
-struct alignas(16) BlockHeader {
-  Allocator* source;  ///< Null for `operator new`.
-  std::uint64_t bytes : 56;
+using detail::BlockReserve;
+
+constexpr int kSizeBits = 55;
+
+struct alignas(BlockReserve::kAlignment) BlockHeader {
+  void* source;
+  std::uint64_t bytes : kSizeBits;
   std::uint64_t alignmentBits : 7;
-  std::uint64_t owner : 1;
+  std::uint64_t isSolvers : 1;
+  std::uint64_t fromReserve : 1;
 };
 
 std::atomic<Allocator*> currentAllocator{};
@@ -28,45 +36,63 @@ BlockHeader headerOf(const void* block) {
   return header;
 }
 
-void* take(Allocator* source, std::size_t bytes, std::size_t alignment) {
-  if (source != nullptr) return source->allocate(bytes, alignment);
-  if (alignment <= __STDCPP_DEFAULT_NEW_ALIGNMENT__) return ::operator new(bytes);
-  return ::operator new (bytes, std::align_val_t{alignment});
-}
-
-void giveBack(Allocator* source, void* start, std::size_t bytes, std::size_t alignment) {
-  if (source != nullptr) {
-    source->deallocate(start, bytes, alignment);
-  } else if (alignment <= __STDCPP_DEFAULT_NEW_ALIGNMENT__) {
-    ::operator delete(start);
-  } else {
-    ::operator delete (start, std::align_val_t{alignment});
-  }
+std::atomic<std::size_t>& counterOf(MemoryOwner owner) {
+  return bytesByOwner[static_cast<std::size_t>(owner)];
 }
 
 }  // namespace
 
+detail::RawBlock detail::takeRawBlock(std::size_t bytes, std::size_t alignment, MemoryOwner owner) {
+  BlockReserve* reserve = BlockReserve::current();
+  if (reserve != nullptr && owner == MemoryOwner::Keel && alignment <= BlockReserve::kAlignment) {
+    const BlockReserve::Block block = reserve->take(bytes);
+    if (block.start != nullptr) return {block.start, block.slab, true};
+  }
+  RawBlock block;
+  if (Allocator* allocator = currentAllocator) {
+    block = {allocator->allocate(bytes, alignment), allocator};
+  } else if (alignment <= __STDCPP_DEFAULT_NEW_ALIGNMENT__) {
+    block.start = ::operator new(bytes);
+  } else {
+    block.start = ::operator new (bytes, std::align_val_t{alignment});
+  }
+  counterOf(owner).fetch_add(bytes, std::memory_order_relaxed);
+  return block;
+}
+
+void detail::giveBackRawBlock(RawBlock block, std::size_t bytes, std::size_t alignment,
+                              MemoryOwner owner) noexcept {
+  if (block.fromReserve) {
+    BlockReserve::giveBack({block.start, static_cast<BlockReserve::Slab*>(block.source)}, bytes);
+    return;
+  }
+  counterOf(owner).fetch_sub(bytes, std::memory_order_relaxed);
+  if (block.source != nullptr) {
+    static_cast<Allocator*>(block.source)->deallocate(block.start, bytes, alignment);
+  } else if (alignment <= __STDCPP_DEFAULT_NEW_ALIGNMENT__) {
+    ::operator delete(block.start);
+  } else {
+    ::operator delete (block.start, std::align_val_t{alignment});
+  }
+}
+
 void setAllocator(Allocator* allocator) { currentAllocator = allocator; }
 bool hasAllocator() { return currentAllocator != nullptr; }
 
-MemoryUse memoryInUse() {
-  const auto of = [](MemoryOwner owner) {
-    return bytesByOwner[static_cast<std::size_t>(owner)].load(std::memory_order_relaxed);
-  };
-  return {of(MemoryOwner::Keel), of(MemoryOwner::Solver)};
-}
+MemoryUse memoryInUse() { return {counterOf(MemoryOwner::Keel), counterOf(MemoryOwner::Solver)}; }
 
 void* allocateBlock(std::size_t bytes, std::size_t alignment, MemoryOwner owner) {
   // The header takes one whole unit of the alignment, so that the block after it is aligned too.
   const std::size_t lead = std::max(alignment, sizeof(BlockHeader));
+  const detail::RawBlock raw = detail::takeRawBlock(lead + bytes, lead, owner);
   BlockHeader header{};
-  header.source = currentAllocator;
-  header.bytes = std::uint64_t{bytes} & ((std::uint64_t{1} << 56) - 1);
+  header.source = raw.source;
+  header.bytes = std::uint64_t{bytes} & ((std::uint64_t{1} << kSizeBits) - 1);
   header.alignmentBits = static_cast<std::uint64_t>(std::countr_zero(lead)) & 0x7FU;
-  header.owner = owner == MemoryOwner::Solver ? 1 : 0;
-  std::byte* block = static_cast<std::byte*>(take(header.source, lead + bytes, lead)) + lead;
+  header.isSolvers = owner == MemoryOwner::Solver ? 1 : 0;
+  header.fromReserve = raw.fromReserve ? 1 : 0;
+  std::byte* block = static_cast<std::byte*>(raw.start) + lead;
   std::memcpy(block - sizeof header, &header, sizeof header);
-  bytesByOwner[header.owner].fetch_add(lead + bytes, std::memory_order_relaxed);
   return block;
 }
 
@@ -74,9 +100,10 @@ void freeBlock(void* block) noexcept {
   if (block == nullptr) return;
   const BlockHeader header = headerOf(block);
   const std::size_t lead = std::size_t{1} << header.alignmentBits;
-  const std::size_t total = lead + static_cast<std::size_t>(header.bytes);
-  bytesByOwner[header.owner].fetch_sub(total, std::memory_order_relaxed);
-  giveBack(header.source, static_cast<std::byte*>(block) - lead, total, lead);
+  detail::giveBackRawBlock(
+      {static_cast<std::byte*>(block) - lead, header.source, header.fromReserve != 0},
+      lead + static_cast<std::size_t>(header.bytes), lead,
+      header.isSolvers != 0 ? MemoryOwner::Solver : MemoryOwner::Keel);
 }
 
 std::size_t sizeOfBlock(const void* block) noexcept {

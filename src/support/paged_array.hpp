@@ -1,7 +1,7 @@
 // An array whose copies share their pages until one of them writes.
 //
-// Copy-on-write lets a snapshot skip everything that nobody touched: copying compares one stamp for
-// each group of pages, and a write copies at most one page.
+// Copy-on-write lets a snapshot skip everything that nobody touched. Pages are shared in groups, so
+// a copy holds one pointer for each thousand items, and a write copies one page and one group.
 #pragma once
 
 #include <algorithm>
@@ -11,6 +11,7 @@
 #include <memory>
 #include <utility>
 
+#include "support/recycler.hpp"
 #include "support/sole_owner.hpp"
 #include "support/vectors.hpp"
 
@@ -30,124 +31,139 @@ class PagedArray {
 
   PagedArray& operator=(const PagedArray& other) {
     if (this == &other) return *this;
-    pages_.resize(other.pages_.size());
-    forEachUnsharedPage(other, [&](std::size_t page) {
-      PagePointer dropped = std::exchange(pages_[page], other.pages_[page]);
-      if (writes_ && dropped) replaced_.push_back({std::move(dropped), page});
-    });
-    stamps_ = other.stamps_;
-    reclaimPages();
-    other.reclaimPages();
+    groups_.resize(other.groups_.size());
+    for (std::size_t group = 0; group < groups_.size(); ++group) {
+      if (groups_[group] == other.groups_[group]) continue;
+      GroupPointer dropped = std::exchange(groups_[group], other.groups_[group]);
+      if (writes_ && dropped) oldGroups_.hold(std::move(dropped), group);
+    }
+    reclaim();
+    other.reclaim();
     return *this;
   }
 
-  /// One past the last index that has a page. Every item starts as `T{}`.
-  std::uint32_t size() const { return static_cast<std::uint32_t>(pages_.size()) * kPageSize; }
+  /// One past the last index that may be read. Every item starts as `T{}`.
+  std::uint32_t size() const { return static_cast<std::uint32_t>(groups_.size()) * kGroupItems; }
 
   const T& operator[](std::uint32_t index) const {
-    return (*pages_[index / kPageSize])[index % kPageSize];
+    return (*pageAt(index / kPageSize))[index % kPageSize];
   }
 
   /// Grows the array to hold `index`. References from `operator[]` stay valid until the array is
   /// next copied, but may go on showing the old value.
   T& edit(std::uint32_t index) {
-    const std::size_t page = index / kPageSize;
-    if (page >= pages_.size() || !isSoleOwner(pages_[page])) makeWritable(page);
-    return (*pages_[page])[index % kPageSize];
+    const std::size_t group = index / kGroupItems;
+    if (group >= groups_.size() || !isSoleOwner(groups_[group])) makeGroupWritable(group);
+    PagePointer& page = (*groups_[group])[index / kPageSize % kGroupPages];
+    if (!isSoleOwner(page)) oldPages_.replaceWithCopy(page, index / kPageSize, blankPage());
+    return (*page)[index % kPageSize];
   }
 
   /// Calls `visit` with each index, of either array, that is not on a page that they share.
   template <class F>
   void forEachUnshared(const PagedArray& other, F&& visit) const {
-    forEachUnsharedPage(other, [&visit](std::size_t page) {
-      const auto first = static_cast<std::uint32_t>(page * kPageSize);
-      for (std::uint32_t index = first; index < first + kPageSize; ++index) visit(index);
+    forEachUnsharedGroup(other, [&visit](std::size_t group, const Group& own, const Group& theirs) {
+      for (std::size_t page = 0; page < kGroupPages; ++page) {
+        if (own[page] == theirs[page]) continue;
+        const auto first = static_cast<std::uint32_t>(group * kGroupItems + page * kPageSize);
+        for (std::uint32_t index = first; index < first + kPageSize; ++index) visit(index);
+      }
     });
   }
 
   /// Estimates the memory that this array holds and does not share with `other`.
   std::size_t bytesBeyond(const PagedArray& other) const {
-    std::size_t bytes = bytesOf(pages_) + bytesOf(stamps_);
-    forEachUnsharedPage(
-        other, [&](std::size_t page) { bytes += page < pages_.size() ? sizeof(Page) : 0; });
+    std::size_t bytes = bytesOf(groups_);
+    forEachUnsharedGroup(other, [&](std::size_t /*group*/, const Group& own, const Group& theirs) {
+      if (&own != blankGroup().get()) bytes += sizeof(Group);
+      for (std::size_t page = 0; page < kGroupPages; ++page) {
+        if (own[page] != theirs[page] && own[page] != blankPage()) bytes += sizeof(Page);
+      }
+    });
     return bytes;
   }
 
+  /// Lets go of each page whose items all pass `isUnused(index)`. They then read as `T{}`.
+  template <class F>
+  void releasePages(F&& isUnused) {
+    for (std::uint32_t first = 0; first < size(); first += kPageSize) {
+      std::uint32_t index = first;
+      while (index < first + kPageSize && isUnused(index)) ++index;
+      if (index < first + kPageSize || pageAt(first / kPageSize) == blankPage()) continue;
+      const std::size_t group = first / kGroupItems;
+      if (!isSoleOwner(groups_[group])) makeGroupWritable(group);
+      (*groups_[group])[first / kPageSize % kGroupPages] = blankPage();
+      if (*groups_[group] == *blankGroup()) groups_[group] = blankGroup();
+    }
+  }
+
  private:
+  static constexpr std::uint32_t kGroupPages = 32;
+  static constexpr std::uint32_t kGroupItems = kGroupPages * kPageSize;
+
   using Page = std::array<T, kPageSize>;
   using PagePointer = std::shared_ptr<Page>;
+  using Group = std::array<PagePointer, kGroupPages>;
+  using GroupPointer = std::shared_ptr<Group>;
 
-  static constexpr std::size_t kGroupSize = 32;  // in pages
+  // Every array shares these two wherever it has not been written to. They are never destroyed,
+  // so they are not from the game's allocator.
+  static const PagePointer& blankPage() {
+    static const auto* const page = new PagePointer(std::make_shared<Page>());
+    return *page;
+  }
 
-  struct Replaced {
-    PagePointer page;
-    std::size_t place{};
-    std::uint32_t age{};  // How many copies of the array this entry has outlived.
-  };
+  static const GroupPointer& blankGroup() {
+    static const auto* const group = [] {
+      auto* made = new GroupPointer(std::make_shared<Group>());
+      (*made)->fill(blankPage());
+      return made;
+    }();
+    return *group;
+  }
 
-  // Gives the page's group a new stamp. Stamps are unique, so two groups with one stamp have the
-  // same pages.
-  void restamp(std::size_t page) {
-    static std::atomic<std::uint64_t> last;
-    stamps_.resize((pages_.size() + kGroupSize - 1) / kGroupSize);
-    stamps_[page / kGroupSize] = last.fetch_add(1, std::memory_order_relaxed);
+  const PagePointer& pageAt(std::size_t page) const {
+    return (*groups_[page / kGroupPages])[page % kGroupPages];
   }
 
   template <class F>
-  void forEachUnsharedPage(const PagedArray& other, F&& visit) const {
-    const auto [common, count] = std::minmax({pages_.size(), other.pages_.size()});
-    const std::size_t commonGroups = std::min(stamps_.size(), other.stamps_.size());
-    for (std::size_t group = 0; group * kGroupSize < count; ++group) {
-      if (group < commonGroups && stamps_[group] == other.stamps_[group]) continue;
-      for (std::size_t page = group * kGroupSize; page < std::min(count, (group + 1) * kGroupSize);
-           ++page) {
-        if (page >= common || pages_[page] != other.pages_[page]) visit(page);
-      }
+  void forEachUnsharedGroup(const PagedArray& other, F&& visit) const {
+    const auto groupOf = [](const PagedArray& array, std::size_t group) -> const Group& {
+      return *(group < array.groups_.size() ? array.groups_[group] : blankGroup());
+    };
+    for (std::size_t group = 0; group < std::max(groups_.size(), other.groups_.size()); ++group) {
+      const Group& own = groupOf(*this, group);
+      const Group& theirs = groupOf(other, group);
+      if (&own != &theirs) visit(group, own, theirs);
     }
   }
 
-  void makeWritable(std::size_t page) {
+  void makeGroupWritable(std::size_t group) {
     writes_ = true;
-    if (page < pages_.size()) {
-      replaced_.push_back({std::exchange(pages_[page], blankPage()), page});
-      *pages_[page] = *replaced_.back().page;
-      restamp(page);
-    }
-    while (page >= pages_.size()) {
-      pages_.push_back(blankPage());
-      restamp(pages_.size() - 1);
-    }
+    if (group >= groups_.size()) groups_.resize(group + 1, blankGroup());
+    oldGroups_.replaceWithCopy(groups_[group], group, blankGroup());
   }
 
-  PagePointer blankPage() {
-    if (spares_.empty()) return makeShared<Page>();
-    PagePointer page = std::move(spares_.back());
-    spares_.pop_back();
-    return page;
+  // Recycles what every copy has released, so that a ring of snapshots allocates nothing.
+  void reclaim() const {
+    const auto blank = [](Page& page) { page.fill(T{}); };
+    oldGroups_.reclaim(
+        [this](const Group* old, std::size_t at) {
+          return at < groups_.size() && groups_[at].get() == old;
+        },
+        [&](Group& group) {
+          for (PagePointer& page : group) oldPages_.keepIfFree(std::move(page), blank);
+        });
+    oldPages_.reclaim(
+        [this](const Page* old, std::size_t at) {
+          return at < groups_.size() * kGroupPages && pageAt(at).get() == old;
+        },
+        blank);
   }
 
-  // Recycles the pages that every copy has released, so that a ring of snapshots allocates nothing.
-  // A page that is held for long is left to its holder.
-  void reclaimPages() const {
-    constexpr std::uint32_t kMaxAge = 256;
-    constexpr std::size_t kMaxSpares = 256;
-    if (replaced_.empty()) return;
-    for (Replaced& old : replaced_) {
-      const bool isBack = old.place < pages_.size() && pages_[old.place] == old.page;
-      if (isSoleOwner(old.page) && spares_.size() < kMaxSpares) {
-        old.page->fill(T{});
-        spares_.push_back(std::move(old.page));
-      } else if (isBack || isSoleOwner(old.page) || ++old.age > kMaxAge) {
-        old.page.reset();
-      }
-    }
-    std::erase_if(replaced_, [](const Replaced& old) { return !old.page; });
-  }
-
-  Vector<PagePointer> pages_;
-  Vector<std::uint64_t> stamps_;
-  mutable Vector<Replaced> replaced_;
-  mutable Vector<PagePointer> spares_;
+  Vector<GroupPointer> groups_;
+  mutable Recycler<Group> oldGroups_;
+  mutable Recycler<Page> oldPages_;
   bool writes_{};
 };
 

@@ -14,7 +14,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "keel/solver/memory.hpp"
+#include "support/raw_block.hpp"
 
 namespace keel::detail {
 
@@ -30,9 +30,11 @@ class SharedArray {
                        std::span<const T> third = {}) {
     const std::size_t count = first.size() + second.size() + third.size();
     if (count == 0) return;
-    header_ =
-        new (allocateBlock(sizeof(Header) + count * sizeof(T), alignof(Header), MemoryOwner::Keel))
-            Header{{1}, static_cast<std::uint32_t>(count)};
+    const RawBlock block = takeRawBlock(bytesFor(count), alignof(Header), MemoryOwner::Keel);
+    header_ = new (block.start) Header{block.source,
+                                       {1},
+                                       static_cast<std::uint32_t>(count) & kMostItems,
+                                       block.fromReserve ? 1U : 0U};
     T* to = items();
     for (const std::span<const T> part : {first, second, third}) {
       to = std::uninitialized_copy(part.begin(), part.end(), to);
@@ -49,7 +51,8 @@ class SharedArray {
   }
   ~SharedArray() {
     if (header_ != nullptr && header_->owners.fetch_sub(1, std::memory_order_acq_rel) == 1) {
-      freeBlock(header_);
+      giveBackRawBlock({header_, header_->source, header_->fromReserve != 0}, bytesFor(size()),
+                       alignof(Header), MemoryOwner::Keel);
     }
   }
 
@@ -74,11 +77,17 @@ class SharedArray {
   }
 
  private:
+  static constexpr std::uint32_t kMostItems = INT32_MAX;
+
+  // Every body has one of these, so it holds what a block's own header would, in less space.
   struct alignas(std::uint64_t) Header {
+    void* source;
     std::atomic<std::uint32_t> owners;
-    std::uint32_t size;
+    std::uint32_t size : 31;
+    std::uint32_t fromReserve : 1;
   };
 
+  static std::size_t bytesFor(std::size_t count) { return sizeof(Header) + count * sizeof(T); }
   T* items() const { return static_cast<T*>(static_cast<void*>(header_ + 1)); }
 
   Header* header_{};

@@ -1,7 +1,8 @@
 // The objects of one kind, by id. It issues the ids.
 //
 // An id is a serial, which only grows, above a slot, which is reused. Live slots are linked in
-// order of creation and free ones in order of reuse, inside the pages, so copies share those too.
+// order of creation, inside the pages, so copies share the links too. Free slots are on a stack of
+// their own, so that a page with nothing alive on it can be given back.
 #pragma once
 
 #include <algorithm>
@@ -12,6 +13,7 @@
 #include "keel/ids.hpp"
 #include "support/hash.hpp"
 #include "support/paged_array.hpp"
+#include "support/slot_runs.hpp"
 #include "support/vectors.hpp"
 
 namespace keel::detail {
@@ -21,8 +23,8 @@ inline constexpr std::uint32_t kMaxSlots = std::uint32_t{1} << kSlotBits;
 
 /// What decides the ids that a table will issue.
 struct IdCounters {
-  std::uint64_t serial{};             ///< The last serial issued.
-  Vector<std::uint32_t> freeSlots{};  ///< The free slots, in order of reuse.
+  std::uint64_t serial{};  ///< The last serial issued.
+  SlotRuns freeSlots{};    ///< The free slots, in order of reuse.
 };
 
 /// `Record` has an `id`, which is null in a free slot.
@@ -35,11 +37,10 @@ class Table {
   class Forecast {
    public:
     explicit Forecast(const Table& table)
-        : table_(table), serial_(table.serial_), free_(table.free_), fresh_(table.slots_) {}
+        : table_(table), serial_(table.serial_), free_(table.freeCount()), fresh_(table.slots_) {}
 
     Key next() {
-      const std::uint32_t slot =
-          free_ == kNoSlot ? fresh_++ : std::exchange(free_, table_.entries_[free_].next);
+      const std::uint32_t slot = free_ == 0 ? fresh_++ : table_.free_[--free_];
       return Key::fromBits(++serial_ << kSlotBits | slot);
     }
 
@@ -53,19 +54,23 @@ class Table {
 
   /// The records are in ascending id. Their slots and the free ones are every slot from 0, once.
   Table(const IdCounters& counters, Vector<Record> records) {
-    slots_ = static_cast<std::uint32_t>(records.size() + counters.freeSlots.size());
     for (Record& record : records) append(std::move(record));
-    for (std::size_t left = counters.freeSlots.size(); left > 0; --left) {
-      const std::uint32_t slot = counters.freeSlots[left - 1];
-      touch(slot).next = std::exchange(free_, slot);
-    }
+    slots_ = size_;
+    Vector<std::uint32_t> inOrder;
+    forEachSlot(counters.freeSlots, [&inOrder](std::uint32_t slot) { inOrder.push_back(slot); });
+    for (; !inOrder.empty(); inOrder.pop_back()) pushFree(slots_++ - size_, inOrder.back());
     serial_ = counters.serial;
   }
 
   std::uint32_t size() const { return size_; }
 
+  /// Returns the record in a slot, or null.
+  const Record* inSlot(std::uint32_t slot) const {
+    return slot < entries_.size() && entries_[slot].record.id ? &entries_[slot].record : nullptr;
+  }
+
   const Record* find(Key id) const {
-    if (!id || slotOf(id) >= slots_) return nullptr;
+    if (!id || slotOf(id) >= entries_.size()) return nullptr;
     const Record& record = entries_[slotOf(id)].record;
     return record.id == id ? &record : nullptr;
   }
@@ -77,9 +82,8 @@ class Table {
   /// Stores the record under a new id, and returns that id.
   Key insert(Record&& record) {
     const Key id = record.id = Forecast(*this).next();
-    const std::uint32_t slot = slotOf(id);
-    if (slot == free_) {
-      free_ = entries_[slot].next;
+    if (freeCount() > 0) {
+      hashSum_ -= hashOfFree(freeCount() - 1);
     } else {
       ++slots_;
     }
@@ -96,7 +100,8 @@ class Table {
     const std::uint32_t next = entries_[slot].next;
     (previous == kNoSlot ? oldest_ : entries_.edit(previous).next) = next;
     (next == kNoSlot ? newest_ : entries_.edit(next).previous) = previous;
-    touch(slot) = {Record{}, kNoSlot, std::exchange(free_, slot), kStale};
+    touch(slot) = {.hash = everHashed_ ? kStale : kUnused};
+    pushFree(freeCount(), slot);
     --size_;
   }
 
@@ -114,10 +119,10 @@ class Table {
       const std::uint32_t slot = newest_;
       erase(entries_[slot].record.id);
       if (slot < mark.slots) continue;
-      free_ = entries_[slot].next;
+      hashSum_ -= hashOfFree(freeCount() - 1);
+      --slots_;
       entries_.edit(slot) = {};
     }
-    slots_ = mark.slots;
     std::erase_if(stale_, [this](std::uint32_t slot) { return slot >= slots_; });
   }
 
@@ -151,14 +156,26 @@ class Table {
 
   IdCounters counters() const {
     IdCounters counters{.serial = serial_};
-    for (std::uint32_t slot = free_; slot != kNoSlot; slot = entries_[slot].next) {
-      counters.freeSlots.push_back(slot);
-    }
+    for (std::uint32_t left = freeCount(); left > 0; --left)
+      appendSlot(counters.freeSlots, free_[left - 1]);
     return counters;
   }
 
   std::uint64_t serial() const { return serial_; }
-  std::size_t bytesBeyond(const Table& other) const { return entries_.bytesBeyond(other.entries_); }
+  std::size_t bytesBeyond(const Table& other) const {
+    return entries_.bytesBeyond(other.entries_) + free_.bytesBeyond(other.free_);
+  }
+
+  /// Lets go of the pages that hold nothing.
+  void shrinkToFit() {
+    std::erase_if(stale_, [this](std::uint32_t slot) {
+      if (inSlot(slot) != nullptr) return false;
+      entries_.edit(slot).hash = kUnused;
+      return true;
+    });
+    entries_.releasePages([this](std::uint32_t slot) { return inSlot(slot) == nullptr; });
+    free_.releasePages([this](std::uint32_t height) { return height >= freeCount(); });
+  }
 
   /// Ensures that no serial up to this one is issued from now on.
   void skipSerials(std::uint64_t last) { serial_ = std::max(serial_, last); }
@@ -168,18 +185,17 @@ class Table {
   void rehash(F&& hashOf) {
     const auto update = [&](std::uint32_t slot) {
       Entry& entry = entries_.edit(slot);
-      entry.hash =
-          std::max(entry.record.id ? hashOf(entry.record) : mixed(slot, entry.next), kStale + 1);
+      entry.hash = entry.record.id ? std::max(hashOf(entry.record), kStale + 1) : kUnused;
       hashSum_ += entry.hash;
     };
-    for (std::uint32_t slot = 0; !everHashed_ && slot < slots_; ++slot) update(slot);
+    if (!everHashed_) forEach([&update](const Record& record) { update(slotOf(record.id)); });
     for (const std::uint32_t slot : stale_) update(slot);
     stale_.clear();
     everHashed_ = true;
   }
 
   /// Returns the hash of the records and of the ids to come, as of the last `rehash`.
-  std::uint64_t hash() const { return mixed(hashSum_, mixed(serial_, free_)); }
+  std::uint64_t hash() const { return mixed(hashSum_, mixed(serial_, freeBelow(freeCount()))); }
 
  private:
   // Values of `Entry::hash`, which no record's can take.
@@ -192,8 +208,17 @@ class Table {
     std::uint64_t hash{kUnused};
   };
 
-  const Record* inSlot(std::uint32_t slot) const {
-    return slot < slots_ && entries_[slot].record.id ? &entries_[slot].record : nullptr;
+  std::uint32_t freeCount() const { return slots_ - size_; }
+  std::uint32_t freeBelow(std::uint32_t height) const {
+    return height > 0 ? free_[height - 1] : kNoSlot;
+  }
+  std::uint64_t hashOfFree(std::uint32_t height) const {
+    return std::max(mixed(free_[height], freeBelow(height)), kStale + 1);
+  }
+
+  void pushFree(std::uint32_t height, std::uint32_t slot) {
+    free_.edit(height) = slot;
+    hashSum_ += hashOfFree(height);
   }
 
   Entry& touch(std::uint32_t slot) {
@@ -217,10 +242,11 @@ class Table {
   }
 
   PagedArray<Entry> entries_;
-  std::uint64_t serial_{};  // the last one issued
-  std::uint32_t slots_{};   // how many have ever been used
+  PagedArray<std::uint32_t> free_;  // a stack, whose top is reused first
+  std::uint64_t serial_{};          // the last one issued
+  std::uint32_t slots_{};           // how many have ever been used
   std::uint32_t size_{};
-  std::uint32_t oldest_{kNoSlot}, newest_{kNoSlot}, free_{kNoSlot};
+  std::uint32_t oldest_{kNoSlot}, newest_{kNoSlot};
   std::uint64_t hashSum_{};
   Vector<std::uint32_t> stale_;  // slots whose hash is not in the sum
   bool everHashed_{};            // until then they all are, and none is listed

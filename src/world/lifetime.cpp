@@ -52,11 +52,12 @@ void disposeWorld(World& world) {
   empty.brokenJoints = world.state.brokenJoints;
   world.state = std::move(empty);
   world.sensors = {};
+  world.materialUsers = {};
   world.moved = {};
-
   world.lastRestore = {};
   world.events.clear();
   world.scratch = {};
+  world.reserve.reset();
   world.fieldLaws.clear();
   world.contactHook = {};
 }

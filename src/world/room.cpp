@@ -1,6 +1,91 @@
 // Making room ahead, and giving it back. Neither changes the simulation.
+#include <algorithm>
+
 #include "core/access.hpp"
 #include "keel/world.hpp"
+#include "kinds/list.hpp"
+
+namespace keel::detail {
+namespace {
+
+constexpr std::size_t kContactsOfABody = 4;
+constexpr std::size_t kMaxContacts = std::size_t{4} * kMaxSlots;
+
+bool checkCapacity(const World& world, const Capacity& capacity, Checker& check) {
+  return checkRoom(capacity.bodies, std::min(kMaxSlots, world.capabilities.limits.maxBodies),
+                   "bodies", check) &&
+         checkRoom(capacity.colliders, kMaxSlots, "colliders", check) &&
+         checkRoom(capacity.joints, kMaxSlots, "joints", check) &&
+         checkRoom(capacity.contacts, kMaxContacts, "contacts", check) &&
+         (capacity.staticBodies <= capacity.bodies ||
+          check.invalid("staticBodies", "is {}; it must be at most bodies, which is {}",
+                        capacity.staticBodies, capacity.bodies));
+}
+
+void sizeLongArrays(World& world, const Capacity& room) {
+  State& state = world.state;
+  Scratch& scratch = world.scratch;
+  const std::size_t movers = room.bodies - room.staticBodies;
+  const std::size_t slots = std::max<std::size_t>(room.bodies, state.bodies.slotCount());
+  state.active.reserve(movers, slots);
+  state.commands.reserve(movers, slots);
+  state.contacts.reserve(room.contacts);
+  state.edited.reserve(room.colliders);
+  world.moved.reserve(movers);
+  world.events.reserve(room.contacts);
+  scratch.output.moved.reserve(movers);
+  scratch.output.touching.reserve(room.contacts);
+  scratch.wantedContacts.reserve(room.contacts);
+}
+
+// The reserve allows for the worst: that every object has a name, and is unlike any other.
+std::unique_ptr<BlockReserve> makeReserve(const State& state, const Capacity& room) {
+  constexpr std::size_t kLeast = std::size_t{1} << 20;
+  constexpr std::size_t kBookkeeping = 160;  // links, block headers, lists and a name
+  const auto bytesFor = [](std::size_t wanted, std::size_t held, std::size_t each) {
+    return (wanted - std::min(wanted, held)) * (each + each / 8 + kBookkeeping);
+  };
+  const std::size_t objects =
+      bytesFor(room.bodies, state.bodies.size(),
+               sizeof(BodyRecord) + sizeof(BodySettings) + sizeof(MassProperties)) +
+      bytesFor(room.colliders, state.colliders.size(),
+               sizeof(ColliderRecord) + sizeof(ColliderSpec)) +
+      bytesFor(room.joints, state.joints.size(), sizeof(JointRecord) + sizeof(JointSpec));
+
+  // The arrays that only some scenes use, such as those of sleep, sensors and retakes, grow in
+  // this.
+  constexpr std::size_t kWorkOfAMover = 1024;
+  constexpr std::size_t kWorkOfAPair = 256;
+  constexpr std::size_t kWorkOfACollider = 256;
+  const std::size_t work = (room.bodies - room.staticBodies + room.joints) * kWorkOfAMover +
+                           room.contacts * kWorkOfAPair + room.colliders * kWorkOfACollider;
+  constexpr std::size_t kRestingPair = 64;
+  return std::make_unique<BlockReserve>(kLeast + objects + room.contacts * kRestingPair,
+                                        4 * kLeast + work);
+}
+
+// A copy has only the capacity that it needs, and none of the original's spare pages.
+template <class T>
+void refit(T& value) {
+  value = T(std::as_const(value));
+}
+
+void shrink(World& world) {
+  world.reserve.reset();
+  world.scratch = {};
+  AllKinds::forEach([&world](auto kind) {
+    kind.editTable(world.state).shrinkToFit();
+    kind.shrinkToFit(world);
+  });
+  refit(world.state);
+  refit(world.moved);
+  refit(world.events);
+  refit(world.lastRestore);
+  world.adapter->shrinkToFit();
+}
+
+}  // namespace
+}  // namespace keel::detail
 
 namespace keel {
 
@@ -9,11 +94,15 @@ using namespace detail;
 Result<> PhysicsWorld::reserve(const Capacity& capacity) {
   World& world = worldOf(*this);
   Checker check("reserve");
-  if (checkCanWrite(world, check) && checkIdle(world, check)) {
+  if (checkIdle(world, check) && checkCanWrite(world, check) &&
+      checkCapacity(world, capacity, check)) {
+    const ReserveScope fromTheAllocator(nullptr);
     Capacity room = capacity;
     if (room.colliders == 0) room.colliders = room.bodies;
-    if (room.contacts == 0) room.contacts = 4 * (room.bodies - room.staticBodies);
+    if (room.contacts == 0) room.contacts = kContactsOfABody * (room.bodies - room.staticBodies);
+    sizeLongArrays(world, room);
     world.adapter->makeRoom(room);
+    world.reserve = makeReserve(world.state, room);
   }
   return conclude(world, check);
 }
@@ -21,7 +110,8 @@ Result<> PhysicsWorld::reserve(const Capacity& capacity) {
 Result<> PhysicsWorld::shrinkToFit() {
   World& world = worldOf(*this);
   Checker check("shrinkToFit");
-  if (checkCanWrite(world, check) && checkIdle(world, check)) world.adapter->shrinkToFit();
+  const ReserveScope fromTheAllocator(nullptr);
+  if (checkIdle(world, check) && checkCanWrite(world, check)) shrink(world);
   return conclude(world, check);
 }
 

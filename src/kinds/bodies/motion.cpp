@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "contacts/lifting.hpp"
 #include "contacts/sleep.hpp"
 #include "core/access.hpp"
 #include "core/activity.hpp"
@@ -11,6 +12,24 @@
 #include "kinds/bodies/operations.hpp"
 
 namespace keel::detail {
+namespace {
+
+// A solver pushes bodies out of a solid that lands on them, so only surfaces need lift anything.
+void noteWhatLiesOnSurfaces(World& world, BodyId id, const Pose& destination) {
+  const State& state = world.state;
+  const BodyRecord& body = state.bodies[id];
+  if (body.yields()) return;
+  const Pose end{destination.position * world.si.length, normalized(destination.rotation)};
+  for (const ColliderId collider : body.colliders) {
+    const ColliderRecord& ground = state.colliders[collider];
+    if (!isHollow(ground.desc().shape.type())) continue;
+    const Bounds& bounds = ground.spec->shape.bounds;
+    const Pose move = inverse(state.poseOf(ground)) * end * ground.spec->offset;
+    noteWhatLiesOn(world, ground, merged(bounds, transformed(bounds, move)));
+  }
+}
+
+}  // namespace
 
 void writePose(const World& world, Motion& motion, const Pose& pose) {
   const Pose flat = flatPose(pose, world.dimension);
@@ -44,6 +63,8 @@ void placeBody(World& world, Checker& call, BodyId body, const Pose& pose, Wake 
   if (Command* command = state.commands.find(body)) command->target.reset();
   if (flatPose(pose, world.dimension) == state.motionOf(state.bodies[body]).gamePose()) return;
 
+  beginLift(world);
+  noteWhatLiesOnSurfaces(world, body, flatPose(pose, world.dimension));
   wakeNeighbours(world, body);
   announce(world, call, body, BodyChange::Teleporting);
   ActiveBody& entry = activate(state, body);
@@ -55,6 +76,7 @@ void placeBody(World& world, Checker& call, BodyId body, const Pose& pose, Wake 
   warnIfFar(world, call, frame.position);
   markEdited(state, state.bodies[body]);
   if (state.bodies[body].settings->enabled) world.bodyAccess->setPose(body, frame);
+  liftOntoGround(world, call);
 
   // A dynamic body that is awake wakes its new neighbours by itself.
   if (wake == Wake::Yes) wakeBody(world, body);

@@ -73,11 +73,13 @@ bool Characters::loadExtraState(Loading& loading, const ExtraState& moves) {
 }
 
 // A character that is teleported, disabled or removed no longer stands on anything or has any
-// momentum, and the step does not drive it along its moves so far.
+// momentum, and the step does not drive it along its moves so far. One that is lifted keeps its
+// ground and its momentum.
 void Characters::bodyChanged(World& world, Checker& /*check*/, BodyId body, BodyChange change) {
   State& state = world.state;
   const CharacterId id = state.bodies[body].controller;
   if (!id) return;
+  if (change == BodyChange::Lifting) editCharacters(state).tickMoves.erase(body);
   const bool disabled = change == BodyChange::ChangedMode && !state.bodies[body].settings->enabled;
   if (!disabled && change != BodyChange::Teleporting && change != BodyChange::Erasing) return;
   wakeBodyOf(state, table(state)[id].groundState.ground);

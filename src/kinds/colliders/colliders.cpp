@@ -108,6 +108,7 @@ bool detach(World& world, Checker& check, BodyId id, std::span<const ColliderId>
 
 void introduceCollider(World& world, ColliderId collider) {
   markEdited(world.state, collider);
+  world.materialUsers.assign(collider, world.state.colliders[collider].desc().material);
   world.dispatcher.introduce(sourceOf(collider));
 }
 
@@ -119,8 +120,8 @@ void eraseCollider(World& world, ColliderId collider) {
   }
 
   state.colliders.erase(collider);
-
   world.sensors.remove(collider);
+  world.materialUsers.assign(collider, {});
   world.dispatcher.retire(sourceOf(collider));
 }
 

@@ -1,4 +1,5 @@
 // Editing a collider. Each kind of change takes the cheapest path that the adapter offers.
+#include "contacts/lifting.hpp"
 #include "contacts/sleep.hpp"
 #include "core/access.hpp"
 #include "core/activity.hpp"
@@ -22,7 +23,9 @@ MassProperties massWith(World& world, const BodyRecord& body, const ColliderReco
   return tally.total(*body.settings);
 }
 
-void commit(State& state, const ColliderRecord& edited) {
+void commit(World& world, const ColliderRecord& edited) {
+  State& state = world.state;
+  world.materialUsers.assign(edited.id, edited.desc().material);
   ColliderRecord& record = state.colliders.edit(edited.id);
   record.spec = edited.spec;
   record.userData = edited.userData;
@@ -38,6 +41,14 @@ std::optional<Reshaping> reshapingOf(const ColliderSpec& before, const ColliderS
   return Reshaping::between(before.shape, after.shape);
 }
 
+// Returns bounds that hold all that the edit changes, in the frame of the old shape.
+std::optional<Bounds> changedPart(const ColliderSpec& before, const ColliderSpec& after,
+                                  const Reshaping* part) {
+  if (part != nullptr) return part->bounds();
+  return merged(before.shape.bounds,
+                transformed(after.shape.bounds, inverse(before.offset) * after.offset));
+}
+
 void rebuild(World& world, Checker& check, const ColliderRecord& edited) {
   const BodyRecord& body = world.state.bodies[edited.body];
   const MassProperties mass = massWith(world, body, edited);
@@ -47,6 +58,10 @@ void rebuild(World& world, Checker& check, const ColliderRecord& edited) {
   const Reshaping* part = reshaping ? &*reshaping : nullptr;
 
   // Only the solver can say what touches a hollow shape, so it is asked while it has the old one.
+  beginLift(world);
+  const std::optional<Bounds> changed = changedPart(old, *edited.spec, part);
+  if (changed && !edited.desc().sensor && edited.desc().filter == old.desc.filter)
+    noteWhatLiesOn(world, world.state.colliders[edited.id], *changed);
   findTouched(world, edited.id, part);
   if (body.settings->enabled) {
     const SolverCollider rebuilt = toSolver(world, edited);
@@ -58,9 +73,10 @@ void rebuild(World& world, Checker& check, const ColliderRecord& edited) {
   }
   warnIfOddSize(world, check, body, *edited.spec);
   wakeTouched(world, edited.id);
-  commit(world.state, edited);
+  commit(world, edited);
   adoptMass(world, check, edited.body, mass);
   markEdited(world.state, edited.id);
+  liftOntoGround(world, check);
   findTouched(world, edited.id, part);
   wakeTouched(world, edited.id);
   if (wasSolid || !edited.desc().sensor) wakeBody(world, edited.body);
@@ -70,7 +86,7 @@ void tune(World& world, Checker& check, const ColliderRecord& edited,
           const Disturbance& disturbed) {
   const bool refilters = disturbed.has(Effect::Filter);
   if (refilters) wakeBodyAndNeighbours(world, edited.id);
-  commit(world.state, edited);
+  commit(world, edited);
   if (refilters) {
     refilter(world, edited.id, check);
     wakeBodyAndNeighbours(world, edited.id);

@@ -1,5 +1,5 @@
 // What colliders do in a restore, and when their body changes. A solver gets and loses colliders
-// with their body, so their own part is to keep the sensor tree in step.
+// with their body, so their own part is to keep the sensor tree and the materials' users in step.
 #include "kinds/colliders/kind.hpp"
 
 #include "contacts/phases.hpp"
@@ -7,6 +7,14 @@
 #include "kinds/colliders/colliders.hpp"
 
 namespace keel::detail {
+namespace {
+
+void indexCollider(World& world, const ColliderRecord& collider) {
+  indexSensor(world, collider);
+  world.materialUsers.assign(collider.id, collider.desc().material);
+}
+
+}  // namespace
 
 void Colliders::listChanges(const State& from, const State& to, Changes& changes) {
   findOnlyIn(from.colliders, to.colliders, changes.discardedColliders);
@@ -27,13 +35,16 @@ void Colliders::planRestore(const State& from, const State& to, RestorePlan& pla
 
 void Colliders::withdraw(World& world, const State& to, RestorePlan& plan) {
   plan.addAttached(world.state, to, &BodyRecord::colliders, plan.colliders);
-  for (const ColliderId id : plan.colliders) world.sensors.remove(id);
+  for (const ColliderId id : plan.colliders) {
+    world.sensors.remove(id);
+    world.materialUsers.assign(id, {});
+  }
 }
 
 void Colliders::submit(World& world, Checker& /*check*/, const RestorePlan& plan) {
   const State& state = world.state;
   for (const ColliderId id : plan.colliders) {
-    if (const ColliderRecord* collider = state.colliders.find(id)) indexSensor(world, *collider);
+    if (const ColliderRecord* collider = state.colliders.find(id)) indexCollider(world, *collider);
   }
   if (world.sensors.empty()) return;
   for (const BodyId id : plan.placed) {
@@ -42,6 +53,14 @@ void Colliders::submit(World& world, Checker& /*check*/, const RestorePlan& plan
     for (const ColliderId collider : state.bodies[id].colliders)
       indexSensor(world, state.colliders[collider]);
   }
+}
+
+void Colliders::shrinkToFit(World& world) {
+  world.sensors = {};
+  world.materialUsers = {};
+  world.state.colliders.forEach([&world](const Record& each) { indexCollider(world, each); });
+  world.state.contacts.shrinkToFit();
+  world.state.triggers.shrinkToFit();
 }
 
 void Colliders::bodyChanged(World& world, Checker& /*check*/, BodyId body, BodyChange change) {

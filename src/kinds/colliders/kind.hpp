@@ -66,6 +66,7 @@ struct Colliders : Kind<ColliderRecord, SavedCollider> {
   static void withdraw(World& world, const State& to, RestorePlan& plan);
   static void submit(World& world, Checker& check, const RestorePlan& plan);
 
+  static void shrinkToFit(World& world);
   static void bodyChanged(World& world, Checker& check, BodyId body, BodyChange change);
 };
 

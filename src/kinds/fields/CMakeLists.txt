@@ -1,1 +1,1 @@
-target_sources(keel_keel PRIVATE forces.cpp handle.cpp kind.cpp laws.cpp noise.cpp)
+target_sources(keel_keel PRIVATE forces.cpp handle.cpp index.cpp kind.cpp laws.cpp noise.cpp)

@@ -6,6 +6,7 @@
 #include "core/access.hpp"
 #include "core/activity.hpp"
 #include "kinds/bodies/motion.hpp"
+#include "kinds/fields/index.hpp"
 #include "kinds/fields/kind.hpp"
 #include "kinds/fields/laws.hpp"
 #include "support/scoped_value.hpp"
@@ -101,38 +102,94 @@ class Load {
   double drag_{};  // kilograms a second
 };
 
-void wakeIfPushed(World& world, const FieldDesc& field, BodyId id) {
-  const BodyRecord& body = world.state.bodies[id];
-  if (body.asleep && body.settings->enabled && Load(world, id).add(field)) wakeBody(world, id);
+// A body's centre of mass, in metres.
+struct Center {
+  BodyId body;
+  Vec3 point;
+};
+
+struct FieldBuffers {
+  FieldIndex fields;
+  SleeperIndex sleepers;
+  Vector<BodyId> pushed;
+  Vector<Center> centers;
+};
+
+// A sleeper stays where it is, so unless it has `changed`, few fields need look at it again.
+bool isPushedAwake(World& world, FieldIndex& index, BodyId id, bool changed) {
+  const State& state = world.state;
+  const BodyRecord& body = state.bodies[id];
+  if (!body.asleep || !body.settings->enabled) return false;
+  const Vec3 center = gameCenterOf(body, state.motionOf(body), world.si);
+  return std::ranges::any_of(index.at(center * world.si.length), [&](FieldId fieldId) {
+    const FieldRecord& field = Fields::table(state)[fieldId];
+    return (changed ? field.desc->wakesSleepers : looksAtAllSleepers(state, field)) &&
+           Load(world, id).add(*field.desc);
+  });
 }
 
-// A sleeper stays where it is, so a built-in law need look at it again only when one of the two has
-// changed. The game's own law may change with time, so it looks at them all.
-void wakePushedSleepers(World& world, const FieldRecord& field) {
-  State& state = world.state;
-  const FieldDesc& desc = *field.desc;
-  if (field.editedFor == state.stepCount + 1 || desc.law.type() == FieldType::Custom) {
-    state.bodies.forEach([&](const BodyRecord& body) { wakeIfPushed(world, desc, body.id); });
-    return;
-  }
+void wakePushedSleepers(World& world, FieldBuffers& buffers) {
+  const State& state = world.state;
+  buffers.pushed.clear();
+  const auto test = [&](BodyId body, bool changed) {
+    if (isPushedAwake(world, buffers.fields, body, changed)) buffers.pushed.push_back(body);
+  };
   for (const ColliderId id : state.edited) {
-    if (const ColliderRecord* collider = state.colliders.find(id))
-      wakeIfPushed(world, desc, collider->body);
+    if (const ColliderRecord* collider = state.colliders.find(id)) test(collider->body, true);
   }
   for (const ActiveBody& entry : state.active) {
-    if (entry.id && !entry.awake) wakeIfPushed(world, desc, entry.id);
+    if (entry.id && !entry.awake) test(entry.id, true);
   }
+  if (buffers.fields.mayLookAtAllSleepers(state)) {
+    buffers.sleepers.update(world);
+    buffers.sleepers.forEachIn(
+        [&](const Bounds& bounds) { return buffers.fields.looksAtSleepersIn(state, bounds); },
+        [&](BodyId body) { test(body, false); });
+  }
+  sortUnique(buffers.pushed);
+  for (const BodyId body : buffers.pushed) wakeBody(world, body);
 }
 
-void pushAwakeBody(World& world, BodyId body) {
+void pushAwakeBody(World& world, BodyId body, std::span<const FieldId> fields) {
   Load load(world, body);
+  const Table<FieldRecord>& table = Fields::table(world.state);
   bool keptAwake = false;
-  Fields::table(world.state).forEach([&](const FieldRecord& field) {
-    if (load.add(*field.desc) && field.desc->wakesSleepers) keptAwake = true;
-  });
+  for (const FieldId id : fields) {
+    const FieldDesc& field = *table[id].desc;
+    if (load.add(field) && field.wakesSleepers) keptAwake = true;
+  }
   const Vec3 force = load.force(world.state.lastDt);
   if (force != Vec3{}) commandFor(world.state, body).force += force;
   if (keptAwake) wakeBody(world, body);
+}
+
+// Bodies that were made together are mostly near each other, so they are looked up in runs.
+void pushAwakeBodies(World& world, FieldBuffers& buffers) {
+  constexpr std::size_t kRunLength = 16;
+  const State& state = world.state;
+  Vector<Center>& centers = buffers.centers;
+  centers.clear();
+  for (const ActiveBody& entry : state.active) {
+    if (!entry.id || !entry.awake || entry.type != BodyType::Dynamic) continue;
+    const Vec3 center = entry.offCenter
+                            ? gameCenterOf(state.bodies[entry.id], entry.motion, world.si)
+                            : entry.motion.gamePosition;
+    centers.push_back({entry.id, center * world.si.length});
+  }
+  if (!std::ranges::is_sorted(centers, {}, &Center::body))
+    std::ranges::sort(centers, {}, &Center::body);
+
+  for (std::span<const Center> left = centers; !left.empty();) {
+    const std::span<const Center> run = left.first(std::min(kRunLength, left.size()));
+    left = left.subspan(run.size());
+    Bounds bounds;
+    for (const Center& each : run) bounds = merged(bounds, each.point);
+    buffers.fields.expectPointsIn(bounds);
+    for (const Center& each : run) {
+      const Vector<FieldId>& fields = buffers.fields.at(each.point);
+      if (!fields.empty()) pushAwakeBody(world, each.body, fields);
+    }
+  }
 }
 
 }  // namespace
@@ -140,13 +197,10 @@ void pushAwakeBody(World& world, BodyId body) {
 void Fields::addForces(World& world) {
   State& state = world.state;
   if (table(state).size() == 0) return;
-  table(state).forEach([&](const FieldRecord& field) {
-    if (field.desc->enabled && field.desc->wakesSleepers && state.sleepers > 0)
-      wakePushedSleepers(world, field);
-  });
-  walkDynamicBodies(world, false, &world, [](void* own, RigidBody body, Vec3 /*center*/) {
-    pushAwakeBody(*static_cast<World*>(own), body);
-  });
+  FieldBuffers& buffers = world.scratch.otherKinds.edit<FieldBuffers>();
+  buffers.fields.update(world);
+  if (state.sleepers > 0 && buffers.fields.anyWakes()) wakePushedSleepers(world, buffers);
+  pushAwakeBodies(world, buffers);
   state.commands.compact();
 }
 

@@ -63,6 +63,14 @@ struct Evaluator {
   const FieldSample& sample;
 };
 
+Vec3 halfExtentsOf(const Shape& volume) {
+  if (const auto* box = volume.as<Box>()) return box->halfExtents;
+  if (const auto* flat = volume.as<Rectangle>()) return {flat->halfExtents.x, flat->halfExtents.y};
+  const auto* ball = volume.as<Sphere>();
+  const float radius = ball != nullptr ? ball->radius : volume.as<Circle>()->radius;
+  return {radius, radius, radius};
+}
+
 }  // namespace
 
 bool checkField(const World& world, const FieldDesc& desc, Checker& check) {
@@ -80,6 +88,14 @@ float weightAt(const FieldVolume& volume, Vec3 point, Dimension dimension) {
       depthInside(volume.shape, inverse(normalized(pose.rotation)) * (point - pose.position));
   if (depth < 0) return 0;
   return depth >= volume.falloff ? 1 : depth / volume.falloff;
+}
+
+Bounds boundsOf(const FieldVolume& volume, Dimension dimension) {
+  constexpr float kRounding = 1e-5F;
+  const Pose pose = flatPose(volume.pose, dimension);
+  const Vec3 half = halfExtentsOf(volume.shape);
+  return grown(transformed({-half, half}, {pose.position, normalized(pose.rotation)}),
+               kRounding * (length(half) + length(pose.position)));
 }
 
 LawValue evaluate(const World& world, const FieldLaw& law, const FieldSample& sample) {

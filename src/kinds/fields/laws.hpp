@@ -6,6 +6,7 @@
 
 #include "core/world.hpp"
 #include "keel/math.hpp"
+#include "math/bounds.hpp"
 #include "schema/tables/fields.hpp"
 #include "support/checker.hpp"
 
@@ -15,6 +16,9 @@ bool checkField(const World& world, const FieldDesc& desc, Checker& check);
 
 /// Returns how much of a field reaches `point`, from 0 to 1.
 float weightAt(const FieldVolume& volume, Vec3 point, Dimension dimension);
+
+/// Returns a box outside which `weightAt` is 0, whatever the rounding.
+Bounds boundsOf(const FieldVolume& volume, Dimension dimension);
 
 /// The value of a law at one sample. Drag and wind give the velocity that they pull towards, so
 /// that the step can keep them from overshooting.

@@ -12,7 +12,9 @@ bool Materials::load(Loading& loading, const Saved& saved, Record& material) {
 }
 
 bool Materials::link(Loading& loading) {
-  findRollingMaterials(loading.state);
+  loading.state.materials.forEach([&loading](const Record& material) {
+    recountRollingMaterials(loading.state, nullptr, material.desc.get());
+  });
   return true;
 }
 

@@ -41,7 +41,7 @@ struct Materials : Kind<MaterialRecord> {
   static void planRestore(const State& from, const State& to, RestorePlan& plan);
 
   static void addForces(World& world);
-  static bool readsStays(const State& state) { return rollingOf(state).anyMaterial; }
+  static bool readsStays(const State& state) { return rollingOf(state).materials > 0; }
   static void readContacts(World& world);
 };
 

@@ -14,11 +14,10 @@
 namespace keel::detail {
 namespace {
 
-Vector<ColliderId> usersOf(const State& state, MaterialId material) {
-  Vector<ColliderId> users;
-  state.colliders.forEach([&](const ColliderRecord& collider) {
-    if (collider.desc().material == material) users.push_back(collider.id);
-  });
+Vector<ColliderId> sortedUsersOf(const World& world, MaterialId material) {
+  const std::span<const ColliderId> listed = world.materialUsers.of(material);
+  Vector<ColliderId> users(listed.begin(), listed.end());
+  sortUnique(users);
   return users;
 }
 
@@ -41,7 +40,7 @@ MaterialId addMaterial(World& world, Checker& check, const MaterialDesc& desc) {
       !checkRoom(world.state.materials.size() + 1, kMaxSlots, "materials", check)) {
     return {};
   }
-  if (resistsTurning(desc)) world.state.otherKinds.edit<Rolling>().anyMaterial = true;
+  recountRollingMaterials(world.state, nullptr, &desc);
   return world.state.materials.insert({.desc = makeShared<const MaterialDesc>(desc)});
 }
 
@@ -53,8 +52,8 @@ void updateMaterial(World& world, Checker& check, MaterialId id, const MaterialD
   if (!checkRows(desc, world.si, check) || sameBits(desc, *old)) return;
 
   world.state.materials.edit(id).desc = makeShared<const MaterialDesc>(desc);
-  findRollingMaterials(world.state);
-  const Vector<ColliderId> users = usersOf(world.state, id);
+  recountRollingMaterials(world.state, old.get(), &desc);
+  const Vector<ColliderId> users = sortedUsersOf(world, id);
   const Disturbance disturbed(*old, desc, world.dimension);
   if (disturbed.has(Effect::Density)) deriveMassesAgain(world, check, users);
   if (!disturbed.has(Effect::Surface)) return;
@@ -68,12 +67,12 @@ bool removeMaterial(World& world, Checker& check, MaterialId id) {
   const MaterialRecord* record = world.state.materials.find(id);
   if (record == nullptr) return false;
   check.about(record->desc->name);
-  if (const std::size_t users = usersOf(world.state, id).size(); users > 0) {
+  if (const std::size_t users = world.materialUsers.of(id).size(); users > 0) {
     return check.refuse(ErrorCode::InvalidState, "material",
                         "is used by {} of the world's colliders; it must be used by none", users);
   }
+  recountRollingMaterials(world.state, record->desc.get(), nullptr);
   world.state.materials.erase(id);
-  findRollingMaterials(world.state);
   return true;
 }
 

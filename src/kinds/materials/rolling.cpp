@@ -125,11 +125,14 @@ Vec3 torqueOf(RollingContact& contact, Vec3 stoppingTorque) {
 
 }  // namespace
 
-void findRollingMaterials(State& state) {
-  bool any = false;
-  state.materials.forEach(
-      [&any](const MaterialRecord& each) { any |= resistsTurning(*each.desc); });
-  if (any != rollingOf(state).anyMaterial) state.otherKinds.edit<Rolling>() = {any};
+void recountRollingMaterials(State& state, const MaterialDesc* before, const MaterialDesc* after) {
+  const auto count = [](const MaterialDesc* material) {
+    return material != nullptr && resistsTurning(*material) ? 1 : 0;
+  };
+  if (count(before) == count(after)) return;
+  Rolling& rolling = state.otherKinds.edit<Rolling>();
+  rolling.materials += count(after) - count(before);
+  if (rolling.materials == 0) rolling = {};
 }
 
 void Materials::addForces(World& world) {

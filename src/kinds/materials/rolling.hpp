@@ -25,7 +25,7 @@ struct SavedRolling {
 KEEL_TABLE(SavedRolling, KEEL_ROW(rollingContacts, .since = 2));
 
 struct Rolling {
-  bool anyMaterial{};  ///< Whether any material resists turning. If none does, a step pays nothing.
+  int materials{};  ///< How many materials resist turning. If none does, a step pays nothing.
   Vector<RollingContact> contacts{};  ///< In ascending pair.
 };
 
@@ -35,7 +35,7 @@ inline bool resistsTurning(const MaterialDesc& material) {
   return material.rollingFriction > 0.0F || material.spinningFriction > 0.0F;
 }
 
-/// Works out `Rolling::anyMaterial` afresh.
-void findRollingMaterials(State& state);
+/// Keeps `Rolling::materials` right as a material is added, edited or removed. Either may be null.
+void recountRollingMaterials(State& state, const MaterialDesc* before, const MaterialDesc* after);
 
 }  // namespace keel::detail

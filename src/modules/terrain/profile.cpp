@@ -11,6 +11,7 @@ constexpr Vec3 kStartMark{-1, 0};
 
 Polyline recordOf(std::span<const float> heights) {
   Polyline record{{kStartMark}};
+  record.points.reserve(heights.size() + 2);
   for (std::size_t column = 0; column < heights.size(); ++column) {
     if (heights[column] == kHole) continue;
     record.points.push_back({static_cast<float>(column), heights[column]});
@@ -84,6 +85,22 @@ ColliderDesc groundOf(ColliderDesc record) {
   return record;
 }
 
+bool sameColumns(const Polyline& a, const Polyline& b) {
+  return a.points.front().x == b.points.front().x && a.points.back().x == b.points.back().x;
+}
+
+// Ground lifts what lies on it only if it keeps its collider. So a run first takes its new heights
+// where it is, and only then gives any part of itself to another.
+Result<> raiseInPlace(const OldRun& run, std::span<const float> heights) {
+  Polyline line = run.line();
+  for (Vec3& point : line.points) {
+    const bool onGrid = point.x >= 0 && point.x < static_cast<float>(heights.size());
+    const float height = onGrid ? heights[static_cast<std::size_t>(point.x)] : kHole;
+    if (height != kHole) point.y = height;
+  }
+  return line == run.line() ? Result<>() : run.collider.setShape(std::move(line));
+}
+
 }  // namespace
 
 std::vector<ColliderDesc> profileColliders(const HeightField& field, ColliderDesc ground) {
@@ -118,6 +135,16 @@ float profileSample(const ColliderDesc& record, std::uint32_t column) {
   return found->x == x ? found->y : kHole;
 }
 
+std::vector<float> profileHeights(const ColliderDesc& record) {
+  const std::vector<Vec3>& points = record.shape.as<Polyline>()->points;
+  std::vector<float> heights(profileColumns(record), kHole);
+  for (const Vec3 point : points) {
+    if (point.x >= 0 && point.x < points.back().x)
+      heights[std::min(static_cast<std::size_t>(point.x), heights.size() - 1)] = point.y;
+  }
+  return heights;
+}
+
 // The record is written first. It disturbs nothing, and a world that accepts it has checked every
 // value and is open to writes, so only the solver can refuse what follows.
 Result<> writeProfile(PhysicsWorld& world, RigidBody terrain, std::span<const float> heights) {
@@ -137,10 +164,14 @@ Result<> writeProfile(PhysicsWorld& world, RigidBody terrain, std::span<const fl
     ground.shape = after[run];
     fresh.push_back(ground);
   }
-  const Result<std::vector<ColliderId>> added = world.addColliders(terrain, fresh);
-  Result<> outcome = added ? Result<>() : added.error();
+  Result<> outcome;
+  for (std::size_t run = 0; outcome && run < before.size(); ++run)
+    outcome = raiseInPlace(before[run], heights);
+  const Result<std::vector<ColliderId>> added =
+      outcome ? world.addColliders(terrain, fresh) : outcome.error();
+  if (!added) outcome = added.error();
   for (std::size_t run = 0; outcome && run < after.size(); ++run) {
-    if (paired[run] == nullptr || paired[run]->line() == after[run]) continue;
+    if (paired[run] == nullptr || sameColumns(paired[run]->line(), after[run])) continue;
     outcome = paired[run]->collider.setShape(after[run]);
   }
   if (!outcome) {

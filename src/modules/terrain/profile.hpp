@@ -22,6 +22,7 @@ std::vector<ColliderDesc> profileColliders(const HeightField& field, ColliderDes
 std::uint32_t profileColumns(const ColliderDesc& record);
 
 float profileSample(const ColliderDesc& record, std::uint32_t column);
+std::vector<float> profileHeights(const ColliderDesc& record);
 
 /// Gives the terrain a whole new row, all or nothing, touching only the runs that differ.
 Result<> writeProfile(PhysicsWorld& world, RigidBody terrain, std::span<const float> heights);

@@ -1,4 +1,4 @@
-#include "events/sensor_tree.hpp"
+#include "math/bounds_tree.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -6,7 +6,7 @@
 namespace keel::detail {
 namespace {
 
-// The margin in metres around a sensor that has moved, so that most steps leave the tree alone.
+// The margin in metres around an object that has moved, so that most steps leave the tree alone.
 constexpr float kFatMargin = 0.25F;
 
 // Returns the sum of a box's extents. Unlike area or volume, this cost also works for flat boxes.
@@ -17,18 +17,18 @@ float extentSum(const Bounds& bounds) {
 
 }  // namespace
 
-void SensorTree::place(ColliderId sensor, const Bounds& bounds) {
-  const std::uint32_t known = leafOf(sensor);
-  if (known != kNoSlot) {
+void BoundsTree::placeLeaf(Key object, const Bounds& bounds) {
+  const std::uint32_t known = leafOf(object);
+  if (known != kNoNode) {
     const Bounds& fat = nodes_[known].bounds;
     if (contains(fat, bounds) && contains(grown(bounds, 2 * kFatMargin), fat)) return;
-    remove(sensor);
+    removeLeaf(object);
   }
 
-  const Bounds fat = known == kNoSlot ? bounds : grown(bounds, kFatMargin);
-  const std::uint32_t leaf = allocate({.bounds = fat, .sensor = sensor});
-  if (slotOf(sensor) >= leaves_.size()) leaves_.resize(slotOf(sensor) + 1, kNoSlot);
-  leaves_[slotOf(sensor)] = leaf;
+  const Bounds fat = known == kNoNode ? bounds : grown(bounds, kFatMargin);
+  const std::uint32_t leaf = allocate({.bounds = fat, .object = object});
+  if (slotOf(object) >= leaves_.size()) leaves_.resize(slotOf(object) + 1, kNoNode);
+  leaves_[slotOf(object)] = leaf;
   if (empty()) {
     root_ = leaf;
     return;
@@ -40,14 +40,14 @@ void SensorTree::place(ColliderId sensor, const Bounds& bounds) {
   rebalanceFrom(branch);
 }
 
-void SensorTree::remove(ColliderId sensor) {
-  const std::uint32_t leaf = leafOf(sensor);
-  if (leaf == kNoSlot) return;
-  leaves_[slotOf(sensor)] = kNoSlot;
+void BoundsTree::removeLeaf(Key object) {
+  const std::uint32_t leaf = leafOf(object);
+  if (leaf == kNoNode) return;
+  leaves_[slotOf(object)] = kNoNode;
   free_.push_back(leaf);
   const std::uint32_t branch = nodes_[leaf].parent;
-  if (branch == kNoSlot) {
-    root_ = kNoSlot;
+  if (branch == kNoNode) {
+    root_ = kNoNode;
     return;
   }
   const auto [first, second] = nodes_[branch].children;
@@ -57,12 +57,12 @@ void SensorTree::remove(ColliderId sensor) {
   rebalanceFrom(nodes_[sibling].parent);
 }
 
-std::uint32_t SensorTree::leafOf(ColliderId sensor) const {
-  const std::uint32_t leaf = slotOf(sensor) < leaves_.size() ? leaves_[slotOf(sensor)] : kNoSlot;
-  return leaf != kNoSlot && nodes_[leaf].sensor == sensor ? leaf : kNoSlot;
+std::uint32_t BoundsTree::leafOf(Key object) const {
+  const std::uint32_t leaf = slotOf(object) < leaves_.size() ? leaves_[slotOf(object)] : kNoNode;
+  return leaf != kNoNode && nodes_[leaf].object == object ? leaf : kNoNode;
 }
 
-std::uint32_t SensorTree::allocate(const Node& node) {
+std::uint32_t BoundsTree::allocate(const Node& node) {
   if (free_.empty()) {
     nodes_.push_back(node);
     return static_cast<std::uint32_t>(nodes_.size() - 1);
@@ -74,22 +74,22 @@ std::uint32_t SensorTree::allocate(const Node& node) {
 }
 
 // The leaf reached by always taking the child that would grow least, or else the smaller.
-std::uint32_t SensorTree::bestSibling(const Bounds& bounds) const {
+std::uint32_t BoundsTree::bestSibling(const Bounds& bounds) const {
   const auto cost = [&](std::uint32_t node) {
     const float joined = extentSum(merged(nodes_[node].bounds, bounds));
     return std::pair{joined - extentSum(nodes_[node].bounds), joined};
   };
   std::uint32_t node = root_;
-  while (!nodes_[node].sensor) {
+  while (!nodes_[node].object) {
     const auto [first, second] = nodes_[node].children;
     node = cost(first) <= cost(second) ? first : second;
   }
   return node;
 }
 
-void SensorTree::replace(std::uint32_t old, std::uint32_t with) {
+void BoundsTree::replace(std::uint32_t old, std::uint32_t with) {
   const std::uint32_t parent = nodes_[with].parent = nodes_[old].parent;
-  if (parent == kNoSlot) {
+  if (parent == kNoNode) {
     root_ = with;
   } else {
     *std::ranges::find(nodes_[parent].children, old) = with;
@@ -97,7 +97,7 @@ void SensorTree::replace(std::uint32_t old, std::uint32_t with) {
 }
 
 // Sets a branch's children, the taller first, and refits its bounds and height.
-void SensorTree::setChildren(std::uint32_t branch, std::uint32_t first, std::uint32_t second) {
+void BoundsTree::setChildren(std::uint32_t branch, std::uint32_t first, std::uint32_t second) {
   if (nodes_[first].height < nodes_[second].height) std::swap(first, second);
   nodes_[first].parent = nodes_[second].parent = branch;
   nodes_[branch].children = {first, second};
@@ -107,8 +107,8 @@ void SensorTree::setChildren(std::uint32_t branch, std::uint32_t first, std::uin
 
 // Refits each ancestor. Where one side is two levels taller, its taller half moves up a level and
 // the short side moves down into its place.
-void SensorTree::rebalanceFrom(std::uint32_t branch) {
-  for (; branch != kNoSlot; branch = nodes_[branch].parent) {
+void BoundsTree::rebalanceFrom(std::uint32_t branch) {
+  for (; branch != kNoNode; branch = nodes_[branch].parent) {
     setChildren(branch, nodes_[branch].children[0], nodes_[branch].children[1]);
     const auto [tall, low] = nodes_[branch].children;
     if (nodes_[tall].height - nodes_[low].height < 2) continue;

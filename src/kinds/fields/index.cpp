@@ -1,0 +1,108 @@
+#include "kinds/fields/index.hpp"
+
+#include <algorithm>
+
+#include "kinds/fields/laws.hpp"
+
+namespace keel::detail {
+namespace {
+
+bool wakes(const FieldDesc& field) { return field.enabled && field.wakesSleepers; }
+bool isCustom(const FieldDesc& field) { return field.law.type() == FieldType::Custom; }
+
+}  // namespace
+
+bool looksAtAllSleepers(const State& state, const FieldRecord& field) {
+  return wakes(*field.desc) && (field.editedFor == state.stepCount + 1 || isCustom(*field.desc));
+}
+
+void FieldIndex::update(const World& world) {
+  const Table<FieldRecord>& fields = Fields::table(world.state);
+  searched_ = {};
+  bool differs = false;
+  seen_.forEachDifference(fields, [&](const FieldRecord* old, const FieldRecord* now) {
+    differs = true;
+    const bool sameField = old != nullptr && now != nullptr && old->id == now->id;
+    if (sameField && old->desc == now->desc && old->editedFor == now->editedFor) return;
+    if (old != nullptr) remove(*old, sameField && now->desc->enabled && now->desc->volume);
+    if (now != nullptr) add(world, *now);
+  });
+  if (differs) seen_ = fields;
+}
+
+void FieldIndex::add(const World& world, const FieldRecord& field) {
+  if (!field.desc->enabled) return;
+  count(field, 1);
+  if (wakes(*field.desc)) newestWakerEdit_ = std::max(newestWakerEdit_, field.editedFor);
+  if (!field.desc->volume) {
+    everywhere_.insert(std::ranges::lower_bound(everywhere_, field.id), field.id);
+    return;
+  }
+  const Bounds bounds = boundsOf(*field.desc->volume, world.dimension);
+  bounded_.place(field.id, {bounds.low * world.si.length, bounds.high * world.si.length});
+}
+
+// A field that only moves stays in the tree, which then gives it room to move in.
+void FieldIndex::remove(const FieldRecord& field, bool keepsVolume) {
+  if (!field.desc->enabled) return;
+  count(field, -1);
+  if (!field.desc->volume) everywhere_.erase(std::ranges::lower_bound(everywhere_, field.id));
+  if (!keepsVolume) bounded_.remove(field.id);
+}
+
+void FieldIndex::count(const FieldRecord& field, int change) {
+  if (!wakes(*field.desc)) return;
+  wakers_ += change;
+  if (isCustom(*field.desc)) customWakers_ += change;
+}
+
+bool FieldIndex::looksAtSleepersIn(const State& state, const Bounds& bounds) const {
+  const auto looks = [&](FieldId id) { return looksAtAllSleepers(state, seen_[id]); };
+  return std::ranges::any_of(everywhere_, looks) || bounded_.anyNear<FieldId>(bounds, looks);
+}
+
+const Vector<FieldId>& FieldIndex::at(Vec3 point) {
+  found_.clear();
+  const Bounds spot{point, point};
+  if (overlaps(searched_, spot)) {
+    for (const FieldId id : inSearched_) {
+      if (overlaps(bounded_.boundsOf(id), spot)) found_.push_back(id);
+    }
+  } else {
+    bounded_.forEachNear<FieldId>(spot, [this](FieldId id) { found_.push_back(id); });
+  }
+  if (found_.empty()) return everywhere_;
+  found_.insert(found_.end(), everywhere_.begin(), everywhere_.end());
+  sortUnique(found_);
+  return found_;
+}
+
+void FieldIndex::expectPointsIn(const Bounds& bounds) {
+  constexpr std::size_t kMostKept = 12;  // Testing more would be slower than searching again.
+  inSearched_.clear();
+  const bool tooMany = bounded_.anyNear<FieldId>(bounds, [this](FieldId id) {
+    inSearched_.push_back(id);
+    return inSearched_.size() > kMostKept;
+  });
+  searched_ = tooMany ? Bounds{} : bounds;
+}
+
+void SleeperIndex::update(const World& world) {
+  const Table<BodyRecord>& bodies = world.state.bodies;
+  changed_.clear();
+  seen_.forEachDifference(bodies, [this](const BodyRecord* old, const BodyRecord* now) {
+    const std::uint32_t run = slotOf(now != nullptr ? now->id : old->id) / kRunLength;
+    if (changed_.empty() || changed_.back() != run) changed_.push_back(run);
+  });
+  if (changed_.empty()) return;
+  seen_ = bodies;
+  bounds_.resize(std::max<std::size_t>(bounds_.size(), changed_.back() + 1));
+  for (const std::uint32_t run : changed_) {
+    Bounds& bounds = bounds_[run] = {};
+    forEachOfRun(run, [&](const BodyRecord& body) {
+      bounds = merged(bounds, gameCenterOf(body, body.rest, world.si) * world.si.length);
+    });
+  }
+}
+
+}  // namespace keel::detail
