@@ -30,6 +30,11 @@ void release(void* block) {
 HeapWatch::HeapWatch() { watching = this; }
 HeapWatch::~HeapWatch() { watching = nullptr; }
 
+std::size_t wholeHeapBytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return heap.uordblks + heap.hblkhd;
+}
+
 void returnFreeMemory() { malloc_trim(0); }
 
 }  // namespace keel::bench

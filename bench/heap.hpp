@@ -19,6 +19,9 @@ class HeapWatch {
   std::int64_t bytes{}, peakBytes{};  ///< Above what was held at the start.
 };
 
+/// Returns the bytes in use in the C library's heap, so a solver's count too.
+std::size_t wholeHeapBytes();
+
 /// Gives freed memory back to the system, so that whoever allocates next pays for fresh pages, and
 /// is not handed another's warm ones.
 void returnFreeMemory();

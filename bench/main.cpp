@@ -24,6 +24,7 @@ int main(int argc, char** argv) {
     registerStreaming(solver);
     registerSoak(solver);
     registerSync(solver);
+    registerActivity(solver);
 #ifdef KEEL_HAS_IO
     registerLoading(solver);
 #endif

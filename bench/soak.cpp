@@ -1,20 +1,16 @@
 // Whether memory stays flat through 200,000 steps of spawns, removals and rollbacks. It reads the C
 // library's heap, so the solver's memory counts too.
-#include <malloc.h>
-
 #include <string>
 
 #include "figures.hpp"
+#include "heap.hpp"
 #include "solvers.hpp"
 #include "timing.hpp"
 
 namespace keel::bench {
 namespace {
 
-double heapKilobytes() {
-  const struct mallinfo2 heap = mallinfo2();
-  return static_cast<double>(heap.uordblks + heap.hblkhd) / 1024;
-}
+double heapKilobytes() { return static_cast<double>(wholeHeapBytes()) / 1024; }
 
 class Soak {
  public:

@@ -33,6 +33,7 @@ void registerStreaming(const SolverEntry& solver);
 void registerSoak(const SolverEntry& solver);
 void registerSync(const SolverEntry& solver);
 void registerLoading(const SolverEntry& solver);
+void registerActivity(const SolverEntry& solver);
 void registerPanel(const SolverEntry& solver);
 
 }  // namespace keel::bench

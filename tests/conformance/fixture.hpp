@@ -31,6 +31,11 @@ void PrintTo(const Id<Tag>& id, std::ostream* out) {
   *out << '#' << serialOf(id);
 }
 
+template <class Tag>
+void PrintTo(const IdOrHandle<Tag>& id, std::ostream* out) {
+  *out << '#' << serialOf(id);
+}
+
 }  // namespace keel
 
 namespace keel::conformance {

@@ -1,2 +1,2 @@
 target_sources(keel_tests PRIVATE
-  listeners_test.cpp)
+  listeners_test.cpp revival_test.cpp)

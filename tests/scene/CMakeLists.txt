@@ -1,2 +1,2 @@
-target_sources(keel_tests PRIVATE motion_test.cpp nodes_test.cpp)
+target_sources(keel_tests PRIVATE lifetime_test.cpp motion_test.cpp nodes_test.cpp)
 target_link_libraries(keel_tests PRIVATE keel::scene)

@@ -87,7 +87,7 @@ TEST_P(Restoring, ARewoundIdThatNamesAnotherShapeIsRebuilt) {
   EXPECT_NEAR(world->raycast({{0, 5}, {0, -1}}).value_or(CastHit{}).distance, 3, kRounding);
 }
 
-TEST_P(Restoring, DisconnectsTheListenersOfWhatIsGoneAndRevivesNone) {
+TEST_P(Restoring, StopsTheListenersOfWhatIsGoneAndKeepsTheRest) {
   const RigidBody kept = add(ball());
   const RigidBody revived = add(ball({5, 0}));
   const Snapshot snapshot = *world->createSnapshot();
@@ -101,8 +101,8 @@ TEST_P(Restoring, DisconnectsTheListenersOfWhatIsGoneAndRevivesNone) {
   world->removeBody(revived);
 
   restore(snapshot);
-  EXPECT_TRUE(onWorld.connected() && onKept.connected());
-  EXPECT_FALSE(onRevived.connected() || onBody.connected() || onCollider.connected());
+  EXPECT_TRUE(onWorld.connected() && onKept.connected() && onRevived.connected());
+  EXPECT_FALSE(onBody.connected() || onCollider.connected());
 }
 
 TEST_P(Restoring, DropsEventsThatWereNotDispatched) {

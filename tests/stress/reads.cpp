@@ -128,6 +128,14 @@ void query(Dice& dice, bool compare) {
 
 void look(Dice& dice) {
   PhysicsWorld& world = dice.world();
+  if (dice.oneIn(8)) {
+    EXPECT_TRUE(dice.oneIn(3) ? world.reserve({.bodies = dice.below(100)}) : world.shrinkToFit());
+  }
+  for (const MaterialId id : world.materials()) {
+    const auto usesIt = [&](ColliderId each) { return world.collider(each).desc().material == id; };
+    EXPECT_TRUE(std::ranges::none_of(world.colliders(), usesIt) || !world.removeMaterial(id));
+  }
+
   const RigidBody body = dice.body();
   const BodyDesc desc = body.desc();
   EXPECT_TRUE(desc == body.desc()) << "it holds a NaN";

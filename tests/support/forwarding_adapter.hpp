@@ -64,6 +64,9 @@ class ForwardingAdapter : public SolverAdapter {
     inner_->reserve(bodySlots, colliderSlots);
   }
 
+  void makeRoom(const Capacity& capacity) override { inner_->makeRoom(capacity); }
+  void shrinkToFit() override { inner_->shrinkToFit(); }
+
   Result<> createBodies(std::span<const SolverBody> bodies) override {
     if (tap_->failsCreation || tap_->created.size() + bodies.size() > tap_->mostBodies)
       return Error{ErrorCode::LimitExceeded, "planted fault"};
