@@ -60,6 +60,7 @@ if(KEEL_BUILD_TESTS OR KEEL_BUILD_FUZZER)
   keel_add_part(fuzz_targets tests/fuzz PARTS io box2d jolt)
 endif()
 keel_add_part(manual docs OPTION KEEL_BUILD_TESTS PARTS box2d_native entt io jolt nav)
+keel_add_part(manual_tracy docs/tracy PARTS manual PACKAGES Tracy)
 keel_report_parts()
 
 if(KEEL_INSTALL)

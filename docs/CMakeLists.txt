@@ -1,18 +1,22 @@
 # Compiles and runs the C++ in the manual, as one program. To join, a page adds its name here.
 set(pages ../README adapters bodies characters debug-drawing entt errors events fast-and-heavy
   fields gltf joints navigation queries ragdolls replays scene-files scene-nodes snapshots stepping
-  surfaces terrain threads tuning units)
+  surfaces terrain threads tuning units
+  memory) # last, since it sets the allocator
 if(KEEL_BOX2D_ADAPTER STREQUAL box2d3) # these show 2.4's native handles and exact restore
   list(REMOVE_ITEM pages adapters snapshots)
 endif()
-list(TRANSFORM pages APPEND .md)
 
-add_custom_command(OUTPUT manual.cpp
-  COMMAND ${CMAKE_COMMAND} "-DPAGES=${pages}" -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/manual.cpp
-    -P ${PROJECT_SOURCE_DIR}/cmake/KeelExtractCode.cmake
-  DEPENDS ${pages} ${PROJECT_SOURCE_DIR}/cmake/KeelExtractCode.cmake
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-  VERBATIM)
+function(keel_extract_code output)
+  list(TRANSFORM ARGN APPEND .md OUTPUT_VARIABLE files)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} "-DPAGES=${files}" -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/${output}
+      -P ${PROJECT_SOURCE_DIR}/cmake/KeelExtractCode.cmake
+    DEPENDS ${files} ${PROJECT_SOURCE_DIR}/cmake/KeelExtractCode.cmake
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    VERBATIM)
+endfunction()
+keel_extract_code(manual.cpp ${pages})
 
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 add_executable(keel_manual ${CMAKE_CURRENT_BINARY_DIR}/manual.cpp)
