@@ -2,6 +2,9 @@
 // NaN would spread to its neighbours within the step. A value past them is an InvalidArgument.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+
 namespace keel::limits {
 
 inline constexpr float kMaxCoordinate = 1e7F;    ///< m, on each axis of a position.
@@ -27,5 +30,10 @@ inline constexpr float kMaxDistance = 10 * kMaxCoordinate;
 /// each overlaps more than 64 others. About 320 bodies on one spot make this many. A step with more
 /// fails with `LimitExceeded`.
 inline constexpr unsigned kMaxCrowdedPairs = 50'000;
+
+/// The default of a reader's limit, such as `RestoreOptions::maxPoints`. The limit then grows with
+/// the size of the input, so that whatever Keel wrote is within it and a small file still cannot
+/// ask for a vast world. Any other value is a fixed limit.
+inline constexpr std::size_t kInProportion = SIZE_MAX - 1;
 
 }  // namespace keel::limits

@@ -420,6 +420,26 @@ TEST(SceneFile, ANameThatIsReferredToMustExistOnce) {
   EXPECT_EQ(parsed(withBody(R"({"name": "a"}, {"name": "a"})")).bodies.size(), 2U);
 }
 
+TEST(SceneFile, AShapeMayBeAnIndexIntoTheSharedOnes) {
+  const auto withShapes = [](const std::string& index, const std::string& list) {
+    return R"({"dimension": 3, "bodies": [{"colliders": [{"shape": )" + index +
+           R"(}]}], "shapes": )" + list + "}";
+  };
+  const std::string two = R"([{"type": "sphere", "radius": 1}, {"type": "sphere", "radius": 2}])";
+  EXPECT_EQ(parsed(withShapes("1", two)).bodies.at(0).colliders.at(0).desc.shape, Shape(Sphere{2}));
+  for (const char* index : {"2", "-1", "0.5"})
+    EXPECT_THAT(refusal(withShapes(index, two)), HasSubstr("an index into shapes from 0 to 1"));
+  EXPECT_THAT(refusal(withShapes("0", "[0]")), HasSubstr("shapes[0] is 0; it must be an object"));
+  EXPECT_THAT(refusal(withShapes("0", "{}")),
+              HasSubstr("shapes is an object; it must be an array"));
+}
+
+TEST(SceneFile, AHugeFileThatIsNotTextIsRefusedWithoutBeingRead) {
+  const ScratchFile file("{");
+  resize_file(file.path(), std::uintmax_t{3} << 30);  // sparse
+  EXPECT_THAT(readScene(file.path()).error().message, HasSubstr("zero byte"));
+}
+
 TEST(SceneFile, LimitsAreExact) {
   const std::string text = withBody("{}, {}");
   EXPECT_TRUE(parseScene(text, {text.size(), 5, 3, 3}));

@@ -78,7 +78,9 @@ Json leafOf(std::uint32_t /*whole*/, const RowInfo& /*row*/) { return wholeUpTo(
 Json leafOf(std::uint64_t /*bits*/, const RowInfo& /*row*/) { return reference("bits"); }
 Json leafOf(Dimension /*dimension*/, const RowInfo& /*row*/) { return {{"enum", {2, 3}}}; }
 Json leafOf(Quat /*rotation*/, const RowInfo& /*row*/) { return reference("rotation"); }
-Json leafOf(const Shape& /*shape*/, const RowInfo& /*row*/) { return reference("shape"); }
+Json leafOf(const Shape& /*shape*/, const RowInfo& /*row*/) {
+  return anyOf({reference("shape"), wholeUpTo(UINT32_MAX)});
+}
 Json leafOf(const JointKind& /*kind*/, const RowInfo& /*row*/) {
   return alternativesOf<JointKind>();
 }
@@ -123,6 +125,7 @@ Json wholeSchema() {
   schema.update(objectOf(SceneFile{}));
   schema["properties"]["version"] = {
       {"type", "integer"}, {"minimum", 1}, {"maximum", kFormatVersion}};
+  schema["properties"]["shapes"]["items"] = reference("shape");
   schema["$defs"] = {
       {"vector", arrayOf(ofType("number"), 2, 3)},
       {"rotation", anyOf({ofType("number"), arrayOf(ofType("number"), 4, 4)})},

@@ -72,6 +72,38 @@ TEST_P(Writing, NamesOnlyWhatIsReferredToAndWouldBeAmbiguous) {
   EXPECT_THAT(names, testing::ElementsAre("link", "link #2 #2", "link #2", "body #4", ""));
 }
 
+TEST_P(Writing, TellsApartNamesThatDifferOnlyInBytesThatAreNotUtf8) {
+  world->addJoint({.bodyA = add(ball().with(&BodyDesc::name, "T\xfcr")),
+                   .bodyB = add(ball().with(&BodyDesc::name, "T\xf6r"))});
+  const Result<io::Scene> read = io::parseScene(*io::formatScene(*io::sceneOf(*world)));
+  ASSERT_TRUE(read) << read.error().message;
+  EXPECT_NE(read->joints.at(0).bodyA, read->joints.at(0).bodyB);
+}
+
+TEST(SharedShapes, AreWrittenOnceAndReadBackSharedHoweverManyPointsThatMakes) {
+  ConvexHull hull;
+  for (float x = 0; x < 5000; ++x) hull.points.push_back({x, 1, 2});
+  const Shape rock = hull;
+  io::Scene scene{.options = {.dimension = Dimension::Three}};
+  for (float count = 0; count < 1000; ++count)
+    scene.bodies.push_back({.colliders = {{{.shape = rock, .scale = {1 + count, 1, 1}}}}});
+  scene.bodies.back().colliders[0].desc.shape = hull;  // equal, with points of its own
+
+  std::string text = *io::formatScene(scene);
+  EXPECT_EQ(text.find("convex-hull"), text.rfind("convex-hull"));
+  const io::Scene read = *io::parseScene(text);
+  const auto pointsAt = [&read](std::size_t body) {
+    return read.bodies.at(body).colliders.at(0).desc.shape.as<ConvexHull>();
+  };
+  EXPECT_TRUE(read.bodies.at(500) == scene.bodies[500]);
+  EXPECT_EQ(pointsAt(0), pointsAt(999));
+
+  // Five million points are more than a file may ask for that is not padded.
+  text.erase(text.rfind('}') + 1);
+  EXPECT_EQ(io::parseScene(text).error().code, ErrorCode::LimitExceeded);
+  EXPECT_TRUE(io::parseScene(text, {.maxPoints = 5'000'000}));
+}
+
 TEST_P(Writing, RefusesWhatAFileCannotSayAndLeavesTheOldOne) {
   add(ball());
   io::Scene scene = *io::sceneOf(*world);

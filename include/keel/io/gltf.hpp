@@ -33,7 +33,8 @@ struct GltfOptions {
   /// Whether a buffer may lie outside the file's folder, by its path or through a link.
   bool allowOutsideFolder{};
 
-  /// Limits on the file and its JSON. `maxBytes` also bounds the total size of its buffers.
+  /// Limits on the file and its JSON. `maxBytes` also bounds the total size of its buffers. A
+  /// limit that is left at its default is that of a small scene file, and does not grow.
   ReadOptions limits{};
 
   /// The limit on the vertices, indices and nodes that go into colliders. A shared shape counts

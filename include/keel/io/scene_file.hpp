@@ -12,16 +12,24 @@
 
 #include "keel/body_desc.hpp"
 #include "keel/io/scene.hpp"
+#include "keel/limits.hpp"
 #include "keel/result.hpp"
 
 namespace keel::io {
 
-/// The limits bound the time and memory that a file can take. The defaults hold a million bodies.
+/// The limits bound the time and memory that a file can take. By default they grow with the file,
+/// as docs/scene-files.md lists, and hold every scene that `writeScene` writes.
 struct ReadOptions {
-  std::size_t maxBytes{std::size_t{256} << 20};  ///< Never more than 4 GiB, whatever this says.
-  std::size_t maxValues{32'000'000};  ///< Every JSON value counts, so a 3D point counts as four.
-  std::size_t maxObjects{4'000'000};  ///< JSON objects: a body with one collider counts as three.
-  std::size_t maxDepth{32};           ///< The deepest nesting of arrays and objects.
+  /// Never more than 4 GiB, whatever this says.
+  std::size_t maxBytes{limits::kInProportion};
+  /// Every JSON value counts, so a 3D point counts as four.
+  std::size_t maxValues{limits::kInProportion};
+  /// JSON objects: a body with one collider counts as three.
+  std::size_t maxObjects{limits::kInProportion};
+  /// The deepest nesting of arrays and objects.
+  std::size_t maxDepth{32};
+  /// The points of the shared hulls and 2D outlines, counted once for each use.
+  std::size_t maxPoints{limits::kInProportion};
 };
 
 /// Reads UTF-8 text. It checks the syntax, keys, types and names; whether a value is in range is
@@ -40,6 +48,7 @@ struct ReadOptions {
 /// Returns text that `parseScene` reads back as the same scene, bit for bit. Bytes of a name that
 /// are not UTF-8 become U+FFFD. Fails with `InvalidArgument` on what a file cannot express: a value
 /// that is not finite, an empty shape, a reference by id, or a name that refers to nothing.
+/// Fails with `LimitExceeded` if the text would pass 4 GiB.
 [[nodiscard]] Result<std::string> formatScene(const Scene& scene);
 
 /// Replaces the file atomically with the text of `formatScene`. Comments in the old file are not

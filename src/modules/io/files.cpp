@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <cerrno>
+#include <fstream>
 #include <system_error>
+#include <utility>
 
 #if __has_include(<unistd.h>)
-#include <fcntl.h>
 #include <unistd.h>
-#include <cstdio>
 #endif
 
 namespace keel::io::detail {
@@ -20,44 +20,65 @@ constexpr std::size_t kChunkBytes = std::size_t{1} << 16;
 
 std::error_code lastError() { return {errno, std::generic_category()}; }
 
-// Creates a partial file under an unused name. An existing one is another writer's, or all that is
-// left of a crash.
-fs::path claimPartial(const fs::path& target) {
+std::FILE* openFile(const fs::path& file, const char* mode) {
+#ifdef _WIN32
+  return _wfopen(file.c_str(), fs::path(mode).c_str());
+#else
+  return std::fopen(file.c_str(), mode);
+#endif
+}
+
+// Creates a partial file under an unused name, which it puts in `partial`. An existing one is
+// another writer's, or all that is left of a crash.
+std::FILE* claimPartial(const fs::path& target, fs::path& partial) {
   for (int number = 1;; ++number) {
-    fs::path partial = fs::path(target) +=
+    const fs::path name = fs::path(target) +=
         number == 1 ? ".partial" : fmt::format(".partial.{}", number);
-    std::FILE* made = std::fopen(partial.string().c_str(), "wbx");
-    if (made != nullptr) std::fclose(made);
-    if (made != nullptr || errno != EEXIST) return partial;
+    std::FILE* made = openFile(name, "wbx");
+    if (made != nullptr) partial = name;
+    if (made != nullptr || errno != EEXIST) return made;
   }
 }
 
-// Without this flush, a power cut could keep the rename and lose the contents.
-void flushToDisk([[maybe_unused]] const fs::path& file) {
+// Without this flush, a power cut could keep the rename and lose the contents. It is also where a
+// network or delayed-allocation file system first reports that the disk is full.
+bool flushToDisk([[maybe_unused]] std::FILE* stream) {
 #if __has_include(<unistd.h>)
-  if (const int descriptor = ::open(file.c_str(), O_RDONLY); descriptor >= 0) {
-    ::fsync(descriptor);
-    ::close(descriptor);
-  }
+  return ::fsync(::fileno(stream)) == 0 || errno == EINVAL || errno == ENOTSUP;
+#else
+  return true;
 #endif
+}
+
+std::string utf8Of(const fs::path& file) {
+  const std::u8string name = file.u8string();
+  return {name.begin(), name.end()};
 }
 
 }  // namespace
 
 Error inFile(const fs::path& file, const Error& error) {
-  const std::u8string name = file.u8string();
-  return {error.code, std::string(name.begin(), name.end()) + ": " + error.message};
+  return {error.code, utf8Of(file) + ": " + error.message};
 }
 
 Error tooLarge(const char* what, std::uintmax_t most) {
   return {ErrorCode::LimitExceeded, fmt::format("the {} passes the limit of {} bytes", what, most)};
 }
 
+Error unreadable() {
+  return {ErrorCode::InvalidArgument, "cannot be read: " + lastError().message()};
+}
+
+std::optional<std::uintmax_t> sizeOfFile(const fs::path& file) {
+  std::error_code unknown;
+  const std::uintmax_t size = fs::file_size(file, unknown);
+  return unknown ? std::nullopt : std::optional(size);
+}
+
 // A pipe has no size to ask for, so the limit is checked while reading too.
-Result<std::string> readFile(const fs::path& file, std::uintmax_t most, const char* what) {
-  std::error_code sizeUnknown;
-  const std::uintmax_t size = fs::file_size(file, sizeUnknown);
-  bool fits = sizeUnknown || size <= most;
+Result<std::string> readFile(const fs::path& file, std::uintmax_t most, const char* what,
+                             FileContents contents) {
+  bool fits = sizeOfFile(file).value_or(0) <= most;
 
   std::ifstream stream(file, std::ios::binary);
   std::string bytes;
@@ -67,11 +88,10 @@ Result<std::string> readFile(const fs::path& file, std::uintmax_t most, const ch
     stream.read(bytes.data() + held, kChunkBytes);
     bytes.resize(held + static_cast<std::size_t>(stream.gcount()));
     fits = bytes.size() <= most;
+    if (contents == FileContents::Text && bytes.find('\0', held) != std::string::npos) return bytes;
   }
   if (!fits) return tooLarge(what, most);
-  if (stream.bad() || !stream.eof()) {
-    return Error{ErrorCode::InvalidArgument, "cannot be read: " + lastError().message()};
-  }
+  if (stream.bad() || !stream.eof()) return unreadable();
   return bytes;
 }
 
@@ -79,38 +99,46 @@ Replacement::Replacement(const fs::path& file) : named_(file), target_(file) {
   std::error_code ignored;
   const fs::file_status existing = fs::status(file, ignored);
   if (fs::is_regular_file(existing)) target_ = fs::canonical(file, ignored);  // Follows any link.
-  if (!file.empty() && (fs::is_regular_file(existing) || !fs::exists(existing))) {
-    partial_ = claimPartial(target_);
+  const bool canReplace = !file.empty() && (fs::is_regular_file(existing) || !fs::exists(existing));
+  stream_ = canReplace ? claimPartial(target_, partial_) : openFile(target_, "wb");
+  if (stream_ == nullptr) {
+    noteFailure(lastError());
+    return;
   }
-  stream_.open(partial_.empty() ? target_ : partial_, std::ios::binary);
-  if (!stream_) noteFailure(lastError());
+
+  // A buffer could hold on to part of a failed write, and add it to the file on closing.
+  std::setvbuf(stream_, nullptr, _IONBF, 0);
   if (fs::is_regular_file(existing)) fs::permissions(partial_, existing.permissions(), ignored);
 }
 
 Replacement::~Replacement() {
-  stream_.close();
+  if (stream_ != nullptr) std::fclose(stream_);
   std::error_code ignored;
-  if (!partial_.empty()) fs::remove(partial_, ignored);
+  if (!partial_.empty() && !keep_) fs::remove(partial_, ignored);
 }
 
 void Replacement::noteFailure(std::error_code cause) {
   if (failure_) return;
-  failure_ = inFile(named_, {ErrorCode::InvalidArgument, "cannot be written: " + cause.message()});
+  std::string message = "cannot be written: " + cause.message();
+  if (keep_ && !partial_.empty()) message += "; what was written is kept in " + utf8Of(partial_);
+  failure_ = inFile(named_, {ErrorCode::InvalidArgument, message});
 }
 
-void Replacement::append(std::span<const std::byte> bytes) {
-  stream_.write(reinterpret_cast<const char*>(bytes.data()),
-                static_cast<std::streamsize>(bytes.size()));
-  if (!stream_.flush()) noteFailure(lastError());
+Result<> Replacement::append(std::span<const std::byte> bytes) {
+  if (!failure_ && !bytes.empty() &&
+      std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size()) {
+    noteFailure(lastError());
+  }
+  return status();
 }
 
 Result<> Replacement::status() const { return failure_ ? Result<>(*failure_) : Result<>(); }
 
 Result<> Replacement::commit() {
-  stream_.close();
-  if (!stream_) noteFailure(lastError());
+  if (stream_ == nullptr) return status();
+  if (!partial_.empty() && !flushToDisk(stream_)) noteFailure(lastError());
+  if (std::fclose(std::exchange(stream_, nullptr)) != 0) noteFailure(lastError());
   if (failure_ || partial_.empty()) return status();
-  flushToDisk(partial_);
   std::error_code cause;
   fs::rename(partial_, target_, cause);
   if (cause) noteFailure(cause);

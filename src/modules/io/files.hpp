@@ -2,8 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <cstdio>
 #include <filesystem>
-#include <fstream>
 #include <optional>
 #include <span>
 #include <string>
@@ -18,8 +19,17 @@ Error inFile(const std::filesystem::path& file, const Error& error);
 /// Returns the error for a file of more than `most` bytes. `what` is the file's kind.
 Error tooLarge(const char* what, std::uintmax_t most);
 
+/// Returns the error for a read that has just failed.
+Error unreadable();
+
+/// Returns the size of a regular file, and nothing for a pipe or a file that is not there.
+std::optional<std::uintmax_t> sizeOfFile(const std::filesystem::path& file);
+
+/// Text is read only until a zero byte shows that it is not text.
+enum class FileContents { Binary, Text };
+
 Result<std::string> readFile(const std::filesystem::path& file, std::uintmax_t most,
-                             const char* what);
+                             const char* what, FileContents contents = FileContents::Binary);
 
 /// Replaces a file atomically, by writing beside it and renaming over it. Anything but a regular
 /// file, such as a pipe, is written to directly.
@@ -29,11 +39,16 @@ class Replacement {
   Replacement(const Replacement&) = delete;
   Replacement& operator=(const Replacement&) = delete;
 
-  /// Removes what was written, unless it was committed.
+  /// Removes what was written, unless it was committed or `keepOnFailure` was called.
   ~Replacement();
 
-  /// Writes and flushes the bytes, so that they survive a crash of the program.
-  void append(std::span<const std::byte> bytes);
+  /// Marks what has been written as useful by itself. A later failure leaves it under its partial
+  /// name, and says so.
+  void keepOnFailure() { keep_ = true; }
+
+  /// Hands the bytes to the operating system, so that they survive a crash of the program. After a
+  /// failure nothing more is written, so the file is always a prefix of what was appended.
+  Result<> append(std::span<const std::byte> bytes);
 
   /// The first failure so far.
   Result<> status() const;
@@ -43,7 +58,8 @@ class Replacement {
   void noteFailure(std::error_code cause);
 
   std::filesystem::path named_, target_, partial_;
-  std::ofstream stream_;
+  std::FILE* stream_{};
+  bool keep_{};
   std::optional<Error> failure_;
 };
 

@@ -246,12 +246,8 @@ const JsonValue* JsonDocument::find(const JsonValue& object, std::string_view ke
   return nullptr;
 }
 
-std::size_t mostBytes(const ReadOptions& options) {
-  return std::min<std::size_t>(options.maxBytes, UINT32_MAX);
-}
-
 Result<JsonDocument> parseJson(std::string_view text, const ReadOptions& options) {
-  if (text.size() > mostBytes(options)) return tooLarge("scene", mostBytes(options));
+  if (text.size() > options.maxBytes) return tooLarge("scene", options.maxBytes);
 
   // The parser would take a zero byte for the end, and drop what follows it.
   if (text.find('\0') != std::string_view::npos) {

@@ -86,10 +86,9 @@ struct JsonDocument {
   const JsonValue* find(const JsonValue& object, std::string_view key) const;
 };
 
-/// Parses JSON, and accepts comments and a byte-order mark. The document refers to `text`.
+/// Parses JSON, and accepts comments and a byte-order mark. The document refers to `text`. The
+/// options must have come from `limitsFor`.
 Result<JsonDocument> parseJson(std::string_view text, const ReadOptions& options);
-
-std::size_t mostBytes(const ReadOptions& options);
 
 /// Encodes text as a JSON string, in which no control character or broken UTF-8 survives.
 std::string jsonString(std::string_view text);

@@ -19,6 +19,7 @@
 #include "modules/io/json.hpp"
 #include "modules/io/name_links.hpp"
 #include "modules/io/scene_format.hpp"
+#include "modules/io/scene_limits.hpp"
 #include "modules/io/wording.hpp"
 
 namespace keel::io {
@@ -40,11 +41,13 @@ std::optional<std::uint64_t> parseWhole(std::string_view text) {
 
 class Reader {
  public:
-  explicit Reader(const JsonDocument& document) : document_(document) {}
+  Reader(const JsonDocument& document, std::size_t maxPoints)
+      : document_(document), maxPoints_(maxPoints) {}
 
   Result<Scene> readFile() {
     SceneFile file;
-    if (!readHeader(document_.root()) || !read(document_.root(), file)) return error_;
+    const JsonValue& root = document_.root();
+    if (!readHeader(root) || !readSharedShapes(root) || !read(root, file)) return error_;
     return std::move(file.scene);
   }
 
@@ -65,6 +68,38 @@ class Reader {
     }
     const JsonValue* value = document_.find(root, "dimension");
     return value == nullptr || readField(*value, dimension_, {.required = true});
+  }
+
+  // Shared shapes are read before whatever refers to them, wherever in the file they stand.
+  bool readSharedShapes(const JsonValue& root) {
+    const JsonValue* list = document_.find(root, "shapes");
+    if (list == nullptr) return true;
+    if (list->kind != Kind::Array) return mustBe(*list, "an array");
+    for (const JsonValue* at = list->first(); at != list->next(); at = at->next()) {
+      if (!readAlternative(*at, sharedShapes_.emplace_back())) return false;
+    }
+    return true;
+  }
+
+  bool read(const JsonValue& /*list*/, std::vector<Shape>& out) {
+    out = sharedShapes_;
+    return true;
+  }
+
+  bool read(const JsonValue& value, Shape& out) {
+    if (!value.isNumber() || sharedShapes_.empty()) return readAlternative(value, out);
+    const std::uint64_t index = value.asWhole().value_or(UINT64_MAX);
+    if (index >= sharedShapes_.size()) {
+      return mustBe(value, fmt::format("an object, or an index into shapes from 0 to {}",
+                                       sharedShapes_.size() - 1));
+    }
+    out = sharedShapes_[index];
+    points_ += pointsPerUse(out);
+    return points_ <= maxPoints_ ||
+           fail(value, document_.pathTo(value),
+                fmt::format("takes the shared shapes in use past the limit of {} points",
+                            maxPoints_),
+                ErrorCode::LimitExceeded);
   }
 
   // With no dimension, which is refused in the end, a 2D form is not the fault to report.
@@ -226,6 +261,11 @@ class Reader {
 
   template <HasAlternatives T>
   bool read(const JsonValue& value, T& out) {
+    return readAlternative(value, out);
+  }
+
+  template <HasAlternatives T>
+  bool readAlternative(const JsonValue& value, T& out) {
     const std::vector<std::string>& words = wordsOf<T>();
     if (value.kind != Kind::Object) {
       return mustBe(value, fmt::format(R"(an object, such as {{"type": "{}"}})",
@@ -319,6 +359,8 @@ class Reader {
   const JsonDocument& document_;
   std::uint64_t version_{SceneFile{}.version};
   std::optional<Dimension> dimension_;
+  std::vector<Shape> sharedShapes_;
+  std::uint64_t points_{}, maxPoints_;
   Error error_;
 };
 
@@ -327,16 +369,19 @@ class Reader {
 }  // namespace detail
 
 Result<Scene> parseScene(std::string_view text, const ReadOptions& options) {
-  const Result<detail::JsonDocument> document = detail::parseJson(text, options);
+  const ReadOptions most = detail::limitsFor(options, text.size());
+  const Result<detail::JsonDocument> document = detail::parseJson(text, most);
   if (!document) return document.error();
-  Result<Scene> scene = detail::Reader(*document).readFile();
+  Result<Scene> scene = detail::Reader(*document, most.maxPoints).readFile();
   if (!scene) return scene;
   if (const auto links = detail::followNames(*scene); !links) return links.error();
   return scene;
 }
 
 Result<Scene> readScene(const std::filesystem::path& file, const ReadOptions& options) {
-  const Result<std::string> bytes = detail::readFile(file, detail::mostBytes(options), "scene");
+  const ReadOptions most = detail::limitsFor(options, detail::sizeOfFile(file).value_or(0));
+  const Result<std::string> bytes =
+      detail::readFile(file, most.maxBytes, "scene", detail::FileContents::Text);
   Result<Scene> scene = bytes ? parseScene(*bytes, options) : bytes.error();
   return scene ? std::move(scene) : detail::inFile(file, scene.error());
 }

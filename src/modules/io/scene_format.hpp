@@ -23,6 +23,7 @@ struct SceneFile {
   std::string schema{};      ///< The JSON Schema's address, for editors. Keel does not use it.
   std::uint64_t version{1};  ///< A file that does not say keeps the meaning that it first had.
   Scene scene{};
+  std::vector<Shape> shapes{};  ///< Wherever a shape is expected, an index into these may stand.
 };
 
 /// One of a holder's `Alternatives`. The key `type` picks it by its word, beside its own keys.
@@ -43,7 +44,7 @@ KEEL_TABLE(io::SceneJoint, KEEL_ROW(bodyA, .required = true), KEEL_ROW(bodyB),
 KEEL_TABLE(io::Scene, KEEL_ROW(options, .flat = true), KEEL_ROW(materials), KEEL_ROW(bodies),
            KEEL_ROW(joints), KEEL_ROW(fields), KEEL_ROW(characters));
 KEEL_TABLE(io::detail::SceneFile, Row(&Self::schema, {.key = "$schema"}), KEEL_ROW(version),
-           KEEL_ROW(scene, .flat = true));
+           KEEL_ROW(scene, .flat = true), KEEL_ROW(shapes, .since = 2));
 
 template <class Struct>
 struct Schema<io::detail::Tagged<Struct>> {

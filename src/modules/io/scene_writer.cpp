@@ -1,31 +1,109 @@
 // A scene as JSON, by walking the same lists of keys as the reader. A key that has its default is
-// left out, and each of the scene's objects gets a line.
+// left out, and each of the scene's objects gets a line. A long shape that several colliders have
+// is written once.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <type_traits>
+#include <utility>
 
 #include "keel/io/scene_file.hpp"
 #include "modules/io/files.hpp"
 #include "modules/io/json.hpp"
 #include "modules/io/name_links.hpp"
 #include "modules/io/scene_format.hpp"
+#include "modules/io/scene_limits.hpp"
 
 namespace keel::io {
 namespace detail {
 namespace {
 
+// Returns the address of a shape's points, which its copies share, or null if it has none.
+const void* identityOf(const Shape& shape) {
+  return keel::detail::visitHeld(shape,
+                                 []<class Geometry>(const Geometry& geometry) -> const void* {
+                                   if constexpr (!std::is_trivially_copyable_v<Geometry>)
+                                     return &geometry;
+                                   return nullptr;
+                                 });
+}
+
 class Writer {
  public:
-  std::string write(const SceneFile& file) {
-    return fmt::format("{{\n  {}\n}}\n", fmt::join(membersOf(file), ",\n  "));
+  std::string write(SceneFile file) {
+    file.shapes = shareShapes(file.scene);
+    std::string text = fmt::format("{{\n  {}\n}}", fmt::join(membersOf(file), ",\n  "));
+
+    // Braces within names make the count of objects too high, which is harmless.
+    const auto objects = static_cast<std::uint64_t>(std::ranges::count(text, '{'));
+    const std::uint64_t padding = std::max(kObjectAllowance.paddingFor(objects, text.size()),
+                                           kPointAllowance.paddingFor(points_, text.size()));
+    if (text.size() + padding >= kMaxSceneBytes) {
+      failure_ = tooLarge("scene", kMaxSceneBytes);
+      return {};
+    }
+    text.append(static_cast<std::size_t>(padding), ' ');
+    text += '\n';
+    return text;
   }
 
   /// The first value that JSON cannot hold.
   const std::optional<Error>& failure() const { return failure_; }
 
  private:
+  struct ShapeUses {
+    std::size_t count{};
+    std::optional<std::size_t> index{};  // in the file's list, if it is shared
+  };
+  using ShapeTexts = std::map<std::string, ShapeUses>;
+
+  // Returns the shapes to list apart. Equal shapes are one, whether or not they share their points.
+  std::vector<Shape> shareShapes(const Scene& scene) {
+    constexpr std::size_t kShortestShared = 256;  // in bytes; a shorter shape reads better in place
+    std::vector<Shape> shared;
+    for (const SceneBody& body : scene.bodies) {
+      for (const SceneCollider& collider : body.colliders) {
+        const Shape& shape = collider.desc.shape;
+        if (identityOf(shape) == nullptr) continue;
+        const auto [known, isNew] = shapes_.try_emplace(identityOf(shape));
+        if (isNew) known->second = shapeTexts_.try_emplace(alternativeOf(shape)).first;
+        auto& [text, uses] = *known->second;
+        if (++uses.count != 2 || text.size() < kShortestShared) continue;
+        uses.index = shared.size();
+        shared.push_back(shape);
+      }
+    }
+    return shared;
+  }
+
+  std::string textOf(const Shape& shape, const RowInfo& /*row*/) {
+    const auto known = shapes_.find(identityOf(shape));
+    if (known == shapes_.end()) return alternativeOf(shape);
+    const auto& [text, uses] = *known->second;
+    if (!uses.index) return text;
+    points_ += pointsPerUse(shape);
+    return std::to_string(*uses.index);
+  }
+
+  std::string textOf(const std::vector<Shape>& shared, const RowInfo& /*row*/) {
+    std::vector<std::string_view> lines;
+    lines.reserve(shared.size());
+    for (const Shape& shape : shared) lines.emplace_back(shapes_.at(identityOf(shape))->first);
+    return lines.empty() ? "" : fmt::format("[\n    {}\n  ]", fmt::join(lines, ",\n    "));
+  }
+
+  template <HasAlternatives Holder>
+  std::string alternativeOf(const Holder& holder) {
+    const std::string& word = wordsOf<Holder>()[static_cast<std::size_t>(holder.type())];
+    if (word.empty()) return refuse("empty");
+    std::vector<std::string> members =
+        keel::detail::visitHeld(holder, [this](const auto& held) { return this->membersOf(held); });
+    members.insert(members.begin(), "\"type\": " + jsonString(word));
+    return fmt::format("{{{}}}", fmt::join(members, ", "));
+  }
+
   // Defaults are recognised by their text, so that -0 is not one.
   template <class Struct>
   std::vector<std::string> membersOf(const Struct& value) {
@@ -61,6 +139,8 @@ class Writer {
       constexpr std::uint64_t kExactInDouble = std::uint64_t{1} << 53;
       if constexpr (std::is_same_v<T, std::uint64_t>) {
         if (value > kExactInDouble) return fmt::format("\"{:#x}\"", value);
+      } else if constexpr (std::is_signed_v<T>) {
+        if (value < 0) return refuse(std::to_string(value));
       }
       return fmt::format("{}", value);
     } else if constexpr (NamedEnum<T>) {
@@ -68,12 +148,7 @@ class Writer {
       const auto index = static_cast<std::size_t>(value);
       return index < words.size() ? jsonString(words[index]) : refuse("not one of its enumerators");
     } else if constexpr (HasAlternatives<T>) {
-      const std::string& word = wordsOf<T>()[static_cast<std::size_t>(value.type())];
-      if (word.empty()) return refuse("empty");
-      std::vector<std::string> members = keel::detail::visitHeld(
-          value, [this](const auto& held) { return this->membersOf(held); });
-      members.insert(members.begin(), "\"type\": " + jsonString(word));
-      return fmt::format("{{{}}}", fmt::join(members, ", "));
+      return alternativeOf(value);
     } else if constexpr (Keyed<T>) {
       return fmt::format("{{{}}}", fmt::join(membersOf(value), ", "));
     } else {
@@ -108,13 +183,16 @@ class Writer {
   template <class Items>
   std::string listOf(const Items& items, const RowInfo& row) {
     using Item = std::remove_cvref_t<decltype(*std::begin(items))>;
-    std::vector<std::string> parts;
-    parts.reserve(std::size(items));
-    for (const Item& item : items) parts.push_back(textOf(item, row));
-    if (Keyed<Item> && !std::is_same_v<Item, SceneCollider> && !parts.empty()) {
-      return fmt::format("[\n    {}\n  ]", fmt::join(parts, ",\n    "));
+    const bool inLines =
+        Keyed<Item> && !std::is_same_v<Item, SceneCollider> && std::size(items) > 0;
+    std::string text = inLines ? "[\n    " : "[";
+    const char* separator = "";
+    for (const Item& item : items) {
+      text += std::exchange(separator, inLines ? ",\n    " : ", ");
+      text += textOf(item, row);
     }
-    return fmt::format("[{}]", fmt::join(parts, ", "));
+    text += inLines ? "\n  ]" : "]";
+    return text;
   }
 
   std::string refuse(std::string_view what) {
@@ -125,6 +203,9 @@ class Writer {
     return "null";
   }
 
+  ShapeTexts shapeTexts_;
+  std::map<const void*, ShapeTexts::iterator> shapes_;  // by `identityOf`
+  std::uint64_t points_{};
   std::string_view key_;
   std::optional<Error> failure_;
 };

@@ -8,6 +8,8 @@
 #include <string>
 #include <system_error>
 
+#include "modules/io/scene_limits.hpp"
+
 namespace keel::io::detail::gltf {
 namespace {
 
@@ -110,10 +112,9 @@ std::vector<tinygltf::Buffer> readBuffers(Source& source, std::optional<std::str
     const std::size_t length = declared.whole().value_or(1);
     if (length == 0) declared.mustBe("at least 1");
     total += length;
-    if (total > options.limits.maxBytes) {
-      declared.refuse(
-          fmt::format("takes the buffers past the limit of {} bytes", options.limits.maxBytes),
-          ErrorCode::LimitExceeded);
+    if (const std::size_t most = gltfLimitsFor(options.limits).maxBytes; total > most) {
+      declared.refuse(fmt::format("takes the buffers past the limit of {} bytes", most),
+                      ErrorCode::LimitExceeded);
     }
     const bool inChunk = buffers.empty() && binary && !buffer["uri"];
     const std::string_view uri = inChunk ? "" : buffer.required("uri").text();

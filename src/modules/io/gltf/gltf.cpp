@@ -10,6 +10,7 @@
 #include "modules/io/files.hpp"
 #include "modules/io/gltf/model.hpp"
 #include "modules/io/gltf/nodes.hpp"
+#include "modules/io/scene_limits.hpp"
 #include "modules/io/wording.hpp"
 
 namespace keel::io {
@@ -103,11 +104,11 @@ Result<> checkNodes(const Gltf& gltf) {
 
 Result<Gltf> parseGltf(std::string_view bytes, const std::filesystem::path& folder,
                        const GltfOptions& options) {
-  if (bytes.size() > detail::mostBytes(options.limits))
-    return detail::tooLarge("scene", detail::mostBytes(options.limits));
+  const ReadOptions most = detail::gltfLimitsFor(options.limits);
+  if (bytes.size() > most.maxBytes) return detail::tooLarge("scene", most.maxBytes);
   const Result<detail::gltf::Container> container = detail::gltf::openContainer(bytes);
   if (!container) return container.error();
-  const Result<detail::JsonDocument> json = detail::parseJson(container->json, options.limits);
+  const Result<detail::JsonDocument> json = detail::parseJson(container->json, most);
   if (!json) return json.error();
 
   Source source(*json, options.maxElements);
@@ -124,7 +125,7 @@ Result<Gltf> parseGltf(std::string_view bytes, const std::filesystem::path& fold
 
 Result<Gltf> readGltf(const std::filesystem::path& file, const GltfOptions& options) {
   const Result<std::string> bytes =
-      detail::readFile(file, detail::mostBytes(options.limits), "scene");
+      detail::readFile(file, detail::gltfLimitsFor(options.limits).maxBytes, "scene");
   Result<Gltf> gltf =
       bytes ? parseGltf(*bytes, file.has_parent_path() ? file.parent_path() : ".", options)
             : bytes.error();
