@@ -22,7 +22,7 @@ if(TARGET keel::entt)
 endif()
 
 if(TARGET keel::io)
-  target_sources(keel_bench PRIVATE loading.cpp)
+  target_sources(keel_bench PRIVATE loading.cpp recording.cpp)
   target_link_libraries(keel_bench PRIVATE keel::io)
   target_compile_definitions(keel_bench PRIVATE KEEL_HAS_IO)
 endif()

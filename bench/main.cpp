@@ -27,6 +27,7 @@ int main(int argc, char** argv) {
     registerActivity(solver);
 #ifdef KEEL_HAS_IO
     registerLoading(solver);
+    registerRecording(solver);
 #endif
   }
 #ifdef KEEL_HAS_PANEL

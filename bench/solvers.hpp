@@ -34,6 +34,7 @@ void registerSoak(const SolverEntry& solver);
 void registerSync(const SolverEntry& solver);
 void registerLoading(const SolverEntry& solver);
 void registerActivity(const SolverEntry& solver);
+void registerRecording(const SolverEntry& solver);
 void registerPanel(const SolverEntry& solver);
 
 }  // namespace keel::bench

@@ -23,14 +23,19 @@ struct PlayerAccess;
 }  // namespace detail
 
 struct RecorderOptions {
-  /// Steps between the snapshots that seeking starts from, each of which costs as much as
-  /// `Snapshot::toBytes`. 0 for none but the first.
+  /// Steps between the snapshots that seeking starts from. Each stores what has changed, and not
+  /// the level. 0 for none but the first.
   std::uint32_t keyframeInterval{600};
 
   /// Gets the bytes as they are made, ending with a whole step each time. Append them to a file and
   /// flush it, and a crash loses only the step in progress. It runs inside `step`, may only read
   /// the world, and must not use the recorder. Omitted: the recorder keeps them.
   std::function<void(std::span<const std::byte>)> sink{};
+
+  /// Instead of `sink`, for one that can fail. A failure ends the recording, and goes to the
+  /// world's diagnostic sink within that step. The step itself succeeds, and the bytes that were
+  /// taken before it play.
+  std::function<Result<>(std::span<const std::byte>)> checkedSink{};
 };
 
 /// Records a starting snapshot, then every write, restore and step, with the hash after each step.
@@ -40,8 +45,8 @@ struct RecorderOptions {
 /// destroyed, or the world is disposed.
 class Recorder {
  public:
-  /// Fails as `PhysicsWorld::createSnapshot` does, and with `InvalidState` if the world is already
-  /// being recorded.
+  /// Fails as `PhysicsWorld::createSnapshot` does, with `InvalidState` if the world is already
+  /// being recorded, with `InvalidArgument` if both sinks are set, and as `checkedSink` does.
   [[nodiscard]] static Result<Recorder> start(PhysicsWorld& world, RecorderOptions options = {});
 
   Recorder(Recorder&& other) noexcept;
@@ -51,6 +56,10 @@ class Recorder {
   /// Adds the writes since the last step, and marks the replay as complete.
   void stop();
   bool recording() const;
+
+  /// Returns the failure that ended the recording, if one has: that of `checkedSink`, or
+  /// `LimitExceeded` if one step's writes or one keyframe took 4 GiB.
+  Result<> status() const;
 
   /// The replay so far, up to its last whole step. Empty if there is a sink. Valid until the next
   /// step or `stop`.
@@ -71,16 +80,31 @@ struct ReplayStep {
   bool operator==(const ReplayStep&) const = default;
 };
 
-/// A recording that has been read. Immutable, and cheap to copy. What its getters return is valid
+/// A replay's bytes, wherever they are kept, such as in a file or an archive.
+struct ReplaySource {
+  std::uint64_t size{};
+
+  /// Fills `into` with the bytes from `offset` on, which are all within `size`. It is called for as
+  /// long as the replay or a copy lives, on whichever thread plays it, but never on two at once.
+  std::function<Result<>(std::uint64_t offset, std::span<std::byte> into)> read{};
+};
+
+/// A recording that has been opened. Immutable, and cheap to copy. What its getters return is valid
 /// for as long as it or a copy holds that recording.
 class Replay {
  public:
-  /// `fromBytes` refuses more than this, unread.
+  /// The most that `io::readReplay` takes from a pipe. Files and bytes may be of any length.
   static constexpr std::size_t kMaxBytes = std::size_t{1} << 31;
 
+  /// Reads the source through once to check it, and keeps only the start and an index of bounded
+  /// size. Players read the rest as they go.
+  ///
   /// A recording that was cut short opens, with all its whole steps. Fails with `CorruptData` if
   /// the bytes are damaged, are not a replay or end within the starting snapshot, `Incompatible` if
-  /// a later Keel wrote them, and `LimitExceeded` past `kMaxBytes`.
+  /// a later Keel wrote them, `InvalidArgument` without `read`, and otherwise as `read` does.
+  [[nodiscard]] static Result<Replay> open(ReplaySource source);
+
+  /// Opens a copy of the bytes, and fails as `open` does.
   [[nodiscard]] static Result<Replay> fromBytes(std::span<const std::byte> bytes);
 
   /// Whether the bytes begin as a replay's do, for telling one from a snapshot.
@@ -92,6 +116,16 @@ class Replay {
   ~Replay() = default;
 
   const Snapshot& start() const;
+
+  /// How many steps it has.
+  std::size_t length() const;
+
+  /// Calls `visit` with each step in order, until that returns false. It keeps none of them. Fails
+  /// as the source does, and with `CorruptData` if the bytes have changed since they were opened.
+  Result<> forEachStep(const std::function<bool(const ReplayStep&)>& visit) const;
+
+  /// Every step, or as many as can still be read. The first call reads them all, and keeps 32 bytes
+  /// for each. Playing does not need that, and nor do `length` and `forEachStep`.
   std::span<const ReplayStep> steps() const;
 
   /// False if the recording was never stopped, as after a crash.
@@ -164,7 +198,8 @@ class ReplayPlayer {
   bool atEnd() const;
 
   /// Makes the next step's writes, and takes it. Fails with `InvalidState` at the end,
-  /// `CorruptData` on a malformed write, and otherwise as `PhysicsWorld::step` does.
+  /// `CorruptData` on a malformed write or if the replay's bytes have changed, and otherwise as the
+  /// replay's source and `PhysicsWorld::step` do.
   Result<> step();
 
   /// Goes to `position`, from the nearest keyframe. Fails with `InvalidArgument` past the end, and

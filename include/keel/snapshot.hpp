@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "keel/ids.hpp"
+#include "keel/limits.hpp"
 #include "keel/options.hpp"
 #include "keel/result.hpp"
 
@@ -84,8 +85,9 @@ struct RestoreOptions {
 
   /// A snapshot stores each shape once, so a small one can ask for a vast world. One that was read
   /// from bytes is refused with `LimitExceeded` if its colliders have more points than this,
-  /// counting a 2D outline for each collider and a hull for each scale.
-  std::size_t maxPoints{4'000'000};
+  /// counting a 2D outline for each collider and a hull for each scale. By default that is 16 for
+  /// each of its bytes, and at least 4 million, which whatever `toBytes` made is within.
+  std::size_t maxPoints{limits::kInProportion};
 };
 
 /// What a restore changed, in ascending id. Valid until the next restore.

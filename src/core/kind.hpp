@@ -60,6 +60,9 @@ struct Kind {
   /// One object as it is stored. It has an `id`, and a `body` if it is part of one.
   using Saved = SavedType;
   static Record save(const State& /*state*/, const Record& record) { return record; }
+  /// Appends the ids of the objects for which `save` reads more of the state than their record.
+  static void listSavedBeyondRecord(const State& /*state*/, Vector<decltype(Record::id)>& /*ids*/) {
+  }
   static std::string_view nameOf(const Saved& /*saved*/) { return {}; }
 
   // A kind whose record cannot be hashed as `Saved` declares `encodeForHash(Encoder&, record)`.
@@ -75,8 +78,8 @@ struct Kind {
 
   // Loading. A snapshot may have come from anywhere, so each hook returns false after refusing.
 
-  /// Runs before anything is built, to refuse what would take too long to build.
-  static bool checkCost(const Vector<Saved>&, const RestoreOptions&, Checker&) { return true; }
+  /// Returns how many points of shapes loading would build. A restore refuses too many beforehand.
+  static std::uint64_t pointsToBuild(const Vector<Saved>& /*objects*/) { return 0; }
   /// Runs once the kind's own table is complete, and before the next kind's is loaded.
   static bool link(Loading& /*loading*/) { return true; }
   /// Runs once every kind's table is complete.

@@ -3,23 +3,26 @@
 #include <utility>
 
 #include "core/access.hpp"
-#include "replay/replay_data.hpp"
+#include "replay/replay_reader.hpp"
 #include "replay/writes.hpp"
 #include "snapshot/snapshots.hpp"
 
 namespace keel {
 namespace detail {
 
-struct Playback {
+struct Playback : HookedObject {
+  Playback(const Replay& played, const ReplayData& contents, ReplayOptions given)
+      : replay(played), data(contents), options(std::move(given)), reader(contents) {}
+
   Replay replay;
   const ReplayData& data;
   ReplayOptions options;
-  std::vector<ContactHook> hooks{};  // as `data.hooks` lists them
+  ReplayReader reader;
 
   std::optional<PhysicsWorld> world{};
   bool restoresExactly{}, exact{};
-  std::size_t position{};
-  std::size_t hook{ReplayData::kNoHook};  // the one that the world has
+  ReplayPlace place{};
+  std::string hook{};  // the name of the one that the world has
   std::optional<Divergence> divergence{};
 };
 
@@ -29,16 +32,20 @@ namespace {
 
 using namespace detail;
 
-bool findGameCode(Playback& playback, Checker& check) {
+// Returns an empty hook if the options have none of that name.
+ContactHook hookNamed(const std::string& name, const ReplayOptions& options) {
+  const auto hook = std::ranges::find(options.contactHooks, name, &ContactHook::name);
+  return name.empty() || hook == options.contactHooks.end() ? ContactHook{} : *hook;
+}
+
+bool checkGameCode(const Playback& playback, Checker& check) {
   const ReplayOptions& options = playback.options;
   const auto lacks = [&check](const char* field, const std::string& name) {
     return check.refuse(ErrorCode::Incompatible, field,
                         "has no \"{}\", which the replay used; it must be registered", name);
   };
   for (const std::string& name : playback.data.hooks) {
-    const auto hook = std::ranges::find(options.contactHooks, name, &ContactHook::name);
-    if (hook == options.contactHooks.end() || !hook->call) return lacks("contactHooks", name);
-    playback.hooks.push_back(*hook);
+    if (!hookNamed(name, options).call) return lacks("contactHooks", name);
   }
   for (const std::string& name : playback.data.definitions.laws) {
     if (!options.fieldLaws.contains(name)) return lacks("fieldLaws", name);
@@ -47,7 +54,7 @@ bool findGameCode(Playback& playback, Checker& check) {
 }
 
 Result<> makeWorld(Playback& playback) {
-  const Snapshot& start = playback.data.start;
+  const Snapshot& start = playback.replay.start();
   WorldOptions options = start.options();
   options.determinism = Determinism::Off;
   options.threads = playback.options.threads;
@@ -66,33 +73,35 @@ Result<> makeWorld(Playback& playback) {
                    (start.stepCount() == 0 &&
                     checkSameSolver(saved.configuration(), *world.configuration, unreported));
   playback.world = *std::move(made);
-  playback.hook = ReplayData::kNoHook;
+  playback.hook.clear();
   return {};
 }
 
-Result<> refuseMalformed(Playback& playback, const char* what) {
+// Makes the writes that follow `place`, and moves it past them and their step, if they have one.
+// Returns that step's contact hook by name.
+Result<std::string> makeWrites(Playback& playback, ReplayPlace& place) {
   Checker check("ReplayPlayer");
-  check.refuse(ErrorCode::CorruptData, {}, "the replay has a malformed {} after {} steps", what,
-               playback.position);
-  return conclude(worldOf(*playback.world), check);
+  std::optional<ReplayEntry> entry = playback.reader.readWrites(place, check);
+  if (entry) {
+    playWrites(*playback.world, entry->contents, {playback.reader, place, playback.restoresExactly},
+               check);
+  }
+  if (!check.ok()) return conclude(worldOf(*playback.world), check).error();
+  return std::move(entry->hook);
 }
 
-Result<> makeWrites(Playback& playback, std::span<const std::byte> writes) {
-  if (playWrites(*playback.world, writes, playback.data.definitions, playback.restoresExactly))
-    return {};
-  return refuseMalformed(playback, "write");
+Result<> arriveAt(Playback& playback, ReplayPlace place) {
+  playback.place = place;
+  if (place.position < playback.data.length || !playback.data.complete) return {};
+  const Result<std::string> written = makeWrites(playback, place);
+  return written ? Result<>() : written.error();
 }
 
-Result<> arriveAt(Playback& playback, std::size_t position) {
-  playback.position = position;
-  return position == playback.data.steps.size() ? makeWrites(playback, playback.data.lastWrites)
-                                                : Result<>{};
-}
-
-Result<> restoreKeyframe(Playback& playback, const ReplayData::Keyframe& keyframe) {
-  const Snapshot snapshot =
-      keyframe.position == 0 ? playback.data.start : playback.data.read(keyframe);
-  if (snapshot.empty()) return refuseMalformed(playback, "keyframe");
+// `place` must have a keyframe after its last step.
+Result<> restoreKeyframe(Playback& playback, const ReplayPlace& place) {
+  Checker check("ReplayPlayer");
+  const Snapshot snapshot = playback.reader.keyframeBefore(place, check);
+  if (snapshot.empty()) return conclude(worldOf(*playback.world), check);
   const Restore mode = playback.restoresExactly ? Restore::Exact : Restore::Portable;
   if (const auto restored =
           playback.world->restoreSnapshot(snapshot, {.mode = mode, .maxPoints = SIZE_MAX});
@@ -100,7 +109,7 @@ Result<> restoreKeyframe(Playback& playback, const ReplayData::Keyframe& keyfram
     return restored.error();
   }
   playback.divergence.reset();
-  return arriveAt(playback, keyframe.position);
+  return arriveAt(playback, place);
 }
 
 // Without exact restore, only a solver that has never run can repeat itself.
@@ -108,28 +117,39 @@ Result<> startOver(Playback& playback) {
   if (!playback.restoresExactly) {
     if (Result<> made = makeWorld(playback); !made) return made;
   }
-  return restoreKeyframe(playback, playback.data.keyframes.front());
+  return restoreKeyframe(playback, playback.data.places.first());
+}
+
+// Goes to the last keyframe up to `position`, unless playing on from here is shorter.
+Result<> skipTowards(Playback& playback, std::size_t position, Checker& check) {
+  const std::size_t here = playback.place.position;
+  if (!playback.restoresExactly) return position < here ? startOver(playback) : Result<>();
+  std::optional<ReplayPlace> place = playback.reader.placeAt(position, check);
+  if (place && position >= here && place->keyframePosition <= here) return {};
+  if (place) place = playback.reader.placeAt(place->keyframePosition, check);
+  return place ? restoreKeyframe(playback, *place) : conclude(worldOf(*playback.world), check);
 }
 
 // Fills `hashed`, if there is one, with the world as the step left it.
 Result<> playStep(Playback& playback, Snapshot* hashed = nullptr) {
   PhysicsWorld& world = *playback.world;
-  const ReplayData::Step& step = playback.data.steps[playback.position];
-  const ReplayStep& recorded = playback.data.results[playback.position];
-  if (Result<> written = makeWrites(playback, step.writes); !written) return written;
-  if (std::exchange(playback.hook, step.hook) != step.hook) {
-    world.setContactHook(step.hook != ReplayData::kNoHook ? playback.hooks[step.hook]
-                                                          : ContactHook{});
+  ReplayPlace after = playback.place;
+  const Result<std::string> hook = makeWrites(playback, after);
+  if (!hook) return hook.error();
+  if (playback.hook != *hook) {
+    playback.hook = *hook;
+    world.setContactHook(hookNamed(*hook, playback.options));
   }
+  const ReplayStep& recorded = after.lastStep;
 
   // A failure of the solver may be the very thing that was recorded, and a restore may follow it.
   const Result<> stepped = world.step(recorded.dt);
   const std::uint64_t hash = world.stateHash();
   if (hash != recorded.stateHash && !playback.divergence && !playback.replay.fromEarlierRelease()) {
-    playback.divergence = {playback.position + 1, recorded.stepCount, recorded.stateHash, hash};
+    playback.divergence = {after.position, recorded.stepCount, recorded.stateHash, hash};
   }
   if (stepped && hashed != nullptr) *hashed = *world.createSnapshot();
-  const Result<> arrived = arriveAt(playback, playback.position + 1);
+  const Result<> arrived = arriveAt(playback, after);
   return stepped ? arrived : stepped;
 }
 
@@ -143,11 +163,11 @@ Result<> checkReady(Playback& playback, Checker& check) {
 }  // namespace
 
 Result<ReplayPlayer> ReplayPlayer::create(const Replay& replay, ReplayOptions options) {
-  auto playback = std::make_unique<Playback>(Playback{replay, *replay.data_, std::move(options)});
+  auto playback = std::make_unique<Playback>(replay, *replay.data_, std::move(options));
   Checker check("ReplayPlayer::create");
   if (!playback->options.makeAdapter)
     check.invalid("makeAdapter", "is empty; it must be a function");
-  if (!check.ok() || !findGameCode(*playback, check)) return check.error();
+  if (!check.ok() || !checkGameCode(*playback, check)) return check.error();
   if (const Result<> started = startOver(*playback); !started) return started.error();
   if (replay.fromEarlierRelease()) {
     playback->world->report(
@@ -166,8 +186,8 @@ ReplayPlayer::~ReplayPlayer() = default;
 const Replay& ReplayPlayer::replay() const { return playback_->replay; }
 PhysicsWorld& ReplayPlayer::world() { return *playback_->world; }
 bool ReplayPlayer::exact() const { return playback_->exact && !replay().fromEarlierRelease(); }
-std::size_t ReplayPlayer::position() const { return playback_->position; }
-bool ReplayPlayer::atEnd() const { return position() == playback_->data.steps.size(); }
+std::size_t ReplayPlayer::position() const { return playback_->place.position; }
+bool ReplayPlayer::atEnd() const { return position() == playback_->data.length; }
 const std::optional<Divergence>& ReplayPlayer::divergence() const { return playback_->divergence; }
 
 Result<> ReplayPlayer::step() {
@@ -179,22 +199,12 @@ Result<> ReplayPlayer::step() {
 
 Result<> ReplayPlayer::seek(std::size_t position) {
   Playback& playback = *playback_;
-  const ReplayData& data = playback.data;
   Checker check("ReplayPlayer::seek");
-  if (position > data.steps.size())
-    check.invalid("position", "is {}; it must be at most {}", position, data.steps.size());
+  if (position > playback.data.length)
+    check.invalid("position", "is {}; it must be at most {}", position, playback.data.length);
   Result<> outcome = checkReady(playback, check);
-  if (!outcome) return outcome;
-
-  const auto& nearest = *std::prev(
-      std::ranges::upper_bound(data.keyframes, position, {}, &ReplayData::Keyframe::position));
-  const bool goesBack = position < playback.position;
-  if (playback.restoresExactly && (goesBack || nearest.position > playback.position)) {
-    outcome = restoreKeyframe(playback, nearest);
-  } else if (goesBack) {
-    outcome = startOver(playback);
-  }
-  while (outcome && playback.position < position) outcome = playStep(playback);
+  if (outcome) outcome = skipTowards(playback, position, check);
+  while (outcome && playback.place.position < position) outcome = playStep(playback);
   return outcome;
 }
 

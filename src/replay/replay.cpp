@@ -1,10 +1,10 @@
-// Reading a replay. Every seal is checked at once; writes and keyframes are decoded when played.
+// Opening a replay. One pass checks every seal; writes and keyframes are decoded when played.
 #include <algorithm>
-#include <map>
+#include <set>
+#include <tuple>
+#include <utility>
 
-#include "replay/chunks.hpp"
 #include "replay/replay_data.hpp"
-#include "replay/writes.hpp"
 #include "snapshot/snapshot_codec.hpp"
 
 namespace keel {
@@ -13,80 +13,109 @@ namespace {
 
 class Indexer {
  public:
-  explicit Indexer(ReplayData& data) : data_(data) {}
+  Indexer(ReplayData& data, Checker& check) : data_(data), check_(check) {}
 
-  /// Returns whether the chunk is well formed, and may come here.
-  bool add(const Chunk& chunk) {
-    const bool started = !data_.keyframes.empty();
-    if (data_.complete) return false;
-    switch (chunk.kind) {
-      case ChunkKind::Definitions: return data_.definitions.read(chunk.payload);
-      case ChunkKind::Keyframe: return addKeyframe(chunk.payload);
-      case ChunkKind::Step: return started && addStep(chunk.payload);
-      case ChunkKind::End:
-        data_.lastWrites = chunk.payload;
-        data_.complete = true;
-        return started;
+  void run() {
+    ChunkReader header(data_.bytes);
+    if (const std::optional<std::uint32_t> version = header.readHeader(check_)) {
+      data_.definitions.version = *version;
+      readChunks(data_.cursorAt({header.address()}));
     }
-    return false;
+    if (!started()) {
+      check_.refuse(ErrorCode::CorruptData, {},
+                    "it is truncated, at {} bytes, within its starting snapshot",
+                    data_.bytes.source.size);
+    }
   }
 
  private:
-  bool addKeyframe(std::span<const std::byte> contents) {
-    data_.keyframes.push_back({data_.steps.size(), contents});
-    if (data_.keyframes.size() == 1) data_.start = data_.read(data_.keyframes.front());
-    return !data_.start.empty();
+  bool started() const { return !data_.start.snapshot.empty(); }
+
+  void readChunks(ReplayCursor cursor) {
+    while (const std::optional<ReplayEntry> entry = cursor.next(check_)) {
+      const ReplayPlace& place = cursor.place();
+      if (entry->kind == ChunkKind::End) return end(place);
+      if (entry->kind == ChunkKind::Keyframe && !started()) readStart(entry->contents, place);
+      noteNames(*entry);
+      if (started()) {
+        data_.places.offer(place);
+        data_.length = place.position;
+      } else {
+        Vector<Shape>& shapes = data_.definitions.shapes;
+        shapes.insert(shapes.end(), entry->definitions.shapes.begin(),
+                      entry->definitions.shapes.end());
+      }
+    }
   }
 
-  bool addStep(std::span<const std::byte> payload) {
-    ByteReader in(payload);
-    ReplayStep& result = data_.results.emplace_back();
-    std::string hook;
-    Decoder(in, data_.definitions)(result, hook);
-    ReplayData::Step& step = data_.steps.emplace_back(ReplayData::Step{in.rest()});
-    if (hook.empty()) return in.ok();
-    const auto [entry, isNew] = hooks_.try_emplace(hook, hooks_.size());
-    if (isNew) data_.hooks.push_back(hook);
-    step.hook = entry->second;
-    return in.ok();
+  void readStart(std::span<const std::byte> contents, const ReplayPlace& after) {
+    ByteReader in(contents);
+    Keyframe start = readKeyframe(in, data_.definitions);
+    if (!in.finished()) {
+      check_.refuse(ErrorCode::CorruptData, {},
+                    "its seals are right, but its starting snapshot is malformed");
+      return;
+    }
+    SnapshotAccess::overwrite(start.snapshot).storedBytes = after.next.offset;
+    data_.start = std::move(start);
+  }
+
+  void noteNames(const ReplayEntry& entry) {
+    if (!entry.hook.empty() && hooks_.insert(entry.hook).second) data_.hooks.push_back(entry.hook);
+    for (const std::string& law : entry.definitions.laws) {
+      if (laws_.insert(law).second) data_.definitions.laws.push_back(law);
+    }
+  }
+
+  void end(const ReplayPlace& after) {
+    data_.complete = true;
+    if (after.next.offset < data_.bytes.source.size)
+      check_.refuse(ErrorCode::CorruptData, {}, "it is too long: there are bytes after its end");
   }
 
   ReplayData& data_;
-  std::map<std::string, std::size_t> hooks_;
+  Checker& check_;
+  std::set<std::string> hooks_, laws_;
 };
 
-}  // namespace
-
-Snapshot ReplayData::read(const Keyframe& keyframe) const {
-  ByteReader in(keyframe.contents);
-  Snapshot snapshot = decodeSnapshot(in, definitions);
-  return in.finished() ? snapshot : Snapshot{};
-}
-
-}  // namespace detail
-
-Result<Replay> Replay::fromBytes(std::span<const std::byte> bytes) {
-  detail::Checker check("Replay::fromBytes");
-  if (!checkKindOfFile(bytes, detail::kReplayMagic, kMaxBytes, check)) return check.error();
-  auto data = std::make_shared<detail::ReplayData>();
-  data->bytes.assign(bytes.begin(), bytes.end());
-
-  detail::ChunkReader chunks(data->bytes, check);
-  data->definitions.version = chunks.version();
-  detail::Indexer indexer(*data);
-  while (const std::optional<detail::Chunk> chunk = chunks.next()) {
-    if (indexer.add(*chunk)) continue;
-    check.refuse(ErrorCode::CorruptData, {},
-                 "its seals are right, but it is malformed after {} steps", data->steps.size());
-  }
-  if (data->start.empty()) {
-    check.refuse(ErrorCode::CorruptData, {},
-                 "it is truncated, at {} bytes, within its starting snapshot", bytes.size());
-  } else if (data->complete && !chunks.atEnd()) {
-    check.refuse(ErrorCode::CorruptData, {}, "it is too long: there are bytes after its end");
+Result<std::shared_ptr<const ReplayData>> openReplay(ReplaySource source, const char* call) {
+  Checker check(call);
+  auto data = makeShared<ReplayData>();
+  data->bytes.source = std::move(source);
+  if (data->bytes.source.read) {
+    Indexer(*data, check).run();
+  } else {
+    check.invalid("read", "is empty; it must be a function");
   }
   if (!check.ok()) return check.error();
-  return Replay(std::move(data));
+  return {std::move(data)};
+}
+
+}  // namespace
+}  // namespace detail
+
+Result<Replay> Replay::open(ReplaySource source) {
+  auto data = detail::openReplay(std::move(source), "Replay::open");
+  return data ? Result<Replay>(Replay(*std::move(data))) : data.error();
+}
+
+// The bytes are copied only once they have passed, so a refusal allocates little.
+Result<Replay> Replay::fromBytes(std::span<const std::byte> bytes) {
+  struct Held {
+    std::span<const std::byte> bytes;
+    detail::Vector<std::byte> copy;
+  };
+  const auto held = detail::makeShared<Held>(Held{bytes, {}});
+  const auto read = [held](std::uint64_t offset, std::span<std::byte> into) {
+    const auto wanted = held->bytes.subspan(static_cast<std::size_t>(offset), into.size());
+    std::copy(wanted.begin(), wanted.end(), into.begin());
+    return Result<>();
+  };
+  auto data = detail::openReplay({bytes.size(), read}, "Replay::fromBytes");
+  if (!data) return data.error();
+  held->copy.assign(bytes.begin(), bytes.end());
+  held->bytes = held->copy;
+  return Replay(*std::move(data));
 }
 
 bool Replay::recognizes(std::span<const std::byte> bytes) {
@@ -96,8 +125,31 @@ bool Replay::recognizes(std::span<const std::byte> bytes) {
 
 Replay::Replay(std::shared_ptr<const detail::ReplayData> data) : data_(std::move(data)) {}
 
-const Snapshot& Replay::start() const { return data_->start; }
-std::span<const ReplayStep> Replay::steps() const { return data_->results; }
+const Snapshot& Replay::start() const { return data_->start.snapshot; }
+std::size_t Replay::length() const { return data_->length; }
+
+Result<> Replay::forEachStep(const std::function<bool(const ReplayStep&)>& visit) const {
+  detail::Checker check("Replay::forEachStep");
+  detail::ReplayCursor cursor = data_->cursorAt(data_->places.first());
+  while (cursor.place().position < length()) {
+    const std::optional<detail::ReplayEntry> entry = cursor.expectNext(check);
+    if (!entry) return check.error();
+    if (entry->kind == detail::ChunkKind::Step && !visit(cursor.place().lastStep)) break;
+  }
+  return {};
+}
+
+std::span<const ReplayStep> Replay::steps() const {
+  std::call_once(data_->listedSteps, [this] {
+    data_->steps.reserve(length());
+    std::ignore = forEachStep([this](const ReplayStep& step) {
+      data_->steps.push_back(step);
+      return true;
+    });
+  });
+  return data_->steps;
+}
+
 bool Replay::complete() const { return data_->complete; }
 bool Replay::fromEarlierRelease() const {
   return data_->definitions.version < detail::kFormatVersion;

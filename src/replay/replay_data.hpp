@@ -1,42 +1,33 @@
-// What is behind a Replay: its bytes, and where each step and keyframe is in them.
+// What is behind a Replay: the source of its bytes, its start, and places to read on from. None of
+// it grows with the number of steps, until the game asks for `Replay::steps`.
 #pragma once
 
 #include <cstddef>
-#include <span>
+#include <mutex>
 #include <string>
-#include <vector>
 
 #include "keel/replay.hpp"
-#include "schema/decoder.hpp"
+#include "replay/cursor.hpp"
+#include "replay/keyframes.hpp"
+#include "replay/place_index.hpp"
 
 namespace keel::detail {
 
 struct ReplayData {
-  static constexpr std::size_t kNoHook = SIZE_MAX;
+  ReplayCursor cursorAt(const ReplayPlace& place) const {
+    return {bytes, definitions.version, place};
+  }
 
-  struct Step {
-    std::span<const std::byte> writes{};
-    std::size_t hook{kNoHook};  ///< The index of the step's contact hook in `hooks`.
-  };
-
-  struct Keyframe {
-    std::size_t position{};
-    std::span<const std::byte> contents{};
-  };
-
-  std::vector<std::byte> bytes;
-  Definitions definitions;
-  std::vector<std::string> hooks;
-  Snapshot start;
-  std::vector<ReplayStep> results;
-  std::vector<Step> steps;
-  /// The keyframes in ascending position. The first is the start.
-  std::vector<Keyframe> keyframes;
-  std::span<const std::byte> lastWrites;
+  SharedSource bytes;
+  Definitions definitions;  ///< Every law's name, and the shapes that are defined before the start.
+  Vector<std::string> hooks;
+  Keyframe start;
+  PlaceIndex places;  ///< The first is just after the start.
+  std::size_t length{};
   bool complete{};
 
-  /// Decodes a keyframe. Returns an empty snapshot if it is malformed.
-  Snapshot read(const Keyframe& keyframe) const;
+  mutable std::once_flag listedSteps;
+  mutable Vector<ReplayStep> steps;
 };
 
 /// What comparing two replays needs of a player.

@@ -17,13 +17,15 @@ struct Moment {
 };
 
 // Returns the steps that were never rolled back, in ascending order.
-std::vector<Moment> timelineOf(const Replay& replay) {
+Result<std::vector<Moment>> timelineOf(const Replay& replay) {
   std::vector<Moment> timeline;
   std::size_t position = 0;
-  for (const ReplayStep& step : replay.steps()) {
+  const Result<> read = replay.forEachStep([&](const ReplayStep& step) {
     while (!timeline.empty() && timeline.back().stepCount >= step.stepCount) timeline.pop_back();
     timeline.push_back({step.stepCount, step.stateHash, ++position});
-  }
+    return true;
+  });
+  if (!read) return read.error();
   return timeline;
 }
 
@@ -62,8 +64,12 @@ Result<std::optional<Difference>> firstDifference(ReplayPlayer& first, ReplayPla
   }
   const Snapshot& startA = first.replay().start();
   const Snapshot& startB = second.replay().start();
-  const std::vector<Moment> a = timelineOf(first.replay());
-  const std::vector<Moment> b = timelineOf(second.replay());
+  const Result<std::vector<Moment>> timelineA = timelineOf(first.replay());
+  if (!timelineA) return timelineA.error();
+  const Result<std::vector<Moment>> timelineB = timelineOf(second.replay());
+  if (!timelineB) return timelineB.error();
+  const std::vector<Moment>& a = *timelineA;
+  const std::vector<Moment>& b = *timelineB;
 
   // Starts that differ are the cause only if the first step differs too, since one may hold writes
   // that the other made next.

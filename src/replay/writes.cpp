@@ -43,33 +43,43 @@ constexpr Players kPlayers = playersOf(AllKinds{});
 static_assert(std::ranges::max(kPlayers.uses) == 1 && kPlayers.uses[kRestoreTag] == 0,
               "each operation must have a tag of its own");
 
-bool playRestore(PhysicsWorld& world, ByteReader& in, const Definitions& definitions, bool exact) {
-  RestoreOptions options;
-  Decoder(in, definitions)(options);
-  const Snapshot snapshot = decodeSnapshot(in, definitions);
-  options.maxPoints = SIZE_MAX;
-  if (!exact) options.mode = Restore::Portable;
-  // A refusal goes to the sink, as any other write's does.
-  if (in.ok()) std::ignore = world.restoreSnapshot(snapshot, options);
-  return in.ok();
+Snapshot readRestored(ByteReader& in, const WriteContext& context, Checker& check) {
+  const Definitions& definitions = context.reader.definitions();
+  bool asChanges = false;
+  if (definitions.version > 1) Decoder(in, definitions)(asChanges);
+  if (!asChanges) return decodeSnapshot(in, definitions);
+  const Keyframe* base = context.reader.baseBefore(context.place, check);
+  return base != nullptr ? readKeyframe(in, definitions, *base).snapshot : Snapshot{};
 }
 
-bool playOne(PhysicsWorld& world, ByteReader& in, const Definitions& definitions, bool exact) {
+bool playRestore(PhysicsWorld& world, ByteReader& in, const WriteContext& context, Checker& check) {
+  RestoreOptions options;
+  Decoder(in, context.reader.definitions())(options);
+  const Snapshot snapshot = readRestored(in, context, check);
+  if (snapshot.empty()) return false;
+  options.maxPoints = SIZE_MAX;
+  if (!context.restoresExactly) options.mode = Restore::Portable;
+  // A refusal goes to the sink, as any other write's does.
+  std::ignore = world.restoreSnapshot(snapshot, options);
+  return true;
+}
+
+bool playOne(PhysicsWorld& world, ByteReader& in, const WriteContext& context, Checker& check) {
   const auto tag = in.get<std::uint8_t>();
-  if (tag == kRestoreTag) return playRestore(world, in, definitions, exact);
-  Decoder decode(in, definitions);
+  if (tag == kRestoreTag) return playRestore(world, in, context, check);
+  Decoder decode(in, context.reader.definitions());
   return kPlayers.byTag[tag] != nullptr && kPlayers.byTag[tag](world, decode);
 }
 
 }  // namespace
 
-bool playWrites(PhysicsWorld& world, std::span<const std::byte> writes,
-                const Definitions& definitions, bool exact) {
-  ByteReader in(writes);
-  while (!in.rest().empty()) {
-    if (!playOne(world, in, definitions, exact)) return false;
+void playWrites(PhysicsWorld& world, std::span<const std::byte> writes, const WriteContext& context,
+                Checker& check) {
+  for (ByteReader in(writes); check.ok() && !in.rest().empty();) {
+    if (playOne(world, in, context, check)) continue;
+    check.refuse(ErrorCode::CorruptData, {}, "the replay has a malformed write before byte {}",
+                 context.place.next.offset);
   }
-  return true;
 }
 
 }  // namespace keel::detail

@@ -11,6 +11,10 @@ bool Definitions::read(std::span<const std::byte> bytes) {
       decode(laws.emplace_back());
       continue;
     }
+    if (tag == Catalog::kPaddingTag) {
+      in.getBytes(in.getCount(1));
+      continue;
+    }
     decode.withAlternative<Shape>(tag, [&]<class Geometry>(Geometry& geometry) {
       if constexpr (std::is_trivially_copyable_v<Geometry>) {
         in.fail();

@@ -3,9 +3,11 @@
 // multiple of what it has read.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 
+#include "keel/solver/memory.hpp"
 #include "schema/encoder.hpp"
 
 namespace keel::detail {
@@ -15,9 +17,18 @@ struct Definitions {
   /// Adds the definitions that a Catalog made. Returns whether they were well formed.
   bool read(std::span<const std::byte> bytes);
 
+  /// Returns null if no shape has that index.
+  const Shape* findShape(std::uint32_t index) const {
+    if (index < shapes.size()) return &shapes[index];
+    return findLaterShape ? findLaterShape(index) : nullptr;
+  }
+
   std::uint32_t version{kFormatVersion};
-  std::vector<Shape> shapes{};
-  std::vector<std::string> laws{};
+  Vector<Shape> shapes{};
+  Vector<std::string> laws{};
+
+  /// Finds a shape past `shapes`, for a file whose definitions are not all held at once.
+  std::function<const Shape*(std::uint32_t)> findLaterShape{};
 };
 
 class Decoder {
@@ -125,10 +136,9 @@ class Decoder {
     if constexpr (std::is_same_v<Held, std::monostate>) {
       holder = {};
     } else if constexpr (std::is_same_v<Holder, Shape> && !std::is_trivially_copyable_v<Held>) {
-      const auto index = in_.get<std::uint32_t>();
-      const std::vector<Shape>& shapes = definitions_.shapes;
-      if (index >= shapes.size() || shapes[index].as<Held>() == nullptr) return in_.fail();
-      holder = shapes[index];
+      const Shape* shape = definitions_.findShape(in_.get<std::uint32_t>());
+      if (shape == nullptr || shape->as<Held>() == nullptr) return in_.fail();
+      holder = *shape;
     } else {
       get(held);
       holder = std::move(held);

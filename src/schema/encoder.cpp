@@ -2,6 +2,10 @@
 
 #include <xxhash.h>
 
+#include <algorithm>
+
+#include "support/allowance.hpp"
+
 namespace keel::detail {
 namespace {
 
@@ -26,9 +30,9 @@ Digest digestOf(const Shape& shape) {
 }
 
 std::uint32_t Catalog::indexOf(const Shape& shape) {
-  const auto [entry, isNew] =
-      shapes_.try_emplace(digestOf(shape), static_cast<std::uint32_t>(shapes_.size()));
+  const auto [entry, isNew] = shapes_.try_emplace(digestOf(shape), shapesDefined_);
   if (isNew) {
+    ++shapesDefined_;
     ByteWriter out(definitions_, definitions_.size());
     putGeometry(shape, out, this);
   }
@@ -39,6 +43,15 @@ void Catalog::noteLaw(const std::string& name) {
   if (!laws_.insert(name).second) return;
   ByteWriter out(definitions_, definitions_.size());
   Encoder(out, this)(kLawTag, name);
+}
+
+void Catalog::padFor(std::uint64_t points, std::uint64_t otherBytes, std::uint64_t most) {
+  const std::uint64_t missing =
+      kPointAllowance.paddingFor(points, otherBytes + definitions_.size());
+  if (missing == 0) return;
+  ByteWriter out(definitions_, definitions_.size());
+  Encoder(out, this)(kPaddingTag,
+                     std::vector<std::byte>(static_cast<std::size_t>(std::min(missing, most))));
 }
 
 // LEB128: seven bits a byte from the lowest, with the top bit set on every byte but the last.

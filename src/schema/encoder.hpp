@@ -19,10 +19,20 @@ namespace keel::detail {
 class Catalog {
  public:
   static constexpr std::uint8_t kLawTag = 0xFF;
+  static constexpr std::uint8_t kPaddingTag = 0xFE;
 
   /// Equal shapes have one index, whether or not they share their points.
   std::uint32_t indexOf(const Shape& shape);
   void noteLaw(const std::string& name);
+
+  /// Pads the definitions, if they and `otherBytes` are too few for a reader to allow `points`
+  /// points. It adds at most `most` bytes.
+  void padFor(std::uint64_t points, std::uint64_t otherBytes, std::uint64_t most = UINT32_MAX / 2);
+
+  /// Forgets every shape if it knows more than `count`. One that is used again is defined again.
+  void forgetShapesPast(std::size_t count) {
+    if (shapes_.size() > count) shapes_.clear();
+  }
 
   /// Returns the definitions that were made since the last call.
   std::vector<std::byte> takeDefinitions() { return std::exchange(definitions_, {}); }
@@ -31,6 +41,7 @@ class Catalog {
   std::map<Digest, std::uint32_t> shapes_;
   std::set<std::string> laws_;
   std::vector<std::byte> definitions_;
+  std::uint32_t shapesDefined_{};
 };
 
 /// Returns the hash of a shape that has points. It is worked out once, and kept with the shape.

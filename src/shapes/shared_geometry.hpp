@@ -37,6 +37,9 @@ struct SharedGeometry {
 struct ShapeAccess {
   /// Returns the shared data, or null for a shape without points.
   static const SharedGeometry* shared(const Shape& shape) { return shape.shared_.get(); }
+
+  /// Whether another Shape shares this one's points.
+  static bool hasCopies(const Shape& shape) { return shape.shared_.use_count() > 1; }
 };
 
 }  // namespace keel::detail

@@ -69,20 +69,33 @@ bool loadTable(Loading& loading, const Section<K>& section) {
 
 }  // namespace
 
-Image imageOf(const State& state, const Configuration& configuration) {
+Image outlineOf(const State& state, const Configuration& configuration) {
   Image image;
   image.globals = static_cast<const Globals&>(state);
   image.options = configuration;
   image.stateHash = hashOf(state);
   AllKinds::forEach([&](auto kind) {
-    auto& [objects, ids, extraState] = image.of(kind);
-    ids = kind.table(state).counters();
-    extraState = kind.saveExtraState(state);
-    objects.reserve(kind.table(state).size());
-    kind.table(state).forEach(
-        [&, &list = objects](const auto& record) { list.push_back(kind.save(state, record)); });
+    image.of(kind).ids = kind.table(state).counters();
+    image.of(kind).extraState = kind.saveExtraState(state);
   });
   return image;
+}
+
+Image imageOf(const State& state, const Configuration& configuration) {
+  Image image = outlineOf(state, configuration);
+  AllKinds::forEach([&](auto kind) {
+    auto& objects = image.of(kind).objects;
+    objects.reserve(kind.table(state).size());
+    kind.table(state).forEach(
+        [&](const auto& record) { objects.push_back(kind.save(state, record)); });
+  });
+  return image;
+}
+
+std::uint64_t pointsToBuild(const Image& image) {
+  std::uint64_t points = 0;
+  AllKinds::forEach([&](auto kind) { points += kind.pointsToBuild(image.of(kind).objects); });
+  return points;
 }
 
 std::optional<State> stateFrom(const Image& image, World& world, Checker& check) {

@@ -77,6 +77,12 @@ using Image = ImageOf<AllKinds>;
 /// `rehashTables` must have run since the state was last edited.
 Image imageOf(const State& state, const Configuration& configuration);
 
+/// Returns the image without its lists of objects.
+Image outlineOf(const State& state, const Configuration& configuration);
+
+/// Returns how many points of hulls and outlines a restore of the image would build.
+std::uint64_t pointsToBuild(const Image& image);
+
 /// Checks everything in an image, as input from outside, for a world with the same dimension and
 /// units. Returns nothing after refusing through `check`. It leaves that world's state alone.
 std::optional<State> stateFrom(const Image& image, World& world, Checker& check);

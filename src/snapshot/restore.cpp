@@ -9,10 +9,19 @@
 #include "core/journal.hpp"
 #include "snapshot/reconcile.hpp"
 #include "snapshot/snapshots.hpp"
+#include "support/allowance.hpp"
 #include "support/scoped_value.hpp"
 
 namespace keel::detail {
 namespace {
+
+bool checkCost(const SnapshotData& data, const RestoreOptions& options, Checker& check) {
+  const std::uint64_t points = pointsToBuild(*data.image);
+  const std::size_t most = kPointAllowance.resolve(options.maxPoints, data.storedBytes);
+  return points <= most ||
+         check.refuse(ErrorCode::LimitExceeded, "the snapshot",
+                      "has colliders of {} points in all; maxPoints allows {}", points, most);
+}
 
 bool checkCanRestore(const World& world, const SnapshotData* data, const RestoreOptions& options,
                      Checker& check) {
@@ -22,9 +31,7 @@ bool checkCanRestore(const World& world, const SnapshotData* data, const Restore
   return check.enumerator("mode", options.mode, Restore::Portable) &&
          checkSameSpace(data->configuration(), *world.configuration, check) &&
          (options.mode == Restore::Portable || checkCanRestoreExactly(world, *data, check)) &&
-         (!data->image || AllKinds::all([&](auto kind) {
-           return kind.checkCost(data->image->of(kind).objects, options, check);
-         }));
+         (!data->image || checkCost(*data, options, check));
 }
 
 bool acceptSolverPart(World& world, const SnapshotData& data, Checker& check) {

@@ -33,7 +33,12 @@ const char* nounFor(std::string_view magic) {
 }
 
 bool checkEnvelope(std::span<const std::byte> bytes, std::uint32_t& version, Checker& check) {
-  if (!checkKindOfFile(bytes, kSnapshotMagic, Snapshot::kMaxBytes, check)) return false;
+  if (bytes.size() > Snapshot::kMaxBytes) {
+    return check.refuse(ErrorCode::LimitExceeded, {},
+                        "it has {} bytes; a snapshot may have at most {}", bytes.size(),
+                        Snapshot::kMaxBytes);
+  }
+  if (!checkKindOfFile(bytes, kSnapshotMagic, check)) return false;
   if (bytes.size() < kHeaderSize + kSealSize) {
     return check.refuse(ErrorCode::CorruptData, {}, "it is truncated, at {} bytes", bytes.size());
   }
@@ -54,18 +59,23 @@ bool checkEnvelope(std::span<const std::byte> bytes, std::uint32_t& version, Che
 
 }  // namespace
 
-void encodeSnapshot(const SnapshotData& data, ByteWriter& out, Catalog& catalog) {
-  Encoder(out, &catalog)(*data.toImage(), data.hasSolverPart, data.solverPart);
+void encodeSnapshot(const Image& image, const SnapshotData& data, ByteWriter& out,
+                    Catalog& catalog) {
+  Encoder(out, &catalog)(image, data.hasSolverPart, data.solverPart);
+}
+
+bool decodeSnapshot(ByteReader& in, const Definitions& definitions, Image& image,
+                    SnapshotData& data) {
+  Decoder decode(in, definitions);
+  return (decode.version() == 1 ? decodeVersion1(decode, image) : decode(image)) &&
+         decode(data.hasSolverPart, data.solverPart);
 }
 
 Snapshot decodeSnapshot(ByteReader& in, const Definitions& definitions) {
   Snapshot snapshot;
   SnapshotData& data = SnapshotAccess::overwrite(snapshot);
   auto image = makeShared<Image>();
-  Decoder decode(in, definitions);
-  if (!(decode.version() == 1 ? decodeVersion1(decode, *image) : decode(*image)) ||
-      !decode(data.hasSolverPart, data.solverPart))
-    return {};
+  if (!decodeSnapshot(in, definitions, *image, data)) return {};
   data.image = std::move(image);
   return snapshot;
 }
@@ -74,12 +84,7 @@ std::uint64_t sealOf(std::span<const std::byte> bytes, std::uint64_t seed) {
   return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
 }
 
-bool checkKindOfFile(std::span<const std::byte> bytes, std::string_view magic, std::size_t most,
-                     Checker& check) {
-  if (bytes.size() > most) {
-    return check.refuse(ErrorCode::LimitExceeded, {}, "it has {} bytes; a {} may have at most {}",
-                        bytes.size(), nounFor(magic), most);
-  }
+bool checkKindOfFile(std::span<const std::byte> bytes, std::string_view magic, Checker& check) {
   if (bytes.empty()) return check.refuse(ErrorCode::CorruptData, {}, "it is empty");
   if (beginsLike(bytes, magic)) return true;
   const std::string_view other = magic == kSnapshotMagic ? kReplayMagic : kSnapshotMagic;
@@ -105,7 +110,12 @@ std::vector<std::byte> Snapshot::toBytes() const {
   detail::Catalog catalog;
   std::vector<std::byte> contents;
   ByteWriter contentsOut(contents);
-  encodeSnapshot(*data_, contentsOut, catalog);
+  const std::shared_ptr<const detail::Image> image = data_->toImage();
+  encodeSnapshot(*image, *data_, contentsOut, catalog);
+
+  // A snapshot that came from bytes may be forged, so it is not padded beyond the size that it had.
+  catalog.padFor(pointsToBuild(*image), contentsOut.size(),
+                 data_->image ? data_->storedBytes : kMaxBytes);
   {
     ByteWriter out(bytes);
     out.putBytes(detail::textBytes(detail::kSnapshotMagic));
@@ -125,7 +135,10 @@ Result<Snapshot> Snapshot::fromBytes(std::span<const std::byte> bytes) {
   ByteReader in(bytes.first(bytes.size() - detail::kSealSize).subspan(detail::kHeaderSize));
   if (!definitions.read(in.getBytes(in.getCount(1)))) in.fail();
   Snapshot snapshot = decodeSnapshot(in, definitions);
-  if (in.finished()) return snapshot;
+  if (in.finished()) {
+    detail::SnapshotAccess::overwrite(snapshot).storedBytes = bytes.size();
+    return snapshot;
+  }
   check.refuse(ErrorCode::CorruptData, {}, "its seal is right, but its contents are malformed");
   return check.error();
 }

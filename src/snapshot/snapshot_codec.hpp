@@ -16,16 +16,21 @@ struct Definitions;
 inline constexpr std::string_view kSnapshotMagic = "KEELSNAP";
 inline constexpr std::string_view kReplayMagic = "KEELPLAY";
 
-void encodeSnapshot(const SnapshotData& data, ByteWriter& out, Catalog& catalog);
+/// Writes `image`, and the solver part of `data`.
+void encodeSnapshot(const Image& image, const SnapshotData& data, ByteWriter& out,
+                    Catalog& catalog);
+
+/// Fills in `image`, and the solver part of `data`. Returns whether the bytes were well formed.
+bool decodeSnapshot(ByteReader& in, const Definitions& definitions, Image& image,
+                    SnapshotData& data);
 
 /// Returns an empty snapshot if the bytes are malformed.
 Snapshot decodeSnapshot(ByteReader& in, const Definitions& definitions);
 
 std::uint64_t sealOf(std::span<const std::byte> bytes, std::uint64_t seed = 0);
 
-/// Refuses more than `most` bytes, and any that do not begin with `magic`.
-bool checkKindOfFile(std::span<const std::byte> bytes, std::string_view magic, std::size_t most,
-                     Checker& check);
+/// Refuses bytes that do not begin with `magic`.
+bool checkKindOfFile(std::span<const std::byte> bytes, std::string_view magic, Checker& check);
 
 /// Refuses a version that is later than this Keel's.
 bool checkVersion(std::uint32_t version, Checker& check);

@@ -21,6 +21,8 @@ struct SnapshotData {
   bool hasSolverPart{};
   std::vector<std::byte> solverPart;
 
+  std::uint64_t storedBytes{};  ///< The size of the bytes that `image` was read from.
+
   const Configuration& configuration() const { return image ? image->options : *origin; }
 
   /// Returns the stored image, or builds a new one for a snapshot that a world took.

@@ -3,6 +3,7 @@
 #include "keel/io/state_files.hpp"
 
 #include "cli/command.hpp"
+#include "io/file_size_limit.hpp"
 
 namespace keel::conformance {
 namespace {
@@ -101,6 +102,19 @@ TEST_P(StateFiles, TheOldFileStandsUntilARecordingEndsAndThePartialOnePlays) {
   ASSERT_TRUE(io::writeSnapshot(path("run"), *world->createSnapshot())) << "a second writer";
   ASSERT_TRUE(recorder.finish());
   EXPECT_TRUE(io::readReplay(path("run"))->complete());
+}
+
+TEST_P(StateFiles, ARecordingThatFillsTheDiskIsReportedOnceAndCostsTheRunNoOtherOutput) {
+  succeed("run" + scene() + " --steps 0 --record" + file("start"));
+  const Outcome full = [&] {
+    const FileSizeLimit limit(fs::file_size(path("start")) + 15'000);
+    return command("run" + scene() + " --record" + file("run") + " --save" + file("end"));
+  }();
+  expectBadInput(full, "run.partial");
+  EXPECT_EQ(io::readSnapshot(path("end"))->stepCount(), 600U);
+  const Outcome played = command("replay" + file("run.partial"));
+  EXPECT_EQ(played.status, 0);
+  EXPECT_THAT(played.err, HasSubstr("cut short"));
 }
 
 TEST_P(StateFiles, AFileIsReplacedThroughALinkAndKeepsItsPermissions) {

@@ -84,7 +84,7 @@ bool fuzzReplay(std::span<const std::byte> input) {
   if (!player) return false;
   while (player->step()) continue;
   const bool stepped = player->position() > 0;
-  if (player->seek(replay->steps().size() / 2)) exercise(player->world());
+  if (player->seek(replay->length() / 2)) exercise(player->world());
   return stepped;
 }
 

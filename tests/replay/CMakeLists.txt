@@ -1,1 +1,1 @@
-target_sources(keel_tests PRIVATE inexact_test.cpp replay_test.cpp)
+target_sources(keel_tests PRIVATE inexact_test.cpp long_test.cpp replay_test.cpp)

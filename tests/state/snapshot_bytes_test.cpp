@@ -2,10 +2,12 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <cmath>
 #include <cstring>
 #include <random>
 
 #include "conformance/play_fixture.hpp"
+#include "keel/replay.hpp"
 
 namespace keel::conformance {
 namespace {
@@ -100,6 +102,37 @@ TEST_P(SnapshotBytes, ThatAskForTooManyPointsAreRefused) {
   EXPECT_TRUE(refused(world->restoreSnapshot(snapshot, {Restore::Portable, true, points - 1}),
                       ErrorCode::LimitExceeded, {"maxPoints"}));
   EXPECT_TRUE(world->restoreSnapshot(snapshot, {Restore::Portable, true, points}));
+}
+
+TEST_P(SnapshotBytes, OfManyCopiesOfOneShapeLoadButAreRefusedIfForgedSmaller) {
+  // 4.25 million points are built from 5,000. Those of the hull are inside it, to keep this quick.
+  std::vector<Vec3> points{{0, 0}, {1, 0}, {0, 1}, planar() ? Vec3{-1, 1} : Vec3{0, 0, 1}};
+  for (float x = 2; points.size() < 5000; ++x)
+    points.push_back(planar() ? Vec3{-x, std::fmod(x, 2.0F)} : Vec3{0.1F, 0.1F, 0.1F});
+  const Shape shape = planar() ? Shape(Polyline{points}) : Shape(ConvexHull{points});
+  for (float count = 0; count < 850; ++count) {
+    const float scale = planar() ? 1 : 1 + count / 1000;
+    add(fixed(shape).with(&ColliderDesc::scale, {scale, 1, 1}).with(&BodyDesc::enabled, false));
+  }
+  const std::uint64_t hash = world->stateHash();
+  Bytes bytes = world->createSnapshot()->toBytes();
+  const Snapshot start = Replay::fromBytes(Recorder::start(*world)->bytes())->start();
+  EXPECT_TRUE(Snapshot::fromBytes(bytes)->toBytes() == bytes);
+  for (const Snapshot& stored : {*Snapshot::fromBytes(bytes), start}) {
+    open();
+    ASSERT_TRUE(world->restoreSnapshot(stored, {Restore::Portable}));
+    EXPECT_EQ(world->stateHash(), hash);
+  }
+
+  // The definitions begin at byte 24. They are the shape's type, mask, count and points, and then
+  // the padding.
+  const auto shapeBytes = static_cast<std::uint32_t>(6 + points.size() * sizeof(Vec3));
+  std::uint32_t definitionBytes = 0;
+  std::memcpy(&definitionBytes, &bytes[20], sizeof definitionBytes);
+  std::memcpy(&bytes[20], &shapeBytes, sizeof shapeBytes);
+  bytes.erase(bytes.begin() + 24 + shapeBytes, bytes.begin() + 24 + definitionBytes);
+  EXPECT_TRUE(refused(world->restoreSnapshot(*Snapshot::fromBytes(resealed(bytes))),
+                      ErrorCode::LimitExceeded, {"4250000 points", "maxPoints"}));
 }
 
 TEST_P(SnapshotBytes, WithAPushOrAPositionThatWouldOverflowAreRefused) {

@@ -20,11 +20,16 @@ namespace detail {
 class Replacement;
 }
 
-/// Fails with `InvalidArgument` on an empty snapshot.
+/// Fails with `InvalidArgument` on an empty snapshot, and with `LimitExceeded` on one of more than
+/// `Snapshot::kMaxBytes`, which could not be read back.
 [[nodiscard]] Result<> writeSnapshot(const std::filesystem::path& file, const Snapshot& snapshot);
 
-/// `readSnapshot` and `readReplay` also fail as the type's `fromBytes` does.
+/// Also fails as `Snapshot::fromBytes` does.
 [[nodiscard]] Result<Snapshot> readSnapshot(const std::filesystem::path& file);
+
+/// Checks a replay of any length, and keeps the file open to play from, for as long as the replay
+/// or a copy of it lives. A pipe cannot be read twice, so up to `Replay::kMaxBytes` of it is held
+/// in memory instead. Also fails as `Replay::open` does.
 [[nodiscard]] Result<Replay> readReplay(const std::filesystem::path& file);
 
 /// Whether the file can be read and begins like a replay. Only the first few bytes are read.
@@ -45,6 +50,9 @@ struct FileRecorderOptions {
 
 /// A `Recorder` that hands each step to the operating system as it ends. If the program crashes,
 /// FILE.partial plays up to its last whole step.
+///
+/// A write that fails, as on a full disk, ends the recording. The world's diagnostic sink is told
+/// within that step, and the simulation goes on. FILE.partial is then kept, and plays likewise.
 class FileRecorder {
  public:
   /// Starts recording `world` to `file`. Also fails as `Recorder::start` does.
@@ -58,8 +66,11 @@ class FileRecorder {
   /// Calls `finish`, and discards its result.
   ~FileRecorder();
 
-  /// Stops recording and puts the file in place. Fails if any write did. Calling it again does
-  /// nothing.
+  /// Returns the failure that ended the recording, if one has.
+  Result<> status() const;
+
+  /// Stops recording and puts the file in place. If any write failed, it leaves FILE as it was, and
+  /// fails with a message that names the partial file. Calling it again does nothing.
   Result<> finish();
 
  private:

@@ -18,6 +18,7 @@ struct Bodies : Kind<BodyRecord, SavedBody> {
 
   using ExtraState = SavedActivities;
   static Saved save(const State& state, const Record& body);
+  static void listSavedBeyondRecord(const State& state, Vector<BodyId>& ids);
   static std::string_view nameOf(const Saved& saved) { return saved.name; }
   static void encodeForHash(Encoder& encode, const Record& body);
   static ExtraState saveExtraState(const State& state);

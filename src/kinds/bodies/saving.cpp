@@ -100,6 +100,13 @@ SavedBody Bodies::save(const State& state, const Record& body) {
           .userData = body.userData};
 }
 
+// An active body's motion is in the active list.
+void Bodies::listSavedBeyondRecord(const State& state, Vector<BodyId>& ids) {
+  for (const ActiveBody& entry : state.active) {
+    if (entry.id) ids.push_back(entry.id);
+  }
+}
+
 // An active body's motion is left to `hashExtraState`, so that a step does not make its record
 // stale.
 void Bodies::encodeForHash(Encoder& encode, const Record& body) {

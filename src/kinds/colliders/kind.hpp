@@ -56,7 +56,7 @@ struct Colliders : Kind<ColliderRecord, SavedCollider> {
   static void hashExtraState(const State& state, StateSums& sums);
   static std::size_t extraStateBytes(const State& state, const State& sharedWith);
 
-  static bool checkCost(const Vector<Saved>& all, const RestoreOptions& options, Checker& check);
+  static std::uint64_t pointsToBuild(const Vector<Saved>& all);
   static bool load(Loading& loading, const Saved& saved, Record& collider);
   static bool link(Loading& loading);
   static bool loadExtraState(Loading& loading, const ExtraState& pairs);

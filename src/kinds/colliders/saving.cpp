@@ -39,9 +39,9 @@ std::size_t Colliders::extraStateBytes(const State& state, const State& sharedWi
 }
 
 // A 2D outline is built for each collider, and a hull for each scale.
-bool Colliders::checkCost(const Vector<Saved>& all, const RestoreOptions& options, Checker& check) {
+std::uint64_t Colliders::pointsToBuild(const Vector<Saved>& all) {
   std::set<std::tuple<const ConvexHull*, float, float, float>> hulls;
-  std::size_t count = 0;
+  std::uint64_t count = 0;
   for (const SavedCollider& collider : all) {
     const Vec3 scale = collider.desc.scale;
     visitHeld(collider.desc.shape, [&]<class Geometry>(const Geometry& geometry) {
@@ -53,10 +53,7 @@ bool Colliders::checkCost(const Vector<Saved>& all, const RestoreOptions& option
       if constexpr (requires { geometry.points; }) count += geometry.points.size();
     });
   }
-  return count <= options.maxPoints ||
-         check.refuse(ErrorCode::LimitExceeded, "the snapshot",
-                      "has colliders of {} points in all; maxPoints allows {}", count,
-                      options.maxPoints);
+  return count;
 }
 
 bool Colliders::load(Loading& loading, const Saved& saved, Record& collider) {

@@ -27,13 +27,30 @@ Result<StateFile> parseEither(std::span<const std::byte> bytes) {
   return snapshot ? Result<StateFile>(StateFile{.snapshot = *snapshot}) : snapshot.error();
 }
 
+Result<Replay> streamReplay(const std::filesystem::path& file, std::uintmax_t size) {
+  auto stream = std::make_shared<std::ifstream>(file, std::ios::binary);
+  if (!*stream) return detail::inFile(file, detail::unreadable());
+  const auto read = [stream](std::uint64_t offset, std::span<std::byte> into) -> Result<> {
+    stream->clear();
+    stream->seekg(static_cast<std::streamoff>(offset));
+    if (stream->read(reinterpret_cast<char*>(into.data()), std::ssize(into))) return {};
+    return stream->eof() ? Error{ErrorCode::CorruptData, "it is shorter than when it was opened"}
+                         : detail::unreadable();
+  };
+  const Result<Replay> replay = Replay::open({size, read});
+  return replay ? replay : detail::inFile(file, replay.error());
+}
+
 }  // namespace
 
 Result<> writeSnapshot(const std::filesystem::path& file, const Snapshot& snapshot) {
   if (snapshot.empty())
     return detail::inFile(file, {ErrorCode::InvalidArgument, "the snapshot is empty"});
+  const std::vector<std::byte> bytes = snapshot.toBytes();
+  if (bytes.size() > Snapshot::kMaxBytes)
+    return detail::inFile(file, detail::tooLarge("snapshot", Snapshot::kMaxBytes));
   detail::Replacement replacement(file);
-  replacement.append(snapshot.toBytes());
+  replacement.append(bytes);
   return replacement.commit();
 }
 
@@ -42,6 +59,7 @@ Result<Snapshot> readSnapshot(const std::filesystem::path& file) {
 }
 
 Result<Replay> readReplay(const std::filesystem::path& file) {
+  if (const auto size = detail::sizeOfFile(file)) return streamReplay(file, *size);
   return readAs<Replay>(file, Replay::kMaxBytes, "replay", Replay::fromBytes);
 }
 
@@ -52,6 +70,10 @@ bool isReplayFile(const std::filesystem::path& file) {
 }
 
 Result<StateFile> readStateFile(const std::filesystem::path& file) {
+  if (const auto size = detail::sizeOfFile(file); size && isReplayFile(file)) {
+    const Result<Replay> replay = streamReplay(file, *size);
+    return replay ? Result<StateFile>(StateFile{.replay = *replay}) : replay.error();
+  }
   return readAs<StateFile>(file, Replay::kMaxBytes, "file", parseEither);
 }
 
@@ -60,10 +82,12 @@ Result<FileRecorder> FileRecorder::start(PhysicsWorld& world, const std::filesys
   auto replacement = std::make_unique<detail::Replacement>(file);
   if (const Result<> opened = replacement->status(); !opened) return opened.error();
   const auto sink = [to = replacement.get()](std::span<const std::byte> bytes) {
-    to->append(bytes);
+    return to->append(bytes);
   };
-  Result<Recorder> recorder = Recorder::start(world, {options.keyframeInterval, sink});
+  Result<Recorder> recorder =
+      Recorder::start(world, {.keyframeInterval = options.keyframeInterval, .checkedSink = sink});
   if (!recorder) return recorder.error();
+  replacement->keepOnFailure();
   return FileRecorder(std::move(replacement), *std::move(recorder));
 }
 
@@ -82,10 +106,14 @@ FileRecorder& FileRecorder::operator=(FileRecorder&& other) noexcept {
 
 FileRecorder::~FileRecorder() { finish(); }
 
+Result<> FileRecorder::status() const { return recorder_.status(); }
+
 Result<> FileRecorder::finish() {
-  recorder_.stop();
   const std::unique_ptr<detail::Replacement> file = std::move(file_);
-  return file ? file->commit() : Result<>();
+  if (!file) return {};
+  recorder_.stop();
+  const Result<> recorded = recorder_.status();
+  return recorded ? file->commit() : recorded;
 }
 
 }  // namespace keel::io

@@ -1,6 +1,7 @@
 // Parses the `keel` command's arguments. CLI11 reports by throwing, and nothing else here does.
 #include <CLI/CLI.hpp>
 #include <charconv>
+#include <csignal>
 #include <cstdint>
 #include <limits>
 #include <string>
@@ -85,6 +86,10 @@ void addDiffCommand(CLI::App& app, DiffOptions& options) {
 }
 
 Exit execute(int argc, char** argv) {
+#ifdef SIGXFSZ
+  std::signal(SIGXFSZ,
+              SIG_IGN);  // A write past the shell's file size limit then fails like any other.
+#endif
   CLI::App app("Keel: one physics world for 2D and 3D", "keel");
   app.set_version_flag("--version",
                        [] { return "keel " KEEL_VERSION "\nsolvers: " + describeSolvers(); });

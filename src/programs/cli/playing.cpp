@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "keel/difference.hpp"
 #include "keel/io/state_files.hpp"
 #include "programs/cli/report.hpp"
@@ -28,13 +26,20 @@ Result<ReplayPlayer> playerFor(const Replay& recording, const std::string& file,
 // Returns the last position in the replay at which the world's step count was `step`.
 Result<std::size_t> positionOfStep(const Replay& recording, std::uint64_t step,
                                    const std::string& file) {
-  const std::span<const ReplayStep> steps = recording.steps();
-  const auto found = std::ranges::find(steps.rbegin(), steps.rend(), step, &ReplayStep::stepCount);
   const std::uint64_t first = recording.start().stepCount();
-  if (found != steps.rend() || step == first) return static_cast<std::size_t>(steps.rend() - found);
+  std::uint64_t last = first;
+  std::size_t position = 0;
+  std::size_t found = 0;
+  const Result<> read = recording.forEachStep([&](const ReplayStep& each) {
+    ++position;
+    last = each.stepCount;
+    if (last == step) found = position;
+    return true;
+  });
+  if (!read) return inFile(file, read.error());
+  if (found > 0 || step == first) return found;
   return inFile(file, {ErrorCode::InvalidArgument,
-                       fmt::format("it has no step {}; it goes from {} to {}", step, first,
-                                   steps.empty() ? first : steps.back().stepCount)});
+                       fmt::format("it has no step {}; it goes from {} to {}", step, first, last)});
 }
 
 Result<> playTo(ReplayPlayer& player, std::size_t end, RunTally& tally) {
@@ -55,7 +60,7 @@ void warnOfLimits(ReplayPlayer& player) {
   const Replay& recording = player.replay();
   if (!recording.complete()) {
     reportError("warning", fmt::format("the recording was cut short, after {} whole steps",
-                                       recording.steps().size()));
+                                       recording.length()));
   }
   if (recording.fromEarlierRelease()) {
     reportError("warning",
@@ -108,8 +113,8 @@ Exit replay(const PlayOptions& options) {
   if (!writable) return refuse(writable.error());
   const Result<Replay> recording = io::readReplay(options.file);
   if (!recording) return refuse(recording.error());
-  const Result<std::size_t> end = options.to ? positionOfStep(*recording, *options.to, options.file)
-                                             : recording->steps().size();
+  const Result<std::size_t> end =
+      options.to ? positionOfStep(*recording, *options.to, options.file) : recording->length();
   if (!end) return refuse(end.error());
   Result<ReplayPlayer> player =
       playerFor(*recording, options.file, options.solver, options.threads);

@@ -37,11 +37,7 @@ class Run {
     }
 
     const std::optional<RunTally> tally = simulate(*world);
-    Result<> kept = recorder ? recorder->finish() : Result<>();
-    if (kept && tally && !options_.save.empty())
-      kept = io::writeSnapshot(options_.save, *world->createSnapshot());
-    if (kept && !options_.svg.empty()) kept = io::writeSvg(options_.svg, *world, trails_);
-    if (!kept) return refuse(kept.error());
+    if (!writeOutputs(*world, recorder, tally.has_value())) return Exit::BadInput;
     if (!tally) return Exit::FailedCheck;
     const Exit written =
         deliver(options_.json ? jsonOf(*world, *tally) : summaryOf(*world, *tally));
@@ -49,6 +45,23 @@ class Run {
   }
 
  private:
+  // Returns whether every output was written. One that fails does not cost the run the others.
+  bool writeOutputs(const PhysicsWorld& world, std::optional<io::FileRecorder>& recorder,
+                    bool canSave) {
+    // A recording that ended during the run was reported then.
+    bool allWritten = !recorder || recorder->status();
+    const auto report = [&allWritten](const Result<>& written) {
+      if (!written) reportError("error", written.error().message);
+      allWritten = allWritten && written;
+    };
+    progress_.reset();
+    if (recorder && allWritten) report(recorder->finish());
+    if (canSave && !options_.save.empty())
+      report(io::writeSnapshot(options_.save, *world.createSnapshot()));
+    if (!options_.svg.empty()) report(io::writeSvg(options_.svg, world, trails_));
+    return allWritten;
+  }
+
   Result<PhysicsWorld> open() {
     if (!(options_.dt >= limits::kMinStep && options_.dt <= limits::kMaxStep)) {
       return Error{ErrorCode::InvalidArgument,

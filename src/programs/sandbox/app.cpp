@@ -77,7 +77,7 @@ void App::drawFileChooser() {
 void App::drawReplayPosition() {
   ReplayPlayer& player = *session_->player;
   const std::uint64_t first = 0;
-  const std::uint64_t last = player.replay().steps().size();
+  const std::uint64_t last = player.replay().length();
   std::uint64_t position = player.position();
   ImGui::SetNextItemWidth(-FLT_MIN);
   if (ImGui::SliderScalar("##position", ImGuiDataType_U64, &position, &first, &last, "replay: %llu",

@@ -59,8 +59,10 @@ Result<> Session::openReplay(const std::string& solver) {
       ReplayPlayer::create(*replay, {.makeAdapter = *make, .onDiagnostic = panel.diagnosticSink()});
   if (!made) return cli::inFile(file_.string(), made.error());
   player = *std::move(made);
-  if (!replay->steps().empty()) stepper_ = FixedStepper(replay->steps().front().dt);
-  return {};
+  return replay->forEachStep([this](const ReplayStep& first) {
+    stepper_ = FixedStepper(first.dt);
+    return false;
+  });
 }
 
 void Session::advance(double frameSeconds) {
