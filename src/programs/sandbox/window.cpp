@@ -6,6 +6,7 @@
 #include <imgui_impl_opengl2.h>
 #include <stb_image_write.h>
 
+#include <fstream>
 #include <utility>
 #include <vector>
 
@@ -98,7 +99,16 @@ Result<> Window::writePng(const std::string& file) const {
   glPixelStorei(GL_PACK_ALIGNMENT, 1);
   glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
   stbi_flip_vertically_on_write(1);
-  if (stbi_write_png(file.c_str(), width, height, 3, pixels.data(), 3 * width) != 0) return {};
+
+  // stbi_write_png would not notice a write that failed.
+  std::ofstream stream(file, std::ios::binary);
+  const auto append = [](void* to, void* bytes, int size) {
+    static_cast<std::ofstream*>(to)->write(static_cast<const char*>(bytes), size);
+  };
+  const int encoded =
+      stbi_write_png_to_func(append, &stream, width, height, 3, pixels.data(), 3 * width);
+  stream.close();
+  if (encoded != 0 && stream) return {};
   return Error{ErrorCode::InvalidArgument, file + ": cannot be written"};
 }
 
