@@ -126,6 +126,7 @@ TEST_P(LongReplays, PlayAndSeekWithoutHoldingTheirBytes) {
   };
   Recorder recorder = *Recorder::start(*world, {.keyframeInterval = 100, .sink = append});
   std::vector<std::uint64_t> hashes;
+  hashes.reserve(kSteps);
   for (std::size_t done = 0; done < kSteps; ++done) {
     world->removeMaterial(*world->addMaterial({.name = std::string(4000, 'n')}));
     step();
