@@ -29,7 +29,7 @@ void setAllocator(Allocator* allocator);
 
 /// The bytes that all worlds, snapshots and shapes in the process hold. They share much of it.
 struct MemoryUse {
-  std::size_t keel{};     ///< Held by the core, the adapters and the modules.
+  std::size_t keel{};     ///< Held by the core, the adapters and scene graphs.
   std::size_t solvers{};  ///< Held by the solvers that allocate through `setAllocator`.
 };
 

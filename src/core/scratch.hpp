@@ -79,6 +79,7 @@ struct Scratch {
   Vector<BodyId> walk;    ///< The ids of body walks, stacked because walks may nest.
 
   std::vector<std::byte> hashed;
+  std::vector<std::byte> solverPart;  ///< The seam fills this, and a snapshot copies it.
   RestorePlan restorePlan;
   Changes changes;
 

@@ -80,7 +80,7 @@ class GroupContacts {
   Vector<Contact> contacts_;
   Vector<Point> points_;
   Vector<Rate> rates_;
-  std::vector<ContactPoint> reported_;
+  Vector<ContactPoint> reported_;
 };
 
 }  // namespace keel::detail

@@ -33,7 +33,7 @@ void Decoder::get(bool& flag) {
   flag = byte == 1;
 }
 
-void Decoder::get(std::vector<std::byte>& bytes) {
+void Decoder::get(Vector<std::byte>& bytes) {
   const std::span<const std::byte> read = in_.getBytes(in_.getCount(1));
   bytes.assign(read.begin(), read.end());
 }

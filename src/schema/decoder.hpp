@@ -146,7 +146,7 @@ class Decoder {
   }
 
   void get(bool& flag);
-  void get(std::vector<std::byte>& bytes);
+  void get(Vector<std::byte>& bytes);
   std::uint64_t getVarint();
 
   ByteReader& in_;

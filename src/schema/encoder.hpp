@@ -87,7 +87,8 @@ class Encoder {
     }
   }
 
-  void put(const std::vector<std::byte>& bytes) {
+  template <class Heap>
+  void put(const std::vector<std::byte, Heap>& bytes) {
     out_.put(static_cast<std::uint32_t>(bytes.size()));
     out_.putBytes(bytes);
   }

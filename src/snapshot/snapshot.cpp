@@ -1,5 +1,7 @@
 // The Snapshot value, and taking one.
 
+#include <cstring>
+
 #include "core/access.hpp"
 #include "snapshot/snapshots.hpp"
 #include "snapshot/state_hash.hpp"
@@ -21,7 +23,10 @@ void captureInto(World& world, SnapshotData& data) {
   data.image.reset();
   data.hasSolverPart = world.solverState != nullptr;
   if (data.hasSolverPart) {
-    world.solverState->saveState(data.solverPart);
+    std::vector<std::byte>& saved = world.scratch.solverPart;
+    world.solverState->saveState(saved);
+    data.solverPart.resize(saved.size());
+    if (!saved.empty()) std::memcpy(data.solverPart.data(), saved.data(), saved.size());
   } else {
     data.solverPart.clear();
   }

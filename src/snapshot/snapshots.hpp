@@ -19,7 +19,7 @@ struct SnapshotData {
   std::shared_ptr<const Image> image;
 
   bool hasSolverPart{};
-  std::vector<std::byte> solverPart;
+  Vector<std::byte> solverPart;
 
   std::uint64_t storedBytes{};  ///< The size of the bytes that `image` was read from.
 

@@ -36,6 +36,8 @@ void sizeLongArrays(World& world, const Capacity& room) {
   scratch.output.moved.reserve(movers);
   scratch.output.touching.reserve(room.contacts);
   scratch.wantedContacts.reserve(room.contacts);
+  constexpr std::size_t kPointsOfAPair = 256;  // The seam fills this, so it cannot use the reserve.
+  scratch.points.reserve(kPointsOfAPair);
 }
 
 // The reserve allows for the worst: that every object has a name, and is unlike any other.

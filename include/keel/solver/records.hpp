@@ -108,6 +108,11 @@ struct ColliderChange {
   std::span<const ColliderId> removed{};    ///< In ascending id.
   std::span<const SolverCollider> added{};  ///< In ascending id.
   MassProperties mass{};                    ///< The body's mass after the change.
+
+  /// A hint that one polyline or height field is replaced by another that differs only in its
+  /// points or heights, as in a terrain edit. An adapter may then keep the pieces that are the
+  /// same.
+  bool onlyPointsDiffer{};
 };
 
 /// Where a body is and how it moves.

@@ -68,7 +68,8 @@ void rebuild(World& world, Checker& check, const ColliderRecord& edited) {
     const ColliderChange change{body.id,
                                 {&edited.id, 1},
                                 {&rebuilt, 1},
-                                solverMass(body, usableMass(body, *body.settings, mass))};
+                                solverMass(body, usableMass(body, *body.settings, mass)),
+                                part != nullptr};
     if (!checkAdapter(world.adapter->changeColliders(change), check)) return;
   }
   warnIfOddSize(world, check, body, *edited.spec);

@@ -226,7 +226,7 @@ void publishBeforeListener(const std::weak_ptr<Tree>& tree) {
 void followRestore(Tree& tree, const RestoreReport& report) {
   followOrigin(tree);
   tree.publishedStep = tree.world->stepCount();
-  std::vector<std::pair<int, Record*>>& nodes = tree.byDepth;
+  Vector<std::pair<int, Record*>>& nodes = tree.byDepth;
   nodes.clear();
   for (const std::span<const BodyId> ids : {report.revived, report.moved}) {
     for (const BodyId id : ids) {

@@ -10,13 +10,15 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "keel/detail/binding.hpp"
 #include "keel/scene/graph.hpp"
+#include "keel/solver/memory.hpp"
 #include "support/anchor.hpp"
 
 namespace keel::scene::detail {
+
+using keel::detail::Vector;
 
 /// A node's tag packs this prefix, a generation and a slot. The tag is the user data of the node's
 /// body and collider.
@@ -58,17 +60,17 @@ struct Tree : std::enable_shared_from_this<Tree> {
   keel::detail::HostSpace space;
   std::uint64_t publishedStep;
 
-  std::deque<Record> records;  ///< Indexed by slot. A record never moves.
-  std::vector<Record*> freeRecords;
+  std::deque<Record, HookedAllocator<Record>> records;  ///< Indexed by slot. A record never moves.
+  Vector<Record*> freeRecords;
 
   // A destroyed node's entries stay in the next three lists, and are recognised by its cleared
   // flags.
-  std::vector<Record*> written;     ///< Nodes whose bodies and colliders need updating.
-  std::vector<Record*> queued;      ///< Nodes that need their bodies' poses.
-  std::vector<Record*> retargeted;  ///< Nodes whose targets were set since the last capture.
+  Vector<Record*> written;     ///< Nodes whose bodies and colliders need updating.
+  Vector<Record*> queued;      ///< Nodes that need their bodies' poses.
+  Vector<Record*> retargeted;  ///< Nodes whose targets were set since the last capture.
 
-  std::vector<std::pair<int, Record*>> byDepth;  // scratch
-  std::vector<const Record*> path;               // scratch
+  Vector<std::pair<int, Record*>> byDepth;  // scratch
+  Vector<const Record*> path;               // scratch
 
   keel::detail::Anchor anchor{this};  ///< Lets a node outlive its graph.
 };
