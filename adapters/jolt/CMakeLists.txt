@@ -26,6 +26,7 @@ keel_add_library(jolt
   runtime.cpp
   bodies/bodies.cpp
   bodies/body_access.cpp
+  bodies/contact_cache.cpp
   bodies/exact_field.cpp
   bodies/exact_hull.cpp
   bodies/meshes.cpp
@@ -33,8 +34,11 @@ keel_add_library(jolt
   bodies/shapes.cpp
   bodies/space.cpp
   internals/checkpoint.cpp
+  internals/contact_slop.cpp
   internals/layout_probe.cpp
+  internals/resizing.cpp
   internals/solved_impulses.cpp
+  internals/tree_batch.cpp
   internals/warm_start.cpp
   joints/constraint.cpp
   joints/joints.cpp

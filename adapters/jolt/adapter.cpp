@@ -36,7 +36,7 @@ Capabilities declaredCapabilities() {
                    .solverIterations = 10},
       .limits = {.maxSpeed = kMaxSpeed,
                  .maxAngularSpeed = kMaxAngularSpeed,
-                 .maxBodies = kLastCapacity.bodies},
+                 .maxBodies = kMostBodies},
       .joints = supportedJoints(),
       .traits = {.locatesContacts = true},
   };
@@ -47,7 +47,7 @@ std::string versionOfJolt() {
          std::to_string(JPH_VERSION_PATCH);
 }
 
-class JoltAdapter final : public ComposedAdapter<Simulation> {
+class JoltAdapter final : public ComposedAdapter<Simulation>, public HookedObject {
  public:
   JoltAdapter() : ComposedAdapter("jolt", versionOfJolt(), declaredCapabilities()) {}
 
@@ -57,6 +57,9 @@ class JoltAdapter final : public ComposedAdapter<Simulation> {
   }
 
   void setGravity(Vec3 gravity) override { parts().space.system().SetGravity(toJolt(gravity)); }
+
+  void makeRoom(const Capacity& capacity) override { parts().makeRoom(capacity); }
+  void shrinkToFit() override { parts().shrinkToFit(); }
 
   Result<> cookShape(const SolverShape& shape) const override {
     const Result<ShapeRef> made = ShapeMaker().make(shape);

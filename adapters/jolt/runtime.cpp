@@ -1,7 +1,10 @@
 #include "jolt/runtime.hpp"
 
+#include <algorithm>
 #include <cstdarg>
+#include <cstddef>
 #include <cstdio>
+#include <cstring>
 #include <mutex>
 #include <string_view>
 #include <utility>
@@ -9,6 +12,7 @@
 #include "jolt/bodies/exact_field.hpp"
 #include "jolt/common/solver.hpp"
 #include "jolt/internals/layout_probe.hpp"
+#include "keel/solver/memory.hpp"
 
 namespace keel::jolt {
 namespace {
@@ -22,6 +26,30 @@ void traceToStandardError(const char* format, ...) {
   std::fputc('\n', stderr);
   va_end(arguments);
 }
+
+#ifndef JPH_DISABLE_CUSTOM_ALLOCATOR
+void* allocateAligned(std::size_t bytes, std::size_t alignment) {
+  return allocateBlock(bytes, alignment, MemoryOwner::Solver);
+}
+
+void* allocatePlain(std::size_t bytes) {
+  return allocateAligned(bytes, JPH_DEFAULT_ALLOCATE_ALIGNMENT);
+}
+
+void* reallocate(void* block, std::size_t oldBytes, std::size_t newBytes) {
+  void* moved = allocatePlain(newBytes);
+  if (block != nullptr) std::memcpy(moved, block, std::min(oldBytes, newBytes));
+  freeBlock(block);
+  return moved;
+}
+
+void allocateThroughKeel() {
+  JPH::Allocate = allocatePlain;
+  JPH::Reallocate = reallocate;
+  JPH::AlignedAllocate = allocateAligned;
+  JPH::Free = JPH::AlignedFree = freeBlock;
+}
+#endif
 
 #ifdef JPH_ENABLE_ASSERTS
 JPH::AssertFailedFunction earlierHandler;
@@ -51,6 +79,7 @@ Result<> prepareRuntime() {
 #ifndef JPH_DISABLE_CUSTOM_ALLOCATOR
   if (JPH::Allocate == nullptr) {
     JPH::RegisterDefaultAllocator();
+    if (hasAllocator()) allocateThroughKeel();
     JPH::Trace = traceToStandardError;
   }
 #endif

@@ -5,8 +5,9 @@
 
 namespace keel::jolt {
 
-/// Sets up whatever the host has not, and replaces nothing. It is never undone, since cooked shapes
-/// outlive the worlds that used them. Safe on any thread.
+/// Sets up whatever the host has not, and replaces nothing. Jolt allocates through Keel if the game
+/// has set an allocator by the first call. It is never undone, since cooked shapes outlive the
+/// worlds that used them. Safe on any thread.
 ///
 /// Fails with `Incompatible` if the Jolt library is not one that the adapter can use.
 Result<> prepareRuntime();

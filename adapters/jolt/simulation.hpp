@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 
 #include "jolt/bodies/bodies.hpp"
 #include "jolt/bodies/space.hpp"
@@ -14,13 +15,29 @@
 
 namespace keel::jolt {
 
-struct Simulation {
+struct Simulation : HookedObject {
   /// A Jolt step has work for no more threads than this.
   static constexpr int kMostThreads = JPH::PhysicsUpdateContext::cMaxConcurrency;
 
   Simulation(const SolverSettings& settings, const ContactRules& rules)
       : buffers(std::min(settings.threads, kMostThreads)),
         stepper(settings, rules, space, bodies, joints, buffers, contacts) {}
+
+  void makeRoom(const Capacity& capacity) {
+    const std::uint32_t all = capped(capacity.bodies, kMostBodies);
+    const std::uint32_t movable = all - capped(capacity.staticBodies, all);
+    space.makeRoom(all, movable);
+    bodies.makeRoom(all, capacity.colliders);
+    joints.makeRoom(capacity.joints);
+    stepper.makeRoom(all, movable, capped(capacity.contacts, kLastRoom.contacts));
+  }
+
+  void shrinkToFit() {
+    space.shrinkToFit();
+    bodies.shrinkToFit();
+    joints.shrinkToFit();
+    stepper.shrinkToFit();
+  }
 
   ThreadBuffers buffers;
   Space space{buffers};

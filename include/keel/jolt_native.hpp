@@ -3,7 +3,7 @@
 //
 // This is below the stable API:
 // - A pointer lasts only until the next write or step. Keel makes an object again for some edits,
-//   and replaces the whole system when it needs more room. Ask again each time.
+//   and resizes the system's arrays when it needs more room. Ask again each time.
 // - Keel does not see what you write. It neither checks it nor shows it in a description, a
 //   snapshot or a replay need not hold it, and it may be overwritten or lost at any edit. Checksums
 //   compare only between runs that made the same writes.

@@ -5,7 +5,7 @@ foreach(adapter box2d jolt)
   endif()
 endforeach()
 if(TARGET keel::jolt)
-  target_sources(keel_tests PRIVATE jolt_joints_test.cpp jolt_layout_test.cpp
+  target_sources(keel_tests PRIVATE jolt_joints_test.cpp jolt_layout_test.cpp jolt_memory_test.cpp
     jolt_seam_test.cpp jolt_state_test.cpp)
 
   # Apart, so that Jolt's definitions reach no other test.

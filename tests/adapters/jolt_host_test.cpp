@@ -7,9 +7,12 @@
 #include <gtest/gtest.h>
 
 #include <cstdlib>
+#include <new>
+#include <vector>
 
 #include "keel/jolt.hpp"
 #include "keel/keel.hpp"
+#include "keel/memory.hpp"
 
 namespace keel {
 namespace {
@@ -22,6 +25,22 @@ void* countedAllocate(std::size_t size) {
 }
 
 void hostTrace(const char* /*format*/, ...) {}
+
+class CountingHeap final : public Allocator {
+ public:
+  void* allocate(std::size_t bytes, std::size_t alignment) override {
+    held += bytes;
+    return ::operator new (bytes, std::align_val_t{alignment});
+  }
+  void deallocate(void* block, std::size_t bytes, std::size_t alignment) override {
+    held -= bytes;
+    ::operator delete (block, std::align_val_t{alignment});
+  }
+
+  std::size_t held{};
+};
+
+CountingHeap gameHeap;
 
 bool dropsABall() {
   PhysicsWorld world = *PhysicsWorld::create(makeJoltAdapter());
@@ -43,9 +62,11 @@ int runAsHost() {
   JPH::RegisterTypes();
   const JPH::PhysicsMaterial* material = JPH::PhysicsMaterial::sDefault;
 
+  setAllocator(&gameHeap);
   const int before = hostAllocations;
   if (!dropsABall()) return 2;
-  if (hostAllocations == before || JPH::Allocate != countedAllocate) return 3;
+  if (hostAllocations == before || JPH::Allocate != countedAllocate || memoryInUse().solvers > 0)
+    return 3;
   if (JPH::Trace != hostTrace || JPH::Factory::sInstance != factory.get() ||
       JPH::PhysicsMaterial::sDefault != material) {
     return 4;
@@ -58,6 +79,40 @@ int runAsHost() {
 TEST(JoltHost, KeepsItsAllocatorFactoryAndTypes) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");  // a new process, in which Jolt is not yet set up
   EXPECT_EXIT(std::_Exit(runAsHost()), testing::ExitedWithCode(0), "");
+}
+
+// The exit status says which promise was broken.
+int runWithAllocator() {
+  const std::size_t earlier = memoryInUse().keel;
+  setAllocator(&gameHeap);
+  if (!dropsABall()) return 1;
+
+  PhysicsWorld world = *PhysicsWorld::create(makeJoltAdapter());
+  world.addBody(
+      {.type = BodyType::Dynamic, .position = {0, 9}, .colliders = {{.shape = Sphere{1}}}});
+  world.step(1.0F / 60);
+  const std::size_t small = memoryInUse().solvers;
+  std::vector<BodyId> balls;
+  for (int i = 0; i < 2000; ++i) {
+    const RigidBody ball = *world.addBody({.type = BodyType::Dynamic,
+                                           .position = {static_cast<float>(i), 0, 0},
+                                           .colliders = {{.shape = Sphere{0.5F}}}});
+    if (!world.addJoint({.bodyA = ball, .kind = FixedJoint{}})) return 2;
+    balls.push_back(ball.id());
+  }
+  world.step(1.0F / 60);
+  const MemoryUse full = memoryInUse();
+  if (full.solvers < small + balls.size() * sizeof(JPH::Body)) return 3;
+  if (gameHeap.held != full.keel - earlier + full.solvers) return 4;
+
+  world.removeBodies(balls);
+  constexpr std::size_t kRecentShape = 256;  // the adapter keeps a few, to share them
+  return world.shrinkToFit() && memoryInUse().solvers <= small + kRecentShape ? 0 : 5;
+}
+
+TEST(JoltHost, AGamesAllocatorGetsJoltsMemoryAndGetsItBack) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(std::_Exit(runWithAllocator()), testing::ExitedWithCode(0), "");
 }
 
 }  // namespace

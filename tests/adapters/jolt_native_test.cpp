@@ -55,7 +55,7 @@ TEST_F(JoltNative, EachColliderHasItsOwnShapeUntilItIsRemoved) {
   EXPECT_EQ(jolt_native::shape(world, small), nullptr);
 }
 
-TEST_F(JoltNative, AHingeIsJoltsOwnAndMovesIntoALargerSystem) {
+TEST_F(JoltNative, AHingeIsJoltsOwnAndOutlastsTheSystemsGrowth) {
   const RigidBody ball = addBall();
   const Joint hinge =
       *world.addJoint({.bodyA = ball, .kind = HingeJoint{}, .anchor = Vec3{0.6F, 0, 0}});

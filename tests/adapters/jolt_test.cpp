@@ -2,6 +2,7 @@
 #include "keel/jolt.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <typeinfo>
@@ -128,6 +129,32 @@ TEST_P(Jolt, AStackOfTenFallsAsleepWithinAFewMillimetres) {
   EXPECT_TRUE(stack.back().sleeping());
   EXPECT_NEAR(stack.front().position().y, 0.5F, 0.006F);
   EXPECT_EQ(log.openContacts(), 10U);
+}
+
+TEST_P(Jolt, EachBodySinksByItsOwnSizeAndItsContactSaysHowFar) {
+  open({.sleeping = {.enabled = false}});
+  add(ground());
+  const std::array<float, 4> sizes{0.04F, 0.25F, 1, 4};
+  std::vector<RigidBody> boxes;
+  boxes.reserve(sizes.size());
+  for (const float size : sizes)
+    boxes.push_back(add(dynamic(box(size / 2, size / 2), {5 * size, 0.4F * size, 0})));
+  world->collectStayEvents(true);
+  run(2);
+  log.clear();
+  step();
+  ASSERT_EQ(log.stays.size(), sizes.size());
+
+  // Each began a tenth of its size deep. It ends between 0.6% and 0.8% of its size deep, counting
+  // no size above 1 m, or 0.5 mm deep if that is more.
+  constexpr float kTilt = 2e-4F;  // the corners do not come out quite together
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    const float depth = sizes[i] / 2 - boxes[i].position().y;
+    const float scale = std::min(sizes[i], 1.0F);
+    EXPECT_LE(depth, std::max(0.008F * scale, 0.0005F) + kTilt) << sizes[i];
+    EXPECT_GE(depth, 0.006F * scale - kTilt) << sizes[i];
+    EXPECT_NEAR(-log.stays[i].contact.separation, depth, 0.001F * scale + kTilt) << sizes[i];
+  }
 }
 
 TEST_P(Jolt, ABulletMovesItsTargetWheneverItArrivesAndEndsNoContact) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 namespace keel::jolt {
 namespace {
@@ -69,11 +70,25 @@ bool startsAwake(const SolverBody& body) {
 
 }  // namespace
 
-void Bodies::reserve(std::size_t bodySlots, std::size_t colliderSlots) {
-  space_.reserve({.bodies = static_cast<std::uint32_t>(bodySlots)});
-  space_.reserveSlots(bodySlots);
-  reserveSlots(records_, bodySlots);
-  reserveSlots(colliders_, colliderSlots);
+void Bodies::reserve(std::size_t bodySlots, std::size_t /*colliderSlots*/) {
+  space_.expectSlots(capped(bodySlots, kMostBodies));
+}
+
+void Bodies::makeRoom(std::size_t bodies, std::size_t colliders) {
+  records_.reserve(bodies);
+  colliders_.reserve(colliders);
+  parts_.reserve(colliders);
+  newParts_.reserve(colliders);
+  newShapes_.reserve(bodies);
+  ids_.reserve(bodies);
+}
+
+void Bodies::shrinkToFit() {
+  const auto hasId = [](const auto& each) { return static_cast<bool>(each.id); };
+  records_.shrinkToFit(hasId);
+  colliders_.shrinkToFit(hasId);
+  parts_.shrinkToFit([](const ListedPart& part) { return part.shape != nullptr; });
+  release(newParts_, newShapes_, ids_);
 }
 
 // Only making a shape can fail, so every shape is made before any body is.
@@ -82,37 +97,35 @@ Result<> Bodies::createBodies(std::span<const SolverBody> bodies) {
   newShapes_.clear();
   std::uint32_t slots = 0;
   for (const SolverBody& source : bodies) {
-    if (auto made = appendParts(source.colliders, newParts_); !made) return made;
+    if (auto made = appendParts(source.colliders); !made) return made;
     auto shape = shapeOf(std::span(newParts_).last(source.colliders.size()), source.mass.center);
     if (!shape) return shape.error();
     newShapes_.push_back(std::move(*shape));
     slots = std::max(slots, slotOf(source.id) + 1);
   }
-  if (slots > kLastCapacity.bodies) {
+  if (slots > kMostBodies) {
     return Error{ErrorCode::LimitExceeded,
-                 "Jolt holds at most " + std::to_string(kLastCapacity.bodies) + " bodies"};
+                 "Jolt holds at most " + std::to_string(kMostBodies) + " bodies"};
   }
 
-  space_.reserve({.bodies = slots});
-  reserveSlots(records_, slots);
-  if (records_.size() < slots) records_.resize(slots);
+  space_.reserveSlots(slots);
   std::span<const Part> parts = newParts_;
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     add(bodies[i], *newShapes_[i], parts.first(bodies[i].colliders.size()));
     parts = parts.subspan(bodies[i].colliders.size());
   }
-  releaseScratch(newParts_);
-  releaseScratch(newShapes_);
+  newParts_.clear();
+  newShapes_.clear();
   return {};
 }
 
 void Bodies::add(const SolverBody& source, const JPH::Shape& shape, std::span<const Part> parts) {
   JPH::Body& added = space_.add(toJolt(source.id), settingsFor(source, shape), startsAwake(source));
-  record(added) = {.id = source.id,
-                   .linearDamping = source.linearDamping,
-                   .angularDamping = source.angularDamping,
-                   .ccd = static_cast<std::uint8_t>(source.ccd),
-                   .pinned = allowedDofsOf(source) == JPH::EAllowedDOFs::None};
+  records_.make(slotOf(source.id)) = {.id = source.id,
+                                      .linearDamping = source.linearDamping,
+                                      .angularDamping = source.angularDamping,
+                                      .ccd = static_cast<std::uint8_t>(source.ccd),
+                                      .pinned = allowedDofsOf(source) == JPH::EAllowedDOFs::None};
   recordColliders(source.id, source.colliders);
   storeParts(added, parts);
   if (added.IsStatic()) return;
@@ -126,6 +139,12 @@ void Bodies::destroyBodies(std::span<const BodyId> bodies) {
   ids_.clear();
   for (const BodyId id : bodies) {
     ids_.push_back(toJolt(id));
+    if (const ColliderId only = onlyCollider(body(id))) {
+      forgetCollider(slotOf(only));
+    } else {
+      for (std::uint32_t slot = records_[slotOf(id)].firstPart; slot != kEndOfList;)
+        forgetCollider(std::exchange(slot, parts_[slot].next));
+    }
     records_[slotOf(id)] = {};
   }
   space_.remove(ids_);
@@ -133,18 +152,21 @@ void Bodies::destroyBodies(std::span<const BodyId> bodies) {
 
 Result<> Bodies::changeColliders(const ColliderChange& change) {
   JPH::Body& changed = body(change.body);
-  std::vector<Part> parts = partsOf(changed);
-  std::erase_if(parts, [&](const Part& part) {
+  newParts_.clear();
+  appendPartsOf(changed);
+  std::erase_if(newParts_, [&](const Part& part) {
     return std::ranges::binary_search(change.removed, part.collider);
   });
-  if (auto made = appendParts(change.added, parts); !made) return made;
-  std::ranges::sort(parts, {}, &Part::collider);
-  const auto shape = shapeOf(parts, change.mass.center);
+  if (auto made = appendParts(change.added); !made) return made;
+  std::ranges::sort(newParts_, {}, &Part::collider);
+  const auto shape = shapeOf(newParts_, change.mass.center);
   if (!shape) return shape.error();
 
   setShape(changed, **shape);
+  for (const ColliderId removed : change.removed) forgetCollider(slotOf(removed));
   recordColliders(change.body, change.added);
-  storeParts(changed, parts);
+  storeParts(changed, newParts_);
+  newParts_.clear();
   if (changed.IsDynamic()) applyMass(changed, change.mass);
   return {};
 }
@@ -164,24 +186,24 @@ void Bodies::setShape(JPH::Body& body, const JPH::Shape& shape) {
 
 // Marking the body as edited makes Jolt ask again which of its colliders collide.
 void Bodies::setColliderFilter(ColliderId collider, bool sensor, Filter /*filter*/) {
-  colliders_[slotOf(collider)].sensor = sensor;
   JPH::Body& changed = bodyOf(collider);
+  if (std::exchange(colliders_[slotOf(collider)].sensor, sensor)) ++record(changed).solids;
+  if (sensor) --record(changed).solids;
   updateCollisionFlags(changed);
   space_.markEdited(changed);
 }
 
 JPH::Body* Bodies::find(BodyId id) const {
-  return findSlot(records_, id) != nullptr ? &body(id) : nullptr;
+  JPH::Body* found = inSlot(slotOf(id));
+  return found != nullptr && record(*found).id == id ? found : nullptr;
 }
 
 const JPH::Shape* Bodies::findShape(ColliderId id) const {
-  if (slotOf(id) >= colliders_.size()) return nullptr;
-  const JPH::Body* owner = inSlot(colliders_[slotOf(id)].body);
-  if (owner == nullptr) return nullptr;
-  for (const Part& part : partsOf(*owner)) {
-    if (part.collider == id) return part.shape;
-  }
-  return nullptr;
+  const ColliderRecord* collider = colliders_.find(slotOf(id));
+  if (!id || collider == nullptr || collider->id != id) return nullptr;
+  const JPH::Body& owner = space_.body(collider->body);
+  if (record(owner).firstPart == kEndOfList) return &uncentered(*owner.GetShape());
+  return parts_[slotOf(id)].shape;
 }
 
 bool Bodies::isSolidAt(const JPH::Body& body, const JPH::SubShapeID& piece) const {
@@ -198,61 +220,75 @@ ColliderId Bodies::colliderInCompound(const JPH::Body& body, const JPH::SubShape
   return colliders_[compound.GetCompoundUserData(compound.GetSubShapeIndexFromID(piece, rest))].id;
 }
 
-Result<> Bodies::appendParts(std::span<const SolverCollider> colliders, std::vector<Part>& parts) {
+Result<> Bodies::appendParts(std::span<const SolverCollider> colliders) {
   for (const SolverCollider& collider : colliders) {
     auto shape = shapes_.make(collider.shape);
     if (!shape) return shape.error();
-    parts.push_back({collider.id, std::move(*shape), collider.offset});
+    newParts_.push_back({collider.id, std::move(*shape), collider.offset});
   }
   return {};
 }
 
 // A body that is not dynamic is centred on its origin, so Jolt holds its position exactly.
 Result<ShapeRef> Bodies::shapeOf(std::span<const Part> parts, Vec3 center) const {
-  if (parts.empty()) return centeredAt(*space_.emptyShape(), center);
+  if (parts.empty()) return centeredAt(*emptyShape_, center);
   if (isPlain(parts)) return centeredAt(*parts.front().shape, center);
   const auto combined = combine(parts);
   if (!combined) return combined.error();
   return centeredAt(**combined, center);
 }
 
-std::vector<Part> Bodies::partsOf(const JPH::Body& body) const {
-  if (const auto& parts = record(body).parts) return *parts;
-  if (const ColliderId only = onlyCollider(body)) return {{only, &uncentered(*body.GetShape())}};
-  return {};
+void Bodies::appendPartsOf(const JPH::Body& body) {
+  const std::uint32_t first = record(body).firstPart;
+  if (const ColliderId only = onlyCollider(body); only && first == kEndOfList)
+    newParts_.push_back({only, &uncentered(*body.GetShape())});
+  for (std::uint32_t slot = first; slot != kEndOfList; slot = parts_[slot].next)
+    newParts_.push_back({colliders_[slot].id, parts_[slot].shape, parts_[slot].offset});
 }
 
 void Bodies::recordColliders(BodyId body, std::span<const SolverCollider> colliders) {
   for (const SolverCollider& collider : colliders) {
-    slotFor(colliders_, collider.id) = {collider.id, slotOf(body), collider.sensor};
+    colliders_.make(slotOf(collider.id)) = {collider.id, slotOf(body), collider.sensor};
   }
+}
+
+void Bodies::forgetCollider(std::uint32_t slot) {
+  colliders_[slot] = {};
+  if (parts_.find(slot) != nullptr) parts_[slot] = {};
 }
 
 void Bodies::storeParts(JPH::Body& body, std::span<const Part> parts) {
   body.SetUserData(parts.size() == 1 ? parts.front().collider.bits() : 0);
-  record(body).parts =
-      isPlain(parts) ? nullptr : std::make_unique<std::vector<Part>>(parts.begin(), parts.end());
+  BodyRecord& kept = record(body);
+  kept.solids = 0;
+  kept.firstPart = kEndOfList;
+  std::uint32_t* link = &kept.firstPart;
+  for (const Part& part : parts) {
+    const std::uint32_t slot = slotOf(part.collider);
+    kept.solids += colliders_[slot].sensor ? 0U : 1U;
+    if (isPlain(parts)) continue;
+    parts_.make(slot) = {part.shape, part.offset};
+    *link = slot;
+    link = &parts_[slot].next;
+  }
   updateCollisionFlags(body);
 }
 
+// Each flag is read first, because Jolt writes one with a locked instruction.
 void Bodies::updateCollisionFlags(JPH::Body& body) {
-  std::size_t solids = 0;
-  const auto count = [&](ColliderId id) { solids += colliders_[slotOf(id)].sensor ? 0U : 1U; };
-  if (const ColliderId only = onlyCollider(body)) {
-    count(only);
-  } else if (const auto& parts = record(body).parts) {
-    for (const Part& part : *parts) count(part.collider);
-  }
-
+  const std::uint32_t solids = record(body).solids;
   const JPH::ObjectLayer layer = layerOf(!body.IsStatic(), solids > 0);
   if (layer != body.GetObjectLayer()) space_.bodyInterface().SetObjectLayer(body.GetID(), layer);
 
   // Jolt 5.5 merges the coplanar contacts of a body, whichever colliders they are on.
-  body.SetUseManifoldReduction(solids <= 1);
+  if (const bool merges = solids <= 1; merges != body.GetUseManifoldReduction())
+    body.SetUseManifoldReduction(merges);
 
   // Without internal edge removal, a body that slides over a mesh catches on the edges between its
   // triangles.
-  body.SetEnhancedInternalEdgeRemoval(body.GetShape()->MustBeStatic());
+  if (const bool removes = body.GetShape()->MustBeStatic();
+      removes != body.GetEnhancedInternalEdgeRemoval())
+    body.SetEnhancedInternalEdgeRemoval(removes);
 }
 
 // Jolt 5.5's own setter replaces a small inertia with that of a ball a metre in radius.

@@ -5,14 +5,14 @@
 // its user data, and a compound has each collider's slot on its child.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <span>
-#include <vector>
 
 #include "jolt/bodies/shapes.hpp"
 #include "jolt/bodies/space.hpp"
 #include "jolt/common/convert.hpp"
+#include "jolt/common/slot_pages.hpp"
 #include "keel/solver/body_access.hpp"
 #include "keel/solver/tuning_access.hpp"
 
@@ -25,25 +25,33 @@ inline constexpr float kMaxAngularSpeed = 50'000;
 
 inline bool isAsleep(const JPH::Body& body) { return body.IsDynamic() && !body.IsActive(); }
 
+/// Ends a list that is linked through slots.
+inline constexpr std::uint32_t kEndOfList = ~std::uint32_t{};
+
 /// The properties of a body that Jolt does not keep, or does not keep exactly.
 struct BodyRecord {
   BodyId id{};
   float mass{}, linearDamping{}, angularDamping{};
   Vec3 center{};           ///< The centre of mass, as the core gave it.
-  std::uint32_t joints{};  ///< The number of joints on the body.
-  std::uint8_t ccd{};      ///< A `CcdMode`, which only the core acts on.
-  bool pinned{};           ///< All six axes are locked.
+  std::uint32_t solids{};  ///< How many of the body's colliders are not sensors.
 
-  /// The body's colliders, in ascending id. Null if the body has no collider, or one with no
-  /// offset.
-  std::unique_ptr<std::vector<Part>> parts{};
+  /// The slot of the first of the body's colliders, which are listed in ascending id. There is no
+  /// list if the body has no collider, or one with no offset.
+  std::uint32_t firstPart{kEndOfList};
+
+  std::uint32_t firstJointEnd{kEndOfList};  ///< See `JointLink`.
+  std::uint8_t ccd{};                       ///< A `CcdMode`, which only the core acts on.
+  bool pinned{};                            ///< All six axes are locked.
 };
 
 class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
  public:
-  explicit Bodies(Space& space) : space_(space) {}
+  explicit Bodies(Space& space) : space_(space), emptyShape_(new JPH::EmptyShape) {}
 
   void reserve(std::size_t bodySlots, std::size_t colliderSlots);
+  void makeRoom(std::size_t bodies, std::size_t colliders);
+  void shrinkToFit();
+
   Result<> createBodies(std::span<const SolverBody> bodies);
   void destroyBodies(std::span<const BodyId> bodies);
   Result<> changeColliders(const ColliderChange& change);
@@ -69,12 +77,14 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
 
   /// The three lookups below take any id or slot, and return null for one that is stale or vacant.
   JPH::Body* inSlot(std::uint32_t slot) const {
-    return slot < records_.size() ? find(records_[slot].id) : nullptr;
+    const BodyRecord* found = records_.find(slot);
+    return found != nullptr && found->id ? &space_.body(slot) : nullptr;
   }
   JPH::Body* find(BodyId id) const;
   const JPH::Shape* findShape(ColliderId id) const;
 
-  bool isJointed(const JPH::Body& body) const { return record(body).joints > 0; }
+  /// Always false for a static body.
+  bool isJointed(const JPH::Body& body) const { return record(body).firstJointEnd != kEndOfList; }
 
   BodyMotion motionOf(const JPH::Body& body) const {
     return {record(body).id,
@@ -105,27 +115,37 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
     bool sensor{};
   };
 
+  /// What a body that is not plain needs of a collider, to build its shape again.
+  struct ListedPart {
+    ShapeRef shape{};
+    Pose offset{};
+    std::uint32_t next{kEndOfList};
+  };
+
   ColliderId colliderInCompound(const JPH::Body& body, const JPH::SubShapeID& piece) const;
-  Result<> appendParts(std::span<const SolverCollider> colliders, std::vector<Part>& parts);
+  Result<> appendParts(std::span<const SolverCollider> colliders);
   Result<ShapeRef> shapeOf(std::span<const Part> parts, Vec3 center) const;
-  std::vector<Part> partsOf(const JPH::Body& body) const;
+  void appendPartsOf(const JPH::Body& body);
   void add(const SolverBody& source, const JPH::Shape& shape, std::span<const Part> parts);
   void setActive(const JPH::Body& body, bool active);
   void setShape(JPH::Body& body, const JPH::Shape& shape);
   void recordColliders(BodyId body, std::span<const SolverCollider> colliders);
+  void forgetCollider(std::uint32_t slot);
   void storeParts(JPH::Body& body, std::span<const Part> parts);
   void updateCollisionFlags(JPH::Body& body);
   void applyMass(JPH::Body& body, const MassProperties& mass);
 
   Space& space_;
+  ShapeRef emptyShape_;
   ShapeMaker shapes_;
-  std::vector<BodyRecord> records_;
-  std::vector<ColliderRecord> colliders_;
+  SlotPages<BodyRecord> records_;
+  SlotPages<ColliderRecord> colliders_;
+  SlotPages<ListedPart> parts_;  ///< By collider slot.
 
   // Scratch buffers, kept so that spawning allocates nothing here.
-  std::vector<Part> newParts_;
-  std::vector<ShapeRef> newShapes_;
-  std::vector<JPH::BodyID> ids_;
+  detail::Vector<Part> newParts_;
+  detail::Vector<ShapeRef> newShapes_;
+  detail::Vector<JPH::BodyID> ids_;
 };
 
 }  // namespace keel::jolt

@@ -4,7 +4,8 @@
 #include <cstddef>
 #include <limits>
 #include <new>
-#include <vector>
+
+#include "keel/solver/memory.hpp"
 
 namespace keel::jolt {
 namespace {
@@ -107,12 +108,12 @@ class ExactHull final : public JPH::ConvexShape {
   JPH::AABox bounds_;
   float volume_{};
   float innerRadius_{std::numeric_limits<float>::max()};
-  std::vector<JPH::Vec3> points_;
-  std::vector<JPH::Plane> planes_;
-  std::vector<std::size_t> corners_;  // indices into points_, face by face
+  detail::Vector<JPH::Vec3> points_;
+  detail::Vector<JPH::Plane> planes_;
+  detail::Vector<std::size_t> corners_;  // indices into points_, face by face
 
   // Where each face starts in corners_, and the end of the last.
-  std::vector<std::size_t> firstCorner_{0};
+  detail::Vector<std::size_t> firstCorner_{0};
 };
 
 }  // namespace

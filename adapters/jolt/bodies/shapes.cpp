@@ -8,6 +8,7 @@
 #include "jolt/bodies/exact_hull.hpp"
 #include "jolt/bodies/meshes.hpp"
 #include "jolt/common/convert.hpp"
+#include "keel/solver/memory.hpp"
 #include "keel/solver/shape_cache.hpp"
 
 namespace keel::jolt {
@@ -88,7 +89,7 @@ Result<ShapeRef> makeCooked(const SolverShape& shape) {
   const auto form =
       cooked<CookedShape>(shape.geometry, {&kOwner}, [&]() -> std::shared_ptr<CookedShape> {
         auto made = cook(shape.geometry);
-        if (made) return std::make_shared<CookedShape>(*made);
+        if (made) return detail::makeShared<CookedShape>(*made);
         failure = made.error();
         return nullptr;
       });

@@ -1,54 +1,27 @@
 #include "jolt/bodies/space.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "jolt/internals/body_internals.hpp"
+#include "jolt/internals/resizing.hpp"
+#include "keel/solver/slots.hpp"
 
 namespace keel::jolt {
 namespace {
 
 int countOf(std::span<const JPH::BodyID> ids) { return static_cast<int>(ids.size()); }
 
-// Jolt 5.5 takes about 870 bytes in each step for every contact that it has room for, but touches
-// only those that it uses. Its plain allocator aborts when it runs short.
-std::unique_ptr<JPH::TempAllocator> makeScratch(const Capacity& capacity) {
-  constexpr std::size_t kFixed = std::size_t{256} << 10;
-  constexpr std::size_t kMost = std::size_t{1} << 30;
-  const std::size_t size = kFixed + std::size_t{960} * capacity.contacts;
-  return std::make_unique<JPH::TempAllocatorImplWithMallocFallback>(
-      static_cast<JPH::uint>(std::min(size, kMost)));
-}
-
-void copySetUp(const JPH::PhysicsSystem& from, JPH::PhysicsSystem& to) {
-  to.SetPhysicsSettings(from.GetPhysicsSettings());
-  to.SetGravity(from.GetGravity());
-  to.SetContactListener(from.GetContactListener());
-  to.SetBodyActivationListener(from.GetBodyActivationListener());
-  to.SetSimShapeFilter(from.GetSimShapeFilter());
-  to.SetSimCollideBodyVsBody(from.GetSimCollideBodyVsBody());
-  to.SetCombineFriction(from.GetCombineFriction());
-  to.SetCombineRestitution(from.GetCombineRestitution());
-}
-
 }  // namespace
 
 Space::Space(const JPH::ObjectLayerPairFilter& pairFilter)
-    : pairFilter_(pairFilter),
-      emptyShape_(new JPH::EmptyShape),
-      groupFilter_(makePairFilter(*this)),
-      system_(makeSystem()),
-      scratch_(makeScratch(capacity_)) {}
-
-std::unique_ptr<JPH::PhysicsSystem> Space::makeSystem() const {
-  // Jolt sizes its pool of tree nodes by the bodies, and the pool that holds all contacts by the
-  // pairs. Doubling leaves the first room for additions and removals, and the second for the blocks
-  // that jobs leave half used.
+    : groupFilter_(makePairFilter(*this)),
+      system_(std::make_unique<JPH::PhysicsSystem>()),
+      slots_(bodyTableOf(*system_)),
+      contacts_(*system_) {
   constexpr JPH::uint kBodyMutexes = 1;
-  auto system = std::make_unique<JPH::PhysicsSystem>();
-  system->Init(2 * capacity_.bodies, kBodyMutexes, 2 * capacity_.pairs, capacity_.contacts, layers_,
-               layers_, pairFilter_);
-  return system;
+  system_->Init(kFirstBodies, kBodyMutexes, kFirstRoom.pairs, kFirstRoom.contacts, layers_, layers_,
+                pairFilter);
+  contacts_.reset(kFirstRoom);
 }
 
 std::span<const JPH::BodyID> Space::active() const {
@@ -56,36 +29,19 @@ std::span<const JPH::BodyID> Space::active() const {
           system_->GetNumActiveBodies(JPH::EBodyType::RigidBody)};
 }
 
-// Jolt 5.5 finds a given free slot by walking a list of them all. So no slot is ever left free: a
-// body stays in it until the moment that another takes its place.
 JPH::Body& Space::add(JPH::BodyID id, const JPH::BodyCreationSettings& settings, bool awake) {
-  JPH::BodyInterface& bodies = bodyInterface();
-  const std::uint32_t slot = id.GetIndex();
-  while (slots_.size() < slot) {
-    const JPH::BodyCreationSettings vacant(emptyShape_, JPH::Vec3::sZero(), JPH::Quat::sIdentity(),
-                                           JPH::EMotionType::Static, layerOf(false, false));
-    const JPH::BodyID vacantId(static_cast<std::uint32_t>(slots_.size()), 0);
-    slots_.push_back(bodies.CreateBodyWithID(vacantId, vacant));
-  }
+  JPH::Body& added = createBody(*system_, id, settings);
+  contacts_.noteAdded(id);
 
-  if (slot == slots_.size()) {
-    slots_.push_back(bodies.CreateBodyWithID(id, settings));
-  } else {
-    const JPH::BodyID previous = slots_[slot]->GetID();
-    bodies.DestroyBody(previous);
-    slots_[slot] = bodies.CreateBodyWithID(id, settings);
-  }
-
-  JPH::Body& added = *slots_[slot];
-
-  // Otherwise Jolt would replay the contacts of an earlier body with the same id.
+  // A restored state may have contacts under this id, which Jolt would otherwise replay.
   markEdited(added);
   if (!added.IsStatic()) {
-    movable_.insert(slot);
-    added.SetCollisionGroup({groupFilter_, slot, 0});
+    movable_.insert(id.GetIndex());
+    if (movable_.size() > awakeRoom_) setAwakeRoom(2 * awakeRoom_);
+    added.SetCollisionGroup({groupFilter_, id.GetIndex(), 0});
   }
 
-  pending_.push_back(id);
+  pending_[treeOf(added.GetObjectLayer())].add(added);
   if (awake) pendingAwake_.push_back(id);
   readyForQueries_.store(false, std::memory_order_relaxed);
   return added;
@@ -100,9 +56,8 @@ void Space::markEdited(JPH::Body& body) {
 BodyPose Space::fetchPose(std::uint32_t slot) {
   const BodyPose found = bodyPoseOf(body(slot));
   if (found.awake != 0) return found;
-  if (slot >= cachedPoses_.size()) cachedPoses_.resize(slots_.size());
   hasCachedPose_.insert(slot);
-  return cachedPoses_[slot] = found;
+  return cachedPoses_.make(slot) = found;
 }
 
 void Space::forgetEdits() {
@@ -115,40 +70,43 @@ void Space::remove(std::span<JPH::BodyID> ids) {
   if (std::ranges::any_of(ids, isPending)) addPendingBodies();
 
   bodyInterface().RemoveBodies(ids.data(), countOf(ids));
+  removalsSinceRefresh_ += ids.size();
   for (const JPH::BodyID id : ids) {
-    JPH::Body& removed = body(id.GetIndex());
-    --trees_[treeOf(removed.GetObjectLayer())].bodies;
     movable_.erase(id.GetIndex());
     edited_.erase(id.GetIndex());
-    replaceShape(removed, emptyShape_);
+    contacts_.noteRemoved(id);
+    destroyBody(*system_, body(id.GetIndex()));
   }
 }
 
 void Space::addPendingBodies() {
-  if (pending_.empty()) return;
-
-  // Jolt 5.5 frees a tree's nodes only by rebuilding it, and aborts with "Out of nodes".
-  if (insertions().bodies + pending_.size() > capacity_.bodies) optimize();
-
-  insert(pending_);
+  if (std::ranges::all_of(pending_, &TreeBatch::empty)) return;
+  for (TreeBatch& batch : pending_) batch.insertInto(*system_);
   bodyInterface().ActivateBodies(pendingAwake_.data(), countOf(pendingAwake_));
-  releaseScratch(pending_);
-  releaseScratch(pendingAwake_);
-}
-
-void Space::insert(std::span<JPH::BodyID> ids) {
-  if (ids.empty()) return;
-  std::array<std::size_t, kTreeCount> counts{};
-  for (const JPH::BodyID id : ids) ++counts[treeOf(body(id.GetIndex()).GetObjectLayer())];
-  for (std::size_t i = 0; i < kTreeCount; ++i) {
-    trees_[i].bodies += counts[i];
-    trees_[i].sinceLastStep.bodies += counts[i];
-    trees_[i].sinceLastStep.batches += counts[i] > 0 ? 1U : 0U;
+  pendingAwake_.clear();
+  if (!keepsRoom_) {
+    for (TreeBatch& batch : pending_) batch.trim();
+    releaseScratch(pendingAwake_);
   }
 
-  JPH::BodyInterface& bodies = bodyInterface();
-  const JPH::BodyInterface::AddState prepared = bodies.AddBodiesPrepare(ids.data(), countOf(ids));
-  bodies.AddBodiesFinalize(ids.data(), countOf(ids), prepared, JPH::EActivation::DontActivate);
+  // Jolt 5.5 hangs each batch from a chain that every query walks, and keeps the nodes of removed
+  // bodies, until it next refreshes the tree. The limits are about where that has cost as much as a
+  // refresh does.
+  constexpr std::uint32_t kMostBatches = 256;
+  constexpr std::size_t kMostRemovals = 4096;
+  if (++batchesSinceRefresh_ > kMostBatches || removalsSinceRefresh_ > kMostRemovals)
+    refreshTrees();
+}
+
+// An update of no length only rebuilds the changed nodes of the next tree that has any, as a step
+// does. `OptimizeBroadPhase` would rebuild the whole level.
+void Space::refreshTrees() {
+  for (JPH::uint tree = 0; tree < kTreeCount; ++tree) {
+    allowTreeNodes(*system_, system_->GetNumBodies());
+    system_->Update(0, 1, nullptr, nullptr);
+  }
+  batchesSinceRefresh_ = 0;
+  removalsSinceRefresh_ = 0;
 }
 
 // Only the first query after an addition has anything to do, and any others wait for it. The shape
@@ -158,103 +116,67 @@ const JPH::BroadPhaseQuery& Space::broadPhase() {
     const std::lock_guard lock(firstQuery_);
     if (!readyForQueries_.load(std::memory_order_relaxed)) {
       addPendingBodies();
-
-      // Jolt 5.5 hangs each batch from a chain that every query walks. The threshold is about where
-      // the walks so far have cost as much as a rebuild does.
-      constexpr std::size_t kWalksPerRebuiltBody = 8;
-      const std::size_t batches = insertions().batches;
-      if (batches * batches > kWalksPerRebuiltBody * slots_.size()) optimize();
       readyForQueries_.store(true, std::memory_order_release);
     }
   }
   return system_->GetBroadPhaseQuery();
 }
 
-Space::Insertions Space::insertions() const {
-  Insertions total;
-  for (const Tree& tree : trees_) {
-    total.bodies += tree.earlier.bodies + tree.sinceLastStep.bodies;
-    total.batches += tree.earlier.batches + tree.sinceLastStep.batches;
-  }
-  return total;
-}
-
-void Space::forgetInsertions() {
-  for (Tree& tree : trees_) tree.earlier = tree.sinceLastStep = {};
-}
-
-void Space::optimize() {
-  system_->OptimizeBroadPhase();
-  forgetInsertions();
-}
-
 JPH::EPhysicsUpdateError Space::update(float dt, JPH::JobSystem& jobs) {
-  const JPH::EPhysicsUpdateError errors = system_->Update(dt, 1, scratch_.get(), &jobs);
+  // A level that was loaded a body at a time may have ended just short of the room. The step that
+  // follows the load pays for more, so that the spawns after it do not.
+  const auto slots = static_cast<std::uint32_t>(slots_.size());
+  if (slots > 2 * slotsAtLastStep_) reserveSlots(slots + slots / 2);
+  slotsAtLastStep_ = slots;
 
-  // A step rebuilds one of the two trees, in turn, but never one that is empty.
-  for (Tree& tree : trees_) {
-    if (tree.bodies > 0 && tree.occupiedLastStep) tree.earlier = {};
-    tree.earlier.bodies += tree.sinceLastStep.bodies;
-    tree.earlier.batches += tree.sinceLastStep.batches;
-    tree.sinceLastStep = {};
-    tree.occupiedLastStep = tree.bodies > 0;
-  }
-  return errors;
+  batchesSinceRefresh_ = 0;
+  allowTreeNodes(*system_, system_->GetNumBodies());
+  return system_->Update(dt, 1, &contacts_.beginStep(), &jobs);
 }
 
-Capacity Space::roomFor(const Capacity& wanted) const {
-  const auto raise = [&](std::uint32_t Capacity::*field) {
-    return std::max(capacity_.*field, std::bit_ceil(std::min(wanted.*field, kLastCapacity.*field)));
-  };
-  Capacity room{raise(&Capacity::bodies), raise(&Capacity::pairs), raise(&Capacity::contacts)};
-
-  // Each growth moves every body to a new system, so a level that is loading grows fourfold at a
-  // time.
-  constexpr std::uint32_t kLongStridesUpTo = 1U << 17;
-  if (room.bodies > capacity_.bodies) {
-    room.bodies = std::max(room.bodies, std::min(4 * capacity_.bodies, kLongStridesUpTo));
-  }
-  return room;
+void Space::reserveSlots(std::uint32_t count) {
+  if (std::min(count, kMostBodies) > system_->GetMaxBodies())
+    growBodySlots(*system_, std::min(2 * count, kMostBodies));
 }
 
-void Space::reserve(const Capacity& wanted) {
-  const Capacity larger = roomFor(wanted);
-  if (larger == capacity_) return;
-
-  Checkpoint checkpoint;
-  checkpoint.saveLastStep(*system_);
-  checkpoint.saveObjects(*system_, active());
-  rebuild(larger);
-  checkpoint.restore(*system_);
+void Space::expectSlots(std::uint32_t count) {
+  reserveSlots(count);
+  if (count > slots_.size()) pending_[kStaticTree].reserve(count - slots_.size());
 }
 
-void Space::rebuild(const Capacity& capacity) {
-  std::vector<JPH::BodyID> all;
-  std::vector<JPH::BodyID> inBroadPhase;
-  all.reserve(slots_.size());
-  for (JPH::Body* each : slots_) {
-    all.push_back(each->GetID());
-    if (each->IsInBroadPhase()) inBroadPhase.push_back(each->GetID());
+void Space::setAwakeRoom(std::uint32_t bodies) {
+  awakeRoom_ = bodies;
+  resizeAwakeList(*system_, bodies);
+}
+
+void Space::makeRoom(std::uint32_t bodies, std::uint32_t movable) {
+  const std::uint32_t slots = std::min(bodies + bodies / 2, kMostBodies);  // as `update` asks
+  if (slots > system_->GetMaxBodies()) growBodySlots(*system_, slots);
+  if (movable > awakeRoom_) setAwakeRoom(movable);
+  for (kit::SlotSet* set : {&movable_, &edited_, &hasCachedPose_}) set->reserve(bodies);
+  if (movable > 0) cachedPoses_.reserve(bodies);
+  pending_[kStaticTree].reserve(bodies);
+  pending_[kMovingTree].reserve(movable);
+  pendingAwake_.reserve(movable);
+  keepsRoom_ = true;
+}
+
+void Space::shrinkToFit() {
+  addPendingBodies();
+  resetBroadPhase(*system_, layers_);
+  for (const JPH::Body* each : slots_) {
+    if (JPH::BodyManager::sIsValidBodyPointer(each))
+      pending_[treeOf(each->GetObjectLayer())].add(*each);
   }
-  std::vector<JPH::Constraint*> constraints;
-  const JPH::Constraints held = system_->GetConstraints();
-  for (const JPH::Ref<JPH::Constraint>& each : held) constraints.push_back(each);
-  const auto constraintCount = static_cast<int>(constraints.size());
-  system_->RemoveConstraints(constraints.data(), constraintCount);
-  bodyInterface().RemoveBodies(inBroadPhase.data(), countOf(inBroadPhase));
-  bodyInterface().UnassignBodyIDs(all.data(), countOf(all), nullptr);
+  addPendingBodies();
+  slotsAtLastStep_ = slots_.size();
+  keepsRoom_ = false;
 
-  if (capacity.contacts != capacity_.contacts) scratch_ = makeScratch(capacity);
-  capacity_ = capacity;
-  auto larger = makeSystem();
-  copySetUp(*system_, *larger);
-  system_ = std::move(larger);
-
-  for (std::size_t i = 0; i < all.size(); ++i) bodyInterface().AssignBodyID(slots_[i], all[i]);
-  system_->AddConstraints(constraints.data(), constraintCount);
-  trees_ = {};
-  insert(inBroadPhase);
-  forgetInsertions();
+  setAwakeRoom(std::max(kFirstBodies, movable_.size()));
+  release(pending_, pendingAwake_, hasCachedPose_, cachedPoses_);
+  movable_.shrinkToFit();
+  edited_.shrinkToFit();
+  contacts_.shrinkToFit();
 }
 
 }  // namespace keel::jolt

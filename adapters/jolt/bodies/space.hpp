@@ -1,8 +1,8 @@
 // Jolt's system, made to hold any number of bodies and to stay fast however they arrive.
 //
-// It grows by moving its bodies into a larger system, so a `JPH::Body` keeps its address for as
-// long as it exists while a reference to `system()` does not last. New bodies wait outside the
-// broad phase until something needs them there, and then enter as one batch.
+// Each part of the system grows by itself and in place, so no spawn pays for the level around it.
+// New bodies wait outside the broad phase until something needs them there, and then enter as one
+// batch.
 #pragma once
 
 #include <array>
@@ -12,13 +12,14 @@
 #include <memory>
 #include <mutex>
 #include <span>
-#include <vector>
 
-#include "jolt/common/capacity.hpp"
+#include "jolt/bodies/contact_cache.hpp"
 #include "jolt/common/layers.hpp"
+#include "jolt/common/slot_pages.hpp"
 #include "jolt/common/solver.hpp"
 #include "jolt/internals/checkpoint.hpp"
-#include "keel/solver/slots.hpp"
+#include "jolt/internals/tree_batch.hpp"
+#include "keel/solver/memory.hpp"
 #include "kit/support/slot_set.hpp"
 
 namespace keel::jolt {
@@ -29,8 +30,10 @@ class Space {
 
   JPH::PhysicsSystem& system() const { return *system_; }
   JPH::BodyInterface& bodyInterface() const { return system_->GetBodyInterfaceNoLock(); }
+  ContactCache& contacts() { return contacts_; }
+
+  /// The slot must hold a body.
   JPH::Body& body(std::uint32_t slot) const { return *slots_[slot]; }
-  const JPH::Shape* emptyShape() const { return emptyShape_; }
 
   /// The bodies that are not static.
   const kit::SlotSet& movable() const { return movable_; }
@@ -51,12 +54,11 @@ class Space {
 
   /// The awake bodies, apart from any that `addPendingBodies` has yet to see.
   std::span<const JPH::BodyID> active() const;
-  std::size_t awakeCount() const { return active().size() + pendingAwake_.size(); }
 
-  /// Creates a body, which waits for `addPendingBodies`. The id's slot must be within the capacity.
+  /// Creates a body, which waits for `addPendingBodies`. The id's slot must have been reserved.
   JPH::Body& add(JPH::BodyID id, const JPH::BodyCreationSettings& settings, bool awake);
 
-  /// Takes the bodies out of the broad phase, and reorders `ids`.
+  /// Destroys the bodies, and reorders `ids`.
   void remove(std::span<JPH::BodyID> ids);
 
   /// Moves the new bodies into the broad phase.
@@ -67,53 +69,37 @@ class Space {
 
   JPH::EPhysicsUpdateError update(float dt, JPH::JobSystem& jobs);
 
-  const Capacity& capacity() const { return capacity_; }
+  /// Makes sure of `count` slots. If that takes more room, it takes as much again for later.
+  void reserveSlots(std::uint32_t count);
 
-  /// The present capacity, raised to hold `wanted` as far as Jolt allows.
-  Capacity roomFor(const Capacity& wanted) const;
+  /// A hint that a batch of bodies, which is most likely a level, will fill `count` slots.
+  void expectSlots(std::uint32_t count);
 
-  /// Raises the capacity, if need be, without changing what the next step does.
-  void reserve(const Capacity& wanted);
-  void reserveSlots(std::size_t count) { keel::reserveSlots(slots_, count); }
-
-  /// Replaces the system. The new one has the same bodies and constraints, but no contacts and
-  /// nothing awake until a `Checkpoint` is restored into it.
-  void rebuild(const Capacity& capacity);
+  /// Makes room for `bodies` in all, of which `movable` are not static.
+  void makeRoom(std::uint32_t bodies, std::uint32_t movable);
+  void shrinkToFit();
 
  private:
-  /// The bodies and batches that have gone into a tree since Jolt last rebuilt it.
-  struct Insertions {
-    std::size_t bodies{}, batches{};
-  };
-
-  struct Tree {
-    std::size_t bodies{};
-    Insertions sinceLastStep{}, earlier{};
-    bool occupiedLastStep{};
-  };
-
-  std::unique_ptr<JPH::PhysicsSystem> makeSystem() const;
   BodyPose fetchPose(std::uint32_t slot);
-  void insert(std::span<JPH::BodyID> ids);
-  void forgetInsertions();
-  Insertions insertions() const;
-  void optimize();
+  void setAwakeRoom(std::uint32_t bodies);
+  void refreshTrees();
 
   BroadPhaseLayers layers_;
-  const JPH::ObjectLayerPairFilter& pairFilter_;
-  JPH::RefConst<JPH::Shape> emptyShape_;
   JPH::RefConst<JPH::GroupFilter> groupFilter_;
-  Capacity capacity_{kFirstCapacity};
   std::unique_ptr<JPH::PhysicsSystem> system_;
-  std::unique_ptr<JPH::TempAllocator> scratch_;
-  std::vector<JPH::Body*> slots_;  ///< A vacant slot holds a body that is in no tree.
+  const JPH::BodyVector& slots_;
+  ContactCache contacts_;
   kit::SlotSet movable_, edited_, hasCachedPose_;
+  SlotPages<BodyPose> cachedPoses_;  ///< Valid for the slots in `hasCachedPose_`.
 
-  /// Indexed by slot, and valid for the slots in `hasCachedPose_`.
-  std::vector<BodyPose> cachedPoses_;
+  std::uint32_t awakeRoom_{kFirstBodies};  ///< How many can be awake. It covers `movable_`.
+  std::size_t slotsAtLastStep_{};
+  bool keepsRoom_{};  ///< The game has made room, which a large batch must not give back.
 
-  std::vector<JPH::BodyID> pending_, pendingAwake_;
-  std::array<Tree, kTreeCount> trees_{};
+  std::array<TreeBatch, kTreeCount> pending_;
+  detail::Vector<JPH::BodyID> pendingAwake_;
+  std::uint32_t batchesSinceRefresh_{};  ///< A step counts as a refresh.
+  std::size_t removalsSinceRefresh_{};   ///< A step does not: it skips a tree that is empty.
   std::atomic<bool> readyForQueries_{true};
   std::mutex firstQuery_;
 };

@@ -1,22 +1,40 @@
-// How much a Jolt system has room for. Jolt fixes this when the system is made.
+// How much a Jolt system has room for.
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 
 namespace keel::jolt {
 
-struct Capacity {
-  std::uint32_t bodies{};    ///< Body slots, whether or not they are in use.
-  std::uint32_t pairs{};     ///< Overlaps of bounding boxes in a step, counted from both sides.
-  std::uint32_t contacts{};  ///< Manifolds in a step.
+/// The slots that a new system has.
+inline constexpr std::uint32_t kFirstBodies = 128;
 
-  bool operator==(const Capacity&) const = default;
+/// Beyond this many slots, Jolt's body ids run out.
+inline constexpr std::uint32_t kMostBodies = 1U << 22;
+
+/// What one step can hold.
+struct ContactRoom {
+  std::uint32_t pairs{};     ///< Overlaps of bounding boxes, counted from both sides.
+  std::uint32_t contacts{};  ///< Manifolds.
+
+  bool operator==(const ContactRoom&) const = default;
 };
 
-inline constexpr Capacity kFirstCapacity{.bodies = 128, .pairs = 1024, .contacts = 256};
+inline constexpr ContactRoom kFirstRoom{.pairs = 1024, .contacts = 256};
 
-/// Beyond this capacity, Jolt's body ids run out or the sizes of its buffers overflow 32 bits.
-inline constexpr Capacity kLastCapacity{
-    .bodies = 1U << 22, .pairs = 1U << 24, .contacts = 1U << 22};
+/// Beyond this room, the sizes of Jolt's buffers overflow 32 bits.
+inline constexpr ContactRoom kLastRoom{.pairs = 1U << 24, .contacts = 1U << 22};
+
+/// Returns `count`, or `most` if that is less.
+constexpr std::uint32_t capped(std::size_t count, std::uint32_t most) {
+  return static_cast<std::uint32_t>(std::min<std::size_t>(count, most));
+}
+
+/// Empties each buffer, and gives its memory back.
+template <class... Buffers>
+void release(Buffers&... buffers) {
+  ((buffers = Buffers{}), ...);
+}
 
 }  // namespace keel::jolt

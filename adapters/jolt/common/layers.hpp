@@ -10,6 +10,8 @@ namespace keel::jolt {
 inline constexpr JPH::ObjectLayer kMoving = 1;  ///< The body is not static.
 inline constexpr JPH::ObjectLayer kSolid = 2;   ///< The body has a collider that is not a sensor.
 
+inline constexpr JPH::uint kStaticTree = 0;
+inline constexpr JPH::uint kMovingTree = kMoving;
 inline constexpr JPH::uint kTreeCount = 2;
 
 constexpr JPH::ObjectLayer layerOf(bool moving, bool solid) {

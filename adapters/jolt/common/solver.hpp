@@ -5,7 +5,7 @@
 #include <Jolt/Jolt.h>
 
 #if JPH_VERSION_MAJOR != 5 || JPH_VERSION_MINOR != 5
-#error "keel::jolt needs Jolt 5.5: it reads Jolt's saved state, whose layout differs by version"
+#error "keel::jolt needs Jolt 5.5: it uses Jolt's private layouts, which differ by version"
 #endif
 
 #include <Jolt/Core/Factory.h>
@@ -21,6 +21,7 @@
 #include <Jolt/Physics/Body/BodyPair.h>
 #include <Jolt/Physics/Collision/AABoxCast.h>
 #include <Jolt/Physics/Collision/ActiveEdges.h>
+#include <Jolt/Physics/Collision/BroadPhase/BroadPhaseQuadTree.h>
 #include <Jolt/Physics/Collision/CastConvexVsTriangles.h>
 #include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/CastSphereVsTriangles.h>

@@ -21,11 +21,6 @@ inline void restartSleepTimer(JPH::Body& body) {
 inline void invalidateContactCache(JPH::Body& body) { body.InvalidateContactCacheInternal(); }
 inline void validateContactCache(JPH::Body& body) { body.ValidateContactCacheInternal(); }
 
-/// Replaces the shape of a body that is not in the broad phase, and leaves its mass alone.
-inline void replaceShape(JPH::Body& body, const JPH::Shape* shape) {
-  body.SetShapeInternal(shape, false);
-}
-
 /// Changes the velocities of a constraint's two bodies, during the velocity solve.
 inline void applyImpulse(JPH::Body& a, JPH::Body& b, const kit::PreparedRow& row, float impulse) {
   if (a.IsDynamic()) {

@@ -91,9 +91,13 @@ void setLastStep(JPH::PhysicsSystem& system, float dt) {
   system.RestoreState(recorder);
 }
 
+void Checkpoint::makeRoom(std::size_t awake, ContactRoom room) {
+  bodies_.reserve(awake);
+  contacts_.reserve(savedSizeOf(room));
+}
+
 void Checkpoint::saveObjects(const JPH::PhysicsSystem& system, std::span<const JPH::BodyID> awake) {
-  ByteWriter writer(contacts_);
-  saveContacts(system, writer);
+  saveContacts(system, contacts_);
 
   bodies_.clear();
   for (const JPH::BodyID id : awake) {

@@ -7,10 +7,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
 
+#include "jolt/common/capacity.hpp"
 #include "jolt/common/solver.hpp"
 #include "keel/math.hpp"
+#include "keel/solver/memory.hpp"
 
 namespace keel::jolt {
 
@@ -40,11 +41,13 @@ void restoreBody(JPH::PhysicsSystem& system, const BodyState& state);
 float lastStepOf(const JPH::PhysicsSystem& system);
 void setLastStep(JPH::PhysicsSystem& system, float dt);
 
-/// The state that is needed to take a step again, or to go on in a larger system. Joints, and the
-/// sleepers that the step wakes, are saved elsewhere. A step overwrites the last step's length as
-/// it starts, and the objects only once it has found its contacts, so the two are saved apart.
+/// The state that is needed to take a step again. Joints, and the sleepers that the step wakes, are
+/// saved elsewhere. A step overwrites the last step's length as it starts, and the objects only
+/// once it has found its contacts, so the two are saved apart.
 class Checkpoint {
  public:
+  void makeRoom(std::size_t awake, ContactRoom room);
+
   void saveLastStep(const JPH::PhysicsSystem& system) { lastStep_ = lastStepOf(system); }
   void saveObjects(const JPH::PhysicsSystem& system, std::span<const JPH::BodyID> awake);
 
@@ -60,8 +63,8 @@ class Checkpoint {
 
  private:
   float lastStep_{};
-  std::vector<BodyState> bodies_;
-  std::vector<std::byte> contacts_;
+  detail::Vector<BodyState> bodies_;
+  detail::Vector<std::byte> contacts_;
 };
 
 }  // namespace keel::jolt

@@ -4,6 +4,8 @@
 
 #include "jolt/common/layers.hpp"
 #include "jolt/internals/checkpoint.hpp"
+#include "jolt/internals/contact_slop.hpp"
+#include "jolt/internals/resizing.hpp"
 #include "jolt/internals/saved_contacts.hpp"
 #include "jolt/internals/warm_start.hpp"
 
@@ -12,7 +14,7 @@ namespace {
 
 Error unknownLayout() {
   return {ErrorCode::Incompatible,
-          "this Jolt saves its state in a layout that keel::jolt does not know; it needs the "
+          "this Jolt keeps its state in a layout that keel::jolt does not know; it needs the "
           "release Jolt 5.5.0, not a later development version"};
 }
 
@@ -41,9 +43,15 @@ struct ProbeScene {
 
     JPH::TempAllocatorMalloc scratch;
     JPH::JobSystemSingleThreaded jobs(JPH::cMaxPhysicsJobs);
-    system.Update(kStep, 1, &scratch, &jobs);
-    ByteWriter writer(contacts);
-    saveContacts(system, writer);
+    ContactSlop slop(system, jobs);
+    system.Update(kStep, 1, &scratch, &slop);
+    loosenedPoints = slop.loosenedPoints();
+    saveContacts(system, contacts);
+  }
+
+  bool knowsMembers() const {
+    const JPH::BodyVector& table = bodyTableOf(system);
+    return table.size() == 2 && table.back() == ball && loosenedPoints == 1;
   }
 
   // Restores known values into the ball, and reads them back through Jolt's getters.
@@ -80,19 +88,24 @@ struct ProbeScene {
   JPH::ObjectLayerPairFilter everyPair;
   JPH::PhysicsSystem system;
   JPH::Body* ball{};
-  std::vector<std::byte> contacts;
+  std::size_t loosenedPoints{};
+  detail::Vector<std::byte> contacts;
 };
 
 }  // namespace
 
 Result<> checkSavedLayouts() {
   ProbeScene scene;
-  if (checkProbeContacts(scene.contacts) && scene.knowsBodies() && scene.knowsConstraints())
+  if (checkProbeContacts(scene.contacts) && scene.knowsMembers() && scene.knowsBodies() &&
+      scene.knowsConstraints())
     return {};
   return unknownLayout();
 }
 
-std::vector<std::byte> saveProbeContacts() { return ProbeScene().contacts; }
+std::vector<std::byte> saveProbeContacts() {
+  const ProbeScene scene;
+  return {scene.contacts.begin(), scene.contacts.end()};
+}
 
 Result<> checkProbeContacts(std::span<const std::byte> saved) {
   ByteReader reader(saved);

@@ -8,6 +8,7 @@
 
 #include "jolt/common/solver.hpp"
 #include "keel/solver/bytes.hpp"
+#include "keel/solver/memory.hpp"
 
 namespace keel::jolt {
 
@@ -39,6 +40,28 @@ class WriterRecorder final : public JPH::StateRecorder {
 
  private:
   ByteWriter& writer_;
+};
+
+/// Replaces what `bytes` holds. The vector has its final size once the recorder is destroyed.
+class VectorRecorder final : public JPH::StateRecorder {
+ public:
+  explicit VectorRecorder(detail::Vector<std::byte>& bytes) : bytes_(bytes) {}
+  ~VectorRecorder() override { bytes_.resize(size_); }
+
+  void WriteBytes(const void* data, std::size_t count) override {
+    constexpr std::size_t kSlack = 256;
+    if (size_ + count > bytes_.size()) bytes_.resize(size_ + count + kSlack);
+    withKnownSize(count, [&](auto size) { std::memcpy(bytes_.data() + size_, data, size); });
+    size_ += count;
+  }
+
+  void ReadBytes(void* /*data*/, std::size_t /*count*/) override {}
+  bool IsEOF() const override { return false; }
+  bool IsFailed() const override { return false; }
+
+ private:
+  detail::Vector<std::byte>& bytes_;
+  std::size_t size_{};
 };
 
 /// Streams into or out of `bytes`. What would pass their end is dropped, or read as zeros.

@@ -60,8 +60,8 @@ void forEachPair(ByteReader& reader, F&& visit) {
   }
 }
 
-inline void saveContacts(const JPH::PhysicsSystem& system, ByteWriter& writer) {
-  WriterRecorder recorder(writer);
+inline void saveContacts(const JPH::PhysicsSystem& system, detail::Vector<std::byte>& bytes) {
+  VectorRecorder recorder(bytes);
   system.SaveState(recorder, JPH::EStateRecorderState::Contacts);
 }
 
@@ -71,12 +71,12 @@ inline void restoreContacts(JPH::PhysicsSystem& system, std::span<const std::byt
   system.RestoreState(recorder);
 }
 
-/// Returns the capacity that restoring the contacts needs. Jolt keeps all three kinds of record in
+/// Returns the room that restoring the contacts needs. Jolt keeps all three kinds of record in
 /// one pool, which it sizes without counting their keys or the ends of its blocks, so extra pairs
 /// cover those.
-inline Capacity roomForContacts(std::span<const std::byte> contacts) {
+inline ContactRoom roomForContacts(std::span<const std::byte> contacts) {
   constexpr std::uint32_t kPairsPerBlock = 64;
-  Capacity room{.pairs = kPairsPerBlock};
+  ContactRoom room{.pairs = kPairsPerBlock};
   ByteReader reader(contacts);
   forEachPair(reader, [&room](const SavedPair& pair, const ByteReader& /*manifolds*/) {
     ++room.pairs;
@@ -84,6 +84,12 @@ inline Capacity roomForContacts(std::span<const std::byte> contacts) {
   });
   room.pairs += room.contacts / 2 + reader.getCount(sizeof(JPH::SubShapeIDPair));
   return room;
+}
+
+/// Returns the most bytes that saving a step with this much in it takes.
+inline std::size_t savedSizeOf(ContactRoom room) {
+  constexpr std::size_t kManifoldBytes = 30 + 4 * sizeof(SavedPoint);
+  return std::size_t{room.pairs} * sizeof(SavedPair) + room.contacts * kManifoldBytes;
 }
 
 }  // namespace keel::jolt

@@ -5,10 +5,7 @@
 namespace keel::jolt {
 
 void SolvedImpulses::load(const JPH::PhysicsSystem& system) {
-  {
-    ByteWriter writer(saved_);
-    saveContacts(system, writer);
-  }
+  saveContacts(system, saved_);
   loaded_ = true;
 
   pairs_.clear();

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstddef>
-#include <vector>
 
 #include "jolt/internals/saved_contacts.hpp"
 
@@ -12,6 +11,11 @@ namespace keel::jolt {
 
 class SolvedImpulses {
  public:
+  void makeRoom(ContactRoom room) {
+    saved_.reserve(savedSizeOf(room));
+    pairs_.reserve(room.pairs);
+  }
+
   /// Call this after each step.
   void forget() { loaded_ = false; }
 
@@ -27,8 +31,8 @@ class SolvedImpulses {
 
   void load(const JPH::PhysicsSystem& system);
 
-  std::vector<std::byte> saved_;
-  std::vector<Pair> pairs_;  ///< Sorted by bodies, as Jolt saves them.
+  detail::Vector<std::byte> saved_;
+  detail::Vector<Pair> pairs_;  ///< Sorted by bodies, as Jolt saves them.
   bool loaded_{};
 };
 

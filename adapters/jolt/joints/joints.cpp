@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "jolt/internals/resizing.hpp"
 #include "jolt/joints/row_constraint.hpp"
 
 namespace keel::jolt {
@@ -33,27 +34,62 @@ Result<> Joints::createJoint(const SolverJoint& joint) {
   JPH::Body& b = bodies_.body(joint.bodyB);
   const Vec3 centerA = joint.bodyA ? bodies_.record(a).center : Vec3{};
 
-  JointRecord& record = slotFor(records_, joint.id);
+  JointRecord& record = records_.make(slotOf(joint.id));
   record.joint = normalizeJoint(joint, centerA, bodies_.record(b).center);
   record.constraint = makeConstraint(record.joint, a, b);
   jolt::setMotor(record.constraint, joint.motor);
 
   // Jolt solves constraints of equal priority in an order that removals shuffle.
   record.constraint->SetConstraintPriority(static_cast<std::uint32_t>(serialOf(joint.id)));
+  JPH::Constraints& all = constraintListOf(space_.system());
+  if (all.size() == all.capacity()) all.reserve(2 * all.size());  // Jolt 5.5 would add room for one
   space_.system().AddConstraint(record.constraint.object);
-  if (joint.bodyA) ++bodies_.record(a).joints;
-  ++bodies_.record(b).joints;
+  attach(a, 2 * slotOf(joint.id));
+  attach(b, 2 * slotOf(joint.id) + 1);
   ++count_;
   return {};
 }
 
 void Joints::destroyJoint(JointId id) {
   JointRecord& record = records_[slotOf(id)];
-  if (record.joint.bodyA) --bodies_.record(*record.constraint->GetBody1()).joints;
-  --bodies_.record(*record.constraint->GetBody2()).joints;
+  detach(*record.constraint->GetBody1(), 2 * slotOf(id));
+  detach(*record.constraint->GetBody2(), 2 * slotOf(id) + 1);
   space_.system().RemoveConstraint(record.constraint.object);
   record = {};
   --count_;
+}
+
+void Joints::attach(const JPH::Body& body, std::uint32_t end) {
+  if (body.IsStatic()) return;
+  std::uint32_t& first = bodies_.record(body).firstJointEnd;
+  linkOf(end) = {.next = first};
+  if (first != kEndOfList) linkOf(first).previous = end;
+  first = end;
+}
+
+void Joints::detach(const JPH::Body& body, std::uint32_t end) {
+  if (body.IsStatic()) return;
+  const auto [previous, next] = linkOf(end);
+  (previous != kEndOfList ? linkOf(previous).next : bodies_.record(body).firstJointEnd) = next;
+  if (next != kEndOfList) linkOf(next).previous = previous;
+}
+
+const JointRecord* Joints::find(JointId id) const {
+  const JointRecord* found = records_.find(slotOf(id));
+  return id && found != nullptr && found->joint.id == id ? found : nullptr;
+}
+
+void Joints::makeRoom(std::size_t joints) {
+  constraintListOf(space_.system()).reserve(joints);
+  records_.reserve(joints);
+  solving_.reserve(joints);
+  warmStarts_.reserve(joints);
+}
+
+void Joints::shrinkToFit() {
+  records_.shrinkToFit([](const JointRecord& each) { return static_cast<bool>(each.joint.id); });
+  constraintListOf(space_.system()).shrink_to_fit();
+  release(solving_, warmStarts_);
 }
 
 void Joints::retuneJoint(const SolverJoint& joint) {
@@ -84,45 +120,24 @@ void Joints::setMotor(JointId id, std::optional<SolverMotor> motor) {
 }
 
 void Joints::beginStep() {
-  if (listSolving()) return;
-  wakeAlongJoints();
-  listSolving();
-}
-
-// Lists the joints that the step will solve. Returns false if one of those has a sleeping body.
-bool Joints::listSolving() {
   solving_.clear();
-  bool allAwake = true;
-  for (const JointRecord& record : records_) {
-    if (!record.joint.id || !record.constraint->IsActive()) continue;
-    const JPH::TwoBodyConstraint& constraint = *record.constraint.object;
-    allAwake = allAwake && !isAsleep(*constraint.GetBody1()) && !isAsleep(*constraint.GetBody2());
-    solving_.push_back({poseOf(record.joint, constraint), slotOf(record.joint.id)});
-  }
-  return allAwake;
-}
+  if (count_ == 0) return;
 
-void Joints::wakeAlongJoints() {
-  links_.clear();
-  for (const JointRecord& record : records_) {
-    if (!record.joint.id || !record.constraint->GetEnabled()) continue;
-    const auto link = [this](const JPH::Body& from, const JPH::Body& to) {
-      if (!isAsleep(to)) return;
-      if (from.IsActive()) toWake_.push_back(to.GetID());
-      if (isAsleep(from)) links_.emplace_back(from.GetID(), to.GetID());
-    };
-    link(*record.constraint->GetBody1(), *record.constraint->GetBody2());
-    link(*record.constraint->GetBody2(), *record.constraint->GetBody1());
-  }
-  std::sort(links_.begin(), links_.end());
+  // A body that is woken here joins the end of Jolt's list, so its own joints get their turn.
+  for (std::size_t i = 0; i < space_.active().size(); ++i) {
+    const JPH::Body& body = space_.body(space_.active()[i].GetIndex());
+    for (auto end = bodies_.record(body).firstJointEnd; end != kEndOfList; end = linkOf(end).next) {
+      const JointRecord& record = records_[end / 2];
+      const JPH::TwoBodyConstraint& constraint = *record.constraint.object;
+      if (!constraint.GetEnabled()) continue;
+      const bool isB = end % 2 == 1;
+      const JPH::Body& other = *(isB ? constraint.GetBody1() : constraint.GetBody2());
+      if (isAsleep(other)) space_.bodyInterface().ActivateBody(other.GetID());
 
-  while (!toWake_.empty()) {
-    const JPH::BodyID id = toWake_.back();
-    toWake_.pop_back();
-    if (space_.body(id.GetIndex()).IsActive()) continue;
-    space_.bodyInterface().ActivateBody(id);
-    auto next = std::lower_bound(links_.begin(), links_.end(), std::pair(id, JPH::BodyID(0)));
-    for (; next != links_.end() && next->first == id; ++next) toWake_.push_back(next->second);
+      // A joint between two awake bodies is listed from B.
+      if ((isB || !other.IsActive()) && (body.IsDynamic() || other.IsDynamic()))
+        solving_.push_back({poseOf(record.joint, constraint), end / 2});
+    }
   }
 }
 

@@ -1,18 +1,24 @@
 // Creates, edits and destroys Jolt's constraints, and does their part of a step.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
-#include <utility>
-#include <vector>
 
 #include "jolt/bodies/bodies.hpp"
 #include "jolt/bodies/space.hpp"
+#include "jolt/common/slot_pages.hpp"
 #include "jolt/internals/warm_start.hpp"
 #include "jolt/joints/constraint.hpp"
 
 namespace keel::jolt {
+
+/// A place in the list of the joint ends on one body. An end is numbered as twice its joint's slot,
+/// plus one if it is on body B.
+struct JointLink {
+  std::uint32_t previous{kEndOfList}, next{kEndOfList};
+};
 
 struct JointRecord {
   /// The record as `normalizeJoint` returns it. The id is null in a vacant slot.
@@ -20,6 +26,7 @@ struct JointRecord {
 
   Constraint constraint{};
   JointReaction reaction{};
+  std::array<JointLink, 2> links{};  ///< For body A and body B. A static body has no list.
 };
 
 class Joints final : public SolverJointAccess {
@@ -34,12 +41,25 @@ class Joints final : public SolverJointAccess {
 
   std::uint32_t count() const { return count_; }
 
-  /// The joints, indexed by slot.
-  std::span<JointRecord> records() { return records_; }
-  std::span<const JointRecord> records() const { return records_; }
+  JointRecord& record(JointId id) { return records_[slotOf(id)]; }
+
+  /// Takes any id, and returns null for one that is null or stale.
+  const JointRecord* find(JointId id) const;
+
+  /// Visits the joints by ascending slot.
+  template <class Visit>
+  void forEach(Visit visit) const {
+    records_.forEach([&visit](const JointRecord& each) {
+      if (each.joint.id) visit(each);
+    });
+  }
+
+  void makeRoom(std::size_t joints);
+  void shrinkToFit();
 
   /// Wakes every body that is jointed, however indirectly, to one that is awake. Jolt 5.5 would
-  /// wake them one link a step, and leave the next link unsolved each time.
+  /// wake them one link a step, and leave the next link unsolved each time. It visits only the
+  /// joints of bodies that end up awake.
   void beginStep();
 
   /// Saves the warm starts for `undoStep`. Any time before Jolt's solve will do, since until then a
@@ -57,19 +77,16 @@ class Joints final : public SolverJointAccess {
     std::uint32_t slot;
   };
 
-  bool listSolving();
-  void wakeAlongJoints();
+  JointLink& linkOf(std::uint32_t end) { return records_[end / 2].links[end % 2]; }
+  void attach(const JPH::Body& body, std::uint32_t end);
+  void detach(const JPH::Body& body, std::uint32_t end);
 
   Space& space_;
   Bodies& bodies_;
-  std::vector<JointRecord> records_;
+  SlotPages<JointRecord> records_;
   std::uint32_t count_{};
-  std::vector<Solving> solving_;
-  std::vector<WarmStart> warmStarts_;
-
-  // Scratch buffers for `wakeAlongJoints`.
-  std::vector<std::pair<JPH::BodyID, JPH::BodyID>> links_;
-  std::vector<JPH::BodyID> toWake_;
+  detail::Vector<Solving> solving_;
+  detail::Vector<WarmStart> warmStarts_;
 };
 
 }  // namespace keel::jolt

@@ -31,9 +31,8 @@ const JPH::Shape* shape(const PhysicsWorld& world, ColliderId id) {
 
 JPH::TwoBodyConstraint* joint(const PhysicsWorld& world, JointId id) {
   const jolt::Simulation* simulation = readySimulation(world);
-  if (simulation == nullptr || slotOf(id) >= simulation->joints.records().size()) return nullptr;
-  const jolt::JointRecord& record = simulation->joints.records()[slotOf(id)];
-  return record.joint.id == id ? record.constraint.object.GetPtr() : nullptr;
+  const jolt::JointRecord* record = simulation != nullptr ? simulation->joints.find(id) : nullptr;
+  return record != nullptr ? record->constraint.object.GetPtr() : nullptr;
 }
 
 }  // namespace keel::jolt_native

@@ -113,8 +113,7 @@ class StateChecker : kit::StateReader {
 
   void checkJoints() {
     require(get<std::uint32_t>() == joints_.count(), "it has other joints than the world");
-    for (const JointRecord& record : joints_.records()) {
-      if (!record.joint.id) continue;
+    joints_.forEach([this](const JointRecord& record) {
       const auto state = get<JointState>();
       const Constraint& constraint = record.constraint;
       const float most =
@@ -126,7 +125,7 @@ class StateChecker : kit::StateReader {
       require(record.joint.motor ? isWithin(state.motorVelocity, 2 * limits::kMaxSpeed)
                                  : std::bit_cast<std::uint32_t>(state.motorVelocity) == 0,
               "it has a motor with an impossible speed");
-    }
+    });
   }
 
   void checkContacts() {
@@ -152,8 +151,8 @@ class StateChecker : kit::StateReader {
       last = key;
     }
 
-    const Capacity room = roomForContacts(contacts);
-    require(room.pairs <= kLastCapacity.pairs && room.contacts <= kLastCapacity.contacts,
+    const ContactRoom room = roomForContacts(contacts);
+    require(room.pairs <= kLastRoom.pairs && room.contacts <= kLastRoom.contacts,
             "it has more contacts than Jolt can hold");
   }
 

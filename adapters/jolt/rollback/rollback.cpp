@@ -4,8 +4,6 @@
 #include <array>
 #include <bit>
 
-#include "jolt/internals/saved_contacts.hpp"
-
 namespace keel::jolt {
 namespace {
 
@@ -33,13 +31,13 @@ void Rollback::saveState(std::vector<std::byte>& bytes) {
   space_.edited().forEach([&](std::uint32_t slot) { writer.put(space_.body(slot).GetID()); });
 
   writer.put(joints_.count());
-  for (const JointRecord& record : joints_.records()) {
-    if (!record.joint.id) continue;
+  joints_.forEach([&writer](const JointRecord& record) {
     writer.put(JointState{record.joint.id, warmStartOf(record.constraint), record.reaction,
                           record.joint.motor.value_or(SolverMotor{}).velocity});
-  }
+  });
 
-  saveContacts(space_.system(), writer);
+  WriterRecorder recorder(writer);
+  space_.contacts().save(recorder);
 }
 
 void Rollback::restoreState(std::span<const std::byte> bytes) {
@@ -63,7 +61,7 @@ void Rollback::restoreState(std::span<const std::byte> bytes) {
 
   for (auto left = reader.get<std::uint32_t>(); left > 0; --left) {
     const auto state = reader.get<JointState>();
-    JointRecord& record = joints_.records()[slotOf(state.id)];
+    JointRecord& record = joints_.record(state.id);
     setWarmStart(record.constraint, state.warmStart);
     if (format == 1 && isBounded(record.joint)) forgetImpulses(record.constraint);
     record.reaction = state.reaction;
@@ -72,8 +70,7 @@ void Rollback::restoreState(std::span<const std::byte> bytes) {
     }
   }
 
-  space_.reserve(roomForContacts(reader.rest()));
-  restoreContacts(space_.system(), reader.rest());
+  space_.contacts().restore(reader.rest());
 }
 
 }  // namespace keel::jolt

@@ -7,7 +7,8 @@
 //   u32 count, and for every joint, by slot: JointState
 //   the contacts, as saved_contacts.hpp lays them out
 //
-// A body's id here is Jolt's. The contacts may name bodies that have gone since the last step.
+// A body's id here is Jolt's. In a state from an earlier release, the contacts may name bodies that
+// have gone since the last step.
 #pragma once
 
 #include <cstddef>

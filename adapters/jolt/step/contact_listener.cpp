@@ -146,7 +146,7 @@ void ContactListener::OnContactPersisted(const JPH::Body& a, const JPH::Body& b,
 
 ContactResponse ContactListener::recordContact(const JPH::Body& a, const JPH::Body& b,
                                                const JPH::ContactManifold& manifold,
-                                               std::vector<Contact>& kept) const {
+                                               detail::Vector<Contact>& kept) const {
   Contact contact;
   contact.a = bodies_.colliderAt(a, manifold.mSubShapeID1);
   contact.b = bodies_.colliderAt(b, manifold.mSubShapeID2);

@@ -2,8 +2,6 @@
 // touching. Jolt calls them on any of its threads.
 #pragma once
 
-#include <vector>
-
 #include "jolt/bodies/bodies.hpp"
 #include "jolt/internals/body_internals.hpp"
 #include "jolt/step/thread_buffers.hpp"
@@ -32,7 +30,7 @@ class ContactListener final : public JPH::ContactListener, public JPH::SimShapeF
   /// Appends the contact to `kept` if it is enabled and touches.
   ContactResponse recordContact(const JPH::Body& a, const JPH::Body& b,
                                 const JPH::ContactManifold& manifold,
-                                std::vector<Contact>& kept) const;
+                                detail::Vector<Contact>& kept) const;
 
   const Bodies& bodies_;
   const ContactRules& rules_;

@@ -21,6 +21,13 @@ auto rankOf(const Contact& contact) {
 
 }  // namespace
 
+void ContactReport::makeRoom(ContactRoom room) {
+  constexpr std::size_t kPointsOfTwoBodies = 1024;  // on a fine mesh, say
+  entries_.reserve(room.contacts);
+  estimator_.reserve(kPointsOfTwoBodies);
+  solved_.makeRoom(room);
+}
+
 // A contact that pushes across a gap leaves its bodies closing just fast enough to use that up.
 bool ContactReport::hasClosed(Contact& contact, float dt) const {
   constexpr float kNearly = 0.9F;
@@ -53,7 +60,8 @@ void ContactReport::list(std::span<ThreadBuffer> buffers, float dt,
   }
 }
 
-void ContactReport::listBodyPair(std::span<Contact> contacts, detail::Vector<TouchingPair>& touching) {
+void ContactReport::listBodyPair(std::span<Contact> contacts,
+                                 detail::Vector<TouchingPair>& touching) {
   if (contacts.size() > 1) std::ranges::sort(contacts, {}, rankOf);
   const auto count = static_cast<std::uint32_t>(contacts.size());
   for (std::uint32_t i = 0; i < count; ++i) {

@@ -22,6 +22,9 @@ class ContactReport {
  public:
   explicit ContactReport(const Space& space) : space_(space) {}
 
+  void makeRoom(ContactRoom room);
+  void shrinkToFit() { release(entries_, estimator_, solved_); }
+
   /// Lists the touching pairs. The buffers must then be left alone until the last
   /// `describeContact`.
   void list(std::span<ThreadBuffer> buffers, float dt, detail::Vector<TouchingPair>& touching);
@@ -39,7 +42,7 @@ class ContactReport {
   void estimateImpulses(std::span<Contact> contacts);
 
   const Space& space_;
-  std::vector<Entry> entries_;
+  detail::Vector<Entry> entries_;
   kit::ImpactEstimator estimator_;
   SolvedImpulses solved_;
 };

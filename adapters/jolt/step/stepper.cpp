@@ -11,7 +11,7 @@ namespace {
 JPH::PhysicsSettings physicsSettings(const SolverSettings& settings) {
   constexpr int kMostIterations = 255;  // Jolt 5.5 keeps an island's count in a byte
   JPH::PhysicsSettings result;
-  result.mPenetrationSlop = 0.0005F;  // a twentieth of the smallest body that Keel is tuned for
+  result.mPenetrationSlop = kLeastSlop;
   result.mMinVelocityForRestitution = settings.bounceThreshold;
   result.mNumVelocitySteps = static_cast<JPH::uint>(std::min(settings.iterations, kMostIterations));
   result.mNumPositionSteps = std::max(result.mNumPositionSteps, result.mNumVelocitySteps / 5);
@@ -37,6 +37,7 @@ Stepper::Stepper(const SolverSettings& settings, const ContactRules& rules, Spac
       joints_(joints),
       buffers_(buffers),
       jobs_(makeJobSystem(settings.jobs, buffers)),
+      slop_(space.system(), *jobs_),
       listener_(bodies, rules, buffers),
       report_(report) {
   JPH::PhysicsSystem& system = space_.system();
@@ -51,8 +52,8 @@ Stepper::Stepper(const SolverSettings& settings, const ContactRules& rules, Spac
 }
 
 Result<> Stepper::step(float dt, StepOutput& output) {
-  space_.reserve(expectedDemand());
   space_.addPendingBodies();
+  space_.contacts().reserve(expectedDemand(space_.active().size(), buffers_.demand()));
   setTimeBeforeSleep(dt);
 
   // Each try may wake more of a heap of jointed bodies, and the far side hardly feels the impact.
@@ -77,18 +78,38 @@ Result<> Stepper::step(float dt, StepOutput& output) {
   return {};
 }
 
-Capacity Stepper::expectedDemand() const {
+void Stepper::makeRoom(std::uint32_t bodies, std::uint32_t awake, std::uint32_t contacts) {
+  // Each contact's pair is met from both sides, and as many pairs again only come close.
+  const ContactRoom room = expectedDemand(awake, {.pairs = 4 * contacts, .contacts = contacts});
+  space_.contacts().makeRoom(room, bodies);
+  buffers_.makeRoom(room.contacts);
+  slop_.makeRoom(room.contacts);
+  report_.makeRoom(room);
+  checkpoint_.makeRoom(awake, room);
+  velocities_.reserve(awake);
+  woken_.reserve(awake);
+  for (auto* ids : {&awake_, &fellAsleep_, &wokenWithJoints_}) ids->reserve(awake);
+}
+
+void Stepper::shrinkToFit() {
+  buffers_.shrinkToFit();
+  slop_.shrinkToFit();
+  report_.shrinkToFit();
+  release(checkpoint_, velocities_, woken_, awake_, fellAsleep_, wokenWithJoints_);
+}
+
+// Returns the room for a step with this many bodies awake, after one that needed `last`.
+ContactRoom Stepper::expectedDemand(std::size_t awake, ContactRoom last) const {
   // The estimate is enough for a pile that lands all at once. Room that goes unused is mostly never
   // touched.
-  constexpr std::uint32_t kPairsPerBody = 8;
-  constexpr std::uint32_t kContactsPerBody = 2;
-  constexpr std::uint32_t kPairsPerThread = 512;
-  const auto awake = static_cast<std::uint32_t>(space_.awakeCount());
-  const auto threads = static_cast<std::uint32_t>(buffers_.all().size());
-  const Capacity last = buffers_.demand();
-  return {.pairs = std::max(
-              {last.pairs + last.pairs / 2, kPairsPerBody * awake, kPairsPerThread * threads}),
-          .contacts = std::max(last.contacts + last.contacts / 2, kContactsPerBody * awake)};
+  constexpr std::size_t kPairsPerBody = 8;
+  constexpr std::size_t kContactsPerBody = 2;
+  constexpr std::size_t kPairsPerThread = 512;
+  const auto withSpare = [](std::size_t count) { return count + count / 2; };
+  const std::size_t pairs = std::max(
+      {withSpare(last.pairs), kPairsPerBody * awake, kPairsPerThread * buffers_.all().size()});
+  const std::size_t contacts = std::max(withSpare(last.contacts), kContactsPerBody * awake);
+  return {capped(pairs, kLastRoom.pairs), capped(contacts, kLastRoom.contacts)};
 }
 
 // Speeds are judged as a step begins, so a body must outlast the step that began too fast, and the
@@ -103,7 +124,8 @@ void Stepper::prepareAwakeBodies(float dt) {
   const float linearLimit = settings_.sleepLinearThreshold * settings_.sleepLinearThreshold;
   const float angularLimit = settings_.sleepAngularThreshold * settings_.sleepAngularThreshold;
   const std::span<const JPH::BodyID> active = space_.active();
-  awake_.assign(active.begin(), active.end());
+  awake_.resize(active.size());  // unlike `assign`, this leaves room for the next spawn
+  std::ranges::copy(active, awake_.begin());
   velocities_.resize(awake_.size());
 
   for (std::size_t i = 0; i < awake_.size(); ++i) {
@@ -128,23 +150,24 @@ bool Stepper::trySolve(float dt) {
   woken_.clear();
   fellAsleep_.clear();
   checkpoint_.saveLastStep(space_.system());
-  buffers_.beginStep(space_.capacity());
+  buffers_.beginStep(space_.contacts().room());
   listener_.beginStep(dt);
 
   solving_ = true;
-  const JPH::EPhysicsUpdateError errors = space_.update(dt, *jobs_);
+  const JPH::EPhysicsUpdateError errors = space_.update(dt, slop_);
   solving_ = false;
   return errors == JPH::EPhysicsUpdateError::None;
 }
 
 bool Stepper::undoAndGrow() {
   // Jolt skipped some work once it was full, so the step may need more room than was counted.
-  const Capacity demand = buffers_.demand();
-  const Capacity larger =
-      space_.roomFor({.pairs = 2 * demand.pairs, .contacts = 2 * demand.contacts});
-  if (!buffers_.hasCheckpoint() || larger == space_.capacity()) return false;
+  ContactCache& cache = space_.contacts();
+  const ContactRoom demand = buffers_.demand();
+  const ContactRoom larger =
+      cache.roomFor({.pairs = 2 * demand.pairs, .contacts = 2 * demand.contacts});
+  if (!buffers_.hasCheckpoint() || larger == cache.room()) return false;
 
-  space_.rebuild(larger);
+  cache.reset(larger);
   undo();
   return true;
 }

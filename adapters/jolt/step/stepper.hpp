@@ -1,19 +1,20 @@
 // One step of the simulation, with no contact lost.
 //
 // Jolt 5.5 drops the contacts that it has no room for. Room is made ahead of the need; when a step
-// outruns that, it is undone from the checkpoint that `ThreadBuffers` requested, and taken again in
-// a larger system. Either way the result is the one that unlimited room would give.
+// outruns that, it is undone from the checkpoint that `ThreadBuffers` requested, and taken again
+// with more room. Either way the result is the one that unlimited room would give.
 //
 // Jolt also picks a step's joints before it looks for contacts, so a sleeper that a contact wakes
 // would fly free of its joints for a step. That step is undone too, and taken with the body awake.
 #pragma once
 
+#include <cstdint>
 #include <memory>
-#include <vector>
 
 #include "jolt/bodies/bodies.hpp"
 #include "jolt/bodies/space.hpp"
 #include "jolt/internals/checkpoint.hpp"
+#include "jolt/internals/contact_slop.hpp"
 #include "jolt/joints/joints.hpp"
 #include "jolt/step/contact_listener.hpp"
 #include "jolt/step/contact_report.hpp"
@@ -30,6 +31,10 @@ class Stepper final : private JPH::BodyActivationListener {
 
   Result<> step(float dt, StepOutput& output);
 
+  /// Makes room for steps in which `awake` of `bodies` bodies have `contacts` contacts.
+  void makeRoom(std::uint32_t bodies, std::uint32_t awake, std::uint32_t contacts);
+  void shrinkToFit();
+
  private:
   /// A body's velocities as the step began. Gravity and damping change them before a checkpoint can
   /// be requested.
@@ -37,7 +42,7 @@ class Stepper final : private JPH::BodyActivationListener {
     Vec3 linear, angular;
   };
 
-  Capacity expectedDemand() const;
+  ContactRoom expectedDemand(std::size_t awake, ContactRoom last) const;
   void setTimeBeforeSleep(float dt);
   void prepareAwakeBodies(float dt);
   bool trySolve(float dt);
@@ -55,17 +60,18 @@ class Stepper final : private JPH::BodyActivationListener {
   Joints& joints_;
   ThreadBuffers& buffers_;
   std::unique_ptr<JPH::JobSystem> jobs_;
+  ContactSlop slop_;
   ContactListener listener_;
   ContactReport& report_;
 
   bool solving_{};
-  std::vector<JPH::BodyID> awake_;  ///< The bodies that were awake as the step began.
-  std::vector<Velocities> velocities_;
+  detail::Vector<JPH::BodyID> awake_;  ///< The bodies that were awake as the step began.
+  detail::Vector<Velocities> velocities_;
 
   /// The bodies that the step woke, with the poses in which they slept.
-  std::vector<BodyPose> woken_;
+  detail::Vector<BodyPose> woken_;
 
-  std::vector<JPH::BodyID> fellAsleep_, wokenWithJoints_;
+  detail::Vector<JPH::BodyID> fellAsleep_, wokenWithJoints_;
   Checkpoint checkpoint_;
 };
 

@@ -16,10 +16,20 @@ thread_local Assignment ownAssignment;
 
 }  // namespace
 
-void ThreadBuffers::beginStep(const Capacity& capacity) {
+void ThreadBuffers::makeRoom(std::size_t contacts) {
+  for (ThreadBuffer& buffer : buffers_) buffer.contacts.reserve(contacts);
+}
+
+void ThreadBuffers::shrinkToFit() {
+  for (ThreadBuffer& buffer : buffers_) release(buffer.contacts);
+  pairs_ = 0;
+  manifolds_ = 0;
+}
+
+void ThreadBuffers::beginStep(ContactRoom room) {
   static std::atomic<std::uint64_t> steps;
   if (buffers_.size() > 1) step_ = ++steps;
-  capacity_ = capacity;
+  room_ = room;
   buffersTaken_ = 0;
   pairs_ = 0;
   manifolds_ = 0;
@@ -44,7 +54,7 @@ void ThreadBuffers::assignThisThread(std::size_t buffer) const { ownAssignment =
 
 bool ThreadBuffers::ShouldCollide(JPH::ObjectLayer a, JPH::ObjectLayer b) const {
   if ((a & b & kSolid) == 0) return false;
-  if (current().pairs++ % kBlock == 0) reserveBlock(pairs_, capacity_.pairs);
+  if (current().pairs++ % kBlock == 0) reserveBlock(pairs_, room_.pairs);
   return true;
 }
 
@@ -60,8 +70,8 @@ void ThreadBuffers::requestCheckpoint() const {
 
 std::shared_ptr<kit::JobQueue<QueuedJob>> makeJobQueue(keel::JobSystem& host,
                                                        ThreadBuffers& buffers) {
-  return std::make_shared<kit::JobQueue<QueuedJob>>(&host, buffers.all().size(),
-                                                    JPH::cMaxPhysicsJobs);
+  return detail::makeShared<kit::JobQueue<QueuedJob>>(&host, buffers.all().size(),
+                                                      JPH::cMaxPhysicsJobs);
 }
 
 }  // namespace keel::jolt

@@ -12,17 +12,17 @@
 #include <functional>
 #include <mutex>
 #include <span>
-#include <vector>
 
 #include "jolt/common/capacity.hpp"
 #include "jolt/common/solver.hpp"
 #include "jolt/step/contact.hpp"
+#include "keel/solver/memory.hpp"
 
 namespace keel::jolt {
 
 struct alignas(JPH_CACHE_LINE_SIZE) ThreadBuffer {
   /// The contacts of one pair of bodies are next to each other.
-  std::vector<Contact> contacts;
+  detail::Vector<Contact> contacts;
 
   std::uint32_t pairs{}, manifolds{};
 };
@@ -35,12 +35,17 @@ class ThreadBuffers final : public JPH::ObjectLayerPairFilter {
   /// `save` is called at most once in a step, on any of its threads.
   void onCheckpointRequest(std::function<void()> save) { save_ = std::move(save); }
 
-  void beginStep(const Capacity& capacity);
+  void makeRoom(std::size_t contacts);
+
+  /// Also forgets the demand of the last step.
+  void shrinkToFit();
+
+  void beginStep(ContactRoom room);
   void requestCheckpoint() const;
   bool hasCheckpoint() const { return hasCheckpoint_; }
 
   /// An upper bound on the room that the last step needed.
-  Capacity demand() const { return {.pairs = pairs_.load(), .contacts = manifolds_.load()}; }
+  ContactRoom demand() const { return {.pairs = pairs_.load(), .contacts = manifolds_.load()}; }
 
   std::span<ThreadBuffer> all() { return buffers_; }
   ThreadBuffer& current() const { return buffers_.size() == 1 ? buffers_.front() : findCurrent(); }
@@ -50,7 +55,7 @@ class ThreadBuffers final : public JPH::ObjectLayerPairFilter {
   void assignThisThread(std::size_t buffer) const;
 
   void countManifold(ThreadBuffer& buffer) const {
-    if (buffer.manifolds++ % kBlock == 0) reserveBlock(manifolds_, capacity_.contacts);
+    if (buffer.manifolds++ % kBlock == 0) reserveBlock(manifolds_, room_.contacts);
   }
 
   bool ShouldCollide(JPH::ObjectLayer a, JPH::ObjectLayer b) const override;
@@ -63,11 +68,11 @@ class ThreadBuffers final : public JPH::ObjectLayerPairFilter {
   void reserveBlock(std::atomic<std::uint32_t>& taken, std::uint32_t room) const;
 
   std::function<void()> save_;
-  Capacity capacity_{};
+  ContactRoom room_{};
   std::uint64_t step_{};  ///< A stamp for the present step, unique among all worlds.
 
   // The members below are mutable because Jolt's filter callbacks are const.
-  mutable std::vector<ThreadBuffer> buffers_;
+  mutable detail::Vector<ThreadBuffer> buffers_;
   mutable std::atomic<std::size_t> buffersTaken_{};
   mutable std::atomic<std::uint32_t> pairs_{}, manifolds_{};
   mutable std::mutex mutex_;  ///< Held while a checkpoint is saved.

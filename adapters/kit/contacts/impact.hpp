@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <vector>
 
+#include "keel/solver/memory.hpp"
 #include "kit/spatial/inverse_mass.hpp"
 
 namespace keel::kit {
@@ -19,6 +19,8 @@ inline float impactAtPoint(float speedChange, float inverseMass) {
 /// Shares a 3D impact among several points, by sequential impulses without friction.
 class ImpactEstimator {
  public:
+  void reserve(std::size_t points) { points_.reserve(points); }
+
   void begin(const InverseMass& a, const InverseMass& b) {
     bodies_ = {a, b};
     points_.clear();
@@ -71,7 +73,7 @@ class ImpactEstimator {
   };
 
   std::array<InverseMass, 2> bodies_{};
-  std::vector<Point> points_;
+  detail::Vector<Point> points_;
 };
 
 }  // namespace keel::kit

@@ -11,7 +11,7 @@ HeightGrid::HeightGrid(const HeightField& field)
       corner_{-field.scale.x / 2, 0, -field.scale.z / 2},
       cell_{field.scale.x / static_cast<float>(columns_ - 1), 0,
             field.scale.z / static_cast<float>(rows_ - 1)},
-      heights_(field.heights),
+      heights_(field.heights.begin(), field.heights.end()),
       levels_{{rows_ - 1, columns_ - 1, {}}} {
   for (float& height : heights_) height = height == kHole ? kHole : height * field.scale.y;
   while (levels_.back().rows > 1 || levels_.back().columns > 1) {

@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "keel/shapes.hpp"
+#include "keel/solver/memory.hpp"
 
 namespace keel::kit {
 
@@ -57,7 +57,7 @@ class HeightGrid {
 
   struct Level {
     std::uint32_t rows, columns;
-    std::vector<Range> ranges;  // none in the first level, whose nodes are cells
+    detail::Vector<Range> ranges;  // none in the first level, whose nodes are cells
   };
 
   Vec3 sample(std::uint32_t row, std::uint32_t column) const {
@@ -74,8 +74,8 @@ class HeightGrid {
 
   std::uint32_t columns_, rows_;
   Vec3 corner_, cell_;
-  std::vector<float> heights_;
-  std::vector<Level> levels_;
+  detail::Vector<float> heights_;
+  detail::Vector<Level> levels_;
 };
 
 template <class Rank, class Limit, class Visit>
