@@ -1,4 +1,5 @@
-// A scene on Jolt with no Keel in between, under the settings that Keel's adapter uses.
+// A scene on Jolt with no Keel in between, under the settings that Keel's adapter uses unless the
+// scene asks for Jolt's own.
 #include <Jolt/Jolt.h>
 
 #include <Jolt/Core/Factory.h>
@@ -23,7 +24,6 @@ namespace keel::bench {
 namespace {
 
 constexpr float kConvexRadius = 0.02F;
-constexpr float kPenetrationSlop = 0.0005F;
 
 constexpr JPH::ObjectLayer kStaticLayer = 0;
 constexpr JPH::ObjectLayer kMovingLayer = 1;
@@ -61,19 +61,32 @@ JPH::uint contactCapacity(const Scene& scene) {
   return 1024 + 4 * static_cast<JPH::uint>(moving) - 3 * static_cast<JPH::uint>(scene.sleepers);
 }
 
+/// Keel gives each contact a slop by the size of its bodies. Jolt has one for all, so the thinnest
+/// body decides.
+float penetrationSlop(const Scene& scene) {
+  float thickness = 1;
+  for (const BodyDesc& body : scene.bodies) {
+    if (body.type != BodyType::Dynamic) continue;
+    const JPH::Vec3 half = toJolt(body.colliders[0].shape.as<Box>()->halfExtents);
+    thickness = std::min(thickness, 2 * half.ReduceMin());
+  }
+  return 0.008F * thickness;
+}
+
 class BareJolt final : public Simulation, private JPH::ContactListener {
  public:
   explicit BareJolt(const Scene& scene)
       : temp_(2048 * contactCapacity(scene)),
         jobs_(makeJobs(scene.threads)),
-        continuous_(scene.continuous) {
+        continuous_(scene.continuous),
+        defaults_(scene.solverDefaults) {
     // The spare bodies are for the tree's nodes, which respawning uses up.
     system_.Init(static_cast<JPH::uint>(scene.bodies.size() + 4 * scene.respawned), 0,
                  2 * contactCapacity(scene), contactCapacity(scene), layers_, layerFilter_,
                  pairFilter_);
     JPH::PhysicsSettings settings;
     settings.mAllowSleeping = scene.sleep;
-    settings.mPenetrationSlop = kPenetrationSlop;
+    if (!defaults_) settings.mPenetrationSlop = penetrationSlop(scene);
     system_.SetPhysicsSettings(settings);
     system_.SetContactListener(this);
     ids_.resize(scene.bodies.size());
@@ -124,7 +137,8 @@ class BareJolt final : public Simulation, private JPH::ContactListener {
     for (const BodyDesc& desc : descs) {
       const JPH::Vec3 half = toJolt(desc.colliders[0].shape.as<Box>()->halfExtents);
       if (box_ == nullptr || box_->GetHalfExtent() != half) {
-        box_ = new JPH::BoxShape(half, std::min(kConvexRadius, half.ReduceMin() / 20));
+        const float radius = std::min(kConvexRadius, half.ReduceMin() / 20);
+        box_ = new JPH::BoxShape(half, defaults_ ? JPH::cDefaultConvexRadius : radius);
         box_->SetDensity(1);
       }
       const bool dynamic = desc.type == BodyType::Dynamic;
@@ -183,7 +197,7 @@ class BareJolt final : public Simulation, private JPH::ContactListener {
   JPH::RefConst<JPH::GroupFilter> links_{new Links};
   JPH::TempAllocatorImplWithMallocFallback temp_;
   std::unique_ptr<JPH::JobSystem> jobs_;
-  bool continuous_;
+  bool continuous_, defaults_;
   JPH::PhysicsSystem system_;
   JPH::Ref<JPH::BoxShape> box_;
   std::vector<JPH::BodyID> ids_, batch_;

@@ -22,6 +22,7 @@ int main(int argc, char** argv) {
     registerScaling(solver);
     registerRollback(solver);
     registerStreaming(solver);
+    registerSpawning(solver);
     registerSoak(solver);
     registerSync(solver);
     registerActivity(solver);

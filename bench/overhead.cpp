@@ -60,6 +60,13 @@ void registerOverhead(const SolverEntry& solver) {
     addBenchmark("overhead/" + name, [&](Figures& figures) {
       measureOverhead(figures, solver, entry.make(solver.dimension, 1), targetOf(entry, solver));
     });
+    if (entry.makeTenfold != nullptr) {
+      const auto measure = [&](Figures& figures) {
+        measureOverhead(figures, solver, entry.makeTenfold(solver.dimension, 1),
+                        targetOf(entry, solver));
+      };
+      addBenchmark("tenfold/" + name, measure, 1);  // once, since a pile takes minutes
+    }
     // A tenth of the size: for the test suite, and to show what a small game pays.
     addBenchmark("small/" + name, [&](Figures& figures) {
       measureOverhead(figures, solver, entry.make(solver.dimension, 10), {});

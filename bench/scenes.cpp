@@ -129,9 +129,15 @@ Scene fast(Dimension dimension, int shrink) {
   return scene;
 }
 
-Scene level(Dimension dimension, int shrink) {
+// What a game that moves to Keel from a solver it has not tuned would see.
+Scene pileOnDefaults(Dimension dimension, int boxes) {
+  Scene scene = pileOf(dimension, boxes);
+  scene.solverDefaults = true;
+  return scene;
+}
+
+Scene level(Dimension dimension, int count) {
   Scene scene{.frames = 1, .timesLoading = true};
-  const int count = 100'000 / shrink;
   for (int index = 0; index < count; ++index) {
     add(scene, {.position = inGrid(dimension, index, count, 3),
                 .colliders = {{.shape = block(dimension, kUnit)}}});
@@ -145,7 +151,8 @@ Scene of(Dimension dimension, int shrink) {
 }
 
 constexpr SceneEntry kScenes[] = {
-    {"pile", 1.10, of<pileOf, 5000>},
+    {"pile", 1.04, of<pileOf, 5000>, of<pileOf, 50'000>},
+    {"pile_defaults", 1.10, of<pileOnDefaults, 5000>, of<pileOnDefaults, 50'000>},
     {"free_fall", 1.25, of<freeFall, 5000>},
     {"among_static", 1.15, amongStatic},
     {"among_asleep", 1.15, amongAsleep},
@@ -153,7 +160,7 @@ constexpr SceneEntry kScenes[] = {
     {"sensors", 1.5, sensors},
     {"rays", 1.25, of<rays, 1000>},
     {"churn", 1.5, churn},
-    {"level", 1.5, level},
+    {"level", 1.5, of<level, 100'000>, of<level, 1'000'000>},
     {"fast", 1.25, fast<CcdMode::Automatic>},
     {"fast_swept", 1.25, fast<CcdMode::Swept>},
 };

@@ -13,6 +13,9 @@ struct SceneEntry {
 
   /// With its numbers of bodies divided by `shrink`.
   Scene (*make)(Dimension dimension, int shrink);
+
+  /// The scene with ten times as many bodies, if that is measured too.
+  Scene (*makeTenfold)(Dimension dimension, int shrink){};
 };
 
 std::span<const SceneEntry> allScenes();

@@ -26,7 +26,8 @@ struct Scene {
   std::vector<BodyDesc> bodies{};
   std::vector<Hinge> hinges{};
   bool sleep{};
-  bool continuous{};  ///< A bare solver turns its own continuous collision on.
+  bool continuous{};      ///< A bare solver turns its own continuous collision on.
+  bool solverDefaults{};  ///< A bare solver keeps its own default settings, and not Keel's.
   int threads{1};
 
   int warmUp{};  ///< Steps that are not timed.

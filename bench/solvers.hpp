@@ -30,6 +30,7 @@ void registerOverhead(const SolverEntry& solver);
 void registerScaling(const SolverEntry& solver);
 void registerRollback(const SolverEntry& solver);
 void registerStreaming(const SolverEntry& solver);
+void registerSpawning(const SolverEntry& solver);
 void registerSoak(const SolverEntry& solver);
 void registerSync(const SolverEntry& solver);
 void registerLoading(const SolverEntry& solver);

@@ -1,6 +1,4 @@
 // What keeping 100 moving entities or nodes in step costs, among 100,000 idle ones and among none.
-#include <ctime>
-
 #include <keel/keel.hpp>
 #include <keel/scene/graph.hpp>
 #include <string>
@@ -9,6 +7,7 @@
 
 #include "figures.hpp"
 #include "solvers.hpp"
+#include "timing.hpp"
 
 #ifdef KEEL_HAS_ENTT
 #include <keel/ecs/binding.hpp>
@@ -24,12 +23,6 @@ constexpr int kSteps = 40;
 constexpr Vec3 kStride{0, 0.01F};
 
 using MakeAdapter = std::unique_ptr<SolverAdapter> (*)();
-
-double threadSeconds() {
-  timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
-}
 
 class NodeHost {
  public:
