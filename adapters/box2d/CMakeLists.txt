@@ -8,9 +8,15 @@ keel_add_library(box2d
   manifold.cpp
   sleep.cpp
   internals/access.cpp
+  internals/awake_step.cpp
+  internals/contact_list.cpp
+  internals/leaves.cpp
+  internals/memory.cpp
+  internals/pair_search.cpp
   internals/rollback/check.cpp
   internals/rollback/restore.cpp
   internals/rollback/save.cpp
+  internals/rollback/version1.cpp
   ../kit/planar/convex.cpp
   ../kit/planar/hits.cpp)
 target_link_libraries(keel_box2d PUBLIC keel::keel PRIVATE box2d::box2d)

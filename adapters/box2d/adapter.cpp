@@ -7,8 +7,11 @@
 #include "box2d/common/state.hpp"
 #include "box2d/contacts.hpp"
 #include "box2d/internals/access.hpp"
+#include "box2d/internals/awake_step.hpp"
+#include "box2d/internals/memory.hpp"
 #include "box2d/internals/rollback/rollback.hpp"
 #include "box2d/joints.hpp"
+#include "box2d/sleep.hpp"
 #include "keel/box2d.hpp"
 #include "keel/solver/composed_adapter.hpp"
 #include "kit/planar/capabilities.hpp"
@@ -39,24 +42,23 @@ Capabilities declaredCapabilities() {
 }
 
 /// The adapter's parts, which exist from `initialize` to `dispose`.
-struct Simulation {
+struct Simulation : HookedObject {
   Simulation(const SolverSettings& settings, const ContactRules& rules)
       : state(settings), contacts(state, rules), bodies(state, contacts), joints(state) {
     state.world.SetAllowSleeping(false);  // sleep.hpp replaces Box2D's own rule
-
-    // Clearing visits every body, so `step` clears only after a force.
-    state.world.SetAutoClearForces(false);
   }
 
   State state;
   Contacts contacts;
   Bodies bodies;
   Joints joints;
+  PairSearch pairs{state};
+  detail::Vector<BodyLinks> stepScratch;
   Rollback rollback{state};
   planar::Queries<BroadPhase> queries{BroadPhase(state)};
 };
 
-class Adapter final : public ComposedAdapter<Simulation> {
+class Adapter final : public ComposedAdapter<Simulation>, public HookedObject {
  public:
   Adapter() : ComposedAdapter("box2d", KEEL_BOX2D_VERSION, declaredCapabilities()) {}
 
@@ -67,17 +69,31 @@ class Adapter final : public ComposedAdapter<Simulation> {
 
   void setGravity(Vec3 gravity) override { parts().state.world.SetGravity(toB2(gravity)); }
 
-  Result<> step(float dt, StepOutput& output) override {
-    State& state = parts().state;
-    const int iterations = state.settings.iterations;
-    const int positionIterations =
-        std::max(kPositionIterations, iterations / kVelocityIterations * kPositionIterations);
+  void makeRoom(const Capacity& capacity) override {
+    const std::size_t movable = planar::movableBodiesOf(capacity);
+    parts().bodies.makeRoom(capacity);
+    parts().state.joints.makeRoom(capacity.joints);
+    parts().contacts.makeRoom(capacity);
+    parts().pairs.makeRoom(capacity);
+    parts().stepScratch.reserve(movable);
+    parts().rollback.makeRoom(capacity.colliders);
+  }
 
+  void shrinkToFit() override {
+    parts().bodies.shrinkToFit();
+    parts().state.joints.shrinkToFit();
+    parts().contacts.shrinkToFit();
+    parts().pairs.shrinkToFit();
+    planar::releaseEach(parts().stepScratch);
+    parts().rollback.shrinkToFit();
+    shrinkWorld(parts().state.world);
+  }
+
+  Result<> step(float dt, StepOutput& output) override {
+    // Box2D 2.4.1 would find the pairs that a changed filter allows only after the step.
+    parts().pairs.run();
     parts().contacts.beginStep(output);
-    stepDiscrete(state.world, dt, iterations, positionIterations);
-    parts().joints.recordReactions(dt);
-    const bool finite = parts().bodies.areFinite();
-    if (finite) stepContinuous(state.world, dt, iterations);
+    const bool finite = simulate(dt);
     parts().contacts.endStep();
 
     // By now a NaN has spread through static bodies to every island on them.
@@ -85,11 +101,28 @@ class Adapter final : public ComposedAdapter<Simulation> {
       return Error{ErrorCode::SolverFailed,
                    "Box2D overflowed; look for a joint with an extreme mass or a distant anchor"};
     }
-
-    if (state.forcesApplied) state.world.ClearForces();
-    state.forcesApplied = false;
     parts().bodies.publish(dt, output.moved);
     return {};
+  }
+
+ private:
+  /// Returns false if the solve overflowed.
+  bool simulate(float dt) {
+    State& state = parts().state;
+    const int iterations = state.settings.iterations;
+    const int positionIterations =
+        std::max(kPositionIterations, iterations / kVelocityIterations * kPositionIterations);
+    const std::size_t awakeBefore = state.awake.size();
+
+    AwakeStep awake(state, parts().pairs, parts().stepScratch);
+    awake.collide();
+    wakeIslands(state, awakeBefore);
+    awake.solve(dt, iterations, positionIterations);
+    parts().joints.recordReactions(dt);
+    if (!parts().bodies.areFinite()) return false;
+    awake.findPairs();
+    awake.sweep();
+    return true;
   }
 };
 

@@ -4,11 +4,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "box2d/fixtures.hpp"
 #include "box2d/internals/access.hpp"
+#include "box2d/internals/contact_list.hpp"
+#include "box2d/internals/leaves.hpp"
+#include "box2d/internals/memory.hpp"
 #include "box2d/locks.hpp"
 #include "box2d/sleep.hpp"
+#include "kit/planar/slot_table.hpp"
 
 namespace keel::box2d {
 namespace {
@@ -22,11 +27,19 @@ b2BodyType toBodyType(BodyType type) {
   return type == BodyType::Dynamic ? b2_dynamicBody : b2_kinematicBody;
 }
 
+// A static body is not saved, so its bits must follow from its pose. A solve adds zero to its
+// position and angle, which would turn -0 into 0.
+b2Position placeOf(const Pose& pose, b2BodyType type) {
+  const b2Position place{toB2(pose.position), pose.rotation.angle()};
+  return type == b2_staticBody ? b2Position{place.c + b2Vec2(0, 0), place.a + 0.0F} : place;
+}
+
 b2BodyDef definitionOf(const SolverBody& record) {
   b2BodyDef def;
   def.type = toBodyType(record.type);
-  def.position = toB2(record.pose.position);
-  def.angle = record.pose.rotation.angle();
+  const b2Position place = placeOf(record.pose, def.type);
+  def.position = place.c;
+  def.angle = place.a;
   def.linearDamping = record.linearDamping;
   def.angularDamping = record.angularDamping;
   def.gravityScale = record.gravityScale;
@@ -37,25 +50,45 @@ b2BodyDef definitionOf(const SolverBody& record) {
   return def;
 }
 
-// Box2D counts the bytes of its tree in 32 bits.
+std::size_t leafCount(const State& state) {
+  return static_cast<std::size_t>(state.world.GetProxyCount());
+}
+
 Result<> checkRoom(const State& state, std::size_t moreLeaves) {
-  constexpr std::size_t kMostLeaves = 8'000'000;
-  if (static_cast<std::size_t>(state.world.GetProxyCount()) + moreLeaves <= kMostLeaves) return {};
+  if (leafCount(state) + moreLeaves <= kMostLeaves) return {};
   return Error{ErrorCode::LimitExceeded,
                "Box2D holds at most 8000000 pieces; a capsule is 3, and an outline's segment 2"};
 }
 
 }  // namespace
 
-void Bodies::reserve(std::size_t bodySlots, std::size_t colliderSlots) {
-  reserveSlots(state_.bodies, bodySlots);
-  reserveSlots(state_.colliders, colliderSlots);
+void Bodies::makeRoom(const Capacity& capacity) {
+  constexpr std::size_t kUsualCorners = 64;
+  const std::size_t movable = planar::movableBodiesOf(capacity);
+  state_.bodies.makeRoom(capacity.bodies);
+  state_.colliders.makeRoom(capacity.colliders);
+  state_.awake.reserve(movable);
+  state_.edited.reserve(capacity.bodies);
+  islandScratch_.reserve(movable);
+  cornerScratch_.reserve(kUsualCorners);
+  reserveLeaves(state_.world, capacity.colliders);
+}
+
+void Bodies::shrinkToFit() {
+  state_.bodies.shrinkToFit();
+  state_.colliders.shrinkToFit();
+  planar::shrinkEach(state_.awake, state_.edited);
+  planar::releaseEach(islandScratch_, cornerScratch_);
 }
 
 Result<> Bodies::createBodies(std::span<const SolverBody> records) {
   std::size_t leaves = 0;
   for (const SolverBody& record : records) leaves += mostLeavesOf(record.colliders);
   if (Result<> room = checkRoom(state_, leaves); !room) return room;
+
+  // Loading a level leaves room in the tree for what is spawned in it.
+  if (!records.empty() && records.back().type == BodyType::Static)
+    reserveLeaves(state_.world, leafCount(state_) + leaves);
   for (const SolverBody& record : records) create(record);
 
   // A level that is loaded first has nothing to touch, and what comes later will find it.
@@ -67,23 +100,26 @@ void Bodies::create(const SolverBody& record) {
   const b2BodyDef def = definitionOf(record);
   b2Body& body = *state_.world.CreateBody(&def);
 
-  slotFor(state_.bodies, record.id) = {.body = &body,
-                                       .id = record.id,
-                                       .ccd = static_cast<std::uint8_t>(record.ccd),
-                                       .canSleep = record.canSleep && state_.settings.sleepEnabled,
-                                       .lockX = record.lockTranslation.x,
-                                       .lockY = record.lockTranslation.y};
+  state_.bodies.claim(slotOf(record.id)) = {
+      .body = &body,
+      .id = record.id,
+      .ccd = static_cast<std::uint8_t>(record.ccd),
+      .canSleep = record.canSleep && state_.settings.sleepEnabled,
+      .lockX = record.lockTranslation.x,
+      .lockY = record.lockTranslation.y};
 
   for (const SolverCollider& collider : record.colliders) {
     addCollider(state_, body, collider, cornerScratch_);
   }
-  if (def.type != b2_staticBody) {
+  if (def.type == b2_staticBody) {
+    listAsStatic(state_, body);
+  } else {
     ++state_.movableCount;
     applyMass(body, record.mass, {0, 0});
     if (def.type == b2_dynamicBody && !record.sleeping) wake(state_, body);
     setVelocity(record.id, record.linearVelocity, record.angularVelocity);
   }
-  contacts_.markEdited(body);
+  markEdited(state_, body);
 }
 
 void Bodies::destroyBodies(std::span<const BodyId> ids) {
@@ -95,6 +131,7 @@ void Bodies::destroyBodies(std::span<const BodyId> ids) {
     for (b2Fixture* piece = body.GetFixtureList(); piece != nullptr; piece = piece->GetNext()) {
       state_.colliders[slotOf(*piece)] = {};
     }
+    activateContacts(state_, body);
     state_.world.DestroyBody(&body);
     AwakeList::remove(state_, slotOf(id));
     EditedList::remove(state_, slotOf(id));
@@ -113,17 +150,15 @@ Result<> Bodies::changeColliders(const ColliderChange& change) {
     addCollider(state_, body, collider, cornerScratch_);
   }
   applyMass(body, change.mass, velocity);
-  contacts_.markEdited(body);
+  markEdited(state_, body);
   return {};
 }
 
 void Bodies::removeColliders(b2Body& body, std::span<const ColliderId> ids) {
-  const SkipMoveSearch skip(state_.world);
-  for (const ColliderId id : ids) {
-    ColliderSlot& collider = state_.colliders[slotOf(id)];
-    collider.forEachFixture([&body](b2Fixture& piece) { body.DestroyFixture(&piece); });
-    collider = {};
-  }
+  std::size_t fixtures = 0;
+  for (const ColliderId id : ids)
+    fixtures += std::exchange(state_.colliders[slotOf(id)], {}).fixtureCount;
+  destroyOrphanedFixtures(state_, body, fixtures);
   contacts_.undoWakes();
 }
 
@@ -163,9 +198,11 @@ void Bodies::publish(float dt, detail::Vector<BodyMotion>& moved) {
 
 void Bodies::setPose(BodyId id, const Pose& pose) {
   b2Body& body = bodyOf(id);
-  body.SetTransform(toB2(pose.position), pose.rotation.angle());
+  const b2Position place = placeOf(pose, body.GetType());
+  body.SetTransform(place.c, place.a);
+  if (body.GetType() == b2_staticBody) refitStaticLeaves(body);
   anchorLocks(state_, state_.bodies[slotOf(id)]);
-  contacts_.markEdited(body);
+  markEdited(state_, body);
 }
 
 void Bodies::setVelocity(BodyId id, Vec3 linear, Vec3 angular) {
@@ -180,14 +217,13 @@ void Bodies::applyForce(BodyId id, Vec3 force, Vec3 torque) {
   b2Body& body = bodyOf(id);
   body.ApplyForceToCenter(toB2(force), false);
   body.ApplyTorque(torque.z, false);
-  state_.forcesApplied = true;
 }
 
 void Bodies::setSleeping(BodyId id, bool sleeping) {
   b2Body& body = bodyOf(id);
   if (sleeping) {
     putToSleep(state_, body);
-    contacts_.markEdited(body);
+    markEdited(state_, body);
   } else {
     wake(state_, body);
   }
@@ -220,14 +256,19 @@ void Bodies::setCcd(BodyId id, CcdMode mode, std::optional<float> /*predictionDi
 
 void Bodies::setColliderMaterial(ColliderId collider, const SolverMaterial& /*material*/) {
   const ColliderSlot& slot = state_.colliders[slotOf(collider)];
-  slot.forEachFixture([](b2Fixture& piece) { setFlag(piece, kSurfaceEveryStep); });
-  contacts_.markEdited(slot.body());
+  for (b2ContactEdge* edge = slot.body().GetContactList(); edge != nullptr; edge = edge->next) {
+    b2Contact& contact = *edge->contact;
+    if (slotOf(*contact.GetFixtureA()) == slotOf(collider) ||
+        slotOf(*contact.GetFixtureB()) == slotOf(collider))
+      askEveryStep(contact);
+  }
+  markEdited(state_, slot.body());
 }
 
 void Bodies::setColliderFilter(ColliderId collider, bool /*sensor*/, Filter /*filter*/) {
   const ColliderSlot& slot = state_.colliders[slotOf(collider)];
   slot.forEachFixture([](b2Fixture& piece) { piece.Refilter(); });
-  contacts_.markEdited(slot.body());
+  markEdited(state_, slot.body());
 }
 
 }  // namespace keel::box2d

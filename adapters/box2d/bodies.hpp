@@ -3,7 +3,6 @@
 
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "box2d/common/state.hpp"
 #include "box2d/contacts.hpp"
@@ -15,7 +14,9 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
  public:
   Bodies(State& state, Contacts& contacts) : state_(state), contacts_(contacts) {}
 
-  void reserve(std::size_t bodySlots, std::size_t colliderSlots);
+  void makeRoom(const Capacity& capacity);
+  void shrinkToFit();
+
   Result<> createBodies(std::span<const SolverBody> records);
   void destroyBodies(std::span<const BodyId> ids);
   Result<> changeColliders(const ColliderChange& change);
@@ -47,8 +48,8 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
 
   State& state_;
   Contacts& contacts_;
-  std::vector<planar::Vec2> cornerScratch_;
-  std::vector<std::uint32_t> islandScratch_;
+  detail::Vector<planar::Vec2> cornerScratch_;
+  detail::Vector<std::uint32_t> islandScratch_;
 };
 
 }  // namespace keel::box2d

@@ -4,10 +4,12 @@
 #pragma once
 
 #include <cmath>
+#include <optional>
 
 #include "box2d/common/state.hpp"
-#include "box2d/internals/tree_raycast.hpp"
+#include "box2d/internals/tree_node.hpp"
 #include "kit/planar/search.hpp"
+#include "kit/planar/tree_raycast.hpp"
 
 namespace keel::box2d {
 
@@ -17,7 +19,7 @@ class BroadPhase {
   explicit BroadPhase(const State& state)
       : state_(state), tree_(state.world.GetContactManager().m_broadPhase) {}
 
-  const ColliderSlot* find(ColliderId id) const { return findSlot(state_.colliders, id); }
+  const ColliderSlot* find(ColliderId id) const { return state_.colliders.find(id); }
   static planar::Frame frameOf(const ColliderSlot& slot) { return frameOf(slot, slot.body()); }
 
   template <class Search>
@@ -49,8 +51,10 @@ class BroadPhase {
 
   template <class Search>
   void searchRay(const SolverRay& ray, Search& search) const {
-    const auto reach = [&] { return planar::padded(search.cutoff()); };
-    castNearFirst(tree_, ray, reach, [&](int32 proxyId) { return offer(proxyId, search); });
+    const std::optional<TreeNode> root = rootOf(tree_);
+    if (!root) return;
+    planar::castNearFirst<TreeNode>({&*root, 1}, ray, search,
+                                    [&](TreeNode leaf) { return offer(leaf.index, search); });
   }
 
  private:
@@ -62,10 +66,7 @@ class BroadPhase {
 
   template <class VisitLeaf>
   void query(const b2AABB& box, VisitLeaf visitLeaf) const {
-    struct {
-      VisitLeaf& QueryCallback;  // NOLINT(readability-identifier-naming): Box2D calls it by name
-    } callback{visitLeaf};
-    tree_.Query(&callback, box);
+    if (const std::optional<TreeNode> root = rootOf(tree_)) visitLeaves(*root, box, visitLeaf);
   }
 
   /// Offers a leaf's collider to the search, and returns whether the search goes on.
@@ -74,7 +75,7 @@ class BroadPhase {
     const auto& proxy = *static_cast<const b2FixtureProxy*>(tree_.GetUserData(proxyId));
     b2Fixture& fixture = *proxy.fixture;
     const ColliderSlot& collider = state_.colliders[slotOf(fixture)];
-    return hasFlag(fixture, kBackSide) ||
+    return isBackSide(fixture) ||
            search.offer(collider, static_cast<std::uint32_t>(proxy.childIndex),
                         [&] { return frameOf(collider, *fixture.GetBody()); });
   }

@@ -7,8 +7,9 @@
 #include <algorithm>
 #include <functional>
 #include <span>
+#include <utility>
 
-#include "box2d/internals/access.hpp"
+#include "box2d/internals/contact_list.hpp"
 #include "box2d/manifold.hpp"
 #include "box2d/sleep.hpp"
 
@@ -30,8 +31,16 @@ Contacts::Contacts(State& state, const ContactRules& rules) : state_(state), rul
   state.world.SetContactFilter(this);
 }
 
-void Contacts::markEdited(b2Body& body) {
-  if (state_.anyAsleep()) EditedList::add(state_, slotOf(body));
+// A continuous sub-step solves a contact again, and so lists it again.
+void Contacts::makeRoom(const Capacity& capacity) {
+  solves_.reserve(2 * capacity.contacts);
+  impacts_.reserve(2 * capacity.contacts);
+  wokenByEdit_.reserve(2 * capacity.contacts);
+  solvedOfWoken_.reserve(capacity.contacts);
+}
+
+void Contacts::shrinkToFit() {
+  planar::releaseEach(solves_, impacts_, wokenByEdit_, solvedOfWoken_);
 }
 
 void Contacts::undoWakes() {
@@ -43,8 +52,6 @@ void Contacts::undoWakes() {
 }
 
 void Contacts::beginStep(StepOutput& output) {
-  // Box2D 2.4.1 would find the pairs that a changed filter allows only after the step.
-  findNewContacts(state_.world);
   updateEditedContacts();
 
   solves_.clear();
@@ -63,8 +70,9 @@ void Contacts::updateEditedContacts() {
   for (const std::uint32_t index : state_.edited) {
     const BodySlot& slot = state_.bodies[index];
     if (slot.awake()) continue;
-    for (b2ContactEdge* edge = slot.body->GetContactList(); edge != nullptr; edge = edge->next) {
-      if (!state_.bodies[slotOf(*edge->other)].awake()) updateContact(*edge->contact, *this);
+    for (b2ContactEdge* edge = slot.body->GetContactList(); edge != nullptr;) {
+      b2Contact& contact = *std::exchange(edge, edge->next)->contact;
+      if (isIdle(contact)) updateIdleContact(state_, contact);
     }
   }
   EditedList::clear(state_);
@@ -76,7 +84,7 @@ bool Contacts::ShouldCollide(b2Fixture* a, b2Fixture* b) {
   return rules_.shouldCollide(state_.colliders[slotOf(*a)].id, state_.colliders[slotOf(*b)].id);
 }
 
-// Box2D wakes a body only when one of its contacts begins, ends or is solved.
+// Box2D wakes a body when one of its contacts begins, ends or is about to be solved.
 void Contacts::recordWakes(b2Contact& contact) {
   if (!state_.anyAsleep()) return;
   for (b2Body* body : {&bodyA(contact), &bodyB(contact)}) {
@@ -90,18 +98,15 @@ void Contacts::recordWakes(b2Contact& contact) {
 }
 
 void Contacts::PreSolve(b2Contact* contact, const b2Manifold* oldManifold) {
-  b2Fixture& a = *contact->GetFixtureA();
-  b2Fixture& b = *contact->GetFixtureB();
-  if (a.GetType() == b2Shape::e_chain) repairChainContact(*contact);
+  if (contact->GetFixtureA()->GetType() == b2Shape::e_chain) repairChainContact(*contact);
 
   const bool isNew = oldManifold->pointCount == 0;
-  if (isNew || hasFlag(a, kSurfaceEveryStep) || hasFlag(b, kSurfaceEveryStep))
-    applySurface(*contact);
+  if (isNew || asksEveryStep(*contact)) applySurface(*contact);
+  if (output_ == nullptr || !contact->IsEnabled()) return;
+  recordWakes(*contact);
 
   // Once anything has been solved, only continuous sub-steps come here.
-  if (output_ != nullptr && contact->IsEnabled() && (isNew || !solves_.empty())) {
-    recordImpact(*contact);
-  }
+  if (isNew || !solves_.empty()) recordImpact(*contact);
 }
 
 void Contacts::applySurface(b2Contact& contact) {
@@ -110,7 +115,7 @@ void Contacts::applySurface(b2Contact& contact) {
   ContactResponse response = rules_.surface(a, b);
   float tangentSpeed = 0;
   if (response.needsResolve || !response.enabled || response.surfaceVelocity != Vec3{}) {
-    setFlag(*contact.GetFixtureB(), kSurfaceEveryStep);
+    askEveryStep(contact);
     const ContactPoint point = currentPoints(state_, contact).deepest();
     if (response.needsResolve) {
       response = rules_.resolve({a, b, point.pointOnA, point.pointOnB, point.normal});
@@ -145,7 +150,6 @@ void Contacts::recordImpact(b2Contact& contact) {
 }
 
 void Contacts::PostSolve(b2Contact* contact, const b2ContactImpulse* impulse) {
-  recordWakes(*contact);
   b2Manifold& manifold = recordSolve(*contact);
   for (int32 i = 0; i < impulse->count; ++i) {
     manifold.points[i].normalImpulse = impulse->normalImpulses[i];

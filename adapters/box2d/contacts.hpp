@@ -18,19 +18,18 @@ class Contacts final : public b2ContactListener, public b2ContactFilter {
   /// Installs this object as the world's contact listener and filter.
   Contacts(State& state, const ContactRules& rules);
 
-  /// Box2D leaves a contact alone while neither body is awake, yet solves it as it stands in the
-  /// step that wakes one. This call has the next step update the body's contacts first.
-  void markEdited(b2Body& body);
-
   /// Box2D wakes both bodies of a contact that an edit ends. Waking is the core's decision, so call
   /// this after every such edit.
   void undoWakes();
 
-  /// Call these before and after `b2World::Step`. They fill `touching` and `waypoints`.
+  /// Call these before and after an `AwakeStep`. They fill `touching` and `waypoints`.
   void beginStep(StepOutput& output);
   void endStep();
 
   void describeContact(std::size_t index, ContactPhase phase, std::vector<ContactPoint>& points);
+
+  void makeRoom(const Capacity& capacity);
+  void shrinkToFit();
 
  private:
   /// One solve of one contact. A continuous sub-step may replace the contact's own manifold, and
@@ -67,13 +66,13 @@ class Contacts final : public b2ContactListener, public b2ContactFilter {
 
   State& state_;
   const ContactRules& rules_;
-  StepOutput* output_{};  ///< Null outside `b2World::Step`.
+  StepOutput* output_{};  ///< Null outside a step.
   std::size_t awakeBeforeStep_{};
-  std::vector<Solve> solves_;  ///< One entry for each pair in `StepOutput::touching`.
-  std::vector<ImpactPose> impacts_;
+  detail::Vector<Solve> solves_;  ///< One entry for each pair in `StepOutput::touching`.
+  detail::Vector<ImpactPose> impacts_;
   bool impactsSorted_{};
-  std::vector<std::uint32_t> wokenByEdit_;
-  std::vector<const b2Contact*> solvedOfWoken_;
+  detail::Vector<std::uint32_t> wokenByEdit_;
+  detail::Vector<const b2Contact*> solvedOfWoken_;
 };
 
 }  // namespace keel::box2d

@@ -24,7 +24,7 @@ constexpr double kInset = 0.7 * kSkin;
 class FixtureBuilder {
  public:
   FixtureBuilder(b2Body& body, const b2FixtureDef& def, const planar::Frame& offset,
-                 std::vector<Vec2>& scratch)
+                 detail::Vector<Vec2>& scratch)
       : body_(body), def_(def), offset_(offset), points_(scratch) {}
 
   std::uint32_t count() const { return count_; }
@@ -114,7 +114,7 @@ class FixtureBuilder {
     if (closed) points_.push_back(points_.front());
     addSide(closed);
     std::ranges::reverse(points_);
-    setFlag(addSide(closed), kBackSide);
+    addSide(closed).GetUserData().pointer |= kBackSide;
     return kSkin;
   }
 
@@ -129,7 +129,7 @@ class FixtureBuilder {
   b2Body& body_;
   b2FixtureDef def_;
   planar::Frame offset_;
-  std::vector<Vec2>& points_;
+  detail::Vector<Vec2>& points_;
   std::uint32_t count_{};
 };
 
@@ -143,7 +143,7 @@ std::size_t mostLeavesIn(const Shape& shape) {
 }  // namespace
 
 void addCollider(State& state, b2Body& body, const SolverCollider& collider,
-                 std::vector<Vec2>& scratch) {
+                 detail::Vector<Vec2>& scratch) {
   const std::uint32_t slot = slotOf(collider.id);
   const planar::Frame offset = planar::toFrame(collider.offset);
 
@@ -154,12 +154,12 @@ void addCollider(State& state, b2Body& body, const SolverCollider& collider,
   FixtureBuilder builder(body, def, offset, scratch);
   const double skin = builder.add(collider.shape.geometry);
 
-  slotFor(state.colliders, collider.id) = {.id = collider.id,
-                                           .shape = collider.shape.geometry,
-                                           .offset = toTransform(offset),
-                                           .skin = static_cast<float>(skin),
-                                           .fixtureCount = builder.count(),
-                                           .firstFixture = body.GetFixtureList()};
+  state.colliders.claim(slotOf(collider.id)) = {.id = collider.id,
+                                                .shape = collider.shape.geometry,
+                                                .offset = toTransform(offset),
+                                                .skin = static_cast<float>(skin),
+                                                .fixtureCount = builder.count(),
+                                                .firstFixture = body.GetFixtureList()};
 }
 
 std::size_t mostLeavesOf(std::span<const SolverCollider> colliders) {

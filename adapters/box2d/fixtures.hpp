@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <span>
-#include <vector>
 
 #include "box2d/common/state.hpp"
 #include "keel/solver/records.hpp"
@@ -14,7 +13,7 @@ namespace keel::box2d {
 /// Fills the collider's slot and gives the body its fixtures, which leave its mass alone. Together
 /// their bounding boxes cover the true outline. `scratch` only saves allocations.
 void addCollider(State& state, b2Body& body, const SolverCollider& collider,
-                 std::vector<planar::Vec2>& scratch);
+                 detail::Vector<planar::Vec2>& scratch);
 
 /// Returns an upper bound on the leaves that the colliders will take in Box2D's tree.
 std::size_t mostLeavesOf(std::span<const SolverCollider> colliders);

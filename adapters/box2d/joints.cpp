@@ -68,12 +68,13 @@ Result<> Joints::createJoint(const SolverJoint& record) {
   if (slot.joint == nullptr) return Error{ErrorCode::Unsupported, "Box2D has no such joint"};
   slot.id = record.id;
   slot.type = record.type;
-  slotFor(state_.joints, record.id) = slot;
+  state_.joints.claim(slotOf(record.id)) = slot;
 
   retuneJoint(record);
   setMotor(record.id, record.motor);
   stiffenPin(state_, *slot.joint->GetBodyA());
   stiffenPin(state_, *slot.joint->GetBodyB());
+  if (!record.collide) markEdited(state_, *slot.joint->GetBodyB());  // its contacts need filtering
   return {};
 }
 
@@ -120,26 +121,22 @@ void Joints::undoWakes(b2Joint& joint) const {
 
 void Joints::recordReactions(float dt) {
   if (state_.world.GetJointCount() == 0) return;
-  const auto note = [inverse = 1 / dt](JointSlot& slot) {
-    slot.force = slot.joint->GetReactionForce(inverse);
-    slot.torque = slot.joint->GetReactionTorque(inverse);
+  const auto note = [this, inverse = 1 / dt](b2Joint& joint) {
+    if (slotOf(joint) == kUnlisted) return;
+    JointSlot& slot = state_.joints[slotOf(joint)];
+    slot.force = joint.GetReactionForce(inverse);
+    slot.torque = joint.GetReactionTorque(inverse);
   };
   if (!state_.anyAsleep()) {
-    for (JointSlot& slot : state_.joints) {
-      if (slot.joint != nullptr) note(slot);
-    }
+    for (b2Joint* joint = state_.world.GetJointList(); joint != nullptr; joint = joint->GetNext())
+      note(*joint);
     return;
   }
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows
-  for (std::size_t next = 0; next < state_.awake.size(); ++next) {
-    b2Body& body = *state_.bodies[state_.awake[next]].body;
+  for (const std::uint32_t index : state_.awake) {
+    b2Body& body = *state_.bodies[index].body;
     for (b2JointEdge* edge = body.GetJointList(); edge != nullptr; edge = edge->next) {
-      b2Body& other = *edge->other;
-      if (other.IsAwake() && !state_.bodies[slotOf(other)].awake()) wake(state_, other);
-
-      b2Joint& joint = *edge->joint;
-      const bool leftToOther = other.IsAwake() && &other == joint.GetBodyB();
-      if (!leftToOther && slotOf(joint) != kUnlisted) note(state_.joints[slotOf(joint)]);
+      const bool leftToOther = edge->other == edge->joint->GetBodyB() && edge->other->IsAwake();
+      if (!leftToOther) note(*edge->joint);
     }
   }
 }

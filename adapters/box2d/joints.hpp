@@ -14,8 +14,7 @@ class Joints final : public SolverJointAccess {
  public:
   explicit Joints(State& state) : state_(state) {}
 
-  /// Records the joints' reactions after the solve. Also lists the bodies that Box2D woke through
-  /// joints, which it does without any callback.
+  /// Records the joints' reactions after the solve.
   void recordReactions(float dt);
 
   Result<> createJoint(const SolverJoint& record) override;

@@ -3,6 +3,8 @@
 // that is what sleeps here.
 #include "box2d/sleep.hpp"
 
+#include "box2d/internals/contact_list.hpp"
+
 namespace keel::box2d {
 namespace {
 
@@ -23,22 +25,27 @@ void stop(b2Body& body) {
 }
 
 template <class Visit>
-bool reachNeighbours(const b2Body& body, Visit reach) {
-  const auto passes = [&reach](b2Body& other) { return !other.IsAwake() || reach(slotOf(other)); };
+bool allTouching(const b2Body& body, Visit passes) {
   for (const b2ContactEdge* edge = body.GetContactList(); edge != nullptr; edge = edge->next) {
     if (edge->contact->IsTouching() && edge->contact->IsEnabled() && !passes(*edge->other))
       return false;
   }
+  return true;
+}
+
+template <class Visit>
+bool allJoined(const b2Body& body, Visit passes) {
   for (const b2JointEdge* edge = body.GetJointList(); edge != nullptr; edge = edge->next) {
     if (!passes(*edge->other)) return false;
   }
   return true;
 }
 
-void markIslands(State& state, float dt, std::vector<std::uint32_t>& island) {
+void markIslands(State& state, float dt, detail::Vector<std::uint32_t>& island) {
   const auto ready = [&](const BodySlot& slot) { return canFallAsleep(state.settings, slot, dt); };
   const auto neighbours = [](const BodySlot& slot, auto reach) {
-    return reachNeighbours(*slot.body, reach);
+    const auto passes = [&](b2Body& other) { return !other.IsAwake() || reach(slotOf(other)); };
+    return allTouching(*slot.body, passes) && allJoined(*slot.body, passes);
   };
   for (const std::uint32_t seed : state.awake)
     planar::gatherRestingIsland(state.bodies, seed, island, ready, neighbours);
@@ -49,16 +56,37 @@ void markIslands(State& state, float dt, std::vector<std::uint32_t>& island) {
 void wake(State& state, b2Body& body) {
   body.SetAwake(true);
   state.bodies[slotOf(body)].restSeconds = 0;
+  if (state.bodies[slotOf(body)].awake()) return;
   AwakeList::add(state, slotOf(body));
+  activateContacts(state, body);
 }
 
 void putToSleep(State& state, b2Body& body) {
   stop(body);
   AwakeList::remove(state, slotOf(body));
+  deactivateContacts(state, body);
 }
 
 void undoWake(const State& state, b2Body& body) {
   if (body.IsAwake() && !state.bodies[slotOf(body)].awake()) body.SetAwake(false);
+}
+
+void markEdited(State& state, b2Body& body) {
+  if (state.anyAsleep() && &body != state.ground) EditedList::add(state, slotOf(body));
+}
+
+void wakeIslands(State& state, std::size_t firstWoken) {
+  const auto wakeOther = [&state](b2Body& other) {
+    if (other.GetType() != b2_staticBody && !state.bodies[slotOf(other)].awake())
+      wake(state, other);
+    return true;
+  };
+  std::size_t next = state.world.GetJointCount() > 0 ? 0 : firstWoken;
+  for (; next < state.awake.size() && state.anyAsleep(); ++next) {
+    const b2Body& body = *state.bodies[state.awake[next]].body;
+    if (next >= firstWoken) allTouching(body, wakeOther);
+    allJoined(body, wakeOther);
+  }
 }
 
 bool updateSleepTimer(const SolverSettings& settings, BodySlot& slot, float dt) {
@@ -70,7 +98,7 @@ bool updateSleepTimer(const SolverSettings& settings, BodySlot& slot, float dt) 
 }
 
 void sleepRestingIslands(State& state, float dt, std::span<BodyMotion> moved,
-                         std::vector<std::uint32_t>& scratch) {
+                         detail::Vector<std::uint32_t>& scratch) {
   markIslands(state, dt, scratch);
 
   std::uint32_t kept = 0;
@@ -79,6 +107,7 @@ void sleepRestingIslands(State& state, float dt, std::span<BodyMotion> moved,
     if (slot.mark == IslandMark::Reached) {
       stop(*slot.body);
       slot.awakeIndex = kUnlisted;
+      deactivateContacts(state, *slot.body);
       moved[i] = motionOf(slot);
     } else {
       slot.awakeIndex = kept;

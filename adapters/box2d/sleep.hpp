@@ -5,9 +5,9 @@
 // Between calls into the adapter, a body is in `State::awake` exactly if Box2D has it awake.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "box2d/common/state.hpp"
 
@@ -23,12 +23,20 @@ void putToSleep(State& state, b2Body& body);
 /// so call this after every such edit, for a body of any type.
 void undoWake(const State& state, b2Body& body);
 
+/// Box2D leaves a contact alone while neither body is awake, yet solves it as it stands in the step
+/// that wakes one. This call has the next step filter and update the body's idle contacts first.
+void markEdited(State& state, b2Body& body);
+
+/// Wakes all that is joined to an awake body, and all that touches one which has woken since its
+/// contacts were updated. Those are the bodies of `State::awake` from `firstWoken` on.
+void wakeIslands(State& state, std::size_t firstWoken);
+
 /// Advances an awake body's timer, and returns whether the body is ready to sleep.
 bool updateSleepTimer(const SolverSettings& settings, BodySlot& slot, float dt);
 
 /// Puts to sleep the islands whose bodies are all ready, and updates `moved`, which lists the
 /// bodies of `State::awake` in that order. `scratch` only saves allocations.
 void sleepRestingIslands(State& state, float dt, std::span<BodyMotion> moved,
-                         std::vector<std::uint32_t>& scratch);
+                         detail::Vector<std::uint32_t>& scratch);
 
 }  // namespace keel::box2d

@@ -7,6 +7,7 @@ keel_add_library(box2d
   joints.cpp
   locks.cpp
   manifold.cpp
+  room.cpp
   runaways.cpp
   shapes.cpp
   sleep.cpp
@@ -14,6 +15,7 @@ keel_add_library(box2d
   surfaces.cpp
   tasks.cpp
   internals/contact_surface.cpp
+  internals/trees.cpp
   ../kit/planar/convex.cpp
   ../kit/planar/hits.cpp)
 target_link_libraries(keel_box2d PUBLIC keel::keel PRIVATE box2d::box2d Threads::Threads)

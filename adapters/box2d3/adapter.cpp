@@ -1,5 +1,6 @@
 // The Box2D 3.1 adapter: its capabilities, and the order of a step.
 #include <memory>
+#include <utility>
 
 #include "box2d3/bodies.hpp"
 #include "box2d3/broad_phase.hpp"
@@ -35,12 +36,12 @@ Capabilities declaredCapabilities() {
 bool isTooBusy(const State& state) {
   const int most = 131'000 * std::min(state.settings.threads, kMaxWorkers);
   return b2World_GetAwakeBodyCount(state.world.id()) > most ||
-         (std::ssize(state.joints) > most &&
+         (std::cmp_greater(state.joints.size(), most) &&
           b2World_GetCounters(state.world.id()).jointCount > most);
 }
 
 /// The adapter's parts, which exist from `initialize` to `dispose`.
-struct Simulation {
+struct Simulation : HookedObject {
   Simulation(const SolverSettings& settings, const ContactRules& rules)
       : tasks(settings), state{settings}, surfaces(state, rules) {}
 
@@ -64,6 +65,16 @@ struct Simulation {
     return {};
   }
 
+  /// Visits the parts that hold memory for each object.
+  template <class Visit>
+  void forEachOwner(Visit visit) {
+    visit(state);
+    visit(contacts);
+    visit(sleep);
+    visit(bodies);
+    visit(joints);
+  }
+
   Tasks tasks;
   State state;
   Surfaces surfaces;
@@ -74,7 +85,7 @@ struct Simulation {
   planar::Queries<BroadPhase> queries{BroadPhase(state)};
 };
 
-class Adapter final : public ComposedAdapter<Simulation> {
+class Adapter final : public ComposedAdapter<Simulation>, public HookedObject {
  public:
   Adapter() : ComposedAdapter("box2d3", KEEL_BOX2D_VERSION, declaredCapabilities()) {}
 
@@ -88,6 +99,15 @@ class Adapter final : public ComposedAdapter<Simulation> {
 
   void setGravity(Vec3 gravity) override {
     b2World_SetGravity(parts().state.world.id(), toB2(gravity));
+  }
+
+  void makeRoom(const Capacity& capacity) override {
+    parts().forEachOwner([&capacity](auto& part) { part.makeRoom(capacity); });
+  }
+
+  // Box2D never shrinks its arrays, and a new world would give other results.
+  void shrinkToFit() override {
+    parts().forEachOwner([](auto& part) { part.shrinkToFit(); });
   }
 
   Result<> step(float dt, StepOutput& output) override {

@@ -16,20 +16,21 @@ b2BodyType typeOf(const SolverBody& record) {
   return record.type == BodyType::Dynamic ? b2_dynamicBody : b2_kinematicBody;
 }
 
-BodyMotion motionOf(const BodySlot& body, b2Transform at) {
-  return {body.id,
-          toPose(at),
-          toVec3(b2Body_GetLinearVelocity(body.body)),
-          {0, 0, b2Body_GetAngularVelocity(body.body)}};
+// This fills the motion in place. Copying one that has just been built stalls the processor.
+void readMotion(const BodySlot& body, b2Transform at, BodyMotion& motion) {
+  motion.body = body.id;
+  motion.pose = toPose(at);
+  motion.linearVelocity = toVec3(b2Body_GetLinearVelocity(body.body));
+  motion.angularVelocity.z = b2Body_GetAngularVelocity(body.body);
 }
 
 }  // namespace
 
-void Bodies::reserve(std::size_t bodySlots, std::size_t colliderSlots) {
-  reserveSlots(state_.bodies, bodySlots);
-  reserveSlots(state_.colliders, colliderSlots);
-  reserveSlots(state_.pieces, colliderSlots + 1);
+void Bodies::makeRoom(const Capacity& capacity) {
+  planar::reserveEach(planar::movableBodiesOf(capacity), pendingForces_, appliedForces_);
 }
+
+void Bodies::shrinkToFit() { planar::shrinkEach(pendingForces_, appliedForces_); }
 
 Result<> Bodies::createBodies(std::span<const SolverBody> records) {
   for (const SolverBody& record : records) create(record);
@@ -47,7 +48,7 @@ void Bodies::create(const SolverBody& record) {
   def.userData = toUserData(slotOf(record.id));
 
   const bool asleep = def.type != b2_staticBody && !def.isAwake;
-  BodySlot& body = slotFor(state_.bodies, record.id);
+  BodySlot& body = state_.bodies.claim(slotOf(record.id));
   body = {.body = b2CreateBody(state_.world.id(), &def),
           .id = record.id,
           .type = def.type,
@@ -66,23 +67,31 @@ void Bodies::create(const SolverBody& record) {
   ++state_.movableCount;
   if (def.type == b2_dynamicBody) {
     setMassProperties(body.id, record.mass);
-    setDamping(record.id, record.linearDamping, record.angularDamping);
+    if (record.linearDamping > 0 || record.angularDamping > 0)
+      setDamping(record.id, record.linearDamping, record.angularDamping);
     setCcd(record.id, record.ccd, {});
     sleep_.noteEdit(body);
   }
   setVelocity(record.id, record.linearVelocity, record.angularVelocity);
 }
 
+// Box2D searches its list of moved shapes from the front for each that it destroys, and fills the
+// gap with the last. New bodies are in that list in order, so after the first of them, going
+// backwards finds each at once.
 void Bodies::destroyBodies(std::span<const BodyId> ids) {
-  for (const BodyId id : ids) {
-    BodySlot& body = slot(id);
-    sleep_.noteEditAround(body);
-    forgetColliders(state_, body.body);
-    b2DestroyBody(body.body);
-    DampedList::remove(state_, slotOf(id));
-    if (body.type != b2_staticBody) --state_.movableCount;
-    body = {};
-  }
+  if (ids.empty()) return;
+  destroy(ids.front());
+  for (std::size_t i = ids.size() - 1; i > 0; --i) destroy(ids[i]);
+}
+
+void Bodies::destroy(BodyId id) {
+  BodySlot& body = slot(id);
+  sleep_.noteEditAround(body);
+  forgetColliders(state_, body.body);
+  b2DestroyBody(body.body);
+  DampedList::remove(state_, slotOf(id));
+  if (body.type != b2_staticBody) --state_.movableCount;
+  body = {};
 }
 
 Result<> Bodies::changeColliders(const ColliderChange& change) {
@@ -101,7 +110,9 @@ void Bodies::beginStep(float dt) {
     for (const std::uint32_t index : state_.damped) applyDamping(state_.bodies[index]);
   }
   runaways_.beginStep();
-  for (const PendingForce& applied : appliedForces_) state_.bodies[applied.slot].force = {};
+  for (const PendingForce& applied : appliedForces_) {
+    if (BodySlot* body = state_.bodies.findAt(applied.slot)) body->force = {};
+  }
   for (const PendingForce& pending : pendingForces_) {
     state_.bodies[pending.slot].force += pending.force;
     apply(pending);
@@ -133,9 +144,9 @@ void Bodies::publish(StepOutput& output) {
     body.movedIndex = static_cast<std::uint32_t>(moved.size());
     if (!body.frozen) body.solvedDt = state_.dt;
     const b2Transform at = locked ? b2Body_GetTransform(body.body) : move.transform;
-    moved.push_back(motionOf(body, at));
+    readMotion(body, at, moved.emplace_back());
     if (runaways_.check(body, moved.back())) {
-      moved.back() = motionOf(body, body.last);
+      readMotion(body, body.last, moved.back());
       if (body.type == b2_dynamicBody) output.putBack.push_back(body.id);
     } else {
       body.last = at;
@@ -200,10 +211,10 @@ void Bodies::setSleeping(BodyId id, bool sleeping) {
 
 SolverBodyState Bodies::readBody(BodyId id) const {
   const BodySlot& body = slot(id);
-  SolverBodyState held{.motion = motionOf(body, b2Body_GetTransform(body.body)),
-                       .mass = body.mass.mass,
+  SolverBodyState held{.mass = body.mass.mass,
                        .centerOfMass = toVec3(b2Body_GetWorldCenterOfMass(body.body)),
                        .ccd = body.ccd};
+  readMotion(body, b2Body_GetTransform(body.body), held.motion);
   held.motion.sleeping = body.asleep && body.type == b2_dynamicBody;
   return held;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "box2d3/contacts.hpp"
 #include "box2d3/runaways.hpp"
@@ -16,7 +15,9 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
   Bodies(State& state, Contacts& contacts, Sleep& sleep)
       : state_(state), contacts_(contacts), sleep_(sleep) {}
 
-  void reserve(std::size_t bodySlots, std::size_t colliderSlots);
+  void makeRoom(const Capacity& capacity);
+  void shrinkToFit();
+
   Result<> createBodies(std::span<const SolverBody> records);
   void destroyBodies(std::span<const BodyId> ids);
   Result<> changeColliders(const ColliderChange& change);
@@ -52,6 +53,7 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
     return state_.bodies[state_.pieceOf(collider.firstPiece).body];
   }
   void create(const SolverBody& record);
+  void destroy(BodyId id);
   void apply(const PendingForce& pending) const;
   void applyDamping(const BodySlot& body) const;
 
@@ -59,8 +61,8 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
   Contacts& contacts_;
   Sleep& sleep_;
   Runaways runaways_{state_};
-  std::vector<PendingForce> pendingForces_;  ///< The forces for the coming step.
-  std::vector<PendingForce> appliedForces_;  ///< The forces of the latest step.
+  detail::Vector<PendingForce> pendingForces_;  ///< The forces for the coming step.
+  detail::Vector<PendingForce> appliedForces_;  ///< The forces of the latest step.
 };
 
 }  // namespace keel::box2d3

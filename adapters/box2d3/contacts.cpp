@@ -6,6 +6,18 @@
 
 namespace keel::box2d3 {
 
+void Contacts::makeRoom(const Capacity& capacity) {
+  planar::reserveEach(capacity.contacts, pairs_, shapes_, near_, ended_);
+  woken_.reserve(planar::movableBodiesOf(capacity));
+  hasEnded_.reserve(state_.pieces.size());
+}
+
+void Contacts::shrinkToFit() {
+  planar::shrinkEach(pairs_, shapes_, near_);
+  planar::releaseEach(woken_, crowd_, ended_, hasEnded_);
+  crowdedBody_ = {};
+}
+
 void Contacts::clear() {
   pairs_.clear();
   shapes_.clear();
@@ -32,6 +44,7 @@ void Contacts::dropIf(Test test) {
 // End events are handled first: an edit may have ended a pair that the step began again, or freed
 // its shapes.
 void Contacts::update() {
+  crowdedBody_ = {};
   const b2ContactEvents events = b2World_GetContactEvents(state_.world.id());
   if (events.endCount > 0) dropEnded(spanOf(events.endEvents, events.endCount));
   if (std::exchange(anySlept_, false))
@@ -103,12 +116,30 @@ void Contacts::dropFrozen() {
 const b2ContactData* Contacts::find(Shapes shapes) {
   const b2BodyId a = bodyOf(shapes.a).body;
   const b2BodyId b = bodyOf(shapes.b).body;
-  const bool aHasFewer = b2Body_GetContactCapacity(a) <= b2Body_GetContactCapacity(b);
-  for (const b2ContactData& contact : state_.contactsOf(aHasFewer ? a : b)) {
+  const b2BodyId body = b2Body_GetContactCapacity(a) <= b2Body_GetContactCapacity(b) ? a : b;
+  constexpr int kMostToSearch = 32;
+  if (b2Body_GetContactCapacity(body) > kMostToSearch) return findInCrowd(body, shapes);
+  for (const b2ContactData& contact : state_.contactsOf(body)) {
     if (contact.shapeIdA.index1 == shapes.a.index1 && contact.shapeIdB.index1 == shapes.b.index1)
       return &contact;
   }
   return nullptr;
+}
+
+// Box2D gives a body's contacts only all together. Fetching them for each in turn would be
+// quadratic for a body of many colliders.
+const b2ContactData* Contacts::findInCrowd(b2BodyId body, Shapes shapes) {
+  const auto keyOf = [](const b2ContactData& contact) {
+    return std::pair(contact.shapeIdA.index1, contact.shapeIdB.index1);
+  };
+  if (std::exchange(crowdedBody_, body).index1 != body.index1) {
+    const std::span contacts = state_.contactsOf(body);
+    crowd_.assign(contacts.begin(), contacts.end());
+    std::ranges::sort(crowd_, {}, keyOf);
+  }
+  const std::pair key(shapes.a.index1, shapes.b.index1);
+  const auto found = std::ranges::lower_bound(crowd_, key, {}, keyOf);
+  return found != crowd_.end() && keyOf(*found) == key ? &*found : nullptr;
 }
 
 void Contacts::describeContact(std::size_t index, ContactPhase phase,

@@ -17,6 +17,9 @@ class Contacts {
  public:
   explicit Contacts(State& state) : state_(state) {}
 
+  void makeRoom(const Capacity& capacity);
+  void shrinkToFit();
+
   /// Forgets every pair, for a new Box2D world.
   void clear();
 
@@ -55,18 +58,24 @@ class Contacts {
   void listWoken();
   void checkNear();
   const b2ContactData* find(Shapes shapes);
+  const b2ContactData* findInCrowd(b2BodyId body, Shapes shapes);
 
   State& state_;
   detail::Vector<TouchingPair> pairs_;
-  std::vector<Shapes> shapes_;  ///< The Box2D shapes of each element of `pairs_`.
-  std::vector<Shapes> near_;  ///< Contacts that Box2D has begun, but whose shapes have yet to meet.
-  std::vector<std::uint32_t> woken_;
+  detail::Vector<Shapes> shapes_;  ///< The Box2D shapes of each element of `pairs_`.
+  detail::Vector<Shapes>
+      near_;  ///< Contacts that Box2D has begun, but whose shapes have yet to meet.
+  detail::Vector<std::uint32_t> woken_;
   bool anySlept_{};
 
-  std::vector<std::pair<int, int>> ended_;
+  /// The contacts that `findInCrowd` last fetched in this step, sorted by their shapes.
+  detail::Vector<b2ContactData> crowd_;
+  b2BodyId crowdedBody_{};
+
+  detail::Vector<std::pair<int, int>> ended_;
 
   /// Flags for `dropEnded`, by `b2ShapeId::index1`. All are 0 between steps.
-  std::vector<std::uint8_t> hasEnded_;
+  detail::Vector<std::uint8_t> hasEnded_;
 };
 
 }  // namespace keel::box2d3

@@ -116,10 +116,13 @@ EnumSet<JointType> supportedJoints() {
 
 Result<> Joints::createJoint(const SolverJoint& record) {
   const bool bIsDynamic = state_.bodies[slotOf(record.bodyB)].type == b2_dynamicBody;
-  JointSlot& slot = slotFor(state_.joints, record.id);
+  JointSlot& slot = state_.joints.claim(slotOf(record.id));
   slot = {.id = record.id,
           .type = record.type,
-          .dynamicBody = slotOf(bIsDynamic ? record.bodyB : record.bodyA)};
+          .dynamicBody = slotOf(bIsDynamic ? record.bodyB : record.bodyA),
+          .length = record.length,
+          .stiffness = record.stiffness,
+          .damping = record.damping};
   const b2BodyId a = bodyOf(record.bodyA);
   const b2BodyId b = bodyOf(record.bodyB);
   // Box2D merges only islands that are awake, and would later write through one that it had freed.
@@ -132,23 +135,32 @@ Result<> Joints::createJoint(const SolverJoint& record) {
   retuneJoint(record);
   setMotor(record.id, record.motor);
   if (slot.isDistance) {
-    updateDistanceJoint(*distanceJoints_.insert(
-        std::ranges::lower_bound(distanceJoints_, record.id, {}, &DistanceJoint::id),
-        {record.id, record.length, record.stiffness, record.damping}));
+    updateDistanceJoint(slot);
+    setUpdated(slot, true);
   }
   return {};
 }
 
 void Joints::destroyJoint(JointId id) {
-  const JointSlot slot = std::exchange(state_.joints[slotOf(id)], {});
-  const b2JointId joint = slot.joint;
+  JointSlot& slot = state_.joints[slotOf(id)];
+  setUpdated(slot, false);
+  const b2JointId joint = std::exchange(slot, {}).joint;
   const std::array bodies{b2Joint_GetBodyA(joint), b2Joint_GetBodyB(joint)};
   b2DestroyJoint(joint);
   for (const b2BodyId body : bodies) noteEdit(body);
+}
 
-  if (slot.clampsMotor) std::erase(limitedMotors_, id);
-  const auto record = std::ranges::lower_bound(distanceJoints_, id, {}, &DistanceJoint::id);
-  if (record != distanceJoints_.end() && record->id == id) distanceJoints_.erase(record);
+void Joints::setUpdated(JointSlot& slot, bool updated) {
+  if (updated == (slot.updatedIndex != kUnlisted)) return;
+  if (updated) {
+    slot.updatedIndex = static_cast<std::uint32_t>(updated_.size());
+    updated_.push_back(slot.id);
+    return;
+  }
+  updated_[slot.updatedIndex] = updated_.back();
+  state_.joints[slotOf(updated_.back())].updatedIndex = slot.updatedIndex;
+  updated_.pop_back();
+  slot.updatedIndex = kUnlisted;
 }
 
 void Joints::noteEdit(b2BodyId body) {
@@ -180,10 +192,7 @@ void Joints::setMotor(JointId id, std::optional<SolverMotor> motor) {
   const AxisCalls* axis = axisCallsOf(slot.type);
   if (axis == nullptr) return;
   slot.motor = motor;
-  const bool clampsMotor = motor && slot.limited;
-  if (std::exchange(slot.clampsMotor, clampsMotor) != clampsMotor) {
-    clampsMotor ? limitedMotors_.push_back(id) : void(std::erase(limitedMotors_, id));
-  }
+  setUpdated(slot, motor && slot.limited);
   const SolverMotor setting = motor.value_or(SolverMotor{});
   axis->enableMotor(slot.joint, motor.has_value());
   axis->setSpeed(slot.joint, setting.velocity);
@@ -216,15 +225,17 @@ void Joints::clampMotorToLimits(const JointSlot& slot) const {
 }
 
 void Joints::beginStep() {
-  for (const JointId id : limitedMotors_) clampMotorToLimits(state_.joints[slotOf(id)]);
-  for (const DistanceJoint& record : distanceJoints_) {
-    if (!state_.bodies[state_.joints[slotOf(record.id)].dynamicBody].asleep)
-      updateDistanceJoint(record);
+  for (const JointId id : updated_) {
+    const JointSlot& slot = state_.joints[slotOf(id)];
+    if (!slot.isDistance) {
+      clampMotorToLimits(slot);
+    } else if (!state_.bodies[slot.dynamicBody].asleep) {
+      updateDistanceJoint(slot);
+    }
   }
 }
 
-void Joints::updateDistanceJoint(const DistanceJoint& record) const {
-  const JointSlot& slot = state_.joints[slotOf(record.id)];
+void Joints::updateDistanceJoint(const JointSlot& slot) const {
   const b2JointId joint = slot.joint;
   const Anchor a(b2Joint_GetBodyA(joint), b2Joint_GetLocalAnchorA(joint));
   const Anchor b(b2Joint_GetBodyB(joint), b2Joint_GetLocalAnchorB(joint));
@@ -235,13 +246,13 @@ void Joints::updateDistanceJoint(const DistanceJoint& record) const {
     // Box2D's least length would stop a body dead as it passed the anchor, so the limit is off
     // while the ends are close together and the rope is slack.
     const float reach = 2 * (b2Length(b.velocity - a.velocity) * state_.dt + 2 * kMinLength);
-    b2DistanceJoint_EnableLimit(joint, distance > reach || distance + reach > record.length);
-  } else if (record.stiffness > 0 || record.damping > 0) {
+    b2DistanceJoint_EnableLimit(joint, distance > reach || distance + reach > slot.length);
+  } else if (slot.stiffness > 0 || slot.damping > 0) {
     // Box2D takes a spring's frequency, which depends on the effective mass along the spring. At a
     // frequency of 0 it would drop the damping.
     const double inverseMass = a.inverseMassAlong(axis) + b.inverseMassAlong(axis);
-    const double rate = std::clamp(std::sqrt(record.stiffness * inverseMass), 1e-5, 1e9);
-    const double ratio = std::min(record.damping * inverseMass / (2 * rate), 1e20);
+    const double rate = std::clamp(std::sqrt(slot.stiffness * inverseMass), 1e-5, 1e9);
+    const double ratio = std::min(slot.damping * inverseMass / (2 * rate), 1e20);
     b2DistanceJoint_SetSpringHertz(joint, static_cast<float>(rate / planar::kTurn));
     b2DistanceJoint_SetSpringDampingRatio(joint, static_cast<float>(ratio));
   }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "box2d3/sleep.hpp"
 #include "box2d3/state.hpp"
@@ -22,24 +21,24 @@ class Joints final : public SolverJointAccess {
   void setMotor(JointId id, std::optional<SolverMotor> motor) override;
   JointReaction reaction(JointId id) const override;
 
+  void makeRoom(const Capacity& capacity) { updated_.reserve(capacity.joints); }
+  void shrinkToFit() { updated_.shrink_to_fit(); }
+
   void beginStep();
 
  private:
-  /// A rope or a spring, whose settings in Box2D depend on where its bodies are.
-  struct DistanceJoint {
-    JointId id{};
-    float length{}, stiffness{}, damping{};
-  };
-
   b2BodyId bodyOf(BodyId id) const { return id ? state_.bodies[slotOf(id)].body : state_.ground; }
   void noteEdit(b2BodyId body);
   void clampMotorToLimits(const JointSlot& slot) const;
-  void updateDistanceJoint(const DistanceJoint& record) const;
+  void updateDistanceJoint(const JointSlot& slot) const;
+  void setUpdated(JointSlot& slot, bool updated);
 
   State& state_;
   Sleep& sleep_;
-  std::vector<DistanceJoint> distanceJoints_;  ///< Sorted by id.
-  std::vector<JointId> limitedMotors_;         ///< The joints that have both a motor and limits.
+
+  /// The joints whose settings in Box2D depend on where their bodies are: ropes, springs, and those
+  /// with both a motor and limits.
+  detail::Vector<JointId> updated_;
 };
 
 }  // namespace keel::box2d3

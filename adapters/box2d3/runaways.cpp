@@ -11,8 +11,9 @@ void Runaways::beginStep() {
   // The impulses that a runaway body left in the warm start would throw it again.
   b2World_EnableWarmStarting(state_.world.id(), !std::exchange(anyPutBack_, false));
   std::erase_if(stabilized_, [this](BodyId id) {
+    if (state_.bodies.find(id) == nullptr) return true;
     BodySlot& body = state_.bodies[slotOf(id)];
-    if (body.id != id || body.stabilizingSteps == 0) return true;
+    if (body.stabilizingSteps == 0) return true;
     if (--body.stabilizingSteps > 0) return false;
     body.addedInertia = 0;
     applyMass(body);

@@ -6,7 +6,6 @@
 #pragma once
 
 #include <cmath>
-#include <vector>
 
 #include "box2d3/state.hpp"
 
@@ -49,7 +48,7 @@ class Runaways {
   void advanceKinematic(BodySlot& body) const;
 
   State& state_;
-  std::vector<BodyId> stabilized_;
+  detail::Vector<BodyId> stabilized_;
   bool anyPutBack_{};
 };
 

@@ -36,7 +36,7 @@ class ShapeBuilder {
       : state_(state),
         body_(body),
         offset_(planar::toFrame(record.offset)),
-        collider_(slotFor(state.colliders, record.id)) {
+        collider_(state.colliders.claim(slotOf(record.id))) {
     collider_ = {.id = record.id,
                  .shape = record.shape.geometry,
                  .offset = toTransform(record.offset),
@@ -68,7 +68,7 @@ class ShapeBuilder {
     } else if (const auto* chain = shape.as<Chain>()) {
       addOutline(chain->points, true);
     } else {
-      std::vector<Vec2> corners = toPlane(shape.as<Polygon>()->points);
+      detail::Vector<Vec2>& corners = toPlane(shape.as<Polygon>()->points);
       planar::split<B2_MAX_POLYGON_VERTICES>(corners, [this](auto piece) { addPolygon(piece); });
     }
   }
@@ -76,17 +76,16 @@ class ShapeBuilder {
  private:
   b2Vec2 place(Vec2 point) const { return toB2(offset_.toOuter(point)); }
 
-  static std::vector<Vec2> toPlane(const std::vector<Vec3>& points) {
-    std::vector<Vec2> flat(points.size());
+  detail::Vector<Vec2>& toPlane(const std::vector<Vec3>& points) {
+    detail::Vector<Vec2>& flat = state_.cornerScratch;
+    flat.resize(points.size());
     std::ranges::transform(points, flat.begin(), [](Vec3 point) { return planar::toVec2(point); });
     return flat;
   }
 
   Piece& link(b2ShapeId shape) {
-    const auto index = static_cast<std::size_t>(shape.index1);
-    reserveSlots(state_.pieces, index + 1);
-    state_.pieces.resize(std::max(state_.pieces.size(), index + 1));
-    return state_.pieces[index] = {collider_.id, std::exchange(collider_.firstPiece, shape), body_};
+    Piece& piece = state_.pieces.claim(static_cast<std::size_t>(shape.index1));
+    return piece = {collider_.id, std::exchange(collider_.firstPiece, shape), body_};
   }
 
   void addPolygon(std::span<const Vec2> corners) {
@@ -101,9 +100,8 @@ class ShapeBuilder {
 
   // Only chains hide the seams between segments, and they are one-sided, so each side gets its own.
   void addOutline(const std::vector<Vec3>& authored, bool closed) {
-    std::vector<Vec2> points = toPlane(authored);
+    detail::Vector<Vec2>& points = toPlane(authored);
     if (closed) points.push_back(points.front());
-    state_.hasOutlines = true;
     if (!closed) {
       addCap(points[0], points[1], 0);
       addCap(points.back(), points[points.size() - 2], points.size() - 2);
@@ -113,10 +111,10 @@ class ShapeBuilder {
     addSide(points, closed, true);
   }
 
-  void addSide(const std::vector<Vec2>& points, bool closed, bool backSide) {
+  void addSide(const detail::Vector<Vec2>& points, bool closed, bool backSide) {
     const Vec2 second = points[1];
     const Vec2 secondLast = points[points.size() - 2];
-    std::vector<b2Vec2> path{place(closed ? secondLast : beyond(points.front(), second, 1))};
+    detail::Vector<b2Vec2> path{place(closed ? secondLast : beyond(points.front(), second, 1))};
     for (const Vec2 point : points) path.push_back(place(point));
     path.push_back(place(closed ? second : beyond(points.back(), secondLast, -1)));
     const std::size_t last = points.size() - 2;
@@ -141,7 +139,7 @@ class ShapeBuilder {
     def.count = static_cast<int>(path.size());
     def.materials = &def_.material;
     def.filter = def_.filter;
-    std::vector<b2ShapeId> segments(path.size() - 3);
+    detail::Vector<b2ShapeId> segments(path.size() - 3);
     b2Chain_GetSegments(b2CreateChain(collider_.body, &def), segments.data(), def.count - 3);
 
     for (std::size_t i = 0; i < segments.size(); ++i) {

@@ -60,11 +60,22 @@ bool Sleep::reachNeighbours(const BodySlot& body, Reach reach) {
          std::ranges::all_of(state_.jointsOf(body.body), joined);
 }
 
+void Sleep::makeRoom(const Capacity& capacity) {
+  planar::reserveEach(planar::movableBodiesOf(capacity), edited_, frozen_, seeds_, island_,
+                      marked_);
+}
+
+void Sleep::shrinkToFit() {
+  edited_.shrink_to_fit();
+  planar::releaseEach(frozen_, seeds_, island_, marked_);
+}
+
 void Sleep::beginStep() {
   for (const std::uint32_t index : edited_) {
-    if (state_.bodies[index].staleContacts) resolveEditedIsland(index);
+    const BodySlot* body = state_.bodies.findAt(index);
+    if (body != nullptr && body->staleContacts) resolveEditedIsland(index);
   }
-  releaseScratch(edited_);
+  edited_.clear();
   clearMarks();
 }
 
@@ -183,7 +194,7 @@ void Sleep::endStep(std::span<BodyMotion> moved) {
     state_.bodies[index].frozen = false;
     applyMass(state_.bodies[index]);
   }
-  releaseScratch(frozen_);
+  frozen_.clear();
 }
 
 }  // namespace keel::box2d3

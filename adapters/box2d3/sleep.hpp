@@ -11,7 +11,6 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "box2d3/contacts.hpp"
 #include "box2d3/state.hpp"
@@ -34,6 +33,9 @@ class Sleep {
   /// Call this before any edit that may end the body's contacts.
   void noteEditAround(BodySlot& body);
 
+  void makeRoom(const Capacity& capacity);
+  void shrinkToFit();
+
   void beginStep();
 
   /// Advances the timer of a body that the step moved.
@@ -53,7 +55,7 @@ class Sleep {
 
   State& state_;
   Contacts& contacts_;
-  std::vector<std::uint32_t> edited_, frozen_, seeds_, island_, marked_;
+  detail::Vector<std::uint32_t> edited_, frozen_, seeds_, island_, marked_;
 };
 
 }  // namespace keel::box2d3

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "box2d3/internals/contact_surface.hpp"
+#include "box2d3/room.hpp"
 
 namespace keel::box2d3 {
 namespace {
@@ -12,9 +13,9 @@ std::mutex tableMutex;
 
 template <class T>
 std::span<const T> collect(b2BodyId body, int (*count)(b2BodyId), int (*get)(b2BodyId, T*, int),
-                           std::vector<T>& buffer) {
+                           detail::Vector<T>& buffer) {
   const int most = count(body);
-  if (most > std::ssize(buffer)) buffer.resize(2 * static_cast<std::size_t>(most));
+  if (most > std::ssize(buffer)) buffer.resize(static_cast<std::size_t>(most));
   return spanOf(buffer.data(), get(body, buffer.data(), most));
 }
 
@@ -27,12 +28,36 @@ OwnedWorld::~OwnedWorld() {
 
 Result<> OwnedWorld::create(const b2WorldDef& def) {
   const std::lock_guard lock(tableMutex);
+  hookAllocatorOnce();
   if (Result<> known = checkLibrary(); !known) return known;
   if (id_.index1 != 0) b2DestroyWorld(id_);
-  id_ = b2CreateWorld(&def);
+  id_ = trees_.createWorld(def);
   if (id_.index1 != 0) return {};
   return Error{ErrorCode::LimitExceeded,
                "Box2D 3 has room for 128 worlds in a process, and they are all in use"};
+}
+
+void State::makeRoom(const Capacity& capacity) {
+  bodies.makeRoom(capacity.bodies);
+  colliders.makeRoom(capacity.colliders);
+  joints.makeRoom(capacity.joints);
+  pieces.makeRoom(capacity.colliders + 1);
+  damped.reserve(planar::movableBodiesOf(capacity));
+
+  // These hold one body's, and a floor may have all of the contacts.
+  constexpr std::size_t kUsualMost = 64;
+  contactScratch.reserve(capacity.contacts);
+  planar::reserveEach(kUsualMost, shapeScratch, jointScratch, cornerScratch);
+  growWorld(*this, capacity);
+}
+
+void State::shrinkToFit() {
+  bodies.shrinkToFit();
+  joints.shrinkToFit();
+  pieces.shrinkToFit([this](const Piece& piece) { return colliders.find(piece.collider); });
+  colliders.shrinkToFit();
+  damped.shrink_to_fit();
+  planar::releaseEach(contactScratch, shapeScratch, jointScratch, cornerScratch);
 }
 
 std::span<const b2ContactData> State::contactsOf(b2BodyId body) {

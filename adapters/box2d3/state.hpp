@@ -6,11 +6,12 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "box2d3/convert.hpp"
+#include "box2d3/internals/trees.hpp"
 #include "keel/solver/adapter.hpp"
 #include "kit/planar/islands.hpp"
+#include "kit/planar/slot_table.hpp"
 #include "kit/support/slot_list.hpp"
 
 namespace keel::box2d3 {
@@ -78,7 +79,9 @@ struct JointSlot {
   b2Vec2 lever{};  ///< From `SolverJoint::frameB` to Box2D's anchor, in that body's frame.
   std::uint32_t dynamicBody{};  ///< The slot of one of the joint's bodies that is dynamic.
   std::optional<SolverMotor> motor{};
-  bool limited{}, clampsMotor{}, isDistance{};
+  float length{}, stiffness{}, damping{};  ///< The settings of a rope or a spring.
+  std::uint32_t updatedIndex{kUnlisted};   ///< The joint's index among those updated each step.
+  bool limited{}, isDistance{};
 };
 
 /// Owns an entry in Box2D's table of worlds, which every world in the process shares.
@@ -94,9 +97,11 @@ class OwnedWorld {
   Result<> create(const b2WorldDef& def);
 
   b2WorldId id() const { return id_; }
+  const Trees& trees() const { return trees_; }
 
  private:
   b2WorldId id_{};
+  Trees trees_;
 };
 
 struct State {
@@ -106,21 +111,24 @@ struct State {
   /// The static body at the origin that locks and joints to the world are attached to.
   b2BodyId ground{};
 
-  std::vector<BodySlot> bodies{};
-  std::vector<ColliderSlot> colliders{};
-  std::vector<JointSlot> joints{};
-  std::vector<Piece> pieces{};  ///< Indexed by `b2ShapeId::index1`.
+  planar::SlotTable<BodySlot> bodies{};
+  planar::SlotTable<ColliderSlot> colliders{};
+  planar::SlotTable<JointSlot> joints{};
+  planar::SlotTable<Piece> pieces{};  ///< Indexed by `b2ShapeId::index1`.
 
   /// The slots of the bodies that have damping.
-  std::vector<std::uint32_t> damped{};
+  detail::Vector<std::uint32_t> damped{};
 
   std::uint32_t movableCount{};  ///< The number of dynamic and kinematic bodies.
-  bool hasOutlines{};            ///< Whether the world has ever held a polyline or a chain.
   float dt{};                    ///< The length of the latest step.
 
-  std::vector<b2ContactData> contactScratch{};
-  std::vector<b2ShapeId> shapeScratch{};
-  std::vector<b2JointId> jointScratch{};
+  detail::Vector<b2ContactData> contactScratch{};
+  detail::Vector<b2ShapeId> shapeScratch{};
+  detail::Vector<b2JointId> jointScratch{};
+  detail::Vector<planar::Vec2> cornerScratch{};
+
+  void makeRoom(const Capacity& capacity);
+  void shrinkToFit();
 
   const Piece& pieceOf(b2ShapeId shape) const {
     return pieces[static_cast<std::size_t>(shape.index1)];

@@ -10,6 +10,7 @@
 #include <atomic>
 #include <memory>
 
+#include "keel/solver/memory.hpp"
 #include "keel/solver/records.hpp"
 #include "kit/support/job_queue.hpp"
 

@@ -1,5 +1,6 @@
 // What the Box2D 2.4 adapter does and version 3 cannot: stiff hinges on long arms, spins above an
-// eighth of a turn in a step, and bounces within one. Also the limit that only it has.
+// eighth of a turn in a step, and bounces within one. Also the limit that only it has, and what it
+// does to keep idle bodies out of a step and a save.
 #include <algorithm>
 #include <cmath>
 
@@ -133,6 +134,56 @@ TEST_P(Box2d2, AnOutlineThatItsTreeCannotHoldIsRefused) {
   EXPECT_TRUE(refused(world->addBody(fixed(Polyline{std::move(points)})), ErrorCode::LimitExceeded,
                       {"8000000 pieces"}));
   EXPECT_EQ(world->bodyCount(), 0U);
+}
+
+// The other level's tree has another shape and other indices, and its floor has been nudged and put
+// back, which Box2D would remember in the floor's box.
+TEST_P(Box2d2, NeitherASaveNorAResultDependsOnStaticBodiesOrTheirHistory) {
+  const auto play = [](bool hasHistory) {
+    std::unique_ptr<SolverAdapter> adapter = makeBox2dAdapter();
+    SolverAdapter& solver = *adapter;
+    PhysicsWorld game = *PhysicsWorld::create(std::move(adapter));
+    const RigidBody floor = *game.addBody(ground());
+    for (int i = 0; i < 30; ++i) {
+      const Vec3 place{0.4F * static_cast<float>(i % 5), 1 + 1.1F * static_cast<float>(i)};
+      BodyDesc desc = i % 3 == 0 ? ball(place) : crate(place);
+      desc.linearVelocity = {0, -40};
+      if (i % 6 == 0) desc.ccd = CcdMode::Swept;
+      game.addBody(desc);
+    }
+    game.step(kDt);
+    const Vec3 home = floor.position();
+    if (hasHistory) {
+      for (int i = 0; i < 200; ++i) {
+        const RigidBody scenery =
+            *game.addBody(fixed(box(1, 1), {static_cast<float>(i - 100), -9}));
+        if (i % 2 == 0) game.removeBody(scenery.id());
+      }
+      game.shrinkToFit();
+      floor.teleport(home + Vec3{30, 0});
+      floor.teleport(home + Vec3{0, 0.05F});
+      floor.teleport(home);
+    }
+    for (int done = 0; done < 90; ++done) game.step(kDt);
+    std::vector<std::byte> bytes;
+    solver.stateAccess()->saveState(bytes);
+    return bytes;
+  };
+  EXPECT_TRUE(play(true) == play(false));
+}
+
+TEST_P(Box2d2, ABodyOfManyCollidersHasOneContactForEachAsItSlides) {
+  add(ground(200));
+  Sketch comb = dynamic(box(0.4F, 0.5F), {0, 0.5F});
+  for (int i = 1; i < 100; ++i)
+    comb = comb.plus({.shape = box(0.4F, 0.5F), .offset = {{static_cast<float>(i), 0}}});
+  const RigidBody body = add(comb);
+  body.setLinearVelocity({10, 0});
+  step(20);
+  EXPECT_EQ(world->statistics().contacts, 100U);
+
+  std::vector<std::byte> bytes = world->createSnapshot()->toBytes();
+  EXPECT_TRUE(world->restoreSnapshot(*Snapshot::fromBytes(bytes)));  // refuses a repeated contact
 }
 
 }  // namespace

@@ -1,5 +1,9 @@
 // One test for each behaviour of Box2D 3.1 alone that its adapter works around.
 #include <atomic>
+#include <cmath>
+#include <cstdlib>
+#include <new>
+#include <set>
 #include <thread>
 
 #include "conformance/fixture.hpp"
@@ -105,6 +109,44 @@ TEST_P(Box2d3, ASmallBodyOnALongArmIsBroughtBackAndNotThrown) {
     return told.message.find("clamps") != told.message.npos;
   });
   EXPECT_TRUE(warned({"put back"}));
+}
+
+// Only the first world of a process hooks Box2D, so this runs in a new one.
+TEST(Box2d3DeathTest, TheGamesAllocatorTakesItsMemory) {
+  struct Heap final : Allocator {
+    void* allocate(std::size_t bytes, std::size_t alignment) override {
+      held += bytes;
+      return ::operator new (bytes, std::align_val_t{alignment});
+    }
+    void deallocate(void* block, std::size_t bytes, std::size_t alignment) override {
+      held -= bytes;
+      ::operator delete (block, std::align_val_t{alignment});
+    }
+    std::size_t held{};
+  };
+  const auto isHooked = [] {
+    static Heap heap;
+    setAllocator(&heap);
+    PhysicsWorld game = *PhysicsWorld::create(makeBox2dAdapter());
+    const bool taken = memoryInUse().solvers > 0 && heap.held > memoryInUse().solvers;
+    game.dispose();
+    return taken && memoryInUse().solvers == 0;
+  };
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(std::_Exit(isHooked() ? 0 : 1), testing::ExitedWithCode(0), "");
+}
+
+TEST_P(Box2d3, EveryColliderOfALongBodyDescribesItsOwnContact) {
+  add(ground(200));
+  Sketch comb = dynamic(box(0.4F, 0.5F), {0, 0.5F});
+  for (int i = 1; i < 50; ++i)
+    comb = comb.plus({.shape = box(0.4F, 0.5F), .offset = {{static_cast<float>(i), 0}}});
+  add(comb);
+  step();
+  std::set<long> teeth;
+  for (const CollisionStart& start : world->events<CollisionStart>())
+    teeth.insert(std::lround(start.contact.pointOnA.x));
+  EXPECT_EQ(teeth.size(), 50U);
 }
 
 }  // namespace

@@ -81,5 +81,28 @@ TEST_P(Box2dNative, WhatIsNotInTheSolverIsNull) {
   EXPECT_EQ(native::body(*world, successor.id()), nullptr);
 }
 
+TEST_P(Box2dNative, TheWorldListsIdleObjectsBetweenSteps) {
+  add(ground());
+  const RigidBody sleeper = add(crate({0, 0.5F}));
+  join({.bodyA = sleeper.id(), .kind = HingeJoint{}});
+  runUntilAsleep(sleeper);
+  add(crate({5, 0.5F}));
+  step();
+  ASSERT_TRUE(sleeper.sleeping());
+
+  const auto lengthOf = [](const auto* item) {
+    int length = 0;
+    for (; item != nullptr; item = item->GetNext()) ++length;
+    return length;
+  };
+  const b2World& solver = *native::world(*world);
+  EXPECT_EQ(lengthOf(solver.GetBodyList()), 4);  // with the body for joints to the world
+  EXPECT_EQ(solver.GetBodyCount(), 4);
+  EXPECT_EQ(lengthOf(solver.GetContactList()), 2);
+  EXPECT_EQ(solver.GetContactCount(), 2);
+  EXPECT_EQ(lengthOf(solver.GetJointList()), 1);
+  EXPECT_EQ(solver.GetJointCount(), 1);
+}
+
 }  // namespace
 }  // namespace keel::conformance

@@ -37,7 +37,7 @@ class Playground final : private ContactRules {
 
   const Ledger& ledger() const { return ledger_; }
   SolverStateAccess* state() { return adapter_->stateAccess(); }
-  const SolverAdapter& adapter() const { return *adapter_; }
+  SolverAdapter& adapter() const { return *adapter_; }
   const StepOutput& output() const { return output_; }
 
   std::vector<std::byte> save() {
@@ -47,17 +47,22 @@ class Playground final : private ContactRules {
   }
 
   /// Makes the objects match, keeping those that already do and making the rest in a shuffled
-  /// order.
+  /// order. After a step that failed, a core keeps none.
   void match(const Ledger& wanted) {
     std::array<std::uint32_t, Ledger::kBodies> order{};
     std::iota(order.begin(), order.end(), 0);
     std::shuffle(order.begin(), order.end(), ledger_.random);
+    const bool keepsAny = !std::exchange(failed_, false);
     for (const std::uint32_t slot : order) {
       const auto same = [&](std::size_t i) {
         return ledger_.colliders[slot][i].id == wanted.colliders[slot][i].id;
       };
-      if (ledger_.bodies[slot].id == wanted.bodies[slot].id && same(0) && same(1) && slot % 5 != 0)
+      if (keepsAny && ledger_.bodies[slot].id == wanted.bodies[slot].id && same(0) && same(1) &&
+          slot % 5 != 0) {
+        const Pose& pose = wanted.bodies[slot].pose;
+        if (ledger_.bodies[slot].id && ledger_.bodies[slot].pose != pose) place(slot, pose);
         continue;
+      }
       removeBody(slot);
       ledger_.bodies[slot] = wanted.bodies[slot];
       ledger_.colliders[slot] = wanted.colliders[slot];
@@ -83,7 +88,7 @@ class Playground final : private ContactRules {
     SolverBodyAccess& access = adapter_->bodyAccess();
     switch (pick(10)) {
       case 0: return removeBody(slot);
-      case 1: return access.setPose(body.id, somewhere());
+      case 1: return place(slot, somewhere());
       case 2: return rebuildCollider(slot, pick(2));
       case 3:
         return adapter_->tuningAccess()->setColliderFilter(ledger_.colliders[slot][0].id, false,
@@ -99,7 +104,9 @@ class Playground final : private ContactRules {
 
   Result<> step() {
     output_ = {};
-    return adapter_->step(pick(8) == 0 ? 0.01F : 0.02F, output_);
+    Result<> stepped = adapter_->step(pick(8) == 0 ? 0.01F : 0.02F, output_);
+    failed_ = failed_ || !stepped;
+    return stepped;
   }
 
   /// Returns all that the last step tells a core.
@@ -210,6 +217,11 @@ class Playground final : private ContactRules {
     adapter_->destroyBodies({&id, 1});
   }
 
+  void place(std::uint32_t slot, const Pose& pose) {
+    ledger_.bodies[slot].pose = pose;
+    adapter_->bodyAccess().setPose(ledger_.bodies[slot].id, pose);
+  }
+
   void rebuildCollider(std::uint32_t slot, std::uint32_t index) {
     SolverCollider& collider = ledger_.colliders[slot][index];
     const ColliderId old = std::exchange(collider, newCollider(2 * slot + index)).id;
@@ -257,6 +269,7 @@ class Playground final : private ContactRules {
   std::unique_ptr<SolverAdapter> adapter_{makeBox2dAdapter()};
   Ledger ledger_;
   StepOutput output_;
+  bool failed_{};
 };
 
 }  // namespace keel::conformance

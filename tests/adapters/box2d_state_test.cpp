@@ -50,6 +50,7 @@ TEST_F(Box2dState, ARestoreContinuesExactlyWhateverTheAdapterDidBefore) {
       for (int frame = 0; frame < 30; ++frame) {
         for (Playground* peer : {&original, &copy}) {
           if (frame % 3 == 0 && round % 2 == 0) peer->edit();
+          if (peer == &copy && frame % 10 == 3) copy.adapter().shrinkToFit();
           ASSERT_TRUE(peer->step());
         }
         ASSERT_EQ(copy.report(), original.report()) << "frame " << frame;
@@ -94,7 +95,7 @@ TEST_F(Box2dState, BytesOfAnotherLengthVersionOrWorldAreRefused) {
   Bytes other = bytes;
   other.push_back({});
   EXPECT_EQ(codeFor(other), ErrorCode::CorruptData);
-  other[0] = std::byte{2};
+  other[0] = std::byte{3};
   EXPECT_EQ(codeFor(other), ErrorCode::Incompatible);
   EXPECT_EQ(codeFor(Playground(3).save()), ErrorCode::CorruptData);
   EXPECT_TRUE(playground.save() == bytes);

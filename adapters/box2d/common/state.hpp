@@ -7,13 +7,13 @@
 #include <array>
 #include <cstdint>
 #include <utility>
-#include <vector>
 
 #include "box2d/common/convert.hpp"
 #include "keel/limits.hpp"
 #include "keel/solver/adapter.hpp"
 #include "keel/solver/slots.hpp"
 #include "kit/planar/islands.hpp"
+#include "kit/planar/slot_table.hpp"
 #include "kit/support/slot_list.hpp"
 #include "kit/support/state_reader.hpp"
 
@@ -85,21 +85,13 @@ struct JointSlot {
   float torque{};
 };
 
-/// A fixture's user data is its collider's slot, with flags in the bits above.
-using FixtureFlag = std::uintptr_t;
+/// A fixture's user data is its collider's slot. This flag above it marks the second of a hollow
+/// shape's two chains, which queries skip.
+inline constexpr std::uintptr_t kBackSide = std::uintptr_t{1} << kSlotBits;
 
-/// The second of a hollow shape's two chains, which queries skip.
-inline constexpr FixtureFlag kBackSide = FixtureFlag{1} << kSlotBits;
-
-/// The fixture's contacts ask `ContactRules` for their surface on every step, and not only when
-/// they begin. Setting this flag never changes a result.
-inline constexpr FixtureFlag kSurfaceEveryStep = kBackSide << 1;
-
-inline bool hasFlag(b2Fixture& fixture, FixtureFlag flag) {
-  return (fixture.GetUserData().pointer & flag) != 0;
+inline bool isBackSide(b2Fixture& fixture) {
+  return (fixture.GetUserData().pointer & kBackSide) != 0;
 }
-
-inline void setFlag(b2Fixture& fixture, FixtureFlag flag) { fixture.GetUserData().pointer |= flag; }
 
 inline std::uint32_t slotOf(b2Fixture& fixture) {
   return static_cast<std::uint32_t>(fixture.GetUserData().pointer & (kBackSide - 1));
@@ -116,6 +108,14 @@ inline std::uint32_t slotOf(b2Joint& joint) {
 
 using keel::slotOf;
 
+/// The contacts in which no body is awake. internals/contact_list.hpp keeps this list.
+struct IdleContacts {
+  b2Contact* first{};
+  b2Contact* last{};
+  int32 count{};
+  bool apart{};  ///< Whether the list is now cut off from Box2D's.
+};
+
 struct State {
   explicit State(const SolverSettings& initial) : settings(initial), world(toB2(initial.gravity)) {
     const b2BodyDef def;
@@ -124,23 +124,24 @@ struct State {
 
   SolverSettings settings;
   b2World world;
-  std::vector<BodySlot> bodies;
-  std::vector<ColliderSlot> colliders;
-  std::vector<JointSlot> joints;
+  planar::SlotTable<BodySlot> bodies;
+  planar::SlotTable<ColliderSlot> colliders;
+  planar::SlotTable<JointSlot> joints;
 
   /// The slots of the bodies that Box2D simulates, for which it has no list of its own.
-  std::vector<std::uint32_t> awake;
+  detail::Vector<std::uint32_t> awake;
 
   /// The slots of the bodies whose contacts with sleepers are out of date.
-  std::vector<std::uint32_t> edited;
+  detail::Vector<std::uint32_t> edited;
 
   std::uint32_t movableCount{};  ///< The number of dynamic and kinematic bodies.
 
   /// The body that translation locks and joints to the world are attached to. It is static, sits at
-  /// the origin, has no slot and no fixtures, and is last in Box2D's list.
+  /// the origin, has no slot and no fixtures, and in Box2D's list comes after the bodies that
+  /// can move and before the static ones.
   b2Body* ground{};
 
-  bool forcesApplied{};  ///< Whether any force has been applied since the last step.
+  IdleContacts idle;
 
   bool anyAsleep() const { return awake.size() < movableCount; }
 };

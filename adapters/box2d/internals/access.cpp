@@ -3,7 +3,10 @@
 #include <memory>
 #include <utility>
 
+#include "box2d/internals/contact_list.hpp"
+#include "box2d/internals/linked_list.hpp"
 #include "box2d/internals/members.hpp"
+#include "box2d/internals/memory.hpp"
 
 namespace keel::box2d {
 namespace {
@@ -25,35 +28,17 @@ bool probeMembers() {
   body.CreateFixture(&circle, 0);
   const b2MassData mass{4, {0, 0}, 8};
   body.SetMassData(&mass);
-  findNewContacts(*world);
+  ((*world).*kContactManager).FindNewContacts();
   return body.GetGravityScale() == 2 && world->GetContactCount() == 1 &&
          world->GetContactList()->*kFixtureA == fixture && fixture->*kProxyCount == 1 &&
          body.*kInverseMass == 0.25F && body.*kInertia == 8;
 }
 
-// Box2D buffers the pairs of each entry before it drops repeats, so only a proxy's first entry is
-// kept. A leaf's height, which is 0, marks the proxy meanwhile.
-void dropDeadMoves(b2BroadPhase& broadPhase) {
-  constexpr int32 kListed = -2;
-  b2TreeNode* nodes = broadPhase.*kTree.*kNodes;
-  const std::span moves = movesOf(broadPhase);
-  for (int32& proxy : moves) {
-    if (proxy == b2BroadPhase::e_nullProxy) continue;
-    if (nodes[proxy].height == 0) {
-      nodes[proxy].height = kListed;
-    } else {
-      proxy = b2BroadPhase::e_nullProxy;
-    }
-  }
-  for (const int32 proxy : moves) {
-    if (proxy != b2BroadPhase::e_nullProxy) nodes[proxy].height = 0;
-  }
-}
-
 }  // namespace
 
 Result<> checkLibrary() {
-  static const bool known = b2_version.major == 2 && b2_version.minor == 4 && probeMembers();
+  static const bool known =
+      b2_version.major == 2 && b2_version.minor == 4 && probeMembers() && probeChunks();
   if (known) return {};
   return Error{ErrorCode::Incompatible,
                "keel::box2d needs Box2D 2.4.1 or 2.4.2, built with the settings in its headers"};
@@ -69,39 +54,38 @@ void setMass(b2Body& body, float mass, b2Vec2 center, float inertia) {
 
 void scaleInverseMass(b2Body& body, float scale) { body.*kInverseMass = scale / body.GetMass(); }
 
-void stepDiscrete(b2World& world, float dt, int velocityIterations, int positionIterations) {
-  const bool continuous = world.GetContinuousPhysics();
-  world.SetContinuousPhysics(false);
-  world.Step(dt, velocityIterations, positionIterations);
-  world.SetContinuousPhysics(continuous);
+void listAsStatic(State& state, b2Body& body) {
+  unlink(body, state.world.*kBodyList, kPreviousBody, kNextBody);
+  insertAfter(body, *state.ground, kPreviousBody, kNextBody);
 }
 
-void stepContinuous(b2World& world, float dt, int velocityIterations) {
-  b2TimeStep step{};
-  step.dt = dt;
-  step.velocityIterations = velocityIterations;
-  if (world.GetContinuousPhysics()) (world.*kSolveToi)(step);
-}
-
-void updateContact(b2Contact& contact, b2ContactListener& listener) {
-  (contact.*kUpdateContact)(&listener);
-}
-
-SkipMoveSearch::SkipMoveSearch(b2World& world)
-    : moveCount_(broadPhaseOf(world).*kMoveCount), saved_(std::exchange(moveCount_, 0)) {}
-
-void findNewContacts(b2World& world) {
-  dropDeadMoves(broadPhaseOf(world));
-  (world.*kContactManager).FindNewContacts();
-}
-
-void forgetMoves(b2World& world) {
-  b2BroadPhase& broadPhase = broadPhaseOf(world);
-  dropDeadMoves(broadPhase);
-  for (const int32 proxy : movesOf(broadPhase)) {
-    if (proxy != b2BroadPhase::e_nullProxy) (broadPhase.*kTree).ClearMoved(proxy);
+void destroyOrphanedFixtures(State& state, b2Body& body, std::size_t count) {
+  const auto isOrphan = [&state](b2Fixture* fixture) {
+    return !state.colliders[slotOf(*fixture)].id;
+  };
+  for (b2ContactEdge* edge = body.GetContactList(); edge != nullptr;) {
+    b2Contact& contact = *std::exchange(edge, edge->next)->contact;
+    if (isOrphan(contact.GetFixtureA()) || isOrphan(contact.GetFixtureB()))
+      destroyContact(state, contact);
   }
-  broadPhase.*kMoveCount = 0;
+
+  // Box2D is shown a body with one fixture and no contacts, so its searches find nothing to pass.
+  const SkipMoveSearch skip(state.world);
+  b2ContactEdge* contacts = std::exchange(body.*kContactEdges, nullptr);
+  b2Fixture* kept = body.GetFixtureList();
+  for (b2Fixture** link = &kept; count > 0;) {
+    b2Fixture* fixture = *link;
+    if (!isOrphan(fixture)) {
+      link = &(fixture->*kNextFixture);
+      continue;
+    }
+    *link = std::exchange(fixture->*kNextFixture, nullptr);
+    body.*kFixtureList = fixture;
+    body.DestroyFixture(fixture);
+    --count;
+  }
+  body.*kFixtureList = kept;
+  body.*kContactEdges = contacts;
 }
 
 }  // namespace keel::box2d

@@ -3,6 +3,9 @@
 
 #include <box2d/box2d.h>
 
+#include <cstddef>
+
+#include "box2d/common/state.hpp"
 #include "keel/result.hpp"
 
 namespace keel::box2d {
@@ -19,33 +22,13 @@ void setMass(b2Body& body, float mass, b2Vec2 center, float inertia);
 /// Scales the body's inverse mass, but not its inverse inertia, until its mass is next set.
 void scaleInverseMass(b2Body& body, float scale);
 
-/// `b2World::Step` in two halves. The second half, continuous collision, asserts on a NaN, so the
-/// caller checks the bodies in between.
-void stepDiscrete(b2World& world, float dt, int velocityIterations, int positionIterations);
-void stepContinuous(b2World& world, float dt, int velocityIterations);
+/// Moves a static body that has just been created behind `State::ground` in Box2D's list, so that
+/// the bodies that can move are found without passing it.
+void listAsStatic(State& state, b2Body& body);
 
-/// Runs the narrow phase for one contact, as a step does if one of its bodies is awake.
-void updateContact(b2Contact& contact, b2ContactListener& listener);
-
-/// Box2D searches its whole buffer of moved proxies for each one that it destroys, so destroying
-/// many new bodies is quadratic. While this object lives Box2D skips the search, and nothing may be
-/// created or moved. The two functions below clear the dead entries that this leaves.
-class SkipMoveSearch {
- public:
-  explicit SkipMoveSearch(b2World& world);
-  SkipMoveSearch(const SkipMoveSearch&) = delete;
-  SkipMoveSearch& operator=(const SkipMoveSearch&) = delete;
-  ~SkipMoveSearch() { moveCount_ = saved_; }
-
- private:
-  int32& moveCount_;
-  int32 saved_;
-};
-
-/// Makes contacts for the proxies that have moved or been refiltered.
-void findNewContacts(b2World& world);
-
-/// Empties the move buffer, so that the proxies in it do not search for pairs.
-void forgetMoves(b2World& world);
+/// Destroys the fixtures and contacts of the body's colliders whose slots have been emptied, which
+/// had `count` fixtures. It resets the body's mass. Box2D would search all of the body's fixtures
+/// and contacts for each.
+void destroyOrphanedFixtures(State& state, b2Body& body, std::size_t count);
 
 }  // namespace keel::box2d

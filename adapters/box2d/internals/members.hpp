@@ -30,19 +30,34 @@ struct Expose {
 
 KEEL_EXPOSE(kBodyList, b2World::m_bodyList);
 KEEL_EXPOSE(kJointList, b2World::m_jointList);
+KEEL_EXPOSE(kBodyCount, b2World::m_bodyCount);
+KEEL_EXPOSE(kJointCount, b2World::m_jointCount);
+KEEL_EXPOSE(kBlockAllocator, b2World::m_blockAllocator);
 KEEL_EXPOSE(kContactManager, b2World::m_contactManager);
 KEEL_EXPOSE(kInverseStep, b2World::m_inv_dt0);
+KEEL_EXPOSE(kLocked, b2World::m_locked);
+KEEL_EXPOSE(kStepComplete, b2World::m_stepComplete);
+KEEL_EXPOSE(kSolve, b2World::Solve);
 KEEL_EXPOSE(kSolveToi, b2World::SolveTOI);
+
+KEEL_EXPOSE(kChunks, b2BlockAllocator::m_chunks);
+KEEL_EXPOSE(kChunkCount, b2BlockAllocator::m_chunkCount);
+KEEL_EXPOSE(kFreeBlocks, b2BlockAllocator::m_freeLists);
 
 KEEL_EXPOSE(kMoveBuffer, b2BroadPhase::m_moveBuffer);
 KEEL_EXPOSE(kMoveCount, b2BroadPhase::m_moveCount);
+KEEL_EXPOSE(kMoveCapacity, b2BroadPhase::m_moveCapacity);
+KEEL_EXPOSE(kPairBuffer, b2BroadPhase::m_pairBuffer);
+KEEL_EXPOSE(kPairCapacity, b2BroadPhase::m_pairCapacity);
 KEEL_EXPOSE(kTree, b2BroadPhase::m_tree);
 KEEL_EXPOSE(kNodes, b2DynamicTree::m_nodes);
 KEEL_EXPOSE(kNodeCapacity, b2DynamicTree::m_nodeCapacity);
-KEEL_EXPOSE(kNodeCount, b2DynamicTree::m_nodeCount);
 KEEL_EXPOSE(kRoot, b2DynamicTree::m_root);
 KEEL_EXPOSE(kFreeList, b2DynamicTree::m_freeList);
+KEEL_EXPOSE(kInsertLeaf, b2DynamicTree::InsertLeaf);
+KEEL_EXPOSE(kRemoveLeaf, b2DynamicTree::RemoveLeaf);
 
+KEEL_EXPOSE(kBodyFlags, b2Body::m_flags);
 KEEL_EXPOSE(kPreviousBody, b2Body::m_prev);
 KEEL_EXPOSE(kNextBody, b2Body::m_next);
 KEEL_EXPOSE(kFixtureList, b2Body::m_fixtureList);
@@ -57,6 +72,8 @@ KEEL_EXPOSE(kTorque, b2Body::m_torque);
 KEEL_EXPOSE(kInverseMass, b2Body::m_invMass);
 KEEL_EXPOSE(kInertia, b2Body::m_I);
 KEEL_EXPOSE(kInverseInertia, b2Body::m_invI);
+KEEL_EXPOSE(kMoveLeaves, b2Body::SynchronizeFixtures);
+KEEL_EXPOSE(kBodiesCollide, b2Body::ShouldCollide);
 
 KEEL_EXPOSE(kNextFixture, b2Fixture::m_next);
 KEEL_EXPOSE(kProxies, b2Fixture::m_proxies);
@@ -66,6 +83,7 @@ KEEL_EXPOSE(kPreviousJoint, b2Joint::m_prev);
 KEEL_EXPOSE(kNextJoint, b2Joint::m_next);
 KEEL_EXPOSE(kJointEdgeA, b2Joint::m_edgeA);
 KEEL_EXPOSE(kJointEdgeB, b2Joint::m_edgeB);
+KEEL_EXPOSE(kJointInIsland, b2Joint::m_islandFlag);
 
 KEEL_EXPOSE(kPreviousContact, b2Contact::m_prev);
 KEEL_EXPOSE(kNextContact, b2Contact::m_next);
@@ -76,11 +94,19 @@ KEEL_EXPOSE(kFixtureB, b2Contact::m_fixtureB);
 KEEL_EXPOSE(kChildA, b2Contact::m_indexA);
 KEEL_EXPOSE(kChildB, b2Contact::m_indexB);
 KEEL_EXPOSE(kContactFlags, b2Contact::m_flags);
+KEEL_EXPOSE(kImpactCount, b2Contact::m_toiCount);
 KEEL_EXPOSE(kUpdateContact, b2Contact::Update);
+
+// An enumerator has no address, so it is named by value.
+struct BodyInIslandTag {};
+constexpr auto memberOf(BodyInIslandTag);
+template struct Expose<BodyInIslandTag, uint16{b2Body::e_islandFlag}>;
+[[maybe_unused]] constexpr uint16 kBodyInIsland = memberOf(BodyInIslandTag{});
 
 }  // namespace
 
 inline b2BroadPhase& broadPhaseOf(b2World& world) { return (world.*kContactManager).m_broadPhase; }
+inline b2DynamicTree& treeOf(b2World& world) { return broadPhaseOf(world).*kTree; }
 
 /// The leaves of the tree that stand for the fixture: one, or one for each segment of a chain.
 inline std::span<b2FixtureProxy> proxiesOf(const b2Fixture& fixture) {
@@ -97,10 +123,16 @@ struct ContactMembers : b2Contact {
   using b2Contact::Destroy;
 
   static constexpr uint32 kTouching = e_touchingFlag;
+  static constexpr uint32 kRefilter = e_filterFlag;
 
-  /// The flags that outlast a step. A step clears a contact's other flags before it reads them.
-  static constexpr uint32 kLastingFlags = kTouching | e_enabledFlag | e_filterFlag;
-  static_assert(kTouching == 0x2 && kLastingFlags == 0xE, "saved states hold these values");
+  // The adapter's own flags, in bits that Box2D leaves alone. contact_list.hpp describes them.
+  static constexpr uint32 kAsksEveryStep = 0x100;
+  static constexpr uint32 kFiled = 0x200;  ///< Clear only in a contact that Box2D has just made.
+  static constexpr uint32 kIdle = 0x400;
+
+  /// The flags that are saved. The others are reset before they are read.
+  static constexpr uint32 kLastingFlags = kTouching | e_enabledFlag | kRefilter | kAsksEveryStep;
+  static_assert(kTouching == 0x2 && kLastingFlags == 0x10E, "saved states hold these values");
 };
 
 /// `Joint` is one of Box2D's joint classes. A class with other impulses than the ones named here

@@ -8,9 +8,9 @@ namespace {
 using box2d::State;
 
 template <class Slot, class Tag>
-const Slot* find(const PhysicsWorld& owner, std::vector<Slot> State::*slots, Id<Tag> id) {
+const Slot* find(const PhysicsWorld& owner, planar::SlotTable<Slot> State::*slots, Id<Tag> id) {
   const State* state = box2d::stateOf(owner.adapter());
-  return state != nullptr ? findSlot(state->*slots, id) : nullptr;
+  return state != nullptr ? (state->*slots).find(id) : nullptr;
 }
 
 }  // namespace

@@ -4,24 +4,31 @@
 #include <cstring>
 #include <optional>
 
+#include "box2d3/internals/trees.hpp"
+
 namespace keel::box2d3 {
 namespace {
 
 std::byte* surfaceOf(b2Manifold& manifold) { return reinterpret_cast<std::byte*>(&manifold + 1); }
 
 // Steps two overlapping circles of a known material, and reads that material back from their
-// contact. Returns nothing if Box2D has no room for another world.
+// contact, and the circles from the world's trees. Returns nothing if Box2D has no room for another
+// world.
 std::optional<bool> probeLayout() {
-  const b2WorldDef worldDef = b2DefaultWorldDef();
-  const b2WorldId world = b2CreateWorld(&worldDef);
+  Trees trees;
+  const b2WorldId world = trees.createWorld(b2DefaultWorldDef());
   if (world.index1 == 0) return std::nullopt;
   b2BodyDef body = b2DefaultBodyDef();
   body.type = b2_dynamicBody;
   b2ShapeDef shape = b2DefaultShapeDef();
   shape.material = {0.25F, 0.5F, 0.125F, 1, 0, 0};
   shape.enablePreSolveEvents = true;
-  for (const b2Circle circle : {b2Circle{{0, 0}, 1}, b2Circle{{1, 0}, 1}})
-    b2CreateCircleShape(b2CreateBody(world, &body), &shape, &circle);
+  const auto addCircle = [&](float x) {
+    const b2Circle circle{{x, 0}, 1};
+    return b2CreateCircleShape(b2CreateBody(world, &body), &shape, &circle);
+  };
+  const b2ShapeId first = addCircle(0);
+  const bool treesRead = trees.holdOnly(first, addCircle(1));
 
   ContactSurface found{};
   const auto preSolve = [](b2ShapeId, b2ShapeId, b2Manifold* manifold, void* surface) {
@@ -31,7 +38,7 @@ std::optional<bool> probeLayout() {
   b2World_SetPreSolveCallback(world, preSolve, &found);
   b2World_Step(world, 1.0F / 60, 1);
   b2DestroyWorld(world);
-  return found.friction == 0.25F && found.restitution == 0.5F &&
+  return treesRead && found.friction == 0.25F && found.restitution == 0.5F &&
          found.rollingResistance == 0.125F && found.tangentSpeed == 2;
 }
 

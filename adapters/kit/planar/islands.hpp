@@ -4,9 +4,9 @@
 
 #include <cmath>
 #include <cstdint>
-#include <vector>
 
 #include "keel/solver/records.hpp"
+#include "kit/planar/slot_table.hpp"
 
 namespace keel::planar {
 
@@ -32,8 +32,9 @@ enum class IslandMark : std::uint8_t { Unseen, Reached, Restless };
 /// `neighbours(slot, reach)` calls `reach` with the index of each until that returns false, and
 /// returns whether it never did.
 template <class Slot, class Ready, class Neighbours>
-bool gatherRestingIsland(std::vector<Slot>& slots, std::uint32_t seed,
-                         std::vector<std::uint32_t>& island, Ready ready, Neighbours neighbours) {
+bool gatherRestingIsland(SlotTable<Slot>& slots, std::uint32_t seed,
+                         detail::Vector<std::uint32_t>& island, Ready ready,
+                         Neighbours neighbours) {
   const auto reach = [&](std::uint32_t index) {
     Slot& slot = slots[index];
     if (slot.mark == IslandMark::Reached) return true;

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <span>
-#include <vector>
 
+#include "keel/solver/memory.hpp"
 #include "kit/planar/convex.hpp"
 
 namespace keel::planar {
@@ -14,7 +14,7 @@ namespace keel::planar {
 /// `corners`. Caps are sliced off the outside, so no cut meets the outline squarely enough to snag
 /// a body that slides along it.
 template <std::size_t MaxCorners, class Emit>
-void split(std::vector<Vec2>& corners, Emit emit) {
+void split(detail::Vector<Vec2>& corners, Emit emit) {
   static_assert(MaxCorners >= 3);
   while (corners.size() > MaxCorners) {
     const std::size_t count = corners.size();
@@ -50,7 +50,7 @@ Vec2 fill(std::span<const Vec2> corners, const Frame& frame, Set set) {
 ///
 /// The polygon keeps its normals and stays convex.
 inline double inset(const Convex& polygon, double wanted, double reach,
-                    std::vector<Vec2>& corners) {
+                    detail::Vector<Vec2>& corners) {
   const std::size_t count = polygon.size();
   const auto after = [count](std::size_t i) { return i + 1 == count ? 0 : i + 1; };
 

@@ -5,11 +5,12 @@
 // worst a step that fails.
 #include <algorithm>
 #include <bit>
-#include <limits>
+#include <optional>
 #include <utility>
 
 #include "box2d/internals/rollback/format.hpp"
 #include "box2d/internals/rollback/rollback.hpp"
+#include "box2d/internals/rollback/version1.hpp"
 #include "keel/limits.hpp"
 #include "kit/support/slot_set.hpp"
 
@@ -62,15 +63,10 @@ bool isInRange(const b2ManifoldPoint& point) {
 }
 
 // Box2D puts a chain before a polygon before a circle, and has no contact for two chains.
-bool canHaveContact(const b2Fixture* a, const b2Fixture* b) {
-  return a != nullptr && b != nullptr && a->GetBody() != b->GetBody() &&
-         a->GetType() >= b->GetType() && b->GetType() != b2Shape::e_chain &&
-         (a->GetBody()->GetType() == b2_dynamicBody || b->GetBody()->GetType() == b2_dynamicBody);
-}
-
-// Adds an index that is below `count` to the set. Returns false for any other, and for a repeat.
-bool addNew(kit::SlotSet& seen, std::uint32_t index, std::size_t count) {
-  return index < count && seen.insert(index);
+bool canHaveContact(const b2Fixture& a, const b2Fixture& b) {
+  return a.GetBody() != b.GetBody() && a.GetType() >= b.GetType() &&
+         b.GetType() != b2Shape::e_chain &&
+         (a.GetBody()->GetType() == b2_dynamicBody || b.GetBody()->GetType() == b2_dynamicBody);
 }
 
 class Checker : kit::StateReader {
@@ -80,12 +76,10 @@ class Checker : kit::StateReader {
 
   Result<> run() {
     if (!checkHeader()) return finish();
-    checkTree();
     repeat(header_.moveCount, &Checker::checkMove);
-    awake_ = checkBodyList(header_.awakeCount);
-    checkBodyList(header_.editedCount);
+    awake_ = checkBodyList(header_.awakeCount, false);
+    checkBodyList(header_.editedCount, true);
     repeat(header_.bodyCount, &Checker::checkBody);
-    require(claimedLeaves_ == state_.world.GetProxyCount(), "a collider is missing");
     repeat(header_.jointCount, &Checker::checkJointOrLock);
     repeat(header_.contactCount, &Checker::checkContact);
     std::ranges::sort(pairs_);
@@ -98,95 +92,57 @@ class Checker : kit::StateReader {
     for (; count > 0 && ok(); --count) (this->*check)();
   }
 
-  std::size_t capacity() const { return std::size_t{header_.nodeCount} + header_.freeCount; }
-
   bool checkHeader() {
-    constexpr std::size_t kMostNodes = std::numeric_limits<int32>::max() / 2 / sizeof(b2TreeNode);
-    b2World& world = state_.world;
-    require(std::cmp_equal(header_.bodyCount, world.GetBodyCount() - 1) &&
-                std::cmp_equal(header_.jointCount, world.GetJointCount()) &&
-                std::cmp_equal(header_.nodeCount, broadPhaseOf(world).*kTree.*kNodeCount),
-            "it counts other bodies, joints or shapes than the world has");
-    require(capacity() > 0 && capacity() <= std::min(kMostNodes, rest().size() / sizeof(NodeWord)),
-            "the tree's capacity is impossible");
-    return require(
-        header_.forcesApplied <= 1 && isBetween(header_.inverseStep, 0, 2 / limits::kMinStep),
-        "a value in its header is out of range");
-  }
-
-  // Nodes that come children first make one tree if they leave one subtree over.
-  void checkTree() {
-    kit::SlotSet nodes;
-    leafOwners_.resize(capacity());
-    std::uint32_t subtrees = 0;
-    for (std::uint32_t i = 0; i < header_.nodeCount; ++i) {
-      const auto word = get<NodeWord>();
-      const std::uint32_t index = word & kNodeIndex;
-      if (!require(addNew(nodes, index, capacity()), "a tree node is repeated or out of range"))
-        return;
-      if ((word & kLeaf) == 0) {
-        require(subtrees-- >= 2 && (word & kMoved) == 0, "a tree node lacks children");
-        continue;
-      }
-      require(isInRange(get<b2AABB>()), "a bounding box is out of range");
-      leaves_.insert(index);
-      ++subtrees;
-    }
-    for (std::uint32_t i = 0; i < header_.freeCount; ++i) {
-      require(addNew(nodes, get<std::uint32_t>(), capacity()),
-              "a free node is in use or out of range");
-    }
-    require(subtrees <= 1, "the tree is in pieces");
+    require(header_.bodyCount == state_.movableCount &&
+                std::cmp_equal(header_.jointCount, state_.world.GetJointCount()),
+            "it counts other bodies or joints than the world has");
+    return require(isBetween(header_.inverseStep, 0, 2 / limits::kMinStep),
+                   "its last step's length is out of range");
   }
 
   void checkMove() {
-    const auto index = get<int32>();
-    require(index >= b2BroadPhase::e_nullProxy && std::cmp_less(index, capacity()),
-            "a moved node is out of range");
+    const auto name = get<LeafName>();
+    require(findLeaf(state_, name) != nullptr && std::exchange(lastMove_, name) < name,
+            "a moved shape is unknown or out of order");
   }
 
-  kit::SlotSet checkBodyList(std::uint32_t count) {
+  kit::SlotSet checkBodyList(std::uint32_t count, bool allowsStatic) {
     kit::SlotSet listed;
     for (; count > 0 && ok(); --count) {
-      const auto slot = get<std::uint32_t>();
-      require(addNew(listed, slot, state_.bodies.size()) && state_.bodies[slot].id,
-              "a listed body is repeated or unknown");
+      const auto index = get<std::uint32_t>();
+      const BodySlot* slot = state_.bodies.findAt(index);
+      if (require(slot != nullptr && listed.insert(index), "a listed body is repeated or unknown"))
+        require(allowsStatic || slot->body->GetType() != b2_staticBody, "a static body is awake");
     }
     return listed;
   }
 
   void checkBody() {
     const auto id = get<BodyId>();
-    const BodySlot* slot = findSlot(state_.bodies, id);
-    if (!require(slot != nullptr && bodies_.insert(slotOf(id)), "a body is repeated or unknown"))
+    const BodySlot* slot = state_.bodies.find(id);
+    if (!require(
+            slot != nullptr && slot->body->GetType() != b2_staticBody && bodies_.insert(slotOf(id)),
+            "a body is repeated, static or unknown"))
       return;
-    const bool awake = awake_.contains(slotOf(id));
     require(isInRange(get<BodyPose>()), "a body's pose is out of range");
-    if (slot->body->GetType() == b2_staticBody) {
-      require(!awake, "a static body is awake");
-    } else {
-      require(isInRange(get<BodyDynamics>(), awake), "a body's motion is out of range");
-    }
+    require(isInRange(get<BodyDynamics>(), awake_.contains(slotOf(id))),
+            "a body's motion is out of range");
     while (const auto collider = get<ColliderId>()) checkCollider(collider, *slot->body);
+    for (b2Fixture* piece = slot->body->GetFixtureList(); piece != nullptr;
+         piece = piece->GetNext()) {
+      require(colliders_.contains(slotOf(*piece)), "a collider is missing");
+    }
   }
 
   void checkCollider(ColliderId id, const b2Body& body) {
-    const ColliderSlot* slot = findSlot(state_.colliders, id);
-    if (require(slot != nullptr && &slot->body() == &body && colliders_.insert(slotOf(id)),
-                "a collider is repeated or not its body's"))
-      slot->forEachFixture([this](const b2Fixture& fixture) { checkFixture(fixture); });
-  }
-
-  void checkFixture(const b2Fixture& fixture) {
-    require(get<std::uint32_t>() <= 1, "a fixture has unknown flags");
-    for (std::size_t child = 0; child < proxiesOf(fixture).size(); ++child) {
-      const auto index = get<std::uint32_t>();
-      if (!require(leaves_.contains(index) && leafOwners_[index] == nullptr,
-                   "a fixture has no leaf of its own"))
-        return;
-      leafOwners_[index] = &fixture;
-      ++claimedLeaves_;
-    }
+    const ColliderSlot* slot = state_.colliders.find(id);
+    if (!require(slot != nullptr && &slot->body() == &body && colliders_.insert(slotOf(id)),
+                 "a collider is repeated or not its body's"))
+      return;
+    slot->forEachFixture([this](const b2Fixture& fixture) {
+      for (std::size_t child = 0; child < proxiesOf(fixture).size(); ++child)
+        require(isInRange(get<b2AABB>()), "a bounding box is out of range");
+    });
   }
 
   void checkWarmStart(const WarmStart& warmStart) {
@@ -205,7 +161,7 @@ class Checker : kit::StateReader {
   }
 
   void checkJoint(JointId id) {
-    const JointSlot* slot = findSlot(state_.joints, id);
+    const JointSlot* slot = state_.joints.find(id);
     if (!require(slot != nullptr && joints_.insert(slotOf(id)), "a joint is repeated or unknown"))
       return;
     checkWarmStart(slot->warmStart(*slot->joint));
@@ -214,7 +170,7 @@ class Checker : kit::StateReader {
   }
 
   void checkLock(BodyId id) {
-    const BodySlot* slot = findSlot(state_.bodies, id);
+    const BodySlot* slot = state_.bodies.find(id);
     if (!require(slot != nullptr && slot->lock != nullptr && locks_.insert(slotOf(id)),
                  "a lock is repeated or unknown"))
       return;
@@ -224,11 +180,17 @@ class Checker : kit::StateReader {
 
   void checkContact() {
     const auto pair = get<Pair>();
-    require(leaves_.contains(pair.leafA) && leaves_.contains(pair.leafB) &&
-                canHaveContact(leafOwners_[pair.leafA], leafOwners_[pair.leafB]),
-            "a contact is between shapes that cannot meet");
+    const b2FixtureProxy* a = findLeaf(state_, pair.a);
+    const b2FixtureProxy* b = findLeaf(state_, pair.b);
+    if (!require(a != nullptr && b != nullptr && canHaveContact(*a->fixture, *b->fixture),
+                 "a contact is between shapes that cannot meet"))
+      return;
+    const bool active = awake_.contains(slotOf(*a->fixture->GetBody())) ||
+                        awake_.contains(slotOf(*b->fixture->GetBody()));
+    require(active || !anyActive_, "an idle contact follows an active one");
+    anyActive_ = active;
     require((pair.flags & ~ContactMembers::kLastingFlags) == 0, "a contact has unknown flags");
-    pairs_.emplace_back(std::minmax(pair.leafA, pair.leafB));
+    pairs_.emplace_back(std::minmax(pair.a, pair.b));
     if ((pair.flags & ContactMembers::kTouching) == 0) return;
 
     const auto stored = get<Manifold>();
@@ -240,20 +202,20 @@ class Checker : kit::StateReader {
   State& state_;
   Header header_;
 
-  /// The slots and tree nodes that have been read so far.
-  kit::SlotSet awake_, leaves_, bodies_, colliders_, joints_, locks_;
+  /// The slots that have been read so far.
+  kit::SlotSet awake_, bodies_, colliders_, joints_, locks_;
 
-  /// The fixture that has claimed each leaf, by node index.
-  std::vector<const b2Fixture*> leafOwners_;
-
-  int32 claimedLeaves_{};
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs_;
+  std::optional<LeafName> lastMove_;
+  bool anyActive_{};
+  detail::Vector<std::pair<LeafName, LeafName>> pairs_;
 };
 
 }  // namespace
 
 Result<> Rollback::checkState(std::span<const std::byte> bytes) {
-  return Checker(state_, bytes).run();
+  if (!isVersion1(bytes)) return Checker(state_, bytes).run();
+  const auto migrated = migrateVersion1(state_, bytes);
+  return migrated ? Checker(state_, *migrated).run() : migrated.error();
 }
 
 }  // namespace keel::box2d

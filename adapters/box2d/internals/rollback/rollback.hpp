@@ -6,18 +6,9 @@
 #include <vector>
 
 #include "box2d/common/state.hpp"
+#include "box2d/internals/leaves.hpp"
 
 namespace keel::box2d {
-
-/// Buffers that are kept between restores only to save allocations.
-struct RestoreScratch {
-  std::vector<int32> subtrees;
-
-  /// The last joint edge and contact edge of each body, by slot.
-  std::vector<b2JointEdge*> lastJoints;
-
-  std::vector<b2ContactEdge*> lastContacts;
-};
 
 class Rollback final : public SolverStateAccess {
  public:
@@ -27,9 +18,12 @@ class Rollback final : public SolverStateAccess {
   Result<> checkState(std::span<const std::byte> bytes) override;
   void restoreState(std::span<const std::byte> bytes) override;
 
+  void makeRoom(std::size_t movingColliders) { moveScratch_.reserve(movingColliders); }
+  void shrinkToFit() { planar::releaseEach(moveScratch_); }
+
  private:
   State& state_;
-  RestoreScratch scratch_;
+  detail::Vector<LeafName> moveScratch_;
 };
 
 }  // namespace keel::box2d
