@@ -15,6 +15,7 @@ if(TARGET keel::jolt)
   add_subdirectory(nav)
 endif()
 
+target_sources(keel_bench PRIVATE idle.cpp planar.cpp)
 target_link_libraries(keel_bench PRIVATE keel::scene)
 if(TARGET keel::entt)
   target_link_libraries(keel_bench PRIVATE keel::entt)

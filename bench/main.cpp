@@ -21,6 +21,8 @@ int main(int argc, char** argv) {
     registerOverhead(solver);
     registerScaling(solver);
     registerRollback(solver);
+    registerIdle(solver);
+    registerPlanar(solver);
     registerStreaming(solver);
     registerSpawning(solver);
     registerSoak(solver);
