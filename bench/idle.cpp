@@ -128,7 +128,9 @@ void measureUnload(Figures& figures, const SolverEntry& solver, int count) {
   const Scene falling = freeFall(solver.dimension, count);
   PhysicsWorld world = *PhysicsWorld::create(solver.makeAdapter());
   world.addBodies(scenes::pile(solver.dimension, 1)).value();
+  world.step(kStepSeconds);
   const double before = megabytes();
+  const std::size_t keelBefore = memoryInUse().keel;
   {
     const std::vector<BodyId> ids = world.addBodies(falling.bodies).value();
     figures.add("remove_ms", 1000 * secondsFor([&] { world.removeBodies(ids); }));
@@ -138,6 +140,9 @@ void measureUnload(Figures& figures, const SolverEntry& solver, int count) {
   figures.add("save_kb", static_cast<double>(world.createSnapshot()->toBytes().size()) / 1000);
   world.shrinkToFit();
   figures.add("shrunk_mb", megabytes() - before);
+  figures.add("shrunk_keel_mb",
+              (static_cast<double>(memoryInUse().keel) - static_cast<double>(keelBefore)) /
+                  kBytesPerMegabyte);
 }
 
 }  // namespace

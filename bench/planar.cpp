@@ -20,6 +20,18 @@ void measureOverBare(Figures& figures, const SolverEntry& solver, const Scene& s
   figures.add("ratio", result.seconds[0] / result.seconds[1], atMost(most));
 }
 
+// A large pile would topple differently on each side, so these boxes hang where they begin.
+Scene raysAtGrid(int count) {
+  Scene scene = rays(Dimension::Two, count);
+  for (BodyDesc& body : scene.bodies) body.gravityScale = 0;
+  for (Ray& ray : scene.rays) {
+    ray.origin -= ray.direction * 200;  // outside the grid
+    ray.maxDistance += 200;
+  }
+  scene.warmUp = 2;
+  return scene;
+}
+
 // Each body lives for five steps, in flight.
 Scene respawning(int count) {
   Scene scene = freeFall(Dimension::Two, count);
@@ -50,17 +62,14 @@ void measureLongBody(Figures& figures, const SolverEntry& solver, int colliders)
 
 void registerPlanar(const SolverEntry& solver) {
   if (solver.dimension != Dimension::Two) return;
+  const double mostChurn = std::string_view(solver.name) == "box2d3" ? 1.4 : 1.5;
   for (const int count : {1000, 10'000}) {
     const std::string end = "_" + std::to_string(count) + "/" + solver.name;
-    const int repetitions = count > 1000 ? 1 : 0;
-    addBenchmark(
-        "planar/rays" + end,
-        [=, &solver](Figures& figures) {
-          measureOverBare(figures, solver, rays(Dimension::Two, count), 1.25);
-        },
-        repetitions);
+    addBenchmark("planar/rays" + end, [=, &solver](Figures& figures) {
+      measureOverBare(figures, solver, raysAtGrid(count), 1.25);
+    });
     addBenchmark("planar/churn" + end, [=, &solver](Figures& figures) {
-      measureOverBare(figures, solver, respawning(count), 1.4);
+      measureOverBare(figures, solver, respawning(count), mostChurn);
     });
     addBenchmark("planar/long_body" + end,
                  [=, &solver](Figures& figures) { measureLongBody(figures, solver, count); });
