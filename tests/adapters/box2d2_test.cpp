@@ -172,6 +172,31 @@ TEST_P(Box2d2, NeitherASaveNorAResultDependsOnStaticBodiesOrTheirHistory) {
   EXPECT_TRUE(play(true) == play(false));
 }
 
+// The tree mixes the capsules' pieces, and a restore may leave it in another shape.
+TEST_P(Box2d2, QueriesReportInAWayThatTheTreeDoesNotDecide) {
+  struct Colliders final : HitSink {
+    bool accepts(ColliderId /*collider*/) override { return true; }
+    float add(const SolverHit& hit) override {
+      heard.push_back(hit.collider);
+      return kInfinity;
+    }
+    std::vector<ColliderId> heard;
+  };
+  std::vector<ColliderId> capsules;
+  for (const float x : {0.0F, 0.3F, 0.6F, 0.9F})
+    capsules.push_back(colliderOf(add(fixed(Capsule{0.1F, 3}, {x, 0}))).id());
+
+  const SolverShape wide{Rectangle{{2, 5}}};
+  Colliders overlapped;
+  world->adapter().overlap({.shape = wide}, overlapped);
+  EXPECT_THAT(overlapped.heard, testing::UnorderedElementsAreArray(capsules));
+
+  Colliders swept;
+  world->adapter().shapeCast(
+      {.shape = wide, .pose = {{-5, 0}}, .direction = {1, 0}, .maxDistance = 9}, swept);
+  EXPECT_EQ(swept.heard, capsules);
+}
+
 TEST_P(Box2d2, ABodyOfManyCollidersHasOneContactForEachAsItSlides) {
   add(ground(200));
   Sketch comb = dynamic(box(0.4F, 0.5F), {0, 0.5F});
