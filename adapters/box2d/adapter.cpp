@@ -53,7 +53,7 @@ struct Simulation : HookedObject {
   Bodies bodies;
   Joints joints;
   PairSearch pairs{state};
-  detail::Vector<BodyLinks> stepScratch;
+  StepScratch stepScratch;
   Rollback rollback{state};
   planar::Queries<BroadPhase> queries{BroadPhase(state)};
 };
@@ -70,12 +70,12 @@ class Adapter final : public ComposedAdapter<Simulation>, public HookedObject {
   void setGravity(Vec3 gravity) override { parts().state.world.SetGravity(toB2(gravity)); }
 
   void makeRoom(const Capacity& capacity) override {
-    const std::size_t movable = planar::movableBodiesOf(capacity);
     parts().bodies.makeRoom(capacity);
     parts().state.joints.makeRoom(capacity.joints);
     parts().contacts.makeRoom(capacity);
     parts().pairs.makeRoom(capacity);
-    parts().stepScratch.reserve(movable);
+    parts().stepScratch.bodies.reserve(planar::movableBodiesOf(capacity));
+    parts().stepScratch.contacts.reserve(capacity.contacts);
     parts().rollback.makeRoom(capacity.colliders);
   }
 
@@ -84,7 +84,7 @@ class Adapter final : public ComposedAdapter<Simulation>, public HookedObject {
     parts().state.joints.shrinkToFit();
     parts().contacts.shrinkToFit();
     parts().pairs.shrinkToFit();
-    planar::releaseEach(parts().stepScratch);
+    parts().stepScratch = {};
     parts().rollback.shrinkToFit();
     shrinkWorld(parts().state.world);
   }

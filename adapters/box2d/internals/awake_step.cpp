@@ -17,9 +17,11 @@ void rewindSweeps(b2Body& body) {
   }
 }
 
+bool stopsSweeps(const b2Body& body) { return body.GetType() != b2_dynamicBody || body.IsBullet(); }
+
 }  // namespace
 
-AwakeStep::AwakeStep(State& state, PairSearch& pairs, detail::Vector<BodyLinks>& scratch)
+AwakeStep::AwakeStep(State& state, PairSearch& pairs, StepScratch& scratch)
     : state_(state),
       pairs_(pairs),
       activeOnly_(state),
@@ -28,14 +30,14 @@ AwakeStep::AwakeStep(State& state, PairSearch& pairs, detail::Vector<BodyLinks>&
       bodyCount_(state.world.GetBodyCount()),
       jointCount_(state.world.GetJointCount()),
       links_(scratch) {
-  links_.clear();
+  links_.bodies.clear();
   state.world.*kLocked = true;
 }
 
 AwakeStep::~AwakeStep() {
   for (std::size_t i = 0; i < state_.awake.size(); ++i) {
     b2Body& body = *state_.bodies[state_.awake[i]].body;
-    if (i < links_.size()) body.*kNextBody = links_[i].next;
+    if (i < links_.bodies.size()) body.*kNextBody = links_.bodies[i].next;
     body.*kBodyFlags &= static_cast<uint16>(~kBodyInIsland);
     (body.*kForce).SetZero();
     body.*kTorque = 0;
@@ -68,12 +70,12 @@ void AwakeStep::hideJoints() {
 // A step follows the bodies' list only forwards. Their fixtures are hidden, so that the solve moves
 // no leaf and leaves the pairs to `PairSearch`.
 void AwakeStep::listAwakeBodies() {
-  reserveSlots(links_, state_.awake.size());
+  reserveSlots(links_.bodies, state_.awake.size());
   b2Body* first = nullptr;
   for (const std::uint32_t slot : state_.awake) {
     b2Body& body = *state_.bodies[slot].body;
-    links_.push_back({std::exchange(body.*kNextBody, std::exchange(first, &body)),
-                      std::exchange(body.*kFixtureList, nullptr)});
+    links_.bodies.push_back({std::exchange(body.*kNextBody, std::exchange(first, &body)),
+                             std::exchange(body.*kFixtureList, nullptr)});
   }
 
   // Box2D takes memory for an island of this many. Each contact and each joint may bring a static
@@ -96,8 +98,8 @@ void AwakeStep::solve(float dt, int velocityIterations, int positionIterations) 
   listAwakeBodies();
   (world.*kSolve)(step_);
   world.*kInverseStep = step_.inv_dt;
-  for (std::size_t i = 0; i < links_.size(); ++i)
-    state_.bodies[state_.awake[i]].body->*kFixtureList = links_[i].fixtures;
+  for (std::size_t i = 0; i < links_.bodies.size(); ++i)
+    state_.bodies[state_.awake[i]].body->*kFixtureList = links_.bodies[i].fixtures;
 }
 
 void AwakeStep::findPairs() {
@@ -106,16 +108,49 @@ void AwakeStep::findPairs() {
   pairs_.run();
 }
 
+// Box2D walks its list again after each impact, and passes over the contacts of two ordinary
+// dynamic bodies, which are nearly all of a pile's.
+void AwakeStep::listSweptContacts() {
+  links_.contacts.clear();
+  b2Contact** link = &(state_.world.*kContactManager).m_contactList;
+  for (b2Contact* contact = *link; contact != nullptr; contact = contact->GetNext()) {
+    if (!stopsSweeps(*(contact->*kContactEdgeA).other) &&
+        !stopsSweeps(*(contact->*kContactEdgeB).other))
+      continue;
+    links_.contacts.push_back({contact, contact->*kPreviousContact, contact->GetNext()});
+    *std::exchange(link, &(contact->*kNextContact)) = contact;
+  }
+  *link = nullptr;
+}
+
+// The sweep destroys no contact. Those that it made or activated are in front of the listed ones.
+void AwakeStep::relistContacts(b2Contact* first) {
+  const b2Contact* listed = links_.contacts.empty() ? nullptr : links_.contacts.front().contact;
+  b2Contact* lastAdded = nullptr;
+  b2Contact** link = &(state_.world.*kContactManager).m_contactList;
+  for (; *link != listed; link = &(lastAdded->*kNextContact)) lastAdded = *link;
+
+  for (const auto& [contact, previous, next] : links_.contacts) {
+    contact->*kPreviousContact = previous;
+    contact->*kNextContact = next;
+  }
+  *link = first;
+  if (first != nullptr) first->*kPreviousContact = lastAdded;
+}
+
 // With sub-stepping, Box2D returns after each impact, and so after each search for new contacts.
 void AwakeStep::sweep() {
   b2World& world = state_.world;
   if (!world.GetContinuousPhysics()) return;
+  b2Contact* first = world.GetContactList();
+  listSweptContacts();
   world.SetSubStepping(true);
   do {
     (world.*kSolveToi)(step_);
     pairs_.adoptNewContacts();
   } while (!(world.*kStepComplete));
   world.SetSubStepping(false);
+  relistContacts(first);
 }
 
 }  // namespace keel::box2d

@@ -11,16 +11,26 @@
 
 namespace keel::box2d {
 
-/// The members of a body that are overwritten while it is solved.
-struct BodyLinks {
-  b2Body* next;
-  b2Fixture* fixtures;
+/// The members that a step overwrites and puts back. It is kept only to save allocations.
+struct StepScratch {
+  struct BodyLinks {
+    b2Body* next;
+    b2Fixture* fixtures;
+  };
+
+  struct ContactLinks {
+    b2Contact* contact;
+    b2Contact* previous;
+    b2Contact* next;
+  };
+
+  detail::Vector<BodyLinks> bodies;       ///< One for each body of `State::awake` that was solved.
+  detail::Vector<ContactLinks> contacts;  ///< One for each contact that continuous collision sees.
 };
 
 class AwakeStep {
  public:
-  /// `scratch` only saves allocations.
-  AwakeStep(State& state, PairSearch& pairs, detail::Vector<BodyLinks>& scratch);
+  AwakeStep(State& state, PairSearch& pairs, StepScratch& scratch);
   AwakeStep(const AwakeStep&) = delete;
   AwakeStep& operator=(const AwakeStep&) = delete;
 
@@ -42,6 +52,8 @@ class AwakeStep {
  private:
   void hideJoints();
   void listAwakeBodies();
+  void listSweptContacts();
+  void relistContacts(b2Contact* first);
 
   State& state_;
   PairSearch& pairs_;
@@ -52,7 +64,7 @@ class AwakeStep {
   b2Body* firstBody_;
   b2Joint* firstJoint_;
   int32 bodyCount_, jointCount_;
-  detail::Vector<BodyLinks>& links_;  ///< One for each body of `State::awake` that was solved.
+  StepScratch& links_;
 };
 
 }  // namespace keel::box2d
