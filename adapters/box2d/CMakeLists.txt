@@ -9,6 +9,7 @@ keel_add_library(box2d
   sleep.cpp
   internals/access.cpp
   internals/awake_step.cpp
+  internals/bend.cpp
   internals/contact_list.cpp
   internals/leaves.cpp
   internals/memory.cpp

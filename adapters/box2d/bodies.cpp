@@ -8,6 +8,7 @@
 
 #include "box2d/fixtures.hpp"
 #include "box2d/internals/access.hpp"
+#include "box2d/internals/bend.hpp"
 #include "box2d/internals/contact_list.hpp"
 #include "box2d/internals/leaves.hpp"
 #include "box2d/internals/memory.hpp"
@@ -142,6 +143,11 @@ void Bodies::destroyBodies(std::span<const BodyId> ids) {
 }
 
 Result<> Bodies::changeColliders(const ColliderChange& change) {
+  if (bendInPlace(state_, change)) {
+    contacts_.undoWakes();
+    markEdited(state_, bodyOf(change.body));
+    return {};
+  }
   if (Result<> room = checkRoom(state_, mostLeavesOf(change.added)); !room) return room;
   b2Body& body = bodyOf(change.body);
   const b2Vec2 velocity = body.GetLinearVelocity();

@@ -97,9 +97,11 @@ void Bodies::destroy(BodyId id) {
 Result<> Bodies::changeColliders(const ColliderChange& change) {
   BodySlot& body = slot(change.body);
   if (!change.removed.empty()) sleep_.noteEditAround(body);
-  for (const ColliderId id : change.removed) removeCollider(state_, state_.colliders[slotOf(id)]);
-  for (const SolverCollider& collider : change.added)
-    addCollider(state_, slotOf(change.body), collider);
+  if (!bendInPlace(state_, change)) {
+    for (const ColliderId id : change.removed) removeCollider(state_, state_.colliders[slotOf(id)]);
+    for (const SolverCollider& collider : change.added)
+      addCollider(state_, slotOf(change.body), collider);
+  }
   if (body.type == b2_dynamicBody) setMassProperties(body.id, change.mass);
   sleep_.noteEdit(body);
   return {};

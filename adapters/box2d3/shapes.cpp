@@ -7,12 +7,18 @@
 #include <vector>
 
 #include "box2d3/surfaces.hpp"
+#include "kit/planar/bends.hpp"
 #include "kit/planar/polygons.hpp"
 
 namespace keel::box2d3 {
 namespace {
 
+using planar::SegmentRange;
 using planar::Vec2;
+
+// An outline is made of chains of this many segments, so that an edit can replace only some. Their
+// ghost vertices hide the joins.
+constexpr std::size_t kChainLength = 64;
 
 // Box2D hides from queries a shape with no filter bits, so such shapes are left for `ContactRules`
 // to reject.
@@ -32,7 +38,8 @@ Vec2 beyond(Vec2 tip, Vec2 inner, double side) {
 /// Makes one collider's shapes.
 class ShapeBuilder {
  public:
-  ShapeBuilder(State& state, std::uint32_t body, const SolverCollider& record)
+  /// `kept` is the first of the pieces that the collider already has.
+  ShapeBuilder(State& state, std::uint32_t body, const SolverCollider& record, b2ShapeId kept = {})
       : state_(state),
         body_(body),
         offset_(planar::toFrame(record.offset)),
@@ -40,7 +47,8 @@ class ShapeBuilder {
     collider_ = {.id = record.id,
                  .shape = record.shape.geometry,
                  .offset = toTransform(record.offset),
-                 .body = state.bodies[body].body};
+                 .body = state.bodies[body].body,
+                 .firstPiece = kept};
     def_.material = toSurface(record.material);
     def_.density = 0;
     def_.filter = toFilter(record.sensor, record.filter);
@@ -64,13 +72,31 @@ class ShapeBuilder {
                                                 collider_.offset.p, collider_.offset.q);
       link(b2CreatePolygonShape(collider_.body, &def_, &polygon));
     } else if (const auto* polyline = shape.as<Polyline>()) {
-      addOutline(polyline->points, false);
+      addOutline(polyline->points, false, {0, polyline->points.size() - 1});
     } else if (const auto* chain = shape.as<Chain>()) {
-      addOutline(chain->points, true);
+      addOutline(chain->points, true, {0, chain->points.size()});
     } else {
       detail::Vector<Vec2>& corners = toPlane(shape.as<Polygon>()->points);
       planar::split<B2_MAX_POLYGON_VERTICES>(corners, [this](auto piece) { addPolygon(piece); });
     }
+  }
+
+  /// Adds a part of an outline, which begins where a chain does.
+  void addOutline(std::span<const Vec3> points, bool closed, SegmentRange part) {
+    const std::size_t last = points.size() - 1;
+    const auto at = [points](std::size_t index) { return planar::toVec2(points[index]); };
+    if (!closed && part.contains(0)) addCap(at(0), at(1), 0);
+    if (!closed && part.contains(last - 1)) addCap(at(last), at(last - 1), last - 1);
+
+    const std::size_t chains = (part.end - part.first + kChainLength - 1) / kChainLength;
+    const auto chain = [part](std::size_t index) {
+      const std::size_t first = part.first + index * kChainLength;
+      return SegmentRange{first, std::min(first + kChainLength, part.end)};
+    };
+    for (std::size_t index = 0; index < chains; ++index)
+      addChainOn(false, points, closed, chain(index));
+    for (std::size_t left = chains; left > 0; --left)
+      addChainOn(true, points, closed, chain(left - 1));
   }
 
  private:
@@ -99,26 +125,22 @@ class ShapeBuilder {
   }
 
   // Only chains hide the seams between segments, and they are one-sided, so each side gets its own.
-  void addOutline(const std::vector<Vec3>& authored, bool closed) {
-    detail::Vector<Vec2>& points = toPlane(authored);
-    if (closed) points.push_back(points.front());
-    if (!closed) {
-      addCap(points[0], points[1], 0);
-      addCap(points.back(), points[points.size() - 2], points.size() - 2);
-    }
-    addSide(points, closed, false);
-    std::ranges::reverse(points);
-    addSide(points, closed, true);
-  }
-
-  void addSide(const detail::Vector<Vec2>& points, bool closed, bool backSide) {
-    const Vec2 second = points[1];
-    const Vec2 secondLast = points[points.size() - 2];
-    detail::Vector<b2Vec2> path{place(closed ? secondLast : beyond(points.front(), second, 1))};
-    for (const Vec2 point : points) path.push_back(place(point));
-    path.push_back(place(closed ? second : beyond(points.back(), secondLast, -1)));
-    const std::size_t last = points.size() - 2;
-    addChain(path, backSide, [=](std::size_t i) { return backSide ? last - i : i; });
+  void addChainOn(bool backSide, std::span<const Vec3> points, bool closed, SegmentRange part) {
+    const std::size_t segments = closed ? points.size() : points.size() - 1;
+    const auto at = [&](std::size_t index) {
+      return planar::toVec2(points[index % points.size()]);
+    };
+    const double side = backSide ? -1 : 1;
+    detail::Vector<b2Vec2> path{place(closed || part.first > 0 ? at(part.first + points.size() - 1)
+                                                               : beyond(at(0), at(1), side))};
+    for (std::size_t index = part.first; index <= part.end; ++index)
+      path.push_back(place(at(index)));
+    path.push_back(place(closed || part.end < segments
+                             ? at(part.end + 1)
+                             : beyond(at(segments), at(segments - 1), -side)));
+    if (backSide) std::ranges::reverse(path);
+    addChain(path, backSide,
+             [=](std::size_t i) { return backSide ? part.end - 1 - i : part.first + i; });
   }
 
   // A chain segment leaves a flat face that meets its tip squarely to the neighbouring segment.
@@ -180,6 +202,31 @@ void removeCollider(State& state, ColliderSlot& collider) {
     }
   });
   collider = {};
+}
+
+bool bendInPlace(State& state, const ColliderChange& change) {
+  if (!change.onlyPointsDiffer) return false;
+  const SolverCollider& record = change.added.front();
+  ColliderSlot& collider = state.colliders[slotOf(record.id)];
+  const std::optional<SegmentRange> bent = planar::bentSegments(collider.shape, change);
+  if (!bent) return false;
+
+  const std::span<const Vec3> points = record.shape.geometry.as<Polyline>()->points;
+  const SegmentRange chains{
+      bent->first / kChainLength * kChainLength,
+      std::min((bent->end + kChainLength - 1) / kChainLength * kChainLength, points.size() - 1)};
+  for (b2ShapeId* link = &collider.firstPiece; link->index1 != 0;) {
+    Piece& piece = state.pieces[static_cast<std::size_t>(link->index1)];
+    if (!chains.contains(piece.segment)) {
+      link = &piece.next;
+      continue;
+    }
+    if (b2Shape_IsValid(*link)) b2DestroyChain(b2Shape_GetParentChain(*link));
+    *link = piece.next;
+  }
+  ShapeBuilder(state, slotOf(change.body), record, collider.firstPiece)
+      .addOutline(points, false, chains);
+  return true;
 }
 
 void forgetColliders(State& state, b2BodyId body) {

@@ -12,6 +12,10 @@ namespace keel::box2d3 {
 void addCollider(State& state, std::uint32_t body, const SolverCollider& collider);
 void removeCollider(State& state, ColliderSlot& collider);
 
+/// Makes the change and returns true, if it only moves points of a polyline. It replaces only the
+/// shapes near them.
+bool bendInPlace(State& state, const ColliderChange& change);
+
 /// Frees the slots of a body's colliders, for a body that is about to be destroyed.
 void forgetColliders(State& state, b2BodyId body);
 

@@ -58,6 +58,33 @@ KEEL_SUITE_ON(Terrain, TerrainTest);
 // Solvers may build a small field and a large one in different ways.
 constexpr std::array<std::uint32_t, 2> kSides{13, 81};
 
+// An adapter may move only the edited part. Near an end, or every 64 cells, it has joins to mend.
+TEST_P(Terrain, EditedGroundHoldsBodiesAndRaysWhereverTheEditIsAndRollsBack) {
+  KEEL_NEEDS(surface(), QueryType::Raycast, Need::Crates);
+  constexpr std::uint32_t kColumns = 201;
+  const RigidBody terrain = *addTerrain(*world, {.heightField = flat(kColumns, 5)});
+  const std::array<std::uint32_t, 7> columns{0, 30, 62, 70, 127, 134, 198};
+  std::vector<RigidBody> crates;
+  for (const std::uint32_t column : columns)
+    crates.push_back(add(crate({static_cast<float>(column) - 99, 0.5F})));
+  const auto editAndSettle = [&](float height) {
+    for (const std::uint32_t column : columns) fill(terrain, column, 3, height);
+    run(1);
+    for (const RigidBody body : crates) {
+      EXPECT_NEAR(body.position().y, height + 0.5F, slop());
+      const Vec3 beside = body.position() + Vec3{0.75F, 0};
+      EXPECT_NEAR(probe(beside.x).value_or(CastHit{}).point.y, height, 0.01F);
+    }
+    return world->stateHash();
+  };
+  editAndSettle(3);
+  const Snapshot saved = *world->createSnapshot();
+  const std::uint64_t first = editAndSettle(2);
+  if (!missing(Feature::ExactRestore).empty()) return;
+  ASSERT_TRUE(world->restoreSnapshot(saved));
+  EXPECT_EQ(editAndSettle(2), first);
+}
+
 TEST_P(Terrain, GroundBesideACliffIsWhereItWasAuthored) {
   KEEL_NEEDS(surface(), QueryType::Raycast);
   for (const std::uint32_t side : kSides) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "box2d/internals/contact_list.hpp"
+#include "box2d/internals/leaves.hpp"
 #include "box2d/internals/linked_list.hpp"
 #include "box2d/internals/members.hpp"
 #include "box2d/internals/memory.hpp"

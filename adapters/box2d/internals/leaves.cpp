@@ -44,13 +44,17 @@ void setLeafBox(b2World& world, const b2FixtureProxy& leaf, const b2AABB& box) {
   if (!same) (tree.*kInsertLeaf)(leaf.proxyId);
 }
 
+b2AABB staticBoxOf(const b2FixtureProxy& leaf) {
+  const b2Vec2 margin(b2_aabbExtension, b2_aabbExtension);
+  return {leaf.aabb.lowerBound - margin, leaf.aabb.upperBound + margin};
+}
+
 void refitStaticLeaves(b2Body& body) {
   b2World& world = *body.GetWorld();
-  const b2Vec2 margin(b2_aabbExtension, b2_aabbExtension);
   for (b2Fixture* fixture = body.GetFixtureList(); fixture != nullptr;
        fixture = fixture->GetNext()) {
     for (const b2FixtureProxy& leaf : proxiesOf(*fixture)) {
-      const b2AABB box{leaf.aabb.lowerBound - margin, leaf.aabb.upperBound + margin};
+      const b2AABB box = staticBoxOf(leaf);
       if (isSameBox(treeOf(world).GetFatAABB(leaf.proxyId), box)) continue;
       setLeafBox(world, leaf, box);
       broadPhaseOf(world).TouchProxy(leaf.proxyId);

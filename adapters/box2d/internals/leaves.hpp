@@ -28,6 +28,9 @@ const b2FixtureProxy* findLeaf(const State& state, LeafName name);
 /// Moves a leaf in the tree, unless it already has this box. It does not search for pairs.
 void setLeafBox(b2World& world, const b2FixtureProxy& leaf, const b2AABB& box);
 
+/// Returns the box that Box2D gives the leaf when it is made.
+b2AABB staticBoxOf(const b2FixtureProxy& leaf);
+
 /// Gives a static body that has been moved the boxes that it would have had if it were made there.
 /// Box2D keeps an old box for as long as the shape is inside it.
 void refitStaticLeaves(b2Body& body);

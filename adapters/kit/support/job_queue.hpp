@@ -12,9 +12,9 @@
 #include <mutex>
 #include <numeric>
 #include <thread>
-#include <vector>
 
 #include "keel/job_system.hpp"
+#include "keel/solver/memory.hpp"
 
 namespace keel::kit {
 
@@ -120,13 +120,13 @@ class JobQueue : public std::enable_shared_from_this<JobQueue<Job>> {
   const std::size_t maxHelpers_;
   std::mutex mutex_;  // guards the members below
   std::condition_variable jobQueued_, jobFinished_;
-  std::vector<Job> jobs_;  // the jobs from `next_` on are waiting
+  detail::Vector<Job> jobs_;  // the jobs from `next_` on are waiting
   std::size_t next_{};
-  std::vector<std::uint32_t> freeWorkers_;
+  detail::Vector<std::uint32_t> freeWorkers_;
   std::size_t helpers_{};           // submitted to the pool, and not yet returned
   std::shared_ptr<JobQueue> self_;  // set while `helpers_` is above 0
   bool closing_{};
-  std::vector<std::thread> threads_;
+  detail::Vector<std::thread> threads_;
 };
 
 }  // namespace keel::kit
