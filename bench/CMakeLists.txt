@@ -2,8 +2,8 @@ if(NOT TARGET keel::box2d AND NOT TARGET keel::jolt)
   return()
 endif()
 
-add_executable(keel_bench main.cpp activity.cpp comparison.cpp figures.cpp heap.cpp overhead.cpp rollback.cpp
-  scaling.cpp scenes.cpp soak.cpp spawning.cpp streaming.cpp sync.cpp through_keel.cpp)
+add_executable(keel_bench main.cpp activity.cpp comparison.cpp figures.cpp heap.cpp overhead.cpp
+  rollback.cpp scaling.cpp scenes.cpp soak.cpp spawning.cpp streaming.cpp sync.cpp through_keel.cpp)
 keel_configure_target(keel_bench)
 target_include_directories(keel_bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(keel_bench PRIVATE keel::keel benchmark::benchmark fmt::fmt)

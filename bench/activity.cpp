@@ -5,7 +5,6 @@
 #include <string>
 
 #include "figures.hpp"
-#include "heap.hpp"
 #include "scenes.hpp"
 #include "scenes/pile.hpp"
 #include "solvers.hpp"
@@ -126,30 +125,6 @@ void measureFields(Figures& figures, const SolverEntry& solver) {
   }
 }
 
-void measureUnload(Figures& figures, const SolverEntry& solver) {
-  for (const int count : {50'000, 500'000}) {
-    const std::vector<BodyDesc> level = freeFall(solver.dimension, count).bodies;
-    const std::size_t before = wholeHeapBytes();
-    PhysicsWorld world = weightlessWorld(solver);
-    world.addBodies(std::span(level).first(2)).value();
-    {
-      const std::vector<BodyId> ids = *world.addBodies(std::span(level).subspan(2));
-      world.step(kStepSeconds);
-      world.removeBodies(ids);
-    }
-    world.step(kStepSeconds);
-    const std::string size = "_at_" + std::to_string(count);
-    const auto megabytes = [before] {
-      return static_cast<double>(wholeHeapBytes() - before) / 1e6;
-    };
-    figures.add("mb_unloaded" + size, megabytes());
-    world.shrinkToFit();
-    figures.add("mb_shrunk" + size, megabytes());
-    figures.add("save_kb" + size,
-                static_cast<double>(world.createSnapshot()->toBytes().size()) / 1e3);
-  }
-}
-
 }  // namespace
 
 void registerActivity(const SolverEntry& solver) {
@@ -172,9 +147,6 @@ void registerActivity(const SolverEntry& solver) {
   addBenchmark(
       std::string("activity/fields/") + solver.name,
       [&solver](Figures& figures) { measureFields(figures, solver); }, 1);
-  addBenchmark(
-      std::string("unload/") + solver.name,
-      [&solver](Figures& figures) { measureUnload(figures, solver); }, 1);
 }
 
 }  // namespace keel::bench

@@ -1,8 +1,6 @@
 // What idle bodies add to the cost of 100 awake ones, and what removed ones leave behind.
 //
 // The pile alone and the pile among idle bodies take turns, and each figure is a median.
-#include <malloc.h>
-
 #include <string>
 
 #include "comparison.hpp"
@@ -119,12 +117,9 @@ void measureIdleOverBare(Figures& figures, const SolverEntry& solver, int count,
               std::string_view(solver.name) == "box2d" ? std::optional(atMost(0.3)) : std::nullopt);
 }
 
-// This reads the whole heap, the solver's included. The bodies go before their first step.
+// This reads the whole heap, the solver's included.
 void measureUnload(Figures& figures, const SolverEntry& solver, int count) {
-  const auto megabytes = [] {
-    const struct mallinfo2 heap = mallinfo2();
-    return static_cast<double>(heap.uordblks + heap.hblkhd) / kBytesPerMegabyte;
-  };
+  const auto megabytes = [] { return static_cast<double>(wholeHeapBytes()) / kBytesPerMegabyte; };
   const Scene falling = freeFall(solver.dimension, count);
   PhysicsWorld world = *PhysicsWorld::create(solver.makeAdapter());
   world.addBodies(scenes::pile(solver.dimension, 1)).value();
@@ -133,6 +128,7 @@ void measureUnload(Figures& figures, const SolverEntry& solver, int count) {
   const std::size_t keelBefore = memoryInUse().keel;
   {
     const std::vector<BodyId> ids = world.addBodies(falling.bodies).value();
+    world.step(kStepSeconds);
     figures.add("remove_ms", 1000 * secondsFor([&] { world.removeBodies(ids); }));
   }
   world.step(kStepSeconds);

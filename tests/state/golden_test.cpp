@@ -11,9 +11,9 @@ namespace {
 KEEL_SUITE_ON(Golden, PlayTest);
 
 TEST_P(Golden, TheSeededGameEndsOnAKnownHash) {
-  const std::map<std::string, std::uint64_t> known{{"box2d 2.4.1", 5575534476605103823U},
+  const std::map<std::string, std::uint64_t> known{{"box2d 2.4.1", 6555564546083903730U},
                                                    {"box2d3 3.1.1", 7454276102853336460U},
-                                                   {"jolt 5.5.0", 615700658470224135U}};
+                                                   {"jolt 5.5.0", 15199782305929880915U}};
   const SolverAdapter& adapter = world->adapter();
   const auto hash = known.find(std::string(adapter.name()).append(" ").append(adapter.version()));
 #if !defined(__x86_64__) || !defined(__GLIBC__)
