@@ -13,7 +13,7 @@
 namespace keel::bench {
 namespace {
 
-// Trees and caches add a little to each.
+// Trees and caches add to each. Quadratic work would grow by 100.
 const Target kLinear = atMost(15);
 const Target kLocal = atMost(2);
 
@@ -106,13 +106,14 @@ double editProfile(const SolverEntry& solver, int count) {
   });
 }
 
-// Small fields, a tenth as many as the bodies, lie among bodies that are all awake.
+// Small fields, a tenth as many as the bodies, lie among bodies that all fall, so that the
+// solver has the same work with them as without.
 void measureFields(Figures& figures, const SolverEntry& solver) {
   for (const int count : {10'000, 100'000}) {
     std::vector<BodyDesc> bodies = scenes::scenery(solver.dimension, count);
     for (BodyDesc& body : bodies) body.type = BodyType::Dynamic;
-    PhysicsWorld plain = weightlessWorld(solver);
-    PhysicsWorld windy = weightlessWorld(solver);
+    PhysicsWorld plain = *PhysicsWorld::create(solver.makeAdapter());
+    PhysicsWorld windy = *PhysicsWorld::create(solver.makeAdapter());
     for (PhysicsWorld* world : {&plain, &windy}) world->addBodies(bodies).value();
     for (std::size_t at = 0; at < bodies.size(); at += 10)
       windy.addField(gust(solver, bodies[at].position)).value();

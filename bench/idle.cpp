@@ -155,6 +155,7 @@ void registerIdle(const SolverEntry& solver) {
           named("idle/" + kind, count),
           [=, &solver](Figures& figures) { measureIdle(figures, solver, count, asleep); },
           repetitions);
+      if (solver.dimension != Dimension::Two) continue;
       addBenchmark(
           named("idle_over_bare/" + kind, count),
           [=, &solver](Figures& figures) { measureIdleOverBare(figures, solver, count, asleep); },

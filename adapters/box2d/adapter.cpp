@@ -71,7 +71,7 @@ class Adapter final : public ComposedAdapter<Simulation>, public HookedObject {
 
   void makeRoom(const Capacity& capacity) override {
     parts().bodies.makeRoom(capacity);
-    parts().state.joints.makeRoom(capacity.joints);
+    parts().state.joints.reserve(capacity.joints);
     parts().contacts.makeRoom(capacity);
     parts().pairs.makeRoom(capacity);
     parts().stepScratch.bodies.reserve(planar::movableBodiesOf(capacity));

@@ -66,8 +66,8 @@ Result<> checkRoom(const State& state, std::size_t moreLeaves) {
 void Bodies::makeRoom(const Capacity& capacity) {
   constexpr std::size_t kUsualCorners = 64;
   const std::size_t movable = planar::movableBodiesOf(capacity);
-  state_.bodies.makeRoom(capacity.bodies);
-  state_.colliders.makeRoom(capacity.colliders);
+  state_.bodies.reserve(capacity.bodies);
+  state_.colliders.reserve(capacity.colliders);
   state_.awake.reserve(movable);
   state_.edited.reserve(capacity.bodies);
   islandScratch_.reserve(movable);
@@ -101,7 +101,7 @@ void Bodies::create(const SolverBody& record) {
   const b2BodyDef def = definitionOf(record);
   b2Body& body = *state_.world.CreateBody(&def);
 
-  state_.bodies.claim(slotOf(record.id)) = {
+  state_.bodies.make(slotOf(record.id)) = {
       .body = &body,
       .id = record.id,
       .ccd = static_cast<std::uint8_t>(record.ccd),

@@ -154,12 +154,12 @@ void addCollider(State& state, b2Body& body, const SolverCollider& collider,
   FixtureBuilder builder(body, def, offset, scratch);
   const double skin = builder.add(collider.shape.geometry);
 
-  state.colliders.claim(slotOf(collider.id)) = {.id = collider.id,
-                                                .shape = collider.shape.geometry,
-                                                .offset = toTransform(offset),
-                                                .skin = static_cast<float>(skin),
-                                                .fixtureCount = builder.count(),
-                                                .firstFixture = body.GetFixtureList()};
+  state.colliders.make(slotOf(collider.id)) = {.id = collider.id,
+                                               .shape = collider.shape.geometry,
+                                               .offset = toTransform(offset),
+                                               .skin = static_cast<float>(skin),
+                                               .fixtureCount = builder.count(),
+                                               .firstFixture = body.GetFixtureList()};
 }
 
 std::size_t mostLeavesOf(std::span<const SolverCollider> colliders) {

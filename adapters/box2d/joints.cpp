@@ -68,7 +68,7 @@ Result<> Joints::createJoint(const SolverJoint& record) {
   if (slot.joint == nullptr) return Error{ErrorCode::Unsupported, "Box2D has no such joint"};
   slot.id = record.id;
   slot.type = record.type;
-  state_.joints.claim(slotOf(record.id)) = slot;
+  state_.joints.make(slotOf(record.id)) = slot;
 
   retuneJoint(record);
   setMotor(record.id, record.motor);

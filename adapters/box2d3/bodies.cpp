@@ -48,7 +48,7 @@ void Bodies::create(const SolverBody& record) {
   def.userData = toUserData(slotOf(record.id));
 
   const bool asleep = def.type != b2_staticBody && !def.isAwake;
-  BodySlot& body = state_.bodies.claim(slotOf(record.id));
+  BodySlot& body = state_.bodies.make(slotOf(record.id));
   body = {.body = b2CreateBody(state_.world.id(), &def),
           .id = record.id,
           .type = def.type,

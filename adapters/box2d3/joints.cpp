@@ -116,7 +116,7 @@ EnumSet<JointType> supportedJoints() {
 
 Result<> Joints::createJoint(const SolverJoint& record) {
   const bool bIsDynamic = state_.bodies[slotOf(record.bodyB)].type == b2_dynamicBody;
-  JointSlot& slot = state_.joints.claim(slotOf(record.id));
+  JointSlot& slot = state_.joints.make(slotOf(record.id));
   slot = {.id = record.id,
           .type = record.type,
           .dynamicBody = slotOf(bIsDynamic ? record.bodyB : record.bodyA),

@@ -43,7 +43,7 @@ class ShapeBuilder {
       : state_(state),
         body_(body),
         offset_(planar::toFrame(record.offset)),
-        collider_(state.colliders.claim(slotOf(record.id))) {
+        collider_(state.colliders.make(slotOf(record.id))) {
     collider_ = {.id = record.id,
                  .shape = record.shape.geometry,
                  .offset = toTransform(record.offset),
@@ -110,7 +110,7 @@ class ShapeBuilder {
   }
 
   Piece& link(b2ShapeId shape) {
-    Piece& piece = state_.pieces.claim(static_cast<std::size_t>(shape.index1));
+    Piece& piece = state_.pieces.make(static_cast<std::size_t>(shape.index1));
     return piece = {collider_.id, std::exchange(collider_.firstPiece, shape), body_};
   }
 

@@ -38,10 +38,10 @@ Result<> OwnedWorld::create(const b2WorldDef& def) {
 }
 
 void State::makeRoom(const Capacity& capacity) {
-  bodies.makeRoom(capacity.bodies);
-  colliders.makeRoom(capacity.colliders);
-  joints.makeRoom(capacity.joints);
-  pieces.makeRoom(capacity.colliders + 1);
+  bodies.reserve(capacity.bodies);
+  colliders.reserve(capacity.colliders);
+  joints.reserve(capacity.joints);
+  pieces.reserve(capacity.colliders + 1);
   damped.reserve(planar::movableBodiesOf(capacity));
 
   // These hold one body's, and a floor may have all of the contacts.

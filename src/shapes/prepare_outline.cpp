@@ -40,12 +40,15 @@ Outline scaled(std::span<const Vec3> points, Vec3 factor) {
 }
 
 bool coincide(const Vertex& a, const Vertex& b, double tolerance = 0) {
-  return between(a.point, b.point).length() <= std::max(tolerance, roundingNoise(a.point));
+  const double most = std::max(tolerance, roundingNoise(a.point));
+  return std::abs(double{a.point.x} - b.point.x) <= 2 * most &&
+         between(a.point, b.point).length() <= most;
 }
 
 // Drops each point that repeats the one before it, give or take rounding or `tolerance`.
 Outline welded(const Outline& outline, bool closed, double tolerance = 0) {
   Outline kept;
+  kept.reserve(outline.size());
   for (const Vertex& vertex : outline) {
     if (kept.empty() || !coincide(kept.back(), vertex, tolerance)) kept.push_back(vertex);
   }
@@ -220,6 +223,7 @@ std::shared_ptr<PointForm> cookRun(const Run& authored, const Preparation& job) 
   }
 
   Run run;
+  run.points.reserve(outline.size());
   for (const Vertex& vertex : outline) run.points.push_back(vertex.point);
   form->bounds = boundsOf(run.points);
   form->geometry = std::move(run);

@@ -76,8 +76,12 @@ bool Preparation::checkPoints(const char* name, std::span<const Vec3> points) co
   const Vec3 size = absolute(factor);
   const Range reach = within(limits::kMaxSize);
   for (std::size_t index = 0; index < points.size(); ++index) {
-    const Checker::Scope scope(check, {name, index});
     const Vec3 point = points[index];
+    const Vec3 extent = absolute(times(point, size));
+    const bool isPlainlyValid =
+        extent.x + extent.y + extent.z < limits::kMaxSize / 2 && (!check.planar() || point.z == 0);
+    if (isPlainlyValid) continue;
+    const Checker::Scope scope(check, {name, index});
     const bool valid = check.number("x", point.x, reach, size.x) &&
                        check.number("y", point.y, reach, size.y) &&
                        (check.planar() ? check.linear("", point, kFinite.high, size.z)

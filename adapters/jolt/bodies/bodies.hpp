@@ -12,9 +12,9 @@
 #include "jolt/bodies/shapes.hpp"
 #include "jolt/bodies/space.hpp"
 #include "jolt/common/convert.hpp"
-#include "jolt/common/slot_pages.hpp"
 #include "keel/solver/body_access.hpp"
 #include "keel/solver/tuning_access.hpp"
+#include "kit/support/slot_pages.hpp"
 
 namespace keel::jolt {
 
@@ -138,9 +138,9 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
   Space& space_;
   ShapeRef emptyShape_;
   ShapeMaker shapes_;
-  SlotPages<BodyRecord> records_;
-  SlotPages<ColliderRecord> colliders_;
-  SlotPages<ListedPart> parts_;  ///< By collider slot.
+  kit::SlotPages<BodyRecord> records_;
+  kit::SlotPages<ColliderRecord> colliders_;
+  kit::SlotPages<ListedPart> parts_;  ///< By collider slot.
 
   // Scratch buffers, kept so that spawning allocates nothing here.
   detail::Vector<Part> newParts_;

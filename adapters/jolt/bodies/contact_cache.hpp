@@ -11,9 +11,9 @@
 #include <span>
 
 #include "jolt/common/capacity.hpp"
-#include "jolt/common/slot_pages.hpp"
 #include "jolt/common/solver.hpp"
 #include "keel/solver/memory.hpp"
+#include "kit/support/slot_pages.hpp"
 #include "kit/support/slot_set.hpp"
 
 namespace keel::jolt {
@@ -69,7 +69,7 @@ class ContactCache final : private JPH::StateRecorderFilter {
   /// The slots that have lost a body since the last step. Only the first to go from each can have
   /// contacts, and `removedSequences_` has the rest of that one's id.
   kit::SlotSet removed_;
-  SlotPages<std::uint8_t> removedSequences_;
+  kit::SlotPages<std::uint8_t> removedSequences_;
   bool hasRevived_{};  ///< One of those ids is in use again.
 };
 

@@ -15,11 +15,11 @@
 
 #include "jolt/bodies/contact_cache.hpp"
 #include "jolt/common/layers.hpp"
-#include "jolt/common/slot_pages.hpp"
 #include "jolt/common/solver.hpp"
 #include "jolt/internals/checkpoint.hpp"
 #include "jolt/internals/tree_batch.hpp"
 #include "keel/solver/memory.hpp"
+#include "kit/support/slot_pages.hpp"
 #include "kit/support/slot_set.hpp"
 
 namespace keel::jolt {
@@ -90,7 +90,7 @@ class Space {
   const JPH::BodyVector& slots_;
   ContactCache contacts_;
   kit::SlotSet movable_, edited_, hasCachedPose_;
-  SlotPages<BodyPose> cachedPoses_;  ///< Valid for the slots in `hasCachedPose_`.
+  kit::SlotPages<BodyPose> cachedPoses_;  ///< Valid for the slots in `hasCachedPose_`.
 
   std::uint32_t awakeRoom_{kFirstBodies};  ///< How many can be awake. It covers `movable_`.
   std::size_t slotsAtLastStep_{};

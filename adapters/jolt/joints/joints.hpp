@@ -8,9 +8,9 @@
 
 #include "jolt/bodies/bodies.hpp"
 #include "jolt/bodies/space.hpp"
-#include "jolt/common/slot_pages.hpp"
 #include "jolt/internals/warm_start.hpp"
 #include "jolt/joints/constraint.hpp"
+#include "kit/support/slot_pages.hpp"
 
 namespace keel::jolt {
 
@@ -83,7 +83,7 @@ class Joints final : public SolverJointAccess {
 
   Space& space_;
   Bodies& bodies_;
-  SlotPages<JointRecord> records_;
+  kit::SlotPages<JointRecord> records_;
   std::uint32_t count_{};
   detail::Vector<Solving> solving_;
   detail::Vector<WarmStart> warmStarts_;

@@ -5,30 +5,30 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 
 #include "keel/solver/memory.hpp"
 
-namespace keel::jolt {
+namespace keel::kit {
 
 /// An element keeps its address, and is `T{}` until it is written.
 template <class T>
 class SlotPages {
  public:
   /// The slot must have been made.
-  T& operator[](std::uint32_t slot) { return pages_[slot / kPage]->items[slot % kPage]; }
-  const T& operator[](std::uint32_t slot) const {
-    return pages_[slot / kPage]->items[slot % kPage];
-  }
+  T& operator[](std::size_t slot) { return pages_[slot / kPage]->items[slot % kPage]; }
+  const T& operator[](std::size_t slot) const { return pages_[slot / kPage]->items[slot % kPage]; }
+
+  /// A bound above every slot that has been made.
+  std::size_t size() const { return pages_.size() * kPage; }
 
   /// Takes any slot, and returns null if its page does not exist.
-  const T* find(std::uint32_t slot) const {
+  const T* find(std::size_t slot) const {
     return slot / kPage < pages_.size() && pages_[slot / kPage] ? &(*this)[slot] : nullptr;
   }
 
   /// Returns the element, and first allocates its page if need be.
-  T& make(std::uint32_t slot) {
+  T& make(std::size_t slot) {
     if (slot / kPage >= pages_.size()) pages_.resize(slot / kPage + 1);
     if (!pages_[slot / kPage]) pages_[slot / kPage] = std::make_unique<Page>();
     return (*this)[slot];
@@ -36,7 +36,7 @@ class SlotPages {
 
   /// Makes every slot below `count`.
   void reserve(std::size_t count) {
-    for (std::uint32_t slot = 0; slot < count; slot += kPage) make(slot);
+    for (std::size_t slot = 0; slot < count; slot += kPage) make(slot);
   }
 
   /// Visits the elements of every page that exists, by ascending slot.
@@ -59,7 +59,7 @@ class SlotPages {
   }
 
  private:
-  static constexpr std::uint32_t kPage = 128;
+  static constexpr std::size_t kPage = 128;
 
   struct Page : HookedObject {
     std::array<T, kPage> items{};
@@ -68,4 +68,4 @@ class SlotPages {
   detail::Vector<std::unique_ptr<Page>> pages_;
 };
 
-}  // namespace keel::jolt
+}  // namespace keel::kit
