@@ -11,6 +11,7 @@
 #include <memory>
 #include <utility>
 
+#include "support/everlasting.hpp"
 #include "support/recycler.hpp"
 #include "support/sole_owner.hpp"
 #include "support/vectors.hpp"
@@ -106,20 +107,22 @@ class PagedArray {
   using Group = std::array<PagePointer, kGroupPages>;
   using GroupPointer = std::shared_ptr<Group>;
 
-  // Every array shares these two wherever it has not been written to. They are never destroyed,
-  // so they are not from the game's allocator.
+  // Every array shares these two wherever it has not been written to. They have no owner, so no
+  // array is their sole one, and copying a pointer to them counts nothing.
   static const PagePointer& blankPage() {
-    static const auto* const page = new PagePointer(std::make_shared<Page>());
-    return *page;
+    static Everlasting<Page> page;
+    static Everlasting<PagePointer> pointer(PagePointer(PagePointer(), &*page));
+    return *pointer;
   }
 
   static const GroupPointer& blankGroup() {
-    static const auto* const group = [] {
-      auto* made = new GroupPointer(std::make_shared<Group>());
-      (*made)->fill(blankPage());
-      return made;
-    }();
-    return *group;
+    static Everlasting<Group> group([] {
+      Group pages;
+      pages.fill(blankPage());
+      return pages;
+    }());
+    static Everlasting<GroupPointer> pointer(GroupPointer(GroupPointer(), &*group));
+    return *pointer;
   }
 
   const PagePointer& pageAt(std::size_t page) const {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "support/everlasting.hpp"
 #include "support/vectors.hpp"
 
 namespace keel::detail {
@@ -29,7 +30,7 @@ class TypedStore {
   const T& get() const {
     if (const Slot* slot = find(&Holder<T>::identity))
       return static_cast<const Holder<T>*>(slot)->value;
-    static const T* const blank = new T{};
+    static Everlasting<T> blank;
     return *blank;
   }
 

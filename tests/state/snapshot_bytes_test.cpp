@@ -131,8 +131,9 @@ TEST_P(SnapshotBytes, OfManyCopiesOfOneShapeLoadButAreRefusedIfForgedSmaller) {
   std::memcpy(&definitionBytes, &bytes[20], sizeof definitionBytes);
   std::memcpy(&bytes[20], &shapeBytes, sizeof shapeBytes);
   bytes.erase(bytes.begin() + 24 + shapeBytes, bytes.begin() + 24 + definitionBytes);
-  EXPECT_TRUE(refused(world->restoreSnapshot(*Snapshot::fromBytes(resealed(bytes))),
-                      ErrorCode::LimitExceeded, {"4250000 points", "maxPoints"}));
+  EXPECT_TRUE(
+      refused(world->restoreSnapshot(*Snapshot::fromBytes(resealed(bytes)), {Restore::Portable}),
+              ErrorCode::LimitExceeded, {"4250000 points", "maxPoints"}));
 }
 
 TEST_P(SnapshotBytes, WithAPushOrAPositionThatWouldOverflowAreRefused) {

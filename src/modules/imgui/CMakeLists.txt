@@ -15,5 +15,6 @@ endforeach()
 if(KEEL_INSTALL)
   install(DIRECTORY ./ DESTINATION ${installed} FILES_MATCHING PATTERN "*.hpp" REGEX "/view/.*cpp$")
   install(DIRECTORY ../../schema/tables DESTINATION ${CMAKE_INSTALL_DATADIR}/keel/schema)
-  install(FILES ../../support/range.hpp DESTINATION ${CMAKE_INSTALL_DATADIR}/keel/support)
+  install(FILES ../../support/everlasting.hpp ../../support/range.hpp
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/keel/support)
 endif()

@@ -10,6 +10,7 @@
 #include <type_traits>
 #include <variant>
 
+#include "../../support/everlasting.hpp"
 #include "row.hpp"
 
 namespace keel::detail {
@@ -96,7 +97,7 @@ void copyRows(const auto& from, auto& to) {
 /// it.
 template <class T>
 const T& defaultOf() {
-  static const T* const value = new T{};
+  static Everlasting<T> value;
   return *value;
 }
 
