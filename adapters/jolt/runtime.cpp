@@ -27,9 +27,14 @@ void traceToStandardError(const char* format, ...) {
   va_end(arguments);
 }
 
+// Jolt frees its factory and its default material only as the process ends, when the game's
+// allocator may be gone. So what is allocated while this thread sets Jolt up belongs to the
+// process.
+thread_local MemoryOwner blockOwner = MemoryOwner::Solver;
+
 #ifndef JPH_DISABLE_CUSTOM_ALLOCATOR
 void* allocateAligned(std::size_t bytes, std::size_t alignment) {
-  return allocateBlock(bytes, alignment, MemoryOwner::Solver);
+  return allocateBlock(bytes, alignment, blockOwner);
 }
 
 void* allocatePlain(std::size_t bytes) {
@@ -86,6 +91,7 @@ Result<> prepareRuntime() {
 #ifdef JPH_ENABLE_ASSERTS
   if (earlierHandler == nullptr) earlierHandler = std::exchange(JPH::AssertFailed, onAssert);
 #endif
+  blockOwner = MemoryOwner::Process;
   if (JPH::Factory::sInstance == nullptr) JPH::Factory::sInstance = new JPH::Factory;
 
   // The default material is the one visible sign that the types are registered. Registering them
@@ -94,6 +100,7 @@ Result<> prepareRuntime() {
 
   static std::once_flag registered;
   std::call_once(registered, registerExactField);
+  blockOwner = MemoryOwner::Solver;
 
   static const Result<> layout = checkSavedLayouts();
   return layout;

@@ -17,18 +17,18 @@ namespace {
 
 using detail::BlockReserve;
 
-constexpr int kSizeBits = 55;
+constexpr int kSizeBits = 54;
 
 struct alignas(BlockReserve::kAlignment) BlockHeader {
   void* source;
   std::uint64_t bytes : kSizeBits;
   std::uint64_t alignmentBits : 7;
-  std::uint64_t isSolvers : 1;
+  std::uint64_t owner : 2;
   std::uint64_t fromReserve : 1;
 };
 
 std::atomic<Allocator*> currentAllocator{};
-std::array<std::atomic<std::size_t>, 2> bytesByOwner{};
+std::array<std::atomic<std::size_t>, 3> bytesByOwner{};
 
 BlockHeader headerOf(const void* block) {
   BlockHeader header{};
@@ -49,7 +49,8 @@ detail::RawBlock detail::takeRawBlock(std::size_t bytes, std::size_t alignment, 
     if (block.start != nullptr) return {block.start, block.slab, true};
   }
   RawBlock block;
-  if (Allocator* allocator = currentAllocator) {
+  if (Allocator* allocator = currentAllocator;
+      allocator != nullptr && owner != MemoryOwner::Process) {
     block = {allocator->allocate(bytes, alignment), allocator};
   } else if (alignment <= __STDCPP_DEFAULT_NEW_ALIGNMENT__) {
     block.start = ::operator new(bytes);
@@ -89,7 +90,7 @@ void* allocateBlock(std::size_t bytes, std::size_t alignment, MemoryOwner owner)
   header.source = raw.source;
   header.bytes = std::uint64_t{bytes} & ((std::uint64_t{1} << kSizeBits) - 1);
   header.alignmentBits = static_cast<std::uint64_t>(std::countr_zero(lead)) & 0x7FU;
-  header.isSolvers = owner == MemoryOwner::Solver ? 1 : 0;
+  header.owner = static_cast<std::uint64_t>(owner) & 3U;
   header.fromReserve = raw.fromReserve ? 1 : 0;
   std::byte* block = static_cast<std::byte*>(raw.start) + lead;
   std::memcpy(block - sizeof header, &header, sizeof header);
@@ -102,8 +103,7 @@ void freeBlock(void* block) noexcept {
   const std::size_t lead = std::size_t{1} << header.alignmentBits;
   detail::giveBackRawBlock(
       {static_cast<std::byte*>(block) - lead, header.source, header.fromReserve != 0},
-      lead + static_cast<std::size_t>(header.bytes), lead,
-      header.isSolvers != 0 ? MemoryOwner::Solver : MemoryOwner::Keel);
+      lead + static_cast<std::size_t>(header.bytes), lead, static_cast<MemoryOwner>(header.owner));
 }
 
 std::size_t sizeOfBlock(const void* block) noexcept {

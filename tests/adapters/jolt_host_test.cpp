@@ -85,7 +85,7 @@ TEST(JoltHost, KeepsItsAllocatorFactoryAndTypes) {
 int runWithAllocator() {
   const std::size_t earlier = memoryInUse().keel;
   setAllocator(&gameHeap);
-  if (!dropsABall()) return 1;
+  if (!dropsABall() || gameHeap.held != 0) return 1;  // nothing outlasts the world
 
   PhysicsWorld world = *PhysicsWorld::create(makeJoltAdapter());
   world.addBody(

@@ -12,7 +12,13 @@
 namespace keel {
 
 /// Which figure of `MemoryUse` a block counts towards.
-enum class MemoryOwner { Keel, Solver };
+enum class MemoryOwner {
+  Keel,
+  Solver,
+  /// Neither. The block may outlast any allocator, as a solver's global tables do, so it comes from
+  /// `operator new`.
+  Process,
+};
 
 /// Never returns null. A block knows its own size, so these three fit a solver's hooks.
 void* allocateBlock(std::size_t bytes, std::size_t alignment, MemoryOwner owner);
