@@ -26,9 +26,9 @@ inline constexpr float kMaxStep = 60;            ///< s.
 /// and restore any body within twice this distance.
 inline constexpr float kMaxDistance = 10 * kMaxCoordinate;
 
-/// The most pairs that a step takes on among colliders that were added or moved into a crowd, where
-/// each overlaps more than 64 others. About 320 bodies on one spot make this many. A step with more
-/// fails with `LimitExceeded`.
+/// The most pairs that a step takes on among solid colliders that were added or moved into a crowd,
+/// where each overlaps more than 64 others. About 320 bodies on one spot make this many. A step
+/// with more fails with `LimitExceeded`.
 inline constexpr unsigned kMaxCrowdedPairs = 50'000;
 
 /// The default of a reader's limit, such as `RestoreOptions::maxPoints`. The limit then grows with

@@ -18,25 +18,20 @@ constexpr std::size_t kMostNeighbours = 64;
 // crowd large enough to refuse has over 300 members, so the sample all but surely has one.
 constexpr std::uint64_t kSampleStride = 32;
 
-bool wouldPair(const State& state, const ColliderRecord& own, const ColliderRecord& other) {
-  return own.desc().sensor ? maySense(state, own, other)
-                           : mayCollide(state, own, other) || maySense(state, other, own);
-}
-
 // Returns the collider if it is crowded, with its neighbours in `Scratch::neighbours`.
 const ColliderRecord* findIfCrowded(World& world, ColliderId id) {
   const ColliderRecord* collider = world.state.colliders.find(id);
   if (collider == nullptr) return nullptr;
   const BodyRecord& body = world.state.bodies[collider->body];
-  if (!body.settings->enabled || !(body.dynamic() || collider->desc().sensor)) return nullptr;
-  findNeighbours(world, *collider, 0, wouldPair, world.scratch.neighbours);
+  if (!body.settings->enabled || !body.dynamic() || collider->desc().sensor) return nullptr;
+  findNeighbours(world, *collider, 0, mayCollide, world.scratch.neighbours);
   return world.scratch.neighbours.size() > kMostNeighbours ? collider : nullptr;
 }
 
 }  // namespace
 
 // A few large colliders over many small ones make many pairs too, but only as many as there are
-// colliders. So a crowd is refused only if its pairs also outnumber its members many times.
+// colliders. So a pair counts only once its other end is overlapped by many as well.
 bool checkCrowding(World& world, Checker& check) {
   const State& state = world.state;
   if (state.edited.size() < kSampleStride ||
@@ -50,18 +45,19 @@ bool checkCrowding(World& world, Checker& check) {
 
   Vector<ColliderId> edited = state.edited;
   sortUnique(edited);
-  Set<ColliderId> members, counted;
-  std::size_t pairs = 0;
+  Map<ColliderId, std::size_t> overlapsOf;
+  std::size_t ends = 0;  // two for each pair
   for (const ColliderId id : edited) {
     const ColliderRecord* collider = findIfCrowded(world, id);
     if (collider == nullptr) continue;
-    counted.insert(id);
     for (const ColliderId other : world.scratch.neighbours) {
-      members.insert(other);
-      if (!counted.contains(other)) ++pairs;
+      const std::size_t overlaps = ++overlapsOf[other];
+      if (overlaps < kMostNeighbours) continue;
+      const ColliderRecord& end = state.colliders[other];
+      const bool countsItsOwn = state.isEdited(end) && state.bodies[end.body].dynamic();
+      ends += (overlaps == kMostNeighbours ? overlaps : 1) * (countsItsOwn ? 1 : 2);
     }
-    if (pairs <= limits::kMaxCrowdedPairs || pairs <= members.size() * kMostNeighbours / 2)
-      continue;
+    if (ends / 2 <= limits::kMaxCrowdedPairs) continue;
     const BodyRecord& body = state.bodies[collider->body];
     check.about(body.label(), body.id);
     return check.refuse(ErrorCode::LimitExceeded, {},

@@ -8,8 +8,7 @@ KEEL_SUITE_ON(Crowding, TappedTest);
 
 TEST_P(Crowding, ThousandsOnOneSpotAreRefusedBeforeTheSolverSeesThemUntilTheyAreSpreadOut) {
   const Sketch named = ball({1, 2}).with(&BodyDesc::name, "pea");
-  for (const Sketch& each :
-       {named, crate({1, 2}), zone({1, 2}, 1).as(BodyType::KinematicPosition)}) {
+  for (const Sketch& each : {named, crate({1, 2})}) {
     open(kWeightless);
     tap->steps = 0;
     const std::vector<BodyId> ids = *world->addBodies(std::vector<BodyDesc>(1000, each));
@@ -23,6 +22,31 @@ TEST_P(Crowding, ThousandsOnOneSpotAreRefusedBeforeTheSolverSeesThemUntilTheyAre
     step();
     EXPECT_EQ(tap->steps, 1);
   }
+}
+
+TEST_P(Crowding, ALargeBodyOverALevelIsNoCrowdAndHidesNone) {
+  open(kWeightless);
+  std::vector<BodyDesc> level{dynamic(box(3000, 1), {3000, 50})};
+  for (int index = 0; index < 5000; ++index)
+    level.push_back(fixed(round(0.1F), {static_cast<float>(index), 51}));
+  world->addBodies(level);
+  EXPECT_TRUE(warned({"across"}));
+  const std::vector<BodyId> crowd = *world->addBodies(std::vector<BodyDesc>(400, ball()));
+  EXPECT_TRUE(refused(world->step(kDt), ErrorCode::LimitExceeded, {"overlaps 399"}));
+  world->removeBodies(crowd);
+  EXPECT_TRUE(world->step(kDt));
+}
+
+TEST_P(Crowding, AnArmyWhoseSensorsAllOverlapIsStepped) {
+  open(kWeightless);
+  const ColliderDesc sight{.shape = round(20), .sensor = true, .filter = {.groups = 2, .mask = 1}};
+  for (int index = 0; index < 330; ++index) {
+    const int row = index / 18;
+    add(ball({0.5F * static_cast<float>(index % 18), 0.5F * static_cast<float>(row)}, 0.2F)
+            .plus(sight));
+  }
+  ASSERT_TRUE(world->step(kDt));
+  EXPECT_EQ(world->statistics().triggers, 330U * 329);
 }
 
 TEST_P(Crowding, ACrowdThatDoesNotMeetItselfAndAHandfulThatDoesAreStepped) {
