@@ -2,52 +2,52 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
+#include "contacts/each_hit.hpp"
 #include "contacts/neighbours.hpp"
+#include "contacts/rises.hpp"
 #include "contacts/rules.hpp"
 #include "contacts/sleep.hpp"
 #include "core/activity.hpp"
-#include "support/map.hpp"
 
 namespace keel::detail {
 namespace {
-
-// A surface whose normal is closer than this to level is a wall, and neither floor nor roof.
-constexpr float kLeastNormalUp = 0.05F;
 
 // A collider that was over the ground before the edit. Lengths are in metres, along `up`.
 struct Rider {
   ColliderId collider{}, ground{};
   Vec3 up{};
-  float headroom{};  // How far it could rise before it met a roof of the same ground.
-  float sunk{};      // How deep it rested in the ground; negative across a solver's skin.
+  bool climbsCliffs{};        // Ground of any steepness counts as floor.
+  float headroom{kInfinity};  // How far it could rise before it met a roof of the same ground.
+  float sunk{};               // How deep it was in the ground; negative across a solver's skin.
 };
 
 struct Riders {
   Vector<Rider> all;
 };
 
-bool canBeLifted(const State& state, const ColliderRecord& own, const ColliderRecord& other) {
-  const BodyRecord& body = state.bodies[other.body];
-  return body.yields() && !body.carries(other.id) && mayBlock(state, own, other);
+Bounds worldBoundsOf(const State& state, ColliderId id) {
+  const ColliderRecord& collider = state.colliders[id];
+  return transformed(collider.spec->shape.bounds, state.poseOf(collider));
 }
 
-// Passes each hit of a cast to a function.
-template <class Accepts, class Add>
-class EachHit final : public HitSink {
- public:
-  EachHit(Accepts accepts, Add add) : accepts_(accepts), add_(add) {}
+// Returns how far apart a point of the rider and a point of its ground can be.
+float spanOf(const State& state, const Rider& rider) {
+  return 2 * length(merged(worldBoundsOf(state, rider.collider), worldBoundsOf(state, rider.ground))
+                        .halfExtents());
+}
 
-  bool accepts(ColliderId collider) override { return accepts_(collider); }
-  float add(const SolverHit& hit) override {
-    add_(hit);
-    return kInfinity;
-  }
+float halfHeightOf(const State& state, const Rider& rider) {
+  return dot(worldBoundsOf(state, rider.collider).halfExtents(), absolute(rider.up));
+}
 
- private:
-  Accepts accepts_;
-  Add add_;
-};
+// A height field has an up of its own, which differs from the world's on a small planet.
+Vec3 upOfGround(const State& state, const ColliderRecord& ground) {
+  const SolverShape& shape = ground.spec->shape.solver;
+  if (shape.geometry.type() != ShapeType::HeightField) return state.up;
+  return state.poseOf(ground).rotation * Vec3{0, shape.scale.y < 0 ? -1.0F : 1.0F};
+}
 
 // Casts a rider at its ground alone, from `height` above where it is.
 template <class Add>
@@ -65,125 +65,73 @@ void castAtGround(const World& world, const Rider& rider, float height, Vec3 dir
 // or nothing if it meets no floor, or begins inside the ground.
 std::optional<float> landingFrom(const World& world, const Rider& rider, float height,
                                  float reach) {
+  constexpr float kCliffNormalUp = 1e-4F;
+  const float leastUp = rider.climbsCliffs ? kCliffNormalUp : kLeastNormalUp;
   const float thickness = world.state.colliders[rider.collider].spec->shape.thickness;
   float nearest = kInfinity;
   castAtGround(world, rider, height, -rider.up, height + reach, [&](const SolverHit& hit) {
-    if (dot(hit.normal, rider.up) > kLeastNormalUp ||
-        hit.depth > std::min(kRestingOverlap, thickness / 4))
-      nearest = std::min(nearest, hit.distance);
+    const float facesUp = dot(hit.normal, rider.up);
+    const bool isInside = hit.depth > std::min(kRestingOverlap, thickness / 4) &&
+                          (rider.climbsCliffs || facesUp < -leastUp);
+    if (facesUp > leastUp || isInside) nearest = std::min(nearest, hit.distance);
   });
   if (nearest == 0 || nearest == kInfinity) return std::nullopt;
   return height - nearest;
 }
 
-// Returns a height from which a rider that rests in the ground is clear of it.
-float firstTrialHeight(const World& world, const Rider& rider) {
-  return std::min(world.state.colliders[rider.collider].spec->shape.thickness / 2,
-                  rider.headroom / 2);
+// Returns the lowest landing up to `highest`. Trying low heights first finds a floor, not its roof.
+std::optional<float> lowestLanding(const World& world, const Rider& rider, float highest,
+                                   float reach) {
+  highest = std::min(highest, rider.headroom * 0.99F);
+  const float thickness = world.state.colliders[rider.collider].spec->shape.thickness;
+  for (float height = thickness / 2;; height *= 2) {
+    const std::optional<float> landing =
+        landingFrom(world, rider, std::min(height, highest), reach);
+    if (landing || height >= highest) return landing;
+  }
 }
 
-// Returns how far apart any two points of two boxes can be.
-float spanOf(const Bounds& a, const Bounds& b) { return 2 * length(merged(a, b).halfExtents()); }
-
-Bounds worldBoundsOf(const State& state, const ColliderRecord& collider) {
-  return transformed(collider.spec->shape.bounds, state.poseOf(collider));
-}
-
-// A height field has an up of its own, which differs from the world's on a small planet.
-Vec3 upOfGround(const State& state, const ColliderRecord& ground) {
-  const SolverShape& shape = ground.spec->shape.solver;
-  if (shape.geometry.type() != ShapeType::HeightField) return state.up;
-  return state.poseOf(ground).rotation * Vec3{0, shape.scale.y < 0 ? -1.0F : 1.0F};
-}
-
-// Returns how far the rider must rise. Trying low heights first finds the floor, not a new roof.
-float riseOf(const World& world, const Rider& rider) {
+// Returns whether another part of the level is between the rider and its ground, `gap` below it.
+bool hasNearerSupport(const World& world, const Rider& rider, float gap) {
   const State& state = world.state;
-  const float highest = std::min(rider.headroom * 0.99F,
-                                 spanOf(worldBoundsOf(state, state.colliders[rider.ground]),
-                                        worldBoundsOf(state, state.colliders[rider.collider])));
-  for (float height = firstTrialHeight(world, rider);; height = std::min(2 * height, highest)) {
-    if (const std::optional<float> landing = landingFrom(world, rider, height, kTouchingMargin))
-      return *landing - rider.sunk;
-    if (height >= highest) return 0;
-  }
+  const ColliderRecord& own = state.colliders[rider.collider];
+  bool found = false;
+  EachHit sink(
+      [&](ColliderId id) {
+        const ColliderRecord& other = state.colliders[id];
+        return !state.bodies[other.body].yields() && mayBlock(state, own, other) &&
+               other.body != state.colliders[rider.ground].body;
+      },
+      [&](const SolverHit& hit) { found = found || dot(hit.normal, rider.up) > kLeastNormalUp; });
+  world.adapter->shapeCast({own.spec->shape.solver, state.poseOf(own), -rider.up, gap}, sink);
+  return found;
 }
 
-// Spreads the rises of the bodies on the ground to those that they carry.
-class Rises {
- public:
-  Rises(World& world, Vec3 up) : world_(world), state_(world.state), up_(up) {}
+// Fills in the rider's headroom and depth. Returns false if the edit is not to lift it.
+bool measure(const World& world, Rider& rider, GroundEdit edit) {
+  const State& state = world.state;
+  castAtGround(world, rider, 0, rider.up, spanOf(state, rider), [&rider](const SolverHit& hit) {
+    if (dot(hit.normal, rider.up) < -kLeastNormalUp)
+      rider.headroom = std::min(rider.headroom, hit.distance);
+  });
+  if (rider.headroom == 0) return false;
 
-  void raise(BodyId body, float rise) {
-    constexpr float kLeastRise = 1e-3F;  // of the body's thickness
-    const ColliderId first = *state_.bodies[body].colliders.begin();
-    const auto known = rises_.find(body);
-    if (rise - (known != rises_.end() ? known->second : 0) <=
-        kLeastRise * state_.colliders[first].spec->shape.thickness)
-      return;
-    rises_[body] = rise;
-    pending_.insert(body);
-  }
+  // A body that has just landed may be sunk to its middle. Ground bears one that is in a jump too.
+  constexpr float kJumpInHalfHeights = 4;
+  const float halfHeight = halfHeightOf(state, rider);
+  const float reach = edit == GroundEdit::Heights
+                          ? spanOf(state, rider)
+                          : kJumpInHalfHeights * halfHeight + kTouchingMargin;
+  rider.climbsCliffs = edit == GroundEdit::Heights;
+  std::optional<float> landing = lowestLanding(world, rider, halfHeight, reach);
+  if (!landing && std::exchange(rider.climbsCliffs, false))  // it may be leaning on a cliff
+    landing = lowestLanding(world, rider, halfHeight, reach);
+  if (!landing) return false;
 
-  const Map<BodyId, float>& spread() {
-    while (!pending_.empty()) {
-      const BodyId body = pending_.extract(pending_.begin()).value();
-      raiseJointed(body);
-      for (const ColliderId collider : state_.bodies[body].colliders)
-        raiseStacked(state_.colliders[collider], rises_[body]);
-    }
-    return rises_;
-  }
-
- private:
-  void raiseStacked(const ColliderRecord& under, float rise) {
-    if (!isQueryable(world_, under) || state_.bodies[under.body].carries(under.id)) return;
-    EachHit sink([&](ColliderId id) { return canBeLifted(state_, under, state_.colliders[id]); },
-                 [&](const SolverHit& hit) {
-                   if (dot(hit.normal, up_) >= -kLeastNormalUp) return;
-                   const float gap = hit.distance > kTouchingMargin ? hit.distance : 0;
-                   raise(state_.colliders[hit.collider].body, rise - gap);
-                 });
-    world_.adapter->shapeCast(
-        {under.spec->shape.solver, state_.poseOf(under), up_, rise + kTouchingMargin}, sink);
-  }
-
-  // Jointed bodies rise as one, such as a car's. Those that hang from the level cannot.
-  void raiseJointed(BodyId body) {
-    if (state_.bodies[body].joints.empty()) return;
-    if (const auto done = jointedRises_.find(body);
-        done != jointedRises_.end() && done->second >= rises_[body])
-      return;
-    Vector<BodyId> group{body};
-    Set<BodyId> members{body};
-    bool anchored = false;
-    for (std::size_t next = 0; next < group.size(); ++next) {
-      for (const JointId id : state_.bodies[group[next]].joints) {
-        const JointDesc& joint = state_.joints[id].spec->desc;
-        const BodyId other = joint.bodyA == group[next] ? joint.bodyB : joint.bodyA;
-        if (other && !state_.bodies[other].settings->enabled) continue;
-        const bool yields = other && state_.bodies[other].yields();
-        anchored = anchored || !yields;
-        if (yields && members.insert(other).second) group.push_back(other);
-      }
-    }
-    const float rise = rises_[body];
-    for (const BodyId member : group) {
-      jointedRises_[member] = anchored ? kInfinity : rise;
-      if (anchored || rises_[member] >= rise) continue;
-      rises_[member] = rise;
-      pending_.insert(member);
-    }
-  }
-
-  World& world_;
-  const State& state_;
-  Vec3 up_;
-  Map<BodyId, float> rises_;
-  Map<BodyId, float>
-      jointedRises_;  // The greatest rise that has been spread through each's joints.
-  Set<BodyId> pending_;
-};
+  const bool rests = *landing >= -kTouchingMargin;
+  rider.sunk = rests ? *landing : 0;
+  return rests || edit == GroundEdit::Heights || !hasNearerSupport(world, rider, -*landing);
+}
 
 void moveBodyBy(World& world, Checker& check, BodyId body, Vec3 shift) {
   State& state = world.state;
@@ -202,9 +150,11 @@ void moveBodyBy(World& world, Checker& check, BodyId body, Vec3 shift) {
 
 void beginLift(World& world) { world.scratch.otherKinds.edit<Riders>().all.clear(); }
 
-void noteWhatLiesOn(World& world, const ColliderRecord& ground, const Bounds& changed) {
+void noteWhatLiesOn(World& world, const ColliderRecord& ground, const Bounds& changed,
+                    GroundEdit edit) {
   const State& state = world.state;
   const BodyRecord& body = state.bodies[ground.body];
+  if (state.characterMode == CharacterMode::TopDown && edit != GroundEdit::Heights) return;
   if (body.yields() || !body.settings->enabled || ground.desc().sensor ||
       !world.capabilities.queries.contains(QueryType::Overlap) ||
       !world.capabilities.queries.contains(QueryType::ShapeCast)) {
@@ -212,18 +162,8 @@ void noteWhatLiesOn(World& world, const ColliderRecord& ground, const Bounds& ch
   }
   findInBounds(world, ground, changed, kTouchingMargin, canBeLifted, world.scratch.neighbours);
   for (const ColliderId id : world.scratch.neighbours) {
-    Rider rider{id, ground.id, upOfGround(state, ground), kInfinity};
-    const float span =
-        spanOf(worldBoundsOf(state, ground), worldBoundsOf(state, state.colliders[id]));
-    castAtGround(world, rider, 0, rider.up, span, [&rider](const SolverHit& hit) {
-      if (dot(hit.normal, rider.up) < -kLeastNormalUp)
-        rider.headroom = std::min(rider.headroom, hit.distance);
-    });
-    const std::optional<float> landing =
-        landingFrom(world, rider, firstTrialHeight(world, rider), span);
-    if (!landing || rider.headroom == 0) continue;
-    rider.sunk = *landing >= -kTouchingMargin ? *landing : 0;
-    world.scratch.otherKinds.edit<Riders>().all.push_back(rider);
+    Rider rider{id, ground.id, upOfGround(state, ground)};
+    if (measure(world, rider, edit)) world.scratch.otherKinds.edit<Riders>().all.push_back(rider);
   }
 }
 
@@ -232,8 +172,11 @@ void liftOntoGround(World& world, Checker& check) {
   if (riders.empty()) return;
   const Vec3 up = riders.front().up;
   Rises rises(world, up);
-  for (const Rider& rider : riders)
-    rises.raise(world.state.colliders[rider.collider].body, riseOf(world, rider));
+  for (const Rider& rider : riders) {
+    const std::optional<float> landing =
+        lowestLanding(world, rider, spanOf(world.state, rider), kTouchingMargin);
+    if (landing) rises.raise(rider.collider, *landing - rider.sunk);
+  }
   for (const auto& [body, rise] : rises.spread()) moveBodyBy(world, check, body, up * rise);
 }
 

@@ -11,13 +11,19 @@
 
 namespace keel::detail {
 
+enum class GroundEdit {
+  Heights,  ///< Each point rises or sinks where it is. All that is over the ground may be lifted.
+  Other,    ///< It may go anywhere, so it lifts only what it bears, and its walls lift nothing.
+};
+
 /// Forgets any ground that was noted. Call it before an edit.
 void beginLift(World& world);
 
 /// Notes what is over `ground`, while the solver still has its old form. Within `changed` the edit
 /// puts it somewhere else, and those bounds hold both forms. They are in metres, in the frame of
 /// the collider's old shape.
-void noteWhatLiesOn(World& world, const ColliderRecord& ground, const Bounds& changed);
+void noteWhatLiesOn(World& world, const ColliderRecord& ground, const Bounds& changed,
+                    GroundEdit edit);
 
 /// Lifts what was noted, now that the state and the solver have the edit.
 void liftOntoGround(World& world, Checker& check);

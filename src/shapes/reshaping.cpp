@@ -127,6 +127,13 @@ std::optional<Reshaping> Reshaping::between(const PreparedShape& before,
   return reshaping;
 }
 
+bool Reshaping::onlyHeightsDiffer() const {
+  const auto* oldLine = before_.geometry.as<Polyline>();
+  return oldLine == nullptr ||
+         std::ranges::equal(oldLine->points, after_.geometry.as<Polyline>()->points, {}, &Vec3::x,
+                            &Vec3::x);
+}
+
 bool Reshaping::reaches(const Bounds& box) const {
   const auto* oldLine = before_.geometry.as<Polyline>();
   if (oldLine == nullptr) return FieldPair(before_, after_).differUnder(box);

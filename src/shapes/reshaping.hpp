@@ -24,6 +24,9 @@ class Reshaping {
   /// the box counts too.
   bool reaches(const Bounds& box) const;
 
+  /// Whether each sample or point has moved only along the shape's own Y, as a terrain's do.
+  bool onlyHeightsDiffer() const;
+
  private:
   Reshaping(const PreparedShape& before, const PreparedShape& after)
       : before_(before.solver), after_(after.solver) {}

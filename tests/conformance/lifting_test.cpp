@@ -148,6 +148,77 @@ TEST_P(Lifting, ATeleportedTerrainLiftsBodiesAndCharacters) {
   EXPECT_NEAR(character.position().y, 2.5F, 2 * kSkin);
 }
 
+TEST_P(Lifting, ABodyIsLiftedInWhicheverStepOfItsLandingTheGroundRises) {
+  for (int steps = 0; steps < 24; ++steps) {
+    open();
+    const RigidBody terrain = addGround();
+    const float start = 1 + 0.02F * static_cast<float>(steps);
+    const RigidBody body = add(dynamic(box(0.25F, 0.25F), {0, start}).moving({0, -10}));
+    step(4 + steps % 4);
+    setMiddle(terrain, 1);
+    step(20);
+    EXPECT_GT(body.position().y, 1.2F) << steps;
+  }
+}
+
+TEST_P(Lifting, GroundThatBecomesACliffBuriesNothing) {
+  const RigidBody terrain = addGround();
+  const RigidBody body = add(ball({0.4F, 0.2F}, 0.2F).plus({.shape = round(30), .sensor = true}));
+  run(0.5F);
+  ASSERT_TRUE(editTerrain(*world, terrain, {11, 0, 10, rows(), {25}}));
+  EXPECT_GT(body.position().y, 0.4F * 25);
+}
+
+TEST_P(Lifting, ASmallBodyInALargeSensorRisesByLittleSteps) {
+  const RigidBody terrain = addGround();
+  const RigidBody body = add(zone({0, 0.02F}, 30).as(BodyType::Dynamic).plus({round(0.02F)}));
+  for (int done = 1; done <= 20; ++done) {
+    step();
+    setMiddle(terrain, 0.025F * static_cast<float>(done));
+  }
+  EXPECT_NEAR(body.position().y, 0.52F, 0.01F);
+}
+
+TEST_P(Lifting, WhatIsWeldedLockedOrOnASlackRopeStays) {
+  KEEL_NEEDS(JointType::Fixed, JointType::Rope, Feature::AxisLocks);
+  const RigidBody terrain = addGround();
+  const RigidBody pulled = add(crate({-2, 0.5F}));
+  add(crate({2, 0.5F}));
+  const std::array staying{add(crate({-2, 2})), add(crate({8, 0.5F})),
+                           add(crate({2, 2}).with(&BodyDesc::lockTranslation, {.y = true}))};
+  join({.bodyA = staying[0]});
+  join({.bodyA = pulled, .bodyB = staying[1], .kind = RopeJoint{40}});
+  setMiddle(terrain, 1);
+  EXPECT_NEAR(pulled.position().y, 1.5F, slop());
+  EXPECT_EQ(staying[0].position().y, 2);
+  EXPECT_EQ(staying[1].position().y, 0.5F);
+  EXPECT_EQ(staying[2].position().y, 2);
+}
+
+TEST_P(Lifting, APlatformThatIsMovedPastAnotherFloorLiftsNothingFromIt) {
+  add(ground());
+  const RigidBody body = add(crate({0, 0.5F}));
+  for (const float parked : {-1.5F, -20.0F}) {
+    add(fixed(cave(parked, 100))).teleport({0, 30});
+    const Collider slab = colliderOf(add(fixed(box(5, 0.1F), {0, parked})));
+    ColliderDesc moved = slab.desc();
+    moved.offset.position.y = 30;
+    slab.update(moved);
+  }
+  EXPECT_EQ(body.position().y, 0.5F);
+}
+
+TEST_P(Lifting, AWallThatIsMovedIntoABodyDoesNotPutItOnTop) {
+  KEEL_NEEDS(Dimension::Two);
+  const RigidBody level = add(fixed(Polyline{{{-10, 0}, {1, 0}, {1, 8}, {10, 8}}}));
+  const RigidBody body = add(crate({0.49F, 0.5F}));
+  run(0.5F);
+  level.teleport({-0.1F, 0});
+  EXPECT_NEAR(body.position().y, 0.5F, slop());
+  level.teleport({-0.2F, 2});
+  EXPECT_NEAR(body.position().y, 2.5F, slop());
+}
+
 TEST_P(Lifting, UpIsTheWorldsAndLengthsAreInItsUnits) {
   KEEL_NEEDS(Dimension::Two);
   open({.gravity = Vec3{0, 981}, .units = {.metersPerLength = 0.01F}});

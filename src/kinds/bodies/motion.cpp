@@ -14,18 +14,19 @@
 namespace keel::detail {
 namespace {
 
-// A solver pushes bodies out of a solid that lands on them, so only surfaces need lift anything.
+// A solver pushes bodies out of a solid that lands on them, and a kinematic body carries its load
+// by moving. So only the level's surfaces need lift anything.
 void noteWhatLiesOnSurfaces(World& world, BodyId id, const Pose& destination) {
   const State& state = world.state;
   const BodyRecord& body = state.bodies[id];
-  if (body.yields()) return;
+  if (body.settings->type != BodyType::Static) return;
   const Pose end{destination.position * world.si.length, normalized(destination.rotation)};
   for (const ColliderId collider : body.colliders) {
     const ColliderRecord& ground = state.colliders[collider];
     if (!isHollow(ground.desc().shape.type())) continue;
     const Bounds& bounds = ground.spec->shape.bounds;
     const Pose move = inverse(state.poseOf(ground)) * end * ground.spec->offset;
-    noteWhatLiesOn(world, ground, merged(bounds, transformed(bounds, move)));
+    noteWhatLiesOn(world, ground, merged(bounds, transformed(bounds, move)), GroundEdit::Other);
   }
 }
 

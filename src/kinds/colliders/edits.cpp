@@ -61,7 +61,9 @@ void rebuild(World& world, Checker& check, const ColliderRecord& edited) {
   beginLift(world);
   const std::optional<Bounds> changed = changedPart(old, *edited.spec, part);
   if (changed && !edited.desc().sensor && edited.desc().filter == old.desc.filter)
-    noteWhatLiesOn(world, world.state.colliders[edited.id], *changed);
+    noteWhatLiesOn(
+        world, world.state.colliders[edited.id], *changed,
+        part != nullptr && part->onlyHeightsDiffer() ? GroundEdit::Heights : GroundEdit::Other);
   findTouched(world, edited.id, part);
   if (body.settings->enabled) {
     const SolverCollider rebuilt = toSolver(world, edited);
