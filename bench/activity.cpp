@@ -23,9 +23,9 @@ PhysicsWorld weightlessWorld(const SolverEntry& solver, bool sleeps = false) {
 }
 
 template <class F>
-double medianSeconds(int rounds, F&& work) {
-  std::vector<double> samples;
-  for (int round = 0; round < rounds; ++round) samples.push_back(secondsFor(work));
+double medianSeconds(std::size_t rounds, F&& work) {
+  std::vector<double> samples(rounds);
+  for (double& sample : samples) sample = secondsFor(work);
   return median(samples);
 }
 
@@ -84,9 +84,8 @@ double removeMaterials(const SolverEntry& solver, int count) {
 
 double disconnectListeners(const SolverEntry& solver, int count) {
   PhysicsWorld world = weightlessWorld(solver);
-  std::vector<Subscription> held;
-  for (int index = 0; index < count; ++index)
-    held.push_back(world.on<CollisionStart>([](const CollisionStart&) {}));
+  std::vector<Subscription> held(static_cast<std::size_t>(count));
+  for (Subscription& each : held) each = world.on<CollisionStart>([](const CollisionStart&) {});
   return secondsFor([&held] { held.clear(); });
 }
 
@@ -100,8 +99,8 @@ double editProfile(const SolverEntry& solver, int count) {
   world.step(kStepSeconds);
   float height = 0;
   return medianSeconds(21, [&] {
-    if (!editTerrain(world, terrain, {.column = columns / 2, .heights = {height += 0.1F}}))
-      std::abort();
+    height += 0.1F;
+    if (!editTerrain(world, terrain, {.column = columns / 2, .heights = {height}})) std::abort();
     world.step(kStepSeconds);
   });
 }

@@ -31,7 +31,7 @@ void copyFromRecord(const State& state, ActiveBody& entry) {
     entry.hasWatchedJoint = entry.hasWatchedJoint || spec.watched;
     entry.hasLoadedJoint = entry.hasLoadedJoint || state.joints[id].reaction;
     entry.countsTurns = entry.countsTurns || spec.countsTurns;
-    for (const BodyId end : {spec.desc.bodyA, spec.desc.bodyB}) {
+    for (const BodyId end : {spec.solver.bodyA, spec.solver.bodyB}) {
       const BodyRecord* joined = state.bodies.find(end);
       entry.holdsController = entry.holdsController || (joined != nullptr && joined->controller);
     }

@@ -11,6 +11,9 @@
 
 namespace keel::detail {
 
+/// Returns an id of any kind, or an `IdOrHandle`, as one type.
+Id<void> untagged(const AnyId auto& id) { return Id<void>::fromBits(id.bits()); }
+
 template <class T>
 std::string valueText(const T& value) {
   if constexpr (NamedEnum<T>) {
@@ -24,7 +27,7 @@ std::string valueText(const T& value) {
   } else if constexpr (std::is_same_v<T, std::string>) {
     return fmt::format("\"{}\"", value);
   } else if constexpr (AnyId<T>) {
-    return value ? fmt::format("#{}", serialOf(value)) : "null";
+    return value ? fmt::format("#{}", serialOf(untagged(value))) : "null";
   } else if constexpr (std::is_same_v<T, Vec3>) {
     return show(value);
   } else {
@@ -67,11 +70,14 @@ class Comparison {
                within(row.flat ? "" : row.key);
       });
     } else if constexpr (AnyId<T>) {
-      const auto withSlot = [](T id) {
+      const auto withSlot = [](Id<void> id) {
         return fmt::format("{} in slot {}", valueText(id), slotOf(id));
       };
-      return a == b || (serialOf(a) != serialOf(b) ? differ(valueText(a), valueText(b))
-                                                   : differ(withSlot(a), withSlot(b)));
+      const Id<void> first = untagged(a);
+      const Id<void> second = untagged(b);
+      return first == second ||
+             (serialOf(first) != serialOf(second) ? differ(valueText(a), valueText(b))
+                                                  : differ(withSlot(first), withSlot(second)));
     } else if constexpr (std::is_scalar_v<T> || std::is_same_v<T, std::string>) {
       return sameBits(a, b) || differ(valueText(a), valueText(b));
     } else {

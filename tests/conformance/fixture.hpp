@@ -33,7 +33,7 @@ void PrintTo(const Id<Tag>& id, std::ostream* out) {
 
 template <class Tag>
 void PrintTo(const IdOrHandle<Tag>& id, std::ostream* out) {
-  *out << '#' << serialOf(id);
+  PrintTo(static_cast<const Id<Tag>&>(id), out);
 }
 
 }  // namespace keel

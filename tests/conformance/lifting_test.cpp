@@ -92,6 +92,7 @@ TEST_P(Lifting, AStackAndAJointedPairRiseWhole) {
   }
   run(1);
   std::vector<Vec3> before;
+  before.reserve(bodies.size());
   for (const RigidBody body : bodies) before.push_back(body.position());
   setMiddle(terrain, 2);
   run(1);

@@ -65,6 +65,7 @@ TEST_P(Terrain, EditedGroundHoldsBodiesAndRaysWhereverTheEditIsAndRollsBack) {
   const RigidBody terrain = *addTerrain(*world, {.heightField = flat(kColumns, 5)});
   const std::array<std::uint32_t, 7> columns{0, 30, 62, 70, 127, 134, 198};
   std::vector<RigidBody> crates;
+  crates.reserve(columns.size());
   for (const std::uint32_t column : columns)
     crates.push_back(add(crate({static_cast<float>(column) - 99, 0.5F})));
   const auto editAndSettle = [&](float height) {

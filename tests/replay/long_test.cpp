@@ -152,6 +152,7 @@ TEST_P(LongReplays, ReadAShapeAgainThatWasUnusedForLong) {
   KEEL_NEEDS(planar() ? ShapeType::Polyline : ShapeType::TriangleMesh);
   const auto levelNumber = [](int number) {
     std::vector<Vec3> points;
+    points.reserve(4000);
     for (float x = 0; x < 4000; ++x)
       points.push_back({x, static_cast<float>(number) + std::fmod(x, 2.0F)});
     return fixed(planar() ? Shape(Polyline{points}) : Shape(TriangleMesh{points, {0, 1, 2}}))

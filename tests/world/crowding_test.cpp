@@ -27,6 +27,7 @@ TEST_P(Crowding, ThousandsOnOneSpotAreRefusedBeforeTheSolverSeesThemUntilTheyAre
 TEST_P(Crowding, ALargeBodyOverALevelIsNoCrowdAndHidesNone) {
   open(kWeightless);
   std::vector<BodyDesc> level{dynamic(box(3000, 1), {3000, 50})};
+  level.reserve(5001);
   for (int index = 0; index < 5000; ++index)
     level.push_back(fixed(round(0.1F), {static_cast<float>(index), 51}));
   world->addBodies(level);

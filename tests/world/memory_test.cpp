@@ -45,6 +45,7 @@ class MemoryTest : public WorldTest {
 
   std::vector<BodyId> addRow(int count) {
     std::vector<BodyDesc> row;
+    row.reserve(static_cast<std::size_t>(count));
     for (int index = 0; index < count; ++index)
       row.push_back(ball({1.5F * static_cast<float>(index), 50}));
     return *world->addBodies(row);

@@ -16,7 +16,7 @@ using detail::UniqueNames;
 
 void addColliders(SceneBody& body, UniqueNames<MaterialId>& materials) {
   for (ColliderDesc& desc : std::exchange(body.desc.colliders, {})) {
-    const MaterialId material = std::exchange(desc.material, {});
+    const MaterialRef material = std::exchange(desc.material, {});
     body.colliders.push_back(
         {desc, material ? materials.referTo(material, serialOf(material)) : ""});
   }
@@ -91,8 +91,8 @@ Result<Scene> sceneOf(const PhysicsWorld& world) {
   }
   for (const JointId id : world.joints()) {
     SceneJoint& joint = scene.joints.emplace_back(SceneJoint{world.joint(id).desc()});
-    const BodyId a = std::exchange(joint.desc.bodyA, {});
-    const BodyId b = std::exchange(joint.desc.bodyB, {});
+    const BodyRef a = std::exchange(joint.desc.bodyA, {});
+    const BodyRef b = std::exchange(joint.desc.bodyB, {});
     joint.bodyA = bodies.referTo(a, serialOf(a));
     if (b) joint.bodyB = bodies.referTo(b, serialOf(b));
   }

@@ -35,7 +35,7 @@ class RegistryWatchStorage final : public entt::basic_storage<RegistryWatch> {
 /// @cond
 template <>
 struct entt::storage_type<keel::ecs::detail::RegistryWatch> {
-  using type = keel::ecs::detail::RegistryWatchStorage;
+  using type = keel::ecs::detail::RegistryWatchStorage;  // NOLINT(*-naming): EnTT's name
 };
 /// @endcond
 
