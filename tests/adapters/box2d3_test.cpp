@@ -8,6 +8,7 @@
 
 #include "conformance/fixture.hpp"
 #include "keel/box2d.hpp"
+#include "support/counting_allocator.hpp"
 
 namespace keel::conformance {
 namespace {
@@ -113,19 +114,8 @@ TEST_P(Box2d3, ASmallBodyOnALongArmIsBroughtBackAndNotThrown) {
 
 // Only the first world of a process hooks Box2D, so this runs in a new one.
 TEST(Box2d3DeathTest, TheGamesAllocatorTakesItsMemory) {
-  struct Heap final : Allocator {
-    void* allocate(std::size_t bytes, std::size_t alignment) override {
-      held += bytes;
-      return ::operator new (bytes, std::align_val_t{alignment});
-    }
-    void deallocate(void* block, std::size_t bytes, std::size_t alignment) override {
-      held -= bytes;
-      ::operator delete (block, std::align_val_t{alignment});
-    }
-    std::size_t held{};
-  };
   const auto isHooked = [] {
-    static Heap heap;
+    static conformance::CountingAllocator heap;
     setAllocator(&heap);
     PhysicsWorld game = *PhysicsWorld::create(makeBox2dAdapter());
     const bool taken = memoryInUse().solvers > 0 && heap.held > memoryInUse().solvers;

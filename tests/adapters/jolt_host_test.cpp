@@ -7,12 +7,11 @@
 #include <gtest/gtest.h>
 
 #include <cstdlib>
-#include <new>
 #include <vector>
 
 #include "keel/jolt.hpp"
 #include "keel/keel.hpp"
-#include "keel/memory.hpp"
+#include "support/counting_allocator.hpp"
 
 namespace keel {
 namespace {
@@ -26,21 +25,7 @@ void* countedAllocate(std::size_t size) {
 
 void hostTrace(const char* /*format*/, ...) {}
 
-class CountingHeap final : public Allocator {
- public:
-  void* allocate(std::size_t bytes, std::size_t alignment) override {
-    held += bytes;
-    return ::operator new (bytes, std::align_val_t{alignment});
-  }
-  void deallocate(void* block, std::size_t bytes, std::size_t alignment) override {
-    held -= bytes;
-    ::operator delete (block, std::align_val_t{alignment});
-  }
-
-  std::size_t held{};
-};
-
-CountingHeap gameHeap;
+conformance::CountingAllocator gameHeap;
 
 bool dropsABall() {
   PhysicsWorld world = *PhysicsWorld::create(makeJoltAdapter());

@@ -1,32 +1,15 @@
 // The allocator hook, making room ahead, and giving memory back.
-#include <atomic>
-#include <cstdlib>
-
 #include "conformance/fixture.hpp"
 #include "support/allocation_counter.hpp"
+#include "support/counting_allocator.hpp"
 
 namespace keel::conformance {
 namespace {
 
 // It is the process's allocator while it lives.
-class CountingAllocator final : public Allocator {
- public:
-  CountingAllocator() { setAllocator(this); }
-  CountingAllocator(const CountingAllocator&) = delete;
-  CountingAllocator& operator=(const CountingAllocator&) = delete;
-  ~CountingAllocator() { setAllocator(nullptr); }
-
-  void* allocate(std::size_t bytes, std::size_t alignment) override {
-    held += bytes;
-    return std::aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
-  }
-
-  void deallocate(void* block, std::size_t bytes, std::size_t /*alignment*/) override {
-    held -= bytes;
-    std::free(block);  // NOLINT(cppcoreguidelines-no-malloc)
-  }
-
-  std::atomic<std::size_t> held{};
+struct ScopedAllocator final : CountingAllocator {
+  ScopedAllocator() { setAllocator(this); }
+  ~ScopedAllocator() { setAllocator(nullptr); }
 };
 
 class MemoryTest : public WorldTest {
@@ -67,7 +50,7 @@ TEST_P(Memory, TheAllocatorGetsWhatAWorldHoldsAndHasItAllBack) {
   world.reset();
 
   const MemoryUse before = memoryInUse();
-  CountingAllocator allocator;
+  ScopedAllocator allocator;
   EXPECT_LT(allocationsIn(play), unhooked / 20) << "all but a world's few fixed parts";
   const MemoryUse during = world->statistics().memory;
   EXPECT_GT(during.keel - before.keel, 300 * sizeof(BodyDesc));

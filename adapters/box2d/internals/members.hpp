@@ -1,7 +1,6 @@
 // Pointers to Box2D's private and protected members. Only this folder may use them.
 //
-// An explicit template instantiation may name a private member, which is standard C++ and needs no
-// change to Box2D. The compiler checks each name, and `checkLibrary` checks the linked library.
+// The compiler checks each name, and `checkLibrary` checks the linked library.
 // The members are those of 2.4.1. Version 2.4.2 has the same ones, and reports itself as 2.4.1.
 #pragma once
 
@@ -9,24 +8,11 @@
 #include <type_traits>
 
 #include "box2d/common/state.hpp"
+#include "kit/support/expose.hpp"
 
 namespace keel::box2d {
 
-// The namespace is unnamed because a program may define an explicit instantiation only once.
 namespace {
-
-template <class Tag, auto Member>
-struct Expose {
-  friend constexpr auto memberOf(Tag /*tag*/) { return Member; }
-};
-
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
-#define KEEL_EXPOSE(name, member)             \
-  struct name##Tag {};                        \
-  constexpr auto memberOf(name##Tag);         \
-  template struct Expose<name##Tag, &member>; \
-  [[maybe_unused]] constexpr auto name = memberOf(name##Tag{})
-// NOLINTEND(bugprone-macro-parentheses)
 
 KEEL_EXPOSE(kBodyList, b2World::m_bodyList);
 KEEL_EXPOSE(kJointList, b2World::m_jointList);
@@ -98,10 +84,7 @@ KEEL_EXPOSE(kImpactCount, b2Contact::m_toiCount);
 KEEL_EXPOSE(kUpdateContact, b2Contact::Update);
 
 // An enumerator has no address, so it is named by value.
-struct BodyInIslandTag {};
-constexpr auto memberOf(BodyInIslandTag);
-template struct Expose<BodyInIslandTag, uint16{b2Body::e_islandFlag}>;
-[[maybe_unused]] constexpr uint16 kBodyInIsland = memberOf(BodyInIslandTag{});
+KEEL_EXPOSE_VALUE(kBodyInIsland, uint16{b2Body::e_islandFlag});
 
 }  // namespace
 

@@ -1,28 +1,14 @@
 // Pointers to Jolt's private members. Only this folder may use them.
 //
-// An explicit template instantiation may name a private member, which is standard C++ and needs no
-// change to Jolt. The compiler checks each name, and `checkSavedLayouts` checks the linked library.
+// The compiler checks each name, and `checkSavedLayouts` checks the linked library.
 #pragma once
 
 #include "jolt/common/solver.hpp"
+#include "kit/support/expose.hpp"
 
 namespace keel::jolt {
 
-// The namespace is unnamed because a program may define an explicit instantiation only once.
 namespace {
-
-template <class Tag, auto Member>
-struct Expose {
-  friend constexpr auto memberOf(Tag /*tag*/) { return Member; }
-};
-
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
-#define KEEL_EXPOSE(name, member)             \
-  struct name##Tag {};                        \
-  constexpr auto memberOf(name##Tag);         \
-  template struct Expose<name##Tag, &member>; \
-  [[maybe_unused]] constexpr auto name = memberOf(name##Tag{})
-// NOLINTEND(bugprone-macro-parentheses)
 
 KEEL_EXPOSE(kBodyManager, JPH::PhysicsSystem::mBodyManager);
 KEEL_EXPOSE(kBroadPhase, JPH::PhysicsSystem::mBroadPhase);
@@ -50,8 +36,6 @@ KEEL_EXPOSE(kNodesFree, JPH::QuadTree::Allocator::mNumFreeObjects);
 
 KEEL_EXPOSE(kConstraints, JPH::ConstraintManager::mConstraints);
 KEEL_EXPOSE(kContactConstraints, JPH::ContactConstraintManager::mConstraints);
-
-#undef KEEL_EXPOSE
 
 [[maybe_unused]] inline JPH::BroadPhaseQuadTree& treesOf(JPH::PhysicsSystem& system) {
   return static_cast<JPH::BroadPhaseQuadTree&>(*(system.*kBroadPhase));
