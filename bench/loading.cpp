@@ -1,5 +1,5 @@
 // How reading a level, and adding it to a world, grow from 10,000 bodies to 100,000.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <keel/io/gltf.hpp>
 #include <string>

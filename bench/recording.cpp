@@ -1,6 +1,6 @@
 // What 61 minutes of recording cost on disk, and what playing them costs in memory, in a level of
 // 20,000 static bodies and in one of ten times that.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <keel/io/state_files.hpp>

@@ -39,7 +39,8 @@ function(keel_bundle_dependencies target)
       continue()
     endif()
     get_target_property(type ${link} TYPE)
-    if(NOT type STREQUAL "SHARED_LIBRARY")
+    get_target_property(imported ${link} IMPORTED)
+    if(NOT type STREQUAL "SHARED_LIBRARY" OR NOT imported)
       continue()
     endif()
     get_target_property(file ${link} LOCATION)
@@ -69,7 +70,7 @@ function(keel_describe_component component)
   string(APPEND table "set(_keel_${component}_packages ${packages})\n")
   foreach(package IN LISTS packages)
     if(package STREQUAL "box2d") # its two major versions share a name and nothing else
-      string(APPEND table "set(_keel_box2d_version ${box2d_VERSION})\n")
+      string(APPEND table "set(_keel_box2d_version ${KEEL_BOX2D_VERSION})\n")
     endif()
     if(${package}_DIR)
       string(APPEND table "set(_keel_${package}_hint [[${${package}_DIR}]])\n")
@@ -78,6 +79,9 @@ function(keel_describe_component component)
   set(KEEL_COMPONENT_TABLE "${KEEL_COMPONENT_TABLE}${table}" PARENT_SCOPE)
 endfunction()
 
+# Builds what is installed, and no test or benchmark.
+add_custom_target(keel_installed)
+
 set(KEEL_COMPONENTS "")
 set(KEEL_COMPONENT_TABLE "")
 foreach(part IN LISTS KEEL_PARTS_BUILT)
@@ -85,6 +89,7 @@ foreach(part IN LISTS KEEL_PARTS_BUILT)
     continue()
   endif()
   list(APPEND KEEL_COMPONENTS ${part})
+  add_dependencies(keel_installed keel_${part})
   keel_describe_component(${part})
   keel_bundle_dependencies(keel_${part})
   keel_set_relative_rpath(keel_${part} ${CMAKE_INSTALL_FULL_LIBDIR})
@@ -98,6 +103,7 @@ foreach(program keel_cli keel_sandbox)
   if(TARGET ${program})
     keel_set_relative_rpath(${program} ${CMAKE_INSTALL_FULL_BINDIR})
     install(TARGETS ${program})
+    add_dependencies(keel_installed ${program})
   endif()
 endforeach()
 
@@ -106,7 +112,8 @@ write_basic_package_version_file(package/keel-config-version.cmake COMPATIBILITY
 install(FILES
   ${PROJECT_BINARY_DIR}/package/keel-config.cmake
   ${PROJECT_BINARY_DIR}/package/keel-config-version.cmake
-  cmake/FindRecast.cmake
+  cmake/FindRecast.cmake cmake/KeelArithmetic.cmake cmake/KeelBox2d.cmake cmake/KeelInspect.cmake
+  cmake/portable_box2d.h.in
   DESTINATION ${keel_package_dir})
 install(DIRECTORY include/keel TYPE INCLUDE FILES_MATCHING PATTERN "*.hpp")
 install(FILES schema/scene.schema.json DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/keel)

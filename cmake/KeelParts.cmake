@@ -4,7 +4,7 @@
 set(KEEL_PARTS_BUILT keel)
 set(KEEL_PARTS_LEFT_OUT "")
 
-# keel_add_part(<name> <folder> [OPTION <variable>] [PARTS <name>...] [PACKAGES "<name> [version]"...])
+# keel_add_part(<name> <folder> [OPTION <variable>] [PARTS <name>...] [PACKAGES "<name> [argument...]"...])
 #
 # A macro, so that what find_package sets is still there for the parts that follow.
 macro(keel_add_part name folder)
@@ -22,11 +22,8 @@ macro(keel_add_part name folder)
     if(NOT keel_reason)
       separate_arguments(keel_request UNIX_COMMAND "${keel_needed}")
       list(GET keel_request 0 keel_package)
-      find_package(${keel_request} QUIET)
-      if(NOT ${keel_package}_FOUND)
-        set(keel_reason
-          "find_package(${keel_needed}) found nothing. Install it, or add its prefix to CMAKE_PREFIX_PATH")
-      endif()
+      keel_find(${keel_request})
+      set(keel_reason "${KEEL_PROBLEM_${keel_package}}")
     endif()
   endforeach()
 

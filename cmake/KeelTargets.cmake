@@ -1,5 +1,20 @@
 # What all of Keel's own targets share.
 
+include(KeelArithmetic)
+
+# keel_compile_options(<target> [GNU <option>...] [MSVC <option>...])
+#
+# Adds the private options that suit the compiler's command line. Clang and Apple Clang take GNU's,
+# and clang-cl takes MSVC's.
+function(keel_compile_options target)
+  cmake_parse_arguments(PARSE_ARGV 1 for "" "" "GNU;MSVC")
+  if(MSVC)
+    target_compile_options(${target} PRIVATE ${for_MSVC})
+  else()
+    target_compile_options(${target} PRIVATE ${for_GNU})
+  endif()
+endfunction()
+
 # Lets ccache work through a precompiled header, which it refuses to do by default. The header is
 # always newly written, and Keel uses neither __DATE__ nor __TIME__. Depend mode hashes the files
 # themselves: by their preprocessed text, a header with a new comment would get the old precompiled
@@ -11,20 +26,34 @@ function(keel_configure_ccache target)
   set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env
     CCACHE_DEPEND=1 CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_ctime,include_file_mtime
     ${CMAKE_CXX_COMPILER_LAUNCHER})
-  if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  if(CMAKE_CXX_COMPILER_ID MATCHES "Clang") # and Apple Clang
     target_compile_options(${target} PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
   endif()
 endfunction()
 
-# Private names are unique only within a folder, so a unity build joins one folder at a time.
+# A unity build joins one folder at a time. KEEL_UNITY_LIBRARIES joins a library's folders too, which
+# instantiates each template once, and so needs private names to be unique within the library. The
+# modules that the core holds are in another namespace, and stay apart. MinGW's assembler has no room
+# for the names of a whole library.
 function(keel_group_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(base ${target} SOURCE_DIR)
   get_target_property(sources ${target} SOURCES)
+  get_target_property(component ${target} EXPORT_NAME)
+  set(whole OFF)
+  if(KEEL_UNITY_LIBRARIES AND component AND NOT component STREQUAL "conformance" AND NOT MINGW)
+    set(whole ON)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON DISABLE_PRECOMPILE_HEADERS ON)
+  endif()
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${base} NORMALIZE)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
+    if(whole)
+      cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${base} OUTPUT_VARIABLE relative)
+      string(REGEX MATCH "^modules" group ${relative})
+      string(PREPEND group ${component})
+    endif()
     set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()
@@ -38,10 +67,23 @@ function(keel_configure_target target)
   cmake_language(EVAL CODE
     "cmake_language(DEFER DIRECTORY [[${keel_SOURCE_DIR}]] CALL keel_group_by_folder ${target})")
   keel_configure_ccache(${target})
-  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-    target_compile_options(${target} PRIVATE
-      -Wall -Wextra -Wconversion -Wshadow -Werror=switch -fno-fast-math -ffp-contract=off
-      $<$<BOOL:${KEEL_WARNINGS_AS_ERRORS}>:-Werror>)
+
+  keel_exact_arithmetic_options(arithmetic)
+  target_compile_options(${target} PRIVATE ${arithmetic})
+  keel_compile_options(${target}
+    GNU -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror=switch
+    MSVC /W4 /we4062 /permissive- /utf-8 /bigobj /Zc:__cplusplus
+      $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
+  if(KEEL_WARNINGS_AS_ERRORS)
+    keel_compile_options(${target} GNU -Werror MSVC /WX)
+  endif()
+  if(WIN32)
+    target_compile_definitions(${target} PRIVATE NOMINMAX _CRT_SECURE_NO_WARNINGS)
+  endif()
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # MinGW's library rounds a double's root twice. Only an optimising compiler takes it inline.
+    target_compile_options(${target} PRIVATE -Wa,-mbig-obj -fno-math-errno
+      $<$<NOT:$<CONFIG:Release,RelWithDebInfo,MinSizeRel>>:-Og>)
   endif()
 endfunction()
 

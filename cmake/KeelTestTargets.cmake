@@ -9,9 +9,8 @@ function(keel_set_test_flags target)
   target_compile_options(${target} PRIVATE ${CMAKE_CXX_COMPILE_OPTIONS_PIE})
   # The tests spend their time in the libraries, so optimising them would only slow the build. The
   # fixture ends a test by throwing.
-  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-    target_compile_options(${target} PRIVATE -O0 $<$<NOT:$<CONFIG:Debug>>:-g0> -fexceptions -frtti)
-  endif()
+  keel_compile_options(${target} GNU -O0 $<$<NOT:$<CONFIG:Debug>>:-g0> -fexceptions -frtti
+    MSVC /EHsc /GR)
 endfunction()
 
 function(keel_configure_tests target)
@@ -28,5 +27,5 @@ add_library(keel_test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/test_headers.cp
 keel_configure_target(keel_test_headers)
 keel_set_test_flags(keel_test_headers)
 target_include_directories(keel_test_headers PRIVATE ${keel_SOURCE_DIR}/include)
-target_link_libraries(keel_test_headers PRIVATE GTest::gmock)
+keel_link(keel_test_headers PRIVATE GTest)
 target_precompile_headers(keel_test_headers PRIVATE <conformance/fixture.hpp> <algorithm> <cmath>)

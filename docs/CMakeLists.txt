@@ -1,7 +1,7 @@
 # Compiles and runs the C++ in the manual, as one program. To join, a page adds its name here.
-set(pages ../README adapters bodies characters debug-drawing entt errors events fast-and-heavy
-  fields gltf joints navigation queries ragdolls replays scene-files scene-nodes snapshots stepping
-  surfaces terrain threads tuning units
+set(pages ../README adapters bodies characters debug-drawing determinism entt errors events
+  fast-and-heavy fields gltf joints navigation queries ragdolls replays scene-files scene-nodes
+  snapshots stepping surfaces terrain threads tuning units
   memory) # last, since it sets the allocator
 if(KEEL_BOX2D_ADAPTER STREQUAL box2d3) # these show 2.4's native handles and exact restore
   list(REMOVE_ITEM pages adapters snapshots)
@@ -18,14 +18,13 @@ function(keel_extract_code output)
 endfunction()
 keel_extract_code(manual.cpp ${pages})
 
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 add_executable(keel_manual ${CMAKE_CURRENT_BINARY_DIR}/manual.cpp)
 keel_configure_target(keel_manual)
 target_link_libraries(keel_manual PRIVATE keel::box2d_native keel::entt keel::io keel::jolt keel::nav
-  keel::scene Eigen3::Eigen)
-if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-  target_compile_options(keel_manual PRIVATE -O0 -g0 -Wno-unused-variable -Wno-unused-but-set-variable)
-endif()
+  keel::scene)
+keel_include(keel_manual Eigen3)
+keel_compile_options(keel_manual GNU -O0 -g0 -Wno-unused-variable -Wno-unused-but-set-variable
+  MSVC /wd4189)
 
 add_test(NAME manual COMMAND keel_manual WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(manual PROPERTIES FAIL_REGULAR_EXPRESSION "keel: (error|warning)")

@@ -10,44 +10,47 @@ struct Sprite {
 
 template <>
 struct keel::ecs::TransformTraits<Sprite> {
-  static Pose read(const Sprite& sprite) {
-    return {{sprite.x, sprite.y}, Quat::fromAngle(sprite.angle)};
+  static keel::Pose read(const Sprite& sprite) {
+    return {{sprite.x, sprite.y}, keel::Quat::fromAngle(sprite.angle)};
   }
-  static void write(Sprite& sprite, const Pose& pose) {
+  static void write(Sprite& sprite, const keel::Pose& pose) {
     sprite = {pose.position.x, pose.position.y, pose.rotation.angle()};
   }
 };
 
 int main() {
-  using namespace keel;
-  PhysicsWorld world = PhysicsWorld::create(makeBox2dAdapter()).value();
+  keel::PhysicsWorld world = keel::PhysicsWorld::create(keel::makeBox2dAdapter()).value();
   entt::registry registry;
-  ecs::Binding<Sprite> physics(registry, world);
+  keel::ecs::Binding<Sprite> physics(registry, world);
 
   const entt::entity ground = registry.create();
   registry.emplace<Sprite>(ground, 0.0F, -0.5F);
-  registry.emplace<ecs::Body>(ground, BodyDesc{.colliders = {{.shape = Rectangle{{10, 0.5F}}}}});
+  registry.emplace<keel::ecs::Body>(
+      ground, keel::BodyDesc{.colliders = {{.shape = keel::Rectangle{{10, 0.5F}}}}});
 
   const entt::entity lamp = registry.create();
   registry.emplace<Sprite>(lamp, 0.0F, 3.0F);
-  registry.emplace<ecs::Body>(
-      lamp, BodyDesc{.type = BodyType::Dynamic, .mass = 1.0F, .colliders = {{Circle{0.25F}}}});
+  registry.emplace<keel::ecs::Body>(lamp, keel::BodyDesc{.type = keel::BodyType::Dynamic,
+                                                         .mass = 1.0F,
+                                                         .colliders = {{keel::Circle{0.25F}}}});
 
   const entt::entity cord = registry.create();
-  registry.emplace<ecs::Joint>(
-      cord, ecs::Joint{.entityA = lamp,
-                       .desc = {.kind = RopeJoint{1}, .anchorB = Vec3{0, 4}, .breakForce = 50}});
+  registry.emplace<keel::ecs::Joint>(cord, keel::ecs::Joint{.entityA = lamp,
+                                                            .desc = {.kind = keel::RopeJoint{1},
+                                                                     .anchorB = keel::Vec3{0, 4},
+                                                                     .breakForce = 50}});
 
-  const Subscription smash = physics.on<CollisionStart>([&](const CollisionStart& event) {
-    if (ecs::entityOf(event.b) != lamp) return;
-    std::printf("The lamp smashed at y = %.2f\n", registry.get<Sprite>(lamp).y);
-    registry.destroy(lamp);
-  });
+  const keel::Subscription smash =
+      physics.on<keel::CollisionStart>([&](const keel::CollisionStart& event) {
+        if (keel::ecs::entityOf(event.b) != lamp) return;
+        std::printf("The lamp smashed at y = %.2f\n", registry.get<Sprite>(lamp).y);
+        registry.destroy(lamp);
+      });
 
   for (int step = 0; step < 60; ++step) physics.step(1.0F / 60);
   const bool held = registry.valid(cord);
 
-  registry.patch<ecs::Body>(lamp, [](ecs::Body& body) { body.desc.mass = 20.0F; });
+  registry.patch<keel::ecs::Body>(lamp, [](keel::ecs::Body& body) { body.desc.mass = 20.0F; });
   for (int step = 0; step < 60; ++step) physics.step(1.0F / 60);
   return held && !registry.valid(cord) && !registry.valid(lamp) && world.bodyCount() == 1 ? 0 : 1;
 }

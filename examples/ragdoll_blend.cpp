@@ -9,31 +9,29 @@
 
 #include "../scenes/humanoid.hpp"
 
-using namespace keel;
-
 constexpr float kDt = 1.0F / 60;
 constexpr float kSpeed = 3;
 
 int main() {
-  PhysicsWorld world = PhysicsWorld::create(makeJoltAdapter()).value();
-  world.addBody({.position = {0, -0.5F, 0}, .colliders = {{.shape = Box{{50, 0.5F, 50}}}}});
+  keel::PhysicsWorld world = keel::PhysicsWorld::create(keel::makeJoltAdapter()).value();
+  world.addBody({.position = {0, -0.5F, 0}, .colliders = {{.shape = keel::Box{{50, 0.5F, 50}}}}});
 
-  RagdollDesc figure = scenes::humanoid();
-  figure.type = BodyType::KinematicPosition;
-  const Ragdoll ragdoll = addRagdoll(world, figure).value();
+  keel::RagdollDesc figure = keel::scenes::humanoid();
+  figure.type = keel::BodyType::KinematicPosition;
+  const keel::Ragdoll ragdoll = keel::addRagdoll(world, figure).value();
 
-  scene::Graph graph(world);
-  std::vector<scene::Node> bones;
-  for (const BodyId body : ragdoll.bodies) {
-    const scene::Node bone = bones.emplace_back(*graph.addNode());
+  keel::scene::Graph graph(world);
+  std::vector<keel::scene::Node> bones;
+  for (const keel::BodyId body : ragdoll.bodies) {
+    const keel::scene::Node bone = bones.emplace_back(*graph.addNode());
     graph.adoptBody(bone, body);
-    bone.setAuthority(scene::Authority::Blended);
+    bone.setAuthority(keel::scene::Authority::Blended);
   }
 
   // One step, with the animation at `place` and `share` of it showing.
-  const auto frame = [&](Vec3 place, float share) {
+  const auto frame = [&](keel::Vec3 place, float share) {
     graph.capturePoseTargets();
-    const std::vector<Pose> poses = poseBones(figure.bones, {place});
+    const std::vector<keel::Pose> poses = keel::poseBones(figure.bones, {place});
     for (std::size_t index = 0; index < bones.size(); ++index) {
       bones[index].setPoseTarget(poses[index]);
       bones[index].setBlendWeights({.physics = 1 - share, .animation = share});
@@ -42,14 +40,14 @@ int main() {
   };
 
   // Animated: the bodies are driven to their targets.
-  Vec3 place;
+  keel::Vec3 place;
   for (int step = 0; step < 60; ++step) frame(place += {kSpeed * kDt, 0, 0}, 1);
 
   // Limp: each bone carries on as its target was moving.
-  for (const scene::Node bone : bones) {
-    bone.setControlMode(BodyType::Dynamic, {.inheritVelocityFrom = bone.poseTarget()});
+  for (const keel::scene::Node bone : bones) {
+    bone.setControlMode(keel::BodyType::Dynamic, {.inheritVelocityFrom = bone.poseTarget()});
   }
-  const RigidBody pelvis = bones[0].body();
+  const keel::RigidBody pelvis = bones[0].body();
   const bool keptSpeed = std::abs(pelvis.linearVelocity().x - kSpeed) < 0.01F;
   for (int step = 0; step < 900 && !pelvis.sleeping(); ++step) frame(place, 0);
   const bool cameToRest = pelvis.sleeping() && bones[0].transform().position.y < 0.5F;
@@ -58,12 +56,12 @@ int main() {
   // Back up, where it lies. The blend moves only the nodes, so the bodies are then put on them.
   place = {pelvis.position().x, 0, pelvis.position().z};
   for (int step = 1; step <= 30; ++step) frame(place, static_cast<float>(step) / 30);
-  for (const scene::Node bone : bones) {
-    bone.setControlMode(BodyType::KinematicPosition);
+  for (const keel::scene::Node bone : bones) {
+    bone.setControlMode(keel::BodyType::KinematicPosition);
     bone.teleport(bone.transform().position, bone.transform().rotation);
   }
   frame(place, 1);
 
-  const bool standing = length(pelvis.position() - (place + figure.bones[0].head)) < 0.001F;
+  const bool standing = keel::length(pelvis.position() - (place + figure.bones[0].head)) < 0.001F;
   return keptSpeed && cameToRest && standing ? 0 : 1;
 }

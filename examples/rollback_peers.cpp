@@ -11,8 +11,6 @@
 #include <keel/keel.hpp>
 #include <vector>
 
-using namespace keel;
-
 constexpr std::uint64_t kFrames = 600;
 constexpr std::uint64_t kInputDelay = 2;  // frames from a key press to its effect
 constexpr std::uint64_t kLatency = 6;     // frames that a message takes
@@ -33,11 +31,11 @@ struct Message {
 class Peer {
  public:
   explicit Peer(std::size_t self) : self_(self) {
-    world_.addBody({.position = {0, -1}, .colliders = {{.shape = Rectangle{{200, 1}}}}});
+    world_.addBody({.position = {0, -1}, .colliders = {{.shape = keel::Rectangle{{200, 1}}}}});
     for (std::size_t side = 0; side < 2; ++side) {
-      tanks_[side] = *world_.addBody({.type = BodyType::Dynamic,
+      tanks_[side] = *world_.addBody({.type = keel::BodyType::Dynamic,
                                       .position = {side == 0 ? -6.0F : 6.0F, 0.5F},
-                                      .colliders = {{.shape = Rectangle{{0.8F, 0.5F}}}}});
+                                      .colliders = {{.shape = keel::Rectangle{{0.8F, 0.5F}}}}});
       inputs_[side].resize(kInputDelay);
     }
   }
@@ -75,32 +73,32 @@ class Peer {
 
   // A projectile's user data is the frame on which it dies.
   void control(std::size_t side, Input input) {
-    const RigidBody tank = world_.body(tanks_[side]);
+    const keel::RigidBody tank = world_.body(tanks_[side]);
     tank.applyForce({input.push, 0});
     if (!input.fire) return;
     const float facing = side == 0 ? 1 : -1;
-    world_.addBody({.type = BodyType::Dynamic,
-                    .position = tank.position() + Vec3{facing * 1.3F, 0.4F},
+    world_.addBody({.type = keel::BodyType::Dynamic,
+                    .position = tank.position() + keel::Vec3{facing * 1.3F, 0.4F},
                     .linearVelocity = {facing * 40, 1},
-                    .ccd = CcdMode::Swept,
+                    .ccd = keel::CcdMode::Swept,
                     .lockRotation = {.z = true},
                     .userData = world_.stepCount() + kLifetime,
-                    .colliders = {{.shape = Circle{0.1F}}}});
+                    .colliders = {{.shape = keel::Circle{0.1F}}}});
   }
 
   void removeSpentProjectiles() {
-    for (const CollisionStart& hit : world_.events<CollisionStart>()) {
+    for (const keel::CollisionStart& hit : world_.events<keel::CollisionStart>()) {
       if (hit.b.bodyUserData != 0) world_.removeBody(hit.b.body);
     }
-    for (const BodyId id : world_.bodies()) {
+    for (const keel::BodyId id : world_.bodies()) {
       if (world_.body(id).userData() == world_.stepCount()) world_.removeBody(id);
     }
   }
 
   std::size_t self_;
-  PhysicsWorld world_{*PhysicsWorld::create(makeBox2dAdapter())};
-  SnapshotRing history_{kLatency + 1};
-  std::array<BodyId, 2> tanks_;
+  keel::PhysicsWorld world_{*keel::PhysicsWorld::create(keel::makeBox2dAdapter())};
+  keel::SnapshotRing history_{kLatency + 1};
+  std::array<keel::BodyId, 2> tanks_;
   std::array<std::vector<Input>, 2> inputs_;  // by side and frame
 };
 

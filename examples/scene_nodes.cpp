@@ -6,29 +6,30 @@
 #include <keel/scene/graph.hpp>
 
 int main() {
-  using namespace keel;
-  PhysicsWorld world = PhysicsWorld::create(makeJoltAdapter()).value();
-  scene::Graph graph(world);
+  keel::PhysicsWorld world = keel::PhysicsWorld::create(keel::makeJoltAdapter()).value();
+  keel::scene::Graph graph(world);
 
-  const scene::Node room = *graph.addNode({.name = "room", .transform = {{50, 10, 0}}});
-  const scene::Node lift = *graph.addNode(
-      {.name = "lift", .parent = room, .body = BodyDesc{.type = BodyType::KinematicPosition}});
+  const keel::scene::Node room = *graph.addNode({.name = "room", .transform = {{50, 10, 0}}});
+  const keel::scene::Node lift =
+      *graph.addNode({.name = "lift",
+                      .parent = room,
+                      .body = keel::BodyDesc{.type = keel::BodyType::KinematicPosition}});
   graph.addNode({.name = "deck",
                  .parent = lift,
                  .transform = {{0, -0.1F, 0}},
-                 .collider = ColliderDesc{.shape = Box{{2, 0.1F, 2}}}});
-  const scene::Node crate =
+                 .collider = keel::ColliderDesc{.shape = keel::Box{{2, 0.1F, 2}}}});
+  const keel::scene::Node crate =
       *graph.addNode({.name = "crate",
                       .parent = room,
                       .transform = {{0, 1, 0}},
-                      .body = BodyDesc{.type = BodyType::Dynamic},
-                      .collider = ColliderDesc{.shape = Box{{0.5F, 0.5F, 0.5F}}}});
+                      .body = keel::BodyDesc{.type = keel::BodyType::Dynamic},
+                      .collider = keel::ColliderDesc{.shape = keel::Box{{0.5F, 0.5F, 0.5F}}}});
   graph.addBody(lift);  // with the deck, which it finds below it
   graph.addBody(crate);
 
-  scene::Node landedOn;
-  const Subscription landing = crate.on<CollisionStart>(
-      [&](const CollisionStart& event) { landedOn = graph.colliderNodeOf(event.a); });
+  keel::scene::Node landedOn;
+  const keel::Subscription landing = crate.on<keel::CollisionStart>(
+      [&](const keel::CollisionStart& event) { landedOn = graph.colliderNodeOf(event.a); });
 
   for (int step = 1; step <= 120; ++step) {
     lift.setTransform({{0, static_cast<float>(step) / 60, 0}});

@@ -7,28 +7,26 @@
 #include <keel/jolt.hpp>
 #include <keel/keel.hpp>
 
-using namespace keel;
-
 constexpr float kStretch = 500;
 
 // A real game would read a file here.
-Shape loadStretch(const PhysicsWorld& world) {
-  const Shape road = TriangleMesh{{{0, 0, -9}, {0, 0, 9}, {kStretch, 0, 9}, {kStretch, 0, -9}},
-                                  {0, 1, 2, 0, 2, 3}};
-  return world.cookShape(road) ? road : Shape{};
+keel::Shape loadStretch(const keel::PhysicsWorld& world) {
+  const keel::Shape road = keel::TriangleMesh{
+      {{0, 0, -9}, {0, 0, 9}, {kStretch, 0, 9}, {kStretch, 0, -9}}, {0, 1, 2, 0, 2, 3}};
+  return world.cookShape(road) ? road : keel::Shape{};
 }
 
 int main() {
-  PhysicsWorld world = *PhysicsWorld::create(makeJoltAdapter());
-  const RigidBody ball = *world.addBody({.type = BodyType::Dynamic,
-                                         .position = {1, 1, 0},
-                                         .linearVelocity = {100, 0, 0},
-                                         .angularVelocity = {0, 0, -100},
-                                         .colliders = {{.shape = Sphere{1}}}});
-  std::deque<BodyId> road{*world.addBody({.colliders = {{.shape = loadStretch(world)}}})};
+  keel::PhysicsWorld world = *keel::PhysicsWorld::create(keel::makeJoltAdapter());
+  const keel::RigidBody ball = *world.addBody({.type = keel::BodyType::Dynamic,
+                                               .position = {1, 1, 0},
+                                               .linearVelocity = {100, 0, 0},
+                                               .angularVelocity = {0, 0, -100},
+                                               .colliders = {{.shape = keel::Sphere{1}}}});
+  std::deque<keel::BodyId> road{*world.addBody({.colliders = {{.shape = loadStretch(world)}}})};
 
   while (world.origin()[0] < 30'000 && ball.position().y > 0) {
-    std::future<Shape> next = std::async(std::launch::async, loadStretch, std::cref(world));
+    std::future<keel::Shape> next = std::async(std::launch::async, loadStretch, std::cref(world));
     const auto rollTo = [&](float x) {
       while (ball.position().x < x && ball.position().y > 0) world.step(1.0F / 60);
     };

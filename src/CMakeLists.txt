@@ -1,12 +1,9 @@
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_path(KEEL_XXHASH_INCLUDE_DIR xxhash.h DOC "The folder that holds xxhash.h" REQUIRED)
-
 keel_add_library(keel)
 target_include_directories(keel_keel PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(keel_keel PRIVATE fmt::fmt $<BUILD_INTERFACE:Eigen3::Eigen>)
+keel_link(keel_keel PRIVATE fmt)
+keel_include(keel_keel Eigen3 xxHash)
 
 # Inlined, xxHash needs no library at link time.
-target_include_directories(keel_keel SYSTEM PRIVATE ${KEEL_XXHASH_INCLUDE_DIR})
 target_compile_definitions(keel_keel PRIVATE XXH_INLINE_ALL)
 
 # Unvectorised, Eigen gives the same bits on every processor. It gets a namespace of its own so that
@@ -14,7 +11,8 @@ target_compile_definitions(keel_keel PRIVATE XXH_INLINE_ALL)
 target_compile_definitions(keel_keel PRIVATE EIGEN_DONT_VECTORIZE Eigen=keel_eigen)
 
 target_precompile_headers(keel_keel PRIVATE <algorithm> <cmath> <functional> <map> <memory> <mutex>
-  <optional> <set> <span> <string> <variant> <vector> <fmt/core.h>)
+  <optional> <set> <span> <string> <variant> <vector> <fmt/format.h> core/world.hpp support/checker.hpp
+  <keel/keel.hpp>)
 
 foreach(part support math shapes joint_rows schema events core contacts kinds retake world snapshot
     step queries debug replay api modules/ragdoll modules/registry modules/terrain modules/tiles modules/timing)

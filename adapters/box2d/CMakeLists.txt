@@ -6,6 +6,7 @@ keel_add_library(box2d
   joints.cpp
   locks.cpp
   manifold.cpp
+  portability.cpp
   sleep.cpp
   internals/access.cpp
   internals/awake_step.cpp
@@ -20,7 +21,8 @@ keel_add_library(box2d
   internals/rollback/version1.cpp
   ../kit/planar/convex.cpp
   ../kit/planar/hits.cpp)
-target_link_libraries(keel_box2d PUBLIC keel::keel PRIVATE box2d::box2d)
+target_link_libraries(keel_box2d PUBLIC keel::keel)
+keel_link(keel_box2d PRIVATE box2d)
 target_include_directories(keel_box2d PRIVATE ..)
-target_precompile_headers(keel_box2d PRIVATE <box2d/box2d.h>)
-target_compile_definitions(keel_box2d PRIVATE KEEL_BOX2D_VERSION="${box2d_VERSION}")
+target_precompile_headers(keel_box2d PRIVATE <box2d/box2d.h> common/state.hpp)
+target_compile_definitions(keel_box2d PRIVATE KEEL_BOX2D_VERSION="${KEEL_BOX2D_VERSION}")

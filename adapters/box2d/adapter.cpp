@@ -11,6 +11,7 @@
 #include "box2d/internals/memory.hpp"
 #include "box2d/internals/rollback/rollback.hpp"
 #include "box2d/joints.hpp"
+#include "box2d/portability.hpp"
 #include "box2d/sleep.hpp"
 #include "keel/box2d.hpp"
 #include "keel/solver/composed_adapter.hpp"
@@ -26,6 +27,7 @@ constexpr int kPositionIterations = 3;
 Capabilities declaredCapabilities() {
   Capabilities declared = planar::kCommonCapabilities;
   declared.features.insert(Feature::ExactRestore);
+  if (isPortable()) declared.determinism = Determinism::CrossPlatform;
   declared.startImpulses = Impulses::Solved;
   declared.joints = supportedJoints();
   declared.traits.sweeps = true;

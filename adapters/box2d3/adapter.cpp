@@ -5,6 +5,7 @@
 #include "box2d3/bodies.hpp"
 #include "box2d3/broad_phase.hpp"
 #include "box2d3/contacts.hpp"
+#include "box2d3/internals/assertions.hpp"
 #include "box2d3/joints.hpp"
 #include "box2d3/sleep.hpp"
 #include "box2d3/state.hpp"
@@ -49,8 +50,8 @@ struct Simulation : HookedObject {
   Result<> createWorld() {
     b2WorldDef def = b2DefaultWorldDef();
     def.gravity = toB2(state.settings.gravity);
-    def.restitutionThreshold = state.settings.bounceThreshold;
-    def.maximumLinearSpeed = kMaxSpeed;
+    def.restitutionThreshold = fromMetres(state.settings.bounceThreshold);
+    def.maximumLinearSpeed = fromMetres(kMaxSpeed);
     def.enableSleep = false;  // sleep.hpp replaces Box2D's own rule
     // Box2D's sweep stops a body early with a whole step's velocity, which adds energy to a bounce.
     def.enableContinuous = false;
@@ -75,6 +76,7 @@ struct Simulation : HookedObject {
     visit(joints);
   }
 
+  float lengthUnit{b2GetLengthUnitsPerMeter()};
   Tasks tasks;
   State state;
   Surfaces surfaces;
@@ -111,6 +113,12 @@ class Adapter final : public ComposedAdapter<Simulation>, public HookedObject {
   }
 
   Result<> step(float dt, StepOutput& output) override {
+    if (b2GetLengthUnitsPerMeter() != parts().lengthUnit) {
+      return Error{ErrorCode::SolverFailed,
+                   "Box2D's length unit has changed; call b2SetLengthUnitsPerMeter before the "
+                   "first world is made"};
+    }
+    const Tolerance tolerance;
     parts().bodies.beginStep(dt);
     parts().sleep.beginStep();
     parts().joints.beginStep();

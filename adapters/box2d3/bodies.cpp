@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "box2d3/internals/assertions.hpp"
 #include "box2d3/locks.hpp"
 #include "box2d3/manifold.hpp"
 #include "box2d3/shapes.hpp"
@@ -14,6 +15,20 @@ namespace {
 b2BodyType typeOf(const SolverBody& record) {
   if (record.type == BodyType::Static) return b2_staticBody;
   return record.type == BodyType::Dynamic ? b2_dynamicBody : b2_kinematicBody;
+}
+
+// Returns the `degree`th root of a number of at least 1, by bisection, since `std::pow` differs
+// between platforms.
+double rootOf(double number, int degree) {
+  double low = 1;
+  double high = 1 + (number - 1) / degree;
+  while (high - low > 1e-15 * high && high - low > 1e-8 * (high - 1)) {
+    const double middle = (low + high) / 2;
+    double power = 1;
+    for (int left = degree; left > 0 && power <= number; --left) power *= middle;
+    (power > number ? high : low) = middle;
+  }
+  return high;
 }
 
 // This fills the motion in place. Copying one that has just been built stalls the processor.
@@ -33,6 +48,7 @@ void Bodies::makeRoom(const Capacity& capacity) {
 void Bodies::shrinkToFit() { planar::shrinkEach(pendingForces_, appliedForces_); }
 
 Result<> Bodies::createBodies(std::span<const SolverBody> records) {
+  const Tolerance tolerance;
   for (const SolverBody& record : records) create(record);
   return {};
 }
@@ -95,6 +111,7 @@ void Bodies::destroy(BodyId id) {
 }
 
 Result<> Bodies::changeColliders(const ColliderChange& change) {
+  const Tolerance tolerance;
   BodySlot& body = slot(change.body);
   if (!change.removed.empty()) sleep_.noteEditAround(body);
   if (!bendInPlace(state_, change)) {
@@ -128,7 +145,7 @@ void Bodies::beginStep(float dt) {
 void Bodies::applyDamping(const BodySlot& body) const {
   const auto perSubStep = [dt = double{state_.dt}, count = state_.settings.iterations](float rate) {
     if (rate == 0 || dt == 0) return 0.0F;
-    return static_cast<float>(std::expm1(std::log1p(rate * dt) / count) * count / dt);
+    return static_cast<float>((rootOf(1 + rate * dt, count) - 1) * count / dt);
   };
   b2Body_SetLinearDamping(body.body, perSubStep(body.linearDamping));
   b2Body_SetAngularDamping(body.body, perSubStep(body.angularDamping));
@@ -158,6 +175,7 @@ void Bodies::publish(StepOutput& output) {
 }
 
 void Bodies::setPose(BodyId id, const Pose& pose) {
+  const Tolerance tolerance;
   BodySlot& body = slot(id);
   const b2Transform at = toTransform(pose);
   b2Body_SetTransform(body.body, at.p, at.q);
@@ -177,7 +195,8 @@ void Bodies::setVelocity(BodyId id, Vec3 linear, Vec3 angular) {
 
 void Bodies::applyForce(BodyId id, Vec3 force, Vec3 torque) {
   const b2BodyId body = slot(id).body;
-  pendingForces_.push_back({body, toSlot(b2Body_GetUserData(body)), toB2(force), torque.z});
+  pendingForces_.push_back(
+      {body, toSlot(b2Body_GetUserData(body)), toB2(force), fromSquareMetres(torque.z)});
 }
 
 // Box2D spreads a force over its sub-steps. With a force that is sampled once a step, an orbit
@@ -188,8 +207,8 @@ void Bodies::apply(const PendingForce& pending) const {
   const auto rests = [this](const b2ContactData& contact) {
     const b2Vec2 apart = b2Body_GetLinearVelocity(b2Shape_GetBody(contact.shapeIdB)) -
                          b2Body_GetLinearVelocity(b2Shape_GetBody(contact.shapeIdA));
-    return touches(contact.manifold) &&
-           std::abs(b2Dot(apart, contact.manifold.normal)) < state_.settings.bounceThreshold;
+    return touches(contact.manifold) && std::abs(b2Dot(apart, contact.manifold.normal)) <
+                                            fromMetres(state_.settings.bounceThreshold);
   };
   if (b2Body_GetJointCount(body) > 0 || std::ranges::any_of(state_.contactsOf(body), rests)) {
     b2Body_ApplyForceToCenter(body, pending.force, false);
@@ -223,7 +242,7 @@ SolverBodyState Bodies::readBody(BodyId id) const {
 
 void Bodies::setMassProperties(BodyId id, const MassProperties& mass) {
   BodySlot& body = slot(id);
-  body.mass = {mass.mass, toB2(mass.center), mass.moments.z};
+  body.mass = {mass.mass, toB2(mass.center), fromSquareMetres(mass.moments.z)};
   applyMass(body);
   anchorLocks(state_, body);
   sleep_.noteEdit(body);  // the body's contacts keep copies of its mass and centre
@@ -251,6 +270,7 @@ void Bodies::setCcd(BodyId id, CcdMode mode, std::optional<float> /*predictionDi
 }
 
 void Bodies::setColliderMaterial(ColliderId collider, const SolverMaterial& material) {
+  const Tolerance tolerance;
   const ColliderSlot& edited = state_.colliders[slotOf(collider)];
   const bool asks = isHollow(edited.shape.type()) || material.needsResolve;
   const bool asked = b2Shape_ArePreSolveEventsEnabled(edited.firstPiece);
@@ -266,6 +286,7 @@ void Bodies::setColliderMaterial(ColliderId collider, const SolverMaterial& mate
 }
 
 void Bodies::setColliderFilter(ColliderId collider, bool sensor, Filter filter) {
+  const Tolerance tolerance;
   const ColliderSlot& edited = state_.colliders[slotOf(collider)];
   sleep_.noteEditAround(ownerOf(edited));
   setFilter(state_, edited, sensor, filter);

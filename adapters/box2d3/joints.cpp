@@ -9,7 +9,7 @@
 namespace keel::box2d3 {
 namespace {
 
-constexpr float kMinLength = 0.005F;  // Box2D's least length for a distance joint
+constexpr float kMinLength = 0.005F;  // Box2D's least length for a distance joint, in metres
 
 // Box2D solves a joint's angle apart from its anchor, so a small body on a long arm sags. A joint
 // that holds the angle can have its anchor anywhere. This function returns the point, in the
@@ -51,7 +51,7 @@ b2JointId makeJoint(b2WorldId world, const SolverJoint& record, b2BodyId a, b2Bo
     case JointType::Rope:
     case JointType::Spring: {
       b2DistanceJointDef def = b2DefaultDistanceJointDef();
-      def.length = def.maxLength = std::max(record.length, kMinLength);
+      def.length = def.maxLength = fromMetres(std::max(record.length, kMinLength));
       def.enableSpring = true;  // with no stiffness yet; without a spring it would be a rod
       slot.isDistance = true;
       return make(b2CreateDistanceJoint, def, {});
@@ -120,7 +120,7 @@ Result<> Joints::createJoint(const SolverJoint& record) {
   slot = {.id = record.id,
           .type = record.type,
           .dynamicBody = slotOf(bIsDynamic ? record.bodyB : record.bodyA),
-          .length = record.length,
+          .length = fromMetres(record.length),
           .stiffness = record.stiffness,
           .damping = record.damping};
   const b2BodyId a = bodyOf(record.bodyA);
@@ -180,23 +180,34 @@ void Joints::retuneJoint(const SolverJoint& record) {
     const auto [low, high] = planar::unwound(limits);
     b2Joint_SetReferenceAngle(slot.joint, b2UnwindAngle(slot.angle + (low + high) / 2));
     limits = {(low - high) / 2, (high - low) / 2};
+  } else {
+    limits = {fromMetres(limits.min), fromMetres(limits.max)};
   }
   slot.limited = record.limits.has_value();
   axis->enableLimit(slot.joint, slot.limited);
   axis->setLimits(slot.joint, limits.min, limits.max);
-  setMotor(record.id, slot.motor);
+  applyMotor(slot);
 }
 
 void Joints::setMotor(JointId id, std::optional<SolverMotor> motor) {
   JointSlot& slot = state_.joints[slotOf(id)];
-  const AxisCalls* axis = axisCallsOf(slot.type);
-  if (axis == nullptr) return;
+  if (axisCallsOf(slot.type) == nullptr) return;
+  if (motor) {
+    *motor = slot.type == JointType::Hinge
+                 ? SolverMotor{motor->velocity, fromSquareMetres(motor->maxEffort)}
+                 : SolverMotor{fromMetres(motor->velocity), fromMetres(motor->maxEffort)};
+  }
   slot.motor = motor;
-  setUpdated(slot, motor && slot.limited);
-  const SolverMotor setting = motor.value_or(SolverMotor{});
-  axis->enableMotor(slot.joint, motor.has_value());
-  axis->setSpeed(slot.joint, setting.velocity);
-  axis->setMaxEffort(slot.joint, setting.maxEffort);
+  applyMotor(slot);
+}
+
+void Joints::applyMotor(JointSlot& slot) {
+  const AxisCalls& axis = *axisCallsOf(slot.type);
+  setUpdated(slot, slot.motor && slot.limited);
+  const SolverMotor setting = slot.motor.value_or(SolverMotor{});
+  axis.enableMotor(slot.joint, slot.motor.has_value());
+  axis.setSpeed(slot.joint, setting.velocity);
+  axis.setMaxEffort(slot.joint, setting.maxEffort);
 }
 
 // Box2D divides a joint's impulse by the world's latest step, even if the joint slept through it.
@@ -207,8 +218,8 @@ JointReaction Joints::reaction(JointId id) const {
   const float scale = state_.dt / solvedDt;
   const b2Vec2 force = scale * b2Joint_GetConstraintForce(slot.joint);
   const b2Vec2 lever = b2Body_GetWorldVector(b2Joint_GetBodyB(slot.joint), slot.lever);
-  return {toVec3(force),
-          {0, 0, scale * b2Joint_GetConstraintTorque(slot.joint) + b2Cross(lever, force)}};
+  const float torque = scale * b2Joint_GetConstraintTorque(slot.joint) + b2Cross(lever, force);
+  return {toVec3(force), {0, 0, toSquareMetres(torque)}};
 }
 
 // Box2D's limits are springs, which a strong motor would drive through. So the motor's speed is
@@ -245,7 +256,8 @@ void Joints::updateDistanceJoint(const JointSlot& slot) const {
   if (slot.type == JointType::Rope) {
     // Box2D's least length would stop a body dead as it passed the anchor, so the limit is off
     // while the ends are close together and the rope is slack.
-    const float reach = 2 * (b2Length(b.velocity - a.velocity) * state_.dt + 2 * kMinLength);
+    const float reach =
+        2 * (b2Length(b.velocity - a.velocity) * state_.dt + 2 * fromMetres(kMinLength));
     b2DistanceJoint_EnableLimit(joint, distance > reach || distance + reach > slot.length);
   } else if (slot.stiffness > 0 || slot.damping > 0) {
     // Box2D takes a spring's frequency, which depends on the effective mass along the spring. At a

@@ -31,6 +31,7 @@ class Joints final : public SolverJointAccess {
   void noteEdit(b2BodyId body);
   void clampMotorToLimits(const JointSlot& slot) const;
   void updateDistanceJoint(const JointSlot& slot) const;
+  void applyMotor(JointSlot& slot);
   void setUpdated(JointSlot& slot, bool updated);
 
   State& state_;

@@ -13,7 +13,7 @@
 namespace keel::box2d3 {
 namespace {
 
-constexpr float kTouchingGap = 0.005F;  // Box2D's own tolerance
+constexpr float kTouchingGap = 0.005F;  // Box2D's own tolerance, in metres
 
 std::span<const b2ManifoldPoint> pointsOf(const b2Manifold& manifold) {
   return spanOf(manifold.points, manifold.pointCount);
@@ -64,7 +64,7 @@ std::optional<float> loadOfLoneBall(const State& state, const b2ContactData& con
   const b2ManifoldPoint& point = contact.manifold.points[0];
   const b2Vec2 normal = (ballIsB ? 1.0F : -1.0F) * contact.manifold.normal;
   const b2Vec2 ballArm = ballIsB ? point.anchorB : point.anchorA;
-  if (std::abs(b2Cross(ballArm, normal)) > kTouchingGap) return {};
+  if (std::abs(b2Cross(ballArm, normal)) > fromMetres(kTouchingGap)) return {};
   const float after = Side(ball->body, ballArm, normal).speed -
                       Side(ground->body, ballIsB ? point.anchorA : point.anchorB, normal).speed;
   const b2Vec2 pull =
@@ -83,13 +83,13 @@ ContactPoint toContactPoint(const b2Manifold& manifold, const b2ManifoldPoint& p
   const b2Vec2 halfGap = point.separation / 2 * manifold.normal;
   return {.pointOnA = toVec3(point.point - halfGap),
           .pointOnB = toVec3(point.point + halfGap),
-          .normal = toVec3(manifold.normal),
-          .separation = point.separation};
+          .normal = toDirection(manifold.normal),
+          .separation = toMetres(point.separation)};
 }
 
 bool touches(const b2Manifold& manifold) {
   return std::ranges::any_of(pointsOf(manifold), [](const b2ManifoldPoint& point) {
-    return point.separation <= kTouchingGap || point.totalNormalImpulse > 0;
+    return point.separation <= fromMetres(kTouchingGap) || point.totalNormalImpulse > 0;
   });
 }
 
@@ -105,13 +105,14 @@ void describe(const State& state, const b2ContactData& contact, ContactPhase pha
 
   for (const b2ManifoldPoint& point : pointsOf(contact.manifold)) {
     points.push_back(toContactPoint(contact.manifold, point));
-    points.back().impulse = scale * std::max(point.totalNormalImpulse, 0.0F);
+    points.back().impulse = toMetres(scale * std::max(point.totalNormalImpulse, 0.0F));
   }
 }
 
 bool repairOverhang(b2ShapeId segment, b2ShapeId other, b2Manifold& manifold) {
   const b2ShapeType type = b2Shape_GetType(other);
-  if (type == b2_circleShape || deepestOf(manifold).separation > -4 * kTouchingGap) return true;
+  if (type == b2_circleShape || deepestOf(manifold).separation > -4 * fromMetres(kTouchingGap))
+    return true;
 
   const b2Segment line = b2Shape_GetChainSegment(segment).segment;
   const b2Transform at = b2Body_GetTransform(b2Shape_GetBody(segment));

@@ -21,7 +21,7 @@ class Runaways {
   /// `last`.
   bool check(BodySlot& body, const BodyMotion& motion) {
     const b2Vec2 shift = toB2(motion.pose.position) - body.last.p;
-    const float farthest = kFastest * state_.dt + 1;
+    const float farthest = fromMetres(kFastest * state_.dt + 1);
     const bool plausible =
         lengthSquared(motion.linearVelocity) < kFastest * kFastest &&
         isPlausibleSpin(body, motion.angularVelocity.z) &&

@@ -61,15 +61,16 @@ class ShapeBuilder {
 
   void add(const Shape& shape) {
     if (const auto* circle = shape.as<Circle>()) {
-      const b2Circle disc{place({}), circle->radius};
+      const b2Circle disc{place({}), fromMetres(circle->radius)};
       link(b2CreateCircleShape(collider_.body, &def_, &disc));
     } else if (const auto* capsule = shape.as<Capsule>()) {
       const double y = capsule->halfHeight;
-      const b2Capsule pill{place({0, -y}), place({0, y}), capsule->radius};
+      const b2Capsule pill{place({0, -y}), place({0, y}), fromMetres(capsule->radius)};
       link(b2CreateCapsuleShape(collider_.body, &def_, &pill));
     } else if (const auto* box = shape.as<Rectangle>()) {
-      const b2Polygon polygon = b2MakeOffsetBox(box->halfExtents.x, box->halfExtents.y,
-                                                collider_.offset.p, collider_.offset.q);
+      const b2Polygon polygon =
+          b2MakeOffsetBox(fromMetres(box->halfExtents.x), fromMetres(box->halfExtents.y),
+                          collider_.offset.p, collider_.offset.q);
       link(b2CreatePolygonShape(collider_.body, &def_, &polygon));
     } else if (const auto* polyline = shape.as<Polyline>()) {
       addOutline(polyline->points, false, {0, polyline->points.size() - 1});
@@ -119,7 +120,7 @@ class ShapeBuilder {
     polygon.count = static_cast<int>(corners.size());
     polygon.centroid = toB2(planar::fill(corners, offset_, [&](std::size_t i, Vec2 at, Vec2 out) {
       polygon.vertices[i] = toB2(at);
-      polygon.normals[i] = toB2(out);
+      polygon.normals[i] = toB2Direction(out);
     }));
     link(b2CreatePolygonShape(collider_.body, &def_, &polygon));
   }

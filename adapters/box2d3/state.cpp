@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "box2d3/internals/assertions.hpp"
 #include "box2d3/internals/contact_surface.hpp"
 #include "box2d3/room.hpp"
 
@@ -29,6 +30,7 @@ OwnedWorld::~OwnedWorld() {
 Result<> OwnedWorld::create(const b2WorldDef& def) {
   const std::lock_guard lock(tableMutex);
   hookAllocatorOnce();
+  filterAssertionsOnce();
   if (Result<> known = checkLibrary(); !known) return known;
   if (id_.index1 != 0) b2DestroyWorld(id_);
   id_ = trees_.createWorld(def);

@@ -10,6 +10,7 @@
 #include <atomic>
 #include <memory>
 
+#include "box2d3/internals/assertions.hpp"
 #include "keel/solver/memory.hpp"
 #include "keel/solver/records.hpp"
 #include "kit/support/job_queue.hpp"
@@ -34,6 +35,7 @@ class Tasks {
     std::atomic<int>* itemsLeft;
 
     void operator()(std::uint32_t worker) const {
+      const Tolerance tolerance;
       run(first, last, worker, context);
       *itemsLeft -= last - first;
     }

@@ -10,7 +10,15 @@
 namespace keel::jolt {
 namespace {
 
-// Jolt 5.5's own sweeps ignore spin and kinematic motion, so they are left to the core.
+// `prepareRuntime` refuses a library that was not built with the option that its headers are read
+// with.
+#ifdef JPH_CROSS_PLATFORM_DETERMINISTIC
+constexpr Determinism kDeterminism = Determinism::CrossPlatform;
+#else
+constexpr Determinism kDeterminism = Determinism::SamePlatform;
+#endif
+
+// Jolt's own sweeps ignore spin and kinematic motion, so they are left to the core.
 Capabilities declaredCapabilities() {
   return {
       .dimensions = {Dimension::Three},
@@ -27,7 +35,7 @@ Capabilities declaredCapabilities() {
       .tuning = {Tuning::SleepLinearThreshold, Tuning::SleepAngularThreshold, Tuning::SleepSeconds,
                  Tuning::BounceThreshold, Tuning::SolverIterations, Tuning::RollingFriction,
                  Tuning::SpinningFriction, Tuning::CcdPredictionDistance},
-      .determinism = Determinism::SamePlatform,
+      .determinism = kDeterminism,
       .startImpulses = Impulses::Estimated,
       .stayImpulses = Impulses::Solved,
       .defaults = {.sleepLinearThreshold = 0.1F,

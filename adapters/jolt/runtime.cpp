@@ -6,8 +6,6 @@
 #include <cstdio>
 #include <cstring>
 #include <mutex>
-#include <string_view>
-#include <utility>
 
 #include "jolt/bodies/exact_field.hpp"
 #include "jolt/common/solver.hpp"
@@ -56,20 +54,6 @@ void allocateThroughKeel() {
 }
 #endif
 
-#ifdef JPH_ENABLE_ASSERTS
-JPH::AssertFailedFunction earlierHandler;
-
-// Jolt asserts on two things that it handles: a step that ran out of room, which is then taken
-// again, and the short normal of a tiny triangle.
-bool onAssert(const char* expression, const char* message, const char* file, JPH::uint line) {
-  const std::string_view failed = expression;
-  if (failed == "errors == EPhysicsUpdateError::None" || failed == "!ioV.IsNearZero()")
-    return false;
-  std::fprintf(stderr, "Jolt: %s:%u: %s\n", file, line, expression);
-  return earlierHandler(expression, message, file, line);
-}
-#endif
-
 }  // namespace
 
 Result<> prepareRuntime() {
@@ -87,9 +71,6 @@ Result<> prepareRuntime() {
     if (hasAllocator()) allocateThroughKeel();
     JPH::Trace = traceToStandardError;
   }
-#endif
-#ifdef JPH_ENABLE_ASSERTS
-  if (earlierHandler == nullptr) earlierHandler = std::exchange(JPH::AssertFailed, onAssert);
 #endif
   blockOwner = MemoryOwner::Process;
   if (JPH::Factory::sInstance == nullptr) JPH::Factory::sInstance = new JPH::Factory;

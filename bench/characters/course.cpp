@@ -1,5 +1,5 @@
 // One course for both controllers. Every figure is a fault, so less is better.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

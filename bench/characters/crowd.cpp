@@ -1,6 +1,6 @@
 // 200 characters that walk in circles, close enough to meet. The two sides take turns tick by tick,
 // and are timed in processor time, so that other work on the machine meets both alike.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

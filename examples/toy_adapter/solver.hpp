@@ -8,51 +8,49 @@
 
 namespace toy {
 
-using namespace keel;
-
 /// Every point within `radius` of a box. A ball has only the radius, and a box only the extents.
 struct Part {
-  ColliderId id{};
-  Pose offset{};
-  Vec3 halfExtents{};
+  keel::ColliderId id{};
+  keel::Pose offset{};
+  keel::Vec3 halfExtents{};
   float radius{};
 };
 
-struct Body : SolverBody {
+struct Body : keel::SolverBody {
   std::vector<Part> parts{};
-  Vec3 force{}, torque{};
+  keel::Vec3 force{}, torque{};
 
-  bool dynamic() const { return type == BodyType::Dynamic; }
-  Vec3 center() const { return pose * mass.center; }
+  bool dynamic() const { return type == keel::BodyType::Dynamic; }
+  keel::Vec3 center() const { return pose * mass.center; }
 };
 
 /// A place on a part's surface, and how far away it is. All in world space.
 struct Probe {
-  Vec3 point{}, normal{};
+  keel::Vec3 point{}, normal{};
   float distance{};
 };
 
 /// The nearest to `point`. The distance is negative from inside.
-Probe nearest(const Body& body, const Part& part, Vec3 point);
+Probe nearest(const Body& body, const Part& part, keel::Vec3 point);
 
 /// The first along the ray, however far. The distance is infinite for a miss, and 0 from inside.
-Probe firstAlong(const Body& body, const Part& part, const SolverRay& ray);
+Probe firstAlong(const Body& body, const Part& part, const keel::SolverRay& ray);
 
 struct Contact {
   Body *a{}, *b{};
-  ContactSite site{};
-  ContactResponse response{};
+  keel::ContactSite site{};
+  keel::ContactResponse response{};
   float separation{}, bounce{}, impulse{};
-  Vec3 frictionImpulse{};
+  keel::Vec3 frictionImpulse{};
 };
 
 struct Solver {
   void step(float dt);
 
-  SolverSettings settings{};
-  const ContactRules* rules{};
-  std::map<BodyId, Body> bodies{};  ///< Ordered by id, so that every run gives the same bits.
-  std::vector<Contact> contacts{};  ///< Those of the last step.
+  keel::SolverSettings settings{};
+  const keel::ContactRules* rules{};
+  std::map<keel::BodyId, Body> bodies{};  ///< Ordered by id, so that every run gives the same bits.
+  std::vector<Contact> contacts{};        ///< Those of the last step.
 };
 
 }  // namespace toy

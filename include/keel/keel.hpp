@@ -43,6 +43,7 @@
 #include "keel/material.hpp"
 #include "keel/math.hpp"
 #include "keel/options.hpp"
+#include "keel/portable_math.hpp"
 #include "keel/pose_interpolator.hpp"
 #include "keel/queries.hpp"
 #include "keel/result.hpp"

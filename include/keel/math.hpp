@@ -3,6 +3,8 @@
 
 #include <limits>
 
+#include "keel/detail/inline.hpp"
+
 namespace keel {
 
 /// A point or a direction. In a 2D world write `{x, y}` and leave `z` at 0.
@@ -12,22 +14,22 @@ struct Vec3 {
   constexpr bool operator==(const Vec3&) const = default;
 };
 
-constexpr Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-constexpr Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-constexpr Vec3 operator-(Vec3 v) { return {-v.x, -v.y, -v.z}; }
-constexpr Vec3 operator*(Vec3 v, float s) { return {v.x * s, v.y * s, v.z * s}; }
-constexpr Vec3 operator*(float s, Vec3 v) { return v * s; }
-constexpr Vec3 operator/(Vec3 v, float s) { return {v.x / s, v.y / s, v.z / s}; }
-constexpr Vec3& operator+=(Vec3& a, Vec3 b) { return a = a + b; }
-constexpr Vec3& operator-=(Vec3& a, Vec3 b) { return a = a - b; }
-constexpr Vec3& operator*=(Vec3& v, float s) { return v = v * s; }
-constexpr Vec3& operator/=(Vec3& v, float s) { return v = v / s; }
+KEEL_INLINE constexpr Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+KEEL_INLINE constexpr Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+KEEL_INLINE constexpr Vec3 operator-(Vec3 v) { return {-v.x, -v.y, -v.z}; }
+KEEL_INLINE constexpr Vec3 operator*(Vec3 v, float s) { return {v.x * s, v.y * s, v.z * s}; }
+KEEL_INLINE constexpr Vec3 operator*(float s, Vec3 v) { return v * s; }
+KEEL_INLINE constexpr Vec3 operator/(Vec3 v, float s) { return {v.x / s, v.y / s, v.z / s}; }
+KEEL_INLINE constexpr Vec3& operator+=(Vec3& a, Vec3 b) { return a = a + b; }
+KEEL_INLINE constexpr Vec3& operator-=(Vec3& a, Vec3 b) { return a = a - b; }
+KEEL_INLINE constexpr Vec3& operator*=(Vec3& v, float s) { return v = v * s; }
+KEEL_INLINE constexpr Vec3& operator/=(Vec3& v, float s) { return v = v / s; }
 
-constexpr float dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-constexpr Vec3 cross(Vec3 a, Vec3 b) {
+KEEL_INLINE constexpr float dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+KEEL_INLINE constexpr Vec3 cross(Vec3 a, Vec3 b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
-constexpr float lengthSquared(Vec3 v) { return dot(v, v); }
+KEEL_INLINE constexpr float lengthSquared(Vec3 v) { return dot(v, v); }
 float length(Vec3 v);
 
 /// `v` at unit length, however large or small it is. Zero stays zero.
@@ -54,20 +56,20 @@ struct Quat {
 };
 
 /// Composes two rotations: `b` first, then `a`.
-constexpr Quat operator*(Quat a, Quat b) {
+KEEL_INLINE constexpr Quat operator*(Quat a, Quat b) {
   return {
       a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
       a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
 }
 
 /// `v` rotated by `q`.
-constexpr Vec3 operator*(Quat q, Vec3 v) {
+KEEL_INLINE constexpr Vec3 operator*(Quat q, Vec3 v) {
   const Vec3 axis{q.x, q.y, q.z};
   const Vec3 twice = cross(axis, v) * 2;
   return v + twice * q.w + cross(axis, twice);
 }
 
-constexpr Quat inverse(Quat q) { return {-q.x, -q.y, -q.z, q.w}; }
+KEEL_INLINE constexpr Quat inverse(Quat q) { return {-q.x, -q.y, -q.z, q.w}; }
 
 /// `q` at unit length. A quaternion that is already unit within rounding is returned bit for bit.
 Quat normalized(Quat q);
@@ -88,15 +90,15 @@ struct Pose {
 };
 
 /// Transforms a point from the pose's local frame to the frame that the pose is given in.
-constexpr Vec3 operator*(const Pose& pose, Vec3 point) {
+KEEL_INLINE constexpr Vec3 operator*(const Pose& pose, Vec3 point) {
   return pose.position + pose.rotation * point;
 }
 
-constexpr Pose operator*(const Pose& parent, const Pose& child) {
+KEEL_INLINE constexpr Pose operator*(const Pose& parent, const Pose& child) {
   return {parent * child.position, parent.rotation * child.rotation};
 }
 
-constexpr Pose inverse(const Pose& pose) {
+KEEL_INLINE constexpr Pose inverse(const Pose& pose) {
   const Quat back = inverse(pose.rotation);
   return {back * -pose.position, back};
 }

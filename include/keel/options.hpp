@@ -68,7 +68,7 @@ struct SimulationPlane {
   /// The pose in the host's space that takes plane coordinates there.
   Pose frame() const;
 
-  Pose toHost(const Pose& inPlane) const { return frame() * inPlane; }
+  Pose toHost(const Pose& inPlane) const;
 
   /// Drops the distance from the plane, and any turn that is not about its normal.
   Pose toPlane(const Pose& inHost) const;

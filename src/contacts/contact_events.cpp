@@ -32,7 +32,7 @@ void noteTouchingPairs(World& world) {
       scratch.wantedContacts.push_back({pair, index, ContactPhase::Stay});
     }
   }
-  std::ranges::sort(scratch.wantedContacts, {}, &WantedContact::pair);
+  std::ranges::sort(scratch.wantedContacts, {}, &WantedContact::rank);
 }
 
 // Orders contact points deepest first. The order is total, so that neither it nor a sum over it

@@ -19,6 +19,9 @@ struct WantedContact {
   Pair pair;
   std::size_t index{};
   ContactPhase phase{};
+
+  /// Two colliders may touch in several pieces.
+  std::pair<Pair, std::size_t> rank() const { return {pair, index}; }
 };
 
 /// The buffers behind a RestoreReport.

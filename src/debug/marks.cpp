@@ -6,6 +6,7 @@
 
 #include "contacts/neighbours.hpp"
 #include "contacts/rules.hpp"
+#include "keel/portable_math.hpp"
 #include "kinds/joints/position.hpp"
 #include "schema/tables/fields.hpp"
 
@@ -17,7 +18,7 @@ void drawRange(const Pen& pen, Limits range, Vec3 u, Vec3 v) {
   pen.arc({}, u, v, range.min, range.max);
   if (range.max - range.min >= 2 * kPi) return;
   for (const float end : {range.min, range.max})
-    pen.line({}, u * std::cos(end) + v * std::sin(end));
+    pen.line({}, u * portable::cos(end) + v * portable::sin(end));
 }
 
 void drawSliderTravel(const Pen& onA, Color color, std::optional<Limits> range) {
@@ -34,8 +35,8 @@ void drawSliderTravel(const Pen& onA, Color color, std::optional<Limits> range) 
 
 void drawCone(const Pen& onA, float halfAngle) {
   const float size = 2 * onA.canvas.mark;
-  const Vec3 center = kAxisX * (size * std::cos(halfAngle));
-  const float radius = size * std::sin(halfAngle);
+  const Vec3 center = kAxisX * (size * portable::cos(halfAngle));
+  const float radius = size * portable::sin(halfAngle);
   onA.circle(center, kAxisY * radius, kAxisZ * radius);
   for (const Vec3 side : {kAxisY, kAxisZ, -kAxisY, -kAxisZ}) onA.line({}, center + side * radius);
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "keel/portable_math.hpp"
+
 namespace keel::detail {
 
 void Pen::line(Vec3 from, Vec3 to) const {
@@ -18,7 +20,7 @@ void Pen::arc(Vec3 center, Vec3 u, Vec3 v, float from, float to) const {
   const int segments = std::max(1, static_cast<int>(std::ceil(sweep / kSegment - 0.01F)));
   const auto pointAt = [&](int index) {
     const float angle = from + sweep * static_cast<float>(index) / static_cast<float>(segments);
-    return center + u * std::cos(angle) + v * std::sin(angle);
+    return center + u * portable::cos(angle) + v * portable::sin(angle);
   };
   for (int index = 0; index < segments; ++index) line(pointAt(index), pointAt(index + 1));
 }

@@ -36,7 +36,6 @@ struct HalfAngle {
 struct GeneralRowBuilder {
   const SolverGeneralJoint& joint;
   const JointPose& pose;
-  const Trigonometry& trig;
   Quat relative{shortest(inverse(pose.frameA) * pose.frameB)};
 
   HalfAngle twistAbout(Vec3 axis) const {
@@ -62,15 +61,15 @@ struct GeneralRowBuilder {
     constexpr float kNearOrigin = 0.01F;  // a squared radius, inside which the row fades out
     const float radiusSquared = std::max(half.x * half.x + half.y * half.y, kNearOrigin);
     return angularRow(pose.frameA * ((half.dy * half.x - half.dx * half.y) * (2 / radiusSquared)),
-                      nearest(2 * trig.atan2(half.y, half.x), middle));
+                      nearest(2 * portable::atan2(half.y, half.x), middle));
   }
 
   // The angle has no meaning where the point reaches the origin, but its distance from a line does.
   // That distance stops growing at half a turn off, so far from the line the angle is used.
   Row lockAngle(const HalfAngle& half, float angle) const {
     constexpr float kFar = 0.5F;
-    const float sine = trig.sin(angle / 2);
-    const float cosine = trig.cos(angle / 2);
+    const float sine = portable::sin(angle / 2);
+    const float cosine = portable::cos(angle / 2);
     const float off = cosine * half.y - sine * half.x;
     if (std::abs(off) > kFar) {
       Row row = measureAngle(half, angle);
@@ -102,9 +101,9 @@ struct GeneralRowBuilder {
 
   Row swingRow(std::optional<Axis> axis) const {
     const Vec3 outwards = axis ? cross(unit(*axis), relative * unit(*axis)) : vectorPart(relative);
-    const float angle = axis
-                            ? trig.atan2(length(outwards), dot(unit(*axis), relative * unit(*axis)))
-                            : 2 * trig.atan2(length(outwards), relative.w);
+    const float angle =
+        axis ? portable::atan2(length(outwards), dot(unit(*axis), relative * unit(*axis)))
+             : 2 * portable::atan2(length(outwards), relative.w);
     return angularRow(pose.frameA * normalizedOr(outwards, across(axis)), angle);
   }
 
@@ -136,9 +135,8 @@ RowList<RowRole> layoutOf(const SolverGeneralJoint& joint) {
   return layout;
 }
 
-void addGeneralRows(const SolverGeneralJoint& joint, const JointPose& pose,
-                    const Trigonometry& trig, Rows& rows) {
-  const GeneralRowBuilder builder{joint, pose, trig};
+void addGeneralRows(const SolverGeneralJoint& joint, const JointPose& pose, Rows& rows) {
+  const GeneralRowBuilder builder{joint, pose};
   for (const auto [kind, dof] : layoutOf(joint)) {
     const Row row = builder.rowFor(dof, kind == Row::Kind::Lock);
     rows.add({row.linear, row.angularA, row.angularB, row.value, kind, dof});

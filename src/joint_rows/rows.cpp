@@ -16,7 +16,6 @@ Row atMost(const Row& row, float most) {
 struct RowBuilder {
   const SolverJoint& joint;
   const JointPose& pose;
-  const Trigonometry& trig;
   float nearAngle;
   Rows& rows;
 
@@ -43,7 +42,7 @@ struct RowBuilder {
   float angleAbout(Vec3 axis) const {
     const Quat relative = shortest(inverse(pose.frameA) * pose.frameB);
     return nearest(
-        relative.w == 0 ? kPi : 2 * trig.atan(dot(vectorPart(relative), axis) / relative.w),
+        relative.w == 0 ? kPi : 2 * portable::atan(dot(vectorPart(relative), axis) / relative.w),
         nearAngle);
   }
 
@@ -66,7 +65,7 @@ struct RowBuilder {
       lockAxis(kAxisX);
     } else if (cone < kPi) {
       const Vec3 outwards = cross(onA, onB);
-      const float swing = trig.atan2(length(outwards), dot(onA, onB));
+      const float swing = portable::atan2(length(outwards), dot(onA, onB));
       rows.add(atMost(angularRow(normalizedOr(outwards, {}), swing), cone));
     }
 
@@ -79,10 +78,9 @@ struct RowBuilder {
 
 }  // namespace
 
-Rows rowsOf(const SolverJoint& joint, const JointPose& pose, const Trigonometry& trig,
-            float nearAngle) {
+Rows rowsOf(const SolverJoint& joint, const JointPose& pose, float nearAngle) {
   Rows rows;
-  const RowBuilder build{joint, pose, trig, nearAngle, rows};
+  const RowBuilder build{joint, pose, nearAngle, rows};
   switch (joint.type) {
     case JointType::Fixed:
       build.lockRotation();
@@ -107,7 +105,7 @@ Rows rowsOf(const SolverJoint& joint, const JointPose& pose, const Trigonometry&
       build.lockPoint();
       build.limitSwingAndTwist();
       break;
-    case JointType::General: addGeneralRows(*joint.general, pose, trig, rows); break;
+    case JointType::General: addGeneralRows(*joint.general, pose, rows); break;
     case JointType::Spring: break;
   }
   return rows;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "keel/detail/joint_rows.hpp"
+#include "keel/portable_math.hpp"
 
 namespace keel::detail::jacobian {
 
@@ -31,7 +32,6 @@ inline Row linearRow(const JointPose& pose, Vec3 direction, Row::Kind kind = Row
           dot(pose.gap, direction), kind};
 }
 
-void addGeneralRows(const SolverGeneralJoint& joint, const JointPose& pose,
-                    const Trigonometry& trig, Rows& rows);
+void addGeneralRows(const SolverGeneralJoint& joint, const JointPose& pose, Rows& rows);
 
 }  // namespace keel::detail::jacobian

@@ -3,6 +3,9 @@
 
 #include <cmath>
 
+#include "keel/portable_math.hpp"
+#include "math/scalar.hpp"
+
 namespace keel {
 namespace {
 
@@ -30,23 +33,25 @@ Vec3 normalized(Vec3 v) {
 }
 
 Vec3 lerp(Vec3 from, Vec3 to, float alpha) {
-  return {std::lerp(from.x, to.x, alpha), std::lerp(from.y, to.y, alpha),
-          std::lerp(from.z, to.z, alpha)};
+  return {detail::blend(from.x, to.x, alpha), detail::blend(from.y, to.y, alpha),
+          detail::blend(from.z, to.z, alpha)};
 }
 
 Quat Quat::fromAxisAngle(Vec3 axis, float radians) {
   if (axis == Vec3{}) return {};
-  const Vec3 v = normalized(axis) * std::sin(radians / 2);
-  return {v.x, v.y, v.z, std::cos(radians / 2)};
+  const Vec3 v = normalized(axis) * portable::sin(radians / 2);
+  return {v.x, v.y, v.z, portable::cos(radians / 2)};
 }
 
 Quat Quat::fromAngle(float radians) {
-  const float sine = std::sin(radians / 2);
-  const float cosine = std::cos(radians / 2);
+  const float sine = portable::sin(radians / 2);
+  const float cosine = portable::cos(radians / 2);
   return cosine < 0 ? Quat{0, 0, -sine, -cosine} : Quat{0, 0, sine, cosine};
 }
 
-float Quat::angle() const { return w < 0 ? 2 * std::atan2(-z, -w) : 2 * std::atan2(z, w); }
+float Quat::angle() const {
+  return w < 0 ? 2 * portable::atan2(-z, -w) : 2 * portable::atan2(z, w);
+}
 
 Quat normalized(Quat q) {
   constexpr float kRounding = 1e-6F;
@@ -65,9 +70,9 @@ Quat slerp(Quat from, Quat to, float alpha) {
   float fromWeight = 1 - alpha;
   float toWeight = alpha;
   if (std::abs(cosine) < kNearlyParallel) {
-    const float arc = std::acos(std::abs(cosine));
-    fromWeight = std::sin(fromWeight * arc) / std::sin(arc);
-    toWeight = std::sin(toWeight * arc) / std::sin(arc);
+    const float arc = portable::acos(std::abs(cosine));
+    fromWeight = portable::sin(fromWeight * arc) / portable::sin(arc);
+    toWeight = portable::sin(toWeight * arc) / portable::sin(arc);
   }
   const Quat a = scaled(from, fromWeight);
   const Quat b = scaled(to, cosine < 0 ? -toWeight : toWeight);
@@ -93,7 +98,8 @@ Vec3 rotationBetween(Quat from, Quat to) {
       product(to.w, from.w) + product(to.x, from.x) + product(to.y, from.y) + product(to.z, from.z);
   const double sine = std::sqrt(x * x + y * y + z * z);
   if (sine == 0) return {};
-  const double scale = 2 * std::atan2(sine, std::abs(w)) / (w < 0 ? -sine : sine);
+  const float half = portable::atan2(static_cast<float>(sine), static_cast<float>(std::abs(w)));
+  const double scale = 2 * half / (w < 0 ? -sine : sine);
   return {static_cast<float>(x * scale), static_cast<float>(y * scale),
           static_cast<float>(z * scale)};
 }

@@ -15,6 +15,8 @@ Pose SimulationPlane::frame() const {
   return {origin, normalized(Quat{turn.x(), turn.y(), turn.z(), turn.w()})};
 }
 
+Pose SimulationPlane::toHost(const Pose& inPlane) const { return frame() * inPlane; }
+
 Pose SimulationPlane::toPlane(const Pose& inHost) const {
   const Pose local = inverse(frame()) * inHost;
   const float sign = local.rotation.w < 0 ? -1 : 1;

@@ -8,7 +8,7 @@
 namespace keel::detail {
 namespace {
 
-constexpr std::size_t kHeaderSize = kReplayMagic.size() + sizeof(kFormatVersion);
+constexpr std::size_t kReplayHeaderSize = kReplayMagic.size() + sizeof(kFormatVersion);
 constexpr std::size_t kFrameSize = sizeof(ChunkKind) + sizeof(std::uint32_t);
 constexpr std::size_t kChunkSealSize = sizeof(std::uint64_t);
 
@@ -88,9 +88,9 @@ std::optional<std::span<const std::byte>> ChunkReader::takeSealed(std::uint64_t 
 }
 
 std::optional<std::uint32_t> ChunkReader::readHeader(Checker& check) {
-  const std::uint64_t present = std::min<std::uint64_t>(kHeaderSize, bytes_.source.size);
+  const std::uint64_t present = std::min<std::uint64_t>(kReplayHeaderSize, bytes_.source.size);
   if (!checkKindOfFile(view(0, present, check), kReplayMagic, check)) return {};
-  const auto header = takeSealed(kHeaderSize, check);
+  const auto header = takeSealed(kReplayHeaderSize, check);
   if (!header) return {};
   const auto version = ByteReader(header->subspan(kReplayMagic.size())).get<std::uint32_t>();
   return checkVersion(version, check) ? std::optional(version) : std::nullopt;

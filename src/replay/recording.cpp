@@ -1,6 +1,6 @@
 #include "replay/recording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

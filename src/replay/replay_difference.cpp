@@ -1,5 +1,5 @@
 // Compares two replays: by their recorded hashes, and then by playing both to where those differ.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>

@@ -14,7 +14,7 @@ constexpr float kHeavy = 20;
 // Bodies that close more slowly than this, in metres a second, are being held.
 constexpr float kHeldSpeed = 0.004F;
 
-constexpr float kParallel = 0.99999F;  // a cosine
+constexpr float kSameNormal = 0.99999F;  // a cosine
 
 ContactPoint seenFrom(ContactPoint point, bool isB) {
   if (isB) return point;
@@ -27,7 +27,7 @@ bool isOnEdgeOfBox(const State& state, ColliderId id, Vec3 normal) {
   const ShapeType type = collider.spec->shape.solver.geometry.type();
   if (type != ShapeType::Box && type != ShapeType::Rectangle) return false;
   const Vec3 local = absolute(inverse(state.poseOf(collider).rotation) * normal);
-  return std::max({local.x, local.y, local.z}) < kParallel;
+  return std::max({local.x, local.y, local.z}) < kSameNormal;
 }
 
 // Returns how much faster than its gap allows the solver left a contact closing, on average.
@@ -93,7 +93,8 @@ void ContactChecks::run(SolvedStep& step, std::span<const char> jolted, Vector<F
   towers_.find(step, tall_);
   for (const BodyId body : tall_) faults.push_back({Fault::Kind::Stack, body});
 
-  std::ranges::sort(level_, {}, &Touch::own);
+  std::ranges::sort(level_, {},
+                    [](const Touch& touch) { return std::pair(touch.own, touch.index); });
   for (std::span<const Touch> rest = level_; !rest.empty();) {
     std::size_t count = 1;
     while (count < rest.size() && rest[count].own == rest.front().own) ++count;
@@ -148,7 +149,7 @@ void ContactChecks::checkLevel(SolvedStep& step, std::span<const Touch> touches,
     if (brisk && isOnEdgeOfBox(step.world().state, edge.other, edge.point.normal)) return true;
     return several && std::ranges::any_of(supports_, [&](const Support& surface) {
              return edge.other != surface.other &&
-                    dot(edge.point.normal, surface.point.normal) < kParallel &&
+                    dot(edge.point.normal, surface.point.normal) < kSameNormal &&
                     liesIn(edge.other, surface.point);
            });
   };
@@ -176,7 +177,8 @@ void ContactChecks::checkLoads(SolvedStep& step, Vector<Fault>& faults) {
   if (loads_.empty()) return;
 
   const auto byBody = [](const Touch& touch) { return touch.body->id; };
-  std::ranges::sort(loads_, {}, byBody);
+  std::ranges::sort(loads_, {},
+                    [](const Touch& load) { return std::pair(load.body->id, load.index); });
   for (std::size_t index = 0; index < touching.size(); ++index) {
     for (const ColliderId own : {touching[index].a, touching[index].b}) {
       const BodyId body = state.colliders[own].body;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "math/scalar.hpp"
 #include "support/vectors.hpp"
 
 namespace keel::detail {
@@ -114,8 +115,7 @@ Crossing Crossings::meetingBetween(float from, float to) {
   }
   for (int round = 0; round < kMostRounds; ++round) {
     const float share = round % 3 == 2 ? 0.5F : lefts[0] / (lefts[0] - lefts[1]);
-    const float left =
-        leastAt(std::lerp(times[0], times[1], share >= 0 && share <= 1 ? share : 0.5F));
+    const float left = leastAt(blend(times[0], times[1], share >= 0 && share <= 1 ? share : 0.5F));
     if (std::abs(left) <= found.encounter->touchingGap / 4) break;
     times[left > 0 ? 0 : 1] = found.seconds;
     lefts[left > 0 ? 0 : 1] = left;

@@ -11,7 +11,7 @@ namespace keel::detail {
 namespace {
 
 using Joint = GroupJoints::Joint;
-using Kind = jacobian::Row::Kind;
+using RowKind = jacobian::Row::Kind;
 
 Flight flightOf(Group& group, std::size_t end) {
   return end == Group::kWorld ? Flight{} : group[end].flight;
@@ -61,11 +61,11 @@ class GroupJoints::RowMaker {
       return add(rowAlong(joint_.pose, joint_.impulse.force, joint_.impulse.torque), 0, {1, 1});
     for (const jacobian::Row& row : joint_.rows) {
       const float most = joint_.motor.maxEffort * seconds_;
-      if (row.kind == Kind::Lock) add(row, 0, {-kInfinity, kInfinity});
-      if (row.kind == Kind::Motor && driven && most > 0)
+      if (row.kind == RowKind::Lock) add(row, 0, {-kInfinity, kInfinity});
+      if (row.kind == RowKind::Motor && driven && most > 0)
         add(row, joint_.motor.velocity, {-most, most});
-      if (row.kind == Kind::Limit) addLimit(row, row.value, 1);
-      if (row.kind == Kind::Axis) addAxis(row, axisAt(*solver.general, row), driven);
+      if (row.kind == RowKind::Limit) addLimit(row, row.value, 1);
+      if (row.kind == RowKind::Axis) addAxis(row, axisAt(*solver.general, row), driven);
     }
     if (solver.type == JointType::Spring && driven) {
       addSpring(rowAlong(joint_.pose, normalized(joint_.pose.gap)),
@@ -160,7 +160,7 @@ class GroupJoints::RowMaker {
     const std::size_t a = addEnd(joint_.a);
     const std::size_t b = addEnd(joint_.b);
     for (const jacobian::Row& lock : joint_.rows) {
-      if (lock.kind == Kind::Lock)
+      if (lock.kind == RowKind::Lock)
         probe.addRow({a, b, lock.linear, lock.angularA, lock.angularB, 0, group_.firmnessOf(lock)});
     }
     probe.addRow({a, b, row.linear, row.angularA, row.angularB, 1, group_.firmnessOf(row)});
@@ -210,7 +210,7 @@ float GroupJoints::measure(Group& group) {
     if (joint.load.breaking) continue;
     const SolverJoint& solver = joint.record->spec->solver;
     joint.pose = poseBetween(solver, flightOf(group, joint.a), flightOf(group, joint.b));
-    joint.rows = rowsAt(solver, joint.pose, joint.nearAngle);
+    joint.rows = jacobian::rowsOf(solver, joint.pose, joint.nearAngle);
     strain = std::max(strain, strainOf(solver, joint.rows, joint.reach));
   }
   return strain;
@@ -326,8 +326,8 @@ void GroupJoints::addPositionRows(Group& group, ExactSolver& solver) {
     solved_.resize(joint.firstRow);
     for (const jacobian::Row& row : joint.rows) {
       const float error = errorOf(row, joint.record->spec->solver);
-      if (row.kind == Kind::Motor || (row.kind == Kind::Axis && error == 0)) continue;
-      const bool isLimit = row.kind == Kind::Limit;
+      if (row.kind == RowKind::Motor || (row.kind == RowKind::Axis && error == 0)) continue;
+      const bool isLimit = row.kind == RowKind::Limit;
       if (isLimit && !std::isfinite(row.value)) continue;
       const float play = row.linear != Vec3{} ? kPlay * unseenGap(joint.reach) : 0;
       const float target = isLimit ? -row.value : std::clamp(error, -play, play) - error;

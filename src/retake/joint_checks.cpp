@@ -52,7 +52,8 @@ struct Stance {
     const float turn =
         atEnd && joint.spec->countsTurns ? spinAbout(pose, a, b) * step.seconds() : 0;
     const float rounding = 1 + 2e-6F * sizeOf(b.pose.position) / unseenGap(reach);
-    strain = strainOf(solver, rowsAt(solver, pose, nearAngleOf(joint) + turn), reach) / rounding;
+    strain = strainOf(solver, jacobian::rowsOf(solver, pose, nearAngleOf(joint) + turn), reach) /
+             rounding;
     mostUneven = 0.5F * unseenGap(reach) / (2e-6F * sizeOf(b.pose.position) + 1e-5F);
   }
 
@@ -106,7 +107,8 @@ float slipOf(SolvedStep& step, const JointRecord& joint) {
   const Flight a = flightOf(solver.bodyA);
   const Flight b = flightOf(solver.bodyB);
   float slip = 0;
-  for (const jacobian::Row& row : rowsAt(solver, poseBetween(solver, a, b), nearAngleOf(joint))) {
+  for (const jacobian::Row& row :
+       jacobian::rowsOf(solver, poseBetween(solver, a, b), nearAngleOf(joint))) {
     const float rate = dot(row.linear, b.linear - a.linear) + dot(row.angularB, b.angular) -
                        dot(row.angularA, a.angular);
     if (row.linear == Vec3{}) continue;

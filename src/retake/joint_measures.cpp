@@ -21,13 +21,6 @@ jacobian::JointPose poseBetween(const SolverJoint& joint, const Flight& a, const
           (b.pose.position - a.pose.position) + (toB - toA)};
 }
 
-jacobian::Rows rowsAt(const SolverJoint& joint, const jacobian::JointPose& pose, float nearAngle) {
-  constexpr jacobian::Trigonometry kStandard{
-      [](float x) { return std::sin(x); }, [](float x) { return std::cos(x); },
-      [](float x) { return std::atan(x); }, [](float y, float x) { return std::atan2(y, x); }};
-  return jacobian::rowsOf(joint, pose, kStandard, nearAngle);
-}
-
 float nearAngleOf(const JointRecord& joint) {
   const Limits range = joint.spec->solver.limits.value_or(Limits{});
   return joint.spec->countsTurns ? joint.nearAngle : (range.min + range.max) / 2;

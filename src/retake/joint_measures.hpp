@@ -43,9 +43,7 @@ float overloadOf(const World& world, const JointSpec& spec, const JointReaction&
 /// The world is a `Flight{}`.
 jacobian::JointPose poseBetween(const SolverJoint& joint, const Flight& a, const Flight& b);
 
-jacobian::Rows rowsAt(const SolverJoint& joint, const jacobian::JointPose& pose, float nearAngle);
-
-/// Returns the angle near which `rowsAt` must take the joint's, as the step begins.
+/// Returns the angle near which `rowsOf` must take the joint's, as the step begins.
 float nearAngleOf(const JointRecord& joint);
 
 /// Returns how fast a hinge turns.

@@ -16,7 +16,7 @@ void PathList::sort() {
   axis_ = *std::ranges::max_element(
       axes, {}, [&](float Vec3::*axis) { return all.halfExtents().*axis / covered.*axis; });
   for (Path& path : paths_) path.start = path.bounds.low.*axis_;
-  std::ranges::sort(paths_, {}, &Path::start);
+  std::ranges::sort(paths_, {}, [](const Path& path) { return std::pair(path.start, path.body); });
   float farthest = -kInfinity;
   for (Path& path : paths_)
     path.farthestSoFar = farthest = std::max(farthest, path.bounds.high.*axis_);

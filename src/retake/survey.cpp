@@ -299,7 +299,8 @@ void Survey::hideFlushPieces(std::size_t first) {
   const std::span found = std::span(encounters_).subspan(first);
   if (found.size() < 2) return;
   std::ranges::sort(found, {}, [](const Encounter& each) {
-    return std::tuple(each.gap, each.otherCollider->id, each.piece);
+    return std::tuple(each.gap, each.otherCollider->id, each.piece, each.normal.x, each.normal.y,
+                      each.normal.z, each.point.x, each.point.y, each.point.z);
   });
   const auto hides = [this](const Encounter* surface, const Encounter& piece) {
     const Flight& own = (*group_)[piece.other].flight;

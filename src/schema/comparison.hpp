@@ -1,7 +1,7 @@
 // Finds the first field in which two tabled values differ, and spells out both of its values.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 

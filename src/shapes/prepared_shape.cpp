@@ -19,9 +19,9 @@ constexpr float kScaleTolerance = 1e-4F;
 // Keeps every size positive under an adapter that declares no smallest feature.
 constexpr float kSmallestFeatureFloor = 1e-9F;
 
-constexpr Range kFinite = within(std::numeric_limits<float>::max());
+constexpr Range kAnyFinite = within(std::numeric_limits<float>::max());
 
-bool isPlanar(ShapeType type) {
+bool isPlanarShape(ShapeType type) {
   return type == ShapeType::Circle || type == ShapeType::Rectangle || type == ShapeType::Polygon ||
          type == ShapeType::Polyline || type == ShapeType::Chain;
 }
@@ -31,7 +31,7 @@ bool checkKind(ShapeType type, Checker& check) {
     return check.invalid("shape", "is empty; it must hold a geometry, such as a {}",
                          check.planar() ? "Circle" : "Sphere");
   }
-  if (type == ShapeType::Capsule || isPlanar(type) == check.planar()) return true;
+  if (type == ShapeType::Capsule || isPlanarShape(type) == check.planar()) return true;
   return check.invalid("shape", "is a {0}, which is {1}D; it must be a {2}D shape in a {2}D world",
                        toString(type), check.planar() ? 3 : 2, check.planar() ? 2 : 3);
 }
@@ -43,7 +43,7 @@ bool checkFactors(Vec3 scale, Checker& check) {
            (value != 0 || check.invalid(axis, "is 0; it must not be zero"));
   };
   return factor("x", scale.x) && factor("y", scale.y) &&
-         (check.planar() ? check.number("z", scale.z, kFinite) : factor("z", scale.z));
+         (check.planar() ? check.number("z", scale.z, kAnyFinite) : factor("z", scale.z));
 }
 
 bool checkStaysRound(ShapeType type, Vec3 scale, Checker& check) {
@@ -84,7 +84,7 @@ bool Preparation::checkPoints(const char* name, std::span<const Vec3> points) co
     const Checker::Scope scope(check, {name, index});
     const bool valid = check.number("x", point.x, reach, size.x) &&
                        check.number("y", point.y, reach, size.y) &&
-                       (check.planar() ? check.linear("", point, kFinite.high, size.z)
+                       (check.planar() ? check.linear("", point, kAnyFinite.high, size.z)
                                        : check.number("z", point.z, reach, size.z));
     if (!valid) return false;
   }

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "keel/portable_math.hpp"
 #include "shapes/hull.hpp"
 #include "shapes/prepared_shape.hpp"
 
@@ -19,7 +20,7 @@ using Index = std::uint32_t;
 // Returns the number of edges in a circle: a multiple of 4, so that a round shape keeps its bounds.
 Index edgesFor(float radius, std::optional<float> tolerance) {
   if (!tolerance) return 32;
-  const double halfAngle = std::acos(1 - std::min(1.0, double{*tolerance} / radius));
+  const double halfAngle = 2 * portable::asin(std::sqrt(std::min(1.0F, *tolerance / radius) / 2));
   return 4 * static_cast<Index>(std::clamp(std::ceil(kPi / 4 / halfAngle), 2.0, 64.0));
 }
 
@@ -34,7 +35,7 @@ TriangleMesh revolve(const std::vector<Ring>& profile, Index edges) {
     for (Index edge = 0; edge < edges; ++edge) {
       const float angle = 2 * kPi * static_cast<float>(edge) / static_cast<float>(edges);
       mesh.vertices.push_back(
-          {ring.radius * std::sin(angle), ring.y, ring.radius * std::cos(angle)});
+          {ring.radius * portable::sin(angle), ring.y, ring.radius * portable::cos(angle)});
     }
   }
   for (Index ring = 0; ring + 1 < profile.size(); ++ring) {
@@ -55,8 +56,8 @@ TriangleMesh meshOf(const Capsule& capsule, std::optional<float> tolerance) {
   std::vector<Ring> profile;
   for (Index ring = 0; ring <= edges / 4; ++ring) {
     const float angle = 2 * kPi * static_cast<float>(ring) / static_cast<float>(edges);
-    profile.push_back(
-        {capsule.radius * std::sin(angle), -capsule.halfHeight - capsule.radius * std::cos(angle)});
+    profile.push_back({capsule.radius * portable::sin(angle),
+                       -capsule.halfHeight - capsule.radius * portable::cos(angle)});
   }
   for (std::size_t ring = profile.size() - (capsule.halfHeight > 0 ? 0 : 1); ring-- > 0;) {
     profile.push_back({profile[ring].radius, -profile[ring].y});

@@ -1,7 +1,7 @@
 // Compares two snapshots, by walking their images side by side.
 #include "keel/difference.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 // whether it passed, so checks chain with &&.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

@@ -7,6 +7,7 @@
 #include <gtest/gtest.h>
 
 #include <cstdlib>
+#include <utility>
 #include <vector>
 
 #include "keel/jolt.hpp"
@@ -65,6 +66,35 @@ TEST(JoltHost, KeepsItsAllocatorFactoryAndTypes) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");  // a new process, in which Jolt is not yet set up
   EXPECT_EXIT(std::_Exit(runAsHost()), testing::ExitedWithCode(0), "");
 }
+
+#ifdef JPH_ENABLE_ASSERTS
+int hostAssertions = 0;
+
+bool countAssertion(const char* /*expression*/, const char* /*message*/, const char* /*file*/,
+                    JPH::uint /*line*/) {
+  ++hostAssertions;
+  return false;
+}
+
+// Bare Jolt asserts on a step that runs out of room, and on a tiny triangle.
+TEST(JoltHost, ItsAssertionHandlerStaysAndHearsNothing) {
+  const JPH::AssertFailedFunction earlier = std::exchange(JPH::AssertFailed, countAssertion);
+  PhysicsWorld world = *PhysicsWorld::create(makeJoltAdapter());
+  const TriangleMesh speck{{{0, 0, 0}, {0, 0, 5e-4F}, {5e-4F, 0, 0}}, {0, 1, 2}};
+  world.addBody({.colliders = {{.shape = speck}}});
+  for (int i = 0; i < 120; ++i) {
+    world.addBody({.type = BodyType::Dynamic,
+                   .position = {0.001F * static_cast<float>(i), 0.499F, 0},
+                   .colliders = {{.shape = Box{{0.5F, 0.5F, 0.5F}}}}});
+  }
+  std::vector<OverlapHit> hits;
+  EXPECT_TRUE(world.overlapBox({}, {1, 1, 1}, hits));
+  EXPECT_EQ(hits.size(), 121U);
+  EXPECT_TRUE(world.step(1.0F / 60));
+  EXPECT_EQ(std::exchange(JPH::AssertFailed, earlier), &countAssertion);
+  EXPECT_EQ(hostAssertions, 0);
+}
+#endif
 
 // The exit status says which promise was broken.
 int runWithAllocator() {

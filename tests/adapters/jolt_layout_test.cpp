@@ -16,7 +16,7 @@ namespace {
 class JoltLayoutProbe : public testing::Test {
  protected:
   // The probe's one contact point is followed only by the count of swept hits.
-  static constexpr std::ptrdiff_t kCountSize = 4, kPointSize = 36, kFrictionSize = 8;
+  static constexpr std::ptrdiff_t kCountSize = 4, kPointSize = 28, kFrictionSize = 8;
 
   void SetUp() override {
     ASSERT_TRUE(PhysicsWorld::create(makeJoltAdapter()));  // registers Jolt's types
@@ -29,19 +29,25 @@ class JoltLayoutProbe : public testing::Test {
   std::vector<std::byte> saved;
 };
 
-TEST_F(JoltLayoutProbe, RefusesFrictionSavedByManifoldAndNamesTheVersionItNeeds) {
-  // Jolt 5.6 saves three friction impulses for a manifold, and none for a point.
-  saved.insert(pointEnd() - kPointSize, 3 * sizeof(float), std::byte{});
-  saved.erase(pointEnd() - kFrictionSize, pointEnd());
+// Jolt 5.5 saves two friction impulses for a point, and 5.6 three for a manifold.
+TEST_F(JoltLayoutProbe, RefusesTheOtherVersionsFrictionAndNamesTheVersionsItNeeds) {
+  constexpr std::size_t kSizeInJolt55 = 111;
+  if (saved.size() == kSizeInJolt55) {
+    saved.insert(pointEnd() - kPointSize - kFrictionSize, 3 * sizeof(float), std::byte{});
+    saved.erase(pointEnd() - kFrictionSize, pointEnd());
+  } else {
+    saved.erase(pointEnd() - kPointSize - 3 * sizeof(float), pointEnd() - kPointSize);
+    saved.insert(pointEnd(), kFrictionSize, std::byte{});
+  }
 
   const Result<> checked = checkProbeContacts(saved);
   ASSERT_FALSE(checked);
   EXPECT_EQ(checked.error().code, ErrorCode::Incompatible);
-  EXPECT_NE(checked.error().message.find("Jolt 5.5.0"), std::string::npos);
+  EXPECT_NE(checked.error().message.find("Jolt 5.5 or 5.6"), std::string::npos);
 }
 
 TEST_F(JoltLayoutProbe, RefusesTheSameFieldsInAnotherOrder) {
-  std::rotate(pointEnd() - kPointSize, pointEnd() - kFrictionSize, pointEnd());
+  std::rotate(pointEnd() - kPointSize - kFrictionSize, pointEnd() - kFrictionSize, pointEnd());
   EXPECT_FALSE(checkProbeContacts(saved));
 }
 

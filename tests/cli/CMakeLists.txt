@@ -1,7 +1,6 @@
 # These run the built command through a POSIX shell.
 if(TARGET keel_cli AND UNIX)
   target_sources(keel_tests PRIVATE run_test.cpp state_files_test.cpp)
-  target_link_libraries(keel_tests PRIVATE nlohmann_json::nlohmann_json)
   add_dependencies(keel_tests keel_cli)
   set_source_files_properties(run_test.cpp state_files_test.cpp TARGET_DIRECTORY keel_tests PROPERTIES
     SKIP_PRECOMPILE_HEADERS ON

@@ -2,9 +2,11 @@
 # as an object library it keeps every one.
 include(KeelTestTargets)
 
-keel_add_library(conformance OBJECT event_log.cpp fixture.cpp random_play.cpp run.cpp summary.cpp)
+keel_add_library(conformance OBJECT event_log.cpp fixture.cpp random_input.cpp random_play.cpp
+  run.cpp summary.cpp)
 keel_configure_tests(keel_conformance)
-target_link_libraries(keel_conformance PUBLIC keel::keel GTest::gmock)
+target_link_libraries(keel_conformance PUBLIC keel::keel)
+keel_link(keel_conformance PUBLIC GTest)
 
 target_sources(keel_conformance PRIVATE
   casts_test.cpp

@@ -17,6 +17,7 @@
 
 #include "conformance/adapters.hpp"
 #include "conformance/event_log.hpp"
+#include "conformance/random_input.hpp"
 #include "conformance/sketch.hpp"
 #include "keel/keel.hpp"
 
@@ -40,8 +41,6 @@ void PrintTo(const IdOrHandle<Tag>& id, std::ostream* out) {
 
 namespace keel::conformance {
 
-inline constexpr float kDt = 1.0F / 60;
-inline constexpr float kG = 9.81F;
 inline constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
 
 /// On a value of about 1 to 10 that is exact but for some hundreds of roundings to float.

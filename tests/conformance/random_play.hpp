@@ -1,22 +1,13 @@
-// A seeded game: a busy scene, and edits of every kind that the adapter declares. What an edit does
-// depends only on its seed and the world, so it can be made again after a rollback.
+// Plays the seeded game a frame at a time, and keeps all that each frame shows.
 #pragma once
 
 #include <cstdint>
 
 #include "conformance/event_log.hpp"
+#include "conformance/random_input.hpp"
 #include "keel/keel.hpp"
 
 namespace keel::conformance {
-
-/// Some edits are refused, or warned of, so these worlds drop their diagnostics.
-WorldOptions playOptions(Dimension dimension);
-
-/// A floor, a stack that is asleep, loose bodies, a chain, a sensor, a lift and characters.
-void buildPlayground(PhysicsWorld& world);
-
-/// Makes up to three edits, and moves the characters.
-void playInput(PhysicsWorld& world, std::uint64_t seed);
 
 /// All that a game can observe of the last step.
 struct Frame {

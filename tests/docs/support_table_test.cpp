@@ -62,8 +62,9 @@ void mark(Column& column, const SolverNeeds& members, const char* cell) {
 
 Column declaredColumn(const PhysicsWorld& world) {
   const Capabilities& can = world.capabilities();
-  const std::vector<std::string> tiers{"Off", "SameRuntime", "SamePlatform", "CrossPlatform"};
-  Column column{{"determinism", tiers.at(static_cast<std::size_t>(can.determinism))},
+  // The tier above depends on how the solver was built, and the golden game pins it.
+  const Determinism least = std::min(can.determinism, Determinism::SamePlatform);
+  Column column{{"determinism", std::string(toString(least))},
                 {"startImpulses", cellOf(can.startImpulses)},
                 {"stayImpulses", cellOf(can.stayImpulses)},
                 {"defaults.sleepLinearThreshold", cellOf(can.defaults.sleepLinearThreshold)},

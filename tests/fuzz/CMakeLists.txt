@@ -1,7 +1,7 @@
 add_library(keel_fuzz_targets OBJECT reseal.cpp targets.cpp)
 keel_configure_target(keel_fuzz_targets)
 target_include_directories(keel_fuzz_targets PUBLIC ${keel_SOURCE_DIR}/tests)
-target_include_directories(keel_fuzz_targets SYSTEM PRIVATE ${KEEL_XXHASH_INCLUDE_DIR})
+keel_include(keel_fuzz_targets xxHash)
 target_link_libraries(keel_fuzz_targets PUBLIC keel::io keel::box2d keel::jolt)
 
 if(TARGET keel_tests)

@@ -2,13 +2,14 @@ if(NOT TARGET keel::io)
   return()
 endif()
 
-find_package(nlohmann_json REQUIRED)
 set(schema ${PROJECT_SOURCE_DIR}/schema/scene.schema.json)
-target_sources(keel_tests PRIVATE add_scene_test.cpp scene_file_test.cpp schema_test.cpp writing_test.cpp)
+target_sources(keel_tests PRIVATE add_scene_test.cpp file_names_test.cpp scene_file_test.cpp
+  schema_test.cpp writing_test.cpp)
 if(UNIX)
   target_sources(keel_tests PRIVATE full_disk_test.cpp)
 endif()
-target_link_libraries(keel_tests PRIVATE keel::io nlohmann_json::nlohmann_json)
+target_link_libraries(keel_tests PRIVATE keel::io)
+keel_include(keel_tests nlohmann_json)
 set_property(SOURCE schema_test.cpp TARGET_DIRECTORY keel_tests
   PROPERTY COMPILE_DEFINITIONS KEEL_SCHEMA="${schema}")
 set_property(SOURCE schema_test.cpp TARGET_DIRECTORY keel_tests

@@ -7,6 +7,9 @@ endif()
 find_package(Git QUIET)
 find_path(KEEL_XLIB_INCLUDE_DIR X11/Xlib.h DOC "The folder that holds X11/Xlib.h")
 
+set(KEEL_NEWEST_PREFIX "" CACHE PATH "A prefix with the newest fmt and Eigen, for one test")
+set(KEEL_BOX2D_SOURCE "" CACHE PATH "The sources of Box2D 2.4.1, for one test")
+
 set(components "")
 foreach(part IN LISTS KEEL_PARTS_BUILT)
   if(TARGET keel::${part})
@@ -44,4 +47,9 @@ keel_add_package_test(headers_compile_after_xlib IF KEEL_XLIB_INCLUDE_DIR ${inst
 keel_add_package_test(core_header_is_light ${installed}
   IF CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
 keel_add_package_test(missing_dependency_is_reported)
-keel_add_package_test(built_within_a_game IF GIT_FOUND PROPERTIES COST 100)
+keel_add_package_test(a_games_targets_choose_the_adapters)
+keel_add_package_test(any_build_of_jolt_suits_any_of_keel IF TARGET keel::jolt)
+keel_add_package_test(no_varying_function_is_called IF CMAKE_NM AND NOT BUILD_SHARED_LIBS ${installed})
+# Where every part is required, what this one lacks makes it fail.
+keel_add_package_test(built_within_a_game PROPERTIES COST 100 IF "all" IN_LIST KEEL_REQUIRE
+  OR (GIT_FOUND AND EXISTS "${KEEL_NEWEST_PREFIX}/" AND EXISTS "${KEEL_BOX2D_SOURCE}/src"))

@@ -3,6 +3,7 @@
 cmake_minimum_required(VERSION 3.22)
 include(${settings})
 include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/dependency_scenarios.cmake)
 
 set(work ${scratch}/${scenario})
 set(installed ${scratch}/moved_prefix)
@@ -11,6 +12,7 @@ set(game ${CMAKE_CURRENT_LIST_DIR}/game)
 set(headers ${CMAKE_CURRENT_LIST_DIR}/headers)
 set(editor ${CMAKE_CURRENT_LIST_DIR}/editor)
 set(no_exceptions "-DCMAKE_CXX_FLAGS=${compiler_flags} -fno-exceptions -fno-rtti")
+set(own_targets ${CMAKE_CURRENT_LIST_DIR}/own_targets)
 set(without_jolt -DCMAKE_DISABLE_FIND_PACKAGE_Jolt=ON)
 set(without_gtest -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON)
 
@@ -96,11 +98,11 @@ endfunction()
 # library's names, so the opt-in headers that include one are left out.
 function(headers_compile_after_xlib)
   file(GLOB_RECURSE names RELATIVE ${installed}/include ${installed}/include/*.hpp)
-  # It also has the two macros of <windows.h>, which the standard library must be read before.
+  # It also has the macros of <windows.h>, which the standard library must be read before.
   file(WRITE ${work}/after_xlib.cpp "#include <X11/Xlib.h>\n#include <algorithm>\n"
     "#include <filesystem>\n#include <functional>\n#include <map>\n#include <memory>\n"
     "#include <random>\n#include <span>\n#define min(a, b) ?\n#define max(a, b) ?\n"
-    "#include <keel/keel.hpp>\n")
+    "#define near ?\n#define far ?\n#include <keel/keel.hpp>\n")
   foreach(name IN LISTS names)
     file(STRINGS ${installed}/include/${name} foreign REGEX "^#include <.*[./].*>")
     if(NOT foreign AND NOT name MATCHES "^keel/ecs/")
@@ -133,9 +135,11 @@ function(missing_dependency_is_reported)
 endfunction()
 
 # The only scenario that compiles Keel again, so it does that unoptimised and as a unity build. Its
-# three stages share one build tree, and the later two only link the first one's objects anew.
+# stages share one build tree, and the later ones only link the first one's objects anew. The game has
+# a Box2D of its own, and the newest fmt and Eigen.
 function(built_within_a_game)
   fetched_without_exceptions()
+  gives_the_golden_hashes()
   added_as_subdirectory()
   shared_libraries_install_and_move()
 endfunction()
@@ -152,11 +156,22 @@ function(fetched_without_exceptions)
   run(${in_repository} commit --no-verify --message Snapshot)
   run(${in_repository} tag snapshot)
 
-  configure(${game} "-DCMAKE_PREFIX_PATH=${dependency_prefixes}" ${no_exceptions}
-    -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON -DKEEL_WARNINGS_AS_ERRORS=${warnings_as_errors}
+  configure(${game} "-DCMAKE_PREFIX_PATH=${newest_prefix};${dependency_prefixes}" ${no_exceptions}
+    -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON -DKEEL_UNITY_LIBRARIES=ON
+    -DKEEL_WARNINGS_AS_ERRORS=${warnings_as_errors} -DCMAKE_DISABLE_FIND_PACKAGE_box2d=ON
+    -DGAME_BOX2D_SOURCE=${box2d_source} -DGAME_GOLDEN=${keel_source}/tests/golden
     -DGAME_KEEL_URL=file://${work}/repository -DGAME_KEEL_TAG=snapshot)
   expect_output("Keel leaves out tests: KEEL_BUILD_TESTS is off")
+  file(READ ${work}/build/CMakeCache.txt output)
+  expect_output("fmt_DIR:PATH=${newest_prefix}/")
+  expect_output("Eigen3_DIR:PATH=${newest_prefix}/")
   expect_game_plays(${fetched}/include ${components})
+endfunction()
+
+# Unoptimised, and linked after a file of the game's in which every inline function is fused.
+function(gives_the_golden_hashes)
+  build(--target keel_golden)
+  run(${work}/build/golden/keel_golden box2d --cross-platform)
 endfunction()
 
 # As a 2D game, on a machine without Jolt.
@@ -168,7 +183,7 @@ endfunction()
 
 function(shared_libraries_install_and_move)
   reconfigure(-DCMAKE_DISABLE_FIND_PACKAGE_Jolt=OFF -DBUILD_SHARED_LIBS=ON -DKEEL_INSTALL=ON
-    -DKEEL_BUILD_CLI=ON)
+    -DKEEL_BUILD_CLI=ON -DGAME_GOLDEN=)
   build()
   set(config None)
   install_and_move(${work}/build ${work}/moved_prefix)

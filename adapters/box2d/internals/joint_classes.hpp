@@ -12,6 +12,7 @@
 #include <new>
 #include <optional>
 
+#include "box2d/common/convert.hpp"
 #include "box2d/internals/members.hpp"
 #include "kit/joints/axis_solver.hpp"
 
@@ -41,8 +42,8 @@ class RigidJoint : public Stock {
   };
 
   Anchors anchorsAt(const b2Position& a, const b2Position& b) const {
-    const b2Vec2 armA = b2Mul(b2Rot(a.a), this->m_localAnchorA - this->m_localCenterA);
-    const b2Vec2 armB = b2Mul(b2Rot(b.a), this->m_localAnchorB - this->m_localCenterB);
+    const b2Vec2 armA = b2Mul(rotationOf(a.a), this->m_localAnchorA - this->m_localCenterA);
+    const b2Vec2 armB = b2Mul(rotationOf(b.a), this->m_localAnchorB - this->m_localCenterB);
     return {armA, armB, (b.c - a.c) + (armB - armA)};
   }
 
@@ -203,7 +204,7 @@ class Slider final : public MotorizedJoint<b2PrismaticJoint> {
     b2Position& a = data.positions[m_indexA];
     b2Position& b = data.positions[m_indexB];
     const Anchors now = anchorsAt(a, b);
-    const b2Vec2 axis = b2Mul(b2Rot(a.a), m_localXAxisA);
+    const b2Vec2 axis = b2Mul(rotationOf(a.a), m_localXAxisA);
     const b2Vec2 across = b2Cross(1.0F, axis);
     const auto along = [&now](b2Vec2 direction) {
       return Row{direction.x, direction.y, b2Cross(now.gap + now.armA, direction),

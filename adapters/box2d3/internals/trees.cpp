@@ -17,7 +17,7 @@ struct WorldLayout {
 
 bool isLeafOf(TreeNode node, b2ShapeId shape) {
   return node.isLeaf() && node.shapeIndex() == shape.index1 &&
-         b2AABB_Contains(node.box(), b2Shape_GetAABB(shape));
+         b2AABB_Contains(node.nodes[node.index].box, b2Shape_GetAABB(shape));
 }
 
 }  // namespace

@@ -26,7 +26,13 @@ struct TreeNode {
   const NodeLayout* nodes;
   std::int32_t index;
 
-  const b2AABB& box() const { return nodes[index].box; }
+  /// In metres.
+  b2AABB box() const {
+    const b2AABB& own = nodes[index].box;
+    const float scale = 1 / b2GetLengthUnitsPerMeter();
+    return {scale * own.lowerBound, scale * own.upperBound};
+  }
+
   bool isLeaf() const { return nodes[index].height == 0; }
   TreeNode first() const { return {nodes, nodes[index].children[0]}; }
   TreeNode second() const { return {nodes, nodes[index].children[1]}; }

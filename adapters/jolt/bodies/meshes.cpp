@@ -11,24 +11,25 @@
 namespace keel::jolt {
 namespace {
 
-// Jolt 5.5 drops triangles of under half a square millimetre, whatever scale they are later used
-// at. A mesh that has any is cooked larger.
-bool hasTinyTriangle(const TriangleMesh& mesh) {
-  constexpr float kSmallestDoubledArea = 2e-6F;
+// Returns twice the area of the smallest triangle that has any.
+float leastAreaOf(const TriangleMesh& mesh) {
+  float least = kInfinity;
   for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
     const Vec3 corner = mesh.vertices[mesh.indices[i]];
     const float doubledArea = length(cross(mesh.vertices[mesh.indices[i + 1]] - corner,
                                            mesh.vertices[mesh.indices[i + 2]] - corner));
-    if (doubledArea > 0 && doubledArea < kSmallestDoubledArea) return true;
+    if (doubledArea > 0) least = std::min(least, doubledArea);
   }
-  return false;
+  return least;
 }
 
-// Returns a power of two, so that scaling loses no bit. Jolt's tree has half floats, and culls
-// nothing past their range.
-float magnificationFor(const TriangleMesh& mesh) {
+// Jolt drops triangles of under half a square millimetre, whatever scale they are later used at, so
+// a mesh that has any is cooked larger. Returns a power of two, so that scaling loses no bit.
+// Jolt's tree has half floats, and culls nothing past their range.
+float magnificationFor(const TriangleMesh& mesh, float leastArea) {
+  constexpr float kSmallestKept = 2e-6F;
   constexpr float kLargestHalfFloat = 65504;
-  if (!hasTinyTriangle(mesh)) return 1;
+  if (leastArea >= kSmallestKept) return 1;
   float reach = 0;
   for (const Vec3 vertex : mesh.vertices)
     reach = std::max({reach, std::abs(vertex.x), std::abs(vertex.y), std::abs(vertex.z)});
@@ -40,7 +41,8 @@ float magnificationFor(const TriangleMesh& mesh) {
 }  // namespace
 
 Result<CookedShape> cookMesh(const TriangleMesh& mesh) {
-  const float magnification = magnificationFor(mesh);
+  const float leastArea = leastAreaOf(mesh);
+  const float magnification = magnificationFor(mesh, leastArea);
 
   // Jolt 5.5 knows neighbouring triangles by their indices, and takes any other edge for a ridge.
   const std::vector<std::uint32_t> welded = kit::weld(mesh.vertices);
@@ -62,7 +64,7 @@ Result<CookedShape> cookMesh(const TriangleMesh& mesh) {
 
   auto shape = toResult(settings.Create(), "triangle mesh");
   if (!shape) return shape.error();
-  return CookedShape{*shape, 1 / magnification};
+  return CookedShape{*shape, 1 / magnification, leastArea};
 }
 
 std::uint32_t authoredTriangle(const JPH::Shape& shape, const JPH::SubShapeID& piece) {

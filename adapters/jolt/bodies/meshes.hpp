@@ -12,7 +12,8 @@ namespace keel::jolt {
 /// A cooked shape, as it is cached with its geometry's points.
 struct CookedShape {
   ShapeRef shape;
-  float scale{1};  ///< Takes `shape` back to the authored size.
+  float scale{1};              ///< Takes `shape` back to the authored size.
+  float leastArea{kInfinity};  ///< Twice that of its smallest triangle, at the authored size.
 };
 
 Result<CookedShape> cookMesh(const TriangleMesh& mesh);

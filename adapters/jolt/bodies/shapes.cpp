@@ -1,12 +1,14 @@
 #include "jolt/bodies/shapes.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <string>
 
 #include "jolt/bodies/exact_field.hpp"
 #include "jolt/bodies/exact_hull.hpp"
 #include "jolt/bodies/meshes.hpp"
+#include "jolt/bodies/tiny_triangles.hpp"
 #include "jolt/common/convert.hpp"
 #include "keel/solver/memory.hpp"
 #include "keel/solver/shape_cache.hpp"
@@ -79,7 +81,10 @@ Result<CookedShape> cookHull(const ConvexHull& hull) {
 Result<CookedShape> cook(const Shape& geometry) {
   if (const auto* hull = geometry.as<ConvexHull>()) return cookHull(*hull);
   if (const auto* mesh = geometry.as<TriangleMesh>()) return cookMesh(*mesh);
-  if (const auto* field = geometry.as<HeightField>()) return CookedShape{makeExactField(*field)};
+  if (const auto* field = geometry.as<HeightField>()) {
+    const float cells = static_cast<float>(field->columns) * static_cast<float>(field->rows);
+    return CookedShape{makeExactField(*field), 1, field->scale.x * field->scale.z / cells};
+  }
   return Error{ErrorCode::Unsupported, "Jolt has no " + std::string(toString(geometry.type()))};
 }
 
@@ -94,6 +99,10 @@ Result<ShapeRef> makeCooked(const SolverShape& shape) {
         return nullptr;
       });
   if (!form) return failure;
+
+  const float least =
+      std::min({std::abs(shape.scale.x), std::abs(shape.scale.y), std::abs(shape.scale.z)});
+  TinyTriangleTest::noteTriangle(form->leastArea * least * least);
 
   const Vec3 scale = shape.scale * form->scale;
   if (scale == Vec3{1, 1, 1}) return form->shape;

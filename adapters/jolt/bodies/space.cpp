@@ -122,7 +122,7 @@ const JPH::BroadPhaseQuery& Space::broadPhase() {
   return system_->GetBroadPhaseQuery();
 }
 
-JPH::EPhysicsUpdateError Space::update(float dt, JPH::JobSystem& jobs) {
+void Space::update(float dt, JPH::JobSystem& jobs) {
   // A level that was loaded a body at a time may have ended just short of the room. The step that
   // follows the load pays for more, so that the spawns after it do not.
   const auto slots = static_cast<std::uint32_t>(slots_.size());
@@ -131,7 +131,7 @@ JPH::EPhysicsUpdateError Space::update(float dt, JPH::JobSystem& jobs) {
 
   batchesSinceRefresh_ = 0;
   allowTreeNodes(*system_, system_->GetNumBodies());
-  return system_->Update(dt, 1, &contacts_.beginStep(), &jobs);
+  system_->Update(dt, 1, &contacts_.beginStep(), &jobs);
 }
 
 void Space::reserveSlots(std::uint32_t count) {

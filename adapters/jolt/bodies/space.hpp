@@ -67,7 +67,7 @@ class Space {
   /// The broad phase with every body in it. Safe on several threads between writes.
   const JPH::BroadPhaseQuery& broadPhase();
 
-  JPH::EPhysicsUpdateError update(float dt, JPH::JobSystem& jobs);
+  void update(float dt, JPH::JobSystem& jobs);
 
   /// Makes sure of `count` slots. If that takes more room, it takes as much again for later.
   void reserveSlots(std::uint32_t count);

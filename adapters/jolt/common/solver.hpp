@@ -4,8 +4,14 @@
 // Jolt's other headers need this one first.
 #include <Jolt/Jolt.h>
 
-#if JPH_VERSION_MAJOR != 5 || JPH_VERSION_MINOR != 5
-#error "keel::jolt needs Jolt 5.5: it uses Jolt's private layouts, which differ by version"
+#if JPH_VERSION_MAJOR != 5 || JPH_VERSION_MINOR < 5 || JPH_VERSION_MINOR > 6
+#error "keel::jolt needs Jolt 5.5 or 5.6: it uses Jolt's private layouts, which differ by version"
+#endif
+
+// Jolt 5.6 has friction for each manifold, where 5.5 has it for each point. The version number does
+// not tell the two apart, since the change was made while Jolt still called itself 5.5.1.
+#if __has_include(<Jolt/Physics/Constraints/ConstraintPart/AngularFrictionConstraintPart.h>)
+#define KEEL_JOLT_MANIFOLD_FRICTION
 #endif
 
 #include <Jolt/Core/Factory.h>

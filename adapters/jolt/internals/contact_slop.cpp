@@ -1,13 +1,10 @@
 #include "jolt/internals/contact_slop.hpp"
 
 #include <algorithm>
-#include <new>
-#include <span>
-#include <string_view>
-#include <type_traits>
+#include <utility>
 
 #include "jolt/common/capacity.hpp"
-#include "jolt/internals/members.hpp"
+#include "jolt/internals/solver_contacts.hpp"
 
 namespace keel::jolt {
 namespace {
@@ -33,26 +30,14 @@ void ContactSlop::makeRoom(std::size_t contacts) { points_.reserve(kPointsPerCon
 
 void ContactSlop::shrinkToFit() { release(points_); }
 
-JPH::JobHandle ContactSlop::CreateJob(const char* name, JPH::ColorArg color,
-                                      const JobFunction& function, JPH::uint32 dependencies) {
-  if (std::string_view(name) != "ResolveCCDContacts")
-    return jobs_.CreateJob(name, color, function, dependencies);
-
-  delayedJob_ = function;  // a lambda that held it would be too large to keep without allocating
-  const auto loosenFirst = [this] {
-    loosenContacts();
-    delayedJob_();
-  };
-  return jobs_.CreateJob(name, color, loosenFirst, dependencies);
-}
-
-void ContactSlop::loosenContacts() {
-  JPH::ContactConstraintManager& manager = system_.*kContactManager;
-  const std::span contacts(manager.*kContactConstraints, manager.GetNumConstraints());
+void ContactSlop::loosen(JPH::ContactConstraintManager& manager) {
+  const JPH::uint32 count = manager.GetNumConstraints();
   points_.clear();
-  if (kPointsPerContact * contacts.size() > points_.capacity()) makeRoom(2 * contacts.size());
+  if (kPointsPerContact * count > points_.capacity()) makeRoom(std::size_t{2} * count);
+  loose_ = true;
 
-  for (auto& contact : contacts) {
+  for (JPH::uint32 index = 0; index < count; ++index) {
+    auto& contact = contactAt(manager, index);
     const JPH::Body& a = *contact.mBody1;
     const JPH::Body& b = *contact.mBody2;
     const float slop = std::min(slopOf(a), slopOf(b));
@@ -63,18 +48,20 @@ void ContactSlop::loosenContacts() {
     const JPH::Vec3 inA = a.GetRotation().InverseRotate(normal);
     const JPH::Vec3 inB = b.GetRotation().InverseRotate(normal);
     const float centers = normal.Dot(a.GetCenterOfMassPosition() - b.GetCenterOfMassPosition());
-    for (auto& point : contact.mContactPoints) {
-      using Cached = std::remove_pointer_t<decltype(point.mContactPoint)>;
-      static_assert(sizeof(Cached) == sizeof(PointStorage) &&
-                    alignof(Cached) == alignof(PointStorage));
-      const JPH::Vec3 onA = JPH::Vec3::sLoadFloat3Unsafe(point.mContactPoint->mPosition1);
-      const JPH::Vec3 onB = JPH::Vec3::sLoadFloat3Unsafe(point.mContactPoint->mPosition2);
+    forEachCachedPoint(manager, contact, [&](auto& point) {
+      const JPH::Vec3 onA = JPH::Vec3::sLoadFloat3Unsafe(point.mPosition1);
+      const JPH::Vec3 onB = JPH::Vec3::sLoadFloat3Unsafe(point.mPosition2);
       const float depth = centers + inA.Dot(onA) - inB.Dot(onB);
       const float allowed = depth > slop ? kAim * slop : slop;
-      point.mContactPoint = new (&points_.emplace_back()) Cached(*point.mContactPoint);
-      (onB + inB * (allowed - kLeastSlop)).StoreFloat3(&point.mContactPoint->mPosition2);
-    }
+      points_.push_back({&point.mPosition2, point.mPosition2});
+      (onB + inB * (allowed - kLeastSlop)).StoreFloat3(&point.mPosition2);
+    });
   }
+}
+
+void ContactSlop::restore() {
+  if (!std::exchange(loose_, false)) return;
+  for (const MovedPoint& point : points_) *point.place = point.truth;
 }
 
 }  // namespace keel::jolt

@@ -4,9 +4,9 @@
 
 #include "jolt/common/layers.hpp"
 #include "jolt/internals/checkpoint.hpp"
-#include "jolt/internals/contact_slop.hpp"
 #include "jolt/internals/resizing.hpp"
 #include "jolt/internals/saved_contacts.hpp"
+#include "jolt/internals/step_hooks.hpp"
 #include "jolt/internals/warm_start.hpp"
 
 namespace keel::jolt {
@@ -14,8 +14,8 @@ namespace {
 
 Error unknownLayout() {
   return {ErrorCode::Incompatible,
-          "this Jolt keeps its state in a layout that keel::jolt does not know; it needs the "
-          "release Jolt 5.5.0, not a later development version"};
+          "this Jolt keeps its state in a layout that keel::jolt does not know; it needs "
+          "Jolt 5.5 or 5.6, and the headers that the library was built from"};
 }
 
 // A system just after the step in which a 1 kg ball hit a fixed one at 1 m/s.
@@ -43,9 +43,9 @@ struct ProbeScene {
 
     JPH::TempAllocatorMalloc scratch;
     JPH::JobSystemSingleThreaded jobs(JPH::cMaxPhysicsJobs);
-    ContactSlop slop(system, jobs);
-    system.Update(kStep, 1, &scratch, &slop);
-    loosenedPoints = slop.loosenedPoints();
+    StepHooks hooks(system, jobs);
+    system.Update(kStep, 1, &scratch, &hooks);
+    loosenedPoints = hooks.slop().loosenedPoints();
     saveContacts(system, contacts);
   }
 
@@ -111,7 +111,7 @@ Result<> checkProbeContacts(std::span<const std::byte> saved) {
   ByteReader reader(saved);
   float impulse = 0;
   forEachPair(reader, [&impulse](const SavedPair& /*pair*/, ByteReader manifolds) {
-    impulse += ByteReader(readManifold(manifolds).points).get<SavedPoint>().impulse;
+    impulse += ByteReader(readManifold(manifolds).points).get<SavedPoint>().impulses[0];
   });
   const auto sweptHits = reader.get<std::uint32_t>();
   if (reader.finished() && sweptHits == 0 && std::abs(impulse - 1) < 0.01F) return {};

@@ -1,5 +1,4 @@
-// Checks that Jolt has the layouts that this folder depends on. The version number is not enough:
-// Jolt's development branch had the contacts of 5.6 while it still called itself 5.5.1.
+// Checks that the linked Jolt has the layouts that this folder depends on.
 #pragma once
 
 #include <cstddef>
@@ -11,7 +10,7 @@
 namespace keel::jolt {
 
 /// Fails with `Incompatible` unless contacts, bodies, constraints and the last step's length are
-/// all saved as in Jolt 5.5, and its private members and its jobs are those of that release. Jolt's
+/// all saved as this folder expects, and its private members and its jobs are those too. Jolt's
 /// types must be registered.
 Result<> checkSavedLayouts();
 
@@ -19,7 +18,7 @@ Result<> checkSavedLayouts();
 /// Jolt's types must be registered.
 std::vector<std::byte> saveProbeContacts();
 
-/// Fails with `Incompatible` unless `saved`, read in Jolt 5.5's layout, is exactly that one
+/// Fails with `Incompatible` unless `saved`, read in the expected layout, is exactly that one
 /// contact.
 Result<> checkProbeContacts(std::span<const std::byte> saved);
 

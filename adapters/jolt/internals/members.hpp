@@ -35,7 +35,7 @@ KEEL_EXPOSE(kNodesFree, JPH::QuadTree::Allocator::mNumFreeObjects);
 #endif
 
 KEEL_EXPOSE(kConstraints, JPH::ConstraintManager::mConstraints);
-KEEL_EXPOSE(kContactConstraints, JPH::ContactConstraintManager::mConstraints);
+KEEL_EXPOSE(kUpdateContext, JPH::ContactConstraintManager::mUpdateContext);
 
 [[maybe_unused]] inline JPH::BroadPhaseQuadTree& treesOf(JPH::PhysicsSystem& system) {
   return static_cast<JPH::BroadPhaseQuadTree&>(*(system.*kBroadPhase));

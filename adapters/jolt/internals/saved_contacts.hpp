@@ -1,9 +1,9 @@
-// Jolt 5.5's contact cache as it saves it, which is the only way to see or set it.
+// Jolt's contact cache as it saves it, which is the only way to see or set it.
 //
 //   u8 kContactsTag
 //   u32 count, and for each pair of bodies, in ascending order:
 //     SavedPair, and for each of its manifolds, in ascending order:
-//       SavedManifold (30 bytes), and a SavedPoint for each of its points
+//       SavedManifold, and a SavedPoint for each of its points
 //   u32 count, and the key of each swept hit, in ascending order
 #pragma once
 
@@ -27,22 +27,31 @@ struct SavedPair {
   std::uint32_t manifolds;
 };
 
+/// The impulses along a contact's two tangents, and for a whole manifold also about its normal.
+#ifdef KEEL_JOLT_MANIFOLD_FRICTION
+inline constexpr std::size_t kManifoldFrictions = 3, kPointFrictions = 0;
+#else
+inline constexpr std::size_t kManifoldFrictions = 0, kPointFrictions = 2;
+#endif
+
 struct SavedPoint {
   Vec3 onA, onB;  ///< The point relative to each body's centre of mass, in that body's frame.
-  float impulse;  ///< The normal impulse.
-  std::array<float, 2> friction;
+  std::array<float, 1 + kPointFrictions> impulses;  ///< The first is along the normal.
 };
 
 struct SavedManifold {
   JPH::SubShapeIDPair key;
   std::uint16_t count;
   Vec3 normal;
-  std::span<const std::byte> points;
+  std::span<const std::byte> frictions, points;
 };
 
 inline SavedManifold readManifold(ByteReader& reader) {
-  SavedManifold manifold{
-      reader.get<JPH::SubShapeIDPair>(), reader.get<std::uint16_t>(), reader.get<Vec3>(), {}};
+  SavedManifold manifold{reader.get<JPH::SubShapeIDPair>(),
+                         reader.get<std::uint16_t>(),
+                         reader.get<Vec3>(),
+                         reader.getBytes(kManifoldFrictions * sizeof(float)),
+                         {}};
   manifold.points = reader.getBytes(manifold.count * sizeof(SavedPoint));
   return manifold;
 }
@@ -88,7 +97,8 @@ inline ContactRoom roomForContacts(std::span<const std::byte> contacts) {
 
 /// Returns the most bytes that saving a step with this much in it takes.
 inline std::size_t savedSizeOf(ContactRoom room) {
-  constexpr std::size_t kManifoldBytes = 30 + 4 * sizeof(SavedPoint);
+  constexpr std::size_t kManifoldBytes =
+      30 + kManifoldFrictions * sizeof(float) + 4 * sizeof(SavedPoint);
   return std::size_t{room.pairs} * sizeof(SavedPair) + room.contacts * kManifoldBytes;
 }
 

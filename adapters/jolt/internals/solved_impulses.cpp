@@ -29,7 +29,7 @@ std::array<float, 4> SolvedImpulses::of(const JPH::PhysicsSystem& system,
     const SavedManifold manifold = readManifold(reader);
     if (!(manifold.key == key)) continue;
     ByteReader points(manifold.points);
-    for (float& impulse : impulses) impulse = points.get<SavedPoint>().impulse;
+    for (float& impulse : impulses) impulse = points.get<SavedPoint>().impulses[0];
     break;
   }
   return impulses;

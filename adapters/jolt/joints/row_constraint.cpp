@@ -9,8 +9,6 @@
 namespace keel::jolt {
 namespace {
 
-constexpr jacobian::Trigonometry kTrigonometry{JPH::Sin, JPH::Cos, JPH::ATan, JPH::ATan2};
-
 JPH::Mat44 matrixOf(const Pose& frame) {
   return JPH::Mat44::sRotationTranslation(toJolt(frame.rotation), toJolt(frame.position));
 }
@@ -34,8 +32,8 @@ void RowConstraint::setGeneral(std::shared_ptr<const SolverGeneralJoint> general
 }
 
 kit::PreparedRows RowConstraint::prepareRows() const {
-  return kit::prepareRows(jacobian::rowsOf(joint_, poseOf(joint_, *this), kTrigonometry),
-                          inverseMassOf(*mBody1), inverseMassOf(*mBody2));
+  return kit::prepareRows(jacobian::rowsOf(joint_, poseOf(joint_, *this)), inverseMassOf(*mBody1),
+                          inverseMassOf(*mBody2));
 }
 
 void RowConstraint::SetupVelocityConstraint(float dt) {

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "jolt/bodies/meshes.hpp"
+#include "jolt/bodies/tiny_triangles.hpp"
 #include "jolt/common/collector.hpp"
 #include "jolt/common/convert.hpp"
 #include "jolt/queries/hit_output.hpp"
@@ -137,6 +138,7 @@ void overlapLeaf(const Leaf& leaf, const SolverOverlap& overlap, const QueryShap
       take(result);
       if (!overlap.detailed || output.done()) search.ForceEarlyOut();
     });
+    [[maybe_unused]] const TinyTriangleTest test;
     JPH::CollisionDispatch::sCollideShapeVsShape(&query.shape, unrounded.get(), JPH::Vec3::sOne(),
                                                  leaf.scale, query.place, leaf.place, {}, {},
                                                  settings, hits);

@@ -163,7 +163,9 @@ class StateChecker : kit::StateReader {
     const JPH::Body* b = find(pair.b);
     const bool replayed = a != nullptr && b != nullptr && !edited_.contains(pair.a.GetIndex()) &&
                           !edited_.contains(pair.b.GetIndex());
-    const float most = std::min(mostImpulseOn(a), mostImpulseOn(b));
+    const auto isPossible = [most = std::min(mostImpulseOn(a), mostImpulseOn(b))](float impulse) {
+      return isWithin(impulse, most);
+    };
 
     std::optional<JPH::SubShapeIDPair> previous;
     for (auto left = pair.manifolds; left > 0; --left) {
@@ -181,11 +183,12 @@ class StateChecker : kit::StateReader {
           "it has a contact with no points, or too many");
       require(isUnit(lengthSquared(manifold.normal)), "it has a contact with an impossible normal");
 
+      for (ByteReader frictions(manifold.frictions); !frictions.finished();)
+        require(isPossible(frictions.get<float>()), "it has a contact with impossible friction");
       for (ByteReader points(manifold.points); !points.finished();) {
         const auto point = points.get<SavedPoint>();
         require(isWithin(point.onA, kFarthest) && isWithin(point.onB, kFarthest) &&
-                    point.impulse >= 0 &&
-                    isWithin(Vec3{point.impulse, point.friction[0], point.friction[1]}, most),
+                    point.impulses[0] >= 0 && std::ranges::all_of(point.impulses, isPossible),
                 "it has a contact with an impossible point or impulse");
       }
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "jolt/bodies/tiny_triangles.hpp"
 #include "jolt/common/convert.hpp"
 #include "jolt/step/internal_edge_filter.hpp"
 
@@ -90,6 +91,7 @@ void ContactListener::attach(JPH::PhysicsSystem& system) {
       [this](const JPH::Body& a, const JPH::Body& b, JPH::Mat44Arg placeA, JPH::Mat44Arg placeB,
              JPH::CollideShapeSettings& settings, JPH::CollideShapeCollector& collector,
              const JPH::ShapeFilter& filter) {
+        [[maybe_unused]] const TinyTriangleTest test;
         if (b.GetEnhancedInternalEdgeRemoval()) {
           InternalEdgeFilter edges(bodies_, b, collector);
           JPH::InternalEdgeRemovingCollector remover(edges);

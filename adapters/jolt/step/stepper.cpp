@@ -37,7 +37,7 @@ Stepper::Stepper(const SolverSettings& settings, const ContactRules& rules, Spac
       joints_(joints),
       buffers_(buffers),
       jobs_(makeJobSystem(settings.jobs, buffers)),
-      slop_(space.system(), *jobs_),
+      hooks_(space.system(), *jobs_),
       listener_(bodies, rules, buffers),
       report_(report) {
   JPH::PhysicsSystem& system = space_.system();
@@ -83,7 +83,7 @@ void Stepper::makeRoom(std::uint32_t bodies, std::uint32_t awake, std::uint32_t 
   const ContactRoom room = expectedDemand(awake, {.pairs = 4 * contacts, .contacts = contacts});
   space_.contacts().makeRoom(room, bodies);
   buffers_.makeRoom(room.contacts);
-  slop_.makeRoom(room.contacts);
+  hooks_.slop().makeRoom(room.contacts);
   report_.makeRoom(room);
   checkpoint_.makeRoom(awake, room);
   velocities_.reserve(awake);
@@ -93,7 +93,7 @@ void Stepper::makeRoom(std::uint32_t bodies, std::uint32_t awake, std::uint32_t 
 
 void Stepper::shrinkToFit() {
   buffers_.shrinkToFit();
-  slop_.shrinkToFit();
+  hooks_.slop().shrinkToFit();
   report_.shrinkToFit();
   release(checkpoint_, velocities_, woken_, awake_, fellAsleep_, wokenWithJoints_);
 }
@@ -154,9 +154,9 @@ bool Stepper::trySolve(float dt) {
   listener_.beginStep(dt);
 
   solving_ = true;
-  const JPH::EPhysicsUpdateError errors = space_.update(dt, slop_);
+  space_.update(dt, hooks_);
   solving_ = false;
-  return errors == JPH::EPhysicsUpdateError::None;
+  return !hooks_.takeOverflow();
 }
 
 bool Stepper::undoAndGrow() {

@@ -14,7 +14,7 @@
 #include "jolt/bodies/bodies.hpp"
 #include "jolt/bodies/space.hpp"
 #include "jolt/internals/checkpoint.hpp"
-#include "jolt/internals/contact_slop.hpp"
+#include "jolt/internals/step_hooks.hpp"
 #include "jolt/joints/joints.hpp"
 #include "jolt/step/contact_listener.hpp"
 #include "jolt/step/contact_report.hpp"
@@ -60,7 +60,7 @@ class Stepper final : private JPH::BodyActivationListener {
   Joints& joints_;
   ThreadBuffers& buffers_;
   std::unique_ptr<JPH::JobSystem> jobs_;
-  ContactSlop slop_;
+  StepHooks hooks_;
   ContactListener listener_;
   ContactReport& report_;
 

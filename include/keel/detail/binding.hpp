@@ -34,14 +34,12 @@ class HostSpace {
 
   /// Converts a world pose to host space. In 2D the result keeps the distance of `before` from the
   /// plane, since that distance is a sprite's layer.
-  Pose toHost(Pose inWorld, Vec3 before) const {
-    if (!planar_) return inWorld;
-    inWorld.position.z = dot(before - frame_.position, directionToHost({0, 0, 1}));
-    return frame_ * inWorld;
+  Pose toHost(const Pose& inWorld, Vec3 before) const {
+    return planar_ ? fromPlane(inWorld, before) : inWorld;
   }
 
-  Vec3 directionToHost(Vec3 inWorld) const { return frame_.rotation * inWorld; }
-  Vec3 directionToWorld(Vec3 inHost) const { return inverse(frame_.rotation) * inHost; }
+  Vec3 directionToHost(Vec3 inWorld) const;
+  Vec3 directionToWorld(Vec3 inHost) const;
 
   /// Returns how far the origin has moved since the last call, in world coordinates, or nothing if
   /// it has not moved.
@@ -58,6 +56,8 @@ class HostSpace {
   }
 
  private:
+  Pose fromPlane(Pose inWorld, Vec3 before) const;
+
   SimulationPlane plane_;
   bool planar_;
   std::array<double, 3> origin_;

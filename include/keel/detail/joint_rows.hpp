@@ -17,11 +17,6 @@ struct JointPose {
   Vec3 gap;             ///< From anchor A to anchor B.
 };
 
-/// The solver's own functions, since those of the C library differ between platforms.
-struct Trigonometry {
-  float (*sin)(float), (*cos)(float), (*atan)(float), (*atan2)(float, float);
-};
-
 /// `value` changes at the rate `linear·(vB - vA) + angularB·wB - angularA·wA`.
 struct Row {
   enum class Kind : std::uint8_t {
@@ -60,8 +55,7 @@ inline constexpr float kLockedAngle = 0.5F * (kPi / 180);
 
 /// Which rows a joint has does not depend on its pose, and a spring has none. A hinge's angle, or a
 /// spherical joint's twist, is taken on the turn nearest `nearAngle`.
-Rows rowsOf(const SolverJoint& joint, const JointPose& pose, const Trigonometry& trig,
-            float nearAngle = 0);
+Rows rowsOf(const SolverJoint& joint, const JointPose& pose, float nearAngle = 0);
 
 // A general joint has eight degrees of freedom: three offsets, three angles, the distance and the
 // swing. Each one that is locked, limited or driven gives one row.

@@ -6,12 +6,12 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "keel/io/path.hpp"
 #include "keel/io/scene.hpp"
 #include "keel/io/scene_file.hpp"
 #include "keel/result.hpp"
@@ -84,16 +84,14 @@ struct Gltf {
 /// Fails with `LimitExceeded` past a limit, with `Incompatible` on another major version of glTF,
 /// with `Unsupported` if it needs an extension that Keel lacks, and otherwise with
 /// `InvalidArgument`. The message starts with the file's path.
-[[nodiscard]] Result<Gltf> readGltf(const std::filesystem::path& file,
-                                    const GltfOptions& options = {});
+[[nodiscard]] Result<Gltf> readGltf(const Path& file, const GltfOptions& options = {});
 
 /// Reads like `readGltf`, but from a file's bytes. With an empty `folder`, it opens no file.
-[[nodiscard]] Result<Gltf> parseGltf(std::string_view bytes,
-                                     const std::filesystem::path& folder = {},
+[[nodiscard]] Result<Gltf> parseGltf(std::string_view bytes, const Path& folder = {},
                                      const GltfOptions& options = {});
 
 /// Whether the file's name ends in .gltf or .glb, in any letter case.
-bool isGltfFile(const std::filesystem::path& file);
+bool isGltfFile(const Path& file);
 
 /// The ids of what one node became. An id is null if the node has no such object.
 struct GltfNodeIds {

@@ -6,11 +6,11 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
 #include <string>
 #include <string_view>
 
 #include "keel/body_desc.hpp"
+#include "keel/io/path.hpp"
 #include "keel/io/scene.hpp"
 #include "keel/limits.hpp"
 #include "keel/result.hpp"
@@ -42,8 +42,7 @@ struct ReadOptions {
 
 /// Reads a file and parses it with `parseScene`. Any message starts with the file's path. A file
 /// that cannot be read is an `InvalidArgument`.
-[[nodiscard]] Result<Scene> readScene(const std::filesystem::path& file,
-                                      const ReadOptions& options = {});
+[[nodiscard]] Result<Scene> readScene(const Path& file, const ReadOptions& options = {});
 
 /// Returns text that `parseScene` reads back as the same scene, bit for bit. Bytes of a name that
 /// are not UTF-8 become U+FFFD. Fails with `InvalidArgument` on what a file cannot express: a value
@@ -53,7 +52,7 @@ struct ReadOptions {
 
 /// Replaces the file atomically with the text of `formatScene`. Comments in the old file are not
 /// kept.
-[[nodiscard]] Result<> writeScene(const std::filesystem::path& file, const Scene& scene);
+[[nodiscard]] Result<> writeScene(const Path& file, const Scene& scene);
 
 /// Returns the body type's name in a scene file, such as "kinematic-position".
 std::string_view spelling(BodyType type);

@@ -6,10 +6,10 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <memory>
 #include <optional>
 
+#include "keel/io/path.hpp"
 #include "keel/replay.hpp"
 #include "keel/result.hpp"
 #include "keel/snapshot.hpp"
@@ -22,18 +22,18 @@ class Replacement;
 
 /// Fails with `InvalidArgument` on an empty snapshot, and with `LimitExceeded` on one of more than
 /// `Snapshot::kMaxBytes`, which could not be read back.
-[[nodiscard]] Result<> writeSnapshot(const std::filesystem::path& file, const Snapshot& snapshot);
+[[nodiscard]] Result<> writeSnapshot(const Path& file, const Snapshot& snapshot);
 
 /// Also fails as `Snapshot::fromBytes` does.
-[[nodiscard]] Result<Snapshot> readSnapshot(const std::filesystem::path& file);
+[[nodiscard]] Result<Snapshot> readSnapshot(const Path& file);
 
 /// Checks a replay of any length, and keeps the file open to play from, for as long as the replay
 /// or a copy of it lives. A pipe cannot be read twice, so up to `Replay::kMaxBytes` of it is held
 /// in memory instead. Also fails as `Replay::open` does.
-[[nodiscard]] Result<Replay> readReplay(const std::filesystem::path& file);
+[[nodiscard]] Result<Replay> readReplay(const Path& file);
 
 /// Whether the file can be read and begins like a replay. Only the first few bytes are read.
-bool isReplayFile(const std::filesystem::path& file);
+bool isReplayFile(const Path& file);
 
 /// The contents of a state file: either a snapshot or a replay.
 struct StateFile {
@@ -42,7 +42,7 @@ struct StateFile {
 };
 
 /// Reads a snapshot file or a replay file, whichever `file` is.
-[[nodiscard]] Result<StateFile> readStateFile(const std::filesystem::path& file);
+[[nodiscard]] Result<StateFile> readStateFile(const Path& file);
 
 struct FileRecorderOptions {
   std::uint32_t keyframeInterval{RecorderOptions{}.keyframeInterval};  ///< As in `RecorderOptions`.
@@ -56,8 +56,7 @@ struct FileRecorderOptions {
 class FileRecorder {
  public:
   /// Starts recording `world` to `file`. Also fails as `Recorder::start` does.
-  [[nodiscard]] static Result<FileRecorder> start(PhysicsWorld& world,
-                                                  const std::filesystem::path& file,
+  [[nodiscard]] static Result<FileRecorder> start(PhysicsWorld& world, const Path& file,
                                                   const FileRecorderOptions& options = {});
 
   FileRecorder(FileRecorder&& other) noexcept;

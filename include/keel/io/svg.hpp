@@ -2,12 +2,12 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "keel/debug_draw.hpp"
+#include "keel/io/path.hpp"
 #include "keel/result.hpp"
 
 namespace keel::io {
@@ -39,7 +39,7 @@ std::string formatSvg(const PhysicsWorld& world, const Trails& trails = {},
                       const DebugDrawOptions& options = {});
 
 /// Replaces the file atomically. Fails with `InvalidArgument` if it cannot be written.
-[[nodiscard]] Result<> writeSvg(const std::filesystem::path& file, const PhysicsWorld& world,
+[[nodiscard]] Result<> writeSvg(const Path& file, const PhysicsWorld& world,
                                 const Trails& trails = {}, const DebugDrawOptions& options = {});
 
 }  // namespace keel::io

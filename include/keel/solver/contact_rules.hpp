@@ -16,8 +16,8 @@ float combine(float a, float b, Combine mode);
 }  // namespace detail
 
 /// The friction of a contact between two materials, by the rule that `Combine` states.
-inline float combineFriction(float a, std::optional<Combine> modeA, float b,
-                             std::optional<Combine> modeB) {
+KEEL_INLINE float combineFriction(float a, std::optional<Combine> modeA, float b,
+                                  std::optional<Combine> modeB) {
   const std::optional<Combine> mode = modeA < modeB ? modeB : modeA;
   return mode ? detail::combine(a, b, *mode) : (a + b) / 2;
 }

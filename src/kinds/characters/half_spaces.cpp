@@ -17,7 +17,7 @@ namespace keel::detail {
 namespace {
 
 // Two directions count as parallel if the squared sine of their angle is below this.
-constexpr float kParallel = 1e-7F;
+constexpr float kLeastSquaredSine = 1e-7F;
 
 float violation(const HalfSpace& bound, Vec3 v) { return bound.least - dot(v, bound.normal); }
 
@@ -34,7 +34,7 @@ std::optional<Vec3> onLine(std::span<const HalfSpace> bounds, Vec3 nearest, Vec3
   float high = kInfinity;
   for (const HalfSpace& bound : bounds) {
     const float slope = dot(along, bound.normal);
-    if (slope * slope < kParallel) {
+    if (slope * slope < kLeastSquaredSine) {
       if (violates(bound, nearest)) return {};
     } else if (slope > 0) {
       low = std::max(low, violation(bound, nearest) / slope);
@@ -55,7 +55,7 @@ std::optional<Vec3> onPlane(std::span<const HalfSpace> bounds, const HalfSpace& 
     if (!violates(bound, *best)) continue;
     const Vec3 along = cross(plane.normal, bound.normal);
     const float sineSquared = lengthSquared(along);
-    if (sineSquared >= kParallel) {
+    if (sineSquared >= kLeastSquaredSine) {
       const Vec3 across = cross(along, plane.normal) * (violation(bound, nearest) / sineSquared);
       best = onLine(bounds.first(index), nearest + across, along / std::sqrt(sineSquared));
     } else if (dot(plane.normal, bound.normal) < 0) {

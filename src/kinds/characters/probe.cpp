@@ -25,7 +25,8 @@ constexpr float kDropOvershoot = 1 / kMinGroundNormalUp;
 constexpr float kTie = 5e-4F;
 
 auto pieceKey(const Touch& touch) {
-  return std::tie(touch.collider, touch.triangle, touch.normal.x, touch.normal.y, touch.normal.z);
+  return std::tie(touch.collider, touch.triangle, touch.normal.x, touch.normal.y, touch.normal.z,
+                  touch.point.x, touch.point.y, touch.point.z);
 }
 
 // Returns the shape as a capsule, with radius 0 if the shape is not round.

@@ -6,6 +6,7 @@
 #include "kinds/characters/characters.hpp"
 #include "kinds/characters/kind.hpp"
 #include "kinds/characters/pushers.hpp"
+#include "math/scalar.hpp"
 #include "support/vectors.hpp"
 
 namespace keel::detail {
@@ -24,7 +25,7 @@ void feel(World& world, const CharacterRecord& character, float force, ColliderI
   const float bearable = character.spec->crushForce;
   const float share = std::min(state.lastDt / kPressureSeconds, 1.0F);
   momentum.pressure = force < kInfinity
-                          ? std::lerp(momentum.pressure, std::min(force, kFinite / 2), share)
+                          ? blend(momentum.pressure, std::min(force, kFinite / 2), share)
                           : std::max(momentum.pressure, 2 * bearable + 1);
   if (force == 0 && momentum.pressure < bearable / 100 + 1e-3F) momentum.pressure = 0;
   const bool crushed = momentum.pressure > (momentum.crushed ? bearable / 2 : bearable);

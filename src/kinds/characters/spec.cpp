@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/access.hpp"
+#include "keel/portable_math.hpp"
 #include "kinds/characters/characters.hpp"
 
 namespace keel::detail {
@@ -101,7 +102,7 @@ std::shared_ptr<const CharacterSpec> makeCharacterSpec(const World& world, const
   spec.topDown = desc.mode.value_or(globals.characterMode) == CharacterMode::TopDown;
   standUp(spec, prepared->bounds, globals.up, world);
   spec.minGroundNormalUp =
-      std::max(std::cos(desc.slopeLimit) - kSlopeTolerance, kMinGroundNormalUp);
+      std::max(portable::cos(desc.slopeLimit) - kSlopeTolerance, kMinGroundNormalUp);
   spec.stepHeight = siValue(desc, &CharacterDesc::stepHeight, si);
   spec.skin = siValue(desc, &CharacterDesc::skinWidth, si);
   spec.snap = siValue(desc, &CharacterDesc::groundSnap, si);

@@ -56,7 +56,7 @@ JointFrames framesFromAnchors(const State& state, const JointDesc& desc, Dimensi
 
 // Returns the shortest turn from one unit vector to another. `across` is the axis if they are
 // opposed.
-Quat turnBetween(Vec3 from, Vec3 to, Vec3 across) {
+Quat shortestTurn(Vec3 from, Vec3 to, Vec3 across) {
   const Vec3 halfway = normalized(from + to);
   if (halfway == Vec3{}) return {across.x, across.y, across.z, 0};
   const Vec3 axis = cross(from, halfway);
@@ -82,12 +82,12 @@ struct KindConverter {
     spec.toSolver = planar && hinge.axis.z < 0 ? -1 : 1;
     convertFreeAxis({hinge.limits, hinge.motor}, world.si.torque);
     spec.countsTurns = !hinge.limits || hasWideLimits(spec);
-    return planar ? Quat{} : turnBetween(kZ, normalized(hinge.axis), kX);
+    return planar ? Quat{} : shortestTurn(kZ, normalized(hinge.axis), kX);
   }
 
   Quat operator()(const SliderJoint& slider) const {
     convertFreeAxis({slider.limits, slider.motor}, world.si.force);
-    return turnBetween(kX, normalized(flatLinear(slider.axis, world.dimension)), kZ);
+    return shortestTurn(kX, normalized(flatLinear(slider.axis, world.dimension)), kZ);
   }
 
   Quat operator()(RopeJoint rope) const {
@@ -107,7 +107,7 @@ struct KindConverter {
   Quat operator()(const SphericalJoint& ball) const {
     spec.solver.coneHalfAngle = ball.coneHalfAngle;
     if (ball.twist) spec.solver.limits = scaled(*ball.twist, 1, kPi);
-    return turnBetween(kX, normalized(ball.axis), kZ);
+    return shortestTurn(kX, normalized(ball.axis), kZ);
   }
 
   Quat operator()(const GeneralJoint& general) const {

@@ -34,9 +34,9 @@ float inverseInertiaOf(const State& state, BodyId id, JointType type, const Pose
 }
 
 // What hangs on one end of a joint: the bodies that its other joints hold, however indirectly.
-class Load {
+class MotorLoad {
  public:
-  Load(const State& state, const JointRecord& motor, BodyId end, const Pose& frame)
+  MotorLoad(const State& state, const JointRecord& motor, BodyId end, const Pose& frame)
       : state_(state) {
     add(end);
     for (std::size_t next = 0; next < count_; ++next) {
@@ -52,7 +52,7 @@ class Load {
   }
 
   // Returns whether this is the end that gives way.
-  bool isLighterThan(const Load& other) const {
+  bool isLighterThan(const MotorLoad& other) const {
     if (count_ == 0 || other.count_ == 0) return count_ > 0;
     return anchored_ != other.anchored_ ? other.anchored_ : total_ < other.total_;
   }
@@ -90,8 +90,8 @@ float shareOfGap(const World& world, const JointRecord& joint) {
   constexpr float kLeastShare = 0.002F;
   constexpr float kMargin = 0.25F;
   const JointFrames frames = worldFrames(world.state, *joint.spec);
-  const Load a(world.state, joint, joint.spec->solver.bodyA, frames.onA);
-  const Load b(world.state, joint, joint.spec->solver.bodyB, frames.onA);
+  const MotorLoad a(world.state, joint, joint.spec->solver.bodyA, frames.onA);
+  const MotorLoad b(world.state, joint, joint.spec->solver.bodyB, frames.onA);
   const float perStep =
       (a.isLighterThan(b) ? a : b).convergence() * static_cast<float>(world.settings.iterations);
   return std::clamp(kMargin * perStep, kLeastShare, kMostShare);

@@ -176,7 +176,7 @@ void Materials::readContacts(World& world) {
     if ((rolling > 0 || spinning > 0) && !involvesNonFinite(world, touching[index]))
       wanted.push_back({pair, index, ContactPhase::Stay});
   }
-  std::ranges::sort(wanted, {}, &WantedContact::pair);
+  std::ranges::sort(wanted, {}, &WantedContact::rank);
 
   Vector<RollingContact>& contacts = world.state.otherKinds.edit<Rolling>().contacts;
   Vector<RollingContact>& last = world.scratch.otherKinds.edit<RollingBuffers>().last;

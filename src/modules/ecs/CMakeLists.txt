@@ -2,4 +2,5 @@
 add_library(keel_entt INTERFACE)
 add_library(keel::entt ALIAS keel_entt)
 set_target_properties(keel_entt PROPERTIES EXPORT_NAME entt)
-target_link_libraries(keel_entt INTERFACE keel::keel EnTT::EnTT)
+target_link_libraries(keel_entt INTERFACE keel::keel)
+keel_link(keel_entt INTERFACE EnTT)

@@ -1,26 +1,19 @@
-if(NOT TARGET nlohmann_json::nlohmann_json)
-  find_package(nlohmann_json REQUIRED)
-endif()
-if(NOT TARGET fmt::fmt)
-  find_package(fmt REQUIRED)
-endif()
-
-if(NOT TARGET TinyGLTF::TinyGLTF)
-  find_package(TinyGLTF REQUIRED)
-endif()
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-
 keel_add_library(io
   files.cpp json.cpp name_links.cpp scene.cpp scene_file.cpp scene_needs.cpp
   scene_of_world.cpp scene_writer.cpp state_files.cpp svg.cpp wording.cpp)
+if(WIN32)
+  target_sources(keel_io PRIVATE system_windows.cpp)
+  set_source_files_properties(system_windows.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+else()
+  target_sources(keel_io PRIVATE system_posix.cpp)
+endif()
 add_subdirectory(gltf)
 target_include_directories(keel_io PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(keel_io
-  PUBLIC keel::keel
-  PRIVATE fmt::fmt TinyGLTF::TinyGLTF
-    $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_link_libraries(keel_io PUBLIC keel::keel)
+keel_link(keel_io PRIVATE fmt)
+keel_include(keel_io Eigen3 nlohmann_json tinygltf)
 target_precompile_headers(keel_io PRIVATE <algorithm> <filesystem> <functional> <map> <memory>
-  <optional> <span> <string> <vector> <fmt/core.h>)
+  <optional> <span> <string> <vector> <fmt/format.h>)
 
 # The parser is built to throw nothing. It gets a namespace of its own so that the linker cannot
 # give that build to a game whose own copy is meant to throw.

@@ -1,15 +1,15 @@
 #include "modules/io/files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
 #include <utility>
 
-#if __has_include(<unistd.h>)
-#include <unistd.h>
-#endif
+#include "keel/io/path.hpp"
+#include "modules/io/system.hpp"
 
 namespace keel::io::detail {
 namespace {
@@ -20,45 +20,22 @@ constexpr std::size_t kChunkBytes = std::size_t{1} << 16;
 
 std::error_code lastError() { return {errno, std::generic_category()}; }
 
-std::FILE* openFile(const fs::path& file, const char* mode) {
-#ifdef _WIN32
-  return _wfopen(file.c_str(), fs::path(mode).c_str());
-#else
-  return std::fopen(file.c_str(), mode);
-#endif
-}
-
 // Creates a partial file under an unused name, which it puts in `partial`. An existing one is
 // another writer's, or all that is left of a crash.
 std::FILE* claimPartial(const fs::path& target, fs::path& partial) {
   for (int number = 1;; ++number) {
     const fs::path name = fs::path(target) +=
         number == 1 ? ".partial" : fmt::format(".partial.{}", number);
-    std::FILE* made = openFile(name, "wbx");
+    std::FILE* made = createFile(name, IfExists::Fail);
     if (made != nullptr) partial = name;
     if (made != nullptr || errno != EEXIST) return made;
   }
 }
 
-// Without this flush, a power cut could keep the rename and lose the contents. It is also where a
-// network or delayed-allocation file system first reports that the disk is full.
-bool flushToDisk([[maybe_unused]] std::FILE* stream) {
-#if __has_include(<unistd.h>)
-  return ::fsync(::fileno(stream)) == 0 || errno == EINVAL || errno == ENOTSUP;
-#else
-  return true;
-#endif
-}
-
-std::string utf8Of(const fs::path& file) {
-  const std::u8string name = file.u8string();
-  return {name.begin(), name.end()};
-}
-
 }  // namespace
 
 Error inFile(const fs::path& file, const Error& error) {
-  return {error.code, utf8Of(file) + ": " + error.message};
+  return {error.code, Path(file).text() + ": " + error.message};
 }
 
 Error tooLarge(const char* what, std::uintmax_t most) {
@@ -78,6 +55,7 @@ std::optional<std::uintmax_t> sizeOfFile(const fs::path& file) {
 // A pipe has no size to ask for, so the limit is checked while reading too.
 Result<std::string> readFile(const fs::path& file, std::uintmax_t most, const char* what,
                              FileContents contents) {
+  most = std::min<std::uintmax_t>(most, std::string().max_size() - kChunkBytes);
   bool fits = sizeOfFile(file).value_or(0) <= most;
 
   std::ifstream stream(file, std::ios::binary);
@@ -100,7 +78,7 @@ Replacement::Replacement(const fs::path& file) : named_(file), target_(file) {
   const fs::file_status existing = fs::status(file, ignored);
   if (fs::is_regular_file(existing)) target_ = fs::canonical(file, ignored);  // Follows any link.
   const bool canReplace = !file.empty() && (fs::is_regular_file(existing) || !fs::exists(existing));
-  stream_ = canReplace ? claimPartial(target_, partial_) : openFile(target_, "wb");
+  stream_ = canReplace ? claimPartial(target_, partial_) : createFile(target_, IfExists::Overwrite);
   if (stream_ == nullptr) {
     noteFailure(lastError());
     return;
@@ -108,7 +86,7 @@ Replacement::Replacement(const fs::path& file) : named_(file), target_(file) {
 
   // A buffer could hold on to part of a failed write, and add it to the file on closing.
   std::setvbuf(stream_, nullptr, _IONBF, 0);
-  if (fs::is_regular_file(existing)) fs::permissions(partial_, existing.permissions(), ignored);
+  if (fs::is_regular_file(existing)) inheritAccess(partial_, existing.permissions());
 }
 
 Replacement::~Replacement() {
@@ -120,7 +98,8 @@ Replacement::~Replacement() {
 void Replacement::noteFailure(std::error_code cause) {
   if (failure_) return;
   std::string message = "cannot be written: " + cause.message();
-  if (keep_ && !partial_.empty()) message += "; what was written is kept in " + utf8Of(partial_);
+  if (keep_ && !partial_.empty())
+    message += "; what was written is kept in " + Path(partial_).text();
   failure_ = inFile(named_, {ErrorCode::InvalidArgument, message});
 }
 
@@ -136,11 +115,13 @@ Result<> Replacement::status() const { return failure_ ? Result<>(*failure_) : R
 
 Result<> Replacement::commit() {
   if (stream_ == nullptr) return status();
+
+  // Without this flush, a power cut could keep the rename and lose the contents. It is also where a
+  // network or delayed-allocation file system first reports that the disk is full.
   if (!partial_.empty() && !flushToDisk(stream_)) noteFailure(lastError());
   if (std::fclose(std::exchange(stream_, nullptr)) != 0) noteFailure(lastError());
   if (failure_ || partial_.empty()) return status();
-  std::error_code cause;
-  fs::rename(partial_, target_, cause);
+  const std::error_code cause = renameOver(partial_, target_);
   if (cause) noteFailure(cause);
   if (!cause) partial_.clear();
   return status();

@@ -3,7 +3,7 @@
 #include "modules/io/files.hpp"
 #include "modules/io/wording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "modules/io/name_links.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string>

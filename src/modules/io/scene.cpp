@@ -1,7 +1,7 @@
 // Adds a scene to a world through the public API. Whatever a failed attempt added is removed again.
 #include "keel/io/scene.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -6,7 +6,7 @@
 //   line 7: bodies[1].colliders[0].shape.radius is "big"; it must be a number
 #include "keel/io/scene_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <limits>
@@ -378,12 +378,12 @@ Result<Scene> parseScene(std::string_view text, const ReadOptions& options) {
   return scene;
 }
 
-Result<Scene> readScene(const std::filesystem::path& file, const ReadOptions& options) {
-  const ReadOptions most = detail::limitsFor(options, detail::sizeOfFile(file).value_or(0));
+Result<Scene> readScene(const Path& file, const ReadOptions& options) {
+  const ReadOptions most = detail::limitsFor(options, detail::sizeOfFile(file.get()).value_or(0));
   const Result<std::string> bytes =
-      detail::readFile(file, most.maxBytes, "scene", detail::FileContents::Text);
+      detail::readFile(file.get(), most.maxBytes, "scene", detail::FileContents::Text);
   Result<Scene> scene = bytes ? parseScene(*bytes, options) : bytes.error();
-  return scene ? std::move(scene) : detail::inFile(file, scene.error());
+  return scene ? std::move(scene) : detail::inFile(file.get(), scene.error());
 }
 
 std::string_view spelling(BodyType type) {

@@ -1,5 +1,5 @@
 // Reads a world back as a scene, in which things refer to each other by name.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

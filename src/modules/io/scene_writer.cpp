@@ -246,10 +246,10 @@ Result<std::string> formatScene(const Scene& scene) {
   return text;
 }
 
-Result<> writeScene(const std::filesystem::path& file, const Scene& scene) {
+Result<> writeScene(const Path& file, const Scene& scene) {
   const Result<std::string> text = formatScene(scene);
-  if (!text) return detail::inFile(file, text.error());
-  detail::Replacement replacement(file);
+  if (!text) return detail::inFile(file.get(), text.error());
+  detail::Replacement replacement(file.get());
   replacement.append(std::as_bytes(std::span(*text)));
   return replacement.commit();
 }

@@ -43,43 +43,43 @@ Result<Replay> streamReplay(const std::filesystem::path& file, std::uintmax_t si
 
 }  // namespace
 
-Result<> writeSnapshot(const std::filesystem::path& file, const Snapshot& snapshot) {
+Result<> writeSnapshot(const Path& file, const Snapshot& snapshot) {
   if (snapshot.empty())
-    return detail::inFile(file, {ErrorCode::InvalidArgument, "the snapshot is empty"});
+    return detail::inFile(file.get(), {ErrorCode::InvalidArgument, "the snapshot is empty"});
   const std::vector<std::byte> bytes = snapshot.toBytes();
   if (bytes.size() > Snapshot::kMaxBytes)
-    return detail::inFile(file, detail::tooLarge("snapshot", Snapshot::kMaxBytes));
-  detail::Replacement replacement(file);
+    return detail::inFile(file.get(), detail::tooLarge("snapshot", Snapshot::kMaxBytes));
+  detail::Replacement replacement(file.get());
   replacement.append(bytes);
   return replacement.commit();
 }
 
-Result<Snapshot> readSnapshot(const std::filesystem::path& file) {
-  return readAs<Snapshot>(file, Snapshot::kMaxBytes, "snapshot", Snapshot::fromBytes);
+Result<Snapshot> readSnapshot(const Path& file) {
+  return readAs<Snapshot>(file.get(), Snapshot::kMaxBytes, "snapshot", Snapshot::fromBytes);
 }
 
-Result<Replay> readReplay(const std::filesystem::path& file) {
-  if (const auto size = detail::sizeOfFile(file)) return streamReplay(file, *size);
-  return readAs<Replay>(file, Replay::kMaxBytes, "replay", Replay::fromBytes);
+Result<Replay> readReplay(const Path& file) {
+  if (const auto size = detail::sizeOfFile(file.get())) return streamReplay(file.get(), *size);
+  return readAs<Replay>(file.get(), Replay::kMaxBytes, "replay", Replay::fromBytes);
 }
 
-bool isReplayFile(const std::filesystem::path& file) {
+bool isReplayFile(const Path& file) {
   std::array<char, 8> start{};
-  std::ifstream(file, std::ios::binary).read(start.data(), start.size());
+  std::ifstream(file.get(), std::ios::binary).read(start.data(), start.size());
   return Replay::recognizes(std::as_bytes(std::span(start)));
 }
 
-Result<StateFile> readStateFile(const std::filesystem::path& file) {
-  if (const auto size = detail::sizeOfFile(file); size && isReplayFile(file)) {
-    const Result<Replay> replay = streamReplay(file, *size);
+Result<StateFile> readStateFile(const Path& file) {
+  if (const auto size = detail::sizeOfFile(file.get()); size && isReplayFile(file)) {
+    const Result<Replay> replay = streamReplay(file.get(), *size);
     return replay ? Result<StateFile>(StateFile{.replay = *replay}) : replay.error();
   }
-  return readAs<StateFile>(file, Replay::kMaxBytes, "file", parseEither);
+  return readAs<StateFile>(file.get(), Replay::kMaxBytes, "file", parseEither);
 }
 
-Result<FileRecorder> FileRecorder::start(PhysicsWorld& world, const std::filesystem::path& file,
+Result<FileRecorder> FileRecorder::start(PhysicsWorld& world, const Path& file,
                                          const FileRecorderOptions& options) {
-  auto replacement = std::make_unique<detail::Replacement>(file);
+  auto replacement = std::make_unique<detail::Replacement>(file.get());
   if (const Result<> opened = replacement->status(); !opened) return opened.error();
   const auto sink = [to = replacement.get()](std::span<const std::byte> bytes) {
     return to->append(bytes);

@@ -1,6 +1,6 @@
 #include "keel/io/svg.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -136,10 +136,10 @@ std::string formatSvg(const PhysicsWorld& world, const Trails& trails,
   return svg + pathsOf(world, lines, page) + "</svg>\n";
 }
 
-Result<> writeSvg(const std::filesystem::path& file, const PhysicsWorld& world,
-                  const Trails& trails, const DebugDrawOptions& options) {
+Result<> writeSvg(const Path& file, const PhysicsWorld& world, const Trails& trails,
+                  const DebugDrawOptions& options) {
   const std::string svg = formatSvg(world, trails, options);
-  detail::Replacement replacement(file);
+  detail::Replacement replacement(file.get());
   replacement.append(std::as_bytes(std::span(svg)));
   return replacement.commit();
 }

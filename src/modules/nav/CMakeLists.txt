@@ -8,8 +8,9 @@ keel_add_library(nav
   # Steering.
   agent.cpp avoid.cpp crates.cpp crowd.cpp give_way.cpp guide.cpp)
 target_include_directories(keel_nav PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_include_directories(keel_nav SYSTEM PRIVATE ${KEEL_XXHASH_INCLUDE_DIR})
+keel_include(keel_nav xxHash)
 target_compile_definitions(keel_nav PRIVATE XXH_INLINE_ALL)
 target_link_libraries(keel_nav
   PUBLIC keel::keel
-  PRIVATE fmt::fmt Recast::Recast Recast::Detour Recast::DetourCrowd)
+  PRIVATE Recast::Recast Recast::Detour Recast::DetourCrowd)
+keel_link(keel_nav PRIVATE fmt)

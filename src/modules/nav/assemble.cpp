@@ -1,6 +1,6 @@
 // Makes a Detour mesh of baked tiles and marks.
 #include <DetourAlloc.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

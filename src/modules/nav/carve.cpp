@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "keel/portable_math.hpp"
 #include "mark_data.hpp"
 
 namespace keel::nav::detail {
@@ -42,7 +43,7 @@ Volume volumeOf(const MarkData& mark, Vec3 origin, const Walker& walker) {
   for (std::size_t at = 0; blocks && at < count; ++at) {
     const Vec2 before = normalAfter(at + count - 1);
     const Vec2 after = normalAfter(at);
-    const float angle = std::atan2(turn(before, after), along(before, after));
+    const float angle = portable::atan2(turn(before, after), along(before, after));
     const float parts = std::ceil(angle / kBevelAngle - 0.01F);
     for (float part = 1; part < parts; ++part)
       addSide(turnedLeft(before, angle * part / parts), at);

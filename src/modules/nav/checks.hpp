@@ -1,7 +1,7 @@
 // Checks of a call's input, worded as the core's are.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <limits>

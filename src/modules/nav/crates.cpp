@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "keel/limits.hpp"
+#include "keel/portable_math.hpp"
 
 namespace keel::nav::detail {
 namespace {
@@ -86,7 +87,7 @@ struct Shadow {
 
 Shadow shadowOf(const Crate& crate, Vec2 eye, Vec2 heading, float clearance) {
   const auto angleBetween = [](Vec2 from, Vec2 to) {
-    return std::atan2(turn(from, to), along(from, to));
+    return portable::atan2(turn(from, to), along(from, to));
   };
   const Vec2 toCenter = planOf(crate.bounds.center()) - eye;
   const float bearing = angleBetween(heading, toCenter);
@@ -96,7 +97,7 @@ Shadow shadowOf(const Crate& crate, Vec2 eye, Vec2 heading, float clearance) {
     const float angle = bearing + angleBetween(toCenter, corner - eye);
     shadow.distance = std::min(shadow.distance, distance);
     const float reach = crate.radius + clearance;
-    const float spread = distance > reach ? std::asin(reach / distance) : kPi / 2;
+    const float spread = distance > reach ? portable::asin(reach / distance) : kPi / 2;
     if (angle - spread < shadow.right.angle) shadow.right = {angle - spread, distance, &crate};
     if (angle + spread > shadow.left.angle) shadow.left = {angle + spread, distance, &crate};
   }

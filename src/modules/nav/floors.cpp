@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <span>
+#include <tuple>
 #include <utility>
 
 #include "planar.hpp"
@@ -22,7 +23,7 @@ int unitsToCover(float length, float unit) {
 class Strips {
  public:
   Strips(Triangle triangle, float z) : corners_(triangle) {
-    std::ranges::sort(corners_, {}, &Vec3::z);
+    std::ranges::sort(corners_, {}, [](Vec3 at) { return std::tuple(at.z, at.x, at.y); });
     const auto rate = [](Vec3 edge) { return edge.z > 0 ? edge / edge.z : Vec3{}; };
     whole_ = rate(corners_[2] - corners_[0]);
     first_ = rate(corners_[1] - corners_[0]);

@@ -8,6 +8,7 @@
 #include "checks.hpp"
 #include "keel/level_stamp.hpp"
 #include "keel/limits.hpp"
+#include "keel/portable_math.hpp"
 #include "keel/triangulate.hpp"
 #include "keel/world.hpp"
 #include "level_data.hpp"
@@ -41,7 +42,7 @@ std::optional<Size> sizeOfShape(const Shape& shape, const WorldOptions& world, C
   const auto [lowest, highest] = std::ranges::minmax(mesh->vertices, {}, &Vec3::y);
   Size size{.height = highest.y - lowest.y};
   for (const Vec3 vertex : mesh->vertices) {
-    size.radius = std::max(size.radius, std::hypot(vertex.x, vertex.z));
+    size.radius = std::max(size.radius, length(Vec3{vertex.x, 0, vertex.z}));
   }
   return size;
 }
@@ -79,7 +80,7 @@ bool measureWalker(const BakeDesc& desc, const PhysicsWorld& world, Settings& se
     return false;
   }
   const float step = std::min(who.stepHeight.value_or(world.fromSiLength(0.3F)), size->height);
-  const float gradient = std::clamp(std::abs(std::tan(who.slopeLimit)), 1e-3F, 1e3F);
+  const float gradient = std::clamp(std::abs(portable::tan(who.slopeLimit)), 1e-3F, 1e3F);
   const float cells =
       std::clamp(std::ceil(size->radius * gradient / (step + finest / 100)), 2.0F, 4.0F);
   settings.cellSize = desc.cellSize.value_or(std::max(finest, size->radius / cells));
@@ -92,7 +93,7 @@ bool measureWalker(const BakeDesc& desc, const PhysicsWorld& world, Settings& se
                      .height = size->height * scale,
                      .climb = climb,
                      .voxel = climb / std::floor(climb / (kCell / 4)),
-                     .minGroundNormalUp = std::max(1e-3F, std::cos(who.slopeLimit) - 1e-4F)};
+                     .minGroundNormalUp = std::max(1e-3F, portable::cos(who.slopeLimit) - 1e-4F)};
   return true;
 }
 
@@ -150,7 +151,8 @@ bool isSamePiece(const Piece& then, const Piece& now, float cellSize) {
   const FixedPoint a = toFixed(then.pose.position, then.origin);
   const FixedPoint b = toFixed(now.pose.position, now.origin);
   const double rounding = 2.5e-7 * (length(then.pose.position) + length(now.pose.position));
-  return std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]) <= cellSize / 100 + rounding &&
+  const auto apart = [&](std::size_t axis) { return static_cast<float>(a[axis] - b[axis]); };
+  return length(Vec3{apart(0), apart(1), apart(2)}) <= cellSize / 100 + rounding &&
          then.pose.rotation == now.pose.rotation && then.scale == now.scale &&
          (then.shape.type() == ShapeType::Empty ? then.digest == digestOf(now.shape)
                                                 : then.shape == now.shape);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "keel/math.hpp"
+#include "keel/portable_math.hpp"
 
 namespace keel::nav::detail {
 
@@ -40,7 +41,7 @@ inline Vec2 unit(Vec2 v) {
 }
 
 inline Vec2 turnedLeft(Vec2 v, float radians) {
-  return v * std::cos(radians) + leftOf(v) * std::sin(radians);
+  return v * portable::cos(radians) + leftOf(v) * portable::sin(radians);
 }
 
 inline Vec2 closestOnSegment(Vec2 point, Vec2 a, Vec2 b) {

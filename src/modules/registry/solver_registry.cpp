@@ -1,7 +1,7 @@
 // Compares needs with capabilities, and puts the differences into words.
 #include "keel/solver_registry.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,7 +1,7 @@
 // `Node`: checks each call, and marks what the next sync must look at.
 #include "keel/scene/node.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

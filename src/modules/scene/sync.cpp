@@ -1,6 +1,6 @@
 #include "modules/scene/sync.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -10,6 +10,11 @@
 
 namespace keel::scene::detail {
 namespace {
+
+// Parents come before their children.
+auto rankByDepth(const std::pair<int, Record*>& entry) {
+  return std::pair(entry.first, entry.second->tag);
+}
 
 bool solverMoves(BodyType type) {
   return type == BodyType::Dynamic || type == BodyType::KinematicVelocity;
@@ -107,7 +112,7 @@ void pullQueued(Tree& tree) {
     nested = nested || node.bodiesBelow > 0;
     if (node.bodiesBelow > 0) queueBodiesBelow(tree, node);
   }
-  if (nested) std::ranges::sort(tree.byDepth, {}, &std::pair<int, Record*>::first);
+  if (nested) std::ranges::sort(tree.byDepth, {}, rankByDepth);
   for (const auto& [depth, node] : tree.byDepth) {
     if (std::exchange(node->queued, false)) pullFromBody(tree, *node);
   }
@@ -241,7 +246,7 @@ void followRestore(Tree& tree, const RestoreReport& report) {
       nodes.emplace_back(depthOf(*node), node);
     }
   }
-  std::ranges::sort(nodes, {}, &std::pair<int, Record*>::first);
+  std::ranges::sort(nodes, {}, rankByDepth);
   for (const auto& [depth, node] : nodes) restoreNode(tree, *node, bodyOf(tree, *node));
   pullQueued(tree);
 }

@@ -1,6 +1,6 @@
 #include "modules/scene/transforms.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

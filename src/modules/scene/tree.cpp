@@ -1,6 +1,6 @@
 #include "modules/scene/tree.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace keel::scene::detail {
 namespace {

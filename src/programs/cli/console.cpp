@@ -1,6 +1,6 @@
 #include "programs/cli/console.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <cmath>

@@ -1,7 +1,7 @@
 // Opens a level in any of the formats that keel::io reads.
 #include "programs/cli/opening.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 
@@ -9,7 +9,7 @@
 
 namespace keel::cli {
 
-Result<Level> readLevel(const std::filesystem::path& file, const io::GltfOptions& gltf) {
+Result<Level> readLevel(const io::Path& file, const io::GltfOptions& gltf) {
   if (!io::isGltfFile(file)) {
     Result<io::Scene> scene = io::readScene(file);
     if (!scene) return scene.error();
@@ -26,10 +26,10 @@ Result<Level> readLevel(const std::filesystem::path& file, const io::GltfOptions
   constexpr std::size_t kMaxWarnings = 200;
   Level level{std::move(read->scene), {}};
   for (std::size_t at = 0; at < std::min(read->warnings.size(), kMaxWarnings); ++at)
-    level.warnings.push_back(fmt::format("{}: {}", file.string(), read->warnings[at].message));
+    level.warnings.push_back(fmt::format("{}: {}", file.text(), read->warnings[at].message));
   if (read->warnings.size() > kMaxWarnings) {
-    level.warnings.push_back(fmt::format("{}: and {} more warnings", file.string(),
-                                         read->warnings.size() - kMaxWarnings));
+    level.warnings.push_back(
+        fmt::format("{}: and {} more warnings", file.text(), read->warnings.size() - kMaxWarnings));
   }
   return level;
 }

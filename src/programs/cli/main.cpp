@@ -6,6 +6,7 @@
 #include <limits>
 #include <string>
 
+#include "programs/cli/arguments.hpp"
 #include "programs/cli/console.hpp"
 #include "programs/cli/gltf_flags.hpp"
 #include "programs/cli/opening.hpp"
@@ -103,7 +104,7 @@ Exit execute(int argc, char** argv) {
   addDiffCommand(app, diffOptions);
 
   try {
-    app.parse(argc, argv);
+    app.parse(reversedArguments(argc, argv));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return Exit::Success;

@@ -1,7 +1,6 @@
 // What the programs need to open their files: a scene, a solver for it, and outputs that are safe.
 #pragma once
 
-#include <filesystem>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -22,7 +21,7 @@ struct Level {
 };
 
 /// Reads a glTF file or a JSON scene, chosen by the file's name.
-Result<Level> readLevel(const std::filesystem::path& file, const io::GltfOptions& gltf);
+Result<Level> readLevel(const io::Path& file, const io::GltfOptions& gltf);
 
 SolverRegistry builtInSolvers();
 

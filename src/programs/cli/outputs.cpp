@@ -1,10 +1,12 @@
 // Checks a command's output files before it does any work.
 #include "programs/cli/opening.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <map>
+
+#include "keel/io/path.hpp"
 
 namespace keel::cli {
 
@@ -12,7 +14,7 @@ Result<> checkOutputs(NamedFile input, std::initializer_list<NamedFile> outputs)
   namespace fs = std::filesystem;
   std::error_code ignored;
   const auto placeOf = [&](NamedFile file) {
-    return fs::weakly_canonical(fs::absolute(file.path, ignored), ignored);
+    return fs::weakly_canonical(fs::absolute(io::Path(file.path).get(), ignored), ignored);
   };
   const auto refuse = [](NamedFile file, std::string_view why) {
     return Error{ErrorCode::InvalidArgument,
@@ -22,7 +24,7 @@ Result<> checkOutputs(NamedFile input, std::initializer_list<NamedFile> outputs)
   std::map<fs::path, std::string_view> taken{{placeOf(input), input.argument}};
   for (const NamedFile output : outputs) {
     // Pipes and devices pass.
-    if (output.path.empty() || fs::is_other(output.path, ignored)) continue;
+    if (output.path.empty() || fs::is_other(io::Path(output.path).get(), ignored)) continue;
     const fs::path place = placeOf(output);
     if (fs::is_directory(place, ignored))
       return refuse(output, "cannot be written: it is a folder");

@@ -1,6 +1,6 @@
 #include "programs/cli/playing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "keel/difference.hpp"
 #include "keel/io/state_files.hpp"

@@ -1,6 +1,6 @@
 #include "programs/cli/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 // The solvers that this build of the command has.
 #include "programs/cli/opening.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <algorithm>
 
 #include "keel/box2d.hpp"

@@ -2,8 +2,6 @@ add_executable(keel_sandbox app.cpp camera.cpp controls.cpp main.cpp renderer.cp
   window.cpp)
 keel_configure_target(keel_sandbox)
 set_target_properties(keel_sandbox PROPERTIES OUTPUT_NAME keel-sandbox)
-target_link_libraries(keel_sandbox PRIVATE
-  keel_cli_parts keel_panel_view CLI11::CLI11 DearImGui::Backends Stb::Stb)
-if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-  target_compile_options(keel_sandbox PRIVATE -fexceptions -frtti)  # for CLI11
-endif()
+target_link_libraries(keel_sandbox PRIVATE keel_cli_parts keel_panel_view DearImGui::Backends Stb::Stb)
+keel_link(keel_sandbox PRIVATE CLI11)
+keel_compile_options(keel_sandbox GNU -fexceptions -frtti MSVC /EHsc /GR) # for CLI11

@@ -36,7 +36,7 @@ std::set<fs::path> filesBeside(const fs::path& file) {
 
 App::App(Window& window, std::unique_ptr<Session> session, Opening opening)
     : window_(window), session_(std::move(session)), opening_(std::move(opening)) {
-  window_.setTitle(session_->file().filename().string() + " - Keel");
+  window_.setTitle(io::Path(session_->file().filename()).text() + " - Keel");
 }
 
 void App::fit(float width, float height) {
@@ -51,7 +51,7 @@ void App::open(const fs::path& file) {
   if (!opened) return;
   const bool isSame = file == session_->file();
   session_ = *std::move(opened);
-  window_.setTitle(file.filename().string() + " - Keel");
+  window_.setTitle(io::Path(file.filename()).text() + " - Keel");
   if (!isSame) camera_.fit(session_->world());
 }
 
@@ -62,13 +62,13 @@ void App::drawFileChooser() {
   ImGui::SameLine();
   if (ImGui::Button("Fit")) camera_.fit(session_->world());
   ImGui::SameLine();
-  ImGui::TextUnformatted(session_->file().filename().string().c_str());
+  ImGui::TextUnformatted(io::Path(session_->file().filename()).text().c_str());
   if (!ImGui::BeginPopup("files")) return;
   for (const fs::path& file : filesBeside(session_->file())) {
-    ImGui::PushID(file.string().c_str());
+    ImGui::PushID(io::Path(file).text().c_str());
     if (ImGui::Selectable("##file")) wanted_ = file;
     ImGui::SameLine();
-    ImGui::TextUnformatted(file.filename().string().c_str());
+    ImGui::TextUnformatted(io::Path(file.filename()).text().c_str());
     ImGui::PopID();
   }
   ImGui::EndPopup();

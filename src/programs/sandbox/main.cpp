@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <utility>
 
+#include "programs/cli/arguments.hpp"
 #include "programs/cli/console.hpp"
 #include "programs/cli/gltf_flags.hpp"
 #include "programs/sandbox/app.hpp"
@@ -30,7 +31,8 @@ Result<> select(Session& session, const std::string& name) {
 }
 
 Exit run(const Options& options) {
-  Result<std::unique_ptr<Session>> opened = Session::open(options.file, options.opening);
+  Result<std::unique_ptr<Session>> opened =
+      Session::open(io::Path(options.file).get(), options.opening);
   if (!opened) return cli::refuse(opened.error());
   Session& session = **opened;
   if (const Result<> selected = select(session, options.select); !selected)
@@ -84,7 +86,7 @@ Exit execute(int argc, char** argv) {
   app.add_option("--screenshot", options.screenshot, "Write a PNG and exit")->type_name("FILE");
   cli::addGltfFlags(app, options.opening.gltf);
   try {
-    app.parse(argc, argv);
+    app.parse(cli::reversedArguments(argc, argv));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return Exit::Success;

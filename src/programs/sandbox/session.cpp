@@ -40,9 +40,9 @@ Result<> Session::openScene(const Opening& how) {
   scene.options.dispatch = Dispatch::InStep;
   scene.options.onDiagnostic = panel.diagnosticSink();
   Result<PhysicsWorld> made = PhysicsWorld::create(std::move(choice->adapter), scene.options);
-  if (!made) return cli::inFile(file_.string(), made.error());
+  if (!made) return cli::inFile(io::Path(file_).text(), made.error());
   const Result<io::SceneIds> ids = io::addScene(world_.emplace(*std::move(made)), scene);
-  if (!ids) return cli::inFile(file_.string(), ids.error());
+  if (!ids) return cli::inFile(io::Path(file_).text(), ids.error());
   for (const std::string& warning : level->warnings)
     world_->report({Severity::Warning, ErrorCode::Unsupported, warning});
   return {};
@@ -57,7 +57,7 @@ Result<> Session::openReplay(const std::string& solver) {
   panel = TuningPanel({.timelineBytes = 0});  // A replay is its own timeline.
   Result<ReplayPlayer> made =
       ReplayPlayer::create(*replay, {.makeAdapter = *make, .onDiagnostic = panel.diagnosticSink()});
-  if (!made) return cli::inFile(file_.string(), made.error());
+  if (!made) return cli::inFile(io::Path(file_).text(), made.error());
   player = *std::move(made);
   return replay->forEachStep([this](const ReplayStep& first) {
     stepper_ = FixedStepper(first.dt);

@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include "keel/io/path.hpp"
+
 namespace keel::sandbox {
 namespace {
 
@@ -56,7 +58,8 @@ Window::Window(GLFWwindow* handle) : handle_(handle) {
   glfwSwapInterval(1);
   glfwSetWindowUserPointer(handle, this);
   glfwSetDropCallback(handle, [](GLFWwindow* window, int count, const char** paths) {
-    if (count > 0) static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_ = paths[0];
+    if (count > 0)
+      static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_ = io::Path(paths[0]).get();
   });
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
@@ -101,7 +104,7 @@ Result<> Window::writePng(const std::string& file) const {
   stbi_flip_vertically_on_write(1);
 
   // stbi_write_png would not notice a write that failed.
-  std::ofstream stream(file, std::ios::binary);
+  std::ofstream stream(io::Path(file).get(), std::ios::binary);
   const auto append = [](void* to, void* bytes, int size) {
     static_cast<std::ofstream*>(to)->write(static_cast<const char*>(bytes), size);
   };

@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.22)
 project(headers LANGUAGES CXX)
 
 find_package(keel REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(Eigen3 REQUIRED NO_MODULE)
 get_target_property(include_dir keel::keel INTERFACE_INCLUDE_DIRECTORIES)
 file(GLOB_RECURSE headers RELATIVE ${include_dir} ${include_dir}/*.hpp)
 

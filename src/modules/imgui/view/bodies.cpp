@@ -90,7 +90,7 @@ void inspectCharacter(Form& form, BodyId id) {
 // Walks a copy of the first few ids, since an edit may replace the body's own list.
 template <class Key, class F>
 void forEachListed(std::span<const Key> ids, F&& draw) {
-  const std::span<const Key> listed = ids.first(std::min(ids.size(), kMostListed));
+  const std::span<const Key> listed = ids.first((std::min)(ids.size(), kMostListed));
   for (const Key id : std::vector(listed.begin(), listed.end())) {
     ImGui::PushID(static_cast<int>(slotOf(id)));
     draw(id);

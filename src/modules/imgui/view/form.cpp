@@ -89,8 +89,8 @@ Form::Form(Model& panel, PhysicsWorld& edited)
       size{0.005F * meter, 0.005F * meter},
 
       labelEnd_(ImGui::GetCursorScreenPos().x +
-                std::min(ImGui::CalcTextSize("ccdPredictionDistance ").x,
-                         ImGui::GetContentRegionAvail().x * 0.45F)) {}
+                (std::min)(ImGui::CalcTextSize("ccdPredictionDistance ").x,
+                           ImGui::GetContentRegionAvail().x * 0.45F)) {}
 
 Form::Row::Row(Form& form, const char* label) : form_(form), label_(label) {
   ImGui::PushID(label);
@@ -159,12 +159,12 @@ bool Form::numbers(std::span<float> values, const Drag& drag) {
   float largest = 0;
   for (std::size_t at = 0; at < values.size(); ++at) {
     before[at] = values[at] * drag.displayScale;
-    largest = std::max(largest, std::abs(before[at]));
+    largest = (std::max)(largest, std::abs(before[at]));
   }
   std::array<float, 3> shown = before;
-  const float low = std::max(drag.low * drag.displayScale, -FLT_MAX);
-  const float high = std::min(drag.high * drag.displayScale, FLT_MAX);
-  const float step = drag.low >= 0 ? std::max(drag.step, largest / 200) : drag.step;
+  const float low = (std::max)(drag.low * drag.displayScale, -FLT_MAX);
+  const float high = (std::min)(drag.high * drag.displayScale, FLT_MAX);
+  const float step = drag.low >= 0 ? (std::max)(drag.step, largest / 200) : drag.step;
   ImGui::DragScalarN("##value", ImGuiDataType_Float, shown.data(), static_cast<int>(values.size()),
                      step, &low, &high, drag.format, ImGuiSliderFlags_NoRoundToFormat);
   for (std::size_t at = 0; at < values.size(); ++at) {

@@ -30,7 +30,7 @@ void reveal(Model::Session& session, std::span<const std::uint64_t> ids) {
   const float top = static_cast<float>(found - ids.begin()) * ImGui::GetTextLineHeightWithSpacing();
   const float room = ImGui::GetWindowHeight() - 2 * ImGui::GetTextLineHeightWithSpacing();
   if (top < ImGui::GetScrollY() || top > ImGui::GetScrollY() + room)
-    ImGui::SetScrollY(std::max(0.0F, top - room / 2));
+    ImGui::SetScrollY((std::max)(0.0F, top - room / 2));
 }
 
 // Only the rows on screen are read from the world.
@@ -82,8 +82,8 @@ void drawObjects(Form& form) {
   form.editText("Search by name or #serial", form.model.session.search);
   form.name("search");
   const float height =
-      std::min(ImGui::GetContentRegionAvail().y / 4, 8 * ImGui::GetTextLineHeightWithSpacing());
-  if (ImGui::BeginChild("list", {0, std::max(height, ImGui::GetFrameHeight() * 2)}, true))
+      (std::min)(ImGui::GetContentRegionAvail().y / 4, 8 * ImGui::GetTextLineHeightWithSpacing());
+  if (ImGui::BeginChild("list", {0, (std::max)(height, ImGui::GetFrameHeight() * 2)}, true))
     drawList(form);
   ImGui::EndChild();
   if (ImGui::BeginChild("inspector")) drawInspector(form);

@@ -46,9 +46,9 @@ Drag RowEditor::dragFor(const RowInfo& row) const {
   Drag drag = unitOf(row) == Unit::Angle
                   ? kDegrees
                   : Drag{(range.high >= limits::kMaxEffort && row.range ? 0.1F : 0.01F) * one};
-  if (row.omitted != 0) drag.step = std::min(drag.step, row.omitted * one / 20);
+  if (row.omitted != 0) drag.step = (std::min)(drag.step, row.omitted * one / 20);
   if (range.low >= 0)
-    drag.low = std::max(range.low, range.low > 0 || range.aboveLow ? 0.001F : 0) * one;
+    drag.low = (std::max)(range.low, range.low > 0 || range.aboveLow ? 0.001F : 0) * one;
   if (range.high <= kPi) drag.high = range.high * one;
   return drag;
 }

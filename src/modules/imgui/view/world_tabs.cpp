@@ -20,7 +20,7 @@ void plot(const char* title, const std::vector<float>& samples, const char* unit
                       static_cast<double>(peak));
   ImGui::PushID(title);
   ImGui::PlotLines("##plot", samples.data(), static_cast<int>(samples.size()), 0, nullptr, 0,
-                   std::max(peak * 1.1F, FLT_MIN),
+                   (std::max)(peak * 1.1F, FLT_MIN),
                    {ImGui::GetContentRegionAvail().x, 4 * ImGui::GetTextLineHeight()});
   ImGui::PopID();
 }

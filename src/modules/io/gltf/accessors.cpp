@@ -1,6 +1,6 @@
 #include "modules/io/gltf/accessors.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "modules/io/gltf/buffer_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -45,17 +45,16 @@ std::optional<fs::path> locate(Value uri, const fs::path& from, bool allowOutsid
     uri.mustBe(rule);
     return std::nullopt;
   };
-  const std::string name = percentDecoded(uri.text());
+  std::string name = percentDecoded(uri.text());
   if (name.empty()) return refuse("a path or a data URI");
   if (from.empty()) return refuse("a data URI, since no folder was given");
   if (name.find("://") != std::string::npos || name.find('\0') != std::string::npos)
     return refuse("a path or a data URI");
 
-  std::u8string text(name.begin(), name.end());
-  std::ranges::replace(text, u8'\\', u8'/');  // as some Windows tools write it
+  std::ranges::replace(name, '\\', '/');  // as some Windows tools write it
   std::error_code cause;
   const fs::path folder = fs::canonical(from, cause);
-  fs::path file = cause ? fs::path() : fs::weakly_canonical(folder / text, cause);
+  fs::path file = cause ? fs::path() : fs::weakly_canonical(folder / Path(name).get(), cause);
   if (!cause && !allowOutsideFolder && !isWithin(folder, file))
     return refuse("inside the file's own folder, unless allowOutsideFolder is set");
   if (cause || !fs::is_regular_file(file, cause))
@@ -83,7 +82,8 @@ BufferBytes readDataUri(Value buffer, std::size_t length, std::string_view uri) 
     return {};
   }
   const std::string_view digits = uri.substr(mark + kMark.size());
-  const std::size_t held = (digits.find_last_not_of('=') + 1) * 3 / 4;
+  const std::size_t count = digits.find_last_not_of('=') + 1;
+  const std::size_t held = count / 4 * 3 + count % 4 * 3 / 4;
   if (held < length) return refuseShort(buffer, held);
 
   // tinygltf's decoder knows only some media types, and stops silently at a bad digit.
@@ -106,7 +106,7 @@ BufferBytes readBinaryChunk(Value buffer, std::size_t length, std::string_view c
 std::vector<tinygltf::Buffer> readBuffers(Source& source, std::optional<std::string_view> binary,
                                           const fs::path& folder, const GltfOptions& options) {
   std::vector<tinygltf::Buffer> buffers;
-  std::size_t total = 0;
+  std::uint64_t total = 0;
   for (const Value buffer : Value(source)["buffers"].elements()) {
     const Value declared = buffer.required("byteLength");
     const std::size_t length = declared.whole().value_or(1);

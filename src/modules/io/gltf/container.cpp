@@ -1,7 +1,7 @@
 // Splits a .gltf or .glb file into its JSON and binary parts.
 #include "modules/io/gltf/model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "modules/io/gltf/geometry.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

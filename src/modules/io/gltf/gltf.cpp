@@ -2,7 +2,7 @@
 // world.
 #include "keel/io/gltf.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 
@@ -102,8 +102,7 @@ Result<> checkNodes(const Gltf& gltf) {
 
 }  // namespace
 
-Result<Gltf> parseGltf(std::string_view bytes, const std::filesystem::path& folder,
-                       const GltfOptions& options) {
+Result<Gltf> parseGltf(std::string_view bytes, const Path& folder, const GltfOptions& options) {
   const ReadOptions most = detail::gltfLimitsFor(options.limits);
   if (bytes.size() > most.maxBytes) return detail::tooLarge("scene", most.maxBytes);
   const Result<detail::gltf::Container> container = detail::gltf::openContainer(bytes);
@@ -115,7 +114,7 @@ Result<Gltf> parseGltf(std::string_view bytes, const std::filesystem::path& fold
   checkVersion(Value(source));
   std::optional<tinygltf::Model> model;
   if (!checkRequiredExtensions(Value(source)))
-    model = detail::gltf::loadModel(source, *container, folder, options);
+    model = detail::gltf::loadModel(source, *container, folder.get(), options);
   if (source.failed()) return source.fault();
   Gltf gltf = detail::gltf::importNodes(source, model ? &*model : nullptr, options);
   warnOfOtherPhysics(Value(source), gltf);
@@ -123,18 +122,18 @@ Result<Gltf> parseGltf(std::string_view bytes, const std::filesystem::path& fold
   return gltf;
 }
 
-Result<Gltf> readGltf(const std::filesystem::path& file, const GltfOptions& options) {
+Result<Gltf> readGltf(const Path& file, const GltfOptions& options) {
   const Result<std::string> bytes =
-      detail::readFile(file, detail::gltfLimitsFor(options.limits).maxBytes, "scene");
+      detail::readFile(file.get(), detail::gltfLimitsFor(options.limits).maxBytes, "scene");
   Result<Gltf> gltf =
-      bytes ? parseGltf(*bytes, file.has_parent_path() ? file.parent_path() : ".", options)
+      bytes ? parseGltf(*bytes, file.get().has_parent_path() ? file.get().parent_path() : ".",
+                        options)
             : bytes.error();
-  return gltf ? std::move(gltf) : detail::inFile(file, gltf.error());
+  return gltf ? std::move(gltf) : detail::inFile(file.get(), gltf.error());
 }
 
-bool isGltfFile(const std::filesystem::path& file) {
-  const std::u8string ending = file.extension().u8string();
-  const std::string word(ending.begin(), ending.end());
+bool isGltfFile(const Path& file) {
+  const std::string word = Path(file.get().extension()).text();
   return detail::sameWord(word, ".gltf") || detail::sameWord(word, ".glb");
 }
 

@@ -4,7 +4,7 @@
 // or a trigger is a static body of its own. Bodies are in the order of their nodes.
 #include "modules/io/gltf/model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

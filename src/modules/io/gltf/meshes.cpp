@@ -1,6 +1,6 @@
 #include "modules/io/gltf/meshes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -42,7 +42,7 @@ std::vector<std::uint32_t> weld(std::vector<Vec3>& vertices) {
   std::vector<std::uint32_t> order(vertices.size());
   std::iota(order.begin(), order.end(), 0U);
   std::ranges::sort(order, {}, [&vertices](std::uint32_t at) {
-    return std::tie(vertices[at].x, vertices[at].y, vertices[at].z);
+    return std::tuple(vertices[at].x, vertices[at].y, vertices[at].z, at);
   });
   std::vector<Vec3> distinct;
   std::vector<std::uint32_t> newIndex(order.size());

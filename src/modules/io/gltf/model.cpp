@@ -3,8 +3,8 @@
 // are checked. They hold no URI: `readBuffers` supplies the buffers.
 #include "modules/io/gltf/model.hpp"
 
-#include <fmt/core.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <string>
 #include <utility>
@@ -172,7 +172,8 @@ tinygltf::Model loadModel(Source& source, const Container& container,
   std::vector<tinygltf::Buffer> buffers = readBuffers(source, container.binary, folder, options);
   const std::string json = GeometrySections(Value(source)).json();
   tinygltf::Model model;
-  if (json.size() > UINT32_MAX) source.fail({ErrorCode::LimitExceeded, "the JSON passes 4 GiB"});
+  if (!std::in_range<unsigned>(json.size()))
+    source.fail({ErrorCode::LimitExceeded, "the JSON passes 4 GiB"});
   if (source.failed()) return model;
 
   tinygltf::TinyGLTF loader;

@@ -1,7 +1,7 @@
 // Converts a node's `motion` to a body description.
 #include "modules/io/gltf/rigid_bodies.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

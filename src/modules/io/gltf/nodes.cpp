@@ -1,7 +1,7 @@
 // Nothing here recurses, so a deep hierarchy cannot overflow the stack.
 #include "modules/io/gltf/nodes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "modules/io/gltf/notes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,7 +1,7 @@
 // Converts the file's physics materials and collision filters to Keel's.
 #include "modules/io/gltf/rigid_bodies.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "modules/io/gltf/value.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <climits>
 #include <utility>
