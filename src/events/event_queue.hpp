@@ -52,7 +52,7 @@ class EventQueue {
     if (age >= starts_.size()) return {};
     const auto kind = static_cast<std::size_t>(EventTraits<Event>::kKind);
     const auto& list = std::get<Vector<Event>>(lists_);
-    const std::size_t index = starts_.size() - 1 - age;
+    const std::size_t index = starts_.size() - 1 - static_cast<std::size_t>(age);
     const std::size_t end = age == 0 ? list.size() : starts_[index + 1][kind];
     return std::span(list).first(end).subspan(starts_[index][kind]);
   }

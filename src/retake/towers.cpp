@@ -63,7 +63,7 @@ void Towers::find(const SolvedStep& step, Vector<BodyId>& found) {
     const bool isWorthIt = step.world().settings.sleepEnabled ||
                            ((stack.sways || isSoft) && layers < kMostSleeplessLayers);
     if (isWorthIt && layers >= kLeastLayers && size <= kMostInLayer * layers)
-      found.push_back(state.active.begin()[stack.root].id);
+      found.push_back(state.active.begin()[static_cast<std::ptrdiff_t>(stack.root)].id);
   }
 }
 

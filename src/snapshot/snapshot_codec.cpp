@@ -51,7 +51,7 @@ bool checkEnvelope(std::span<const std::byte> bytes, std::uint32_t& version, Che
                         bytes.size(), length);
   }
   if (ByteReader(bytes.last(kSealSize)).get<std::uint64_t>() !=
-      sealOf(bytes.first(length - kSealSize))) {
+      sealOf(bytes.first(bytes.size() - kSealSize))) {
     return check.refuse(ErrorCode::CorruptData, {}, "it is damaged: its seal does not match");
   }
   return checkVersion(version, check);

@@ -20,7 +20,8 @@ using AnchorChunk = std::array<AnchorSlot, kChunkSize>;
 
 // The chunks and the issuer are never freed, because a handle with static storage may be used last.
 // They outlive any allocator of the game's too, so they do not come from one.
-std::array<std::atomic<AnchorChunk*>, (std::size_t{1} << kAnchorSlotBits) / kChunkSize> chunks{};
+std::array<std::atomic<AnchorChunk*>, (std::size_t{1} << kAnchorSlotBits) / kChunkSize>
+    anchorChunks{};
 
 struct KeyIssuer {
   std::mutex mutex;
@@ -40,7 +41,7 @@ std::size_t indexOfKey(std::uint64_t key) {
 
 AnchorSlot& slotOfKey(std::uint64_t key) {
   const std::size_t index = indexOfKey(key);
-  return (*chunks[index / kChunkSize].load(std::memory_order_acquire))[index % kChunkSize];
+  return (*anchorChunks[index / kChunkSize].load(std::memory_order_acquire))[index % kChunkSize];
 }
 
 std::uint64_t issueKey() {
@@ -48,7 +49,7 @@ std::uint64_t issueKey() {
   const std::scoped_lock lock(from.mutex);
   if (from.freeSlots.empty()) {
     if (from.slots % kChunkSize == 0) {
-      chunks.at(from.slots / kChunkSize) = new AnchorChunk{};
+      anchorChunks.at(from.slots / kChunkSize) = new AnchorChunk{};
       from.freeSlots.reserve(from.slots + kChunkSize);  // so that giving one back cannot fail
     }
     from.freeSlots.push_back(from.slots++);

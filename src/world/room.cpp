@@ -40,14 +40,18 @@ void sizeLongArrays(World& world, const Capacity& room) {
   scratch.points.reserve(kPointsOfAPair);
 }
 
+struct ReserveBytes {
+  std::uint64_t smallBlocks, largeBlocks;
+};
+
 // The reserve allows for the worst: that every object has a name, and is unlike any other.
-std::unique_ptr<BlockReserve> makeReserve(const State& state, const Capacity& room) {
-  constexpr std::size_t kLeast = std::size_t{1} << 20;
-  constexpr std::size_t kBookkeeping = 160;  // links, block headers, lists and a name
+ReserveBytes reserveFor(const State& state, const Capacity& room) {
+  constexpr std::uint64_t kLeast = 1 << 20;
+  constexpr std::uint64_t kBookkeeping = 160;  // links, block headers, lists and a name
   const auto bytesFor = [](std::size_t wanted, std::size_t held, std::size_t each) {
     return (wanted - std::min(wanted, held)) * (each + each / 8 + kBookkeeping);
   };
-  const std::size_t objects =
+  const std::uint64_t objects =
       bytesFor(room.bodies, state.bodies.size(),
                sizeof(BodyRecord) + sizeof(BodySettings) + sizeof(MassProperties)) +
       bytesFor(room.colliders, state.colliders.size(),
@@ -56,14 +60,30 @@ std::unique_ptr<BlockReserve> makeReserve(const State& state, const Capacity& ro
 
   // The arrays that only some scenes use, such as those of sleep, sensors and retakes, grow in
   // this.
-  constexpr std::size_t kWorkOfAMover = 1024;
-  constexpr std::size_t kWorkOfAPair = 256;
-  constexpr std::size_t kWorkOfACollider = 256;
-  const std::size_t work = (room.bodies - room.staticBodies + room.joints) * kWorkOfAMover +
-                           room.contacts * kWorkOfAPair + room.colliders * kWorkOfACollider;
-  constexpr std::size_t kRestingPair = 64;
-  return std::make_unique<BlockReserve>(kLeast + objects + room.contacts * kRestingPair,
-                                        4 * kLeast + work);
+  constexpr std::uint64_t kWorkOfAMover = 1024;
+  constexpr std::uint64_t kWorkOfAPair = 256;
+  constexpr std::uint64_t kWorkOfACollider = 256;
+  const std::uint64_t work = (room.bodies - room.staticBodies + room.joints) * kWorkOfAMover +
+                             room.contacts * kWorkOfAPair + room.colliders * kWorkOfACollider;
+  constexpr std::uint64_t kRestingPair = 64;
+  return {kLeast + objects + room.contacts * kRestingPair, 4 * kLeast + work};
+}
+
+bool makeRoom(World& world, Capacity room, Checker& check) {
+  if (room.colliders == 0) room.colliders = room.bodies;
+  if (room.contacts == 0) room.contacts = kContactsOfABody * (room.bodies - room.staticBodies);
+  const auto [smallBlocks, largeBlocks] = reserveFor(world.state, room);
+  if (smallBlocks + largeBlocks > PTRDIFF_MAX) {
+    return check.refuse(ErrorCode::LimitExceeded, {},
+                        "that takes {} bytes, which is more than this platform can address",
+                        smallBlocks + largeBlocks);
+  }
+  const ReserveScope fromTheAllocator(nullptr);
+  sizeLongArrays(world, room);
+  world.adapter->makeRoom(room);
+  world.reserve = std::make_unique<BlockReserve>(static_cast<std::size_t>(smallBlocks),
+                                                 static_cast<std::size_t>(largeBlocks));
+  return true;
 }
 
 // A copy has only the capacity that it needs, and none of the original's spare pages.
@@ -97,15 +117,8 @@ Result<> PhysicsWorld::reserve(const Capacity& capacity) {
   World& world = worldOf(*this);
   Checker check("reserve");
   if (checkIdle(world, check) && checkCanWrite(world, check) &&
-      checkCapacity(world, capacity, check)) {
-    const ReserveScope fromTheAllocator(nullptr);
-    Capacity room = capacity;
-    if (room.colliders == 0) room.colliders = room.bodies;
-    if (room.contacts == 0) room.contacts = kContactsOfABody * (room.bodies - room.staticBodies);
-    sizeLongArrays(world, room);
-    world.adapter->makeRoom(room);
-    world.reserve = makeReserve(world.state, room);
-  }
+      checkCapacity(world, capacity, check))
+    makeRoom(world, capacity, check);
   return conclude(world, check);
 }
 

@@ -293,8 +293,13 @@ TEST_P(Chains, AChainThatIsPulledApartStaysCalmAndItsJointIsNamed) {
     for (const RigidBody link : links) ASSERT_LT(length(link.linearVelocity()), 5);
   }
   ASSERT_FALSE(diagnostics.empty());
+#if GTEST_USES_SIMPLE_RE
+  constexpr const char* kParted = "joint #\\d+ has parted";
+#else
+  constexpr const char* kParted = "joint #[0-9]+ has parted";
+#endif
   for (const Report& report : std::exchange(diagnostics, {}))
-    EXPECT_THAT(report.message, testing::ContainsRegex("joint #[0-9]+ has parted"));
+    EXPECT_THAT(report.message, testing::ContainsRegex(kParted));
 }
 
 TEST_P(Chains, ABreakingWeldPassesOnOnlyWhatItCanBear) {

@@ -146,18 +146,18 @@ TEST_P(Footing, ItKeepsItsFeetDownAFlightOfStairs) {
 }
 
 TEST_P(Footing, ItStandsInAVeeOfSteepSlopesAndCanJumpOut) {
-  for (const auto& [left, right] : {std::pair(50.0F, 50.0F), {46.0F, 80.0F}, {70.0F, 60.0F}}) {
-    forEachShapeAndRate([&, left = left, right = right](CharacterDesc desc) {
-      add(slope(degrees(-left)));
-      add(slope(degrees(right)));
+  for (const auto& sides : {std::pair(50.0F, 50.0F), {46.0F, 80.0F}, {70.0F, 60.0F}}) {
+    forEachShapeAndRate([&](CharacterDesc desc) {
+      add(slope(degrees(-sides.first)));
+      add(slope(degrees(sides.second)));
       desc.position = {0, 2.5F};
       const Character hero = spawn(desc);
       stroll(hero, {}, 2);
       const Vec3 rest = hero.position();
-      EXPECT_EQ(stroll(hero, {}, 0.2F), 0) << left << ' ' << right;
+      EXPECT_EQ(stroll(hero, {}, 0.2F), 0) << testing::PrintToString(sides);
       EXPECT_THAT(hero.position(), isNear(rest, 1e-4F));
       stroll(hero, {0, 5}, 0.4F);
-      EXPECT_GT(hero.position().y, rest.y + 1) << left << ' ' << right;
+      EXPECT_GT(hero.position().y, rest.y + 1) << testing::PrintToString(sides);
     });
   }
 }

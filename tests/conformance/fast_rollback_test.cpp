@@ -16,10 +16,10 @@ class Grid {
   Grid(std::uint64_t seed, bool planar) : random_(seed), planar_(planar) {}
 
   bool oneIn(std::uint64_t count) { return random_() % count == 0; }
-  std::uint64_t below(std::uint64_t count) { return random_() % count; }
+  std::size_t below(std::size_t count) { return static_cast<std::size_t>(random_() % count); }
 
   float within(int most, float unit) {
-    return (static_cast<float>(below(2 * static_cast<std::uint64_t>(most) + 1)) -
+    return (static_cast<float>(below(2 * static_cast<std::size_t>(most) + 1)) -
             static_cast<float>(most)) *
            unit;
   }

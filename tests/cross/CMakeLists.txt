@@ -39,7 +39,8 @@ keel_make_box2d_portable(box2d)
 set(golden_arguments --cross-platform)
 add_subdirectory(../golden golden)
 
-add_executable(kit ../support/main.cpp ../io/file_names_test.cpp ../math/portable_math_test.cpp)
+add_executable(kit address_space_test.cpp ../support/main.cpp ../io/file_names_test.cpp
+  ../math/portable_math_test.cpp)
 target_compile_definitions(kit PRIVATE KEEL_HAS_BOX2D)
 target_compile_options(kit PRIVATE -O0)
 target_link_libraries(kit PRIVATE keel::box2d keel::conformance keel::io)

@@ -93,7 +93,7 @@ class Reader {
       return mustBe(value, fmt::format("an object, or an index into shapes from 0 to {}",
                                        sharedShapes_.size() - 1));
     }
-    out = sharedShapes_[index];
+    out = sharedShapes_[static_cast<std::size_t>(index)];
     points_ += pointsPerUse(out);
     return points_ <= maxPoints_ ||
            fail(value, document_.pathTo(value),

@@ -122,7 +122,12 @@ std::vector<Number> readAll(Source& source, const tinygltf::Model& model, int in
   }
 
   const std::size_t width = widthOf(accessor);
-  std::vector<Number> numbers(accessor.count * width);
+  std::vector<Number> numbers;
+  if (accessor.count > numbers.max_size() / width) {
+    refuseAccessor(source, index, "has more elements than this platform can address");
+    return {};
+  }
+  numbers.resize(accessor.count * width);
   const auto copy = [&](const Run& run, std::size_t from, std::size_t to) {
     const unsigned char* bytes = elementAt(model, run, from);
     for (std::size_t part = 0; part < width; ++part, bytes += run.size / width) {
