@@ -36,6 +36,9 @@ class Layers final : public JPH::BroadPhaseLayerInterface {
   JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer layer) const override {
     return JPH::BroadPhaseLayer(static_cast<JPH::uint8>(layer));
   }
+#if defined(JPH_EXTERNAL_PROFILE) || defined(JPH_PROFILE_ENABLED)
+  const char* GetBroadPhaseLayerName(JPH::BroadPhaseLayer /*layer*/) const override { return ""; }
+#endif
 };
 
 /// The links of a chain are numbered in order, and neighbours do not collide.

@@ -70,7 +70,9 @@ function(keel_describe_component component)
   string(APPEND table "set(_keel_${component}_packages ${packages})\n")
   foreach(package IN LISTS packages)
     if(package STREQUAL "box2d") # its two major versions share a name and nothing else
-      string(APPEND table "set(_keel_box2d_version ${KEEL_BOX2D_VERSION})\n")
+      string(REGEX MATCH "^[0-9]+\\.[0-9]+" series ${KEEL_BOX2D_VERSION})
+      string(APPEND table "set(_keel_box2d_version ${series})\n"
+        "set(_keel_box2d_release ${KEEL_BOX2D_VERSION})\n")
     endif()
     if(${package}_DIR)
       string(APPEND table "set(_keel_${package}_hint [[${${package}_DIR}]])\n")

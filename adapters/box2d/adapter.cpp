@@ -62,7 +62,8 @@ struct Simulation : HookedObject {
 
 class Adapter final : public ComposedAdapter<Simulation>, public HookedObject {
  public:
-  Adapter() : ComposedAdapter("box2d", KEEL_BOX2D_VERSION, declaredCapabilities()) {}
+  // Box2D 2.4.2 calls itself 2.4.1 too, and so do the snapshots that were saved on it.
+  Adapter() : ComposedAdapter("box2d", "2.4.1", declaredCapabilities()) {}
 
   Result<> initialize(const SolverSettings& settings, const ContactRules& rules) override {
     if (Result<> known = checkLibrary(); !known) return known;

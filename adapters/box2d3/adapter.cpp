@@ -63,6 +63,8 @@ struct Simulation : HookedObject {
     ground.userData = toUserData(kUnlisted);
     state.ground = b2CreateBody(state.world.id(), &ground);
     contacts.clear();
+    sleep.clear();
+    bodies.clear();
     return {};
   }
 

@@ -47,6 +47,12 @@ void Bodies::makeRoom(const Capacity& capacity) {
 
 void Bodies::shrinkToFit() { planar::shrinkEach(pendingForces_, appliedForces_); }
 
+void Bodies::clear() {
+  pendingForces_.clear();
+  appliedForces_.clear();
+  runaways_.clear();
+}
+
 Result<> Bodies::createBodies(std::span<const SolverBody> records) {
   const Tolerance tolerance;
   for (const SolverBody& record : records) create(record);

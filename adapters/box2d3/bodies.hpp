@@ -18,6 +18,9 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
   void makeRoom(const Capacity& capacity);
   void shrinkToFit();
 
+  /// Forgets every force and runaway, for a new Box2D world.
+  void clear();
+
   Result<> createBodies(std::span<const SolverBody> records);
   void destroyBodies(std::span<const BodyId> ids);
   Result<> changeColliders(const ColliderChange& change);

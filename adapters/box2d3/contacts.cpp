@@ -22,6 +22,8 @@ void Contacts::clear() {
   pairs_.clear();
   shapes_.clear();
   near_.clear();
+  woken_.clear();
+  anySlept_ = false;
 }
 
 void Contacts::noteAsleep(BodySlot& body) { body.pairsDropped = anySlept_ = true; }

@@ -15,6 +15,12 @@ class Runaways {
  public:
   explicit Runaways(State& state) : state_(state) {}
 
+  /// Forgets every body that was put back, for a new Box2D world.
+  void clear() {
+    stabilized_.clear();
+    anyPutBack_ = false;
+  }
+
   void beginStep();
 
   /// Checks a body that the step moved. Returns true if the body had run away, and now stands at

@@ -36,6 +36,9 @@ class Sleep {
   void makeRoom(const Capacity& capacity);
   void shrinkToFit();
 
+  /// Forgets every edit, for a new Box2D world.
+  void clear() { edited_.clear(); }
+
   void beginStep();
 
   /// Advances the timer of a body that the step moved.

@@ -15,6 +15,9 @@
 namespace keel::jolt {
 namespace {
 
+// Jolt does not name its default.
+const JPH::TraceFunction kTraceAtStart = JPH::Trace;
+
 // Jolt traces its reason just before it aborts, and by default to nowhere.
 void traceToStandardError(const char* format, ...) {
   std::va_list arguments;
@@ -69,7 +72,7 @@ Result<> prepareRuntime() {
   if (JPH::Allocate == nullptr) {
     JPH::RegisterDefaultAllocator();
     if (hasAllocator()) allocateThroughKeel();
-    JPH::Trace = traceToStandardError;
+    if (JPH::Trace == kTraceAtStart) JPH::Trace = traceToStandardError;
   }
 #endif
   blockOwner = MemoryOwner::Process;

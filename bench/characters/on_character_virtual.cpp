@@ -31,6 +31,9 @@ class Trees final : public JPH::BroadPhaseLayerInterface {
     return JPH::BroadPhaseLayer(layer == kStatic ? 0 : 1);
   }
   JPH::uint GetNumBroadPhaseLayers() const override { return 2; }
+#if defined(JPH_EXTERNAL_PROFILE) || defined(JPH_PROFILE_ENABLED)
+  const char* GetBroadPhaseLayerName(JPH::BroadPhaseLayer /*layer*/) const override { return ""; }
+#endif
 };
 
 JPH::Vec3 toJolt(Vec3 v) { return {v.x, v.y, v.z}; }

@@ -4,7 +4,7 @@
 //
 // Each result is within one unit in the last place of the true one, for angles up to a million
 // radians. Zeros, infinities and values out of range behave as in <cmath>, except that `errno` is
-// never set. `std::sqrt` is exact everywhere, and so needs no counterpart.
+// never set. `std::sqrt` of a float is exact everywhere, and needs no counterpart.
 #pragma once
 
 // Box2D includes this header too, as C++11.

@@ -16,6 +16,15 @@ constexpr float kMostTurnInPart = 0.25F;  // radians
 // A remainder below this share of a part is not worth a cut of its own.
 constexpr float kNoTime = 1e-4F;
 
+// Extreme input can make a solve run away. The adapter must not be asked about such a pose.
+bool isInRange(Group& group) {
+  return std::ranges::all_of(group.members(), [](const Participant& member) {
+    const Flight& flight = member.flight;
+    return isFinite(flight.linear + flight.angular) &&
+           length(flight.center()) < limits::kMaxDistance / 2;
+  });
+}
+
 }  // namespace
 
 BodyId Retake::findObstacle(SolvedStep& step, Movers& movers, BodyId body) {
@@ -50,11 +59,7 @@ bool Retake::run(SolvedStep& step, Movers& movers, const Neighbours& neighbours,
   }
   held_.merge();
   shoves_ = characters_.finish(group_, held_);
-  return std::ranges::all_of(group_.members(), [](const Participant& member) {
-    const Flight& flight = member.flight;
-    return isFinite(flight.linear + flight.angular) &&
-           length(flight.center()) < limits::kMaxDistance / 2;
-  });
+  return isInRange(group_);
 }
 
 // A joint's rows hold only for small turns.
@@ -76,6 +81,7 @@ bool Retake::takePart(float seconds) {
   bool arrived = true;  // at the start of the part, or at a plane
   for (int cut = 0; cut < kMostCuts && end - group_.time() > seconds * kNoTime; ++cut) {
     const float left = end - group_.time();
+    if (!isInRange(group_)) return false;
     const float seen = survey_.look(left);
     contacts_.find(group_, survey_);
     if (std::exchange(arrived, false)) {

@@ -8,8 +8,9 @@
 namespace keel {
 namespace {
 
-std::shared_ptr<const detail::SharedGeometry> share(detail::SharedGeometry::Geometry geometry) {
-  return std::make_shared<const detail::SharedGeometry>(std::move(geometry));
+template <class Geometry>
+std::shared_ptr<const detail::SharedGeometry> share(Geometry geometry) {
+  return std::make_shared<const detail::SharedGeometry>(std::in_place, std::move(geometry));
 }
 
 }  // namespace

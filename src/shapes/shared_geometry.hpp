@@ -25,7 +25,8 @@ struct SharedGeometry {
     std::shared_ptr<const void> form;
   };
 
-  explicit SharedGeometry(Geometry authored) : geometry(std::move(authored)) {}
+  template <class Authored>
+  SharedGeometry(std::in_place_t /*tag*/, Authored authored) : geometry(std::move(authored)) {}
 
   const Geometry geometry;
   mutable std::mutex mutex;            // guards `cooked`

@@ -67,6 +67,15 @@ TEST(JoltHost, KeepsItsAllocatorFactoryAndTypes) {
   EXPECT_EXIT(std::_Exit(runAsHost()), testing::ExitedWithCode(0), "");
 }
 
+TEST(JoltHost, KeepsItsTraceEvenIfThatIsAllThatItSet) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto keepsTrace = [] {
+    JPH::Trace = hostTrace;
+    return dropsABall() && JPH::Trace == hostTrace;
+  };
+  EXPECT_EXIT(std::_Exit(keepsTrace() ? 0 : 1), testing::ExitedWithCode(0), "");
+}
+
 #ifdef JPH_ENABLE_ASSERTS
 int hostAssertions = 0;
 
@@ -80,8 +89,10 @@ bool countAssertion(const char* /*expression*/, const char* /*message*/, const c
 TEST(JoltHost, ItsAssertionHandlerStaysAndHearsNothing) {
   const JPH::AssertFailedFunction earlier = std::exchange(JPH::AssertFailed, countAssertion);
   PhysicsWorld world = *PhysicsWorld::create(makeJoltAdapter());
-  const TriangleMesh speck{{{0, 0, 0}, {0, 0, 5e-4F}, {5e-4F, 0, 0}}, {0, 1, 2}};
-  world.addBody({.colliders = {{.shape = speck}}});
+  const TriangleMesh speck{
+      {{0, 0, 0}, {0, 0, 5e-4F}, {5e-4F, 0, 0}, {9, 0, 0}, {9, 0, 1}, {10, 0, 0}},
+      {0, 1, 2, 3, 4, 5}};
+  ASSERT_TRUE(world.addBody({.colliders = {{.shape = speck}}}));
   for (int i = 0; i < 120; ++i) {
     world.addBody({.type = BodyType::Dynamic,
                    .position = {0.001F * static_cast<float>(i), 0.499F, 0},

@@ -125,7 +125,8 @@ std::shared_ptr<Tap> tapFor(Fault fault) {
              .shapes = {Circle, Rectangle, Sphere, Box},
              .dynamicShapes = {Circle, Sphere},
              .defaults = can.defaults,
-             .limits = can.limits};
+             .limits = can.limits,
+             .traits = {.subSteps = can.traits.subSteps}};
     }
     if (fault == Fault::SpeedClampUndeclared) {
       can.limits.maxSpeed = can.limits.maxDistancePerStep = kInfinity;

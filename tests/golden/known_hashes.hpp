@@ -23,6 +23,7 @@ struct KnownHashes {
 inline constexpr KnownHashes kKnownHashes[] = {
     {"box2d 2.4.1", Determinism::CrossPlatform, 0xe7eaf2d2888c5b4c, 0x004bc0ceb60888d3},
     {"box2d 2.4.1", Determinism::SamePlatform, 0x5462ab905f8afa3d, 0x5158fb42caefa3c1},
+    {"box2d3 3.1.1", Determinism::SamePlatform, 0xca5b555abe463c8d, 0xbcdaa426cf8f7b33},
     {"jolt 5.5.0", Determinism::CrossPlatform, 0xfe247a75d708a1fb, 0x7330504520d641f7},
 };
 

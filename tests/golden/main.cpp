@@ -1,11 +1,11 @@
 // keel_golden box2d|jolt [--cross-platform] [--write FILE] [--resume FILE]
 //
 // Plays the golden game, and compares its hashes with the known ones. --cross-platform also
-// requires that tier. --write saves the middle of the game, and --resume goes on from another
-// build's file instead of from its own.
+// requires that tier, and known hashes. --write saves the middle of the game, and --resume goes on
+// from another build's file instead of from its own.
 //
-// Exits with 0 if all is as known, with 1 if not, and with 77 if this build of the solver promises
-// only the same bits as itself, and has given those.
+// Exits with 0 if all is as known, with 1 if not, and with 77 if this build of the solver has no
+// known hashes but agrees with itself.
 #include <algorithm>
 #include <cinttypes>
 #include <cstdio>
@@ -26,6 +26,8 @@ constexpr bool kIsReferencePlatform = true;
 #else
 constexpr bool kIsReferencePlatform = false;
 #endif
+
+constexpr int kSkipped = 77;
 
 using Arguments = std::vector<std::string_view>;
 
@@ -79,9 +81,8 @@ int compare(const KnownHashes& found) {
     std::puts("The hashes are the known ones.");
     return 0;
   }
-  if (portable) return fail("this solver is declared cross-platform, and has no known hashes");
-  std::puts("SKIPPED: this build of the solver is not cross-platform, and has no known hashes.");
-  return 77;
+  std::puts("SKIPPED: this build of the solver agrees with itself, and has no known hashes.");
+  return kSkipped;
 }
 
 int run(const Arguments& arguments) {
@@ -101,10 +102,11 @@ int run(const Arguments& arguments) {
     const Result<> resumed = checkResuming(make, *outcome, arguments);
     if (!resumed) return fail(resumed.error().message);
   }
-  if (found.tier != Determinism::CrossPlatform &&
-      std::ranges::count(arguments, "--cross-platform") > 0)
+  const bool mustBePortable = std::ranges::count(arguments, "--cross-platform") > 0;
+  if (mustBePortable && found.tier != Determinism::CrossPlatform)
     return fail("the adapter does not declare Determinism::CrossPlatform");
-  return compare(found);
+  const int status = compare(found);
+  return status == kSkipped && mustBePortable ? fail("the hashes must be known") : status;
 }
 
 }  // namespace

@@ -94,19 +94,20 @@ Result<ShapeRef> makeCooked(const SolverShape& shape) {
   const auto form =
       cooked<CookedShape>(shape.geometry, {&kOwner}, [&]() -> std::shared_ptr<CookedShape> {
         auto made = cook(shape.geometry);
-        if (made) return detail::makeShared<CookedShape>(*made);
-        failure = made.error();
-        return nullptr;
+        if (!made) {
+          failure = made.error();
+          return nullptr;
+        }
+        TinyTriangleTest::mark(*made->shape, made->leastArea / (made->scale * made->scale));
+        return detail::makeShared<CookedShape>(*made);
       });
   if (!form) return failure;
 
-  const float least =
-      std::min({std::abs(shape.scale.x), std::abs(shape.scale.y), std::abs(shape.scale.z)});
-  TinyTriangleTest::noteTriangle(form->leastArea * least * least);
-
   const Vec3 scale = shape.scale * form->scale;
-  if (scale == Vec3{1, 1, 1}) return form->shape;
-  return ShapeRef(new JPH::ScaledShape(form->shape, toJolt(scale)));
+  ShapeRef scaled = form->shape;
+  if (scale != Vec3{1, 1, 1}) scaled = new JPH::ScaledShape(form->shape, toJolt(scale));
+  TinyTriangleTest::note(*scaled);
+  return scaled;
 }
 
 }  // namespace

@@ -2,7 +2,10 @@
 
 #ifdef JPH_ENABLE_ASSERTS
 
+#include <algorithm>
 #include <atomic>
+#include <bit>
+#include <cfloat>
 #include <mutex>
 #include <string_view>
 #include <utility>
@@ -10,7 +13,7 @@
 namespace keel::jolt {
 namespace {
 
-std::atomic<bool> anyTinyTriangle;
+std::atomic<bool> anyTinyTriangle;  // Until there is one, no compound is searched.
 
 std::mutex handlerMutex;
 std::atomic<JPH::AssertFailedFunction> hostHandler;
@@ -23,14 +26,38 @@ bool passOverShortNormal(const char* expression, const char* message, const char
   return hostHandler.load()(expression, message, file, line);
 }
 
-}  // namespace
-
-void TinyTriangleTest::noteTriangle(float doubledArea) {
-  constexpr float kSafe = 1e-5F;  // ten times Jolt's bound, for the rounding of a long sliver
-  if (doubledArea < kSafe) anyTinyTriangle = true;
+bool hasTinyTriangle(const JPH::Shape& shape, JPH::Vec3Arg scale) {
+  if (shape.GetType() == JPH::EShapeType::Compound) {
+    return std::ranges::any_of(
+        static_cast<const JPH::CompoundShape&>(shape).GetSubShapes(),
+        [&](const auto& part) { return hasTinyTriangle(*part.mShape, scale); });
+  }
+  if (shape.GetType() == JPH::EShapeType::Decorated) {
+    const bool scales = shape.GetSubType() == JPH::EShapeSubType::Scaled;
+    return hasTinyTriangle(
+        *static_cast<const JPH::DecoratedShape&>(shape).GetInnerShape(),
+        scales ? scale * static_cast<const JPH::ScaledShape&>(shape).GetScale() : scale);
+  }
+  constexpr double kSafe = 1e-5;  // ten times Jolt's bound, for the rounding of a long sliver
+  const double least = scale.Abs().ReduceMin();
+  return shape.GetUserData() != 0 &&
+         std::bit_cast<double>(shape.GetUserData()) * least * least < kSafe;
 }
 
-TinyTriangleTest::TinyTriangleTest() : active_(anyTinyTriangle) {
+}  // namespace
+
+void TinyTriangleTest::mark(const JPH::Shape& shape, float doubledArea) {
+  const double kept = std::max(double{doubledArea}, DBL_MIN);  // 0 stands for no triangles
+  const_cast<JPH::Shape&>(shape).SetUserData(std::bit_cast<JPH::uint64>(kept));
+}
+
+void TinyTriangleTest::note(const JPH::Shape& shape) {
+  if (hasTinyTriangle(shape, JPH::Vec3::sOne())) anyTinyTriangle = true;
+}
+
+TinyTriangleTest::TinyTriangleTest(const JPH::Shape& a, const JPH::Shape& b, JPH::Vec3Arg scaleOfB)
+    : active_(anyTinyTriangle &&
+              (hasTinyTriangle(a, JPH::Vec3::sOne()) || hasTinyTriangle(b, scaleOfB))) {
   if (!active_) return;
   ++testsOnThread;
   const std::lock_guard lock(handlerMutex);

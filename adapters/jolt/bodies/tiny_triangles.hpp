@@ -2,8 +2,8 @@
 // asserts that this is not short. It is for a triangle of under half a square millimetre, which
 // Jolt would have dropped from a mesh and the adapter keeps. The test still gives the right answer.
 //
-// So once such a triangle exists, that one assertion is passed over while the adapter tests two
-// shapes. Otherwise the process's assertion handler is never touched.
+// So that one assertion is passed over while the adapter tests a shape that has such a triangle.
+// Otherwise the process's assertion handler is never touched.
 #pragma once
 
 #include "jolt/common/solver.hpp"
@@ -14,18 +14,24 @@ namespace keel::jolt {
 class TinyTriangleTest {
  public:
 #ifdef JPH_ENABLE_ASSERTS
-  TinyTriangleTest();
+  TinyTriangleTest(const JPH::Shape& a, const JPH::Shape& b,
+                   JPH::Vec3Arg scaleOfB = JPH::Vec3::sOne());
   TinyTriangleTest(const TinyTriangleTest&) = delete;
   TinyTriangleTest& operator=(const TinyTriangleTest&) = delete;
   ~TinyTriangleTest();
 
-  /// Takes note of twice the area of a shape's smallest triangle, as it is used, in square metres.
-  static void noteTriangle(float doubledArea);
+  /// Keeps twice the area of its smallest triangle with a shape that is not yet shared.
+  static void mark(const JPH::Shape& shape, float doubledArea);
+
+  /// Takes note of a shape that is about to be used.
+  static void note(const JPH::Shape& shape);
 
  private:
   bool active_;
 #else
-  static void noteTriangle(float /*doubledArea*/) {}
+  explicit TinyTriangleTest(const auto&... /*shapes*/) {}
+  static void mark(const JPH::Shape& /*shape*/, float /*doubledArea*/) {}
+  static void note(const JPH::Shape& /*shape*/) {}
 #endif
 };
 

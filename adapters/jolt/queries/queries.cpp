@@ -138,7 +138,7 @@ void overlapLeaf(const Leaf& leaf, const SolverOverlap& overlap, const QueryShap
       take(result);
       if (!overlap.detailed || output.done()) search.ForceEarlyOut();
     });
-    [[maybe_unused]] const TinyTriangleTest test;
+    [[maybe_unused]] const TinyTriangleTest test(query.shape, *leaf.shape, leaf.scale);
     JPH::CollisionDispatch::sCollideShapeVsShape(&query.shape, unrounded.get(), JPH::Vec3::sOne(),
                                                  leaf.scale, query.place, leaf.place, {}, {},
                                                  settings, hits);

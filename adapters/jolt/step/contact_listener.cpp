@@ -75,6 +75,17 @@ bool namesCollider(const JPH::Body& body, const JPH::Shape* shape) {
          (shape != body.GetShape() && shape != &uncentered(*body.GetShape()));
 }
 
+// Later versions take as an argument the tolerance that Jolt 5.5 has built in.
+template <class Remover>
+Remover edgeRemover(JPH::CollideShapeCollector& next) {
+  constexpr float kSquaredVertexTolerance = 1e-8F;
+  if constexpr (std::is_constructible_v<Remover, JPH::CollideShapeCollector&, float>) {
+    return Remover(next, kSquaredVertexTolerance);
+  } else {
+    return Remover(next);
+  }
+}
+
 }  // namespace
 
 void ContactListener::attach(JPH::PhysicsSystem& system) {
@@ -91,10 +102,10 @@ void ContactListener::attach(JPH::PhysicsSystem& system) {
       [this](const JPH::Body& a, const JPH::Body& b, JPH::Mat44Arg placeA, JPH::Mat44Arg placeB,
              JPH::CollideShapeSettings& settings, JPH::CollideShapeCollector& collector,
              const JPH::ShapeFilter& filter) {
-        [[maybe_unused]] const TinyTriangleTest test;
+        [[maybe_unused]] const TinyTriangleTest test(*a.GetShape(), *b.GetShape());
         if (b.GetEnhancedInternalEdgeRemoval()) {
           InternalEdgeFilter edges(bodies_, b, collector);
-          JPH::InternalEdgeRemovingCollector remover(edges);
+          auto remover = edgeRemover<JPH::InternalEdgeRemovingCollector>(edges);
           FaceRewinder faces(remover);
           settings.mActiveEdgeMode = JPH::EActiveEdgeMode::CollideWithAll;
           JPH::CollisionDispatch::sCollideShapeVsShape(a.GetShape(), b.GetShape(),

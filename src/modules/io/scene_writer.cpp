@@ -2,6 +2,7 @@
 // left out, and each of the scene's objects gets a line. A long shape that several colliders have
 // is written once.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -47,6 +47,16 @@ foreach(component box2d jolt io)
   endif()
 endforeach()
 
+set(header_of_box2d_native box2d/box2d.h)
+set(header_of_jolt_native Jolt/Jolt.h)
+foreach(native box2d_native jolt_native)
+  if(TARGET keel::${native})
+    file(CONFIGURE OUTPUT ${native}.cpp CONTENT "#include <${header_of_${native}}>\n")
+    add_library(${native} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${native}.cpp)
+    target_link_libraries(${native} PRIVATE keel::${native})
+  endif()
+endforeach()
+
 # Never built: its compile command is what the game's would be without Keel.
 add_executable(control EXCLUDE_FROM_ALL game.cpp)
 target_compile_features(control PRIVATE cxx_std_20)

@@ -19,8 +19,12 @@ using namespace saved;
 
 void setMotion(b2Body& body, const BodyPose& pose, const BodyDynamics& dynamics) {
   body.*kTransform = pose.transform;
-  body.*kSweep = {body.GetLocalCenter(), pose.startCenter, pose.center,
-                  pose.startAngle,       pose.angle,       0};
+  b2Sweep& sweep = body.*kSweep;
+  sweep.c0 = pose.startCenter;
+  sweep.c = pose.center;
+  sweep.a0 = pose.startAngle;
+  sweep.a = pose.angle;
+  sweep.alpha0 = 0;
   body.*kLinearVelocity = dynamics.velocity;
   body.*kAngularVelocity = dynamics.spin;
   body.*kForce = dynamics.force;

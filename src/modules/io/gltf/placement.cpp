@@ -116,7 +116,7 @@ Thinness thinnessOf(std::span<const Vec3> points) {
   for (const Vec3 point : points)
     spread += (widen(point) - mean) * (widen(point) - mean).transpose();
   Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> solver;
-  const Vec3 across = narrow(solver.computeDirect(spread).eigenvectors().col(0));
+  const Vec3 across = narrow(solver.compute(spread).eigenvectors().col(0));
   const auto [low, high] =
       std::ranges::minmax(points, {}, [across](Vec3 point) { return dot(point, across); });
   return {across, dot(high - low, across)};
