@@ -75,12 +75,12 @@ class Checker {
   /// Fails with `field`, a space and the formatted text.
   template <class... Args>
   bool refuse(ErrorCode code, Field field, fmt::format_string<Args...> format, Args&&... args) {
-    return fail(code, field, format, fmt::make_format_args(args...));
+    return fail(code, field, textOf(format), fmt::make_format_args(args...));
   }
 
   template <class... Args>
   bool invalid(Field field, fmt::format_string<Args...> format, Args&&... args) {
-    return fail(ErrorCode::InvalidArgument, field, format, fmt::make_format_args(args...));
+    return fail(ErrorCode::InvalidArgument, field, textOf(format), fmt::make_format_args(args...));
   }
 
   /// Fails with an error that is already worded.
@@ -141,6 +141,15 @@ class Checker {
   }
 
  private:
+  // fmt 9 has only the conversion, which fmt 12 deprecates.
+  static fmt::string_view textOf(const auto& format) {
+    if constexpr (requires { format.get(); }) {
+      return format.get();
+    } else {
+      return format;
+    }
+  }
+
   static bool holds(float value, Range range) {
     return (range.aboveLow ? value > range.low : value >= range.low) && value <= range.high;
   }
