@@ -17,6 +17,16 @@
 
 namespace keel {
 
+/// How a body lies in a `WaterField`. It is blank for one that is dry.
+struct Immersion {
+  FieldId water{};
+  float depth{};     ///< How far its lowest point is below the surface. Infinite if there is none.
+  float fraction{};  ///< How much of its solid colliders' volume is in the water, from 0 to 1.
+  Vec3 center{};     ///< The centre of that part, where the lift acts.
+
+  bool operator==(const Immersion&) const = default;
+};
+
 /// Whether a write wakes the body that it changes. Other sleepers that it disturbs wake either way.
 enum class Wake { Yes, No };
 
@@ -78,6 +88,9 @@ class RigidBodyView : public detail::Handle<BodyId> {
 
   /// Only dynamic bodies sleep.
   bool sleeping() const;
+
+  /// How the body lies in water now. Where it is in several, this is the one that holds most of it.
+  Immersion immersion() const;
 
   /// Returns the colliders in creation order. Valid until the body gains or loses a collider.
   std::span<const ColliderId> colliders() const;
@@ -176,8 +189,8 @@ class RigidBody : public RigidBodyView {
   /// @}
 
   /// Calls `listener` with each `CollisionStart`, `CollisionStay`, `CollisionEnd`, `BodySleep`,
-  /// `BodyWake`, `FellOutOfWorld` or `Crushed` that names this body, which may be either party of a
-  /// collision.
+  /// `BodyWake`, `FellOutOfWorld`, `Crushed`, `WaterEnter` or `WaterExit` that names this body,
+  /// which may be either party of a collision.
   template <detail::EventOf<detail::Emitter::Body> Event, class F>
   Subscription on(F&& listener) const {
     return subscribe(detail::makeCallback<Event>(std::forward<F>(listener)));

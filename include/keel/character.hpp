@@ -119,6 +119,9 @@ class CharacterView : public detail::Handle<BodyId> {
   /// Whether it is still being squeezed as when `Crushed` was emitted.
   bool crushed() const;
 
+  /// How it lies in water. Water does not move a character, so make it swim or wade by this.
+  Immersion immersion() const;
+
   Vec3 up() const;  ///< The character's own up or else the world's, of unit length.
 
   RigidBodyView body() const;

@@ -3,7 +3,8 @@
 //
 // For each pair of colliders, start and end strictly alternate, as do enter and exit. Within a step
 // the kinds come in the order: collision ends, trigger exits, collision starts, trigger enters,
-// stays, wakes, sleeps, joint breaks, falls, crushes. Within a kind they come by ascending ids.
+// stays, wakes, sleeps, joint breaks, falls, crushes, water exits, water enters. Within a kind
+// they come by ascending ids.
 #pragma once
 
 #include <cstdint>
@@ -120,6 +121,28 @@ struct Crushed {
   Party by{};  ///< What pressed on it hardest.
 
   bool operator==(const Crushed&) const = default;
+};
+
+/// Part of a character, or of a body that is not static, went into a `WaterField`. For each body
+/// and field, enter and exit strictly alternate.
+struct WaterEnter {
+  BodyId body{};
+  std::uint64_t userData{};
+  FieldId water{};
+  Vec3 point{};     ///< The centre of the part that is wet.
+  Vec3 velocity{};  ///< The body's, at the start of the step in which it went in.
+
+  bool operator==(const WaterEnter&) const = default;
+};
+
+/// The last of a body left the water, or one of the two was removed, disabled or filtered out.
+struct WaterExit {
+  BodyId body{};
+  std::uint64_t userData{};
+  FieldId water{};
+  bool removed{};  ///< The body or the field no longer exists.
+
+  bool operator==(const WaterExit&) const = default;
 };
 
 /// An entry of `PhysicsWorld::movedBodies`.

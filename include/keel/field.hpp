@@ -1,7 +1,8 @@
-// Force fields: wind, drag, attractors and the like.
+// Force fields: wind, drag, attractors, water and the like.
 //
 // A field is data with an id. Each step samples it at the centre of mass of every dynamic body that
-// is awake, in the order in which the fields were created. Values are in the world's units.
+// is awake, in the order in which the fields were created. Water instead acts on whatever part of
+// a body is in it. Values are in the world's units.
 #pragma once
 
 #include <cstdint>
@@ -79,7 +80,21 @@ struct CustomField {
   bool operator==(const CustomField&) const = default;
 };
 
-enum class FieldType { Uniform, Drag, Wind, Radial, Vortex, Turbulence, Custom };
+/// Lifts and slows the part of a body that is in the field's volume. That must be a `Rectangle` or
+/// a `Box`, and its top face is the surface. With no volume, the whole world is under water.
+///
+/// `effect`, `falloff` and `wakesSleepers` do not apply: an edit always wakes what is in the water.
+struct WaterField {
+  std::optional<float> density{};  ///< Omitted: 1000 kg/m³, or kg/m² in 2D.
+  Vec3 current{};                  ///< The water's velocity.
+
+  /// Each scales a drag that follows from the density, and from the size and shape of the wet part.
+  float linearDrag{1}, angularDrag{1};
+
+  bool operator==(const WaterField&) const = default;
+};
+
+enum class FieldType { Uniform, Drag, Wind, Radial, Vortex, Turbulence, Custom, Water };
 
 /// Any one of the laws above; a `UniformField` of nothing by default.
 class FieldLaw {
@@ -92,6 +107,7 @@ class FieldLaw {
   FieldLaw(const VortexField& law) : type_(FieldType::Vortex), laws_{.vortex = law} {}
   FieldLaw(const TurbulenceField& law) : type_(FieldType::Turbulence), laws_{.turbulence = law} {}
   FieldLaw(CustomField law) : type_(FieldType::Custom), custom_(std::move(law)) {}
+  FieldLaw(const WaterField& law) : type_(FieldType::Water), laws_{.water = law} {}
 
   FieldType type() const { return type_; }
 
@@ -110,6 +126,8 @@ class FieldLaw {
       return type_ == FieldType::Vortex ? &laws_.vortex : nullptr;
     } else if constexpr (std::is_same_v<Law, TurbulenceField>) {
       return type_ == FieldType::Turbulence ? &laws_.turbulence : nullptr;
+    } else if constexpr (std::is_same_v<Law, WaterField>) {
+      return type_ == FieldType::Water ? &laws_.water : nullptr;
     } else {
       static_assert(std::is_same_v<Law, CustomField>, "not one of Keel's field laws");
       return type_ == FieldType::Custom ? &custom_ : nullptr;
@@ -126,6 +144,7 @@ class FieldLaw {
     RadialField radial;
     VortexField vortex;
     TurbulenceField turbulence;
+    WaterField water;
   };
 
   FieldType type_{FieldType::Uniform};

@@ -86,6 +86,9 @@ void drawCoil(const Pen& pen, Vec3 from, Vec3 to) {
 struct LawMarks {
   void operator()(const UniformField& law) const { flow(law.value); }
   void operator()(const WindField& law) const { flow(law.velocity); }
+  void operator()(const WaterField& law) const {
+    if (law.current != Vec3{}) flow(law.current);
+  }
 
   void operator()(const RadialField& law) const {
     const Vec3 center = flatLinear(law.center, dimension) * pen.canvas.metersPerLength;

@@ -16,10 +16,10 @@ namespace keel::detail {
 
 class EventQueue {
   // One list per event type, in the order of EventKind, which is the order of dispatch.
-  using Lists =
-      std::tuple<Vector<CollisionEnd>, Vector<TriggerExit>, Vector<CollisionStart>,
-                 Vector<TriggerEnter>, Vector<CollisionStay>, Vector<BodyWake>, Vector<BodySleep>,
-                 Vector<JointBreak>, Vector<FellOutOfWorld>, Vector<Crushed>>;
+  using Lists = std::tuple<Vector<CollisionEnd>, Vector<TriggerExit>, Vector<CollisionStart>,
+                           Vector<TriggerEnter>, Vector<CollisionStay>, Vector<BodyWake>,
+                           Vector<BodySleep>, Vector<JointBreak>, Vector<FellOutOfWorld>,
+                           Vector<Crushed>, Vector<WaterExit>, Vector<WaterEnter>>;
 
  public:
   static constexpr std::size_t kKinds = std::tuple_size_v<Lists>;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "retake/floaters.hpp"
+
 namespace keel::detail {
 namespace {
 
@@ -134,6 +136,7 @@ bool Retake::solveVelocities(float seconds, bool driven) {
     joints_.addVelocityRows(group_, solver_, seconds, driven);
     characters_.addVelocityRows(group_, solver_, seconds, driven);
     contacts_.addVelocityRows(group_, solver_, seconds, pulls_, liveliness);
+    if (driven) addWaterRows(group_, solver_, seconds);
     if (!solver_.solve()) return false;
     if (const float excess = contacts_.excessLiveliness(solver_);
         excess > 0 && dampings++ < kMostDampings) {

@@ -9,6 +9,7 @@
 #include "core/step_limits.hpp"
 #include "kinds/characters/characters.hpp"
 #include "kinds/joints/joints.hpp"
+#include "retake/floaters.hpp"
 #include "support/vectors.hpp"
 
 namespace keel::detail {
@@ -75,6 +76,7 @@ void Review::correct() {
   jointChecks_.run(step_, loads_, faults_);
   checkBounces();
   if (canRetake(world)) {
+    checkFloaters(step_, faults_);
     CharacterChecks::run(step_, neighbours_, faults_);
     characterChecks_.findIntruders(step_, fast_);
     checkPaths();

@@ -13,6 +13,8 @@ auto keyOf(const Event& event) {
     return std::pair{event.a.collider, event.b.collider};
   } else if constexpr (requires { event.sensor; }) {
     return std::pair{event.sensor.collider, event.other.collider};
+  } else if constexpr (requires { event.water; }) {
+    return std::pair{event.body, event.water};
   } else if constexpr (requires { event.joint; }) {
     return event.joint;
   } else {
@@ -54,6 +56,12 @@ void EventLog::record(const PhysicsWorld& world) {
   keep(world, breaks);
   keep(world, falls);
   keep(world, crushes);
+  for (const WaterExit& event : keep(world, surfacings)) {
+    EXPECT_EQ(wet_.erase(keyOf(event)), 1U) << "out of water that it was not in";
+  }
+  for (const WaterEnter& event : keep(world, splashes)) {
+    EXPECT_TRUE(wet_.insert(keyOf(event)).second) << "into water that it was already in";
+  }
 }
 
 void EventLog::clear() {
@@ -67,6 +75,8 @@ void EventLog::clear() {
   breaks.clear();
   falls.clear();
   crushes.clear();
+  splashes.clear();
+  surfacings.clear();
 }
 
 }  // namespace keel::conformance

@@ -38,9 +38,12 @@ class EventLog {
   std::vector<JointBreak> breaks;
   std::vector<FellOutOfWorld> falls;
   std::vector<Crushed> crushes;
+  std::vector<WaterEnter> splashes;
+  std::vector<WaterExit> surfacings;
 
  private:
   std::set<std::pair<ColliderId, ColliderId>> touching_, overlapping_;
+  std::set<std::pair<BodyId, FieldId>> wet_;
 };
 
 }  // namespace keel::conformance

@@ -48,6 +48,7 @@ class Game {
   const char* neglected() const {
     if (mostJoints_ < 5) return "joints";
     if (mostFields_ < 2) return "fields";
+    if (splashes_ < 20) return "water";
     if (characterSteps_ < kSteps) return "characters";
     if (terrainEdits_ < 10 || terrainContacts_ < 20) return "terrain";
     return hitCount_ < kSteps ? "queries" : nullptr;
@@ -103,6 +104,19 @@ class Game {
     layTerrain();
   }
 
+  // The seeded game edits any field too.
+  void flood(std::uint64_t seed) {
+    const Shape pond = planar() ? Shape(Rectangle{{4, 1}}) : Shape(Box{{4, 1, 4}});
+    const float level = 0.8F + portable::sin(static_cast<float>(seed)) / 4;
+    const FieldDesc water{.name = "pond",
+                          .law = WaterField{.density = 3, .current = {0.5F, 0}},
+                          .volume = FieldVolume{pond, {{-1, level}}}};
+    for (const FieldId id : world_.fields()) {
+      if (world_.field(id).desc().name == water.name && world_.field(id).update(water)) return;
+    }
+    world_.addField(water);
+  }
+
   // A searchlight sweeps the level, and pushes what it finds.
   void search(std::uint64_t seed) {
     const float angle = 0.37F * static_cast<float>(seed % 1000);
@@ -136,8 +150,10 @@ class Game {
     tidy();
     conformance::playInput(world_, seed);
     if (seed % 20 == 0) dig(seed);
+    if (seed % 20 == 5) flood(seed);
     search(seed);
     if (Result<> stepped = world_.step(conformance::kDt); !stepped) return stepped;
+    splashes_ += world_.events<WaterEnter>().size();
     const BodyId terrain = findTerrain().id();
     for (const CollisionStart& start : world_.events<CollisionStart>())
       terrainContacts_ += start.a.body == terrain || start.b.body == terrain ? 1U : 0U;
@@ -163,7 +179,7 @@ class Game {
   std::vector<OverlapHit> overlaps_;
   std::uint64_t seen_{};
   std::size_t mostJoints_{}, mostFields_{}, characterSteps_{};
-  std::size_t terrainEdits_{}, terrainContacts_{}, hitCount_{};
+  std::size_t terrainEdits_{}, terrainContacts_{}, hitCount_{}, splashes_{};
 };
 
 }  // namespace

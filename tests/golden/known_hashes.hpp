@@ -21,10 +21,10 @@ struct KnownHashes {
 
 // A `SamePlatform` row is that of x86-64 with glibc.
 inline constexpr KnownHashes kKnownHashes[] = {
-    {"box2d 2.4.1", Determinism::CrossPlatform, 0xe7eaf2d2888c5b4c, 0x004bc0ceb60888d3},
-    {"box2d 2.4.1", Determinism::SamePlatform, 0x5462ab905f8afa3d, 0x5158fb42caefa3c1},
-    {"box2d3 3.1.1", Determinism::SamePlatform, 0xca5b555abe463c8d, 0xbcdaa426cf8f7b33},
-    {"jolt 5.5.0", Determinism::CrossPlatform, 0xfe247a75d708a1fb, 0x7330504520d641f7},
+    {"box2d 2.4.1", Determinism::CrossPlatform, 0xc3abdb9c27b2a556, 0xd150953a48470547},
+    {"box2d 2.4.1", Determinism::SamePlatform, 0x974082c5c6f5aa66, 0xa2ceb7b15f41fff4},
+    {"box2d3 3.1.1", Determinism::SamePlatform, 0xabeaf0e8ad2f4636, 0x88a3a2cf4e976043},
+    {"jolt 5.5.0", Determinism::CrossPlatform, 0x0a3c6be07a270a35, 0xcc4a7d395d93b4d5},
 };
 
 }  // namespace keel::golden

@@ -229,13 +229,15 @@ JointDesc Dice::jointDesc() {
 
 FieldDesc Dice::fieldDesc() {
   const auto anyLaw = [this]() -> FieldLaw {
-    switch (below(7)) {
+    switch (below(9)) {
       case 0: return UniformField{vector(5)};
       case 1: return DragField{number(0, 3)};
       case 2: return WindField{vector(3), number(0, 1)};
       case 3: return RadialField{place(), number(-5, 5), perhaps(2, number(0.2F, 1))};
       case 4: return VortexField{place(), spin(1), number(-5, 5), perhaps(2, number(0.2F, 1))};
       case 5: return TurbulenceField{number(0, 3), number(0.5F, 3), number(0, 3), bits()};
+      case 6:
+      case 7: return WaterField{perhaps(2, number(0.5F, 3)), vector(2), number(0, 2), number(0, 2)};
       default: return CustomField{misbehaves() ? "unknown" : "swirl"};
     }
   };

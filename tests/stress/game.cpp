@@ -32,7 +32,7 @@ Game::Game(const conformance::Solver& solver, std::uint64_t seed)
   world_.registerFieldLaw("swirl", swirl);
   world_.setContactHook({"slip", slip});
   listen<CollisionStart, CollisionEnd, TriggerEnter, TriggerExit, BodySleep, BodyWake, JointBreak,
-         FellOutOfWorld, Crushed>();
+         FellOutOfWorld, Crushed, WaterEnter, WaterExit>();
   if (seed % 3 == 0) listen<CollisionStay>();
 }
 

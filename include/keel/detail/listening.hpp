@@ -25,6 +25,8 @@ enum class EventKind {
   JointBreak,
   FellOutOfWorld,
   Crushed,
+  WaterExit,
+  WaterEnter,
 };
 
 template <EventKind Kind, Emitter From>
@@ -55,6 +57,10 @@ template <>
 struct EventTraits<FellOutOfWorld> : Emitted<EventKind::FellOutOfWorld, Emitter::Body> {};
 template <>
 struct EventTraits<Crushed> : Emitted<EventKind::Crushed, Emitter::Body> {};
+template <>
+struct EventTraits<WaterExit> : Emitted<EventKind::WaterExit, Emitter::Body> {};
+template <>
+struct EventTraits<WaterEnter> : Emitted<EventKind::WaterEnter, Emitter::Body> {};
 
 template <class Event>
 concept AnyEvent = requires {

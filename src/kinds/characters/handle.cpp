@@ -75,6 +75,8 @@ bool CharacterView::grounded() const { return read(*this, "grounded", groundOf).
 
 std::optional<Ground> CharacterView::ground() const { return read(*this, "ground", groundOf); }
 
+Immersion CharacterView::immersion() const { return body().immersion(); }
+
 Vec3 CharacterView::knockback() const {
   return read(*this, "knockback", [](const World& world, const CharacterRecord& character) {
     return character.momentum.knockback / world.si.length;

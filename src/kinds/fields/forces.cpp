@@ -6,6 +6,7 @@
 #include "core/access.hpp"
 #include "core/activity.hpp"
 #include "kinds/bodies/motion.hpp"
+#include "kinds/fields/buoyancy.hpp"
 #include "kinds/fields/index.hpp"
 #include "kinds/fields/kind.hpp"
 #include "kinds/fields/laws.hpp"
@@ -13,14 +14,6 @@
 
 namespace keel::detail {
 namespace {
-
-bool reaches(const State& state, std::uint64_t mask, const BodyRecord& body) {
-  if (mask == kAllGroups) return true;
-  if (body.colliders.empty()) return (Filter{}.groups & mask) != 0;
-  return std::ranges::any_of(body.colliders, [&](ColliderId id) {
-    return (state.colliders[id].desc().filter.groups & mask) != 0;
-  });
-}
 
 // The sum of the fields on one body.
 class Load {
@@ -109,7 +102,6 @@ struct Center {
 };
 
 struct FieldBuffers {
-  FieldIndex fields;
   SleeperIndex sleepers;
   Vector<BodyId> pushed;
   Vector<Center> centers;
@@ -128,11 +120,11 @@ bool isPushedAwake(World& world, FieldIndex& index, BodyId id, bool changed) {
   });
 }
 
-void wakePushedSleepers(World& world, FieldBuffers& buffers) {
+void wakePushedSleepers(World& world, FieldIndex& fields, FieldBuffers& buffers) {
   const State& state = world.state;
   buffers.pushed.clear();
   const auto test = [&](BodyId body, bool changed) {
-    if (isPushedAwake(world, buffers.fields, body, changed)) buffers.pushed.push_back(body);
+    if (isPushedAwake(world, fields, body, changed)) buffers.pushed.push_back(body);
   };
   for (const ColliderId id : state.edited) {
     if (const ColliderRecord* collider = state.colliders.find(id)) test(collider->body, true);
@@ -140,10 +132,10 @@ void wakePushedSleepers(World& world, FieldBuffers& buffers) {
   for (const ActiveBody& entry : state.active) {
     if (entry.id && !entry.awake) test(entry.id, true);
   }
-  if (buffers.fields.mayLookAtAllSleepers(state)) {
+  if (fields.mayLookAtAllSleepers(state)) {
     buffers.sleepers.update(world);
     buffers.sleepers.forEachIn(
-        [&](const Bounds& bounds) { return buffers.fields.looksAtSleepersIn(state, bounds); },
+        [&](const Bounds& bounds) { return fields.looksAtSleepersIn(state, bounds); },
         [&](BodyId body) { test(body, false); });
   }
   sortUnique(buffers.pushed);
@@ -164,7 +156,7 @@ void pushAwakeBody(World& world, BodyId body, std::span<const FieldId> fields) {
 }
 
 // Bodies that were made together are mostly near each other, so they are looked up in runs.
-void pushAwakeBodies(World& world, FieldBuffers& buffers) {
+void pushAwakeBodies(World& world, FieldIndex& fields, FieldBuffers& buffers) {
   constexpr std::size_t kRunLength = 16;
   const State& state = world.state;
   Vector<Center>& centers = buffers.centers;
@@ -184,24 +176,39 @@ void pushAwakeBodies(World& world, FieldBuffers& buffers) {
     left = left.subspan(run.size());
     Bounds bounds;
     for (const Center& each : run) bounds = merged(bounds, each.point);
-    buffers.fields.expectPointsIn(bounds);
+    fields.expectPointsIn(bounds);
     for (const Center& each : run) {
-      const Vector<FieldId>& fields = buffers.fields.at(each.point);
-      if (!fields.empty()) pushAwakeBody(world, each.body, fields);
+      const Vector<FieldId>& found = fields.at(each.point);
+      if (!found.empty()) pushAwakeBody(world, each.body, found);
     }
   }
+}
+
+// The index must be up to date.
+bool involvesWater(World& world) {
+  return !wetBodiesOf(world.state).empty() ||
+         (Fields::table(world.state).size() > 0 && fieldIndexOf(world).anyWater());
 }
 
 }  // namespace
 
 void Fields::addForces(World& world) {
   State& state = world.state;
-  if (table(state).size() == 0) return;
+  forgetBuoyancy(world);
+  if (table(state).size() == 0 && wetBodiesOf(state).empty()) return;
   FieldBuffers& buffers = world.scratch.otherKinds.edit<FieldBuffers>();
-  buffers.fields.update(world);
-  if (state.sleepers > 0 && buffers.fields.anyWakes()) wakePushedSleepers(world, buffers);
-  pushAwakeBodies(world, buffers);
+  FieldIndex& fields = fieldIndexOf(world);
+  fields.update(world);
+  const bool water = involvesWater(world);
+  if (state.sleepers > 0 && water) wakeStirredBodies(world);
+  if (state.sleepers > 0 && fields.anyWakes()) wakePushedSleepers(world, fields, buffers);
+  pushAwakeBodies(world, fields, buffers);
+  if (water) addBuoyancy(world);
   state.commands.compact();
+}
+
+void Fields::afterSolve(World& world) {
+  if (involvesWater(world)) collectWaterEvents(world);
 }
 
 }  // namespace keel::detail

@@ -7,7 +7,9 @@
 namespace keel::detail {
 namespace {
 
-bool wakes(const FieldDesc& field) { return field.enabled && field.wakesSleepers; }
+bool wakes(const FieldDesc& field) {
+  return field.enabled && field.wakesSleepers && !isWater(field);
+}
 bool isCustom(const FieldDesc& field) { return field.law.type() == FieldType::Custom; }
 
 }  // namespace
@@ -24,7 +26,9 @@ void FieldIndex::update(const World& world) {
     differs = true;
     const bool sameField = old != nullptr && now != nullptr && old->id == now->id;
     if (sameField && old->desc == now->desc && old->editedFor == now->editedFor) return;
-    if (old != nullptr) remove(*old, sameField && now->desc->enabled && now->desc->volume);
+    if (old != nullptr)
+      remove(*old, sameField && now->desc->enabled && now->desc->volume &&
+                       isWater(*old->desc) == isWater(*now->desc));
     if (now != nullptr) add(world, *now);
   });
   if (differs) seen_ = fields;
@@ -34,20 +38,34 @@ void FieldIndex::add(const World& world, const FieldRecord& field) {
   if (!field.desc->enabled) return;
   count(field, 1);
   if (wakes(*field.desc)) newestWakerEdit_ = std::max(newestWakerEdit_, field.editedFor);
+  if (isWater(*field.desc)) newestWaterEdit_ = std::max(newestWaterEdit_, field.editedFor);
+  auto& [bounded, everywhere] = placesFor(*field.desc);
   if (!field.desc->volume) {
-    everywhere_.insert(std::ranges::lower_bound(everywhere_, field.id), field.id);
+    everywhere.insert(std::ranges::lower_bound(everywhere, field.id), field.id);
     return;
   }
   const Bounds bounds = boundsOf(*field.desc->volume, world.dimension);
-  bounded_.place(field.id, {bounds.low * world.si.length, bounds.high * world.si.length});
+  bounded.place(field.id, {bounds.low * world.si.length, bounds.high * world.si.length});
 }
 
 // A field that only moves stays in the tree, which then gives it room to move in.
 void FieldIndex::remove(const FieldRecord& field, bool keepsVolume) {
   if (!field.desc->enabled) return;
   count(field, -1);
-  if (!field.desc->volume) everywhere_.erase(std::ranges::lower_bound(everywhere_, field.id));
-  if (!keepsVolume) bounded_.remove(field.id);
+  auto& [bounded, everywhere] = placesFor(*field.desc);
+  if (!field.desc->volume) everywhere.erase(std::ranges::lower_bound(everywhere, field.id));
+  if (!keepsVolume) bounded.remove(field.id);
+}
+
+FieldIndex::Places& FieldIndex::placesFor(const FieldDesc& field) {
+  return isWater(field) ? waters_ : sampled_;
+}
+
+const Vector<FieldId>& FieldIndex::watersIn(const Bounds& bounds) {
+  found_ = waters_.everywhere;
+  waters_.bounded.forEachNear<FieldId>(bounds, [this](FieldId id) { found_.push_back(id); });
+  sortUnique(found_);
+  return found_;
 }
 
 void FieldIndex::count(const FieldRecord& field, int change) {
@@ -58,7 +76,8 @@ void FieldIndex::count(const FieldRecord& field, int change) {
 
 bool FieldIndex::looksAtSleepersIn(const State& state, const Bounds& bounds) const {
   const auto looks = [&](FieldId id) { return looksAtAllSleepers(state, seen_[id]); };
-  return std::ranges::any_of(everywhere_, looks) || bounded_.anyNear<FieldId>(bounds, looks);
+  return std::ranges::any_of(sampled_.everywhere, looks) ||
+         sampled_.bounded.anyNear<FieldId>(bounds, looks);
 }
 
 const Vector<FieldId>& FieldIndex::at(Vec3 point) {
@@ -66,13 +85,13 @@ const Vector<FieldId>& FieldIndex::at(Vec3 point) {
   const Bounds spot{point, point};
   if (overlaps(searched_, spot)) {
     for (const FieldId id : inSearched_) {
-      if (overlaps(bounded_.boundsOf(id), spot)) found_.push_back(id);
+      if (overlaps(sampled_.bounded.boundsOf(id), spot)) found_.push_back(id);
     }
   } else {
-    bounded_.forEachNear<FieldId>(spot, [this](FieldId id) { found_.push_back(id); });
+    sampled_.bounded.forEachNear<FieldId>(spot, [this](FieldId id) { found_.push_back(id); });
   }
-  if (found_.empty()) return everywhere_;
-  found_.insert(found_.end(), everywhere_.begin(), everywhere_.end());
+  if (found_.empty()) return sampled_.everywhere;
+  found_.insert(found_.end(), sampled_.everywhere.begin(), sampled_.everywhere.end());
   sortUnique(found_);
   return found_;
 }
@@ -80,7 +99,7 @@ const Vector<FieldId>& FieldIndex::at(Vec3 point) {
 void FieldIndex::expectPointsIn(const Bounds& bounds) {
   constexpr std::size_t kMostKept = 12;  // Testing more would be slower than searching again.
   inSearched_.clear();
-  const bool tooMany = bounded_.anyNear<FieldId>(bounds, [this](FieldId id) {
+  const bool tooMany = sampled_.bounded.anyNear<FieldId>(bounds, [this](FieldId id) {
     inSearched_.push_back(id);
     return inSearched_.size() > kMostKept;
   });

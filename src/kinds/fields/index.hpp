@@ -38,21 +38,41 @@ class FieldIndex {
   /// all.
   void expectPointsIn(const Bounds& bounds);
 
+  // Water is kept apart from all the above.
+
+  bool anyWater() const { return !waters_.bounded.empty() || !waters_.everywhere.empty(); }
+
+  /// False only if no water has been added or edited since the last step.
+  bool mayHaveEditedWater(const State& state) const { return newestWaterEdit_ > state.stepCount; }
+
+  /// Returns at least the waters that reach into `bounds`, in ascending id. Valid until the next
+  /// call.
+  const Vector<FieldId>& watersIn(const Bounds& bounds);
+
  private:
+  struct Places {
+    BoundsTree bounded;
+    Vector<FieldId> everywhere;  // The fields with no volume, in ascending id.
+  };
+
+  Places& placesFor(const FieldDesc& field);
   void add(const World& world, const FieldRecord& field);
   void remove(const FieldRecord& field, bool keepsVolume);
   void count(const FieldRecord& field, int change);
 
   Table<FieldRecord> seen_;
-  BoundsTree bounded_;
-  Vector<FieldId> everywhere_;  // The fields with no volume, in ascending id.
+  Places sampled_, waters_;
   Vector<FieldId> found_;
   Bounds
       searched_;  // Unless it is empty, `inSearched_` has every field with a volume that is there.
   Vector<FieldId> inSearched_;
   int wakers_{}, customWakers_{};
-  std::uint64_t newestWakerEdit_{};
+  std::uint64_t newestWakerEdit_{}, newestWaterEdit_{};
 };
+
+inline FieldIndex& fieldIndexOf(World& world) {
+  return world.scratch.otherKinds.edit<FieldIndex>();
+}
 
 /// Holds the bounds, in metres, of the sleepers' centres of mass in each run of slots. The
 /// bounds may miss a sleeper that is in the active list, whose record does not say where it is.

@@ -3,6 +3,7 @@
 
 #include "core/kind.hpp"
 #include "core/operation.hpp"
+#include "kinds/fields/wet_bodies.hpp"
 #include "schema/tables/fields.hpp"
 
 namespace keel::detail {
@@ -36,10 +37,21 @@ struct Fields : Kind<FieldRecord> {
   static std::string_view nameOf(const Saved& saved) { return saved.desc->name; }
   static bool load(Loading& loading, const Saved& saved, Record& field);
 
+  using ExtraState = WetBodies;
+  static ExtraState saveExtraState(const State& state) { return {wetBodiesOf(state)}; }
+  static void hashExtraState(const State& state, StateSums& sums);
+  static std::size_t extraStateBytes(const State& state, const State& /*sharedWith*/) {
+    return bytesOf(wetBodiesOf(state));
+  }
+  static bool loadExtraState(Loading& loading, const ExtraState& saved);
+
+  static void bodyChanged(World& world, Checker& check, BodyId body, BodyChange change);
+
   static bool checkShift(const World& world, Vec3 point, Checker& check);
   static void shift(World& world, Checker& check, Vec3 point);
 
   static void addForces(World& world);
+  static void afterSolve(World& world);
 };
 
 }  // namespace keel::detail

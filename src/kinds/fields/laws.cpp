@@ -7,10 +7,13 @@
 namespace keel::detail {
 namespace {
 
-bool checkVolumeShape(const World& world, const Shape& shape, Checker& check) {
+bool checkVolumeShape(const World& world, const Shape& shape, bool ofWater, Checker& check) {
   const Checker::Scope scope(check, "volume");
   const ShapeType type = shape.type();
   return prepareShape(shape, {1, 1, 1}, {world.si.length, kFieldSize.low}, check) &&
+         (!ofWater || type == ShapeType::Rectangle || type == ShapeType::Box ||
+          check.invalid("shape", "is a {}; water must be in a {}", toString(type),
+                        check.planar() ? "Rectangle" : "Box")) &&
          (type == ShapeType::Circle || type == ShapeType::Sphere || type == ShapeType::Rectangle ||
           type == ShapeType::Box ||
           check.invalid("shape", "is a {}; it must be a {}", toString(type),
@@ -54,6 +57,7 @@ struct Evaluator {
   LawValue operator()(const CustomField& law) const {
     return {world.fieldLaws.find(law.name)->second(sample)};
   }
+  LawValue operator()(const WaterField& /*law*/) const { return {}; }  // see buoyancy.hpp
 
   float floored(float distance, std::optional<float> least) const {
     return std::max(distance, least.value_or(kFieldMinDistance / world.si.length));
@@ -63,6 +67,16 @@ struct Evaluator {
   const FieldSample& sample;
 };
 
+}  // namespace
+
+bool reaches(const State& state, std::uint64_t mask, const BodyRecord& body) {
+  if (mask == kAllGroups) return true;
+  if (body.colliders.empty()) return (Filter{}.groups & mask) != 0;
+  return std::ranges::any_of(body.colliders, [&](ColliderId id) {
+    return (state.colliders[id].desc().filter.groups & mask) != 0;
+  });
+}
+
 Vec3 halfExtentsOf(const Shape& volume) {
   if (const auto* box = volume.as<Box>()) return box->halfExtents;
   if (const auto* flat = volume.as<Rectangle>()) return {flat->halfExtents.x, flat->halfExtents.y};
@@ -71,15 +85,14 @@ Vec3 halfExtentsOf(const Shape& volume) {
   return {radius, radius, radius};
 }
 
-}  // namespace
-
 bool checkField(const World& world, const FieldDesc& desc, Checker& check) {
   const auto* custom = desc.law.as<CustomField>();
   return checkRows(desc, world.si, check) &&
          (custom == nullptr || world.fieldLaws.contains(custom->name) ||
           check.invalid("law.name", "is \"{}\"; it must be that of a law given to registerFieldLaw",
                         custom->name)) &&
-         (!desc.volume || checkVolumeShape(world, desc.volume->shape, check));
+         (!desc.volume ||
+          checkVolumeShape(world, desc.volume->shape, desc.law.type() == FieldType::Water, check));
 }
 
 float weightAt(const FieldVolume& volume, Vec3 point, Dimension dimension) {

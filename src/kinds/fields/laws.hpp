@@ -14,6 +14,15 @@ namespace keel::detail {
 
 bool checkField(const World& world, const FieldDesc& desc, Checker& check);
 
+inline bool isWater(const FieldDesc& field) {
+  return field.enabled && field.law.type() == FieldType::Water;
+}
+
+/// Returns whether a field with this mask acts on the body.
+bool reaches(const State& state, std::uint64_t mask, const BodyRecord& body);
+
+Vec3 halfExtentsOf(const Shape& volume);
+
 /// Returns how much of a field reaches `point`, from 0 to 1.
 float weightAt(const FieldVolume& volume, Vec3 point, Dimension dimension);
 

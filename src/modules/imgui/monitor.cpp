@@ -68,6 +68,8 @@ void Monitor::noteStep(PhysicsWorld& world, BodyId selected) {
   logEvents<JointBreak>(world, events, "breaks");
   logEvents<FellOutOfWorld>(world, events, "falls out of the world");
   logEvents<Crushed>(world, events, "is crushed");
+  logEvents<WaterExit>(world, events, "leaves the water");
+  logEvents<WaterEnter>(world, events, "enters the water");
 }
 
 std::optional<std::uint32_t> Monitor::checksum(const PhysicsWorld& world, bool asked) {

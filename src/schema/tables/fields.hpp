@@ -1,6 +1,7 @@
 // The tables of force fields.
 #pragma once
 
+#include "colliders.hpp"
 #include "keel/field.hpp"
 #include "shapes.hpp"
 
@@ -9,6 +10,8 @@ namespace keel::detail {
 // The values of an omitted `minDistance` and `wavelength`, in metres.
 inline constexpr float kFieldMinDistance = 0.1F;
 inline constexpr float kFieldWavelength = 1;
+
+inline constexpr float kWaterDensity = 1000;
 
 inline constexpr Range kFieldSize{1e-6F, limits::kMaxSize};
 inline constexpr Range kStrength = within(limits::kMaxEffort);
@@ -37,11 +40,15 @@ KEEL_TABLE(TurbulenceField,
                     .omitted = kFieldWavelength),
            KEEL_ROW(frequency, .range = kFactor), KEEL_ROW(seed));
 KEEL_TABLE(CustomField, KEEL_ROW(name, .required = true));
+KEEL_TABLE(WaterField,
+           KEEL_ROW(density, .unit = Unit::Density, .range = kDensity, .omitted = kWaterDensity),
+           KEEL_ROW(current, .unit = Unit::Length, .range = kSpeed),
+           KEEL_ROW(linearDrag, .range = kFactor), KEEL_ROW(angularDrag, .range = kFactor));
 
 template <>
 struct Alternatives<FieldLaw> {
   using Types = std::tuple<UniformField, DragField, WindField, RadialField, VortexField,
-                           TurbulenceField, CustomField>;
+                           TurbulenceField, CustomField, WaterField>;
   static constexpr std::string_view kSuffix = "Field";
 };
 
