@@ -94,7 +94,8 @@ void wakeStirredBodies(World& world) {
 void collectWaterEvents(World& world) {
   State& state = world.state;
   FieldIndex& index = fieldIndexOf(world);
-  auto& [unsure, last] = world.scratch.otherKinds.edit<WetBuffers>();
+  Vector<BodyId>& unsure = world.scratch.otherKinds.edit<WetBuffers>().unsure;
+  Vector<WetBody>& last = world.scratch.otherKinds.edit<WetBuffers>().last;
   listStirred(world, index, unsure);
   for (const ActiveBody& entry : state.active) {
     if (entry.id) unsure.push_back(entry.id);
