@@ -3,7 +3,7 @@
 // world.
 //
 // Each result is within one unit in the last place of the true one, for angles up to a million
-// radians. Zeros, infinities and values out of range behave as in <cmath>, except that `errno` is
+// radians. Zeros, infinities and values out of range behave as in `<cmath>`, except that `errno` is
 // never set. `std::sqrt` of a float is exact everywhere, and needs no counterpart.
 #pragma once
 
