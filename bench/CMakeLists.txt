@@ -17,7 +17,7 @@ if(TARGET keel::jolt)
   add_subdirectory(nav)
 endif()
 
-target_sources(keel_bench PRIVATE idle.cpp planar.cpp)
+target_sources(keel_bench PRIVATE idle.cpp mechanisms.cpp planar.cpp)
 target_link_libraries(keel_bench PRIVATE keel::scene)
 if(TARGET keel::entt)
   target_link_libraries(keel_bench PRIVATE keel::entt)
@@ -56,6 +56,7 @@ if(TARGET keel::jolt)
   keel_use_jolt(keel_bench_jolt)
   keel_compile_options(keel_bench_jolt GNU -fno-rtti)
   add_subdirectory(characters)
+  add_subdirectory(vehicles)
 endif()
 
 add_test(NAME bench.both_sides_simulate_the_same

@@ -18,28 +18,13 @@
 #include <algorithm>
 #include <mutex>
 
+#include "jolt_layers.hpp"
 #include "simulation.hpp"
 
 namespace keel::bench {
 namespace {
 
 constexpr float kConvexRadius = 0.02F;
-
-constexpr JPH::ObjectLayer kStaticLayer = 0;
-constexpr JPH::ObjectLayer kMovingLayer = 1;
-
-/// One tree for static bodies and one for the rest. Static bodies never look for contacts, so
-/// Jolt's default filters, which accept everything, are the fastest there are.
-class Layers final : public JPH::BroadPhaseLayerInterface {
- public:
-  JPH::uint GetNumBroadPhaseLayers() const override { return 2; }
-  JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer layer) const override {
-    return JPH::BroadPhaseLayer(static_cast<JPH::uint8>(layer));
-  }
-#if defined(JPH_EXTERNAL_PROFILE) || defined(JPH_PROFILE_ENABLED)
-  const char* GetBroadPhaseLayerName(JPH::BroadPhaseLayer /*layer*/) const override { return ""; }
-#endif
-};
 
 /// The links of a chain are numbered in order, and neighbours do not collide.
 class Links final : public JPH::GroupFilter {
@@ -49,7 +34,6 @@ class Links final : public JPH::GroupFilter {
   }
 };
 
-JPH::Vec3 toJolt(Vec3 v) { return {v.x, v.y, v.z}; }
 Vec3 toKeel(JPH::Vec3Arg v) { return {v.GetX(), v.GetY(), v.GetZ()}; }
 
 std::unique_ptr<JPH::JobSystem> makeJobs(int threads) {

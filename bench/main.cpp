@@ -28,11 +28,15 @@ int main(int argc, char** argv) {
     registerSoak(solver);
     registerSync(solver);
     registerActivity(solver);
+    registerMechanisms(solver);
 #ifdef KEEL_HAS_IO
     registerLoading(solver);
     registerRecording(solver);
 #endif
   }
+#ifdef KEEL_HAS_JOLT
+  registerTraffic();
+#endif
 #ifdef KEEL_HAS_PANEL
   registerPanel(kSolvers[0]);
 #endif

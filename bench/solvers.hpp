@@ -38,6 +38,8 @@ void registerSync(const SolverEntry& solver);
 void registerLoading(const SolverEntry& solver);
 void registerActivity(const SolverEntry& solver);
 void registerRecording(const SolverEntry& solver);
+void registerMechanisms(const SolverEntry& solver);
+void registerTraffic();
 void registerPanel(const SolverEntry& solver);
 
 }  // namespace keel::bench

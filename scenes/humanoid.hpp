@@ -1,8 +1,11 @@
 // A figure 1.8 m tall with its feet at the origin. It lies in XY, so it serves both dimensions.
 #pragma once
 
+#include <keel/portable_math.hpp>
 #include <keel/ragdoll.hpp>
+#include <span>
 #include <string>
+#include <vector>
 
 namespace keel::scenes {
 
@@ -33,6 +36,25 @@ inline RagdollDesc humanoid(float meter = 1) {
          HingeJoint{.axis = {0, 0, -x}, .limits = Limits{0, 2.2F}});
   }
   return figure;
+}
+
+/// Returns the turns of the humanoid's bones, for `poseBones`, in a brisk walk of one stride a
+/// second. A planar figure swings its limbs sideways.
+inline std::vector<Quat> walk(std::span<const Bone> bones, float seconds, bool planar) {
+  const Vec3 across = planar ? Vec3{0, 0, 1} : Vec3{1, 0, 0};
+  std::vector<Quat> turns;
+  for (const Bone& bone : bones) {
+    const float phase = 2 * kPi * seconds + (bone.head.x < 0 ? kPi : 0);
+    if (const auto* hinge = bone.joint.as<HingeJoint>()) {
+      turns.push_back(Quat::fromAxisAngle(hinge->axis, 0.6F + 0.5F * portable::cos(phase)));
+    } else {
+      const float swing = bone.head.x != 0 ? 0.5F : bone.parent ? 0.1F : 0;
+      const bool isArm = bone.tail.y == bone.head.y && !planar;
+      turns.push_back(
+          Quat::fromAxisAngle(isArm ? Vec3{0, 1, 0} : across, swing * portable::sin(phase)));
+    }
+  }
+  return turns;
 }
 
 }  // namespace keel::scenes

@@ -40,7 +40,7 @@ Capabilities declaredCapabilities() {
                      .maxAngularSpeed = 50'000,
                      .maxDistancePerStep = b2_maxTranslation,
                      .maxAnglePerStep = b2_maxRotation};
-  return declared;
+  return withCoreJoints(declared);
 }
 
 /// The adapter's parts, which exist from `initialize` to `dispose`.

@@ -33,8 +33,7 @@ JointSlot makeJoint(const SolverJoint& record, b2Body& a, b2Body& b) {
     case JointType::Slider: return createAs<Slider, b2PrismaticJoint>(fill(b2PrismaticJointDef()));
     case JointType::Rope: return distance(record.length);
     case JointType::Spring: return distance(DistanceJoint::kUnlimited);
-    case JointType::Spherical:
-    case JointType::General: break;
+    default: break;
   }
   return {};
 }
@@ -45,11 +44,7 @@ void editAxis(const JointSlot& slot, Edit edit) {
   switch (slot.type) {
     case JointType::Hinge: return edit(static_cast<b2RevoluteJoint&>(*slot.joint));
     case JointType::Slider: return edit(static_cast<b2PrismaticJoint&>(*slot.joint));
-    case JointType::Fixed:
-    case JointType::Rope:
-    case JointType::Spring:
-    case JointType::Spherical:
-    case JointType::General: return;
+    default: return;
   }
 }
 

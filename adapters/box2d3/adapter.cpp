@@ -30,7 +30,7 @@ Capabilities declaredCapabilities() {
                        .sleepSeconds = 0.5F,
                        .solverIterations = 4};
   declared.limits = {.smallestFeature = 0.001F, .maxSpeed = kMaxSpeed, .maxAnglePerStep = kPi / 4};
-  return declared;
+  return withCoreJoints(declared);
 }
 
 // Box2D 3.1 splits each thread's work into four blocks, and counts a block's items in 16 bits.

@@ -56,8 +56,7 @@ b2JointId makeJoint(b2WorldId world, const SolverJoint& record, b2BodyId a, b2Bo
       slot.isDistance = true;
       return make(b2CreateDistanceJoint, def, {});
     }
-    case JointType::Spherical:
-    case JointType::General: break;
+    default: break;
   }
   return {};
 }
@@ -83,11 +82,7 @@ const AxisCalls* axisCallsOf(JointType type) {
   switch (type) {
     case JointType::Hinge: return &hinge;
     case JointType::Slider: return &slider;
-    case JointType::Fixed:
-    case JointType::Rope:
-    case JointType::Spring:
-    case JointType::Spherical:
-    case JointType::General: break;
+    default: break;
   }
   return nullptr;
 }

@@ -20,7 +20,7 @@ constexpr Determinism kDeterminism = Determinism::SamePlatform;
 
 // Jolt's own sweeps ignore spin and kinematic motion, so they are left to the core.
 Capabilities declaredCapabilities() {
-  return {
+  const Capabilities declared{
       .dimensions = {Dimension::Three},
       .shapes = {ShapeType::Sphere, ShapeType::Box, ShapeType::Capsule, ShapeType::Cylinder,
                  ShapeType::Cone, ShapeType::ConvexHull, ShapeType::TriangleMesh,
@@ -48,6 +48,7 @@ Capabilities declaredCapabilities() {
       .joints = supportedJoints(),
       .traits = {.locatesContacts = true},
   };
+  return withCoreJoints(declared);
 }
 
 std::string versionOfJolt() {

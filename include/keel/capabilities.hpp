@@ -124,10 +124,22 @@ struct Capabilities {
   Impulses startImpulses{}, stayImpulses{};
   SolverDefaults defaults{};
   SolverLimits limits{};
-  EnumSet<JointType> joints{};  ///< Declaring any joint type needs `SolverAdapter::jointAccess`.
+  /// Declaring any joint type needs `SolverAdapter::jointAccess`. See also `withCoreJoints`.
+  EnumSet<JointType> joints{};
   SolverTraits traits{};
 
   bool operator==(const Capabilities&) const = default;
 };
+
+/// Returns what a world can do with an adapter that declares `declared`. Given ropes and the
+/// overlap query, the core adds the kinds of joint that it solves itself.
+constexpr Capabilities withCoreJoints(Capabilities declared) {
+  if (declared.joints.contains(JointType::Rope) && declared.queries.contains(QueryType::Overlap)) {
+    for (const JointType type : {JointType::Wheel, JointType::Distance, JointType::Target,
+                                 JointType::Gear, JointType::Pulley})
+      declared.joints.insert(type);
+  }
+  return declared;
+}
 
 }  // namespace keel

@@ -29,6 +29,7 @@ enum class DebugLayer {
   Contacts,    ///< A point and a normal where two colliders touch, awake or asleep.
   CentersOfMass,
   Velocities,
+  Vehicles,  ///< Wheels, their travel, and the load on each.
 };
 
 /// The colours of a debug drawing. The defaults suit a dark background.
@@ -41,6 +42,7 @@ struct DebugPalette {
   Color field{122, 160, 255, 170};
   Color contact{255, 92, 92}, centerOfMass{240, 240, 240}, velocity{170, 255, 190};
   Color highlight{255, 255, 255};
+  Color wheel{255, 214, 160}, slidingWheel{255, 110, 84};
 };
 
 /// One line segment, in world space and the world's units. A 2D world's lines lie in XY.
@@ -53,7 +55,7 @@ struct DebugLine {
 
 struct DebugDrawOptions {
   EnumSet<DebugLayer> layers{DebugLayer::Shapes, DebugLayer::Sensors, DebugLayer::Characters,
-                             DebugLayer::Joints, DebugLayer::Fields};
+                             DebugLayer::Joints, DebugLayer::Fields,  DebugLayer::Vehicles};
 
   /// The culling box. A line whose bounding box lies outside it is skipped; no line is clipped. A
   /// 2D world ignores its depth. Omitted: everything is drawn.

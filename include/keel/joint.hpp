@@ -25,7 +25,9 @@ class JointView : public detail::Handle<JointId> {
   /// Returns the description as authored, with `frames` in place of anchors.
   JointDesc desc() const;
 
-  /// A hinge's angle in radians, a slider's offset, a rope's or spring's length, and otherwise 0.
+  /// Returns a hinge's angle in radians, a slider's or a wheel's offset, or the length of a
+  /// pulley's rope on the side of `bodyA`. For a rope, a spring, a distance joint or a target it is
+  /// the distance between the ends, and for other kinds 0.
   float position() const;
 
   /// Returns the joint's force and torque in the last step. They are zero before its first step and
@@ -42,10 +44,24 @@ class Joint : public JointView {
   /// Applies an edited `desc()`, all or nothing. To give anchors again, reset `frames`.
   Result<> update(const JointDesc& desc) const;
 
-  /// Sets a hinge's or a slider's limits or motor; `std::nullopt` removes them. Other kinds fail
-  /// with `InvalidState`.
+  // Each of these is a short form of `update`, and fails with `InvalidState` on another kind.
+
+  /// Sets the limits of a hinge, a slider, a wheel or a distance joint. `std::nullopt` removes
+  /// them, or makes a distance joint a rod of its present length.
   Result<> setLimits(std::optional<Limits> limits) const;
+
+  /// Sets the motor of a hinge, a slider or a wheel. `std::nullopt` removes it.
   Result<> setMotor(std::optional<Motor> motor) const;
+
+  /// Sets the motor of a spherical joint. `std::nullopt` removes it.
+  Result<> setSphericalMotor(std::optional<SphericalMotor> motor) const;
+
+  /// Sets the angle that a wheel joint is steered to, in radians.
+  Result<> setSteering(float angle) const;
+
+  /// Moves a target joint's target to `point`, in world space. With `holdsRotation`, `rotation` is
+  /// the one that the body is to have. Omitted: the target keeps its own.
+  Result<> setTarget(Vec3 point, std::optional<Quat> rotation = {}) const;
 
   /// Calls `listener` with this joint's `JointBreak`.
   template <detail::EventOf<detail::Emitter::Joint> Event, class F>

@@ -17,6 +17,7 @@
 /// |---|---|
 /// | Setting up | options.hpp, box2d.hpp, jolt.hpp, capabilities.hpp |
 /// | Objects | body.hpp, collider.hpp, shapes.hpp, joint_desc.hpp, character.hpp, field.hpp |
+/// | Vehicles | vehicle_desc.hpp, vehicle.hpp |
 /// | Events and queries | events.hpp, subscription.hpp, keel/queries.hpp |
 /// | Rollback and replays | snapshot.hpp, snapshot_ring.hpp, replay.hpp |
 /// | Optional modules | keel::io, keel::scene, keel::ecs, keel::nav, keel::TuningPanel |
@@ -52,4 +53,6 @@
 #include "keel/snapshot_ring.hpp"
 #include "keel/statistics.hpp"
 #include "keel/subscription.hpp"
+#include "keel/vehicle.hpp"
+#include "keel/vehicle_desc.hpp"
 #include "keel/world.hpp"

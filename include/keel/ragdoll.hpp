@@ -78,6 +78,27 @@ struct Ragdoll {
 Result<Ragdoll> addRagdoll(PhysicsWorld& world, const RagdollDesc& desc,
                            std::span<const Pose> poses = {});
 
+/// How hard a ragdoll's muscles work. At 1 a bone follows an animation closely and bears a
+/// figure's weight, at about 0.05 it barely lifts its own, and at 0 it is limp.
+struct Muscles {
+  float strength{1};
+
+  /// A further factor for each bone, on the joint to its parent. Empty: 1 for every bone.
+  std::span<const float> boneStrengths{};
+};
+
+/// Sets the motors of a dynamic ragdoll's joints, to pull it towards `poses` in the next step,
+/// which is to be `dt` long. Call it before each step of an animation. The motors stay as they are
+/// set.
+///
+/// Muscles act between bones, so only the poses' rotations relative to each other count, and
+/// nothing holds the first bone. A bone whose joint has broken, or is fixed, is left alone.
+///
+/// Fails and changes nothing with `InvalidArgument` on a bad value, with `StaleHandle` if the first
+/// bone was removed, and with `Unsupported` if the adapter lacks the overlap query.
+Result<> driveRagdoll(PhysicsWorld& world, const Ragdoll& ragdoll, std::span<const Pose> poses,
+                      float dt, const Muscles& muscles = {});
+
 /// Each bone's pose when the model stands at `placement`, and each bone is turned from rest by its
 /// entry of `turns`, carrying its children. A turn is about the bone's head, on the axes that the
 /// model has at rest. Bones past the end of `turns` are not turned.

@@ -44,7 +44,7 @@ class StepTimes {
 };
 
 struct Statistics {
-  std::size_t bodies{}, colliders{}, joints{}, fields{}, characters{};
+  std::size_t bodies{}, colliders{}, joints{}, fields{}, characters{}, vehicles{};
   std::size_t awakeBodies{};  ///< Dynamic and kinematic bodies that the solver is moving.
   std::size_t sleepingBodies{};
   std::size_t contacts{};  ///< Pairs of colliders that touch, awake or asleep.

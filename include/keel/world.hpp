@@ -29,6 +29,7 @@
 #include "keel/solver/adapter.hpp"
 #include "keel/statistics.hpp"
 #include "keel/subscription.hpp"
+#include "keel/vehicle.hpp"
 
 namespace keel {
 
@@ -113,6 +114,10 @@ class PhysicsWorld {
   /// may begin inside something, and then leaves it on its first move.
   Result<Character> addCharacter(const CharacterDesc& desc);
 
+  /// Gives a dynamic body wheels. A vehicle needs the adapter's ray casts and overlaps, and with
+  /// its shape casts the wheels are round.
+  Result<Vehicle> addVehicle(const VehicleDesc& desc);
+
   /// Does now the slow part of adding a collider with this shape and scale: checking its points,
   /// and building the solver's form of them. The result is kept with the shape and its copies.
   ///
@@ -130,7 +135,7 @@ class PhysicsWorld {
   /// removes nothing.
   /// @{
 
-  /// Removing a body also removes its colliders and joints.
+  /// Removing a body also removes its colliders, its joints and its vehicle.
   bool removeBody(BodyRef body);
   std::size_t removeBodies(std::span<const BodyId> bodies);
 
@@ -143,6 +148,9 @@ class PhysicsWorld {
 
   bool removeJoint(JointRef joint);
   bool removeField(FieldRef field);
+
+  /// Removing a vehicle leaves its chassis as a plain body.
+  bool removeVehicle(BodyRef chassis);
 
   /// @}
 
@@ -167,6 +175,7 @@ class PhysicsWorld {
   Joint joint(JointRef id);
   ForceField field(FieldRef id);
   Character character(BodyRef id);
+  Vehicle vehicle(BodyRef chassis);
 
   /// A const world gives read-only handles. Each writable handle converts to its read-only one.
   RigidBodyView body(BodyRef id) const { return writable().body(id); }
@@ -175,6 +184,7 @@ class PhysicsWorld {
   JointView joint(JointRef id) const { return writable().joint(id); }
   ForceFieldView field(FieldRef id) const { return writable().field(id); }
   CharacterView character(BodyRef id) const { return writable().character(id); }
+  VehicleView vehicle(BodyRef chassis) const { return writable().vehicle(chassis); }
 
   std::size_t bodyCount() const;
   std::size_t colliderCount() const;
@@ -187,6 +197,7 @@ class PhysicsWorld {
   std::vector<JointId> joints() const;
   std::vector<FieldId> fields() const;
   std::vector<BodyId> characters() const;
+  std::vector<BodyId> vehicles() const;
 
   /// Calls `visit(RigidBody, Vec3 centerOfMass)` for each enabled dynamic body that is awake, in
   /// creation order. The visitor may push, edit, add and remove; bodies that it adds or wakes are

@@ -72,9 +72,7 @@ Rises::Assembly& Rises::assemblyOf(BodyId body) {
     for (const JointId id : state_.bodies[member].joints) {
       const JointDesc& joint = state_.joints[id].spec->desc;
       const BodyId other = joint.bodyA == member ? joint.bodyB : joint.bodyA;
-      const JointType type = joint.kind.type();
-      if (type == JointType::Rope || type == JointType::Spring ||
-          (other && !state_.bodies[other].settings->enabled)) {
+      if (!state_.joints[id].spec->rigid || (other && !state_.bodies[other].settings->enabled)) {
         continue;
       }
       if (!other || !state_.bodies[other].yields()) {

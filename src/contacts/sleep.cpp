@@ -93,6 +93,7 @@ void wakeTouched(World& world, ColliderId collider, BodyId firstSkipped) {
   const State& state = world.state;
   if (!couldDisturb(world, state.colliders[collider])) return;
   if (!world.capabilities.queries.contains(QueryType::Overlap)) return wakeEverySleeper(world);
+  world.hooks->wakeWhatRestsOn(world, state.colliders[collider]);
   for (const ColliderId other : world.scratch.neighbours) {
     const BodyId body = state.colliders[other].body;
     if (!firstSkipped || body < firstSkipped) wakeBody(world, body);

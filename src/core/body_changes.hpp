@@ -43,6 +43,7 @@ struct BodyHooks {
   bool (*allowsEdit)(const State&, const BodyRecord&, const BodyEdit&, Checker&);
   bool (*isAttachedByMass)(const State&, const BodyRecord&, const MassProperties& oldMass);
   void (*adjustSteppedPose)(const State&, BodyId, Pose&);
+  void (*wakeWhatRestsOn)(World&, const ColliderRecord&);
 };
 
 /// Tells every kind of the change. This is also the one place that advances `geometryRevision` and

@@ -118,6 +118,9 @@ struct Kind {
   }
   /// Removes from `pose`, which is in game units, any move that belongs to the next step.
   static void adjustSteppedPose(const State& /*state*/, BodyId /*body*/, Pose& /*pose*/) {}
+  /// Wakes the bodies that an edit of the collider may disturb, though no collider of theirs is
+  /// near.
+  static void wakeWhatRestsOn(World& /*world*/, const ColliderRecord& /*collider*/) {}
 
   // Shifting the origin to `point`, in game units.
 

@@ -164,8 +164,10 @@ struct Command {
 /// A checked joint description, and the values derived from it.
 struct JointSpec {
   JointDesc desc{};  ///< The authored description, with frames in place of anchors.
-  /// The solver's form, with no id, and with the authored limits and motor speed.
+  /// The solver's form, with no id, and with the authored limits and motor speed. It leaves out
+  /// what only the core solves, which is read from `desc`.
   SolverJoint solver{};
+  Quat aligned{};  ///< The turn from the authored frames to the solver's.
 
   /// A position motor's target, in the solver's units and direction, clamped to the limits.
   std::optional<float> target{};
@@ -177,6 +179,11 @@ struct JointSpec {
   bool countsTurns{};
   bool rigid{true};  ///< A motor that turns one of the joint's bodies must turn the other too.
 
+  /// The solver lacks the joint or its motor, so the core retakes every step of its bodies.
+  bool needsCore{};
+
+  /// Whether adapters know nothing of this kind of joint.
+  bool isCoreKind() const { return solver.type > JointType::General; }
   bool breakable() const { return desc.breakForce != kInfinity || desc.breakTorque != kInfinity; }
 };
 
@@ -192,6 +199,7 @@ struct JointRecord {
   /// The joint's last reaction in SI units, if the core worked it out and not the solver.
   std::optional<JointReaction> reaction{};
   float strainSeconds{};  ///< For how much longer the core retakes the steps of the joint's bodies.
+  float slip{};           ///< How far a gear is out of mesh, in radians of its first wheel.
 };
 
 /// Returns the centre of mass, in SI units and world space.

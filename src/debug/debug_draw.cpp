@@ -41,6 +41,11 @@ class Drawing {
                   world_, *field.desc);
       });
     }
+    for (const VehicleMotion& vehicle : vehicleMotions(state_)) {
+      if (!shows(DebugLayer::Vehicles)) break;
+      drawVehicle({canvas_, DebugLayer::Vehicles, colors_.wheel, vehicle.id}, colors_.slidingWheel,
+                  world_, vehicle);
+    }
     const bool canAsk = !world_.failure && world_.activity != Activity::Solving &&
                         world_.capabilities.queries.contains(QueryType::Overlap);
     if (shows(DebugLayer::Contacts) && canAsk) {

@@ -1,86 +1,11 @@
 #include "debug/marks.hpp"
 
-#include <algorithm>
-#include <array>
-#include <cmath>
-
 #include "contacts/neighbours.hpp"
 #include "contacts/rules.hpp"
-#include "keel/portable_math.hpp"
-#include "kinds/joints/position.hpp"
 #include "schema/tables/fields.hpp"
 
 namespace keel::detail {
 namespace {
-
-// Draws an angular range as a fan in the plane of `u` and `v`.
-void drawRange(const Pen& pen, Limits range, Vec3 u, Vec3 v) {
-  pen.arc({}, u, v, range.min, range.max);
-  if (range.max - range.min >= 2 * kPi) return;
-  for (const float end : {range.min, range.max})
-    pen.line({}, u * portable::cos(end) + v * portable::sin(end));
-}
-
-void drawSliderTravel(const Pen& onA, Color color, std::optional<Limits> range) {
-  const float mark = onA.canvas.mark;
-  const Limits shown = range.value_or(Limits{-limits::kMaxSize, limits::kMaxSize});
-  const auto endAt = [&](float end) {
-    if (std::abs(end) >= limits::kMaxSize) return std::copysign(4 * mark, end);
-    onA.colored(color).line({end, -mark / 2}, {end, mark / 2});
-    return end;
-  };
-  const float from = endAt(shown.min);
-  onA.line(kAxisX * from, kAxisX * endAt(shown.max));
-}
-
-void drawCone(const Pen& onA, float halfAngle) {
-  const float size = 2 * onA.canvas.mark;
-  const Vec3 center = kAxisX * (size * portable::cos(halfAngle));
-  const float radius = size * portable::sin(halfAngle);
-  onA.circle(center, kAxisY * radius, kAxisZ * radius);
-  for (const Vec3 side : {kAxisY, kAxisZ, -kAxisY, -kAxisZ}) onA.line({}, center + side * radius);
-}
-
-// Each axis in turn is drawn as X, the way a slider's and a spherical joint's are.
-void drawFreedoms(const Pen& onA, const Pen& onB, Color color, const SolverGeneralJoint& joint) {
-  constexpr std::array<Quat, 3> kFromX{{{}, {0.5F, 0.5F, 0.5F, 0.5F}, {-0.5F, -0.5F, -0.5F, 0.5F}}};
-  const auto isLocked = [](const JointAxis& axis) {
-    return axis.limits && axis.limits->min == axis.limits->max;
-  };
-  const float mark = onA.canvas.mark;
-  for (std::size_t index = 0; index < kFromX.size(); ++index) {
-    const Pen along = onA.in(onA.frame * Pose{{}, kFromX[index]});
-    const Pen limit = along.colored(color);
-    const auto radial = [index](const std::optional<RadialLimit>& range, bool withoutAxis) {
-      const bool here =
-          range && (range->axis ? range->axis == static_cast<Axis>(index) : withoutAxis);
-      return here ? range->limits : Limits{kInfinity, kInfinity};
-    };
-    onB.line({}, kFromX[index] * kAxisX * mark);
-    if (!isLocked(joint.linear[index])) drawSliderTravel(along, color, joint.linear[index].limits);
-    if (const JointAxis& turn = joint.angular[index]; turn.limits && !isLocked(turn)) {
-      drawRange(limit, *turn.limits, kAxisY * mark, kAxisZ * mark);
-    }
-    for (const auto end : {&Limits::min, &Limits::max}) {
-      const float radius = radial(joint.distance, true).*end;
-      const float angle = radial(joint.swing, index == 0).*end;
-      if (std::isfinite(radius)) limit.circle({}, kAxisY * radius, kAxisZ * radius);
-      if (std::isfinite(angle)) drawCone(limit, angle);
-    }
-  }
-}
-
-void drawCoil(const Pen& pen, Vec3 from, Vec3 to) {
-  constexpr int kBends = 12;
-  const Vec3 side = pen.across(to - from) * (pen.canvas.mark / 2);
-  Vec3 last = from;
-  for (int bend = 0; bend < kBends; ++bend) {
-    const Vec3 next = lerp(from, to, (static_cast<float>(bend) + 1.5F) / (kBends + 2)) +
-                      (bend % 2 == 0 ? side : -side);
-    pen.line(std::exchange(last, next), next);
-  }
-  pen.line(last, to);
-}
 
 // Draws the marks of a field's law. Lengths are in metres, like everything that a pen takes.
 struct LawMarks {
@@ -143,41 +68,6 @@ class ContactMarks final : public HitSink {
 };
 
 }  // namespace
-
-void drawJoint(const Pen& pen, Color limits, const State& state, const JointRecord& joint) {
-  const SolverJoint& solver = joint.spec->solver;
-  const JointFrames frames = worldFrames(state, *joint.spec);
-  const Pen onA = pen.in(frames.onA);
-  const Pen onB = pen.in(frames.onB);
-  const float mark = pen.canvas.mark;
-  for (const auto& [body, end] : {std::pair{solver.bodyA, &onA}, std::pair{solver.bodyB, &onB}}) {
-    end->star({}, mark / 4);
-    if (body && state.bodies[body].dynamic()) {
-      pen.line(centerOf(state.bodies[body], state.motionOf(state.bodies[body])),
-               end->frame.position);
-    }
-  }
-  if (solver.type != JointType::Spring) pen.line(frames.onA.position, frames.onB.position);
-
-  const Pen limit = onA.colored(limits);
-  switch (solver.type) {
-    case JointType::Fixed:
-    case JointType::Rope: return;
-    case JointType::Spring: return drawCoil(pen, frames.onA.position, frames.onB.position);
-    case JointType::Slider: return drawSliderTravel(onA, limits, solver.limits);
-    case JointType::General: return drawFreedoms(onA, onB, limits, *solver.general);
-    case JointType::Hinge:
-      onA.circle({}, kAxisX * (mark / 2), kAxisY * (mark / 2));
-      if (!pen.canvas.planar) onA.line(kAxisZ * -mark, kAxisZ * mark);
-      if (!solver.limits) return;
-      drawRange(limit, *solver.limits, kAxisX * (1.5F * mark), kAxisY * (1.5F * mark));
-      return onB.line({}, kAxisX * (2 * mark));
-    case JointType::Spherical:
-      onB.line({}, kAxisX * (2 * mark));
-      if (solver.coneHalfAngle) drawCone(limit, *solver.coneHalfAngle);
-      if (solver.limits) drawRange(limit, *solver.limits, kAxisY * mark, kAxisZ * mark);
-  }
-}
 
 void drawField(const Pen& pen, const World& world, const FieldDesc& field) {
   Pose pose;

@@ -4,10 +4,12 @@
 #include "core/world.hpp"
 #include "debug/pen.hpp"
 #include "keel/solver/records.hpp"
+#include "kinds/vehicles/records.hpp"
 
 namespace keel::detail {
 
 void drawJoint(const Pen& pen, Color limits, const State& state, const JointRecord& joint);
+void drawVehicle(const Pen& pen, Color sliding, const World& world, const VehicleMotion& vehicle);
 void drawField(const Pen& pen, const World& world, const FieldDesc& field);
 
 /// Draws a contact. It asks the solver where the pair touches, since only new contacts' points are

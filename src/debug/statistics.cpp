@@ -7,6 +7,7 @@
 #include "core/access.hpp"
 #include "kinds/characters/kind.hpp"
 #include "kinds/fields/kind.hpp"
+#include "kinds/vehicles/records.hpp"
 
 namespace keel {
 
@@ -35,6 +36,7 @@ Statistics PhysicsWorld::statistics() const {
           .joints = state.joints.size(),
           .fields = detail::Fields::table(state).size(),
           .characters = detail::Characters::table(state).size(),
+          .vehicles = detail::vehicleMotions(state).size(),
           .awakeBodies = static_cast<std::size_t>(
               std::count_if(state.active.begin(), state.active.end(), isAwake)),
           .sleepingBodies = state.sleepers,

@@ -5,24 +5,11 @@
 namespace keel::detail::jacobian {
 namespace {
 
-Row atLeast(const Row& row, float least) {
-  return {row.linear, row.angularA, row.angularB, row.value - least, Row::Kind::Limit};
-}
-
-Row atMost(const Row& row, float most) {
-  return {-row.linear, -row.angularA, -row.angularB, most - row.value, Row::Kind::Limit};
-}
-
 struct RowBuilder {
   const SolverJoint& joint;
   const JointPose& pose;
   float nearAngle;
   Rows& rows;
-
-  void lockPoint() const {
-    for (const Vec3 axis : {kAxisX, kAxisY, kAxisZ})
-      rows.add({axis, cross(pose.armA, axis), cross(pose.armB, axis), dot(pose.gap, axis)});
-  }
 
   void lockRotation() const {
     const Vec3 error = vectorPart(shortest(pose.frameB * inverse(pose.frameA))) * 2;
@@ -84,11 +71,11 @@ Rows rowsOf(const SolverJoint& joint, const JointPose& pose, float nearAngle) {
   switch (joint.type) {
     case JointType::Fixed:
       build.lockRotation();
-      build.lockPoint();
+      lockPoint(pose, rows);
       break;
     case JointType::Hinge:
       build.lockAxis(kAxisZ);
-      build.lockPoint();
+      lockPoint(pose, rows);
       build.driveAndLimit(
           angularRow(pose.frameA * kAxisZ, build.angleAbout(kAxisZ), Row::Kind::Motor));
       break;
@@ -102,11 +89,11 @@ Rows rowsOf(const SolverJoint& joint, const JointPose& pose, float nearAngle) {
       rows.add(atMost(linearRow(pose, normalizedOr(pose.gap, {})), joint.length));
       break;
     case JointType::Spherical:
-      build.lockPoint();
+      lockPoint(pose, rows);
       build.limitSwingAndTwist();
       break;
     case JointType::General: addGeneralRows(*joint.general, pose, rows); break;
-    case JointType::Spring: break;
+    default: break;
   }
   return rows;
 }

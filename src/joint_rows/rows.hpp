@@ -32,6 +32,24 @@ inline Row linearRow(const JointPose& pose, Vec3 direction, Row::Kind kind = Row
           dot(pose.gap, direction), kind};
 }
 
+/// The row for a direction that is fixed in the world.
+inline Row pointRow(const JointPose& pose, Vec3 direction) {
+  return {direction, cross(pose.armA, direction), cross(pose.armB, direction),
+          dot(pose.gap, direction)};
+}
+
+inline void lockPoint(const JointPose& pose, Rows& rows) {
+  for (const Vec3 axis : {kAxisX, kAxisY, kAxisZ}) rows.add(pointRow(pose, axis));
+}
+
+inline Row atLeast(const Row& row, float least) {
+  return {row.linear, row.angularA, row.angularB, row.value - least, Row::Kind::Limit};
+}
+
+inline Row atMost(const Row& row, float most) {
+  return {-row.linear, -row.angularA, -row.angularB, most - row.value, Row::Kind::Limit};
+}
+
 void addGeneralRows(const SolverGeneralJoint& joint, const JointPose& pose, Rows& rows);
 
 }  // namespace keel::detail::jacobian

@@ -1,4 +1,4 @@
 target_sources(keel_keel PRIVATE list.cpp)
-foreach(kind materials bodies colliders joints fields characters)
+foreach(kind materials bodies colliders joints fields characters vehicles)
   add_subdirectory(${kind})
 endforeach()

@@ -21,6 +21,10 @@ constinit const BodyHooks kBodyHooks{
         [](const State& state, BodyId body, Pose& pose) {
           AllKinds::forEach([&](auto kind) { kind.adjustSteppedPose(state, body, pose); });
         },
+    .wakeWhatRestsOn =
+        [](World& world, const ColliderRecord& collider) {
+          AllKinds::forEach([&](auto kind) { kind.wakeWhatRestsOn(world, collider); });
+        },
 };
 
 }  // namespace keel::detail

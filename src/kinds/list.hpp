@@ -8,6 +8,7 @@
 #include "kinds/fields/kind.hpp"
 #include "kinds/joints/kind.hpp"
 #include "kinds/materials/kind.hpp"
+#include "kinds/vehicles/kind.hpp"
 
 namespace keel::detail {
 
@@ -30,7 +31,7 @@ struct KindList {
 
 /// A kind may refer to those before it. Snapshots know a kind by its position, so a new one goes
 /// last.
-using AllKinds = KindList<Materials, Bodies, Colliders, Joints, Fields, Characters>;
+using AllKinds = KindList<Materials, Bodies, Colliders, Joints, Fields, Characters, Vehicles>;
 
 /// Lets the code below this list reach every kind.
 extern const BodyHooks kBodyHooks;

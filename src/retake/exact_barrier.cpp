@@ -50,7 +50,7 @@ double ExactSolver::startInside() {
     // A bullet's speed is no measure of what may be neglected under a heavy body.
     if (momentum > 0) row.mass = std::min(row.mass, momentum / speed);
     followLoads(row);
-    if (row.stiffness == 0) row.least = row.most = 0;
+    if (row.stiffness == 0 && row.least != row.most) row.least = row.most = 0;
     row.bound = row.least == row.most ? Bound::Least : Bound::Neither;
     row.impulse = row.least == 0 ? std::min(row.mass * speed, row.most / 2)
                                  : std::clamp(0.0, row.least, row.most);

@@ -74,7 +74,7 @@ void ExactSolver::addRow(const Row& row) {
     return twist;
   };
   PackedRow& packed = rows_.emplace_back(
-      PackedRow{row.a, row.b, onBody(row.a, -row.linear, -row.angularA),
+      PackedRow{row.a, row.b, onBody(row.a, -(row.linear + row.skew), -row.angularA),
                 onBody(row.b, row.linear, row.angularB), row.target, row.stiffness, row.least,
                 row.most, row.friction, 0, row.firstLoad, row.loads,
                 row.likelySlack || row.least == row.most ? Bound::Least : Bound::Neither});

@@ -42,6 +42,7 @@ class ExactSolver {
     double friction{};
 
     bool likelySlack{};  ///< A guess that it ends at a bound, which saves a solve if it is right.
+    Vec3 skew{};         ///< Takes `skew·vA` off the rate.
   };
 
   void reset(Dimension dimension);

@@ -17,7 +17,7 @@ namespace keel::detail {
 /// A body whose step is to be taken again.
 struct Fault {
   /// In the order in which they are dealt with. The first ones bring in more of what they touch.
-  enum class Kind { Stack, Joint, Character, Relay, Load, Path, Bounce };
+  enum class Kind { Mechanism, Stack, Joint, Character, Relay, Load, Path, Bounce };
 
   auto operator<=>(const Fault&) const = default;
 

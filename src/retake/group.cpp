@@ -72,7 +72,7 @@ float Group::fastest() {
 
 double Group::firmnessOf(const jacobian::Row& row) const {
   constexpr double kFirmness = 1e4;
-  return kFirmness * (row.linear != Vec3{} ? mass_ : moment_);
+  return kFirmness * (row.isLinear() ? mass_ : moment_);
 }
 
 ExactSolver::Body Group::toBody(std::size_t member) {
@@ -91,17 +91,19 @@ ExactSolver::Body Group::toBody(std::size_t member) {
 
 ExactSolver::Row Group::toRow(std::size_t a, std::size_t b, const jacobian::Row& row, double target,
                               bool move) {
-  const auto rateFrom = [&](std::size_t end, Vec3 angular) {
+  const auto rateFrom = [&](std::size_t end, Vec3 linear, Vec3 angular) {
     if (!move || isMember(end) || end == kWorld) return 0.0F;
-    return dot(row.linear, all()[end].flight.linear) + dot(angular, all()[end].flight.angular);
+    return dot(linear, all()[end].flight.linear) + dot(angular, all()[end].flight.angular);
   };
   return {.a = isMember(a) ? a : ExactSolver::kNone,
           .b = isMember(b) ? b : ExactSolver::kNone,
           .linear = row.linear,
           .angularA = row.angularA,
           .angularB = row.angularB,
-          .target = target - (rateFrom(b, row.angularB) - rateFrom(a, row.angularA)),
-          .stiffness = firmnessOf(row)};
+          .target = target - (rateFrom(b, row.linear, row.angularB) -
+                              rateFrom(a, row.linear + row.skew, row.angularA)),
+          .stiffness = firmnessOf(row),
+          .skew = row.skew};
 }
 
 }  // namespace keel::detail

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "kinds/joints/joints.hpp"
+#include "retake/core_joints.hpp"
 #include "shapes/piece.hpp"
 #include "support/vectors.hpp"
 
@@ -24,9 +25,15 @@ Vec3 keptOf(Vec3 spin, float seconds) {
   return atMost(spin * kKeptSwing, kMostTurn / seconds);
 }
 
-// A rope or a spring swings its ends as an arm swings its body, so they get mass across it.
+// Returns whether the joint pulls along the line between its ends, and lets that line swing.
+bool isStrand(const JointSpec& spec) {
+  const JointType type = spec.solver.type;
+  return !spec.rigid && type != JointType::Target && type != JointType::Pulley;
+}
+
+// A rope, a rod or a spring swings its ends as an arm swings its body, so they get mass across it.
 float massAcross(Group& group, const Joint& joint, Vec3 tension, float seconds) {
-  if (joint.record->spec->rigid || joint.pose.gap == Vec3{}) return 0;
+  if (!isStrand(*joint.record->spec) || joint.pose.gap == Vec3{}) return 0;
   float lightest = kInfinity;
   for (const std::size_t end : {joint.a, joint.b}) {
     if (group.isMember(end)) lightest = std::min(lightest, group[end].mass->mass);
@@ -51,8 +58,7 @@ jacobian::Row rowAlong(const jacobian::JointPose& pose, Vec3 force, Vec3 torque 
 // Adds the rows of one joint for one solve.
 class GroupJoints::RowMaker {
  public:
-  RowMaker(GroupJoints& joints, Group& group, ExactSolver& solver, const Joint& joint,
-           float seconds)
+  RowMaker(GroupJoints& joints, Group& group, ExactSolver& solver, Joint& joint, float seconds)
       : joints_(joints), group_(group), solver_(solver), joint_(joint), seconds_(seconds) {}
 
   void addAll(bool driven) {
@@ -71,6 +77,11 @@ class GroupJoints::RowMaker {
       addSpring(rowAlong(joint_.pose, normalized(joint_.pose.gap)),
                 {solver.stiffness, solver.damping}, solver.length - length(joint_.pose.gap), 0,
                 {-kInfinity, kInfinity});
+    }
+    if (!joint_.record->spec->needsCore) return;
+    for (const Actuator& actuator : actuatorsOf(group_.world(), *joint_.record->spec, joint_.pose,
+                                                joint_.rows, joint_.burden, seconds_)) {
+      if (driven || actuator.rigid) addActuator(actuator);
     }
   }
 
@@ -106,17 +117,33 @@ class GroupJoints::RowMaker {
   // `sense` is 1 for a limit below the row's value, and -1 for one above.
   void addLimit(const jacobian::Row& row, float room, float sense, double stiffness = kInfinity) {
     if (!std::isfinite(room)) return;
-    add({row.linear * sense, row.angularA * sense, row.angularB * sense},
+    add({.linear = row.linear * sense,
+         .angularA = row.angularA * sense,
+         .angularB = row.angularB * sense,
+         .skew = row.skew * sense},
         -std::max(room, 0.0F) / seconds_, {0, kInfinity}, stiffness, room > 1e-3F);
   }
 
-  // The spring is implicit: it acts on the position and the speed with which the time ends.
   void addSpring(const jacobian::Row& row, Softness gains, float stretch, float speed,
                  Limits bounds) {
-    const double drag = double{gains.stiffness} * seconds_ + gains.damping;
-    if (drag > 0)
-      add(row, (double{gains.stiffness} * stretch + double{gains.damping} * speed) / drag, bounds,
-          drag * seconds_);
+    const SoftRow spring = springRow(row, gains.stiffness, gains.damping, stretch, speed, seconds_);
+    if (spring.stiffness > 0) add(row, spring.target, bounds, spring.stiffness);
+  }
+
+  void addActuator(const Actuator& actuator) {
+    if (actuator.count == 0 || actuator.maxEffort == 0 || !(actuator.rows[0].stiffness > 0)) return;
+    const float cap = actuator.maxEffort * seconds_;
+    std::array most{cap, cap, cap};
+    if (actuator.count > 1 && cap < kInfinity) {
+      const Vec3 caps = joint_.caps.value_or(Vec3{kInfinity, kInfinity, kInfinity});
+      most = {caps.x, caps.y, caps.z};
+      joint_.sharingRow = solver_.rowCount();
+      joint_.sharedCap = cap;
+    }
+    for (std::size_t index = 0; index < actuator.count; ++index) {
+      const SoftRow& soft = actuator.rows[index];
+      add(soft.row, soft.target, {-most[index], most[index]}, soft.stiffness);
+    }
   }
 
   void addAxis(const jacobian::Row& row, const JointAxis& axis, bool driven) {
@@ -171,7 +198,7 @@ class GroupJoints::RowMaker {
   GroupJoints& joints_;
   Group& group_;
   ExactSolver& solver_;
-  const Joint& joint_;
+  Joint& joint_;
   float seconds_;
 };
 
@@ -201,16 +228,63 @@ void GroupJoints::begin(Group& group, const JointLoads& earlier) {
         joint.reach = std::min(joint.reach, group[end].reach);
     }
     if (joint.reach == kInfinity) joint.reach = kReachOfNothing;
+    if (solver.type == JointType::Gear) {
+      joint.load.slip = joint.load.slip.value_or(record.slip);
+      joint.pose = poseBetween(solver, flightOf(group, joint.a), flightOf(group, joint.b));
+    }
   }
+  for (Joint& joint : joints_) {
+    const JointKind& kind = joint.record->spec->desc.kind;
+    const auto* ball = kind.as<SphericalJoint>();
+    if (kind.type() == JointType::Target ||
+        (ball != nullptr && ball->motor && !ball->motor->softness))
+      joint.burden = burdenOf(group, joint);
+  }
+}
+
+// The burden is on the side of the body that a target holds, or that a motor turns.
+Burden GroupJoints::burdenOf(Group& group, const Joint& joint) {
+  const JointSpec& spec = *joint.record->spec;
+  const bool grabsA = spec.solver.type == JointType::Target && spec.desc.bodyB;
+  const bool onA = group.isMember(joint.a) && (grabsA || !group.isMember(joint.b));
+  carried_.assign(1, onA ? joint.a : joint.b);
+  const Vec3 anchor =
+      flightOf(group, carried_[0]).pose * (onA ? spec.solver.frameA : spec.solver.frameB).position;
+  Burden burden;
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows
+  for (std::size_t next = 0; next < carried_.size(); ++next) {
+    const Participant& body = group[carried_[next]];
+    const MassProperties& mass = *body.mass;
+    burden.mass += mass.mass;
+    burden.moment += std::max({mass.moments.x, mass.moments.y, mass.moments.z}) +
+                     mass.mass * lengthSquared(body.flight.center() - anchor);
+    for (const JointId id : body.record->joints) {
+      const auto other = std::ranges::lower_bound(
+          joints_, id, {}, [](const Joint& each) { return each.record->id; });
+      if (other == joints_.end() || other->record->id != id || &*other == &joint) continue;
+      const std::size_t far = other->a == carried_[next] ? other->b : other->a;
+      if (group.isMember(far) && std::ranges::count(carried_, far) == 0) carried_.push_back(far);
+    }
+  }
+  return burden;
 }
 
 float GroupJoints::measure(Group& group) {
   float strain = 0;
   for (Joint& joint : joints_) {
     if (joint.load.breaking) continue;
-    const SolverJoint& solver = joint.record->spec->solver;
-    joint.pose = poseBetween(solver, flightOf(group, joint.a), flightOf(group, joint.b));
-    joint.rows = jacobian::rowsOf(solver, joint.pose, joint.nearAngle);
+    const JointSpec& spec = *joint.record->spec;
+    const SolverJoint& solver = spec.solver;
+    const Flight a = flightOf(group, joint.a);
+    const jacobian::JointPose pose = poseBetween(solver, a, flightOf(group, joint.b));
+    if (joint.load.slip) {
+      *joint.load.slip +=
+          gearSlipBetween(spec, joint.pose, pose, joint.reach, joint.spunA, joint.spunB);
+      joint.spunA = joint.spunB = {};
+    }
+    joint.pose = pose;
+    joint.rows = rowsOf(spec, pose, a.pose * solver.frameA.position, joint.reach,
+                        joint.load.slip.value_or(joint.nearAngle));
     strain = std::max(strain, strainOf(solver, joint.rows, joint.reach));
   }
   return strain;
@@ -240,6 +314,7 @@ void GroupJoints::addVelocityRows(Group& group, ExactSolver& solver, float secon
   for (Joint& joint : joints_) {
     RowMaker maker(*this, group, solver, joint, seconds);
     joint.firstRow = solver.rowCount();
+    joint.sharedCap = kInfinity;
     if (joint.yields || !joint.load.breaking) maker.addAll(driven);
     joint.endRow = solver.rowCount();
     maker.addMassAcross();
@@ -277,6 +352,19 @@ bool GroupJoints::read(Group& group, const ExactSolver& solver, float seconds) {
   return outgrown;
 }
 
+bool GroupJoints::capEfforts(const ExactSolver& solver, bool every) {
+  bool exceeded = false;
+  for (Joint& joint : joints_) {
+    if (joint.caps || joint.sharedCap == kInfinity) continue;
+    const std::size_t row = joint.sharingRow;
+    const Vec3 impulse{solver.impulseOf(row), solver.impulseOf(row + 1), solver.impulseOf(row + 2)};
+    const bool exceeds = length(impulse) > joint.sharedCap;
+    if (exceeds || every) joint.caps = absolute(normalized(impulse)) * joint.sharedCap;
+    exceeded = exceeded || exceeds;
+  }
+  return exceeded;
+}
+
 // Breaking the weakest joint may spare the others, so they wait for another solve.
 bool GroupJoints::breakOverloaded(const World& world, float until, bool every) {
   constexpr float kAsBad = 0.95F;
@@ -305,11 +393,16 @@ void GroupJoints::accept() {
     joint.load.impulse = joint.load.impulse + joint.impulse;
     joint.tension = joint.load.breaking ? Vec3{} : joint.impulse.force;
     joint.yields = false;
+    joint.caps.reset();
   }
 }
 
 void GroupJoints::drift(Group& group, float seconds) {
   for (Joint& joint : joints_) {
+    if (joint.load.slip) {
+      joint.spunA += flightOf(group, joint.a).angular * seconds;
+      joint.spunB += flightOf(group, joint.b).angular * seconds;
+    }
     if (!joint.record->spec->countsTurns || joint.load.breaking) continue;
     const float spin = spinAbout(joint.pose, flightOf(group, joint.a), flightOf(group, joint.b));
     joint.nearAngle = joint.rows.items[jacobian::kMotorRow].value + spin * seconds;
@@ -329,7 +422,7 @@ void GroupJoints::addPositionRows(Group& group, ExactSolver& solver) {
       if (row.kind == RowKind::Motor || (row.kind == RowKind::Axis && error == 0)) continue;
       const bool isLimit = row.kind == RowKind::Limit;
       if (isLimit && !std::isfinite(row.value)) continue;
-      const float play = row.linear != Vec3{} ? kPlay * unseenGap(joint.reach) : 0;
+      const float play = row.isLinear() ? kPlay * unseenGap(joint.reach) : 0;
       const float target = isLimit ? -row.value : std::clamp(error, -play, play) - error;
       ExactSolver::Row made = group.toRow(joint.a, joint.b, row, target, false);
       if (isLimit) made.least = 0;
@@ -338,7 +431,9 @@ void GroupJoints::addPositionRows(Group& group, ExactSolver& solver) {
       solved_.push_back(row);
     }
     joint.endRow = solver.rowCount();
-    if (joint.record->spec->solver.type != JointType::Rope || joint.tension == Vec3{}) continue;
+    const JointSpec& spec = *joint.record->spec;
+    if (!isStrand(spec) || spec.solver.type == JointType::Spring || joint.tension == Vec3{})
+      continue;
     const Vec3 along = normalized(joint.pose.gap);
     for (const Vec3 across : {acrossOf(along), cross(along, acrossOf(along))}) {
       ExactSolver::Row made = group.toRow(joint.a, joint.b, rowAlong(joint.pose, across), 0, false);

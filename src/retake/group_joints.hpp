@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <span>
 
+#include "retake/actuators.hpp"
 #include "retake/group.hpp"
 #include "retake/joint_measures.hpp"
 #include "support/vectors.hpp"
@@ -29,6 +30,15 @@ class GroupJoints {
     Vec3 tension{};           ///< The impulse that its bodies have been steadied for.
     bool yields{};            ///< It breaks in this solve, and passes on only `impulse`.
     std::size_t firstRow{}, endRow{};
+
+    Vec3 spunA{}, spunB{};  ///< How far a gear's bodies have turned since `pose`.
+    Burden burden{};
+
+    /// Rows have bounds of their own, so three that share a cap are first solved without any. If
+    /// they exceed it, `caps` divides it among them, in the direction that they took.
+    std::size_t sharingRow{};
+    float sharedCap{kInfinity};
+    std::optional<Vec3> caps{};
   };
 
   void begin(Group& group, const JointLoads& earlier);
@@ -45,6 +55,10 @@ class GroupJoints {
 
   /// Reads a solve. Returns whether a load has outgrown what its bodies were steadied for.
   bool read(Group& group, const ExactSolver& solver, float seconds);
+
+  /// Bounds the actuators that have exceeded their cap, or with `every` all that have one. Returns
+  /// whether any had exceeded it.
+  bool capEfforts(const ExactSolver& solver, bool every);
 
   /// Makes the joints that are most overloaded yield, or with `every` all that are. Returns whether
   /// there are any. `until` is the time into the step that the solve reaches.
@@ -65,10 +79,12 @@ class GroupJoints {
  private:
   class RowMaker;
 
+  Burden burdenOf(Group& group, const Joint& joint);
   JointReaction impulseOf(const Joint& joint, const ExactSolver& solver) const;
 
   Vector<Joint> joints_;
   Vector<JointId> ids_;
+  Vector<std::size_t> carried_;
   Vector<float> scales_;          // what each member needs
   Vector<jacobian::Row> solved_;  // the rows that were added, from each joint's `firstRow`
   ExactSolver probe_;

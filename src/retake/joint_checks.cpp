@@ -185,21 +185,27 @@ void JointChecks::run(SolvedStep& step, JointLoads& loads, Vector<Fault>& faults
     joints_.insert(joints_.end(), joints.begin(), joints.end());
   }
   sortUnique(joints_);
-  std::erase_if(joints_, [&](JointId id) { return !isInSolver(state, *state.joints[id].spec); });
+  std::erase_if(joints_,
+                [&](JointId id) { return !holdsDynamicBody(state, *state.joints[id].spec); });
 
   const bool reacts = world.capabilities.features.contains(Feature::JointReactions);
   for (const JointId id : joints_) {
     const JointRecord& joint = state.joints[id];
     JointLoad& load = loadOf(id);
+    const SolverJoint& solver = joint.spec->solver;
+    const BodyId moved = state.bodies[solver.bodyB].dynamic() ? solver.bodyB : solver.bodyA;
+    if (joint.spec->needsCore) {
+      load.strainSeconds = 0;
+      faults.push_back({Fault::Kind::Mechanism, moved});
+      continue;
+    }
     load.strainSeconds = strainSecondsOf(step, joint, load.strainSeconds, heaviest_);
     const bool breaks = reacts && joint.spec->breakable() &&
                         overloadOf(world, *joint.spec,
                                    load.impulse + world.joints->reaction(id) * step.seconds()) > 1;
     if (load.strainSeconds == 0 && !breaks && !load.breaking) continue;
     if (!(Stance(step, joint, false).strain < kHopelessStrain)) continue;
-    const SolverJoint& solver = joint.spec->solver;
-    faults.push_back(
-        {Fault::Kind::Joint, state.bodies[solver.bodyB].dynamic() ? solver.bodyB : solver.bodyA});
+    faults.push_back({Fault::Kind::Joint, moved});
   }
 }
 

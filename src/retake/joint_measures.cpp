@@ -34,7 +34,7 @@ float strainOf(const SolverJoint& joint, const jacobian::Rows& rows, float reach
   constexpr float kUnseenAngle = 0.03F;
   float strain = 0;
   for (const jacobian::Row& row : rows) {
-    const float unseen = row.linear != Vec3{} ? unseenGap(reach) : kUnseenAngle;
+    const float unseen = row.isLinear() ? unseenGap(reach) : kUnseenAngle;
     strain = std::max(strain, std::abs(errorOf(row, joint)) / unseen);
   }
   return strain;

@@ -25,6 +25,8 @@ struct JointLoad {
   /// For a hinge that counts turns: the angle from which its last spin would have brought it to
   /// where it is. The count goes by that spin.
   std::optional<float> angleBefore{};
+
+  std::optional<float> slip{};  ///< A gear's slip so far, once the core has stepped it.
 };
 
 using JointLoads = DenseSet<JointLoad>;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kinds/vehicles/loads.hpp"
 #include "retake/floaters.hpp"
+#include "retake/wheels.hpp"
 
 namespace keel::detail {
 namespace {
@@ -59,6 +61,9 @@ bool Retake::run(SolvedStep& step, Movers& movers, const Neighbours& neighbours,
   while (group_.time() < step.seconds() * (1 - kNoTime)) {
     if (!takePart(nextPart())) return false;
   }
+  if (std::ranges::any_of(joints_.all(),
+                          [](const auto& joint) { return joint.load.slip.has_value(); }))
+    joints_.measure(group_);
   held_.merge();
   shoves_ = characters_.finish(group_, held_);
   return isInRange(group_);
@@ -121,12 +126,15 @@ void Retake::kick(float seconds) {
 bool Retake::solveVelocities(float seconds, bool driven) {
   constexpr int kMostSteadyings = 2;
   constexpr int kMostDampings = 4;
+  constexpr int kMostChoosyCappings = 2;
   constexpr int kMostChoosyBreaks = 6;
-  if (contacts_.empty() && joints_.all().empty() && characters_.empty()) return true;
   const World& world = group_.world();
+  if (contacts_.empty() && joints_.all().empty() && characters_.empty() &&
+      borneVehicles(world).vehicles.empty())
+    return true;
   joints_.measure(group_);
   float liveliness = 1;
-  for (int steadyings = 0, dampings = 0, breaks = 0;;) {
+  for (int steadyings = 0, dampings = 0, cappings = 0, breaks = 0;;) {
     bodies_.clear();
     for (std::size_t member = 0; member < group_.memberCount(); ++member)
       bodies_.push_back(group_.toBody(member));
@@ -137,7 +145,9 @@ bool Retake::solveVelocities(float seconds, bool driven) {
     characters_.addVelocityRows(group_, solver_, seconds, driven);
     contacts_.addVelocityRows(group_, solver_, seconds, pulls_, liveliness);
     if (driven) addWaterRows(group_, solver_, seconds);
+    if (driven) addWheelRows(group_, solver_, seconds);
     if (!solver_.solve()) return false;
+    if (joints_.capEfforts(solver_, cappings++ >= kMostChoosyCappings)) continue;
     if (const float excess = contacts_.excessLiveliness(solver_);
         excess > 0 && dampings++ < kMostDampings) {
       liveliness = std::max(liveliness - excess, 0.0F);

@@ -7,18 +7,30 @@
 #include "contacts/sleep.hpp"
 #include "core/activity.hpp"
 #include "core/step_limits.hpp"
+#include "core/warnings.hpp"
 #include "kinds/characters/characters.hpp"
 #include "kinds/joints/joints.hpp"
 #include "retake/floaters.hpp"
+#include "retake/group_sleep.hpp"
+#include "retake/wheels.hpp"
 #include "support/vectors.hpp"
 
 namespace keel::detail {
 namespace {
 
 // How many of the bodies that touch a fault's are taken with it.
+constexpr std::size_t kSomeTouched = 24;
 std::size_t mostTouchedFor(Fault::Kind kind) {
-  if (kind == Fault::Kind::Stack) return Towers::kMostBodies;
-  return kind == Fault::Kind::Load || kind == Fault::Kind::Path ? 6 : 24;
+  if (kind == Fault::Kind::Mechanism || kind == Fault::Kind::Stack) return Towers::kMostBodies;
+  return kind == Fault::Kind::Load || kind == Fault::Kind::Path ? 6 : kSomeTouched;
+}
+
+void warnOfTangle(World& world, BodyId body) {
+  if (!world.diagnostics.first(body, "tangled")) return;
+  Checker call("step");
+  call.about(world.state.bodies[body].label(), body);
+  warn(world, call, ErrorCode::LimitExceeded, {},
+       "its joints could not all be held: they ask the impossible, or are too many in one net");
 }
 
 bool couldBeSweptUp(const State& state, const ColliderRecord& own, const ColliderRecord& other) {
@@ -77,6 +89,7 @@ void Review::correct() {
   checkBounces();
   if (canRetake(world)) {
     checkFloaters(step_, faults_);
+    checkWheels(world, neighbours_, faults_);
     CharacterChecks::run(step_, neighbours_, faults_);
     characterChecks_.findIntruders(step_, fast_);
     checkPaths();
@@ -218,21 +231,33 @@ void Review::checkPaths() {
 // group is taken again with that.
 void Review::retake(const Fault& fault) {
   constexpr int kMostTries = 5;
+  const bool mechanism = fault.kind == Fault::Kind::Mechanism;
+  std::size_t mostTouched = mostTouchedFor(fault.kind);
   for (int tries = 1;; ++tries) {
-    const bool whole = neighbours_.gather(step_.world(), fault.body, mostTouchedFor(fault.kind));
+    bool whole = neighbours_.gather(step_.world(), fault.body, mostTouched);
+    if (mechanism && !whole && mostTouched > kSomeTouched)  // it is in a heap, and not under a load
+      whole = neighbours_.gather(step_.world(), fault.body, mostTouched = kSomeTouched);
     if (fault.slight && !whole) return;
     if (fault.kind == Fault::Kind::Bounce && !gainedEnergy(step_, neighbours_.gathered())) return;
     if (!retake_.run(step_, movers_, neighbours_, loads_, walls_)) {
+      // The solver's result lacks a mechanism's joints, so a smaller group is better than none.
+      if (mechanism && mostTouched > 0) {
+        mostTouched = mostTouched > kSomeTouched ? kSomeTouched : 0;
+        continue;
+      }
+      if (mechanism) warnOfTangle(step_.world(), fault.body);
       for (const BodyId body : neighbours_.gathered()) givenUp_.insert({body});
       return;
     }
     bool grown = tries < kMostTries && addWalls();
     for (const auto& [member, other] : retake_.pushed()) {
-      if (tries == kMostTries || neighbours_.touched(member, other)) continue;
+      if (tries >= kMostTries || neighbours_.touched(member, other)) continue;
       neighbours_.tie(member, other);
       grown = true;
     }
-    if (!grown) return keepResult(whole);
+    if (!grown)
+      return keepResult((whole || mechanism) && isReadyToSleep(step_, retake_.group()) &&
+                        (whole || putHeapToSleep(fault.body)));
   }
 }
 
@@ -244,9 +269,22 @@ bool Review::addWalls() {
   return any;
 }
 
-void Review::keepResult(bool whole) {
+// In the solver's eyes a mechanism is for ever falling, which would keep its whole island awake.
+bool Review::putHeapToSleep(BodyId member) {
+  neighbours_.gather(step_.world(), member, SIZE_MAX);
+  const std::span heap = neighbours_.gathered();
+  if (!std::ranges::all_of(heap, [this](BodyId body) { return hasRested(step_, body); }))
+    return false;
+  for (const BodyId body : heap) {
+    const BodyMotion* end = step_.endOf(body);
+    if (end != nullptr && step_.world().state.bodies[body].dynamic())
+      retaken_.assign({body, groupOf(body), {body, step_.startOf(body).pose, {}, {}, true}});
+  }
+  return true;
+}
+
+void Review::keepResult(bool sleeps) {
   ++groups_;
-  const bool sleeps = whole && isReadyToSleep();
   World& world = step_.world();
   for (const Shove& shove : retake_.shoves()) shoves_.assign(shove);
   for (const Participant& member : retake_.group().members()) {
@@ -263,25 +301,6 @@ void Review::keepResult(bool whole) {
                            retake_.contacts().pointsOf(contact));
   for (const Waypoint& corner : retake_.corners()) corners_.emplace_back(groups_, corner);
   for (const GroupJoints::Joint& joint : retake_.joints().all()) retakenLoads_.assign(joint.load);
-}
-
-// The solver cannot judge this, since it does not see the group's true motion.
-bool Review::isReadyToSleep() {
-  World& world = step_.world();
-  if (!world.settings.sleepEnabled) return false;
-  Settling& settling = world.state.otherKinds.edit<Settling>();
-  Group& group = retake_.group();
-  const auto isReady = [&](const Participant& body) {
-    if (!group.isMember(body.id)) return body.record->dynamic() || !body.flight.moves();
-    if (!isSlow(world.settings, body.flight.linear, body.flight.angular)) return false;
-    if (body.record->controller) return true;
-    const BodyMotion* end = step_.endOf(body.id);
-    const SettlingBody* rest = settling.find(body.id);
-    return (end != nullptr && end->sleeping) ||
-           (body.record->settings->canSleep && rest != nullptr &&
-            rest->restSeconds > std::max(world.settings.sleepSeconds, world.state.lastDt));
-  };
-  return std::ranges::all_of(group.all(), isReady);
 }
 
 std::uint32_t Review::groupOf(BodyId body) const {
@@ -335,7 +354,9 @@ void Review::addJointLoads() {
   for (const JointId id : jointChecks_.checked()) {
     JointLoad& load = *loads_.find(id);
     if (load.strainSeconds > 0 && !load.breaking) warnIfParted(step_, world.state.joints[id]);
-    if (world.options.subSteps == 1 || retakenLoads_.find(id) != nullptr) continue;
+    if (world.options.subSteps == 1 || retakenLoads_.find(id) != nullptr ||
+        world.state.joints[id].spec->isCoreKind())
+      continue;
     load.impulse = load.impulse + world.joints->reaction(id) * step_.seconds();
     load.seconds += step_.seconds();
   }
@@ -393,6 +414,8 @@ void Review::endStep() {
               known ? load.strainSeconds : 0);
     if (load.angleBefore && std::abs(*load.angleBefore - state.joints[load.id].nearAngle) > 1)
       state.joints.edit(load.id).nearAngle = *load.angleBefore;
+    if (load.slip)  // a gear that is forced further jumps its teeth
+      state.joints.edit(load.id).slip = std::abs(*load.slip) <= kPi ? *load.slip : 0;
   }
 }
 

@@ -42,8 +42,8 @@ class Review {
   void checkPaths();
   void retake(const Fault& fault);
   bool addWalls();
-  void keepResult(bool whole);
-  bool isReadyToSleep();
+  bool putHeapToSleep(BodyId member);
+  void keepResult(bool sleeps);
   std::uint32_t groupOf(BodyId body) const;
   std::uint32_t groupOf(TouchingPair pair) const;
   void correctBounces();

@@ -42,6 +42,7 @@ bool RowChecker::field(Field name, const RowInfo& row, Vec3 value) {
     case VectorForm::Angular: return check_.angular(name, value, row.range->high, toSi);
     case VectorForm::Direction: return check_.direction(name, value);
     case VectorForm::SpinAxis: return check_.spinAxis(name, value);
+    case VectorForm::Projected:
     case VectorForm::HostPoint: return check_.axes(name, value, *row.range, toSi);
     case VectorForm::HostDirection: return check_.nonZero(name, value);
   }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
+#include <vector>
 
 #include "math/units.hpp"
 #include "schema/tables/joints.hpp"
@@ -23,7 +25,7 @@ class RowChecker {
   }
 
  private:
-  // Shapes, ids, strings, lists and whatever is behind a pointer have no rules here.
+  // Shapes, ids, strings, the core's own lists and whatever is behind a pointer have no rules here.
   template <class T>
   bool field(Field name, const RowInfo& row, const T& value) {
     if constexpr (NamedEnum<T>) {
@@ -46,6 +48,16 @@ class RowChecker {
 
   template <class T, std::size_t Count>
   bool field(Field name, const RowInfo& row, const std::array<T, Count>& items) {
+    return each(name, row, std::span<const T>(items));
+  }
+
+  template <class T>
+  bool field(Field name, const RowInfo& row, const std::vector<T>& items) {
+    return each(name, row, std::span(items));
+  }
+
+  template <class T>
+  bool each(Field name, const RowInfo& row, std::span<const T> items) {
     return std::ranges::all_of(items, [&](const T& item) {
       return field({name.name, static_cast<std::size_t>(&item - items.data())}, row, item);
     });

@@ -21,7 +21,7 @@ Result<> setUp(World& world) {
     first.invalid("adapter", "is null; it must be one such as makeBox2dAdapter() returns");
     return conclude(world, first);
   }
-  world.capabilities = world.adapter->capabilities();
+  world.capabilities = withCoreJoints(world.adapter->capabilities());
   if (!adoptSpace(world, first)) return conclude(world, first);
 
   Checker check(first.call(), world.dimension);

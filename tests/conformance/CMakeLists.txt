@@ -27,6 +27,7 @@ target_sources(keel_conformance PRIVATE
   joint_edits_test.cpp
   joint_general_test.cpp
   joint_loads_test.cpp
+  joint_mechanisms_test.cpp
   joint_motors_test.cpp
   joints_test.cpp
   kinematics_test.cpp
@@ -49,4 +50,6 @@ target_sources(keel_conformance PRIVATE
   tiles_test.cpp
   triggers_test.cpp
   tunnelling_test.cpp
-  twins_test.cpp)
+  twins_test.cpp
+  vehicle_driving_test.cpp
+  vehicle_ground_test.cpp)

@@ -44,7 +44,7 @@ TEST_P(Declarations, AnAdapterHasALowerCaseNameAndAVersionBeforeItIsUsed) {
   EXPECT_EQ(name.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ "), std::string_view::npos) << name;
   EXPECT_FALSE(unused->version().empty());
   EXPECT_EQ(world->adapter().name(), name);
-  EXPECT_TRUE(capabilities() == unused->capabilities());
+  EXPECT_TRUE(capabilities() == withCoreJoints(unused->capabilities()));
 }
 
 TEST_P(Declarations, BallsAndStaticBoxesAreTheLeastThatAnAdapterHas) {

@@ -38,12 +38,12 @@ class Player {
   }
 
   void play() {
-    constexpr std::array kEdits{&Player::spawn,     &Player::spawn,        &Player::shoot,
-                                &Player::remove,    &Player::shove,        &Player::shove,
-                                &Player::move,      &Player::tune,         &Player::convert,
-                                &Player::rest,      &Player::attach,       &Player::reshape,
-                                &Player::join,      &Player::editJoint,    &Player::editField,
-                                &Player::editWorld, &Player::editCharacter};
+    constexpr std::array kEdits{&Player::spawn,     &Player::spawn,         &Player::shoot,
+                                &Player::remove,    &Player::shove,         &Player::shove,
+                                &Player::move,      &Player::tune,          &Player::convert,
+                                &Player::rest,      &Player::attach,        &Player::reshape,
+                                &Player::join,      &Player::editJoint,     &Player::editField,
+                                &Player::editWorld, &Player::editCharacter, &Player::editVehicle};
     for (std::size_t left = below(4); left > 0; --left) (this->*kEdits[below(kEdits.size())])();
     for (const BodyId id : world_.characters()) steer(world_.character(id));
   }
@@ -230,14 +230,22 @@ class Player {
   }
 
   void join() {
-    const std::array<JointKind, 8> kinds{FixedJoint{},
-                                         HingeJoint{.motor = anyMotor()},
-                                         HingeJoint{.limits = Limits{-1, between(0, 9)}},
-                                         SliderJoint{.limits = Limits{-1, 1}},
-                                         RopeJoint{between(2, 6)},
-                                         SpringJoint{2, between(1, 30), 1},
-                                         SphericalJoint{.coneHalfAngle = 1},
-                                         anyGeneralJoint()};
+    const std::array<JointKind, 15> kinds{
+        FixedJoint{},
+        HingeJoint{.motor = anyMotor()},
+        HingeJoint{.limits = Limits{-1, between(0, 9)}},
+        SliderJoint{.limits = Limits{-1, 1}},
+        RopeJoint{between(2, 6)},
+        SpringJoint{2, between(1, 30), 1},
+        SphericalJoint{.coneHalfAngle = 1},
+        anyGeneralJoint(),
+        WheelJoint{.motor = Motor{between(-5, 5), {}, 5}},
+        DistanceJoint{Limits{1, between(1, 3)}},
+        TargetJoint{.frequency = 1, .maxForce = between(5, 50)},
+        GearJoint{.ratio = between(1, 3)},
+        PulleyJoint{{-1, 8}, {1, 8}},
+        HingeJoint{.motor = Motor{.targetPosition = 1.0F, .softness = Softness{9, 1}}},
+        SphericalJoint{.motor = SphericalMotor{Quat::fromAngle(between(-1, 1)), {}, 9}}};
     const RigidBody body = anyBody();
     world_.addJoint({.bodyA = body,
                      .bodyB = oneIn(3) ? BodyId{} : anyBody().id(),
@@ -254,6 +262,7 @@ class Player {
       joint.update(desc);
       return;
     }
+    if (joint.desc().kind.type() == JointType::Target && joint.setTarget(place())) return;
     switch (below(3)) {
       case 0: world_.removeJoint(joint); break;
       case 1: joint.setMotor(anyMotor()); break;
@@ -273,6 +282,22 @@ class Player {
       case 0: world_.addField(desc); break;
       case 1: world_.field(field).update(desc); break;
       default: world_.removeField(field);
+    }
+  }
+
+  void editVehicle() {
+    const VehicleInput input{between(-1, 1), oneIn(4) ? 1.0F : 0.0F, 0, between(-1, 1)};
+    const Vehicle vehicle = world_.vehicle(anyOf(world_.vehicles()));
+    if (vehicle.valid() && oneIn(12)) {
+      world_.removeVehicle(vehicle);
+    } else if (vehicle.valid() && !oneIn(4)) {
+      vehicle.setInput(input);
+    } else {
+      VehicleDesc cart{.chassis = anyBody(), .input = input};
+      for (const float x : {0.6F, -0.6F}) {
+        for (const float z : {0.5F, -0.5F}) cart.wheels.push_back({{x, -0.5F, z}, 0.3F});
+      }
+      world_.addVehicle(cart);
     }
   }
 

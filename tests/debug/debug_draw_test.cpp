@@ -1,6 +1,7 @@
 // Debug lines lie on what they show, in the world's units.
 #include "keel/debug_draw.hpp"
 
+#include "../../scenes/car.hpp"
 #include "conformance/play_fixture.hpp"
 
 namespace keel::conformance {
@@ -109,6 +110,42 @@ TEST_P(DebugDrawing, ColoursFollowState) {
   EXPECT_EQ(colorOf(occupied, DebugLayer::Sensors), palette.occupiedSensor);
   EXPECT_EQ(colorOf(vacant, DebugLayer::Sensors), palette.sensor);
   EXPECT_EQ(colorOf(walker, DebugLayer::Characters), palette.character);
+}
+
+TEST_P(DebugDrawing, DrawsWheelsWhereTheyAreAndMarksOneThatSlides) {
+  add(ground());
+  const Vehicle car = *world->addVehicle(scenes::car(add(scenes::carBody(GetParam().dimension))));
+  step(2);
+  const WheelState wheel = car.wheel(0);
+  const Vec3 rim{0.33F, 0, planar() ? 0 : 0.11F};
+  EXPECT_TRUE(reaches(linesOf(DebugLayer::Vehicles), wheel.pose * rim));
+  EXPECT_TRUE(reaches(linesOf(DebugLayer::Vehicles), wheel.contact->point + Vec3{0, 0.25F}, 0.01F));
+
+  const auto slides = [this] {
+    return std::ranges::count(linesOf(DebugLayer::Vehicles), palette.slidingWheel,
+                              &DebugLine::color) > 0;
+  };
+  EXPECT_FALSE(slides());
+  car.setInput({.handbrake = 1});
+  world->body(car.id()).setLinearVelocity({10, 0});
+  step(2);
+  EXPECT_TRUE(slides());
+}
+
+TEST_P(DebugDrawing, DrawsPulleysPitchCirclesStrutsAndRanges) {
+  const RigidBody a = add(ball());
+  const RigidBody b = add(ball({3, 0}));
+  const auto drawn = [&](const JointKind& kind) {
+    const Joint joint = join({.bodyA = a, .bodyB = b, .kind = kind});
+    std::vector<DebugLine> lines = linesOf(DebugLayer::Joints);
+    world->removeJoint(joint);
+    return lines;
+  };
+  EXPECT_TRUE(reaches(drawn(PulleyJoint{{0, 5}, {3, 7}}), {3, 7}));
+  EXPECT_TRUE(reaches(drawn(GearJoint{.ratio = 2}), {1, 0}, 0.01F));
+  EXPECT_TRUE(reaches(drawn(WheelJoint{.limits = Limits{-2, 1}}), {3, -2}, 0.13F));
+  EXPECT_TRUE(reaches(drawn(DistanceJoint{Limits{2, 8}}), {8, 0}, 0.13F));
+  EXPECT_TRUE(reaches(drawn(TargetJoint{}), {3.25F, 0}));
 }
 
 TEST_P(DebugDrawing, MarksSleepersContactsCentresVelocitiesLimitsAndFields) {

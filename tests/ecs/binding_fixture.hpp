@@ -42,6 +42,7 @@ class BindingTest : public WorldTest {
       std::optional<Place> place{};
       std::optional<ecs::Body> body{};
       std::optional<ecs::Joint> joint{};
+      std::optional<ecs::Vehicle> vehicle{};
     };
 
     Snapshot snapshot{};
@@ -97,8 +98,8 @@ class BindingTest : public WorldTest {
     binding->sync();
     Saved saved{*world->createSnapshot(), world->stateHash()};
     for (const entity id : registry.view<entity>()) {
-      saved.entries.push_back(
-          {id, copyOf<Place>(id), copyOf<ecs::Body>(id), copyOf<ecs::Joint>(id)});
+      saved.entries.push_back({id, copyOf<Place>(id), copyOf<ecs::Body>(id), copyOf<ecs::Joint>(id),
+                               copyOf<ecs::Vehicle>(id)});
     }
     return saved;
   }
@@ -108,6 +109,7 @@ class BindingTest : public WorldTest {
     for (const Saved::Entry& entry : saved.entries) {
       EXPECT_EQ(registry.create(entry.id), entry.id);
       if (entry.joint) registry.emplace<ecs::Joint>(entry.id, *entry.joint);
+      if (entry.vehicle) registry.emplace<ecs::Vehicle>(entry.id, *entry.vehicle);
       if (entry.body) registry.emplace<ecs::Body>(entry.id, *entry.body);
       if (entry.place) registry.emplace<Place>(entry.id, *entry.place);
     }

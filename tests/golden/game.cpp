@@ -37,6 +37,8 @@ class Game {
       note(world_.stateHash());
       mostJoints_ = std::max(mostJoints_, world_.joints().size());
       mostFields_ = std::max(mostFields_, world_.fields().size());
+      for (const BodyId id : world_.vehicles())
+        wheelSteps_ += world_.vehicle(id).wheel(0).load > 0 ? 1U : 0U;
       characterSteps_ += world_.characters().size();
     }
     return {};
@@ -48,6 +50,7 @@ class Game {
   const char* neglected() const {
     if (mostJoints_ < 5) return "joints";
     if (mostFields_ < 2) return "fields";
+    if (wheelSteps_ < 20) return "vehicles";
     if (splashes_ < 20) return "water";
     if (characterSteps_ < kSteps) return "characters";
     if (terrainEdits_ < 10 || terrainContacts_ < 20) return "terrain";
@@ -178,7 +181,7 @@ class Game {
   std::vector<CastHit> hits_;
   std::vector<OverlapHit> overlaps_;
   std::uint64_t seen_{};
-  std::size_t mostJoints_{}, mostFields_{}, characterSteps_{};
+  std::size_t mostJoints_{}, mostFields_{}, characterSteps_{}, wheelSteps_{};
   std::size_t terrainEdits_{}, terrainContacts_{}, hitCount_{}, splashes_{};
 };
 

@@ -1,4 +1,5 @@
 // The tuning panel, as a designer uses it.
+#include "../../scenes/car.hpp"
 #include "imgui/panel_fixture.hpp"
 
 namespace keel::conformance {
@@ -74,6 +75,7 @@ TEST_P(Panel, EditsCollidersJointsMaterialsFieldsCharactersAndGravity) {
 TEST_P(Panel, ShowingEveryKindOfObjectChangesNothing) {
   const RigidBody body =
       add(crate({0.1F, 0.3F}).with(&BodyDesc::rotation, Quat::fromAngle(1)).derivingMass());
+  const RigidBody other = add(ball({3, 0}));
   const Motor motor{1, 0.5F};
   std::vector<PanelSelection> objects{{body}, {.material = *world->addMaterial({})}};
   for (const JointKind& kind :
@@ -81,15 +83,20 @@ TEST_P(Panel, ShowingEveryKindOfObjectChangesNothing) {
                               HingeJoint{{0, 0, 1}, Limits{-1, 1}, motor},
                               SliderJoint{{1, 0, 0}, Limits{}, motor},
                               SpringJoint{},
-                              SphericalJoint{},
+                              SphericalJoint{.motor = SphericalMotor{.softness = Softness{}}},
+                              WheelJoint{.limits = Limits{}, .motor = Motor{}},
+                              DistanceJoint{},
+                              TargetJoint{},
+                              GearJoint{.rack = Rack{.radius = 1}},
+                              PulleyJoint{},
                               GeneralJoint{.linear = {{{Limits{}, Softness{}, Drive{}}}},
                               .swing = RadialLimit{Axis::Y}}}) {
     if (missing(kind.type()).empty())
-      objects.push_back({.joint = *world->addJoint({.bodyA = body, .kind = kind})});
+      objects.push_back({.joint = *world->addJoint({.bodyA = body, .bodyB = other, .kind = kind})});
   }
-  for (const FieldLaw& law :
-       std::vector<FieldLaw>{{}, WindField{}, RadialField{}, VortexField{}, TurbulenceField{}}) {
-    objects.push_back({.field = *world->addField({.law = law, .volume = FieldVolume{round(1)}})});
+  for (const FieldLaw& law : std::vector<FieldLaw>{
+           {}, WindField{}, RadialField{}, VortexField{}, TurbulenceField{}, WaterField{}}) {
+    objects.push_back({.field = *world->addField({.law = law, .volume = FieldVolume{box(1, 1)}})});
   }
   const std::uint64_t before = world->stateHash();
   for (const PanelSelection object : objects) {
@@ -99,6 +106,29 @@ TEST_P(Panel, ShowingEveryKindOfObjectChangesNothing) {
   for (const char* tab : {"World", "Monitor", "Log"}) click(tab);
   EXPECT_EQ(world->stateHash(), before);
   EXPECT_TRUE(edits.empty());
+}
+
+TEST_P(Panel, DrivesAndTunesAVehicle) {
+  add(ground());
+  const RigidBody chassis = add(scenes::carBody(GetParam().dimension));
+  const Vehicle car = *world->addVehicle(scenes::car(chassis));
+  panel.select({chassis});
+  play(2);
+  EXPECT_THAT(shown(), HasSubstr("load 34"));
+  drag("throttle", 150);
+  EXPECT_EQ(car.input().throttle, 1);
+  EXPECT_EQ(edits.back().property, "input");
+  play(60);
+  EXPECT_GT(car.speed(), 4);
+
+  const VehicleDesc before = car.desc();
+  click("Tuning");
+  click("wheel");
+  EXPECT_EQ(car.desc(), before);
+  drag("radius", 20);
+  EXPECT_GT(car.desc().wheels[0].radius, 0.4F);
+  EXPECT_TRUE(panel.undo(*world));
+  EXPECT_EQ(car.desc(), before);
 }
 
 TEST_P(Panel, MarksDerivedMassUntilItIsDragged) {

@@ -73,7 +73,11 @@ Json alternativesOf() {
 
 Json leafOf(bool /*flag*/, const RowInfo& /*row*/) { return ofType("boolean"); }
 Json leafOf(const std::string& /*text*/, const RowInfo& /*row*/) { return ofType("string"); }
-Json leafOf(int /*whole*/, const RowInfo& /*row*/) { return wholeUpTo(INT32_MAX); }
+Json leafOf(int /*whole*/, const RowInfo& row) {
+  Json whole = wholeUpTo(INT32_MAX);
+  if (row.range && row.range->low < 0) whole["minimum"] = static_cast<int>(row.range->low);
+  return whole;
+}
 Json leafOf(std::uint32_t /*whole*/, const RowInfo& /*row*/) { return wholeUpTo(UINT32_MAX); }
 Json leafOf(std::uint64_t /*bits*/, const RowInfo& /*row*/) { return reference("bits"); }
 Json leafOf(Dimension /*dimension*/, const RowInfo& /*row*/) { return {{"enum", {2, 3}}}; }

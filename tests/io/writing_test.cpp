@@ -18,6 +18,10 @@ TEST_P(Writing, ABusyWorldLoadsBackToTheSameDescriptions) {
       if (other < id) game.body(id).ignore(other, false);
     }
   }
+  for (const BodyId id : game.vehicles()) {
+    if (game.body(id).type() != BodyType::Dynamic) game.removeVehicle(id);
+  }
+  game.addVehicle({.chassis = *game.addBody(ball()), .wheels = {{{}, 1}}, .input = {.gear = -1}});
   game.removeCollider(game.addBody(ball().derivingMass())->colliders().front());
   const Character hero = *game.addCharacter(
       {.name = "hero",
@@ -36,7 +40,7 @@ TEST_P(Writing, ABusyWorldLoadsBackToTheSameDescriptions) {
   const io::Scene read = *io::readScene(file.path());
   EXPECT_TRUE(read.bodies == saved.bodies && read.joints == saved.joints &&
               read.materials == saved.materials && read.fields == saved.fields &&
-              read.characters == saved.characters);
+              read.characters == saved.characters && read.vehicles == saved.vehicles);
   open(read.options);
   ASSERT_TRUE(io::addScene(*world, read));
   diagnostics.clear();

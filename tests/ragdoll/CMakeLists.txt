@@ -1,1 +1,1 @@
-target_sources(keel_tests PRIVATE ragdoll_test.cpp)
+target_sources(keel_tests PRIVATE muscles_test.cpp ragdoll_test.cpp)

@@ -72,7 +72,8 @@ Quat Dice::rotation() {
 }
 
 Motor Dice::motor() {
-  return {number(-3, 3), perhaps(2, number(-1, 1)), oneIn(6) ? kInfinity : number(0, 40)};
+  return {number(-3, 3), perhaps(2, number(-1, 1)), oneIn(6) ? kInfinity : number(0, 40),
+          perhaps(4, Softness{number(0, 200), number(0, 4)})};
 }
 
 Filter Dice::filter() {
@@ -198,13 +199,31 @@ GeneralJoint Dice::generalJoint() {
 }
 
 JointKind Dice::jointKind() {
-  switch (below(planar() && tame() ? 5 : 7)) {
+  switch (below(planar() && tame() ? 10 : 12)) {
     case 0: return FixedJoint{};
     case 1: return HingeJoint{spin(1), perhaps(2, limits()), perhaps(2, motor())};
     case 2: return SliderJoint{vector(1), perhaps(2, limits()), perhaps(2, motor())};
     case 3: return RopeJoint{number(0.5F, 6)};
     case 4: return SpringJoint{number(0, 4), number(0, 50), number(0, 3)};
-    case 5: return SphericalJoint{vector(1), perhaps(2, number(0, 3)), perhaps(2, limits())};
+    case 5:
+      return WheelJoint{vector(1),
+                        spin(1),
+                        perhaps(2, limits()),
+                        number(0, 5),
+                        number(0, 1),
+                        perhaps(2, Motor{number(-9, 9), {}, number(0, 50)}),
+                        planar() ? number(0, 0) : number(-1, 1)};
+    case 6: return DistanceJoint{perhaps(2, Limits{number(0, 2), number(2, 5)})};
+    case 7:
+      return TargetJoint{number(0.5F, 8), number(0, 2), oneIn(2) ? number(0, 90) : kInfinity,
+                         oneIn(2)};
+    case 8:
+      return GearJoint{spin(1), spin(1), number(-4, 4),
+                       perhaps(3, Rack{vector(1), number(0.1F, 1)})};
+    case 9: return PulleyJoint{place(), place(), number(0.5F, 3), perhaps(3, number(5, 30))};
+    case 10:
+      return SphericalJoint{vector(1), perhaps(2, number(0, 3)), perhaps(2, limits()),
+                            perhaps(2, sphericalMotor())};
     default: return generalJoint();
   }
 }
@@ -273,6 +292,58 @@ CharacterDesc Dice::characterDesc() {
           .up = perhaps(4, vector(1)),
           .facing = perhaps(2, vector(1)),
           .hitBoxes = oneIn(3) ? std::vector{colliderDesc()} : std::vector<ColliderDesc>{}};
+}
+
+SphericalMotor Dice::sphericalMotor() {
+  return {rotation(), spin(0.5F), oneIn(2) ? number(0, 50) : kInfinity,
+          perhaps(2, Softness{number(1, 200), number(0, 4)})};
+}
+
+VehicleInput Dice::vehicleInput() {
+  return {oneIn(3) ? 0 : number(-1, 1), oneIn(3) ? number(0, 1) : 0, oneIn(5) ? number(0, 1) : 0,
+          number(-1, 1), perhaps(3, static_cast<int>(below(tame() ? 4 : 12)) - 1)};
+}
+
+VehicleDesc Dice::vehicleDesc() {
+  const auto curve = [this] {
+    if (!oneIn(4)) return std::vector<CurvePoint>{};
+    return std::vector<CurvePoint>{{number(0, 0.3F), number(0.1F, 1)},
+                                   {number(0.4F, 2), number(0, 1)}};
+  };
+  const auto suspension = [this] {
+    return Suspension{perhaps(2, number(0.5F, 4)), number(0, 1.5F), perhaps(2, number(0, 0.5F)),
+                      number(0, 2)};
+  };
+  const auto tire = [&] { return Tire{number(0, 2), curve(), curve(), number(0, 0.1F)}; };
+  VehicleDesc desc{
+      .chassis = body(BodyType::Dynamic),
+      .forward = perhaps(4, vector(1)),
+      .up = perhaps(8, vector(1)),
+      .suspension = suspension(),
+      .tire = tire(),
+      .engine = {perhaps(4, number(0, 5)), curve(), number(0, 1000), number(2000, 9000),
+                 number(0, 1)},
+      .gearbox = {oneIn(4) ? std::vector{number(2, 4), number(0.5F, 1.5F)} : std::vector<float>{},
+                  number(1, 4), perhaps(4, number(2, 9)), number(0, 0.5F)},
+      .differentials = {oneIn(3) ? 1 : number(0, 1), number(0, 1)},
+      .aids = {!oneIn(3), !oneIn(3), !oneIn(3), !oneIn(3)},
+      .maxSteeringAngle = number(0, 1.5F),
+      .steeringSeconds = number(0, 0.5F),
+      .tracked = oneIn(5),
+      .balances = perhaps(4, oneIn(2)),
+      .input = vehicleInput()};
+  for (std::size_t index = 0, count = 1 + below(6); index < count; ++index) {
+    const Vec3 corner{index % 2 == 0 ? 0.7F : -0.7F, -0.6F,
+                      index < 2   ? 0.0F
+                      : index < 4 ? 0.6F
+                                  : -0.6F};
+    desc.wheels.push_back({corner + vector(0.05F), number(0.1F, 0.6F), perhaps(4, oneIn(2)),
+                           perhaps(4, oneIn(2)), perhaps(4, oneIn(2)), number(0.5F, 2),
+                           perhaps(4, number(0.05F, 0.5F)), perhaps(4, number(0, 9)),
+                           perhaps(4, number(0.001F, 0.1F)), perhaps(6, suspension()),
+                           perhaps(6, tire())});
+  }
+  return desc;
 }
 
 RigidBody Dice::body(BodyType type) {

@@ -68,6 +68,7 @@ class Dice {
   Pose pose() { return {place(), rotation()}; }
   Limits limits() { return {number(-2, 0), number(0, 2)}; }
   Motor motor();
+  SphericalMotor sphericalMotor();
   Filter filter();
 
   Shape solid();
@@ -79,6 +80,8 @@ class Dice {
   JointDesc jointDesc();
   FieldDesc fieldDesc();
   CharacterDesc characterDesc();
+  VehicleDesc vehicleDesc();
+  VehicleInput vehicleInput();
 
   RigidBody body() { return world_.body(pick(world_.bodies())); }
   RigidBody body(BodyType type);  ///< Of that type, if there is one.
@@ -87,6 +90,7 @@ class Dice {
   Material material() { return world_.material(pick(world_.materials())); }
   ForceField field() { return world_.field(pick(world_.fields())); }
   Character character() { return world_.character(pick(world_.characters())); }
+  Vehicle vehicle() { return world_.vehicle(pick(world_.vehicles())); }
 
  private:
   bool misbehaves() { return !tame() && oneIn(12); }

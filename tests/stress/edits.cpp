@@ -57,6 +57,13 @@ Outcome updateJoint(Dice& dice) {
   return update(dice, joint, other, &D::bodyB, &D::kind, &D::collide, &D::breakForce);
 }
 
+Outcome updateVehicle(Dice& dice) {
+  using D = VehicleDesc;
+  const Vehicle vehicle = dice.vehicle();
+  return update(dice, vehicle, dice.vehicleDesc(), &D::wheels, &D::suspension, &D::tire, &D::engine,
+                &D::gearbox, &D::differentials, &D::aids, &D::tracked, &D::balances, &D::input);
+}
+
 Outcome updateCharacter(Dice& dice) {
   using D = CharacterDesc;
   const Character character = dice.character();
@@ -108,7 +115,12 @@ Outcome addLimb(Dice& dice) {
                                     .relativeDensity = dice.number(0.5F, 2)}},
                          .mass = dice.number(1, 9),
                          .inertiaScale = dice.number(1, 5)};
-  return addRagdoll(dice.world(), limb, poseBones(limb.bones, dice.pose())).ok();
+  const Result<Ragdoll> added = addRagdoll(dice.world(), limb, poseBones(limb.bones, dice.pose()));
+  if (added && dice.oneIn(2)) {
+    const std::vector<Pose> bent = poseBones(limb.bones, {}, std::array{Quat{}, dice.rotation()});
+    driveRagdoll(dice.world(), *added, bent, 1.0F / 60, {dice.number(0, 2)});
+  }
+  return added.ok();
 }
 
 Outcome addGround(Dice& dice) {
@@ -199,6 +211,9 @@ const Edit kEdits[] = {
     KEEL_ON_WORLD(addMaterial, dice.materialDesc()),
     KEEL_ON_WORLD(addField, dice.fieldDesc()),
     KEEL_ON_WORLD(addCharacter, dice.characterDesc()),
+    KEEL_ON_WORLD(addVehicle, dice.vehicleDesc()),
+    KEEL_ON_WORLD(addVehicle, dice.vehicleDesc()),
+    KEEL_ON_WORLD(removeVehicle, dice.vehicle()),
     KEEL_ON_WORLD(removeBody, dice.body()),
     KEEL_ON_WORLD(removeBody, dice.body()),
     KEEL_ON_WORLD(removeCollider, dice.collider()),
@@ -255,6 +270,11 @@ const Edit kEdits[] = {
     {"Joint::update", updateJoint},
     KEEL_ON(dice.joint(), setLimits, dice.perhaps(2, dice.limits())),
     KEEL_ON(dice.joint(), setMotor, dice.perhaps(2, dice.motor())),
+    KEEL_ON(dice.joint(), setSphericalMotor, dice.perhaps(2, dice.sphericalMotor())),
+    KEEL_ON(dice.joint(), setSteering, dice.planar() ? dice.number(0, 0) : dice.number(-1, 1)),
+    KEEL_ON(dice.joint(), setTarget, dice.place(), dice.perhaps(2, dice.rotation())),
+    {"Vehicle::update", updateVehicle},
+    KEEL_ON(dice.vehicle(), setInput, dice.vehicleInput()),
     KEEL_EDIT("Material::update", dice.material().update(dice.materialDesc())),
     KEEL_EDIT("ForceField::update", dice.field().update(dice.fieldDesc())),
 

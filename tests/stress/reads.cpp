@@ -155,6 +155,14 @@ void look(Dice& dice) {
   EXPECT_FALSE(joint.valid() && joint.broken());
   EXPECT_FALSE(std::isnan(joint.position()));
   EXPECT_FALSE(std::isnan(length(joint.reaction().force)));
+  const Vehicle vehicle = dice.vehicle();
+  EXPECT_TRUE(std::isfinite(vehicle.speed() + vehicle.rpm()));
+  for (std::size_t index = 0; index < vehicle.wheelCount(); ++index) {
+    const WheelState wheel = vehicle.wheel(index);
+    EXPECT_TRUE(wheel == vehicle.wheel(index)) << "it holds a NaN";
+    EXPECT_GE(wheel.load, 0);
+    EXPECT_TRUE(!wheel.contact || world.collider(wheel.contact->ground.collider).valid());
+  }
   if (const std::optional<Ground> ground = dice.character().ground()) {
     EXPECT_TRUE(world.collider(ground->on.collider).valid());
   }

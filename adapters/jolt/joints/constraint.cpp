@@ -117,10 +117,7 @@ SolverJoint normalizeJoint(SolverJoint joint, Vec3 centerA, Vec3 centerB) {
     }
     case JointType::Hinge: turn(joint.frameA, JPH::Vec3::sAxisZ(), middle); break;
     case JointType::Spherical: turn(joint.frameB, JPH::Vec3::sAxisX(), -middle); break;
-    case JointType::Fixed:
-    case JointType::Rope:
-    case JointType::Spring:
-    case JointType::General: return joint;
+    default: return joint;
   }
   joint.limits = half < kPi ? std::optional(Limits{-half, half}) : std::nullopt;
   return joint;
@@ -149,8 +146,7 @@ Constraint makeConstraint(const SolverJoint& joint, JPH::Body& a, JPH::Body& b) 
     case JointType::Spherical:
       if (free) return {ConstraintKind::SwingTwist, makeSpherical(joint, a, b)};
       break;
-    case JointType::Rope:
-    case JointType::General: break;
+    default: break;
   }
   return {ConstraintKind::Rows, RowConstraint::make(joint, a, b)};
 }

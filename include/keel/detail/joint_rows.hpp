@@ -17,7 +17,8 @@ struct JointPose {
   Vec3 gap;             ///< From anchor A to anchor B.
 };
 
-/// `value` changes at the rate `linear·(vB - vA) + angularB·wB - angularA·wA`.
+/// `value` changes at the rate `linear·(vB - vA) + angularB·wB - angularA·wA`. Only a pulley pulls
+/// its two bodies in different directions, and so has the further term `-skew·vA`.
 struct Row {
   enum class Kind : std::uint8_t {
     Lock,   ///< Keeps `value` at 0. These rows come first.
@@ -30,6 +31,10 @@ struct Row {
   float value{};
   Kind kind{};
   std::uint8_t dof{};
+  Vec3 skew{};
+
+  /// Whether `value` is a length, and not an angle.
+  bool isLinear() const { return linear != Vec3{} || skew != Vec3{}; }
 };
 
 inline constexpr std::size_t kMaxRows = 8;
@@ -53,8 +58,9 @@ inline constexpr std::size_t kMotorRow = 5;
 /// A spherical joint's swing is locked if its cone is narrower than this.
 inline constexpr float kLockedAngle = 0.5F * (kPi / 180);
 
-/// Which rows a joint has does not depend on its pose, and a spring has none. A hinge's angle, or a
-/// spherical joint's twist, is taken on the turn nearest `nearAngle`.
+/// Which rows a joint has does not depend on its pose. A spring has none, and nor has a kind that
+/// only the core solves. A hinge's angle, or a spherical joint's twist, is taken on the turn
+/// nearest `nearAngle`.
 Rows rowsOf(const SolverJoint& joint, const JointPose& pose, float nearAngle = 0);
 
 // A general joint has eight degrees of freedom: three offsets, three angles, the distance and the

@@ -14,9 +14,9 @@
 
 namespace keel::ecs {
 
-/// Gives each entity with a `Body`, `Character` or `Joint` its object in the world, and writes the
-/// poses of those that move to their `Transform`. The cost per step depends on what moved or
-/// changed.
+/// Gives each entity with a `Body`, `Character`, `Vehicle` or `Joint` its object in the world, and
+/// writes the poses of those that move to their `Transform`. The cost per step depends on what
+/// moved or changed.
 ///
 /// The binding detects changes through the registry's signals, so make them with `patch` or
 /// `replace`. A patched transform drives a `KinematicPosition` body there, and teleports any other.
@@ -34,10 +34,12 @@ class Binding {
       : registry_(registry),
         world_(world),
         joints_(registry, world),
-        bodies_(registry, world, joints_),
+        vehicles_(registry, world),
+        bodies_(registry, world, joints_, vehicles_),
         publishedStep_(world.stepCount()) {
     bodies_.followRestore(world.bodies(), {}, {}, Entities::RolledBack);
     joints_.followRestore(world.joints(), {}, Entities::RolledBack);
+    vehicles_.followRestore(bodyFinder(), Entities::RolledBack);
   }
 
   Binding(const Binding&) = delete;
@@ -66,7 +68,8 @@ class Binding {
       if (first) first = std::move(outcome);
     };
     bodies_.sync(note);
-    joints_.sync([this](entt::entity entity) { return body(entity); }, note);
+    joints_.sync(bodyFinder(), note);
+    vehicles_.sync(bodyFinder(), note);
     return first;
   }
 
@@ -86,6 +89,7 @@ class Binding {
   /// them. Remove an object through the registry.
   RigidBody body(entt::entity entity) const { return bodies_.bodyOf(entity); }
   keel::Character character(entt::entity entity) const { return world_->character(body(entity)); }
+  keel::Vehicle vehicle(entt::entity entity) const { return world_->vehicle(body(entity)); }
   keel::Joint joint(entt::entity entity) const { return joints_.jointOf(entity); }
 
   /// `RigidBody::interpolatedPose` in the host's space, or nothing if the entity has no body.
@@ -122,6 +126,7 @@ class Binding {
     joints.insert(joints.end(), report.revivedJoints.begin(), report.revivedJoints.end());
     joints_.followRestore(shift ? world_->joints() : std::move(joints), report.discardedJoints,
                           entities);
+    vehicles_.followRestore(bodyFinder(), entities);
   }
 
   /// Applies an origin shift to the transforms of the entities with a `Body` or `Character`, built
@@ -139,6 +144,12 @@ class Binding {
  private:
   bool bound() const { return registry_ && !world_->disposed(); }
 
+  struct BodyFinder {
+    RigidBody operator()(entt::entity entity) const { return binding->body(entity); }
+    const Binding* binding;
+  };
+  BodyFinder bodyFinder() const { return {this}; }
+
   Error refuseUnbound(const std::string& call) const {
     const char* lost = registry_ ? ": the world was disposed, destroyed or assigned over"
                                  : ": the registry was destroyed or assigned over";
@@ -154,6 +165,7 @@ class Binding {
   detail::RegistryRef registry_;
   keel::detail::WorldRef world_;
   detail::JointSync joints_;
+  detail::VehicleSync vehicles_;
   detail::BodySync<Transform, Traits> bodies_;
   std::uint64_t publishedStep_;
 

@@ -1,5 +1,6 @@
-// The components that give an entity a body, a character or a joint, and the way back from an event
-// to its entity. They are plain values, to copy and roll back with the rest of a registry.
+// The components that give an entity a body, a character, a vehicle or a joint, and the way back
+// from an event to its entity. They are plain values, to copy and roll back with the rest of a
+// registry.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +10,7 @@
 #include "keel/character.hpp"
 #include "keel/events.hpp"
 #include "keel/joint_desc.hpp"
+#include "keel/vehicle_desc.hpp"
 
 namespace keel::ecs {
 
@@ -24,6 +26,12 @@ struct Body {
 /// the binding leaves the transform's rotation to you.
 struct Character {
   CharacterDesc desc{};
+};
+
+/// Makes the entity's `Body` the chassis of a vehicle. The binding sets the chassis in `desc`. To
+/// drive, patch `desc.input`, or use the handle.
+struct Vehicle {
+  VehicleDesc desc{};
 };
 
 /// Joins two entities. The joint is built once both have a body or a character. Its anchors then

@@ -17,6 +17,7 @@
 #include "keel/options.hpp"
 #include "keel/result.hpp"
 #include "keel/solver_registry.hpp"
+#include "keel/vehicle_desc.hpp"
 
 namespace keel {
 class PhysicsWorld;
@@ -54,6 +55,15 @@ struct SceneJoint {
   bool operator==(const SceneJoint&) const = default;
 };
 
+struct SceneVehicle {
+  VehicleDesc desc{};
+
+  /// The name of one of `Scene::bodies`. If it is omitted, the id in `desc` is left as it is.
+  std::optional<std::string> chassis{};
+
+  bool operator==(const SceneVehicle&) const = default;
+};
+
 /// Descriptions that refer to each other by name. It belongs to no world: edit it, keep it, and add
 /// it to any number of worlds any number of times. Only a name that is referred to must be unique.
 struct Scene {
@@ -63,6 +73,7 @@ struct Scene {
   std::vector<SceneJoint> joints{};
   std::vector<FieldDesc> fields{};
   std::vector<CharacterDesc> characters{};
+  std::vector<SceneVehicle> vehicles{};
 };
 
 /// What a scene became in one world, index for index. `RigidBody::colliders` gives the rest.
@@ -72,13 +83,15 @@ struct SceneIds {
   std::vector<JointId> joints{};
   std::vector<FieldId> fields{};
   std::vector<BodyId> characters{};
+  std::vector<BodyId> vehicles{};  ///< The chassis of each.
 
   bool operator==(const SceneIds&) const = default;
 };
 
-/// Adds the scene's materials, bodies, characters, joints and fields, in order, or else leaves none
-/// of them. It does not apply `scene.options`, so the world keeps its own gravity, though a
-/// character that names no mode gets the scene's. Register the law of any `CustomField` first.
+/// Adds the scene's materials, bodies, characters, joints, fields and vehicles, in order, or else
+/// leaves none of them. It does not apply `scene.options`, so the world keeps its own gravity,
+/// though a character that names no mode gets the scene's. Register the law of any `CustomField`
+/// first.
 ///
 /// Fails with `Incompatible` if the world has another dimension or other units, and with
 /// `InvalidArgument` if a name that is referred to is missing or shared. Any other failure is the
@@ -89,7 +102,8 @@ struct SceneIds {
 /// Returns the world's options and every description, with the present poses and velocities. A body
 /// or material that is referred to, and whose name is empty or shared, gets its serial added:
 /// "crate #7". A mass that is kept because it can no longer be derived becomes authored. Fails with
-/// `Unsupported` if two characters ignore each other, or a hit box has a material.
+/// `Unsupported` if two characters ignore each other, a hit box has a material, or a vehicle's
+/// chassis is no longer dynamic.
 [[nodiscard]] Result<Scene> sceneOf(const PhysicsWorld& world);
 
 /// What a solver must have for a world not to refuse the scene. Threads and tuning values are left

@@ -1,4 +1,4 @@
-// The limits and the motor that hinges and sliders have in common.
+// The limits and the motor that several kinds of joint have in common.
 #pragma once
 
 #include <optional>
@@ -7,20 +7,16 @@
 
 namespace keel::detail {
 
-/// The one free axis of a hinge or a slider.
+/// What `Joint::setLimits` and `setMotor` edit.
 struct FreeAxis {
   std::optional<Limits> limits{};
   std::optional<Motor> motor{};
 };
 
-/// Returns a hinge's or a slider's limits and motor. Other kinds have neither.
+/// Returns those of the two that the kind has.
 FreeAxis freeAxisOf(const JointKind& kind);
 
-/// Returns a hinge or a slider with its limits and motor replaced, and any other kind unchanged.
+/// Returns the kind with those of the two that it has replaced.
 JointKind withFreeAxis(const JointKind& kind, const FreeAxis& axis);
-
-constexpr bool hasFreeAxis(JointType type) {
-  return type == JointType::Hinge || type == JointType::Slider;
-}
 
 }  // namespace keel::detail

@@ -1,4 +1,6 @@
 // The public calls on joints.
+#include <algorithm>
+#include <string>
 
 #include "core/perform.hpp"
 #include "kinds/joints/free_axis.hpp"
@@ -17,22 +19,36 @@ const JointRecord* recordOf(const JointView& handle, const char* call) {
   return lookUp(world, world.state.joints, handle.id(), call, "joint");
 }
 
-template <class Value>
-Result<> set(const Joint& handle, const char* call, Value FreeAxis::*field, const Value& value) {
+// Updates the joint with what `edit` makes of its description, if it is one of `kinds`.
+template <class Edit>
+Result<> editAs(const Joint& handle, const char* call, std::initializer_list<JointType> kinds,
+                const Edit& edit) {
   World& world = worldOf(handle);
   const JointRecord* record = world.state.joints.find(handle.id());
   JointDesc desc = record != nullptr ? record->spec->desc : JointDesc{};
-  if (record != nullptr && !hasFreeAxis(desc.kind.type())) {
+  if (record != nullptr && std::ranges::count(kinds, desc.kind.type()) == 0) {
+    std::string names;
+    for (const JointType& kind : kinds) {
+      const char* separator = names.empty() ? "" : &kind + 1 == kinds.end() ? " or " : ", ";
+      names += fmt::format("{}a {}", separator, toString(kind));
+    }
     Checker check(call);
     check.about(desc.name);
-    check.refuse(ErrorCode::InvalidState, "kind", "is {}; it must be a HingeJoint or a SliderJoint",
-                 toString(desc.kind.type()));
+    check.refuse(ErrorCode::InvalidState, "kind", "is {}; it must be {}",
+                 toString(desc.kind.type()), names);
     return conclude(world, check);
   }
-  FreeAxis axis = freeAxisOf(desc.kind);
-  axis.*field = value;
-  desc.kind = withFreeAxis(desc.kind, axis);
+  if (record != nullptr) edit(desc);
   return perform<Joints>(handle, call, UpdateJoint{handle.id(), &desc});
+}
+
+template <class Kind, class Value>
+auto settingOf(Value Kind::*field, const Value& value) {
+  return [field, &value](JointDesc& desc) {
+    Kind kind = *desc.kind.as<Kind>();
+    kind.*field = value;
+    desc.kind = kind;
+  };
 }
 
 }  // namespace
@@ -83,11 +99,37 @@ JointReaction JointView::reaction() const {
 }
 
 Result<> Joint::setLimits(std::optional<Limits> limits) const {
-  return set(*this, "setLimits", &FreeAxis::limits, limits);
+  return editAs(*this, "setLimits",
+                {JointType::Hinge, JointType::Slider, JointType::Wheel, JointType::Distance},
+                [&limits](JointDesc& desc) {
+                  desc.kind = withFreeAxis(desc.kind, {limits, freeAxisOf(desc.kind).motor});
+                });
 }
 
 Result<> Joint::setMotor(std::optional<Motor> motor) const {
-  return set(*this, "setMotor", &FreeAxis::motor, motor);
+  return editAs(*this, "setMotor", {JointType::Hinge, JointType::Slider, JointType::Wheel},
+                [&motor](JointDesc& desc) {
+                  desc.kind = withFreeAxis(desc.kind, {freeAxisOf(desc.kind).limits, motor});
+                });
+}
+
+Result<> Joint::setSphericalMotor(std::optional<SphericalMotor> motor) const {
+  return editAs(*this, "setSphericalMotor", {JointType::Spherical},
+                settingOf(&SphericalJoint::motor, motor));
+}
+
+Result<> Joint::setSteering(float angle) const {
+  return editAs(*this, "setSteering", {JointType::Wheel}, settingOf(&WheelJoint::steering, angle));
+}
+
+Result<> Joint::setTarget(Vec3 point, std::optional<Quat> rotation) const {
+  const State& state = worldOf(*this).state;
+  return editAs(*this, "setTarget", {JointType::Target}, [&](JointDesc& desc) {
+    const Pose toCarrier = inverse(gameFrameOf(state, desc.bodyB));
+    desc.frames->onB.position = desc.bodyB ? toCarrier * point : point;
+    if (rotation)
+      desc.frames->onB.rotation = toCarrier.rotation * *rotation * desc.frames->onA.rotation;
+  });
 }
 
 Subscription Joint::subscribe(detail::Callback callback) const {

@@ -59,13 +59,50 @@ JointRecord makeJointRecord(const State& state, JointId id, std::shared_ptr<cons
   return joint;
 }
 
+// Returns the kind without what an edit can change while the solver's joint stands.
+JointKind buildOf(const JointKind& kind) {
+  if (const auto* ball = kind.as<SphericalJoint>())
+    return SphericalJoint{ball->axis, ball->coneHalfAngle, ball->twist};
+  return kind.type() == JointType::General ? GeneralJoint{} : withFreeAxis(kind, {});
+}
+
 // Returns whether a solver would build the same joint from both, apart from limits, a motor and
 // drives.
-bool sameBuild(const JointDesc& a, const JointDesc& b) {
-  const bool bothGeneral = a.kind.type() == JointType::General && b.kind.type() == a.kind.type();
-  return a.bodyA == b.bodyA && a.bodyB == b.bodyB && a.frames == b.frames &&
-         a.collide == b.collide &&
-         (bothGeneral || withFreeAxis(a.kind, {}) == withFreeAxis(b.kind, {}));
+bool sameBuild(const JointSpec& first, const JointSpec& second) {
+  const JointDesc& a = first.desc;
+  const JointDesc& b = second.desc;
+  if (a.bodyA != b.bodyA || a.bodyB != b.bodyB || a.collide != b.collide ||
+      a.kind.type() != b.kind.type())
+    return false;
+  if (a.kind.type() == JointType::Distance) return a.frames == b.frames && a.kind == b.kind;
+  return first.isCoreKind() || (a.frames == b.frames && buildOf(a.kind) == buildOf(b.kind));
+}
+
+// Returns the rope that a solver has in the place of a kind that it lacks. It keeps the two bodies
+// in one island, and but for a distance joint's it is always slack.
+SolverJoint standInFor(const JointRecord& joint) {
+  const SolverJoint& whole = joint.spec->solver;
+  SolverJoint rope{.id = joint.id,
+                   .type = JointType::Rope,
+                   .bodyA = whole.bodyA,
+                   .bodyB = whole.bodyB,
+                   .length = limits::kMaxSize,
+                   .collide = whole.collide};
+  if (whole.type != JointType::Distance) return rope;
+  rope.frameA = whole.frameA;
+  rope.frameB = whole.frameB;
+  rope.length = std::max(whole.limits->max, kShortestRod);
+  return rope;
+}
+
+void retuneInSolver(World& world, const JointRecord& old, const JointRecord& edited) {
+  const SolverJoint solver = toSolver(world.state, edited);
+  const SolverJoint solverBefore = toSolver(world.state, old);
+  const bool wasSteered = old.spec->target.has_value();  // so the solver has another speed
+  if (wasSteered || solver.motor != solverBefore.motor) {
+    world.joints->setMotor(edited.id, solver.motor);
+  }
+  if (solver.general || solver.limits != solverBefore.limits) world.joints->retuneJoint(solver);
 }
 
 void retune(World& world, const JointRecord& old, const JointRecord& edited) {
@@ -75,17 +112,10 @@ void retune(World& world, const JointRecord& old, const JointRecord& edited) {
   stored.reaction = old.reaction;
   stored.strainSeconds = old.strainSeconds;
   forEachBodyOf(*edited.spec, [&world](BodyId body) { refreshActive(world.state, body); });
-  if (!isInSolver(world.state, *edited.spec)) return;
-
-  const SolverJoint solver = toSolver(world.state, edited);
-  const SolverJoint solverBefore = toSolver(world.state, old);
-  const bool wasSteered = old.spec->target.has_value();  // so the solver has another speed
-  if (wasSteered || solver.motor != solverBefore.motor) {
-    world.joints->setMotor(edited.id, solver.motor);
-  }
-  if (solver.general || solver.limits != solverBefore.limits) world.joints->retuneJoint(solver);
-  if (before.kind != after.kind || before.breakForce != after.breakForce ||
-      before.breakTorque != after.breakTorque) {
+  if (!holdsDynamicBody(world.state, *edited.spec)) return;
+  if (isInSolver(world.state, *edited.spec)) retuneInSolver(world, old, edited);
+  if (before.kind != after.kind || before.frames != after.frames ||
+      before.breakForce != after.breakForce || before.breakTorque != after.breakTorque) {
     wakeBodiesOf(world, *edited.spec);
   }
 }
@@ -110,13 +140,20 @@ bool acts(const State& state, const JointSpec& spec) {
   return enabled && yields;
 }
 
-bool isInSolver(const State& state, const JointSpec& spec) {
+bool holdsDynamicBody(const State& state, const JointSpec& spec) {
   bool dynamic = false;
   forEachBodyOf(spec, [&](BodyId id) { dynamic = dynamic || state.bodies[id].dynamic(); });
   return dynamic && acts(state, spec);
 }
 
+// A joint to the world joins no islands, so it needs no slack stand-in.
+bool isInSolver(const State& state, const JointSpec& spec) {
+  return (!spec.isCoreKind() || spec.desc.bodyB || spec.solver.type == JointType::Distance) &&
+         holdsDynamicBody(state, spec);
+}
+
 SolverJoint toSolver(const State& state, const JointRecord& joint) {
+  if (joint.spec->isCoreKind()) return standInFor(joint);
   SolverJoint solver = joint.spec->solver;
   solver.id = joint.id;
   solver.limits = solverLimits(joint);
@@ -174,6 +211,7 @@ void storeLoad(State& state, JointId id, std::optional<JointReaction> reaction,
 }
 
 JointReaction reactionOf(const World& world, const JointRecord& joint) {
+  if (!joint.reaction && joint.spec->isCoreKind()) return {};
   const auto isKnown = joint.reaction ? acts : isInSolver;
   if (world.failure || !isKnown(world.state, *joint.spec)) return {};
   const JointReaction reaction =
@@ -210,7 +248,7 @@ void updateJoint(World& world, Checker& check, JointId id, const JointDesc& desc
 
   if (sameButForLabels(old.spec->desc, spec->desc)) {
     world.state.joints.edit(id).spec = spec;
-  } else if (sameBuild(old.spec->desc, spec->desc)) {
+  } else if (sameBuild(*old.spec, *spec)) {
     retune(world, old, makeJointRecord(state, id, spec, positionOf(state, old)));
   } else {
     const bool sameAxis = withFreeAxis(desc.kind, {}) == withFreeAxis(old.spec->desc.kind, {});

@@ -9,14 +9,19 @@ namespace keel::detail {
 /// A bound on the force and the torque that a joint stores, in SI units.
 inline constexpr float kMostReaction = 1e34F;
 
+/// A distance joint that is no longer than this, in metres, holds its two ends together.
+inline constexpr float kShortestRod = 0.001F;
+
 template <class F>
 void forEachBodyOf(const JointSpec& spec, F&& visit) {
   visit(spec.desc.bodyA);
   if (spec.desc.bodyB) visit(spec.desc.bodyB);
 }
 
-/// Returns whether the solver has the joint, which it does while both of the joint's bodies are
-/// enabled and one is dynamic.
+/// Returns whether both of the joint's bodies are enabled, and one is dynamic.
+bool holdsDynamicBody(const State& state, const JointSpec& spec);
+
+/// Returns whether the solver has the joint, or a stand-in for it.
 bool isInSolver(const State& state, const JointSpec& spec);
 
 /// Returns whether the joint can move a body. If that is only a character, the core alone has it.

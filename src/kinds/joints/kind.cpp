@@ -5,16 +5,22 @@
 #include "core/table_changes.hpp"
 #include "kinds/joints/joints.hpp"
 #include "kinds/joints/spec.hpp"
+#include "schema/tables/edits.hpp"
 
 namespace keel::detail {
 namespace {
+
+bool isPlacedInWorld(const JointRecord& joint) {
+  return !joint.spec->desc.bodyB || joint.spec->solver.type == JointType::Pulley;
+}
 
 // Returns the joint's spec after a shift of the origin, checked as if the game had written it, or
 // null after refusing.
 std::shared_ptr<const JointSpec> shiftedSpec(const World& world, const JointRecord& joint,
                                              Vec3 point, Checker& check) {
   JointDesc desc = joint.spec->desc;
-  desc.frames->onB.position -= point;
+  if (!desc.bodyB) desc.frames->onB.position -= point;
+  shiftWorldPoints(desc.kind, point);
   return makeJointSpec(world, world.state, desc, check);
 }
 
@@ -103,10 +109,9 @@ void Joints::bodyChanged(World& world, Checker& check, BodyId body, BodyChange c
   }
 }
 
-// Only a joint to the world has a frame in world space.
 bool Joints::checkShift(const World& world, Vec3 point, Checker& check) {
   world.state.joints.forEach([&](const Record& joint) {
-    if (joint.spec->desc.bodyB || !check.ok()) return;
+    if (!isPlacedInWorld(joint) || !check.ok()) return;
     check.about(joint.spec->desc.name);
     shiftedSpec(world, joint, point, check);
   });
@@ -115,13 +120,13 @@ bool Joints::checkShift(const World& world, Vec3 point, Checker& check) {
 
 void Joints::beforeShift(World& world) {
   world.state.joints.forEach([&world](const Record& joint) {
-    if (!joint.spec->desc.bodyB) withdrawJoint(world, joint.id);
+    if (isPlacedInWorld(joint)) withdrawJoint(world, joint.id);
   });
 }
 
 void Joints::shift(World& world, Checker& check, Vec3 point) {
   world.state.joints.forEach([&](const Record& joint) {
-    if (joint.spec->desc.bodyB) return;
+    if (!isPlacedInWorld(joint)) return;
     Checker checkedAlready(check.call(), world.dimension);
     world.state.joints.edit(joint.id).spec = shiftedSpec(world, joint, point, checkedAlready);
     submitJoint(world, joint.id, check);

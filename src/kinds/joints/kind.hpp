@@ -24,7 +24,8 @@ KEEL_TABLE(JointRecord, KEEL_ROW(id, .required = true),
            KEEL_ROW(spec, .required = true, .flat = true),
            KEEL_ROW(nearAngle, .range = within(1e12F)), KEEL_ROW(nearLimit),
            KEEL_ROW(reaction, .since = 2),
-           KEEL_ROW(strainSeconds, .since = 2, .range = nonNegative(1)));
+           KEEL_ROW(strainSeconds, .since = 2, .range = nonNegative(1)),
+           KEEL_ROW(slip, .since = 2, .range = within(kPi)));
 
 struct SavedBreaks {
   Vector<SerialSet::Word> brokenJoints{};

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/step_limits.hpp"
+#include "kinds/joints/free_axis.hpp"
 #include "kinds/joints/joints.hpp"
 #include "kinds/joints/kind.hpp"
 #include "kinds/joints/position.hpp"
@@ -39,6 +40,12 @@ bool driveMotor(World& world, const JointRecord& joint) {
   return std::abs(gap) > kArrived && motor.maxEffort > 0;
 }
 
+// Returns whether a motor that the core solves has a speed to keep, and no place to stop at.
+bool runsAtSpeed(const JointKind& kind) {
+  const std::optional<Motor> motor = freeAxisOf(kind).motor;
+  return motor && !motor->targetPosition && motor->targetVelocity != 0 && motor->maxEffort > 0;
+}
+
 void moveLimitWindow(World& world, JointId id) {
   State& state = world.state;
   const JointRecord& joint = state.joints[id];
@@ -53,10 +60,12 @@ void moveLimitWindow(World& world, JointId id) {
 void Joints::beforeSolve(World& world) {
   findWatchedJoints(world);
   for (const JointId id : world.scratch.joints) {
-    if (!isInSolver(world.state, *world.state.joints[id].spec)) continue;
+    if (!holdsDynamicBody(world.state, *world.state.joints[id].spec)) continue;
     if (hasWideLimits(*world.state.joints[id].spec)) moveLimitWindow(world, id);
     const JointRecord& joint = world.state.joints[id];
     if (joint.spec->solver.motor && driveMotor(world, joint)) wakeBodiesOf(world, *joint.spec);
+    if (joint.spec->needsCore && runsAtSpeed(joint.spec->desc.kind))
+      wakeBodiesOf(world, *joint.spec);
     if (joint.spec->solver.general && isDriving(world.state, *joint.spec))
       wakeBodiesOf(world, *joint.spec);
   }

@@ -25,6 +25,12 @@ float hingeAngle(const JointFrames& frames, float nearAngle) {
 
 }  // namespace
 
+Pose gameFrameOf(const State& state, BodyId body) {
+  if (!body) return {};
+  const Motion& motion = state.motionOf(state.bodies[body]);
+  return {motion.gamePosition, motion.frame().rotation};
+}
+
 JointFrames worldFrames(const State& state, const JointSpec& spec) {
   return {placed(state, spec.solver.bodyA, spec.solver.frameA),
           placed(state, spec.solver.bodyB, spec.solver.frameB)};
@@ -40,8 +46,16 @@ float positionOf(const State& state, const JointRecord& joint) {
                                     ? joint.nearAngle
                                     : (spec.solver.limits->min + spec.solver.limits->max) / 2);
     case JointType::Slider: return dot(offset, frames.onA.rotation * Vec3{1, 0, 0});
+    case JointType::Wheel:
+      return dot(offset, frames.onA.rotation * normalized(spec.desc.kind.as<WheelJoint>()->axis));
     case JointType::Rope:
-    case JointType::Spring: return length(offset);
+    case JointType::Spring:
+    case JointType::Distance:
+    case JointType::Target: return length(offset);
+    case JointType::Pulley:
+      return length(frames.onA.position -
+                    spec.desc.kind.as<PulleyJoint>()->pulleyA * spec.toSolver);
+    case JointType::Gear:
     case JointType::Fixed:
     case JointType::Spherical:
     case JointType::General: break;

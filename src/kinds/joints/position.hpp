@@ -7,6 +7,9 @@
 
 namespace keel::detail {
 
+/// Returns a body's pose in game units, or for a null id the world's own frame.
+Pose gameFrameOf(const State& state, BodyId body);
+
 /// Returns the joint's two frames, in world space.
 JointFrames worldFrames(const State& state, const JointSpec& spec);
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/access.hpp"
 #include "kinds/joints/free_axis.hpp"
+#include "kinds/joints/joints.hpp"
 #include "kinds/joints/position.hpp"
 #include "schema/check_rows.hpp"
 
@@ -11,48 +11,6 @@ namespace keel::detail {
 namespace {
 
 using namespace limits;
-
-bool checkJoint(const World& world, const State& state, const JointDesc& desc, Checker& check) {
-  const JointType type = desc.kind.type();
-  const bool declared = world.joints != nullptr && world.capabilities.joints.contains(type);
-  return (!check.planar() || *isPlanar(type) ||
-          check.invalid("kind", "is a {}; it needs a 3D world", toString(type))) &&
-         checkRows(desc, world.si, check) &&
-         checkDeclared(world, declared, "kind", toString(type), check) &&
-         require(state.bodies, idIn(world, desc.bodyA), check, "bodyA") != nullptr &&
-         (!desc.bodyB ||
-          require(state.bodies, idIn(world, desc.bodyB), check, "bodyB") != nullptr) &&
-         (desc.bodyA != desc.bodyB ||
-          check.invalid("bodyB", "is bodyA; it must be another body, or null")) &&
-         (!desc.frames || !(desc.anchor || desc.anchorA || desc.anchorB) ||
-          check.invalid("frames",
-                        "is set, and so is an anchor; a joint must have one or the other")) &&
-         checkFeatures(world, desc, check);
-}
-
-// The frames face the way that the world does now, so the kind's axis means the same in both.
-JointFrames framesFromAnchors(const State& state, const JointDesc& desc, Dimension dimension) {
-  const auto poseOf = [&state](BodyId id) {
-    if (!id) return Pose{};
-    const Motion& motion = state.motionOf(state.bodies[id]);
-    return Pose{motion.gamePosition, motion.frame().rotation};
-  };
-  const Pose a = poseOf(desc.bodyA);
-  const Pose b = poseOf(desc.bodyB);
-  std::optional<Vec3> endA = desc.anchorA ? desc.anchorA : desc.anchor;
-  std::optional<Vec3> endB = desc.anchorB ? desc.anchorB : desc.anchor;
-  if (desc.kind.type() == JointType::Fixed && !endA && !endB) {
-    endA = endB = state.bodies[desc.bodyA].dynamic() || !desc.bodyB ? a.position : b.position;
-  }
-  if (!endA) endA = a.position;
-  if (!endB) endB = desc.bodyB ? b.position : *endA;
-
-  const auto local = [dimension](const Pose& body, Vec3 point) {
-    const Quat back = inverse(body.rotation);
-    return flatPose({back * (point - body.position), back}, dimension);
-  };
-  return {local(a, *endA), local(b, *endB)};
-}
 
 // Returns the shortest turn from one unit vector to another. `across` is the axis if they are
 // opposed.
@@ -106,6 +64,7 @@ struct KindConverter {
 
   Quat operator()(const SphericalJoint& ball) const {
     spec.solver.coneHalfAngle = ball.coneHalfAngle;
+    spec.needsCore = ball.motor.has_value();
     if (ball.twist) spec.solver.limits = scaled(*ball.twist, 1, kPi);
     return shortestTurn(kX, normalized(ball.axis), kZ);
   }
@@ -116,10 +75,33 @@ struct KindConverter {
     return {};
   }
 
+  // The core's own kinds keep their authored frames.
+
+  Quat operator()(const WheelJoint& wheel) const {
+    convertFreeAxis({wheel.limits}, 1);
+    return {};
+  }
+
+  Quat operator()(const DistanceJoint& rod) const {
+    convertFreeAxis({rod.limits}, 1);
+    spec.rigid = spec.solver.limits->max <= kShortestRod;
+    return {};
+  }
+
+  Quat operator()(const GearJoint& /*gear*/) const { return {}; }
+  Quat operator()(const TargetJoint& /*target*/) const { return loose(); }
+  Quat operator()(const PulleyJoint& /*pulley*/) const { return loose(); }
+
+  Quat loose() const {
+    spec.rigid = false;
+    return {};
+  }
+
   void convertFreeAxis(const FreeAxis& axis, float effortToSi) const {
     if (axis.limits) spec.solver.limits = scaled(*axis.limits, spec.toSolver, kMaxSize);
     spec.watched = axis.motor || hasWideLimits(spec);
-    if (!axis.motor) return;
+    spec.needsCore = axis.motor && axis.motor->softness;
+    if (!axis.motor || spec.needsCore) return;
     spec.solver.motor = {axis.motor->targetVelocity * spec.toSolver,
                          std::min(axis.motor->maxEffort * effortToSi, kMaxEffort)};
     if (!axis.motor->targetPosition) return;
@@ -141,17 +123,20 @@ std::shared_ptr<const JointSpec> makeJointSpec(const World& world, const State& 
                  .toSolver = world.si.length};
   spec.desc.bodyA = spec.solver.bodyA;  // a description that is read back has ids, not handles
   spec.desc.bodyB = spec.solver.bodyB;
-  if (!desc.frames) spec.desc.frames = framesFromAnchors(state, desc, world.dimension);
-  spec.desc.anchor = spec.desc.anchorA = spec.desc.anchorB = std::nullopt;
+  placeJoint(state, world.dimension, spec.desc);
+  if (spec.isCoreKind() && !checkRows(spec.desc, world.si, check))
+    return nullptr;  // what was measured
 
-  const Pose aligned{{}, visitHeld(desc.kind, KindConverter{world, spec})};
+  spec.aligned = visitHeld(spec.desc.kind, KindConverter{world, spec});
+  const Pose aligned{{}, spec.aligned};
   const auto convert = [&](const Pose& frame) {
     return flatPose(toSolverPose(frame, world.dimension, world.si) * aligned, world.dimension);
   };
   spec.solver.frameA = convert(spec.desc.frames->onA);
   spec.solver.frameB = convert(spec.desc.frames->onB);
   spec.solver.collide = desc.collide || !desc.bodyB;
-  spec.watched = spec.watched || spec.breakable();
+  spec.needsCore = spec.needsCore || spec.isCoreKind();
+  spec.watched = spec.watched || spec.needsCore || spec.breakable();
   if (!desc.bodyB) {
     std::swap(spec.solver.bodyA, spec.solver.bodyB);
     std::swap(spec.solver.frameA, spec.solver.frameB);

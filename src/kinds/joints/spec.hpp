@@ -16,6 +16,11 @@ namespace keel::detail {
 std::shared_ptr<const JointSpec> makeJointSpec(const World& world, const State& state,
                                                const JointDesc& desc, Checker& check);
 
+bool checkJoint(const World& world, const State& state, const JointDesc& desc, Checker& check);
+
+/// Turns a checked description's anchors into frames, and measures a length that it omits.
+void placeJoint(const State& state, Dimension dimension, JointDesc& desc);
+
 /// Converts a checked GeneralJoint to SI units, and drops the limits and drives that cannot act.
 SolverGeneralJoint simplified(const GeneralJoint& joint, const SiFactors& si);
 

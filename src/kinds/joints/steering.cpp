@@ -63,7 +63,7 @@ class MotorLoad {
 
  private:
   void follow(const JointSpec& spec, BodyId from) {
-    if (spec.rigid && isInSolver(state_, spec))
+    if (spec.rigid && holdsDynamicBody(state_, spec))
       add(spec.desc.bodyA == from ? spec.desc.bodyB : spec.desc.bodyA);
   }
 

@@ -117,21 +117,28 @@ Result<> linkIgnoredBodies(const Scene& scene, const BodyIndex& bodies, NameLink
   return {};
 }
 
-Result<> linkJoints(const Scene& scene, const BodyIndex& bodies, NameLinks& links) {
-  for (std::size_t at = 0; at < scene.joints.size(); ++at) {
-    const auto link = [&](const char* key, const std::optional<std::string>& name,
-                          std::optional<std::size_t>& end) -> Result<> {
-      if (!name) return {};
-      const Result<std::size_t> found = bodies.find(*name);
-      if (!found) return inItem("joints", at, key, found.error());
-      end = *found;
-      return {};
-    };
-    NameLinks::JointEnds& ends = links.joints.emplace_back();
-    if (Result<> linked = link("bodyA", scene.joints[at].bodyA, ends.bodyA); !linked) return linked;
-    if (Result<> linked = link("bodyB", scene.joints[at].bodyB, ends.bodyB); !linked) return linked;
-  }
+Result<> linkBody(const BodyIndex& bodies, const char* list, std::size_t at, const char* key,
+                  const std::optional<std::string>& name, std::optional<std::size_t>& link) {
+  if (!name) return {};
+  const Result<std::size_t> found = bodies.find(*name);
+  if (!found) return inItem(list, at, key, found.error());
+  link = *found;
   return {};
+}
+
+Result<> linkJointsAndVehicles(const Scene& scene, const BodyIndex& bodies, NameLinks& links) {
+  Result<> linked;
+  for (std::size_t at = 0; linked && at < scene.joints.size(); ++at) {
+    NameLinks::JointEnds& ends = links.joints.emplace_back();
+    linked = linkBody(bodies, "joints", at, "bodyA", scene.joints[at].bodyA, ends.bodyA);
+    if (linked)
+      linked = linkBody(bodies, "joints", at, "bodyB", scene.joints[at].bodyB, ends.bodyB);
+  }
+  for (std::size_t at = 0; linked && at < scene.vehicles.size(); ++at) {
+    linked = linkBody(bodies, "vehicles", at, "chassis", scene.vehicles[at].chassis,
+                      links.chassis.emplace_back());
+  }
+  return linked;
 }
 
 }  // namespace
@@ -141,7 +148,7 @@ Result<NameLinks> followNames(const Scene& scene) {
   NameLinks links;
   Result<> linked = linkMaterials(scene, links);
   if (linked) linked = linkIgnoredBodies(scene, bodies, links);
-  if (linked) linked = linkJoints(scene, bodies, links);
+  if (linked) linked = linkJointsAndVehicles(scene, bodies, links);
   if (!linked) return linked.error();
   return links;
 }

@@ -22,6 +22,7 @@ struct NameLinks {
   std::vector<std::optional<std::size_t>> materials;
   std::vector<std::pair<std::size_t, std::size_t>> ignoredPairs;
   std::vector<JointEnds> joints;
+  std::vector<std::optional<std::size_t>> chassis;
 };
 
 /// Fails if a name that is referred to is missing or shared.

@@ -72,6 +72,17 @@ std::vector<JointDesc> describeJoints(const Scene& scene, const NameLinks& links
   return descs;
 }
 
+std::vector<VehicleDesc> describeVehicles(const Scene& scene, const NameLinks& links,
+                                          const SceneIds& ids) {
+  std::vector<VehicleDesc> descs;
+  descs.reserve(scene.vehicles.size());
+  for (const std::optional<std::size_t> chassis : links.chassis) {
+    VehicleDesc& desc = descs.emplace_back(scene.vehicles[descs.size()].desc);
+    if (chassis) desc.chassis = bodyAt(ids, *chassis);
+  }
+  return descs;
+}
+
 // The world takes the descriptions one at a time, so its refusal does not say which of the list it
 // was.
 template <class Handle, class Desc, class Tag>
@@ -116,10 +127,15 @@ Result<> addParts(PhysicsWorld& world, const Scene& scene, const NameLinks& link
                     ids.joints);
   }
   if (added) added = addEach(world, &PhysicsWorld::addField, "fields", scene.fields, ids.fields);
+  if (added) {
+    added = addEach(world, &PhysicsWorld::addVehicle, "vehicles",
+                    describeVehicles(scene, links, ids), ids.vehicles);
+  }
   return added;
 }
 
 void removeParts(PhysicsWorld& world, SceneIds& ids) {
+  for (const BodyId chassis : ids.vehicles) world.removeVehicle(chassis);
   for (; !ids.fields.empty(); ids.fields.pop_back()) world.removeField(ids.fields.back());
   for (; !ids.joints.empty(); ids.joints.pop_back()) world.removeJoint(ids.joints.back());
   if (!ids.characters.empty()) world.removeBodies(ids.characters);

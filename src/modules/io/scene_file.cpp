@@ -107,7 +107,7 @@ class Reader {
 
   template <class T>
   bool readField(const JsonValue& value, T& out, const RowInfo& row = {}) {
-    if constexpr (OneOf<T, Vec3, float, std::vector<float>>) {
+    if constexpr (OneOf<T, Vec3, int, float, std::vector<float>>) {
       return read(value, out, row);
     } else {
       return read(value, out);
@@ -157,6 +157,17 @@ class Reader {
       return mustBe(value, fmt::format("a whole number from 0 to {}, in digits", kMost));
     }
     out = static_cast<Whole>(*number);
+    return true;
+  }
+
+  // Only a field whose range says so may be negative.
+  bool read(const JsonValue& value, int& out, const RowInfo& row) {
+    if (!row.range || row.range->low >= 0 || value.asWhole()) return read(value, out);
+    if (value.kind != Kind::Negative || value.number() < row.range->low) {
+      return mustBe(value, fmt::format("a whole number from {:g} to {:g}, in digits",
+                                       row.range->low, row.range->high));
+    }
+    out = static_cast<int>(value.negative);
     return true;
   }
 

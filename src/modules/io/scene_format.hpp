@@ -15,6 +15,7 @@
 #include "schema/tables/fields.hpp"
 #include "schema/tables/joints.hpp"
 #include "schema/tables/options.hpp"
+#include "schema/tables/vehicles.hpp"
 
 namespace keel::io::detail {
 
@@ -41,8 +42,10 @@ KEEL_TABLE(io::SceneCollider, KEEL_ROW(desc, .flat = true), KEEL_ROW(material));
 KEEL_TABLE(io::SceneBody, KEEL_ROW(desc, .flat = true), KEEL_ROW(colliders), KEEL_ROW(ignores));
 KEEL_TABLE(io::SceneJoint, KEEL_ROW(bodyA, .required = true), KEEL_ROW(bodyB),
            KEEL_ROW(desc, .flat = true));
+KEEL_TABLE(io::SceneVehicle, KEEL_ROW(chassis, .required = true), KEEL_ROW(desc, .flat = true));
 KEEL_TABLE(io::Scene, KEEL_ROW(options, .flat = true), KEEL_ROW(materials), KEEL_ROW(bodies),
-           KEEL_ROW(joints), KEEL_ROW(fields), KEEL_ROW(characters));
+           KEEL_ROW(joints), KEEL_ROW(fields), KEEL_ROW(characters),
+           KEEL_ROW(vehicles, .since = 2));
 KEEL_TABLE(io::detail::SceneFile, Row(&Self::schema, {.key = "$schema"}), KEEL_ROW(version),
            KEEL_ROW(scene, .flat = true), KEEL_ROW(shapes, .since = 2));
 

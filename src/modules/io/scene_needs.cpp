@@ -31,6 +31,12 @@ void include(const SceneBody& body, SolverNeeds& needs) {
 
 void include(const JointDesc& joint, SolverNeeds& needs) {
   needs.joints.insert(joint.kind.type());
+  keel::detail::visitHeld(joint.kind, [&needs]<class Kind>(const Kind& kind) {
+    if constexpr (requires { kind.motor; }) {
+      if (kind.motor && (kind.motor->softness || std::is_same_v<Kind, SphericalJoint>))
+        needs.queries.insert(QueryType::Overlap);
+    }
+  });
   includeFeatures(joint, needs);
 }
 
@@ -51,6 +57,10 @@ SolverNeeds needsOf(const Scene& scene) {
   for (const SceneBody& body : scene.bodies) include(body, needs);
   for (const SceneJoint& joint : scene.joints) include(joint.desc, needs);
   for (const CharacterDesc& character : scene.characters) include(character, needs);
+  if (!scene.vehicles.empty()) {
+    needs.queries.insert(QueryType::Raycast);
+    needs.queries.insert(QueryType::Overlap);
+  }
   return needs;
 }
 

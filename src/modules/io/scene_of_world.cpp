@@ -97,6 +97,16 @@ Result<Scene> sceneOf(const PhysicsWorld& world) {
     if (b) joint.bodyB = bodies.referTo(b, serialOf(b));
   }
   for (const FieldId id : world.fields()) scene.fields.push_back(world.field(id).desc());
+  for (const BodyId id : world.vehicles()) {
+    if (world.body(id).type() != BodyType::Dynamic) {
+      return Error{
+          ErrorCode::Unsupported,
+          fmt::format("sceneOf: the chassis \"{}\" is not dynamic, which a scene cannot say",
+                      world.body(id).name())};
+    }
+    scene.vehicles.push_back({world.vehicle(id).desc(), bodies.referTo(id, serialOf(id))});
+    scene.vehicles.back().desc.chassis = {};
+  }
   return scene;
 }
 

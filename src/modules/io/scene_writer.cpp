@@ -141,7 +141,9 @@ class Writer {
       if constexpr (std::is_same_v<T, std::uint64_t>) {
         if (value > kExactInDouble) return fmt::format("\"{:#x}\"", value);
       } else if constexpr (std::is_signed_v<T>) {
-        if (value < 0) return refuse(std::to_string(value));
+        if (static_cast<float>(value) <
+            std::min(row.range.value_or(keel::detail::Range{}).low, 0.0F))
+          return refuse(std::to_string(value));
       }
       return fmt::format("{}", value);
     } else if constexpr (NamedEnum<T>) {
@@ -185,7 +187,7 @@ class Writer {
   std::string listOf(const Items& items, const RowInfo& row) {
     using Item = std::remove_cvref_t<decltype(*std::begin(items))>;
     const bool inLines =
-        Keyed<Item> && !std::is_same_v<Item, SceneCollider> && std::size(items) > 0;
+        Keyed<Item> && !OneOf<Item, SceneCollider, WheelDesc, CurvePoint> && std::size(items) > 0;
     std::string text = inLines ? "[\n    " : "[";
     const char* separator = "";
     for (const Item& item : items) {
@@ -231,6 +233,9 @@ Result<> checkWritable(const Scene& scene) {
     const SceneJoint& joint = scene.joints[at];
     if (!joint.bodyA || (joint.desc.bodyB && !joint.bodyB))
       return refuse("joints", at, "must give its bodies by name");
+  }
+  for (std::size_t at = 0; at < scene.vehicles.size(); ++at) {
+    if (!scene.vehicles[at].chassis) return refuse("vehicles", at, "must give its chassis by name");
   }
   const Result<NameLinks> links = followNames(scene);
   return links ? Result<>() : links.error();

@@ -1,1 +1,1 @@
-target_sources(keel_keel PRIVATE ragdoll.cpp)
+target_sources(keel_keel PRIVATE muscles.cpp ragdoll.cpp)

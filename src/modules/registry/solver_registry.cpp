@@ -107,7 +107,7 @@ std::vector<std::string> unmetNeeds(const Capabilities& capabilities, const Solv
   appendUnmet(capabilities.queries, needs.queries, "QueryType::", unmet);
   appendUnmet(capabilities.features, needs.features, "Feature::", unmet);
   appendUnmet(capabilities.tuning, needs.tuning, "Tuning::", unmet);
-  appendUnmet(capabilities.joints, needs.joints, "", unmet);
+  appendUnmet(withCoreJoints(capabilities).joints, needs.joints, "", unmet);
   return unmet;
 }
 

@@ -106,6 +106,8 @@ void App::drawSideBar() {
       "click: select   drag: pull   right drag: turn   middle drag: pan   wheel: zoom";
   if (session_->world().statistics().characters > 0)
     help = "arrows: walk   space: jump   click: select   right drag: turn   wheel: zoom";
+  if (session_->world().statistics().vehicles > 0)
+    help = "arrows: drive   space: handbrake   click: select   right drag: turn   wheel: zoom";
   ImGui::GetBackgroundDrawList()->AddText({12, viewSize().y - 24},
                                           ImGui::GetColorU32(ImGuiCol_TextDisabled), help);
 }
@@ -136,6 +138,7 @@ void App::useKeys() {
   const Vec3 direction{held(GLFW_KEY_RIGHT) - held(GLFW_KEY_LEFT), 0,
                        held(GLFW_KEY_DOWN) - held(GLFW_KEY_UP)};
   session_->walkers.steer(normalized(direction), held(GLFW_KEY_SPACE) > 0);
+  session_->drivers.steer(direction, held(GLFW_KEY_SPACE) > 0);
 }
 
 void App::drawView() {

@@ -1,6 +1,7 @@
 #include "programs/sandbox/controls.hpp"
 
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "math/up.hpp"
@@ -73,6 +74,23 @@ void Walkers::move(PhysicsWorld& world, float dt) {
     const float progress = std::abs(dot(moved->position - before, upright * Vec3{1, 0}));
     patrol.stuckFor = progress < 0.2F * meter * dt ? patrol.stuckFor + dt : 0;
     if (patrol.stuckFor > 0.5F) patrol = {patrol.airVelocity, -patrol.heading};
+  }
+}
+
+void Drivers::steer(Vec3 direction, bool handbrake) {
+  changed_ = changed_ || direction != direction_ || handbrake != handbrake_;
+  direction_ = direction;
+  handbrake_ = handbrake;
+}
+
+// Input is set only when a key changes, so that the panel's controls work in between.
+void Drivers::drive(PhysicsWorld& world) {
+  if (!std::exchange(changed_, false)) return;
+  const bool planar = world.options().dimension == Dimension::Two;
+  for (const BodyId id : world.vehicles()) {
+    world.vehicle(id).setInput({.throttle = planar ? direction_.x : -direction_.z,
+                                .handbrake = handbrake_ ? 1.0F : 0.0F,
+                                .steering = planar ? 0 : direction_.x});
   }
 }
 

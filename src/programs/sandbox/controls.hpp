@@ -1,4 +1,4 @@
-// The sandbox's game: pulling a body with the pointer, and walking the characters.
+// The sandbox's game: pulling a body with the pointer, walking the characters, and driving.
 #pragma once
 
 #include <map>
@@ -42,6 +42,17 @@ class Walkers {
   std::map<BodyId, Patrol> patrols_;
   std::optional<Vec3> steered_;
   bool jump_{};
+};
+
+/// Gives the keys to every vehicle. Until one is pressed, each keeps the input that it has.
+class Drivers {
+ public:
+  void steer(Vec3 direction, bool handbrake);
+  void drive(PhysicsWorld& world);
+
+ private:
+  Vec3 direction_;
+  bool handbrake_{}, changed_{};
 };
 
 }  // namespace keel::sandbox

@@ -76,6 +76,7 @@ void Session::step(float dt) {
   }
   pull.apply(*world_);
   walkers.move(*world_, dt);
+  drivers.drive(*world_);
   if (!world_->step(dt)) panel.setPaused(true);
 }
 

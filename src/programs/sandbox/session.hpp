@@ -38,6 +38,7 @@ class Session {
   std::optional<ReplayPlayer> player;
   Pull pull;
   Walkers walkers;
+  Drivers drivers;
 
  private:
   Result<> openScene(const Opening& how);

@@ -41,6 +41,7 @@ enum class VectorForm {
   Angular,        ///< The vector is along Z.
   Direction,      ///< The vector lies in the plane, and is not zero.
   SpinAxis,       ///< The vector is along Z, and is not zero.
+  Projected,      ///< The point may be off the plane, and is then taken onto it.
   HostPoint,      ///< The point is in the host's 3D space, whatever the world's dimension.
   HostDirection,  ///< The direction is in the host's 3D space, and is not zero.
 };
@@ -81,6 +82,7 @@ struct RowInfo {
   VectorForm form{};
   float unbounded{};  ///< The infinity that means "no bound", if the field has one.
   float omitted{};    ///< What an empty optional stands for, in SI units, if that is a constant.
+  bool derived{};     ///< An empty optional stands for a value that follows from others.
 
   bool checkedApart{};  ///< What this row holds has rules of its own, so `checkRows` skips it.
   bool worldPoint{};    ///< A position or pose in world space, which follows a shift of the origin.

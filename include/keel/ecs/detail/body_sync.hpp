@@ -10,16 +10,18 @@
 #include "keel/ecs/detail/edit_body.hpp"
 #include "keel/ecs/detail/joint_sync.hpp"
 #include "keel/ecs/detail/links.hpp"
+#include "keel/ecs/detail/vehicle_sync.hpp"
 
 namespace keel::ecs::detail {
 
 template <class Transform, class Traits>
 class BodySync {
  public:
-  BodySync(entt::registry& registry, PhysicsWorld& world, JointSync& joints)
+  BodySync(entt::registry& registry, PhysicsWorld& world, JointSync& joints, VehicleSync& vehicles)
       : registry_(registry),
         world_(world),
         joints_(joints),
+        vehicles_(vehicles),
         transforms_(registry.storage<Transform>()),
         space_(world),
         links_(registry, world),
@@ -247,6 +249,7 @@ class BodySync {
     Link& link = links_.add(entity, added->id());
     link.synced = own.value_or(Pose{});
     link.character = kCharacter;
+    vehicles_.queueOn(entity);
     joints_.queueWaitingFor(entity);
     return {};
   }
@@ -311,6 +314,7 @@ class BodySync {
   RegistryRef registry_;
   keel::detail::WorldRef world_;
   JointSync& joints_;
+  VehicleSync& vehicles_;
   entt::registry::storage_for_type<Transform>& transforms_;
   keel::detail::HostSpace space_;
   Links<Link> links_;

@@ -107,6 +107,9 @@ class JointSync {
         if (*anchor) **anchor -= shift;
       }
       if (desc.frames && joint.entityB == entt::null) desc.frames->onB.position -= shift;
+      if (const auto* rope = desc.kind.as<PulleyJoint>())
+        desc.kind =
+            PulleyJoint{rope->pulleyA - shift, rope->pulleyB - shift, rope->ratio, rope->length};
     }
   }
 
@@ -135,7 +138,10 @@ class JointSync {
   }
 
   static void copyFrames(Joint& joint, keel::Joint built) {
-    joint.desc.frames = built.desc().frames;
+    const JointDesc placed = built.desc();
+    joint.desc.frames = placed.frames;
+    if (placed.kind.type() == JointType::Distance || placed.kind.type() == JointType::Pulley)
+      joint.desc.kind = placed.kind;  // which has the length that was measured
     joint.desc.anchor = joint.desc.anchorA = joint.desc.anchorB = std::nullopt;
   }
 

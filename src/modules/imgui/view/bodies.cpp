@@ -124,6 +124,7 @@ void inspectBody(Form& form, BodyId id) {
   } else {
     BodyProperties body(form, id, {id});
     body.show(&BodyDesc::name, &BodyDesc::type, &BodyDesc::enabled, &BodyDesc::userData);
+    if (form.world.vehicle(id).valid() && section("Vehicle")) inspectVehicle(form, id);
     if (section("Motion")) inspectMotion(body);
     if (handle.valid() && body.desc.type == BodyType::Dynamic && section("Dynamics"))
       inspectDynamics(form, body, handle);

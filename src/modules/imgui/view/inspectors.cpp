@@ -1,4 +1,6 @@
-// The inspectors of a joint, a material and a force field.
+// The inspectors of a joint, a material, a force field and a vehicle.
+#include <cmath>
+
 #include "properties.hpp"
 
 namespace keel::detail::panel {
@@ -11,8 +13,13 @@ void describeLoad(Form& form, const Joint& joint, JointType type) {
       break;
     case JointType::Slider:
     case JointType::Rope:
+    case JointType::Wheel:
+    case JointType::Distance:
+    case JointType::Target:
+    case JointType::Pulley:
     case JointType::Spring: form.fact("position", numberText(joint.position())); break;
     case JointType::Fixed:
+    case JointType::Gear:
     case JointType::Spherical:
     case JointType::General: break;
   }
@@ -48,6 +55,27 @@ void inspectField(Form& form, FieldId id) {
   Properties<ForceField, FieldRef, &PhysicsWorld::field> field(form, id, {.field = id});
   field.show(&FieldDesc::name, &FieldDesc::enabled);
   field.showRest();
+}
+
+void inspectVehicle(Form& form, BodyId chassis) {
+  const Form::Nested nested("vehicle");
+  const Vehicle handle = form.world.vehicle(chassis);
+  Properties<Vehicle, BodyRef, &PhysicsWorld::vehicle> vehicle(form, chassis, {chassis});
+  form.fact("speed", numberText(handle.speed()));
+  form.fact("rpm", numberText(std::round(handle.rpm())));
+  form.fact("in gear", std::to_string(handle.gear()));
+  for (std::size_t index = 0; index < handle.wheelCount(); ++index) {
+    const WheelState wheel = handle.wheel(index);
+    const std::string slip =
+        std::to_string(std::lround(100 * std::hypot(wheel.slip, wheel.sideSlip)));
+    form.fact(("wheel " + std::to_string(index)).c_str(),
+              wheel.contact ? "load " + numberText(std::round(wheel.load)) + ", slip " + slip + "%"
+                            : "in the air");
+  }
+  vehicle.show(&VehicleDesc::input);
+  const bool tunes = section("Tuning", false);
+  form.name("Tuning");
+  if (tunes) vehicle.showRest({"name"});
 }
 
 }  // namespace keel::detail::panel

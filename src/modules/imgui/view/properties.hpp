@@ -67,6 +67,14 @@ class Properties {
       !std::is_same_v<Value, std::optional<Mat3>> && !std::is_same_v<Value, std::optional<Shape>> &&
       !std::is_same_v<Value, std::vector<ColliderDesc>>;
 
+  static bool hasWorldPoints(const JointKind& kind) { return kind.type() == JointType::Pulley; }
+
+  template <class Value>
+  static bool hasWorldPoints(const Value& /*value*/) {
+    return std::is_same_v<Value, std::optional<JointFrames>> || std::is_same_v<Value, FieldLaw> ||
+           std::is_same_v<Value, std::optional<FieldVolume>>;
+  }
+
   auto defaultControl() const {
     return [this](const RowInfo& row, auto& value) { return RowEditor(form_).edit(row, value); };
   }
@@ -83,9 +91,7 @@ class Properties {
 
   template <class Value>
   Setter setter(const Row<Desc, Value>& row, const Value& value) const {
-    const bool isPlaced = row.worldPoint || std::is_same_v<Value, std::optional<JointFrames>> ||
-                          std::is_same_v<Value, FieldLaw> ||
-                          std::is_same_v<Value, std::optional<FieldVolume>>;
+    const bool isPlaced = row.worldPoint || hasWorldPoints(value);
     return [id = id_, field = row.member, value, isPlaced,
             origin = form_.world.origin()](PhysicsWorld& world) -> Result<> {
       const Handle handle = (world.*Find)(id);
@@ -110,6 +116,7 @@ class Properties {
 
 // Each inspector draws an object that exists. The host's `onEdit` may remove it meanwhile.
 void inspectBody(Form& form, BodyId id);
+void inspectVehicle(Form& form, BodyId chassis);
 void inspectJoint(Form& form, JointId id);
 void inspectMaterial(Form& form, MaterialId id);
 void inspectField(Form& form, FieldId id);

@@ -50,7 +50,28 @@ Drag RowEditor::dragFor(const RowInfo& row) const {
   if (range.low >= 0)
     drag.low = (std::max)(range.low, range.low > 0 || range.aboveLow ? 0.001F : 0) * one;
   if (range.high <= kPi) drag.high = range.high * one;
+  if (range.low == -1) drag.low = -1;
   return drag;
+}
+
+bool RowEditor::edit(const RowInfo& row, std::optional<bool>& value) const {
+  const std::array<Choice, 3> choices{{{"default"}, {"no"}, {"yes"}}};
+  std::size_t index = !value ? 0 : *value ? 2 : 1;
+  const bool changed = form_.choose(row.key, index, choices);
+  value = index > 0 ? std::optional(index == 2) : std::nullopt;
+  return changed;
+}
+
+// The one optional integer is a vehicle's gear.
+bool RowEditor::edit(const RowInfo& row, std::optional<int>& gear) const {
+  constexpr int kListedGears = 8;
+  std::vector<Choice> choices{{"automatic"}, {"reverse"}, {"neutral"}};
+  for (int each = 1; each <= (std::max)(gear.value_or(0), kListedGears); ++each)
+    choices.push_back({std::to_string(each)});
+  auto index = static_cast<std::size_t>(gear.value_or(-2) + 2);
+  const bool changed = form_.choose(row.key, index, choices);
+  gear = index > 0 ? std::optional(static_cast<int>(index) - 2) : std::nullopt;
+  return changed;
 }
 
 bool RowEditor::edit(const RowInfo& row, std::uint64_t& value) const {
@@ -87,7 +108,11 @@ bool RowEditor::edit(const RowInfo& /*row*/, Shape& value) const {
 
 bool RowEditor::edit(const RowInfo& row, std::optional<float>& value) const {
   const float otherwise = row.unit == Unit::Angle ? kPi / 4 : row.omitted * oneSiUnit(row);
-  return form_.edit(row.key, value, otherwise, row.omitted != 0 ? "default" : "none", dragFor(row));
+  return form_.edit(row.key, value, otherwise,
+                    row.derived        ? "derived"
+                    : row.omitted != 0 ? "default"
+                                       : "none",
+                    dragFor(row));
 }
 
 bool RowEditor::edit(const RowInfo& row, std::optional<Vec3>& value) const {

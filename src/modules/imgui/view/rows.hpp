@@ -6,6 +6,7 @@
 #include "../../../schema/tables/bodies.hpp"
 #include "../../../schema/tables/fields.hpp"
 #include "../../../schema/tables/joints.hpp"
+#include "../../../schema/tables/vehicles.hpp"
 #include "form.hpp"
 
 namespace keel::detail::panel {
@@ -62,6 +63,35 @@ class RowEditor {
     }
   }
 
+  template <class T>
+  bool edit(const RowInfo& row, std::vector<T>& items) const {
+    form_.fact(row.key, items.empty() ? "default" : std::to_string(items.size()));
+    const Form::Nested nested(row.key);
+    bool changed = false;
+    for (std::size_t index = 0; index < items.size(); ++index) {
+      const std::string key = std::to_string(index);
+      RowInfo item = row;
+      item.key = key.c_str();
+      if constexpr (std::is_same_v<T, WheelDesc>) {  // too long to show them all
+        const bool open = ImGui::TreeNode(item.key);
+        form_.name("wheel");
+        if (!open) continue;
+        changed = editFields(item, items[index]) || changed;
+        ImGui::TreePop();
+      } else {
+        changed = edit(item, items[index]) || changed;
+      }
+    }
+    const bool grows = form_.button("Add");
+    ImGui::SameLine();
+    const bool shrinks = form_.button("Remove last", !items.empty());
+    if (grows) items.push_back(following(items.empty() ? nullptr : &items.back()));
+    if (shrinks) items.pop_back();
+    return changed || grows || shrinks;
+  }
+
+  bool edit(const RowInfo& row, std::optional<bool>& value) const;
+  bool edit(const RowInfo& row, std::optional<int>& gear) const;
   bool edit(const RowInfo& row, std::uint64_t& value) const;
   bool edit(const RowInfo& row, float& value) const;
   bool edit(const RowInfo& row, Vec3& value) const;
@@ -128,8 +158,18 @@ class RowEditor {
   }
   RopeJoint starting(RopeJoint /*blank*/) const { return {form_.meter}; }
   SpringJoint starting(SpringJoint /*blank*/) const { return {form_.meter, 10 * form_.kilogram}; }
+  Rack starting(Rack /*blank*/) const { return {.radius = form_.meter / 4}; }
   FieldVolume starting(const FieldVolume& /*blank*/) const {
     return {form_.planar ? Shape(Circle{3 * form_.meter}) : Shape(Sphere{3 * form_.meter})};
+  }
+
+  // Each `following` returns an item that is valid after `last`, which is null in an empty list.
+  static float following(const float* last) { return last != nullptr ? *last * 0.75F : 3; }
+  static CurvePoint following(const CurvePoint* last) {
+    return last != nullptr ? CurvePoint{last->x + 0.1F, last->y} : CurvePoint{0.1F, 1};
+  }
+  WheelDesc following(const WheelDesc* last) const {
+    return last != nullptr ? *last : WheelDesc{.radius = form_.meter / 3};
   }
 
   float reach() const { return axis_ == Unit::Angle ? kPi / 4 : form_.meter; }

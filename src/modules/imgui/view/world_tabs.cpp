@@ -112,8 +112,8 @@ void drawWorld(Form& form) {
                               : "off");
   }
   if (!section("Debug drawing")) return;
-  constexpr std::array kLayers{"Shapes", "Sensors",  "Characters",      "Joints",
-                               "Fields", "Contacts", "Centres of mass", "Velocities"};
+  constexpr std::array kLayers{"Shapes",   "Sensors",         "Characters", "Joints",  "Fields",
+                               "Contacts", "Centres of mass", "Velocities", "Vehicles"};
   for (std::size_t index = 0; index < kLayers.size(); ++index) {
     const auto layer = static_cast<DebugLayer>(index);
     bool shown = form.model.layers.contains(layer);

@@ -1,0 +1,10 @@
+// Finds what is under a wheel.
+#pragma once
+
+#include "kinds/vehicles/vehicle_step.hpp"
+
+namespace keel::detail {
+
+Footing findFooting(const VehicleStep& step, std::size_t wheel);
+
+}  // namespace keel::detail
