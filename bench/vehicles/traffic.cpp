@@ -14,9 +14,9 @@ namespace {
 class KeelFleet final : public Fleet {
  public:
   explicit KeelFleet(const Lot& lot) {
-    world_.addBody({.colliders = {{.shape = lot.hills ? Shape(*lot.hills)
+    world_.addBody({.position = {0, lot.hills ? 0.0F : -1.0F},
+                    .colliders = {{.shape = lot.hills ? Shape(*lot.hills)
                                                       : Box{{kLotHalfWidth, 1, kLotHalfWidth}},
-                                   .offset = {{0, lot.hills ? 0.0F : -1.0F}},
                                    .friction = 1.0F}}});
     for (const Vec3 place : lot.places)
       cars_.push_back(*world_.addVehicle(

@@ -45,17 +45,6 @@ class Collector final : public HitSink {
   Vector<ColliderId>& found_;
 };
 
-// Returns a query shape that encloses `bounds`: a box if the adapter can query with one, or else a
-// ball.
-SolverShape enclosing(const World& world, const Bounds& bounds) {
-  const Vec3 half = grown(bounds, kTouchingMargin).halfExtents();
-  const bool planar = world.dimension == Dimension::Two;
-  if (world.capabilities.dynamicShapes.contains(planar ? ShapeType::Rectangle : ShapeType::Box)) {
-    return {planar ? Shape(Rectangle{{half.x, half.y}}) : Shape(Box{half})};
-  }
-  return {planar ? Shape(Circle{length(half)}) : Shape(Sphere{length(half)})};
-}
-
 bool touches(const World& world, const SolverShape& shape, const Pose& pose, ColliderId other,
              float margin) {
   OneCollider sink(other);
@@ -64,6 +53,15 @@ bool touches(const World& world, const SolverShape& shape, const Pose& pose, Col
 }
 
 }  // namespace
+
+SolverShape enclosing(const World& world, const Bounds& bounds) {
+  const Vec3 half = grown(bounds, kTouchingMargin).halfExtents();
+  const bool planar = world.dimension == Dimension::Two;
+  if (world.capabilities.dynamicShapes.contains(planar ? ShapeType::Rectangle : ShapeType::Box)) {
+    return {planar ? Shape(Rectangle{{half.x, half.y}}) : Shape(Box{half})};
+  }
+  return {planar ? Shape(Circle{length(half)}) : Shape(Sphere{length(half)})};
+}
 
 bool isQueryable(const World& world, const ColliderRecord& collider) {
   return world.capabilities.dynamicShapes.contains(collider.spec->shape.solver.geometry.type());

@@ -19,6 +19,10 @@ using PairRule = bool (*)(const State& state, const ColliderRecord& own,
 /// Returns whether the collider's shape can be used as a query shape.
 bool isQueryable(const World& world, const ColliderRecord& collider);
 
+/// Returns a query shape that encloses `bounds`, about their centre: a box if the adapter can query
+/// with one, or else a ball.
+SolverShape enclosing(const World& world, const Bounds& bounds);
+
 /// Returns whether two colliders are within `margin` of each other. Needs `QueryType::Overlap`.
 bool areNear(const World& world, const ColliderRecord& a, const ColliderRecord& b, float margin);
 

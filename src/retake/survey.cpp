@@ -4,6 +4,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "contacts/each_hit.hpp"
+#include "contacts/neighbours.hpp"
 #include "contacts/rules.hpp"
 #include "kinds/characters/characters.hpp"
 #include "kinds/characters/parting.hpp"
@@ -152,18 +154,35 @@ bool Survey::mayMeet(const Participant& own, const ColliderRecord& collider,
          mayBlock(state, collider, other);
 }
 
-void Survey::findCandidates(std::size_t member, const ColliderRecord& collider, const Sway& sway) {
+// A long body that is only being checked, such as a car over a road, is mostly clear of all that
+// its bounds meet. A box round its whole path shows that for far less than a look at each piece.
+void Survey::askSolver(const Flight& flight, const ColliderRecord& collider, const Sway& sway,
+                       float margin) {
   const World& world = group_->world();
-  const State& state = world.state;
+  const Vec3 travel = flight.linear * seconds_;
+  const Pose start = flight.pose * collider.spec->offset;
+  candidates_.clear();
+  if (neighbours_ != nullptr || sizeOf(travel) > sway.radius) {
+    CandidateSink sink(collider.id, candidates_);
+    const Pose halfway{start.position + travel / 2, start.rotation};
+    return world.adapter->overlap(
+        {collider.spec->shape.solver, halfway, sizeOf(travel) / 2 + sway.swing + margin}, sink);
+  }
+  const Bounds& bounds = collider.spec->shape.bounds;
+  const Vec3 shift = inverse(start.rotation) * travel;
+  const Bounds path = merged(bounds, {bounds.low + shift, bounds.high + shift});
+  EachHit sink([&](ColliderId id) { return world.state.colliders[id].body != collider.body; },
+               [this](const SolverHit& hit) { candidates_.push_back(hit.collider); });
+  world.adapter->overlap(
+      {enclosing(world, path), {start * path.center(), start.rotation}, sway.swing + margin}, sink);
+}
+
+void Survey::findCandidates(std::size_t member, const ColliderRecord& collider, const Sway& sway) {
+  const State& state = group_->world().state;
   const Participant& own = (*group_)[member];
   const Vec3 travel = own.flight.linear * seconds_;
   const float margin = kNearGap + 2 * kLeeway;
-  Pose halfway = own.flight.pose * collider.spec->offset;
-  halfway.position += travel / 2;
-  candidates_.clear();
-  CandidateSink sink(collider.id, candidates_);
-  world.adapter->overlap(
-      {collider.spec->shape.solver, halfway, sizeOf(travel) / 2 + sway.swing + margin}, sink);
+  askSolver(own.flight, collider, sway, margin);
 
   const auto addBody = [&](BodyId id) {
     if (id == own.id) return;

@@ -30,6 +30,8 @@ class Survey {
   void lookFrom(std::size_t member, const ColliderRecord& collider);
   bool mayMeet(const Participant& own, const ColliderRecord& collider,
                const ColliderRecord& other) const;
+  void askSolver(const Flight& flight, const ColliderRecord& collider, const Sway& sway,
+                 float margin);
   void findCandidates(std::size_t member, const ColliderRecord& collider, const Sway& sway);
   bool heeds(const BodyRecord& own, const BodyRecord& other) const;
   void lookAt(Encounter encounter, const Sway& sway);

@@ -22,6 +22,16 @@ JPH::Vec3 normalOf(const Triangle& corners) {
       .NormalizedOr(JPH::Vec3::sAxisY());
 }
 
+// Returns the bounds of a box that travels, with room for rounding.
+Aabb sweptBounds(JPH::AABox box, JPH::Vec3Arg travel, JPH::Vec3Arg scale = JPH::Vec3::sOne()) {
+  box = {box.mMin + JPH::Vec3::sMin(travel, JPH::Vec3::sZero()),
+         box.mMax + JPH::Vec3::sMax(travel, JPH::Vec3::sZero())};
+  box.ExpandBy(JPH::Vec3::sReplicate(2e-4F) +
+               2e-6F * JPH::Vec3::sMax(box.mMin.Abs(), box.mMax.Abs()));
+  box = box.Scaled(scale.Reciprocal());
+  return {toKeel(box.mMin), toKeel(box.mMax)};
+}
+
 // Returns the fraction of a ray at which it comes within `reach` of a box, with room for rounding.
 float entryOf(JPH::Vec3Arg origin, const JPH::RayInvDirection& direction, JPH::AABox box,
               JPH::Vec3Arg reach) {
@@ -74,6 +84,7 @@ class ExactField final : public JPH::Shape {
     const JPH::RayInvDirection direction(sweep.mDirection);
     const JPH::AABox& start = sweep.mShapeWorldBounds;
     field.grid_.search(
+        sweptBounds(start, sweep.mDirection, scale),
         [&](const Aabb& box) {
           return entryOf(start.GetCenter(), direction, toBox(box).Scaled(scale), start.GetExtent());
         },
@@ -96,6 +107,7 @@ class ExactField final : public JPH::Shape {
     const bool hitsBacks =
         settings.mBackFaceModeTriangles == JPH::EBackFaceMode::CollideWithBackFaces;
     grid_.search(
+        sweptBounds({ray.mOrigin, ray.mOrigin}, ray.mDirection),
         [&](const Aabb& box) {
           return std::max(entryOf(ray.mOrigin, direction, toBox(box), JPH::Vec3::sZero()), 0.0F);
         },

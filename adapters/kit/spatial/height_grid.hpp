@@ -37,9 +37,10 @@ class HeightGrid {
   unsigned sharpEdges(std::uint32_t index) const;
 
   /// Calls `visit(index, triangle)` for the triangles of each box for which `rank` is below
-  /// `limit()`, the boxes with the lower ranks first.
+  /// `limit()`, the boxes with the lower ranks first. No box that is clear of `within` may have
+  /// such a rank, so a short search can start near the leaves.
   template <class Rank, class Limit, class Visit>
-  void search(const Rank& rank, const Limit& limit, const Visit& visit) const;
+  void search(const Aabb& within, const Rank& rank, const Limit& limit, const Visit& visit) const;
 
   /// Calls `visit(index, triangle)` for each triangle whose bounds meet the box, until `isDone()`.
   template <class IsDone, class Visit>
@@ -79,7 +80,8 @@ class HeightGrid {
 };
 
 template <class Rank, class Limit, class Visit>
-void HeightGrid::search(const Rank& rank, const Limit& limit, const Visit& visit) const {
+void HeightGrid::search(const Aabb& within, const Rank& rank, const Limit& limit,
+                        const Visit& visit) const {
   std::array<std::pair<float, Node>, 100> waiting;  // three for each level, and one more
   std::size_t count = 0;
   const auto offer = [&](Node node, std::size_t firstSibling) {
@@ -92,7 +94,15 @@ void HeightGrid::search(const Rank& rank, const Limit& limit, const Visit& visit
       waiting[place] = waiting[place - 1];
     waiting[place] = {own, node};
   };
-  offer({static_cast<std::uint32_t>(levels_.size() - 1), 0, 0}, 0);
+  auto [first, last] = cellsUnder(within);
+  while (last.row - first.row > 1 || last.column - first.column > 1) {
+    first = {first.level + 1, first.row / 2, first.column / 2};
+    last = {first.level, last.row / 2, last.column / 2};
+  }
+  for (std::uint32_t row = first.row; row <= last.row; ++row) {
+    for (std::uint32_t column = first.column; column <= last.column; ++column)
+      offer({first.level, row, column}, 0);
+  }
   while (count > 0) {
     const auto [own, node] = waiting[--count];
     if (!(own < limit())) continue;
@@ -124,7 +134,7 @@ void HeightGrid::forEachIn(const Aabb& box, const IsDone& isDone, const Visit& v
       return meets ? 0.0F : 1.0F;
     };
     return search(
-        misses, [&isDone] { return isDone() ? 0.0F : 1.0F; }, offer);
+        box, misses, [&isDone] { return isDone() ? 0.0F : 1.0F; }, offer);
   }
   for (std::uint32_t row = first.row; row <= last.row; ++row) {
     const std::uint32_t start = row * (columns_ - 1);
