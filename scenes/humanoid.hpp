@@ -39,19 +39,24 @@ inline RagdollDesc humanoid(float meter = 1) {
 }
 
 /// Returns the turns of the humanoid's bones, for `poseBones`, in a brisk walk of one stride a
-/// second. A planar figure swings its limbs sideways.
+/// second. Its knees bend in XY, so each thigh lifts outwards to keep the shins apart.
 inline std::vector<Quat> walk(std::span<const Bone> bones, float seconds, bool planar) {
-  const Vec3 across = planar ? Vec3{0, 0, 1} : Vec3{1, 0, 0};
   std::vector<Quat> turns;
   for (const Bone& bone : bones) {
-    const float phase = 2 * kPi * seconds + (bone.head.x < 0 ? kPi : 0);
+    const float side = bone.head.x < 0 ? -1.0F : 1.0F;
+    const float phase = 2 * kPi * seconds + (side < 0 ? kPi : 0);
+    const auto swing = [&](Vec3 axis, float angle) {
+      return Quat::fromAxisAngle(planar ? Vec3{0, 0, 1} : axis, angle * portable::sin(phase));
+    };
     if (const auto* hinge = bone.joint.as<HingeJoint>()) {
       turns.push_back(Quat::fromAxisAngle(hinge->axis, 0.6F + 0.5F * portable::cos(phase)));
+    } else if (bone.head.x == 0) {
+      turns.push_back(swing({1, 0, 0}, bone.parent ? 0.1F : 0));
+    } else if (bone.tail.y == bone.head.y) {
+      turns.push_back(swing({0, 1, 0}, 0.5F));
     } else {
-      const float swing = bone.head.x != 0 ? 0.5F : bone.parent ? 0.1F : 0;
-      const bool isArm = bone.tail.y == bone.head.y && !planar;
-      turns.push_back(
-          Quat::fromAxisAngle(isArm ? Vec3{0, 1, 0} : across, swing * portable::sin(phase)));
+      turns.push_back(Quat::fromAngle(side * (0.45F + 0.35F * portable::cos(phase))) *
+                      swing({1, 0, 0}, planar ? 0 : 0.5F));
     }
   }
   return turns;

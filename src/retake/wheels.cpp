@@ -29,6 +29,7 @@ void addRowsOfWheel(Group& group, ExactSolver& solver, std::size_t chassis, cons
     if (spring->stiffness == 0) continue;
     ExactSolver::Row row = rowOf(*spring);
     row.least = 0;
+    if (spring == &load.bumpStop) row.most = load.mostStop * share;
     row.likelySlack = spring == &load.bumpStop && spring->target < 0;
     solver.addRow(row);
   }

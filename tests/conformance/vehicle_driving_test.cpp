@@ -159,6 +159,51 @@ TEST_P(VehicleDriving, KeysCannotSpinOrRollIt) {
   }
 }
 
+TEST_P(VehicleDriving, KeysCannotRollATallOneOrSpinOneInReverse) {
+  KEEL_NEEDS(Dimension::Three);
+  for (const float roof : {0.8F, 1.5F, 2.5F}) {
+    for (const float speed : {-16.0F, -8.0F, 10.0F, 20.0F, 40.0F}) {
+      SCOPED_TRACE(testing::Message() << roof << ' ' << speed);
+      open();
+      add(road());
+      const float middle = (roof + 0.3F) / 2;
+      build(dynamic(Box{{2.2F, middle - 0.3F, 0.9F}}, {0, middle})
+                .with(&BodyDesc::mass, kMass)
+                .moving({speed, 0}),
+            [middle](VehicleDesc& desc) {
+              for (WheelDesc& wheel : desc.wheels) wheel.position.y = 0.33F - middle;
+            });
+      for (int frame = 0; frame < 360; ++frame) {
+        car.setInput(
+            {.throttle = std::copysign(0.3F, speed), .steering = frame % 180 < 90 ? 1.0F : -1.0F});
+        step();
+        const Vec3 local = inverse(chassis.rotation()) * chassis.linearVelocity();
+        ASSERT_LT(std::abs(local.z), 0.35F * std::abs(local.x)) << frame;
+        ASSERT_LT(tilt(), 0.25F) << frame;
+      }
+    }
+  }
+}
+
+TEST_P(VehicleDriving, AShortTallOneNeitherRearsNorSomersaults) {
+  for (const float height : {0.7F, 1.2F}) {
+    SCOPED_TRACE(height);
+    open();
+    add(road(1.2F));
+    build(dynamic(box(0.2F, 0.2F), {0, height}).with(&BodyDesc::mass, 240.0F),
+          [height](VehicleDesc& desc) {
+            desc.wheels = {{{0.7F, 0.3F - height}, 0.3F}, {{-0.7F, 0.3F - height}, 0.3F, true}};
+          });
+    for (int frame = 0; frame < 600; ++frame) {
+      car.setInput(frame < 240 ? VehicleInput{.throttle = 1} : VehicleInput{.brake = 1});
+      step();
+      ASSERT_LT(tilt(), 0.35F) << frame;
+    }
+    EXPECT_GT(chassis.position().x, 50);
+    EXPECT_NEAR(car.speed(), 0, 0.05F);
+  }
+}
+
 TEST_P(VehicleDriving, CornersNearlyAsHardAsFrictionAllowsAndAntiRollBarsKeepItFlat) {
   KEEL_NEEDS(Dimension::Three);
   std::vector<float> rolls;

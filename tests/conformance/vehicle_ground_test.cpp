@@ -85,6 +85,68 @@ TEST_P(VehicleGround, AWheelRollsOverAKerbByItsRoundness) {
   }
 }
 
+// Wherever in a step the wheel meets it: a lip, a kerb, a ridge with sloping faces, or loose
+// litter.
+TEST_P(VehicleGround, ABumpAtSpeedDoesNotThrowIt) {
+  const std::array bumps{
+      fixed(slab(50, 0.03F), {50, 0}), fixed(slab(50, 0.15F), {50, 0}),
+      fixed(slab(0.5F, 0.5F), {0, -0.53F}).with(&BodyDesc::rotation, Quat::fromAngle(0.35F)),
+      dynamic(box(0.075F, 0.075F), {0, 0.075F, planar() ? 0 : 0.8F}).with(&BodyDesc::mass, 0.05F),
+      dynamic(box(0.12F, 0.12F), {0, 0.12F, planar() ? 0 : 0.8F})};
+  for (const float dt : kRates) {
+    for (const Sketch& bump : bumps) {
+      for (const float speed : {10.0F, 30.0F, 80.0F}) {
+        float fastestRise = 0;
+        float steepest = 0;
+        for (int phase = 0; phase < 6; ++phase) {
+          open();
+          add(road());
+          add(bump);
+          build(carBody({-3 - speed * dt * (2 + static_cast<float>(phase) / 6), 0})
+                    .moving({speed, 0}));
+          for (float time = 0; time < 0.8F; time += dt) {
+            ASSERT_TRUE(world->step(dt));
+            fastestRise = std::max(fastestRise, chassis.linearVelocity().y);
+            steepest = std::max(steepest, tilt());
+          }
+        }
+        SCOPED_TRACE(testing::Message() << dt << ' ' << &bump - bumps.data() << ' ' << speed);
+        EXPECT_LT(fastestRise, 2);
+        EXPECT_LT(steepest, 0.2F);
+      }
+    }
+  }
+}
+
+TEST_P(VehicleGround, TracksTurnOnTheSpotOnASlope) {
+  KEEL_NEEDS(Dimension::Three);
+  open({.gravity = Quat::fromAngle(0.1F) * Vec3{0, -9.81F}});
+  add(road());
+  build(carBody({}, 1, 30'000), [](VehicleDesc& desc) {
+    desc.tracked = true;
+    desc.input.steering = 1;
+  });
+  drive(5);
+  EXPECT_LT(chassis.angularVelocity().y, -0.3F);
+  // Tracks that skid do creep downhill, but rolling freely it would go 12 m.
+  EXPECT_LT(length(chassis.position() - Vec3{0, scenes::kCarHeight}), 2);
+}
+
+TEST_P(VehicleGround, SleepsOnASlopeWithSubStepsAndFarFromTheOrigin) {
+  for (const int parts : {1, 4}) {
+    for (const float x : {0.0F, 900.0F, 8000.0F}) {
+      SCOPED_TRACE(testing::Message() << parts << ' ' << x);
+      open({.subSteps = parts});
+      const Quat slope = Quat::fromAngle(20 * kPi / 180);
+      add(fixed(box(100, 1), Vec3{x, 0} + slope * Vec3{0, -1}).with(&BodyDesc::rotation, slope));
+      build(carBody()
+                .with(&BodyDesc::position, Vec3{x, 0} + slope * Vec3{0, 0.7F})
+                .with(&BodyDesc::rotation, slope));
+      EXPECT_TRUE(sleepsWithin(5));
+    }
+  }
+}
+
 TEST_P(VehicleGround, AWheelSpansAGapThatARayWouldFallInto) {
   for (const float x : {-1.3F, 1.3F}) {
     for (const float side : {-0.6F, 0.6F}) add(fixed(slab(0.5F, 0.1F), {x + side, -0.1F}));

@@ -22,11 +22,9 @@ class MuscleTest : public WorldTest {
                      scenes::walk(desc.bones, static_cast<float>(seconds), planar()));
   }
 
-  /// The figure's bones pass through each other, as an animation's do.
   void pin(float meter = 1, float mass = 70) {
     desc = scenes::humanoid(meter);
     desc.mass = mass;
-    desc.filter = {.groups = 2, .mask = 1};
     figure = *addRagdoll(*world, desc, poseAt(0));
     world->body(figure.bodies[0]).setControlMode(BodyType::KinematicPosition);
   }

@@ -64,6 +64,7 @@ class RestJudge {
   // judges that part of their motion.
   explicit RestJudge(const World& world)
       : settings_(world.settings),
+        commands_(world.state.commands),
         dt_(world.state.lastDt),
         metres_(world.si.length),
         shifts_(settings_.sleepLinearThreshold <= world.capabilities.defaults.sleepLinearThreshold),
@@ -83,13 +84,22 @@ class RestJudge {
     const auto atFarthestPoint = [&](Vec3 linear, Vec3 angular) {
       return (shifts_ ? magnitude(linear) : 0) + (turns_ ? magnitude(angular) * reach : 0);
     };
-    if (shifts_) settling.shift += (moved.current.position - moved.previous.position) * metres_;
-    if (turns_) settling.turn += smallTurn(moved.previous.rotation, moved.current.rotation);
+    const Vec3 shift = (moved.current.position - moved.previous.position) * metres_;
+    const Vec3 turn = smallTurn(moved.previous.rotation, moved.current.rotation);
+    if (shifts_) settling.shift += shift;
+    if (turns_) settling.turn += turn;
     const bool travelled = atFarthestPoint(settling.shift, settling.turn) > most.travel;
     if (travelled) settling.shift = settling.turn = {};
 
     const float speed = atFarthestPoint(entry.motion.linear, entry.motion.angular);
-    const bool steady = speed > most.drift && speed * (1 + most.decay * dt_) >= settling.speed;
+
+    // A speed that is lost to rounding moves nothing, so the spring that causes it never relaxes.
+    const Command* command = commands_.find(entry.id);
+    const bool stuck = command != nullptr && command->force != Vec3{} &&
+                       atFarthestPoint(shift, turn) < most.drift * dt_ / 2 &&
+                       speed <= settling.speed * (1 + dt_ / 10);
+    const bool steady =
+        !stuck && speed > most.drift && speed * (1 + most.decay * dt_) >= settling.speed;
     settling.speed = speed;
     settling.steadySeconds = steady ? settling.steadySeconds + dt_ : 0;
     return travelled ||
@@ -98,6 +108,7 @@ class RestJudge {
 
  private:
   const SolverSettings& settings_;
+  const DenseSet<Command>& commands_;
   float dt_, metres_;
   bool shifts_, turns_;
 };

@@ -1,5 +1,7 @@
 #include "kinds/fields/wet_bodies.hpp"
 
+#include "contacts/each_hit.hpp"
+#include "contacts/neighbours.hpp"
 #include "contacts/sleep.hpp"
 #include "core/loading.hpp"
 #include "kinds/fields/buoyancy.hpp"
@@ -25,6 +27,28 @@ bool isOutOfDate(const State& state, const WetBody& wet) {
          !getsWet(*body) || !body->settings->enabled || body->colliders.empty();
 }
 
+// Appends at least the bodies at rest that reach into the water.
+void listBodiesNear(const World& world, const FieldDesc& water, Vector<BodyId>& bodies) {
+  const State& state = world.state;
+  const auto offer = [&](const BodyRecord& body) {
+    if (getsWet(body) && state.active.find(body.id) == nullptr) bodies.push_back(body.id);
+  };
+  if (!water.volume || !world.capabilities.queries.contains(QueryType::Overlap))
+    return state.bodies.forEach(offer);
+
+  // Refusing every collider makes the query one of bounds alone.
+  const auto refuse = [&](ColliderId id) {
+    offer(state.bodies[state.colliders[id].body]);
+    return false;
+  };
+  EachHit sink(refuse, [](const SolverHit& /*hit*/) {});
+  const Bounds inUnits = boundsOf(*water.volume, world.dimension);
+  const Bounds bounds{inUnits.low * world.si.length, inUnits.high * world.si.length};
+  world.adapter->overlap(
+      {enclosing(world, bounds), {flatLinear(bounds.center(), world.dimension)}, kTouchingMargin},
+      sink);
+}
+
 // Lists the bodies at rest that an edit may have wetted or dried.
 void listStirred(const World& world, const FieldIndex& index, Vector<BodyId>& bodies) {
   const State& state = world.state;
@@ -33,8 +57,9 @@ void listStirred(const World& world, const FieldIndex& index, Vector<BodyId>& bo
     if (isOutOfDate(state, wet)) bodies.push_back(wet.body);
   }
   if (!index.mayHaveEditedWater(state)) return;
-  state.bodies.forEach([&](const BodyRecord& body) {
-    if (getsWet(body) && state.active.find(body.id) == nullptr) bodies.push_back(body.id);
+  Fields::table(state).forEach([&](const FieldRecord& field) {
+    if (field.editedFor > state.stepCount && field.desc->enabled && isWater(*field.desc))
+      listBodiesNear(world, *field.desc, bodies);
   });
 }
 

@@ -72,14 +72,17 @@ class Drivetrain {
 
   // A vehicle that is dropped on a slope lands with some speed, but its wheels have not yet turned.
   bool holds() const {
-    const bool drives =
-        (throttle_ > 0 && motion_.gear != 0) || (spec_.desc.tracked && motion_.steering != 0);
-    return spec_.desc.aids.autoHold && !drives &&
-           (motion_.gear != 0 || motion_.input.handbrake > 0) &&
-           std::abs(motion_.speed) < 8 * crawl_ &&
-           std::ranges::all_of(motion_.wheels, [this](const WheelMotion& wheel) {
-             return std::abs(wheel.speed) < crawl_;
-           });
+    if (!spec_.desc.aids.autoHold || std::abs(motion_.speed) >= 8 * crawl_ ||
+        (motion_.gear != 0 ? throttle_ > 0 : motion_.input.handbrake == 0))
+      return false;
+
+    // Tracks that run opposite ways are turning on the spot.
+    float sum = 0;
+    for (const WheelMotion& wheel : motion_.wheels) {
+      if (!spec_.desc.tracked && std::abs(wheel.speed) >= crawl_) return false;
+      sum += wheel.speed;
+    }
+    return std::abs(sum) < crawl_ * static_cast<float>(motion_.wheels.size());
   }
 
   float maxTorque() const {

@@ -14,7 +14,7 @@ struct Demand {
   float headroom{};
 
   float brake{};  ///< From 0 to 1.
-  bool holds{};   ///< The wheels are locked, as when parked.
+  bool holds{};   ///< The wheels are locked, as when parked. Tracks may still steer.
 };
 
 /// Changes gear if it is time to, and sets `VehicleMotion::rpm`.

@@ -18,6 +18,9 @@ constexpr float kSmoothShare = 0.08F;
 // The least cosine between the suspension and the normal of what a wheel can stand on.
 constexpr float kSteepestGround = 0.25F;
 
+constexpr float kLongestLook = 1000;  // metres
+constexpr float kGentleRise = 0.5F;   // metres a second
+
 // The sinks of this file take only what would block the chassis. A character is no ground.
 class GroundSink : public HitSink {
  public:
@@ -77,15 +80,34 @@ class WheelCaster final : public GroundSink {
     speed_ = step.motion.speed;
   }
 
+  // The solve takes the ground for an endless plane. At speed the face or the edge of a small bump
+  // would then be a ramp, which throws the vehicle. So a steep rise is checked against where the
+  // wheel will be when the step ends.
   Footing find() {
-    const Footing plane = castRay();
-    if (!step_.world.capabilities.queries.contains(QueryType::ShapeCast) || isSmooth(plane))
-      return plane;
-    const Footing round = castWheel();
-    if (round.ground == nullptr)
-      return plane.offset > wheel_.travel && isLevel(plane) ? plane : round;
-    return plane.ground != nullptr && std::abs(round.offset - plane.offset) < smooth_ / 4 ? plane
-                                                                                          : round;
+    Footing here = findHere();
+    if (here.ground == nullptr) return here;
+    const Vec3 relative =
+        step_.velocityAt(rest_) - solverVelocityAt(step_.world.state, here.ground->body, rest_);
+    const Vec3 travel = (relative - step_.up * dot(relative, step_.up)) * step_.dt;
+    const float cosine = dot(here.normal, step_.up);
+    const float rise = -dot(travel, here.normal) / cosine;
+    const float room = std::max(wheel_.travel - here.offset, 0.0F);
+    if (!(rise > std::min(smooth_, room + kGentleRise * step_.dt) && rise < kLongestLook))
+      return here;
+
+    rest_ += travel + step_.up * rise;
+    fall_ += rise;
+    const Footing ahead = canCastWheel() ? castWheel() : castRay();
+    const float real = ahead.ground != nullptr ? rise + ahead.offset - here.offset : 0;
+    if (real > rise - std::min(smooth_ / 4, rise / 10)) return here;
+
+    // A tyre gives on a bump that is higher than the travel, so the bump stop takes it later and
+    // gently.
+    const float allowed = std::clamp(real, 0.0F, room);
+    here.normal =
+        normalized(here.normal + travel * ((rise - allowed) * cosine / lengthSquared(travel)));
+    here.onEdge = true;
+    return here;
   }
 
   float add(const SolverHit& hit) override {
@@ -118,6 +140,20 @@ class WheelCaster final : public GroundSink {
 
  private:
   using Rank = std::tuple<bool, float, ColliderId, std::uint32_t, float, float, float>;
+
+  bool canCastWheel() const {
+    return step_.world.capabilities.queries.contains(QueryType::ShapeCast);
+  }
+
+  Footing findHere() {
+    const Footing plane = castRay();
+    if (!canCastWheel() || isSmooth(plane)) return plane;
+    const Footing round = castWheel();
+    if (round.ground == nullptr)
+      return plane.offset > wheel_.travel && isLevel(plane) ? plane : round;
+    return plane.ground != nullptr && std::abs(round.offset - plane.offset) < smooth_ / 4 ? plane
+                                                                                          : round;
+  }
 
   void begin(bool round, float start, float below) {
     round_ = round;

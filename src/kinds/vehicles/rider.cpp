@@ -27,12 +27,21 @@ float frictionUnder(const VehicleStep& step) {
   return touching > 0 ? friction / touching : 1;
 }
 
-// Returns about the greatest acceleration that the vehicle can corner with.
-float mostCornering(const VehicleStep& step) {
-  constexpr float kUsableShare = 0.85F;
-  float most = kUsableShare * frictionUnder(step);
-  if (step.spec.balances) most = std::min(most, tangentOf(step.spec.desc.maxLean));
-  return most * length(step.gravity);
+// The greatest acceleration that the vehicle can corner with, and that as a share of what its grip
+// alone would allow.
+struct Cornering {
+  float most{}, shareOfGrip{};
+};
+
+Cornering corneringOf(const VehicleStep& step) {
+  constexpr float kUsableGrip = 0.85F;
+  constexpr float kUsableWidth = 0.7F;
+  const float gripping = kUsableGrip * frictionUnder(step);
+  const Vec3 outwards = step.spec.right * (step.motion.steering > 0 ? -1.0F : 1.0F);
+  const float most =
+      std::min(gripping, step.spec.balances ? tangentOf(step.spec.desc.maxLean)
+                                            : kUsableWidth * step.tippingTowards(outwards));
+  return {most * length(step.gravity), gripping > 0 ? most / gripping : 1};
 }
 
 // Returns the tangent of the angle that would catch a skid. The handbrake is there to start one.
@@ -61,7 +70,7 @@ float expectedCornering(const VehicleStep& step, float lean) {
         2 * (wheel.steered ? softness : -softness) / static_cast<float>(step.spec.wheels.size());
   }
   const float squared = step.motion.speed * step.motion.speed;
-  const float most = mostCornering(step);
+  const float most = corneringOf(step).most;
   const float radius = (1 + std::max(understeer, 0.0F) * squared / (limit * step.spec.wheelbase)) *
                        portable::cos(std::min(std::abs(lean), 1.0F)) / step.motion.curvature;
   return std::clamp(squared / radius, -most, most);
@@ -72,6 +81,7 @@ float expectedCornering(const VehicleStep& step, float lean) {
 void steerWheels(const VehicleStep& step) {
   // The slip that the steered tyres need at their limit, beyond that of the others.
   constexpr float kUndersteer = 0.09F;
+  constexpr float kReversingSpeed = 4;
   const VehicleDesc& desc = step.spec.desc;
   VehicleMotion& motion = step.motion;
   const float gap = motion.input.steering - motion.steering;
@@ -80,14 +90,24 @@ void steerWheels(const VehicleStep& step) {
                             : motion.steering + std::copysign(step.dt / desc.steeringSeconds, gap);
   motion.curvature = 0;
   const float counter = desc.aids.steering ? counterSteering(step) : 0;
-  if ((motion.steering == 0 && counter == 0) || step.spec.wheelbase == 0) return;
+  if ((motion.steering == 0 && counter == 0 && motion.speed >= -kReversingSpeed) ||
+      step.spec.wheelbase == 0)
+    return;
 
   float tangent = tangentOf(motion.steering * desc.maxSteeringAngle);
   if (const float speed = std::abs(motion.speed); desc.aids.steering && speed > 1e-3F) {
-    const float most = std::abs(motion.steering) *
-                       (step.spec.wheelbase * mostCornering(step) / (speed * speed) + kUndersteer);
+    const auto [cornering, share] = corneringOf(step);
+    const float understeer = motion.speed > 0 ? kUndersteer * share * share * share : 0;
+    const float usable = motion.speed > 0 ? cornering : cornering / 2;
+    const float most =
+        std::abs(motion.steering) * (step.spec.wheelbase * usable / (speed * speed) + understeer);
+    tangent = std::clamp(tangent, -most, most);
+
+    // In reverse the softer tyres trail, so a turn would tighten by itself.
+    if (motion.speed < -kReversingSpeed)
+      tangent += 2 * (tangent + step.spec.wheelbase * dot(step.angular, step.up) / motion.speed);
     const float full = tangentOf(desc.maxSteeringAngle);
-    tangent = std::clamp(std::clamp(tangent, -most, most) + counter, -full, full);
+    tangent = std::clamp(tangent + counter, -full, full);
   }
   motion.curvature = tangent / step.spec.wheelbase;
 }
@@ -98,7 +118,7 @@ float trackDifference(const VehicleStep& step) {
   const float width = step.spec.trackWidth;
   float most = kPivotShare * std::sqrt(2 * step.designGravity * width);
   if (const float speed = std::abs(step.motion.speed); step.spec.desc.aids.steering && speed > 0)
-    most = std::min(most, width * mostCornering(step) / (2 * speed));
+    most = std::min(most, width * corneringOf(step).most / (2 * speed));
   return step.motion.steering * most;
 }
 

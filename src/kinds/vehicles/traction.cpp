@@ -32,7 +32,9 @@ void Traction::solveSuspension(Contact& contact) {
   const float free = rateOf(normal) - normal.yield * normal.impulse;
   const float spring = contact.springStiffness * (contact.springTarget - free) /
                        (1 + contact.springStiffness * normal.yield);
-  setImpulse(normal, std::max({0.0F, spring, (contact.stopTarget - free) / normal.yield}));
+  setImpulse(normal,
+             std::max({0.0F, spring,
+                       std::min((contact.stopTarget - free) / normal.yield, contact.mostStop)}));
 }
 
 // A wheel is far lighter than its chassis, so passes would take long to carry a brake's torque
@@ -85,8 +87,9 @@ void Traction::solveTire(const VehicleStep& step, Contact& contact) {
     }
     applied += std::clamp(toReach(slowest) - applied, slowest < 0 ? 0 : -shaft.brake,
                           slowest > 0 ? 0 : shaft.brake);
-    return shaft.lock > 0 ? applied + std::clamp(toReach(0) - applied, -shaft.lock, shaft.lock)
-                          : applied;
+    return shaft.lock > 0
+               ? applied + std::clamp(toReach(shaft.heldSpeed) - applied, -shaft.lock, shaft.lock)
+               : applied;
   };
   const float guess = appliedWith([&](float tread) { return tireAt(tread, along.yield).along; });
   const TirePair impulse = tireAt(freeTread + shaft.yield * guess, along.yield + shaft.yield);
@@ -143,6 +146,10 @@ bool Traction::solve(const VehicleStep& step, std::span<const Footing> footings,
   prepareShafts(step, demand);
   trackDifference_ =
       step.spec.desc.tracked && !step.spec.couplings.empty() ? trackDifference(step) : 0;
+  if (demand.holds && trackDifference_ != 0) {
+    shafts_[0].heldSpeed = trackDifference_ / 2;
+    shafts_[1].heldSpeed = -trackDifference_ / 2;
+  }
 
   for (std::size_t index = 0; index < contacts_.size(); ++index) {
     Contact& contact = contacts_[index];
@@ -238,14 +245,15 @@ void Traction::appendLoads(Vector<WheelLoad>& loads) const {
       return WheelSpring{way.linear, rateOf(way) + way.surface + way.impulse / stiffness,
                          stiffness};
     };
-    const bool locked = std::abs(shaft.speed) < kSettledRate;
+    const bool locked = std::abs(shaft.speed - shaft.heldSpeed) < kSettledRate;
     loads.push_back({contact.ground,
                      contact.point,
                      {contact.normal.linear, contact.springTarget, contact.springStiffness},
                      {contact.normal.linear, contact.stopTarget, kInfinity},
                      {springOf(contact.along, contact.compliance.along, locked ? 0 : shaft.yield),
                       springOf(contact.across, contact.compliance.across, 0)},
-                     contact.friction * contact.wheel->forwardGrip.peak.y});
+                     contact.friction * contact.wheel->forwardGrip.peak.y,
+                     contact.mostStop});
   }
 }
 

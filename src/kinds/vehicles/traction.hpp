@@ -27,6 +27,7 @@ struct WheelLoad {
   WheelSpring suspension{}, bumpStop{};
   std::array<WheelSpring, 2> tire{};
   float friction{};
+  float mostStop{};  ///< A cap on the bump stop's impulse.
 };
 
 class Traction {
@@ -55,7 +56,7 @@ class Traction {
     Vec3 point{};
     Direction normal{}, along{}, across{};
     float cosine{}, friction{};
-    float springTarget{}, springStiffness{}, stopTarget{};
+    float springTarget{}, springStiffness{}, stopTarget{}, mostStop{};
     TirePair bias{}, slip{}, compliance{};
   };
 
@@ -64,6 +65,7 @@ class Traction {
     float speed{}, mass{}, yield{}, topSpeed{};
     float drive{}, brake{}, lock{};  // the impulses that it may have; only `drive` has a sign
     float applied{};
+    float heldSpeed{};  // what `lock` holds it at
   };
 
   void predictChassis(const VehicleStep& step);

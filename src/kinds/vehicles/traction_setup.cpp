@@ -84,6 +84,7 @@ void Traction::prepareContact(const VehicleStep& step, std::span<const Footing> 
   constexpr float kSagsInRadius = 3;  // by default, its load compresses a spring by a third of that
   constexpr float kLeastCosine = 0.5F;  // a tyre gives on a steeper edge, and spares the damper
   constexpr float kPushOut = 0.2F;
+  constexpr float kMostWeightsOnRubble = 4;
   const WheelSpec& wheel = step.spec.wheels[index];
   const Footing& footing = footings[index];
   Contact& contact = contacts_[index];
@@ -113,6 +114,13 @@ void Traction::prepareContact(const VehicleStep& step, std::span<const Footing> 
 
   const Suspension& suspension = *wheel.suspension;
   const float mass = sprungMassOf(step, wheel);
+
+  // A tyre gives round loose rubble, which would otherwise wedge under it and vault the vehicle.
+  const BodyRecord& bearer = world.state.bodies[contact.ground];
+  const float weight = step.chassis.mass->mass * step.designGravity;
+  contact.mostStop =
+      bearer.dynamic() && bearer.mass->mass < mass ? kMostWeightsOnRubble * weight * dt : kInfinity;
+
   const float rate = suspension.frequency
                          ? 2 * kPi * *suspension.frequency
                          : std::sqrt(kSagsInRadius * step.designGravity / wheel.radius);
@@ -138,11 +146,31 @@ void Traction::prepareContact(const VehicleStep& step, std::span<const Footing> 
 void Traction::prepareShafts(const VehicleStep& step, const Demand& demand) {
   constexpr float kWheelMassShare = 0.03F;
   constexpr float kBrakeInWeights = 3;
+  constexpr float kUsableLength = 0.85F;
   constexpr float kBearingShare = 0.1F;  // of the rolling resistance, for a wheel in the air
   const World& world = step.world;
   const float evenMass = step.chassis.mass->mass / static_cast<float>(contacts_.size());
   const float evenLoad = evenMass * step.designGravity;
   shafts_.assign(step.spec.shafts, {});
+
+  // The aids also keep a short, tall vehicle from going over its front wheels, or its rear ones.
+  const DrivingAids& aids = step.spec.desc.aids;
+  const auto mostOverLoad = [&](bool aided, float way) {
+    return aided ? kUsableLength * step.tippingTowards(step.spec.forward * (way < 0 ? -1.0F : 1.0F))
+                 : kInfinity;
+  };
+  const float braking = mostOverLoad(aids.antiLock && demand.brake > 0, step.motion.speed);
+  float load = 0;
+  for (const WheelMotion& wheel : step.motion.wheels) load += wheel.load;
+  const float mostTorque =
+      mostOverLoad(aids.tractionControl && demand.torque != 0, -demand.torque) *
+      std::max(load, evenLoad);
+  const float torque =
+      demand.torque == 0
+          ? 0
+          : std::copysign(std::min(std::abs(demand.torque), mostTorque * step.spec.driveRadius),
+                          demand.torque);
+
   for (std::size_t index = 0; index < contacts_.size(); ++index) {
     const WheelSpec& wheel = step.spec.wheels[index];
     const WheelDesc& desc = step.spec.desc.wheels[index];
@@ -161,9 +189,11 @@ void Traction::prepareShafts(const VehicleStep& step, const Demand& demand) {
     shaft.mass += desc.inertia ? *desc.inertia * world.si.torque / (wheel.radius * wheel.radius)
                                : kWheelMassShare * evenMass;
     shaft.yield = 1 / shaft.mass;
-    shaft.drive += demand.torque * wheel.driveShare * toImpulse;
-    shaft.brake += demand.brake * brake + demand.drag * wheel.driveShare * toImpulse +
-                   resistance * (last.ground ? last.load : kBearingShare * evenLoad) * step.dt;
+    shaft.drive += torque * wheel.driveShare * toImpulse;
+    shaft.brake +=
+        std::min(demand.brake * brake, braking * std::max(last.load, evenLoad / 10) * step.dt) +
+        demand.drag * wheel.driveShare * toImpulse +
+        resistance * (last.ground ? last.load : kBearingShare * evenLoad) * step.dt;
     shaft.lock += demand.holds       ? kInfinity
                   : wheel.handbraked ? step.motion.input.handbrake * brake
                                      : 0;

@@ -31,6 +31,10 @@ struct VehicleStep {
   float designGravity{};
 
   Vec3 velocityAt(Vec3 point) const { return linear + cross(angular, point - center); }
+
+  /// Returns the acceleration, over gravity, that would tip the vehicle over its outermost wheels
+  /// in a direction of the chassis's frame. It is infinite if the wheels are not spread that way.
+  float tippingTowards(Vec3 direction) const;
 };
 
 }  // namespace keel::detail
