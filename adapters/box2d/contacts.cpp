@@ -207,13 +207,11 @@ const Contacts::ImpactPose* Contacts::findImpact(std::size_t index) {
   impactsSorted_ = true;
 
   const b2Contact* contact = solves_[index].contact;
-  const ImpactPose* latest = nullptr;
-  for (const ImpactPose& impact : std::span(
-           std::ranges::lower_bound(impacts_, contact, {}, &ImpactPose::contact), impacts_.end())) {
-    if (impact.contact != contact || impact.firstSolve > index) break;
-    latest = &impact;
-  }
-  return latest;
+  const auto after = std::ranges::partition_point(impacts_, [&](const ImpactPose& impact) {
+    return impact.contact == contact ? impact.firstSolve <= index
+                                     : std::less<>()(impact.contact, contact);
+  });
+  return after != impacts_.begin() && after[-1].contact == contact ? &after[-1] : nullptr;
 }
 
 void Contacts::describeContact(std::size_t index, ContactPhase /*phase*/,

@@ -176,18 +176,25 @@ void ContactChecks::checkLoads(SolvedStep& step, Vector<Fault>& faults) {
   });
   if (loads_.empty()) return;
 
-  const auto byBody = [](const Touch& touch) { return touch.body->id; };
-  std::ranges::sort(loads_, {},
-                    [](const Touch& load) { return std::pair(load.body->id, load.index); });
+  // A solver that sweeps may list one pair very many times, so each is measured only once.
+  pressures_.clear();
+  for (const Touch& load : loads_)
+    pressures_.push_back({load.body, normalOn(load.index, load.own), closingOf(step, load.index)});
+  const auto byBody = [](const Pressure& pressure) { return pressure.body->id; };
+  std::ranges::sort(pressures_, {}, byBody);
   for (std::size_t index = 0; index < touching.size(); ++index) {
     for (const ColliderId own : {touching[index].a, touching[index].b}) {
       const BodyId body = state.colliders[own].body;
-      auto load = std::ranges::lower_bound(loads_, body, {}, byBody);
-      for (; load != loads_.end() && load->body->id == body; ++load) {
-        if (dot(normalOn(index, own), normalOn(load->index, load->own)) > kOpposed) continue;
-        const float closing = closingOf(step, index) + closingOf(step, load->index);
-        faults.push_back(
-            {Fault::Kind::Load, body, closing * step.seconds() < load->body->thickness / 10});
+      auto load = std::ranges::lower_bound(pressures_, body, {}, byBody);
+      if (load == pressures_.end() || load->body->id != body) continue;
+      const Vec3 normal = normalOn(index, own);
+      const float closing = closingOf(step, index);
+      std::array<bool, 2> found{};  // a fault that is not slight, and one that is
+      for (; load != pressures_.end() && load->body->id == body; ++load) {
+        if (dot(normal, load->normal) > kOpposed) continue;
+        const bool slight = (closing + load->closing) * step.seconds() < load->body->thickness / 10;
+        if (!std::exchange(found[slight ? 1 : 0], true))
+          faults.push_back({Fault::Kind::Load, body, slight});
       }
     }
   }

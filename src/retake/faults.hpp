@@ -50,6 +50,13 @@ class ContactChecks {
     ContactPoint point;
   };
 
+  // How a much heavier body presses this one.
+  struct Pressure {
+    const ActiveBody* body;
+    Vec3 normal;
+    float closing;
+  };
+
   void checkLevel(SolvedStep& step, std::span<const Touch> touches, Vector<Fault>& faults);
   void checkLoads(SolvedStep& step, Vector<Fault>& faults);
 
@@ -57,6 +64,7 @@ class ContactChecks {
   Vector<BodyId> tall_;
   Vector<Touch> level_, loads_;
   Vector<Support> supports_;
+  Vector<Pressure> pressures_;
   Vector<std::size_t> impacts_;
 };
 
