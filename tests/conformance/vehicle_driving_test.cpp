@@ -220,6 +220,15 @@ TEST_P(VehicleDriving, CornersNearlyAsHardAsFrictionAllowsAndAntiRollBarsKeepItF
   EXPECT_NEAR(rolls[0] / rolls[1], 3, 0.4F);  // each bar adds twice its stiffness in roll
 }
 
+TEST_P(VehicleDriving, CornersHarderWithDownforce) {
+  KEEL_NEEDS(Dimension::Three);
+  add(road());
+  build(carBody().moving({15, 0}), [](VehicleDesc& desc) { desc.suspension.frequency = 3.0F; });
+  addField({.law = UniformField{{0, -kMass * gravity()}}});
+  cruise(15, 1, 5);
+  EXPECT_NEAR(car.speed() * -chassis.angularVelocity().y / gravity(), 1.7F, 0.3F);
+}
+
 TEST_P(VehicleDriving, LandsADropOfFiveMetres) {
   for (const float dt : kRates) {
     for (const float angle : {0.0F, 0.15F}) {

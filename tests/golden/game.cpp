@@ -1,6 +1,7 @@
 #include "golden/game.hpp"
 
 #include <algorithm>
+#include <array>
 #include <string>
 
 #include "conformance/random_input.hpp"
@@ -48,7 +49,7 @@ class Game {
 
   /// Returns a part of Keel that the game has hardly used, or null.
   const char* neglected() const {
-    if (mostJoints_ < 5) return "joints";
+    if (mostJoints_ < 5 || rigs_ < 20) return "joints";
     if (mostFields_ < 2) return "fields";
     if (wheelSteps_ < 20) return "vehicles";
     if (splashes_ < 20) return "water";
@@ -120,6 +121,31 @@ class Game {
     world_.addField(water);
   }
 
+  // Drops a cart that tows a weight by each of the joints that the core solves itself, in turn.
+  void rig(std::uint64_t turn) {
+    const Vec3 place{static_cast<float>(turn % 7) * 2 - 7, 1.2F};
+    const auto weightAt = [&](Vec3 at) {
+      return world_.addBody({.name = "loose",
+                             .type = BodyType::Dynamic,
+                             .position = at,
+                             .colliders = {{.shape = ball(0.25F)}}});
+    };
+    const Result<RigidBody> chassis = weightAt(place);
+    const Result<RigidBody> towed = weightAt(place + Vec3{1, 0});
+    if (!chassis || !towed) return;
+
+    VehicleDesc cart{.chassis = *chassis, .input = {.throttle = 0.5F}};
+    for (const float x : {0.4F, -0.4F}) {
+      for (const float z : {0.4F, -0.4F}) cart.wheels.push_back({{x, -0.3F, z}, 0.2F});
+    }
+    const std::array<JointKind, 5> kinds{DistanceJoint{},
+                                         PulleyJoint{place + Vec3{0, 2}, place + Vec3{1, 2}},
+                                         TargetJoint{.frequency = 1, .maxForce = 20},
+                                         WheelJoint{.motor = Motor{3, {}, 5}}, GearJoint{}};
+    const JointDesc hitch{.bodyA = *chassis, .bodyB = *towed, .kind = kinds[turn % kinds.size()]};
+    rigs_ += world_.addVehicle(cart) && world_.addJoint(hitch) ? 1U : 0U;
+  }
+
   // A searchlight sweeps the level, and pushes what it finds.
   void search(std::uint64_t seed) {
     const float angle = 0.37F * static_cast<float>(seed % 1000);
@@ -154,6 +180,7 @@ class Game {
     conformance::playInput(world_, seed);
     if (seed % 20 == 0) dig(seed);
     if (seed % 20 == 5) flood(seed);
+    if (seed % 10 == 7) rig(seed / 10);
     search(seed);
     if (Result<> stepped = world_.step(conformance::kDt); !stepped) return stepped;
     splashes_ += world_.events<WaterEnter>().size();
@@ -182,7 +209,7 @@ class Game {
   std::vector<OverlapHit> overlaps_;
   std::uint64_t seen_{};
   std::size_t mostJoints_{}, mostFields_{}, characterSteps_{}, wheelSteps_{};
-  std::size_t terrainEdits_{}, terrainContacts_{}, hitCount_{}, splashes_{};
+  std::size_t terrainEdits_{}, terrainContacts_{}, hitCount_{}, splashes_{}, rigs_{};
 };
 
 }  // namespace

@@ -22,9 +22,9 @@ struct KnownHashes {
 // A `SamePlatform` row is that of x86-64 with glibc.
 inline constexpr KnownHashes kKnownHashes[] = {
     {"box2d 2.4.1", Determinism::CrossPlatform, 0xc3abdb9c27b2a556, 0xd150953a48470547},
-    {"box2d 2.4.1", Determinism::SamePlatform, 0x974082c5c6f5aa66, 0xa2ceb7b15f41fff4},
+    {"box2d 2.4.1", Determinism::SamePlatform, 0x4c9b7717a0b187d0, 0x61ad4fce02c7ac6c},
     {"box2d3 3.1.1", Determinism::SamePlatform, 0xabeaf0e8ad2f4636, 0x88a3a2cf4e976043},
-    {"jolt 5.5.0", Determinism::CrossPlatform, 0x0a3c6be07a270a35, 0xcc4a7d395d93b4d5},
+    {"jolt 5.5.0", Determinism::CrossPlatform, 0x07e57ca27c72a7db, 0xbc7fc3129c0e72ad},
 };
 
 }  // namespace keel::golden

@@ -36,12 +36,23 @@ struct Cornering {
 Cornering corneringOf(const VehicleStep& step) {
   constexpr float kUsableGrip = 0.85F;
   constexpr float kUsableWidth = 0.7F;
+  constexpr float kMostPressing = 4;
   const float gripping = kUsableGrip * frictionUnder(step);
   const Vec3 outwards = step.spec.right * (step.motion.steering > 0 ? -1.0F : 1.0F);
   const float most =
       std::min(gripping, step.spec.balances ? tangentOf(step.spec.desc.maxLean)
                                             : kUsableWidth * step.tippingTowards(outwards));
-  return {most * length(step.gravity), gripping > 0 ? most / gripping : 1};
+  const float share = gripping > 0 ? most / gripping : 1;
+  const float gravity = length(step.gravity);
+  if (step.spec.balances) return {most * gravity, share};
+
+  // A banked turn, or downforce, presses the tyres harder. The bank also bears some of the turn.
+  float load = 0;
+  for (const WheelMotion& wheel : step.motion.wheels) load += wheel.load;
+  const float pressing =
+      std::clamp(load / step.chassis.mass->mass, gravity, kMostPressing * step.designGravity);
+  const float banked = std::max(-dot(step.gravity, step.pose.rotation * outwards), 0.0F);
+  return {most * pressing + banked, share};
 }
 
 // Returns the tangent of the angle that would catch a skid. The handbrake is there to start one.
