@@ -1,6 +1,6 @@
 // The golden game: the seeded game of the conformance kit, with its joints, characters and fields,
-// on a terrain that is dug into, with queries that steer it, and with mispredictions that are
-// rolled back.
+// on a terrain that is dug into, with water and carts, with queries that steer it, and with
+// mispredictions that are rolled back.
 #pragma once
 
 #include <cstddef>

@@ -21,9 +21,9 @@ struct KnownHashes {
 
 // A `SamePlatform` row is that of x86-64 with glibc.
 inline constexpr KnownHashes kKnownHashes[] = {
-    {"box2d 2.4.1", Determinism::CrossPlatform, 0xc3abdb9c27b2a556, 0xd150953a48470547},
+    {"box2d 2.4.1", Determinism::CrossPlatform, 0xa79674cd95062e29, 0xa0f4a67f0a79ec28},
     {"box2d 2.4.1", Determinism::SamePlatform, 0x4c9b7717a0b187d0, 0x61ad4fce02c7ac6c},
-    {"box2d3 3.1.1", Determinism::SamePlatform, 0xabeaf0e8ad2f4636, 0x88a3a2cf4e976043},
+    {"box2d3 3.1.1", Determinism::SamePlatform, 0xf0bce80dd394ccfa, 0x5905891271c83291},
     {"jolt 5.5.0", Determinism::CrossPlatform, 0x07e57ca27c72a7db, 0xbc7fc3129c0e72ad},
 };
 
