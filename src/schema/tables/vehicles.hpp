@@ -6,7 +6,7 @@
 
 namespace keel::detail {
 
-inline constexpr Range kShare = nonNegative(1);
+inline constexpr Range kZeroToOne = nonNegative(1);
 inline constexpr Range kMultiple = nonNegative(100);
 inline constexpr Range kWheelSize{0.001F, 1000};
 inline constexpr Range kGearRatio{0.001F, 1000};
@@ -21,7 +21,7 @@ KEEL_TABLE(Suspension,
                     .derived = true),
            KEEL_ROW(antiRoll, .range = kMultiple));
 KEEL_TABLE(Tire, KEEL_ROW(grip, .range = kMultiple), KEEL_ROW(forwardCurve),
-           KEEL_ROW(sidewaysCurve), KEEL_ROW(rollingResistance, .range = kShare));
+           KEEL_ROW(sidewaysCurve), KEEL_ROW(rollingResistance, .range = kZeroToOne));
 KEEL_TABLE(WheelDesc,
            KEEL_ROW(position, .required = true, .unit = Unit::Length, .range = within(1e4F),
                     .form = VectorForm::Projected),
@@ -40,12 +40,13 @@ KEEL_TABLE(Gearbox, KEEL_ROW(ratios, .range = kGearRatio),
            KEEL_ROW(reverseRatio, .range = kGearRatio),
            KEEL_ROW(finalDrive, .range = kGearRatio, .derived = true),
            KEEL_ROW(shiftSeconds, .range = kMultiple));
-KEEL_TABLE(Differentials, KEEL_ROW(axleLock, .range = kShare),
-           KEEL_ROW(centerLock, .range = kShare));
+KEEL_TABLE(Differentials, KEEL_ROW(axleLock, .range = kZeroToOne),
+           KEEL_ROW(centerLock, .range = kZeroToOne));
 KEEL_TABLE(DrivingAids, KEEL_ROW(antiLock), KEEL_ROW(tractionControl), KEEL_ROW(steering),
            KEEL_ROW(autoHold));
-KEEL_TABLE(VehicleInput, KEEL_ROW(throttle, .range = within(1)), KEEL_ROW(brake, .range = kShare),
-           KEEL_ROW(handbrake, .range = kShare), KEEL_ROW(steering, .range = within(1)),
+KEEL_TABLE(VehicleInput, KEEL_ROW(throttle, .range = within(1)),
+           KEEL_ROW(brake, .range = kZeroToOne), KEEL_ROW(handbrake, .range = kZeroToOne),
+           KEEL_ROW(steering, .range = within(1)),
            KEEL_ROW(gear, .range = Range{-1, kMaxCurvePoints}));
 KEEL_TABLE(VehicleDesc, KEEL_ROW(name, .label = true), KEEL_ROW(chassis, .required = true),
            KEEL_ROW(forward, .form = VectorForm::Direction),
