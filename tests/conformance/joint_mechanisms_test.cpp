@@ -151,8 +151,9 @@ TEST_P(Mechanisms, AMechanismLetsTheHeapThatItTouchesSleep) {
   add(ground(200));
   RigidBody last;
   for (int at = 0; at < 140; ++at) {
-    last = add(crate(
-        {1.2F * static_cast<float>(at / 2) + (at % 2 == 0 ? 0 : 0.6F), at % 2 == 0 ? 0.5F : 1.5F}));
+    const int column = at / 2;
+    const float x = 1.2F * static_cast<float>(column);
+    last = add(crate(at % 2 == 0 ? Vec3{x, 0.5F} : Vec3{x + 0.6F, 1.5F}));
   }
   world->removeBody(last);
   const RigidBody top = add(crate({0.6F, 2.5F}));
