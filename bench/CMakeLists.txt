@@ -17,7 +17,7 @@ if(TARGET keel::jolt)
   add_subdirectory(nav)
 endif()
 
-target_sources(keel_bench PRIVATE idle.cpp mechanisms.cpp planar.cpp)
+target_sources(keel_bench PRIVATE content.cpp idle.cpp mechanisms.cpp planar.cpp)
 target_link_libraries(keel_bench PRIVATE keel::scene)
 if(TARGET keel::entt)
   target_link_libraries(keel_bench PRIVATE keel::entt)

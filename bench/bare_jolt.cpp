@@ -5,18 +5,22 @@
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/JobSystemThreadPool.h>
+#include <Jolt/Core/StreamWrapper.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/GroupFilter.h>
 #include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Constraints/HingeConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <mutex>
+#include <sstream>
 
 #include "jolt_layers.hpp"
 #include "simulation.hpp"
@@ -192,15 +196,34 @@ class BareJolt final : public Simulation, private JPH::ContactListener {
   GameState* game_{};
 };
 
+void startJolt() {
+  if (JPH::Factory::sInstance != nullptr) return;
+  JPH::RegisterDefaultAllocator();
+  JPH::Factory::sInstance = new JPH::Factory;
+  JPH::RegisterTypes();
+}
+
 }  // namespace
 
 std::unique_ptr<Simulation> onBareJolt(const Scene& scene) {
-  if (JPH::Factory::sInstance == nullptr) {
-    JPH::RegisterDefaultAllocator();
-    JPH::Factory::sInstance = new JPH::Factory;
-    JPH::RegisterTypes();
-  }
+  startJolt();
   return std::make_unique<BareJolt>(scene);
+}
+
+std::function<void()> bareJoltRestore(const TriangleMesh& mesh) {
+  startJolt();
+  JPH::VertexList vertices;
+  JPH::IndexedTriangleList triangles;
+  for (const Vec3 vertex : mesh.vertices) vertices.emplace_back(vertex.x, vertex.y, vertex.z);
+  for (std::size_t at = 0; at < mesh.indices.size(); at += 3)
+    triangles.emplace_back(mesh.indices[at], mesh.indices[at + 1], mesh.indices[at + 2], 0);
+  const auto bytes = std::make_shared<std::stringstream>();
+  JPH::StreamOutWrapper out(*bytes);
+  JPH::MeshShapeSettings(vertices, triangles).Create().Get()->SaveBinaryState(out);
+  return [bytes] {
+    JPH::StreamInWrapper in(bytes->seekg(0));
+    if (!JPH::Shape::sRestoreFromBinaryState(in).IsValid()) std::abort();
+  };
 }
 
 }  // namespace keel::bench

@@ -29,6 +29,7 @@ int main(int argc, char** argv) {
     registerSync(solver);
     registerActivity(solver);
     registerMechanisms(solver);
+    registerContent(solver);
 #ifdef KEEL_HAS_IO
     registerLoading(solver);
     registerRecording(solver);

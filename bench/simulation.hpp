@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <keel/keel.hpp>
 #include <memory>
 #include <span>
@@ -81,5 +82,8 @@ class Simulation {
 std::unique_ptr<Simulation> throughKeel(std::unique_ptr<SolverAdapter> adapter, const Scene& scene);
 std::unique_ptr<Simulation> onBareBox2d(const Scene& scene);
 std::unique_ptr<Simulation> onBareJolt(const Scene& scene);
+
+/// Has Jolt cook and save the mesh. Each call of the result restores it from those bytes.
+std::function<void()> bareJoltRestore(const TriangleMesh& mesh);
 
 }  // namespace keel::bench

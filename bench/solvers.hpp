@@ -39,6 +39,7 @@ void registerLoading(const SolverEntry& solver);
 void registerActivity(const SolverEntry& solver);
 void registerRecording(const SolverEntry& solver);
 void registerMechanisms(const SolverEntry& solver);
+void registerContent(const SolverEntry& solver);
 void registerTraffic();
 void registerPanel(const SolverEntry& solver);
 

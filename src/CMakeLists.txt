@@ -1,4 +1,7 @@
+find_package(Threads REQUIRED)
+
 keel_add_library(keel)
+target_link_libraries(keel_keel PRIVATE Threads::Threads)
 target_include_directories(keel_keel PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 keel_link(keel_keel PRIVATE fmt)
 keel_include(keel_keel Eigen3 xxHash)
@@ -14,7 +17,7 @@ target_precompile_headers(keel_keel PRIVATE <algorithm> <cmath> <functional> <ma
   <optional> <set> <span> <string> <variant> <vector> <fmt/format.h> core/world.hpp support/checker.hpp
   <keel/keel.hpp>)
 
-foreach(part support math shapes joint_rows schema events core contacts kinds retake world snapshot
+foreach(part support math shapes proximity joint_rows schema events core contacts kinds retake world snapshot
     step queries debug replay api modules/ragdoll modules/registry modules/terrain modules/tiles modules/timing)
   add_subdirectory(${part})
 endforeach()

@@ -12,6 +12,7 @@
 #include "box2d/internals/contact_list.hpp"
 #include "box2d/internals/leaves.hpp"
 #include "box2d/internals/memory.hpp"
+#include "box2d/internals/tile_fixtures.hpp"
 #include "box2d/locks.hpp"
 #include "box2d/sleep.hpp"
 #include "kit/planar/slot_table.hpp"
@@ -58,7 +59,8 @@ std::size_t leafCount(const State& state) {
 Result<> checkRoom(const State& state, std::size_t moreLeaves) {
   if (leafCount(state) + moreLeaves <= kMostLeaves) return {};
   return Error{ErrorCode::LimitExceeded,
-               "Box2D holds at most 8000000 pieces; a capsule is 3, and an outline's segment 2"};
+               "Box2D holds at most 8000000 pieces; a capsule is 3, an outline's segment 2, "
+               "and a tile's edge 1"};
 }
 
 }  // namespace
@@ -130,6 +132,7 @@ void Bodies::destroyBodies(std::span<const BodyId> ids) {
     b2Body& body = *slot.body;
     const bool movable = body.GetType() != b2_staticBody;
     for (b2Fixture* piece = body.GetFixtureList(); piece != nullptr; piece = piece->GetNext()) {
+      destroyTileEdges(state_, slotOf(*piece));
       state_.colliders[slotOf(*piece)] = {};
     }
     activateContacts(state_, body);
@@ -142,7 +145,21 @@ void Bodies::destroyBodies(std::span<const BodyId> ids) {
   contacts_.undoWakes();
 }
 
+Result<> Bodies::changeTiles(const SolverCollider& collider) {
+  ColliderSlot& slot = state_.colliders[slotOf(collider.id)];
+  TileEdgeChanges changes;
+  findTileEdgeChanges(slot.shape.as<TileMap>(), *collider.shape.geometry.as<TileMap>(), changes);
+  if (Result<> room = checkRoom(state_, changes.added.size()); !room) return room;
+  changeTileEdges(state_, slotOf(collider.id), changes);
+  slot.shape = collider.shape.geometry;
+  contacts_.undoWakes();
+  markEdited(state_, slot.body());
+  return {};
+}
+
 Result<> Bodies::changeColliders(const ColliderChange& change) {
+  if (change.onlyPointsDiffer && change.added.front().shape.geometry.type() == ShapeType::TileMap)
+    return changeTiles(change.added.front());
   if (bendInPlace(state_, change)) {
     contacts_.undoWakes();
     markEdited(state_, bodyOf(change.body));
@@ -162,8 +179,10 @@ Result<> Bodies::changeColliders(const ColliderChange& change) {
 
 void Bodies::removeColliders(b2Body& body, std::span<const ColliderId> ids) {
   std::size_t fixtures = 0;
-  for (const ColliderId id : ids)
+  for (const ColliderId id : ids) {
+    destroyTileEdges(state_, slotOf(id));
     fixtures += std::exchange(state_.colliders[slotOf(id)], {}).fixtureCount;
+  }
   destroyOrphanedFixtures(state_, body, fixtures);
   contacts_.undoWakes();
 }
@@ -207,6 +226,7 @@ void Bodies::setPose(BodyId id, const Pose& pose) {
   const b2Position place = placeOf(pose, body.GetType());
   body.SetTransform(place.c, place.a);
   if (body.GetType() == b2_staticBody) refitStaticLeaves(body);
+  refitTileEdges(state_, body);
   anchorLocks(state_, state_.bodies[slotOf(id)]);
   markEdited(state_, body);
 }
@@ -274,6 +294,8 @@ void Bodies::setColliderMaterial(ColliderId collider, const SolverMaterial& /*ma
 void Bodies::setColliderFilter(ColliderId collider, bool /*sensor*/, Filter /*filter*/) {
   const ColliderSlot& slot = state_.colliders[slotOf(collider)];
   slot.forEachFixture([](b2Fixture& piece) { piece.Refilter(); });
+  if (slot.shape.type() == ShapeType::TileMap)
+    state_.tileMaps.at(slotOf(collider)).forEach([](b2Fixture* edge) { edge->Refilter(); });
   markEdited(state_, slot.body());
 }
 

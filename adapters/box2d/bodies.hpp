@@ -44,6 +44,7 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
   b2Body& bodyOf(BodyId id) const { return *state_.bodies[slotOf(id)].body; }
   void create(const SolverBody& record);
   void applyMass(b2Body& body, const MassProperties& mass, b2Vec2 velocity);
+  Result<> changeTiles(const SolverCollider& collider);
   void removeColliders(b2Body& body, std::span<const ColliderId> ids);
 
   State& state_;

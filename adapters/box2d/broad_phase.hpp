@@ -28,7 +28,7 @@ class BroadPhase {
   const ColliderSlot* find(ColliderId id) const { return state_.colliders.find(id); }
   static planar::Frame frameOf(const ColliderSlot& slot) { return frameOf(slot, slot.body()); }
 
-  /// Offers a solid once, however many of its pieces are in the box.
+  /// Offers a convex solid once, however many of its pieces are in the box.
   template <class Search>
   void searchBox(const planar::Bounds& bounds, Search& search) const {
     const b2AABB box = toBox(bounds);
@@ -92,10 +92,12 @@ class BroadPhase {
 
   struct SweptLeaf {
     float front;  ///< How far along the sweep's direction the leaf's box begins.
-    std::uint32_t collider;
-    int32 segment, proxyId;
+    std::uint32_t collider, piece;
+    int32 proxyId;
 
-    std::tuple<float, std::uint32_t, int32> order() const { return {front, collider, segment}; }
+    std::tuple<float, std::uint32_t, std::uint32_t> order() const {
+      return {front, collider, piece};
+    }
   };
 
   static b2AABB toBox(const planar::Bounds& box) { return {toB2(box.lower), toB2(box.upper)}; }
@@ -119,14 +121,15 @@ class BroadPhase {
     const b2AABB& box = tree_.GetFatAABB(proxyId);
     const b2FixtureProxy& leaf = leafAt(proxyId);
     return {b2Dot(direction, box.GetCenter()) - b2Dot(b2Abs(direction), box.GetExtents()),
-            slotOf(*leaf.fixture), leaf.childIndex, proxyId};
+            slotOf(*leaf.fixture), pieceOf(*leaf.fixture, leaf.childIndex), proxyId};
   }
 
-  /// Whether the leaf is a piece of a solid that has an earlier piece in the box.
+  /// Whether the leaf is a piece of a convex solid that has an earlier piece in the box.
   bool repeatsSolid(int32 proxyId, const b2AABB& box) const {
     b2Fixture* fixture = leafAt(proxyId).fixture;
-    const b2Fixture* earlier = state_.colliders[slotOf(*fixture)].firstFixture;
-    if (earlier == fixture || fixture->GetType() == b2Shape::e_chain) return false;
+    const ColliderSlot& collider = state_.colliders[slotOf(*fixture)];
+    const b2Fixture* earlier = collider.firstFixture;
+    if (earlier == fixture || !planar::isOneConvex(collider.shape)) return false;
     for (; earlier != fixture; earlier = earlier->GetNext()) {
       if (b2TestOverlap(tree_.GetFatAABB(proxiesOf(*earlier).front().proxyId), box)) return true;
     }
@@ -139,9 +142,9 @@ class BroadPhase {
     const b2FixtureProxy& proxy = leafAt(proxyId);
     b2Fixture& fixture = *proxy.fixture;
     const ColliderSlot& collider = state_.colliders[slotOf(fixture)];
-    return isBackSide(fixture) ||
-           search.offer(collider, static_cast<std::uint32_t>(proxy.childIndex),
-                        [&] { return frameOf(collider, *fixture.GetBody()); });
+    return isBackSide(fixture) || search.offer(collider, pieceOf(fixture, proxy.childIndex), [&] {
+      return frameOf(collider, *fixture.GetBody());
+    });
   }
 
   const State& state_;

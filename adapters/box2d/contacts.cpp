@@ -98,7 +98,7 @@ void Contacts::recordWakes(b2Contact& contact) {
 }
 
 void Contacts::PreSolve(b2Contact* contact, const b2Manifold* oldManifold) {
-  if (contact->GetFixtureA()->GetType() == b2Shape::e_chain) repairChainContact(*contact);
+  if (isSegment(*contact->GetFixtureA())) repairChainContact(*contact);
 
   const bool isNew = oldManifold->pointCount == 0;
   if (isNew || asksEveryStep(*contact)) applySurface(*contact);
@@ -118,7 +118,8 @@ void Contacts::applySurface(b2Contact& contact) {
     askEveryStep(contact);
     const ContactPoint point = currentPoints(state_, contact).deepest();
     if (response.needsResolve) {
-      response = rules_.resolve({a, b, point.pointOnA, point.pointOnB, point.normal});
+      response =
+          rules_.resolve({a, b, point.pointOnA, point.pointOnB, point.normal, point.triangle});
     }
     // Box2D drives `b` at this speed relative to `a`, along the normal turned clockwise.
     tangentSpeed = b2Cross(toB2(point.normal), toB2(response.surfaceVelocity));

@@ -6,8 +6,10 @@
 #include <array>
 
 #include "box2d/internals/borrowed_chain.hpp"
+#include "box2d/internals/tile_fixtures.hpp"
 #include "kit/planar/convex.hpp"
 #include "kit/planar/polygons.hpp"
+#include "kit/planar/search.hpp"
 
 namespace keel::box2d {
 namespace {
@@ -41,6 +43,8 @@ class FixtureBuilder {
     }
     if (const auto* polyline = shape.as<Polyline>()) return addOutline(polyline->points, false);
     if (const auto* chain = shape.as<Chain>()) return addOutline(chain->points, true);
+    if (shape.type() == ShapeType::TileMap) return addAnchor();
+    if (!planar::isOneConvex(shape)) return addParts(convexPartsOf(shape));
     if (const auto* box = shape.as<Rectangle>();
         box != nullptr && std::min(box->halfExtents.x, box->halfExtents.y) >= 2 * kInset)
       return addBox(box->halfExtents.x - kInset, box->halfExtents.y - kInset);
@@ -63,8 +67,9 @@ class FixtureBuilder {
     attach(circle);
   }
 
-  void addPiece(std::span<const Vec2> corners) {
+  void addPiece(std::span<const Vec2> corners, double skin = kSkin) {
     b2PolygonShape piece;
+    piece.m_radius = static_cast<float>(skin);
     piece.m_count = static_cast<int32>(corners.size());
     // Box2D uses the centroid only to tell which side of a chain the piece is on.
     piece.m_centroid = toB2(planar::fill(corners, offset_, [&](std::size_t i, Vec2 at, Vec2 out) {
@@ -94,6 +99,25 @@ class FixtureBuilder {
     planar::split<b2_maxPolygonVertices>(points_,
                                          [this](std::span<const Vec2> piece) { addPiece(piece); });
     return kSkin - moved;
+  }
+
+  // Parts that shrank one by one would no longer be flush, so they get a thinner skin instead. Two
+  // of these skins keep resting parts just far enough apart not to count as a continuous collision.
+  double addParts(std::span<const Shape> parts) {
+    constexpr double kPartSkin = 0.65 * kSkin;
+    for (const Shape& part : parts) {
+      points_.clear();
+      for (const Vec3 point : part.as<Polygon>()->points) points_.push_back(planar::toVec2(point));
+      def_.filter = numbered(count_);
+      addPiece(points_, kPartSkin);
+    }
+    return kPartSkin;
+  }
+
+  // Adds a fixture with no leaf, which stands for a tile map in its body's list.
+  double addAnchor() {
+    attach(BorrowedChain(std::array<Vec2, 1>{}, {}, {}));
+    return kSkin;
   }
 
   // Box2D 2.4.1 has no capsule, and a rounded polygon of two points gets sideways normals at its
@@ -136,7 +160,9 @@ class FixtureBuilder {
 std::size_t mostLeavesIn(const Shape& shape) {
   if (const auto* polyline = shape.as<Polyline>()) return 2 * polyline->points.size();
   if (const auto* chain = shape.as<Chain>()) return 2 * chain->points.size();
-  if (const auto* polygon = shape.as<Polygon>()) return polygon->points.size() / 2;
+  if (const auto* map = shape.as<TileMap>()) return countTileEdges(*map);
+  if (const auto* polygon = shape.as<Polygon>())
+    return std::max(polygon->points.size() / 2, convexPartsOf(shape).size());
   return shape.type() == ShapeType::Capsule ? 3 : 1;
 }
 
@@ -160,6 +186,11 @@ void addCollider(State& state, b2Body& body, const SolverCollider& collider,
                                                .skin = static_cast<float>(skin),
                                                .fixtureCount = builder.count(),
                                                .firstFixture = body.GetFixtureList()};
+  if (const auto* map = collider.shape.geometry.as<TileMap>()) {
+    TileEdgeChanges all;
+    findTileEdgeChanges(nullptr, *map, all);
+    changeTileEdges(state, slot, all);
+  }
 }
 
 std::size_t mostLeavesOf(std::span<const SolverCollider> colliders) {

@@ -21,11 +21,13 @@ ManifoldPoints::ManifoldPoints(const State& state, b2Contact& contact, const b2M
   for (std::size_t i = 0; i < count_; ++i) {
     const Vec3 middle = toVec3(world.points[i]);
     const float halfGap = world.separations[i] / 2;
-    points_[i] = {.pointOnA = middle - normal * (halfGap + skinA),
-                  .pointOnB = middle + normal * (halfGap + skinB),
-                  .normal = normal,
-                  .separation = world.separations[i] + skinA + skinB,
-                  .impulse = manifold.points[i].normalImpulse};
+    points_[i] = {
+        .pointOnA = middle - normal * (halfGap + skinA),
+        .pointOnB = middle + normal * (halfGap + skinB),
+        .normal = normal,
+        .separation = world.separations[i] + skinA + skinB,
+        .impulse = manifold.points[i].normalImpulse,
+        .triangle = isSegment(fixtureA) ? pieceOf(fixtureA, contact.GetChildIndexA()) : 0};
   }
 }
 
@@ -46,8 +48,12 @@ void repairChainContact(b2Contact& contact) {
   if (deepest > -2 * b2_polygonRadius) return;
 
   b2EdgeShape segment;
-  static_cast<const b2ChainShape*>(chain.GetShape())
-      ->GetChildEdge(&segment, contact.GetChildIndexA());
+  if (chain.GetType() == b2Shape::e_edge) {
+    segment = *static_cast<const b2EdgeShape*>(chain.GetShape());
+  } else {
+    static_cast<const b2ChainShape*>(chain.GetShape())
+        ->GetChildEdge(&segment, contact.GetChildIndexA());
+  }
   segment.m_oneSided = false;
   b2Manifold unforced{};
   b2CollideEdgeAndPolygon(&unforced, &segment, chain.GetBody()->GetTransform(),

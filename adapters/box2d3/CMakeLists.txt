@@ -14,6 +14,7 @@ keel_add_library(box2d
   state.cpp
   surfaces.cpp
   tasks.cpp
+  tiles.cpp
   internals/assertions.cpp
   internals/contact_surface.cpp
   internals/trees.cpp

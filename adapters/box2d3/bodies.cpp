@@ -8,6 +8,7 @@
 #include "box2d3/manifold.hpp"
 #include "box2d3/shapes.hpp"
 #include "box2d3/surfaces.hpp"
+#include "box2d3/tiles.hpp"
 
 namespace keel::box2d3 {
 namespace {
@@ -116,8 +117,26 @@ void Bodies::destroy(BodyId id) {
   body = {};
 }
 
+void Bodies::changeTiles(const SolverCollider& collider) {
+  ColliderSlot& map = state_.colliders[slotOf(collider.id)];
+  TileEdgeChanges changes;
+  findTileEdgeChanges(map.shape.as<TileMap>(), *collider.shape.geometry.as<TileMap>(), changes);
+  const TileShapes& shapes = state_.tileMaps.at(slotOf(collider.id));
+  std::size_t last = SIZE_MAX;
+  for (const std::uint32_t piece : changes.removed) {
+    const std::size_t bucket = shapes.edges.bucketOf(piece);
+    if (std::exchange(last, bucket) != bucket) sleep_.noteEditOfContacts(shapes.buckets[bucket]);
+  }
+  changeTileEdges(state_, map, changes);
+  map.shape = collider.shape.geometry;
+}
+
 Result<> Bodies::changeColliders(const ColliderChange& change) {
   const Tolerance tolerance;
+  if (change.onlyPointsDiffer && change.added.front().shape.geometry.type() == ShapeType::TileMap) {
+    changeTiles(change.added.front());
+    return {};
+  }
   BodySlot& body = slot(change.body);
   if (!change.removed.empty()) sleep_.noteEditAround(body);
   if (!bendInPlace(state_, change)) {
@@ -185,6 +204,8 @@ void Bodies::setPose(BodyId id, const Pose& pose) {
   BodySlot& body = slot(id);
   const b2Transform at = toTransform(pose);
   b2Body_SetTransform(body.body, at.p, at.q);
+  state_.forEachTileBody(slotOf(id),
+                         [&at](b2BodyId tiles) { b2Body_SetTransform(tiles, at.p, at.q); });
   body.last = at;
   anchorLocks(state_, body);
   sleep_.noteEdit(body);
@@ -278,8 +299,11 @@ void Bodies::setCcd(BodyId id, CcdMode mode, std::optional<float> /*predictionDi
 void Bodies::setColliderMaterial(ColliderId collider, const SolverMaterial& material) {
   const Tolerance tolerance;
   const ColliderSlot& edited = state_.colliders[slotOf(collider)];
-  const bool asks = isHollow(edited.shape.type()) || material.needsResolve;
-  const bool asked = b2Shape_ArePreSolveEventsEnabled(edited.firstPiece);
+  const bool hollow = isHollow(edited.shape.type());
+  const bool asks = hollow || material.needsResolve;
+  const bool asked = hollow || b2Shape_ArePreSolveEventsEnabled(edited.firstPiece);
+  if (edited.shape.type() == ShapeType::TileMap)
+    state_.tileMaps.at(slotOf(collider)).material = toSurface(material);
   state_.forEachPiece(edited, [&](b2ShapeId shape) {
     b2Shape_SetSurfaceMaterial(shape, toSurface(material));
     b2Shape_EnablePreSolveEvents(shape, asks);

@@ -52,10 +52,9 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
   };
 
   BodySlot& slot(BodyId id) const { return state_.bodies[slotOf(id)]; }
-  BodySlot& ownerOf(const ColliderSlot& collider) const {
-    return state_.bodies[state_.pieceOf(collider.firstPiece).body];
-  }
+  BodySlot& ownerOf(const ColliderSlot& collider) const { return state_.bodies[collider.owner]; }
   void create(const SolverBody& record);
+  void changeTiles(const SolverCollider& collider);
   void destroy(BodyId id);
   void apply(const PendingForce& pending) const;
   void applyDamping(const BodySlot& body) const;

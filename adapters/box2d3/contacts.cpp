@@ -118,7 +118,11 @@ void Contacts::dropFrozen() {
 const b2ContactData* Contacts::find(Shapes shapes) {
   const b2BodyId a = bodyOf(shapes.a).body;
   const b2BodyId b = bodyOf(shapes.b).body;
-  const b2BodyId body = b2Body_GetContactCapacity(a) <= b2Body_GetContactCapacity(b) ? a : b;
+  // A tile's edge is shape A of its contacts, and they are not on its map's own body.
+  const bool isTile = !state_.tileMaps.empty() &&
+                      state_.tileMaps.contains(slotOf(state_.pieceOf(shapes.a).collider));
+  const b2BodyId body =
+      !isTile && b2Body_GetContactCapacity(a) <= b2Body_GetContactCapacity(b) ? a : b;
   constexpr int kMostToSearch = 32;
   if (b2Body_GetContactCapacity(body) > kMostToSearch) return findInCrowd(body, shapes);
   for (const b2ContactData& contact : state_.contactsOf(body)) {

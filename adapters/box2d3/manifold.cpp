@@ -105,6 +105,7 @@ void describe(const State& state, const b2ContactData& contact, ContactPhase pha
 
   for (const b2ManifoldPoint& point : pointsOf(contact.manifold)) {
     points.push_back(toContactPoint(contact.manifold, point));
+    points.back().triangle = state.pieceOf(contact.shapeIdA).segment;
     points.back().impulse = toMetres(scale * std::max(point.totalNormalImpulse, 0.0F));
   }
 }

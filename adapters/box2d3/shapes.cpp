@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "box2d3/surfaces.hpp"
+#include "box2d3/tiles.hpp"
 #include "kit/planar/bends.hpp"
 #include "kit/planar/polygons.hpp"
 
@@ -48,7 +49,8 @@ class ShapeBuilder {
                  .shape = record.shape.geometry,
                  .offset = toTransform(record.offset),
                  .body = state.bodies[body].body,
-                 .firstPiece = kept};
+                 .firstPiece = kept,
+                 .owner = body};
     def_.material = toSurface(record.material);
     def_.density = 0;
     def_.filter = toFilter(record.sensor, record.filter);
@@ -76,6 +78,14 @@ class ShapeBuilder {
       addOutline(polyline->points, false, {0, polyline->points.size() - 1});
     } else if (const auto* chain = shape.as<Chain>()) {
       addOutline(chain->points, true, {0, chain->points.size()});
+    } else if (const auto* map = shape.as<TileMap>()) {
+      state_.tileMaps[slotOf(collider_.id)] = {.material = def_.material, .filter = def_.filter};
+      TileEdgeChanges all;
+      findTileEdgeChanges(nullptr, *map, all);
+      changeTileEdges(state_, collider_, all);
+    } else if (const std::span parts = convexPartsOf(shape); !parts.empty()) {
+      for (std::size_t part = 0; part < parts.size(); ++part)
+        addPolygon(toPlane(parts[part].as<Polygon>()->points)).segment = part & 0x7FFFFFFF;
     } else {
       detail::Vector<Vec2>& corners = toPlane(shape.as<Polygon>()->points);
       planar::split<B2_MAX_POLYGON_VERTICES>(corners, [this](auto piece) { addPolygon(piece); });
@@ -115,14 +125,14 @@ class ShapeBuilder {
     return piece = {collider_.id, std::exchange(collider_.firstPiece, shape), body_};
   }
 
-  void addPolygon(std::span<const Vec2> corners) {
+  Piece& addPolygon(std::span<const Vec2> corners) {
     b2Polygon polygon{};
     polygon.count = static_cast<int>(corners.size());
     polygon.centroid = toB2(planar::fill(corners, offset_, [&](std::size_t i, Vec2 at, Vec2 out) {
       polygon.vertices[i] = toB2(at);
       polygon.normals[i] = toB2Direction(out);
     }));
-    link(b2CreatePolygonShape(collider_.body, &def_, &polygon));
+    return link(b2CreatePolygonShape(collider_.body, &def_, &polygon));
   }
 
   // Only chains hide the seams between segments, and they are one-sided, so each side gets its own.
@@ -195,6 +205,8 @@ void addCollider(State& state, std::uint32_t body, const SolverCollider& collide
 }
 
 void removeCollider(State& state, ColliderSlot& collider) {
+  if (collider.shape.type() == ShapeType::TileMap)
+    return destroyTileEdges(state, std::exchange(collider, {}));
   state.forEachPiece(collider, [hollow = isHollow(collider.shape.type())](b2ShapeId shape) {
     if (!hollow) {
       b2DestroyShape(shape, false);
@@ -231,11 +243,17 @@ bool bendInPlace(State& state, const ColliderChange& change) {
 }
 
 void forgetColliders(State& state, b2BodyId body) {
+  for (auto map = state.tileMaps.begin(); map != state.tileMaps.end();) {
+    ColliderSlot& collider = state.colliders[(map++)->first];
+    if (collider.body.index1 == body.index1) removeCollider(state, collider);
+  }
   for (const b2ShapeId shape : state.shapesOf(body))
     state.colliders[slotOf(state.pieceOf(shape).collider)] = {};
 }
 
-void setFilter(const State& state, const ColliderSlot& collider, bool sensor, Filter filter) {
+void setFilter(State& state, const ColliderSlot& collider, bool sensor, Filter filter) {
+  if (collider.shape.type() == ShapeType::TileMap)
+    state.tileMaps.at(slotOf(collider.id)).filter = toFilter(sensor, filter);
   state.forEachPiece(collider,
                      [&](b2ShapeId shape) { refilter(state, shape, toFilter(sensor, filter)); });
 }

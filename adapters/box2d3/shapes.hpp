@@ -20,7 +20,7 @@ bool bendInPlace(State& state, const ColliderChange& change);
 void forgetColliders(State& state, b2BodyId body);
 
 /// The two functions below end the collider's contacts, which the next step finds afresh.
-void setFilter(const State& state, const ColliderSlot& collider, bool sensor, Filter filter);
+void setFilter(State& state, const ColliderSlot& collider, bool sensor, Filter filter);
 void renewContacts(const State& state, const ColliderSlot& collider);
 
 }  // namespace keel::box2d3

@@ -36,7 +36,12 @@ void Sleep::noteEdit(BodySlot& body) {
 
 void Sleep::noteEditAround(BodySlot& body) {
   noteEdit(body);
-  for (const b2ContactData& contact : state_.contactsOf(body.body)) {
+  noteEditOfContacts(body.body);
+  state_.forEachTileBody(slotOf(body.id), [this](b2BodyId tiles) { noteEditOfContacts(tiles); });
+}
+
+void Sleep::noteEditOfContacts(b2BodyId body) {
+  for (const b2ContactData& contact : state_.contactsOf(body)) {
     for (const b2ShapeId shape : {contact.shapeIdA, contact.shapeIdB})
       noteEdit(state_.bodies[state_.pieceOf(shape).body]);
   }

@@ -32,6 +32,7 @@ class Sleep {
 
   /// Call this before any edit that may end the body's contacts.
   void noteEditAround(BodySlot& body);
+  void noteEditOfContacts(b2BodyId body);
 
   void makeRoom(const Capacity& capacity);
   void shrinkToFit();

@@ -4,12 +4,14 @@
 #include <box2d/box2d.h>
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 
 #include "box2d3/convert.hpp"
 #include "box2d3/internals/trees.hpp"
 #include "keel/solver/adapter.hpp"
+#include "kit/planar/edge_index.hpp"
 #include "kit/planar/islands.hpp"
 #include "kit/planar/slot_table.hpp"
 #include "kit/support/slot_list.hpp"
@@ -59,7 +61,18 @@ struct ColliderSlot {
   Shape shape{};
   b2Transform offset{};
   b2BodyId body{};
-  b2ShapeId firstPiece{};
+  b2ShapeId firstPiece{};  ///< Null for a tile map.
+  std::uint32_t owner{};   ///< The slot of the collider's body.
+};
+
+/// The edges of a tile map, each a chain of one segment. Box2D searches a body's chains to remove
+/// one, so each bucket of edges is on a static body of its own, which stays where the map's body
+/// is.
+struct TileShapes {
+  planar::EdgeIndex<b2ShapeId> edges{};
+  detail::Vector<b2BodyId> buckets{};  ///< Null until the bucket has had an edge.
+  b2SurfaceMaterial material{};
+  b2Filter filter{};
 };
 
 /// One of the Box2D shapes that make up a collider.
@@ -67,7 +80,7 @@ struct Piece {
   ColliderId collider{};
   b2ShapeId next{};
   std::uint32_t body{};           ///< The slot of the collider's body.
-  std::uint32_t segment : 31 {};  ///< The index of an outline's segment, in the authored order.
+  std::uint32_t segment : 31 {};  ///< The piece's number, as in `SolverHit::triangle`.
   std::uint32_t extra : 1 {};  ///< Set for a segment's back side, and for the cap on an open end.
 };
 
@@ -114,7 +127,8 @@ struct State {
   planar::SlotTable<BodySlot> bodies{};
   planar::SlotTable<ColliderSlot> colliders{};
   planar::SlotTable<JointSlot> joints{};
-  planar::SlotTable<Piece> pieces{};  ///< Indexed by `b2ShapeId::index1`.
+  planar::SlotTable<Piece> pieces{};               ///< Indexed by `b2ShapeId::index1`.
+  std::map<std::uint32_t, TileShapes> tileMaps{};  ///< By the collider's slot.
 
   /// The slots of the bodies that have damping.
   detail::Vector<std::uint32_t> damped{};
@@ -139,6 +153,18 @@ struct State {
   void forEachPiece(const ColliderSlot& collider, Visit visit) const {
     for (b2ShapeId shape = collider.firstPiece; shape.index1 != 0; shape = pieceOf(shape).next)
       visit(shape);
+    if (collider.shape.type() == ShapeType::TileMap)
+      tileMaps.at(slotOf(collider.id)).edges.forEach(visit);
+  }
+
+  /// Visits the Box2D bodies that hold the tile maps of the body in a slot.
+  template <class Visit>
+  void forEachTileBody(std::uint32_t body, Visit visit) const {
+    for (const auto& [slot, map] : tileMaps) {
+      for (std::size_t at = 0; colliders[slot].owner == body && at < map.buckets.size(); ++at) {
+        if (map.buckets[at].index1 != 0) visit(map.buckets[at]);
+      }
+    }
   }
 
   // Each span below is valid until the same function is next called.

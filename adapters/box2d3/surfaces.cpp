@@ -66,7 +66,7 @@ bool Surfaces::resolve(b2ShapeId a, b2ShapeId b, b2Manifold& manifold) const {
   const ContactPoint point = toContactPoint(manifold, deepestOf(manifold));
   const ContactResponse response =
       rules_.resolve({state_.pieceOf(a).collider, state_.pieceOf(b).collider, point.pointOnA,
-                      point.pointOnB, point.normal});
+                      point.pointOnB, point.normal, state_.pieceOf(a).segment});
 
   // Box2D drives `b` at this speed relative to `a`, along the normal turned clockwise.
   const float tangentSpeed = b2Cross(manifold.normal, toB2(response.surfaceVelocity));

@@ -8,7 +8,7 @@ Tasks::Tasks(const SolverSettings& settings) : workers_(std::min(settings.thread
   if (workers_ == 1) return;
   const auto workers = static_cast<std::size_t>(workers_);
   const std::size_t capacity = 16 * workers;  // a task is split into at most 8 jobs a worker
-  queue_ = detail::makeShared<kit::JobQueue<Job>>(settings.jobs, workers, capacity);
+  queue_ = detail::makeShared<JobQueue<Job>>(settings.jobs, workers, capacity);
 }
 
 void Tasks::attach(b2WorldDef& def) {

@@ -1,6 +1,6 @@
 // Runs Box2D's tasks on the host's `JobSystem`, or on threads of the world's own.
 //
-// Tasks must begin in order, as `kit::JobQueue` has them do. Box2D's first solver task leads, and
+// Tasks must begin in order, as `JobQueue` has them do. Box2D's first solver task leads, and
 // can do all the work alone; the others spin until it has finished.
 #pragma once
 
@@ -11,9 +11,9 @@
 #include <memory>
 
 #include "box2d3/internals/assertions.hpp"
+#include "keel/solver/job_queue.hpp"
 #include "keel/solver/memory.hpp"
 #include "keel/solver/records.hpp"
-#include "kit/support/job_queue.hpp"
 
 namespace keel::box2d3 {
 
@@ -44,7 +44,7 @@ class Tasks {
   std::atomic<int>* enqueue(b2TaskCallback* run, int count, int minRange, void* context);
 
   int workers_;
-  std::shared_ptr<kit::JobQueue<Job>> queue_;
+  std::shared_ptr<JobQueue<Job>> queue_;
 
   /// A ring with a counter for each task, and with more counters than a step has tasks.
   std::array<std::atomic<int>, std::size_t{2} * kMaxWorkers> itemsLeft_{};

@@ -14,6 +14,7 @@ keel_add_library(jolt
   internals/checkpoint.cpp
   internals/contact_slop.cpp
   internals/layout_probe.cpp
+  internals/mesh_tree.cpp
   internals/resizing.cpp
   internals/solved_impulses.cpp
   internals/step_hooks.cpp
@@ -37,7 +38,6 @@ keel_add_library(jolt
   step/thread_buffers.cpp
   ../kit/joints/axis_response.cpp
   ../kit/joints/row_solver.cpp
-  ../kit/spatial/gap.cpp
   ../kit/spatial/height_grid.cpp)
 target_include_directories(keel_jolt PRIVATE ..)
 

@@ -1,7 +1,7 @@
 // The Jolt adapter: its capabilities, and the calls that no single part answers.
 #include <memory>
-#include <string>
 
+#include "jolt/common/identity.hpp"
 #include "jolt/runtime.hpp"
 #include "jolt/simulation.hpp"
 #include "keel/jolt.hpp"
@@ -24,14 +24,14 @@ Capabilities declaredCapabilities() {
       .dimensions = {Dimension::Three},
       .shapes = {ShapeType::Sphere, ShapeType::Box, ShapeType::Capsule, ShapeType::Cylinder,
                  ShapeType::Cone, ShapeType::ConvexHull, ShapeType::TriangleMesh,
-                 ShapeType::HeightField},
+                 ShapeType::HeightField, ShapeType::ConvexParts},
       .dynamicShapes = {ShapeType::Sphere, ShapeType::Box, ShapeType::Capsule, ShapeType::Cylinder,
-                        ShapeType::Cone, ShapeType::ConvexHull},
+                        ShapeType::Cone, ShapeType::ConvexHull, ShapeType::ConvexParts},
       .ccdModes = {CcdMode::Automatic, CcdMode::Speculative, CcdMode::Swept, CcdMode::Disabled},
       .queries = {QueryType::Raycast, QueryType::ShapeCast, QueryType::Overlap, QueryType::Point},
       .features = {Feature::Sleep, Feature::AxisLocks, Feature::ContactEditing,
                    Feature::SurfaceVelocity, Feature::Threads, Feature::JointReactions,
-                   Feature::ExactRestore},
+                   Feature::ExactRestore, Feature::PieceMaterials},
       .tuning = {Tuning::SleepLinearThreshold, Tuning::SleepAngularThreshold, Tuning::SleepSeconds,
                  Tuning::BounceThreshold, Tuning::SolverIterations, Tuning::RollingFriction,
                  Tuning::SpinningFriction, Tuning::CcdPredictionDistance},
@@ -51,14 +51,9 @@ Capabilities declaredCapabilities() {
   return withCoreJoints(declared);
 }
 
-std::string versionOfJolt() {
-  return std::to_string(JPH_VERSION_MAJOR) + '.' + std::to_string(JPH_VERSION_MINOR) + '.' +
-         std::to_string(JPH_VERSION_PATCH);
-}
-
 class JoltAdapter final : public ComposedAdapter<Simulation>, public HookedObject {
  public:
-  JoltAdapter() : ComposedAdapter("jolt", versionOfJolt(), declaredCapabilities()) {}
+  JoltAdapter() : ComposedAdapter(kAdapterName, versionOfJolt(), declaredCapabilities()) {}
 
   Result<> initialize(const SolverSettings& settings, const ContactRules& rules) override {
     if (auto ready = prepareRuntime(); !ready) return ready;
@@ -73,6 +68,10 @@ class JoltAdapter final : public ComposedAdapter<Simulation>, public HookedObjec
   Result<> cookShape(const SolverShape& shape) const override {
     const Result<ShapeRef> made = ShapeMaker().make(shape);
     return made ? Result<>() : made.error();
+  }
+
+  Result<> saveCookedShape(const SolverShape& shape, std::vector<std::byte>& bytes) const override {
+    return saveCooked(shape.geometry, bytes);
   }
 
   Result<> step(float dt, StepOutput& output) override { return parts().stepper.step(dt, output); }

@@ -54,6 +54,8 @@ enum class Feature {
   Threads,          ///< `WorldOptions::threads`. If absent, a count above 1 gives a warning.
   JointReactions,   ///< `Joint::reaction`, and joints that break.
   ExactRestore,     ///< Needs `SolverAdapter::stateAccess`.
+  ConcavePolygons,  ///< See `convexPartsOf`.
+  PieceMaterials,   ///< `ColliderDesc::materials`. Contacts must say which piece they are on.
 };
 
 /// Tuning values that a game can set, but that a solver may ignore.

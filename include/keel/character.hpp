@@ -73,7 +73,8 @@ struct MoveOptions {
 struct Ground {
   Party on{};
   Vec3 point{}, normal{};
-  Vec3 velocity{};  ///< The velocity of the surface at `point`, a conveyor's included.
+  Vec3 velocity{};        ///< The velocity of the surface at `point`, a conveyor's included.
+  MaterialId material{};  ///< The material at `point`, or null if there is none.
 
   bool operator==(const Ground&) const = default;
 };

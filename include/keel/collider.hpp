@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "keel/detail/handle.hpp"
 #include "keel/detail/listening.hpp"
@@ -52,6 +53,10 @@ struct ColliderDesc {
   /// Sends the collider's contacts through the world's `ContactHook`.
   bool contactHook{};
 
+  /// The materials that a hollow shape's triangles, cells, segments or tiles refer to by index. A
+  /// null one stands for `material`, and so does every index if this is empty.
+  std::vector<MaterialRef> materials{};
+
   bool operator==(const ColliderDesc&) const = default;
 };
 
@@ -67,6 +72,17 @@ class ColliderView : public detail::Handle<ColliderId> {
 
   /// Returns the description as authored.
   ColliderDesc desc() const;
+
+  /// Returns the material of one piece of the shape, numbered as `CastHit::triangle` is. It is null
+  /// where there is none.
+  MaterialId materialAt(std::uint32_t triangle) const;
+
+  /// Returns the cell of a `TileMap` that holds a point in world space. Returns nothing for a point
+  /// outside the map, and for any other shape.
+  std::optional<TileCell> cellAt(Vec3 point) const;
+
+  /// Returns a `TileMap`'s tile number. It is 0 outside the map, and for any other shape.
+  std::uint8_t tile(TileCell cell) const;
 };
 
 /// A handle to a collider.
@@ -83,6 +99,13 @@ class Collider : public ColliderView {
 
   /// A resize ends no contact or trigger by itself.
   Result<> setShape(const Shape& shape) const;
+
+  /// Changes tiles of a `TileMap`, at a cost that does not grow with the map. Only bodies that
+  /// touch a changed cell wake, and one that a new tile would bury is moved out. Fails with
+  /// `InvalidState` on any other shape, and with `InvalidArgument` on a cell or a number that the
+  /// map lacks.
+  Result<> setTile(TileCell cell, std::uint8_t number) const;
+  Result<> setTiles(const TileRegion& region) const;
 
   /// A new value reaches existing contacts too. `std::nullopt` goes back to the material's value.
   Result<> setFriction(std::optional<float> friction) const;

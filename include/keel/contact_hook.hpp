@@ -21,6 +21,8 @@ struct PendingContact {
   /// If set to false, the colliders pass through each other in this step and do not count as
   /// touching.
   bool enabled{true};
+
+  MaterialId materialA{}, materialB{};  ///< The materials at `point`. Null where there is none.
 };
 
 /// A callback for the contacts of colliders that set `ColliderDesc::contactHook`. It is called in

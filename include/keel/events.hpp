@@ -30,6 +30,10 @@ struct ContactPoint {
   float separation{};  ///< Negative where the two overlap.
   float impulse{};     ///< The normal impulse over this step. Never negative.
 
+  /// The piece that is touched, if either collider is hollow, numbered as `CastHit::triangle` is.
+  /// One piece may stand for its neighbours in the same plane, unless the collider has `materials`.
+  std::uint32_t triangle{};
+
   bool operator==(const ContactPoint&) const = default;
 };
 
@@ -39,6 +43,7 @@ struct CollisionStart {
   ContactPoint contact{};   ///< The deepest point; `PhysicsWorld::contactPoints` has them all.
   Vec3 relativeVelocity{};  ///< Velocity of `b` minus `a` at that point, before the solve.
   Vec3 totalImpulse{};      ///< The sum of the normal impulses on `b`, over all the points.
+  MaterialId materialA{}, materialB{};  ///< The materials at `contact`. Null where there is none.
 
   bool operator==(const CollisionStart&) const = default;
 };
@@ -49,6 +54,7 @@ struct CollisionStay {
   Party a{}, b{};
   ContactPoint contact{};
   Vec3 relativeVelocity{}, totalImpulse{};
+  MaterialId materialA{}, materialB{};
 
   bool operator==(const CollisionStay&) const = default;
 };

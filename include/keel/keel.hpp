@@ -52,6 +52,7 @@
 #include "keel/snapshot.hpp"
 #include "keel/snapshot_ring.hpp"
 #include "keel/statistics.hpp"
+#include "keel/stored_shape.hpp"
 #include "keel/subscription.hpp"
 #include "keel/vehicle.hpp"
 #include "keel/vehicle_desc.hpp"

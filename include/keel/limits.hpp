@@ -31,6 +31,16 @@ inline constexpr float kMaxDistance = 10 * kMaxCoordinate;
 /// with more fails with `LimitExceeded`.
 inline constexpr unsigned kMaxCrowdedPairs = 50'000;
 
+/// The most corners of a concave `Polygon`, and the most parts of a `ConvexParts`.
+inline constexpr unsigned kMaxConcaveCorners = 4096;
+inline constexpr unsigned kMaxConvexParts = 1024;
+
+/// The most entries of `ColliderDesc::materials`.
+inline constexpr unsigned kMaxColliderMaterials = 256;
+
+/// The most tiles in a `TileMap` or a `TileGrid`, solid or not.
+inline constexpr unsigned kMaxTiles = 4096 * 4096;
+
 /// The default of a reader's limit, such as `RestoreOptions::maxPoints`. The limit then grows with
 /// the size of the input, so that whatever Keel wrote is within it and a small file still cannot
 /// ask for a vast world. Any other value is a fixed limit.

@@ -1,5 +1,5 @@
-// The inputs and results of ray casts, shape casts and overlap queries. All are in world space and
-// the world's units.
+// The inputs and results of casts, overlaps and distance queries. All are in world space and the
+// world's units.
 #pragma once
 
 #include <cstddef>
@@ -7,6 +7,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <type_traits>
 
 #include "keel/collider.hpp"
 #include "keel/events.hpp"
@@ -58,9 +59,12 @@ struct CastHit {
   Vec3 normal{};     ///< Unit length, out of the target. Opposes a ray that starts inside it.
   float distance{};  ///< How far the cast went. 0 if it starts inside the target.
 
-  /// The index of a mesh's triangle or an outline's segment. For a height field,
-  /// `2 * (row * (columns - 1) + column)` of the cell, plus 0 or 1. Otherwise 0.
+  /// The index of a mesh's triangle, an outline's segment, a map's tile or a `ConvexParts`' part.
+  /// For a height field, `2 * (row * (columns - 1) + column)` of the cell, plus 0 or 1. Otherwise
+  /// 0.
   std::uint32_t triangle{};
+
+  MaterialId material{};  ///< The material at the point, or null if there is none.
 
   bool operator==(const CastHit&) const = default;
 };
@@ -69,6 +73,37 @@ struct OverlapHit {
   Party target{};
 
   bool operator==(const OverlapHit&) const = default;
+};
+
+/// One side of `PhysicsWorld::distance` or `penetration`: a collider where it is now, or any shape
+/// at a pose.
+struct ShapeOrCollider {
+  ShapeOrCollider(const Shape& anyShape, const Pose& at) : shape(anyShape), pose(at) {}
+
+  template <class From, class = std::enable_if_t<std::is_convertible_v<const From&, ColliderRef>>>
+  ShapeOrCollider(const From& from) : collider(from) {}
+
+  std::optional<ColliderRef> collider{};
+  Shape shape{};
+  Pose pose{};
+};
+
+/// The nearest points of two shapes.
+struct Distance {
+  float distance{};  ///< 0 if they touch or overlap. The two points are then one, which both have.
+  Vec3 pointOnA{}, pointOnB{};
+  std::uint32_t triangleA{}, triangleB{};  ///< As `CastHit::triangle`.
+
+  bool operator==(const Distance&) const = default;
+};
+
+/// How to part two shapes that overlap: move the first by `direction * depth`.
+struct Penetration {
+  float depth{};
+  Vec3 direction{};             ///< Unit length.
+  Vec3 pointOnA{}, pointOnB{};  ///< The two points that touch after that move, as they are now.
+
+  bool operator==(const Penetration&) const = default;
 };
 
 }  // namespace keel

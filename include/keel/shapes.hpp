@@ -1,8 +1,10 @@
 // The geometry of colliders and queries. Sizes are half measures, in the world's units, and shapes
 // with an axis lie along +Y.
 //
-// Polyline, Chain, TriangleMesh and HeightField are hollow: they have no interior and no mass, and
-// cannot be on a dynamic body or be a query's shape. A body sliding along one meets no seams.
+// Polyline, Chain, TileMap, TriangleMesh and HeightField are hollow: they have no interior and no
+// mass, and cannot be on a dynamic body or be the shape of a cast or an overlap. A body sliding
+// along one meets no seams. Each piece of one may have its own material: `materials` is then a list
+// of indices into `ColliderDesc::materials`, and is otherwise empty.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +15,7 @@
 #include <vector>
 
 #include "keel/math.hpp"
+#include "keel/tile_map.hpp"
 
 namespace keel {
 
@@ -30,7 +33,8 @@ struct Rectangle {
   bool operator==(const Rectangle&) const = default;
 };
 
-/// 2D. A convex outline of three or more points, wound either way. A concave one is refused.
+/// 2D. A solid with an outline of three or more points, wound either way. The outline may be
+/// concave, but must not cross or touch itself.
 struct Polygon {
   std::vector<Vec3> points{};
 
@@ -40,6 +44,7 @@ struct Polygon {
 /// 2D. An open run of segments, solid from both sides.
 struct Polyline {
   std::vector<Vec3> points{};
+  std::vector<std::uint8_t> materials{};  ///< One for each segment.
 
   bool operator==(const Polyline&) const = default;
 };
@@ -47,6 +52,7 @@ struct Polyline {
 /// 2D. A closed loop of segments, solid from both sides. The last point joins the first.
 struct Chain {
   std::vector<Vec3> points{};
+  std::vector<std::uint8_t> materials{};  ///< One for each segment.
 
   bool operator==(const Chain&) const = default;
 };
@@ -93,10 +99,20 @@ struct ConvexHull {
   bool operator==(const ConvexHull&) const = default;
 };
 
+/// 3D. One solid made of convex parts, which is how a concave prop goes on a dynamic body. The
+/// parts should meet without overlapping, since the mass is their sum. `keel cook` makes them from
+/// a mesh.
+struct ConvexParts {
+  std::vector<ConvexHull> parts{};
+
+  bool operator==(const ConvexParts&) const = default;
+};
+
 /// 3D. Three indices to a triangle, each solid from its counter-clockwise side.
 struct TriangleMesh {
   std::vector<Vec3> vertices{};
   std::vector<std::uint32_t> indices{};
+  std::vector<std::uint8_t> materials{};  ///< One for each triangle.
 
   bool operator==(const TriangleMesh&) const = default;
 };
@@ -109,6 +125,9 @@ struct HeightField {
   std::uint32_t columns{}, rows{};  ///< Samples along X, and along Z.
   std::vector<float> heights{};     ///< `heights[row * columns + column]`, or `kHole`.
   Vec3 scale{1, 1, 1};              ///< `x` and `z` are the full spans; `y` multiplies heights.
+
+  /// One for each cell: `materials[row * (columns - 1) + column]`.
+  std::vector<std::uint8_t> materials{};
 
   bool operator==(const HeightField&) const = default;
 };
@@ -128,6 +147,8 @@ enum class ShapeType {
   ConvexHull,
   TriangleMesh,
   HeightField,
+  ConvexParts,
+  TileMap,
 };
 
 /// The geometry's name as C++ spells it, such as "ConvexHull".
@@ -136,7 +157,8 @@ std::string_view toString(ShapeType type);
 /// Whether the shape is a surface with no interior.
 constexpr bool isHollow(ShapeType type) {
   return type == ShapeType::Polyline || type == ShapeType::Chain ||
-         type == ShapeType::TriangleMesh || type == ShapeType::HeightField;
+         type == ShapeType::TriangleMesh || type == ShapeType::HeightField ||
+         type == ShapeType::TileMap;
 }
 
 namespace detail {
@@ -171,6 +193,10 @@ template <>
 inline constexpr ShapeType kShapeType<TriangleMesh> = ShapeType::TriangleMesh;
 template <>
 inline constexpr ShapeType kShapeType<HeightField> = ShapeType::HeightField;
+template <>
+inline constexpr ShapeType kShapeType<ConvexParts> = ShapeType::ConvexParts;
+template <>
+inline constexpr ShapeType kShapeType<TileMap> = ShapeType::TileMap;
 }  // namespace detail
 
 /// Any one of the geometries above. Immutable, cheap to copy, and safe to share between threads.
@@ -194,6 +220,8 @@ class Shape {
   Shape(ConvexHull hull);
   Shape(TriangleMesh mesh);
   Shape(HeightField field);
+  Shape(ConvexParts solid);
+  Shape(TileMap map);
 
   /// A shape has no moved-from state: moving one copies it.
   Shape(const Shape&) = default;

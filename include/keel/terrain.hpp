@@ -48,6 +48,9 @@ struct TerrainDesc {
 
   std::uint64_t userData{};  ///< The user data of the terrain's body.
 
+  /// The materials that `heightField.materials` refers to, as `ColliderDesc::materials`.
+  std::vector<MaterialRef> materials{};
+
   bool operator==(const TerrainDesc&) const = default;
 };
 
@@ -94,6 +97,11 @@ struct TerrainSurface {
 /// that part back. What rests on that part wakes too, and its contact ends and starts again.
 [[nodiscard]] Result<> editTerrain(PhysicsWorld& world, BodyRef terrain,
                                    const TerrainRegion& region);
+
+/// Gives the ground a material for each cell: a list like `HeightField::materials`, or an empty
+/// one.
+[[nodiscard]] Result<> paintTerrain(PhysicsWorld& world, BodyRef terrain,
+                                    std::span<const std::uint8_t> materials);
 
 /// Replaces every solid collider of the body, and leaves the ground alone. Returns the new ids, in
 /// the order given. It also fails as `PhysicsWorld::addColliders` does.

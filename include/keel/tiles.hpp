@@ -2,12 +2,13 @@
 //
 // With a box for each tile, a body that slides along the floor can catch on the corner of the next
 // one. These functions keep only the surface between solid and empty tiles. They need no world, and
-// are safe on any thread.
+// are safe on any thread. A 2D level that changes, or has slopes, is better as a `TileMap`.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
+#include "keel/limits.hpp"
 #include "keel/math.hpp"
 #include "keel/result.hpp"
 #include "keel/shapes.hpp"
@@ -35,9 +36,6 @@ struct TileGrid {
 };
 
 namespace limits {
-
-/// The most tiles in one grid, solid or not.
-inline constexpr std::uint32_t kMaxTiles = 4096 * 4096;
 
 /// How far from zero a grid may reach on any axis, in multiples of its tiles' shortest side.
 /// Farther out, single precision begins to merge their corners.

@@ -1,5 +1,5 @@
-// Converts any 3D shape to triangles, for baking or drawing. It needs no world, and is safe on any
-// thread.
+// Converts any 3D shape, or a polygon, to triangles, for baking or drawing. It needs no world, and
+// is safe on any thread.
 #pragma once
 
 #include <optional>
@@ -24,9 +24,9 @@ struct TriangulateOptions {
 /// Returns the shape's surface, with its vertices on it and each triangle counter-clockwise from
 /// the solid side, mirrored or not. The surface of a solid shape is closed. A height field's holes
 /// are left out, so there may be no triangles; some vertices may be unused, and some triangles may
-/// have no area.
+/// have no area. A `ConvexParts` gives the surface of each part, and a `Polygon` its filled area.
 ///
-/// Fails with `InvalidArgument` on a 2D shape, and on one that no world would take.
+/// Fails with `InvalidArgument` on any other 2D shape, and on one that no world would take.
 [[nodiscard]] Result<TriangleMesh> triangulate(const Shape& shape,
                                                const TriangulateOptions& options = {});
 

@@ -16,7 +16,7 @@ namespace keel {
 struct WheelContact {
   Party ground{};
   Vec3 point{}, normal{};
-  MaterialId material{};     ///< Null for a collider with no material.
+  MaterialId material{};     ///< The material at `point`, or null if there is none.
   std::uint32_t triangle{};  ///< As `CastHit::triangle`.
 
   bool operator==(const WheelContact&) const = default;

@@ -126,6 +126,10 @@ class PhysicsWorld {
   /// `onDiagnostic`.
   [[nodiscard]] Result<> cookShape(const Shape& shape, Vec3 scale = {1, 1, 1}) const;
 
+  /// Cooks the shape as `cookShape` does, under the same rules, and returns its geometry and the
+  /// solver's form of it as bytes. `loadShape` in <keel/stored_shape.hpp> reads them.
+  [[nodiscard]] Result<std::vector<std::byte>> saveShape(const Shape& shape) const;
+
   /// @}
 
   /// @name Removing
@@ -289,6 +293,35 @@ class PhysicsWorld {
                       const QueryFilter& filter = {}) const;
   Result<> pointQuery(Vec3 point, std::vector<OverlapHit>& out,
                       const QueryFilter& filter = {}) const;
+
+  /// The batches replace `out` with what `raycast` or `shapeCast` gives for each cast, in order.
+  /// They share the work among `WorldOptions::threads` or `jobs`, on any adapter, so the filter's
+  /// predicate must be safe on several threads. If one cast is refused, `out` is left empty.
+  Result<> raycastBatch(std::span<const Ray> rays, std::vector<std::optional<CastHit>>& out,
+                        const QueryFilter& filter = {}) const;
+  Result<> shapeCastBatch(std::span<const ShapeCast> casts,
+                          std::vector<std::optional<CastHit>>& out,
+                          const QueryFilter& filter = {}) const;
+
+  /// Returns the nearest point of any collider within `maxDistance`, and among equally near ones
+  /// that of the lowest collider id. The normal points from there to `point`. A point inside a
+  /// solid is its own nearest, and the normal is the shortest way out. A refused query is reported,
+  /// and finds nothing. It needs the adapter's overlap query.
+  std::optional<CastHit> closestPoint(Vec3 point, float maxDistance = kInfinity,
+                                      const QueryFilter& filter = {}) const;
+
+  /// Returns the nearest point of one collider, as `closestPoint` would if there were no other.
+  [[nodiscard]] Result<CastHit> closestPointOn(ColliderRef collider, Vec3 point) const;
+
+  /// Returns the distance between two shapes or colliders of any kind, whatever their filters.
+  /// Fails with `InvalidArgument` on a map or a height field that has no surface at all.
+  [[nodiscard]] Result<Distance> distance(const ShapeOrCollider& a, const ShapeOrCollider& b) const;
+
+  /// Returns how to move `a` out of `b`, or nothing if they do not overlap. Between convex shapes
+  /// it is the shortest such move. Otherwise it is the shortest that a search finds, and it leaves
+  /// a mesh, a height field or a tile map on the solid side.
+  [[nodiscard]] Result<std::optional<Penetration>> penetration(const ShapeOrCollider& a,
+                                                               const ShapeOrCollider& b) const;
 
   /// @}
 

@@ -12,6 +12,7 @@
 #include "contacts/parties.hpp"
 #include "contacts/phases.hpp"
 #include "contacts/rules.hpp"
+#include "core/surfaces.hpp"
 
 namespace keel::detail {
 namespace {
@@ -52,9 +53,20 @@ void addCollision(World& world, Pair pair) {
   event.relativeVelocity = (solverVelocityAt(state, event.b.body, points.front().pointOnB) -
                             solverVelocityAt(state, event.a.body, points.front().pointOnA)) /
                            si.length;
+  const ColliderSpec& a = *state.colliders[pair.a].spec;
+  const ColliderSpec& b = *state.colliders[pair.b].spec;
+  const ColliderSpec& pieced = isHollow(a.desc.shape.type()) ? a : b;
+  event.materialA = materialOfPiece(a, points.front().triangle);
+  event.materialB = materialOfPiece(b, points.front().triangle);
   for (ContactPoint& point : points) {
-    point = {point.pointOnA / si.length, point.pointOnB / si.length, point.normal,
-             point.separation / si.length, point.impulse / si.force};
+    point = {point.pointOnA / si.length,
+             point.pointOnB / si.length,
+             point.normal,
+             point.separation / si.length,
+             point.impulse / si.force,
+             isHollow(pieced.desc.shape.type())
+                 ? authoredPiece(pieced.desc.shape, pieced.shape, point.triangle)
+                 : 0};
     event.totalImpulse += point.normal * point.impulse;
   }
   event.contact = points.front();

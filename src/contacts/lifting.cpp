@@ -1,6 +1,7 @@
 #include "contacts/lifting.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -10,6 +11,8 @@
 #include "contacts/rules.hpp"
 #include "contacts/sleep.hpp"
 #include "core/activity.hpp"
+#include "core/solver_link.hpp"
+#include "shapes/tile_geometry.hpp"
 
 namespace keel::detail {
 namespace {
@@ -56,9 +59,14 @@ void castAtGround(const World& world, const Rider& rider, float height, Vec3 dir
   const ColliderRecord& collider = world.state.colliders[rider.collider];
   Pose start = world.state.poseOf(collider);
   start.position += rider.up * height;
-  EachHit sink([&rider](ColliderId other) { return other == rider.ground; }, add);
-  world.adapter->shapeCast({collider.spec->shape.solver, start, direction, distance, rider.ground},
-                           sink);
+  const auto addSolid = [&](const SolverHit& hit) {
+    const auto side = solidSideOf(world, world.state.colliders[rider.ground], hit.triangle);
+    if (!side || dot(*side, hit.normal) > 0) add(hit);
+  };
+  EachHit sink([&rider](ColliderId other) { return other == rider.ground; }, addSolid);
+  askSolver(world,
+            SolverShapeCast{collider.spec->shape.solver, start, direction, distance, rider.ground},
+            sink);
 }
 
 // Lowers a rider from `height` to `reach` below where it is. Returns the height at which it lands,
@@ -103,7 +111,8 @@ bool hasNearerSupport(const World& world, const Rider& rider, float gap) {
                other.body != state.colliders[rider.ground].body;
       },
       [&](const SolverHit& hit) { found = found || dot(hit.normal, rider.up) > kLeastNormalUp; });
-  world.adapter->shapeCast({own.spec->shape.solver, state.poseOf(own), -rider.up, gap}, sink);
+  askSolver(world, SolverShapeCast{own.spec->shape.solver, state.poseOf(own), -rider.up, gap},
+            sink);
   return found;
 }
 
@@ -146,6 +155,26 @@ void moveBodyBy(World& world, Checker& check, BodyId body, Vec3 shift) {
   wakeBody(world, body);
 }
 
+// Returns the shortest move along the map's rows or columns that takes a box out of the solid tiles
+// that hold its centre.
+Vec3 wayOutOfTiles(const TileMap& map, const Bounds& box) {
+  constexpr float kStepsInTile = 4;
+  const Vec3 size = absolute(map.tileSize);
+  Vec3 best{kInfinity};
+  for (const Vec3 way :
+       {Vec3{0, map.tileSize.y}, Vec3{size.x}, Vec3{-size.x}, Vec3{0, -map.tileSize.y}}) {
+    const auto isBuried = [&](Vec3 move) { return isInSolidTile(map, box.center() + move); };
+    const Vec3 step = way / kStepsInTile;
+    const Vec3 back = times(box.halfExtents(), -normalized(way));
+    Vec3 move = step;
+    while (length(move) < length(best) && isBuried(move)) move += step;
+    while (length(move) < length(best) && isBuried(move + back) && !isBuried(move - back + step))
+      move += step;
+    if (length(move) < length(best)) best = move;
+  }
+  return best;
+}
+
 }  // namespace
 
 void beginLift(World& world) { world.scratch.otherKinds.edit<Riders>().all.clear(); }
@@ -178,6 +207,29 @@ void liftOntoGround(World& world, Checker& check) {
     if (landing) rises.raise(rider.collider, *landing - rider.sunk);
   }
   for (const auto& [body, rise] : rises.spread()) moveBodyBy(world, check, body, up * rise);
+}
+
+void freeFromTiles(World& world, Checker& check, ColliderId ground, const Bounds& changed) {
+  const State& state = world.state;
+  const ColliderRecord& tiles = state.colliders[ground];
+  const auto* map = tiles.spec->shape.solver.geometry.as<TileMap>();
+  if (map == nullptr || !world.capabilities.queries.contains(QueryType::Overlap)) return;
+  Vector<ColliderId> found;
+  findInBounds(world, tiles, changed, 0, canBeLifted, found);
+  const Pose pose = state.poseOf(tiles);
+  for (const ColliderId id : found) {
+    const ColliderRecord& own = state.colliders[id];
+    const Pose inMap = inverse(pose) * state.poseOf(own);
+    const Bounds box = transformed(own.spec->shape.bounds, inMap);
+    const auto isBuried = [&](const Shape& part) {
+      const std::vector<Vec3>& corners = part.as<Polygon>()->points;
+      const Vec3 sum = std::accumulate(corners.begin(), corners.end(), Vec3{});
+      return isInSolidTile(*map, inMap * (sum / static_cast<float>(corners.size())));
+    };
+    const std::span<const Shape> parts = convexPartsOf(own.spec->shape.solver.geometry);
+    if (parts.empty() ? isInSolidTile(*map, box.center()) : std::ranges::any_of(parts, isBuried))
+      moveBodyBy(world, check, own.body, pose.rotation * wayOutOfTiles(*map, box));
+  }
 }
 
 }  // namespace keel::detail

@@ -1,5 +1,6 @@
 #include "contacts/neighbours.hpp"
 
+#include "core/solver_link.hpp"
 #include "support/vectors.hpp"
 
 namespace keel::detail {
@@ -48,7 +49,8 @@ class Collector final : public HitSink {
 bool touches(const World& world, const SolverShape& shape, const Pose& pose, ColliderId other,
              float margin) {
   OneCollider sink(other);
-  world.adapter->overlap({.shape = shape, .pose = pose, .margin = margin, .only = other}, sink);
+  askSolver(world, SolverOverlap{.shape = shape, .pose = pose, .margin = margin, .only = other},
+            sink);
   return sink.found();
 }
 
@@ -81,8 +83,9 @@ void findNeighbours(const World& world, const ColliderRecord& own, float margin,
   const PreparedShape& shape = own.spec->shape;
   if (isQueryable(world, own)) {
     Collector sink(state, own, rule, {}, found);
-    world.adapter->overlap({.shape = shape.solver, .pose = state.poseOf(own), .margin = margin},
-                           sink);
+    askSolver(world,
+              SolverOverlap{.shape = shape.solver, .pose = state.poseOf(own), .margin = margin},
+              sink);
     sortUnique(found);
     return;
   }
@@ -109,14 +112,15 @@ void findAlongPath(const World& world, const ColliderRecord& own, const Pose& fr
                    PairRule rule, ColliderId only, Vector<ColliderId>& found) {
   const SolverShape& shape = own.spec->shape.solver;
   Collector sink(world.state, own, rule, only, found);
-  world.adapter->overlap({.shape = shape, .pose = from, .only = only}, sink);
-  world.adapter->shapeCast({.shape = shape,
+  askSolver(world, SolverOverlap{.shape = shape, .pose = from, .only = only}, sink);
+  askSolver(world,
+            SolverShapeCast{.shape = shape,
                             .pose = from,
                             .direction = normalized(travel),
                             .maxDistance = length(travel),
                             .only = only,
                             .skipReceding = true},
-                           sink);
+            sink);
   sortUnique(found);
 }
 

@@ -1,6 +1,6 @@
 // Overlap and sweep queries that the core makes for triggers and for waking.
 //
-// A solver can be asked only with a convex shape. So a hollow collider is found by its bounds, and
+// A solver can be asked only with a solid shape. So a hollow collider is found by its bounds, and
 // then tested from the other side. Two that are both hollow never overlap.
 #pragma once
 

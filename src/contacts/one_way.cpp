@@ -7,6 +7,8 @@
 
 #include <algorithm>
 
+#include "shapes/tile_geometry.hpp"
+
 namespace keel::detail {
 namespace {
 
@@ -26,30 +28,47 @@ float depthBehind(const State& state, BodyId body, Vec3 point, Vec3 normal) {
     if (collider.desc().sensor || isHollow(shape.geometry.type())) continue;
     const Pose pose = state.poseOf(collider);
     depth = std::max(depth, dot(point - pose.position, normal) +
-                                extentAlong(shape, inverse(pose.rotation) * -normal));
+                                extentAlong(shape.geometry, inverse(pose.rotation) * -normal));
   }
   return depth;
 }
 
 }  // namespace
 
-Vec3 solidSideOf(const World& world, const ColliderRecord& deck) {
-  return toWorldAxes(world, deck, normalized(flatLinear(*deck.desc().oneWay, world.dimension)));
+std::optional<Vec3> solidSideOf(const World& world, const ColliderRecord& collider,
+                                std::uint32_t piece) {
+  if (!collider.spec->hasDecks) return std::nullopt;
+  std::optional<Vec3> side = collider.desc().oneWay;
+  if (side) {
+    side = normalized(flatLinear(*side, world.dimension));
+  } else {
+    side = solidSideOfTile(*collider.spec->shape.solver.geometry.as<TileMap>(),
+                           piece / kPiecesPerTile);
+  }
+  return side ? std::optional(toWorldAxes(world, collider, *side)) : std::nullopt;
 }
 
-bool oneWayBlocks(const World& world, const ColliderRecord& deck, const ColliderRecord& other,
-                  Vec3 point, Vec3 normal) {
+bool oneWayBlocks(const World& world, const ColliderRecord& deck, std::uint32_t piece,
+                  const ColliderRecord& other, Vec3 point, Vec3 normal) {
   const State& state = world.state;
-  const float facing = dot(normal, solidSideOf(world, deck));
-  if (state.contacts.contains(lowerFirst(deck.id, other.id))) return facing > kHoldingCosine;
-  if (facing < kLandingCosine) return false;
+  const std::optional<Vec3> side = solidSideOf(world, deck, piece);
+  if (!side) return true;
+  const float facing = dot(normal, *side);
+  const bool touched = state.contacts.contains(lowerFirst(deck.id, other.id));
+  const bool isTile = deck.desc().shape.type() == ShapeType::TileMap;
+  if (touched && !isTile) return facing > kHoldingCosine;
+  if (facing < (touched ? kHoldingCosine : kLandingCosine)) return false;
 
-  // A solver finds a landing up to one step late, by when the body has sunk in that far.
+  // A solver finds a landing up to one step late, by when the body has sunk in that far. A body may
+  // have touched a map anywhere, so it counts as held only if it is no deeper than a landing leaves
+  // it.
   const float approach =
       dot(solverVelocityAt(state, deck.body, point) - solverVelocityAt(state, other.body, point),
           normal);
-  return approach > -kLeavingSpeed && depthBehind(state, other.body, point, normal) <=
-                                          kRestingOverlap + std::max(approach, 0.0F) * state.lastDt;
+  const float depth = depthBehind(state, other.body, point, normal) - kRestingOverlap;
+  if (approach <= -kLeavingSpeed) return touched && depth <= 0;
+  return depth <=
+         std::max(approach, 0.0F) * state.lastDt + (touched ? other.spec->shape.thickness / 2 : 0);
 }
 
 }  // namespace keel::detail

@@ -4,6 +4,7 @@
 #include "contacts/neighbours.hpp"
 #include "contacts/rules.hpp"
 #include "core/locks.hpp"
+#include "core/solver_link.hpp"
 
 namespace keel::detail {
 
@@ -50,8 +51,10 @@ void Rises::raiseStacked(const ColliderRecord& under, float rise) {
                  if (dot(hit.normal, up_) >= -kLeastNormalUp || assemblyOf(above).anchored) return;
                  raise(hit.collider, rise - (hit.distance > kTouchingMargin ? hit.distance : 0));
                });
-  world_.adapter->shapeCast(
-      {under.spec->shape.solver, state_.poseOf(under), up_, rise + kTouchingMargin}, sink);
+  askSolver(
+      world_,
+      SolverShapeCast{under.spec->shape.solver, state_.poseOf(under), up_, rise + kTouchingMargin},
+      sink);
 }
 
 void Rises::raiseAssembly(BodyId body, float rise) {

@@ -8,6 +8,13 @@
 namespace keel::detail {
 namespace {
 
+KEEL_INLINE ContactResponse combined(const SolverMaterial& a, const SolverMaterial& b) {
+  return {.friction = combineFriction(a.friction, a.frictionCombine, b.friction, b.frictionCombine),
+          .restitution = combineRestitution(a.restitution, a.restitutionCombine, b.restitution,
+                                            b.restitutionCombine),
+          .needsResolve = a.needsResolve || b.needsResolve};
+}
+
 void askHook(const World& world, const ContactSite& site, ContactResponse& response) {
   const State& state = world.state;
   const bool inOrder = site.a < site.b;
@@ -17,7 +24,10 @@ void askHook(const World& world, const ContactSite& site, ContactResponse& respo
                          (inOrder ? site.pointOnA : site.pointOnB) / world.si.length,
                          inOrder ? site.normal : -site.normal,
                          response.friction,
-                         response.restitution};
+                         response.restitution,
+                         true,
+                         materialOfPiece(*state.colliders[pair.a].spec, site.triangle),
+                         materialOfPiece(*state.colliders[pair.b].spec, site.triangle)};
   world.contactHook.call(contact);
   const auto take = [](float& value, float asked, float most) {
     if (asked != value && !std::isnan(asked)) value = std::clamp(asked, 0.0F, most);
@@ -87,31 +97,22 @@ bool Rules::shouldCollide(ColliderId a, ColliderId b) const {
 }
 
 ContactResponse Rules::surface(ColliderId a, ColliderId b) const {
-  const ColliderDesc& first = world_.state.colliders[a].desc();
-  const ColliderDesc& second = world_.state.colliders[b].desc();
-  const MaterialDesc& ofFirst = materialNamed(world_, first.material);
-  const MaterialDesc& ofSecond = materialNamed(world_, second.material);
-  return {
-      .friction =
-          combineFriction(first.friction.value_or(ofFirst.friction), ofFirst.frictionCombine,
-                          second.friction.value_or(ofSecond.friction), ofSecond.frictionCombine),
-      .restitution = combineRestitution(
-          first.restitution.value_or(ofFirst.restitution), ofFirst.restitutionCombine,
-          second.restitution.value_or(ofSecond.restitution), ofSecond.restitutionCombine),
-      .needsResolve = dependsOnSite(first) || dependsOnSite(second),
-  };
+  return combined(materialOf(world_, *world_.state.colliders[a].spec),
+                  materialOf(world_, *world_.state.colliders[b].spec));
 }
 
 ContactResponse Rules::resolve(const ContactSite& site, ColliderId solid) const {
-  ContactResponse response = surface(site.a, site.b);
-  if (!response.needsResolve) return response;
-
   const ColliderRecord& a = world_.state.colliders[site.a];
   const ColliderRecord& b = world_.state.colliders[site.b];
+  ContactResponse response =
+      combined(valuesOf(world_, *a.spec, materialOfPiece(*a.spec, site.triangle)),
+               valuesOf(world_, *b.spec, materialOfPiece(*b.spec, site.triangle)));
+  if (!response.needsResolve) return response;
+
   const auto blocks = [&](const ColliderRecord& deck, const ColliderRecord& other, Vec3 point,
                           Vec3 normal) {
-    return !deck.desc().oneWay || deck.id == solid ||
-           oneWayBlocks(world_, deck, other, point, normal);
+    return !deck.spec->hasDecks || deck.id == solid ||
+           oneWayBlocks(world_, deck, site.triangle, other, point, normal);
   };
   response.enabled =
       blocks(a, b, site.pointOnA, site.normal) && blocks(b, a, site.pointOnB, -site.normal);

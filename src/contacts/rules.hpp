@@ -56,12 +56,14 @@ inline constexpr float kLandingCosine = 0.5F;
 /// How far solvers let resting bodies overlap, in metres.
 inline constexpr float kRestingOverlap = 0.02F;
 
-/// Returns the unit normal of a one-way collider's solid side, in world space.
-Vec3 solidSideOf(const World& world, const ColliderRecord& deck);
+/// Returns the unit normal of the solid side in world space, if this piece of the collider is
+/// one-way.
+std::optional<Vec3> solidSideOf(const World& world, const ColliderRecord& collider,
+                                std::uint32_t piece);
 
-/// Returns whether the one-way collider `deck` blocks `other`, which meets it at `point`. `normal`
-/// points away from the deck.
-bool oneWayBlocks(const World& world, const ColliderRecord& deck, const ColliderRecord& other,
-                  Vec3 point, Vec3 normal);
+/// Returns whether a piece of a collider that has decks blocks `other`, which meets it at `point`.
+/// `normal` points away from the piece.
+bool oneWayBlocks(const World& world, const ColliderRecord& deck, std::uint32_t piece,
+                  const ColliderRecord& other, Vec3 point, Vec3 normal);
 
 }  // namespace keel::detail

@@ -31,8 +31,10 @@ struct MaterialRecord {
 struct ColliderSpec {
   ColliderDesc desc{};  ///< The description as authored, without its user data.
   PreparedShape shape{};
-  Pose offset{};  ///< The prepared shape's pose in the body's frame, in SI units.
-  float reach{};  ///< No point of the shape is further from the body's origin, in metres.
+  Pose offset{};         ///< The prepared shape's pose in the body's frame, in SI units.
+  float reach{};         ///< No point of the shape is further from the body's origin, in metres.
+  bool hasDecks{};       ///< The collider, or some kind of its tiles, is one-way.
+  bool dependsOnSite{};  ///< The core must be asked about each of its contact points.
 };
 
 struct ColliderRecord {

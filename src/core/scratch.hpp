@@ -58,6 +58,7 @@ struct RestorePlan {
   Vector<BodyId> bodies;         ///< The bodies to destroy and create again.
   Vector<JointId> joints;        ///< The joints to destroy and create again.
   Vector<ColliderId> colliders;  ///< The colliders that differ.
+  Vector<ColliderId> retiled;    ///< The tile maps that differ in nothing but their tiles.
   Vector<BodyId> placed;         ///< The bodies in both states, at different poses.
 };
 

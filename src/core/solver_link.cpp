@@ -40,7 +40,7 @@ Result<> createPiece(World& world, std::span<const BodyId> bodies) {
 
 SolverCollider toSolver(const World& world, const ColliderRecord& collider) {
   const ColliderSpec& spec = *collider.spec;
-  return {collider.id,      spec.shape.solver, spec.offset, materialOf(world, spec.desc),
+  return {collider.id,      spec.shape.solver, spec.offset, materialOf(world, spec),
           spec.desc.sensor, spec.desc.filter};
 }
 

@@ -42,4 +42,19 @@ void refilterPair(World& world, BodyId a, BodyId b, Checker& check);
 /// Stops the world until it is restored, and refuses the call.
 bool failSolver(World& world, const Error& cause, Checker& check);
 
+/// Puts an overlap or a cast to the solver, which takes only convex shapes, once for each part.
+template <class Query>
+void askSolver(const World& world, const Query& query, HitSink& sink) {
+  if (isConcave(query.shape.geometry)) {
+    for (Query each = query; const Shape& part : convexPartsOf(query.shape.geometry)) {
+      each.shape.geometry = part;
+      askSolver(world, each, sink);
+    }
+  } else if constexpr (std::is_same_v<Query, SolverOverlap>) {
+    world.adapter->overlap(query, sink);
+  } else {
+    world.adapter->shapeCast(query, sink);
+  }
+}
+
 }  // namespace keel::detail

@@ -9,16 +9,32 @@ inline const MaterialDesc& materialNamed(const World& world, MaterialId id) {
   return id ? *world.state.materials[id].desc : world.defaultMaterial;
 }
 
-/// Returns whether the core must be asked about each of the collider's contact points.
-inline bool dependsOnSite(const ColliderDesc& collider) {
-  return collider.oneWay || collider.surfaceVelocity != Vec3{} || collider.contactHook;
+/// Returns the material of a piece of the collider's authored shape, or null.
+inline MaterialId materialAt(const ColliderDesc& collider, std::uint32_t authored) {
+  if (collider.materials.empty()) return collider.material;
+  const MaterialId own = collider.materials[materialIndexOf(collider.shape, authored)];
+  return own ? own : MaterialId{collider.material};
 }
 
-inline SolverMaterial materialOf(const World& world, const ColliderDesc& collider) {
-  const MaterialDesc& material = materialNamed(world, collider.material);
-  return {collider.friction.value_or(material.friction),
-          collider.restitution.value_or(material.restitution), material.frictionCombine,
-          material.restitutionCombine, dependsOnSite(collider)};
+/// Works as `materialAt` does, for a piece as a solver numbers it.
+inline MaterialId materialOfPiece(const ColliderSpec& spec, std::uint32_t piece) {
+  if (spec.desc.materials.empty()) return spec.desc.material;
+  return materialAt(spec.desc, authoredPiece(spec.desc.shape, spec.shape, piece));
+}
+
+/// Returns the values of the part of a collider that has this material.
+inline SolverMaterial valuesOf(const World& world, const ColliderSpec& spec, MaterialId id) {
+  const MaterialDesc& material = materialNamed(world, id);
+  return {spec.desc.friction.value_or(material.friction),
+          spec.desc.restitution.value_or(material.restitution),
+          material.frictionCombine,
+          material.restitutionCombine,
+          spec.dependsOnSite,
+          !spec.desc.materials.empty()};
+}
+
+inline SolverMaterial materialOf(const World& world, const ColliderSpec& spec) {
+  return valuesOf(world, spec, spec.desc.material);
 }
 
 /// Returns the collider's density, in SI units.

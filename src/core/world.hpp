@@ -38,6 +38,7 @@ enum class Activity {
 };
 
 struct Configuration;
+class Helpers;
 class Journal;
 
 struct World : HookedObject {
@@ -86,6 +87,7 @@ struct World : HookedObject {
   ShapeRules shapeRules() const { return {si.length, capabilities.limits.smallestFeature}; }
 
   bool onlyAdded{true};  ///< The solver has been told of nothing but new bodies.
+  bool hasHadSeams{};    ///< Unless this is set, no collider is concave.
   Activity activity{};
   mutable std::atomic<bool> sawConveyor{};  ///< A conveyor had a contact in this step.
   mutable std::atomic<int> readers{};       ///< See `ReadOnlyScope`.
@@ -95,6 +97,7 @@ struct World : HookedObject {
   Vector<JointId> lostJoints;
   bool disposed{};
   Scratch scratch;
+  std::shared_ptr<Helpers> helpers;       ///< Null if the world has one thread.
   std::unique_ptr<BlockReserve> reserve;  ///< Null unless the game has made room ahead.
 
   // The dispatcher is declared after the rest, so that listeners' destructors find that alive.

@@ -86,7 +86,7 @@ class Drawing {
     const Pen pen{canvas_, layer, colorOf(body, collider), body.id};
     drawOutline(pen.in(pose), collider.spec->shape.solver);
     if (!desc.oneWay) return;
-    const Vec3 side = solidSideOf(world_, collider);
+    const Vec3 side = *solidSideOf(world_, collider, 0);
     pen.arrow(bounds.center(), bounds.center() + side * (2 * canvas_.mark));
   }
 

@@ -2,6 +2,7 @@
 
 #include "contacts/neighbours.hpp"
 #include "contacts/rules.hpp"
+#include "core/solver_link.hpp"
 #include "schema/tables/fields.hpp"
 
 namespace keel::detail {
@@ -93,7 +94,8 @@ void drawContact(const Pen& pen, const World& world, Pair pair) {
 
   const Pen marking{pen.canvas, pen.layer, pen.color, own->body};
   ContactMarks marks(marking, other->id);
-  world.adapter->overlap({own->spec->shape.solver, pose, kTouchingMargin, other->id, true}, marks);
+  askSolver(world, SolverOverlap{own->spec->shape.solver, pose, kTouchingMargin, other->id, true},
+            marks);
 }
 
 }  // namespace keel::detail

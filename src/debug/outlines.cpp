@@ -3,12 +3,14 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <map>
 #include <vector>
 
 #include "keel/solver/shape_cache.hpp"
 #include "schema/tables/shapes.hpp"
 #include "shapes/hull.hpp"
+#include "shapes/tile_geometry.hpp"
 #include "support/vectors.hpp"
 
 namespace keel::detail {
@@ -89,6 +91,19 @@ struct Outliner {
   void operator()(const Polyline& polyline) const { path(polyline.points, false); }
   void operator()(const ConvexHull& hull) const { wires(hull, hull.points); }
   void operator()(const TriangleMesh& mesh) const { wires(mesh, mesh.vertices); }
+
+  void operator()(const ConvexParts& /*solid*/) const {
+    for (const Shape& part : convexPartsOf(shape.geometry)) drawOutline(pen, {part});
+  }
+
+  void operator()(const TileMap& map) const {
+    for (std::uint32_t tile = 0; tile < map.tiles.size(); ++tile) {
+      for (unsigned bits = exposedEdgesOf(map, tile); bits != 0; bits &= bits - 1) {
+        const auto edge = static_cast<std::uint32_t>(std::countr_zero(bits));
+        path(tileSegment(map, tile * kPiecesPerTile + edge), false);
+      }
+    }
+  }
 
   void operator()(const HeightField& field) const {
     const Vec3 span = times(field.scale, shape.scale);

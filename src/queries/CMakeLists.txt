@@ -1,1 +1,1 @@
-target_sources(keel_keel PRIVATE casts.cpp filtered_sink.cpp overlaps.cpp)
+target_sources(keel_keel PRIVATE batches.cpp casts.cpp distances.cpp filtered_sink.cpp overlaps.cpp)

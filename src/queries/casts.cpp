@@ -4,6 +4,9 @@
 #include <tuple>
 
 #include "core/access.hpp"
+#include "core/solver_link.hpp"
+#include "core/surfaces.hpp"
+#include "queries/casts.hpp"
 #include "queries/filtered_sink.hpp"
 
 namespace keel {
@@ -36,6 +39,7 @@ void finishHit(const World& world, CastHit& hit) {
   hit.target = world.state.partyOf(collider);
   if (world.dimension == Dimension::Two)
     hit.triangle = authoredPiece(collider.desc().shape, collider.spec->shape, hit.triangle);
+  hit.material = materialAt(collider.desc(), hit.triangle);
   if (world.si.length == 1) return;
   hit.point /= world.si.length;
   hit.distance /= world.si.length;
@@ -105,20 +109,18 @@ void runCast(const World& world, const ShapeCast& cast, HitSink& sink, Checker& 
   if (!checkCanAsk(world, world.capabilities.queries.contains(QueryType::ShapeCast), check)) return;
   const std::optional<PlacedShape> placed = placeQueryShape(world, cast.shape, cast.pose, check);
   if (!placed || !checkTravel(world, cast.direction, cast.maxDistance, check)) return;
-  world.adapter->shapeCast({placed->shape, placed->pose, unitVector(world, cast.direction),
+  askSolver(world,
+            SolverShapeCast{placed->shape, placed->pose, unitVector(world, cast.direction),
                             siLength(world, cast.maxDistance)},
-                           sink);
+            sink);
 }
 
 template <class Cast>
 std::optional<CastHit> castNearest(const World& world, const char* call, const Cast& cast,
                                    const QueryFilter& filter) {
   Checker check(call, world.dimension);
-  NearestSink sink(world, filter);
-  runCast(world, cast, sink, check);
-  if (!sink.conclude(check) || !sink.nearest.collider || filter.maxHits == 0) return std::nullopt;
-  CastHit hit = toRawHit(sink.nearest);
-  finishHit(world, hit);
+  std::optional<CastHit> hit = nearestHit(world, cast, filter, check);
+  if (!check.ok()) world.diagnostics.report(check.error());
   return hit;
 }
 
@@ -145,6 +147,23 @@ Result<> castAll(const World& world, const char* call, const Cast& cast, std::ve
 }
 
 }  // namespace
+
+template <class Cast>
+std::optional<CastHit> detail::nearestHit(const World& world, const Cast& cast,
+                                          const QueryFilter& filter, Checker& check) {
+  NearestSink sink(world, filter);
+  runCast(world, cast, sink, check);
+  sink.rethrow();
+  if (!check.ok() || !sink.nearest.collider || filter.maxHits == 0) return std::nullopt;
+  CastHit hit = toRawHit(sink.nearest);
+  finishHit(world, hit);
+  return hit;
+}
+
+template std::optional<CastHit> detail::nearestHit(const World&, const Ray&, const QueryFilter&,
+                                                   Checker&);
+template std::optional<CastHit> detail::nearestHit(const World&, const ShapeCast&,
+                                                   const QueryFilter&, Checker&);
 
 std::optional<CastHit> PhysicsWorld::raycast(const Ray& ray, const QueryFilter& filter) const {
   return castNearest(worldOf(*this), "raycast", ray, filter);

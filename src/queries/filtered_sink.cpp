@@ -62,7 +62,7 @@ bool FilteredSink::askPredicate(const ColliderRecord& collider) {
 }
 
 Result<> FilteredSink::conclude(const Checker& check) const {
-  if (thrown_) std::rethrow_exception(thrown_);
+  rethrow();
   if (check.ok()) return {};
   world_.diagnostics.report(check.error());
   return check.error();

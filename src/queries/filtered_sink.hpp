@@ -27,7 +27,12 @@ class FilteredSink : public HitSink {
   FilteredSink(const FilteredSink&) = delete;
   FilteredSink& operator=(const FilteredSink&) = delete;
 
-  bool accepts(ColliderId collider) final;
+  bool accepts(ColliderId collider) override;
+
+  /// Throws what the predicate threw, if anything. Call it after the solver has returned.
+  void rethrow() const {
+    if (thrown_) std::rethrow_exception(thrown_);
+  }
 
   /// Finishes the query after the solver has returned: rethrows what the predicate threw, or
   /// reports the query's error if it has one.

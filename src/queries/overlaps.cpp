@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/access.hpp"
+#include "core/solver_link.hpp"
 #include "queries/filtered_sink.hpp"
 
 namespace keel {
@@ -42,7 +43,7 @@ Result<> overlap(const World& world, const char* call, const Shape& shape, const
   OverlapSink sink(world, filter, hits);
   if (checkCanAsk(world, world.capabilities.queries.contains(QueryType::Overlap), check)) {
     const std::optional<PlacedShape> placed = placeQueryShape(world, shape, pose, check);
-    if (placed) world.adapter->overlap({placed->shape, placed->pose}, sink);
+    if (placed) askSolver(world, SolverOverlap{placed->shape, placed->pose}, sink);
   }
   sink.finish();
   return sink.conclude(check);

@@ -87,7 +87,7 @@ std::optional<Impact> impactAt(SolvedStep& step, std::size_t touch) {
   if (points.empty()) return std::nullopt;
   const ContactPoint at = middleOf(points);
   const float restitution =
-      rules.resolve({first, second, at.pointOnA, at.pointOnB, at.normal}).restitution;
+      rules.resolve({first, second, at.pointOnA, at.pointOnB, at.normal, at.triangle}).restitution;
   if (restitution == 0) return std::nullopt;
   return Impact{{step, first, at.pointOnA, -at.normal},
                 {step, second, at.pointOnB, at.normal},

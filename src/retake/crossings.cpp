@@ -42,8 +42,7 @@ Crossings::Plane Crossings::planeOf(const Encounter& met, float seconds) const {
   // A collider that is already deep may go only a little deeper.
   const float more =
       checking_ || met.gap < -met.thickness / 2 ? std::min(met.thickness / 50, sinking) : sinking;
-  Plane plane{&met, Piece(met.ownCollider->spec->shape.solver), otherPieceOf(met),
-              std::min(-sinking, met.clearance - more),
+  Plane plane{&met, ownPieceOf(met), otherPieceOf(met), std::min(-sinking, met.clearance - more),
               met.clearance > met.touchingGap ? -met.touchingGap / 4 : met.clearance - more / 2};
 
   // Between two samples, an arc dips below its chord by its radius times an eighth of its angle

@@ -23,10 +23,11 @@ inline bool meetsDynamicBodies(CcdMode mode) {
   return mode == CcdMode::Swept || mode == CcdMode::Speculative;
 }
 
-/// A member's collider, and one piece of another's.
+/// One piece of a member's collider, and one piece of another's.
 struct Encounter {
   std::size_t own{}, other{};  ///< The participants.
   const ColliderRecord *ownCollider{}, *otherCollider{};
+  std::uint32_t ownPiece{};  ///< The part of a concave collider.
   std::uint32_t piece{};
   Vec3 point{};         ///< The nearest point of the piece.
   Vec3 normal{};        ///< From the piece to the collider.
@@ -40,6 +41,10 @@ struct Encounter {
   bool flush{};  ///< The piece only continues another's surface, whose normal it has been given.
   ContactResponse response{};
 };
+
+inline Piece ownPieceOf(const Encounter& encounter) {
+  return Piece(encounter.ownCollider->spec->shape.solver, encounter.ownPiece);
+}
 
 inline Piece otherPieceOf(const Encounter& encounter) {
   return Piece(encounter.otherCollider->spec->shape.solver, encounter.piece);

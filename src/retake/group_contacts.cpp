@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/surfaces.hpp"
+
 namespace keel::detail {
 namespace {
 
@@ -68,12 +70,16 @@ Manifold GroupContacts::takePatch(Group& group, std::span<const Encounter*> pend
     return Piece(collider.spec->shape.solver, piece)
         .facet(group[body].flight.pose * collider.spec->offset, towards, dimension);
   };
-  const Facet own = facetOf(first.own, *first.ownCollider, 0, -first.normal);
+  const Facet own = facetOf(first.own, *first.ownCollider, first.ownPiece, -first.normal);
+  const ColliderSpec& surface = *first.otherCollider->spec;
   Patch patch(first.normal, dimension);
   for (const Encounter*& met : pending) {
-    if (met != nullptr && met->ownCollider != first.ownCollider) break;
+    if (met != nullptr &&
+        (met->ownCollider != first.ownCollider || met->ownPiece != first.ownPiece))
+      break;
     if (met == nullptr || met->otherCollider != first.otherCollider ||
-        dot(met->normal, first.normal) < kSamePlane)
+        dot(met->normal, first.normal) < kSamePlane ||
+        materialOfPiece(surface, met->piece) != materialOfPiece(surface, first.piece))
       continue;
     Manifold shared;
     if (own.count > 1)
@@ -255,7 +261,7 @@ void GroupContacts::report(Group& group, const ExactSolver& solver, std::uint32_
       pushes = pushes || impulse > 0;
       touches = touches || point.row.value <= slopOf(met);
       reported_.push_back(
-          {point.position - met.normal * gap, point.position, met.normal, gap, impulse});
+          {point.position - met.normal * gap, point.position, met.normal, gap, impulse, met.piece});
     }
     const bool isReported = group[met.own].record->dynamic() || group[met.other].record->dynamic();
     if (isReported && (pushes || touches))

@@ -12,6 +12,7 @@
 #include "kinds/joints/joints.hpp"
 #include "retake/floaters.hpp"
 #include "retake/group_sleep.hpp"
+#include "retake/seam_contacts.hpp"
 #include "retake/wheels.hpp"
 #include "support/vectors.hpp"
 
@@ -39,7 +40,7 @@ bool couldBeSweptUp(const State& state, const ColliderRecord& own, const Collide
 }
 
 bool isDeckFor(const State& state, const ColliderRecord& own, const ColliderRecord& other) {
-  return other.desc().oneWay && mayCollide(state, own, other);
+  return other.spec->hasDecks && mayCollide(state, own, other);
 }
 
 // Returns whether an impact may have been passed on between two bodies that were not closing. A
@@ -88,6 +89,7 @@ void Review::correct() {
   jointChecks_.run(step_, loads_, faults_);
   checkBounces();
   if (canRetake(world)) {
+    if (world.hasHadSeams) checkSeams(step_, faults_);
     checkFloaters(step_, faults_);
     checkWheels(world, neighbours_, faults_);
     CharacterChecks::run(step_, neighbours_, faults_);

@@ -7,8 +7,10 @@
 #include "contacts/each_hit.hpp"
 #include "contacts/neighbours.hpp"
 #include "contacts/rules.hpp"
+#include "core/solver_link.hpp"
 #include "kinds/characters/characters.hpp"
 #include "kinds/characters/parting.hpp"
+#include "retake/seam_contacts.hpp"
 #include "support/vectors.hpp"
 
 namespace keel::detail {
@@ -126,12 +128,15 @@ void Survey::lookFrom(std::size_t member, const ColliderRecord& collider) {
   const State& state = group_->world().state;
   const Sway sway(*collider.spec, (*group_)[member].flight, seconds_);
   findCandidates(member, collider, sway);
-  const std::size_t first = encounters_.size();
-  for (const ColliderId id : candidates_) {
-    const ColliderRecord& other = state.colliders[id];
-    lookAt({member, group_->meet(other.body), &collider, &other}, sway);
+  const std::size_t parts = solidsIn(collider.spec->shape.solver.geometry).size();
+  for (std::uint32_t part = 0; part < parts; ++part) {
+    const std::size_t first = encounters_.size();
+    for (const ColliderId id : candidates_) {
+      const ColliderRecord& other = state.colliders[id];
+      lookAt({member, group_->meet(other.body), &collider, &other, part}, sway);
+    }
+    hideFlushPieces(first);
   }
-  hideFlushPieces(first);
 }
 
 bool Survey::heeds(const BodyRecord& own, const BodyRecord& other) const {
@@ -156,7 +161,7 @@ bool Survey::mayMeet(const Participant& own, const ColliderRecord& collider,
 
 // A long body that is only being checked, such as a car over a road, is mostly clear of all that
 // its bounds meet. A box round its whole path shows that for far less than a look at each piece.
-void Survey::askSolver(const Flight& flight, const ColliderRecord& collider, const Sway& sway,
+void Survey::queryPath(const Flight& flight, const ColliderRecord& collider, const Sway& sway,
                        float margin) {
   const World& world = group_->world();
   const Vec3 travel = flight.linear * seconds_;
@@ -165,8 +170,10 @@ void Survey::askSolver(const Flight& flight, const ColliderRecord& collider, con
   if (neighbours_ != nullptr || sizeOf(travel) > sway.radius) {
     CandidateSink sink(collider.id, candidates_);
     const Pose halfway{start.position + travel / 2, start.rotation};
-    return world.adapter->overlap(
-        {collider.spec->shape.solver, halfway, sizeOf(travel) / 2 + sway.swing + margin}, sink);
+    return askSolver(world,
+                     SolverOverlap{collider.spec->shape.solver, halfway,
+                                   sizeOf(travel) / 2 + sway.swing + margin},
+                     sink);
   }
   const Bounds& bounds = collider.spec->shape.bounds;
   const Vec3 shift = inverse(start.rotation) * travel;
@@ -182,7 +189,7 @@ void Survey::findCandidates(std::size_t member, const ColliderRecord& collider, 
   const Participant& own = (*group_)[member];
   const Vec3 travel = own.flight.linear * seconds_;
   const float margin = kNearGap + 2 * kLeeway;
-  askSolver(own.flight, collider, sway, margin);
+  queryPath(own.flight, collider, sway, margin);
 
   const auto addBody = [&](BodyId id) {
     if (id == own.id) return;
@@ -261,7 +268,7 @@ void Survey::lookAt(Encounter encounter, const Sway& sway) {
   const Pose pose = inverse(toNow) * own.flight.pose * spec.offset;
   hits_.clear();
   PieceSink sink(encounter.otherCollider->id, hits_);
-  group_->world().adapter->overlap({spec.shape.solver,
+  group_->world().adapter->overlap({{solidsIn(spec.shape.solver.geometry)[encounter.ownPiece]},
                                     {pose.position, normalized(pose.rotation)},
                                     travel + margin,
                                     encounter.otherCollider->id,
@@ -273,14 +280,18 @@ void Survey::lookAt(Encounter encounter, const Sway& sway) {
 // Returns whether the member has got wholly to the solid side of a one-way collider since the step
 // began, as when it goes up through a deck and bounces off the ceiling.
 bool Survey::hasComeRound(const Encounter& met) const {
-  if (group_->time() == 0 || !met.otherCollider->desc().oneWay) return false;
+  const std::optional<Vec3> side = solidSideOf(group_->world(), *met.otherCollider, met.piece);
+  if (group_->time() == 0 || !side) return false;
   const Flight& own = (*group_)[met.own].flight;
   const auto isInFront = [&](ColliderId id) {
     const ColliderSpec& spec = *group_->world().state.colliders[id].spec;
-    return spec.desc.sensor || clearanceOf(Piece(spec.shape.solver), own.pose * spec.offset,
-                                           met.point, met.normal) >= -2 * met.touchingGap;
+    const Pose pose = own.pose * spec.offset;
+    const float extent =
+        extentAlong(spec.shape.solver.geometry, inverse(pose.rotation) * -met.normal);
+    return spec.desc.sensor ||
+           dot(pose.position - met.point, met.normal) - extent >= -2 * met.touchingGap;
   };
-  return dot(met.normal, solidSideOf(group_->world(), *met.otherCollider)) >= kLandingCosine &&
+  return dot(met.normal, *side) >= kLandingCosine &&
          std::ranges::all_of((*group_)[met.own].record->colliders, isInFront);
 }
 
@@ -293,8 +304,8 @@ void Survey::addHit(Encounter encounter, const SolverHit& hit, const Pose& toNow
       toNow.rotation *
       (dot(hit.normal, hit.surfaceNormal) > kOnFace ? hit.surfaceNormal : hit.normal);
   encounter.gap = -hit.depth;
-  encounter.clearance = clearanceOf(Piece(encounter.ownCollider->spec->shape.solver), pose,
-                                    encounter.point, encounter.normal);
+  if (group_->world().hasHadSeams) turnOffSeam(*group_, encounter);
+  encounter.clearance = clearanceOf(ownPieceOf(encounter), pose, encounter.point, encounter.normal);
   encounter.touchingGap =
       std::min(0.001F, encounter.thickness / 20) + 5e-7F * sizeOf(encounter.point);
   if (!std::isfinite(encounter.gap + encounter.clearance)) return;
@@ -302,11 +313,11 @@ void Survey::addHit(Encounter encounter, const SolverHit& hit, const Pose& toNow
   encounter.near = encounter.gap <= nearGapOf(encounter.own);
   if (encounter.near) {
     const ColliderId other = encounter.otherCollider->id;
-    encounter.response =
-        Rules(group_->world())
-            .resolve({other, encounter.ownCollider->id, encounter.point,
-                      encounter.point + encounter.normal * encounter.gap, encounter.normal},
-                     hasComeRound(encounter) ? other : ColliderId{});
+    encounter.response = Rules(group_->world())
+                             .resolve({other, encounter.ownCollider->id, encounter.point,
+                                       encounter.point + encounter.normal * encounter.gap,
+                                       encounter.normal, encounter.piece},
+                                      hasComeRound(encounter) ? other : ColliderId{});
   }
   if (encounter.response.enabled) encounters_.push_back(encounter);
 }

@@ -30,7 +30,7 @@ class Survey {
   void lookFrom(std::size_t member, const ColliderRecord& collider);
   bool mayMeet(const Participant& own, const ColliderRecord& collider,
                const ColliderRecord& other) const;
-  void askSolver(const Flight& flight, const ColliderRecord& collider, const Sway& sway,
+  void queryPath(const Flight& flight, const ColliderRecord& collider, const Sway& sway,
                  float margin);
   void findCandidates(std::size_t member, const ColliderRecord& collider, const Sway& sway);
   bool heeds(const BodyRecord& own, const BodyRecord& other) const;

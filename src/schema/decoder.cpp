@@ -38,6 +38,12 @@ void Decoder::get(Vector<std::byte>& bytes) {
   bytes.assign(read.begin(), read.end());
 }
 
+void Decoder::get(TileArray& tiles) {
+  std::vector<std::uint8_t> numbers;
+  get(numbers);
+  tiles = numbers;
+}
+
 std::uint64_t Decoder::getVarint() {
   std::uint64_t bits = 0;
   for (int shift = 0; shift < 63; shift += 7) {

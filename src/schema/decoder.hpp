@@ -146,6 +146,7 @@ class Decoder {
   }
 
   void get(bool& flag);
+  void get(TileArray& tiles);
   void get(Vector<std::byte>& bytes);
   std::uint64_t getVarint();
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "shapes/tile_array.hpp"
 #include "support/allowance.hpp"
 
 namespace keel::detail {
@@ -52,6 +53,12 @@ void Catalog::padFor(std::uint64_t points, std::uint64_t otherBytes, std::uint64
   ByteWriter out(definitions_, definitions_.size());
   Encoder(out, this)(kPaddingTag,
                      std::vector<std::byte>(static_cast<std::size_t>(std::min(missing, most))));
+}
+
+void Encoder::put(const TileArray& tiles) {
+  if (catalog_ == nullptr) return out_.put(digestOf(tiles));
+  out_.put(static_cast<std::uint32_t>(tiles.size()));
+  out_.putBytes(std::as_bytes(std::span<const std::uint8_t>(tiles.toVector())));
 }
 
 // LEB128: seven bits a byte from the lowest, with the top bit set on every byte but the last.

@@ -93,6 +93,8 @@ class Encoder {
     out_.putBytes(bytes);
   }
 
+  void put(const TileArray& tiles);
+
   template <class T>
   static bool hasDefault(const T& value, const auto& row) {
     return sameBits(value.*row.member, defaultOf<T>().*row.member);

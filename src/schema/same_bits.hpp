@@ -32,7 +32,8 @@ bool sameBits(const T& a, const T& b) {
     return std::bit_cast<Bits>(a) == std::bit_cast<Bits>(b);
   } else if constexpr (Nullable<T>) {
     return a && b ? &*a == &*b || sameBits(*a, *b) : !a && !b;
-  } else if constexpr (std::is_scalar_v<T> || AnyId<T> || std::is_same_v<T, std::string>) {
+  } else if constexpr (std::is_scalar_v<T> || AnyId<T> || std::is_same_v<T, std::string> ||
+                       std::is_same_v<T, TileArray>) {
     return a == b;
   } else if constexpr (std::is_same_v<T, Mat3>) {
     return sameBits(a.m, b.m);

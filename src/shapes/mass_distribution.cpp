@@ -109,6 +109,12 @@ MassDistribution integrate(const ConvexHull& hull) {
   return sum.total();
 }
 
+MassDistribution integrate(const ConvexParts& solid) {
+  MassDistribution sum;
+  for (const ConvexHull& part : solid.parts) sum.add(integrate(part));
+  return sum;
+}
+
 template <class Geometry>
 MassDistribution integrateOnce(const Shape& shape) {
   return *cooked<MassDistribution>(shape, {&kDistributionOwner}, [&shape] {
@@ -149,6 +155,7 @@ MassDistribution distributionOf(const Shape& geometry, bool planar) {
   }
   if (geometry.type() == ShapeType::Polygon) return integrateOnce<Polygon>(geometry);
   if (geometry.type() == ShapeType::ConvexHull) return integrateOnce<ConvexHull>(geometry);
+  if (geometry.type() == ShapeType::ConvexParts) return integrateOnce<ConvexParts>(geometry);
   return {};
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <span>
 
+#include "keel/solver/tile_edges.hpp"
 #include "shapes/prepared_shape.hpp"
 
 namespace keel::detail {
@@ -36,35 +37,80 @@ std::array<Vec3, 3> cornersOfPiece(const Shape& shape, std::uint32_t index) {
     return {sampleOf(*field, row, column), sampleOf(*field, row + 1, column + 1),
             sampleOf(*field, row + 1 - half, column + half)};
   }
+  if (const auto* map = shape.as<TileMap>()) {
+    const auto [from, to] = tileSegment(*map, index);
+    return {from, from, to};
+  }
   const auto* open = shape.as<Polyline>();
   const std::vector<Vec3>& points = open != nullptr ? open->points : shape.as<Chain>()->points;
   return {points[index], points[index], points[(index + 1) % points.size()]};
 }
 
-float roundingOf(const Shape& shape) {
-  if (const auto* sphere = shape.as<Sphere>()) return sphere->radius;
-  if (const auto* circle = shape.as<Circle>()) return circle->radius;
-  const auto* capsule = shape.as<Capsule>();
+}  // namespace
+
+Piece::Piece(const SolverShape& shape, std::uint32_t index) : shape_(&shape.geometry) {
+  if (!isHollow(shape_->type())) {
+    if (isConcave(*shape_)) shape_ = &convexPartsOf(*shape_)[index];
+    return;
+  }
+  corners_ = cornersOfPiece(shape.geometry, index);
+  for (Vec3& corner : corners_) corner = times(corner, shape.scale);
+  frontSign_ = shape.scale.x * shape.scale.y * shape.scale.z < 0 ? -1 : 1;
+  if (shape_->type() == ShapeType::HeightField && index % 2 == 0) frontSign_ = -frontSign_;
+}
+
+float Piece::rounding() const {
+  if (const auto* sphere = shape_->as<Sphere>()) return sphere->radius;
+  if (const auto* circle = shape_->as<Circle>()) return circle->radius;
+  const auto* capsule = shape_->as<Capsule>();
   return capsule != nullptr ? capsule->radius : 0;
 }
 
-}  // namespace
+Precise Piece::support(const Precise& direction) const {
+  const auto along = [&direction](Vec3 point) { return direction.dot(toPrecise(point)); };
+  const auto farthest = [&along](std::span<const Vec3> points) {
+    return toPrecise(*std::ranges::max_element(points, {}, along));
+  };
+  const Precise across = unitOf({direction.x, 0, direction.z});
+  if (isHollow(shape_->type())) return farthest(corners_);
+  if (const auto* polygon = shape_->as<Polygon>()) return farthest(polygon->points);
+  if (const auto* hull = shape_->as<ConvexHull>()) return farthest(hull->points);
+  if (const auto* drum = shape_->as<Cylinder>())
+    return across * drum->radius + Precise{0, std::copysign(drum->halfHeight, direction.y)};
+  if (const auto* cone = shape_->as<Cone>()) {
+    const Precise apex{0, cone->halfHeight};
+    const Precise rim = across * cone->radius - apex;
+    return direction.dot(apex) > direction.dot(rim) ? apex : rim;
+  }
+  return toPrecise(farthestCorner(toFloats(unitOf(direction)), {}));
+}
 
-Piece::Piece(const SolverShape& shape, std::uint32_t index) : shape_(&shape) {
-  if (!isHollow(shape.geometry.type())) return;
-  corners_ = cornersOfPiece(shape.geometry, index);
-  for (Vec3& corner : corners_) corner = times(corner, shape.scale);
+Bounds Piece::bounds() const {
+  if (isHollow(shape_->type())) return boundsOf(corners_);
+  const auto reach = [this](float sign) {
+    return Vec3{extentAlong(*shape_, {sign, 0, 0}), extentAlong(*shape_, {0, sign, 0}),
+                extentAlong(*shape_, {0, 0, sign})} *
+           sign;
+  };
+  return {reach(-1), reach(1)};
+}
+
+Vec3 Piece::front() const {
+  const ShapeType type = shape_->type();
+  if (type == ShapeType::TileMap) return -acrossOf(normalized(corners_[2] - corners_[0]));
+  if (type != ShapeType::TriangleMesh && type != ShapeType::HeightField) return {};
+  return toFloats(unitOf(areaNormal(corners_[0], corners_[1], corners_[2]))) * frontSign_;
 }
 
 float Piece::extent(const Pose& pose, Vec3 direction) const {
   const Vec3 local = inverse(pose.rotation) * direction;
-  return isHollow(shape_->geometry.type()) ? dot(farthestOf(corners_, local), local)
-                                           : extentAlong(*shape_, local);
+  return isHollow(shape_->type()) ? dot(farthestOf(corners_, local), local)
+                                  : extentAlong(*shape_, local);
 }
 
 // On a curved side the tilt must not move the point round the rim, or a wheel would have a flat.
 Vec3 Piece::farthestCorner(Vec3 direction, Vec3 untilted) const {
-  const Shape& shape = shape_->geometry;
+  const Shape& shape = *shape_;
   const auto cornerOf = [direction](Vec3 half) {
     return Vec3{direction.x < 0 ? -half.x : half.x, direction.y < 0 ? -half.y : half.y,
                 direction.z < 0 ? -half.z : half.z};
@@ -96,7 +142,7 @@ Facet Piece::facet(const Pose& pose, Vec3 direction, Dimension dimension) const 
   const Vec3 first = acrossOf(local) * kFacetTilt;
   const Vec3 second = cross(local, first);
 
-  Facet facet{.radius = roundingOf(shape_->geometry)};
+  Facet facet{.radius = rounding()};
   for (std::size_t turn = 0; turn < kCosines.size(); turn += dimension == Dimension::Two ? 4 : 1) {
     const Vec3 tilted = local + first * kCosines[turn] + second * kCosines[(turn + 6) % 8];
     const Vec3 corner = farthestCorner(tilted, local);

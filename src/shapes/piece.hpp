@@ -1,4 +1,5 @@
-// One convex piece of a prepared shape: all of a solid, a mesh's triangle or an outline's segment.
+// One convex piece of a prepared shape: all of a convex solid, a part of a concave one, a mesh's
+// triangle or an outline's segment.
 #pragma once
 
 #include <array>
@@ -7,6 +8,8 @@
 
 #include "keel/options.hpp"
 #include "keel/solver/records.hpp"
+#include "math/bounds.hpp"
+#include "shapes/precise.hpp"
 
 namespace keel::detail {
 
@@ -32,11 +35,24 @@ class Piece {
   /// farthest point.
   Facet facet(const Pose& pose, Vec3 direction, Dimension dimension) const;
 
+  // The rest are in the shape's own frame. A piece is the points within `rounding` of its core.
+
+  float rounding() const;
+
+  /// Returns a point of the core that is farthest along a direction of any length.
+  Precise support(const Precise& direction) const;
+
+  Bounds bounds() const;
+
+  /// Returns the normal of a piece that is solid from one side, and zero for any other piece.
+  Vec3 front() const;
+
  private:
   Vec3 farthestCorner(Vec3 direction, Vec3 untilted) const;
 
-  const SolverShape* shape_;
+  const Shape* shape_;
   std::array<Vec3, 3> corners_{};  // of a hollow shape's piece; a segment repeats one
+  float frontSign_{1};             // -1 if they are clockwise from its solid side
 };
 
 /// Returns a unit vector that is square to a unit one. It is in the XY plane if that one is.

@@ -5,6 +5,7 @@
 // the form.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 
@@ -31,6 +32,10 @@ struct Preparation {
 
   bool checkCount(const char* name, std::size_t count, std::size_t least) const;
 
+  /// Checks the length of a list that has a material for each `piece`.
+  bool checkMaterials(std::span<const std::uint8_t> materials, std::size_t pieces,
+                      const char* piece) const;
+
   /// Checks that the solid that `points` make is no thinner than the smallest feature.
   bool checkThickness(double meters) const;
 };
@@ -42,12 +47,17 @@ struct PointForm {
   Bounds bounds;
   double feature{};         ///< A solid's thickness, or the length of the shortest segment.
   std::size_t featureAt{};  ///< The authored point at the end of that segment.
+  std::uint8_t highestMaterial{};
 
   PreparedShape prepared() const {
-    return {
-        {geometry}, {}, bounds, isHollow(geometry.type()) ? 0 : static_cast<float>(feature / 3)};
+    const float thickness = isHollow(geometry.type()) ? 0 : static_cast<float>(feature / 3);
+    return {{geometry}, {}, bounds, thickness, highestMaterial};
   }
 };
+
+inline std::uint8_t highestIndexIn(std::span<const std::uint8_t> materials) {
+  return materials.empty() ? std::uint8_t{} : std::ranges::max(materials);
+}
 
 using Prepared = std::optional<PreparedShape>;
 
@@ -64,5 +74,7 @@ Prepared prepare(const Cone& cone, const Preparation& job);
 Prepared prepare(const ConvexHull& hull, const Preparation& job);
 Prepared prepare(const TriangleMesh& mesh, const Preparation& job);
 Prepared prepare(const HeightField& field, const Preparation& job);
+Prepared prepare(const ConvexParts& solid, const Preparation& job);
+Prepared prepare(const TileMap& map, const Preparation& job);
 
 }  // namespace keel::detail

@@ -1,4 +1,4 @@
-// Reduces a ConvexHull to its corners, and refuses one that is flat.
+// Reduces a ConvexHull, or each of a ConvexParts, to its corners, and refuses one that is flat.
 #include <algorithm>
 #include <cstddef>
 #include <limits>
@@ -10,6 +10,7 @@
 #include "shapes/hull.hpp"
 #include "shapes/precise.hpp"
 #include "shapes/preparation.hpp"
+#include "shapes/shared_geometry.hpp"
 
 namespace keel::detail {
 namespace {
@@ -65,7 +66,38 @@ std::shared_ptr<PointForm> cookHull(std::vector<Vec3> points, const Preparation&
   return std::make_shared<PointForm>(PointForm{ConvexHull{std::move(corners)}, bounds, thickness});
 }
 
+// The solid is as thick as its parts are on average, so that one sliver does not condemn it.
+std::shared_ptr<PointForm> cookParts(const ConvexParts& solid, const Preparation& job) {
+  if (!job.checkCount("parts", solid.parts.size(), 1)) return {};
+  if (solid.parts.size() > limits::kMaxConvexParts) {
+    job.check.refuse(ErrorCode::LimitExceeded, "parts", "holds {}; it must hold at most {}",
+                     solid.parts.size(), limits::kMaxConvexParts);
+    return {};
+  }
+  auto form = std::make_shared<PointForm>();
+  ConvexParts whole;
+  std::vector<Shape> parts;
+  for (const ConvexHull& hull : solid.parts) {
+    const Checker::Scope scope(job.check, {"parts", parts.size()});
+    const std::shared_ptr<PointForm> part = cookHull(hull.points, job);
+    if (!part) return {};
+    parts.push_back(part->geometry);
+    whole.parts.push_back(*part->geometry.as<ConvexHull>());
+    form->bounds = merged(form->bounds, part->bounds);
+    form->feature += part->feature / static_cast<double>(solid.parts.size());
+  }
+  form->geometry = ShapeAccess::concave(std::move(whole), std::move(parts));
+  return form;
+}
+
 }  // namespace
+
+Prepared prepare(const ConvexParts& solid, const Preparation& job) {
+  const auto form = cooked<PointForm>(job.shape, {&kHullOwner, job.factor},
+                                      [&] { return cookParts(solid, job); });
+  if (!form || !job.checkThickness(form->feature)) return std::nullopt;
+  return form->prepared();
+}
 
 Prepared prepare(const ConvexHull& hull, const Preparation& job) {
   const auto form = cooked<PointForm>(job.shape, {&kHullOwner, job.factor},

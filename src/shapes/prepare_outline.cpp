@@ -1,18 +1,23 @@
 // Prepares the 2D shapes that are made of points.
 //
 // A polygon is judged against its convex hull: it is convex if it meets the hull's corners in
-// order, and never strays from the edge between two of them by more than rounding.
+// order, and never strays from the edge between two of them by more than rounding. Any other is
+// cut into convex parts.
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <numeric>
 #include <utility>
 #include <vector>
 
 #include "keel/solver/shape_cache.hpp"
+#include "shapes/concave_polygon.hpp"
 #include "shapes/precise.hpp"
 #include "shapes/preparation.hpp"
+#include "shapes/shared_geometry.hpp"
+#include "shapes/tile_geometry.hpp"
 
 namespace keel::detail {
 namespace {
@@ -127,12 +132,10 @@ double widthOf(std::span<const Vec3> ring) {
   return width;
 }
 
-bool checkConvex(const Outline& outline, Corners hull, double tolerance, Checker& check) {
+bool followsHull(const Outline& outline, Corners hull, double tolerance) {
   std::rotate(hull.begin(), std::ranges::min_element(hull), hull.end());
   if (hull[1] > hull.back()) std::reverse(hull.begin() + 1, hull.end());
-  if (!std::ranges::is_sorted(hull)) {
-    return check.invalid("points", "make an outline that crosses itself; a Polygon must be convex");
-  }
+  if (!std::ranges::is_sorted(hull)) return false;
 
   hull.push_back(hull.front() + outline.size());
   const auto vertex = [&outline](std::size_t at) { return outline[at % outline.size()]; };
@@ -140,13 +143,61 @@ bool checkConvex(const Outline& outline, Corners hull, double tolerance, Checker
     const Vec3 from = vertex(hull[edge]).point;
     const Vec3 to = vertex(hull[edge + 1]).point;
     for (std::size_t at = hull[edge] + 1; at < hull[edge + 1]; ++at) {
-      if (std::abs(leftOf(from, to, vertex(at).point)) <= tolerance) continue;
-      return check.invalid({"points", vertex(at).authored},
-                           "makes the outline concave; a Polygon must be convex, so split it into "
-                           "several colliders or use a Chain");
+      if (std::abs(leftOf(from, to, vertex(at).point)) > tolerance) return false;
     }
   }
   return true;
+}
+
+bool checkSimple(const Outline& outline, std::span<const Vec3> ring, Checker& check) {
+  const auto crossing = findCrossing(ring);
+  const auto edge = [&outline](std::size_t at) {
+    return fmt::format("points[{}] to points[{}]", outline[at].authored,
+                       outline[(at + 1) % outline.size()].authored);
+  };
+  return !crossing ||
+         check.invalid(
+             "points",
+             "make an outline that crosses itself: the edge from {} meets the edge from {}",
+             edge((*crossing)[0]), edge((*crossing)[1]));
+}
+
+std::shared_ptr<PointForm> cookConcave(const Outline& outline, double tolerance, Checker& check) {
+  if (outline.size() > limits::kMaxConcaveCorners) {
+    check.refuse(ErrorCode::LimitExceeded, "points",
+                 "holds {}; a concave Polygon must have at most {}, so split it or use a Chain",
+                 outline.size(), limits::kMaxConcaveCorners);
+    return {};
+  }
+  std::vector<Vec3> ring;
+  for (const Vertex& vertex : outline) ring.push_back(vertex.point);
+  if (!checkSimple(outline, ring, check)) return {};
+
+  // Dropping the points on straight edges spares slivers, unless it closes a hairline gap.
+  Corners all(outline.size());
+  std::iota(all.begin(), all.end(), std::size_t{});
+  if (std::vector<Vec3> sharp = sharpCorners(outline, all, tolerance);
+      sharp.size() >= 3 && !findCrossing(sharp))
+    ring = std::move(sharp);
+
+  double doubledArea = 0;
+  double perimeter = 0;
+  for (std::size_t at = 0; at < ring.size(); ++at) {
+    doubledArea += areaNormal(ring[0], ring[at], ring[(at + 1) % ring.size()]).z;
+    perimeter += between(ring[at], ring[(at + 1) % ring.size()]).length();
+  }
+  if (doubledArea < 0) std::ranges::reverse(ring);
+  std::vector<Shape> parts = cutIntoConvexParts(ring);
+  if (parts.empty()) {
+    check.invalid("points", "make an outline that all but crosses itself");
+    return {};
+  }
+
+  // For a strip of any form, this is about its width.
+  const double width = std::abs(doubledArea) / perimeter;
+  const Bounds bounds = boundsOf(ring);
+  return std::make_shared<PointForm>(
+      PointForm{ShapeAccess::concave(Polygon{std::move(ring)}, std::move(parts)), bounds, width});
 }
 
 std::shared_ptr<PointForm> cookPolygon(std::span<const Vec3> points, const Preparation& job) {
@@ -167,7 +218,7 @@ std::shared_ptr<PointForm> cookPolygon(std::span<const Vec3> points, const Prepa
     job.check.invalid("points", "all lie on one line; a Polygon must have an area");
     return {};
   }
-  if (!checkConvex(outline, hull, tolerance, job.check)) return {};
+  if (!followsHull(outline, hull, tolerance)) return cookConcave(outline, tolerance, job.check);
 
   const Bounds bounds = boundsOf(corners);
   const double width = widthOf(corners);
@@ -200,7 +251,9 @@ std::shared_ptr<PointForm> cookRun(const Run& authored, const Preparation& job) 
   constexpr bool kClosed = std::is_same_v<Run, Chain>;
   constexpr std::size_t kLeast = kClosed ? 3 : 2;
   if (!job.checkCount("points", authored.points.size(), kLeast) ||
-      !job.checkPoints("points", authored.points)) {
+      !job.checkPoints("points", authored.points) ||
+      !job.checkMaterials(authored.materials, authored.points.size() - (kClosed ? 0 : 1),
+                          "segment")) {
     return {};
   }
 
@@ -227,6 +280,7 @@ std::shared_ptr<PointForm> cookRun(const Run& authored, const Preparation& job) 
   for (const Vertex& vertex : outline) run.points.push_back(vertex.point);
   form->bounds = boundsOf(run.points);
   form->geometry = std::move(run);
+  form->highestMaterial = highestIndexIn(authored.materials);
   if (outline.size() < all.size())
     keepCooked(form->geometry, {&kNumbersOwner}, numberSegments(all, outline));
   return form;
@@ -263,6 +317,8 @@ Prepared prepare(const Chain& chain, const Preparation& job) { return prepareRun
 std::uint32_t authoredPiece(const Shape& authored, const PreparedShape& prepared,
                             std::uint32_t piece) {
   const Shape& geometry = prepared.solver.geometry;
+  if (geometry.type() == ShapeType::Polygon) return 0;
+  if (geometry.type() == ShapeType::TileMap) return piece / kPiecesPerTile;
   if (countRunPoints(geometry) == countRunPoints(authored)) return piece;
   const auto numbers =
       std::static_pointer_cast<const SegmentNumbers>(findCooked(geometry, {&kNumbersOwner}));

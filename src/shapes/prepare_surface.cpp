@@ -23,13 +23,14 @@ using Triangle = std::array<Vec3, 3>;
 
 struct MeshSurvey {
   Bounds bounds;  // Covers all the vertices, used or not.
-  Triangle largest{};
+  std::uint8_t highestMaterial{};
 };
 
 // The indices of the lowest and highest samples. They point at a hole only if every sample is a
 // hole.
 struct HeightSurvey {
   std::size_t lowest{}, highest{};
+  std::uint8_t highestMaterial{};
 };
 
 Bounds scaledBounds(const Bounds& bounds, Vec3 factor) {
@@ -58,47 +59,48 @@ bool checkIndices(const TriangleMesh& mesh, Checker& check) {
     return check.invalid("indices", "holds {}; it must hold 3 for each of one or more triangles",
                          mesh.indices.size());
   }
-  for (std::size_t at = 0; at < mesh.indices.size(); ++at) {
-    if (mesh.indices[at] < mesh.vertices.size()) continue;
-    return check.invalid({"indices", at}, "is {}; it must be below {}, the number of vertices",
-                         mesh.indices[at], mesh.vertices.size());
-  }
-  return true;
+  // A loop with no early exit is several times quicker, which counts in loading a stored mesh.
+  const auto count = static_cast<std::uint32_t>(mesh.vertices.size());
+  std::uint32_t beyond = 0;
+  for (const std::uint32_t index : mesh.indices) beyond |= index >= count ? 1U : 0U;
+  if (beyond == 0) return true;
+  std::size_t at = 0;
+  while (mesh.indices[at] < count) ++at;
+  return check.invalid({"indices", at}, "is {}; it must be below {}, the number of vertices",
+                       mesh.indices[at], count);
 }
 
 std::shared_ptr<MeshSurvey> surveyMesh(const TriangleMesh& mesh, const Preparation& job) {
-  if (!job.checkCount("vertices", mesh.vertices.size(), 3) || !checkIndices(mesh, job.check)) {
+  if (!job.checkCount("vertices", mesh.vertices.size(), 3) || !checkIndices(mesh, job.check) ||
+      !job.checkMaterials(mesh.materials, mesh.indices.size() / 3, "triangle")) {
     return {};
   }
-  if (!std::ranges::all_of(mesh.vertices, isFinite)) {
+  if (!std::ranges::all_of(mesh.vertices, [](Vec3 vertex) { return isFinite(vertex); })) {
     job.checkPoints("vertices", mesh.vertices);
     return {};
   }
-
-  auto survey = std::make_shared<MeshSurvey>();
-  survey->bounds = boundsOf(mesh.vertices);
-  double largestArea = 0;
-  for (std::size_t at = 0; at < mesh.indices.size(); at += 3) {
-    const Triangle triangle{mesh.vertices[mesh.indices[at]], mesh.vertices[mesh.indices[at + 1]],
-                            mesh.vertices[mesh.indices[at + 2]]};
-    const double area = areaOf(triangle);
-    if (area <= largestArea || isSliver(triangle)) continue;
-    largestArea = area;
-    survey->largest = triangle;
-  }
-  if (largestArea > 0) return survey;
-  job.check.invalid("indices", "make no triangle with an area; a TriangleMesh must have one");
-  return {};
+  return std::make_shared<MeshSurvey>(
+      MeshSurvey{boundsOf(mesh.vertices), highestIndexIn(mesh.materials)});
 }
 
-bool checkLargestTriangle(Triangle triangle, const Preparation& job) {
-  for (Vec3& corner : triangle) corner = times(corner, job.factor);
-  const double side = std::sqrt(2 * areaOf(triangle));
-  return side >= job.rules.smallestFeature ||
-         job.check.invalid("vertices",
+// The search ends at the first triangle that is large enough, which is nearly always the first.
+bool checkLargestTriangle(const TriangleMesh& mesh, const Preparation& job) {
+  double largest = 0;
+  for (std::size_t at = 0; at < mesh.indices.size(); at += 3) {
+    Triangle triangle{mesh.vertices[mesh.indices[at]], mesh.vertices[mesh.indices[at + 1]],
+                      mesh.vertices[mesh.indices[at + 2]]};
+    if (isSliver(triangle)) continue;
+    for (Vec3& corner : triangle) corner = times(corner, job.factor);
+    largest = std::max(largest, std::sqrt(2 * areaOf(triangle)));
+    if (largest >= job.rules.smallestFeature) return true;
+  }
+  if (largest == 0)
+    return job.check.invalid("indices",
+                             "make no triangle with an area; a TriangleMesh must have one");
+  return job.check.invalid("vertices",
                            "make no triangle over {:g} across; one must be at least {:g}, the "
                            "solver's smallest feature",
-                           job.inUnits(side), job.inUnits(job.rules.smallestFeature));
+                           job.inUnits(largest), job.inUnits(job.rules.smallestFeature));
 }
 
 bool checkGrid(const HeightField& field, Checker& check) {
@@ -124,7 +126,8 @@ bool checkSpan(const char* name, float span, std::uint32_t samples, float factor
                             span, least / toSi));
 }
 
-std::shared_ptr<HeightSurvey> surveyHeights(std::span<const float> heights, Checker& check) {
+std::shared_ptr<HeightSurvey> surveyHeights(const HeightField& field, Checker& check) {
+  const std::span<const float> heights = field.heights;
   auto survey = std::make_shared<HeightSurvey>();
   for (std::size_t at = 0; at < heights.size(); ++at) {
     if (!std::isfinite(heights[at])) {
@@ -136,6 +139,7 @@ std::shared_ptr<HeightSurvey> surveyHeights(std::span<const float> heights, Chec
     if (heights[at] < heights[survey->lowest]) survey->lowest = at;
     if (heights[at] > heights[survey->highest]) survey->highest = at;
   }
+  survey->highestMaterial = highestIndexIn(field.materials);
   return survey;
 }
 
@@ -150,20 +154,23 @@ Prepared prepare(const TriangleMesh& mesh, const Preparation& job) {
   const Bounds bounds = scaledBounds(survey->bounds, job.factor);
   const bool inRange = contains(grown({{}, {}}, limits::kMaxSize), bounds) ||
                        job.checkPoints("vertices", mesh.vertices);
-  if (!inRange || !checkLargestTriangle(survey->largest, job)) return std::nullopt;
-  return PreparedShape{{job.shape, job.factor}, {}, bounds};
+  if (!inRange || !checkLargestTriangle(mesh, job)) return std::nullopt;
+  return PreparedShape{{job.shape, job.factor}, {}, bounds, 0, survey->highestMaterial};
 }
 
 Prepared prepare(const HeightField& field, const Preparation& job) {
-  const bool valid = checkGrid(field, job.check) &&
-                     checkSpan("scale.x", field.scale.x, field.columns, job.factor.x, job) &&
-                     job.check.number("scale.y", field.scale.y, positive(limits::kMaxSize),
-                                      std::abs(job.factor.y)) &&
-                     checkSpan("scale.z", field.scale.z, field.rows, job.factor.z, job);
+  const bool valid =
+      checkGrid(field, job.check) &&
+      job.checkMaterials(field.materials, std::size_t{field.columns - 1} * (field.rows - 1),
+                         "cell") &&
+      checkSpan("scale.x", field.scale.x, field.columns, job.factor.x, job) &&
+      job.check.number("scale.y", field.scale.y, positive(limits::kMaxSize),
+                       std::abs(job.factor.y)) &&
+      checkSpan("scale.z", field.scale.z, field.rows, job.factor.z, job);
   if (!valid) return std::nullopt;
 
   const auto survey = cooked<HeightSurvey>(job.shape, {&kSurveyOwner},
-                                           [&] { return surveyHeights(field.heights, job.check); });
+                                           [&] { return surveyHeights(field, job.check); });
   if (!survey) return std::nullopt;
 
   const Vec3 toSi = times(field.scale, job.factor);
@@ -176,7 +183,8 @@ Prepared prepare(const HeightField& field, const Preparation& job) {
     }
   }
   const Bounds grid{{-0.5F, height(survey->lowest), -0.5F}, {0.5F, height(survey->highest), 0.5F}};
-  return PreparedShape{{job.shape, job.factor}, {}, scaledBounds(grid, toSi)};
+  return PreparedShape{
+      {job.shape, job.factor}, {}, scaledBounds(grid, toSi), 0, survey->highestMaterial};
 }
 
 }  // namespace keel::detail

@@ -9,6 +9,7 @@
 #include "keel/limits.hpp"
 #include "schema/tables/shapes.hpp"
 #include "shapes/preparation.hpp"
+#include "shapes/tile_geometry.hpp"
 
 namespace keel::detail {
 namespace {
@@ -23,7 +24,7 @@ constexpr Range kAnyFinite = within(std::numeric_limits<float>::max());
 
 bool isPlanarShape(ShapeType type) {
   return type == ShapeType::Circle || type == ShapeType::Rectangle || type == ShapeType::Polygon ||
-         type == ShapeType::Polyline || type == ShapeType::Chain;
+         type == ShapeType::Polyline || type == ShapeType::Chain || type == ShapeType::TileMap;
 }
 
 bool checkKind(ShapeType type, Checker& check) {
@@ -96,6 +97,13 @@ bool Preparation::checkCount(const char* name, std::size_t count, std::size_t le
                                          toString(shape.type()), least);
 }
 
+bool Preparation::checkMaterials(std::span<const std::uint8_t> materials, std::size_t pieces,
+                                 const char* piece) const {
+  return materials.empty() || materials.size() == pieces ||
+         check.invalid("materials", "holds {}; it must be empty, or hold {}, one for each {}",
+                       materials.size(), pieces, piece);
+}
+
 bool Preparation::checkThickness(double meters) const {
   return static_cast<float>(meters) >= rules.smallestFeature ||
          check.invalid("points",
@@ -122,8 +130,21 @@ std::optional<PreparedShape> prepareShape(const Shape& shape, Vec3 scale, const 
   return visitHeld(shape, [&job](const auto& geometry) { return prepare(geometry, job); });
 }
 
-float extentAlong(const SolverShape& shape, Vec3 direction) {
-  const Shape& geometry = shape.geometry;
+std::uint8_t materialIndexOf(const Shape& authored, std::uint32_t piece) {
+  if (const auto* map = authored.as<TileMap>()) {
+    const TileKind* kind = kindOfTile(*map, piece);
+    return kind != nullptr ? kind->material : std::uint8_t{};
+  }
+  if (authored.type() == ShapeType::HeightField) piece /= 2;
+  return visitHeld(authored, [piece](const auto& geometry) {
+    if constexpr (requires { geometry.materials; }) {
+      if (piece < geometry.materials.size()) return geometry.materials[piece];
+    }
+    return std::uint8_t{};
+  });
+}
+
+float extentAlong(const Shape& geometry, Vec3 direction) {
   const Vec3 size = absolute(direction);
   if (const auto* box = geometry.as<Box>()) return dot(box->halfExtents, size);
   if (const auto* sphere = geometry.as<Sphere>()) return sphere->radius * length(direction);
@@ -143,7 +164,10 @@ float extentAlong(const SolverShape& shape, Vec3 direction) {
     const float apex = cone->halfHeight * direction.y;
     return std::max(apex, cone->radius * across - apex);
   }
-  return 0;
+  float extent = convexPartsOf(geometry).empty() ? 0 : -kInfinity;
+  for (const Shape& part : convexPartsOf(geometry))
+    extent = std::max(extent, extentAlong(part, direction));
+  return extent;
 }
 
 }  // namespace keel::detail

@@ -24,6 +24,8 @@ struct PreparedShape {
 
   /// About how far a solid's surface is from its centre, where that is least. 0 if it is hollow.
   float thickness{};
+
+  std::uint8_t highestMaterial{};  ///< The greatest index that its pieces have into `materials`.
 };
 
 /// A world's units and size limit for shapes. The dimension comes from the checker.
@@ -39,11 +41,25 @@ std::optional<PreparedShape> prepareShape(const Shape& shape, Vec3 scale, const 
                                           Checker& check);
 
 /// Maps the index of a piece that a solver hit to its authored index. The two differ for an outline
-/// with repeated points.
+/// with repeated points, for a tile map and for a concave polygon.
 std::uint32_t authoredPiece(const Shape& authored, const PreparedShape& prepared,
                             std::uint32_t piece);
 
+/// Returns the index into `ColliderDesc::materials` of an authored shape's piece. It is 0 for a
+/// piece that the shape lacks.
+std::uint8_t materialIndexOf(const Shape& authored, std::uint32_t piece);
+
 /// The greatest `dot(point, direction)` over the points of a shape that is not hollow.
-float extentAlong(const SolverShape& shape, Vec3 direction);
+float extentAlong(const Shape& geometry, Vec3 direction);
+
+/// Returns the convex solids that make up a canonical solid: its parts, or else itself.
+inline std::span<const Shape> solidsIn(const Shape& geometry) {
+  const bool mayHaveParts =
+      geometry.type() == ShapeType::Polygon || geometry.type() == ShapeType::ConvexParts;
+  return mayHaveParts && !convexPartsOf(geometry).empty() ? convexPartsOf(geometry)
+                                                          : std::span(&geometry, 1);
+}
+
+inline bool isConcave(const Shape& geometry) { return solidsIn(geometry).data() != &geometry; }
 
 }  // namespace keel::detail

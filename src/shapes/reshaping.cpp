@@ -5,6 +5,9 @@
 #include <cstddef>
 #include <span>
 
+#include "shapes/tile_array.hpp"
+#include "shapes/tile_geometry.hpp"
+
 namespace keel::detail {
 namespace {
 
@@ -66,11 +69,21 @@ struct FieldPair {
         x{a.columns, a.scale.x * before.scale.x},
         z{a.rows, a.scale.z * before.scale.z} {}
 
+  // A cell's material counts as part of its first sample.
+  bool differAt(std::size_t sample) const {
+    if (a.heights[sample] != b.heights[sample]) return true;
+    if (a.materials.empty() && b.materials.empty()) return false;
+    const auto materialIn = [cell = sample - sample / a.columns](const HeightField& field) {
+      return cell < field.materials.size() ? field.materials[cell] : std::uint8_t{};
+    };
+    return sample % a.columns + 1 < a.columns && materialIn(a) != materialIn(b);
+  }
+
   // Returns the XZ bounds of the cells that have a changed corner.
   Bounds footprint() const {
     Bounds bounds;
     for (std::size_t at = 0; at < a.heights.size(); ++at) {
-      if (a.heights[at] == b.heights[at]) continue;
+      if (!differAt(at)) continue;
       const std::size_t row = at / a.columns;
       for (const double side : {-1.0, 1.0}) {
         bounds = merged(bounds, Vec3{x.placeOf(static_cast<double>(at % a.columns) + side), 0,
@@ -84,11 +97,9 @@ struct FieldPair {
     const GridAxis::Samples columns = x.around(box.low.x, box.high.x);
     const GridAxis::Samples rows = z.around(box.low.z, box.high.z);
     for (std::size_t row = rows.first; row <= rows.last; ++row) {
-      const auto partOf = [&](const HeightField& field) {
-        return std::span(field.heights)
-            .subspan(row * field.columns + columns.first, columns.last - columns.first + 1);
-      };
-      if (!std::ranges::equal(partOf(a), partOf(b))) return true;
+      for (std::size_t column = columns.first; column <= columns.last; ++column) {
+        if (differAt(row * a.columns + column)) return true;
+      }
     }
     return false;
   }
@@ -104,14 +115,26 @@ bool shareAGrid(const SolverShape& before, const SolverShape& after) {
          a->scale == b->scale && before.scale == after.scale;
 }
 
+Bounds boundsOfTile(const TileMap& map, std::uint32_t tile) {
+  const TileCell cell{tile % map.columns, tile / map.columns};
+  return boundsOfCells(map, cell, cell);
+}
+
 }  // namespace
 
 std::optional<Reshaping> Reshaping::between(const PreparedShape& before,
                                             const PreparedShape& after) {
   const auto* oldLine = before.solver.geometry.as<Polyline>();
   const auto* newLine = after.solver.geometry.as<Polyline>();
+  const auto* oldMap = before.solver.geometry.as<TileMap>();
+  const auto* newMap = after.solver.geometry.as<TileMap>();
+  Reshaping reshaping(before, after);
   Bounds bounds;
-  if (oldLine != nullptr && newLine != nullptr) {
+  if (oldMap != nullptr && newMap != nullptr && shareALayout(*oldMap, *newMap)) {
+    findDifferences(oldMap->tiles, newMap->tiles, reshaping.tiles_);
+    for (const std::uint32_t tile : reshaping.tiles_)
+      bounds = merged(bounds, boundsOfTile(*newMap, tile));
+  } else if (oldLine != nullptr && newLine != nullptr) {
     forEachChangedSegment(oldLine->points, newLine->points,
                           [&bounds](const Bounds& segment) { bounds = merged(bounds, segment); });
   } else if (shareAGrid(before.solver, after.solver)) {
@@ -122,12 +145,12 @@ std::optional<Reshaping> Reshaping::between(const PreparedShape& before,
   } else {
     return std::nullopt;
   }
-  Reshaping reshaping(before, after);
   if (bounds.low.x <= bounds.high.x) reshaping.bounds_ = bounds;
   return reshaping;
 }
 
 bool Reshaping::onlyHeightsDiffer() const {
+  if (before_.geometry.type() == ShapeType::TileMap) return false;
   const auto* oldLine = before_.geometry.as<Polyline>();
   return oldLine == nullptr ||
          std::ranges::equal(oldLine->points, after_.geometry.as<Polyline>()->points, {}, &Vec3::x,
@@ -135,6 +158,10 @@ bool Reshaping::onlyHeightsDiffer() const {
 }
 
 bool Reshaping::reaches(const Bounds& box) const {
+  if (const auto* map = after_.geometry.as<TileMap>()) {
+    return std::ranges::any_of(
+        tiles_, [&](std::uint32_t tile) { return overlaps(boundsOfTile(*map, tile), box); });
+  }
   const auto* oldLine = before_.geometry.as<Polyline>();
   if (oldLine == nullptr) return FieldPair(before_, after_).differUnder(box);
   bool reached = false;

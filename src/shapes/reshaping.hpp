@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "keel/solver/memory.hpp"
 #include "math/bounds.hpp"
 #include "shapes/prepared_shape.hpp"
 
@@ -12,8 +13,8 @@ namespace keel::detail {
 /// shapes.
 class Reshaping {
  public:
-  /// Compares two shapes. Returns nothing unless both are polylines, or height fields of one grid
-  /// and scale.
+  /// Compares two shapes. Returns nothing unless both are polylines, or are height fields or tile
+  /// maps of one grid and scale.
   static std::optional<Reshaping> between(const PreparedShape& before, const PreparedShape& after);
 
   /// The bounds of every triangle or segment that is in only one version, or nothing if there is
@@ -33,6 +34,7 @@ class Reshaping {
 
   SolverShape before_, after_;
   std::optional<Bounds> bounds_;
+  Vector<std::uint32_t> tiles_;  // those of a tile map that differ
 };
 
 }  // namespace keel::detail

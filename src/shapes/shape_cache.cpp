@@ -43,3 +43,13 @@ std::shared_ptr<const void> keepCooked(const Shape& shape, const CookedKey& key,
 }
 
 }  // namespace keel::detail
+
+keel::StoredForm keel::takeStoredForm(const Shape& shape, std::string_view adapter,
+                                      std::string_view version) {
+  const detail::SharedGeometry* shared = detail::ShapeAccess::shared(shape);
+  if (shared == nullptr) return {};
+  const std::lock_guard lock(shared->mutex);
+  if (!shared->stored || shared->stored->adapter != adapter) return {};
+  const std::unique_ptr stored = std::move(shared->stored);
+  return stored->version == version ? stored->form : StoredForm{};
+}

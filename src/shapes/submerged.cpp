@@ -15,6 +15,7 @@
 #include "schema/tables/shapes.hpp"
 #include "shapes/hull.hpp"
 #include "shapes/mass_distribution.hpp"
+#include "shapes/prepared_shape.hpp"
 
 namespace keel::detail {
 namespace {
@@ -235,10 +236,12 @@ void addSubmerged(const Shape& geometry, double reach, const Matrix3d& turn, con
   if (std::max((box.low - origin).maxCoeff(), (origin - box.high).maxCoeff()) > reach) return;
 
   Cutter cutter(turn, origin, box);
-  if (const auto* hull = geometry.as<ConvexHull>()) cutter.cutHull(geometry, hull->points);
-  visitHeld(geometry, [&cutter](const auto& solid) {
-    if constexpr (requires { cutter.cut(solid); }) cutter.cut(solid);
-  });
+  for (const Shape& part : solidsIn(geometry)) {
+    if (const auto* hull = part.as<ConvexHull>()) cutter.cutHull(part, hull->points);
+    visitHeld(part, [&cutter](const auto& solid) {
+      if constexpr (requires { cutter.cut(solid); }) cutter.cut(solid);
+    });
+  }
   const Submerged& found = cutter.found();
   if (!(found.solid.size > 0)) return;
   sum.solid.add(found.solid, volume / found.whole);

@@ -83,6 +83,13 @@ TriangleMesh meshOf(const ConvexHull& hull) {
   return mesh;
 }
 
+TriangleMesh meshOf(const Polygon& polygon) {
+  TriangleMesh mesh{.vertices = polygon.points};
+  for (Index at = 2; at < polygon.points.size(); ++at)
+    mesh.indices.insert(mesh.indices.end(), {0, at - 1, at});
+  return mesh;
+}
+
 TriangleMesh meshOf(const HeightField& field) {
   const auto gridCoordinate = [](Index sample, Index samples) {
     return static_cast<float>(static_cast<double>(sample) / (samples - 1) - 0.5);
@@ -108,6 +115,17 @@ TriangleMesh meshOf(const HeightField& field) {
 }
 
 TriangleMesh meshOf(const Shape& shape, std::optional<float> tolerance) {
+  if (detail::isConcave(shape)) {
+    TriangleMesh all;
+    for (const Shape& part : convexPartsOf(shape)) {
+      const TriangleMesh mesh = meshOf(part, tolerance);
+      for (const Index index : mesh.indices)
+        all.indices.push_back(index + static_cast<Index>(all.vertices.size()));
+      all.vertices.insert(all.vertices.end(), mesh.vertices.begin(), mesh.vertices.end());
+    }
+    return all;
+  }
+  if (const auto* polygon = shape.as<Polygon>()) return meshOf(*polygon);
   if (const auto* box = shape.as<Box>()) return meshOf(*box);
   if (const auto* sphere = shape.as<Sphere>()) return meshOf(Capsule{sphere->radius}, tolerance);
   if (const auto* capsule = shape.as<Capsule>()) return meshOf(*capsule, tolerance);
@@ -130,7 +148,8 @@ TriangleMesh meshOf(const Shape& shape, std::optional<float> tolerance) {
 Result<TriangleMesh> triangulate(const Shape& shape, const TriangulateOptions& options) {
   constexpr detail::Range kPositive = detail::positive(std::numeric_limits<float>::max());
   const float toSi = options.units.metersPerLength;
-  detail::Checker check("triangulate");
+  detail::Checker check("triangulate",
+                        shape.type() == ShapeType::Polygon ? Dimension::Two : Dimension::Three);
   if (!check.number("units.metersPerLength", toSi, kPositive) ||
       !check.number("tolerance", options.tolerance, kPositive, toSi)) {
     return check.error();

@@ -164,7 +164,7 @@ class Checker {
   Dimension dimension_;
   std::string_view subject_;
   BodyId body_;
-  std::array<Field, 5> path_;
+  std::array<Field, 6> path_;
   std::size_t depth_{};
   std::optional<Error> error_;
 };

@@ -57,6 +57,7 @@ void disposeWorld(World& world) {
   world.lastRestore = {};
   world.events.clear();
   world.scratch = {};
+  world.helpers.reset();
   world.reserve.reset();
   world.fieldLaws.clear();
   world.contactHook = {};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/helpers.hpp"
 #include "core/warnings.hpp"
 #include "keel/job_system.hpp"
 #include "math/up.hpp"
@@ -103,12 +104,14 @@ void resolveThreads(World& world, const Checker& call) {
   const int threads = jobs != nullptr ? 1 + std::clamp(jobs->workerCount(), 0, kMaxThreads - 1)
                                       : world.options.threads;
   if (threads == 1) return;
+  world.helpers = makeShared<Helpers>(jobs, threads);
   if (world.capabilities.features.contains(Feature::Threads)) {
     world.settings.threads = threads;
     world.settings.jobs = jobs;
   } else {
     warn(world, call, ErrorCode::Unsupported, jobs != nullptr ? "jobs" : "threads",
-         fmt::format("is kept, but the {} adapter solves on one thread", world.adapter->name()));
+         fmt::format("is used only for batches of queries: the {} adapter solves on one thread",
+                     world.adapter->name()));
   }
 }
 

@@ -1,5 +1,5 @@
 // The queue that runs the jobs of both threaded adapters.
-#include "../../adapters/kit/support/job_queue.hpp"
+#include "keel/solver/job_queue.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,7 +8,7 @@
 #include <functional>
 #include <vector>
 
-namespace keel::kit {
+namespace keel {
 namespace {
 
 using Queue = JobQueue<std::function<void(std::uint32_t)>>;
@@ -71,4 +71,4 @@ TEST(KitJobQueue, ItsOwnThreadsRunJobsAtOnceUnderDifferentWorkerIndices) {
 }
 
 }  // namespace
-}  // namespace keel::kit
+}  // namespace keel

@@ -9,6 +9,7 @@ target_link_libraries(keel_conformance PUBLIC keel::keel)
 keel_link(keel_conformance PUBLIC GTest)
 
 target_sources(keel_conformance PRIVATE
+  batches_test.cpp
   casts_test.cpp
   chains_test.cpp
   character_bearing_test.cpp
@@ -18,6 +19,7 @@ target_sources(keel_conformance PRIVATE
   character_roaming_test.cpp
   character_terrain_test.cpp
   character_walking_test.cpp
+  concave_test.cpp
   contact_hook_test.cpp
   contacts_test.cpp
   declarations_test.cpp
@@ -35,6 +37,7 @@ target_sources(keel_conformance PRIVATE
   locks_and_ccd_test.cpp
   materials_test.cpp
   origin_test.cpp
+  piece_materials_test.cpp
   piles_test.cpp
   proportions_test.cpp
   queries_test.cpp
@@ -47,6 +50,7 @@ target_sources(keel_conformance PRIVATE
   surfaces_test.cpp
   terrain_test.cpp
   threads_test.cpp
+  tile_map_test.cpp
   tiles_test.cpp
   triggers_test.cpp
   tunnelling_test.cpp

@@ -185,7 +185,7 @@ std::string WorldTest::lack(Need need) const {
 std::string WorldTest::lack(Feature feature) const {
   return unlessIn(capabilities().features, feature, "Feature",
                   {"Sleep", "AxisLocks", "ContactEditing", "SurfaceVelocity", "Threads",
-                   "JointReactions", "ExactRestore"});
+                   "JointReactions", "ExactRestore", "ConcavePolygons", "PieceMaterials"});
 }
 
 std::string WorldTest::lack(Tuning tuning) const {

@@ -5,7 +5,9 @@
 #include "conformance/play_fixture.hpp"
 #include "keel/difference.hpp"
 #include "keel/io/scene_file.hpp"
+#include "keel/io/shape_files.hpp"
 #include "keel/io/state_files.hpp"
+#include "shapes/samples.hpp"
 
 namespace keel::conformance {
 namespace {
@@ -41,6 +43,7 @@ class StoredFileTest : public PlayTest {
                 io::writeSnapshot(storedFile(kNewest, ".snapshot"), *game.createSnapshot()));
     ASSERT_TRUE(
         io::writeScene(storedFile(kNewest, ".json"), *io::parseScene(descriptionsIn(game))));
+    ASSERT_TRUE(io::writeShape(storedFile(kNewest, ".keelshape"), game, patchedGround(planar())));
   }
 };
 
@@ -67,6 +70,16 @@ TEST_P(StoredFiles, ASnapshotHoldsWhatItsSceneFileSays) {
     EXPECT_EQ(game.stateHash(), snapshot.stateHash());
     EXPECT_EQ(descriptionsIn(game), *io::formatScene(*io::readScene(storedFile(version, ".json"))));
     EXPECT_TRUE(game.step(kDt));
+  }
+}
+
+TEST_P(StoredFiles, AShapeOpensOnAnySolver) {
+  for (int version = 2; version <= kNewest; ++version) {
+    const Shape shape = io::readShape(storedFile(version, ".keelshape")).value();
+    EXPECT_EQ(shape, patchedGround(planar()));
+    add(fixed(shape));
+    EXPECT_NEAR(world->raycast({{3.5F, 2, planar() ? 0 : 0.5F}, {0, -1}}).value().distance, 2,
+                0.2F);
   }
 }
 

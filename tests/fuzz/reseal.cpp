@@ -3,6 +3,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <algorithm>
 #include <cstdint>
 
 #include "keel/solver/bytes.hpp"
@@ -40,6 +41,27 @@ void resealReplay(std::span<std::byte> bytes) {
     if (!sealNext(kFrame)) return;
     size = ByteReader(frame.subspan(1)).get<std::uint32_t>();
   }
+}
+
+void resealShape(std::span<std::byte> bytes) {
+  constexpr std::size_t kShapeHeader = 32;
+  constexpr std::size_t kPiece = 96 << 10;
+  if (bytes.size() < kShapeHeader + kSeal) return;
+  ByteReader counts(bytes.subspan(kHeader));
+  std::span<const std::byte> rest = bytes.first(bytes.size() - kSeal);
+  std::uint64_t seal = 0;
+  const auto sealNext = [&](std::uint64_t size) {
+    for (size = std::min<std::uint64_t>(size, rest.size()); size > 0;) {
+      const auto piece = static_cast<std::size_t>(std::min<std::uint64_t>(size, kPiece));
+      seal = XXH3_64bits_withSeed(rest.data(), piece, seal);
+      rest = rest.subspan(piece);
+      size -= piece;
+    }
+  };
+  sealNext(kShapeHeader);
+  for (const std::uint64_t bytesEach : {1U, 1U, 12U, 4U, 1U})
+    sealNext(counts.get<std::uint32_t>() * bytesEach);
+  store(bytes.last(kSeal), seal);
 }
 
 }  // namespace keel::fuzz

@@ -8,5 +8,6 @@ namespace keel::fuzz {
 
 void resealSnapshot(std::span<std::byte> bytes);
 void resealReplay(std::span<std::byte> bytes);
+void resealShape(std::span<std::byte> bytes);
 
 }  // namespace keel::fuzz

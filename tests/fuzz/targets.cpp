@@ -106,11 +106,32 @@ bool fuzzGltf(std::span<const std::byte> input) {
   return gltf && simulate(gltf->scene);
 }
 
+bool fuzzShape(std::span<const std::byte> input) {
+  std::vector bytes(input.begin(), input.end());
+  resealShape(bytes);
+  const Result<Shape> shape = loadShape(bytes);
+  if (!shape) return false;
+  for (const Shape& ball : {Shape(Sphere{0.5F}), Shape(Circle{0.5F})}) {
+    Result<PhysicsWorld> world =
+        worldFor({.dimension = ball.as<Circle>() ? Dimension::Two : Dimension::Three});
+    if (!world || !world->addBody({.colliders = {{.shape = *shape}}})) continue;
+    for (const float height : {0.2F, 3.0F})
+      world->addBody(
+          {.type = BodyType::Dynamic, .position = {0, height}, .colliders = {{.shape = ball}}});
+    world->closestPoint({1, 2});
+    return world->penetration({ball, {}}, {*shape, {}}) && exercise(*world);
+  }
+  return false;
+}
+
 }  // namespace
 
 Target findTarget(std::string_view name) {
-  const std::map<std::string_view, Target> targets{
-      {"snapshot", fuzzSnapshot}, {"replay", fuzzReplay}, {"scene", fuzzScene}, {"gltf", fuzzGltf}};
+  const std::map<std::string_view, Target> targets{{"snapshot", fuzzSnapshot},
+                                                   {"replay", fuzzReplay},
+                                                   {"scene", fuzzScene},
+                                                   {"shape", fuzzShape},
+                                                   {"gltf", fuzzGltf}};
   return targets.contains(name) ? targets.at(name) : nullptr;
 }
 

@@ -1,7 +1,9 @@
 // The fuzzer's targets reach a step from their starting inputs, and survive what it has found.
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
+#include <random>
 
 #include "conformance/fixture.hpp"
 #include "fuzz/targets.hpp"
@@ -23,6 +25,7 @@ bool feed(std::string_view target, const std::string& input) {
 TEST(FuzzTargets, SimulateSoundFiles) {
   EXPECT_TRUE(feed("scene", contentsOf(kRoot / "tests/formats/v1_2d.json")));
   EXPECT_TRUE(feed("gltf", contentsOf(kRoot / "examples/scenes/playground_3d.gltf")));
+  EXPECT_TRUE(feed("shape", contentsOf(kRoot / "tests/formats/v2_2d.keelshape")));
   EXPECT_FALSE(feed("scene", "{"));
 }
 
@@ -31,6 +34,29 @@ TEST(FuzzTargets, GetAlteredFilesPastTheirSeals) {
     std::string input = contentsOf(kRoot / ("tests/formats/v1_3d." + kind));
     input.at(input.find("floor")) = 'F';
     EXPECT_TRUE(feed(kind, input)) << kind;
+  }
+}
+
+TEST(FuzzTargets, CookAShapeAgainForAnotherSolverOrVersion) {
+  const std::string stored = contentsOf(kRoot / "tests/formats/v2_3d.keelshape");
+  for (const std::size_t offset : {0U, 8U}) {  // in the solver's name, and then in its version
+    std::string input = stored;
+    input.at(input.find("jolt") + offset) = '9';
+    input.replace(input.size() - 208, 200, 200, '\xff');
+    EXPECT_TRUE(feed("shape", input)) << offset;
+  }
+}
+
+// A seal shows damage, but anyone can make one.
+TEST(FuzzTargets, SurviveACookedFormThatIsForged) {
+  const std::string stored = contentsOf(kRoot / "tests/formats/v2_3d.keelshape");
+  std::uint32_t formBytes = 0;
+  std::memcpy(&formBytes, &stored.at(28), sizeof formBytes);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
+  for (int round = 0; round < 150; ++round) {
+    std::string input = stored;
+    input.at(input.size() - 9 - random() % formBytes) = static_cast<char>(random());
+    EXPECT_TRUE(feed("shape", input)) << round;
   }
 }
 

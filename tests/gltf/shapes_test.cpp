@@ -40,6 +40,66 @@ TEST_P(GltfShapes, SizesAreWholeAndHaveTheirDefaults) {
   }
 }
 
+TEST_P(GltfShapes, ThoseOfTheCoreHaveTheCoresDefaults) {
+  const auto shapeOf = [](const std::string& type, const std::string& asset) {
+    return io::parseGltf(R"({"asset": {)" + asset + R"(}, "shapes": [{"type": ")" + type +
+                         R"("}], "nodes": [)" + gltfNode(gltfCollider(0)) + "]}");
+  };
+  const std::string draft = R"("version": "2.1", "minVersion": "2.1")";
+  EXPECT_EQ(shapeOf("cylinder", draft).value().scene.bodies.at(0).colliders.at(0).desc.shape,
+            Shape(Cylinder{0.5F, 1}));
+  EXPECT_EQ(shapeOf("capsule", draft).value().scene.bodies.at(0).colliders.at(0).desc.shape,
+            Shape(Capsule{0.5F, 0.5F}));
+  const Error later = shapeOf("box", R"("version": "2.9", "minVersion": "2.9")").error();
+  EXPECT_EQ(later.code, ErrorCode::Incompatible);
+  EXPECT_THAT(later.message, testing::HasSubstr("minVersion"));
+}
+
+TEST_P(GltfShapes, ARequiredExtensionThatPhysicsDoesNotNeedIsPassedOver) {
+  GltfFile file = oneShape(R"({"type": "box"})");
+  file.more = R"("extensionsRequired": ["KHR_node_visibility", "KHR_xmp_json_ld",
+                                        "KHR_animation_pointer"],)";
+  load(file);
+  EXPECT_FALSE(isClear({}));
+}
+
+TEST_P(GltfShapes, EachInstanceIsSolid) {
+  GltfFile file = GltfFile::withMeshes();
+  file.addPoints({{0, 1, 0}, {10, 2, 0}});
+  file.addPoints({{1, 1, 1}, {3, 1, 1}});
+  const std::string instanced =
+      R"("mesh": 0, "translation": [0, 0, 5], "extensions": {"EXT_mesh_gpu_instancing":
+         {"attributes": {"TRANSLATION": 3, "SCALE": 4}})";
+  const std::string own =
+      "{" + instanced + R"(, "KHR_physics_rigid_bodies": {)" + meshCollider(R"("mesh": 0)") + "}}}";
+  for (const std::string& nodes :
+       {own, gltfList({gltfNode(meshCollider(R"("node": 1)")), "{" + instanced + "}}"})}) {
+    file.nodes = nodes;
+    load(file);
+    const float z = nodes == own ? 5.0F : 0.0F;
+    EXPECT_NEAR(surface({0.5F, 0, z}).y, 1, kRounding);
+    EXPECT_NEAR(surface({12.5F, 0, z}).y, 2, kRounding);
+    EXPECT_TRUE(isClear({5, 0, z}));
+  }
+}
+
+TEST_P(GltfShapes, APrimitivesMaterialIsThatOfItsTriangles) {
+  KEEL_NEEDS(Feature::PieceMaterials);
+  GltfFile file = meshed(gltfNode(meshCollider(R"("mesh": 2)")));
+  file.addPoints({{2, 0, -1}, {2, 0, 1}, {4, 0, 0}});
+  file.meshes += R"(, {"primitives": [{"attributes": {"POSITION": 0}, "material": 1},
+                                      {"attributes": {"POSITION": 3}, "material": 0}]})";
+  file.more = R"("materials": [{"name": "ice"}, {"name": "grass"}],)";
+  file.materials = R"({"name": "ice", "staticFriction": 0.02, "dynamicFriction": 0.02})";
+  load(file);
+  const auto under = [this](float x) {
+    return world->material(world->raycast({{x, 1, 0.1F}, {0, -1}}).value().material).desc();
+  };
+  EXPECT_EQ(under(0).name, "grass");
+  EXPECT_EQ(under(2.5F).name, "ice");
+  EXPECT_EQ(under(2.5F).friction, 0.02F);
+}
+
 TEST_P(GltfShapes, AConeMayPointDownButAMirrorDoesNotTurnIt) {
   const auto cone = [](const char* none) {
     return std::string(R"({"type": "cylinder", "cylinder": {"height": 2, ")") + none + "\": 0}}";

@@ -4,7 +4,7 @@ endif()
 
 set(schema ${PROJECT_SOURCE_DIR}/schema/scene.schema.json)
 target_sources(keel_tests PRIVATE add_scene_test.cpp file_names_test.cpp scene_file_test.cpp
-  schema_test.cpp writing_test.cpp)
+  schema_test.cpp shape_files_test.cpp writing_test.cpp)
 if(UNIX)
   target_sources(keel_tests PRIVATE full_disk_test.cpp)
 endif()

@@ -78,6 +78,10 @@ Json leafOf(int /*whole*/, const RowInfo& row) {
   if (row.range && row.range->low < 0) whole["minimum"] = static_cast<int>(row.range->low);
   return whole;
 }
+Json leafOf(std::uint8_t /*whole*/, const RowInfo& /*row*/) { return wholeUpTo(UINT8_MAX); }
+Json leafOf(const TileArray& /*tiles*/, const RowInfo& /*row*/) {
+  return {{"type", "array"}, {"items", wholeUpTo(UINT8_MAX)}};
+}
 Json leafOf(std::uint32_t /*whole*/, const RowInfo& /*row*/) { return wholeUpTo(UINT32_MAX); }
 Json leafOf(std::uint64_t /*bits*/, const RowInfo& /*row*/) { return reference("bits"); }
 Json leafOf(Dimension /*dimension*/, const RowInfo& /*row*/) { return {{"enum", {2, 3}}}; }
@@ -138,6 +142,7 @@ Json wholeSchema() {
       {"unbounded", anyOf({ofType("number"), oneOfWords(std::array{"infinity", "-infinity"})})},
       {"jointAxis", objectOf(JointAxis{})},
       {"shape", alternativesOf<Shape>()}};
+  schema["$defs"]["shape"]["anyOf"].push_back(objectOf(ShapeInFile{}));
   return schema;
 }
 

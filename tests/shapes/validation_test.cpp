@@ -70,9 +70,8 @@ TEST_P(ShapeChecks, APolygonMustBeConvexFlatAndHaveAnArea) {
   EXPECT_TRUE(refuses(Polygon{{{0, 0}, {1, 0}, {0, 1e-4F}}}, {"thick", "smallest feature"}));
   EXPECT_TRUE(refuses(Polygon{{{0, 0}, {1, 0, 1}, {0, 1}}}, {"shape.points[1].z is 1"}));
   EXPECT_TRUE(refuses(Polygon{{{0, 0}, {1, 0}, {0, kNan}}}, {"shape.points[2].y", "finite"}));
-  EXPECT_TRUE(refuses(Polygon{{{0, 0}, {2, 0}, {2, 1}, {1, 1}, {1, 2}, {0, 2}}},
-                      {"shape.points[3]", "concave"}));
-  EXPECT_TRUE(refuses(Polygon{{{0, 0}, {1, 1}, {1, 0}, {0, 1}}}, {"crosses itself"}));
+  EXPECT_TRUE(refuses(Polygon{{{0, 0}, {1, 1}, {1, 0}, {0, 1}}},
+                      {"crosses itself", "points[0]", "points[2]"}));
 
   // A star turns the same way at every point.
   EXPECT_TRUE(refuses(Polygon{{{0, 10}, {6, -8}, {-9, 3}, {9, 3}, {-6, -8}}}, {"crosses itself"}));

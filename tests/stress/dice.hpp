@@ -74,6 +74,9 @@ class Dice {
   Shape solid();
   Shape surface();
   HeightField heights();
+  TileMap tileMap();
+  TileRegion tiles();
+  std::vector<std::uint8_t> pieceMaterials(std::size_t pieces);
   ColliderDesc colliderDesc(bool mayBeHollow = false);
   BodyDesc bodyDesc();
   MaterialDesc materialDesc();
@@ -104,6 +107,7 @@ class Dice {
   }
 
   std::vector<Vec3> ring(std::size_t count);
+  Shape concave();
   JointKind jointKind();
   GeneralJoint generalJoint();
 

@@ -30,7 +30,14 @@ bool isOver(Vec3 point, std::span<const Vec3> corners, Vec3 normal) {
 }
 
 float toPolygon(Vec3 point, std::span<const Vec3> corners) {
-  const bool inside = isOver(point, corners, {0, 0, 1}) || isOver(point, corners, {0, 0, -1});
+  bool inside = false;
+  Vec3 from = corners.back();
+  for (const Vec3 to : corners) {
+    if ((from.y > point.y) != (to.y > point.y) &&
+        (cross(to - from, point - from).z > 0) == (to.y > from.y))
+      inside = !inside;
+    from = to;
+  }
   return toOutline(point, corners, true) * (inside ? -1.0F : 1.0F);
 }
 
@@ -87,6 +94,10 @@ float toShape(Vec3 point, const Shape& shape) {
   if (const auto* line = shape.as<Polyline>()) return toOutline(point, line->points, false);
   if (const auto* chain = shape.as<Chain>()) return toOutline(point, chain->points, true);
   if (const auto* hull = shape.as<ConvexHull>()) return toTetrahedron(point, hull->points);
+  if (const auto* solid = shape.as<ConvexParts>()) {
+    return std::min(toTetrahedron(point, solid->parts[0].points),
+                    toTetrahedron(point, solid->parts[1].points));
+  }
   return toMesh(point, *shape.as<TriangleMesh>());
 }
 
@@ -96,7 +107,8 @@ std::optional<Distance> Distance::to(Collider collider) {
   const ColliderDesc desc = collider.desc();
   const float size = std::abs(desc.scale.x);
   const bool even = size == std::abs(desc.scale.y) && size == std::abs(desc.scale.z);
-  if (!even || size < 0.1F || size > 10 || desc.shape.type() == ShapeType::HeightField) return {};
+  if (!even || size < 0.1F || size > 10) return {};
+  if (desc.shape.as<HeightField>() != nullptr || desc.shape.as<TileMap>() != nullptr) return {};
   if (length(collider.body().position()) + length(desc.offset.position) > 200) return {};
 
   Distance distance;

@@ -46,7 +46,7 @@ Outcome updateCollider(Dice& dice) {
   const Collider collider = dice.collider();
   return update(dice, collider, dice.colliderDesc(true), &D::shape, &D::offset, &D::scale,
                 &D::material, &D::friction, &D::density, &D::sensor, &D::filter, &D::oneWay,
-                &D::surfaceVelocity, &D::contactHook);
+                &D::surfaceVelocity, &D::contactHook, &D::materials);
 }
 
 Outcome updateJoint(Dice& dice) {
@@ -139,9 +139,23 @@ Outcome editGround(Dice& dice) {
   }
   if (dice.oneIn(4))
     return setTerrainHulls(world, ground, several(dice, [&] { return dice.colliderDesc(); })).ok();
+  if (dice.oneIn(4))
+    return paintTerrain(world, ground, dice.pieceMaterials(dice.planar() ? 4 : 12)).ok();
   const TerrainRegion region{.column = static_cast<std::uint32_t>(dice.below(6)),
                              .heights = {dice.oneIn(3) ? kHole : dice.number(0, 1)}};
   return editTerrain(world, ground, region).ok();
+}
+
+// In 2D it adds a map if there is none. In 3D it is refused.
+Outcome editTiles(Dice& dice) {
+  PhysicsWorld& world = dice.world();
+  Collider map = dice.collider();
+  for (const ColliderId id : world.colliders()) {
+    if (world.collider(id).desc().shape.type() == ShapeType::TileMap) map = world.collider(id);
+  }
+  if (!dice.planar() || map.desc().shape.type() == ShapeType::TileMap)
+    return map.setTiles(dice.tiles());
+  return world.addBody({.position = {-3, 2}, .colliders = {{.shape = dice.tileMap()}}}).ok();
 }
 
 // Swept bodies that spin, and that meet each other and whatever is there within a step or two.
@@ -234,6 +248,8 @@ const Edit kEdits[] = {
     {"addRagdoll", addLimb},
     {"addTerrain", addGround},
     {"editTerrain", editGround},
+    {"setTiles", editTiles},
+    {"setTiles", editTiles},
 
     {"RigidBody::update", updateBody},
     {"RigidBody::update", updateBody},

@@ -104,9 +104,29 @@ Result<> overlap(Dice& dice, Probe& probe, const QueryFilter& filter,
   }
 }
 
+void measure(Dice& dice, bool compare) {
+  const PhysicsWorld& world = dice.world();
+  const Collider collider = dice.collider();
+  const Vec3 point = dice.place();
+  const Result<CastHit> nearest = world.closestPointOn(collider, point);
+  const ShapeOrCollider other{dice.solid(), dice.pose()};
+  const Result<keel::Distance> apart = world.distance(other, collider);
+  const Result<std::optional<Penetration>> depth = world.penetration(other, collider);
+  if (!compare || !dice.tame() || !nearest || !apart || !depth) return;
+  EXPECT_TRUE(apart->distance <= kTolerance || !depth->has_value());
+  if (const std::optional<Distance> distance = Distance::to(collider)) {
+    EXPECT_NEAR(nearest->distance, std::max((*distance)(point), 0.0F), kTolerance);
+    EXPECT_LE((*distance)(apart->pointOnB), kTolerance);
+  }
+}
+
 }  // namespace
 
 void query(Dice& dice, bool compare) {
+  if (dice.oneIn(8)) {
+    measure(dice, compare);
+    return;
+  }
   const ColliderId skipped = dice.collider();
   const QueryFilter filter{.mask = dice.filter().mask,
                            .groups = dice.perhaps(4, dice.filter().groups),

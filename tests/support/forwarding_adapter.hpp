@@ -75,6 +75,9 @@ class ForwardingAdapter : public SolverAdapter {
   }
 
   Result<> cookShape(const SolverShape& shape) const override { return inner_->cookShape(shape); }
+  Result<> saveCookedShape(const SolverShape& shape, std::vector<std::byte>& bytes) const override {
+    return inner_->saveCookedShape(shape, bytes);
+  }
 
   void destroyBodies(std::span<const BodyId> bodies) override {
     tap_->destroyed.insert(tap_->destroyed.end(), bodies.begin(), bodies.end());

@@ -6,12 +6,14 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <utility>
 
 #include "box2d/common/convert.hpp"
 #include "keel/limits.hpp"
 #include "keel/solver/adapter.hpp"
 #include "keel/solver/slots.hpp"
+#include "kit/planar/edge_index.hpp"
 #include "kit/planar/islands.hpp"
 #include "kit/planar/slot_table.hpp"
 #include "kit/support/slot_list.hpp"
@@ -93,6 +95,29 @@ inline bool isBackSide(b2Fixture& fixture) {
   return (fixture.GetUserData().pointer & kBackSide) != 0;
 }
 
+/// Returns the filter of a fixture that is one piece of a tile map or a concave polygon. Nothing
+/// filters by it, so it holds the piece's number.
+inline b2Filter numbered(std::uint32_t piece) {
+  b2Filter filter;
+  filter.categoryBits = static_cast<uint16>(piece);
+  filter.maskBits = static_cast<uint16>(piece >> 16);
+  return filter;
+}
+
+/// Returns a leaf's number as `SolverHit::triangle` gives it. It means nothing for a convex solid.
+inline std::uint32_t pieceOf(b2Fixture& fixture, int32 child) {
+  const b2Filter& filter = fixture.GetFilterData();
+  if (fixture.GetType() != b2Shape::e_chain)
+    return filter.categoryBits | std::uint32_t{filter.maskBits} << 16;
+  return static_cast<std::uint32_t>(
+      isBackSide(fixture) ? fixture.GetShape()->GetChildCount() - 1 - child : child);
+}
+
+/// Whether the fixture is an outline's chain, or an edge of a tile map.
+inline bool isSegment(const b2Fixture& fixture) {
+  return fixture.GetType() == b2Shape::e_chain || fixture.GetType() == b2Shape::e_edge;
+}
+
 inline std::uint32_t slotOf(b2Fixture& fixture) {
   return static_cast<std::uint32_t>(fixture.GetUserData().pointer & (kBackSide - 1));
 }
@@ -127,6 +152,10 @@ struct State {
   planar::SlotTable<BodySlot> bodies;
   planar::SlotTable<ColliderSlot> colliders;
   planar::SlotTable<JointSlot> joints;
+
+  /// The fixtures of each tile map's edges, by the collider's slot. See
+  /// internals/tile_fixtures.hpp.
+  std::map<std::uint32_t, planar::EdgeIndex<b2Fixture*>> tileMaps;
 
   /// The slots of the bodies that Box2D simulates, for which it has no list of its own.
   detail::Vector<std::uint32_t> awake;

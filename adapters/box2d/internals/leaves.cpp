@@ -17,6 +17,7 @@ bool isSameBox(const b2AABB& a, const b2AABB& b) {
 // A collider's fixtures all have the same number of leaves.
 LeafName nameOfLeaf(const State& state, b2Fixture& fixture, int32 child) {
   const std::uint32_t slot = slotOf(fixture);
+  if (fixture.GetType() == b2Shape::e_edge) return {slot, pieceOf(fixture, child)};
   const b2Fixture* earlier = state.colliders[slot].firstFixture;
   for (; earlier != &fixture; earlier = earlier->GetNext()) child += fixture.*kProxyCount;
   return {slot, static_cast<std::uint32_t>(child)};
@@ -25,6 +26,10 @@ LeafName nameOfLeaf(const State& state, b2Fixture& fixture, int32 child) {
 const b2FixtureProxy* findLeaf(const State& state, LeafName name) {
   const ColliderSlot* collider = state.colliders.findAt(name.collider);
   if (collider == nullptr) return nullptr;
+  if (collider->shape.type() == ShapeType::TileMap) {
+    b2Fixture* const* edge = state.tileMaps.at(name.collider).find(name.index);
+    return edge != nullptr ? proxiesOf(**edge).data() : nullptr;
+  }
   const b2Fixture* fixture = collider->firstFixture;
   std::size_t index = name.index;
   for (std::uint32_t left = collider->fixtureCount; left > 0; --left) {

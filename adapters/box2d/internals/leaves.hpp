@@ -15,7 +15,7 @@ namespace keel::box2d {
 /// The same in every world that holds the collider.
 struct LeafName {
   std::uint32_t collider{};  ///< The collider's slot.
-  std::uint32_t index{};     ///< Counts through the leaves of each of its fixtures in turn.
+  std::uint32_t index{};     ///< Counts through its fixtures' leaves, or is `TileEdge::piece`.
 
   auto operator<=>(const LeafName&) const = default;
 };

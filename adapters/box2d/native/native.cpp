@@ -28,7 +28,13 @@ b2Body* body(const PhysicsWorld& owner, BodyId id) {
 std::vector<b2Fixture*> fixtures(const PhysicsWorld& owner, ColliderId id) {
   std::vector<b2Fixture*> found;
   if (const auto* slot = find(owner, &State::colliders, id)) {
-    slot->forEachFixture([&found](b2Fixture& fixture) { found.push_back(&fixture); });
+    if (slot->shape.type() == ShapeType::TileMap) {
+      box2d::stateOf(owner.adapter())->tileMaps.at(slotOf(id)).forEach([&found](b2Fixture* edge) {
+        found.push_back(edge);
+      });
+    } else {
+      slot->forEachFixture([&found](b2Fixture& fixture) { found.push_back(&fixture); });
+    }
   }
   return found;
 }

@@ -248,7 +248,8 @@ void Bodies::appendPartsOf(const JPH::Body& body) {
 
 void Bodies::recordColliders(BodyId body, std::span<const SolverCollider> colliders) {
   for (const SolverCollider& collider : colliders) {
-    colliders_.make(slotOf(collider.id)) = {collider.id, slotOf(body), collider.sensor};
+    colliders_.make(slotOf(collider.id)) = {collider.id, slotOf(body), collider.sensor,
+                                            collider.material.variesByPiece};
   }
 }
 
@@ -261,11 +262,13 @@ void Bodies::storeParts(JPH::Body& body, std::span<const Part> parts) {
   body.SetUserData(parts.size() == 1 ? parts.front().collider.bits() : 0);
   BodyRecord& kept = record(body);
   kept.solids = 0;
+  kept.variesByPiece = false;
   kept.firstPart = kEndOfList;
   std::uint32_t* link = &kept.firstPart;
   for (const Part& part : parts) {
     const std::uint32_t slot = slotOf(part.collider);
     kept.solids += colliders_[slot].sensor ? 0U : 1U;
+    kept.variesByPiece = kept.variesByPiece || colliders_[slot].variesByPiece;
     if (isPlain(parts)) continue;
     parts_.make(slot) = {part.shape, part.offset};
     *link = slot;
@@ -280,8 +283,9 @@ void Bodies::updateCollisionFlags(JPH::Body& body) {
   const JPH::ObjectLayer layer = layerOf(!body.IsStatic(), solids > 0);
   if (layer != body.GetObjectLayer()) space_.bodyInterface().SetObjectLayer(body.GetID(), layer);
 
-  // Jolt 5.5 merges the coplanar contacts of a body, whichever colliders they are on.
-  if (const bool merges = solids <= 1; merges != body.GetUseManifoldReduction())
+  // Jolt 5.5 merges the coplanar contacts of a body, whichever colliders or triangles they are on.
+  if (const bool merges = solids <= 1 && !record(body).variesByPiece;
+      merges != body.GetUseManifoldReduction())
     body.SetUseManifoldReduction(merges);
 
   // Without internal edge removal, a body that slides over a mesh catches on the edges between its

@@ -42,6 +42,7 @@ struct BodyRecord {
   std::uint32_t firstJointEnd{kEndOfList};  ///< See `JointLink`.
   std::uint8_t ccd{};                       ///< A `CcdMode`, which only the core acts on.
   bool pinned{};                            ///< All six axes are locked.
+  bool variesByPiece{};                     ///< One of its colliders has a material for each piece.
 };
 
 class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
@@ -105,6 +106,13 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
     return only ? only : colliderInCompound(body, piece);
   }
 
+  /// Returns `ContactPoint::triangle` for a contact between pieces of two bodies.
+  static std::uint32_t triangleAt(const JPH::Body& a, const JPH::SubShapeID& pieceA,
+                                  const JPH::Body& b, const JPH::SubShapeID& pieceB) {
+    return a.IsDynamic() ? pieceNumberIn(*b.GetShape(), pieceB)
+                         : pieceNumberIn(*a.GetShape(), pieceA);
+  }
+
   /// Whether `piece`, which may be anything, belongs to a collider that is not a sensor.
   bool isSolidAt(const JPH::Body& body, const JPH::SubShapeID& piece) const;
 
@@ -112,7 +120,7 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
   struct ColliderRecord {
     ColliderId id{};
     std::uint32_t body{};  ///< The slot of the collider's body.
-    bool sensor{};
+    bool sensor{}, variesByPiece{};
   };
 
   /// What a body that is not plain needs of a collider, to build its shape again.

@@ -6,10 +6,14 @@
 #include <vector>
 
 #include "jolt/bodies/exact_field.hpp"
+#include "jolt/internals/mesh_tree.hpp"
+#include "keel/solver/bytes.hpp"
 #include "kit/spatial/meshes.hpp"
 
 namespace keel::jolt {
 namespace {
+
+constexpr float kMostMagnification = 1024;
 
 // Returns twice the area of the smallest triangle that has any.
 float leastAreaOf(const TriangleMesh& mesh) {
@@ -33,7 +37,7 @@ float magnificationFor(const TriangleMesh& mesh, float leastArea) {
   float reach = 0;
   for (const Vec3 vertex : mesh.vertices)
     reach = std::max({reach, std::abs(vertex.x), std::abs(vertex.y), std::abs(vertex.z)});
-  float magnification = 1024;
+  float magnification = kMostMagnification;
   while (magnification > 1 && reach * magnification > kLargestHalfFloat) magnification /= 2;
   return magnification;
 }
@@ -67,9 +71,27 @@ Result<CookedShape> cookMesh(const TriangleMesh& mesh) {
   return CookedShape{*shape, 1 / magnification, leastArea};
 }
 
+void saveMesh(const CookedShape& cooked, std::vector<std::byte>& bytes) {
+  ByteWriter out(bytes, bytes.size());
+  out.put(cooked.scale);
+  out.put(cooked.leastArea);
+  out.putBytes(treeOf(static_cast<const JPH::MeshShape&>(*cooked.shape)));
+}
+
+std::optional<CookedShape> restoreMesh(const TriangleMesh& mesh, std::span<const std::byte> bytes) {
+  ByteReader in(bytes);
+  CookedShape cooked;
+  cooked.scale = in.get<float>();
+  cooked.leastArea = in.get<float>();
+  if (!(cooked.scale * kMostMagnification >= 1 && cooked.scale <= 1 && cooked.leastArea > 0))
+    return std::nullopt;
+  cooked.shape = meshWithTree(in.rest(), mesh.indices.size() / 3);
+  return cooked.shape != nullptr ? std::optional(cooked) : std::nullopt;
+}
+
 std::uint32_t authoredTriangle(const JPH::Shape& shape, const JPH::SubShapeID& piece) {
   if (shape.GetSubType() == JPH::EShapeSubType::Mesh) {
-    return static_cast<const JPH::MeshShape&>(shape).GetTriangleUserData(piece);
+    return userDataIn(static_cast<const JPH::MeshShape&>(shape), piece);
   }
   return shape.GetSubType() == kExactField ? triangleOfExactField(shape, piece) : 0;
 }

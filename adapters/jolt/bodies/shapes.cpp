@@ -10,6 +10,7 @@
 #include "jolt/bodies/meshes.hpp"
 #include "jolt/bodies/tiny_triangles.hpp"
 #include "jolt/common/convert.hpp"
+#include "jolt/common/identity.hpp"
 #include "keel/solver/memory.hpp"
 #include "keel/solver/shape_cache.hpp"
 
@@ -20,6 +21,10 @@ namespace {
 // 5.5 rounds by cuts 3.7 cm off a corner. The radius used here stays within the distance at which
 // contacts appear, and the points of a contact come from the true faces.
 float roundingFor(float smallestHalfExtent) { return std::min(0.02F, smallestHalfExtent / 20); }
+
+// Marks the user data of a compound's child as the number of a convex part, and not a collider's
+// slot.
+constexpr std::uint32_t kPartOfSolid = 1U << 31;
 
 struct OnHeap {
   template <class Primitive, class... Arguments>
@@ -78,9 +83,30 @@ Result<CookedShape> cookHull(const ConvexHull& hull) {
   return CookedShape{*exact};
 }
 
+Result<ShapeRef> makeCooked(const SolverShape& shape);
+
+Result<CookedShape> cookParts(std::span<const Shape> parts) {
+  JPH::StaticCompoundShapeSettings settings;
+  for (const Shape& part : parts) {
+    const Result<ShapeRef> hull = makeCooked({part});
+    if (!hull) return hull.error();
+    settings.AddShape(JPH::Vec3::sZero(), JPH::Quat::sIdentity(), *hull,
+                      kPartOfSolid | static_cast<std::uint32_t>(&part - parts.data()));
+  }
+  const Result<ShapeRef> whole = toResult(settings.Create(), "convex parts");
+  if (!whole) return whole.error();
+  return CookedShape{*whole};
+}
+
 Result<CookedShape> cook(const Shape& geometry) {
+  if (geometry.type() == ShapeType::ConvexParts) return cookParts(convexPartsOf(geometry));
   if (const auto* hull = geometry.as<ConvexHull>()) return cookHull(*hull);
-  if (const auto* mesh = geometry.as<TriangleMesh>()) return cookMesh(*mesh);
+  if (const auto* mesh = geometry.as<TriangleMesh>()) {
+    const StoredForm stored = takeStoredForm(geometry, kAdapterName, versionOfJolt());
+    if (const std::optional<CookedShape> restored = restoreMesh(*mesh, stored.bytes))
+      return *restored;
+    return cookMesh(*mesh);
+  }
   if (const auto* field = geometry.as<HeightField>()) {
     const float cells = static_cast<float>(field->columns) * static_cast<float>(field->rows);
     return CookedShape{makeExactField(*field), 1, field->scale.x * field->scale.z / cells};
@@ -88,21 +114,26 @@ Result<CookedShape> cook(const Shape& geometry) {
   return Error{ErrorCode::Unsupported, "Jolt has no " + std::string(toString(geometry.type()))};
 }
 
-Result<ShapeRef> makeCooked(const SolverShape& shape) {
+Result<std::shared_ptr<const CookedShape>> cookOnce(const Shape& geometry) {
   static constexpr char kOwner{};
   Error failure;
-  const auto form =
-      cooked<CookedShape>(shape.geometry, {&kOwner}, [&]() -> std::shared_ptr<CookedShape> {
-        auto made = cook(shape.geometry);
-        if (!made) {
-          failure = made.error();
-          return nullptr;
-        }
-        TinyTriangleTest::mark(*made->shape, made->leastArea / (made->scale * made->scale));
-        return detail::makeShared<CookedShape>(*made);
-      });
+  auto form = cooked<CookedShape>(geometry, {&kOwner}, [&]() -> std::shared_ptr<CookedShape> {
+    auto made = cook(geometry);
+    if (!made) {
+      failure = made.error();
+      return nullptr;
+    }
+    TinyTriangleTest::mark(*made->shape, made->leastArea / (made->scale * made->scale));
+    return detail::makeShared<CookedShape>(*made);
+  });
   if (!form) return failure;
+  return form;
+}
 
+Result<ShapeRef> makeCooked(const SolverShape& shape) {
+  const auto made = cookOnce(shape.geometry);
+  if (!made) return made.error();
+  const CookedShape* form = made->get();
   const Vec3 scale = shape.scale * form->scale;
   ShapeRef scaled = form->shape;
   if (scale != Vec3{1, 1, 1}) scaled = new JPH::ScaledShape(form->shape, toJolt(scale));
@@ -116,6 +147,32 @@ Result<ShapeRef> toResult(const JPH::Shape::ShapeResult& result, std::string_vie
   if (result.IsValid()) return ShapeRef(result.Get().GetPtr());
   return Error{ErrorCode::LimitExceeded,
                "Jolt cannot build the " + std::string(what) + ": " + result.GetError().c_str()};
+}
+
+Result<> saveCooked(const Shape& geometry, std::vector<std::byte>& bytes) {
+  if (geometry.type() != ShapeType::TriangleMesh) return {};
+  const auto made = cookOnce(geometry);
+  if (!made) return made.error();
+  saveMesh(**made, bytes);
+  return {};
+}
+
+// No bits of the id are taken but by compounds and by the last shape.
+std::uint32_t pieceNumberIn(const JPH::Shape& whole, JPH::SubShapeID piece) {
+  for (const JPH::Shape* shape = &undecorated(whole);;) {
+    if (shape->GetType() != JPH::EShapeType::Compound) return authoredTriangle(*shape, piece);
+    const auto& compound = static_cast<const JPH::CompoundShape&>(*shape);
+    if (!compound.IsSubShapeIDValid(piece)) return 0;
+    const auto& child =
+        compound.GetSubShape(compound.GetSubShapeIndexFromID(JPH::SubShapeID(piece), piece));
+    if ((child.mUserData & kPartOfSolid) != 0) return child.mUserData & ~kPartOfSolid;
+    shape = &undecorated(*child.mShape);
+  }
+}
+
+const JPH::Shape& undecorated(const JPH::Shape& shape) {
+  if (shape.GetType() != JPH::EShapeType::Decorated) return shape;
+  return undecorated(*static_cast<const JPH::DecoratedShape&>(shape).GetInnerShape());
 }
 
 Result<ShapeRef> ShapeMaker::make(const SolverShape& shape) {

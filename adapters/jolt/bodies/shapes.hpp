@@ -5,6 +5,7 @@
 #include <array>
 #include <span>
 #include <variant>
+#include <vector>
 
 #include "jolt/common/solver.hpp"
 #include "keel/ids.hpp"
@@ -32,6 +33,15 @@ class ShapeMaker {
   std::array<Recent, 8> recent_{};
   std::size_t oldest_{};
 };
+
+/// Appends the cooked form of a mesh, and nothing for any other geometry.
+Result<> saveCooked(const Shape& geometry, std::vector<std::byte>& bytes);
+
+/// Returns `SolverHit::triangle` for a piece of a body's shape. The id may be anything.
+std::uint32_t pieceNumberIn(const JPH::Shape& whole, JPH::SubShapeID piece);
+
+/// Returns the shape that is inside any offsets and scales.
+const JPH::Shape& undecorated(const JPH::Shape& shape);
 
 /// One collider of a body.
 struct Part {

@@ -11,8 +11,9 @@ namespace keel::jolt {
 struct Leaf {
   ColliderId collider;
   const JPH::Shape* shape;
-  JPH::Mat44 place;  ///< The transform of the shape's centre of mass.
-  JPH::Vec3 scale;   ///< The scale is 1 unless the shape is a mesh or a height field.
+  JPH::Mat44 place;      ///< The transform of the shape's centre of mass.
+  JPH::Vec3 scale;       ///< The scale is 1 unless the shape is a mesh or a height field.
+  std::uint32_t part{};  ///< Which convex part of its collider it is.
 
   bool solid() const { return shape->GetType() == JPH::EShapeType::Convex; }
 };

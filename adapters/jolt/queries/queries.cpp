@@ -21,7 +21,8 @@ namespace {
 template <class Visit>
 void forEachLeaf(const Bodies& bodies, const JPH::Body& body, JPH::Vec3Arg base,
                  const JPH::AABox& box, HitOutput& output, const Visit& visit) {
-  if (const ColliderId only = Bodies::onlyCollider(body)) {
+  if (const ColliderId only = Bodies::onlyCollider(body);
+      only && undecorated(*body.GetShape()).GetType() != JPH::EShapeType::Compound) {
     JPH::SubShapeID whole;
     if (output.accepts(only)) visit(leafAt(body, only, base, whole));
     return;
@@ -29,8 +30,12 @@ void forEachLeaf(const Bodies& bodies, const JPH::Body& body, JPH::Vec3Arg base,
   if (uncentered(*body.GetShape()).GetType() == JPH::EShapeType::Empty) return;
 
   auto leaves = collect<JPH::TransformedShapeCollector>([&](const auto& placed, auto& search) {
-    const ColliderId collider = bodies.colliderAt(body, placed.mSubShapeIDCreator.GetID());
-    if (output.accepts(collider)) visit(toLeaf(collider, placed));
+    const JPH::SubShapeID piece = placed.mSubShapeIDCreator.GetID();
+    if (const ColliderId collider = bodies.colliderAt(body, piece); output.accepts(collider)) {
+      Leaf leaf = toLeaf(collider, placed);
+      if (leaf.solid()) leaf.part = pieceNumberIn(*body.GetShape(), piece);
+      visit(leaf);
+    }
     if (output.done()) search.ForceEarlyOut();
   });
   body.GetShape()->CollectTransformedShapes(box, body.GetCenterOfMassPosition() - base,
@@ -64,7 +69,7 @@ SolverHit toHit(const Leaf& leaf, JPH::Vec3Arg base, const JPH::CollideShapeResu
           .surfaceNormal = toKeel(
               faceNormal(leaf, result.mSubShapeID2, point, -inward, direction.value_or(inward))),
           .depth = result.mPenetrationDepth,
-          .triangle = authoredTriangle(*leaf.shape, result.mSubShapeID2)};
+          .triangle = leaf.part + authoredTriangle(*leaf.shape, result.mSubShapeID2)};
 }
 
 // Judges a shape that starts across a triangle and moves the way that the triangle faces. A shape

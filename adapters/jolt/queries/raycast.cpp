@@ -3,7 +3,6 @@
 #include <bit>
 #include <optional>
 
-#include "jolt/bodies/meshes.hpp"
 #include "jolt/common/collector.hpp"
 #include "jolt/common/convert.hpp"
 #include "jolt/queries/hit_output.hpp"
@@ -114,6 +113,7 @@ class BodyRay final : public JPH::ShapeFilter {
     if (!only_ && !output_.accepts(collider)) return;
 
     const JPH::Vec3 direction = line_.direction;
+    const std::uint32_t number = pieceNumberIn(*body_.GetShape(), piece);
     const Leaf leaf = leafAt(body_, collider, baseOf(interval), piece);
     const float along = std::max(0.0F, fraction) * interval.length;
     const JPH::Vec3 point = direction * along;
@@ -125,7 +125,7 @@ class BodyRay final : public JPH::ShapeFilter {
                  .normal = normal,
                  .surfaceNormal = normal,
                  .distance = interval.start + along,
-                 .triangle = authoredTriangle(*leaf.shape, piece)});
+                 .triangle = number});
   }
 
   const Bodies& bodies_;

@@ -164,7 +164,11 @@ ContactResponse ContactListener::recordContact(const JPH::Body& a, const JPH::Bo
   contact.a = bodies_.colliderAt(a, manifold.mSubShapeID1);
   contact.b = bodies_.colliderAt(b, manifold.mSubShapeID2);
   ContactResponse response = rules_.surface(contact.a, contact.b);
-  if (response.needsResolve) response = rules_.resolve(siteOf(contact.a, contact.b, manifold));
+  if (response.needsResolve) {
+    ContactSite site = siteOf(contact.a, contact.b, manifold);
+    site.triangle = Bodies::triangleAt(a, manifold.mSubShapeID1, b, manifold.mSubShapeID2);
+    response = rules_.resolve(site);
+  }
   contact.centerA = toKeel(a.GetCenterOfMassPosition());
   contact.centerB = toKeel(b.GetCenterOfMassPosition());
   if (!response.enabled) return response;

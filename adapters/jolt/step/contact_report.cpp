@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "jolt/bodies/bodies.hpp"
 #include "jolt/common/convert.hpp"
 
 namespace keel::jolt {
@@ -102,10 +103,14 @@ void ContactReport::describeContact(std::size_t index, ContactPhase phase,
     if (!sameColliders(contact, first)) break;
     const auto impulses =
         solved ? solved_.of(space_.system(), contact.key) : std::array<float, 4>{};
+    const JPH::SubShapeIDPair& key = contact.key;
+    const std::uint32_t triangle =
+        Bodies::triangleAt(space_.body(key.GetBody1ID().GetIndex()), key.GetSubShapeID1(),
+                           space_.body(key.GetBody2ID().GetIndex()), key.GetSubShapeID2());
     for (std::size_t i = 0; i < contact.count; ++i) {
       const Contact::Point& point = contact.storage[i];
       points.push_back({point.onA, point.onA + contact.normal * point.separation, contact.normal,
-                        point.separation, solved ? impulses[i] : point.estimate});
+                        point.separation, solved ? impulses[i] : point.estimate, triangle});
     }
   }
 }

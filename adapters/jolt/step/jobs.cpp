@@ -60,7 +60,7 @@ class HostJobs final : public JPH::JobSystemWithBarrier {
 
   ThreadBuffers& buffers_;
   Jobs jobs_;
-  std::shared_ptr<kit::JobQueue<QueuedJob>> queue_;
+  std::shared_ptr<JobQueue<QueuedJob>> queue_;
 };
 
 }  // namespace

@@ -7,7 +7,7 @@
 #include "jolt/common/solver.hpp"
 #include "jolt/step/thread_buffers.hpp"
 #include "keel/job_system.hpp"
-#include "kit/support/job_queue.hpp"
+#include "keel/solver/job_queue.hpp"
 
 namespace keel::jolt {
 
@@ -25,8 +25,7 @@ struct QueuedJob {
 
 /// Defined in thread_buffers.cpp. jobs.cpp has no RTTI, so a shared pointer that was made there
 /// would fail UBSan's check of virtual calls.
-std::shared_ptr<kit::JobQueue<QueuedJob>> makeJobQueue(keel::JobSystem& host,
-                                                       ThreadBuffers& buffers);
+std::shared_ptr<JobQueue<QueuedJob>> makeJobQueue(keel::JobSystem& host, ThreadBuffers& buffers);
 
 /// Returns a job system with one thread for each buffer, the stepping thread included. The other
 /// threads are workers of `host` if that is not null.

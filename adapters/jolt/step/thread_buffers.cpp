@@ -68,10 +68,8 @@ void ThreadBuffers::requestCheckpoint() const {
   hasCheckpoint_ = true;
 }
 
-std::shared_ptr<kit::JobQueue<QueuedJob>> makeJobQueue(keel::JobSystem& host,
-                                                       ThreadBuffers& buffers) {
-  return detail::makeShared<kit::JobQueue<QueuedJob>>(&host, buffers.all().size(),
-                                                      JPH::cMaxPhysicsJobs);
+std::shared_ptr<JobQueue<QueuedJob>> makeJobQueue(keel::JobSystem& host, ThreadBuffers& buffers) {
+  return detail::makeShared<JobQueue<QueuedJob>>(&host, buffers.all().size(), JPH::cMaxPhysicsJobs);
 }
 
 }  // namespace keel::jolt

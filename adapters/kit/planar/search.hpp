@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "keel/limits.hpp"
+#include "keel/solver/tile_edges.hpp"
 #include "kit/planar/hits.hpp"
 
 namespace keel::planar {
@@ -33,6 +34,12 @@ inline Bounds swept(const Bounds& start, Vec2 direction, double from, double to)
           start.upper + Vec2{std::max(a.x, b.x), std::max(a.y, b.y)}};
 }
 
+/// Whether a shape is a solid that is not cut into parts.
+inline bool isOneConvex(const Shape& shape) {
+  return shape.type() == ShapeType::Polygon ? convexPartsOf(shape).empty()
+                                            : !isHollow(shape.type());
+}
+
 /// Runs `test`, which takes a `Placed` piece and may return a hit, on the pieces that it is
 /// offered, and passes the hits to the sink.
 template <class Test>
@@ -44,36 +51,41 @@ class Search {
   /// The distance beyond which hits are not wanted. It is negative once none are.
   float cutoff() const { return cutoff_; }
 
-  /// Tests a solid, any piece of which stands for all of it, or one segment of an outline. `place`
-  /// gives the collider's frame. Returns whether to go on.
+  /// Tests a convex solid, any piece of which stands for all of it, or else one segment or convex
+  /// part. `place` gives the collider's frame. Returns whether to go on.
   template <class Collider, class Place>
-  bool offer(const Collider& collider, std::uint32_t segment, Place place) {
+  bool offer(const Collider& collider, std::uint32_t index, Place place) {
     if (collider.id == lastSolid_ || !sink_.accepts(collider.id)) return true;
-    const bool hollow = isHollow(collider.shape.type());
-    if (!hollow) lastSolid_ = collider.id;
+    const bool isWhole = isOneConvex(collider.shape);
+    if (isWhole) lastSolid_ = collider.id;
 
-    const Convex piece = hollow ? segmentOf(collider.shape, segment) : Convex{collider.shape};
+    const Convex piece = isWhole ? Convex{collider.shape} : pieceOf(collider.shape, index);
     std::optional<SolverHit> hit = test_(Placed{piece, place()});
     if (!hit || hit->distance > cutoff_) return true;
     hit->collider = collider.id;
-    hit->triangle = hollow ? segment : 0;
+    hit->triangle = isWhole ? 0 : index;
     cutoff_ = std::min(cutoff_, sink_.add(*hit));
     return cutoff_ >= 0;
   }
 
-  /// Tests `only` at once if it is a solid, and returns whether that answers the query.
+  /// Tests `only` at once if it is a convex solid, and returns whether that answers the query.
   template <class BroadPhase>
   bool offerOnly(const BroadPhase& broadPhase, ColliderId only) {
     if (!only) return false;
     const auto* collider = broadPhase.find(only);
     if (collider == nullptr) return true;
-    if (isHollow(collider->shape.type())) return false;
+    if (!isOneConvex(collider->shape)) return false;
     offer(*collider, 0, [&] { return broadPhase.frameOf(*collider); });
     return true;
   }
 
  private:
-  static Convex segmentOf(const Shape& outline, std::size_t index) {
+  static Convex pieceOf(const Shape& outline, std::uint32_t index) {
+    if (outline.type() == ShapeType::Polygon) return Convex{convexPartsOf(outline)[index]};
+    if (const auto* map = outline.as<TileMap>()) {
+      const auto [from, to] = tileSegment(*map, index);
+      return {toVec2(from), toVec2(to)};
+    }
     const auto* open = outline.as<Polyline>();
     const std::vector<Vec3>& points = open != nullptr ? open->points : outline.as<Chain>()->points;
     return {toVec2(points[index]), toVec2(points[(index + 1) % points.size()])};

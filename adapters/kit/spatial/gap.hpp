@@ -4,10 +4,9 @@
 // size is lost. That is 3 cm beside a floor of 100 m.
 #pragma once
 
-#include <array>
-#include <cstddef>
 #include <optional>
 
+#include "keel/detail/simplex.hpp"
 #include "kit/spatial/vector3.hpp"
 
 namespace keel::kit {
@@ -20,34 +19,12 @@ struct Gap {
   Vec3f end;     ///< The point at which that vector meets the second shape.
 };
 
-/// Up to four points of the Minkowski difference of two shapes, which close in on the origin.
-class Simplex {
- public:
-  struct Corner {
-    Vec3d point;  ///< A point of the Minkowski difference.
-    Vec3d end;    ///< The support point on the second shape that gave `point`.
-  };
-
-  explicit Simplex(const Corner& first) : corners_{first}, nearest_(first) {}
-
-  /// The simplex's nearest point to the origin.
-  const Corner& nearest() const { return nearest_; }
-
-  /// Adds the corner, and keeps only the corners that `nearest` lies between. Returns false if
-  /// `nearest` has come no nearer.
-  bool advance(const Corner& corner);
-
- private:
-  std::array<Corner, 4> corners_;
-  std::size_t count_{1};
-  Corner nearest_;
-};
-
 /// Returns the gap from shape A to shape B, if that is at most `reach` wide. Shapes that touch have
 /// a gap of no width. A support function gives the point of its shape that is farthest in a
 /// direction.
 template <class A, class B>
 std::optional<Gap> gapBetween(const A& supportA, const B& supportB, float reach) {
+  using Simplex = detail::Simplex<Vec3d>;
   constexpr int kMostRounds = 64;
   constexpr double kSettled = 1 - 1e-6;
   const auto farthestAgainst = [&](Vec3f direction) {

@@ -40,6 +40,10 @@ struct GltfOptions {
   /// The limit on the vertices, indices and nodes that go into colliders. A shared shape counts
   /// once.
   std::size_t maxElements{100'000'000};
+
+  /// Leaves a mesh on a dynamic body as a `TriangleMesh`, for `keel::decompose`, and does not take
+  /// its hull. A world refuses the scene until each such mesh has been replaced.
+  bool keepDynamicMeshes{};
 };
 
 /// What one node became. The indices are into `Gltf::scene`.
@@ -54,7 +58,8 @@ struct GltfNode {
   Pose offset{};
   Vec3 scale{1, 1, 1};
 
-  std::optional<std::size_t> collider{}, trigger{};  ///< Indices into that body's colliders.
+  std::optional<std::size_t> collider{},
+      trigger{};  ///< Indices into that body's colliders. The node's instances follow the first.
   std::optional<std::size_t> joint{};
 };
 

@@ -31,6 +31,10 @@ struct SceneCollider {
   /// The name of one of `Scene::materials`. Empty leaves `desc.material` as it is.
   std::string material{};
 
+  /// The names for `ColliderDesc::materials`, in which an empty one stands for null. An empty list
+  /// leaves `desc.materials` as it is.
+  std::vector<std::string> materials{};
+
   bool operator==(const SceneCollider&) const = default;
 };
 
@@ -64,6 +68,12 @@ struct SceneVehicle {
   bool operator==(const SceneVehicle&) const = default;
 };
 
+/// A shape that is kept in a file of its own; see <keel/io/shape_files.hpp>.
+struct SceneShapeFile {
+  std::string file{};  ///< The path from the scene's folder.
+  Shape shape{};
+};
+
 /// Descriptions that refer to each other by name. It belongs to no world: edit it, keep it, and add
 /// it to any number of worlds any number of times. Only a name that is referred to must be unique.
 struct Scene {
@@ -74,6 +84,9 @@ struct Scene {
   std::vector<FieldDesc> fields{};
   std::vector<CharacterDesc> characters{};
   std::vector<SceneVehicle> vehicles{};
+
+  /// The shapes above that came from files. `writeScene` refers to each file that is still there.
+  std::vector<SceneShapeFile> shapeFiles{};
 };
 
 /// What a scene became in one world, index for index. `RigidBody::colliders` gives the rest.

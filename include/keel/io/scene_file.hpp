@@ -36,9 +36,11 @@ struct ReadOptions {
 /// for the world to say, in `PhysicsWorld::create` and `addScene`. Safe on any thread.
 ///
 /// Fails with `LimitExceeded` past a limit, with `Incompatible` on a later version of the format,
-/// and otherwise with `InvalidArgument`. The message gives the line, the path to the value, or
-/// both.
-[[nodiscard]] Result<Scene> parseScene(std::string_view text, const ReadOptions& options = {});
+/// with `CorruptData` on a damaged shape file, and otherwise with `InvalidArgument`. The message
+/// gives the line, the path to the value, or both. A shape's file must be within `folder`, and with
+/// an empty `folder` no file is opened.
+[[nodiscard]] Result<Scene> parseScene(std::string_view text, const ReadOptions& options = {},
+                                       const Path& folder = {});
 
 /// Reads a file and parses it with `parseScene`. Any message starts with the file's path. A file
 /// that cannot be read is an `InvalidArgument`.
@@ -51,7 +53,7 @@ struct ReadOptions {
 [[nodiscard]] Result<std::string> formatScene(const Scene& scene);
 
 /// Replaces the file atomically with the text of `formatScene`. Comments in the old file are not
-/// kept.
+/// kept. One of `Scene::shapeFiles` is named instead of written out, if that file holds the shape.
 [[nodiscard]] Result<> writeScene(const Path& file, const Scene& scene);
 
 /// Returns the body type's name in a scene file, such as "kinematic-position".

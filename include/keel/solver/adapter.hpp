@@ -81,6 +81,13 @@ class SolverAdapter {
   /// any other call, so it must not touch the solver's world.
   virtual Result<> cookShape(const SolverShape& /*shape*/) const { return {}; }
 
+  /// Appends the solver's form of the shape, for `takeStoredForm` to give back in another run.
+  /// Append nothing for a shape that cooks quickly. It is called under the rules of `cookShape`.
+  virtual Result<> saveCookedShape(const SolverShape& /*shape*/,
+                                   std::vector<std::byte>& /*bytes*/) const {
+    return {};
+  }
+
   /// Destroys the bodies, with their colliders.
   virtual void destroyBodies(std::span<const BodyId> bodies) = 0;
 

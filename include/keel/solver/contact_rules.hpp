@@ -3,6 +3,7 @@
 // solver.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
 #include "keel/ids.hpp"
@@ -51,6 +52,7 @@ struct ContactSite {
   ColliderId a{}, b{};
   Vec3 pointOnA{}, pointOnB{};  ///< The deepest point, on each collider.
   Vec3 normal{};                ///< The normal, from `a` to `b`.
+  std::uint32_t triangle{};     ///< The piece of whichever is hollow, as in `SolverHit`.
 };
 
 /// The rules are pure functions, and safe to call from any thread during `SolverAdapter::step`, but

@@ -29,7 +29,8 @@ struct SolverHit {
   float depth{};
 
   /// The index in `SolverShape::geometry` of a mesh's triangle or an outline's segment. For a
-  /// height field, `2 * (row * (columns - 1) + column)` of the cell, plus 0 or 1. Otherwise 0.
+  /// height field, `2 * (row * (columns - 1) + column)` of the cell, plus 0 or 1. For a tile map,
+  /// `TileEdge::piece`, and for a concave solid the index in `convexPartsOf`. Otherwise 0.
   std::uint32_t triangle{};
 };
 
@@ -60,7 +61,7 @@ struct SolverRay {
 
 /// Reports each piece that the shape overlaps, or comes within `margin` of.
 struct SolverOverlap {
-  SolverShape shape{};  ///< One of `Capabilities::dynamicShapes`.
+  SolverShape shape{};  ///< A convex one of `Capabilities::dynamicShapes`.
   Pose pose{};
   float margin{};
 
@@ -74,7 +75,7 @@ struct SolverOverlap {
 
 /// Sweeps a shape without turning it. A piece that it starts inside is hit at distance 0.
 struct SolverShapeCast {
-  SolverShape shape{};  ///< One of `Capabilities::dynamicShapes`.
+  SolverShape shape{};  ///< A convex one of `Capabilities::dynamicShapes`.
   Pose pose{};
   Vec3 direction{};     ///< Unit length.
   float maxDistance{};  ///< Finite; may be 0.

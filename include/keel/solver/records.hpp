@@ -32,9 +32,11 @@ struct SolverSettings {
 /// A shape with its scale and units applied, and in a canonical form:
 /// - every size is positive, and a `Capsule` with no straight part has become a `Circle` or
 ///   `Sphere`;
-/// - a `Polygon` winds counter-clockwise and is strictly convex, with any number of points;
+/// - a `Polygon` winds counter-clockwise, with any number of points, and is strictly convex unless
+///   the adapter declares `Feature::ConcavePolygons`;
 /// - a `Polyline` or `Chain` has no segment shorter than `SolverLimits::smallestFeature`;
-/// - a `ConvexHull` holds only the corners of the hull.
+/// - a `ConvexHull` holds only the corners of the hull;
+/// - a `TileMap` is read through <keel/solver/tile_edges.hpp>.
 struct SolverShape {
   Shape geometry{};
 
@@ -44,6 +46,11 @@ struct SolverShape {
   Vec3 scale{1, 1, 1};
 };
 
+/// Returns the convex parts of a canonical solid that is concave, and none for any other shape. A
+/// polygon's have at most 8 corners each. The solver treats them as it would separate colliders,
+/// and the core mends any contact on the faces between them. The span lasts as long as the shape.
+std::span<const Shape> convexPartsOf(const Shape& geometry);
+
 /// One collider's own values. `ContactRules` combines two of them, as do `combineFriction` and
 /// `combineRestitution` for a solver whose callbacks carry no context.
 struct SolverMaterial {
@@ -52,6 +59,9 @@ struct SolverMaterial {
 
   /// Whether `ContactResponse::needsResolve` holds for every contact of this collider.
   bool needsResolve{};
+
+  /// Whether the collider's pieces differ in material, so that their contacts must not be merged.
+  bool variesByPiece{};
 };
 
 struct SolverCollider {
@@ -109,9 +119,8 @@ struct ColliderChange {
   std::span<const SolverCollider> added{};  ///< In ascending id.
   MassProperties mass{};                    ///< The body's mass after the change.
 
-  /// A hint that one polyline or height field is replaced by another that differs only in its
-  /// points or heights, as in a terrain edit. An adapter may then keep the pieces that are the
-  /// same.
+  /// A hint that one polyline, height field or tile map is replaced by another that differs only in
+  /// its points, heights or tiles. An adapter may then keep the pieces that are the same.
   bool onlyPointsDiffer{};
 };
 

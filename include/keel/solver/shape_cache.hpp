@@ -1,7 +1,10 @@
 // Lets an adapter cook a large shape once, for every collider and world that uses it.
 #pragma once
 
+#include <cstddef>
 #include <memory>
+#include <span>
+#include <string_view>
 #include <utility>
 
 #include "keel/math.hpp"
@@ -34,5 +37,16 @@ std::shared_ptr<const Form> cooked(const Shape& shape, const CookedKey& key, Coo
   if (!form) form = detail::keepCooked(shape, key, std::shared_ptr<const Form>(cook()));
   return std::static_pointer_cast<const Form>(std::move(form));
 }
+
+/// The bytes that `SolverAdapter::saveCookedShape` wrote, and that came with a loaded shape.
+struct StoredForm {
+  std::shared_ptr<const void> owner{};  ///< Keeps `bytes` alive.
+  std::span<const std::byte> bytes{};
+};
+
+/// Takes from the shape the bytes that it was loaded with, if an adapter of this name and version
+/// wrote them. They have passed a checksum, but may have been made up, so check them. If there are
+/// none, or they are wrong, cook the geometry. Safe on any thread.
+StoredForm takeStoredForm(const Shape& shape, std::string_view adapter, std::string_view version);
 
 }  // namespace keel

@@ -60,7 +60,8 @@ class BodyInserter {
       const auto* known =
           sameAsLast_ ? &state_.colliders[last_->colliders.span()[ids.size()]].spec : nullptr;
       sameAsLast_ = known != nullptr && describes(**known, collider) &&
-                    !HandleAccess::isForeign(world_, collider.material);
+                    !HandleAccess::isForeign(world_, collider.material) &&
+                    collider.materials.empty();
       std::shared_ptr<const ColliderSpec> spec =
           sameAsLast_ ? *known : makeSpec(world_, collider, check_);
       if (!spec || !(sameAsLast_ || checkFits(world_, *spec, desc.type, check_))) return false;

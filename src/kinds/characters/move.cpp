@@ -1,4 +1,5 @@
 #include "kinds/characters/move.hpp"
+#include "core/surfaces.hpp"
 
 #include <algorithm>
 
@@ -43,7 +44,8 @@ std::span<const CastHit> reportHits(World& world, CharacterId id, std::span<cons
     const ColliderRecord& collider = world.state.colliders[touch.collider];
     hits.push_back({world.state.partyOf(collider), touch.point / world.si.length, touch.normal,
                     touch.distance / world.si.length,
-                    authoredPiece(collider.desc().shape, collider.spec->shape, touch.triangle)});
+                    authoredPiece(collider.desc().shape, collider.spec->shape, touch.triangle),
+                    materialOfPiece(*collider.spec, touch.triangle)});
   }
   return hits;
 }
@@ -166,7 +168,7 @@ class Move {
   std::optional<Vec3> beginDropping(bool drops) {
     GroundState& standing = gait_.groundState;
     const ColliderRecord* ground = state_.colliders.find(standing.ground);
-    if (drops && ground != nullptr && ground->desc().oneWay) {
+    if (drops && ground != nullptr && solidSideOf(world_, *ground, standing.piece)) {
       standing.droppedFrom = ground->id;
       sinking_ = std::min(probe_.up().heightOf(standing.velocity), 0.0F);
     }
@@ -271,12 +273,15 @@ GroundState groundStateOf(const World& world, const Walker& walker, Vec3 feet,
   const auto flat = [&world](Vec3 v) { return flatLinear(v, world.dimension); };
   Vec3 anchor = feet - groundPose.position;
   if (groundPose.rotation != Quat{}) anchor = inverse(normalized(groundPose.rotation)) * anchor;
+  const bool piecesDiffer =
+      !ground.desc().materials.empty() || ground.desc().shape.type() == ShapeType::TileMap;
   return {.ground = ground.id,
           .toPoint = flat(touch.point - feet),
           .normal = flat(touch.face),
           .groundPlane = flat(*walker.groundPlane()),
           .anchor = flat(anchor),
-          .carries = canCarry(world.state.bodies[ground.body], ground)};
+          .carries = canCarry(world.state.bodies[ground.body], ground),
+          .piece = piecesDiffer ? touch.triangle : 0};
 }
 
 std::optional<Ground> groundOf(const World& world, const CharacterRecord& character) {
@@ -286,7 +291,8 @@ std::optional<Ground> groundOf(const World& world, const CharacterRecord& charac
   if (ground == nullptr) return {};
   const Vec3 feet = state.motionOf(state.bodies[character.body]).gamePosition;
   return Ground{state.partyOf(*ground), feet + groundState.toPoint / world.si.length,
-                groundState.normal, groundState.velocity / world.si.length};
+                groundState.normal, groundState.velocity / world.si.length,
+                materialOfPiece(*ground->spec, groundState.piece)};
 }
 
 void coast(World& world, const CharacterRecord& character) {

@@ -164,7 +164,8 @@ void Probe::ignoreBody(BodyId body) {
 
 float Probe::riseOfSlope(Vec3 point, Vec3 feet) const {
   if (!isWalkable(slope_) || up_.heightOf(slope_) > kCosOneDegree) return 0;
-  const float depth = extentAlong(own_.spec->shape.solver, inverse(offset_.rotation) * -slope_);
+  const float depth =
+      extentAlong(own_.spec->shape.solver.geometry, inverse(offset_.rotation) * -slope_);
   const float rise =
       dot(offset_.position - up_.horizontal(point - feet), slope_) - depth - spec_.skin;
   return std::max(rise / up_.heightOf(slope_) + spec_.skin, 0.0F);
@@ -215,14 +216,14 @@ bool Probe::blocks(const Touch& touch, Vec3 feet, float startGap) {
     buffers_.passed.push_back(other.id);
     return false;
   }
-  if (!other.desc().oneWay) return true;
+  const std::optional<Vec3> side = solidSideOf(world_, other, touch.triangle);
+  if (!side) return true;
   if (other.id == droppedFrom_) return false;
-  const Vec3 side = solidSideOf(world_, other);
-  if (std::min(dot(touch.normal, side), dot(touch.face, side)) < kLandingCosine) return false;
+  if (std::min(dot(touch.normal, *side), dot(touch.face, *side)) < kLandingCosine) return false;
 
   const float behind =
       dot(touch.point - feet - offset_.position, touch.face) +
-      extentAlong(own_.spec->shape.solver, inverse(offset_.rotation) * -touch.face);
+      extentAlong(own_.spec->shape.solver.geometry, inverse(offset_.rotation) * -touch.face);
   const float approach = dot(solverVelocityAt(world_.state, other.body, touch.point), touch.face);
   if (behind > kRestingOverlap + std::max(approach, 0.0F) * world_.state.lastDt) return false;
 
@@ -249,8 +250,8 @@ float Probe::clearanceOf(const Touch& touch) const {
     return std::min(spec_.skin, charactersOf(world_.state).table[body.controller].spec->skin);
   if (body.dynamic() && !(touch.ground && isWalkable(touch.normal)))
     return std::min(touch.gap, spec_.skin);
-  const bool leans = world_.state.colliders[touch.collider].desc().oneWay && !touch.ground &&
-                     touch.gap >= -kRestingOverlap;
+  const bool leans = solidSideOf(world_, world_.state.colliders[touch.collider], touch.triangle) &&
+                     !touch.ground && touch.gap >= -kRestingOverlap;
   return leans ? std::min(touch.gap, spec_.skin) : spec_.skin;
 }
 

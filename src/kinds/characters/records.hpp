@@ -46,12 +46,14 @@ struct GroundState {
   bool dropping{};
   /// The one-way collider that it stood on when it began to drop. `anchor` is still on that.
   ColliderId droppedFrom{};
-  bool carries{};  ///< The ground is of a kind that can move.
+  bool carries{};         ///< The ground is of a kind that can move.
+  std::uint32_t piece{};  ///< Kept only for ground whose pieces differ in more than their place.
 };
 KEEL_TABLE(GroundState, KEEL_ROW(ground), KEEL_ROW(toPoint, .range = kSavedPosition),
            KEEL_ROW(normal, .range = within(2)), KEEL_ROW(velocity, .range = within(kFinite)),
            KEEL_ROW(groundPlane, .range = within(2)), KEEL_ROW(anchor, .range = kSavedPosition),
-           KEEL_ROW(dropping), KEEL_ROW(droppedFrom, .since = 2), KEEL_ROW(carries, .since = 2));
+           KEEL_ROW(dropping), KEEL_ROW(droppedFrom, .since = 2), KEEL_ROW(carries, .since = 2),
+           KEEL_ROW(piece, .since = 2));
 
 /// How a character is moving, and how it is being pushed about.
 struct Momentum {

@@ -98,6 +98,11 @@ std::shared_ptr<const CharacterSpec> makeCharacterSpec(const World& world, const
     return nullptr;
   }
 
+  if (isConcave(prepared->solver.geometry)) {
+    check.invalid("shape", "is a concave {}; it must be convex", toString(shape->type()));
+    return nullptr;
+  }
+
   spec.shape = *shape;
   spec.topDown = desc.mode.value_or(globals.characterMode) == CharacterMode::TopDown;
   standUp(spec, prepared->bounds, globals.up, world);

@@ -2,11 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
-#include <span>
 
 #include "keel/ids.hpp"
 #include "keel/math.hpp"
+#include "math/half_spaces.hpp"
 #include "support/vectors.hpp"
 
 namespace keel::detail {
@@ -23,12 +22,6 @@ struct Touch {
   bool ground{};     ///< Whether the character can stand on the piece.
 };
 
-/// The vectors `v` for which `dot(v, normal) >= least`.
-struct HalfSpace {
-  Vec3 normal{};
-  float least{};
-};
-
 /// Scratch buffers that the world keeps, so that moves reuse their capacity.
 struct MoveBuffers {
   Vector<Touch> near;   ///< The results of the last overlap.
@@ -38,8 +31,5 @@ struct MoveBuffers {
   Vector<ColliderId> passed;  ///< The dynamic colliders that it has left to the step.
   Vector<BodyId> crowd;       ///< The characters that it began the move inside.
 };
-
-/// The vector nearest to `wanted` that lies in every half space, or nothing if they share none.
-std::optional<Vec3> nearestWithin(std::span<const HalfSpace> bounds, Vec3 wanted);
 
 }  // namespace keel::detail

@@ -108,7 +108,7 @@ bool detach(World& world, Checker& check, BodyId id, std::span<const ColliderId>
 
 void introduceCollider(World& world, ColliderId collider) {
   markEdited(world.state, collider);
-  world.materialUsers.assign(collider, world.state.colliders[collider].desc().material);
+  world.materialUsers.assign(world.state.colliders[collider]);
   world.dispatcher.introduce(sourceOf(collider));
 }
 
@@ -121,7 +121,7 @@ void eraseCollider(World& world, ColliderId collider) {
 
   state.colliders.erase(collider);
   world.sensors.remove(collider);
-  world.materialUsers.assign(collider, {});
+  world.materialUsers.remove(collider);
   world.dispatcher.retire(sourceOf(collider));
 }
 

@@ -25,7 +25,10 @@ void tuneSurface(World& world, const Checker& call, ColliderId collider, const c
 std::shared_ptr<const ColliderSpec> makeSpec(World& world, const ColliderDesc& desc,
                                              Checker& check);
 
-/// Works as `makeSpec` does, but does not check that the material exists.
+bool checkMaterialsExist(const World& world, const State& state, const ColliderDesc& desc,
+                         Checker& check);
+
+/// Works as `makeSpec` does, but does not check that the materials exist.
 std::shared_ptr<const ColliderSpec> prepareSpec(World& world, const ColliderDesc& desc,
                                                 Checker& check);
 

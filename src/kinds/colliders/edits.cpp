@@ -25,7 +25,7 @@ MassProperties massWith(World& world, const BodyRecord& body, const ColliderReco
 
 void commit(World& world, const ColliderRecord& edited) {
   State& state = world.state;
-  world.materialUsers.assign(edited.id, edited.desc().material);
+  world.materialUsers.assign(edited);
   ColliderRecord& record = state.colliders.edit(edited.id);
   record.spec = edited.spec;
   record.userData = edited.userData;
@@ -38,6 +38,11 @@ std::optional<Reshaping> reshapingOf(const ColliderSpec& before, const ColliderS
   ColliderDesc reshaped = before.desc;
   reshaped.shape = after.desc.shape;
   if (reshaped != after.desc) return std::nullopt;
+  const auto* oldLine = before.desc.shape.as<Polyline>();
+  const auto* newLine = after.desc.shape.as<Polyline>();
+  if (oldLine != nullptr && newLine != nullptr && oldLine->materials != newLine->materials &&
+      oldLine->points.size() == newLine->points.size())
+    return std::nullopt;
   return Reshaping::between(before.shape, after.shape);
 }
 
@@ -80,6 +85,7 @@ void rebuild(World& world, Checker& check, const ColliderRecord& edited) {
   adoptMass(world, check, edited.body, mass);
   markEdited(world.state, edited.id);
   liftOntoGround(world, check);
+  if (changed && part != nullptr) freeFromTiles(world, check, edited.id, *changed);
   findTouched(world, edited.id, part);
   wakeTouched(world, edited.id);
   if (wasSolid || !edited.desc().sensor) wakeBody(world, edited.body);
@@ -108,7 +114,7 @@ void tuneSurface(World& world, const Checker& call, ColliderId collider, const c
   const ColliderRecord& record = world.state.colliders[collider];
   if (!world.state.bodies[record.body].settings->enabled) return;
   if (world.tuning == nullptr) return warnNotLive(world, call, field);
-  world.tuning->setColliderMaterial(collider, materialOf(world, record.desc()));
+  world.tuning->setColliderMaterial(collider, materialOf(world, *record.spec));
   wakeBodyAndNeighbours(world, collider);
 }
 

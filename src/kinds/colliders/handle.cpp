@@ -1,6 +1,7 @@
 // The public calls on colliders. Each setter is an update of one field.
 
 #include "core/perform.hpp"
+#include "core/surfaces.hpp"
 #include "kinds/colliders/kind.hpp"
 
 namespace keel {
@@ -63,6 +64,11 @@ RigidBodyView ColliderView::body() const {
 ColliderDesc ColliderView::desc() const {
   const ColliderRecord* record = recordOf(*this, "desc");
   return record != nullptr ? record->authored() : ColliderDesc{};
+}
+
+MaterialId ColliderView::materialAt(std::uint32_t triangle) const {
+  const ColliderRecord* record = recordOf(*this, "materialAt");
+  return record != nullptr ? detail::materialAt(record->desc(), triangle) : MaterialId{};
 }
 
 RigidBody Collider::body() const {

@@ -1,17 +1,36 @@
 // What colliders do in a restore, and when their body changes. A solver gets and loses colliders
-// with their body, so their own part is to keep the sensor tree and the materials' users in step.
+// with their body, so their own part is to keep the sensor tree and the materials' users in step. A
+// tile map alone is edited in place, since it may be a whole level.
 #include "kinds/colliders/kind.hpp"
 
 #include "contacts/phases.hpp"
+#include "core/solver_link.hpp"
 #include "core/table_changes.hpp"
 #include "kinds/colliders/colliders.hpp"
+#include "shapes/tile_geometry.hpp"
 
 namespace keel::detail {
 namespace {
 
 void indexCollider(World& world, const ColliderRecord& collider) {
   indexSensor(world, collider);
-  world.materialUsers.assign(collider.id, collider.desc().material);
+  world.materialUsers.assign(collider);
+}
+
+bool differOnlyInTiles(const ColliderRecord& a, const ColliderRecord& b) {
+  const auto* first = a.desc().shape.as<TileMap>();
+  const auto* second = b.desc().shape.as<TileMap>();
+  if (first == nullptr || second == nullptr || !shareALayout(*first, *second)) return false;
+  ColliderDesc retiled = a.desc();
+  retiled.shape = b.desc().shape;
+  return sameBits(retiled, b.desc());
+}
+
+void retile(World& world, Checker& check, const ColliderRecord& collider) {
+  const SolverCollider now = toSolver(world, collider);
+  const Result<> changed =
+      world.adapter->changeColliders({collider.body, {&collider.id, 1}, {&now, 1}, {}, true});
+  if (!changed) failSolver(world, changed.error(), check);
 }
 
 }  // namespace
@@ -24,8 +43,13 @@ void Colliders::listChanges(const State& from, const State& to, Changes& changes
 
 void Colliders::planRestore(const State& from, const State& to, RestorePlan& plan) {
   plan.colliders.assign(from.edited.begin(), from.edited.end());  // not yet in the sensor tree
-  const auto isSame = [](const Record& a, const Record& b) {
-    return a.body == b.body && (a.spec == b.spec || sameBits(a.desc(), b.desc()));
+  plan.retiled.clear();
+  const auto isSame = [&plan](const Record& a, const Record& b) {
+    if (a.body != b.body) return false;
+    if (a.spec == b.spec || sameBits(a.desc(), b.desc())) return true;
+    if (!differOnlyInTiles(a, b)) return false;
+    plan.retiled.push_back(a.id);
+    return true;
   };
   forEachChanged(from.colliders, to.colliders, isSame, [&plan](const Record& collider) {
     plan.colliders.push_back(collider.id);
@@ -37,12 +61,18 @@ void Colliders::withdraw(World& world, const State& to, RestorePlan& plan) {
   plan.addAttached(world.state, to, &BodyRecord::colliders, plan.colliders);
   for (const ColliderId id : plan.colliders) {
     world.sensors.remove(id);
-    world.materialUsers.assign(id, {});
+    world.materialUsers.remove(id);
   }
 }
 
-void Colliders::submit(World& world, Checker& /*check*/, const RestorePlan& plan) {
+void Colliders::submit(World& world, Checker& check, const RestorePlan& plan) {
   const State& state = world.state;
+  for (const ColliderId id : plan.retiled) {
+    const BodyRecord& body = state.bodies[state.colliders[id].body];
+    if (!world.failure && body.settings->enabled &&
+        !std::ranges::binary_search(plan.bodies, body.id))
+      retile(world, check, state.colliders[id]);
+  }
   for (const ColliderId id : plan.colliders) {
     if (const ColliderRecord* collider = state.colliders.find(id)) indexCollider(world, *collider);
   }

@@ -24,6 +24,11 @@ struct AddColliders {
 };
 KEEL_OPERATION(9, AddColliders, KEEL_ROW(body), KEEL_ROW(descs));
 
+void setTiles(World& world, Checker& check, ColliderId id, const TileRegion& region);
+using SetTiles = Update<39, setTiles, ColliderId, TileRegion>;
+KEEL_TABLE(TileRegion, KEEL_ROW(column), KEEL_ROW(row), KEEL_ROW(columns), KEEL_ROW(rows),
+           KEEL_ROW(tiles));
+
 struct SavedCollider {
   ColliderId id{};
   BodyId body{};
@@ -45,7 +50,8 @@ KEEL_TABLE(SavedPairs, KEEL_ROW(contacts), KEEL_ROW(triggers), KEEL_ROW(edited),
 
 struct Colliders : Kind<ColliderRecord, SavedCollider> {
   static constexpr const char *kName = "collider", *kPlural = "colliders";
-  using Operations = std::tuple<AddCollider, AddColliders, RemoveColliders, UpdateCollider>;
+  using Operations =
+      std::tuple<AddCollider, AddColliders, RemoveColliders, UpdateCollider, SetTiles>;
 
   static const Table<Record>& table(const State& state) { return state.colliders; }
   static Table<Record>& editTable(State& state) { return state.colliders; }

@@ -38,20 +38,17 @@ std::size_t Colliders::extraStateBytes(const State& state, const State& sharedWi
          state.triggers.bytesBeyond(sharedWith.triggers) + bytesOf(state.edited);
 }
 
-// A 2D outline is built for each collider, and a hull for each scale.
+// A 2D outline is built for each collider, and a 3D solid for each scale.
 std::uint64_t Colliders::pointsToBuild(const Vector<Saved>& all) {
-  std::set<std::tuple<const ConvexHull*, float, float, float>> hulls;
+  std::set<std::tuple<const SharedGeometry*, float, float, float>> solids;
   std::uint64_t count = 0;
   for (const SavedCollider& collider : all) {
-    const Vec3 scale = collider.desc.scale;
-    visitHeld(collider.desc.shape, [&]<class Geometry>(const Geometry& geometry) {
-      if constexpr (std::is_same_v<Geometry, ConvexHull>) {
-        if (!std::isfinite(length(scale)) ||
-            !hulls.emplace(&geometry, scale.x, scale.y, scale.z).second)
-          return;
-      }
-      if constexpr (requires { geometry.points; }) count += geometry.points.size();
-    });
+    const auto& [shape, scale] = std::tie(collider.desc.shape, collider.desc.scale);
+    const bool isShared =
+        shape.type() == ShapeType::ConvexHull || shape.type() == ShapeType::ConvexParts;
+    if (!isShared || (std::isfinite(length(scale)) &&
+                      solids.emplace(ShapeAccess::shared(shape), scale.x, scale.y, scale.z).second))
+      count += pointsPerUse(shape);
   }
   return count;
 }
@@ -59,11 +56,8 @@ std::uint64_t Colliders::pointsToBuild(const Vector<Saved>& all) {
 bool Colliders::load(Loading& loading, const Saved& saved, Record& collider) {
   Checker& check = loading.check;
   const BodyRecord* body = require(loading.state.bodies, saved.body, check, "body");
-  const MaterialId material = saved.desc.material;
-  if (body == nullptr ||
-      (material && require(loading.state.materials, material, check, "material") == nullptr)) {
+  if (body == nullptr || !checkMaterialsExist(loading.world, loading.state, saved.desc, check))
     return false;
-  }
   collider = {saved.id, saved.body, saved.desc.userData,
               prepareSpec(loading.world, saved.desc, check)};
   loading.refusedShape = !collider.spec;

@@ -49,9 +49,9 @@ void Materials::planRestore(const State& from, const State& to, RestorePlan& pla
   });
   if (edited.empty()) return;
   sortUnique(edited);
+  const auto isEdited = [&edited](MaterialId id) { return std::ranges::binary_search(edited, id); };
   to.colliders.forEach([&](const ColliderRecord& collider) {
-    if (std::ranges::binary_search(edited, collider.desc().material))
-      plan.bodies.push_back(collider.body);
+    if (usesMaterial(collider.desc(), isEdited)) plan.bodies.push_back(collider.body);
   });
 }
 

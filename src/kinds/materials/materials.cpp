@@ -14,13 +14,6 @@
 namespace keel::detail {
 namespace {
 
-Vector<ColliderId> sortedUsersOf(const World& world, MaterialId material) {
-  const std::span<const ColliderId> listed = world.materialUsers.of(material);
-  Vector<ColliderId> users(listed.begin(), listed.end());
-  sortUnique(users);
-  return users;
-}
-
 void deriveMassesAgain(World& world, Checker& check, std::span<const ColliderId> colliders) {
   Vector<BodyId> bodies;
   for (const ColliderId id : colliders) bodies.push_back(world.state.colliders[id].body);
@@ -53,7 +46,7 @@ void updateMaterial(World& world, Checker& check, MaterialId id, const MaterialD
 
   world.state.materials.edit(id).desc = makeShared<const MaterialDesc>(desc);
   recountRollingMaterials(world.state, old.get(), &desc);
-  const Vector<ColliderId> users = sortedUsersOf(world, id);
+  const Vector<ColliderId> users = world.materialUsers.of(id, world.state.colliders);
   const Disturbance disturbed(*old, desc, world.dimension);
   if (disturbed.has(Effect::Density)) deriveMassesAgain(world, check, users);
   if (!disturbed.has(Effect::Surface)) return;
@@ -67,7 +60,8 @@ bool removeMaterial(World& world, Checker& check, MaterialId id) {
   const MaterialRecord* record = world.state.materials.find(id);
   if (record == nullptr) return false;
   check.about(record->desc->name);
-  if (const std::size_t users = world.materialUsers.of(id).size(); users > 0) {
+  if (const std::size_t users = world.materialUsers.of(id, world.state.colliders).size();
+      users > 0) {
     return check.refuse(ErrorCode::InvalidState, "material",
                         "is used by {} of the world's colliders; it must be used by none", users);
   }

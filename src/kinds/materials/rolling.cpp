@@ -29,9 +29,12 @@ struct Coefficients {
   float rolling{}, spinning{};
 };
 
-Coefficients coefficientsOf(const World& world, Pair pair) {
-  const MaterialDesc& a = materialNamed(world, world.state.colliders[pair.a].desc().material);
-  const MaterialDesc& b = materialNamed(world, world.state.colliders[pair.b].desc().material);
+Coefficients coefficientsOf(const World& world, Pair pair, std::uint32_t piece) {
+  const auto materialOn = [&](ColliderId id) -> const MaterialDesc& {
+    return materialNamed(world, materialOfPiece(*world.state.colliders[id].spec, piece));
+  };
+  const MaterialDesc& a = materialOn(pair.a);
+  const MaterialDesc& b = materialOn(pair.b);
   return {std::max(a.rollingFriction, b.rollingFriction).value_or(0),
           std::max(a.spinningFriction, b.spinningFriction).value_or(0)};
 }
@@ -170,10 +173,12 @@ void Materials::readContacts(World& world) {
   const Vector<TouchingPair>& touching = world.scratch.output.touching;
   Vector<WantedContact>& wanted = world.scratch.wantedContacts;
   wanted.clear();
+  const auto resists = [&world](MaterialId id) { return resistsTurning(materialNamed(world, id)); };
   for (std::size_t index = 0; index < touching.size(); ++index) {
     const Pair pair = lowerFirst(touching[index].a, touching[index].b);
-    const auto [rolling, spinning] = coefficientsOf(world, pair);
-    if ((rolling > 0 || spinning > 0) && !involvesNonFinite(world, touching[index]))
+    const bool mayResist = usesMaterial(world.state.colliders[pair.a].desc(), resists) ||
+                           usesMaterial(world.state.colliders[pair.b].desc(), resists);
+    if (mayResist && !involvesNonFinite(world, touching[index]))
       wanted.push_back({pair, index, ContactPhase::Stay});
   }
   std::ranges::sort(wanted, {}, &WantedContact::rank);
@@ -185,7 +190,10 @@ void Materials::readContacts(World& world) {
   auto earlier = last.begin();
   for (std::span<const WantedContact> remaining = wanted; !remaining.empty();) {
     const Pair pair = gatherNextPair(world, remaining).pair;
-    RollingContact contact = measureContact(world, pair, coefficientsOf(world, pair));
+    const Coefficients coefficients =
+        coefficientsOf(world, pair, world.scratch.points.front().triangle);
+    if (coefficients.rolling == 0 && coefficients.spinning == 0) continue;
+    RollingContact contact = measureContact(world, pair, coefficients);
     while (earlier != last.end() && earlier->pair < pair) ++earlier;
     if (earlier != last.end() && earlier->pair == pair) contact.spring = earlier->spring;
     if (contact.normal != Vec3{}) contacts.push_back(contact);

@@ -121,7 +121,7 @@ class WheelCaster final : public GroundSink {
     const Footing found{axle_,        &step_.world.state.colliders[hit.collider],
                         hit.triangle, start_ - hit.distance + lift / cosine,
                         hit.normal,   round_};
-    if (found.ground->desc().oneWay && !landsOn(found)) return reach_;
+    if (found.ground->spec->hasDecks && !landsOn(found)) return reach_;
 
     // A ray starts above the wheel, to find ground that has swallowed it. Such a hit is a last
     // resort, since it may as well be a roof.
@@ -210,8 +210,10 @@ class WheelCaster final : public GroundSink {
 
   // A one-way collider bears a wheel that came to it from above, or along it.
   bool landsOn(const Footing& deck) const {
-    return dot(deck.normal, solidSideOf(step_.world, *deck.ground)) >= kLandingCosine &&
-           (deck.ground->id == last_.ground || deck.offset <= last_.offset + fall_ + 2 * smooth_);
+    const std::optional<Vec3> side = solidSideOf(step_.world, *deck.ground, deck.piece);
+    const bool wasOnIt = deck.ground->id == last_.ground && deck.ground->desc().oneWay;
+    return !side || (dot(deck.normal, *side) >= kLandingCosine &&
+                     (wasOnIt || deck.offset <= last_.offset + fall_ + 2 * smooth_));
   }
 
   const VehicleStep& step_;

@@ -20,8 +20,9 @@ float frictionUnder(const VehicleStep& step) {
     const ColliderRecord* ground =
         step.world.state.colliders.find(step.motion.wheels[index].ground);
     if (ground == nullptr) continue;
+    const MaterialId material = materialAt(ground->desc(), step.motion.wheels[index].piece);
     friction +=
-        materialOf(step.world, ground->desc()).friction * step.spec.wheels[index].tire->grip;
+        valuesOf(step.world, *ground->spec, material).friction * step.spec.wheels[index].tire->grip;
     ++touching;
   }
   return touching > 0 ? friction / touching : 1;

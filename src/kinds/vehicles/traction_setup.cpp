@@ -97,7 +97,9 @@ void Traction::prepareContact(const VehicleStep& step, std::span<const Footing> 
   contact.ground = footing.ground->body;
   contact.point = step.pose * wheel.position + step.up * footing.offset +
                   towardsGround(footing.normal, footing.axle) * wheel.radius;
-  contact.friction = materialOf(world, footing.ground->desc()).friction * wheel.tire->grip;
+  const ColliderSpec& trodden = *footing.ground->spec;
+  contact.friction =
+      valuesOf(world, trodden, materialOfPiece(trodden, footing.piece)).friction * wheel.tire->grip;
   contact.cosine = std::max(dot(footing.normal, step.up), kLeastCosine);
   const Vec3 arm = contact.point - step.center;
   const Vec3 ground = solverVelocityAt(world.state, contact.ground, contact.point);
@@ -181,7 +183,8 @@ void Traction::prepareShafts(const VehicleStep& step, const Demand& demand) {
                                          : kBrakeInWeights * evenLoad * step.dt;
     float resistance = wheel.tire->rollingResistance;
     if (const ColliderRecord* ground = world.state.colliders.find(last.ground))
-      resistance += materialNamed(world, ground->desc().material).rollingFriction.value_or(0);
+      resistance +=
+          materialNamed(world, materialAt(ground->desc(), last.piece)).rollingFriction.value_or(0);
 
     shaft.speed = last.speed;
     shaft.topSpeed =

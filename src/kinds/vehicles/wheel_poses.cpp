@@ -1,5 +1,6 @@
 #include "kinds/vehicles/wheel_poses.hpp"
 
+#include "core/surfaces.hpp"
 #include "keel/portable_math.hpp"
 
 namespace keel::detail {
@@ -29,7 +30,7 @@ WheelState wheelStateOf(const World& world, const VehicleMotion& motion, std::si
   const Vec3 arm =
       towardsGround(now.normal, chassis.rotation * cross(heading, spec.up)) * wheel.radius;
   result.contact = {state.partyOf(*ground), result.pose.position + arm / metres, now.normal,
-                    ground->desc().material, now.piece};
+                    materialAt(ground->desc(), now.piece), now.piece};
   result.load = now.load / world.si.force;
   if (moves) {
     result.slip = now.slip.along;

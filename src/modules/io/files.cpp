@@ -52,6 +52,21 @@ std::optional<std::uintmax_t> sizeOfFile(const fs::path& file) {
   return unknown ? std::nullopt : std::optional(size);
 }
 
+NamedFile findNamedFile(const fs::path& folder, std::string name) {
+  std::ranges::replace(name, '\\', '/');  // as some Windows tools write it
+  std::error_code cause;
+  const fs::path from = fs::canonical(folder, cause);
+  const fs::path file = cause ? fs::path() : fs::weakly_canonical(from / Path(name).get(), cause);
+  if (cause) return {};
+  return {file,
+          std::mismatch(from.begin(), from.end(), file.begin(), file.end()).first != from.end(),
+          fs::is_regular_file(file, cause)};
+}
+
+fs::path folderOf(const fs::path& file) {
+  return file.has_parent_path() ? file.parent_path() : ".";
+}
+
 // A pipe has no size to ask for, so the limit is checked while reading too.
 Result<std::string> readFile(const fs::path& file, std::uintmax_t most, const char* what,
                              FileContents contents) {

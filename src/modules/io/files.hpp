@@ -25,6 +25,18 @@ Error unreadable();
 /// Returns the size of a regular file, and nothing for a pipe or a file that is not there.
 std::optional<std::uintmax_t> sizeOfFile(const std::filesystem::path& file);
 
+/// Where a name in a file leads, once links are followed.
+struct NamedFile {
+  std::filesystem::path path{};
+  bool isOutside{};  ///< The path leaves the folder.
+  bool exists{};     ///< There is a regular file at the path.
+};
+
+NamedFile findNamedFile(const std::filesystem::path& folder, std::string name);
+
+/// Returns the folder that a file is in, which is never empty.
+std::filesystem::path folderOf(const std::filesystem::path& file);
+
 /// Text is read only until a zero byte shows that it is not text.
 enum class FileContents { Binary, Text };
 

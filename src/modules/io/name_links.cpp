@@ -91,12 +91,18 @@ Result<> linkMaterials(const Scene& scene, NameLinks& links) {
   for (std::size_t body = 0; body < scene.bodies.size(); ++body) {
     const std::vector<SceneCollider>& colliders = scene.bodies[body].colliders;
     for (std::size_t at = 0; at < colliders.size(); ++at) {
-      links.materials.emplace_back();
-      if (colliders[at].material.empty()) continue;
-      const Result<std::size_t> found = materials.find(colliders[at].material);
-      if (!found)
-        return inItem("bodies", body, fmt::format("colliders[{}].material", at), found.error());
-      links.materials.back() = *found;
+      for (std::size_t entry = 0; entry <= colliders[at].materials.size(); ++entry) {
+        const std::string& name =
+            entry == 0 ? colliders[at].material : colliders[at].materials[entry - 1];
+        links.materials.emplace_back();
+        if (name.empty()) continue;
+        const Result<std::size_t> found = materials.find(name);
+        if (!found) {
+          const std::string key = entry == 0 ? "material" : fmt::format("materials[{}]", entry - 1);
+          return inItem("bodies", body, fmt::format("colliders[{}].{}", at, key), found.error());
+        }
+        links.materials.back() = *found;
+      }
     }
   }
   return {};

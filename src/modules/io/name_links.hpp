@@ -18,7 +18,7 @@ struct NameLinks {
     std::optional<std::size_t> bodyA, bodyB;
   };
 
-  /// The material of every `SceneCollider` of every body, in order.
+  /// The `material` and then the `materials` of every `SceneCollider` of every body, in order.
   std::vector<std::optional<std::size_t>> materials;
   std::vector<std::pair<std::size_t, std::size_t>> ignoredPairs;
   std::vector<JointEnds> joints;

@@ -39,9 +39,14 @@ std::vector<BodyDesc> describeBodies(const Scene& scene, const NameLinks& links,
   for (const SceneBody& body : scene.bodies) {
     BodyDesc& desc = descs.emplace_back(body.desc);
     for (const SceneCollider& collider : body.colliders) {
-      desc.colliders.push_back(collider.desc);
-      if (*material) desc.colliders.back().material = ids.materials[**material];
-      ++material;
+      ColliderDesc& linked = desc.colliders.emplace_back(collider.desc);
+      const auto link = [&](MaterialRef& id) {
+        if (const std::optional<std::size_t> index = *material++) id = ids.materials[*index];
+      };
+      link(linked.material);
+      if (collider.materials.empty()) continue;
+      linked.materials.assign(collider.materials.size(), {});
+      for (MaterialRef& each : linked.materials) link(each);
     }
   }
   return descs;

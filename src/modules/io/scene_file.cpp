@@ -20,6 +20,7 @@
 #include "modules/io/name_links.hpp"
 #include "modules/io/scene_format.hpp"
 #include "modules/io/scene_limits.hpp"
+#include "modules/io/scene_shapes.hpp"
 #include "modules/io/wording.hpp"
 
 namespace keel::io {
@@ -41,13 +42,14 @@ std::optional<std::uint64_t> parseWhole(std::string_view text) {
 
 class Reader {
  public:
-  Reader(const JsonDocument& document, std::size_t maxPoints)
-      : document_(document), maxPoints_(maxPoints) {}
+  Reader(const JsonDocument& document, std::size_t maxPoints, const Path& folder)
+      : document_(document), folder_(folder.get()), maxPoints_(maxPoints) {}
 
   Result<Scene> readFile() {
     SceneFile file;
     const JsonValue& root = document_.root();
     if (!readHeader(root) || !readSharedShapes(root) || !read(root, file)) return error_;
+    file.scene.shapeFiles = folder_.opened();
     return std::move(file.scene);
   }
 
@@ -76,7 +78,7 @@ class Reader {
     if (list == nullptr) return true;
     if (list->kind != Kind::Array) return mustBe(*list, "an array");
     for (const JsonValue* at = list->first(); at != list->next(); at = at->next()) {
-      if (!readAlternative(*at, sharedShapes_.emplace_back())) return false;
+      if (!readOwnShape(*at, sharedShapes_.emplace_back())) return false;
     }
     return true;
   }
@@ -86,15 +88,32 @@ class Reader {
     return true;
   }
 
+  // Reads a shape that is written out, or is in a file.
+  bool readOwnShape(const JsonValue& value, Shape& out) {
+    const JsonValue* name = value.kind == Kind::Object ? document_.find(value, "file") : nullptr;
+    if (name == nullptr) return readAlternative(value, out);
+    ShapeInFile reference;
+    if (!read(value, reference)) return false;
+    const Result<Shape> shape = folder_.open(reference.file);
+    if (!shape)
+      return fail(*name, document_.pathTo(*name), shape.error().message, shape.error().code);
+    out = *shape;
+    return countUse(value, out);
+  }
+
   bool read(const JsonValue& value, Shape& out) {
-    if (!value.isNumber() || sharedShapes_.empty()) return readAlternative(value, out);
+    if (!value.isNumber() || sharedShapes_.empty()) return readOwnShape(value, out);
     const std::uint64_t index = value.asWhole().value_or(UINT64_MAX);
     if (index >= sharedShapes_.size()) {
       return mustBe(value, fmt::format("an object, or an index into shapes from 0 to {}",
                                        sharedShapes_.size() - 1));
     }
     out = sharedShapes_[static_cast<std::size_t>(index)];
-    points_ += pointsPerUse(out);
+    return countUse(value, out);
+  }
+
+  bool countUse(const JsonValue& value, const Shape& shared) {
+    points_ += pointsPerUse(shared);
     return points_ <= maxPoints_ ||
            fail(value, document_.pathTo(value),
                 fmt::format("takes the shared shapes in use past the limit of {} points",
@@ -147,7 +166,7 @@ class Reader {
     return true;
   }
 
-  template <OneOf<int, std::uint32_t, std::uint64_t> Whole>
+  template <OneOf<int, std::uint8_t, std::uint32_t, std::uint64_t> Whole>
   bool read(const JsonValue& value, Whole& out) {
     constexpr auto kMost = static_cast<std::uint64_t>(std::numeric_limits<Whole>::max());
     const std::optional<std::uint64_t> number = value.kind == Kind::String && kMost == UINT64_MAX
@@ -270,6 +289,13 @@ class Reader {
         value, [&out](std::size_t /*at*/) -> T& { return out.emplace_back(); }, row);
   }
 
+  bool read(const JsonValue& value, TileArray& out) {
+    std::vector<std::uint8_t> tiles;
+    if (!read(value, tiles)) return false;
+    out = tiles;
+    return true;
+  }
+
   template <HasAlternatives T>
   bool read(const JsonValue& value, T& out) {
     return readAlternative(value, out);
@@ -370,6 +396,7 @@ class Reader {
   const JsonDocument& document_;
   std::uint64_t version_{SceneFile{}.version};
   std::optional<Dimension> dimension_;
+  ShapeFolder folder_;
   std::vector<Shape> sharedShapes_;
   std::uint64_t points_{}, maxPoints_;
   Error error_;
@@ -379,11 +406,11 @@ class Reader {
 
 }  // namespace detail
 
-Result<Scene> parseScene(std::string_view text, const ReadOptions& options) {
+Result<Scene> parseScene(std::string_view text, const ReadOptions& options, const Path& folder) {
   const ReadOptions most = detail::limitsFor(options, text.size());
   const Result<detail::JsonDocument> document = detail::parseJson(text, most);
   if (!document) return document.error();
-  Result<Scene> scene = detail::Reader(*document, most.maxPoints).readFile();
+  Result<Scene> scene = detail::Reader(*document, most.maxPoints, folder).readFile();
   if (!scene) return scene;
   if (const auto links = detail::followNames(*scene); !links) return links.error();
   return scene;
@@ -393,7 +420,8 @@ Result<Scene> readScene(const Path& file, const ReadOptions& options) {
   const ReadOptions most = detail::limitsFor(options, detail::sizeOfFile(file.get()).value_or(0));
   const Result<std::string> bytes =
       detail::readFile(file.get(), most.maxBytes, "scene", detail::FileContents::Text);
-  Result<Scene> scene = bytes ? parseScene(*bytes, options) : bytes.error();
+  Result<Scene> scene =
+      bytes ? parseScene(*bytes, options, detail::folderOf(file.get())) : bytes.error();
   return scene ? std::move(scene) : detail::inFile(file.get(), scene.error());
 }
 

@@ -27,6 +27,11 @@ struct SceneFile {
   std::vector<Shape> shapes{};  ///< Wherever a shape is expected, an index into these may stand.
 };
 
+/// What may stand for a shape that is kept in a file of its own.
+struct ShapeInFile {
+  std::string file{};
+};
+
 /// One of a holder's `Alternatives`. The key `type` picks it by its word, beside its own keys.
 template <class Struct>
 struct Tagged {
@@ -38,7 +43,8 @@ struct Tagged {
 
 namespace keel::detail {
 
-KEEL_TABLE(io::SceneCollider, KEEL_ROW(desc, .flat = true), KEEL_ROW(material));
+KEEL_TABLE(io::SceneCollider, KEEL_ROW(desc, .flat = true), KEEL_ROW(material),
+           KEEL_ROW(materials, .since = 2));
 KEEL_TABLE(io::SceneBody, KEEL_ROW(desc, .flat = true), KEEL_ROW(colliders), KEEL_ROW(ignores));
 KEEL_TABLE(io::SceneJoint, KEEL_ROW(bodyA, .required = true), KEEL_ROW(bodyB),
            KEEL_ROW(desc, .flat = true));
@@ -46,6 +52,7 @@ KEEL_TABLE(io::SceneVehicle, KEEL_ROW(chassis, .required = true), KEEL_ROW(desc,
 KEEL_TABLE(io::Scene, KEEL_ROW(options, .flat = true), KEEL_ROW(materials), KEEL_ROW(bodies),
            KEEL_ROW(joints), KEEL_ROW(fields), KEEL_ROW(characters),
            KEEL_ROW(vehicles, .since = 2));
+KEEL_TABLE(io::detail::ShapeInFile, KEEL_ROW(file, .required = true));
 KEEL_TABLE(io::detail::SceneFile, Row(&Self::schema, {.key = "$schema"}), KEEL_ROW(version),
            KEEL_ROW(scene, .flat = true), KEEL_ROW(shapes, .since = 2));
 
@@ -87,7 +94,7 @@ void forEachKey(T& value, auto& key) {
       if constexpr (Keyed<std::remove_reference_t<decltype(field)>>) {
         if (row.flat) return forEachKey(field, key);
       }
-      if constexpr (!OneOf<decltype(field), BodyRef, MaterialRef> &&
+      if constexpr (!OneOf<decltype(field), BodyRef, MaterialRef, std::vector<MaterialRef>> &&
                     !(OneOf<T, BodyDesc> && OneOf<decltype(field), std::vector<ColliderDesc>>))
         key(static_cast<const RowInfo&>(row), field);
     });

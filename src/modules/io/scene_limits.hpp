@@ -12,6 +12,7 @@ namespace keel::io::detail {
 
 using keel::detail::Allowance;
 using keel::detail::kPointAllowance;
+using keel::detail::pointsPerUse;
 
 /// Offsets into a parsed text have 32 bits.
 inline constexpr std::size_t kMaxSceneBytes = UINT32_MAX;
@@ -33,14 +34,5 @@ inline ReadOptions limitsFor(ReadOptions options, std::uint64_t size) {
 
 /// Keel writes no glTF, so the limits on it do not grow with the file.
 inline ReadOptions gltfLimitsFor(const ReadOptions& options) { return limitsFor(options, 0); }
-
-/// Returns what one use of a shared shape counts towards `ReadOptions::maxPoints`. Meshes and
-/// height fields are built once however they are used, and so count nothing.
-inline std::size_t pointsPerUse(const Shape& shape) {
-  return keel::detail::visitHeld(shape, [](const auto& geometry) -> std::size_t {
-    if constexpr (requires { geometry.points; }) return geometry.points.size();
-    return 0;
-  });
-}
 
 }  // namespace keel::io::detail

@@ -1,4 +1,6 @@
 // What a scene asks of a solver: each thing that a world would refuse as `Unsupported`.
+#include <algorithm>
+
 #include "keel/io/scene.hpp"
 #include "modules/io/scene_format.hpp"
 #include "schema/tables/edits.hpp"
@@ -14,7 +16,29 @@ void includeFeatures(const Desc& desc, SolverNeeds& needs) {
   });
 }
 
+// A polygon is concave if it turns both ways.
+bool isConcaveOutline(const std::vector<Vec3>& points) {
+  constexpr float kStraight = 1e-4F;  // a sine
+  float least = 0;
+  float most = 0;
+  for (std::size_t at = 0; at < points.size(); ++at) {
+    const Vec3 corner = points[(at + 1) % points.size()];
+    const float turn = cross(normalized(corner - points[at]),
+                             normalized(points[(at + 2) % points.size()] - corner))
+                           .z;
+    least = std::min(least, turn);
+    most = std::max(most, turn);
+  }
+  return least < -kStraight && most > kStraight;
+}
+
 void include(const ColliderDesc& collider, BodyType type, SolverNeeds& needs) {
+  if (const auto* polygon = collider.shape.as<Polygon>();
+      polygon != nullptr && isConcaveOutline(polygon->points))
+    needs.features.insert(Feature::ConcavePolygons);
+  if (const auto* map = collider.shape.as<TileMap>();
+      map != nullptr && std::ranges::any_of(map->kinds, &TileKind::oneWay))
+    needs.features.insert(Feature::ContactEditing);
   needs.shapes.insert(collider.shape.type());
   if (type == BodyType::Dynamic) needs.dynamicShapes.insert(collider.shape.type());
   if (collider.sensor) needs.queries.insert(QueryType::Overlap);
@@ -26,7 +50,10 @@ void include(const SceneBody& body, SolverNeeds& needs) {
   if (!keel::detail::isAlwaysTaken(desc.ccd)) needs.ccdModes.insert(desc.ccd);
   includeFeatures(desc, needs);
   for (const ColliderDesc& collider : desc.colliders) include(collider, desc.type, needs);
-  for (const SceneCollider& collider : body.colliders) include(collider.desc, desc.type, needs);
+  for (const SceneCollider& collider : body.colliders) {
+    include(collider.desc, desc.type, needs);
+    if (!collider.materials.empty()) needs.features.insert(Feature::PieceMaterials);
+  }
 }
 
 void include(const JointDesc& joint, SolverNeeds& needs) {

@@ -15,10 +15,14 @@ namespace {
 using detail::UniqueNames;
 
 void addColliders(SceneBody& body, UniqueNames<MaterialId>& materials) {
-  for (ColliderDesc& desc : std::exchange(body.desc.colliders, {})) {
-    const MaterialRef material = std::exchange(desc.material, {});
-    body.colliders.push_back(
-        {desc, material ? materials.referTo(material, serialOf(material)) : ""});
+  const auto nameOf = [&materials](MaterialRef material) {
+    return material ? materials.referTo(material, serialOf(material)) : "";
+  };
+  for (const ColliderDesc& desc : std::exchange(body.desc.colliders, {})) {
+    SceneCollider& collider = body.colliders.emplace_back(SceneCollider{desc});
+    collider.material = nameOf(std::exchange(collider.desc.material, {}));
+    for (const MaterialRef material : std::exchange(collider.desc.materials, {}))
+      collider.materials.push_back(nameOf(material));
   }
 }
 
@@ -45,8 +49,9 @@ Result<> checkCharacter(const PhysicsWorld& world, BodyId id, const CharacterDes
   const auto isCharacter = [&world](BodyId other) { return world.character(other).valid(); };
   if (std::ranges::any_of(world.body(id).ignoredBodies(), isCharacter))
     return refuse("ignores another");
-  if (std::ranges::any_of(desc.hitBoxes,
-                          [](const ColliderDesc& box) { return box.material != MaterialId{}; }))
+  if (std::ranges::any_of(desc.hitBoxes, [](const ColliderDesc& box) {
+        return box.material || !box.materials.empty();
+      }))
     return refuse("has a hit box with a material");
   return {};
 }

@@ -16,6 +16,7 @@
 #include "modules/io/name_links.hpp"
 #include "modules/io/scene_format.hpp"
 #include "modules/io/scene_limits.hpp"
+#include "modules/io/scene_shapes.hpp"
 
 namespace keel::io {
 namespace detail {
@@ -33,6 +34,11 @@ const void* identityOf(const Shape& shape) {
 
 class Writer {
  public:
+  /// Has each use of the shape, or of a copy of it, written as the file's name.
+  void referTo(const SceneShapeFile& stored) {
+    if (identityOf(stored.shape) != nullptr) files_[identityOf(stored.shape)] = stored.file;
+  }
+
   std::string write(SceneFile file) {
     file.shapes = shareShapes(file.scene);
     std::string text = fmt::format("{{\n  {}\n}}", fmt::join(membersOf(file), ",\n  "));
@@ -67,7 +73,7 @@ class Writer {
     for (const SceneBody& body : scene.bodies) {
       for (const SceneCollider& collider : body.colliders) {
         const Shape& shape = collider.desc.shape;
-        if (identityOf(shape) == nullptr) continue;
+        if (identityOf(shape) == nullptr || files_.contains(identityOf(shape))) continue;
         const auto [known, isNew] = shapes_.try_emplace(identityOf(shape));
         if (isNew) known->second = shapeTexts_.try_emplace(alternativeOf(shape)).first;
         auto& [text, uses] = *known->second;
@@ -80,6 +86,10 @@ class Writer {
   }
 
   std::string textOf(const Shape& shape, const RowInfo& /*row*/) {
+    if (const auto file = files_.find(identityOf(shape)); file != files_.end()) {
+      points_ += pointsPerUse(shape);
+      return textOf(ShapeInFile{file->second}, {});
+    }
     const auto known = shapes_.find(identityOf(shape));
     if (known == shapes_.end()) return alternativeOf(shape);
     const auto& [text, uses] = *known->second;
@@ -171,6 +181,9 @@ class Writer {
   std::string textOf(Quat q, const RowInfo& row) {
     return listOf(std::array{q.x, q.y, q.z, q.w}, row);
   }
+  std::string textOf(const TileArray& tiles, const RowInfo& row) {
+    return listOf(tiles.toVector(), row);
+  }
   std::string textOf(const Mat3& matrix, const RowInfo& row) { return listOf(matrix.m, row); }
 
   // Writes a float with the fewest digits that read back as the same float. To a parser, -0 is the
@@ -186,8 +199,9 @@ class Writer {
   template <class Items>
   std::string listOf(const Items& items, const RowInfo& row) {
     using Item = std::remove_cvref_t<decltype(*std::begin(items))>;
-    const bool inLines =
-        Keyed<Item> && !OneOf<Item, SceneCollider, WheelDesc, CurvePoint> && std::size(items) > 0;
+    const bool inLines = Keyed<Item> &&
+                         !OneOf<Item, SceneCollider, WheelDesc, CurvePoint, ConvexHull, TileKind> &&
+                         std::size(items) > 0;
     std::string text = inLines ? "[\n    " : "[";
     const char* separator = "";
     for (const Item& item : items) {
@@ -208,6 +222,7 @@ class Writer {
 
   ShapeTexts shapeTexts_;
   std::map<const void*, ShapeTexts::iterator> shapes_;  // by `identityOf`
+  std::map<const void*, std::string> files_;            // likewise
   std::uint64_t points_{};
   std::string_view key_;
   std::optional<Error> failure_;
@@ -225,7 +240,8 @@ Result<> checkWritable(const Scene& scene) {
     if (!body.desc.colliders.empty())
       return refuse("bodies", at, "has colliders in its desc; they must be beside it");
     for (const SceneCollider& collider : body.colliders) {
-      if (collider.desc.material && collider.material.empty())
+      if ((collider.desc.material && collider.material.empty()) ||
+          (!collider.desc.materials.empty() && collider.materials.empty()))
         return refuse("bodies", at, "has a material by id; it must be by name");
     }
   }
@@ -241,19 +257,26 @@ Result<> checkWritable(const Scene& scene) {
   return links ? Result<>() : links.error();
 }
 
-}  // namespace
-}  // namespace detail
-
-Result<std::string> formatScene(const Scene& scene) {
-  if (const Result<> writable = detail::checkWritable(scene); !writable) return writable.error();
-  detail::Writer writer;
-  std::string text = writer.write({.version = detail::kFormatVersion, .scene = scene});
+Result<std::string> formatIn(const std::filesystem::path& folder, const Scene& scene) {
+  if (const Result<> writable = checkWritable(scene); !writable) return writable.error();
+  Writer writer;
+  ShapeFolder present(folder);
+  for (const SceneShapeFile& stored : scene.shapeFiles) {
+    if (const Result<Shape> held = present.open(stored.file); held && *held == stored.shape)
+      writer.referTo(stored);
+  }
+  std::string text = writer.write({.version = kFormatVersion, .scene = scene});
   if (writer.failure()) return *writer.failure();
   return text;
 }
 
+}  // namespace
+}  // namespace detail
+
+Result<std::string> formatScene(const Scene& scene) { return detail::formatIn({}, scene); }
+
 Result<> writeScene(const Path& file, const Scene& scene) {
-  const Result<std::string> text = formatScene(scene);
+  const Result<std::string> text = detail::formatIn(detail::folderOf(file.get()), scene);
   if (!text) return detail::inFile(file.get(), text.error());
   detail::Replacement replacement(file.get());
   replacement.append(std::as_bytes(std::span(*text)));

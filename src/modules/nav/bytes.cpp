@@ -16,6 +16,8 @@ std::uint64_t digestOf(const Shape& shape) {
   if (const auto* sphere = shape.as<Sphere>()) number(sphere->radius);
   if (const auto* box = shape.as<Box>()) point(box->halfExtents);
   if (const auto* hull = shape.as<ConvexHull>()) out.list(hull->points, point);
+  if (const auto* solid = shape.as<ConvexParts>())
+    out.list(solid->parts, [&](const ConvexHull& part) { out.list(part.points, point); });
   if (const auto* mesh = shape.as<TriangleMesh>()) {
     out.list(mesh->vertices, point);
     out.list(mesh->indices, number);

@@ -31,7 +31,11 @@ RoundedBox boxOf(const Shape& shape) {
     return {{}, {drum->radius, drum->halfHeight, drum->radius}};
   if (const auto* cone = shape.as<Cone>())
     return {{}, {cone->radius, cone->halfHeight, cone->radius}};
-  const Bounds bounds = boundsOf(shape.as<ConvexHull>()->points);
+  Bounds bounds;
+  if (const auto* hull = shape.as<ConvexHull>()) bounds = boundsOf(hull->points);
+  if (const auto* solid = shape.as<ConvexParts>()) {
+    for (const ConvexHull& part : solid->parts) bounds = merged(bounds, boundsOf(part.points));
+  }
   return {bounds.center(), bounds.halfExtents()};
 }
 

@@ -13,7 +13,7 @@ namespace keel::detail {
 
 KEEL_ENUM(QueryType, "Raycast", "ShapeCast", "Overlap", "Point");
 KEEL_ENUM(Feature, "Sleep", "AxisLocks", "ContactEditing", "SurfaceVelocity", "Threads",
-          "JointReactions", "ExactRestore");
+          "JointReactions", "ExactRestore", "ConcavePolygons", "PieceMaterials");
 KEEL_ENUM(Tuning, "SleepLinearThreshold", "SleepAngularThreshold", "SleepSeconds",
           "BounceThreshold", "SolverIterations", "RollingFriction", "SpinningFriction",
           "CcdPredictionDistance");

@@ -50,7 +50,7 @@ float Grid::sample(std::uint32_t column, std::uint32_t row) const {
 
 HeightField Grid::field() const {
   if (const auto* field = collider_.shape.as<HeightField>()) return *field;
-  return {columns_, 1, profileHeights(collider_), span_};
+  return {columns_, 1, profileHeights(collider_), span_, profileMaterials(collider_)};
 }
 
 // Returns the triangle at `x` and `z`, which are relative to the cell. A cell's triangles meet on

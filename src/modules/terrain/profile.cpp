@@ -1,6 +1,7 @@
 #include "modules/terrain/profile.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <utility>
 
@@ -9,27 +10,44 @@ namespace {
 
 constexpr Vec3 kStartMark{-1, 0};
 
-Polyline recordOf(std::span<const float> heights) {
+// A segment of the record has the material of the cell that it begins in. So that every cell keeps
+// one, a record with materials has a point halfway across each cell that begins with a hole.
+Polyline recordOf(const HeightField& field) {
   Polyline record{{kStartMark}};
-  record.points.reserve(heights.size() + 2);
-  for (std::size_t column = 0; column < heights.size(); ++column) {
-    if (heights[column] == kHole) continue;
-    record.points.push_back({static_cast<float>(column), heights[column]});
+  record.points.reserve(field.columns + 2);
+  for (std::size_t column = 0; column < field.columns; ++column) {
+    if (field.heights[column] != kHole) {
+      record.points.push_back({static_cast<float>(column), field.heights[column]});
+    } else if (!field.materials.empty()) {
+      record.points.push_back({static_cast<float>(column) + 0.5F, 0});
+    }
   }
-  record.points.push_back({static_cast<float>(heights.size()), 0});
+  record.points.push_back({static_cast<float>(field.columns), 0});
+  if (field.materials.empty()) return record;
+  record.materials.resize(field.columns + 1);
+  std::ranges::copy(field.materials, record.materials.begin() + 1);
   return record;
 }
 
-std::vector<Polyline> runsOf(std::span<const float> heights) {
+void paint(Polyline& run, const HeightField& field) {
+  run.materials.clear();
+  for (std::size_t at = 0; !field.materials.empty() && at + 1 < run.points.size(); ++at) {
+    const auto cell = static_cast<std::size_t>(std::max(run.points[at].x, 0.0F));
+    run.materials.push_back(field.materials[std::min(cell, field.materials.size() - 1)]);
+  }
+}
+
+std::vector<Polyline> runsOf(const HeightField& field) {
   std::vector<Polyline> runs(1);
-  for (std::size_t column = 0; column < heights.size(); ++column) {
-    if (heights[column] != kHole) {
-      runs.back().points.push_back({static_cast<float>(column), heights[column]});
+  for (std::size_t column = 0; column < field.columns; ++column) {
+    if (field.heights[column] != kHole) {
+      runs.back().points.push_back({static_cast<float>(column), field.heights[column]});
     } else if (!runs.back().points.empty()) {
       runs.emplace_back();
     }
   }
   std::erase_if(runs, [](const Polyline& run) { return run.points.size() < 2; });
+  for (Polyline& run : runs) paint(run, field);
   return runs;
 }
 
@@ -91,8 +109,10 @@ bool sameColumns(const Polyline& a, const Polyline& b) {
 
 // Ground lifts what lies on it only if it keeps its collider. So a run first takes its new heights
 // where it is, and only then gives any part of itself to another.
-Result<> raiseInPlace(const OldRun& run, std::span<const float> heights) {
+Result<> raiseInPlace(const OldRun& run, const HeightField& field) {
+  const std::span<const float> heights = field.heights;
   Polyline line = run.line();
+  paint(line, field);
   for (Vec3& point : line.points) {
     const bool onGrid = point.x >= 0 && point.x < static_cast<float>(heights.size());
     const float height = onGrid ? heights[static_cast<std::size_t>(point.x)] : kHole;
@@ -108,9 +128,9 @@ std::vector<ColliderDesc> profileColliders(const HeightField& field, ColliderDes
   ground.scale = {field.scale.x / static_cast<float>(field.columns - 1), field.scale.y, 1};
   std::vector<ColliderDesc> colliders{ground};
   ColliderDesc& record = colliders.front();
-  record.shape = recordOf(field.heights);
+  record.shape = recordOf(field);
   record.userData = std::exchange(record.filter.groups, 0);
-  for (Polyline& run : runsOf(field.heights)) {
+  for (Polyline& run : runsOf(field)) {
     ground.shape = std::move(run);
     colliders.push_back(ground);
   }
@@ -139,22 +159,28 @@ std::vector<float> profileHeights(const ColliderDesc& record) {
   const std::vector<Vec3>& points = record.shape.as<Polyline>()->points;
   std::vector<float> heights(profileColumns(record), kHole);
   for (const Vec3 point : points) {
-    if (point.x >= 0 && point.x < points.back().x)
+    if (point.x >= 0 && point.x < points.back().x && point.x == std::floor(point.x))
       heights[std::min(static_cast<std::size_t>(point.x), heights.size() - 1)] = point.y;
   }
   return heights;
 }
 
+std::vector<std::uint8_t> profileMaterials(const ColliderDesc& record) {
+  const std::vector<std::uint8_t>& all = record.shape.as<Polyline>()->materials;
+  if (all.size() != profileColumns(record) + 1) return {};
+  return {all.begin() + 1, all.end() - 1};
+}
+
 // The record is written first. It disturbs nothing, and a world that accepts it has checked every
 // value and is open to writes, so only the solver can refuse what follows.
-Result<> writeProfile(PhysicsWorld& world, RigidBody terrain, std::span<const float> heights) {
+Result<> writeProfile(PhysicsWorld& world, RigidBody terrain, const HeightField& field) {
   const Collider record = world.collider(terrain.colliders().front());
   std::vector<OldRun> before = oldRunsOf(world, terrain);
-  const std::vector<Polyline> after = runsOf(heights);
+  const std::vector<Polyline> after = runsOf(field);
   const std::vector<OldRun*> paired = pairRuns(before, after);
 
   const ColliderDesc oldRecord = record.desc();
-  if (Result<> written = record.setShape(recordOf(heights)); !written) return written;
+  if (Result<> written = record.setShape(recordOf(field)); !written) return written;
 
   // A new run copies the settings of an existing one, which the game may have tuned.
   ColliderDesc ground = before.empty() ? groundOf(oldRecord) : before.front().collider.desc();
@@ -166,7 +192,7 @@ Result<> writeProfile(PhysicsWorld& world, RigidBody terrain, std::span<const fl
   }
   Result<> outcome;
   for (std::size_t run = 0; outcome && run < before.size(); ++run)
-    outcome = raiseInPlace(before[run], heights);
+    outcome = raiseInPlace(before[run], field);
   const Result<std::vector<ColliderId>> added =
       outcome ? world.addColliders(terrain, fresh) : outcome.error();
   if (!added) outcome = added.error();

@@ -7,7 +7,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "keel/world.hpp"
@@ -23,8 +22,9 @@ std::uint32_t profileColumns(const ColliderDesc& record);
 
 float profileSample(const ColliderDesc& record, std::uint32_t column);
 std::vector<float> profileHeights(const ColliderDesc& record);
+std::vector<std::uint8_t> profileMaterials(const ColliderDesc& record);
 
 /// Gives the terrain a whole new row, all or nothing, touching only the runs that differ.
-Result<> writeProfile(PhysicsWorld& world, RigidBody terrain, std::span<const float> heights);
+Result<> writeProfile(PhysicsWorld& world, RigidBody terrain, const HeightField& field);
 
 }  // namespace keel::detail

@@ -54,6 +54,13 @@ bool checkHeights(std::span<const float> heights, float toSi, Checker& check) {
   return true;
 }
 
+bool checkCellMaterials(std::span<const std::uint8_t> materials, std::size_t cells,
+                        Checker& check) {
+  return materials.empty() || materials.size() == cells ||
+         check.invalid("materials", "holds {}; it must be empty, or hold {}, one for each cell",
+                       materials.size(), cells);
+}
+
 // The world checks a 3D height field itself. A 2D one reaches the world as polylines, so it is
 // checked here.
 bool checkProfile(const PhysicsWorld& world, const HeightField& field, Checker& check) {
@@ -67,6 +74,8 @@ bool checkProfile(const PhysicsWorld& world, const HeightField& field, Checker& 
     return check.invalid("heights", "holds {}; it must hold {}, one for each column",
                          field.heights.size(), field.columns);
   }
+
+  if (!checkCellMaterials(field.materials, field.columns - 1, check)) return false;
 
   // The factor leaves a margin for the rounding of the far end's points.
   const float minSpan =
@@ -124,6 +133,11 @@ void paste(const TerrainRegion& region, HeightField& field) {
   }
 }
 
+Result<> writeField(PhysicsWorld& world, RigidBody terrain, HeightField field) {
+  if (field.rows == 1) return detail::writeProfile(world, terrain, field);
+  return world.collider(terrain.colliders().front()).setShape(std::move(field));
+}
+
 }  // namespace
 
 Result<RigidBody> addTerrain(PhysicsWorld& world, const TerrainDesc& desc) {
@@ -137,7 +151,8 @@ Result<RigidBody> addTerrain(PhysicsWorld& world, const TerrainDesc& desc) {
   ColliderDesc ground{.material = desc.material,
                       .friction = desc.friction,
                       .restitution = desc.restitution,
-                      .filter = desc.filter};
+                      .filter = desc.filter,
+                      .materials = desc.materials};
   BodyDesc body{.name = desc.name,
                 .position = desc.position,
                 .rotation = desc.rotation,
@@ -188,9 +203,21 @@ Result<> editTerrain(PhysicsWorld& world, BodyRef terrain, const TerrainRegion& 
 
   HeightField field = grid->field();
   paste(region, field);
-  const RigidBody body = world.body(terrain);
-  if (check.planar()) return detail::writeProfile(world, body, field.heights);
-  return world.collider(body.colliders().front()).setShape(std::move(field));
+  return writeField(world, world.body(terrain), std::move(field));
+}
+
+Result<> paintTerrain(PhysicsWorld& world, BodyRef terrain,
+                      std::span<const std::uint8_t> materials) {
+  Checker check = checkerFor("paintTerrain", world);
+  const std::optional<Grid> grid = requireTerrain(world, terrain, check);
+  if (!grid ||
+      !checkCellMaterials(materials,
+                          std::size_t{grid->columns() - 1} * std::max(grid->rows() - 1, 1U), check))
+    return detail::reportError(world, check.error());
+
+  HeightField field = grid->field();
+  field.materials.assign(materials.begin(), materials.end());
+  return writeField(world, world.body(terrain), std::move(field));
 }
 
 // The new hulls are added first. Adding fails whenever removing would, even with nothing to add.

@@ -8,6 +8,7 @@
 
 #include "programs/cli/arguments.hpp"
 #include "programs/cli/console.hpp"
+#include "programs/cli/cook.hpp"
 #include "programs/cli/gltf_flags.hpp"
 #include "programs/cli/opening.hpp"
 #include "programs/cli/playing.hpp"
@@ -86,6 +87,32 @@ void addDiffCommand(CLI::App& app, DiffOptions& options) {
   command->add_flag("--json", options.json, "Print the difference as JSON");
 }
 
+void addCookCommand(CLI::App& app, CookOptions& options) {
+  CLI::App* command =
+      app.add_subcommand("cook", "Cut up concave props and store large meshes, in a new scene");
+  command->add_option("FILE", options.file, "A JSON scene, or a .gltf or .glb file")
+      ->required()
+      ->type_name("");
+  addFile(*command, "-o,--output", options.output, "The scene to write")->required();
+  command->add_option("--solver", options.solver, "The solver to store meshes for (default: auto)")
+      ->type_name("NAME");
+  command
+      ->add_option("--concavity", options.decompose.concavity,
+                   "How deep a hollow may be filled in, from 0.01 to 1 (default: 0.05)")
+      ->type_name("X");
+  command
+      ->add_option("--max-parts", options.decompose.maxParts,
+                   "The most parts of a prop (default: 64)")
+      ->transform(wholeNumber(1, limits::kMaxConvexParts))
+      ->type_name("N");
+  command
+      ->add_option("--effort", options.decompose.effort,
+                   "How hard to search, from 1 to 10 (default: 3)")
+      ->transform(wholeNumber(1, 10))
+      ->type_name("N");
+  addGltfFlags(*command, options.gltf);
+}
+
 Exit execute(int argc, char** argv) {
 #ifdef SIGXFSZ
   std::signal(SIGXFSZ,
@@ -99,9 +126,11 @@ Exit execute(int argc, char** argv) {
   RunOptions runOptions;
   PlayOptions playOptions;
   DiffOptions diffOptions;
+  CookOptions cookOptions;
   addRunCommand(app, runOptions);
   addReplayCommand(app, playOptions);
   addDiffCommand(app, diffOptions);
+  addCookCommand(app, cookOptions);
 
   try {
     app.parse(reversedArguments(argc, argv));
@@ -117,6 +146,7 @@ Exit execute(int argc, char** argv) {
   if (app.got_subcommand("run")) return run(runOptions);
   if (app.got_subcommand("replay")) return replay(playOptions);
   if (app.got_subcommand("diff")) return diff(diffOptions);
+  if (app.got_subcommand("cook")) return cook(cookOptions);
   reportError("error", "a command is needed, such as: keel run FILE (see keel --help)");
   return Exit::BadInput;
 }

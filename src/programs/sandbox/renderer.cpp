@@ -14,9 +14,8 @@ bool isSurface(DebugLayer layer) {
   return layer == DebugLayer::Shapes || layer == DebugLayer::Characters;
 }
 
-// Returns a 2D shape's outline, or no points for a hollow shape.
+// Returns a 2D primitive's outline, or no points for any other shape.
 std::vector<Vec3> outlineOf(const Shape& shape) {
-  if (const auto* polygon = shape.as<Polygon>()) return polygon->points;
   if (const auto* rectangle = shape.as<Rectangle>()) {
     const Vec3 half = rectangle->halfExtents;
     return {{-half.x, -half.y}, {half.x, -half.y}, {half.x, half.y}, {-half.x, half.y}};
@@ -86,7 +85,9 @@ const Renderer::Solid& Renderer::solidOf(ColliderId id, const ColliderDesc& desc
 
   solid = {desc.shape, desc.scale, {}, true};
   const TriangleMesh mesh =
-      options.dimension == Dimension::Two ? fanOf(desc) : meshOf(desc, options.units);
+      options.dimension == Dimension::Two && desc.shape.type() != ShapeType::Polygon
+          ? fanOf(desc)
+          : meshOf(desc, options.units);
   const auto faceAt = [&mesh](std::size_t corner) {
     const auto vertex = [&](std::size_t index) {
       return mesh.vertices[mesh.indices[corner - corner % 3 + index]];

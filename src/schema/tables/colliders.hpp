@@ -37,6 +37,8 @@ KEEL_TABLE(
     KEEL_ROW(surfaceVelocity, .unit = Unit::Length, .range = kSpeed,
              .disturbs = {Effect::ContactSite}, .needs = Feature::SurfaceVelocity),
     KEEL_ROW(userData, .label = true),
-    KEEL_ROW(contactHook, .disturbs = {Effect::ContactSite}, .needs = Feature::ContactEditing));
+    KEEL_ROW(contactHook, .disturbs = {Effect::ContactSite}, .needs = Feature::ContactEditing),
+    KEEL_ROW(materials, .since = 2, .disturbs = {Effect::Geometry},
+             .needs = Feature::PieceMaterials));
 
 }  // namespace keel::detail

@@ -62,10 +62,10 @@ bool isInRange(const b2ManifoldPoint& point) {
          isWithin(point.tangentImpulse, kMaxMagnitude);
 }
 
-// Box2D puts a chain before a polygon before a circle, and has no contact for two chains.
+// Box2D puts a segment before a polygon before a circle, and has no contact for two segments.
 bool canHaveContact(const b2Fixture& a, const b2Fixture& b) {
-  return a.GetBody() != b.GetBody() && a.GetType() >= b.GetType() &&
-         b.GetType() != b2Shape::e_chain &&
+  return a.GetBody() != b.GetBody() && (isSegment(a) || a.GetType() >= b.GetType()) &&
+         !isSegment(b) &&
          (a.GetBody()->GetType() == b2_dynamicBody || b.GetBody()->GetType() == b2_dynamicBody);
 }
 

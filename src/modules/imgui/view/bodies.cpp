@@ -38,6 +38,14 @@ void inspectCollider(Form& form, BodyId body, ColliderId id) {
   collider.with(&ColliderDesc::material, [&form](const RowInfo& row, MaterialRef& value) {
     return chooseMaterial(form, row.key, value);
   });
+  collider.with(&ColliderDesc::materials, [&form](const RowInfo&, std::vector<MaterialRef>& list) {
+    bool changed = false;
+    for (std::size_t at = 0; at < list.size(); ++at) {
+      const std::string label = "materials[" + std::to_string(at) + "]";
+      changed = chooseMaterial(form, label.c_str(), list[at]) || changed;
+    }
+    return changed;
+  });
   collider.show(&ColliderDesc::friction, material.friction, source);
   collider.show(&ColliderDesc::restitution, material.restitution, source);
   collider.show(&ColliderDesc::density, material.density.value_or(form.unitDensity), source);

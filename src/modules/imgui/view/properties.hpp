@@ -65,7 +65,8 @@ class Properties {
   static constexpr bool kHasDefaultControl =
       !std::is_same_v<Value, BodyRef> && !std::is_same_v<Value, MaterialRef> &&
       !std::is_same_v<Value, std::optional<Mat3>> && !std::is_same_v<Value, std::optional<Shape>> &&
-      !std::is_same_v<Value, std::vector<ColliderDesc>>;
+      !std::is_same_v<Value, std::vector<ColliderDesc>> &&
+      !std::is_same_v<Value, std::vector<MaterialRef>>;
 
   static bool hasWorldPoints(const JointKind& kind) { return kind.type() == JointType::Pulley; }
 

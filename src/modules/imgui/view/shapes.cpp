@@ -62,6 +62,10 @@ bool editShape(Form& form, Shape& shape, bool (*allows)(ShapeType)) {
       form.fact("triangles", std::to_string(held.indices.size() / 3));
     } else if constexpr (std::is_same_v<Geometry, HeightField>) {
       form.fact("samples", std::to_string(held.columns) + " by " + std::to_string(held.rows));
+    } else if constexpr (std::is_same_v<Geometry, TileMap>) {
+      form.fact("tiles", std::to_string(held.columns) + " by " + std::to_string(held.rows));
+    } else if constexpr (std::is_same_v<Geometry, ConvexParts>) {
+      form.fact("parts", std::to_string(held.parts.size()));
     } else if constexpr (!std::is_same_v<Geometry, std::monostate>) {
       if constexpr (requires { held.points; }) {
         form.fact("points", std::to_string(held.points.size()));

@@ -1,6 +1,6 @@
 target_sources(keel_io PRIVATE
   accessors.cpp buffer_files.cpp container.cpp geometry.cpp gltf.cpp implicit_shapes.cpp importer.cpp
-  joint_kinds.cpp joints.cpp meshes.cpp model.cpp motion.cpp nodes.cpp notes.cpp placement.cpp
+  instances.cpp joint_kinds.cpp joints.cpp material_list.cpp meshes.cpp model.cpp motion.cpp nodes.cpp notes.cpp placement.cpp
   surfaces.cpp value.cpp)
 
 # Keel's copy of tinygltf has a namespace of its own, so that a game can have another.

@@ -1,4 +1,5 @@
 #include "modules/io/gltf/buffer_files.hpp"
+#include "modules/io/files.hpp"
 
 #include <fmt/format.h>
 
@@ -16,11 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 
 using BufferBytes = std::vector<unsigned char>;
-
-bool isWithin(const fs::path& folder, const fs::path& file) {
-  return std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first ==
-         folder.end();
-}
 
 BufferBytes refuseShort(Value buffer, std::uintmax_t held) {
   buffer["byteLength"].mustBe(fmt::format("at most {}, the bytes that are there", held));
@@ -45,21 +41,17 @@ std::optional<fs::path> locate(Value uri, const fs::path& from, bool allowOutsid
     uri.mustBe(rule);
     return std::nullopt;
   };
-  std::string name = percentDecoded(uri.text());
+  const std::string name = percentDecoded(uri.text());
   if (name.empty()) return refuse("a path or a data URI");
   if (from.empty()) return refuse("a data URI, since no folder was given");
   if (name.find("://") != std::string::npos || name.find('\0') != std::string::npos)
     return refuse("a path or a data URI");
 
-  std::ranges::replace(name, '\\', '/');  // as some Windows tools write it
-  std::error_code cause;
-  const fs::path folder = fs::canonical(from, cause);
-  fs::path file = cause ? fs::path() : fs::weakly_canonical(folder / Path(name).get(), cause);
-  if (!cause && !allowOutsideFolder && !isWithin(folder, file))
+  const NamedFile found = findNamedFile(from, name);
+  if (found.isOutside && !allowOutsideFolder)
     return refuse("inside the file's own folder, unless allowOutsideFolder is set");
-  if (cause || !fs::is_regular_file(file, cause))
-    return refuse("the path of a file that exists, from the glTF file's folder");
-  return file;
+  if (!found.exists) return refuse("the path of a file that exists, from the glTF file's folder");
+  return found.path;
 }
 
 BufferBytes readBufferFile(Value buffer, std::size_t length, const fs::path& file) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "modules/io/gltf/instances.hpp"
 #include "modules/io/gltf/meshes.hpp"
 
 namespace keel::io::detail::gltf {
@@ -23,7 +24,10 @@ float largestSide(const TriangleMesh& mesh) {
 
 TriangleMesh stretched(TriangleMesh mesh, const Affine& stretch) {
   for (Vec3& vertex : mesh.vertices) vertex = stretch * vertex;
-  if (stretch.determinant() < 0) std::ranges::reverse(mesh.indices);
+  if (stretch.determinant() < 0) {
+    std::ranges::reverse(mesh.indices);
+    std::ranges::reverse(mesh.materials);
+  }
   return mesh;
 }
 
@@ -45,36 +49,56 @@ Geometries::Geometries(Source& source, const tinygltf::Model* model, const Fores
   for (const Node& node : forest.nodes) node.json["mesh"].index(meshCount_, "meshes");
 }
 
-Geometries::Origin Geometries::originOf(std::size_t node, bool withChildren, bool hull) const {
+// Returns the simplest origin that gives all of `most`, since more colliders share that.
+Geometries::Origin Geometries::originOf(std::size_t node, From most, bool hull) const {
   const Value json = forest_.nodes[node].json;
-  if (withChildren && !forest_.nodes[node].children.empty()) return {From::Subtree, node, hull};
+  if (most == From::Subtree && !forest_.nodes[node].children.empty()) return {most, node, hull};
   if (!source_.spend(json.json().contents.count)) return {From::Node, node, hull};
-  const std::optional<std::size_t> mesh = json["mesh"].index(meshCount_, "meshes");
-  if (!mesh || json["skin"] || json["weights"] || json["extensions"]["EXT_mesh_gpu_instancing"])
+  if (most != From::OneInstance && hasInstances(forest_.nodes[node]))
     return {From::Node, node, hull};
+  const std::optional<std::size_t> mesh = json["mesh"].index(meshCount_, "meshes");
+  if (!mesh || json["skin"] || json["weights"]) return {From::OneInstance, node, hull};
   return {From::Mesh, *mesh, hull};
 }
 
-const Geometries::Gathered& Geometries::gather(Origin origin) {
-  const auto [entry, isNew] = gathered_.try_emplace(origin);
-  Gathered& gathered = entry->second;
+bool Geometries::hasMeshes() {
   if (model_ == nullptr) {
     source_.fail(
         {ErrorCode::Unsupported,
          "a collider uses a mesh, and the meshes are compressed; export them uncompressed"});
   }
-  if (!isNew || source_.failed()) return gathered;
+  return !source_.failed();
+}
+
+bool Geometries::isOwnMesh(std::size_t node, Value geometry) const {
+  return geometry["node"].index(forest_.nodes.size(), "nodes") == node &&
+         forest_.nodes[node].children.empty();
+}
+
+std::vector<Placement> Geometries::copiesOf(std::size_t node, std::optional<Value> geometry) {
+  const bool isCopied = hasInstances(forest_.nodes[node]) &&
+                        (!geometry || !(*geometry)["node"] || isOwnMesh(node, *geometry));
+  if (!isCopied) return {Placement{}};
+  return hasMeshes() ? instancesOf(source_, *model_, forest_.nodes[node])
+                     : std::vector<Placement>();
+}
+
+const Geometries::Gathered& Geometries::gather(Origin origin) {
+  const auto [entry, isNew] = gathered_.try_emplace(origin);
+  Gathered& gathered = entry->second;
+  if (!hasMeshes() || !isNew) return gathered;
 
   MeshGatherer gatherer(source_, *model_, forest_);
   if (origin.from == From::Mesh) {
     gatherer.addMesh(origin.index);
   } else {
-    gatherer.addNode(origin.index, origin.from == From::Subtree);
+    gatherer.addNode(origin.index, origin.from == From::Subtree, origin.from != From::OneInstance);
   }
   Noted<TriangleMesh> mesh = gatherer.finish(origin.hull);
   std::vector<Vec3>& points = mesh.value.vertices;
   gathered.notes = std::move(mesh.notes);
   if (!origin.hull) {
+    gathered.materials = gatherer.materials();
     gathered.thickness = largestSide(mesh.value);
     if (!mesh.value.indices.empty()) gathered.shape = std::move(mesh.value);
   } else if (!points.empty()) {
@@ -84,7 +108,7 @@ const Geometries::Gathered& Geometries::gather(Origin origin) {
   return gathered;
 }
 
-ColliderDesc Geometries::place(Origin origin, const Placement& node, Notes& notes) {
+Geometry Geometries::place(Origin origin, const Placement& node, Notes& notes) {
   const Gathered& gathered = gather(origin);
   const Vec3 size = times(node.scale(), node.signs());
   const float least = std::min({size.x, size.y, size.z});
@@ -106,10 +130,11 @@ ColliderDesc Geometries::place(Origin origin, const Placement& node, Notes& note
   } else {
     for (const std::string& text : gathered.notes) note(notes, text);
   }
-  return collider;
+  return {collider, gathered.materials};
 }
 
-ColliderDesc Geometries::of(Value geometry, const Placement& node, bool dynamic, Notes& notes) {
+Geometry Geometries::of(std::size_t node, Value geometry, const Placement& placed, MeshUse use,
+                        Notes& notes) {
   const auto shape = geometry["shape"].index(shapes_.size(), "shapes");
   const auto from = geometry["node"].index(forest_.nodes.size(), "nodes");
   const auto mesh = geometry["mesh"].index(meshCount_, "meshes");
@@ -117,26 +142,33 @@ ColliderDesc Geometries::of(Value geometry, const Placement& node, bool dynamic,
   if ((shape ? 1 : 0) + (from ? 1 : 0) + (mesh ? 1 : 0) != 1)
     geometry.refuse(R"(must have exactly one of "shape", "node" and "mesh")");
   if (source_.failed()) return {};
-  if (node.hasZeroScale()) {
+  if (placed.hasZeroScale()) {
     note(notes, "its scale is zero, so it has no collider");
     return {};
   }
 
   if (shape) {
     for (const std::string& text : shapes_[*shape].notes) note(notes, text);
-    ColliderDesc collider = colliderOf(shapes_[*shape].value, node, notes);
+    const ColliderDesc collider = colliderOf(shapes_[*shape].value, placed, notes);
     source_.spend(elementsIn(collider.shape));
-    return collider;
+    return {collider};
   }
-  if (dynamic && !convex)
-    note(notes, "its mesh is on a dynamic body, and is imported as a convex hull");
-  const bool hull = convex || dynamic;
-  return place(from ? originOf(*from, true, hull) : Origin{From::Mesh, mesh.value_or(0), hull},
-               node, notes);
+  if (use == MeshUse::HullOfDynamic && !convex) {
+    note(notes,
+         "its mesh is on a dynamic body, and is imported as a convex hull; `keel cook` keeps its "
+         "form");
+  }
+  const bool hull = convex || use == MeshUse::HullOfDynamic;
+  const From most = isOwnMesh(node, geometry) ? From::OneInstance : From::Subtree;
+  Geometry found =
+      place(from ? originOf(*from, most, hull) : Origin{From::Mesh, mesh.value_or(0), hull}, placed,
+            notes);
+  if (use != MeshUse::Surface) found.materials.clear();
+  return found;
 }
 
-ColliderDesc Geometries::drawnBy(std::size_t node, Notes& notes) {
-  return place(originOf(node, false, false), forest_.nodes[node].world, notes);
+Geometry Geometries::drawnBy(std::size_t node, const Placement& placed, Notes& notes) {
+  return place(originOf(node, From::OneInstance, false), placed, notes);
 }
 
 }  // namespace keel::io::detail::gltf

@@ -20,6 +20,11 @@ using detail::gltf::Source;
 using detail::gltf::Value;
 
 void checkVersion(Value root) {
+  if (const Value least = root.required("asset")["minVersion"];
+      least && least.text() != "2.0" && least.text() != "2.1") {
+    least.refuse(fmt::format("is {}; Keel reads glTF 2.0 and 2.1", detail::quote(least.text())),
+                 ErrorCode::Incompatible);
+  }
   const Value version = root.required("asset").required("version");
   if (version.text().starts_with("2.")) return;
   version.refuse(fmt::format("is {}; Keel reads glTF 2", detail::quote(version.text())),
@@ -32,9 +37,27 @@ bool mentions(std::string_view text, std::string_view word) {
 
 // Whether a file that uses this extension can still be imported in full.
 bool isHarmless(std::string_view name) {
-  return name == detail::gltf::kPhysics || name == "KHR_implicit_shapes" ||
-         name == "KHR_mesh_quantization" || name == "EXT_mesh_gpu_instancing" ||
-         mentions(name, "_materials_") || mentions(name, "_texture_") || mentions(name, "_lights_");
+  constexpr std::string_view kKnown[] = {detail::gltf::kPhysics,
+                                         "KHR_implicit_shapes",
+                                         "KHR_mesh_quantization",
+                                         detail::gltf::kInstancing,
+                                         "KHR_animation_pointer",
+                                         "KHR_node_visibility",
+                                         "KHR_node_hoverability",
+                                         "KHR_node_selectability",
+                                         "KHR_interactivity",
+                                         "EXT_mesh_manifold",
+                                         "EXT_mesh_features",
+                                         "EXT_instance_features",
+                                         "EXT_mesh_primitive_edge_visibility",
+                                         "CESIUM_primitive_outline",
+                                         "GODOT_single_root",
+                                         "MSFT_lod"};
+  constexpr std::string_view kTopics[] = {"_materials_", "_texture_", "_lights_",  "_xmp",
+                                          "_audio",      "_metadata", "_packing_", "_techniques_"};
+  return std::ranges::find(kKnown, name) != std::end(kKnown) ||
+         std::ranges::any_of(kTopics,
+                             [name](std::string_view topic) { return mentions(name, topic); });
 }
 
 // Returns whether the meshes are compressed.
@@ -100,6 +123,14 @@ Result<> checkNodes(const Gltf& gltf) {
   return {};
 }
 
+// An artist's render materials must not keep a level from a solver that has no use for them.
+Scene withoutPieceMaterials(Scene scene) {
+  for (SceneBody& body : scene.bodies) {
+    for (SceneCollider& collider : body.colliders) collider.materials.clear();
+  }
+  return scene;
+}
+
 }  // namespace
 
 Result<Gltf> parseGltf(std::string_view bytes, const Path& folder, const GltfOptions& options) {
@@ -126,9 +157,7 @@ Result<Gltf> readGltf(const Path& file, const GltfOptions& options) {
   const Result<std::string> bytes =
       detail::readFile(file.get(), detail::gltfLimitsFor(options.limits).maxBytes, "scene");
   Result<Gltf> gltf =
-      bytes ? parseGltf(*bytes, file.get().has_parent_path() ? file.get().parent_path() : ".",
-                        options)
-            : bytes.error();
+      bytes ? parseGltf(*bytes, detail::folderOf(file.get()), options) : bytes.error();
   return gltf ? std::move(gltf) : detail::inFile(file.get(), gltf.error());
 }
 
@@ -139,7 +168,9 @@ bool isGltfFile(const Path& file) {
 
 Result<GltfIds> addGltf(PhysicsWorld& world, const Gltf& gltf) {
   if (const Result<> valid = checkNodes(gltf); !valid) return valid.error();
-  Result<SceneIds> added = addScene(world, gltf.scene);
+  Result<SceneIds> added = world.capabilities().features.contains(Feature::PieceMaterials)
+                               ? addScene(world, gltf.scene)
+                               : addScene(world, withoutPieceMaterials(gltf.scene));
   if (!added) return withNode(gltf, added.error());
 
   GltfIds ids{*std::move(added), std::vector<GltfNodeIds>(gltf.nodes.size())};

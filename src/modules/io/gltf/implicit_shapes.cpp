@@ -28,16 +28,19 @@ float positive(Value value, float fallback) {
   return read;
 }
 
-void readRound(Value fields, Noted<ImplicitShape>& read) {
+// The round shapes of glTF 2.1 are larger by default than those of the extension.
+void readRound(Value fields, bool inCore, Noted<ImplicitShape>& read) {
+  const float coreHeight = read.value.type == Type::Cylinder ? 2 : 1;
+  const float radius = inCore ? 0.5F : 0.25F;
   noteUnknownKeys(fields, "shape", {"height", "radiusTop", "radiusBottom"}, read.notes);
-  read.value.height = fields["height"].nonNegative().value_or(0.5F);
-  read.value.top = fields["radiusTop"].nonNegative().value_or(0.25F);
-  read.value.bottom = fields["radiusBottom"].nonNegative().value_or(0.25F);
+  read.value.height = fields["height"].nonNegative().value_or(inCore ? coreHeight : 0.5F);
+  read.value.top = fields["radiusTop"].nonNegative().value_or(radius);
+  read.value.bottom = fields["radiusBottom"].nonNegative().value_or(radius);
   if (read.value.top == 0 && read.value.bottom == 0)
     fields.refuse("has no radius; one of the two must be above 0");
 }
 
-Noted<ImplicitShape> readShape(Value json) {
+Noted<ImplicitShape> readImplicitShape(Value json, bool inCore) {
   constexpr std::string_view kWords[] = {"sphere", "box", "capsule", "cylinder", "plane"};
   const std::string_view word = json.required("type").text();
   Noted<ImplicitShape> read;
@@ -64,7 +67,7 @@ Noted<ImplicitShape> readShape(Value json) {
     shape.size = {positive(fields["sizeX"], 0), 0, positive(fields["sizeZ"], 0)};
     shape.doubleSided = fields["doubleSided"].flag().value_or(false);
   } else {
-    readRound(fields, read);
+    readRound(fields, inCore, read);
   }
   return read;
 }
@@ -148,7 +151,7 @@ std::vector<Noted<ImplicitShape>> readImplicitShapes(Value root) {
   const Value extended = root["extensions"]["KHR_implicit_shapes"]["shapes"];
   std::vector<Noted<ImplicitShape>> shapes;
   for (const Value shape : (extended ? extended : root["shapes"]).elements())
-    shapes.push_back(readShape(shape));
+    shapes.push_back(readImplicitShape(shape, !extended));
   return shapes;
 }
 

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "modules/io/gltf/geometry.hpp"
+#include "modules/io/gltf/material_list.hpp"
 #include "modules/io/gltf/rigid_bodies.hpp"
 #include "modules/io/unique_names.hpp"
 #include "modules/io/wording.hpp"
@@ -17,25 +18,18 @@
 namespace keel::io::detail::gltf {
 namespace {
 
-// Truncates a long name at a UTF-8 character boundary, since a scene repeats a name wherever it is
-// referred to.
-std::string shortened(std::string_view name) {
-  std::size_t size = std::min<std::size_t>(name.size(), 255);
-  while (size > 0 && size < name.size() && (name[size] & 0xC0) == 0x80) --size;
-  return std::string(name.substr(0, size));
-}
-
 class Importer {
  public:
   Importer(Source& source, const tinygltf::Model* model, const GltfOptions& options)
       : source_(source),
         forest_(readForest(source, options.scene)),
         geometries_(source, model, forest_),
-        roles_(forest_.nodes.size()) {
+        roles_(forest_.nodes.size()),
+        materials_(Value(source)),
+        keepsDynamicMeshes_(options.keepDynamicMeshes) {
     const Value extension = Value(source)["extensions"][kPhysics];
     noteUnknownKeys(extension, kPhysics, {"physicsMaterials", "collisionFilters", "physicsJoints"},
                     fileNotes_);
-    materials_ = readMaterials(extension);
     filters_ = readFilters(source, extension, out_.systems);
     joints_ = readJoints(extension);
     withLevelMeshes_ = options.levelMeshes == LevelMeshes::All ||
@@ -48,7 +42,6 @@ class Importer {
   Gltf run() && {
     out_.scene.options.dimension = Dimension::Three;
     out_.nodes.resize(forest_.nodes.size());
-    addMaterials();
     for (const std::size_t at : forest_.parentsFirst) assignRole(at);
     forEachNode(&Importer::claimJointEnds);
     forEachNode(&Importer::addBody);
@@ -56,6 +49,7 @@ class Importer {
     forEachNode(&Importer::checkCompoundTrigger);
     forEachNode(&Importer::addColliders);
     forEachNode(&Importer::completeMass);
+    materials_.finish(out_.scene);
     addJoints();
     listWarnings();
     return std::move(out_);
@@ -91,13 +85,6 @@ class Importer {
   std::string nameOf(std::size_t node) const {
     return out_.nodes[node].name.empty() ? fmt::format("node {}", node)
                                          : shortened(out_.nodes[node].name);
-  }
-
-  void addMaterials() {
-    for (const Noted<MaterialDesc>& material : materials_)
-      out_.scene.materials.emplace_back(material.value).name = shortened(material.value.name);
-    for (std::size_t at = 0; at < materials_.size(); ++at)
-      materialNames_.add(at, out_.scene.materials[at].name);
   }
 
   void assignRole(std::size_t at) {
@@ -206,49 +193,69 @@ class Importer {
     note(roles_[at].notes, "its compound trigger is imported as one sensor for each of its parts");
   }
 
-  std::optional<std::size_t> keep(std::size_t at, SceneCollider collider) {
-    if (collider.desc.shape.type() == ShapeType::Empty) return std::nullopt;
-    if (roles_[at].moving && roles_[at].carried)
-      note(roles_[at].notes, "it is animated within its body, and its collider stays as it starts");
-    collider.desc.offset = out_.nodes[at].offset * collider.desc.offset;
-    collider.desc.userData = at;
-    bodyOf(at).colliders.push_back(std::move(collider));
-    return bodyOf(at).colliders.size() - 1;
+  // What every copy of a node's collider has in common.
+  struct Look {
+    std::optional<std::size_t> filter{}, material{};
+    bool sensor{};
+  };
+
+  // Adds a collider for each copy of the geometry, or with none of the render mesh. Returns the
+  // first.
+  std::optional<std::size_t> addCopies(std::size_t at, std::optional<Value> geometry,
+                                       const Look& look) {
+    Role& role = roles_[at];
+    const Node& node = forest_.nodes[at];
+    const MeshUse dynamicUse = keepsDynamicMeshes_ ? MeshUse::ToDecompose : MeshUse::HullOfDynamic;
+    const MeshUse meshUse =
+        bodyOf(at).desc.type == BodyType::Dynamic ? dynamicUse : MeshUse::Surface;
+    const Filter filter = look.filter ? use(filters_[*look.filter], at) : Filter{};
+    std::vector<SceneCollider>& colliders = bodyOf(at).colliders;
+    const std::size_t first = colliders.size();
+    for (const Placement& copy : geometries_.copiesOf(at, geometry)) {
+      const bool isNode = copy.map().axes == Affine{}.axes && copy.pose.position == Vec3{};
+      const Placement placed = isNode ? node.world : node.world * copy;
+      Geometry found = geometry ? geometries_.of(at, *geometry, placed, meshUse, role.notes)
+                                : geometries_.drawnBy(at, placed, role.notes);
+      ColliderDesc& desc = found.desc;
+      if (desc.shape.type() == ShapeType::Empty) continue;
+      if (role.moving && role.carried)
+        note(role.notes, "it is animated within its body, and its collider stays as it starts");
+      if (!isNode) desc.offset = inverse(node.world.pose) * placed.pose * desc.offset;
+      desc.offset = out_.nodes[at].offset * desc.offset;
+      desc.sensor = look.sensor;
+      desc.filter = filter;
+      desc.userData = at;
+      colliders.push_back({desc});
+      if (!look.sensor)
+        materials_.assign(out_.scene, out_.nodes[at].body.value_or(0), look.material,
+                          found.materials, role.notes);
+    }
+    return colliders.size() > first ? std::optional(first) : std::nullopt;
   }
 
-  SceneCollider colliderOf(std::size_t at, Value part, std::optional<std::size_t> filter) {
-    Notes& notes = roles_[at].notes;
+  std::optional<std::size_t> addPart(std::size_t at, Value part, Look look) {
     const Value geometry = part.required("geometry");
-    noteUnknownKeys(geometry, "geometry", {"shape", "node", "mesh", "convexHull"}, notes);
-    SceneCollider collider{geometries_.of(geometry, forest_.nodes[at].world,
-                                          bodyOf(at).desc.type == BodyType::Dynamic, notes)};
-    if (const auto own = filterOf(part)) filter = own;
-    if (filter) collider.desc.filter = use(filters_[*filter], at);
-    return collider;
+    noteUnknownKeys(geometry, "geometry", {"shape", "node", "mesh", "convexHull"},
+                    roles_[at].notes);
+    if (const auto own = filterOf(part)) look.filter = own;
+    return addCopies(at, geometry, look);
   }
 
   void addColliders(std::size_t at) {
     Role& role = roles_[at];
     GltfNode& node = out_.nodes[at];
-    if (role.levelMesh) node.collider = keep(at, {geometries_.drawnBy(at, role.notes)});
+    if (role.levelMesh) node.collider = addCopies(at, std::nullopt, {});
     if (const Value part = forest_.nodes[at].physics["collider"]) {
       noteUnknownKeys(part, "collider", {"geometry", "physicsMaterial", "collisionFilter"},
                       role.notes);
-      SceneCollider collider = colliderOf(at, part, {});
-      if (const auto material =
-              part["physicsMaterial"].index(materials_.size(), "physicsMaterials")) {
-        use(materials_[*material], at);
-        collider.material = materialNames_.referTo(*material, *material);
-      }
-      node.collider = keep(at, std::move(collider));
+      node.collider = addPart(at, part,
+                              {.material = part["physicsMaterial"].index(materials_.physicsCount(),
+                                                                         "physicsMaterials")});
     }
     const Value part = forest_.nodes[at].physics["trigger"];
     noteUnknownKeys(part, "trigger", {"geometry", "nodes", "collisionFilter"}, role.notes);
-    if (part && !part["nodes"]) {
-      SceneCollider sensor = colliderOf(at, part, role.triggerFilter);
-      sensor.desc.sensor = true;
-      node.trigger = keep(at, std::move(sensor));
-    }
+    if (part && !part["nodes"])
+      node.trigger = addPart(at, part, {.filter = role.triggerFilter, .sensor = true});
   }
 
   void completeMass(std::size_t at) {
@@ -312,10 +319,11 @@ class Importer {
   Forest forest_;
   Geometries geometries_;
   std::vector<Role> roles_;
-  std::vector<Noted<MaterialDesc>> materials_;
+  MaterialList materials_;
+  bool keepsDynamicMeshes_;
   std::vector<Noted<Filter>> filters_;
   std::vector<Noted<JointShape>> joints_;
-  UniqueNames<std::size_t> materialNames_{"material"}, bodyNames_{"body"};
+  UniqueNames<std::size_t> bodyNames_{"body"};
   bool withLevelMeshes_{};
   Notes fileNotes_;
   Gltf out_;

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "modules/io/gltf/accessors.hpp"
+#include "modules/io/gltf/instances.hpp"
 
 namespace keel::io::detail::gltf {
 namespace {
@@ -54,17 +55,18 @@ std::vector<std::uint32_t> weld(std::vector<Vec3>& vertices) {
   return newIndex;
 }
 
-// Applies the weld's index map, and drops the triangles that welding has collapsed.
-std::vector<std::uint32_t> remap(const std::vector<std::uint32_t>& indices,
-                                 const std::vector<std::uint32_t>& newIndex) {
-  std::vector<std::uint32_t> kept;
-  for (std::size_t at = 0; at < indices.size(); at += 3) {
-    const std::uint32_t a = newIndex[indices[at]];
-    const std::uint32_t b = newIndex[indices[at + 1]];
-    const std::uint32_t c = newIndex[indices[at + 2]];
-    if (a != b && b != c && c != a) kept.insert(kept.end(), {a, b, c});
+// Appends the triangles of `from` under the weld's index map plus `base`, but for those that
+// welding has collapsed.
+void appendWelded(const TriangleMesh& from, const std::vector<std::uint32_t>& newIndex,
+                  std::uint32_t base, TriangleMesh& to) {
+  for (std::size_t at = 0; at < from.indices.size(); at += 3) {
+    const std::uint32_t a = newIndex[from.indices[at]];
+    const std::uint32_t b = newIndex[from.indices[at + 1]];
+    const std::uint32_t c = newIndex[from.indices[at + 2]];
+    if (a == b || b == c || c == a) continue;
+    to.indices.insert(to.indices.end(), {a + base, b + base, c + base});
+    to.materials.push_back(from.materials[at / 3]);
   }
-  return kept;
 }
 
 // Whether each edge is traversed once in each direction, as on the surface of a solid.
@@ -202,8 +204,23 @@ void MeshGatherer::addPrimitive(const tinygltf::Primitive& primitive, std::vecto
   forEachTriangle(primitive.mode, indices.size(), [&](std::size_t a, std::size_t b, std::size_t c) {
     if (mirrored) std::swap(b, c);
     mesh.indices.insert(mesh.indices.end(), {indices[a], indices[b], indices[c]});
-    if (twoSided) backFaces_.insert(backFaces_.end(), {indices[a], indices[c], indices[b]});
+    if (twoSided)
+      backFaces_.indices.insert(backFaces_.indices.end(), {indices[a], indices[c], indices[b]});
   });
+  const std::uint8_t number = numberOf(primitive.material);
+  mesh.materials.resize(mesh.indices.size() / 3, number);
+  backFaces_.materials.resize(backFaces_.indices.size() / 3, number);
+}
+
+// The last number is kept for triangles with no material, in case the others run out.
+std::uint8_t MeshGatherer::numberOf(int material) {
+  const auto find = [this](int wanted) { return std::ranges::find(palette_, wanted); };
+  if (find(material) == palette_.end() && palette_.size() >= UINT8_MAX && material >= 0) {
+    note(gathered_.notes, "its mesh has over 255 materials, and the rest are left out");
+    material = -1;
+  }
+  if (find(material) == palette_.end()) palette_.push_back(material);
+  return static_cast<std::uint8_t>(find(material) - palette_.begin());
 }
 
 void MeshGatherer::addMesh(std::size_t mesh) {
@@ -214,9 +231,6 @@ void MeshGatherer::addMesh(std::size_t mesh) {
 void MeshGatherer::addMeshOf(const Node& node, const Affine& toRoot, const Node& root) {
   const std::optional<std::size_t> index = node.json["mesh"].index(model_.meshes.size(), "meshes");
   if (!index) return;
-  if (node.json["extensions"]["EXT_mesh_gpu_instancing"])
-    note(gathered_.notes, "its mesh has instances, and only one copy is made, at the node");
-
   const tinygltf::Mesh& mesh = model_.meshes[*index];
   std::vector<double> own;
   for (const Value weight : node.json["weights"].elements())
@@ -240,13 +254,18 @@ void MeshGatherer::addMeshOf(const Node& node, const Affine& toRoot, const Node&
   }
 }
 
-void MeshGatherer::addNode(std::size_t node, bool withChildren) {
+void MeshGatherer::addNode(std::size_t node, bool withChildren, bool withInstances) {
   std::vector<std::pair<std::size_t, Affine>> waiting{{node, {}}};
   while (!waiting.empty()) {
     const auto [at, toRoot] = waiting.back();
     waiting.pop_back();
     if (!source_.spend(forest_.nodes[at].json.json().contents.span)) return;
-    addMeshOf(forest_.nodes[at], toRoot, forest_.nodes[node]);
+    if (hasInstances(forest_.nodes[at]) && (withInstances || at != node)) {
+      for (const Placement& instance : instancesOf(source_, model_, forest_.nodes[at]))
+        addMeshOf(forest_.nodes[at], toRoot * instance.map(), forest_.nodes[node]);
+    } else {
+      addMeshOf(forest_.nodes[at], toRoot, forest_.nodes[node]);
+    }
     if (!withChildren) return;
     for (const std::size_t child : forest_.nodes[at].children)
       waiting.emplace_back(child, toRoot * forest_.nodes[child].local.map());
@@ -256,18 +275,19 @@ void MeshGatherer::addNode(std::size_t node, bool withChildren) {
 Noted<TriangleMesh> MeshGatherer::finish(bool forHull) {
   TriangleMesh& mesh = gathered_.value;
   const std::vector<std::uint32_t> newIndex = weld(mesh.vertices);
-  mesh.indices = remap(mesh.indices, newIndex);
+  appendWelded({{}, std::exchange(mesh.indices, {}), std::exchange(mesh.materials, {})}, newIndex,
+               0, mesh);
 
   // Back faces are offset by a few ulps, or a solver would take each edge for a fold.
   const bool hasBacks =
-      !forHull && !backFaces_.empty() && !(isClosed(mesh.indices) && volumeOf(mesh) > 0);
+      !forHull && !backFaces_.indices.empty() && !(isClosed(mesh.indices) && volumeOf(mesh) > 0);
   if (hasBacks) {
     const std::vector<Vec3> fronts = mesh.vertices;
     for (const Vec3 front : fronts)
       mesh.vertices.push_back(front + Vec3{std::max(std::abs(front.x) * 0x1p-21F, 1e-9F), 0, 0});
-    for (const std::uint32_t index : remap(backFaces_, newIndex))
-      mesh.indices.push_back(index + static_cast<std::uint32_t>(fronts.size()));
+    appendWelded(backFaces_, newIndex, static_cast<std::uint32_t>(fronts.size()), mesh);
   }
+  if (palette_.size() < 2) mesh.materials = {};
   return std::move(gathered_);
 }
 

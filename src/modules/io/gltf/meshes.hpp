@@ -21,15 +21,21 @@ class MeshGatherer {
 
   void addMesh(std::size_t mesh);
 
-  /// Adds the node's meshes, in the node's own frame.
-  void addNode(std::size_t node, bool withChildren);
+  /// Adds the node's meshes, in the node's own frame. Without `withInstances`, the node's own mesh
+  /// is added once.
+  void addNode(std::size_t node, bool withChildren, bool withInstances);
 
   /// Returns the gathered mesh, with equal vertices welded so that a solver finds no seams between
   /// triangles. Points and lines leave vertices that no triangle uses. A triangle with a
   /// double-sided material is solid from both sides, unless the mesh is the outside of a solid.
   Noted<TriangleMesh> finish(bool forHull);
 
+  /// After `finish`, the file's material for each number in the mesh's `materials`, or -1 for none.
+  /// A mesh of one material has no such numbers, and this has that one.
+  const std::vector<int>& materials() const { return palette_; }
+
  private:
+  std::uint8_t numberOf(int material);
   void addMeshOf(const Node& node, const Affine& toRoot, const Node& root);
   void addPrimitive(const tinygltf::Primitive& primitive, std::vector<Vec3> vertices,
                     bool mirrored);
@@ -44,7 +50,8 @@ class MeshGatherer {
   const tinygltf::Model& model_;
   const Forest& forest_;
   Noted<TriangleMesh> gathered_;
-  std::vector<std::uint32_t> backFaces_;
+  TriangleMesh backFaces_;  // has no vertices of its own
+  std::vector<int> palette_;
 };
 
 }  // namespace keel::io::detail::gltf

@@ -12,6 +12,7 @@
 namespace keel::io::detail::gltf {
 
 inline constexpr std::string_view kPhysics = "KHR_physics_rigid_bodies";
+inline constexpr std::string_view kInstancing = "EXT_mesh_gpu_instancing";
 
 struct Node {
   Value json;

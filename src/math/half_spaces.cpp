@@ -1,12 +1,10 @@
-// Projection onto an intersection of half spaces, which both sliding and depenetration use.
-//
 // An incremental solver, as in R. Seidel, "Small-dimensional linear programming and convex hulls
 // made easy" (1991): if the best answer so far violates the next bound, the new best lies on that
 // bound's plane, which is the same problem with one dimension fewer.
 //
 // This method is exact. Clipping against one plane after another is not, and in an acute corner
 // that shows as jitter.
-#include "kinds/characters/touch.hpp"
+#include "math/half_spaces.hpp"
 
 #include <algorithm>
 #include <cmath>

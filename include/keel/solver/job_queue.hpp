@@ -16,7 +16,7 @@
 #include "keel/job_system.hpp"
 #include "keel/solver/memory.hpp"
 
-namespace keel::kit {
+namespace keel {
 
 /// Jobs begin in the order in which they were pushed. Each is called as `job(worker)`, where
 /// `worker` is an index that no other running job has: 0 on the stepping thread.
@@ -129,4 +129,4 @@ class JobQueue : public std::enable_shared_from_this<JobQueue<Job>> {
   detail::Vector<std::thread> threads_;
 };
 
-}  // namespace keel::kit
+}  // namespace keel

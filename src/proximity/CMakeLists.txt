@@ -1,0 +1,1 @@
+target_sources(keel_keel PRIVATE convex_pair.cpp piece_tree.cpp polytope.cpp shape_pair.cpp way_out.cpp)

@@ -1,0 +1,92 @@
+#include "retake/seam_contacts.hpp"
+
+#include <algorithm>
+
+#include "proximity/shape_pair.hpp"
+#include "shapes/seams.hpp"
+
+namespace keel::detail {
+namespace {
+
+// One collider of a contact, with the point on it and the normal out of it in world space.
+struct TouchedSolid {
+  const PreparedShape& shape;
+  Pose pose;
+  Vec3 point, normal;
+
+  std::optional<FacesNear> seam() const {
+    if (!isConcave(shape.solver.geometry)) return std::nullopt;
+    const FacesNear faces(shape, inverse(pose) * point);
+    return faces.isOnSeam(inverse(pose.rotation) * normal) ? std::optional(faces) : std::nullopt;
+  }
+};
+
+}  // namespace
+
+void checkSeams(SolvedStep& step, Vector<Fault>& faults) {
+  const State& state = step.world().state;
+  const Vector<TouchingPair>& touching = step.world().scratch.output.touching;
+  for (std::size_t index = 0; index < touching.size(); ++index) {
+    const ColliderRecord& a = state.colliders[touching[index].a];
+    const ColliderRecord& b = state.colliders[touching[index].b];
+    if (!isConcave(a.spec->shape.solver.geometry) && !isConcave(b.spec->shape.solver.geometry))
+      continue;
+    const auto isOnSeam = [&](const ColliderRecord& collider, Vec3 point, Vec3 normal) {
+      const Pose pose = step.startOf(collider.body).pose * collider.spec->offset;
+      return TouchedSolid{collider.spec->shape, pose, point, normal}.seam().has_value();
+    };
+    if (std::ranges::none_of(step.locate(index), [&](const ContactPoint& at) {
+          return isOnSeam(a, at.pointOnA, at.normal) || isOnSeam(b, at.pointOnB, -at.normal);
+        }))
+      continue;
+    for (const BodyId body : {a.body, b.body}) {
+      const BodyMotion* end = state.bodies[body].dynamic() ? step.endOf(body) : nullptr;
+      if (end == nullptr || end->sleeping) continue;
+      constexpr float kSliding = 0.2F;  // metres a second
+      faults.push_back(
+          {Fault::Kind::Path, body, sizeOf(step.startOf(body).linearVelocity) < kSliding});
+    }
+  }
+}
+
+void turnOffSeam(Group& group, Encounter& met) {
+  constexpr float kMostSunk = 0.02F;  // metres by which a true face may be deeper than the seam
+  const TouchedSolid own{met.ownCollider->spec->shape,
+                         group[met.own].flight.pose * met.ownCollider->spec->offset,
+                         met.point + met.normal * met.gap, -met.normal};
+  const TouchedSolid other{met.otherCollider->spec->shape,
+                           group[met.other].flight.pose * met.otherCollider->spec->offset,
+                           met.point, met.normal};
+  const std::array seams{other.seam(), own.seam()};
+  if (!seams[0] && !seams[1]) return;
+
+  const auto topAlong = [&](Vec3 normal) {
+    return other.pose.position + normal * otherPieceOf(met).extent(other.pose, normal);
+  };
+  float widest = -kInfinity;
+  Vec3 best;
+  const auto offer = [&](Vec3 normal) {
+    const float gap = clearanceOf(ownPieceOf(met), own.pose, topAlong(normal), normal);
+    if (gap > widest) best = normal;
+    widest = std::max(widest, gap);
+  };
+  for (const Vec3 normal : seams[0] ? seams[0]->exposed() : std::span<const Vec3>())
+    offer(other.pose.rotation * normal);
+  for (const Vec3 normal : seams[1] ? seams[1]->exposed() : std::span<const Vec3>())
+    offer(own.pose.rotation * -normal);
+
+  if (widest >= std::min(met.gap, 0.0F) - kMostSunk) {
+    met.point += best * dot(topAlong(best) - met.point, best);
+    met.normal = best;
+    met.gap = widest;
+  } else if (met.gap < -kMostSunk / 4) {  // it is inside, and must leave the whole solid
+    const ShapePair pair(other.shape, other.pose, own.shape, own.pose,
+                         group.world().dimension == Dimension::Two);
+    if (const std::optional<Precise> way = findWayOut(pair)) {
+      met.normal = toFloats(unitOf(pair.outer().rotate(*way)));
+      met.gap = -static_cast<float>(way->length());
+    }
+  }
+}
+
+}  // namespace keel::detail
