@@ -77,7 +77,10 @@ class BareJolt final : public Simulation, private JPH::ContactListener {
                  pairFilter_);
     JPH::PhysicsSettings settings;
     settings.mAllowSleeping = scene.sleep;
-    if (!defaults_) settings.mPenetrationSlop = penetrationSlop(scene);
+    if (!defaults_) {
+      settings.mPenetrationSlop = penetrationSlop(scene);
+      settings.mBodyPairCacheCosMaxDeltaRotationDiv2 = 0.9999995F;
+    }
     system_.SetPhysicsSettings(settings);
     system_.SetContactListener(this);
     ids_.resize(scene.bodies.size());

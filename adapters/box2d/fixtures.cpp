@@ -161,8 +161,7 @@ std::size_t mostLeavesIn(const Shape& shape) {
   if (const auto* polyline = shape.as<Polyline>()) return 2 * polyline->points.size();
   if (const auto* chain = shape.as<Chain>()) return 2 * chain->points.size();
   if (const auto* map = shape.as<TileMap>()) return countTileEdges(*map);
-  if (const auto* polygon = shape.as<Polygon>())
-    return std::max(polygon->points.size() / 2, convexPartsOf(shape).size());
+  if (const auto* polygon = shape.as<Polygon>()) return polygon->points.size() - 2;
   return shape.type() == ShapeType::Capsule ? 3 : 1;
 }
 

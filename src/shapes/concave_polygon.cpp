@@ -72,7 +72,9 @@ class Tiling {
     });
     for (const Side& side : longestFirst) {
       const Cell both = unionAcross(side);
-      if (both.size() > kMostCorners || !isConvex(both)) continue;
+      if (both.size() > kMostCorners || !isConvex(both) || isFlatAt(both, side.first) ||
+          isFlatAt(both, side.second))
+        continue;
       cells_[take(side)].clear();
       assign(take({side.second, side.first}), both);
     }
@@ -112,6 +114,16 @@ class Tiling {
         return false;
     }
     return true;
+  }
+
+  // A solver cannot tell which of two faces that are nearly in line a body is on.
+  bool isFlatAt(const Cell& cell, std::uint32_t corner) const {
+    constexpr double kFlat = 0.9995;  // a cosine
+    const auto at = static_cast<std::size_t>(std::ranges::find(cell, corner) - cell.begin());
+    const Precise before =
+        between(ring_[cell[(at + cell.size() - 1) % cell.size()]], ring_[corner]);
+    const Precise after = between(ring_[corner], ring_[cell[(at + 1) % cell.size()]]);
+    return unitOf(before).dot(unitOf(after)) > kFlat;
   }
 
   // Whether the last of four corners is inside the circle through the others.

@@ -171,6 +171,24 @@ TEST_P(Concave, ItSlidesOverAPegWithoutCatching) {
   }
 }
 
+TEST_P(Concave, NothingFallsThroughBesideACornerThatIsNearlyFlat) {
+  KEEL_NEEDS(Dimension::Two, Feature::AxisLocks);
+  for (const float rise : {0.002F, 0.02F}) {
+    const Polygon ridge{{{-2, -1}, {2, -1}, {2, -rise}, {0, 0}, {-2, -rise}}};
+    for (const float x : {-0.6F, -0.35F, -0.24F, 0.24F, 0.35F, 0.6F}) {
+      for (const bool isGroundFirst : {false, true}) {
+        open();
+        if (isGroundFirst) add(fixed(ridge));
+        const RigidBody crate = add(
+            dynamic(box(0.2F, 0.2F), {x, 0.22F}).with(&BodyDesc::lockRotation, {true, true, true}));
+        if (!isGroundFirst) add(fixed(ridge));
+        run(0.5F);
+        EXPECT_THAT(crate.position(), isNear({x, 0.2F}, slop())) << rise;
+      }
+    }
+  }
+}
+
 TEST_P(Concave, ACornerDoesNotSinkIntoASeam) {
   KEEL_NEEDS(Feature::AxisLocks);
   add(fixed(strip(3, 0.001F)));

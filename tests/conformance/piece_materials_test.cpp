@@ -106,7 +106,7 @@ TEST_P(PieceMaterials, ContactsHitsAndFeetReportIt) {
       SCOPED_TRACE(nameOf(desc.shape) + " at " + std::to_string(x));
       const Collider floor = addGround(desc);
       const MaterialId expected = x < 0 ? ice : rubber;
-      const Vec3 above{x, 0.6F, planar() ? 0 : 0.7F};
+      const Vec3 above{x, 0.6F, planar() ? 0 : 0.3F};
       const CastHit hit = world->raycast({above, {0, -1}}).value();
       EXPECT_EQ(hit.material, expected);
       EXPECT_EQ(floor.materialAt(hit.triangle), expected);

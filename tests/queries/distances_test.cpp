@@ -1,5 +1,4 @@
 // Closest points, distances and penetrations, against brute force on every pair of shapes.
-#include <cstdlib>
 
 #include "conformance/level_fixture.hpp"
 #include "queries/brute_force.hpp"
@@ -23,12 +22,11 @@ class DistancesTest : public LevelTest {
 
   template <class Check>
   void forEachPair(float reach, const Check& check) {
-    const char* asked = std::getenv("KEEL_DISTANCE_POSES");  // NOLINT(concurrency-mt-unsafe)
-    const int poses = asked != nullptr ? std::stoi(asked) : 2;
+    constexpr int kPoses = 4;
     const std::vector<brute::Sample> all = brute::samples(planar());
     for (std::size_t first = 0; first < all.size(); ++first) {
       for (std::size_t second = first; second < all.size(); ++second) {
-        for (int pose = 0; pose < poses; ++pose) {
+        for (int pose = 0; pose < kPoses; ++pose) {
           const brute::Sample& a = all[pose % 2 == 0 ? first : second];
           const brute::Sample& b = all[pose % 2 == 0 ? second : first];
           SCOPED_TRACE(a.name() + " and " + b.name() + ", pose " + std::to_string(pose));
@@ -71,7 +69,8 @@ TEST_P(Distances, APenetrationPartsThemByTheShortestMove) {
     };
     EXPECT_LT(gap, 0);
     EXPECT_LT(distanceAfter(found->direction * found->depth), 1e-4F);
-    EXPECT_GT(distanceAfter(found->direction * (found->depth + 1e-4F)), 0);
+    const Pose parted{atA.position + found->direction * found->depth, atA.rotation};
+    EXPECT_GT(brute::gapBetween(a, parted, b, atB, planar()), -1e-4F);
     EXPECT_THAT(found->pointOnA + found->direction * found->depth, isNear(found->pointOnB, 1e-4F));
     EXPECT_LE(gapTo(a, atA, found->pointOnA), 1e-5F);
 

@@ -17,6 +17,9 @@ JPH::PhysicsSettings physicsSettings(const SolverSettings& settings) {
   result.mNumPositionSteps = std::max(result.mNumPositionSteps, result.mNumVelocitySteps / 5);
   result.mAllowSleeping = settings.sleepEnabled;
 
+  // A cached normal turns with one of the bodies. At Jolt's 2 degrees, that drives a marble along.
+  result.mBodyPairCacheCosMaxDeltaRotationDiv2 = 0.9999995F;  // 0.002 radians
+
   // Jolt 5.5 has one threshold, on how far three points of a body drift, and it never notices a
   // small body spin. That threshold is put out of reach, and the sleep timer is restarted by speed
   // instead.

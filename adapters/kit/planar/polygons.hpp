@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <span>
 
@@ -10,12 +11,34 @@
 
 namespace keel::planar {
 
+/// Slices off each corner that is nearly flat, and calls `emit` with those slivers. Box2D clips a
+/// contact to one face, and beside such a corner it may choose the wrong one and find none.
+template <class Emit>
+void sliceFlatCorners(detail::Vector<Vec2>& corners, Emit emit) {
+  constexpr double kFlat = 0.9995;     // a cosine
+  constexpr double kShortFace = 0.04;  // metres; the margin of the clipping covers a shorter face
+  for (std::size_t at = 0; at < corners.size() && corners.size() > 3;) {
+    const std::array<Vec2, 3> sliver{corners[(at + corners.size() - 1) % corners.size()],
+                                     corners[at], corners[(at + 1) % corners.size()]};
+    const double before = length(sliver[1] - sliver[0]);
+    const double after = length(sliver[2] - sliver[1]);
+    if (std::max(before, after) > kShortFace &&
+        dot(sliver[1] - sliver[0], sliver[2] - sliver[1]) > kFlat * before * after) {
+      emit(std::span<const Vec2>(sliver));
+      corners.erase(corners.begin() + static_cast<std::ptrdiff_t>(at));
+    } else {
+      ++at;
+    }
+  }
+}
+
 /// Calls `emit` with convex pieces of at most `MaxCorners` that tile the polygon, and uses up
 /// `corners`. Caps are sliced off the outside, so no cut meets the outline squarely enough to snag
 /// a body that slides along it.
 template <std::size_t MaxCorners, class Emit>
 void split(detail::Vector<Vec2>& corners, Emit emit) {
   static_assert(MaxCorners >= 3);
+  sliceFlatCorners(corners, emit);
   while (corners.size() > MaxCorners) {
     const std::size_t count = corners.size();
     const std::size_t caps = std::max<std::size_t>(3, (count + MaxCorners - 2) / (MaxCorners - 1));

@@ -99,6 +99,7 @@ void addCookCommand(CLI::App& app, CookOptions& options) {
   command
       ->add_option("--concavity", options.decompose.concavity,
                    "How deep a hollow may be filled in, from 0.01 to 1 (default: 0.05)")
+      ->check(CLI::Range(0.01F, 1.0F).description(""))
       ->type_name("X");
   command
       ->add_option("--max-parts", options.decompose.maxParts,
