@@ -49,12 +49,15 @@ void measureTiles(Figures& figures, const SolverEntry& solver, std::uint32_t sid
     before = *world.createSnapshot();
     edits.push_back(secondsFor([&] { map.setTile(cell, map.tile(cell) == 0 ? 1 : 0); }));
     steps.push_back(secondsFor([&] { world.step(1.0F / 60); }));
-    if (round % 2 == 0) rollbacks.push_back(secondsFor([&] { if (!world.restoreSnapshot(before)) figures.fail("the rollback was refused"); }));
+    if (round % 2 == 0 && world.capabilities().features.contains(Feature::ExactRestore))
+      rollbacks.push_back(secondsFor([&] {
+        if (!world.restoreSnapshot(before)) figures.fail("the rollback was refused");
+      }));
   }
   figures.add("edit_ms", 1000 * median(edits), atMost(0.2));
   figures.add("worst_edit_ms", 1000 * std::ranges::max(edits));
   figures.add("next_step_ms", 1000 * median(steps));
-  figures.add("rollback_ms", 1000 * median(rollbacks));
+  if (!rollbacks.empty()) figures.add("rollback_ms", 1000 * median(rollbacks));
 }
 
 void measureBatches(Figures& figures, const SolverEntry& solver) {

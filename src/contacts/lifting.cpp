@@ -1,7 +1,6 @@
 #include "contacts/lifting.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -12,7 +11,6 @@
 #include "contacts/sleep.hpp"
 #include "core/activity.hpp"
 #include "core/solver_link.hpp"
-#include "shapes/tile_geometry.hpp"
 
 namespace keel::detail {
 namespace {
@@ -142,39 +140,6 @@ bool measure(const World& world, Rider& rider, GroundEdit edit) {
   return rests || edit == GroundEdit::Heights || !hasNearerSupport(world, rider, -*landing);
 }
 
-void moveBodyBy(World& world, Checker& check, BodyId body, Vec3 shift) {
-  State& state = world.state;
-  wakeNeighbours(world, body);
-  announce(world, check, body, BodyChange::Lifting);
-  ActiveBody& entry = activate(state, body);
-  entry.mustPublish = entry.teleported = true;
-  entry.motion.pose.position += shift;
-  entry.motion.gamePosition = entry.motion.pose.position / world.si.length;
-  world.bodyAccess->setPose(body, entry.motion.frame());
-  markEdited(state, state.bodies[body]);
-  wakeBody(world, body);
-}
-
-// Returns the shortest move along the map's rows or columns that takes a box out of the solid tiles
-// that hold its centre.
-Vec3 wayOutOfTiles(const TileMap& map, const Bounds& box) {
-  constexpr float kStepsInTile = 4;
-  const Vec3 size = absolute(map.tileSize);
-  Vec3 best{kInfinity};
-  for (const Vec3 way :
-       {Vec3{0, map.tileSize.y}, Vec3{size.x}, Vec3{-size.x}, Vec3{0, -map.tileSize.y}}) {
-    const auto isBuried = [&](Vec3 move) { return isInSolidTile(map, box.center() + move); };
-    const Vec3 step = way / kStepsInTile;
-    const Vec3 back = times(box.halfExtents(), -normalized(way));
-    Vec3 move = step;
-    while (length(move) < length(best) && isBuried(move)) move += step;
-    while (length(move) < length(best) && isBuried(move + back) && !isBuried(move - back + step))
-      move += step;
-    if (length(move) < length(best)) best = move;
-  }
-  return best;
-}
-
 }  // namespace
 
 void beginLift(World& world) { world.scratch.otherKinds.edit<Riders>().all.clear(); }
@@ -209,27 +174,17 @@ void liftOntoGround(World& world, Checker& check) {
   for (const auto& [body, rise] : rises.spread()) moveBodyBy(world, check, body, up * rise);
 }
 
-void freeFromTiles(World& world, Checker& check, ColliderId ground, const Bounds& changed) {
-  const State& state = world.state;
-  const ColliderRecord& tiles = state.colliders[ground];
-  const auto* map = tiles.spec->shape.solver.geometry.as<TileMap>();
-  if (map == nullptr || !world.capabilities.queries.contains(QueryType::Overlap)) return;
-  Vector<ColliderId> found;
-  findInBounds(world, tiles, changed, 0, canBeLifted, found);
-  const Pose pose = state.poseOf(tiles);
-  for (const ColliderId id : found) {
-    const ColliderRecord& own = state.colliders[id];
-    const Pose inMap = inverse(pose) * state.poseOf(own);
-    const Bounds box = transformed(own.spec->shape.bounds, inMap);
-    const auto isBuried = [&](const Shape& part) {
-      const std::vector<Vec3>& corners = part.as<Polygon>()->points;
-      const Vec3 sum = std::accumulate(corners.begin(), corners.end(), Vec3{});
-      return isInSolidTile(*map, inMap * (sum / static_cast<float>(corners.size())));
-    };
-    const std::span<const Shape> parts = convexPartsOf(own.spec->shape.solver.geometry);
-    if (parts.empty() ? isInSolidTile(*map, box.center()) : std::ranges::any_of(parts, isBuried))
-      moveBodyBy(world, check, own.body, pose.rotation * wayOutOfTiles(*map, box));
-  }
+void moveBodyBy(World& world, Checker& check, BodyId body, Vec3 shift) {
+  State& state = world.state;
+  wakeNeighbours(world, body);
+  announce(world, check, body, BodyChange::Lifting);
+  ActiveBody& entry = activate(state, body);
+  entry.mustPublish = entry.teleported = true;
+  entry.motion.pose.position += shift;
+  entry.motion.gamePosition = entry.motion.pose.position / world.si.length;
+  world.bodyAccess->setPose(body, entry.motion.frame());
+  markEdited(state, state.bodies[body]);
+  wakeBody(world, body);
 }
 
 }  // namespace keel::detail

@@ -28,8 +28,8 @@ void noteWhatLiesOn(World& world, const ColliderRecord& ground, const Bounds& ch
 /// Lifts what was noted, now that the state and the solver have the edit.
 void liftOntoGround(World& world, Checker& check);
 
-/// If `ground` is a tile map, moves each body near `changed` that is still buried in it to the
-/// nearest open place.
-void freeFromTiles(World& world, Checker& check, ColliderId ground, const Bounds& changed);
+/// Moves a body out of the way of an edit, as a teleport that keeps its velocity. `shift` is in
+/// metres.
+void moveBodyBy(World& world, Checker& check, BodyId body, Vec3 shift);
 
 }  // namespace keel::detail

@@ -16,8 +16,15 @@ namespace {
 // is below `kLandingCosine`, so a body may roll further round an edge than one can land.
 constexpr float kHoldingCosine = 0.1F;
 
+// Above this cosine a contact is on the deck's face, and not on its edge.
+constexpr float kSquareCosine = 0.99F;
+
 // A body that separates faster than this, in metres a second, is on its way up through the deck.
 constexpr float kLeavingSpeed = 0.1F;
+
+// One that is clear of the deck and slower than this may be rattling under a load, which can press
+// it down again within the step.
+constexpr float kRattlingSpeed = 1;
 
 // Returns how far the body's solid colliders reach behind the plane through `point`.
 float depthBehind(const State& state, BodyId body, Vec3 point, Vec3 normal) {
@@ -59,16 +66,18 @@ bool oneWayBlocks(const World& world, const ColliderRecord& deck, std::uint32_t 
   if (touched && !isTile) return facing > kHoldingCosine;
   if (facing < (touched ? kHoldingCosine : kLandingCosine)) return false;
 
-  // A solver finds a landing up to one step late, by when the body has sunk in that far. A body may
-  // have touched a map anywhere, so it counts as held only if it is no deeper than a landing leaves
-  // it.
+  // A solver finds a landing up to one step late, by when the body has sunk in that far. One that
+  // was struck in that step may have moved faster than it does now. A body may have touched a map
+  // anywhere, so it counts as held only if it is no deeper than a blow leaves it.
   const float approach =
       dot(solverVelocityAt(state, deck.body, point) - solverVelocityAt(state, other.body, point),
           normal);
   const float depth = depthBehind(state, other.body, point, normal) - kRestingOverlap;
-  if (approach <= -kLeavingSpeed) return touched && depth <= 0;
-  return depth <=
-         std::max(approach, 0.0F) * state.lastDt + (touched ? other.spec->shape.thickness / 2 : 0);
+  if (approach <= -kLeavingSpeed && !touched)
+    return approach > -kRattlingSpeed && depth <= -0.9F * kRestingOverlap;
+  const float steps = facing > kSquareCosine ? 2 : 1;
+  return depth <= steps * std::max(approach, 0.0F) * state.lastDt +
+                      (touched ? other.spec->shape.thickness / 2 : 0);
 }
 
 }  // namespace keel::detail

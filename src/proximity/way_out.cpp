@@ -60,15 +60,15 @@ class WayOut {
 
   void addDirection(const Precise& direction) {
     const Precise unit = unitOf(direction);
-    const auto isSame = [&unit](const Precise& other) { return unit.dot(other) > 0.999; };
+    const auto isSame = [&unit](const Precise& other) { return unit.dot(other) > 0.9995; };
     if (unit != Precise{} &&
         std::ranges::none_of(std::span(directions_).first(directionCount_), isSame))
       directions_[directionCount_++] = unit;
   }
 
-  // Adds the directions to the rim of a small grid: 32 in 2D, and 98 in 3D.
+  // Adds the directions to the rim of a small grid: 96 in 2D, and 386 in 3D.
   void addCompass() {
-    const int rim = pair_.planar() ? 4 : 2;
+    const int rim = pair_.planar() ? 12 : 4;
     const int depth = pair_.planar() ? 0 : rim;
     for (int x = -rim; x <= rim; ++x) {
       for (int y = -rim; y <= rim; ++y) {
@@ -135,7 +135,7 @@ class WayOut {
   const ShapePair& pair_;
   double hair_{};
   Precise front_;  // zero unless the pieces agree on a solid side
-  std::array<Precise, kMostOwnDirections + 99> directions_{};
+  std::array<Precise, kMostOwnDirections + 387> directions_{};
   std::size_t directionCount_{};
   std::optional<Precise> best_;
 };

@@ -218,6 +218,52 @@ TEST_P(TileMaps, ANewTileBuriesNothing) {
   EXPECT_THAT(inATunnel.position(), isNear({5.4F, 0.3F}, 0.15F));
 }
 
+TEST_P(TileMaps, WhatIsLongerThanTheNewTileLeavesAlongItsTunnel) {
+  for (const float half : {0.3F, 0.6F, 1.0F}) {
+    for (const float x : {2.1F, 2.25F, 2.55F}) {
+      open();
+      const Collider map = addMap({"##########", "..........", "##########"}, 0.5F);
+      const RigidBody plank = add(dynamic(box(half, 0.1F), {x, 0.11F}));
+      run(0.2F);
+      ASSERT_TRUE(map.setTile({4, 1}, 1));
+      run(1);
+      EXPECT_NEAR(std::abs(plank.position().x - 2.25F), 0.25F + half, 0.05F) << half << ", " << x;
+      EXPECT_NEAR(plank.position().y, 0.1F, slop()) << half << ", " << x;
+    }
+  }
+}
+
+TEST_P(TileMaps, ACharacterUnderARoofStepsAsideForANewTile) {
+  KEEL_NEEDS(ShapeType::Capsule, QueryType::ShapeCast);
+  for (const std::uint32_t row : {1U, 2U}) {
+    for (const float x : {2.0F, 2.45F, 3.1F}) {
+      open();
+      const Collider map = addMap({"######", "......", "......", "######"});
+      const Character walker = world->addCharacter({.position = {x, 0.02F}}).value();
+      ASSERT_TRUE(map.setTile({2, row}, 1));
+      const float away = x < 2.5F ? -1 : 1;
+      for (int tick = 0; tick < 30; ++tick) {
+        walker.moveAndSlide({2 * away, -1}, kDt);
+        step();
+      }
+      EXPECT_THAT(walker.position(), isNear({2.5F + 1.8F * away, 0}, 0.1F)) << row << ", " << x;
+    }
+  }
+}
+
+TEST_P(TileMaps, ABlowFromAboveDoesNotKnockACrateThroughADeck) {
+  for (int drop = 0; drop < 100; ++drop) {
+    open();
+    addMap({std::string(40, '=')});
+    const RigidBody light = add(dynamic(box(0.3F, 0.3F), {20, 0.31F}));
+    add(dynamic(box(0.3F, 0.3F), {20 + between(-0.3F, 0.3F), between(2, 10)})
+            .with(&BodyDesc::rotation, Quat::fromAngle(between(0, 1.5F)))
+            .with(&BodyDesc::mass, 20));
+    run(2);
+    ASSERT_GT(light.position().y, 0.25F) << drop;
+  }
+}
+
 TEST_P(TileMaps, NorDoesItBuryAConcaveBody) {
   KEEL_NEEDS(Feature::ConcavePolygons);
   const Collider map = addMap({"########", "#......#", "########"});

@@ -70,7 +70,7 @@ TEST_P(Distances, APenetrationPartsThemByTheShortestMove) {
     EXPECT_LT(gap, 0);
     EXPECT_LT(distanceAfter(found->direction * found->depth), 1e-4F);
     const Pose parted{atA.position + found->direction * found->depth, atA.rotation};
-    EXPECT_GT(brute::gapBetween(a, parted, b, atB, planar()), -1e-4F);
+    EXPECT_GT(brute::gapBetween(a, parted, b, atB, planar()), -kBruteError);
     EXPECT_THAT(found->pointOnA + found->direction * found->depth, isNear(found->pointOnB, 1e-4F));
     EXPECT_LE(gapTo(a, atA, found->pointOnA), 1e-5F);
 

@@ -248,8 +248,10 @@ void Bodies::appendPartsOf(const JPH::Body& body) {
 
 void Bodies::recordColliders(BodyId body, std::span<const SolverCollider> colliders) {
   for (const SolverCollider& collider : colliders) {
-    colliders_.make(slotOf(collider.id)) = {collider.id, slotOf(body), collider.sensor,
-                                            collider.material.variesByPiece};
+    colliders_.make(slotOf(collider.id)) = {
+        collider.id, slotOf(body), collider.sensor,
+        collider.material.variesByPiece ||
+            collider.shape.geometry.type() == ShapeType::ConvexParts};
   }
 }
 
@@ -262,13 +264,13 @@ void Bodies::storeParts(JPH::Body& body, std::span<const Part> parts) {
   body.SetUserData(parts.size() == 1 ? parts.front().collider.bits() : 0);
   BodyRecord& kept = record(body);
   kept.solids = 0;
-  kept.variesByPiece = false;
+  kept.keepsPiecesApart = false;
   kept.firstPart = kEndOfList;
   std::uint32_t* link = &kept.firstPart;
   for (const Part& part : parts) {
     const std::uint32_t slot = slotOf(part.collider);
     kept.solids += colliders_[slot].sensor ? 0U : 1U;
-    kept.variesByPiece = kept.variesByPiece || colliders_[slot].variesByPiece;
+    kept.keepsPiecesApart = kept.keepsPiecesApart || colliders_[slot].keepsPiecesApart;
     if (isPlain(parts)) continue;
     parts_.make(slot) = {part.shape, part.offset};
     *link = slot;
@@ -284,7 +286,7 @@ void Bodies::updateCollisionFlags(JPH::Body& body) {
   if (layer != body.GetObjectLayer()) space_.bodyInterface().SetObjectLayer(body.GetID(), layer);
 
   // Jolt 5.5 merges the coplanar contacts of a body, whichever colliders or triangles they are on.
-  if (const bool merges = solids <= 1 && !record(body).variesByPiece;
+  if (const bool merges = solids <= 1 && !record(body).keepsPiecesApart;
       merges != body.GetUseManifoldReduction())
     body.SetUseManifoldReduction(merges);
 

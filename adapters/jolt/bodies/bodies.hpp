@@ -42,7 +42,7 @@ struct BodyRecord {
   std::uint32_t firstJointEnd{kEndOfList};  ///< See `JointLink`.
   std::uint8_t ccd{};                       ///< A `CcdMode`, which only the core acts on.
   bool pinned{};                            ///< All six axes are locked.
-  bool variesByPiece{};                     ///< One of its colliders has a material for each piece.
+  bool keepsPiecesApart{};                  ///< It has convex parts, or a material for each piece.
 };
 
 class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
@@ -120,7 +120,7 @@ class Bodies final : public SolverBodyAccess, public SolverBodyTuningAccess {
   struct ColliderRecord {
     ColliderId id{};
     std::uint32_t body{};  ///< The slot of the collider's body.
-    bool sensor{}, variesByPiece{};
+    bool sensor{}, keepsPiecesApart{};
   };
 
   /// What a body that is not plain needs of a collider, to build its shape again.

@@ -1,4 +1,5 @@
 // Editing a collider. Each kind of change takes the cheapest path that the adapter offers.
+#include "contacts/burial.hpp"
 #include "contacts/lifting.hpp"
 #include "contacts/sleep.hpp"
 #include "core/access.hpp"
