@@ -21,6 +21,7 @@ class PieceMaterialsTest : public LevelTest {
   std::vector<ColliderDesc> grounds() const {
     const auto halves = [](std::uint32_t perCell, std::uint32_t rows) {
       std::vector<std::uint8_t> materials;
+      materials.reserve(std::size_t{kCells} * rows * perCell);
       for (std::uint32_t at = 0; at < kCells * rows * perCell; ++at)
         materials.push_back(at / perCell % kCells < kCells / 2 ? 0 : 1);
       return materials;

@@ -132,6 +132,7 @@ TEST_P(Distances, TheClosestPointInAWorldIsThatOfItsNearestCollider) {
   EXPECT_EQ(world->closestPoint({}), std::nullopt);
   const std::vector<brute::Sample> all = brute::samples(planar());
   std::vector<RigidBody> bodies;
+  bodies.reserve(all.size());
   for (const brute::Sample& sample : all)
     bodies.push_back(add(fixed(sample.shape, anyPoint(3)).with(&BodyDesc::rotation, anyTurn())));
   for (int round = 0; round < 40; ++round) {

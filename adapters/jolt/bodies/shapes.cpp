@@ -171,8 +171,10 @@ std::uint32_t pieceNumberIn(const JPH::Shape& whole, JPH::SubShapeID piece) {
 }
 
 const JPH::Shape& undecorated(const JPH::Shape& shape) {
-  if (shape.GetType() != JPH::EShapeType::Decorated) return shape;
-  return undecorated(*static_cast<const JPH::DecoratedShape&>(shape).GetInnerShape());
+  const JPH::Shape* inner = &shape;
+  while (inner->GetType() == JPH::EShapeType::Decorated)
+    inner = static_cast<const JPH::DecoratedShape*>(inner)->GetInnerShape();
+  return *inner;
 }
 
 Result<ShapeRef> ShapeMaker::make(const SolverShape& shape) {
