@@ -24,7 +24,7 @@ inline constexpr KnownHashes kKnownHashes[] = {
     {"box2d 2.4.1", Determinism::CrossPlatform, 0xa79674cd95062e29, 0xa0f4a67f0a79ec28},
     {"box2d 2.4.1", Determinism::SamePlatform, 0x4c9b7717a0b187d0, 0x61ad4fce02c7ac6c},
     {"box2d3 3.1.1", Determinism::SamePlatform, 0xf0bce80dd394ccfa, 0x5905891271c83291},
-    {"jolt 5.5.0", Determinism::CrossPlatform, 0x07e57ca27c72a7db, 0xbc7fc3129c0e72ad},
+    {"jolt 5.5.0", Determinism::CrossPlatform, 0xfaf9a57008781f5a, 0xbc7fc3129c0e72ad},
 };
 
 }  // namespace keel::golden

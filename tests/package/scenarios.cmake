@@ -101,6 +101,7 @@ function(headers_compile_after_xlib)
   # It also has the macros of <windows.h>, which the standard library must be read before.
   file(WRITE ${work}/after_xlib.cpp "#include <X11/Xlib.h>\n#include <algorithm>\n"
     "#include <filesystem>\n#include <functional>\n#include <map>\n#include <memory>\n"
+    "#include <condition_variable>\n#include <numeric>\n#include <thread>\n"
     "#include <random>\n#include <span>\n#define min(a, b) ?\n#define max(a, b) ?\n"
     "#define near ?\n#define far ?\n#include <keel/keel.hpp>\n")
   foreach(name IN LISTS names)

@@ -50,10 +50,10 @@ class JobQueue : public std::enable_shared_from_this<JobQueue<Job>> {
     for (std::size_t i = 0; i < count; ++i) jobs_.push_back(makeJob(i));
     if (pool_ == nullptr) {
       lock.unlock();
-      for (std::size_t i = 0; i < std::min(count, maxHelpers_); ++i) jobQueued_.notify_one();
+      for (std::size_t i = 0; i < (std::min)(count, maxHelpers_); ++i) jobQueued_.notify_one();
       return;
     }
-    const std::size_t wanted = std::min(count, maxHelpers_ - helpers_);
+    const std::size_t wanted = (std::min)(count, maxHelpers_ - helpers_);
     helpers_ += wanted;
     if (wanted > 0) self_ = this->shared_from_this();
     lock.unlock();
