@@ -14,7 +14,7 @@ namespace keel::detail {
 namespace {
 
 constexpr char kPlanesOwner{};
-constexpr float kSameNormal = 0.99999F;  // a cosine
+constexpr float kOneFace = 0.99999F;  // a cosine
 
 struct FacePlane {
   Vec3 normal;
@@ -117,7 +117,7 @@ FacesNear::FacesNear(const PreparedShape& solid, Vec3 point) {
 }
 
 void FacesNear::addExposed(Vec3 normal) {
-  const auto isSame = [normal](Vec3 other) { return dot(normal, other) > kSameNormal; };
+  const auto isSame = [normal](Vec3 other) { return dot(normal, other) > kOneFace; };
   if (count_ < exposed_.size() && std::ranges::none_of(exposed(), isSame))
     exposed_[count_++] = normal;
 }
