@@ -6,6 +6,7 @@
 #include "contacts/rules.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "shapes/tile_geometry.hpp"
 
@@ -22,10 +23,6 @@ constexpr float kSquareCosine = 0.99F;
 // A body that separates faster than this, in metres a second, is on its way up through the deck.
 constexpr float kLeavingSpeed = 0.1F;
 
-// One that is clear of the deck and slower than this may be rattling under a load, which can press
-// it down again within the step.
-constexpr float kRattlingSpeed = 1;
-
 // Returns how far the body's solid colliders reach behind the plane through `point`.
 float depthBehind(const State& state, BodyId body, Vec3 point, Vec3 normal) {
   float depth = -kInfinity;
@@ -38,6 +35,20 @@ float depthBehind(const State& state, BodyId body, Vec3 point, Vec3 normal) {
                                 extentAlong(shape.geometry, inverse(pose.rotation) * -normal));
   }
   return depth;
+}
+
+// Returns whether a dynamic body that is no lighter touches this one from the side of `normal`.
+bool isUnderLoad(const State& state, const BodyRecord& body, Vec3 normal) {
+  const Vec3 center = centerOf(body, state.motionOf(body));
+  return state.contacts.anyActive([&](Pair pair) {
+    if (body.colliders.contains(pair.b)) std::swap(pair.a, pair.b);
+    const ColliderRecord* met =
+        body.colliders.contains(pair.a) ? state.colliders.find(pair.b) : nullptr;
+    if (met == nullptr) return false;
+    const BodyRecord& load = state.bodies[met->body];
+    return load.dynamic() && load.mass->mass >= body.mass->mass &&
+           dot(centerOf(load, state.motionOf(load)) - center, normal) > 0;
+  });
 }
 
 }  // namespace
@@ -73,11 +84,16 @@ bool oneWayBlocks(const World& world, const ColliderRecord& deck, std::uint32_t 
       dot(solverVelocityAt(state, deck.body, point) - solverVelocityAt(state, other.body, point),
           normal);
   const float depth = depthBehind(state, other.body, point, normal) - kRestingOverlap;
-  if (approach <= -kLeavingSpeed && !touched)
-    return approach > -kRattlingSpeed && depth <= -0.9F * kRestingOverlap;
+  const float thickness = other.spec->shape.thickness;
   const float steps = facing > kSquareCosine ? 2 : 1;
-  return depth <= steps * std::max(approach, 0.0F) * state.lastDt +
-                      (touched ? other.spec->shape.thickness / 2 : 0);
+  if ((touched || approach > -kLeavingSpeed) &&
+      depth <= steps * std::max(approach, 0.0F) * state.lastDt + (touched ? thickness / 2 : 0))
+    return true;
+
+  // A solver parts two bodies that overlap without changing their velocities. So a load can push a
+  // body into the deck, though that body has bounced clear and is still on its way up.
+  const BodyRecord& body = state.bodies[other.body];
+  return depth <= thickness && body.dynamic() && isUnderLoad(state, body, normal);
 }
 
 }  // namespace keel::detail

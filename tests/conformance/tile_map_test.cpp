@@ -252,15 +252,23 @@ TEST_P(TileMaps, ACharacterUnderARoofStepsAsideForANewTile) {
 }
 
 TEST_P(TileMaps, ABlowFromAboveDoesNotKnockACrateThroughADeck) {
-  for (int drop = 0; drop < 100; ++drop) {
+  for (int drop = 0; drop < 900; ++drop) {
     open();
-    addMap({std::string(40, '=')});
-    const RigidBody light = add(dynamic(box(0.3F, 0.3F), {20, 0.31F}));
-    add(dynamic(box(0.3F, 0.3F), {20 + between(-0.3F, 0.3F), between(2, 10)})
+    if (drop % 3 == 0) {
+      addMap({std::string(40, '=')});
+    } else {
+      const Sketch deck =
+          drop % 3 == 1 ? fixed(Polyline{{{0, 0}, {40, 0}}}) : fixed(box(20, 0.05F), {20, -0.05F});
+      add(deck.with(&ColliderDesc::oneWay, Vec3{0, 1}));
+    }
+    const float half = between(0.15F, 0.6F);
+    const RigidBody light = add(dynamic(box(half, half), {20, half + 0.01F}));
+    add(dynamic(box(half, half), {20 + between(-half, half), 4 * half})
+            .moving({0, -between(3, 14)})
             .with(&BodyDesc::rotation, Quat::fromAngle(between(0, 1.5F)))
-            .with(&BodyDesc::mass, 20));
-    run(2);
-    ASSERT_GT(light.position().y, 0.25F) << drop;
+            .with(&BodyDesc::mass, between(2, 50)));
+    run(1.2F);
+    ASSERT_GT(light.position().y, half - 0.05F) << drop;
   }
 }
 
