@@ -16,6 +16,13 @@ bool hasRested(SolvedStep& step, BodyId body) {
          rest->restSeconds > std::max(world.settings.sleepSeconds, world.state.lastDt);
 }
 
+bool isAboutToSleep(SolvedStep& step, BodyId body) {
+  const World& world = step.world();
+  const BodyMotion* end = world.state.bodies[body].dynamic() ? step.endOf(body) : nullptr;
+  return end != nullptr && !end->sleeping && hasRested(step, body) &&
+         isSlow(world.settings, end->linearVelocity, end->angularVelocity);
+}
+
 bool isReadyToSleep(SolvedStep& step, Group& group) {
   const SolverSettings& settings = step.world().settings;
   return settings.sleepEnabled && std::ranges::all_of(group.all(), [&](const Participant& body) {

@@ -8,6 +8,9 @@ namespace keel::detail {
 /// Returns whether the body has been at rest for long enough to sleep.
 bool hasRested(SolvedStep& step, BodyId body);
 
+/// Returns whether the solver left a dynamic body awake that has rested, and is still slow.
+bool isAboutToSleep(SolvedStep& step, BodyId body);
+
 /// Returns whether every member has rested and is still slow, and nothing kinematic is moving them.
 bool isReadyToSleep(SolvedStep& step, Group& group);
 

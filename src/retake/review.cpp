@@ -82,6 +82,7 @@ void Review::correct() {
   shoves_.clear();
   walls_.clear();
   corners_.clear();
+  sleepers_.clear();
   groups_ = 0;
 
   checkBodies();
@@ -104,6 +105,7 @@ void Review::correct() {
       }
     }
   }
+  putNeighboursToSleep();
   for (const Retaken& body : retaken_) {
     step_.setEnd(body.motion);
     corrected_.push_back(body.id);
@@ -280,9 +282,33 @@ bool Review::putHeapToSleep(BodyId member) {
   for (const BodyId body : heap) {
     const BodyMotion* end = step_.endOf(body);
     if (end != nullptr && step_.world().state.bodies[body].dynamic())
-      retaken_.assign({body, groupOf(body), {body, step_.startOf(body).pose, {}, {}, true}});
+      keep({body, groupOf(body), {body, step_.startOf(body).pose, {}, {}, true}});
   }
   return true;
+}
+
+// A solver's island holds bodies that nearly touch. One that was left awake would wake the rest.
+void Review::putNeighboursToSleep() {
+  World& world = step_.world();
+  Vector<ColliderId>& found = world.scratch.neighbours;
+  while (!sleepers_.empty()) {
+    const BodyRecord& body = world.state.bodies[sleepers_.back()];
+    sleepers_.pop_back();
+    for (const ColliderId id : body.colliders) {
+      const ColliderRecord& own = world.state.colliders[id];
+      findInBounds(world, own, own.spec->shape.bounds, kTouchingMargin, mayCollide, found);
+      for (const ColliderId other : found) {
+        const BodyId neighbour = world.state.colliders[other].body;
+        if (retaken_.find(neighbour) == nullptr && isAboutToSleep(step_, neighbour))
+          putHeapToSleep(neighbour);
+      }
+    }
+  }
+}
+
+void Review::keep(const Retaken& body) {
+  retaken_.assign(body);
+  if (body.motion.sleeping) sleepers_.push_back(body.id);
 }
 
 void Review::keepResult(bool sleeps) {
@@ -296,7 +322,7 @@ void Review::keepResult(bool sleeps) {
     const Retaken result{member.id, groups_,
                          sleeps ? BodyMotion{member.id, pose, {}, {}, true}
                                 : BodyMotion{member.id, pose, flight.linear, flight.angular}};
-    retaken_.assign(result);
+    keep(result);
   }
   for (const HeldContacts::Contact& contact : retake_.contacts().contacts())
     world.scratch.held.add(contact.pair.a, contact.pair.b, groups_,

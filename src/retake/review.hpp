@@ -43,6 +43,8 @@ class Review {
   void retake(const Fault& fault);
   bool addWalls();
   bool putHeapToSleep(BodyId member);
+  void putNeighboursToSleep();
+  void keep(const Retaken& body);
   void keepResult(bool sleeps);
   std::uint32_t groupOf(BodyId body) const;
   std::uint32_t groupOf(TouchingPair pair) const;
@@ -66,6 +68,7 @@ class Review {
   std::uint32_t groups_{};
   DenseSet<Retaken> retaken_;
   DenseSet<Retaken> givenUp_;  // the bodies of groups that could not be retaken
+  Vector<BodyId> sleepers_;    // those put to sleep whose neighbours have yet to be looked at
   Shoves shoves_;              // those of this sub-step
   Vector<Wall> walls_;
   Vector<std::pair<std::uint32_t, Waypoint>> corners_;

@@ -76,9 +76,10 @@ void turnOffSeam(Group& group, Encounter& met) {
     offer(own.pose.rotation * -normal);
 
   if (widest >= std::min(met.gap, 0.0F) - kMostSunk) {
-    met.point += best * dot(topAlong(best) - met.point, best);
+    // Pieces that are apart may reach past each other's face, but there is nothing to push out of.
+    met.gap = met.gap > 0 ? std::max(widest, 0.0F) : widest;
+    met.point += best * (dot(topAlong(best) - met.point, best) + widest - met.gap);
     met.normal = best;
-    met.gap = widest;
   } else if (met.gap < -kMostSunk / 4) {  // it is inside, and must leave the whole solid
     const ShapePair pair(other.shape, other.pose, own.shape, own.pose,
                          group.world().dimension == Dimension::Two);

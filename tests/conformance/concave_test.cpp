@@ -247,6 +247,25 @@ TEST_P(Concave, ACharacterWalksAcrossItsSeams) {
   EXPECT_TRUE(invalid(world->addCharacter({.shape = trough()}), {"concave", "must be convex"}));
 }
 
+TEST_P(Concave, AHeapOfThemFallsAsleep) {
+  KEEL_NEEDS(Feature::Sleep);
+  for (int heap = 0; heap < 16; ++heap) {
+    open();
+    add(ground());
+    for (int at = 0; at < 8; ++at) {
+      const Vec3 place{between(-0.5F, 0.5F), 1.2F + 2.1F * static_cast<float>(at)};
+      add(dynamic(trough(), place)
+              .with(&ColliderDesc::scale, {0.4F, 0.4F, 0.4F})
+              .with(&BodyDesc::rotation, anyTurn()));
+    }
+    step();
+    while (!world->movedBodies().empty()) {
+      ASSERT_LT(world->time(), 30) << heap;
+      step();
+    }
+  }
+}
+
 TEST_P(Concave, AHeapOfThemRollsBackExactly) {
   KEEL_NEEDS(Feature::ExactRestore);
   add(fixed(strip(6, 0.2F)));
