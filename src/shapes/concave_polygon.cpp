@@ -8,6 +8,7 @@
 #include <numeric>
 #include <utility>
 
+#include "keel/detail/flat_corner.hpp"
 #include "math/bounds.hpp"
 #include "shapes/precise.hpp"
 
@@ -116,16 +117,12 @@ class Tiling {
     return true;
   }
 
-  // A solver cannot tell which of two faces that are nearly in line a body is on.
   bool isFlatAt(const Cell& cell, std::uint32_t corner) const {
-    constexpr double kFlat = 0.9995;     // a cosine
-    constexpr double kShortFace = 0.04;  // metres
     const auto at = static_cast<std::size_t>(std::ranges::find(cell, corner) - cell.begin());
     const Precise before =
         between(ring_[cell[(at + cell.size() - 1) % cell.size()]], ring_[corner]);
     const Precise after = between(ring_[corner], ring_[cell[(at + 1) % cell.size()]]);
-    return std::max(before.length(), after.length()) > kShortFace &&
-           unitOf(before).dot(unitOf(after)) > kFlat;
+    return isFlatCorner(before.length(), after.length(), before.dot(after));
   }
 
   // Whether the last of four corners is inside the circle through the others.

@@ -1,7 +1,9 @@
 // `keel cook`: concave props are cut up, and large meshes stored.
 #include <cmath>
+#include <fstream>
 
 #include "cli/command.hpp"
+#include "gltf/gltf_fixture.hpp"
 #include "keel/io/scene_file.hpp"
 
 namespace keel::conformance {
@@ -72,6 +74,24 @@ TEST_P(Cook, ABallRestsInsideADynamicCup) {
   EXPECT_THAT(outcome.err, HasSubstr("without CoACD"));
 #endif
 }
+
+#ifdef KEEL_HAS_DECOMPOSE
+TEST_P(Cook, ABallRestsInsideADynamicCupFromGltf) {
+  KEEL_NEEDS(ShapeType::ConvexParts);
+  const TriangleMesh mesh = cup(4);
+  GltfFile file{.nodes = gltfNode(R"("motion": {}, "collider": {"geometry": {"mesh": 0}})"),
+                .meshes = R"({"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]})"};
+  file.addPoints(mesh.vertices);
+  file.addAccessor(mesh.indices, R"("componentType": 5125, "type": "SCALAR", "count": )" +
+                                     std::to_string(mesh.indices.size()));
+  const std::filesystem::path model = source.path().parent_path() / "cup.glb";
+  std::ofstream(model, std::ios::binary) << file.glb();
+  const Outcome outcome = command("cook " + inQuotes(model) + " -o " + inQuotes(cooked()) +
+                                  " --effort 1 --concavity 0.1");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  expectToHoldABall();
+}
+#endif
 
 TEST_P(Cook, ALargeStaticMeshGoesToAFileOfItsOwn) {
   KEEL_NEEDS(ShapeType::TriangleMesh);

@@ -94,6 +94,17 @@ TEST_P(Rolling, ABallStaysOnAGentleSlopeAndRollsDownASteeperOne) {
   EXPECT_NEAR(accelerationOf(roll(0.25F, 3, 0)), expected, expected * kRate);
 }
 
+TEST_P(Rolling, AMarbleOnALooseBoxDoesNotSetOffByItself) {
+  for (const float radius : {0.01F, 0.03F, 0.1F}) {
+    open();
+    add(ground());
+    add(crate({0, 0.5F}));
+    const RigidBody marble = add(ball({0.3F, 1.02F + radius}, radius).derivingMass());
+    run(10);
+    EXPECT_THAT(marble.position(), isNear({0.3F, 1 + radius}, 2 * slop())) << radius;
+  }
+}
+
 TEST_P(Rolling, ABallThatItStopsFallsAsleep) {
   KEEL_NEEDS(Feature::Sleep);
   openOn({.rollingFriction = 0.1F}, 0.05F);

@@ -1,5 +1,6 @@
 // Implicit shapes and meshes, judged by where rays meet them.
 #include "gltf/gltf_fixture.hpp"
+#include "support/forwarding_adapter.hpp"
 
 namespace keel::conformance {
 namespace {
@@ -98,6 +99,14 @@ TEST_P(GltfShapes, APrimitivesMaterialIsThatOfItsTriangles) {
   EXPECT_EQ(under(0).name, "grass");
   EXPECT_EQ(under(2.5F).name, "ice");
   EXPECT_EQ(under(2.5F).friction, 0.02F);
+
+  const auto tap = std::make_shared<Tap>();
+  tap->editCapabilities = [](Capabilities& can) { can.features.erase(Feature::PieceMaterials); };
+  PhysicsWorld plain = PhysicsWorld::create(std::make_unique<ForwardingAdapter>(makeAdapter(), tap),
+                                            {.dimension = Dimension::Three})
+                           .value();
+  ASSERT_TRUE(io::addGltf(plain, gltf));
+  EXPECT_FALSE(plain.raycast({{2.5F, 1, 0.1F}, {0, -1}}).value().material);
 }
 
 TEST_P(GltfShapes, AConeMayPointDownButAMirrorDoesNotTurnIt) {

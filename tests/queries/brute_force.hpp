@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "keel/keel.hpp"
@@ -56,11 +57,8 @@ inline float gapAlong(const Lump& a, const Lump& b, Vec3 way) {
   return -a.reach(way) - b.reach(-way);
 }
 
-/// Returns the distance, or minus the depth. It can only be too low.
-inline float gapBetween(const Lump& a, const Lump& b, bool planar) {
-  static const std::array kWays{directions(false, 200), directions(true, 90)};
-  const std::vector<Vec3>& ways = kWays[planar ? 1 : 0];
-  Vec3 best = *std::ranges::max_element(ways, {}, [&](Vec3 way) { return gapAlong(a, b, way); });
+/// Returns the widest gap that small turns of the direction lead to.
+inline float widestGapFrom(const Lump& a, const Lump& b, Vec3 best, const std::vector<Vec3>& ways) {
   float widest = gapAlong(a, b, best);
   float step = 0.3F;
   for (std::size_t round = 0; round < 900; ++round, step *= 0.99F) {
@@ -70,6 +68,21 @@ inline float gapBetween(const Lump& a, const Lump& b, bool planar) {
       best = way;
     }
   }
+  return widest;
+}
+
+/// Returns the distance, or minus the depth. It can only be too low. Lumps that nearly touch are
+/// parted by so few directions that the search begins from several.
+inline float gapBetween(const Lump& a, const Lump& b, bool planar) {
+  static const std::array kWays{directions(false, 200), directions(true, 90)};
+  const std::vector<Vec3>& ways = kWays[planar ? 1 : 0];
+  std::vector<std::pair<float, Vec3>> starts;
+  starts.reserve(ways.size());
+  for (const Vec3 way : ways) starts.emplace_back(-gapAlong(a, b, way), way);
+  std::ranges::sort(starts, {}, &std::pair<float, Vec3>::first);
+  float widest = widestGapFrom(a, b, starts[0].second, ways);
+  for (std::size_t at = 1; at < 24 && widest < -1e-3F && widest > -0.1F; ++at)
+    widest = std::max(widest, widestGapFrom(a, b, starts[at].second, ways));
   return widest;
 }
 

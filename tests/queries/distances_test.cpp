@@ -22,7 +22,7 @@ class DistancesTest : public LevelTest {
 
   template <class Check>
   void forEachPair(float reach, const Check& check) {
-    constexpr int kPoses = 4;
+    constexpr int kPoses = 6;
     const std::vector<brute::Sample> all = brute::samples(planar());
     for (std::size_t first = 0; first < all.size(); ++first) {
       for (std::size_t second = first; second < all.size(); ++second) {

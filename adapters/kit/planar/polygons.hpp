@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <span>
 
+#include "keel/detail/flat_corner.hpp"
 #include "keel/solver/memory.hpp"
 #include "kit/planar/convex.hpp"
 
@@ -15,15 +16,12 @@ namespace keel::planar {
 /// contact to one face, and beside such a corner it may choose the wrong one and find none.
 template <class Emit>
 void sliceFlatCorners(detail::Vector<Vec2>& corners, Emit emit) {
-  constexpr double kFlat = 0.9995;     // a cosine
-  constexpr double kShortFace = 0.04;  // metres; the margin of the clipping covers a shorter face
   for (std::size_t at = 0; at < corners.size() && corners.size() > 3;) {
     const std::array<Vec2, 3> sliver{corners[(at + corners.size() - 1) % corners.size()],
                                      corners[at], corners[(at + 1) % corners.size()]};
-    const double before = length(sliver[1] - sliver[0]);
-    const double after = length(sliver[2] - sliver[1]);
-    if (std::max(before, after) > kShortFace &&
-        dot(sliver[1] - sliver[0], sliver[2] - sliver[1]) > kFlat * before * after) {
+    const Vec2 before = sliver[1] - sliver[0];
+    const Vec2 after = sliver[2] - sliver[1];
+    if (detail::isFlatCorner(length(before), length(after), dot(before, after))) {
       emit(std::span<const Vec2>(sliver));
       corners.erase(corners.begin() + static_cast<std::ptrdiff_t>(at));
     } else {
