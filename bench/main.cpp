@@ -21,6 +21,7 @@ int main(int argc, char** argv) {
     registerOverhead(solver);
     registerScaling(solver);
     registerRollback(solver);
+    registerNetcode(solver);
     registerIdle(solver);
     registerPlanar(solver);
     registerStreaming(solver);

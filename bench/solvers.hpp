@@ -29,6 +29,7 @@ inline constexpr SolverEntry kSolvers[] = {
 void registerOverhead(const SolverEntry& solver);
 void registerScaling(const SolverEntry& solver);
 void registerRollback(const SolverEntry& solver);
+void registerNetcode(const SolverEntry& solver);
 void registerIdle(const SolverEntry& solver);
 void registerPlanar(const SolverEntry& solver);
 void registerStreaming(const SolverEntry& solver);

@@ -17,7 +17,7 @@ target_precompile_headers(keel_keel PRIVATE <algorithm> <cmath> <functional> <ma
   <optional> <set> <span> <string> <variant> <vector> <fmt/format.h> core/world.hpp support/checker.hpp
   <keel/keel.hpp>)
 
-foreach(part support math shapes proximity joint_rows schema events core contacts kinds retake world snapshot
+foreach(part support math shapes proximity joint_rows schema events core contacts kinds retake world snapshot past
     step queries debug replay api modules/ragdoll modules/registry modules/terrain modules/tiles modules/timing)
   add_subdirectory(${part})
 endforeach()

@@ -1,7 +1,9 @@
 // Characters: capsules that a game moves by hand, and that walk instead of tumbling.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,6 +14,7 @@
 #include "keel/detail/handle.hpp"
 #include "keel/options.hpp"
 #include "keel/queries.hpp"
+#include "keel/snapshot.hpp"
 
 namespace keel {
 
@@ -114,6 +117,9 @@ class CharacterView : public detail::Handle<BodyId> {
   bool grounded() const;
   std::optional<Ground> ground() const;
 
+  /// What the last move left of the velocity that it was given, with all that it met held still.
+  Vec3 velocity() const;
+
   /// The velocity that bodies, joints and `setKnockback` have given it, on top of its moves.
   Vec3 knockback() const;
 
@@ -126,6 +132,11 @@ class CharacterView : public detail::Handle<BodyId> {
   Vec3 up() const;  ///< The character's own up or else the world's, of unit length.
 
   RigidBodyView body() const;
+
+  /// Returns all that the character's next move depends on, as bytes to keep or to send: its
+  /// position, ground, velocity, knockback, up and facing, and its size and settings. Its name,
+  /// filter, user data and hit boxes are left out.
+  std::vector<std::byte> saveState() const;
 };
 
 /// A handle to a character, which is a `KinematicPosition` body and has that body's id. The
@@ -176,6 +187,25 @@ class Character : public CharacterView {
   /// Replaces `knockback`, as for an explosion, or to stop a slide. On the ground the character
   /// brakes that with `maxPushForce`, or at 5 m/s² if that is more.
   Result<> setKnockback(Vec3 velocity) const;
+
+  /// Makes the character what `saveState` saw, in this world or in one whose level has the same
+  /// ids. If its ground has moved since, it is put on the same spot of that ground.
+  ///
+  /// Fails with `CorruptData` if the bytes are damaged, `Incompatible` if a later Keel wrote them,
+  /// `InvalidArgument` on a bad value in them, and `InvalidState` while its body is disabled.
+  Result<> restoreState(std::span<const std::byte> state) const;
+
+  /// Restores `state` and makes the character's moves since then again, without stepping the world.
+  /// `net::CharacterPredictor` does the bookkeeping for this.
+  ///
+  /// Each of `moments` is a snapshot that this world took just before one of those moves. For each
+  /// in turn, `move` is called with its index, and sees the world as it was then. It may read,
+  /// query and write to this character. Other writes are refused, and its moves push nothing.
+  ///
+  /// Fails as `restoreState` does, with `InvalidArgument` if a moment is not this world's or lacks
+  /// the character, and with `InvalidState` from this world's own callbacks.
+  Result<> replay(std::span<const std::byte> state, std::span<const Snapshot> moments,
+                  const std::function<void(std::size_t)>& move) const;
 };
 
 }  // namespace keel

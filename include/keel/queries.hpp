@@ -16,6 +16,16 @@
 
 namespace keel {
 
+class Snapshot;
+
+/// A time in a world's past, between two snapshots that the world took. `SnapshotRing::at` makes
+/// one. The colliders are those of `before`, each moved `alpha` of the way to its pose in `after`.
+struct PastTime {
+  const Snapshot* before{};  ///< Null for the present.
+  const Snapshot* after{};   ///< May be null.
+  float alpha{};             ///< From 0 to 1.
+};
+
 /// Selects the colliders that a query can hit. A collider must pass every test.
 struct QueryFilter {
   std::uint64_t mask{kAllGroups};         ///< The collider's groups must overlap this.
@@ -32,6 +42,10 @@ struct QueryFilter {
 
   /// Only this many hits are kept, from the start of the sorted list.
   std::size_t maxHits{SIZE_MAX};
+
+  /// Asks the world as it was, for lag compensation. A hit may then name what has since been
+  /// removed. The query also costs time for each body that has been awake or edited since.
+  PastTime at{};
 };
 
 struct Ray {

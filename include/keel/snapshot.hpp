@@ -60,6 +60,23 @@ class Snapshot {
   /// the world that restores them.
   [[nodiscard]] static Result<Snapshot> fromBytes(std::span<const std::byte> bytes);
 
+  /// Returns only what differs from `base`, such as the level as it was loaded, or the last
+  /// snapshot that a client acknowledged. An empty base leaves nothing out. For the fewest bytes,
+  /// capture with `Restore::Portable`.
+  ///
+  /// Between two snapshots that one world took, it costs time for what is awake or was edited, and
+  /// for the pairs that touch. Otherwise it costs time for every object.
+  std::vector<std::byte> toDelta(const Snapshot& base) const;
+
+  /// Returns the snapshot that `toDelta` was called on. `base` may have names and user data of its
+  /// own, and keeps those that the delta does not change. Fails with `Incompatible` if it differs
+  /// from the delta's base in anything else, and otherwise as `fromBytes` does.
+  [[nodiscard]] static Result<Snapshot> fromDelta(std::span<const std::byte> bytes,
+                                                  const Snapshot& base);
+
+  /// Returns the step count of the base that a delta needs. Fails as `fromBytes` does.
+  [[nodiscard]] static Result<std::uint64_t> baseStepOf(std::span<const std::byte> delta);
+
  private:
   friend struct detail::SnapshotAccess;
 

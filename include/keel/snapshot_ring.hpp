@@ -1,4 +1,4 @@
-// The last few steps of a world, for rollback netcode.
+// The last few steps of a world, for rollback, deltas and queries of the past.
 #pragma once
 
 #include <cstddef>
@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "keel/queries.hpp"
 #include "keel/result.hpp"
 #include "keel/snapshot.hpp"
 
@@ -17,8 +18,9 @@ class PhysicsWorld;
 /// steady state it allocates nothing. Use one ring with one world.
 class SnapshotRing {
  public:
-  /// The ring holds `capacity` snapshots, and at least one.
-  explicit SnapshotRing(std::size_t capacity);
+  /// The ring holds `capacity` snapshots, and at least one. `mode` is as in
+  /// `PhysicsWorld::captureSnapshot`.
+  explicit SnapshotRing(std::size_t capacity, Restore mode = Restore::Exact);
 
   /// A ring has no moved-from state: moving one copies it, and the copies share their snapshots.
   SnapshotRing(const SnapshotRing&) = default;
@@ -30,6 +32,10 @@ class SnapshotRing {
   /// `PhysicsWorld::captureSnapshot` does, and then changes nothing.
   [[nodiscard]] Result<> capture(const PhysicsWorld& world);
 
+  /// Keeps a snapshot from elsewhere, such as a server's, as `capture` would. An empty one is
+  /// ignored.
+  void add(const Snapshot& snapshot);
+
   /// Restores the snapshot of `step` and drops the later ones. Fails with `InvalidArgument` if the
   /// ring does not hold that step, and otherwise as `PhysicsWorld::restoreSnapshot` does.
   [[nodiscard]] Result<RestoreReport> rollBack(PhysicsWorld& world, std::uint64_t step,
@@ -38,6 +44,11 @@ class SnapshotRing {
   /// Returns the snapshot of `step`, or null if the ring does not hold it. The pointer is valid
   /// until the next `capture`.
   const Snapshot* find(std::uint64_t step) const;
+
+  /// Returns the time at a step count, which may have a fraction, for `QueryFilter::at`. It is
+  /// valid until the ring next changes. Fails with `InvalidArgument` unless `step` is from
+  /// `oldestStep` to `newestStep`.
+  [[nodiscard]] Result<PastTime> at(double step) const;
 
   /// The first and last steps that the ring holds, or nothing if it is empty.
   std::optional<std::uint64_t> oldestStep() const;
@@ -52,9 +63,11 @@ class SnapshotRing {
  private:
   std::size_t slotAt(std::size_t age) const { return (oldest_ + age) % slots_.size(); }
   std::size_t countBefore(std::uint64_t step) const;
+  void endAfter(std::size_t kept);
 
   std::vector<Snapshot> slots_;
   std::size_t oldest_{}, size_{};
+  Restore mode_;
 };
 
 }  // namespace keel

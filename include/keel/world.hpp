@@ -203,6 +203,11 @@ class PhysicsWorld {
   std::vector<BodyId> characters() const;
   std::vector<BodyId> vehicles() const;
 
+  /// Replaces `out` with the ids of the objects that were made after `last`, in creation order.
+  /// `last` may be null or removed. It costs time only for those that it finds.
+  void bodiesAfter(BodyId last, std::vector<BodyId>& out) const;
+  void collidersAfter(ColliderId last, std::vector<ColliderId>& out) const;
+
   /// Calls `visit(RigidBody, Vec3 centerOfMass)` for each enabled dynamic body that is awake, in
   /// creation order. The visitor may push, edit, add and remove; bodies that it adds or wakes are
   /// not visited. `step` and `dispose` are refused during the walk.
@@ -361,10 +366,12 @@ class PhysicsWorld {
   /// three fail with `InvalidState` from this world's own listeners and callbacks.
   /// @{
 
-  [[nodiscard]] Result<Snapshot> createSnapshot() const;
+  /// With `Restore::Portable` the snapshot has no solver part. It is then smaller and quicker to
+  /// take, and can be restored only in that mode.
+  [[nodiscard]] Result<Snapshot> createSnapshot(Restore mode = Restore::Exact) const;
 
   /// Takes a snapshot into the buffers of an earlier snapshot. Copies of that one are not affected.
-  [[nodiscard]] Result<> captureSnapshot(Snapshot& reused) const;
+  [[nodiscard]] Result<> captureSnapshot(Snapshot& reused, Restore mode = Restore::Exact) const;
 
   /// Makes the world what it was, with removed objects back under their old ids. It emits no
   /// events, and drops those not yet dispatched. Listeners follow their objects, as `Subscription`

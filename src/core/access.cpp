@@ -1,32 +1,9 @@
 #include "core/access.hpp"
 
+#include "core/inert_adapter.hpp"
+
 namespace keel::detail {
 namespace {
-
-// What `PhysicsWorld::adapter` returns once the world has been moved from. Nothing can reach the
-// rest of it, because its world is disposed.
-class AbsentAdapter final : public SolverAdapter, SolverBodyAccess {
- public:
-  std::string_view name() const override { return "none"; }
-  std::string_view version() const override { return {}; }
-  const Capabilities& capabilities() const override { return capabilities_; }
-
- private:
-  Result<> initialize(const SolverSettings&, const ContactRules&) override { return {}; }
-  void setGravity(Vec3) override {}
-  Result<> createBodies(std::span<const SolverBody>) override { return {}; }
-  void destroyBodies(std::span<const BodyId>) override {}
-  Result<> changeColliders(const ColliderChange&) override { return {}; }
-  Result<> step(float, StepOutput&) override { return {}; }
-  void describeContact(std::size_t, ContactPhase, std::vector<ContactPoint>&) override {}
-  SolverBodyAccess& bodyAccess() override { return *this; }
-  void setPose(BodyId, const Pose&) override {}
-  void setVelocity(BodyId, Vec3, Vec3) override {}
-  void applyForce(BodyId, Vec3, Vec3) override {}
-  SolverBodyState readBody(BodyId) const override { return {}; }
-
-  Capabilities capabilities_;
-};
 
 bool checkSolverUsable(const World& world, Checker& check, ErrorCode ifDisposed) {
   if (world.disposed) {
@@ -53,7 +30,7 @@ World& absentWorld() {
   // not from the game's allocator either.
   static World* const world = [] {
     auto* absent = ::new World;
-    absent->adapter = std::make_unique<AbsentAdapter>();
+    absent->adapter = std::make_unique<InertAdapter>();
     absent->disposed = true;
     return absent;
   }();
@@ -117,8 +94,12 @@ bool checkCanAsk(const World& world, bool declared, Checker& check) {
                                    world.adapter->name()));
 }
 
-bool checkCanWrite(const World& world, Checker& check, ErrorCode ifDisposed) {
+bool checkCanWrite(const World& world, Checker& check, ErrorCode ifDisposed, BodyId character) {
   if (!checkSolverUsable(world, check, ifDisposed)) return false;
+  if (world.rehearsed && character != world.rehearsed) {
+    return check.refuse(ErrorCode::InvalidState, {},
+                        "only the character's own calls may write during Character::replay");
+  }
   return (!world.diagnostics.inSink() && world.readers == 0) ||
          check.refuse(ErrorCode::InvalidState, {},
                       "the world cannot change from onDiagnostic, a query's predicate or a sink");

@@ -144,9 +144,9 @@ bool checkFeatures(const World& world, const Desc& desc, Checker& check) {
 bool checkCanAsk(const World& world, bool declared, Checker& check);
 
 /// Checks that the world may be written to now. `ifDisposed` is the code with which a disposed
-/// world refuses.
+/// world refuses. `character` is set if the write is a character's own call.
 bool checkCanWrite(const World& world, Checker& check,
-                   ErrorCode ifDisposed = ErrorCode::InvalidState);
+                   ErrorCode ifDisposed = ErrorCode::InvalidState, BodyId character = {});
 
 /// Refuses a call that comes from the world's own listeners and callbacks.
 bool checkIdle(const World& world, Checker& check);

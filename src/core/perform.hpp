@@ -26,9 +26,12 @@ auto perform(const Owner& owner, const char* call, const Operation& operation) {
   World& world = worldOf(owner);
   const ReserveScope drawing(world.reserve.get());
   Checker check(call, world.dimension);
+  BodyId character;
+  if constexpr (std::is_same_v<Owner, Character>) character = owner.id();
   const bool allowed = checkCanWrite(
       world, check,
-      std::is_same_v<Owner, PhysicsWorld> ? ErrorCode::InvalidState : ErrorCode::StaleHandle);
+      std::is_same_v<Owner, PhysicsWorld> ? ErrorCode::InvalidState : ErrorCode::StaleHandle,
+      character);
   if (allowed && (!kOnlyAdds<Operation> || world.state.sleepers > 0)) world.onlyAdded = false;
   const auto finish = [&] {
     const bool tookEffect = allowed && (check.ok() || world.failure);

@@ -42,19 +42,35 @@ void refilterPair(World& world, BodyId a, BodyId b, Checker& check);
 /// Stops the world until it is restored, and refuses the call.
 bool failSolver(World& world, const Error& cause, Checker& check);
 
-/// Puts an overlap or a cast to the solver, which takes only convex shapes, once for each part.
+/// Calls `ask` with an overlap or a cast for each part of its shape. A solver takes only convex
+/// ones.
+template <class Query, class F>
+void forEachConvexPart(const Query& query, F&& ask) {
+  if (!isConcave(query.shape.geometry)) return ask(query);
+  for (Query each = query; const Shape& part : convexPartsOf(query.shape.geometry)) {
+    each.shape.geometry = part;
+    ask(each);
+  }
+}
+
+/// Puts a ray, a cast or an overlap of a convex shape, or a point, to a solver.
+template <class Query>
+void askNow(const SolverAdapter& solver, const Query& query, HitSink& sink) {
+  if constexpr (std::is_same_v<Query, SolverRay>) {
+    solver.raycast(query, sink);
+  } else if constexpr (std::is_same_v<Query, SolverShapeCast>) {
+    solver.shapeCast(query, sink);
+  } else if constexpr (std::is_same_v<Query, SolverOverlap>) {
+    solver.overlap(query, sink);
+  } else {
+    solver.pointQuery(query, sink);
+  }
+}
+
+/// Puts an overlap or a cast of any solid to the world's solver.
 template <class Query>
 void askSolver(const World& world, const Query& query, HitSink& sink) {
-  if (isConcave(query.shape.geometry)) {
-    for (Query each = query; const Shape& part : convexPartsOf(query.shape.geometry)) {
-      each.shape.geometry = part;
-      askSolver(world, each, sink);
-    }
-  } else if constexpr (std::is_same_v<Query, SolverOverlap>) {
-    world.adapter->overlap(query, sink);
-  } else {
-    world.adapter->shapeCast(query, sink);
-  }
+  forEachConvexPart(query, [&](const Query& part) { askNow(*world.adapter, part, sink); });
 }
 
 }  // namespace keel::detail

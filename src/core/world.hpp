@@ -89,6 +89,9 @@ struct World : HookedObject {
   bool onlyAdded{true};  ///< The solver has been told of nothing but new bodies.
   bool hasHadSeams{};    ///< Unless this is set, no collider is concave.
   Activity activity{};
+  /// The character whose moves are being made again. While it is set, `state` is a copy of a past
+  /// one, and the solver hears of no write.
+  BodyId rehearsed;
   mutable std::atomic<bool> sawConveyor{};  ///< A conveyor had a contact in this step.
   mutable std::atomic<int> readers{};       ///< See `ReadOnlyScope`.
   std::optional<Error> failure;             ///< Why the solver cannot go on.

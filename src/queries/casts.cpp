@@ -4,7 +4,6 @@
 #include <tuple>
 
 #include "core/access.hpp"
-#include "core/solver_link.hpp"
 #include "core/surfaces.hpp"
 #include "queries/casts.hpp"
 #include "queries/filtered_sink.hpp"
@@ -34,9 +33,9 @@ CastHit toRawHit(const SolverHit& hit) {
   return {{.collider = hit.collider}, hit.point, hit.normal, hit.distance, hit.triangle};
 }
 
-void finishHit(const World& world, CastHit& hit) {
-  const ColliderRecord& collider = world.state.colliders[hit.target.collider];
-  hit.target = world.state.partyOf(collider);
+void finishHit(const World& world, const State& state, CastHit& hit) {
+  const ColliderRecord& collider = state.colliders[hit.target.collider];
+  hit.target = state.partyOf(collider);
   if (world.dimension == Dimension::Two)
     hit.triangle = authoredPiece(collider.desc().shape, collider.spec->shape, hit.triangle);
   hit.material = materialAt(collider.desc(), hit.triangle);
@@ -62,8 +61,9 @@ class NearestSink final : public FilteredSink {
 
 class AllHitsSink final : public FilteredSink {
  public:
-  AllHitsSink(const World& world, const QueryFilter& filter, std::vector<CastHit>& hits)
-      : FilteredSink(world, filter), hits_(hits) {}
+  AllHitsSink(const World& world, const QueryFilter& filter, Checker& check,
+              std::vector<CastHit>& hits)
+      : FilteredSink(world, filter, check), hits_(hits) {}
 
   // Consecutive hits on one collider are merged here, so that a mesh does not swell the caller's
   // vector.
@@ -95,24 +95,24 @@ float siLength(const World& world, float maxDistance) {
   return std::min(maxDistance * world.si.length, kLongestCast);
 }
 
-void runCast(const World& world, const Ray& ray, HitSink& sink, Checker& check) {
-  if (checkCanAsk(world, world.capabilities.queries.contains(QueryType::Raycast), check) &&
+void runCast(const World& world, const Ray& ray, FilteredSink& sink, Checker& check) {
+  if (check.ok() &&
+      checkCanAsk(world, world.capabilities.queries.contains(QueryType::Raycast), check) &&
       check.linear("origin", ray.origin, limits::kMaxCoordinate, world.si.length) &&
       checkTravel(world, ray.direction, ray.maxDistance, check)) {
-    world.adapter->raycast({flatLinear(ray.origin, world.dimension) * world.si.length,
-                            unitVector(world, ray.direction), siLength(world, ray.maxDistance)},
-                           sink);
+    sink.ask(SolverRay{flatLinear(ray.origin, world.dimension) * world.si.length,
+                       unitVector(world, ray.direction), siLength(world, ray.maxDistance)});
   }
 }
 
-void runCast(const World& world, const ShapeCast& cast, HitSink& sink, Checker& check) {
-  if (!checkCanAsk(world, world.capabilities.queries.contains(QueryType::ShapeCast), check)) return;
+void runCast(const World& world, const ShapeCast& cast, FilteredSink& sink, Checker& check) {
+  if (!check.ok() ||
+      !checkCanAsk(world, world.capabilities.queries.contains(QueryType::ShapeCast), check))
+    return;
   const std::optional<PlacedShape> placed = placeQueryShape(world, cast.shape, cast.pose, check);
   if (!placed || !checkTravel(world, cast.direction, cast.maxDistance, check)) return;
-  askSolver(world,
-            SolverShapeCast{placed->shape, placed->pose, unitVector(world, cast.direction),
-                            siLength(world, cast.maxDistance)},
-            sink);
+  sink.ask(SolverShapeCast{placed->shape, placed->pose, unitVector(world, cast.direction),
+                           siLength(world, cast.maxDistance)});
 }
 
 template <class Cast>
@@ -129,7 +129,7 @@ Result<> castAll(const World& world, const char* call, const Cast& cast, std::ve
                  const QueryFilter& filter) {
   hits.clear();
   Checker check(call, world.dimension);
-  AllHitsSink sink(world, filter, hits);
+  AllHitsSink sink(world, filter, check, hits);
   runCast(world, cast, sink, check);
 
   const auto sameCollider = [](const CastHit& a, const CastHit& b) {
@@ -140,7 +140,7 @@ Result<> castAll(const World& world, const char* call, const Cast& cast, std::ve
   });
   hits.erase(std::unique(hits.begin(), hits.end(), sameCollider), hits.end());
   // Before the sort, since converting units may make distances equal.
-  for (CastHit& hit : hits) finishHit(world, hit);
+  for (CastHit& hit : hits) finishHit(world, sink.state(), hit);
   std::ranges::sort(hits, isNearer);
   hits.resize(std::min(hits.size(), filter.maxHits));
   return sink.conclude(check);
@@ -151,12 +151,12 @@ Result<> castAll(const World& world, const char* call, const Cast& cast, std::ve
 template <class Cast>
 std::optional<CastHit> detail::nearestHit(const World& world, const Cast& cast,
                                           const QueryFilter& filter, Checker& check) {
-  NearestSink sink(world, filter);
+  NearestSink sink(world, filter, check);
   runCast(world, cast, sink, check);
   sink.rethrow();
   if (!check.ok() || !sink.nearest.collider || filter.maxHits == 0) return std::nullopt;
   CastHit hit = toRawHit(sink.nearest);
-  finishHit(world, hit);
+  finishHit(world, sink.state(), hit);
   return hit;
 }
 

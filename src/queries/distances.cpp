@@ -73,27 +73,28 @@ class ClosestPoint {
   const Pose& at() const { return at_; }
   double reach() const { return reach_; }
 
-  void offer(const ColliderRecord& collider) {
-    const std::optional<ShapeGap> gap = pairWith(collider).nearest(reach_);
+  void offer(const ColliderRecord& collider, const Pose& pose) {
+    const std::optional<ShapeGap> gap = pairWith(collider, pose, point_).nearest(reach_);
     if (!gap || (best_ != nullptr && gap->distance == reach_ && best_->id < collider.id)) return;
     best_ = &collider;
+    bestPose_ = pose;
     gap_ = *gap;
     reach_ = gap_.distance = std::max(gap_.distance, 0.0);
   }
 
-  std::optional<CastHit> hit() const {
+  std::optional<CastHit> hit(const State& state) const {
     if (best_ == nullptr) return std::nullopt;
-    const ShapePair pair = pairWith(*best_);
+    const ShapePair pair = pairWith(*best_, bestPose_, point_);
     const ColliderSpec& spec = *best_->spec;
     Precise normal = gap_.normal;
     if (gap_.distance == 0) {
       // A small ball has a way out even where the point is just on the surface.
       const float radius = world_.capabilities.limits.smallestFeature;
       const PreparedShape ball{{Sphere{radius}}, {}, grown({{}, {}}, radius)};
-      normal = findWayOut(pairWith(*best_, ball)).value_or(Precise{0, 1, 0});
+      normal = findWayOut(pairWith(*best_, bestPose_, ball)).value_or(Precise{0, 1, 0});
     }
     const std::uint32_t piece = authoredPiece(spec.desc.shape, spec.shape, gap_.pieceA);
-    return CastHit{world_.state.partyOf(*best_),
+    return CastHit{state.partyOf(*best_),
                    pointInGame(world_, pair, gap_.onA),
                    directionInGame(world_, pair, normal),
                    static_cast<float>(gap_.distance / world_.si.length),
@@ -102,15 +103,14 @@ class ClosestPoint {
   }
 
  private:
-  ShapePair pairWith(const ColliderRecord& collider, const PreparedShape& other) const {
-    return {collider.spec->shape, world_.state.poseOf(collider), other, at_,
-            world_.dimension == Dimension::Two};
+  ShapePair pairWith(const ColliderRecord& collider, const Pose& pose,
+                     const PreparedShape& other) const {
+    return {collider.spec->shape, pose, other, at_, world_.dimension == Dimension::Two};
   }
-  ShapePair pairWith(const ColliderRecord& collider) const { return pairWith(collider, point_); }
 
   const World& world_;
   PreparedShape point_{{Sphere{}}, {}, {{}, {}}};
-  Pose at_;
+  Pose at_, bestPose_;
   double reach_;
   const ColliderRecord* best_{};
   ShapeGap gap_;
@@ -119,20 +119,19 @@ class ClosestPoint {
 // Measures each collider that the solver finds by its bounds, and lets the solver test none.
 class ClosestSink final : public FilteredSink {
  public:
-  ClosestSink(const World& world, const QueryFilter& filter, ClosestPoint& closest)
-      : FilteredSink(world, filter), state_(world.state), closest_(closest) {}
+  ClosestSink(const World& world, const QueryFilter& filter, Checker& check, ClosestPoint& closest)
+      : FilteredSink(world, filter, check), closest_(closest) {}
 
   // A solver may ask once for each piece of a collider.
   bool accepts(ColliderId collider) override {
     ColliderId& seen = seen_[slotOf(collider) % seen_.size()];
     if (std::exchange(seen, collider) != collider && FilteredSink::accepts(collider))
-      closest_.offer(state_.colliders[collider]);
+      closest_.offer(state().colliders[collider], poseOf(state().colliders[collider]));
     return false;
   }
   float add(const SolverHit& /*hit*/) override { return kInfinity; }
 
  private:
-  const State& state_;
   ClosestPoint& closest_;
   std::array<ColliderId, 64> seen_{};
 };
@@ -156,19 +155,19 @@ std::optional<CastHit> PhysicsWorld::closestPoint(Vec3 point, float maxDistance,
   Checker check("closestPoint", world.dimension);
   ClosestPoint closest(world, point,
                        std::min(double{maxDistance} * world.si.length, kWidestMargin));
-  ClosestSink sink(world, filter, closest);
-  if (checkCanAsk(world, world.capabilities.queries.contains(QueryType::Overlap), check) &&
+  ClosestSink sink(world, filter, check, closest);
+  if (check.ok() &&
+      checkCanAsk(world, world.capabilities.queries.contains(QueryType::Overlap), check) &&
       checkQueryPoint(world, point, check) &&
       (maxDistance == kInfinity ||
        check.number("maxDistance", maxDistance, nonNegative(kInfinity), world.si.length))) {
     double margin = 0;
     do {
       margin = std::min(std::max(kFirstMargin, 3 * margin), closest.reach());
-      world.adapter->overlap({enclosing(world, {{}, {}}), closest.at(), static_cast<float>(margin)},
-                             sink);
+      sink.ask(SolverOverlap{enclosing(world, {{}, {}}), closest.at(), static_cast<float>(margin)});
     } while (margin < closest.reach());
   }
-  return sink.conclude(check) && filter.maxHits > 0 ? closest.hit() : std::nullopt;
+  return sink.conclude(check) && filter.maxHits > 0 ? closest.hit(sink.state()) : std::nullopt;
 }
 
 Result<CastHit> PhysicsWorld::closestPointOn(ColliderRef collider, Vec3 point) const {
@@ -177,8 +176,8 @@ Result<CastHit> PhysicsWorld::closestPointOn(ColliderRef collider, Vec3 point) c
   const ColliderRecord* record = requireCollider(world, idIn(world, collider), check);
   if (record != nullptr && checkQueryPoint(world, point, check)) {
     ClosestPoint closest(world, point, kInfinity);
-    closest.offer(*record);
-    if (const std::optional<CastHit> hit = closest.hit()) return *hit;
+    closest.offer(*record, world.state.poseOf(*record));
+    if (const std::optional<CastHit> hit = closest.hit(world.state)) return *hit;
     refuseEmptySurface(check);
   }
   return reported(world, check);

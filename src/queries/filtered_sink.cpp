@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/access.hpp"
+#include "snapshot/snapshots.hpp"
 
 namespace keel::detail {
 namespace {
@@ -31,8 +32,19 @@ std::optional<PlacedShape> placeQueryShape(const World& world, const Shape& shap
   return PlacedShape{prepared->solver, toSolverPose(pose, world.dimension, world.si)};
 }
 
+void FilteredSink::lookBack(Checker& check) {
+  const PastTime& at = filter_.at;
+  const State* before = requireOwnState(world_, *at.before, "at.before", check);
+  const State* after =
+      at.after != nullptr ? requireOwnState(world_, *at.after, "at.after", check) : nullptr;
+  if (!check.ok() || !check.number("at.alpha", at.alpha, {0, 1})) return;
+  state_ = before;
+  past_.emplace(*world_.adapter, world_.state, *before, world_.dimension == Dimension::Two)
+      .blend(after, at.alpha, world_.si.length);
+}
+
 bool FilteredSink::accepts(ColliderId collider) {
-  const ColliderRecord& record = world_.state.colliders[collider];
+  const ColliderRecord& record = state_->colliders[collider];
   const ColliderDesc& desc = record.desc();
   return (filter_.includeSensors || !desc.sensor) && (desc.filter.groups & filter_.mask) != 0 &&
          (!filter_.groups || (desc.filter.mask & *filter_.groups) != 0) &&
@@ -50,13 +62,13 @@ bool FilteredSink::askPredicate(const ColliderRecord& collider) {
   lastAsked_ = collider.id;
 #ifdef __cpp_exceptions
   try {
-    lastAnswer_ = filter_.predicate(world_.state.partyOf(collider));
+    lastAnswer_ = filter_.predicate(state_->partyOf(collider));
   } catch (...) {
     thrown_ = std::current_exception();
     return false;
   }
 #else
-  lastAnswer_ = filter_.predicate(world_.state.partyOf(collider));
+  lastAnswer_ = filter_.predicate(state_->partyOf(collider));
 #endif
   return lastAnswer_;
 }

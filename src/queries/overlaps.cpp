@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "core/access.hpp"
-#include "core/solver_link.hpp"
 #include "queries/filtered_sink.hpp"
 
 namespace keel {
@@ -13,14 +12,15 @@ namespace {
 
 class OverlapSink final : public FilteredSink {
  public:
-  OverlapSink(const World& world, const QueryFilter& filter, std::vector<OverlapHit>& hits)
-      : FilteredSink(world, filter), state_(world.state), maxHits_(filter.maxHits), hits_(hits) {
+  OverlapSink(const World& world, const QueryFilter& filter, Checker& check,
+              std::vector<OverlapHit>& hits)
+      : FilteredSink(world, filter, check), maxHits_(filter.maxHits), hits_(hits) {
     hits_.clear();
   }
 
   float add(const SolverHit& hit) override {
     if (hits_.empty() || hits_.back().target.collider != hit.collider) {
-      hits_.push_back({state_.partyOf(state_.colliders[hit.collider])});
+      hits_.push_back({state().partyOf(state().colliders[hit.collider])});
     }
     return kInfinity;
   }
@@ -32,7 +32,6 @@ class OverlapSink final : public FilteredSink {
   }
 
  private:
-  const State& state_;
   std::size_t maxHits_;
   std::vector<OverlapHit>& hits_;
 };
@@ -40,10 +39,11 @@ class OverlapSink final : public FilteredSink {
 Result<> overlap(const World& world, const char* call, const Shape& shape, const Pose& pose,
                  std::vector<OverlapHit>& hits, const QueryFilter& filter) {
   Checker check(call, world.dimension);
-  OverlapSink sink(world, filter, hits);
-  if (checkCanAsk(world, world.capabilities.queries.contains(QueryType::Overlap), check)) {
+  OverlapSink sink(world, filter, check, hits);
+  if (check.ok() &&
+      checkCanAsk(world, world.capabilities.queries.contains(QueryType::Overlap), check)) {
     const std::optional<PlacedShape> placed = placeQueryShape(world, shape, pose, check);
-    if (placed) askSolver(world, SolverOverlap{placed->shape, placed->pose}, sink);
+    if (placed) sink.ask(SolverOverlap{placed->shape, placed->pose});
   }
   sink.finish();
   return sink.conclude(check);
@@ -76,10 +76,11 @@ Result<> PhysicsWorld::pointQuery(Vec3 point, std::vector<OverlapHit>& out,
                                   const QueryFilter& filter) const {
   const World& world = worldOf(*this);
   Checker check("pointQuery", world.dimension);
-  OverlapSink sink(world, filter, out);
-  if (checkCanAsk(world, world.capabilities.queries.contains(QueryType::Point), check) &&
+  OverlapSink sink(world, filter, check, out);
+  if (check.ok() &&
+      checkCanAsk(world, world.capabilities.queries.contains(QueryType::Point), check) &&
       check.linear("point", point, limits::kMaxCoordinate, world.si.length)) {
-    world.adapter->pointQuery(flatLinear(point, world.dimension) * world.si.length, sink);
+    sink.ask(flatLinear(point, world.dimension) * world.si.length);
   }
   sink.finish();
   return sink.conclude(check);

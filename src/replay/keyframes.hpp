@@ -2,17 +2,14 @@
 // level.
 //
 // The base is the last whole keyframe, and a whole keyframe is its changes from nothing. So reading
-// any of them takes at most two. The changes are a patch to the outline, which is all of a snapshot
-// but its objects, and then for each kind the ids that have gone and the objects that differ.
+// any of them takes at most two.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 
-#include "replay/byte_patch.hpp"
 #include "schema/decoder.hpp"
-#include "snapshot/snapshots.hpp"
+#include "snapshot/changes.hpp"
 
 namespace keel::detail {
 
@@ -31,19 +28,13 @@ class KeyframeWriter {
   bool needsNewBase() const { return repeatedBytes_ >= baseBytes_ || lastBytes_ > baseBytes_; }
 
  private:
-  State base_;
-  PatchBase baseOutline_, lastChanges_;
+  SnapshotData base_;
+  PatchBase solverBase_, lastChanges_;
   std::size_t baseBytes_{}, lastBytes_{}, repeatedBytes_{};
-};
-
-/// A snapshot from a replay, with what it takes to be the base of others.
-struct Keyframe {
-  Snapshot snapshot{};
-  Vector<std::byte> outline{};
 };
 
 /// Reads changes to `base`, or a whole keyframe if `base` is empty. If the bytes are malformed,
 /// `in` fails and the snapshot is empty.
-Keyframe readKeyframe(ByteReader& in, const Definitions& definitions, const Keyframe& base = {});
+Snapshot readKeyframe(ByteReader& in, const Definitions& definitions, const Snapshot& base = {});
 
 }  // namespace keel::detail

@@ -29,7 +29,7 @@ class Indexer {
   }
 
  private:
-  bool started() const { return !data_.start.snapshot.empty(); }
+  bool started() const { return !data_.start.empty(); }
 
   void readChunks(ReplayCursor cursor) {
     while (const std::optional<ReplayEntry> entry = cursor.next(check_)) {
@@ -50,13 +50,13 @@ class Indexer {
 
   void readStart(std::span<const std::byte> contents, const ReplayPlace& after) {
     ByteReader in(contents);
-    Keyframe start = readKeyframe(in, data_.definitions);
+    Snapshot start = readKeyframe(in, data_.definitions);
     if (!in.finished()) {
       check_.refuse(ErrorCode::CorruptData, {},
                     "its seals are right, but its starting snapshot is malformed");
       return;
     }
-    SnapshotAccess::overwrite(start.snapshot).storedBytes = after.next.offset;
+    SnapshotAccess::overwrite(start).storedBytes = after.next.offset;
     data_.start = std::move(start);
   }
 
@@ -125,7 +125,7 @@ bool Replay::recognizes(std::span<const std::byte> bytes) {
 
 Replay::Replay(std::shared_ptr<const detail::ReplayData> data) : data_(std::move(data)) {}
 
-const Snapshot& Replay::start() const { return data_->start.snapshot; }
+const Snapshot& Replay::start() const { return data_->start; }
 std::size_t Replay::length() const { return data_->length; }
 
 Result<> Replay::forEachStep(const std::function<bool(const ReplayStep&)>& visit) const {

@@ -21,7 +21,7 @@ struct ReplayData {
   SharedSource bytes;
   Definitions definitions;  ///< Every law's name, and the shapes that are defined before the start.
   Vector<std::string> hooks;
-  Keyframe start;
+  Snapshot start;
   PlaceIndex places;  ///< The first is just after the start.
   std::size_t length{};
   bool complete{};

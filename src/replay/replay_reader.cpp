@@ -37,29 +37,28 @@ std::optional<ReplayPlace> ReplayReader::placeAt(std::size_t position, Checker& 
 
 Snapshot ReplayReader::keyframeBefore(const ReplayPlace& place, Checker& check) {
   shapes_.trim();
-  const Keyframe* base = baseBefore(place, check);
+  const Snapshot* base = baseBefore(place, check);
   if (base == nullptr) return {};
-  return place.keyframe == place.base ? base->snapshot
-                                      : keyframeAt(place.keyframe, *base, check).snapshot;
+  return place.keyframe == place.base ? *base : keyframeAt(place.keyframe, *base, check);
 }
 
-const Keyframe* ReplayReader::baseBefore(const ReplayPlace& place, Checker& check) {
+const Snapshot* ReplayReader::baseBefore(const ReplayPlace& place, Checker& check) {
   if (place.base == data_.places.first().base) return &data_.start;
-  if (place.base != baseAddress_ || base_.snapshot.empty()) {
+  if (place.base != baseAddress_ || base_.empty()) {
     base_ = {};  // so that two are never held at once
     base_ = keyframeAt(place.base, {}, check);
     baseAddress_ = place.base;
   }
-  return base_.snapshot.empty() ? nullptr : &base_;
+  return base_.empty() ? nullptr : &base_;
 }
 
-Keyframe ReplayReader::keyframeAt(ChunkAddress address, const Keyframe& base,
+Snapshot ReplayReader::keyframeAt(ChunkAddress address, const Snapshot& base,
                                   Checker& check) const {
   ChunkReader chunks(data_.bytes);
   chunks.moveTo(address);
   if (const std::optional<Chunk> chunk = chunks.next(check)) {
     ByteReader in(chunk->payload);
-    Keyframe keyframe = readKeyframe(in, definitions_, base);
+    Snapshot keyframe = readKeyframe(in, definitions_, base);
     if (in.finished()) return keyframe;
   }
   check.refuse(ErrorCode::CorruptData, {}, "the replay has a malformed keyframe at byte {}",

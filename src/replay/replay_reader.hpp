@@ -33,16 +33,16 @@ class ReplayReader {
 
   /// Returns the last whole keyframe before `place`, or null after refusing. The pointer is valid
   /// until another is asked for.
-  const Keyframe* baseBefore(const ReplayPlace& place, Checker& check);
+  const Snapshot* baseBefore(const ReplayPlace& place, Checker& check);
 
  private:
-  Keyframe keyframeAt(ChunkAddress address, const Keyframe& base, Checker& check) const;
+  Snapshot keyframeAt(ChunkAddress address, const Snapshot& base, Checker& check) const;
 
   const ReplayData& data_;
   ReplayCursor cursor_;
   ShapeStore shapes_;
   Definitions definitions_;
-  Keyframe base_;  // the last one that was read, other than the start
+  Snapshot base_;  // the last one that was read, other than the start
   ChunkAddress baseAddress_;
 };
 

@@ -48,8 +48,8 @@ Snapshot readRestored(ByteReader& in, const WriteContext& context, Checker& chec
   bool asChanges = false;
   if (definitions.version > 1) Decoder(in, definitions)(asChanges);
   if (!asChanges) return decodeSnapshot(in, definitions);
-  const Keyframe* base = context.reader.baseBefore(context.place, check);
-  return base != nullptr ? readKeyframe(in, definitions, *base).snapshot : Snapshot{};
+  const Snapshot* base = context.reader.baseBefore(context.place, check);
+  return base != nullptr ? readKeyframe(in, definitions, *base) : Snapshot{};
 }
 
 bool playRestore(PhysicsWorld& world, ByteReader& in, const WriteContext& context, Checker& check) {

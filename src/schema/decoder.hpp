@@ -43,6 +43,7 @@ class Decoder {
     return in_.ok();
   }
 
+  std::uint64_t getVarint();
   std::uint32_t version() const { return definitions_.version; }
 
   /// Calls `read` with a default value of the holder's alternative at `wanted`.
@@ -148,7 +149,6 @@ class Decoder {
   void get(bool& flag);
   void get(TileArray& tiles);
   void get(Vector<std::byte>& bytes);
-  std::uint64_t getVarint();
 
   ByteReader& in_;
   const Definitions& definitions_;

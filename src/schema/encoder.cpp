@@ -40,6 +40,10 @@ std::uint32_t Catalog::indexOf(const Shape& shape) {
   return entry->second;
 }
 
+bool Catalog::knows(const Shape& shape) const { return shapes_.contains(digestOf(shape)); }
+
+void Catalog::adopt(const Shape& shape) { shapes_.try_emplace(digestOf(shape), shapesDefined_++); }
+
 void Catalog::noteLaw(const std::string& name) {
   if (!laws_.insert(name).second) return;
   ByteWriter out(definitions_, definitions_.size());

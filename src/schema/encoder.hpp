@@ -23,6 +23,11 @@ class Catalog {
 
   /// Equal shapes have one index, whether or not they share their points.
   std::uint32_t indexOf(const Shape& shape);
+  bool knows(const Shape& shape) const;
+
+  /// Gives the next index to a new shape that the file brings in some other way.
+  void adopt(const Shape& shape);
+
   void noteLaw(const std::string& name);
 
   /// Pads the definitions, if they and `otherBytes` are too few for a reader to allow `points`
@@ -61,6 +66,8 @@ class Encoder {
   void operator()(const Values&... values) {
     (put(values), ...);
   }
+
+  void putVarint(std::uint64_t bits);
 
  private:
   template <class T>
@@ -138,8 +145,6 @@ class Encoder {
       put(held);
     }
   }
-
-  void putVarint(std::uint64_t bits);
 
   ByteWriter& out_;
   Catalog* catalog_;

@@ -1,2 +1,3 @@
-target_sources(keel_keel PRIVATE checksum.cpp difference.cpp image.cpp reconcile.cpp restore.cpp
-  snapshot.cpp snapshot_codec.cpp snapshot_ring.cpp state_hash.cpp stored_shape.cpp)
+target_sources(keel_keel PRIVATE byte_patch.cpp changes.cpp checksum.cpp delta.cpp difference.cpp
+  image.cpp reconcile.cpp restore.cpp snapshot.cpp snapshot_codec.cpp snapshot_ring.cpp
+  state_hash.cpp stored_shape.cpp)

@@ -127,10 +127,10 @@ bool checkCanRestoreExactly(const World& world, const SnapshotData& data, Checke
                         "or a replay that begins before the first step",
                         world.adapter->name());
   }
-  return data.origin == world.configuration ||
-         (checkSameSolver(data.configuration(), *world.configuration, check) &&
-          (data.hasSolverPart || check.refuse(ErrorCode::Incompatible, "the snapshot",
-                                              "has no solver part, so use Restore::Portable")));
+  return (data.origin == world.configuration ||
+          checkSameSolver(data.configuration(), *world.configuration, check)) &&
+         (data.hasSolverPart || check.refuse(ErrorCode::Incompatible, "the snapshot",
+                                             "has no solver part, so use Restore::Portable"));
 }
 
 }  // namespace keel::detail

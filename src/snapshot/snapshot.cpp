@@ -15,13 +15,13 @@ SnapshotData& SnapshotAccess::overwrite(Snapshot& snapshot) {
   return *snapshot.data_;
 }
 
-void captureInto(World& world, SnapshotData& data) {
+void captureInto(World& world, SnapshotData& data, Restore mode) {
   // Hashing first means that shared pages are never written to, and a restore brings hashes back.
   rehashTables(world);
   data.state = world.state;
   data.origin = world.configuration;
   data.image.reset();
-  data.hasSolverPart = world.solverState != nullptr;
+  data.hasSolverPart = world.solverState != nullptr && mode == Restore::Exact;
   if (data.hasSolverPart) {
     std::vector<std::byte>& saved = world.scratch.solverPart;
     world.solverState->saveState(saved);
@@ -32,30 +32,41 @@ void captureInto(World& world, SnapshotData& data) {
   }
 }
 
+const State* requireOwnState(const World& world, const Snapshot& snapshot, Field field,
+                             Checker& check) {
+  const SnapshotData* data = SnapshotAccess::read(snapshot);
+  if (data != nullptr && !data->image && data->origin == world.configuration) return &data->state;
+  check.invalid(field,
+                "is empty, was read from bytes or is another world's; it must be a "
+                "snapshot that this world took");
+  return nullptr;
+}
+
 }  // namespace detail
 
 namespace {
 
-Result<> capture(detail::World& world, Snapshot& snapshot, const char* call) {
+Result<> capture(detail::World& world, Snapshot& snapshot, Restore mode, const char* call) {
   detail::Checker check(call);
-  if (checkIdle(world, check) && checkCanWrite(world, check)) {
+  if (checkIdle(world, check) && checkCanWrite(world, check) &&
+      check.enumerator("mode", mode, Restore::Portable)) {
     const detail::Zone zone(world.profiler, "keel::captureSnapshot");
-    captureInto(world, detail::SnapshotAccess::overwrite(snapshot));
+    captureInto(world, detail::SnapshotAccess::overwrite(snapshot), mode);
   }
   return conclude(world, check);
 }
 
 }  // namespace
 
-Result<Snapshot> PhysicsWorld::createSnapshot() const {
+Result<Snapshot> PhysicsWorld::createSnapshot(Restore mode) const {
   Snapshot snapshot;
-  const Result<> captured = capture(detail::worldOf(*this), snapshot, "createSnapshot");
+  const Result<> captured = capture(detail::worldOf(*this), snapshot, mode, "createSnapshot");
   if (!captured) return captured.error();
   return snapshot;
 }
 
-Result<> PhysicsWorld::captureSnapshot(Snapshot& reused) const {
-  return capture(detail::worldOf(*this), reused, "captureSnapshot");
+Result<> PhysicsWorld::captureSnapshot(Snapshot& reused, Restore mode) const {
+  return capture(detail::worldOf(*this), reused, mode, "captureSnapshot");
 }
 
 std::uint64_t Snapshot::stepCount() const {

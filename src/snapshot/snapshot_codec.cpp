@@ -29,20 +29,21 @@ bool beginsLike(std::span<const std::byte> bytes, std::string_view magic) {
 }
 
 const char* nounFor(std::string_view magic) {
+  if (magic == kDeltaMagic) return "delta";
   return magic == kSnapshotMagic ? "snapshot" : "replay";
 }
 
-bool checkEnvelope(std::span<const std::byte> bytes, std::uint32_t& version, Checker& check) {
+bool checkEnvelope(std::span<const std::byte> bytes, std::string_view magic, std::uint32_t& version,
+                   Checker& check) {
   if (bytes.size() > Snapshot::kMaxBytes) {
-    return check.refuse(ErrorCode::LimitExceeded, {},
-                        "it has {} bytes; a snapshot may have at most {}", bytes.size(),
-                        Snapshot::kMaxBytes);
+    return check.refuse(ErrorCode::LimitExceeded, {}, "it has {} bytes; a {} may have at most {}",
+                        bytes.size(), nounFor(magic), Snapshot::kMaxBytes);
   }
-  if (!checkKindOfFile(bytes, kSnapshotMagic, check)) return false;
+  if (!checkKindOfFile(bytes, magic, check)) return false;
   if (bytes.size() < kHeaderSize + kSealSize) {
     return check.refuse(ErrorCode::CorruptData, {}, "it is truncated, at {} bytes", bytes.size());
   }
-  ByteReader header(bytes.subspan(kSnapshotMagic.size()));
+  ByteReader header(bytes.subspan(magic.size()));
   version = header.get<std::uint32_t>();
   const auto length = header.get<std::uint64_t>();
   if (length != bytes.size()) {
@@ -84,13 +85,39 @@ std::uint64_t sealOf(std::span<const std::byte> bytes, std::uint64_t seed) {
   return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
 }
 
+std::vector<std::byte> enveloped(std::string_view magic,
+                                 const std::function<void(ByteWriter&)>& write) {
+  std::vector<std::byte> bytes;
+  {
+    ByteWriter out(bytes);
+    out.putBytes(textBytes(magic));
+    Encoder(out, nullptr)(kFormatVersion, std::uint64_t{});
+    write(out);
+    out.putAt<std::uint64_t>(kLengthAt, out.size() + kSealSize);
+    out.put(sealOf(out.written()));
+  }
+  return bytes;
+}
+
+std::span<const std::byte> openEnvelope(std::span<const std::byte> bytes, std::string_view magic,
+                                        std::uint32_t& version, Checker& check) {
+  if (!checkEnvelope(bytes, magic, version, check)) return {};
+  return bytes.first(bytes.size() - kSealSize).subspan(kHeaderSize);
+}
+
+bool checkFinished(const ByteReader& in, Checker& check) {
+  return in.finished() || check.refuse(ErrorCode::CorruptData, {},
+                                       "its seal is right, but its contents are malformed");
+}
+
 bool checkKindOfFile(std::span<const std::byte> bytes, std::string_view magic, Checker& check) {
   if (bytes.empty()) return check.refuse(ErrorCode::CorruptData, {}, "it is empty");
   if (beginsLike(bytes, magic)) return true;
-  const std::string_view other = magic == kSnapshotMagic ? kReplayMagic : kSnapshotMagic;
-  if (bytes.size() >= other.size() && beginsLike(bytes, other)) {
-    return check.refuse(ErrorCode::CorruptData, {}, "it is a {}, not a {}", nounFor(other),
-                        nounFor(magic));
+  for (const std::string_view other : {kSnapshotMagic, kDeltaMagic, kReplayMagic}) {
+    if (bytes.size() >= other.size() && beginsLike(bytes, other)) {
+      return check.refuse(ErrorCode::CorruptData, {}, "it is a {}, not a {}", nounFor(other),
+                          nounFor(magic));
+    }
   }
   return check.refuse(ErrorCode::CorruptData, {}, "it is not a Keel {}", nounFor(magic));
 }
@@ -105,8 +132,7 @@ bool checkVersion(std::uint32_t version, Checker& check) {
 }  // namespace detail
 
 std::vector<std::byte> Snapshot::toBytes() const {
-  std::vector<std::byte> bytes;
-  if (empty()) return bytes;
+  if (empty()) return {};
   detail::Catalog catalog;
   std::vector<std::byte> contents;
   ByteWriter contentsOut(contents);
@@ -116,31 +142,22 @@ std::vector<std::byte> Snapshot::toBytes() const {
   // A snapshot that came from bytes may be forged, so it is not padded beyond the size that it had.
   catalog.padFor(pointsToBuild(*image), contentsOut.size(),
                  data_->image ? data_->storedBytes : kMaxBytes);
-  {
-    ByteWriter out(bytes);
-    out.putBytes(detail::textBytes(detail::kSnapshotMagic));
-    detail::Encoder(out, nullptr)(detail::kFormatVersion, std::uint64_t{},
-                                  catalog.takeDefinitions());
+  return detail::enveloped(detail::kSnapshotMagic, [&](ByteWriter& out) {
+    detail::Encoder(out, nullptr)(catalog.takeDefinitions());
     out.putBytes(contentsOut.written());
-    out.putAt<std::uint64_t>(detail::kLengthAt, out.size() + detail::kSealSize);
-    out.put(detail::sealOf(out.written()));
-  }
-  return bytes;
+  });
 }
 
 Result<Snapshot> Snapshot::fromBytes(std::span<const std::byte> bytes) {
   detail::Checker check("Snapshot::fromBytes");
   detail::Definitions definitions;
-  if (!detail::checkEnvelope(bytes, definitions.version, check)) return check.error();
-  ByteReader in(bytes.first(bytes.size() - detail::kSealSize).subspan(detail::kHeaderSize));
+  ByteReader in(openEnvelope(bytes, detail::kSnapshotMagic, definitions.version, check));
+  if (!check.ok()) return check.error();
   if (!definitions.read(in.getBytes(in.getCount(1)))) in.fail();
   Snapshot snapshot = decodeSnapshot(in, definitions);
-  if (in.finished()) {
-    detail::SnapshotAccess::overwrite(snapshot).storedBytes = bytes.size();
-    return snapshot;
-  }
-  check.refuse(ErrorCode::CorruptData, {}, "its seal is right, but its contents are malformed");
-  return check.error();
+  if (!checkFinished(in, check)) return check.error();
+  detail::SnapshotAccess::overwrite(snapshot).storedBytes = bytes.size();
+  return snapshot;
 }
 
 }  // namespace keel

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string_view>
 
@@ -14,6 +15,7 @@ class Catalog;
 struct Definitions;
 
 inline constexpr std::string_view kSnapshotMagic = "KEELSNAP";
+inline constexpr std::string_view kDeltaMagic = "KEELDLTA";
 inline constexpr std::string_view kReplayMagic = "KEELPLAY";
 
 /// Writes `image`, and the solver part of `data`.
@@ -28,6 +30,17 @@ bool decodeSnapshot(ByteReader& in, const Definitions& definitions, Image& image
 Snapshot decodeSnapshot(ByteReader& in, const Definitions& definitions);
 
 std::uint64_t sealOf(std::span<const std::byte> bytes, std::uint64_t seed = 0);
+
+/// Returns what `write` writes, between a header and a seal.
+std::vector<std::byte> enveloped(std::string_view magic,
+                                 const std::function<void(ByteWriter&)>& write);
+
+/// Returns what is between the header and the seal, or nothing after refusing through `check`.
+std::span<const std::byte> openEnvelope(std::span<const std::byte> bytes, std::string_view magic,
+                                        std::uint32_t& version, Checker& check);
+
+/// Refuses the contents of an envelope unless they were all read, and no more.
+bool checkFinished(const ByteReader& in, Checker& check);
 
 /// Refuses bytes that do not begin with `magic`.
 bool checkKindOfFile(std::span<const std::byte> bytes, std::string_view magic, Checker& check);

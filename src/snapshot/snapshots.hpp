@@ -40,7 +40,11 @@ struct SnapshotAccess {
 
 /// Copies the world's state into `data`. The world must be between two calls, and neither disposed
 /// nor failed.
-void captureInto(World& world, SnapshotData& data);
+void captureInto(World& world, SnapshotData& data, Restore mode = Restore::Exact);
+
+/// Returns the state of a snapshot that this world took, or null after refusing any other.
+const State* requireOwnState(const World& world, const Snapshot& snapshot, Field field,
+                             Checker& check);
 
 /// Checks that the adapter, its version and the options allow `Restore::Exact`.
 bool checkCanRestoreExactly(const World& world, const SnapshotData& data, Checker& check);

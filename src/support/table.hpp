@@ -137,6 +137,17 @@ class Table {
     }
   }
 
+  /// Replaces `out` with the ids of the records that are newer than `last`, in order of creation.
+  void idsAfter(Key last, std::vector<Key>& out) const {
+    out.clear();
+    for (std::uint32_t slot = newest_;
+         slot != kNoSlot && serialOf(entries_[slot].record.id) > serialOf(last);
+         slot = entries_[slot].previous) {
+      out.push_back(entries_[slot].record.id);
+    }
+    std::ranges::reverse(out);
+  }
+
   std::vector<Key> ids() const {
     std::vector<Key> all;
     all.reserve(size_);

@@ -1,5 +1,6 @@
 target_sources(keel_tests PRIVATE
   checksum_test.cpp
+  delta_test.cpp
   difference_test.cpp
   restore_test.cpp
   snapshot_bytes_test.cpp

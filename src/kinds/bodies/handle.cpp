@@ -47,6 +47,10 @@ RigidBody PhysicsWorld::body(BodyRef id) { return handleIn<RigidBody>(*this, id)
 std::size_t PhysicsWorld::bodyCount() const { return worldOf(*this).state.bodies.size(); }
 std::vector<BodyId> PhysicsWorld::bodies() const { return worldOf(*this).state.bodies.ids(); }
 
+void PhysicsWorld::bodiesAfter(BodyId last, std::vector<BodyId>& out) const {
+  worldOf(*this).state.bodies.idsAfter(last, out);
+}
+
 void PhysicsWorld::walkDynamicBodies(bool asleep, void* visitor, BodyVisitor call) {
   if (!disposed()) detail::walkDynamicBodies(*world_, asleep, visitor, call);
 }

@@ -6,6 +6,7 @@
 #include "core/loading.hpp"
 #include "kinds/bodies/motion.hpp"
 #include "kinds/bodies/settling.hpp"
+#include "schema/change_rules.hpp"
 #include "support/vectors.hpp"
 
 namespace keel::detail {
@@ -39,6 +40,14 @@ KEEL_TABLE(SavedBody, KEEL_ROW(id, .required = true), KEEL_ROW(name, .label = tr
            KEEL_ROW(reportedSleeping), KEEL_ROW(settings, .flat = true, .checkedApart = true),
            KEEL_ROW(massProperties, .checkedApart = true), KEEL_ROW(ignoredBodies),
            KEEL_ROW(userData, .label = true));
+
+template <>
+struct Residual<SavedBody> {
+  static void apply(SavedBody& body, float metersPerLength) {
+    body.position = exclusiveOr(body.position, body.siPosition / metersPerLength);
+    body.linearVelocity = exclusiveOr(body.linearVelocity, body.siLinearVelocity / metersPerLength);
+  }
+};
 
 template <>
 struct Schema<Command> {

@@ -125,6 +125,7 @@ void replaceHitBoxes(World& world, Checker& check, BodyId body,
   const std::size_t kept = std::min(ids.size(), mounted.size());
   for (std::size_t index = 0; index < kept; ++index)
     editCollider(world, check, ids[index], mounted[index]);
+  if (world.rehearsed) return;  // the world's indexes of colliders are those of the present
   for (const ColliderDesc& box : mounted.subspan(kept)) addCollider(world, check, body, box);
   if (kept < ids.size()) removeColliders(world, check, std::span(ids).subspan(kept));
 }

@@ -10,6 +10,7 @@
 #include "kinds/characters/bearing.hpp"
 #include "kinds/characters/interaction.hpp"
 #include "kinds/characters/kind.hpp"
+#include "kinds/characters/move.hpp"
 #include "kinds/characters/probe.hpp"
 #include "kinds/colliders/colliders.hpp"
 #include "schema/same_bits.hpp"
@@ -117,7 +118,26 @@ BodyId addCharacter(World& world, Checker& check, const CharacterDesc& desc) {
   return body;
 }
 
+CharacterDesc descOf(const World& world, const CharacterRecord& character,
+                     const CharacterDesc& settings) {
+  const BodyRecord& body = world.state.bodies[character.body];
+  CharacterDesc desc = settings;
+  desc.name = body.label();
+  desc.position = world.state.motionOf(body).gamePosition;
+  desc.filter = colliderOf(world.state, character).desc().filter;
+  desc.userData = body.userData;
+  desc.up = character.bearing.up;
+  desc.facing = character.bearing.facing;
+  desc.hitBoxes = hitBoxesOf(world, character);
+  return desc;
+}
+
 void updateCharacter(World& world, Checker& check, BodyId id, const CharacterDesc& desc) {
+  editCharacter(world, check, id, desc, true);
+}
+
+void editCharacter(World& world, Checker& check, BodyId id, const CharacterDesc& desc,
+                   bool mustFit) {
   State& state = world.state;
   const CharacterRecord* found = requireCharacter(world, id, check);
   if (found == nullptr) return;
@@ -135,7 +155,7 @@ void updateCharacter(World& world, Checker& check, BodyId id, const CharacterDes
   collider.shape = spec.shape;
   collider.offset = spec.offset;
   collider.filter = desc.filter;
-  if (!check.ok() || !checkRoomFor(world, old, collider, check)) return;
+  if (!check.ok() || (mustFit && !checkRoomFor(world, old, collider, check))) return;
   editCollider(world, check, colliderOf(state, old).id, collider);
   if (!check.ok()) return;
 
@@ -150,7 +170,13 @@ void updateCharacter(World& world, Checker& check, BodyId id, const CharacterDes
 }
 
 void TeleportCharacter::run(World& world, Checker& check) const {
-  if (requireCharacter(world, id, check) != nullptr) Teleport{id, position}.run(world, check);
+  const CharacterRecord* character = requireCharacter(world, id, check);
+  if (character == nullptr) return;
+  if (!world.rehearsed) return Teleport{id, position}.run(world, check);
+  if (!check.linear("position", position, limits::kMaxCoordinate, world.si.length)) return;
+  const Quat rotation = world.state.motionOf(world.state.bodies[id]).pose.rotation;
+  Characters::bodyChanged(world, check, id, BodyChange::Teleporting);
+  placeInGameUnits(world, check, id, {position, rotation});
 }
 
 void SetKnockback::run(World& world, Checker& check) const {

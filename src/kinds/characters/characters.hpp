@@ -28,6 +28,19 @@ const CharacterRecord* findCharacter(const State& state, BodyId body);
 /// subject of later messages.
 const CharacterRecord* requireCharacter(const World& world, BodyId body, Checker& check);
 
+/// Returns `settings` with what the character's record and its body hold filled in.
+CharacterDesc descOf(const World& world, const CharacterRecord& character,
+                     const CharacterDesc& settings);
+
+/// Applies all of the description but its position.
+void editCharacter(World& world, Checker& check, BodyId id, const CharacterDesc& desc,
+                   bool mustFit);
+
+/// Returns whether a character that stands this way could have this ground.
+inline bool facesUp(const GroundState& standing, Up up) {
+  return !standing.ground || up.heightOf(standing.groundPlane) >= kMinGroundNormalUp / 2;
+}
+
 /// Replaces what the character's last move left, and keeps the list of restless ones in step.
 void storeGait(State& state, const CharacterRecord& character, const Gait& gait);
 

@@ -8,6 +8,8 @@
 #include "kinds/characters/kind.hpp"
 #include "kinds/characters/move.hpp"
 #include "kinds/characters/pushers.hpp"
+#include "kinds/characters/shove_walk.hpp"
+#include "math/lengths.hpp"
 
 namespace keel::detail {
 namespace {
@@ -41,7 +43,43 @@ void coastUnmoved(World& world) {
   }
 }
 
+// With nothing else acting on the character, this is what a retake's rows for its legs come to.
+void brake(World& world, BodyId body) {
+  State& state = world.state;
+  const CharacterRecord& character =
+      editCharacters(state).table.edit(state.bodies[body].controller);
+  const CharacterSpec& spec = *character.spec;
+  Gait gait = character.gait();
+  Vec3& knockback = gait.momentum.knockback;
+  if (knockback == Vec3{} || (!gait.groundState.ground && !spec.topDown)) return;
+
+  const Vec3 slip = upOf(state, character).horizontal(knockback);
+  const float seconds = state.lastDt / static_cast<float>(world.options.subSteps);
+  Vec3 lost;
+  Vec3 shift;
+  for (int part = 1; part <= world.options.subSteps; ++part) {
+    lost = atMost(slip, spec.brakingForce / spec.mass.mass * seconds * static_cast<float>(part));
+    shift -= lost * seconds;
+  }
+  knockback -= lost;
+  const ShoveWalk walk(world, character, shift);
+  walk.keepFooting(gait);
+  storeGait(state, character, gait);
+  place(world, Checker("step"), body,
+        {walk.feet(), state.motionOf(state.bodies[body]).pose.rotation});
+}
+
 }  // namespace
+
+void rehearseStep(World& world, BodyId body) {
+  CharacterState& characters = editCharacters(world.state);
+  const CharacterRecord& character = characters.table.edit(world.state.bodies[body].controller);
+  if (characters.tickMoves.find(body) == nullptr && isRestless(character) &&
+      isCarriedOff(world, character))
+    coast(world, character);
+  pushAside(world);
+  brake(world, body);
+}
 
 void Characters::issueCommands(World& world) {
   State& state = world.state;

@@ -1,7 +1,6 @@
 // The public calls on characters.
 
 #include "core/perform.hpp"
-#include "kinds/characters/bearing.hpp"
 #include "kinds/characters/characters.hpp"
 #include "kinds/characters/kind.hpp"
 
@@ -52,16 +51,7 @@ RigidBodyView CharacterView::body() const {
 
 CharacterDesc CharacterView::desc() const {
   return read(*this, "desc", [](const World& world, const CharacterRecord& character) {
-    const BodyRecord& body = world.state.bodies[character.body];
-    CharacterDesc desc = character.spec->desc;
-    desc.name = body.label();
-    desc.position = feetOf(world, character);
-    desc.filter = colliderOf(world.state, character).desc().filter;
-    desc.userData = body.userData;
-    desc.up = character.bearing.up;
-    desc.facing = character.bearing.facing;
-    desc.hitBoxes = hitBoxesOf(world, character);
-    return desc;
+    return descOf(world, character, character.spec->desc);
   });
 }
 
@@ -76,6 +66,26 @@ bool CharacterView::grounded() const { return read(*this, "grounded", groundOf).
 std::optional<Ground> CharacterView::ground() const { return read(*this, "ground", groundOf); }
 
 Immersion CharacterView::immersion() const { return body().immersion(); }
+
+Vec3 CharacterView::velocity() const {
+  return read(*this, "velocity", [](const World& world, const CharacterRecord& character) {
+    return character.momentum.velocity / world.si.length;
+  });
+}
+
+std::vector<std::byte> CharacterView::saveState() const {
+  return read(*this, "saveState", [](const World& world, const CharacterRecord& character) {
+    return encodeCharacter(saveCharacter(world, character));
+  });
+}
+
+Result<> Character::restoreState(std::span<const std::byte> state) const {
+  World& world = worldOf(*this);
+  Checker check("restoreState");
+  SavedCharacter saved;
+  if (!decodeCharacter(state, saved, check)) return conclude(world, check);
+  return perform<Characters>(*this, check.call(), RestoreCharacter{id(), &saved});
+}
 
 Vec3 CharacterView::knockback() const {
   return read(*this, "knockback", [](const World& world, const CharacterRecord& character) {

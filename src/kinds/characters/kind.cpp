@@ -44,12 +44,9 @@ bool Characters::load(Loading& loading, const Saved& saved, Record& character) {
   character = saved;
   character.spec = makeCharacterSpec(loading.world, state, saved.spec->desc, loading.check);
   if (isRestless(saved)) editCharacters(state).restless.insert({saved.body});
-  const GroundState& standing = saved.groundState;
   return character.spec &&
-         loading.require(
-             !standing.ground ||
-                 upOf(state, character).heightOf(standing.groundPlane) >= kMinGroundNormalUp / 2,
-             "groundState.groundPlane", "does not face up") &&
+         loading.require(facesUp(saved.groundState, upOf(state, character)),
+                         "groundState.groundPlane", "does not face up") &&
          loading.require(std::isfinite(saved.momentum.movedUntil), "momentum.movedUntil",
                          "is not finite") &&
          loading.require(body.settings->type == BodyType::KinematicPosition &&

@@ -3,7 +3,7 @@
 
 #include "core/kind.hpp"
 #include "core/operation.hpp"
-#include "kinds/characters/records.hpp"
+#include "kinds/characters/saving.hpp"
 #include "support/vectors.hpp"
 
 namespace keel::detail {
@@ -13,6 +13,7 @@ void updateCharacter(World& world, Checker& check, BodyId id, const CharacterDes
 
 using AddCharacter = Add<27, addCharacter, CharacterDesc>;
 using UpdateCharacter = Update<28, updateCharacter, BodyId, CharacterDesc>;
+using RestoreCharacter = Update<40, restoreCharacter, BodyId, SavedCharacter>;
 
 struct TeleportCharacter {
   BodyId id{};
@@ -54,7 +55,7 @@ struct Characters : Kind<CharacterRecord> {
   static constexpr const char *kName = "character", *kPlural = "characters";
   static constexpr bool kGameSeesIds = false;
   using Operations = std::tuple<AddCharacter, UpdateCharacter, TeleportCharacter, MoveCharacter,
-                                TurnCharacter, SetKnockback>;
+                                TurnCharacter, SetKnockback, RestoreCharacter>;
 
   static const Table<Record>& table(const State& state) { return charactersOf(state).table; }
   static Table<Record>& editTable(State& state) { return editCharacters(state).table; }

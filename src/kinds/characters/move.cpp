@@ -245,16 +245,20 @@ TickMove& tickMoveOf(State& state, const BodyRecord& body) {
 }
 
 bool place(World& world, const Checker& call, BodyId body, const Pose& pose) {
-  State& state = world.state;
-  const Motion& old = state.motionOf(state.bodies[body]);
+  const Motion& old = world.state.motionOf(world.state.bodies[body]);
   const Vec3 gameFeet = pose.position == old.pose.position
                             ? old.gamePosition
                             : flatLinear(pose.position, world.dimension) / world.si.length;
-  if (gameFeet == old.gamePosition && pose.rotation == old.pose.rotation) return false;
+  return placeInGameUnits(world, call, body, {gameFeet, pose.rotation});
+}
+
+bool placeInGameUnits(World& world, const Checker& call, BodyId body, const Pose& pose) {
+  State& state = world.state;
+  if (pose == state.motionOf(state.bodies[body]).gamePose()) return false;
   ActiveBody& entry = activate(state, body);
   entry.mustPublish = true;
-  writePose(world, entry.motion, {gameFeet, pose.rotation});
-  warnIfFar(world, call, pose.position);
+  writePose(world, entry.motion, pose);
+  warnIfFar(world, call, entry.motion.pose.position);
   world.bodyAccess->setPose(body, entry.motion.pose);
   return true;
 }

@@ -134,6 +134,10 @@ void editCollider(World& world, Checker& check, ColliderId id, const ColliderDes
   const BodyType type = world.state.bodies[old->body].settings->type;
   if (!edited.spec || !checkFits(world, *edited.spec, type, check)) return;
   if (edited.userData == old->userData && sameBits(edited.desc(), old->desc())) return;
+  if (world.rehearsed) {
+    world.state.colliders.edit(id) = edited;
+    return refreshActive(world.state, edited.body);
+  }
 
   const Disturbance disturbed(old->desc(), desc, world.dimension);
   const bool reshapes = disturbed.has(Effect::Geometry);

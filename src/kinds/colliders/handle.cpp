@@ -49,6 +49,10 @@ std::size_t PhysicsWorld::removeColliders(std::span<const ColliderId> colliders)
 Collider PhysicsWorld::collider(ColliderRef id) { return handleIn<Collider>(*this, id); }
 std::size_t PhysicsWorld::colliderCount() const { return worldOf(*this).state.colliders.size(); }
 
+void PhysicsWorld::collidersAfter(ColliderId last, std::vector<ColliderId>& out) const {
+  worldOf(*this).state.colliders.idsAfter(last, out);
+}
+
 std::vector<ColliderId> PhysicsWorld::colliders() const {
   return worldOf(*this).state.colliders.ids();
 }

@@ -1,6 +1,6 @@
 // Matches are found as rsync finds them (Tridgell and Mackerras, 1996): the base is indexed in
 // whole blocks, and the target is looked up at every offset.
-#include "replay/byte_patch.hpp"
+#include "snapshot/byte_patch.hpp"
 
 #include <xxhash.h>
 

@@ -1,0 +1,1 @@
+target_sources(keel_keel PRIVATE past_space.cpp rehearsal.cpp)
