@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 #include <keel/net.hpp>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -140,7 +141,7 @@ void measureServer(Figures& figures, const SolverEntry& solver) {
   figures.add("correct_12_ms", medianMilliseconds([&] { predictor.correct(16, state); }));
   const QueryFilter past{.at = *history.at(20.5)};
   figures.add("past_ray_ms", medianMilliseconds([&] {
-                world.raycast({{-3, 0.7F}, {1, 0}}, past);
+                world.raycast({{-3, 0.7F}, {1, 0}, 100}, past);
               }));
 
   while (!world.movedBodies().empty() && world.time() < 20) world.step(kStepSeconds);
@@ -153,8 +154,9 @@ void measureServer(Figures& figures, const SolverEntry& solver) {
   figures.add("write_ms", medianMilliseconds([&] { delta = now.toDelta(asleep); }));
   figures.add("ten_awake_kB", kilobytes(delta), atMost(2));
   figures.add(
-      "apply_ms", medianMilliseconds([&] {
-        world.restoreSnapshot(*Snapshot::fromDelta(delta, base), {Restore::Portable}).value();
+      "step_and_apply_ms", medianMilliseconds([&] {
+        world.step(kStepSeconds);
+        world.restoreSnapshot(*Snapshot::fromDelta(delta, base), {Restore::Incremental}).value();
       }));
 }
 

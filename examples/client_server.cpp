@@ -63,7 +63,7 @@ struct Client : Level {
   bool receive(const Update& update) {
     const keel::Snapshot* base = history.find(keel::Snapshot::baseStepOf(update.delta).value());
     const auto snapshot = keel::Snapshot::fromDelta(update.delta, base ? *base : keel::Snapshot{});
-    if (!snapshot || !world.restoreSnapshot(*snapshot, {keel::Restore::Portable})) return false;
+    if (!snapshot || !world.restoreSnapshot(*snapshot, {keel::Restore::Incremental})) return false;
     history.add(*snapshot);
     return predictor.correct(update.applied, hero.saveState()).ok();
   }

@@ -91,6 +91,11 @@ enum class Restore {
   /// Leaves out the solver part, so it works on any adapter with the same dimension and units. The
   /// solver starts afresh, and goes on closely but not exactly as the saved one would have.
   Portable,
+
+  /// Works as `Portable` does, but leaves in the solver each body that is already as the snapshot
+  /// has it, such as the level. For a client that applies a server's snapshots. How the world goes
+  /// on then depends a little on what it held before.
+  Incremental,
 };
 
 struct RestoreOptions {

@@ -367,7 +367,7 @@ class PhysicsWorld {
   /// @{
 
   /// With `Restore::Portable` the snapshot has no solver part. It is then smaller and quicker to
-  /// take, and can be restored only in that mode.
+  /// take, and cannot be restored exactly.
   [[nodiscard]] Result<Snapshot> createSnapshot(Restore mode = Restore::Exact) const;
 
   /// Takes a snapshot into the buffers of an earlier snapshot. Copies of that one are not affected.

@@ -55,6 +55,7 @@ struct RestorePlan {
   }
 
   bool everything{};             ///< The solver starts afresh, whatever differs.
+  bool includesMotion{};         ///< No solver part will follow, to put the bodies in motion.
   Vector<BodyId> bodies;         ///< The bodies to destroy and create again.
   Vector<JointId> joints;        ///< The joints to destroy and create again.
   Vector<ColliderId> colliders;  ///< The colliders that differ.

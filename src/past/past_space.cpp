@@ -1,6 +1,7 @@
 #include "past/past_space.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/solver_link.hpp"
 #include "proximity/shape_hits.hpp"
@@ -201,10 +202,15 @@ void PastSpace::ask(const Query& query, HitSink& sink) const {
   if constexpr (requires { query.only; }) {
     if (query.only && inSolver(before_->colliders[query.only]) == nullptr) return;
   }
+  ColliderId lastAsked;  // a solver may ask once for each piece of a collider
+  bool lastAnswer = false;
   const auto isUnchanged = [&](ColliderId id) {
-    const ColliderRecord* collider = before_->colliders.find(id);
-    return collider != nullptr && before_->bodies[collider->body].settings->enabled &&
-           isAsItWas(*collider) && sink.accepts(id);
+    if (std::exchange(lastAsked, id) != id) {
+      const ColliderRecord* collider = before_->colliders.find(id);
+      lastAnswer = collider != nullptr && before_->bodies[collider->body].settings->enabled &&
+                   isAsItWas(*collider);
+    }
+    return lastAnswer && sink.accepts(id);
   };
   RelayedSink unchanged(sink, isUnchanged, nullptr);
   askNow(*solver_, query, unchanged);

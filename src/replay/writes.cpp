@@ -58,7 +58,7 @@ bool playRestore(PhysicsWorld& world, ByteReader& in, const WriteContext& contex
   const Snapshot snapshot = readRestored(in, context, check);
   if (snapshot.empty()) return false;
   options.maxPoints = SIZE_MAX;
-  if (!context.restoresExactly) options.mode = Restore::Portable;
+  if (!context.restoresExactly && options.mode == Restore::Exact) options.mode = Restore::Portable;
   // A refusal goes to the sink, as any other write's does.
   std::ignore = world.restoreSnapshot(snapshot, options);
   return true;

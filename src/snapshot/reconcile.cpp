@@ -14,6 +14,7 @@ bool rebuildBeforeFirstStep(World& world, Checker& check) {
 bool reconcile(World& world, const State& target, Rebuild rebuild, Checker& check) {
   RestorePlan& plan = world.scratch.restorePlan;
   plan.everything = rebuild == Rebuild::Everything || world.failure;
+  plan.includesMotion = rebuild == Rebuild::WhatMoved;
   plan.bodies.clear();
   AllKinds::forEach([&](auto kind) { kind.planRestore(world.state, target, plan); });
   sortUnique(plan.bodies);

@@ -12,6 +12,7 @@ namespace keel::detail {
 
 enum class Rebuild {
   WhatDiffers,  ///< The solver's motion and contacts are left for its saved bytes to overwrite.
+  WhatMoved,    ///< What differs, and each body whose motion does.
   Everything,   ///< The solver starts afresh.
 };
 

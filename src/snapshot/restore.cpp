@@ -28,9 +28,9 @@ bool checkCanRestore(const World& world, const SnapshotData* data, const Restore
   if (!checkIdle(world, check) || (world.disposed && !checkCanWrite(world, check))) return false;
   if (data == nullptr)
     return check.invalid("snapshot", "is empty; it must have been captured or read");
-  return check.enumerator("mode", options.mode, Restore::Portable) &&
+  return check.enumerator("mode", options.mode, Restore::Incremental) &&
          checkSameSpace(data->configuration(), *world.configuration, check) &&
-         (options.mode == Restore::Portable || checkCanRestoreExactly(world, *data, check)) &&
+         (options.mode != Restore::Exact || checkCanRestoreExactly(world, *data, check)) &&
          (!data->image || checkCost(*data, options, check));
 }
 
@@ -44,8 +44,8 @@ bool acceptSolverPart(World& world, const SnapshotData& data, Checker& check) {
 bool apply(World& world, const State& target, const SnapshotData& data, Restore mode,
            Checker& check) {
   const bool exact = mode == Restore::Exact;
-  if (!reconcile(world, target, exact ? Rebuild::WhatDiffers : Rebuild::Everything, check))
-    return false;
+  const Rebuild inexactly = mode == Restore::Portable ? Rebuild::Everything : Rebuild::WhatMoved;
+  if (!reconcile(world, target, exact ? Rebuild::WhatDiffers : inexactly, check)) return false;
   if (!exact) return true;
   if (data.origin != world.configuration && !acceptSolverPart(world, data, check)) return false;
   world.solverState->restoreState(data.solverPart);

@@ -49,7 +49,7 @@ namespace {
 Result<> capture(detail::World& world, Snapshot& snapshot, Restore mode, const char* call) {
   detail::Checker check(call);
   if (checkIdle(world, check) && checkCanWrite(world, check) &&
-      check.enumerator("mode", mode, Restore::Portable)) {
+      check.enumerator("mode", mode, Restore::Incremental)) {
     const detail::Zone zone(world.profiler, "keel::captureSnapshot");
     captureInto(world, detail::SnapshotAccess::overwrite(snapshot), mode);
   }

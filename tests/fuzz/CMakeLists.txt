@@ -1,8 +1,8 @@
-add_library(keel_fuzz_targets OBJECT reseal.cpp targets.cpp)
+add_library(keel_fuzz_targets OBJECT net_targets.cpp reseal.cpp targets.cpp)
 keel_configure_target(keel_fuzz_targets)
-target_include_directories(keel_fuzz_targets PUBLIC ${keel_SOURCE_DIR}/tests)
+target_include_directories(keel_fuzz_targets PUBLIC ${keel_SOURCE_DIR}/tests PRIVATE ${keel_SOURCE_DIR})
 keel_include(keel_fuzz_targets xxHash)
-target_link_libraries(keel_fuzz_targets PUBLIC keel::io keel::box2d keel::jolt)
+target_link_libraries(keel_fuzz_targets PUBLIC keel::io keel::net keel::box2d keel::jolt)
 
 if(TARGET keel_tests)
   target_sources(keel_tests PRIVATE targets_test.cpp)

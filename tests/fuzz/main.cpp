@@ -17,7 +17,7 @@ extern "C" int LLVMFuzzerInitialize(const int* argc, char*** argv) {  // NOLINT(
     if (argument.starts_with("--")) target = keel::fuzz::findTarget(argument.substr(2));
   }
   if (target != nullptr) return 0;
-  std::fputs("Name a target: --snapshot, --replay, --scene, --shape or --gltf\n", stderr);
+  std::fputs("Name a target, such as --snapshot. ./dev help lists them.\n", stderr);
   std::_Exit(2);
 }
 

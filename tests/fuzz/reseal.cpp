@@ -27,6 +27,12 @@ void resealSnapshot(std::span<std::byte> bytes) {
   store(bytes.last(kSeal), XXH3_64bits(bytes.data(), bytes.size() - kSeal));
 }
 
+void resealShort(std::span<std::byte> bytes) {
+  if (bytes.size() < 4) return;
+  const std::uint64_t seal = XXH3_64bits(bytes.data(), bytes.size() - 4);
+  std::ranges::copy(std::as_bytes(std::span(&seal, 1)).first(4), bytes.last(4).begin());
+}
+
 void resealReplay(std::span<std::byte> bytes) {
   std::uint64_t seal = 0;
   const auto sealNext = [&](std::size_t size) {

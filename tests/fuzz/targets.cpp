@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "fuzz/net_targets.hpp"
 #include "fuzz/reseal.hpp"
 #include "keel/box2d.hpp"
 #include "keel/io/gltf.hpp"
@@ -127,11 +128,10 @@ bool fuzzShape(std::span<const std::byte> input) {
 }  // namespace
 
 Target findTarget(std::string_view name) {
-  const std::map<std::string_view, Target> targets{{"snapshot", fuzzSnapshot},
-                                                   {"replay", fuzzReplay},
-                                                   {"scene", fuzzScene},
-                                                   {"shape", fuzzShape},
-                                                   {"gltf", fuzzGltf}};
+  const std::map<std::string_view, Target> targets{
+      {"snapshot", fuzzSnapshot},   {"replay", fuzzReplay}, {"scene", fuzzScene},
+      {"shape", fuzzShape},         {"gltf", fuzzGltf},     {"delta", fuzzDelta},
+      {"character", fuzzCharacter}, {"match", fuzzMatch},   {"packet", fuzzPackets}};
   return targets.contains(name) ? targets.at(name) : nullptr;
 }
 

@@ -10,7 +10,7 @@ namespace keel::fuzz {
 /// Returns whether the input got as far as a step. It aborts if Keel breaks a promise.
 using Target = bool (*)(std::span<const std::byte> input);
 
-/// For "snapshot", "replay", "scene", "shape" or "gltf". Null for any other name.
+/// Returns null unless the name is one that `./dev fuzz` takes.
 Target findTarget(std::string_view name);
 
 }  // namespace keel::fuzz

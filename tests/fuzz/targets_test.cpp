@@ -47,6 +47,18 @@ TEST(FuzzTargets, CookAShapeAgainForAnotherSolverOrVersion) {
   }
 }
 
+TEST(FuzzTargets, SurviveEditsOfWhatComesOverANetwork) {
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
+  for (const char* target : {"delta", "character", "match", "packet"}) {
+    EXPECT_TRUE(feed(target, "")) << target;
+    for (int round = 0; round < 40; ++round) {
+      std::string edits(10, '\0');
+      for (char& each : edits) each = static_cast<char>(random());
+      feed(target, edits);
+    }
+  }
+}
+
 // A seal shows damage, but anyone can make one.
 TEST(FuzzTargets, SurviveACookedFormThatIsForged) {
   const std::string stored = contentsOf(kRoot / "tests/formats/v2_3d.keelshape");

@@ -3,6 +3,7 @@
 
 #include "conformance/play_fixture.hpp"
 #include "keel/difference.hpp"
+#include "support/forwarding_adapter.hpp"
 
 namespace keel::conformance {
 namespace {
@@ -61,6 +62,33 @@ TEST_P(Deltas, LoseNothingOfAnyEditFromAnyBase) {
     ASSERT_TRUE(client.restoreSnapshot(received, {isExact ? Restore::Exact : Restore::Portable}));
     EXPECT_EQ(client.stateHash(), game.stateHash());
   }
+}
+
+// The client runs ahead on input of its own, so it differs in every way by the next snapshot.
+TEST_P(Deltas, AppliedIncrementallyLeaveTheSolverAsTheSnapshotHasIt) {
+  const auto tap = std::make_shared<Tap>();
+  PhysicsWorld server = playground();
+  PhysicsWorld client = *PhysicsWorld::create(
+      std::make_unique<ForwardingAdapter>(makeAdapter(), tap), server.options());
+  const BodyId level = *server.addBody(fixed(terrain(), {0, -300}));
+  for (std::uint64_t round = 0; round < 40; ++round) {
+    play(server, 3);
+    const Snapshot sent = throughBytes(*server.createSnapshot(Restore::Portable));
+    ASSERT_TRUE(client.restoreSnapshot(sent, {Restore::Incremental}));
+    ASSERT_EQ(client.stateHash(), server.stateHash());
+    for (const BodyId id : server.bodies()) {
+      const RigidBody body = server.body(id);
+      if (!body.enabled()) continue;
+      const BodyMotion held = tap->bodies->readBody(id).motion;
+      ASSERT_THAT(held.pose.position, isNear(body.position())) << round;
+      if (body.type() != BodyType::Dynamic) continue;
+      ASSERT_EQ(held.sleeping, body.sleeping()) << round;
+      ASSERT_THAT(held.linearVelocity, isNear(body.sleeping() ? Vec3{} : body.linearVelocity()))
+          << round;
+    }
+    play(client, 5, round);
+  }
+  EXPECT_LT(std::ranges::count(tap->created, level), 10);
 }
 
 TEST_P(Deltas, OfFiveHundredCratesOnATerrainAreSmall) {

@@ -94,6 +94,13 @@ Outcome moveCharacter(Dice& dice) {
   return character.moveAndSlide(velocity, dt, {dice.oneIn(8), !dice.oneIn(8)});
 }
 
+// The state may be another character's, which is as valid as any that a server could send.
+Outcome restoreCharacter(Dice& dice) {
+  const Character character = dice.character();
+  const Character other = dice.character();
+  return character.restoreState(other.valid() ? other.saveState() : std::vector<std::byte>());
+}
+
 Outcome addColliders(Dice& dice) {
   const BodyId body = dice.body();
   return dice.world().addColliders(body, several(dice, [&] { return dice.colliderDesc(); }));
@@ -295,6 +302,7 @@ const Edit kEdits[] = {
     KEEL_EDIT("ForceField::update", dice.field().update(dice.fieldDesc())),
 
     {"Character::update", updateCharacter},
+    {"restoreState", restoreCharacter},
     {"moveAndSlide", moveCharacter},
     {"moveAndSlide", moveCharacter},
     {"moveAndSlide", moveCharacter},

@@ -23,14 +23,15 @@ template <class Event>
 void emit(TimelineCore& core, const Event& event) {
   static_assert(std::is_trivially_copyable_v<Event> && sizeof(Event) <= kMaxEventBytes,
                 "an event must be a plain struct of at most kMaxEventBytes");
-  auto key = [&event] {
-    if constexpr (requires { event.key(); }) {
-      return event.key();
+  emitOwn(core, ErasedEvent::of(event), [](const std::byte* bytes, Archive& archive) {
+    auto copy = eventFrom<Event>(bytes);
+    if constexpr (requires { copy.key(); }) {
+      auto key = copy.key();
+      archive("key", key);
     } else {
-      return event;
+      archive("event", copy);
     }
-  }();
-  emitOwn(core, ErasedEvent::of(event), Described::of(key));
+  });
 }
 
 }  // namespace detail

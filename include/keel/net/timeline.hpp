@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -106,9 +105,8 @@ class AnyTimeline {
     const bool isFirst =
         listen(&detail::eventType<Event>,
                [listener](const std::byte* bytes, const EventNotice& notice) mutable {
-                 Event event{};
-                 std::memcpy(static_cast<void*>(&event), bytes, sizeof event);
-                 listener(std::as_const(event), notice);
+                 const auto event = detail::eventFrom<Event>(bytes);
+                 listener(event, notice);
                });
     if constexpr (keel::detail::AnyEvent<Event>) {
       static_assert(sizeof(Event) <= kMaxEventBytes);

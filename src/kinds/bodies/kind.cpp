@@ -21,11 +21,9 @@ bool isSameToSolver(const BodyRecord& a, const BodyRecord& b) {
                           sameList(a.joints, b.joints));
 }
 
-void findMoved(const State& from, const State& to, Vector<BodyId>& moved) {
-  moved.clear();
-  const auto compare = [&moved](BodyId id, const Motion& a, const Motion& b) {
-    if (!sameBits(a.pose, b.pose) || a.gamePosition != b.gamePosition) moved.push_back(id);
-  };
+// Calls `compare(id, before, after)` for at least each body of both states whose motion differs.
+template <class F>
+void forEachMotion(const State& from, const State& to, F&& compare) {
   for (const ActiveBody& entry : to.active) {
     if (const ActiveBody* other = from.active.find(entry.id)) {
       compare(entry.id, other->motion, entry.motion);
@@ -38,7 +36,6 @@ void findMoved(const State& from, const State& to, Vector<BodyId>& moved) {
     if (a == nullptr || b == nullptr || a->id != b->id || to.active.find(b->id) != nullptr) return;
     compare(b->id, from.motionOf(*a), b->rest);
   });
-  sortUnique(moved);
 }
 
 }  // namespace
@@ -51,7 +48,16 @@ void Bodies::listChanges(const State& from, const State& to, Changes& changes) {
 
 void Bodies::planRestore(const State& from, const State& to, RestorePlan& plan) {
   const auto add = [&plan](const BodyRecord& body) { plan.bodies.push_back(body.id); };
-  findMoved(from, to, plan.placed);
+  plan.placed.clear();
+  forEachMotion(from, to, [&](BodyId id, const Motion& a, const Motion& b) {
+    const bool isElsewhere = !sameBits(a.pose, b.pose) || a.gamePosition != b.gamePosition;
+    if (isElsewhere) plan.placed.push_back(id);
+    if (plan.includesMotion && to.bodies[id].settings->type != BodyType::Static &&
+        (isElsewhere || a.linear != b.linear || a.angular != b.angular ||
+         from.bodies[id].asleep != to.bodies[id].asleep))
+      plan.bodies.push_back(id);
+  });
+  sortUnique(plan.placed);
   forEachChanged(from.bodies, to.bodies, isSameToSolver, add);
 
   // The solver has not heard of these edits, so it does not hold what the records say.

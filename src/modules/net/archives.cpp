@@ -6,7 +6,6 @@
 #include <cmath>
 #include <cstring>
 
-#include "keel/net/detail/erased.hpp"
 #include "modules/net/identities.hpp"
 #include "support/hash.hpp"
 
@@ -162,9 +161,9 @@ std::optional<Difference> compareVariables(const GameState& state, Bytes bytes) 
   return comparer.result();
 }
 
-std::uint64_t eventKeyOf(Described value, Identities& identities) {
+std::uint64_t eventKeyOf(KeyLister listKey, const std::byte* event, Identities& identities) {
   KeyMaker maker(identities);
-  value(maker);
+  listKey(event, maker);
   return maker.key;
 }
 

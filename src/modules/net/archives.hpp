@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "keel/difference.hpp"
-#include "keel/net/archive.hpp"
+#include "keel/net/detail/erased.hpp"
 #include "modules/net/bytes.hpp"
 
 namespace keel::net::detail {
@@ -24,7 +24,8 @@ bool loadVariables(const GameState& state, Bytes bytes);
 /// Finds the first variable whose value is not the one in `bytes`.
 std::optional<Difference> compareVariables(const GameState& state, Bytes bytes);
 
-/// Hashes all of a value but its floats, with the identities of bodies and colliders for their ids.
-std::uint64_t eventKeyOf(Described value, Identities& identities);
+/// Hashes all of an event's key but its floats, with identities for the ids of bodies and
+/// colliders.
+std::uint64_t eventKeyOf(KeyLister listKey, const std::byte* event, Identities& identities);
 
 }  // namespace keel::net::detail

@@ -27,14 +27,15 @@ void Identities::reset(std::uint64_t frame) {
 // An undone spawn whose frame is still to come may yet claim its own identity, so one that is
 // earlier must be much more like it.
 float Identities::unlikeness(const Spawn& fresh, const Spawn& undone) const {
-  constexpr float kSeconds = 0.1F;  // a velocity counts for as far as it goes in this time
+  constexpr float kSeconds = 0.1F;  // a velocity counts for as far as it goes in this, up to 1 m
   constexpr float kEachFrame = 0.15F;
   constexpr float kOtherUserData = 0.25F;  // which may be a counter that has shifted as ids do
   const auto [early, late] = std::minmax(fresh.frame, undone.frame);
   if (late - early > tolerance_ || fresh.type != undone.type || fresh.colliders != undone.colliders)
     return kInfinity;
-  const float apart = world_.toSiLength(length(fresh.position - undone.position) +
-                                        kSeconds * length(fresh.velocity - undone.velocity));
+  const float apart =
+      world_.toSiLength(length(fresh.position - undone.position)) +
+      std::min(kSeconds * world_.toSiLength(length(fresh.velocity - undone.velocity)), 1.0F);
   return apart * (fresh.frame < undone.frame ? 3.0F : 1.0F) +
          kEachFrame * static_cast<float>(std::min<std::uint64_t>(late - early, 3)) +
          (fresh.userData == undone.userData ? 0 : kOtherUserData);
@@ -68,34 +69,48 @@ void Identities::match(std::span<Spawn> fresh) {
   std::erase_if(unmatched_, [](const Spawn& undone) { return undone.identity == 0; });
 }
 
+// A spawn may be noticed before the frame's step in one simulation, and after it in another.
+Vec3 Identities::birthplaceOf(const RigidBodyView& body) const {
+  const std::span moved = world_.movedBodies();
+  const auto found = std::ranges::lower_bound(moved, body.id(), {}, &MovedBody::body);
+  return found != moved.end() && found->body == body.id() ? found->previous.position
+                                                          : body.position();
+}
+
 void Identities::scan() {
   world_.bodiesAfter(newest_.body, newBodies_);
-  const std::size_t first = spawns_.size();
   for (const BodyId id : newBodies_) {
     const RigidBodyView body = world_.body(id);
-    spawns_.push_back({id, 0, frame_, body.userData(), body.type(), body.colliders().size(),
-                       body.position(), body.linearVelocity()});
+    unnamed_.push_back({id, 0, frame_, body.userData(), body.type(), body.colliders().size(),
+                        birthplaceOf(body), body.linearVelocity()});
     newest_.body = id;
   }
-  const std::span fresh = std::span(spawns_).subspan(first);
-  if (!fresh.empty() && !unmatched_.empty()) match(fresh);
-  for (Spawn& spawn : fresh) {
-    if (spawn.identity == 0) spawn.identity = ++lastIdentity_;
-    bodies_.add(spawn.id, spawn.identity, frame_);
-  }
-
   world_.collidersAfter(newest_.collider, newColliders_);
   for (const ColliderId id : newColliders_) {
     const RigidBodyView body = world_.collider(id).body();
     const std::span own = body.colliders();
-    const auto place = static_cast<std::uint64_t>(std::ranges::lower_bound(own, id) - own.begin());
-    colliders_.add(id, keel::detail::mixed(known(body.id()), place), frame_);
+    unnamedColliders_.push_back(
+        {id, body.id(),
+         static_cast<std::uint64_t>(std::ranges::lower_bound(own, id) - own.begin())});
     newest_.collider = id;
   }
 }
 
-void Identities::endFrame() {
+void Identities::nameSpawns() {
   scan();
+  if (!unnamed_.empty() && !unmatched_.empty()) match(unnamed_);
+  for (Spawn& spawn : unnamed_) {
+    if (spawn.identity == 0) spawn.identity = ++lastIdentity_;
+    bodies_.add(spawn.id, spawn.identity, frame_);
+    spawns_.push_back(spawn);
+  }
+  for (const NewCollider& collider : unnamedColliders_)
+    colliders_.add(collider.id, keel::detail::mixed(known(collider.body), collider.place), frame_);
+  unnamed_.clear();
+  unnamedColliders_.clear();
+}
+
+void Identities::endFrame() {
   beforeFrame_ = newest_;
   ++frame_;
 }
@@ -106,6 +121,8 @@ void Identities::rollBack(std::uint64_t frame, NewestIds newest) {
   spawns_.erase(undone, spawns_.end());
   bodies_.forgetFrom(frame);
   colliders_.forgetFrom(frame);
+  unnamed_.clear();
+  unnamedColliders_.clear();
   frame_ = frame;
   beforeFrame_ = newest_ = newest;
 }
@@ -125,9 +142,8 @@ template <class AnId>
 std::uint64_t Identities::lookUp(IdentityMap<AnId>& map, AnId id, AnId newestBefore) {
   if (const std::uint64_t identity = map.find(id); identity != 0) return identity;
   if (id <= newestBefore) return id.bits();
-  scan();
-  if (map.find(id) == 0) map.add(id, kFleeting, frame_);
-  return map.find(id);
+  map.add(id, kFleeting, frame_);
+  return kFleeting;
 }
 
 std::uint64_t Identities::of(BodyId id) { return lookUp(bodies_, id, beforeFrame_.body); }

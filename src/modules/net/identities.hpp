@@ -72,8 +72,11 @@ class Identities {
   /// Forgets every spawn, and takes all that the world has now for the level.
   void reset(std::uint64_t frame);
 
-  /// Gives identities to the objects that were made since the last call, in the present frame.
+  /// Notes the objects that were made since the last call.
   void scan();
+
+  /// Gives identities to all of the present frame's objects. Call it once, before `endFrame`.
+  void nameSpawns();
   void endFrame();
 
   void rollBack(std::uint64_t frame, NewestIds newest);
@@ -83,10 +86,11 @@ class Identities {
 
   NewestIds newest() const { return newest_; }
 
+  // These two are for the keys of the present frame's events.
   std::uint64_t of(BodyId id);
   std::uint64_t of(ColliderId id);
 
-  /// Works as `of` does, but only for a body that has been scanned.
+  /// Returns the id's bits for a body that has no identity of its own.
   std::uint64_t known(BodyId id) const;
 
  private:
@@ -98,6 +102,13 @@ class Identities {
     Vec3 position{}, velocity{};
   };
 
+  struct NewCollider {
+    ColliderId id{};
+    BodyId body{};
+    std::uint64_t place{};  // among that body's colliders
+  };
+
+  Vec3 birthplaceOf(const RigidBodyView& body) const;
   float unlikeness(const Spawn& fresh, const Spawn& undone) const;
   void match(std::span<Spawn> fresh);
 
@@ -110,6 +121,8 @@ class Identities {
   NewestIds newest_, beforeFrame_;
   IdentityMap<BodyId> bodies_;
   IdentityMap<ColliderId> colliders_;
+  std::vector<Spawn> unnamed_;
+  std::vector<NewCollider> unnamedColliders_;
   std::vector<Spawn> spawns_;     // those that a rollback could undo
   std::vector<Spawn> unmatched_;  // those that one has undone, and that may yet come again
   std::vector<BodyId> newBodies_;

@@ -84,9 +84,15 @@ std::optional<RestoreReport> TimelineCore::load(const SavedFrame& from, Checker&
 
 void TimelineCore::simulate(std::uint64_t number, bool again) {
   const ScopedValue simulating(doing_, Doing::Simulating);
-  eventSum_ = 0;
+  emitted_.clear();
   game_.advance(*this, number, slotOf(number).inputs, again);
   if (world_.options().dispatch == Dispatch::Manual) world_.dispatchEvents();
+  identities.nameSpawns();
+  eventSum_ = 0;
+  emitted_.forEach(identities, [&](ErasedEvent event, std::uint64_t key) {
+    eventSum_ += keel::detail::mixed(key, event.bytes.size());
+    if (!muted) events.add(event, key, number);
+  });
 }
 
 bool TimelineCore::advance(Bytes row, Checker& check) {
@@ -188,30 +194,20 @@ bool TimelineCore::testSync(Checker& check) {
   return check.ok();
 }
 
-bool TimelineCore::wants(const void* type) const {
-  return doing_ == Doing::Simulating && events.hasListener(type);
+// An event may name a spawn that is gone by the end of the frame.
+void TimelineCore::emit(ErasedEvent event, const FrameEvents::Subject& subject) {
+  if (doing_ != Doing::Simulating || !events.hasListener(event.type)) return;
+  identities.scan();
+  emitted_.add(event, subject);
 }
 
-void TimelineCore::emit(ErasedEvent event, std::uint64_t key) {
-  eventSum_ += keel::detail::mixed(key, event.bytes.size());
-  if (!muted) events.add(event, key, frame_);
-}
-
-void emitOwn(TimelineCore& core, ErasedEvent event, Described key) {
-  if (core.wants(event.type)) core.emit(event, eventKeyOf(key, core.identities));
+void emitOwn(TimelineCore& core, ErasedEvent event, KeyLister listKey) {
+  core.emit(event, {listKey});
 }
 
 void emitFromWorld(TimelineCore& core, ErasedEvent event, const std::array<Party, 2>& parties,
                    bool inOrder) {
-  using keel::detail::mixed;
-  if (!core.wants(event.type)) return;
-  const auto keyOf = [&core](const Party& party) {
-    const std::uint64_t body = core.identities.of(party.body);
-    return mixed(body, core.identities.of(party.collider));
-  };
-  const std::uint64_t first = keyOf(parties[0]);
-  const std::uint64_t second = keyOf(parties[1]);
-  core.emit(event, inOrder ? mixed(first, second) : first + second);
+  core.emit(event, {nullptr, parties, inOrder});
 }
 
 }  // namespace keel::net::detail

@@ -10,6 +10,7 @@
 
 #include "keel/net/timeline.hpp"
 #include "modules/net/event_ledger.hpp"
+#include "modules/net/frame_events.hpp"
 #include "modules/net/match_format.hpp"
 #include "modules/net/smoother.hpp"
 
@@ -56,9 +57,8 @@ class TimelineCore {
 
   std::optional<Difference> compare(const SavedFrame& first, const SavedFrame& second);
 
-  /// Returns whether an event of this type should be emitted now.
-  bool wants(const void* type) const;
-  void emit(ErasedEvent event, std::uint64_t key);
+  /// An event is dropped unless it comes within a frame, and has a listener.
+  void emit(ErasedEvent event, const FrameEvents::Subject& subject);
 
   Identities identities;
   EventLedger events;
@@ -83,6 +83,7 @@ class TimelineCore {
   MatchWriter recorder_;
   bool records_;
 
+  FrameEvents emitted_;
   SavedFrame level_, trial_;
   std::vector<SavedFrame> ring_;
   std::uint64_t oldest_{}, confirmed_{}, frame_{}, reached_{};

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <functional>
 #include <span>
 #include <string>
@@ -40,6 +41,13 @@ bool readInput(Described value, std::span<const std::byte> bytes);
 template <class Event>
 inline char eventType{};
 
+template <class Event>
+Event eventFrom(const std::byte* bytes) {
+  Event event{};
+  std::memcpy(static_cast<void*>(&event), bytes, sizeof event);
+  return event;
+}
+
 struct ErasedEvent {
   template <class Event>
   static ErasedEvent of(const Event& event) {
@@ -50,7 +58,10 @@ struct ErasedEvent {
   std::span<const std::byte> bytes;
 };
 
-void emitOwn(TimelineCore& core, ErasedEvent event, Described key);
+/// Lists what tells the event in those bytes from others of its type.
+using KeyLister = void (*)(const std::byte* event, Archive& archive);
+
+void emitOwn(TimelineCore& core, ErasedEvent event, KeyLister listKey);
 
 template <class Event>
 std::array<Party, 2> partiesOf(const Event& event) {
