@@ -138,7 +138,7 @@ struct Settling {
     return found != bodies.end() && found->id == id ? &*found : nullptr;
   }
 
-  Vector<SettlingBody> bodies{};  ///< In ascending id. One may have been removed.
+  CopiedVector<SettlingBody> bodies{};  ///< In ascending id. One may have been removed.
 };
 
 /// The pending sleep request for a body. A later request replaces an earlier one.

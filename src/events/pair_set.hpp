@@ -152,7 +152,7 @@ class PairSet {
   void addResting(Pair pair);
   void removeResting(std::uint32_t index);
 
-  Vector<Active> active_;
+  CopiedVector<Active> active_;
   // Indices into `active_`; open addressing, at most half full.
   Vector<std::uint32_t> buckets_;
   std::uint32_t round_{1};

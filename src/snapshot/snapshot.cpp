@@ -25,6 +25,8 @@ void captureInto(World& world, SnapshotData& data, Restore mode) {
   if (data.hasSolverPart) {
     std::vector<std::byte>& saved = world.scratch.solverPart;
     world.solverState->saveState(saved);
+    if (saved.size() > data.solverPart.capacity())
+      data.solverPart.reserve(saved.size() + saved.size() / 8);
     data.solverPart.resize(saved.size());
     if (!saved.empty()) std::memcpy(data.solverPart.data(), saved.data(), saved.size());
   } else {

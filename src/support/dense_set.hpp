@@ -31,7 +31,7 @@ class DenseSet {
   /// that, a set that has only ever been copied to, such as a snapshot's, has no index by slot.
   DenseSet& operator=(const DenseSet& other) {
     if (this == &other) return *this;
-    items_ = other.items_;
+    copyItems(other.items_, items_);
     sortedCount_ = other.sortedCount_;
     hasHoles_ = other.hasHoles_;
     if (indexed_) {
@@ -139,6 +139,7 @@ class DenseSet {
   }
 
   void orderById() {
+    byId_.reserve(items_.capacity());
     byId_.resize(items_.size());
     std::iota(byId_.begin(), byId_.end(), 0U);
     if (hasHoles_ || sortedCount_ < items_.size()) std::ranges::sort(byId_, {}, idAt());

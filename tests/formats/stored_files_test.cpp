@@ -2,11 +2,14 @@
 //
 // They hold the seeded game. For a new version, raise kNewest: the test then writes that version's
 // files, and fails until they are there.
+#include <fstream>
+
 #include "conformance/play_fixture.hpp"
 #include "keel/difference.hpp"
 #include "keel/io/scene_file.hpp"
 #include "keel/io/shape_files.hpp"
 #include "keel/io/state_files.hpp"
+#include "keel/net/match_player.hpp"
 #include "shapes/samples.hpp"
 
 namespace keel::conformance {
@@ -21,6 +24,13 @@ class StoredFileTest : public PlayTest {
   static std::filesystem::path storedFile(int version, const char* extension) {
     const std::string name = "v" + std::to_string(version) + (planar() ? "_2d" : "_3d") + extension;
     return std::filesystem::path(KEEL_FORMAT_FILES) / name;
+  }
+
+  static std::vector<std::byte> bytesOf(const std::filesystem::path& file) {
+    std::vector<std::byte> bytes(static_cast<std::size_t>(std::filesystem::file_size(file)));
+    std::ifstream(file, std::ios::binary)
+        .read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
+    return bytes;
   }
 
   // As text, with whatever a scene cannot say taken out.
@@ -41,6 +51,10 @@ class StoredFileTest : public PlayTest {
     playInput(game, 4);
     ASSERT_TRUE(recorder.finish() &&
                 io::writeSnapshot(storedFile(kNewest, ".snapshot"), *game.createSnapshot()));
+    const std::vector<std::byte> delta =
+        game.createSnapshot()->toDelta(io::readReplay(storedFile(kNewest, ".replay"))->start());
+    std::ofstream(storedFile(kNewest, ".delta"), std::ios::binary)
+        .write(reinterpret_cast<const char*>(delta.data()), std::ssize(delta));
     ASSERT_TRUE(
         io::writeScene(storedFile(kNewest, ".json"), *io::parseScene(descriptionsIn(game))));
     ASSERT_TRUE(io::writeShape(storedFile(kNewest, ".keelshape"), game, patchedGround(planar())));
@@ -71,6 +85,31 @@ TEST_P(StoredFiles, ASnapshotHoldsWhatItsSceneFileSays) {
     EXPECT_EQ(descriptionsIn(game), *io::formatScene(*io::readScene(storedFile(version, ".json"))));
     EXPECT_TRUE(game.step(kDt));
   }
+}
+
+TEST_P(StoredFiles, ADeltaLeadsFromTheReplaysStartToTheSnapshot) {
+  for (int version = 2; version <= kNewest; ++version) {
+    const Snapshot base = io::readReplay(storedFile(version, ".replay"))->start();
+    const Snapshot made = Snapshot::fromDelta(bytesOf(storedFile(version, ".delta")), base).value();
+    EXPECT_TRUE(made.toBytes() == io::readSnapshot(storedFile(version, ".snapshot"))->toBytes());
+  }
+}
+
+// Two players add their input to a sum for 20 frames, and the second leaves after 12.
+TEST_P(StoredFiles, AMatchPlaysToItsEnd) {
+  KEEL_NEEDS(Dimension::Two, Feature::ExactRestore);
+  std::int32_t sum = 0;
+  const auto addUp = [&sum](const net::Frame<std::int16_t>& frame) {
+    sum += frame.input(0) + frame.input(1);
+  };
+  const auto timeline = net::Timeline<std::int16_t>::create(
+      *world, {.advance = addUp, .state = [&sum](net::Archive& archive) { archive("sum", sum); }});
+  net::MatchPlayer player =
+      net::MatchPlayer::open(*timeline, bytesOf(storedFile(2, ".match"))).value();
+  ASSERT_TRUE(player.seek(20));
+  EXPECT_TRUE(player.atEnd());
+  EXPECT_EQ(player.divergence(), std::nullopt);
+  EXPECT_EQ(sum, 19 * 20 / 2 + 12 * 1000);
 }
 
 TEST_P(StoredFiles, AShapeOpensOnAnySolver) {
