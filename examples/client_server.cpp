@@ -63,8 +63,8 @@ struct Client : Level {
   bool receive(const Update& update) {
     const keel::Snapshot* base = history.find(keel::Snapshot::baseStepOf(update.delta).value());
     const auto snapshot = keel::Snapshot::fromDelta(update.delta, base ? *base : keel::Snapshot{});
-    if (!snapshot || !world.restoreSnapshot(*snapshot, {keel::Restore::Incremental})) return false;
-    history.add(*snapshot);
+    if (!snapshot || !history.add(*snapshot)) return true;  // the next one will cover it
+    if (!world.restoreSnapshot(*snapshot, {keel::Restore::Incremental})) return false;
     return predictor.correct(update.applied, hero.saveState()).ok();
   }
 

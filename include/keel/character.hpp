@@ -117,7 +117,9 @@ class CharacterView : public detail::Handle<BodyId> {
   bool grounded() const;
   std::optional<Ground> ground() const;
 
-  /// What the last move left of the velocity that it was given, with all that it met held still.
+  /// The last move's `MoveResult::velocity`, but without the speed at which a body that it pushed
+  /// gave way. It is part of the character's state, so a falling speed taken from it needs no
+  /// saving.
   Vec3 velocity() const;
 
   /// The velocity that bodies, joints and `setKnockback` have given it, on top of its moves.
@@ -192,13 +194,14 @@ class Character : public CharacterView {
   /// ids. If its ground has moved since, it is put on the same spot of that ground.
   ///
   /// Fails with `CorruptData` if the bytes are damaged, `Incompatible` if a later Keel wrote them,
-  /// `InvalidArgument` on a bad value in them, and `InvalidState` while its body is disabled.
+  /// `LimitExceeded` past 64 KiB, `InvalidArgument` on a bad value in them, and `InvalidState`
+  /// while its body is disabled.
   Result<> restoreState(std::span<const std::byte> state) const;
 
   /// Restores `state` and makes the character's moves since then again, without stepping the world.
   /// `net::CharacterPredictor` does the bookkeeping for this.
   ///
-  /// Each of `moments` is a snapshot that this world took just before one of those moves. For each
+  /// Each of `moments` is a snapshot that this world took just before one tick's moves. For each
   /// in turn, `move` is called with its index, and sees the world as it was then. It may read,
   /// query and write to this character. Other writes are refused, and its moves push nothing.
   ///

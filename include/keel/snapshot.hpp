@@ -61,8 +61,8 @@ class Snapshot {
   [[nodiscard]] static Result<Snapshot> fromBytes(std::span<const std::byte> bytes);
 
   /// Returns only what differs from `base`, such as the level as it was loaded, or the last
-  /// snapshot that a client acknowledged. An empty base leaves nothing out. For the fewest bytes,
-  /// capture with `Restore::Portable`.
+  /// snapshot that a client acknowledged. An empty base leaves nothing out, and then any will do to
+  /// read it. For the fewest bytes, capture with `Restore::Portable`.
   ///
   /// Between two snapshots that one world took, it costs time for what is awake or was edited, and
   /// for the pairs that touch. Otherwise it costs time for every object.

@@ -32,9 +32,10 @@ class SnapshotRing {
   /// `PhysicsWorld::captureSnapshot` does, and then changes nothing.
   [[nodiscard]] Result<> capture(const PhysicsWorld& world);
 
-  /// Keeps a snapshot from elsewhere, such as a server's, as `capture` would. An empty one is
-  /// ignored.
-  void add(const Snapshot& snapshot);
+  /// Keeps a snapshot from elsewhere, such as a server's, in place of the oldest if the ring is
+  /// full. Returns false and keeps nothing if it is empty or no later than the newest, as when
+  /// datagrams come out of order.
+  bool add(const Snapshot& snapshot);
 
   /// Restores the snapshot of `step` and drops the later ones. Fails with `InvalidArgument` if the
   /// ring does not hold that step, and otherwise as `PhysicsWorld::restoreSnapshot` does.

@@ -73,8 +73,7 @@ class Rehearsal {
       state.lastDt = next.lastDt;
       inferTargets(next);
     }
-    if (next.stepCount != state.stepCount && state.lastDt > 0)
-      rehearseStep(world_, world_.rehearsed);
+    if (state.lastDt > 0) rehearseStep(world_, world_.rehearsed);
     SavedCharacter saved = saveCharacter(world_, *findCharacter(state, world_.rehearsed));
     if (follows) saved.groundPose.reset();
     return saved;
@@ -120,12 +119,10 @@ void rehearse(World& world, Checker& check, BodyId body, SavedCharacter& saved,
   Rehearsal rehearsal(world, body);
   for (std::size_t index = 0; index < moments.size(); ++index) {
     const State& moment = stateOf(moments[index]);
-    if (index == 0 || moment.stepCount != world.state.stepCount) {
-      if (index > 0) saved = rehearsal.leaveFor(moment);
-      world.state = moment;
-      restoreCharacter(world, check, body, saved);
-      if (!check.ok()) return;
-    }
+    if (index > 0) saved = rehearsal.leaveFor(moment);
+    world.state = moment;
+    restoreCharacter(world, check, body, saved);
+    if (!check.ok()) return;
     move(index);
   }
   saved = rehearsal.leaveFor(rehearsal.present());

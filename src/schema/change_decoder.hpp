@@ -22,7 +22,7 @@ class ChangeDecoder {
     if constexpr (FloatVector<T>) {
       value = exclusiveOr(value, getFloats<T>());
     } else if constexpr (AnyId<T>) {
-      applyToId(value);
+      value = T::fromBits(idAfter(Id<void>::fromBits(value.bits())));
     } else if constexpr (kIsShared<T>) {
       using Held = std::remove_cvref_t<decltype(*value)>;
       auto edited = std::make_shared<Held>(value ? *value : blank<Held>());
@@ -61,12 +61,11 @@ class ChangeDecoder {
     return std::bit_cast<T>(words);
   }
 
-  template <class AnId>
-  void applyToId(AnId& id) {
+  std::uint64_t idAfter(Id<void> id) {
     const std::uint64_t code = whole_.getVarint();
     const std::uint64_t rise = (code & 2) != 0 ? 0 - (code >> 2) : code >> 2;
     const std::uint64_t slot = (code & 1) != 0 ? whole_.getVarint() : slotOf(id) + rise;
-    id = AnId::fromBits((serialOf(id) + rise) << kSlotBits | (slot & ((1U << kSlotBits) - 1)));
+    return (serialOf(id) + rise) << kSlotBits | (slot & ((1U << kSlotBits) - 1));
   }
 
   template <class T>

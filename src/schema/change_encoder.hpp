@@ -20,7 +20,7 @@ class ChangeEncoder {
     if constexpr (FloatVector<T>) {
       putFloats(std::bit_cast<WordsOf<T>>(exclusiveOr(then, now)));
     } else if constexpr (AnyId<T>) {
-      putId(then, now);
+      putId(Id<void>::fromBits(then.bits()), Id<void>::fromBits(now.bits()));
     } else if constexpr (kIsShared<T>) {
       put(then ? *then : defaultOf<std::remove_cvref_t<decltype(*now)>>(), *now);
     } else if constexpr (HasResidual<T>) {
@@ -63,8 +63,7 @@ class ChangeEncoder {
   }
 
   // The slot usually moves as far as the serial does.
-  template <class AnId>
-  void putId(AnId then, AnId now) {
+  void putId(Id<void> then, Id<void> now) {
     const bool falls = serialOf(now) < serialOf(then);
     const std::uint64_t rise = serialOf(now) - serialOf(then);
     const bool inStep = ((slotOf(then) + rise) & ((1U << kSlotBits) - 1)) == slotOf(now);

@@ -66,7 +66,8 @@ class ShapeLender {
     if (const ColliderId owner = ownerOf(shape)) return lend(shape, {owner});
     if (old == nullptr || old->type() != shape.type()) return;
     const std::vector<std::byte> before = definitionOf(*old);
-    if ((patched_ += before.size()) > kMostPatched) return;
+    patched_ += before.size();
+    if (patched_ > kMostPatched) return;
     std::vector<std::byte> patch;
     ByteWriter out(patch);
     PatchBase(before).writePatch(definitionOf(shape), out);
@@ -177,8 +178,9 @@ Result<Snapshot> Snapshot::fromDelta(std::span<const std::byte> bytes, const Sna
   ByteReader in(openEnvelope(bytes, kDeltaMagic, definitions.version, check));
   BaseName name;
   Vector<BorrowedShape> borrowed;
-  if (Decoder(in, definitions)(name, borrowed) && !checkBase(name, base, check))
-    return check.error();
+  const bool isNamed = Decoder(in, definitions)(name, borrowed);
+  if (isNamed && name.stateHash == 0 && !base.empty()) return fromDelta(bytes, {});
+  if (isNamed && !checkBase(name, base, check)) return check.error();
   if (!borrowShapes(borrowed, base.data_.get(), definitions) ||
       !definitions.read(in.getBytes(in.getCount(1))))
     in.fail();

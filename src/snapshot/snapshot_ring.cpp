@@ -23,11 +23,11 @@ Result<> SnapshotRing::capture(const PhysicsWorld& world) {
   return {};
 }
 
-void SnapshotRing::add(const Snapshot& snapshot) {
-  if (snapshot.empty()) return;
-  const std::size_t kept = countBefore(snapshot.stepCount());
-  slots_[slotAt(kept)] = snapshot;
-  endAfter(kept);
+bool SnapshotRing::add(const Snapshot& snapshot) {
+  if (snapshot.empty() || countBefore(snapshot.stepCount()) < size_) return false;
+  slots_[slotAt(size_)] = snapshot;
+  endAfter(size_);
+  return true;
 }
 
 // Makes the snapshot that follows the first `kept` the newest.

@@ -1,6 +1,9 @@
 // Every kind of variable that a game may list comes back, and is named where it differs.
+#include <bitset>
+#include <chrono>
 #include <cstring>
 #include <deque>
+#include <random>
 
 #include "net/match_fixture.hpp"
 
@@ -18,6 +21,14 @@ struct Padded {
   bool operator==(const Padded&) const = default;
 };
 
+struct Pool {
+  float levels[3]{};
+  int count{};
+
+  const float* begin() const { return levels; }
+  bool operator==(const Pool&) const = default;
+};
+
 struct Variables {
   Padded padded{};
   std::string name{};
@@ -25,10 +36,14 @@ struct Variables {
   std::map<BodyId, std::vector<float>> loads{};
   std::set<std::pair<int, JointId>> marks{};
   std::uint8_t grid[2][3]{};
+  Pool pool{};
+  std::variant<std::monostate, int, std::string> held{};
+  std::tuple<std::bitset<9>, std::vector<bool>, std::chrono::milliseconds> odds{};
+  std::mt19937 random{1};
 
   void describe(net::Archive& archive) {
-    archive("padded", padded)("name", name)("trail", trail)("loads", loads)("marks", marks)("grid",
-                                                                                            grid);
+    archive("padded", padded)("name", name)("trail", trail)("loads", loads)("marks", marks);
+    archive("grid", grid)("pool", pool)("held", held)("odds", odds)("random", random);
   }
   bool operator==(const Variables&) const = default;
 };
@@ -53,7 +68,11 @@ class ArchiveTest : public MatchTest {
       {{{1, 2}}, {{3, 4}}},
       {{BodyId::fromBits(1 << 24), {1, kInfinity}}, {BodyId::fromBits(2 << 24), {}}},
       {{-1, {}}, {5, {}}},
-      {{1, 2, 3}, {4, 5, 6}}};
+      {{1, 2, 3}, {4, 5, 6}},
+      {{1, 2, 3}, 2},
+      "key",
+      {0x105, {true, false, true}, std::chrono::seconds(2)},
+      std::mt19937(7)};
 };
 
 KEEL_SUITE_ON(Archives, ArchiveTest);

@@ -122,8 +122,8 @@ class MatchTest : public WorldTest {
   void tick(int count = 1) {
     for (; count > 0; --count) {
       network.advance(kFrame, [this](net::Address from, net::Address to, auto packet) {
-        if (!peers.contains(to)) return;
         if (onPacket) onPacket(from, to, packet);
+        if (!peers.contains(to)) return;
         const Result<> taken = peers[to]->session->receive(from, packet);
         EXPECT_TRUE(taken || taken.error().code == ErrorCode::InvalidState ||
                     taken.error().code == ErrorCode::InvalidArgument)

@@ -61,7 +61,10 @@ class Side {
     moves();
     if (course_.targetComesLast) driveDeck();
     world.step(course_.dt);
+    clock_ += course_.dt;
   }
+
+  void placeDeck() const { deck_.teleport(poseAt(clock_).position, poseAt(clock_).rotation); }
 
   PhysicsWorld world;
   Character hero;
@@ -79,12 +82,12 @@ class Side {
   }
 
   void driveDeck() const {
-    if (course_.deck != Deck::Gliding)
-      deck_.setKinematicTarget(poseAt(static_cast<float>(world.time()) + course_.dt));
+    if (course_.deck != Deck::Gliding) deck_.setKinematicTarget(poseAt(clock_ + course_.dt));
   }
 
   Course course_;
   bool planar_;
+  float clock_{};
   RigidBody deck_;
 };
 
@@ -152,6 +155,33 @@ TEST_P(Prediction, FollowsAKnockbackThatTheClientDidNotKnowOf) {
   for (const Deck deck : {Deck::Still, Deck::Gliding}) {
     for (const Vec3 blast : {Vec3{-3, 0}, Vec3{0.4F, 0}, Vec3{-6, 4}})
       EXPECT_LT(worstError({.deck = deck, .blast = blast}), 1e-3F) << blast.x;
+  }
+}
+
+// Each snapshot takes the whole world back, so the client puts the deck where it will be again.
+TEST_P(Prediction, WorksOnAClientThatAppliesTheServersSnapshots) {
+  constexpr std::size_t kLag = 10;
+  for (const Deck deck : {Deck::Still, Deck::Shuttle, Deck::Lift, Deck::Turntable}) {
+    Side server = side({deck});
+    Side client = side({deck});
+    net::CharacterPredictor<Stick> predictor(
+        client.world, client.hero,
+        [&client](Character, const Stick& stick) { client.move(stick); });
+    std::vector<Snapshot> sent;
+    for (std::size_t tick = 0; tick < 150; ++tick) {
+      const Stick stick = stickAt(static_cast<int>(tick));
+      server.tick([&] { server.move(stick); });
+      sent.push_back(*server.world.createSnapshot(Restore::Portable));
+      client.tick([&] { predictor.predict(stick).value(); });
+      if (tick < kLag || tick % 3 == 0) continue;
+      ASSERT_TRUE(client.world.restoreSnapshot(sent[tick - kLag], {Restore::Incremental}));
+      const std::vector<std::byte> state = client.hero.saveState();
+      client.placeDeck();
+      ASSERT_TRUE(predictor.correct(tick - kLag + 1, state));
+      ASSERT_THAT(client.hero.position(), isNear(server.hero.position()))
+          << static_cast<int>(deck) << " " << tick;
+      ASSERT_LT(length(predictor.drawnOffset()), 1e-3F);
+    }
   }
 }
 

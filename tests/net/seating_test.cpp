@@ -58,6 +58,85 @@ TEST_P(Seating, OfTwoWhoCannotHearEachOtherOneIsRemovedAndToldSo) {
   expectAll("01");
 }
 
+TEST_P(Seating, APeerThatWasFrozenIsToldThatItWasDropped) {
+  for (const int players : {2, 3}) {
+    peers.clear();
+    network = net::SimulatedNetwork({0.02});
+    connectWithShortTimeouts(players);
+    tick(60);
+    std::unique_ptr<Peer> frozen = std::move(peers.extract(0).mapped());
+    std::vector<std::pair<net::Address, std::vector<std::byte>>> queued;
+    onPacket = [&queued](net::Address from, net::Address to, auto packet) {
+      if (to == 0) queued.push_back({from, {packet.begin(), packet.end()}});
+    };
+    tick(100);
+    onPacket = {};
+    for (const auto& [from, packet] : queued) frozen->session->receive(from, packet);
+    EXPECT_NE(frozen->session->status(), net::SessionStatus::Ended);
+    EXPECT_FALSE(frozen->session->update(1.7));
+    EXPECT_TRUE(frozen->open.empty());
+    EXPECT_EQ(peers[1]->session->peer(0).parting, net::Parting::Silent);
+    expectAll(players == 2 ? "1" : "12");
+  }
+}
+
+TEST_P(Seating, ASpectatorIsNotShownInputThatDiesWithItsHost) {
+  connectWithShortTimeouts(3);
+  for (const net::Address host : {0U, 1U}) ASSERT_TRUE(peers[host]->session->addSpectator(9));
+  isCut = [](net::Address from, net::Address to) { return from == 1 && to == 9; };
+  connect(9, {.self = net::kSpectator, .players = seats(3, 2), .timeout = 1});
+  tick(100);
+  isCut = [](net::Address from, net::Address to) { return from == 0 && to != 9; };
+  tick(30);
+  peers.erase(0);
+  tick(200);
+  expectAll("12");
+  EXPECT_TRUE(peers[9]->confirmedIn(0, 20) == peers[1]->confirmedIn(0, 20));
+}
+
+TEST_P(Seating, ARematchWaitsForThoseWhoAreStillInTheLastMatch) {
+  connectPlayers(2, 2);
+  tick(30);
+  peers[0]->session->leave();
+  tick(60);
+  connect(0, {.self = 0, .players = seats(2, 2), .match = 2});
+  tick(100);
+  EXPECT_EQ(peers[0]->session->status(), net::SessionStatus::Connecting);
+  connect(1, {.self = 1, .players = seats(2, 2), .match = 2});
+  tick(100);
+  expectAll("01");
+}
+
+TEST_P(Seating, ASpectatorKeepsUpWithEightOfTheLargestInputsFromFarAway) {
+  using Noise = std::array<std::uint64_t, net::kMaxInputBytes / 8>;
+  network.conditions.latency = 0.15;
+  std::vector<PhysicsWorld> worlds;
+  worlds.reserve(9);
+  std::vector<net::Timeline<Noise>> timelines;
+  std::vector<net::Session<Noise>> sessions;
+  for (net::Address own = 0; own < 9; ++own) {
+    timelines.push_back(*net::Timeline<Noise>::create(worlds.emplace_back(*tryCreate({})),
+                                                      {.players = 8, .advance = [](const auto&) {}},
+                                                      {.window = 16}));
+    const auto send = [this, own](net::Address to, auto packet) { network.send(own, to, packet); };
+    sessions.push_back(*net::Session<Noise>::create(
+        timelines.back(), {.self = own < 8 ? static_cast<int>(own) : net::kSpectator,
+                           .players = seats(8, 8),
+                           .send = send}));
+  }
+  ASSERT_TRUE(sessions[0].addSpectator(8));
+  std::uint64_t presses = 0;
+  for (int done = 0; done < 400; ++done) {
+    network.advance(kFrame, [&](net::Address from, net::Address to, auto packet) {
+      sessions[to].receive(from, packet);
+    });
+    for (net::Session<Noise>& session : sessions)
+      ASSERT_TRUE(session.update(kFrame, [&presses] { return Noise{++presses}; }));
+  }
+  EXPECT_GT(timelines[0].frame(), 340U);
+  EXPECT_LT(timelines[0].frame() - timelines[8].frame(), 90U);
+}
+
 TEST_P(Seating, AShortOutageOnlyStalls) {
   connectPlayers(3, 3);
   tick(60);

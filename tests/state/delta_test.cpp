@@ -147,6 +147,20 @@ TEST_P(Deltas, LeaveTheReceiversOwnUserDataAlone) {
   EXPECT_EQ(body.userData(), 70U);
 }
 
+TEST_P(Deltas, AClientsRingTakesThemOnlyInOrder) {
+  add(ball());
+  const Snapshot level = portable();
+  step();
+  const Snapshot first = Snapshot::fromDelta(portable().toDelta({}), level).value();
+  step();
+  SnapshotRing received(2);
+  EXPECT_TRUE(received.add(level) && received.add(portable()));
+  EXPECT_FALSE(received.add(first) || received.add(portable()) || received.add({}));
+  step();
+  EXPECT_TRUE(received.add(portable()));
+  EXPECT_EQ(received.oldestStep(), 2U);
+}
+
 TEST_P(Deltas, TheWrongBaseAndDamagedBytesAreRefused) {
   const auto failure = [](std::span<const std::byte> bytes, const Snapshot& base) {
     const Result<Snapshot> result = Snapshot::fromDelta(bytes, base);

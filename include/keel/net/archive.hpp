@@ -5,8 +5,10 @@
 #include <cstdint>
 #include <iterator>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <utility>
+#include <variant>
 
 #include "keel/ids.hpp"
 #include "keel/math.hpp"
@@ -20,9 +22,11 @@ namespace keel::net {
 /// [&](keel::net::Archive& archive) { archive("score", score)("bullets", bullets); }
 /// ```
 ///
-/// It takes numbers, enums, ids, strings, arrays, optionals, pairs, sequences, ordered maps and
-/// sets, and plain structs of those with up to 16 members. Any other class needs a member
-/// `void describe(keel::net::Archive&)`, which also gives its fields names in a desync report.
+/// It takes numbers, enums, ids, strings, arrays, optionals, variants, tuples, sequences, ordered
+/// maps and sets, bitsets, durations, the standard random engines, and plain structs of those with
+/// up to 16 members and no bit-field. Any other class needs a member `void
+/// describe(keel::net::Archive&)`, which also names its fields in a desync report. For a class that
+/// is not yours, declare `void describe(keel::net::Archive&, T&)` in `keel::net`.
 ///
 /// Between platforms use integers of a fixed width. Store ids, and not handles or pointers.
 class Archive {
@@ -72,6 +76,8 @@ class Archive {
   void visit(T& value) {
     if constexpr (requires { value.describe(*this); }) {
       value.describe(*this);
+    } else if constexpr (requires { describe(*this, value); }) {
+      describe(*this, value);
     } else if constexpr (std::is_arithmetic_v<T>) {
       static_assert(sizeof(T) <= sizeof(double), "a long double differs between platforms");
       number(numberFor<T>(), &value, sizeof(T));
@@ -91,14 +97,67 @@ class Archive {
       visitOptional(value);
     } else if constexpr (requires { typename T::key_type; }) {
       visitSorted(value);
-    } else if constexpr (requires { std::begin(value); }) {
+    } else if constexpr (requires { value.flip(); }) {
+      visitBits(value);
+    } else if constexpr (kIsList<T>) {
       visitList(value);
     } else {
-      static_assert(std::is_aggregate_v<T>, "this type needs a `void describe(Archive&)`");
-      detail::withMembers(value, [this](auto&... members) {
-        std::size_t index = 0;
-        (this->item(index++, members), ...);
-      });
+      visitOther(value);
+    }
+  }
+
+  // A struct of the game's may have a `begin`, and other members too.
+  template <class T>
+  static constexpr bool kIsList = std::is_array_v<T> || requires(T list) {
+    list.begin();
+    requires requires {
+      std::tuple_size<T>::value;
+    } ||(!std::is_aggregate_v<T> && requires { list.resize(0); });
+  };
+
+  template <class T>
+  void visitOther(T& value) {
+    const auto visitEach = [this](auto&... members) {
+      [[maybe_unused]] std::size_t index = 0;
+      (this->item(index++, members), ...);
+    };
+    if constexpr (std::is_aggregate_v<T>) {
+      detail::withMembers(value, visitEach);
+    } else if constexpr (requires { value.valueless_by_exception(); }) {
+      visitVariant(value, std::make_index_sequence<std::variant_size_v<T>>());
+    } else if constexpr (requires { typename T::period; }) {
+      auto ticks = value.count();
+      visit(ticks);
+      value = T(ticks);
+    } else if constexpr (requires { value.discard(1); }) {
+      static_assert(std::has_unique_object_representations_v<T>, "this engine needs a `describe`");
+      stopped_ = numbers(Number::Unsigned, &value, 1, sizeof(T)) < sizeof(T);
+    } else {
+      static_assert(
+          requires { std::tuple_size<T>::value; }, "this type needs a `describe`");
+      std::apply(visitEach, value);
+    }
+  }
+
+  template <class Variant, std::size_t... Indexes>
+  void visitVariant(Variant& value, std::index_sequence<Indexes...> /*all*/) {
+    auto index = static_cast<std::uint8_t>(value.index());
+    (*this)("index", index);
+    stopped_ = stopped_ || index >= sizeof...(Indexes);
+    if (stopped_) return;
+    ((index == Indexes ? visit(value.index() == Indexes ? std::get<Indexes>(value)
+                                                        : value.template emplace<Indexes>())
+                       : void()),
+     ...);
+  }
+
+  template <class Bits>
+  void visitBits(Bits& bits) {
+    if constexpr (requires { bits.resize(0); }) bits.resize(length(bits.size()));
+    for (std::size_t index = 0; index < bits.size() && !stopped_; ++index) {
+      bool bit = bits[index];
+      item(index, bit);
+      bits[index] = bit;
     }
   }
 

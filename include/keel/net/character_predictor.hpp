@@ -37,7 +37,7 @@ class CharacterPredictor {
     inputs_.push_back(input);
     if (pending() > kMaxPending) forget(1);
     offset_ *= smoothing;
-    if (move_) move_(character_, input);
+    predicted_ = moveBy(input);
     return acknowledged_ + pending();
   }
 
@@ -52,15 +52,15 @@ class CharacterPredictor {
                        "; it must be at most " + std::to_string(acknowledged_ + pending())};
     }
     const auto done = static_cast<std::size_t>(number - acknowledged_);
-    const Vec3 drawn = character_.position() + offset_;
-    Result<> replayed =
-        character_.replay(state, std::span(moments_).subspan(done, pending() - done),
-                          [this, done](std::size_t index) {
-                            if (move_) move_(character_, inputs_[done + index]);
-                          });
+
+    // The last move is compared with itself, since a restore may have moved the character since.
+    const Vec3 before = done < pending() ? predicted_ : character_.position();
+    Result<> replayed = character_.replay(
+        state, std::span(moments_).subspan(done, pending() - done),
+        [this, done](std::size_t index) { predicted_ = moveBy(inputs_[done + index]); });
     if (!replayed) return replayed;
     forget(done);
-    offset_ = drawn - character_.position();
+    offset_ += before - (pending() > 0 ? predicted_ : character_.position());
     if (world_->toSiLength(length(offset_)) > snapMeters) offset_ = {};
     return {};
   }
@@ -74,6 +74,11 @@ class CharacterPredictor {
   float snapMeters{3};    ///< A longer correction is shown at once.
 
  private:
+  Vec3 moveBy(const Input& input) {
+    if (move_) move_(character_, input);
+    return character_.position();
+  }
+
   void forget(std::size_t count) {
     const auto first = static_cast<std::ptrdiff_t>(count);
     inputs_.erase(inputs_.begin(), inputs_.begin() + first);
@@ -87,6 +92,7 @@ class CharacterPredictor {
   std::vector<Input> inputs_;
   std::vector<Snapshot> moments_;  // one for each input, and then spare ones
   std::uint64_t acknowledged_{};
+  Vec3 predicted_;  // where the last input's moves ended
   Vec3 offset_;
 };
 

@@ -43,6 +43,10 @@ struct SessionOptions {
   /// Sends one datagram, which need not arrive. It must not call the session.
   std::function<void(Address to, std::span<const std::byte> packet)> send{};
 
+  /// Names this match. A peer with another is ignored, so that a rematch between the same addresses
+  /// is not taken for a return to the last match.
+  std::uint64_t match{};
+
   double frameSeconds{1.0 / 60};  ///< From 1/240 to 1. Peers must have the same.
 
   /// Frames from reading this player's input to applying it. Each shortens others' rollbacks by
@@ -74,8 +78,18 @@ struct Desync {
   std::optional<Difference> difference{};
 };
 
+/// Why a peer's last connection ended.
+enum class Parting {
+  NotYet,   ///< No connection to it has ended.
+  Left,     ///< The peer left, or its session failed.
+  Silent,   ///< Nothing came from it for `SessionOptions::timeout`.
+  Unheard,  ///< It said that nothing had come from this peer.
+  Removed,  ///< It was put out: by `remove`, or because another player had dropped it.
+};
+
 struct PeerStatus {
   bool connected{};
+  Parting parting{};
   double roundTrip{};  ///< In seconds, smoothed.
   double silence{};    ///< The seconds since its last packet, for showing "connection lost".
   float lead{};        ///< How many frames this peer's clock is ahead of that one's.
@@ -101,7 +115,8 @@ class AnySession {
   ///
   /// It fails with `InvalidArgument` for an unknown address, `LimitExceeded` past the limits of
   /// size or rate, `CorruptData` if it is malformed, `Incompatible` for another version of the
-  /// protocol, and `InvalidState` if it is from an earlier connection.
+  /// protocol, and `InvalidState` if it was not asked for, is of an earlier connection or comes
+  /// after the end.
   Result<> receive(Address from, std::span<const std::byte> packet);
 
   SessionStatus status() const;
@@ -117,7 +132,7 @@ class AnySession {
   Result<> addPlayer(int seat, Address address);
 
   /// Lets a spectator watch through this player. Fails with `InvalidArgument` on an address that is
-  /// in use, and with `LimitExceeded` past `kMaxSpectators`.
+  /// in use, `LimitExceeded` past `kMaxSpectators`, and `InvalidState` if this peer is a spectator.
   Result<> addSpectator(Address address);
 
   /// Puts a player or a spectator out of the match, and forgets its address. Returns whether the
@@ -170,8 +185,9 @@ class Session : public AnySession {
   ///
   /// It fails with `InvalidArgument` on a time or an input that is not finite, and can then be
   /// called again. Any other failure ends the session, and comes again from each later call:
-  /// `Incompatible` if a peer's build or level differs, and `InvalidState` on a desync, on being
-  /// removed, or if nobody answers.
+  /// `Incompatible` if a peer's build or level differs; `InvalidState` on a desync, on being
+  /// removed or dropped, or if nobody answers; `LimitExceeded` past `maxStateBytes`; and whatever
+  /// `Timeline::advance` or `importFrame` fails with.
   template <class F>
   Result<> update(double seconds, F&& readInput) {
     return updateErased(seconds, [&readInput](std::span<std::byte> out) {

@@ -43,7 +43,7 @@ struct TimelineOptions {
 
 enum class EventStatus {
   Predicted,  ///< It has happened, as far as is known. Start its sound.
-  Confirmed,  ///< It has happened for every peer. Award its achievement.
+  Confirmed,  ///< It has happened for all who stay in the match. Award its achievement.
   Cancelled,  ///< It came of a wrong guess. Stop its sound.
 };
 
@@ -142,7 +142,7 @@ class AnyTimeline {
 
  protected:
   static Result<AnyTimeline> createErased(PhysicsWorld& world, detail::ErasedGame game,
-                                          TimelineOptions options);
+                                          const TimelineOptions& options);
   Result<> advanceErased(std::size_t count,
                          const std::function<bool(std::size_t, std::span<std::byte>)>& write);
 
@@ -166,8 +166,8 @@ class Timeline : public AnyTimeline {
   /// `InvalidArgument` on a bad option or input type, and with `Unsupported` unless the adapter has
   /// `Feature::ExactRestore`.
   [[nodiscard]] static Result<Timeline> create(PhysicsWorld& world, Game<Input> game,
-                                               TimelineOptions options = {}) {
-    Result<AnyTimeline> made = createErased(world, erase(std::move(game)), std::move(options));
+                                               const TimelineOptions& options = {}) {
+    Result<AnyTimeline> made = createErased(world, erase(std::move(game)), options);
     return made ? Result<Timeline>(Timeline(*made)) : made.error();
   }
 

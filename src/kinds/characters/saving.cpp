@@ -85,7 +85,7 @@ void restoreCharacter(World& world, Checker& check, BodyId id, const SavedCharac
     if (!check.ok()) return;
   }
   const CharacterRecord& character = *findCharacter(state, id);
-  Gait gait = saved;
+  Gait gait{saved.groundState, saved.momentum, saved.parting};
   gait.momentum.movedUntil = std::min(character.momentum.movedUntil, state.time);
   storeGait(state, character, gait);
   editCharacters(state).tickMoves.erase(id);

@@ -17,9 +17,13 @@ void SessionCore::compareHashes(Link& link) {
   for (; !link.disputed && link.hashesCompared < std::min(link.hashesTaken, endHash_);
        ++link.hashesCompared) {
     const std::uint64_t frame = link.hashesCompared;
-    if (frame >= firstHash_ && frame + hashes_.size() >= endHash_ &&
-        link.hashes[frame % Link::kHashesKept] != hashes_[frame % hashes_.size()])
-      dispute(link, static_cast<std::uint32_t>(frame));
+    if (frame < firstHash_ || frame + hashes_.size() < endHash_ ||
+        link.hashes[frame % Link::kHashesKept] == hashes_[frame % hashes_.size()])
+      continue;
+    const bool cameWrong = frame <= log[link.seat].from && options.self != kSpectator &&
+                           log[options.self].taken && log[link.seat].from > log[options.self].from;
+    if (cameWrong) return close(link, Parting::Removed);
+    dispute(link, static_cast<std::uint32_t>(frame));
   }
 }
 

@@ -1,4 +1,5 @@
 // Spectators and newcomers, who get a frame's state from one player and then follow its final rows.
+#include <algorithm>
 #include <utility>
 
 #include "modules/net/session_core.hpp"
@@ -10,17 +11,34 @@ void SessionCore::chooseHost() {
   for (Link& link : links) {
     if (host_ == nullptr && link.report.playing && link.seat != kSpectator) host_ = &link;
   }
-  if (host_ != nullptr) lostHost_ = false;
-  if (host_ != nullptr || !hasState_ || timeline.frame() < log.settled()) return;
+  if (host_ != nullptr) hostSeenAt_ = now_;
+  const bool mayFindAnother =
+      options.self != kSpectator && now_ - hostSeenAt_ < 2 * options.timeout;
+  if (host_ != nullptr || !hasState_ || timeline.frame() < log.settled() || mayFindAnother) return;
   Checker check("Session::update");
   if (lostHost_ || options.self != kSpectator)
     check.refuse(ErrorCode::InvalidState, {}, "no player is left in touch with this peer");
   end(check.ok() ? std::nullopt : std::optional(check.error()));
 }
 
+// Returns the first frame that some player may lack input for. If this peer dropped now, its input
+// would be ended no earlier than that, so only the rows before it are sure to last.
+std::uint64_t SessionCore::sharedFrames() const {
+  std::uint64_t shared = log.settled();
+  for (const Link& link : links) {
+    if (link.seat == kSpectator || !log[link.seat].live() || link.report.following) continue;
+    for (const std::uint32_t count :
+         std::span(link.report.counts).first(static_cast<std::size_t>(layout().players)))
+      shared = std::min<std::uint64_t>(shared, count);
+  }
+  return shared;
+}
+
+// One who has been waiting for the match to start sees it from its first frame.
 void SessionCore::offerState(Link& link) {
+  constexpr std::uint64_t kOpeningFrames = 60;
   if (status != SessionStatus::Playing || !link.report.youAreHost || !link.report.wantsState ||
-      link.outgoing(Channel::State).started())
+      link.outgoing(Channel::State).started() || (link.seat != kSpectator && log[link.seat].taken))
     return;
   std::vector<std::byte> bytes;
   {
@@ -30,8 +48,11 @@ void SessionCore::offerState(Link& link) {
       out.put(static_cast<std::uint32_t>(log[seat].from));
       out.put(static_cast<std::uint8_t>(log[seat].taken));
     }
-    out.putBytes(encodeFrame(*timeline.held(timeline.confirmed()), timeline.level().world));
+    const bool fromStart = log.oldest() == 0 && log.settled() < kOpeningFrames;
+    const SavedFrame& frame = fromStart ? timeline.level() : *timeline.held(timeline.confirmed());
+    out.putBytes(encodeFrame(frame, timeline.level().world));
   }
+  link.stateNeeds = log.settled();
   link.outgoing(Channel::State).start(std::move(bytes));
 }
 
@@ -67,11 +88,11 @@ void SessionCore::takeState() {
   if (options.self == kSpectator) status = SessionStatus::Watching;
 }
 
-// The host is itself up to a window past the rows that it can send.
+// The host is itself up to two windows past the rows that it can send.
 bool SessionCore::isReadyToPlay() const {
   constexpr std::uint64_t kCloseBehind = 12;
   return status == SessionStatus::Joining && hasState_ && host_ != nullptr &&
-         timeline.frame() + timeline.window() + kCloseBehind >= host_->report.frame;
+         timeline.frame() + 2 * timeline.window() + kCloseBehind >= host_->report.frame;
 }
 
 }  // namespace keel::net::detail

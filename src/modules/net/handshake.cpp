@@ -94,12 +94,13 @@ void SessionCore::sendHello(Link& link) {
   const bool isEmpty = link.seat != kSpectator && !log[link.seat].taken;
   link.owesHello = false;
   link.sinceSent = 0;
-  send(link, {link.peerNonce, Hello{link.nonce, static_cast<std::int8_t>(options.self), starters_,
-                                    isEmpty, terms_}});
+  send(link,
+       {link.peerNonce, Hello{link.nonce, options.match, static_cast<std::int8_t>(options.self),
+                              starters_, isEmpty, terms_}});
 }
 
 void SessionCore::takeHello(Link& link, std::uint64_t token, const Hello& hello) {
-  if (link.agreed || !mayGreet(link)) return;
+  if (link.agreed || hello.match != options.match || !mayGreet(link)) return;
   link.peerNonce = hello.nonce;
   link.owesHello = true;
   if (token != link.nonce) return;

@@ -46,6 +46,17 @@ void InputLog::append(int seat, Bytes bytes) {
   std::ranges::copy(bytes, into.begin());
 }
 
+void InputLog::putRow(std::uint64_t frame, const RowBuffer& whole) {
+  const auto isPut = [this](std::uint64_t at) { return wholeRows_[at % kMostAhead] == at + 1; };
+  if (frame < settled_) return;
+  const bool isNew = !isPut(frame);
+  wholeRows_[frame % kMostAhead] = frame + 1;
+  for (int seat = 0; seat < layout_.players; ++seat) {
+    if (isNew) std::ranges::copy(layout_.entry(whole, seat), entry(seat, frame).begin());
+    while (isPut((*this)[seat].count)) ++(*this)[seat].count;
+  }
+}
+
 void InputLog::freeze(int seat) {
   Seat& cut = (*this)[seat];
   cut.frozen = true;

@@ -52,6 +52,10 @@ class InputLog {
 
   /// Adds the seat's next entry. No bytes stand for an empty seat.
   void append(int seat, Bytes bytes);
+
+  /// Takes a whole row, which may come before those that it follows.
+  void putRow(std::uint64_t frame, const RowBuffer& whole);
+
   void freeze(int seat);
 
   /// Whether the seat's input so far ends with its player's leaving.
@@ -72,6 +76,8 @@ class InputLog {
 
   RowLayout layout_;
   std::vector<std::byte> rows_;
+  std::array<std::uint64_t, kMostAhead>
+      wholeRows_{};  // by frame: that frame plus 1, once it is put
   std::array<Seat, kMaxPlayers> seats_{};
   std::uint64_t first_{}, settled_{}, seatsAt_{};
 };

@@ -39,6 +39,8 @@ struct Link {
   Address address;
   int seat;  ///< Or `kSpectator`.
 
+  Parting parting{};  ///< Why the connection before this one ended.
+
   // The handshake.
   std::uint64_t nonce, peerNonce{};
   bool agreed{};     ///< Its hello has echoed `nonce`, and its terms are the same.
@@ -48,6 +50,7 @@ struct Link {
 
   Report report{};
   std::uint32_t sequence{};
+  std::uint32_t lastWithoutState{};     ///< The sequence of the last report that asked for a state.
   std::array<double, 256> sendTimes{};  ///< By sequence.
   double silence{}, sinceSent{1}, roundTrip{};
   double budget{kMaxPacketsPerSecond / 2.0};
@@ -58,6 +61,9 @@ struct Link {
   std::array<std::uint32_t, kHashesKept> hashes{};
   std::uint64_t hashesCompared{}, hashesTaken{};
   std::optional<std::uint32_t> disputed{};
+
+  /// The state that it was offered waits until every player has the input up to this frame.
+  std::uint64_t stateNeeds{};
 
   std::array<IncomingTransfer, kChannels> received{};
   std::array<OutgoingTransfer, kChannels> sent{};

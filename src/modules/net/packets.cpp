@@ -59,7 +59,7 @@ class FieldReader {
 };
 
 void listFields(auto& fields, Hello& hello, int /*players*/) {
-  fields.numbers(hello.nonce, hello.seat, hello.starters);
+  fields.numbers(hello.nonce, hello.match, hello.seat, hello.starters);
   fields.flags(hello.yourSeatIsEmpty);
   fields.rest(hello.terms);
 }
@@ -88,7 +88,7 @@ void listFields(auto& fields, Piece& piece, int /*players*/) {
 }
 
 void listFields(auto& fields, Goodbye& goodbye, int /*players*/) {
-  fields.flags(goodbye.youAreRemoved);
+  fields.flags(goodbye.youAreRemoved, goodbye.youAreSilent);
 }
 
 bool isWellFormed(const Hello& hello, const RowLayout& /*layout*/) { return hello.nonce != 0; }

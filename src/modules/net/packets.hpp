@@ -24,7 +24,7 @@ inline constexpr std::size_t kMostHashesSent = 32;
 
 /// Opens a connection. The packet's token echoes the other side's nonce, once that is known.
 struct Hello {
-  std::uint64_t nonce{};
+  std::uint64_t nonce{}, match{};
   std::int8_t seat{};
   Seats starters{};  ///< The seats that the sender expects to be taken in frame 0.
   bool yourSeatIsEmpty{};
@@ -44,7 +44,8 @@ struct Report {
   std::uint8_t fraction{};  ///< How far its clock is into `frame`.
   std::int16_t lead{};      ///< How far its clock seems ahead of the receiver's.
 
-  Seats gone{}, connected{};
+  Seats gone{};
+  Seats connected{};  ///< The players who have heard that the sender has a state.
   std::array<std::uint32_t, kMaxPlayers> counts{}, froms{};  ///< As in each `Seat`.
   std::uint32_t hashesTaken{};
 
@@ -75,7 +76,7 @@ struct Piece {
 };
 
 struct Goodbye {
-  bool youAreRemoved{};
+  bool youAreRemoved{}, youAreSilent{};  ///< With neither, the sender is leaving.
 };
 
 struct Packet {

@@ -26,7 +26,7 @@ bool SessionCore::checkSuits(Link& link, const Packet& packet, Checker& check) {
 void SessionCore::takePiece(Link& link, const Piece& piece) {
   if (piece.segment.total <= options.maxStateBytes)
     return link.incoming(piece.channel).add(piece.segment);
-  if (piece.channel == Channel::Evidence) return close(link, false);
+  if (piece.channel == Channel::Evidence) return close(link, Parting::Left);
   Checker cause("Session::update");
   cause.refuse(ErrorCode::LimitExceeded, {},
                "the match's state has {} bytes; maxStateBytes allows {}", piece.segment.total,
@@ -52,23 +52,24 @@ void SessionCore::receive(Address from, Bytes bytes, Checker& check) {
     takeUpdate(*link, *update);
   } else if (const auto* piece = std::get_if<Piece>(&packet->body)) {
     takePiece(*link, *piece);
-  } else if (std::get<Goodbye>(packet->body).youAreRemoved && link->seat != kSpectator &&
-             (log[link->seat].live() || host_ == link)) {
-    Checker cause("Session::update");
-    cause.refuse(ErrorCode::InvalidState, {}, "player {} has removed this peer from the match",
-                 link->seat);
-    end(cause.error());
   } else {
-    link->agreed = false;  // it needs no answer
-    close(*link, false);
+    takeGoodbye(*link, std::get<Goodbye>(packet->body));
   }
 }
 
-// A player sends its own input, and relays that of one who is cut off.
-bool SessionCore::takesInputFrom(const Link& link, int seat) const {
-  return follows() || (seat == link.seat || (log[seat].frozen && !log.hasEnded(seat)));
+void SessionCore::takeGoodbye(Link& link, const Goodbye& goodbye) {
+  if (goodbye.youAreRemoved && link.seat != kSpectator &&
+      (log[link.seat].live() || host_ == &link)) {
+    Checker cause("Session::update");
+    cause.refuse(ErrorCode::InvalidState, {}, "player {} has removed this peer from the match",
+                 link.seat);
+    return end(cause.error());
+  }
+  link.agreed = false;  // it needs no answer
+  close(link, goodbye.youAreSilent ? Parting::Unheard : Parting::Left);
 }
 
+// A player sends its own input, and relays that of one who is cut off. A host sends whole rows.
 void SessionCore::takeUpdate(Link& link, const Update& update) {
   if (link.takeReport(update.report, now_, clock())) {
     link.wasHeard = true;
@@ -80,9 +81,11 @@ void SessionCore::takeUpdate(Link& link, const Update& update) {
   if (!isTrusted) return;
   link.takeHashes(update.firstHash, update.hashes);
   forEachRow(update.runs, layout(), [&](Seats seats, std::uint64_t frame, const RowBuffer& row) {
+    if (frame >= timeline.confirmed() + InputLog::kMostAhead) return;
+    if (follows()) return seats == layout().all() ? log.putRow(frame, row) : void();
     for (int seat = 0; seat < layout().players; ++seat) {
       if (!has(seats, seat) || frame != log[seat].count ||
-          frame >= timeline.confirmed() + InputLog::kMostAhead || !takesInputFrom(link, seat))
+          (seat != link.seat && (!log[seat].frozen || log.hasEnded(seat))))
         continue;
       log.append(seat, layout().entry(row, seat));
       mayBeWrong_ = true;

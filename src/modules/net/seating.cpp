@@ -20,15 +20,22 @@ Link* SessionCore::linkTo(int seat) {
   return found != links.end() ? &*found : nullptr;
 }
 
-void SessionCore::close(Link& link, bool removes) {
+void SessionCore::close(Link& link, Parting why) {
   constexpr int kCopies = 3;
   for (int copy = 0; link.agreed && copy < kCopies; ++copy)
-    send(link, {link.peerNonce, Goodbye{removes}});
-  const bool hadStarted = status != SessionStatus::Connecting || link.report.playing || removes;
-  if (link.seat != kSpectator && log[link.seat].taken && hadStarted && !follows())
+    send(link, {link.peerNonce, Goodbye{why == Parting::Removed, why == Parting::Silent}});
+  const bool hadStarted =
+      status != SessionStatus::Connecting || link.report.playing || why == Parting::Removed;
+  if (link.seat != kSpectator && log[link.seat].live() && hadStarted && !follows()) {
     log.freeze(link.seat);
-  if (host_ == &link) host_ = nullptr;
+    if (why == Parting::Unheard) unheardAt_ = now_;
+  }
+  if (host_ == &link) {
+    host_ = nullptr;
+    lostHost_ = why != Parting::Left;
+  }
   link = Link(link.address, link.seat);
+  link.parting = why;
 }
 
 void SessionCore::forget(const Link& link) {
@@ -37,14 +44,16 @@ void SessionCore::forget(const Link& link) {
 
 void SessionCore::dropSilentPeers() {
   for (Link& link : links) {
-    if (!link.agreed || link.silence < options.timeout) continue;
-    lostHost_ = lostHost_ || host_ == &link;
-    close(link, false);
+    if (link.agreed && link.silence >= options.timeout) close(link, Parting::Silent);
   }
   for (int seat = 0; status == SessionStatus::Playing && seat < layout().players; ++seat) {
-    const Link* link = linkTo(seat);
-    if (seat != options.self && log[seat].live() && (link == nullptr || !link->agreed))
+    Link* link = linkTo(seat);
+    if (seat == options.self || !log[seat].live()) continue;
+    if (link == nullptr || !link->agreed) {
       log.freeze(seat);
+    } else if (link->report.following && link->report.wantsState) {
+      close(*link, Parting::Left);  // the one who was admitted has gone, and this one must wait
+    }
   }
 }
 
@@ -66,8 +75,19 @@ void SessionCore::adoptDrops(double seconds) {
     Link* link = isAccused ? linkTo(seat) : nullptr;
     if (link != nullptr && (!link->connected || link->silence > kQuiet ||
                             accusedFor_[index] > kGraceForEachSeat * (layout().players + 2 - seat)))
-      close(*link, true);
+      close(*link, link->connected && !link->report.wantsState ? Parting::Removed : Parting::Left);
   }
+}
+
+// One player who cannot hear this peer may be the one at fault. If none is left, this peer was.
+void SessionCore::failIfDroppedByAll() {
+  if (status != SessionStatus::Playing || !unheardAt_ || now_ - *unheardAt_ > 2 * options.timeout ||
+      (log.gone() | seatBit(options.self)) != layout().all())
+    return;
+  Checker check("Session::update");
+  check.refuse(ErrorCode::InvalidState, {},
+               "the other players heard nothing from this peer for too long, and have dropped it");
+  end(check.error());
 }
 
 void SessionCore::endFrozenInput() {

@@ -39,14 +39,21 @@ void writeRun(const InputLog& log, const RowLayout& layout, Owed& owed, ByteWrit
   out.putAt(headerAt, run);
 }
 
-// A follower gets whole rows. A player gets this one's input, and that of any who is cut off.
+// A follower gets whole rows, up to `shared`. It takes them in any order, so the newest go first,
+// and do not wait for one that was lost. A player gets this one's input, and that of any who is cut
+// off.
 std::array<Owed, kMaxPlayers> owedTo(const Link& link, const InputLog& log, const RowLayout& layout,
-                                     int self) {
+                                     int self, std::uint64_t shared) {
+  constexpr std::uint64_t kNewestRows = 3;
   std::array<Owed, kMaxPlayers> owed{};
   const Report& report = link.report;
   const std::span counts = std::span(report.counts).first(static_cast<std::size_t>(layout.players));
-  if (report.youAreHost && !report.wantsState)
-    owed[0] = {layout.all(), std::ranges::min(counts), log.settled()};
+  if (const std::uint64_t first = std::ranges::min(counts);
+      report.youAreHost && !report.wantsState && first < shared) {
+    const std::uint64_t newest = shared - std::min(shared - first, kNewestRows);
+    owed[0] = {layout.all(), newest, shared};
+    owed[1] = {layout.all(), first, newest};
+  }
   if (report.following || link.seat == kSpectator || !log[link.seat].live()) return owed;
   for (int seat = 0; seat < layout.players; ++seat) {
     const auto index = static_cast<std::size_t>(seat);
@@ -74,8 +81,10 @@ void SessionCore::send(const Link& link, const Packet& packet) {
   transmit(link, out);
 }
 
-Update SessionCore::makeUpdate(Link& link, std::array<std::uint32_t, kMostHashesSent>& words) {
+// `words` is where its hashes are kept, and limits their number.
+Update SessionCore::makeUpdate(Link& link, std::span<std::uint32_t> words) {
   link.sendTimes[++link.sequence % link.sendTimes.size()] = now_;
+  if (!hasState_) link.lastWithoutState = link.sequence;
   Report report{.sequence = link.sequence,
                 .heard = link.report.sequence,
                 .playing = hasState_ && options.self != kSpectator && log[options.self].taken,
@@ -92,7 +101,8 @@ Update SessionCore::makeUpdate(Link& link, std::array<std::uint32_t, kMostHashes
   report.following = !report.playing && status != SessionStatus::Connecting;
   for (int seat = 0; seat < layout().players; ++seat) {
     const Link* other = linkTo(seat);
-    if (other != nullptr && other->connected) report.connected |= seatBit(seat);
+    if (other != nullptr && other->report.heard > other->lastWithoutState)
+      report.connected |= seatBit(seat);
     report.counts[static_cast<std::size_t>(seat)] = static_cast<std::uint32_t>(log[seat].count);
     report.froms[static_cast<std::size_t>(seat)] = static_cast<std::uint32_t>(log[seat].from);
   }
@@ -102,17 +112,18 @@ Update SessionCore::makeUpdate(Link& link, std::array<std::uint32_t, kMostHashes
   const std::uint64_t first =
       std::max({std::uint64_t{link.report.hashesTaken}, firstHash_,
                 endHash_ - std::min<std::uint64_t>(endHash_, hashes_.size())});
+  const std::uint64_t end = link.report.playing ? endHash_ : std::min(endHash_, sharedFrames() + 1);
   std::size_t count = 0;
-  for (; report.playing && wantsHashes && count < words.size() && first + count < endHash_; ++count)
+  for (; report.playing && wantsHashes && count < words.size() && first + count < end; ++count)
     words[count] = hashes_[(first + count) % hashes_.size()];
-  return {report, static_cast<std::uint32_t>(first), std::as_bytes(std::span(words).first(count))};
+  return {report, static_cast<std::uint32_t>(first), std::as_bytes(words.first(count))};
 }
 
 void SessionCore::sendUpdates(Link& link) {
   std::array<Owed, kMaxPlayers> owed{};
-  if (link.connected && hasState_) owed = owedTo(link, log, layout(), options.self);
-  if (link.report.youAreHost && owed[0].first < std::min(owed[0].end, log.oldest()))
-    return close(link, true);  // it has fallen too far behind
+  if (link.connected && hasState_) owed = owedTo(link, log, layout(), options.self, sharedFrames());
+  if (link.report.youAreHost && owed[1].first < std::min(owed[1].end, log.oldest()))
+    return close(link, Parting::Removed);  // it has fallen too far behind
   for (Owed& each : owed) each.first = std::max(each.first, log.oldest());
 
   const auto isOwed = [](const Owed& each) { return each.first < each.end; };
@@ -120,7 +131,8 @@ void SessionCore::sendUpdates(Link& link) {
        ++sent) {
     std::array<std::uint32_t, kMostHashesSent> words{};
     ByteWriter out(outgoing_);
-    writePacket({link.peerNonce, makeUpdate(link, words)}, layout().players, out);
+    const Update update = makeUpdate(link, std::span(words).first(sent == 0 ? words.size() : 0));
+    writePacket({link.peerNonce, update}, layout().players, out);
     for (Owed& each : owed) writeRun(log, layout(), each, out);
     transmit(link, out);
   }
@@ -130,6 +142,7 @@ void SessionCore::sendPieces(Link& link) {
   const double patience = 1.25 * link.roundTrip + 2 * kIdleInterval;
   auto allowed = static_cast<int>(kSegmentsPerSecond * std::min(link.sinceSent, 2 * kIdleInterval));
   for (const Channel channel : {Channel::State, Channel::Evidence}) {
+    if (channel == Channel::State && link.stateNeeds > sharedFrames()) continue;
     for (; allowed > 0; --allowed) {
       const std::optional<Segment> segment = link.outgoing(channel).nextDue(now_, patience);
       if (!segment) break;

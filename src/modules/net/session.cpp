@@ -109,8 +109,11 @@ Result<> AnySession::updateErased(double seconds, const InputReader& read) {
   return core_->failure ? Result<>(*core_->failure) : outcome;
 }
 
+// A packet may have ended the session, but the game hears of that from an update.
 SessionStatus AnySession::status() const {
-  return core_->wantsToLeave ? std::max(core_->status, SessionStatus::Leaving) : core_->status;
+  if (core_->hasToldOfEnd) return SessionStatus::Ended;
+  return core_->wantsToLeave ? SessionStatus::Leaving
+                             : std::min(core_->status, SessionStatus::Leaving);
 }
 
 float AnySession::alpha() const { return core_->alpha(); }
@@ -153,7 +156,7 @@ Result<> AnySession::addSpectator(Address address) {
 bool AnySession::remove(Address address) {
   detail::Link* link = core_->findLink(address);
   if (link == nullptr) return false;
-  core_->close(*link, core_->options.self != kSpectator);
+  core_->close(*link, core_->options.self != kSpectator ? Parting::Removed : Parting::Left);
   core_->forget(*link);
   return true;
 }
@@ -166,8 +169,8 @@ Result<> AnySession::setInputDelay(int frames) {
 
 PeerStatus AnySession::peer(Address address) const {
   const detail::Link* link = core_->findLink(address);
-  if (link == nullptr || !link->connected) return {};
-  return {true, link->roundTrip, link->silence, link->lead()};
+  if (link == nullptr) return {};
+  return {link->connected, link->parting, link->roundTrip, link->silence, link->lead()};
 }
 
 }  // namespace keel::net

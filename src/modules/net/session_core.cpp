@@ -38,6 +38,7 @@ void SessionCore::update(double seconds, const InputReader& read, Checker& check
   for (Link& link : links) link.passTime(seconds);
   dropSilentPeers();
   adoptDrops(seconds);
+  failIfDroppedByAll();
   if (status == SessionStatus::Connecting) startIfAllAreHere();
   if (follows()) chooseHost();
   if (follows() && !hasState_) takeState();
@@ -179,18 +180,22 @@ void SessionCore::finishLeaving() {
   if (suspected_) {
     if (!isDesyncExplained()) return;
     desync = suspected_;
+    const std::optional<Difference>& what = desync->difference;
+    const std::string how =
+        !what ? ""
+              : fmt::format(", step {}: {}{}{} is {} here and {} there", what->stepCount,
+                            what->object, what->field.empty() ? "" : ": ", what->field, what->first,
+                            what->second);
     Checker check("Session::update");
-    check.refuse(ErrorCode::InvalidState, {}, "this peer and player {} differ at frame {}{}{}",
-                 desync->player, desync->frame, desync->difference ? ": " : "",
-                 desync->difference ? toString(*desync->difference) : "");
+    check.refuse(ErrorCode::InvalidState, {}, "this peer and player {} differ at frame {}{}",
+                 desync->player, desync->frame, how);
     return end(check.error());
   }
   const auto lacksInput = [this](const Link& link) {
     if (!link.connected || options.self == kSpectator) return false;
     const std::uint64_t has = link.report.counts[static_cast<std::size_t>(options.self)];
-    return has < (link.report.playing      ? log[options.self].count
-                  : link.report.youAreHost ? log.settled()
-                                           : 0);
+    if (link.report.playing) return has < log[options.self].count;
+    return link.report.youAreHost && has < log.settled();
   };
   if (now_ - statusSince_ >= kLongestLeaving || std::ranges::none_of(links, lacksInput))
     end(std::nullopt);
@@ -199,7 +204,7 @@ void SessionCore::finishLeaving() {
 void SessionCore::end(std::optional<Error> cause) {
   if (std::exchange(status, SessionStatus::Ended) == SessionStatus::Ended) return;
   failure = std::move(cause);
-  for (Link& link : links) close(link, false);
+  for (Link& link : links) close(link, Parting::Left);
 }
 
 }  // namespace keel::net::detail

@@ -2,7 +2,7 @@
 //
 // Every player sends its own input to every other, again and again until that is acknowledged. A
 // spectator, or a player who has yet to be admitted, follows one player instead: its host sends it
-// a frame's state, and then every row that is final.
+// a frame's state, and then every row that all the players have.
 #pragma once
 
 #include <array>
@@ -34,7 +34,7 @@ class SessionCore {
   // seating.cpp: who is in the match.
   Link* findLink(Address address);
   Link* linkTo(int seat);
-  void close(Link& link, bool removes);
+  void close(Link& link, Parting why);
   void forget(const Link& link);
 
   TimelineCore& timeline;
@@ -78,6 +78,7 @@ class SessionCore {
   // seating.cpp
   void dropSilentPeers();
   void adoptDrops(double seconds);
+  void failIfDroppedByAll();
   void endFrozenInput();
   std::optional<int> chooseNewcomer();
 
@@ -86,6 +87,7 @@ class SessionCore {
   void offerState(Link& link);
   void takeState();
   bool isReadyToPlay() const;
+  std::uint64_t sharedFrames() const;
 
   // desyncs.cpp
   void compareHashes(Link& link);
@@ -95,15 +97,15 @@ class SessionCore {
 
   // receiving.cpp
   bool checkSuits(Link& link, const Packet& packet, Checker& check);
+  void takeGoodbye(Link& link, const Goodbye& goodbye);
   void takePiece(Link& link, const Piece& piece);
   void takeUpdate(Link& link, const Update& update);
-  bool takesInputFrom(const Link& link, int seat) const;
 
   // sending.cpp
   void sendAll();
   void sendUpdates(Link& link);
   void sendPieces(Link& link);
-  Update makeUpdate(Link& link, std::array<std::uint32_t, kMostHashesSent>& words);
+  Update makeUpdate(Link& link, std::span<std::uint32_t> words);
   void send(const Link& link, const Packet& packet);
   void transmit(const Link& link, ByteWriter& out);
 
@@ -117,7 +119,9 @@ class SessionCore {
   bool mayBeWrong_{};  // input has arrived since the guesses were last checked
 
   Link* host_{};
+  double hostSeenAt_{};
   bool hasState_{}, lostHost_{};
+  std::optional<double> unheardAt_;  // when a player last dropped this peer for its silence
   std::uint64_t admittingUntil_{};
   std::array<double, kMaxPlayers> accusedFor_{};  // how long others have had each seat as gone
 

@@ -40,7 +40,7 @@ const detail::SavedFrame* requireHeld(const detail::TimelineCore& core, std::uin
 }  // namespace
 
 Result<AnyTimeline> AnyTimeline::createErased(PhysicsWorld& world, detail::ErasedGame game,
-                                              TimelineOptions options) {
+                                              const TimelineOptions& options) {
   Checker check("Timeline::create");
   if (!world.capabilities().features.contains(Feature::ExactRestore)) {
     check.refuse(ErrorCode::Unsupported, {},

@@ -5,26 +5,32 @@
 
 namespace keel::net::detail {
 
-struct AnyMember {
-  template <class T>
-  operator T() const&;  // only ever named, in the count below
-};
+// Empty braces initialise one member each, even where that is a C array.
+#define KEEL_NET_4 \
+  {}, {}, {}, {}
+#define KEEL_NET_8 KEEL_NET_4, KEEL_NET_4
+#define KEEL_NET_TAKES(...) (requires { T{__VA_ARGS__}; } ? 1U : 0U)
+#define KEEL_NET_NEXT_4(...)                                               \
+  (KEEL_NET_TAKES(__VA_ARGS__, {}) + KEEL_NET_TAKES(__VA_ARGS__, {}, {}) + \
+   KEEL_NET_TAKES(__VA_ARGS__, {}, {}, {}) + KEEL_NET_TAKES(__VA_ARGS__, KEEL_NET_4))
 
 #ifdef __GNUC__
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 #endif
-template <class T, class... Members>
+template <class T>
 constexpr std::size_t memberCount() {
-  if constexpr (requires { T{Members{}..., AnyMember{}}; }) {
-    return memberCount<T, Members..., AnyMember>();
-  } else {
-    return sizeof...(Members);
-  }
+  return KEEL_NET_TAKES({}) + KEEL_NET_NEXT_4({}) + KEEL_NET_NEXT_4({}, KEEL_NET_4) +
+         KEEL_NET_NEXT_4({}, KEEL_NET_8) + KEEL_NET_NEXT_4({}, KEEL_NET_8, KEEL_NET_4);
 }
 #ifdef __GNUC__
 #pragma GCC diagnostic pop
 #endif
+
+#undef KEEL_NET_4
+#undef KEEL_NET_8
+#undef KEEL_NET_TAKES
+#undef KEEL_NET_NEXT_4
 
 #define KEEL_NET_MEMBERS(count, ...) \
   if constexpr (kCount == (count)) { \
@@ -37,7 +43,7 @@ template <class T, class F>
 void withMembers([[maybe_unused]] T& value, [[maybe_unused]] F&& visit) {
   constexpr std::size_t kCount = memberCount<T>();
   static_assert(kCount <= 16, "give a struct with over 16 members a `void describe(Archive&)`");
-  // An error below means that the struct has a base or a C array. Give it a `describe` too.
+  // An error below means that the struct has a base or a bit-field. Give it a `describe` too.
   // clang-format off
   KEEL_NET_MEMBERS(1, a)
   KEEL_NET_MEMBERS(2, a, b)
