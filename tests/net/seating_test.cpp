@@ -184,6 +184,29 @@ TEST_P(Seating, TwoJoinLateTogetherAndNobodyWaitsForThem) {
   expectAll("0123");
 }
 
+// It may be admitted, and then dropped, before it has heard of either.
+TEST_P(Seating, ANewcomerWhoIsCutOffAtAnyMomentEitherPlaysOrIsToldWhyNot) {
+  for (int cutAt = 30; cutAt < 70; cutAt += 4) {
+    SCOPED_TRACE(cutAt);
+    peers.clear();
+    int now = 0;
+    isCut = [&](net::Address from, net::Address to) {
+      return from + to != 1 && now >= cutAt && now < cutAt + 80;
+    };
+    for (const int seat : {0, 1, 2}) {
+      Peer& peer = connect(static_cast<net::Address>(seat),
+                           {.self = seat, .players = seats(3, seat == 2 ? 3 : 2), .timeout = 1});
+      ASSERT_TRUE(seat == 2 || peer.session->addPlayer(2, 2));
+    }
+    for (; now < 300; ++now) tick();
+    const std::uint64_t before = peers[2]->timeline->confirmedFrame();
+    tick(30);
+    const bool goesOn = peers[2]->timeline->confirmedFrame() > before;
+    EXPECT_EQ(goesOn, static_cast<bool>(peers[2]->outcome));
+    EXPECT_TRUE(peers[0]->outcome && peers[1]->outcome);
+  }
+}
+
 TEST_P(Seating, APlayerWhoCrashedComesBackToItsSeat) {
   connectWithShortTimeouts(3);
   tick(80);

@@ -48,11 +48,16 @@ void SessionCore::dropSilentPeers() {
   }
   for (int seat = 0; status == SessionStatus::Playing && seat < layout().players; ++seat) {
     Link* link = linkTo(seat);
-    if (seat == options.self || !log[seat].live()) continue;
-    if (link == nullptr || !link->agreed) {
+    if (seat == options.self) continue;
+    if (!log[seat].live()) {
+      // A newcomer may be dropped before it has learned that it was admitted.
+      if (link != nullptr && link->report.playing &&
+          link->report.froms[static_cast<std::size_t>(seat)] == log[seat].from)
+        close(*link, Parting::Removed);
+    } else if (link == nullptr || !link->agreed) {
       log.freeze(seat);
-    } else if (link->report.following && link->report.wantsState) {
-      close(*link, Parting::Left);  // the one who was admitted has gone, and this one must wait
+    } else if (link->report.following && (link->report.wantsState || log[seat].from == 0)) {
+      close(*link, Parting::Left);  // this is not the one who was admitted, and it must wait
     }
   }
 }

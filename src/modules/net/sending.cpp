@@ -122,8 +122,11 @@ Update SessionCore::makeUpdate(Link& link, std::span<std::uint32_t> words) {
 void SessionCore::sendUpdates(Link& link) {
   std::array<Owed, kMaxPlayers> owed{};
   if (link.connected && hasState_) owed = owedTo(link, log, layout(), options.self, sharedFrames());
-  if (link.report.youAreHost && owed[1].first < std::min(owed[1].end, log.oldest()))
-    return close(link, Parting::Removed);  // it has fallen too far behind
+  if (link.report.youAreHost && owed[1].first < std::min(owed[1].end, log.oldest())) {
+    // If the rows are only from before this peer joined, another host may have them.
+    const bool isFarBehind = owed[1].first + InputLog::kMostAhead < log.settled();
+    return close(link, isFarBehind ? Parting::Removed : Parting::Left);
+  }
   for (Owed& each : owed) each.first = std::max(each.first, log.oldest());
 
   const auto isOwed = [](const Owed& each) { return each.first < each.end; };
