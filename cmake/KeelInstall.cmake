@@ -126,5 +126,6 @@ install(FILES
   cmake/portable_box2d.h.in
   DESTINATION ${keel_package_dir})
 install(DIRECTORY include/keel TYPE INCLUDE FILES_MATCHING PATTERN "*.hpp")
-install(FILES schema/scene.schema.json DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/keel)
+install(FILES schema/scene.schema.json schema/script.schema.json
+  DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/keel)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/keel)

@@ -1,9 +1,10 @@
-// Finds where two runs that should have been identical first diverge.
+// Finds where two runs that should have been identical first diverge, or lists all that differs.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "keel/ids.hpp"
 #include "keel/result.hpp"
@@ -41,5 +42,26 @@ std::optional<Difference> firstDifference(const Snapshot& first, const Snapshot&
 /// otherwise as `ReplayPlayer::seek` does.
 [[nodiscard]] Result<std::optional<Difference>> firstDifference(ReplayPlayer& first,
                                                                 ReplayPlayer& second);
+
+struct DifferenceOptions {
+  /// Numbers that are no further apart than this count as the same. It applies to each coordinate
+  /// in the world's units, and to the angle between two rotations in radians. Whole numbers, such
+  /// as counts and masks, must always be equal.
+  std::optional<float> tolerance{};
+};
+
+/// Lists every difference between the descriptions, poses and velocities of two worlds. It pairs
+/// objects by name, and those with no name or a shared one by order and likeness. An object that is
+/// in only one is listed once, without its parts. User data is ignored.
+///
+/// If that finds nothing, there is no tolerance and every pair has the same id, it returns any
+/// `firstDifference`, which is then in working state such as contacts.
+std::vector<Difference> listDifferences(const Snapshot& first, const Snapshot& second,
+                                        const DifferenceOptions& options = {});
+
+/// Returns `listDifferences` of the first step that has any. It chooses steps, and fails, as
+/// `firstDifference` does.
+[[nodiscard]] Result<std::vector<Difference>> listDifferences(
+    ReplayPlayer& first, ReplayPlayer& second, const DifferenceOptions& options = {});
 
 }  // namespace keel

@@ -30,7 +30,8 @@ struct Configuration {
 };
 
 KEEL_TABLE(Configuration, KEEL_ROW(dimension), KEEL_ROW(units), KEEL_ROW(plane, .label = true),
-           KEEL_ROW(adapter), KEEL_ROW(adapterVersion), KEEL_ROW(options, .flat = true));
+           KEEL_ROW(adapter, .hidden = true), KEEL_ROW(adapterVersion, .hidden = true),
+           KEEL_ROW(options, .flat = true));
 
 Configuration configurationOf(const World& world);
 

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <vector>
 
 #include "keel/difference.hpp"
@@ -37,29 +38,38 @@ const Moment* differing(const std::vector<Moment>& timeline, const Moment& momen
   return differs ? &*found : nullptr;
 }
 
-Result<std::optional<Difference>> explain(ReplayPlayer& first, const Moment& inFirst,
-                                          ReplayPlayer& second, const Moment& inSecond) {
+using Differences = std::vector<Difference>;
+
+// How two worlds are compared, and whether their hashes must be the same too.
+struct Comparing {
+  std::function<Differences(const Snapshot&, const Snapshot&)> worlds;
+  bool hashes{};
+};
+
+Result<Differences> explain(ReplayPlayer& first, const Moment& inFirst, ReplayPlayer& second,
+                            const Moment& inSecond, const Comparing& compare) {
   const Result<Snapshot> a = detail::PlayerAccess::snapshotAt(first, inFirst.position);
   if (!a) return a.error();
   const Result<Snapshot> b = detail::PlayerAccess::snapshotAt(second, inSecond.position);
   if (!b) return b.error();
 
   // If the two snapshots agree here, the cause was in one of the machines and not in the writes.
-  Difference difference =
-      firstDifference(*a, *b).value_or(Difference{.object = "the recording",
-                                                  .field = "stateHash",
-                                                  .first = fmt::format("{:016x}", inFirst.hash),
-                                                  .second = fmt::format("{:016x}", inSecond.hash)});
-  difference.stepCount = inFirst.stepCount;
-  return std::optional(difference);
+  Differences found = compare.worlds(*a, *b);
+  if (found.empty() && compare.hashes && !firstDifference(*a, *b)) {
+    found.push_back({.object = "the recording",
+                     .field = "stateHash",
+                     .first = fmt::format("{:016x}", inFirst.hash),
+                     .second = fmt::format("{:016x}", inSecond.hash)});
+  }
+  for (Difference& each : found) each.stepCount = inFirst.stepCount;
+  return found;
 }
 
-}  // namespace
-
-Result<std::optional<Difference>> firstDifference(ReplayPlayer& first, ReplayPlayer& second) {
+Result<Differences> compareReplays(ReplayPlayer& first, ReplayPlayer& second,
+                                   const Comparing& compare) {
   if (first.replay().fromEarlierRelease() != second.replay().fromEarlierRelease()) {
     return Error{ErrorCode::Incompatible,
-                 "firstDifference: one replay is from an earlier release of Keel, so their hashes "
+                 "one replay is from an earlier release of Keel, so their hashes "
                  "cannot be compared"};
   }
   const Snapshot& startA = first.replay().start();
@@ -76,12 +86,17 @@ Result<std::optional<Difference>> firstDifference(ReplayPlayer& first, ReplayPla
   const bool rejoin = !a.empty() && !b.empty() && a.front().stepCount == b.front().stepCount &&
                       a.front().hash == b.front().hash;
   if (!rejoin && startA.stepCount() == startB.stepCount()) {
-    if (auto difference = firstDifference(startA, startB)) return difference;
+    if (Differences found = compare.worlds(startA, startB); !found.empty()) return found;
   }
 
+  Result<Differences> found = Differences{};
+  const auto finds = [&](const Moment* inA, const Moment* inB) {
+    if (inA != nullptr && inB != nullptr) found = explain(first, *inA, second, *inB, compare);
+    return !found || !found->empty();
+  };
   bool sharesAStep = false;
   for (const Moment& moment : a) {
-    if (const Moment* other = differing(b, moment)) return explain(first, moment, second, *other);
+    if (finds(&moment, differing(b, moment))) return found;
     sharesAStep =
         sharesAStep || std::ranges::binary_search(b, moment.stepCount, {}, &Moment::stepCount);
   }
@@ -90,19 +105,38 @@ Result<std::optional<Difference>> firstDifference(ReplayPlayer& first, ReplayPla
   // a last resort.
   const Moment beginA{startA.stepCount(), startA.stateHash()};
   const Moment beginB{startB.stepCount(), startB.stateHash()};
-  if (!sharesAStep) {
-    if (const Moment* inA = differing(a, beginB)) return explain(first, *inA, second, beginB);
-    if (const Moment* inB = differing(b, beginA)) return explain(first, beginA, second, *inB);
-  }
+  if (!sharesAStep &&
+      (finds(differing(a, beginB), &beginB) || finds(&beginA, differing(b, beginA))))
+    return found;
 
   const std::uint64_t lastA = a.empty() ? startA.stepCount() : a.back().stepCount;
   const std::uint64_t lastB = b.empty() ? startB.stepCount() : b.back().stepCount;
-  if (lastA == lastB) return std::optional<Difference>();
-  return std::optional(Difference{.stepCount = std::min(lastA, lastB),
-                                  .object = "the recording",
-                                  .field = "the last step",
-                                  .first = std::to_string(lastA),
-                                  .second = std::to_string(lastB)});
+  if (lastA == lastB) return found;
+  return Differences{{.stepCount = std::min(lastA, lastB),
+                      .object = "the recording",
+                      .field = "the last step",
+                      .first = std::to_string(lastA),
+                      .second = std::to_string(lastB)}};
+}
+
+}  // namespace
+
+Result<std::optional<Difference>> firstDifference(ReplayPlayer& first, ReplayPlayer& second) {
+  const auto worlds = [](const Snapshot& a, const Snapshot& b) {
+    const std::optional<Difference> difference = firstDifference(a, b);
+    return difference ? Differences{*difference} : Differences{};
+  };
+  const Result<Differences> found = compareReplays(first, second, {worlds, true});
+  if (!found) return found.error();
+  return found->empty() ? std::nullopt : std::optional(found->front());
+}
+
+Result<Differences> listDifferences(ReplayPlayer& first, ReplayPlayer& second,
+                                    const DifferenceOptions& options) {
+  const auto worlds = [&options](const Snapshot& a, const Snapshot& b) {
+    return listDifferences(a, b, options);
+  };
+  return compareReplays(first, second, {worlds, !options.tolerance});
 }
 
 }  // namespace keel

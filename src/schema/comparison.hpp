@@ -35,6 +35,13 @@ std::string valueText(const T& value) {
   }
 }
 
+/// Returns a label such as `body "crate" (#3)`.
+template <class Tag>
+std::string objectText(const char* kind, std::string_view name, Id<Tag> id) {
+  return name.empty() ? fmt::format("{} #{}", kind, serialOf(id))
+                      : fmt::format("{} \"{}\" (#{})", kind, name, serialOf(id));
+}
+
 /// Compares two values. Each method returns whether they are the same. When they are not, the path
 /// to the field is built in `Difference::field` on the way back out. Labels are not compared.
 class Comparison {

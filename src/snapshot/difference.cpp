@@ -35,7 +35,7 @@ class ImageComparison {
   bool sameObjects(K kind) {
     return sameById(a_.of(kind).objects, b_.of(kind).objects, [this](const auto& saved) {
       if constexpr (std::is_same_v<decltype(saved.id), BodyId>) difference_.body = saved.id;
-      std::string object = describe(K::kName, K::nameOf(saved), saved.id);
+      std::string object = objectText(K::kName, K::nameOf(saved), saved.id);
       if constexpr (requires { saved.body; }) object += " of " + this->blameBody(saved.body);
       return object;
     });
@@ -81,17 +81,11 @@ class ImageComparison {
     return true;
   }
 
-  template <class Tag>
-  static std::string describe(const char* kind, std::string_view name, Id<Tag> id) {
-    return name.empty() ? fmt::format("{} #{}", kind, serialOf(id))
-                        : fmt::format("{} \"{}\" (#{})", kind, name, serialOf(id));
-  }
-
   std::string blameBody(BodyId id) {
     difference_.body = id;
     const Vector<SavedBody>& bodies = a_.of(Bodies{}).objects;
     const auto body = std::ranges::find(bodies, id, &SavedBody::id);
-    return describe("body", body != bodies.end() ? body->name : "", id);
+    return objectText("body", body != bodies.end() ? body->name : "", id);
   }
 
   const Image& a_;

@@ -1,8 +1,8 @@
 # These run the built command through a POSIX shell.
 if(TARGET keel_cli AND UNIX)
-  target_sources(keel_tests PRIVATE cook_test.cpp run_test.cpp state_files_test.cpp)
+  target_sources(keel_tests PRIVATE checking_test.cpp cook_test.cpp run_test.cpp state_files_test.cpp)
   add_dependencies(keel_tests keel_cli)
-  set_source_files_properties(cook_test.cpp run_test.cpp state_files_test.cpp
+  set_source_files_properties(checking_test.cpp cook_test.cpp run_test.cpp state_files_test.cpp
     TARGET_DIRECTORY keel_tests PROPERTIES
     SKIP_PRECOMPILE_HEADERS ON
     COMPILE_DEFINITIONS

@@ -11,6 +11,7 @@
 #include "keel/box2d.hpp"
 #include "keel/io/gltf.hpp"
 #include "keel/io/scene_file.hpp"
+#include "keel/io/script.hpp"
 #include "keel/jolt.hpp"
 #include "keel/keel.hpp"
 #include "keel/replay.hpp"
@@ -102,6 +103,30 @@ bool fuzzScene(std::span<const std::byte> input) {
   return simulate(*scene);
 }
 
+// The level has the names of the example script, and one of each other thing that a script can
+// name.
+bool fuzzScript(std::span<const std::byte> input) {
+  static const Result<io::Scene> level =
+      io::parseScene(R"({"dimension": 3, "destroyBelowHeight": -1,
+    "shapes": [{"type": "box", "halfExtents": [1, 0.2, 1]}],
+    "bodies": [{"name": "deck", "position": [0, -0.2, 0], "colliders": [{"shape": 0}]},
+               {"name": "goal", "colliders": [{"shape": 0, "sensor": true}]},
+               {"name": "car", "type": "dynamic", "position": [4, -0.9, 0], "colliders": [{"shape": 0}]}],
+    "joints": [{"name": "h", "bodyA": "car", "kind": {"type": "hinge"}, "anchor": [4, 0, 0], "breakForce": 50},
+               {"name": "s", "bodyA": "car", "kind": {"type": "spherical"}, "anchor": [4, 0, 0], "breakForce": 50},
+               {"name": "t", "bodyA": "car", "kind": {"type": "target", "maxForce": 1}, "anchor": [4, 0, 0]}],
+    "vehicles": [{"chassis": "car", "wheels": [{"position": [1, 0, 0], "radius": 0.3}, {"position": [-1, 0, 0], "radius": 0.3}]}],
+    "characters": [{"name": "runner"}]})");
+  require(level, "the level can be read");
+  Result<PhysicsWorld> world = worldFor(level->options);
+  require(io::addScene(*world, *level), "the level can be built");
+  Result<io::Script> script = io::Script::parse(textOf(input), *world);
+  if (!script) return false;
+  while (world->stepCount() < 20 && script->beforeStep(*world, 2 * kDt) && world->step(2 * kDt))
+    script->afterStep(*world);
+  return !io::formatJUnit("", script->results(*world)).empty() && world->stepCount() > 0;
+}
+
 bool fuzzGltf(std::span<const std::byte> input) {
   const Result<io::Gltf> gltf = io::parseGltf(textOf(input), {}, {.maxElements = 100'000});
   return gltf && simulate(gltf->scene);
@@ -131,7 +156,8 @@ Target findTarget(std::string_view name) {
   const std::map<std::string_view, Target> targets{
       {"snapshot", fuzzSnapshot},   {"replay", fuzzReplay}, {"scene", fuzzScene},
       {"shape", fuzzShape},         {"gltf", fuzzGltf},     {"delta", fuzzDelta},
-      {"character", fuzzCharacter}, {"match", fuzzMatch},   {"packet", fuzzPackets}};
+      {"character", fuzzCharacter}, {"match", fuzzMatch},   {"packet", fuzzPackets},
+      {"script", fuzzScript}};
   return targets.contains(name) ? targets.at(name) : nullptr;
 }
 

@@ -26,6 +26,7 @@ TEST(FuzzTargets, SimulateSoundFiles) {
   EXPECT_TRUE(feed("scene", contentsOf(kRoot / "tests/formats/v1_2d.json")));
   EXPECT_TRUE(feed("gltf", contentsOf(kRoot / "examples/scenes/playground_3d.gltf")));
   EXPECT_TRUE(feed("shape", contentsOf(kRoot / "tests/formats/v2_2d.keelshape")));
+  EXPECT_TRUE(feed("script", contentsOf(kRoot / "examples/scripts/course_3d.json")));
   EXPECT_FALSE(feed("scene", "{"));
 }
 

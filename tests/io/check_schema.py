@@ -1,6 +1,7 @@
-"""Checks that the schema and the reader accept the same files: check_schema.py KEEL SCHEMA SCENE...
+"""Checks that the schema and the reader accept the same files: check_schema.py KEEL SCHEMA FILE...
 
-Each scene must pass both. Then each place in it is spoiled in turn, and the two must agree on it.
+Each scene or script must pass both. Then each place in it is spoiled in turn, and the two must agree
+on it. A script is read for the example scene of its name.
 """
 
 import json
@@ -8,11 +9,14 @@ import re
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 import jsonschema
 
-# What the schema leaves to the reader: names, and the short forms that only 2D has.
-BEYOND_SCHEMA = re.compile(r"has that name|own name|it must be (\[x, y, z\]|a quaternion|3 rows)")
+# What the schema leaves to the reader: names, the short forms that only 2D has, and a script's ranges.
+BEYOND_SCHEMA = re.compile(r"has that name|own name|it must be (\[x, y, z\]|a quaternion|3 rows)"
+                           r"|it must be (0 or more|no less than)")
+KINDS = ("shape", "kind", "law", "actions[]", "expect[]")
 
 
 def load(path):
@@ -22,13 +26,12 @@ def load(path):
     return json.loads(text)
 
 
-def reader_fault(keel, scene):
+def reader_fault(command, scene):
     """Why it is not read, or None. The world's own refusals, which give no line, do not count."""
     with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
         json.dump(scene, file)
         file.flush()
-        run = subprocess.run([keel, "run", file.name, "--steps", "0"], capture_output=True, text=True,
-                             check=False)
+        run = subprocess.run([*command, file.name], capture_output=True, text=True, check=False)
     return run.stderr if ": line 1: " in run.stderr else None
 
 
@@ -44,7 +47,7 @@ def spoilt(value, path, seen):
             others.extend({k: v for k, v in value.items() if k != key} for key in value)
         yield from ((f"{path} = {str(other)[:80]}", other) for other in others)
     if isinstance(value, dict):
-        kind = value.get("type", "") if path.endswith(("shape", "kind", "law")) else ""
+        kind = value.get("type", "") if path.endswith(KINDS) else ""
         for key, inner in value.items():
             for what, other in spoilt(inner, f"{path}{kind}.{key}", seen):
                 yield what, {**value, key: other}
@@ -62,12 +65,15 @@ def main(keel, schema_path, *scenes):
     for path in scenes:
         scene = load(path)
         validator.validate(scene)
+        command = [keel, "run", "--steps", "0"]
+        if "script" in schema["title"]:
+            command += [Path(path).parent.parent / "scenes" / Path(path).name, "--input"]
         for what, changed in spoilt(scene, "", seen):
             # Each list is read alone, so the ones that were not changed would only cost time.
             if isinstance(changed, dict):
                 changed = {k: v for k, v in changed.items()
                            if v is not scene.get(k) or not isinstance(v, list)}
-            fault = reader_fault(keel, changed)
+            fault = reader_fault(command, changed)
             valid = validator.is_valid(changed)
             compared += 1
             if valid != (fault is None) and not (valid and BEYOND_SCHEMA.search(fault)):

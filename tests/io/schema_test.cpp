@@ -1,5 +1,5 @@
-// schema/scene.schema.json is what the field tables say. This makes it from
-// them; check_schema.py checks it against the reader from outside.
+// The JSON Schemas are what the field tables say. This makes them from those; check_schema.py
+// checks them against the readers from outside.
 #include <gtest/gtest.h>
 
 #include <fstream>
@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "modules/io/scene_format.hpp"
+#include "modules/io/script/format.hpp"
 
 namespace keel::io::detail {
 namespace {
@@ -93,6 +94,16 @@ Json leafOf(const JointKind& /*kind*/, const RowInfo& /*row*/) {
   return alternativesOf<JointKind>();
 }
 Json leafOf(const FieldLaw& /*law*/, const RowInfo& /*row*/) { return alternativesOf<FieldLaw>(); }
+Json leafOf(const script::Action& /*action*/, const RowInfo& /*row*/) {
+  return alternativesOf<script::Action>();
+}
+Json leafOf(const script::Expectation& /*expectation*/, const RowInfo& /*row*/) {
+  return alternativesOf<script::Expectation>();
+}
+template <script::Role Is>
+Json leafOf(const script::Named<Is>& /*object*/, const RowInfo& /*row*/) {
+  return ofType("string");
+}
 Json leafOf(const JointAxis& /*axis*/, const RowInfo& /*row*/) { return reference("jointAxis"); }
 
 Json leafOf(float /*number*/, const RowInfo& row) {
@@ -128,20 +139,26 @@ Json schemaOf(const T& value, const RowInfo& row) {
   }
 }
 
-Json wholeSchema() {
-  Json schema{{"$schema", "https://json-schema.org/draft/2020-12/schema"}, {"title", "Keel scene"}};
-  schema.update(objectOf(SceneFile{}));
+template <class File>
+Json schemaOfFile(const char* title) {
+  Json schema{{"$schema", "https://json-schema.org/draft/2020-12/schema"}, {"title", title}};
+  schema.update(objectOf(File{}));
   schema["properties"]["version"] = {
       {"type", "integer"}, {"minimum", 1}, {"maximum", kFormatVersion}};
-  schema["properties"]["shapes"]["items"] = reference("shape");
   schema["$defs"] = {
       {"vector", arrayOf(ofType("number"), 2, 3)},
       {"rotation", anyOf({ofType("number"), arrayOf(ofType("number"), 4, 4)})},
       {"bits", anyOf({wholeUpTo(UINT64_MAX),
                       {{"type", "string"}, {"pattern", "^([0-9]+|0[xX][0-9a-fA-F]+)$"}}})},
-      {"unbounded", anyOf({ofType("number"), oneOfWords(std::array{"infinity", "-infinity"})})},
-      {"jointAxis", objectOf(JointAxis{})},
-      {"shape", alternativesOf<Shape>()}};
+      {"unbounded", anyOf({ofType("number"), oneOfWords(std::array{"infinity", "-infinity"})})}};
+  return schema;
+}
+
+Json sceneSchema() {
+  Json schema = schemaOfFile<SceneFile>("Keel scene");
+  schema["properties"]["shapes"]["items"] = reference("shape");
+  schema["$defs"]["jointAxis"] = objectOf(JointAxis{});
+  schema["$defs"]["shape"] = alternativesOf<Shape>();
   schema["$defs"]["shape"]["anyOf"].push_back(objectOf(ShapeInFile{}));
   return schema;
 }
@@ -161,12 +178,18 @@ std::string laidOut(const Json& value, const std::string& indent = "") {
   return flat.front() + text + "\n" + indent + flat.back();
 }
 
-TEST(SceneSchema, IsWhatTheReaderReads) {
-  const std::string expected = laidOut(wholeSchema()) + "\n";
-  std::ifstream shipped(KEEL_SCHEMA);
+void expectShipped(const Json& schema, const std::string& file) {
+  const std::string expected = laidOut(schema) + "\n";
+  std::ifstream shipped(file);
   if (std::string(std::istreambuf_iterator<char>(shipped), {}) == expected) return;
-  std::ofstream(KEEL_SCHEMA ".new") << expected;
-  FAIL() << "the format has changed; move " KEEL_SCHEMA ".new over the schema";
+  std::ofstream(file + ".new") << expected;
+  FAIL() << "the format has changed; move " << file << ".new over the schema";
+}
+
+TEST(Schemas, AreWhatTheReadersRead) {
+  expectShipped(sceneSchema(), KEEL_SCHEMAS "/scene.schema.json");
+  expectShipped(schemaOfFile<script::ScriptFile>("Keel script"),
+                KEEL_SCHEMAS "/script.schema.json");
 }
 
 }  // namespace

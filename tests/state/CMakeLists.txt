@@ -1,6 +1,7 @@
 target_sources(keel_tests PRIVATE
   checksum_test.cpp
   delta_test.cpp
+  difference_list_test.cpp
   difference_test.cpp
   restore_test.cpp
   snapshot_bytes_test.cpp

@@ -35,10 +35,11 @@ KEEL_TABLE(SavedBody, KEEL_ROW(id, .required = true), KEEL_ROW(name, .label = tr
            KEEL_ROW(position), KEEL_ROW(rotation),
            KEEL_ROW(linearVelocity, .unit = Unit::Length, .range = kSavedSpeed),
            KEEL_ROW(angularVelocity, .range = kSavedSpeed, .form = VectorForm::Angular),
-           KEEL_ROW(siPosition, .range = kSavedPosition),
-           KEEL_ROW(siLinearVelocity, .range = kSavedSpeed), KEEL_ROW(sleeping),
-           KEEL_ROW(reportedSleeping), KEEL_ROW(settings, .flat = true, .checkedApart = true),
-           KEEL_ROW(massProperties, .checkedApart = true), KEEL_ROW(ignoredBodies),
+           KEEL_ROW(siPosition, .range = kSavedPosition, .hidden = true),
+           KEEL_ROW(siLinearVelocity, .range = kSavedSpeed, .hidden = true), KEEL_ROW(sleeping),
+           KEEL_ROW(reportedSleeping, .hidden = true),
+           KEEL_ROW(settings, .flat = true, .checkedApart = true),
+           KEEL_ROW(massProperties, .checkedApart = true, .hidden = true), KEEL_ROW(ignoredBodies),
            KEEL_ROW(userData, .label = true));
 
 template <>

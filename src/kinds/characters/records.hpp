@@ -105,9 +105,9 @@ struct CharacterRecord : Gait {
   Bearing bearing{};
 };
 KEEL_TABLE(CharacterRecord, KEEL_ROW(id, .required = true), KEEL_ROW(body),
-           KEEL_ROW(spec, .required = true, .flat = true), KEEL_ROW(groundState),
-           KEEL_ROW(momentum, .since = 2), KEEL_ROW(parting, .since = 2),
-           KEEL_ROW(bearing, .since = 2));
+           KEEL_ROW(spec, .required = true, .flat = true), KEEL_ROW(groundState, .hidden = true),
+           KEEL_ROW(momentum, .since = 2, .hidden = true),
+           KEEL_ROW(parting, .since = 2, .hidden = true), KEEL_ROW(bearing, .since = 2));
 
 /// The moves that a character has made since the last step.
 struct TickMove {

@@ -25,7 +25,7 @@ struct FieldRecord {
   std::uint64_t editedFor{};  ///< The first step to see `desc`, counted from 1.
 };
 KEEL_TABLE(FieldRecord, KEEL_ROW(id, .required = true),
-           KEEL_ROW(desc, .required = true, .flat = true), KEEL_ROW(editedFor));
+           KEEL_ROW(desc, .required = true, .flat = true), KEEL_ROW(editedFor, .hidden = true));
 
 struct Fields : Kind<FieldRecord> {
   static constexpr const char *kName = "field", *kPlural = "fields";

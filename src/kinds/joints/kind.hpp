@@ -22,10 +22,10 @@ KEEL_TABLE(JointReaction, KEEL_ROW(force, .range = within(kMostReaction)),
            KEEL_ROW(torque, .range = within(kMostReaction), .form = VectorForm::Angular));
 KEEL_TABLE(JointRecord, KEEL_ROW(id, .required = true),
            KEEL_ROW(spec, .required = true, .flat = true),
-           KEEL_ROW(nearAngle, .range = within(1e12F)), KEEL_ROW(nearLimit),
-           KEEL_ROW(reaction, .since = 2),
-           KEEL_ROW(strainSeconds, .since = 2, .range = nonNegative(1)),
-           KEEL_ROW(slip, .since = 2, .range = within(kPi)));
+           KEEL_ROW(nearAngle, .range = within(1e12F), .hidden = true),
+           KEEL_ROW(nearLimit, .hidden = true), KEEL_ROW(reaction, .since = 2, .hidden = true),
+           KEEL_ROW(strainSeconds, .since = 2, .range = nonNegative(1), .hidden = true),
+           KEEL_ROW(slip, .since = 2, .range = within(kPi), .hidden = true));
 
 struct SavedBreaks {
   Vector<SerialSet::Word> brokenJoints{};

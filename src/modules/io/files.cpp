@@ -142,4 +142,10 @@ Result<> Replacement::commit() {
   return status();
 }
 
+Result<> replaceFile(const std::filesystem::path& file, std::span<const std::byte> bytes) {
+  Replacement replacement(file);
+  replacement.append(bytes);
+  return replacement.commit();
+}
+
 }  // namespace keel::io::detail

@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "keel/result.hpp"
 
@@ -74,5 +75,11 @@ class Replacement {
   bool keep_{};
   std::optional<Error> failure_;
 };
+
+/// Replaces a file atomically, in one piece.
+Result<> replaceFile(const std::filesystem::path& file, std::span<const std::byte> bytes);
+inline Result<> replaceFile(const std::filesystem::path& file, std::string_view text) {
+  return replaceFile(file, std::as_bytes(std::span(text)));
+}
 
 }  // namespace keel::io::detail

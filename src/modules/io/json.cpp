@@ -74,8 +74,8 @@ std::string hintFor(std::string_view reason, std::string_view text, std::size_t 
 
 class Builder final : public nlohmann::json_sax<Json> {
  public:
-  Builder(std::string_view text, const ReadOptions& options)
-      : options_(options), lastRead_(text.data()) {
+  Builder(std::string_view text, const ReadOptions& options, const char* what)
+      : options_(options), what_(what), lastRead_(text.data()) {
     document_.text = text;
   }
 
@@ -172,9 +172,10 @@ class Builder final : public nlohmann::json_sax<Json> {
     return true;
   }
 
-  bool within(std::size_t number, std::size_t limit, std::string_view what) {
-    return number <= limit || fail(ErrorCode::LimitExceeded,
-                                   fmt::format("the scene passes the limit of {} {}", limit, what));
+  bool within(std::size_t number, std::size_t limit, std::string_view things) {
+    return number <= limit ||
+           fail(ErrorCode::LimitExceeded,
+                fmt::format("the {} passes the limit of {} {}", what_, limit, things));
   }
 
   bool fail(ErrorCode code, std::string_view reason) {
@@ -183,6 +184,7 @@ class Builder final : public nlohmann::json_sax<Json> {
   }
 
   ReadOptions options_;
+  const char* what_;
   const char* lastRead_;
   JsonDocument document_;
   std::vector<std::size_t> open_;
@@ -231,12 +233,12 @@ std::string JsonDocument::describe(const JsonValue& value) const {
   return "null";
 }
 
-std::size_t JsonDocument::lineAt(std::size_t offset) const {
-  std::size_t line = 1;
-  for (std::size_t at = 0; at < offset; ++at) {
-    if (text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n')) ++line;
+std::size_t JsonDocument::linesBetween(std::size_t from, std::size_t to) const {
+  std::size_t lines = 0;
+  for (std::size_t at = from; at < to; ++at) {
+    if (text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n')) ++lines;
   }
-  return line;
+  return lines;
 }
 
 const JsonValue* JsonDocument::find(const JsonValue& object, std::string_view key) const {
@@ -246,15 +248,17 @@ const JsonValue* JsonDocument::find(const JsonValue& object, std::string_view ke
   return nullptr;
 }
 
-Result<JsonDocument> parseJson(std::string_view text, const ReadOptions& options) {
-  if (text.size() > options.maxBytes) return tooLarge("scene", options.maxBytes);
+Result<JsonDocument> parseJson(std::string_view text, const ReadOptions& options,
+                               const char* what) {
+  if (text.size() > options.maxBytes) return tooLarge(what, options.maxBytes);
 
   // The parser would take a zero byte for the end, and drop what follows it.
   if (text.find('\0') != std::string_view::npos) {
-    return Error{ErrorCode::InvalidArgument,
-                 "the scene holds a zero byte; it must be JSON text, saved as UTF-8"};
+    return Error{
+        ErrorCode::InvalidArgument,
+        fmt::format("the {} holds a zero byte; it must be JSON text, saved as UTF-8", what)};
   }
-  return Builder(text, options).build();
+  return Builder(text, options, what).build();
 }
 
 std::string jsonString(std::string_view text) {

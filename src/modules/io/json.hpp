@@ -73,7 +73,8 @@ struct JsonDocument {
 
   /// Returns the line number, counted from 1. This scans the text from its start, so use it for
   /// errors only.
-  std::size_t lineAt(std::size_t offset) const;
+  std::size_t lineAt(std::size_t offset) const { return 1 + linesBetween(0, offset); }
+  std::size_t linesBetween(std::size_t from, std::size_t to) const;
 
   /// Returns a path such as "nodes[1].mesh", or an empty one for the root. This searches, so use it
   /// for errors only.
@@ -87,8 +88,8 @@ struct JsonDocument {
 };
 
 /// Parses JSON, and accepts comments and a byte-order mark. The document refers to `text`. The
-/// options must have come from `limitsFor`.
-Result<JsonDocument> parseJson(std::string_view text, const ReadOptions& options);
+/// options must have a number for every limit. `what` is the kind of file, for messages.
+Result<JsonDocument> parseJson(std::string_view text, const ReadOptions& options, const char* what);
 
 /// Encodes text as a JSON string, in which no control character or broken UTF-8 survives.
 std::string jsonString(std::string_view text);

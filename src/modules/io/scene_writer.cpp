@@ -278,9 +278,7 @@ Result<std::string> formatScene(const Scene& scene) { return detail::formatIn({}
 Result<> writeScene(const Path& file, const Scene& scene) {
   const Result<std::string> text = detail::formatIn(detail::folderOf(file.get()), scene);
   if (!text) return detail::inFile(file.get(), text.error());
-  detail::Replacement replacement(file.get());
-  replacement.append(std::as_bytes(std::span(*text)));
-  return replacement.commit();
+  return detail::replaceFile(file.get(), *text);
 }
 
 }  // namespace keel::io

@@ -11,9 +11,7 @@ namespace keel::io {
 Result<> writeShape(const Path& file, const PhysicsWorld& world, const Shape& shape) {
   const Result<std::vector<std::byte>> bytes = world.saveShape(shape);
   if (!bytes) return detail::inFile(file.get(), bytes.error());
-  detail::Replacement replacement(file.get());
-  replacement.append(*bytes);
-  return replacement.commit();
+  return detail::replaceFile(file.get(), *bytes);
 }
 
 Result<Shape> readShape(const Path& file) {

@@ -49,9 +49,7 @@ Result<> writeSnapshot(const Path& file, const Snapshot& snapshot) {
   const std::vector<std::byte> bytes = snapshot.toBytes();
   if (bytes.size() > Snapshot::kMaxBytes)
     return detail::inFile(file.get(), detail::tooLarge("snapshot", Snapshot::kMaxBytes));
-  detail::Replacement replacement(file.get());
-  replacement.append(bytes);
-  return replacement.commit();
+  return detail::replaceFile(file.get(), bytes);
 }
 
 Result<Snapshot> readSnapshot(const Path& file) {

@@ -5,34 +5,17 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
-#include <nlohmann/json.hpp>
 
 #include "keel/world.hpp"
 #include "math/up.hpp"
 #include "modules/io/files.hpp"
-#include "modules/io/json.hpp"
+#include "modules/io/wording.hpp"
 
 namespace keel::io {
 namespace {
 
 constexpr float kPageSize = 1200;
 constexpr float kPageMargin = 30;
-
-// XML can hold neither bytes that are not UTF-8, nor most control characters, nor U+FFFE and
-// U+FFFF.
-std::string xmlText(std::string_view raw) {
-  const auto valid = nlohmann::json::parse(detail::jsonString(raw)).get<std::string>();
-  std::string text;
-  for (const char letter : valid) {
-    if (letter == '<' || letter == '>' || letter == '&') {
-      text += fmt::format("&#{};", static_cast<int>(letter));
-    } else {
-      text += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
-    }
-    if (text.ends_with("\xEF\xBF\xBE") || text.ends_with("\xEF\xBF\xBF")) text.back() = '\xBD';
-  }
-  return text;
-}
 
 // Projects world space onto the page, whose Y runs down.
 class Page {
@@ -82,7 +65,7 @@ std::string pathsOf(const PhysicsWorld& world, std::span<const DebugLine> lines,
       page.add(svg, 'L', at.emplace(lines.front().to));
     }
     const std::string_view name = first.body ? world.body(first.body).name() : "";
-    svg += name.empty() ? "\"/>\n" : "\"><title>" + xmlText(name) + "</title></path>\n";
+    svg += name.empty() ? "\"/>\n" : "\"><title>" + detail::xmlText(name) + "</title></path>\n";
   }
   return svg;
 }
@@ -138,10 +121,7 @@ std::string formatSvg(const PhysicsWorld& world, const Trails& trails,
 
 Result<> writeSvg(const Path& file, const PhysicsWorld& world, const Trails& trails,
                   const DebugDrawOptions& options) {
-  const std::string svg = formatSvg(world, trails, options);
-  detail::Replacement replacement(file.get());
-  replacement.append(std::as_bytes(std::span(svg)));
-  return replacement.commit();
+  return detail::replaceFile(file.get(), formatSvg(world, trails, options));
 }
 
 }  // namespace keel::io

@@ -1,7 +1,10 @@
 #include "modules/io/wording.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstddef>
+#include <nlohmann/json.hpp>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -73,6 +76,22 @@ std::string listOf(std::span<const std::string_view> choices) {
     list += quote(choices[at]);
   }
   return list;
+}
+
+// XML can hold neither bytes that are not UTF-8, nor most control characters, nor U+FFFE and
+// U+FFFF.
+std::string xmlText(std::string_view raw) {
+  const auto valid = nlohmann::json::parse(jsonString(raw)).get<std::string>();
+  std::string text;
+  for (const char letter : valid) {
+    if (letter == '<' || letter == '>' || letter == '&' || letter == '"') {
+      text += fmt::format("&#{};", static_cast<int>(letter));
+    } else {
+      text += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+    }
+    if (text.ends_with("\xEF\xBF\xBE") || text.ends_with("\xEF\xBF\xBF")) text.back() = '\xBD';
+  }
+  return text;
 }
 
 }  // namespace keel::io::detail

@@ -26,4 +26,7 @@ std::string_view nearest(std::string_view text, std::span<const std::string_view
 /// Formats a list such as `"a", "b" or "c"`.
 std::string listOf(std::span<const std::string_view> choices);
 
+/// Escapes text for an XML element or attribute.
+std::string xmlText(std::string_view raw);
+
 }  // namespace keel::io::detail

@@ -8,7 +8,8 @@ target_include_directories(keel_cli_parts PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(keel_cli_parts PUBLIC keel::io)
 keel_link(keel_cli_parts PUBLIC fmt)
 
-add_executable(keel_cli cook.cpp main.cpp outputs.cpp playing.cpp report.cpp run.cpp tally.cpp)
+add_executable(keel_cli cook.cpp diff.cpp event_list.cpp main.cpp outputs.cpp playing.cpp report.cpp
+  report_json.cpp run.cpp tally.cpp)
 keel_configure_target(keel_cli)
 set_target_properties(keel_cli PROPERTIES OUTPUT_NAME keel)
 target_link_libraries(keel_cli PRIVATE keel_cli_parts)

@@ -92,21 +92,10 @@ Result<> storeAll(const std::vector<MeshJob>& jobs, const PhysicsWorld& world,
   return {};
 }
 
-Result<PhysicsWorld> worldWith(const io::Scene& scene, std::string_view solverName) {
-  Result<SolverChoice> solver = chooseSolver(solverName, scene);
-  if (!solver) return solver.error();
-  WorldOptions options = scene.options;
-  options.onDiagnostic = [](const Diagnostic& /*diagnostic*/) {};
-  Result<PhysicsWorld> world = PhysicsWorld::create(std::move(solver->adapter), options);
-  if (!world) return world;
-  if (const Result<io::SceneIds> ids = io::addScene(*world, scene); !ids) return ids.error();
-  return world;
-}
-
 }  // namespace
 
 Exit cook(const CookOptions& options) {
-  if (const Result<> fits = checkOutputs({"FILE", options.file}, {{"--output", options.output}});
+  if (const Result<> fits = checkOutputs({{"FILE", options.file}}, {{"--output", options.output}});
       !fits)
     return refuse(fits.error());
   if (io::isGltfFile(options.output))
@@ -123,8 +112,8 @@ Exit cook(const CookOptions& options) {
   const std::vector<MeshJob> concave = meshesOn(scene, true);
   if (const Result<> cut = decomposeAll(concave, decomposing); !cut)
     return refuse(inFile(options.file, cut.error()));
-  const Result<PhysicsWorld> world = worldWith(scene, options.solver);
-  if (!world) return refuse(inFile(options.file, world.error()));
+  const Result<PhysicsWorld> world = buildQuietly(scene, options.solver, options.file);
+  if (!world) return refuse(world.error());
 
   std::vector<MeshJob> large = meshesOn(scene, false);
   std::erase_if(large, [](const MeshJob& job) { return job.triangles() < kLeastStoredTriangles; });

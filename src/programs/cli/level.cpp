@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "keel/io/scene_file.hpp"
+#include "programs/cli/console.hpp"
 
 namespace keel::cli {
 
@@ -32,6 +33,23 @@ Result<Level> readLevel(const io::Path& file, const io::GltfOptions& gltf) {
         fmt::format("{}: and {} more warnings", file.text(), read->warnings.size() - kMaxWarnings));
   }
   return level;
+}
+
+Result<PhysicsWorld> buildLevel(const io::Scene& scene, std::string_view solver,
+                                const WorldOptions& options, const std::string& file) {
+  Result<SolverChoice> choice = chooseSolver(solver, scene);
+  if (!choice) return choice.error();
+  Result<PhysicsWorld> world = PhysicsWorld::create(std::move(choice->adapter), options);
+  if (!world) return inFile(file, world.error());
+  const Result<io::SceneIds> ids = io::addScene(*world, scene);
+  return ids ? std::move(world) : inFile(file, ids.error());
+}
+
+Result<PhysicsWorld> buildQuietly(const io::Scene& scene, std::string_view solver,
+                                  const std::string& file) {
+  WorldOptions options = scene.options;
+  options.onDiagnostic = [](const Diagnostic& /*diagnostic*/) {};
+  return buildLevel(scene, solver, options, file);
 }
 
 }  // namespace keel::cli

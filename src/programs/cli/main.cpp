@@ -9,6 +9,7 @@
 #include "programs/cli/arguments.hpp"
 #include "programs/cli/console.hpp"
 #include "programs/cli/cook.hpp"
+#include "programs/cli/diff.hpp"
 #include "programs/cli/gltf_flags.hpp"
 #include "programs/cli/opening.hpp"
 #include "programs/cli/playing.hpp"
@@ -52,17 +53,23 @@ void addSimulationOptions(CLI::App& command, Options& options) {
       ->transform(wholeNumber(1, std::numeric_limits<int>::max()))
       ->type_name("N");
   addFile(command, "--save", options.save, "Write a snapshot of where it ends");
-  command.add_flag("--json", options.json, "Print every body as JSON instead of a summary");
+  CLI::Option* json =
+      command.add_flag("--json", options.json, "Print every body as JSON instead of a summary");
+  command.add_flag("--events", options.events, "List every event in the JSON")->needs(json);
 }
 
 void addRunCommand(CLI::App& app, RunOptions& options) {
   CLI::App* command = app.add_subcommand("run", "Simulate a scene file and print where it ends");
   command->add_option("FILE", options.file, "A JSON scene, or a .gltf or .glb file")->type_name("");
-  command->add_option("--steps", options.steps, "How many steps to take (default: 600)")
+  command
+      ->add_option("--steps", options.steps,
+                   "How many steps to take (default: the script's, or 600)")
       ->transform(wholeNumber(0, std::numeric_limits<std::int64_t>::max()))
       ->type_name("N");
   command->add_option("--dt", options.dt, "The seconds in a step (default: 1/60)")->type_name("S");
   addSimulationOptions(*command, options);
+  addFile(*command, "--input", options.input, "Play a script, and check what it expects");
+  addFile(*command, "--junit", options.junit, "Write the checks' results as JUnit XML");
   addFile(*command, "--record", options.record, "Write a replay of the run");
   addFile(*command, "--svg", options.svg, "Draw where it ends, with trails");
   CLI::Option* load = addFile(*command, "--load", options.load, "Go on from a snapshot");
@@ -81,10 +88,16 @@ void addReplayCommand(CLI::App& app, PlayOptions& options) {
 }
 
 void addDiffCommand(CLI::App& app, DiffOptions& options) {
-  CLI::App* command = app.add_subcommand("diff", "Name the first step, body and field that differ");
-  command->add_option("A", options.first, "A snapshot or a replay")->required()->type_name("");
+  CLI::App* command = app.add_subcommand("diff", "List the objects and fields that differ");
+  command->add_option("A", options.first, "A snapshot, a replay or a scene")
+      ->required()
+      ->type_name("");
   command->add_option("B", options.second, "Another")->required()->type_name("");
-  command->add_flag("--json", options.json, "Print the difference as JSON");
+  command
+      ->add_option("--tolerance", options.comparing.tolerance,
+                   "Accept differences up to this, in the scene's units")
+      ->type_name("X");
+  command->add_flag("--json", options.json, "Print the differences as JSON");
 }
 
 void addCookCommand(CLI::App& app, CookOptions& options) {

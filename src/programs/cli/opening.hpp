@@ -11,6 +11,7 @@
 #include "keel/result.hpp"
 #include "keel/snapshot.hpp"
 #include "keel/solver_registry.hpp"
+#include "keel/world.hpp"
 
 namespace keel::cli {
 
@@ -22,6 +23,15 @@ struct Level {
 
 /// Reads a glTF file or a JSON scene, chosen by the file's name.
 Result<Level> readLevel(const io::Path& file, const io::GltfOptions& gltf);
+
+/// Creates a world with `options` on the named solver, and adds the level to it. `file` is for
+/// messages.
+Result<PhysicsWorld> buildLevel(const io::Scene& scene, std::string_view solver,
+                                const WorldOptions& options, const std::string& file);
+
+/// The same with the scene's own options, and no diagnostics.
+Result<PhysicsWorld> buildQuietly(const io::Scene& scene, std::string_view solver,
+                                  const std::string& file);
 
 SolverRegistry builtInSolvers();
 
@@ -40,7 +50,8 @@ struct NamedFile {
 };
 
 /// Refuses an output that is a folder, is in a folder that does not exist, or is the same file as
-/// `input` or another output.
-Result<> checkOutputs(NamedFile input, std::initializer_list<NamedFile> outputs);
+/// an input or another output.
+Result<> checkOutputs(std::initializer_list<NamedFile> inputs,
+                      std::initializer_list<NamedFile> outputs);
 
 }  // namespace keel::cli

@@ -10,7 +10,8 @@
 
 namespace keel::cli {
 
-Result<> checkOutputs(NamedFile input, std::initializer_list<NamedFile> outputs) {
+Result<> checkOutputs(std::initializer_list<NamedFile> inputs,
+                      std::initializer_list<NamedFile> outputs) {
   namespace fs = std::filesystem;
   std::error_code ignored;
   const auto placeOf = [&](NamedFile file) {
@@ -21,7 +22,8 @@ Result<> checkOutputs(NamedFile input, std::initializer_list<NamedFile> outputs)
                  fmt::format("{} {}: {}", file.argument, file.path, why)};
   };
 
-  std::map<fs::path, std::string_view> taken{{placeOf(input), input.argument}};
+  std::map<fs::path, std::string_view> taken;
+  for (const NamedFile input : inputs) taken.emplace(placeOf(input), input.argument);
   for (const NamedFile output : outputs) {
     // Pipes and devices pass.
     if (output.path.empty() || fs::is_other(io::Path(output.path).get(), ignored)) continue;

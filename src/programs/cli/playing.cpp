@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "keel/difference.hpp"
 #include "keel/io/state_files.hpp"
 #include "programs/cli/report.hpp"
 #include "programs/cli/tally.hpp"
@@ -10,8 +9,24 @@
 namespace keel::cli {
 namespace {
 
+Result<> playTo(ReplayPlayer& player, std::size_t end, bool listsEvents, RunTally& tally) {
+  Progress progress(end);
+  Tallier tallier(player.world(), true, listsEvents);
+  while (player.position() < end && !player.divergence()) {
+    if (Result<> played = player.step(); !played) return played;
+    tallier.learnNames(player.world());
+    tallier.countStep(player.world());
+    progress.update(player.position());
+  }
+  tally = tallier.finish(player.world());
+  tally.seconds = progress.elapsedSeconds();
+  return {};
+}
+
+}  // namespace
+
 Result<ReplayPlayer> playerFor(const Replay& recording, const std::string& file,
-                               std::string_view solver = kAutoSolver, int threads = 1) {
+                               std::string_view solver, int threads) {
   const Result<AdapterFactory> make = solverFor(recording.start(), solver);
   if (!make) return inFile(file, make.error());
 
@@ -23,7 +38,6 @@ Result<ReplayPlayer> playerFor(const Replay& recording, const std::string& file,
   return player ? std::move(player) : inFile(file, player.error());
 }
 
-// Returns the last position in the replay at which the world's step count was `step`.
 Result<std::size_t> positionOfStep(const Replay& recording, std::uint64_t step,
                                    const std::string& file) {
   const std::uint64_t first = recording.start().stepCount();
@@ -40,20 +54,6 @@ Result<std::size_t> positionOfStep(const Replay& recording, std::uint64_t step,
   if (found > 0 || step == first) return found;
   return inFile(file, {ErrorCode::InvalidArgument,
                        fmt::format("it has no step {}; it goes from {} to {}", step, first, last)});
-}
-
-Result<> playTo(ReplayPlayer& player, std::size_t end, RunTally& tally) {
-  Progress progress(end);
-  Tallier tallier(player.world(), true);
-  while (player.position() < end && !player.divergence()) {
-    if (Result<> played = player.step(); !played) return played;
-    tallier.countStep(player.world());
-    tallier.nameJoints(player.world());
-    progress.update(player.position());
-  }
-  tally = tallier.finish(player.world());
-  tally.seconds = progress.elapsedSeconds();
-  return {};
 }
 
 void warnOfLimits(ReplayPlayer& player) {
@@ -75,41 +75,8 @@ void warnOfLimits(ReplayPlayer& player) {
   }
 }
 
-// A replay that is compared with a snapshot stands for its world at the snapshot's step.
-Result<Snapshot> snapshotOf(const io::StateFile& own, const Snapshot& other,
-                            const std::string& file) {
-  if (!own.replay) return own.snapshot;
-  const Result<std::size_t> position = positionOfStep(*own.replay, other.stepCount(), file);
-  if (!position) return position.error();
-  Result<ReplayPlayer> player = playerFor(*own.replay, file);
-  if (!player) return player.error();
-  warnOfLimits(*player);
-  if (const Result<> there = player->seek(*position); !there) return inFile(file, there.error());
-  return player->world().createSnapshot();
-}
-
-Result<std::optional<Difference>> compare(const DiffOptions& options) {
-  const Result<io::StateFile> a = io::readStateFile(options.first);
-  if (!a) return a.error();
-  const Result<io::StateFile> b = io::readStateFile(options.second);
-  if (!b) return b.error();
-  if (a->replay && b->replay) {
-    Result<ReplayPlayer> first = playerFor(*a->replay, options.first);
-    if (!first) return first.error();
-    Result<ReplayPlayer> second = playerFor(*b->replay, options.second);
-    return second ? firstDifference(*first, *second) : second.error();
-  }
-  const Result<Snapshot> first = snapshotOf(*a, b->snapshot, options.first);
-  if (!first) return first.error();
-  const Result<Snapshot> second = snapshotOf(*b, a->snapshot, options.second);
-  if (!second) return second.error();
-  return firstDifference(*first, *second);
-}
-
-}  // namespace
-
 Exit replay(const PlayOptions& options) {
-  const Result<> writable = checkOutputs({"FILE", options.file}, {{"--save", options.save}});
+  const Result<> writable = checkOutputs({{"FILE", options.file}}, {{"--save", options.save}});
   if (!writable) return refuse(writable.error());
   const Result<Replay> recording = io::readReplay(options.file);
   if (!recording) return refuse(recording.error());
@@ -122,7 +89,7 @@ Exit replay(const PlayOptions& options) {
   warnOfLimits(*player);
 
   RunTally tally;
-  if (const Result<> played = playTo(*player, *end, tally); !played) {
+  if (const Result<> played = playTo(*player, *end, options.events, tally); !played) {
     const Exit refused = refuse(inFile(options.file, played.error()));
     return played.error().code == ErrorCode::SolverFailed ? Exit::FailedCheck : refused;
   }
@@ -135,13 +102,6 @@ Exit replay(const PlayOptions& options) {
                           recording->fromEarlierRelease(), player->divergence()};
   const Exit written = deliver(options.json ? jsonOf(world, tally) : summaryOf(world, tally));
   return player->divergence() ? Exit::FailedCheck : written;
-}
-
-Exit diff(const DiffOptions& options) {
-  const Result<std::optional<Difference>> difference = compare(options);
-  if (!difference) return refuse(difference.error());
-  const Exit written = deliver(options.json ? jsonOf(*difference) : summaryOf(*difference));
-  return *difference ? Exit::FailedCheck : written;
 }
 
 }  // namespace keel::cli

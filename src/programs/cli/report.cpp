@@ -4,10 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <string_view>
 
-#include "keel/io/scene_file.hpp"
 #include "programs/cli/console.hpp"
 
 namespace keel::cli {
@@ -15,45 +13,6 @@ namespace {
 
 constexpr std::size_t kMaxRows = 20;
 constexpr std::size_t kMaxLosses = 5;
-
-std::string toJson(std::string_view text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-// A float is formatted with the fewest digits that read back as the same float.
-std::string toJson(Vec3 v) { return fmt::format("[{}, {}, {}]", v.x, v.y, v.z); }
-std::string toJson(Quat q) { return fmt::format("[{}, {}, {}, {}]", q.x, q.y, q.z, q.w); }
-
-std::string toJson(const RigidBody& body) {
-  return fmt::format(R"({{"name": {}, "type": {}, "position": {}, "rotation": {}, )"
-                     R"("linearVelocity": {}, "angularVelocity": {}, "sleeping": {}}})",
-                     toJson(body.name()), toJson(io::spelling(body.type())),
-                     toJson(body.position()), toJson(body.rotation()),
-                     toJson(body.linearVelocity()), toJson(body.angularVelocity()),
-                     body.sleeping());
-}
-
-std::string keysOf(const Loss& loss) {
-  return fmt::format(R"("name": {}, "index": {}, "step": {})", toJson(loss.name), loss.serial - 1,
-                     loss.step);
-}
-
-std::string toJson(const Loss& body) { return fmt::format("{{{}}}", keysOf(body)); }
-
-std::string toJson(const BrokenJoint& broken) {
-  return fmt::format(R"({{{}, "force": {}, "torque": {}}})", keysOf(broken.joint), broken.force,
-                     broken.torque);
-}
-
-// Formats a JSON array with one item to a line.
-template <class Item>
-std::string toJson(const std::vector<Item>& items) {
-  std::string text;
-  for (const Item& item : items) {
-    text += fmt::format("{}\n  {}", text.empty() ? "" : ",", toJson(item));
-  }
-  return fmt::format("[{}{}]", text, items.empty() ? "" : "\n");
-}
 
 std::vector<RigidBody> bodiesOf(PhysicsWorld& world) {
   std::vector<RigidBody> bodies;
@@ -149,11 +108,14 @@ std::string lineOf(const std::optional<Verdict>& verdict) {
       first.stepCount, first.playedHash, first.recordedHash);
 }
 
-std::string keysOf(const Verdict& verdict) {
-  return fmt::format(R"(, "verified": {}, "complete": {}, "divergedAt": {}, "earlierRelease": {})",
-                     !verdict.divergence && !verdict.fromEarlierRelease, verdict.complete,
-                     verdict.divergence ? std::to_string(verdict.divergence->stepCount) : "null",
-                     verdict.fromEarlierRelease);
+std::string linesOf(const std::vector<io::CheckResult>& results) {
+  if (results.empty()) return "";
+  const auto met = std::ranges::count(results, true, &io::CheckResult::passed);
+  std::string lines = fmt::format("expected  {} of {} met\n", met, results.size());
+  for (const io::CheckResult& result : results) {
+    if (!result.passed) lines += "failed    " + printable(toString(result)) + "\n";
+  }
+  return lines;
 }
 
 }  // namespace
@@ -167,35 +129,12 @@ std::string summaryOf(PhysicsWorld& world, const RunTally& tally) {
       "steps     {}: {:.6g} s simulated in {:.3f} s\n"
       "bodies    {}\n{}"
       "events    collision starts: {}, trigger enters: {}\n{}{}"
-      "checksum  {}\n{}{}",
+      "checksum  {}\n{}{}{}",
       world.adapter().name(), world.adapter().version(), planar ? "2D" : "3D", world.stepCount(),
       world.time(), tally.seconds, bodyCounts(bodies, tally.fallen.size()),
       jointsOf(world, tally.broken.size()), tally.collisions, tally.triggers,
       linesOf("broke", tally.broken), linesOf("fell", tally.fallen), world.checksum(),
-      lineOf(tally.verdict), tableOf(bodies, planar));
-}
-
-std::string jsonOf(PhysicsWorld& world, const RunTally& tally) {
-  std::string text = fmt::format(R"({{"solver": {}, "steps": {}, "checksum": {}, "bodies": {})",
-                                 toJson(world.adapter().name()), world.stepCount(),
-                                 world.checksum(), toJson(bodiesOf(world)));
-  if (!tally.fallen.empty()) text += R"(, "fallenBodies": )" + toJson(tally.fallen);
-  if (!tally.broken.empty()) text += R"(, "brokenJoints": )" + toJson(tally.broken);
-  if (tally.verdict) text += keysOf(*tally.verdict);
-  return text + "}\n";
-}
-
-std::string summaryOf(const std::optional<Difference>& difference) {
-  return (difference ? printable(toString(*difference)) : "no difference") + "\n";
-}
-
-std::string jsonOf(const std::optional<Difference>& difference) {
-  if (!difference) return "{\"same\": true}\n";
-  return fmt::format(
-      R"({{"same": false, "step": {}, "object": {}, "field": {}, "first": {}, "second": {}}})"
-      "\n",
-      difference->stepCount, toJson(difference->object), toJson(difference->field),
-      toJson(difference->first), toJson(difference->second));
+      lineOf(tally.verdict), linesOf(tally.expectations), tableOf(bodies, planar));
 }
 
 }  // namespace keel::cli

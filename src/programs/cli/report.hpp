@@ -1,4 +1,4 @@
-// What the command prints about a world that has been stepped, or two that were compared.
+// What the command prints about a world that has been stepped.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "keel/difference.hpp"
+#include "keel/io/script.hpp"
 #include "keel/replay.hpp"
 #include "keel/world.hpp"
 
@@ -40,6 +40,8 @@ struct RunTally {
   std::vector<BrokenJoint> broken{};
   double seconds{};  ///< Wall-clock time.
   std::optional<Verdict> verdict{};
+  std::vector<io::CheckResult> expectations{};
+  std::optional<std::vector<std::string>> events{};  ///< The JSON keys of each, if asked for.
 };
 
 /// Formats a run for people. The summary stays short however many bodies there are.
@@ -47,10 +49,6 @@ std::string summaryOf(PhysicsWorld& world, const RunTally& tally);
 
 /// Formats a run for programs: one JSON object, with a body to a line. The same run always gives
 /// the same bytes.
-std::string jsonOf(PhysicsWorld& world, const RunTally& tally);
-
-// Formats the result of a comparison, as text or as JSON.
-std::string summaryOf(const std::optional<Difference>& difference);
-std::string jsonOf(const std::optional<Difference>& difference);
+std::string jsonOf(const PhysicsWorld& world, const RunTally& tally);
 
 }  // namespace keel::cli

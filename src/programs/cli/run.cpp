@@ -15,20 +15,23 @@
 namespace keel::cli {
 namespace {
 
-// The top speed of a falling character, in metres a second.
-constexpr float kTerminalSpeed = 55;
-
 class Run {
  public:
   explicit Run(const RunOptions& options) : options_(options) {}
 
   Exit execute() {
-    const Result<> writable = checkOutputs(
-        {"FILE", options_.file},
-        {{"--record", options_.record}, {"--save", options_.save}, {"--svg", options_.svg}});
+    const Result<> writable = checkOutputs({{"FILE", options_.file}, {"--input", options_.input}},
+                                           {{"--record", options_.record},
+                                            {"--save", options_.save},
+                                            {"--svg", options_.svg},
+                                            {"--junit", options_.junit}});
     if (!writable) return refuse(writable.error());
     Result<PhysicsWorld> world = open();
     if (!world) return refuse(world.error());
+    // With no input, an empty script lets the characters fall.
+    Result<io::Script> script = options_.input.empty() ? io::Script::parse("{}", *world)
+                                                       : io::Script::read(options_.input, *world);
+    if (!script) return refuse(script.error());
     std::optional<io::FileRecorder> recorder;
     if (!options_.record.empty()) {
       Result<io::FileRecorder> started = io::FileRecorder::start(*world, options_.record);
@@ -36,18 +39,20 @@ class Run {
       recorder = *std::move(started);
     }
 
-    const std::optional<RunTally> tally = simulate(*world);
-    if (!writeOutputs(*world, recorder, tally.has_value())) return Exit::BadInput;
+    const std::optional<RunTally> tally = simulate(*world, *script);
+    if (!writeOutputs(*world, *script, recorder, tally.has_value()) || scriptWasRefused_)
+      return Exit::BadInput;
     if (!tally) return Exit::FailedCheck;
     const Exit written =
         deliver(options_.json ? jsonOf(*world, *tally) : summaryOf(*world, *tally));
-    return faulted_ ? Exit::FailedCheck : written;
+    const bool allMet = std::ranges::all_of(tally->expectations, &io::CheckResult::passed);
+    return soundness_.passed && allMet ? written : Exit::FailedCheck;
   }
 
  private:
   // Returns whether every output was written. One that fails does not cost the run the others.
-  bool writeOutputs(const PhysicsWorld& world, std::optional<io::FileRecorder>& recorder,
-                    bool canSave) {
+  bool writeOutputs(const PhysicsWorld& world, const io::Script& script,
+                    std::optional<io::FileRecorder>& recorder, bool canSave) {
     // A recording that ended during the run was reported then.
     bool allWritten = !recorder || recorder->status();
     const auto report = [&allWritten](const Result<>& written) {
@@ -59,6 +64,13 @@ class Run {
     if (canSave && !options_.save.empty())
       report(io::writeSnapshot(options_.save, *world.createSnapshot()));
     if (!options_.svg.empty()) report(io::writeSvg(options_.svg, world, trails_));
+    if (!options_.junit.empty()) {
+      std::vector<io::CheckResult> results = script.results(world);
+      results.push_back(soundness_);
+      const std::string& level = options_.file.empty() ? options_.load : options_.file;
+      report(
+          io::writeJUnit(options_.junit, options_.input.empty() ? level : options_.input, results));
+    }
     return allWritten;
   }
 
@@ -82,19 +94,18 @@ class Run {
     return error;
   }
 
-  Result<PhysicsWorld> create(std::unique_ptr<SolverAdapter> adapter, WorldOptions settings,
-                              const std::string& file) {
+  WorldOptions adjusted(WorldOptions settings) {
     settings.threads = options_.threads.value_or(settings.threads);
     settings.dispatch = Dispatch::InStep;  // With no listeners, events would pile up.
     settings.onDiagnostic = [this](const Diagnostic& diagnostic) { note(diagnostic); };
-    Result<PhysicsWorld> world = PhysicsWorld::create(std::move(adapter), settings);
-    return world ? std::move(world) : inFile(file, world.error());
+    return settings;
   }
 
   Result<PhysicsWorld> openFor(const Snapshot& snapshot) {
     const Result<AdapterFactory> make = solverFor(snapshot, options_.solver);
     if (!make) return inFile(options_.load, make.error());
-    return create((*make)(), snapshot.options(), options_.load);
+    Result<PhysicsWorld> world = PhysicsWorld::create((*make)(), adjusted(snapshot.options()));
+    return world ? std::move(world) : inFile(options_.load, world.error());
   }
 
   Result<PhysicsWorld> openScene() {
@@ -104,63 +115,68 @@ class Run {
     }
     const Result<Level> level = readLevel(options_.file, options_.gltf);
     if (!level) return level.error();
-    const io::Scene& scene = level->scene;
-    Result<SolverChoice> solver = chooseSolver(options_.solver, scene);
-    if (!solver) return solver.error();
-    Result<PhysicsWorld> world = create(std::move(solver->adapter), scene.options, options_.file);
+    Result<PhysicsWorld> world =
+        buildLevel(level->scene, options_.solver, adjusted(level->scene.options), options_.file);
     if (!world) return world;
-    const Result<io::SceneIds> ids = io::addScene(*world, scene);
-    if (!ids) return inFile(options_.file, ids.error());
     for (const std::string& warning : level->warnings) reportError("warning", warning);
     return world;
   }
 
-  // Steps the world. Returns nothing if a step failed, which the world has reported.
-  std::optional<RunTally> simulate(PhysicsWorld& world) {
-    Tallier tallier(world, !options_.load.empty());
-    const std::vector<BodyId> characters = world.characters();
-    progress_.emplace(options_.steps);
-    for (std::uint64_t done = 1; done <= options_.steps; ++done) {
-      dropCharacters(world, characters);
-      if (!world.step(options_.dt)) return std::nullopt;
+  // A script counts steps as the world does, and so from a snapshot's beginning.
+  std::uint64_t stepsToTake(const PhysicsWorld& world, const io::Script& script) const {
+    const std::uint64_t taken = options_.input.empty() ? 0 : world.stepCount();
+    return options_.steps.value_or(script.lastStep() - std::min(taken, script.lastStep()));
+  }
+
+  // Steps the world. Returns nothing if an action or a step failed, which has been reported.
+  std::optional<RunTally> simulate(PhysicsWorld& world, io::Script& script) {
+    Tallier tallier(world, !options_.load.empty(), options_.events);
+    const std::uint64_t steps = stepsToTake(world, script);
+    progress_.emplace(steps);
+    for (std::uint64_t done = 1; done <= steps; ++done) {
+      step_ = world.stepCount() + 1;
+      if (!act(world, script) || !world.step(options_.dt)) return std::nullopt;
+      script.afterStep(world);
       tallier.countStep(world);
       if (!options_.svg.empty()) trails_.record(world);
       progress_->update(done);
     }
     RunTally tally = tallier.finish(world);
     tally.seconds = progress_->elapsedSeconds();
+    tally.expectations = script.results(world);
     progress_.reset();
     return tally;
   }
 
-  // Applies gravity to the characters, which nobody steers. Their speed is taken from the world, so
-  // that a run continues from a snapshot as it would have without one.
-  void dropCharacters(PhysicsWorld& world, const std::vector<BodyId>& characters) const {
-    const float fastest = world.fromSiLength(kTerminalSpeed);
-    for (const BodyId id : characters) {
-      const Character character = world.character(id);
-      if (!character.valid() || !character.body().enabled()) continue;
-      const Vec3 up = character.up();
-      const float before = character.grounded() ? 0 : dot(character.body().linearVelocity(), up);
-      const float fall = std::min(before, 0.0F) + dot(*world.options().gravity, up) * options_.dt;
-      character.moveAndSlide(up * std::clamp(fall, -fastest, fastest), options_.dt);
-    }
+  bool act(PhysicsWorld& world, io::Script& script) {
+    isActing_ = true;
+    const Result<> acted = script.beforeStep(world, options_.dt);
+    isActing_ = false;
+    if (acted) return true;
+    scriptWasRefused_ = !options_.input.empty();
+    const Error error = scriptWasRefused_ ? inFile(options_.input, acted.error()) : acted.error();
+    note({Severity::Error, error.code, error.message});
+    return false;
   }
 
-  // Prints a diagnostic. An error while loading also comes back as a result, and is printed from
-  // there.
+  // Prints a diagnostic. An error while loading or acting also comes back as a result, and is
+  // printed from there.
   void note(const Diagnostic& diagnostic) {
     const bool error = diagnostic.severity == Severity::Error;
-    if (error && !progress_) return;
+    if (error && (!progress_ || isActing_)) return;
     if (progress_) progress_->clear();
     reportError(error ? "error" : "warning", diagnostic.message);
-    faulted_ = faulted_ || error;
+    if (!error || !std::exchange(soundness_.passed, false)) return;
+    soundness_.step = step_;
+    soundness_.found = diagnostic.message;
   }
 
   const RunOptions& options_;
   std::optional<Progress> progress_;  // Set only while stepping.
   io::Trails trails_;
-  bool faulted_{};
+  std::uint64_t step_{};
+  bool isActing_{}, scriptWasRefused_{};
+  io::CheckResult soundness_{.name = "the level runs without an error", .passed = true};
 };
 
 }  // namespace

@@ -12,12 +12,13 @@
 namespace keel::cli {
 
 struct RunOptions {
-  std::string file{};  ///< May be empty if `load` is not.
-  std::uint64_t steps{600};
+  std::string file{};                    ///< May be empty if `load` is not.
+  std::optional<std::uint64_t> steps{};  ///< Omitted: to the script's last, or else 600.
   float dt{1.0F / 60};
   std::string solver{kAutoSolver};
   std::optional<int> threads{};  ///< Omitted: the scene's.
-  bool json{};
+  bool json{}, events{};
+  std::string input{}, junit{};
   std::string load{}, save{}, record{}, svg{};
   bool portable{};
   io::GltfOptions gltf{};

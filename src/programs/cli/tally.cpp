@@ -7,8 +7,9 @@
 namespace keel::cli {
 
 // A body that fell in the snapshot's last step is removed by the next, with no further event.
-Tallier::Tallier(PhysicsWorld& world, bool resumed) {
-  nameJoints(world);
+Tallier::Tallier(PhysicsWorld& world, bool resumed, bool listsEvents) {
+  if (listsEvents) tally_.events.emplace();
+  learnNames(world);
   const std::optional<float> limit = world.options().destroyBelowHeight;
   if (!resumed || !limit) return;
   for (const BodyId id : world.bodies()) {
@@ -20,11 +21,12 @@ Tallier::Tallier(PhysicsWorld& world, bool resumed) {
 }
 
 void Tallier::countStep(PhysicsWorld& world) {
+  if (tally_.events) listEvents(world, names_, *tally_.events);
   tally_.collisions += world.events<CollisionStart>().size();
   tally_.triggers += world.events<TriggerEnter>().size();
   for (const FellOutOfWorld& fall : world.events<FellOutOfWorld>()) noteFall(world, fall.body);
   for (const JointBreak& snap : world.events<JointBreak>()) {
-    const Loss joint{jointNames_[snap.joint], serialOf(snap.joint), world.stepCount()};
+    const Loss joint{names_.joints[snap.joint], serialOf(snap.joint), world.stepCount()};
     tally_.broken.push_back({joint, snap.force, snap.torque});
   }
 }
@@ -39,12 +41,9 @@ RunTally Tallier::finish(PhysicsWorld& world) const {
   return tally;
 }
 
-void Tallier::nameJoints(PhysicsWorld& world) {
-  const std::vector<JointId> joints = world.joints();
-  const auto newer = jointNames_.empty()
-                         ? joints.begin()
-                         : std::ranges::upper_bound(joints, jointNames_.rbegin()->first);
-  for (auto id = newer; id != joints.end(); ++id) jointNames_[*id] = world.joint(*id).desc().name;
+void Tallier::learnNames(PhysicsWorld& world) {
+  names_.learnJoints(world);
+  if (tally_.events) names_.learnBodies(world);
 }
 
 void Tallier::noteFall(PhysicsWorld& world, BodyId body) {

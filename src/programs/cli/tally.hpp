@@ -5,6 +5,7 @@
 #include <string>
 
 #include "keel/world.hpp"
+#include "programs/cli/event_list.hpp"
 #include "programs/cli/report.hpp"
 
 namespace keel::cli {
@@ -12,10 +13,10 @@ namespace keel::cli {
 class Tallier {
  public:
   /// `resumed` says that the world comes from a snapshot, which holds no events.
-  Tallier(PhysicsWorld& world, bool resumed);
+  Tallier(PhysicsWorld& world, bool resumed, bool listsEvents);
 
-  /// Learns the names of new joints, which the world forgets when they break.
-  void nameJoints(PhysicsWorld& world);
+  /// Call it before counting a step, if the step may have added objects.
+  void learnNames(PhysicsWorld& world);
 
   void countStep(PhysicsWorld& world);
   RunTally finish(PhysicsWorld& world) const;
@@ -25,7 +26,7 @@ class Tallier {
 
   RunTally tally_;
   std::map<BodyId, Loss> falls_;
-  std::map<JointId, std::string> jointNames_;
+  Names names_;
 };
 
 }  // namespace keel::cli

@@ -30,8 +30,6 @@ Result<> Session::openScene(const Opening& how) {
   Result<cli::Level> level = cli::readLevel(file_, how.gltf);
   if (!level) return level.error();
   io::Scene& scene = level->scene;
-  Result<SolverChoice> choice = cli::chooseSolver(how.solver, scene);
-  if (!choice) return choice.error();
 
   panel = TuningPanel({.onSave = [this](PhysicsWorld& tuned) {
     const Result<io::Scene> described = io::sceneOf(tuned);
@@ -39,10 +37,10 @@ Result<> Session::openScene(const Opening& how) {
   }});
   scene.options.dispatch = Dispatch::InStep;
   scene.options.onDiagnostic = panel.diagnosticSink();
-  Result<PhysicsWorld> made = PhysicsWorld::create(std::move(choice->adapter), scene.options);
-  if (!made) return cli::inFile(io::Path(file_).text(), made.error());
-  const Result<io::SceneIds> ids = io::addScene(world_.emplace(*std::move(made)), scene);
-  if (!ids) return cli::inFile(io::Path(file_).text(), ids.error());
+  Result<PhysicsWorld> made =
+      cli::buildLevel(scene, how.solver, scene.options, io::Path(file_).text());
+  if (!made) return made.error();
+  world_ = *std::move(made);
   for (const std::string& warning : level->warnings)
     world_->report({Severity::Warning, ErrorCode::Unsupported, warning});
   return {};

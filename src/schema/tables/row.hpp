@@ -88,6 +88,7 @@ struct RowInfo {
   bool worldPoint{};    ///< A position or pose in world space, which follows a shift of the origin.
   bool bits{};          ///< An integer that is a set of bits.
   bool holes{};         ///< In JSON, `null` in this array stands for `kHole`.
+  bool hidden{};        ///< Working state that a user does not see, which a listing leaves out.
 
   EnumSet<Effect> disturbs{};
   /// An adapter without this feature refuses any value but the default.

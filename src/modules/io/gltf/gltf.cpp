@@ -138,7 +138,7 @@ Result<Gltf> parseGltf(std::string_view bytes, const Path& folder, const GltfOpt
   if (bytes.size() > most.maxBytes) return detail::tooLarge("scene", most.maxBytes);
   const Result<detail::gltf::Container> container = detail::gltf::openContainer(bytes);
   if (!container) return container.error();
-  const Result<detail::JsonDocument> json = detail::parseJson(container->json, most);
+  const Result<detail::JsonDocument> json = detail::parseJson(container->json, most, "scene");
   if (!json) return json.error();
 
   Source source(*json, options.maxElements);
