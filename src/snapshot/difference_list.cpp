@@ -41,12 +41,12 @@ class DifferenceList {
   }
 
   template <class Tag>
-  bool corresponds(Id<Tag> a, Id<Tag> b) const {
+  bool corresponds(const Id<Tag>& a, const Id<Tag>& b) const {
     return a && b ? partnerOf(a) == b : a == b;
   }
 
   template <class Tag>
-  std::string text(Id<Tag> id, std::size_t side) const {
+  std::string text(const Id<Tag>& id, std::size_t side) const {
     std::string words = valueText(id);
     AllKinds::forEach([&]<class K>(K kind) {
       if constexpr (std::is_same_v<decltype(K::Saved::id), Id<Tag>>) {

@@ -61,11 +61,13 @@ TEST_P(ScriptReading, AFaultIsRefusedWithItsLineAndTheNearestWord) {
 
 TEST_P(ScriptReading, AFileAsPeopleSaveAndTypeItReadsLikeACleanOne) {
   addNamed("stone", ball());
-  for (const std::string end : {"\n", "\r\n", "\r"}) {
-    const ScratchFile file(
-        "\xEF\xBB\xBF// the test" + end + "{\t\"steps\": 5.0, /* or more */" + end +
-        R"("expect": [{"type": "In_Box", "when": "NEVER", "body": "stone",)" + end +
-        R"("min": [5, 5, 0], "max": [6, 6, 0], "by": null}]})" + end + end);
+  for (const char* end : {"\n", "\r\n", "\r"}) {
+    std::string text;
+    for (const char* line : {"\xEF\xBB\xBF// the test", "{\t\"steps\": 5.0, /* or more */",
+                             R"("expect": [{"type": "In_Box", "when": "NEVER", "body": "stone",)",
+                             R"("min": [5, 5, 0], "max": [6, 6, 0], "by": null}]})", ""})
+      text.append(line).append(end);
+    const ScratchFile file(text);
     Result<io::Script> script = io::Script::read(file.path(), *world);
     ASSERT_TRUE(script) << script.error().message;
     EXPECT_EQ(script->lastStep(), 5U);

@@ -63,9 +63,8 @@ TEST_P(DifferenceLists, AnObjectThatIsAddedAnywhereIsAllThatIsListed) {
   for (const std::string name : {"lamp", "crate", ""}) {
     for (std::size_t at = 0; at < 6; ++at) {
       const Snapshot lit = levelWith({.lampAt = at, .lampName = name});
-      const std::string serial = "#" + std::to_string(at + 1);
-      const std::string lamp =
-          "body " + (name.empty() ? serial : '"' + name + "\" (" + serial + ")");
+      std::string lamp = name.empty() ? "body #" : "body \"" + name + "\" (#";
+      lamp.append(std::to_string(at + 1)).append(name.empty() ? "" : ")");
       EXPECT_THAT(lines(plain, lit), testing::ElementsAre("material \"brass\" (#1)||absent|present",
                                                           lamp + "||absent|present"));
       EXPECT_THAT(lines(lit, plain), testing::ElementsAre(testing::_, lamp + "||present|absent"));

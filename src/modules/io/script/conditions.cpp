@@ -180,7 +180,7 @@ class Observer {
 
   Sighting notYet(const std::optional<AnyBody>& body) const {
     return say({}, [&] {
-      const std::string words = "it had not happened";
+      std::string words = "it had not happened";
       if (!body) return words;
       return words + ", and " +
              (isThere(body->id) ? whereIs(body->id) : quote(body->name) + " was gone");
