@@ -20,6 +20,8 @@ std::string valueText(const T& value) {
     return std::string(nameOf(value));
   } else if constexpr (requires { toString(value); }) {
     return std::string(toString(value));
+  } else if constexpr (std::is_same_v<T, Dimension>) {
+    return std::to_string(static_cast<int>(value));
   } else if constexpr (std::is_enum_v<T>) {
     return fmt::format("enumerator {}", static_cast<int>(value));
   } else if constexpr (std::is_arithmetic_v<T>) {

@@ -24,7 +24,8 @@ class Listing {
   Listing(Sink& sink, float tolerance)
       : sink_(sink),
         tolerance_(tolerance),
-        chord_(2 * Quat::fromAngle(std::min(tolerance, 2 * kPi) / 2).z) {}
+        chord_(2 * Quat::fromAngle(std::min(tolerance, 2 * kPi) / 2).z +
+               (tolerance > 0 ? 0x1p-22F : 0)) {}
 
   template <class T>
   void compare(const T& a, const T& b) {
@@ -130,7 +131,8 @@ class Listing {
 
   Sink& sink_;
   float tolerance_;
-  float chord_;  // The distance between two quaternions that are the tolerance apart.
+  float chord_;  // The distance between two quaternions that are the tolerance apart, with their
+                 // rounding.
   std::vector<Part> path_;
 };
 

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <list>
 #include <utility>
 #include <vector>
 
@@ -13,26 +15,31 @@ namespace keel::detail {
 template <class Unlikeness, class Pair>
 void alignInOrder(const std::vector<std::size_t>& a, const std::vector<std::size_t>& b,
                   const Unlikeness& unlikeness, const Pair& pair) {
-  // It bounds the time, and so how many neighbours can be added or removed without a false pair.
+  // These bound the time: once the spare comparisons are spent, each item gets only a few.
   constexpr std::size_t kLookAhead = 64;
+  std::size_t spare = 1'000'000;
   if (a.size() == 1 && b.size() == 1) return pair(a[0], b[0]);
 
-  // First those that are the same.
+  // First those that are the same, each looked for from where the last was found.
   std::vector<std::size_t> restOfA;
-  std::vector<std::size_t> restOfB;
-  auto next = b.begin();
+  std::list<std::size_t> unpaired(b.begin(), b.end());
+  auto next = unpaired.begin();
   for (const std::size_t x : a) {
-    const auto end = next + std::min<std::ptrdiff_t>(kLookAhead, b.end() - next);
-    const auto same = std::find_if(next, end, [&](std::size_t y) { return unlikeness(x, y) == 0; });
-    if (same == end) {
-      restOfA.push_back(x);
-      continue;
+    auto at = next;
+    std::size_t tries = std::min(unpaired.size(), kLookAhead + spare);
+    for (; tries > 0; --tries, ++at) {
+      if (at == unpaired.end()) at = unpaired.begin();
+      if (unlikeness(x, *at) == 0) break;
+      if (spare > 0) --spare;
     }
-    pair(x, *same);
-    restOfB.insert(restOfB.end(), next, same);
-    next = same + 1;
+    if (tries == 0) {
+      restOfA.push_back(x);
+    } else {
+      pair(x, *at);
+      next = unpaired.erase(at);
+    }
   }
-  restOfB.insert(restOfB.end(), next, b.end());
+  std::vector restOfB(unpaired.begin(), unpaired.end());
 
   // Then the rest in order, passing over those of the longer list that fit worst.
   const bool aIsShorter = restOfA.size() <= restOfB.size();

@@ -21,7 +21,13 @@ class DifferenceList {
       : images_{&a, &b}, listing_(*this, tolerance) {}
 
   std::vector<Difference> list() {
-    AllKinds::forEach([this](auto kind) { this->listObjects(kind); });
+    AllKinds::forEach([this]<class K>(K kind) {
+      this->listObjects(kind);
+      forEachRow<typename K::ExtraState>([&](const auto& row) {
+        this->listStates(images_[0]->of(kind).extraState.*row.member,
+                         images_[1]->of(kind).extraState.*row.member);
+      });
+    });
     blame([] { return Difference{.object = "world"}; },
           [&] { listing_.compare(images_[0]->globals, images_[1]->globals); });
     blame([] { return Difference{.object = "the world's options"}; },
@@ -88,6 +94,8 @@ class DifferenceList {
   static BodyId ownerOf(const Saved& saved) {
     if constexpr (requires { saved.body; }) {
       return saved.body;
+    } else if constexpr (requires { saved.desc.chassis; }) {
+      return BodyId::fromBits(saved.desc.chassis.bits());
     } else {
       return {};
     }
@@ -127,7 +135,8 @@ class DifferenceList {
     for (std::size_t side = 0; side < 2; ++side) {
       const auto& objects = side == 0 ? a : b;
       for (std::size_t at = 0; at < objects.size(); ++at) {
-        if (!partnerOf(objects[at].id, side) && !ownerOf(objects[at])) left[side].push_back(at);
+        if (!partnerOf(objects[at].id, side) && !isOfUnpairedBody(objects[at], side))
+          left[side].push_back(at);
       }
     }
     alignInOrder(left[0], left[1], unlikeness, [&](std::size_t x, std::size_t y) {
@@ -154,6 +163,24 @@ class DifferenceList {
                 this->compareNames(K::nameOf(saved), K::nameOf(other));
                 listing_.compare(saved, other);
               });
+      }
+    }
+  }
+
+  // A list of what a kind keeps for some bodies, in ascending id, is compared if its table has
+  // `kListed`.
+  template <class Item>
+  void listStates(const Vector<Item>& a, const Vector<Item>& b) {
+    if constexpr (requires { Schema<Item>::kListed; }) {
+      for (const Item& item : a) {
+        const auto other = std::ranges::lower_bound(b, partnerOf(item.id), {}, &Item::id);
+        if (other == b.end() || other->id != partnerOf(item.id)) continue;
+        const auto subject = [&] {
+          return Difference{
+              .body = item.id,
+              .object = fmt::format("{} {}", Schema<Item>::kSubject, this->text(item.id, 0))};
+        };
+        blame(subject, [&] { listing_.compare(item, *other); });
       }
     }
   }

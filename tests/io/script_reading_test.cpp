@@ -13,6 +13,7 @@ TEST_P(ScriptReading, AFaultIsRefusedWithItsLineAndTheNearestWord) {
   addNamed("crate", ball());
   join({.name = "weld", .bodyA = addNamed("boulder", ball())});
   addHero();
+  addNamed("gate", zone({}, 1));
   const std::uint64_t before = world->stateHash();
   const auto expectRefused = [&](const char* list, const std::string& keys, const char* words) {
     EXPECT_THAT(refusalOf(std::string("{\"") + list + "\": [\n{" + keys + "}]}"),
@@ -41,6 +42,8 @@ TEST_P(ScriptReading, AFaultIsRefusedWithItsLineAndTheNearestWord) {
       {R"("type": "breaks", "from": 9, "by": 8)", "no earlier than"},
       {R"("type": "breaks", "at": 9, "by": 9)", "left out"},
       {R"("type": "breaks", "at": 0)", "from 1 to"},
+      {R"("type": "hits", "body": "gate")", "no solid body"},
+      {R"("type": "joint-position", "joint": "weld", "max": 1)", "one that has a position"},
       {R"("type": "falls")", "destroyBelowHeight"},
       {R"("type": "enters", "sensor": "floor")", "no body with a sensor"},
       {R"("type": "speed", "body": "bolder")", R"(the nearest is "boulder")"},

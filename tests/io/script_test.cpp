@@ -174,8 +174,31 @@ TEST_P(Scripts, ACharacterHitsWhatItWalksIntoAndStandsOnWhatIsUnderIt) {
     "actions": [{"type": "walk", "character": "hero", "velocity": [2, 0, 0]}],
     "expect": [{"type": "hits", "body": "hero", "other": "wall"},
                {"type": "grounded", "character": "hero", "on": "floor", "when": "always"},
-               {"type": "grounded", "character": "hero", "on": "wall"}])");
-  EXPECT_THAT(results, ElementsAre(MetIn(60), MetIn(90), FailedIn(90, "on \"floor\"")));
+               {"type": "grounded", "character": "hero", "on": "wall"},
+               {"type": "hits", "body": "hero"},
+               {"type": "hits", "body": "hero", "other": "floor"}])");
+  EXPECT_THAT(results,
+              ElementsAre(MetIn(60), MetIn(90), FailedIn(90, "on \"floor\""), MetIn(60), MetIn(1)));
+}
+
+TEST_P(Scripts, AKinematicBodyHitsACharacterAtAnySpeed) {
+  for (const float speed : {0.1F, 2.0F, 20.0F}) {
+    open();
+    add(ground());
+    BodyDesc saw = fixed(round(0.5F), {-0.8F - 0.51F * speed, 1});
+    saw.type = BodyType::KinematicVelocity;
+    saw.linearVelocity = {speed, 0};
+    addNamed("saw", saw);
+    addHero();
+    const auto results =
+        play(R"("steps": 40, "expect": [{"type": "hits", "body": "hero", "other": "saw"},
+                                                         {"type": "hits", "body": "saw"}])");
+    for (const io::CheckResult& result : results) {
+      EXPECT_TRUE(result.passed);
+      EXPECT_NEAR(static_cast<float>(result.step) * kDt, 0.51F - 0.01F / speed, 1.1F * kDt)
+          << speed;
+    }
+  }
 }
 
 TEST_P(Scripts, WhatARunDoesNotReachHasNotPassed) {
@@ -185,7 +208,7 @@ TEST_P(Scripts, WhatARunDoesNotReachHasNotPassed) {
   EXPECT_EQ(script.lastStep(), 700U);
   playTo(script, 10);
   EXPECT_THAT(script.results(*world),
-              ElementsAre(FailedIn(10, "before step 700"), FailedIn(10, "without any step")));
+              ElementsAre(FailedIn(10, "before step 700"), FailedIn(10, "none of the steps")));
 }
 
 TEST_P(Scripts, ARunThatGoesOnFromASnapshotEndsLikeOneThatDoesNot) {

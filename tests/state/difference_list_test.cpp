@@ -116,7 +116,7 @@ TEST_P(DifferenceLists, AToleranceHoldsUpToItsValueAtAnySize) {
         return *world->createSnapshot();
       };
       const Snapshot first = worldAt(at, 3);
-      EXPECT_THAT(lines(first, worldAt(at + gap, 3), {gap}), testing::IsEmpty());
+      EXPECT_THAT(lines(first, worldAt(at + gap, 3 + gap), {gap}), testing::IsEmpty());
       for (const Snapshot& second :
            {worldAt(at + gap, 3), worldAt(at, 3 + gap), worldAt(at, 3 + gap - 2 * kPi)}) {
         EXPECT_THAT(lines(first, second, {1.05F * gap}), testing::IsEmpty());
@@ -124,6 +124,39 @@ TEST_P(DifferenceLists, AToleranceHoldsUpToItsValueAtAnySize) {
       }
     }
   }
+}
+
+TEST_P(DifferenceLists, UnnamedObjectsFindTheirTwinsInAnyOrder) {
+  const auto rowOf = [&](int first, int last) {
+    open();
+    for (int x = first; x != last; x += first < last ? 1 : -1)
+      add(fixed(round(0.4F), {static_cast<float>(x), 0}));
+    return *world->createSnapshot();
+  };
+  const Snapshot row = rowOf(0, 100);
+  EXPECT_THAT(lines(row, rowOf(99, -1)), testing::IsEmpty());
+  EXPECT_THAT(
+      lines(row, rowOf(-70, 100)),
+      testing::AllOf(testing::SizeIs(70), testing::Each(testing::EndsWith("absent|present"))));
+}
+
+TEST_P(DifferenceLists, VehiclesArePairedByChassisAndTheirControlsAreListed) {
+  const auto yardOf = [&](std::initializer_list<const char*> names, VehicleInput ofVan) {
+    open();
+    for (const std::string name : names) {
+      BodyDesc chassis = ball();
+      chassis.name = name;
+      EXPECT_TRUE(world->addVehicle(
+          {.chassis = add(chassis),
+           .wheels = {{.position = {1, 0}, .radius = 0.3F}, {.position = {-1, 0}, .radius = 0.3F}},
+           .input = name == "van" ? ofVan : VehicleInput{}}));
+    }
+    return *world->createSnapshot();
+  };
+  const Snapshot parked = yardOf({"car", "van"}, {});
+  EXPECT_THAT(lines(parked, yardOf({"van", "car"}, {.throttle = 1, .brake = 0.5F}), {0.1F}),
+              testing::ElementsAre(R"(the vehicle on body "van" (#2)|input.throttle|0|1)",
+                                   R"(the vehicle on body "van" (#2)|input.brake|0|0.5)"));
 }
 
 TEST_P(DifferenceLists, WorkingStateCountsOnlyInAnExactComparison) {

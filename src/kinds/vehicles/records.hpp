@@ -79,12 +79,16 @@ KEEL_TABLE(WheelMotion, KEEL_ROW(speed, .range = kAnyFloat), KEEL_ROW(angle, .ra
 template <>
 struct Schema<VehicleMotion> {
   static constexpr std::string_view kSubject = "the vehicle on";
-  KEEL_ROWS(VehicleMotion, KEEL_ROW(id, .required = true), KEEL_ROW(vehicle, .required = true),
-            KEEL_ROW(input), KEEL_ROW(fresh), KEEL_ROW(gear, .range = Range{-1, kMaxCurvePoints}),
-            KEEL_ROW(shiftSeconds, .range = kMultiple),
-            KEEL_ROW(rpm, .range = nonNegative(kRpm.high)), KEEL_ROW(speed, .range = kAnyFloat),
-            KEEL_ROW(steering, .range = within(1)), KEEL_ROW(curvature, .range = kOffset),
-            KEEL_ROW(wheels));
+  static constexpr bool kListed = true;
+  KEEL_ROWS(VehicleMotion, KEEL_ROW(id, .required = true),
+            KEEL_ROW(vehicle, .required = true, .hidden = true), KEEL_ROW(input),
+            KEEL_ROW(fresh, .hidden = true), KEEL_ROW(gear, .range = Range{-1, kMaxCurvePoints}),
+            KEEL_ROW(shiftSeconds, .range = kMultiple, .hidden = true),
+            KEEL_ROW(rpm, .range = nonNegative(kRpm.high), .hidden = true),
+            KEEL_ROW(speed, .range = kAnyFloat, .hidden = true),
+            KEEL_ROW(steering, .range = within(1), .hidden = true),
+            KEEL_ROW(curvature, .range = kOffset, .hidden = true),
+            KEEL_ROW(wheels, .hidden = true));
 };
 KEEL_TABLE(VehicleMotions, KEEL_ROW(motions));
 

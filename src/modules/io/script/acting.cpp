@@ -53,7 +53,8 @@ class Actor {
   // without one.
   Result<> move(BodyId id, Walker& walker, float dt) {
     const JumpAction* jump = std::exchange(walker.jump, nullptr);
-    walker.hit.clear();
+    walker.ranInto.clear();
+    walker.cameDownOn.clear();
     const Character character = world_.character(id);
     if (!character.valid() || !character.body().enabled()) return {};
 
@@ -72,7 +73,11 @@ class Actor {
     const Result<MoveResult> moved = character.moveAndSlide(
         walker.velocity + up * rise, dt, {.dropThroughOneWay = walker.dropsThrough});
     if (!moved) return moved.error();
-    for (const CastHit& hit : moved->hits) walker.hit.push_back(hit.target.body);
+    for (const CastHit& hit : moved->hits) {
+      const bool isGround = walker.falls && dot(hit.normal, up) >= walker.leastGroundNormal;
+      (isGround ? walker.cameDownOn : walker.ranInto).push_back(hit.target.body);
+    }
+    if (moved->grounded) walker.cameDownOn.push_back(moved->ground.on.body);
     return {};
   }
 
@@ -121,6 +126,14 @@ class Actor {
 bool walks(const PhysicsWorld& world, BodyId character) {
   const std::optional<CharacterMode> own = world.character(character).desc().mode;
   return (own ? own : world.options().characterMode) != CharacterMode::TopDown;
+}
+
+Walker walkerFor(const PhysicsWorld& world, BodyId character) {
+  constexpr float kUsualSkin = 0.01F;
+  const CharacterDesc desc = world.character(character).desc();
+  return {.falls = walks(world, character),
+          .skin = desc.skinWidth.value_or(world.fromSiLength(kUsualSkin)),
+          .leastGroundNormal = Quat::fromAngle(2 * desc.slopeLimit).w};
 }
 
 const std::optional<Motor>* motorOf(const JointKind& kind) {

@@ -96,6 +96,8 @@ class Observer {
 
   Sighting operator()(const AsleepCheck& asleep) const {
     if (asleep.body && !isThere(asleep.body->id)) return gone(asleep.body->name);
+    if (asleep.body && !world_.body(asleep.body->id).enabled())
+      return say({}, [&] { return quote(asleep.body->name) + " was disabled"; });
     for (const MovedBody& moved : world_.movedBodies()) {
       const RigidBodyView body = world_.body(moved.body);
       if (!matches(asleep.body, moved.body) || !body.valid() || body.type() != BodyType::Dynamic ||
@@ -126,7 +128,8 @@ class Observer {
     return notYet(enters.body);
   }
 
-  // A character also hits what its move runs into.
+  // The solver has no contacts between a character and what is not dynamic. The ground that it
+  // walks on counts only if it is named.
   Sighting operator()(const HitsCheck& hits) const {
     BodyId hit;
     const auto consider = [&](BodyId a, BodyId b) {
@@ -135,9 +138,18 @@ class Observer {
     };
     for (const auto& event : world_.events<CollisionStart>()) consider(event.a.body, event.b.body);
     for (const auto& entry : data_.walkers) {
-      for (const BodyId met : entry.second.hit) consider(entry.first, met);
+      const BodyId id = entry.first;
+      for (const BodyId met : entry.second.ranInto) consider(id, met);
+      for (const BodyId met : entry.second.cameDownOn) {
+        if (hits.other || hits.body.id != id) consider(id, met);
+      }
+      for (const MovedBody& moved : world_.movedBodies()) {
+        if ((hits.body.id == id || hits.body.id == moved.body) &&
+            pressesOn(moved.body, id, entry.second))
+          consider(id, moved.body);
+      }
     }
-    if (!hit) return notYet(hits.body);
+    if (!hit) return notYet(std::optional(hits.body));
     return say({true}, [&] { return whereIs(hits.body.id) + " and hit " + labelOf(hit); });
   }
 
@@ -169,6 +181,27 @@ class Observer {
     return sighting;
   }
 
+  // Whether a kinematic body, other than its ground, has come up to the character's skin.
+  bool pressesOn(BodyId id, BodyId character, const Walker& walker) const {
+    constexpr float kSlack = 1.05F;
+    const RigidBodyView body = world_.body(id);
+    if (!body.valid() || !isThere(character) || !world_.body(character).enabled() ||
+        body.type() == BodyType::Dynamic || world_.character(id).valid() ||
+        std::ranges::count(walker.cameDownOn, id) > 0 ||
+        std::ranges::count(body.ignoredBodies(), character) > 0)
+      return false;
+    const ColliderId own = world_.body(character).colliders().front();
+    const Filter filter = world_.collider(own).desc().filter;
+    return std::ranges::any_of(body.colliders(), [&](ColliderId each) {
+      const ColliderDesc desc = world_.collider(each).desc();
+      if (desc.sensor || desc.oneWay || (desc.filter.groups & filter.mask) == 0 ||
+          (desc.filter.mask & filter.groups) == 0)
+        return false;
+      const Result<Distance> gap = world_.distance(own, each);
+      return gap && gap->distance < kSlack * walker.skin;
+    });
+  }
+
   Sighting measured(const char* what, float value, Between between) const {
     const float gap = gapTo(between, value);
     return say({gap == 0, gap}, [&] { return fmt::format("its {} was {:g}", what, value); });
@@ -178,7 +211,8 @@ class Observer {
     return say({}, [&] { return quote(name) + " was gone"; });
   }
 
-  Sighting notYet(const std::optional<AnyBody>& body) const {
+  template <Role Is = Role::Body>
+  Sighting notYet(const std::optional<Named<Is>>& body) const {
     return say({}, [&] {
       std::string words = "it had not happened";
       if (!body) return words;

@@ -12,7 +12,7 @@
 namespace keel::io::detail::script {
 
 /// What an object must be for its name to stand in some place.
-enum class Role { Body, DynamicBody, Sensor, Character, Vehicle, Joint };
+enum class Role { Body, DynamicBody, Solid, Sensor, Character, Vehicle, Joint };
 
 /// An object that the file gives by name.
 template <Role Is>
@@ -127,8 +127,8 @@ struct EntersCheck {
 
 struct HitsCheck {
   Claim claim{};
-  AnyBody body{};
-  std::optional<AnyBody> other{};
+  Named<Role::Solid> body{};
+  std::optional<Named<Role::Solid>> other{};
 };
 
 struct BreaksCheck {

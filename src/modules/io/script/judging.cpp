@@ -79,7 +79,8 @@ CheckResult finalResult(const ScriptData& data, std::size_t index, const Physics
   const Expectation& expectation = data.file.expect[index];
   if (progress.result) return *progress.result;
   if (!progress.wasChecked)
-    return resultOf(expectation, world, "the run ended, without any step that this covers");
+    return resultOf(expectation, world,
+                    "the run ended, having taken none of the steps that this covers");
   if (const std::optional<int> by = claimOf(expectation).by)
     return resultOf(expectation, world, fmt::format("the run ended, before step {}", *by));
   return expired(data, index, world);

@@ -12,12 +12,13 @@ namespace {
 // The objects of one role, as bits of their ids.
 using Names = std::multimap<std::string, std::uint64_t>;
 
-constexpr std::array kRoleNames{"body",      "dynamic body", "body with a sensor",
+constexpr std::array kRoleNames{"body",      "dynamic body", "solid body", "body with a sensor",
                                 "character", "vehicle",      "joint"};
 
 bool hasRole(const PhysicsWorld& world, BodyId id, Role role) {
   const auto senses = [&world](ColliderId each) { return world.collider(each).desc().sensor; };
   if (role == Role::DynamicBody) return world.body(id).type() == BodyType::Dynamic;
+  if (role == Role::Solid) return !std::ranges::all_of(world.body(id).colliders(), senses);
   if (role == Role::Sensor) return std::ranges::any_of(world.body(id).colliders(), senses);
   if (role == Role::Character) return world.character(id).valid();
   return role != Role::Vehicle || world.vehicle(id).valid();
@@ -188,6 +189,8 @@ class ScriptReader : public TableReader<ScriptReader> {
   }
 
   bool isSound(const JsonValue& value, const InBoxCheck& box) {
+    if (planar() && (box.min.z > 0 || box.max.z < 0))
+      return refuse(value, box.min.z > 0 ? "min" : "max", "of a box that meets the plane z = 0");
     return (box.min.x <= box.max.x && box.min.y <= box.max.y && box.min.z <= box.max.z) ||
            refuse(value, "max", R"(no less than "min" on any axis)");
   }
@@ -203,6 +206,11 @@ class ScriptReader : public TableReader<ScriptReader> {
   }
 
   bool isSound(const JsonValue& value, const JointPositionCheck& position) {
+    const JointType type = kindOf(position.joint).type();
+    if (type == JointType::Fixed || type == JointType::Spherical || type == JointType::General ||
+        type == JointType::Gear)
+      return refuse(value, "joint",
+                    "one that has a position, and so not fixed, spherical, general or a gear");
     return isSound(value, position.between);
   }
 

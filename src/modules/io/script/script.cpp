@@ -27,7 +27,7 @@ Result<Script> Script::parse(std::string_view text, const PhysicsWorld& world) {
                            [](const script::Action& each) { return script::cueOf(each).step; });
   data->progress.resize(data->file.expect.size());
   for (const JointId id : world.joints()) data->jointNames[id] = world.joint(id).desc().name;
-  for (const BodyId id : world.characters()) data->walkers[id].falls = script::walks(world, id);
+  for (const BodyId id : world.characters()) data->walkers[id] = script::walkerFor(world, id);
   return Script(std::move(data));
 }
 

@@ -16,10 +16,11 @@ namespace script {
 /// What a character has been told, and what its last move met.
 struct Walker {
   bool falls{};
+  float skin{}, leastGroundNormal{};
   Vec3 velocity{};
   bool dropsThrough{};
   const JumpAction* jump{};
-  std::vector<BodyId> hit{};
+  std::vector<BodyId> ranInto{}, cameDownOn{};
 };
 
 struct Progress {
@@ -51,6 +52,7 @@ Result<ScriptFile> parseFile(std::string_view text, const PhysicsWorld& world);
 /// Returns the last step that an action or an expectation names.
 int lastNamedStep(const ScriptFile& file);
 
+Walker walkerFor(const PhysicsWorld& world, BodyId character);
 bool walks(const PhysicsWorld& world, BodyId character);
 
 /// Returns the motor of a kind of joint that can have a `Motor`, and otherwise null.
