@@ -95,6 +95,7 @@ TEST_P(Rolling, ABallStaysOnAGentleSlopeAndRollsDownASteeperOne) {
 }
 
 TEST_P(Rolling, AMarbleOnALooseBoxDoesNotSetOffByItself) {
+  KEEL_NEEDS(Need::Crates);
   for (const float radius : {0.01F, 0.03F, 0.1F}) {
     open();
     add(ground());
