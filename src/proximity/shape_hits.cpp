@@ -57,13 +57,17 @@ class PieceSweep {
     PieceTree::PieceBuffer buffer{};
     for (const std::uint32_t index : tree_.piecesOf(node, buffer)) {
       const Piece piece(tree_.shape(), index);
-      if (passes(piece.bounds()) && toPrecise(piece.front()).dot(direction_) <= 0)
-        advanceTo(piece, index);
+      if (passes(piece.bounds())) advanceTo(piece, index);
     }
   }
 
+  // A cast that a triangle faces away from hits it only if it starts on its front. An edge in 2D
+  // has two sides.
   void advanceTo(const Piece& piece, std::uint32_t index) {
     constexpr int kMostRounds = 64;
+    const Vec3 front = target_.planar ? Vec3{} : piece.front();
+    const bool facesAway = toPrecise(front).dot(direction_) > 0;
+    if (facesAway && isRay) return;
     double travel = 0;
     Precise normal = -direction_;
     for (int round = 0; round < kMostRounds && travel <= reach_; ++round) {
@@ -72,7 +76,7 @@ class PieceSweep {
       PieceGap gap = pair.nearest();
       if (gap.distance > margin_) {
         normal = gap.normal;
-        if (normal.dot(direction_) >= 0) return;
+        if (facesAway || normal.dot(direction_) >= 0) return;
         travel -= gap.distance / normal.dot(direction_);
         continue;
       }
@@ -81,7 +85,8 @@ class PieceSweep {
         normal = way.normal;
         gap.distance = way.distance;
       }
-      const Precise face = piece.front() != Vec3{} ? toPrecise(piece.front()) : normal;
+      if (facesAway && normal.dot(toPrecise(front)) <= 0) return;
+      const Precise face = front != Vec3{} ? toPrecise(front) : normal;
       const SolverHit hit{target_.id,
                           toFloats(outer_.place(gap.onA)),
                           toFloats(outer_.rotate(isRay && round > 0 ? face : normal)),

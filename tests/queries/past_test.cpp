@@ -95,6 +95,30 @@ TEST_P(Past, IsWhatWasSeenThenAfterAnyKindOfChange) {
   }
 }
 
+TEST_P(Past, ACastFromWithinOrBehindAHollowShapeThatHasGoneIsAsItWas) {
+  for (const brute::Sample& sample : brute::samples(planar())) {
+    if (!isHollow(sample.shape.type())) continue;
+    open(kWeightless);
+    history.clear();
+    const RigidBody body = add(fixed(sample.shape));
+    std::vector<Ray> rays(300);
+    for (Ray& ray : rays) ray = {somewhere() * 0.3F, somewhere(), 9};
+    const auto countHits = [&](const QueryFilter& filter) {
+      std::array<std::size_t, 2> counts{};
+      for (const Ray& ray : rays) {
+        counts[0] += world->raycast(ray, filter) ? 1U : 0U;
+        counts[1] +=
+            world->shapeCast({round(0.2F), {ray.origin}, ray.direction, 9}, filter) ? 1U : 0U;
+      }
+      return counts;
+    };
+    const auto then = countHits({});
+    ASSERT_TRUE(history.capture(*world));
+    world->removeBody(body);
+    EXPECT_EQ(countHits({.at = history.at(0).value()}), then) << toString(sample.shape.type());
+  }
+}
+
 TEST_P(Past, BetweenTwoStepsIsInProportion) {
   for (const float unit : {1.0F, 0.02F}) {
     for (const int stride : {1, 3}) {
