@@ -2,7 +2,7 @@
 set(KEEL_OTHER_IMGUI_PREFIX "" CACHE PATH "Another version of Dear ImGui to test the panel on")
 
 if(TARGET keel_panel_view)
-  target_sources(keel_tests PRIVATE panel_test.cpp)
+  target_sources(keel_tests PRIVATE panel_test.cpp play_mode_test.cpp)
   target_link_libraries(keel_tests PRIVATE keel_panel_view)
 endif()
 
@@ -13,7 +13,7 @@ if(KEEL_OTHER_IMGUI_PREFIX)
     NO_DEFAULT_PATH NO_CACHE REQUIRED)
 
   # It links keel::imgui as a game does, and so compiles the view itself.
-  add_executable(keel_panel_tests panel_test.cpp ../support/main.cpp)
+  add_executable(keel_panel_tests panel_test.cpp play_mode_test.cpp ../support/main.cpp)
   keel_configure_target(keel_panel_tests)
   keel_configure_tests(keel_panel_tests)
   keel_link_test_adapters(keel_panel_tests)
@@ -21,7 +21,7 @@ if(KEEL_OTHER_IMGUI_PREFIX)
   target_include_directories(keel_panel_tests SYSTEM PRIVATE ${other_include})
   target_link_libraries(keel_panel_tests PRIVATE keel::conformance keel::imgui ${other_library})
   add_test(NAME panel.on_another_imgui
-    COMMAND keel_panel_tests --gtest_brief=1 --gtest_filter=Panel.*)
+    COMMAND keel_panel_tests --gtest_brief=1 --gtest_filter=Panel.*:PlayMode.*)
 endif()
 
 find_program(KEEL_XVFB_RUN xvfb-run)

@@ -1,4 +1,6 @@
 // The tuning panel, as a designer uses it.
+#include <set>
+
 #include "../../scenes/car.hpp"
 #include "imgui/panel_fixture.hpp"
 
@@ -279,8 +281,18 @@ TEST_P(Panel, KeepsTheTimelineWithinItsBudget) {
   const PanelTimeline span = panel.timeline().value_or(PanelTimeline{});
   EXPECT_EQ(span.last, 200U);
   EXPECT_THAT(span.bytes, testing::AllOf(testing::Le(kBudget), testing::Gt(kBudget / 2)));
-  EXPECT_LT((span.last - span.first) * 20 * sizeof(Pose), kBudget);
-  EXPECT_TRUE(span.first > 0 && panel.scrubTo(*world, span.first));
+
+  // The start and the latest steps are held, and some of those between.
+  std::set<std::uint64_t> held;
+  for (std::uint64_t step = 0; step <= 200; ++step) {
+    ASSERT_TRUE(panel.scrubTo(*world, step));
+    EXPECT_LE(world->stepCount(), step);
+    EXPECT_LE(step - world->stepCount(), (200 - step) / 2 + 1);
+    held.insert(world->stepCount());
+  }
+  EXPECT_THAT(held, testing::IsSupersetOf({0U, 199U, 200U}));
+  EXPECT_LT(held.size(), 200U);
+  EXPECT_LT(held.size() * 20 * sizeof(Pose), kBudget);
 }
 
 TEST_P(Panel, MonitorsCountsAndHashesAndAsksTheHostToSave) {

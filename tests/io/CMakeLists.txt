@@ -3,13 +3,16 @@ if(NOT TARGET keel::io)
 endif()
 
 set(schemas ${PROJECT_SOURCE_DIR}/schema)
-target_sources(keel_tests PRIVATE add_scene_test.cpp file_names_test.cpp scene_file_test.cpp
+target_sources(keel_tests PRIVATE add_scene_test.cpp file_names_test.cpp level_file_test.cpp
+  scene_file_test.cpp
   schema_test.cpp script_reading_test.cpp script_test.cpp shape_files_test.cpp writing_test.cpp)
 if(UNIX)
   target_sources(keel_tests PRIVATE full_disk_test.cpp)
 endif()
 target_link_libraries(keel_tests PRIVATE keel::io)
 keel_include(keel_tests nlohmann_json)
+set_property(SOURCE level_file_test.cpp TARGET_DIRECTORY keel_tests
+  PROPERTY COMPILE_DEFINITIONS KEEL_SCENES="${PROJECT_SOURCE_DIR}/examples/scenes")
 set_property(SOURCE schema_test.cpp TARGET_DIRECTORY keel_tests
   PROPERTY COMPILE_DEFINITIONS KEEL_SCHEMAS="${schemas}")
 set_property(SOURCE schema_test.cpp TARGET_DIRECTORY keel_tests

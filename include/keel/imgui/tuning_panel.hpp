@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "keel/debug_draw.hpp"
@@ -41,19 +42,23 @@ struct PanelEdit {
 };
 
 struct PanelOptions {
-  /// The timeline drops its oldest steps to stay within about this. 0 for no timeline.
+  /// The timeline thins out its older steps to stay within about this. 0 for no timeline.
   std::size_t timelineBytes{std::size_t{64} << 20};
   std::size_t undoDepth{256};
 
   /// Called after every change, so on every frame of a drag.
   std::function<void(const PanelEdit&)> onEdit{};
 
-  /// Called after the timeline has restored the world, for the host to follow.
+  /// Called after the timeline or Stop has restored the world, for the host to follow.
   std::function<void(const RestoreReport&)> onRestore{};
 
-  /// If given, the panel has a Save button that calls it and shows any error. `io::sceneOf` and
-  /// `io::writeScene` make a scene file.
+  /// If given, the panel has a Save button that calls it and shows any error. It gets the level if
+  /// the panel keeps one, and otherwise the world. `io::LevelFile` saves a scene file.
   std::function<Result<>(PhysicsWorld&)> onSave{};
+
+  /// Gets what `onSave` would, and returns what saving would lose. If that is not empty, the panel
+  /// shows it and asks.
+  std::function<std::string(const PhysicsWorld&)> beforeSave{};
 };
 
 /// The steps that a timeline holds, as `PhysicsWorld::stepCount` numbers them.
@@ -126,16 +131,37 @@ class TuningPanel {
   /// not fit the budget.
   std::optional<PanelTimeline> timeline() const;
 
-  /// Pauses, and restores the world as it was at that step, edits included, without rewinding ids.
-  /// Later steps are kept until it goes on or is edited. The restore is portable on an adapter
-  /// without exact restore. Fails with `InvalidArgument` on a step that the timeline lacks.
+  /// Pauses, and restores the world as it was at that step or the last one before it that is held,
+  /// without rewinding ids. The panel's edits stay, except those of a moving body's pose and
+  /// velocity. Later steps are kept until it goes on or is edited. The restore is portable on an
+  /// adapter without exact restore. Fails with `InvalidArgument` on a step outside the timeline.
   Result<> scrubTo(PhysicsWorld& world, std::uint64_t step);
+
+  /// Keeps the world as it is now as the level, apart from what the simulation then does to it.
+  /// Edits go to both, Stop returns to the level, and Save saves it. `spare` is an empty world on
+  /// the same solver, with the same options and field laws, which the panel copies the level into.
+  /// Fails as `restoreSnapshot` does.
+  Result<> keepLevel(const PhysicsWorld& world, PhysicsWorld spare);
+
+  /// Returns null unless a level is kept.
+  const PhysicsWorld* level() const;
+
+  /// Pauses, and makes the world the level again. Fails with `InvalidState` unless a level is kept.
+  Result<> stop(PhysicsWorld& world);
+
+  /// Whether there have been edits since the last save.
+  bool unsaved() const;
+
+  /// Call it before you reload or close. It calls `then` at once if nothing is unsaved. Otherwise
+  /// the panel asks, and a later `draw` calls `then` unless the user cancels. So `then` must not
+  /// destroy the world or the panel.
+  void confirmLeaving(std::function<void()> then);
 
   /// The label of the control that was under the pointer in the last `draw`, such as
   /// "friction" or "Undo", or empty. For help text, and for tests that drive the panel.
   std::string_view hoveredControl() const;
 
-  /// Forgets the selection, the undo history, the timeline and the logs.
+  /// Forgets the level, the selection, the undo history, the timeline and the logs.
   void clear();
 
  private:

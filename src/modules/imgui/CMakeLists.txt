@@ -2,7 +2,8 @@
 # against that target's own Dear ImGui.
 include(GNUInstallDirs)
 
-keel_add_library(imgui history.cpp monitor.cpp object_list.cpp timeline.cpp tuning_panel.cpp)
+keel_add_library(imgui history.cpp monitor.cpp object_list.cpp play_mode.cpp timeline.cpp
+  tuning_panel.cpp)
 target_link_libraries(keel_imgui PUBLIC keel::keel)
 
 set(installed ${CMAKE_INSTALL_DATADIR}/keel/modules/imgui)

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <deque>
 #include <functional>
-#include <optional>
 
 #include "keel/imgui/tuning_panel.hpp"
 
@@ -18,6 +17,9 @@ class History {
   struct Entry {
     PanelEdit what;
     Setter before, after;
+
+    /// The same for the level, whose old value may be another. Empty if the edit is not of it.
+    Setter levelBefore{}, levelAfter{};
   };
 
   /// Records an edit. An edit of the same property in the same gesture is merged into the last
@@ -28,8 +30,9 @@ class History {
   bool canUndo() const { return !done_.empty(); }
   bool canRedo() const { return !undone_.empty(); }
 
-  /// Undoes or redoes one entry, as `cause` says. Returns nothing if that list is empty.
-  std::optional<Result<PanelEdit>> apply(PhysicsWorld& world, PanelEditCause cause);
+  /// Undoes or redoes one entry, as `cause` says, by calling `make` with it or its reverse. The
+  /// entry is dropped if that returns false. Returns whether it was made.
+  bool apply(PanelEditCause cause, const std::function<bool(const Entry&)>& make);
 
  private:
   std::deque<Entry> done_, undone_;

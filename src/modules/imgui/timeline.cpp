@@ -1,6 +1,7 @@
 #include "timeline.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <string>
 #include <utility>
 
@@ -14,54 +15,53 @@ void Timeline::updateCost(Entry& entry, const Snapshot& next) {
 void Timeline::capture(const PhysicsWorld& world, std::size_t budget) {
   if (budget == 0 || !world.captureSnapshot(spare_)) return;
   lastHash_ = spare_.stateHash();
-  for (; !entries_.empty() && entries_.back().snapshot.stepCount() >= world.stepCount();
-       entries_.pop_back()) {
+  for (; !entries_.empty() && entries_.back().step >= world.stepCount(); entries_.pop_back()) {
     bytes_ -= entries_.back().bytes;
   }
   if (!entries_.empty()) updateCost(entries_.back(), spare_);
-  entries_.push_back({std::exchange(spare_, {})});
+  entries_.push_back({std::exchange(spare_, {}), world.stepCount()});
 
   // Until there is a next snapshot, the newest one's cost is estimated by what it does not share
   // with the previous one.
   updateCost(entries_.back(),
              entries_.size() > 1 ? entries_[entries_.size() - 2].snapshot : Snapshot{});
-  for (; bytes_ > budget; entries_.pop_front()) {
-    bytes_ -= entries_.front().bytes;
-    spare_ = std::move(entries_.front().snapshot);
+  while (bytes_ > budget) evictOne();
+}
+
+// Drops the step that leaves the smallest gap for its age. The first goes last of all.
+void Timeline::evictOne() {
+  std::size_t victim = entries_.size() - 1;
+  double least = std::numeric_limits<double>::infinity();
+  for (std::size_t at = 1; at + 1 < entries_.size(); ++at) {
+    const double gap = static_cast<double>(entries_[at + 1].step - entries_[at - 1].step) /
+                       static_cast<double>(entries_.back().step - entries_[at].step);
+    if (gap < least) victim = at;
+    least = std::min(least, gap);
   }
+  bytes_ -= entries_[victim].bytes;
+  spare_ = std::move(entries_[victim].snapshot);
+  entries_.erase(entries_.begin() + static_cast<std::ptrdiff_t>(victim));
+  if (victim > 0)
+    updateCost(entries_[victim - 1],
+               victim < entries_.size() ? entries_[victim].snapshot : Snapshot{});
 }
 
-std::uint64_t Timeline::nearest(std::uint64_t step) const {
-  if (entries_.empty()) return step;
-  const auto after = std::ranges::upper_bound(
-      entries_, step, {}, [](const Entry& entry) { return entry.snapshot.stepCount(); });
-  return (after == entries_.begin() ? after : std::prev(after))->snapshot.stepCount();
-}
-
-Result<RestoreReport> Timeline::restore(PhysicsWorld& world, std::uint64_t step,
-                                        std::size_t budget) {
-  const auto found = std::ranges::find(
-      entries_, step, [](const Entry& entry) { return entry.snapshot.stepCount(); });
-  if (found == entries_.end()) {
+Result<Snapshot> Timeline::find(const PhysicsWorld& world, std::uint64_t step, std::size_t budget) {
+  if (entries_.empty() || step < entries_.front().step || step > entries_.back().step) {
     return Error{ErrorCode::InvalidArgument, "scrubTo: step is " + std::to_string(step) +
                                                  "; it must be one that the timeline holds"};
   }
-  Snapshot wanted = found->snapshot;
+  Snapshot wanted = std::prev(std::ranges::upper_bound(entries_, step, {}, &Entry::step))->snapshot;
   if (step <= world.stepCount() && world.stateHash() != lastHash_) {
     capture(world, budget);
-    if (step == world.stepCount() && !entries_.empty()) wanted = entries_.back().snapshot;
+    if (!entries_.empty() && entries_.back().step == step) wanted = entries_.back().snapshot;
   }
-  const bool exact = world.capabilities().features.contains(Feature::ExactRestore);
-  Result<RestoreReport> report =
-      world.restoreSnapshot(wanted, {exact ? Restore::Exact : Restore::Portable, false});
-  if (report) lastHash_ = world.stateHash();
-  return report;
+  return wanted;
 }
 
 std::optional<PanelTimeline> Timeline::span() const {
   if (entries_.empty()) return {};
-  return PanelTimeline{entries_.front().snapshot.stepCount(), entries_.back().snapshot.stepCount(),
-                       bytes_};
+  return PanelTimeline{entries_.front().step, entries_.back().step, bytes_};
 }
 
 }  // namespace keel::detail::panel

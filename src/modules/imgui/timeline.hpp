@@ -1,4 +1,5 @@
-// Snapshots of the latest steps, within a memory budget.
+// Snapshots of the first step, the latest steps and ever fewer of those between, within a memory
+// budget.
 #pragma once
 
 #include <cstddef>
@@ -15,24 +16,26 @@ class Timeline {
   /// Captures the world, replacing the snapshots of this step and any later ones.
   void capture(const PhysicsWorld& world, std::size_t budget);
 
-  /// Restores the snapshot of `step`. If the world has been edited since its last capture, it is
-  /// captured first.
-  Result<RestoreReport> restore(PhysicsWorld& world, std::uint64_t step, std::size_t budget);
+  /// Returns the snapshot of the latest recorded step up to `step`, to restore. If the world has
+  /// been edited since its last capture, it is captured first.
+  Result<Snapshot> find(const PhysicsWorld& world, std::uint64_t step, std::size_t budget);
+
+  /// Takes the world as it is now for unedited.
+  void noteRestored(const PhysicsWorld& world) { lastHash_ = world.stateHash(); }
 
   std::optional<PanelTimeline> span() const;
-
-  /// Returns the latest recorded step up to `step`, or else the first recorded step.
-  std::uint64_t nearest(std::uint64_t step) const;
 
  private:
   // A snapshot and its cost in bytes: the memory that the next snapshot does not share, which is
   // what dropping it would free.
   struct Entry {
     Snapshot snapshot;
+    std::uint64_t step{};
     std::size_t bytes{};
   };
 
   void updateCost(Entry& entry, const Snapshot& next);
+  void evictOne();
 
   std::deque<Entry> entries_;
   Snapshot spare_;  // An evicted snapshot, kept to reuse its buffers.

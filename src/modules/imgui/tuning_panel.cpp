@@ -13,20 +13,47 @@ bool Model::show(const Result<>& outcome) {
   return outcome.ok();
 }
 
+// An object that the simulation has removed is still in the level.
+bool Model::make(PhysicsWorld& world, const History::Entry& entry) {
+  const bool isOfLevel = session.level && entry.levelAfter;
+  if (isOfLevel && !show(entry.levelAfter(*session.level))) return false;
+  const Result<> set = entry.after ? entry.after(world) : Result<>();
+  if (!(isOfLevel && set.error().code == ErrorCode::StaleHandle) && !show(set)) {
+    if (isOfLevel) entry.levelBefore(*session.level);
+    return false;
+  }
+  remember(world, entry);
+  session.unsaved = session.unsaved || isOfLevel || !session.level;
+  return true;
+}
+
 void Model::edit(PhysicsWorld& world, History::Entry entry) {
-  if (!show(entry.after(world))) return;
+  if (!make(world, entry)) return;
   const PanelEdit made = entry.what;
   session.history.add(std::move(entry), options.undoDepth);
-  session.unsaved = true;
   if (options.onEdit) options.onEdit(made);
 }
 
 bool Model::applyHistory(PhysicsWorld& world, PanelEditCause cause) {
-  const std::optional<Result<PanelEdit>> made = session.history.apply(world, cause);
-  if (!made || !show(*made ? Result<>() : made->error())) return false;
-  session.unsaved = true;
-  if (options.onEdit) options.onEdit(**made);
-  return true;
+  PanelEdit made;
+  const bool applied = session.history.apply(cause, [&](const History::Entry& entry) {
+    made = entry.what;
+    return make(world, entry);
+  });
+  if (applied && options.onEdit) options.onEdit(made);
+  return applied;
+}
+
+void Model::save(PhysicsWorld& world, std::function<void()> then, bool wasAsked) {
+  PhysicsWorld& saved = session.level ? *session.level : world;
+  session.question.reset();
+  if (std::string loss = options.beforeSave && !wasAsked ? options.beforeSave(saved) : "";
+      !loss.empty()) {
+    session.question = Question{std::move(loss), true, std::move(then)};
+  } else if (show(options.onSave(saved))) {
+    session.unsaved = false;
+    if (then) then();
+  }
 }
 
 void Model::select(PanelSelection wanted) {
@@ -39,15 +66,6 @@ void Model::select(PanelSelection wanted) {
   session.listed = static_cast<ObjectKind>(first - ids.begin());
   session.selection = selectionOf(session.listed, *first);
   session.revealsSelection = true;
-}
-
-Result<> Model::scrubTo(PhysicsWorld& world, std::uint64_t step) {
-  const Result<RestoreReport> report = session.timeline.restore(world, step, options.timelineBytes);
-  if (!report) return report.error();
-  paused = true;
-  session.notedStep = step;
-  if (options.onRestore) options.onRestore(*report);
-  return {};
 }
 
 }  // namespace detail::panel
@@ -110,6 +128,14 @@ std::optional<PanelTimeline> TuningPanel::timeline() const {
 Result<> TuningPanel::scrubTo(PhysicsWorld& world, std::uint64_t step) {
   return model_->scrubTo(world, step);
 }
+
+bool TuningPanel::unsaved() const { return model_->session.unsaved; }
+
+void TuningPanel::confirmLeaving(std::function<void()> then) {
+  if (!unsaved()) return then();
+  model_->session.question = {"There are edits that are not saved.", false, std::move(then)};
+}
+
 std::string_view TuningPanel::hoveredControl() const { return model_->hovered; }
 
 void TuningPanel::clear() {

@@ -44,12 +44,17 @@ void App::fit(float width, float height) {
   camera_.fit(session_->world());
 }
 
+void App::askToOpen(const fs::path& file) {
+  session_->panel.confirmLeaving([this, file] { wanted_ = file; });
+}
+
 // A file that cannot be opened leaves the last one running.
 void App::open(const fs::path& file) {
   Result<std::unique_ptr<Session>> opened = Session::open(file, opening_);
   error_ = opened.error().message;
   if (!opened) return;
   const bool isSame = file == session_->file();
+  if (isSame) (*opened)->panel.setPaused(session_->panel.paused());
   session_ = *std::move(opened);
   window_.setTitle(io::Path(file.filename()).text() + " - Keel");
   if (!isSame) camera_.fit(session_->world());
@@ -58,7 +63,7 @@ void App::open(const fs::path& file) {
 void App::drawFileChooser() {
   if (ImGui::Button("Open")) ImGui::OpenPopup("files");
   ImGui::SameLine();
-  if (ImGui::Button("Reload")) wanted_ = session_->file();
+  if (ImGui::Button("Reload")) askToOpen(session_->file());
   ImGui::SameLine();
   if (ImGui::Button("Fit")) camera_.fit(session_->world());
   ImGui::SameLine();
@@ -66,7 +71,7 @@ void App::drawFileChooser() {
   if (!ImGui::BeginPopup("files")) return;
   for (const fs::path& file : filesBeside(session_->file())) {
     ImGui::PushID(io::Path(file).text().c_str());
-    if (ImGui::Selectable("##file")) wanted_ = file;
+    if (ImGui::Selectable("##file")) askToOpen(file);
     ImGui::SameLine();
     ImGui::TextUnformatted(io::Path(file.filename()).text().c_str());
     ImGui::PopID();
@@ -156,7 +161,9 @@ void App::drawView() {
 }
 
 void App::frame(double seconds) {
-  if (auto dropped = window_.takeDroppedFile()) wanted_ = std::move(dropped);
+  if (const auto dropped = window_.takeDroppedFile()) askToOpen(*dropped);
+  if (session_->takeChangeOnDisk()) askToOpen(session_->file());
+  if (window_.takeCloseRequest()) session_->panel.confirmLeaving([this] { isDone_ = true; });
   if (const auto file = std::exchange(wanted_, {})) open(*file);
   camera_.setAspect(viewSize().x / viewSize().y);
   usePointer();

@@ -23,7 +23,11 @@ class App {
   /// Fits the camera to the world as it is now, in a view of this size.
   void fit(float width, float height);
 
+  /// Whether the user has closed the window, and has no edits left to save.
+  bool isDone() const { return isDone_; }
+
  private:
+  void askToOpen(const std::filesystem::path& file);
   void open(const std::filesystem::path& file);
   void drawSideBar();
   void drawFileChooser();
@@ -37,6 +41,7 @@ class App {
   Opening opening_;
   std::string error_;
   std::optional<std::filesystem::path> wanted_;
+  bool isDone_{};
   Camera camera_;
   Renderer renderer_;
 };

@@ -54,7 +54,8 @@ Exit run(const Options& options) {
   // The interface takes a few frames to lay itself out.
   constexpr int kSettlingFrames = 4;
   const bool isStill = !options.screenshot.empty();
-  for (int left = kSettlingFrames; window.beginFrame(); window.present()) {
+  for (int left = kSettlingFrames; !app.isDone(); window.present()) {
+    window.beginFrame();
     app.frame(isStill ? 0 : ImGui::GetIO().DeltaTime);
     window.endFrame();
     if (!isStill || --left > 0) continue;

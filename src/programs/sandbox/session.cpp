@@ -13,6 +13,7 @@ Result<std::unique_ptr<Session>> Session::open(const std::filesystem::path& file
                                                const Opening& how) {
   auto session = std::make_unique<Session>();
   session->file_ = file;
+  session->takeChangeOnDisk();
   const Result<> opened =
       io::isReplayFile(file) ? session->openReplay(how.solver) : session->openScene(how);
   if (!opened) return opened.error();
@@ -20,10 +21,37 @@ Result<std::unique_ptr<Session>> Session::open(const std::filesystem::path& file
   return session;
 }
 
+bool Session::takeChangeOnDisk() {
+  std::error_code missing;
+  const auto written = std::filesystem::last_write_time(file_, missing);
+  if (missing || std::exchange(written_, written) == written) return false;
+  return !player && (!levelFile_ || levelFile_->changedOutside());
+}
+
+// Keel writes no glTF, so such a level becomes a scene beside it, which is from then on the file.
 std::filesystem::path Session::savedAs() const {
-  return file_.stem().extension() == ".tuned"
-             ? file_
-             : std::filesystem::path(file_).replace_extension(".tuned.json");
+  return std::filesystem::path(file_).replace_extension(".tuned.json");
+}
+
+std::string Session::lossOnSave(const PhysicsWorld& level) const {
+  if (levelFile_) return levelFile_->lossOnSave(level);
+  std::error_code ignored;
+  return std::filesystem::exists(savedAs(), ignored)
+             ? "Saving would replace " + io::Path(savedAs().filename()).text() + "."
+             : "";
+}
+
+Result<> Session::save(const PhysicsWorld& level) {
+  if (levelFile_) return levelFile_->save(level);
+  const Result<io::Scene> described = io::sceneOf(level);
+  if (Result<> saved = described ? io::writeScene(savedAs(), *described) : described.error();
+      !saved)
+    return saved;
+  Result<io::LevelFile> tracked = io::LevelFile::track(savedAs(), level);
+  if (!tracked) return tracked.error();
+  file_ = savedAs();
+  levelFile_ = *std::move(tracked);
+  return {};
 }
 
 Result<> Session::openScene(const Opening& how) {
@@ -31,10 +59,10 @@ Result<> Session::openScene(const Opening& how) {
   if (!level) return level.error();
   io::Scene& scene = level->scene;
 
-  panel = TuningPanel({.onSave = [this](PhysicsWorld& tuned) {
-    const Result<io::Scene> described = io::sceneOf(tuned);
-    return described ? io::writeScene(savedAs(), *described) : described.error();
-  }});
+  panel =
+      TuningPanel({.onRestore = [this](const RestoreReport& /*report*/) { walkers = {}; },
+                   .onSave = [this](PhysicsWorld& kept) { return save(kept); },
+                   .beforeSave = [this](const PhysicsWorld& kept) { return lossOnSave(kept); }});
   scene.options.dispatch = Dispatch::InStep;
   scene.options.onDiagnostic = panel.diagnosticSink();
   Result<PhysicsWorld> made =
@@ -43,6 +71,15 @@ Result<> Session::openScene(const Opening& how) {
   world_ = *std::move(made);
   for (const std::string& warning : level->warnings)
     world_->report({Severity::Warning, ErrorCode::Unsupported, warning});
+
+  Result<PhysicsWorld> spare =
+      cli::buildQuietly({.options = scene.options}, world_->adapter().name(), "");
+  if (Result<> kept = spare ? panel.keepLevel(*world_, *std::move(spare)) : spare.error(); !kept)
+    return kept;
+  if (io::isGltfFile(file_)) return {};
+  Result<io::LevelFile> tracked = io::LevelFile::track(file_, *world_);
+  if (!tracked) return tracked.error();
+  levelFile_ = *std::move(tracked);
   return {};
 }
 

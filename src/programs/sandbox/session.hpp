@@ -8,6 +8,7 @@
 
 #include "keel/imgui/tuning_panel.hpp"
 #include "keel/io/gltf.hpp"
+#include "keel/io/level_file.hpp"
 #include "keel/replay.hpp"
 #include "programs/sandbox/controls.hpp"
 
@@ -28,8 +29,8 @@ class Session {
   PhysicsWorld& world() { return player ? player->world() : *world_; }
   const std::filesystem::path& file() const { return file_; }
 
-  /// Where the panel's Save button writes, so that the scene and its comments are left alone.
-  std::filesystem::path savedAs() const;
+  /// Returns true once for each time that something else has written the file.
+  bool takeChangeOnDisk();
 
   void advance(double frameSeconds);
   void step(float dt = 1.0F / 60);
@@ -43,8 +44,13 @@ class Session {
  private:
   Result<> openScene(const Opening& how);
   Result<> openReplay(const std::string& solver);
+  std::filesystem::path savedAs() const;
+  std::string lossOnSave(const PhysicsWorld& level) const;
+  Result<> save(const PhysicsWorld& level);
 
   std::filesystem::path file_;
+  std::filesystem::file_time_type written_;
+  std::optional<io::LevelFile> levelFile_;  // Empty for a glTF file or a replay.
   std::optional<PhysicsWorld> world_;
   FixedStepper stepper_;
 };

@@ -75,15 +75,19 @@ Window::~Window() {
   glfwTerminate();
 }
 
-bool Window::beginFrame() {
+bool Window::takeCloseRequest() {
+  const bool asked = glfwWindowShouldClose(handle_) == GLFW_TRUE;
+  glfwSetWindowShouldClose(handle_, GLFW_FALSE);
+  return asked;
+}
+
+void Window::beginFrame() {
   glfwPollEvents();
-  if (glfwWindowShouldClose(handle_) == GLFW_TRUE) return false;
   ImGui_ImplOpenGL2_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
   glClearColor(0.086F, 0.102F, 0.133F, 1);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-  return true;
 }
 
 void Window::endFrame() {

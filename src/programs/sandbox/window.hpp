@@ -21,8 +21,7 @@ class Window {
   Window& operator=(const Window&) = delete;
   ~Window();
 
-  /// Starts a frame. Returns false once the user has closed the window.
-  bool beginFrame();
+  void beginFrame();
 
   /// Draws the interface over whatever has been drawn.
   void endFrame();
@@ -34,6 +33,7 @@ class Window {
   void setTitle(const std::string& title);
   bool isDown(int key) const;
   std::optional<std::filesystem::path> takeDroppedFile();
+  bool takeCloseRequest();
 
  private:
   GLFWwindow* handle_;

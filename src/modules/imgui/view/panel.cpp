@@ -37,10 +37,8 @@ void drawTransport(Form& form) {
     model.applyHistory(form.world, PanelEditCause::Redo);
   if (model.options.onSave) {
     ImGui::SameLine();
-    if (ImGui::Button(model.session.unsaved ? "Save*###save" : "Save###save") &&
-        model.show(model.options.onSave(form.world))) {
-      model.session.unsaved = false;
-    }
+    if (ImGui::Button(model.session.unsaved ? "Save*###save" : "Save###save"))
+      model.save(form.world);
     form.name("Save");
   }
   ImGui::SameLine();
@@ -48,6 +46,34 @@ void drawTransport(Form& form) {
   ImGui::SliderFloat("##speed", &model.timeScale, 0.01F, 4, "speed %.2fx",
                      ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
   form.name("speed");
+}
+
+void drawLevelControls(Form& form) {
+  Model& model = form.model;
+  const bool hasRun = form.world.stepCount() != model.session.level->stepCount();
+  if (form.button("Stop", hasRun)) model.show(model.stop(form.world));
+  tooltip("Go back to the level, with your edits");
+  ImGui::SameLine();
+  if (form.button("Keep poses", hasRun)) model.keepPoses(form.world);
+  tooltip(
+      "Put the simulated pose of the selected body, or else of every dynamic one, in the level");
+  ImGui::SameLine();
+  ImGui::TextDisabled("%s", hasRun ? "Save writes the level, not this run." : "This is the level.");
+}
+
+// The answer may call the host, which may clear the panel. So the question is taken out first.
+void drawQuestion(Form& form) {
+  Model& model = form.model;
+  const Question question = *model.session.question;
+  wrappedText(question.text, kErrorColor);
+  const bool saves =
+      model.options.onSave && form.button(question.isAboutSaving ? "Save anyway" : "Save them");
+  if (model.options.onSave) ImGui::SameLine();
+  const bool discards = !question.isAboutSaving && form.button("Discard them");
+  if (!question.isAboutSaving) ImGui::SameLine();
+  if (form.button("Cancel") || discards) model.session.question.reset();
+  if (saves) model.save(form.world, question.then, question.isAboutSaving);
+  if (discards) question.then();
 }
 
 void drawTimeline(Form& form) {
@@ -72,7 +98,7 @@ void drawTimeline(Form& form) {
   ImGui::SetNextItemWidth(-FLT_MIN);
   if (ImGui::SliderScalar("##timeline", ImGuiDataType_U64, &step, &span.first, &span.last,
                           format.c_str())) {
-    model.show(model.scrubTo(form.world, timeline.nearest(step)));
+    model.show(model.scrubTo(form.world, step));
   }
   model.paused = model.paused || ImGui::IsItemActive();
   form.name("timeline");
@@ -107,6 +133,8 @@ void TuningPanel::draw(PhysicsWorld& world) {
   ImGui::PushID("keel");
   panel::Form form(*model_, world);
   panel::drawTransport(form);
+  if (model_->session.question) panel::drawQuestion(form);
+  if (model_->session.level) panel::drawLevelControls(form);
   if (model_->options.timelineBytes > 0) panel::drawTimeline(form);
   if (ImGui::BeginTabBar("tabs")) {
     panel::drawTab(form, "Objects", panel::drawObjects);

@@ -87,7 +87,13 @@ class Properties {
     const Unavailable lacking(RowEditor(form_).unavailable(row));
     if (!control(row, value) || value == desc.*row.member) return;
     what_.property = row.key;
-    form_.model.edit(form_.world, {what_, setter(row, desc.*row.member), setter(row, value)});
+    History::Entry entry{what_, setter(row, desc.*row.member), setter(row, value)};
+    if (std::optional<PhysicsWorld>& level = form_.model.session.level;
+        level && ((*level).*Find)(id_).valid()) {
+      entry.levelBefore = setter(row, ((*level).*Find)(id_).desc().*row.member);
+      entry.levelAfter = entry.after;
+    }
+    form_.model.edit(form_.world, std::move(entry));
   }
 
   template <class Value>

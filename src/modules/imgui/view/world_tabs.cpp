@@ -95,7 +95,13 @@ void drawWorld(Form& form) {
   };
   const Vec3 before = options.gravity.value_or(Vec3{});
   if (Vec3 gravity = before; form.edit("gravity", gravity, {0.05F * form.meter})) {
-    form.model.edit(form.world, {{.property = "gravity"}, setting(before), setting(gravity)});
+    const std::optional<PhysicsWorld>& level = form.model.session.level;
+    const Vec3 authored = level ? level->options().gravity.value_or(Vec3{}) : before;
+    form.model.edit(form.world, {{.property = "gravity"},
+                                 setting(before),
+                                 setting(gravity),
+                                 setting(authored),
+                                 setting(gravity)});
   }
 
   if (section("Fixed at creation")) {

@@ -1,0 +1,140 @@
+// Saving edits into the file that a level came from.
+#include "keel/io/level_file.hpp"
+#include "conformance/fixture.hpp"
+#include "io/scratch_file.hpp"
+#include "keel/difference.hpp"
+#include "keel/io/scene_file.hpp"
+
+namespace keel::conformance {
+namespace {
+
+class LevelFileTest : public WorldTest {
+ protected:
+  io::LevelFile load(const ScratchFile& file) {
+    const io::Scene scene = io::readScene(file.path()).value();
+    open(scene.options);
+    ids = io::addScene(*world, scene).value();
+    return io::LevelFile::track(file.path(), *world).value();
+  }
+
+  template <class Handle, class Edit>
+  static void edit(const Handle& handle, const Edit& change) {
+    auto desc = handle.desc();
+    change(desc);
+    ASSERT_TRUE(handle.update(desc));
+  }
+
+  io::SceneIds ids;
+};
+
+KEEL_SUITE_ON(LevelFiles, LevelFileTest);
+
+TEST_P(LevelFiles, OnlyWhatWasEditedChanges) {
+  KEEL_NEEDS(Dimension::Two);
+  const ScratchFile file(
+      "\xEF\xBB\xBF"
+      R"(// In pixels.
+{"units": {"metersPerLength": 1e-2}, "dimension": 2, "bodies": [
+  {"position": [1.50, 20] /* "up, } */, "name": "a \" //", "type": "Dynamic", // heavy
+   "mass": 70, "colliders": [{"friction": 0.1, "shape": {"type": "circle", "radius": 20}}]},
+  {
+    "name": "post"
+  }, {}]})");
+  const std::string original = file.text();
+  io::LevelFile level = load(file);
+  ASSERT_TRUE(level.save(*world));
+  EXPECT_EQ(file.text(), original);
+
+  const RigidBody stone = world->body(ids.bodies[0]);
+  edit(stone, [](BodyDesc& desc) {
+    desc.position.y = 25;
+    desc.mass.reset();
+    desc.linearDamping = 0.5F;
+  });
+  edit(colliderOf(stone), [](ColliderDesc& desc) {
+    desc.shape = Circle{30};
+    desc.friction.reset();
+  });
+  world->body(ids.bodies[1]).teleport({3, 4});
+  edit(world->body(ids.bodies[2]), [](BodyDesc& desc) { desc.name = "new"; });
+  EXPECT_EQ(level.lossOnSave(*world), "");
+  ASSERT_TRUE(level.save(*world));
+  EXPECT_EQ(file.text(),
+            "\xEF\xBB\xBF"
+            R"(// In pixels.
+{"units": {"metersPerLength": 1e-2}, "dimension": 2, "bodies": [
+  {"position": [1.50, 25] /* "up, } */, "name": "a \" //", "type": "Dynamic", // heavy
+    "colliders": [{ "shape": {"type": "circle", "radius": 30}}], "linearDamping": 0.5},
+  {
+    "name": "post",
+    "position": [3, 4]
+  }, { "name": "new"}]})");
+}
+
+TEST_P(LevelFiles, EveryExampleReadsBackAsItWasEdited) {
+  int count = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(KEEL_SCENES)) {
+    if (!entry.path().string().ends_with(planar() ? "_2d.json" : "_3d.json")) continue;
+    SCOPED_TRACE(entry.path());
+    std::ifstream in(entry.path(), std::ios::binary);
+    const ScratchFile file(std::string(std::istreambuf_iterator<char>(in), {}));
+    io::LevelFile level = load(file);
+    for (int round = 0; round < 2; ++round) {
+      for (std::size_t at = 0; at < ids.bodies.size(); ++at) {
+        edit(world->body(ids.bodies[at]), [&](BodyDesc& desc) {
+          if (at % 3 == 0) desc.name += "'s \"twin\"";
+          if (desc.type != BodyType::Dynamic || at % 2 != static_cast<std::size_t>(round)) return;
+          desc.position.x += 0.25F;
+          desc.rotation = Quat::fromAngle(0.3F) * desc.rotation;
+        });
+      }
+      for (const MaterialId id : ids.materials)
+        edit(world->material(id), [](MaterialDesc& desc) { desc.name += "!"; });
+      for (const JointId id : ids.joints)
+        edit(world->joint(id), [](JointDesc& desc) { desc.collide = !desc.collide; });
+      for (const BodyId id : ids.vehicles)
+        edit(world->vehicle(id), [](VehicleDesc& desc) { desc.wheels[0].radius *= 1.1F; });
+      for (const BodyId id : ids.characters) world->character(id).teleport({1, 9});
+      EXPECT_EQ(level.lossOnSave(*world), "");
+      ASSERT_EQ(level.save(*world).error().message, "");
+    }
+    const Snapshot edited = *world->createSnapshot();
+    load(file);
+    for (const Difference& each : listDifferences(edited, *world->createSnapshot(), {1e-5F}))
+      ADD_FAILURE() << toString(each);
+    ++count;
+  }
+  EXPECT_GT(count, 4);
+}
+
+TEST_P(LevelFiles, ARenameReachesEitherSideOfAnIgnoredPair) {
+  for (const std::size_t renamed : {0U, 1U}) {
+    const ScratchFile file(
+        std::string(
+            R"({"bodies": [{"name": "a", "ignores": ["b"]}, {"name": "b"}], "dimension": )") +
+        (planar() ? "2}" : "3}"));
+    io::LevelFile level = load(file);
+    edit(world->body(ids.bodies[renamed]), [](BodyDesc& desc) { desc.name = "c"; });
+    ASSERT_TRUE(level.save(*world));
+    load(file);
+    EXPECT_EQ(world->body(ids.bodies[0]).ignoredBodies().size(), 1U);
+  }
+}
+
+TEST_P(LevelFiles, ItSaysWhatASaveWouldLose) {
+  const ScratchFile file(
+      std::string(R"({"bodies": [{"rotation": [0, 0, 0, /* w */ 1]}], "dimension": )") +
+      (planar() ? "2}" : "3}"));
+  io::LevelFile level = load(file);
+  edit(world->body(ids.bodies[0]), [](BodyDesc& desc) { desc.rotation = Quat::fromAngle(1); });
+  EXPECT_THAT(level.lossOnSave(*world), testing::HasSubstr("comment"));
+  ASSERT_TRUE(level.save(*world));
+  EXPECT_FALSE(level.changedOutside());
+  std::ofstream(file.path(), std::ios::app) << "// later";
+  EXPECT_THAT(level.lossOnSave(*world), testing::HasSubstr("changed elsewhere"));
+  add(ball());
+  EXPECT_FALSE(io::LevelFile::track(file.path(), *world));
+}
+
+}  // namespace
+}  // namespace keel::conformance
