@@ -37,13 +37,15 @@ void Camera::fit(PhysicsWorld& world) {
       isVast ? framed.halfExtents() * 1.5F + Vec3{3, 3} * meter : framed.halfExtents();
 
   planar_ = world.options().dimension == Dimension::Two;
-  upright_ = detail::turnFromY(*world.options().up);
+  // A version 1 scene has +Y for its up, whichever way things fall.
+  Vec3 up = *world.options().up;
+  if (dot(up, *world.options().gravity) > 0) up = -up;
+  upright_ = detail::turnFromY(up);
   const Vec3 seen = detail::absolute(inverse(upright_) * half);
   target_ = framed.center();
   halfHeight_ = planar_ ? 1.1F * std::max(seen.y, seen.x / aspect_)
                         : std::max(0.8F, 1.08F / aspect_) * length(half);
-  if (!planar_)
-    target_ -= *world.options().up * (seen.y / 2);  // Most of the volume above the floor is empty.
+  if (!planar_) target_ -= up * (seen.y / 2);  // Most of the volume above the floor is empty.
   yaw_ = planar_ ? 0 : -0.45F;
   pitch_ = planar_ ? 0 : -0.42F;
 }

@@ -58,7 +58,7 @@ void drawLevelControls(Form& form) {
   tooltip(
       "Put the simulated pose of the selected body, or else of every dynamic one, in the level");
   ImGui::SameLine();
-  ImGui::TextDisabled("%s", hasRun ? "Save writes the level, not this run." : "This is the level.");
+  ImGui::TextDisabled("%s", hasRun ? "Save writes the level." : "This is the level.");
 }
 
 // The answer may call the host, which may clear the panel. So the question is taken out first.
