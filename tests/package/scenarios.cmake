@@ -85,7 +85,8 @@ function(editor_embeds_the_panel)
   configure(${editor} -Dkeel_ROOT=${installed} "-DCMAKE_PREFIX_PATH=${dependency_prefixes}"
     -DCMAKE_MODULE_PATH=${keel_source}/cmake)
   build()
-  run(${work}/build/editor)
+  file(COPY_FILE ${keel_source}/examples/scenes/demo_2d.json ${work}/build/level.json)
+  run(${CMAKE_COMMAND} -E chdir ${work}/build ${work}/build/editor)
   expect_output("the panel is drawn")
 endfunction()
 
