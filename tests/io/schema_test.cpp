@@ -139,10 +139,9 @@ Json schemaOf(const T& value, const RowInfo& row) {
   }
 }
 
-template <class File>
-Json schemaOfFile(const char* title) {
+Json schemaOfFile(const char* title, const Json& object) {
   Json schema{{"$schema", "https://json-schema.org/draft/2020-12/schema"}, {"title", title}};
-  schema.update(objectOf(File{}));
+  schema.update(object);
   schema["properties"]["version"] = {
       {"type", "integer"}, {"minimum", 1}, {"maximum", kFormatVersion}};
   schema["$defs"] = {
@@ -155,7 +154,7 @@ Json schemaOfFile(const char* title) {
 }
 
 Json sceneSchema() {
-  Json schema = schemaOfFile<SceneFile>("Keel scene");
+  Json schema = schemaOfFile("Keel scene", objectOf(SceneFile{}));
   schema["properties"]["shapes"]["items"] = reference("shape");
   schema["$defs"]["jointAxis"] = objectOf(JointAxis{});
   schema["$defs"]["shape"] = alternativesOf<Shape>();
@@ -188,7 +187,7 @@ void expectShipped(const Json& schema, const std::string& file) {
 
 TEST(Schemas, AreWhatTheReadersRead) {
   expectShipped(sceneSchema(), KEEL_SCHEMAS "/scene.schema.json");
-  expectShipped(schemaOfFile<script::ScriptFile>("Keel script"),
+  expectShipped(schemaOfFile("Keel script", objectOf(script::ScriptFile{})),
                 KEEL_SCHEMAS "/script.schema.json");
 }
 
