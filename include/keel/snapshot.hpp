@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,14 @@ namespace detail {
 struct SnapshotData;
 struct SnapshotAccess;
 }  // namespace detail
+
+/// Where a body is and how it moves, as `RigidBody`'s getters of the same names say.
+struct SavedMotion {
+  Pose pose{};
+  Vec3 linearVelocity{}, angularVelocity{};
+
+  bool operator==(const SavedMotion&) const = default;
+};
 
 /// Everything that shapes a world's future, apart from listeners and the game's own functions. It
 /// has a portable part, which is Keel's, and a solver part, which is the adapter's.
@@ -45,6 +54,12 @@ class Snapshot {
   /// Returns the options that affect the simulation. A world that is made with them, on the same
   /// adapter, can restore this exactly.
   WorldOptions options() const;
+
+  /// These read one object without a restore, as for a plot or a trail. `positionOf` is
+  /// `Joint::position`. Each returns nothing if the object is not in the snapshot, or if the
+  /// snapshot was read from bytes, which only a restore checks.
+  std::optional<SavedMotion> motionOf(BodyId body) const;
+  std::optional<float> positionOf(JointId joint) const;
 
   /// Returns about how many bytes this snapshot holds that `other` does not share, for keeping a
   /// history within a budget. Shapes, names and descriptions, which it shares with its world, are

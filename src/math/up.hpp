@@ -23,6 +23,15 @@ inline Vec3 nearestAxis(Vec3 v) {
   return std::abs(v.z) >= std::abs(v.x) ? Vec3{0, 0, sign(v.z)} : Vec3{sign(v.x), 0};
 }
 
+/// Returns the shortest turn from one unit vector to another. `across` is the axis if they are
+/// opposed.
+inline Quat shortestTurn(Vec3 from, Vec3 to, Vec3 across) {
+  const Vec3 halfway = normalized(from + to);
+  if (halfway == Vec3{}) return {across.x, across.y, across.z, 0};
+  const Vec3 axis = cross(from, halfway);
+  return normalized(Quat{axis.x, axis.y, axis.z, dot(from, halfway)});
+}
+
 /// Returns the turn that takes +Y to `up`, which is along an axis. It keeps +X where it can, so a
 /// view that is turned by it shows a world whose Y points down with X still to the right.
 inline Quat turnFromY(Vec3 up) {

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/access.hpp"
+#include "kinds/joints/position.hpp"
 #include "snapshot/snapshots.hpp"
 #include "snapshot/state_hash.hpp"
 #include "support/sole_owner.hpp"
@@ -79,6 +80,21 @@ std::uint64_t Snapshot::stepCount() const {
 std::uint64_t Snapshot::stateHash() const {
   if (empty()) return 0;
   return data_->image ? data_->image->stateHash : hashOf(data_->state);
+}
+
+std::optional<SavedMotion> Snapshot::motionOf(BodyId body) const {
+  const detail::BodyRecord* record =
+      empty() || data_->image ? nullptr : data_->state.bodies.find(body);
+  if (record == nullptr) return {};
+  const detail::Motion& motion = data_->state.motionOf(*record);
+  return SavedMotion{motion.gamePose(), motion.gameLinear, motion.angular};
+}
+
+std::optional<float> Snapshot::positionOf(JointId joint) const {
+  const detail::JointRecord* record =
+      empty() || data_->image ? nullptr : data_->state.joints.find(joint);
+  if (record == nullptr) return {};
+  return detail::positionOf(data_->state, *record) / record->spec->toSolver;
 }
 
 std::string_view Snapshot::adapterName() const {

@@ -15,6 +15,9 @@ class PanelTest : public TappedTest {
  protected:
   static constexpr float kWidth = 420;
   static constexpr float kHeight = 1200;
+  static constexpr float kViewSize = 580;  ///< The view is a square, to the right of the panel.
+  static constexpr char kDeleteCode = 1;
+  static constexpr char kEscapeCode = 2;
 
   void SetUp() override {
     TappedTest::SetUp();
@@ -24,7 +27,9 @@ class PanelTest : public TappedTest {
     io.DisplaySize = {1000, kHeight};
 #if IMGUI_VERSION_NUM < 19200
     io.Fonts->Build();
-    io.KeyMap[ImGuiKey_Z] = 'Z';
+    io.KeyMap[ImGuiKey_A] = 'A';
+    io.KeyMap[ImGuiKey_Delete] = kDeleteCode;
+    io.KeyMap[ImGuiKey_Escape] = kEscapeCode;
 #else
     io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures;
     io.ConfigInputTrickleEventQueue = false;
@@ -47,6 +52,15 @@ class PanelTest : public TappedTest {
 
     ImGui::LogFinish();
     ImGui::End();
+    if (camera) {
+      ImGui::SetNextWindowPos({kWidth, 0});
+      ImGui::SetNextWindowSize({kViewSize, kViewSize});
+      ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+      ImGui::Begin("view", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+      ImGui::PopStyleVar();
+      panel.drawView(*world, *camera);
+      ImGui::End();
+    }
     ImGui::Render();
     return read ? ImGui::GetClipboardText() : "";
   }
@@ -68,15 +82,32 @@ class PanelTest : public TappedTest {
     frame();
   }
 
-  void holdUndoKeys(bool down) {
+  void holdModifiers(bool ctrl, bool shift) {
     ImGuiIO& io = ImGui::GetIO();
 #if IMGUI_VERSION_NUM < 18700
-    io.KeyCtrl = io.KeysDown[int{'Z'}] = down;
+    io.KeyCtrl = ctrl;
+    io.KeyShift = shift;
 #else
-    io.AddKeyEvent(ImGuiMod_Ctrl, down);
-    io.AddKeyEvent(ImGuiKey_Z, down);
+    io.AddKeyEvent(ImGuiMod_Ctrl, ctrl);
+    io.AddKeyEvent(ImGuiMod_Shift, shift);
 #endif
     frame();
+  }
+
+  /// `key` is a capital letter, or one of the codes above.
+  void press(char key, bool ctrl = false) {
+    holdModifiers(ctrl, false);
+    for (const bool down : {true, false}) {
+#if IMGUI_VERSION_NUM < 18700
+      ImGui::GetIO().KeysDown[int{key}] = down;
+#else
+      const auto letter = static_cast<ImGuiKey>(ImGuiKey_A + (key - 'A'));
+      const ImGuiKey other = key == kDeleteCode ? ImGuiKey_Delete : ImGuiKey_Escape;
+      ImGui::GetIO().AddKeyEvent(key >= 'A' ? letter : other, down);
+#endif
+      frame();
+    }
+    holdModifiers(false, false);
   }
 
   /// Leaves the pointer over the control. It looks down the values, the list and then the top.
@@ -91,7 +122,7 @@ class PanelTest : public TappedTest {
         if (isAt(x, y)) return ImGui::GetMousePos();
       }
     }
-    for (int y = 12; y < 110; y += 11) {
+    for (int y = 12; y < 150; y += 11) {
       for (int x = 20; x < 320; x += 24) {
         if (isAt(x, y)) return ImGui::GetMousePos();
       }
@@ -106,6 +137,15 @@ class PanelTest : public TappedTest {
   }
 
   void click(std::string_view control) { clickAt(find(control)); }
+
+  /// Clicks an item of a menu that has just opened under the pointer.
+  void choose(std::string_view item) {
+    for (ImVec2 at = ImGui::GetMousePos(); at.y < kHeight; at.y += 8) {
+      point({at.x + 20, at.y});
+      if (panel.hoveredControl() == item) return clickAt(ImGui::GetMousePos());
+    }
+    ADD_FAILURE() << "the menu has no " << item;
+  }
 
   void drag(std::string_view control, int pixels) {
     const ImVec2 from = find(control);
@@ -129,6 +169,7 @@ class PanelTest : public TappedTest {
     return steps;
   }
 
+  std::optional<PanelCamera> camera;  ///< With one, there is a view.
   std::vector<PanelEdit> edits;
   TuningPanel panel{{.onEdit = [this](const PanelEdit& edit) { edits.push_back(edit); }}};
   FixedStepper stepper;

@@ -41,8 +41,7 @@ TEST_P(Panel, TwoDragsAreTwoEntriesAndTheKeyboardUndoes) {
   const float first = body.desc().linearDamping;
   drag("linearDamping", 50);
   ASSERT_GT(body.desc().linearDamping, first);
-  holdUndoKeys(true);
-  holdUndoKeys(false);
+  press('Z', true);
   EXPECT_EQ(body.desc().linearDamping, first);
 }
 

@@ -68,6 +68,33 @@ TEST_P(PlayMode, GoingBackKeepsEditsAndTheStepsThatFollow) {
   EXPECT_EQ(boulder.desc().linearDamping, 0);
 }
 
+TEST_P(PlayMode, AnEditThatIsMadeAfterGoingBackIsInTheLaterStepsToo) {
+  play(30);
+  ASSERT_TRUE(panel.scrubTo(*world, 10));
+  drag("linearDamping", 50);
+  ASSERT_TRUE(panel.scrubTo(*world, 30));
+  EXPECT_GT(boulder.desc().linearDamping, 0);
+}
+
+TEST_P(PlayMode, AChangedFileIsReloadedUnlessThatWouldLoseEditsOrItHasAnError) {
+  bool hasChanged = false;
+  int reloads = 0;
+  Result<> outcome;
+  panel = TuningPanel({.onReload = [&] { return ++reloads, outcome; },
+                       .hasFileChanged = [&] { return std::exchange(hasChanged, false); }});
+  hasChanged = true;
+  panel.select({boulder});
+  drag("linearDamping", 50);
+  EXPECT_EQ(reloads, 1);
+  hasChanged = true;
+  EXPECT_THAT(shown(), testing::HasSubstr("The file has changed"));
+  EXPECT_EQ(reloads, 1);
+  outcome = Error{{}, "line 3: a typo"};
+  click("Discard them");
+  EXPECT_THAT(shown(), testing::HasSubstr("line 3: a typo"));
+  EXPECT_TRUE(panel.unsaved());
+}
+
 TEST_P(PlayMode, UndoGivesTheLevelItsOwnOldValueEvenOnceTheBodyHasGone) {
   play(30);
   drag("position", 40);

@@ -121,6 +121,91 @@ TEST_P(LevelFiles, ARenameReachesEitherSideOfAnIgnoredPair) {
   }
 }
 
+TEST_P(LevelFiles, ObjectsComeAndGoAndTheirNeighboursKeepTheirText) {
+  KEEL_NEEDS(Dimension::Two);
+  const ScratchFile file(R"({"dimension": 2, "bodies": [
+  {"name": "a", "position": [1.0, 0]}, // first
+  {"name": "b"},
+  {"name": "c", "colliders": [{"shape": {"type": "circle", "radius": 1.0}}]} // last
+]})");
+  io::LevelFile level = load(file);
+  const Snapshot whole = *world->createSnapshot();
+  world->removeBody(ids.bodies[1]);
+  world->addCollider(ids.bodies[2], {.shape = Rectangle{{1, 2}}});
+  world->addBody({.name = "d", .position = {4, 5}});
+  ASSERT_EQ(level.save(*world).error().message, "");
+  EXPECT_EQ(file.text(), R"({"dimension": 2, "bodies": [
+  {"name": "a", "position": [1.0, 0]}, // first
+  {"name": "c", "colliders": [{"shape": {"type": "circle", "radius": 1.0}}, {"shape": {"type": "rectangle", "halfExtents": [1, 2]}}]}, // last
+  {"name": "d", "position": [4, 5]}
+]})");
+  ASSERT_TRUE(world->restoreSnapshot(whole, {Restore::Portable, false}) && level.save(*world));
+  EXPECT_EQ(file.text(), R"({"dimension": 2, "bodies": [
+  {"name": "a", "position": [1.0, 0]}, // first
+  {"name": "b"},
+  {"name": "c", "colliders": [{"shape": {"type": "circle", "radius": 1.0}}]} // last
+]})");
+}
+
+// Each bit of the two masks removes one of three bodies, in one save and then in the next.
+TEST_P(LevelFiles, AnyBodiesMayBeRemovedAndBroughtBackInAnyLayout) {
+  for (const std::string gap : {"", " ", "\r\n\t", " // note\n", " /* , */ "}) {
+    for (unsigned masks = 0; masks < 64; ++masks) {
+      const ScratchFile file(std::string(R"({"dimension": )") + (planar() ? "2" : "3") +
+                             R"(, "bodies": [)" + gap + R"({"name": "a", "ignores": ["c"]},)" +
+                             gap + R"({"name": "b"})" + gap + R"(, {"name": "c"})" + gap + "]}");
+      io::LevelFile level = load(file);
+      world->addBody({.name = "d"});
+      const Snapshot whole = *world->createSnapshot();
+      for (const unsigned mask : {masks % 8, masks / 8}) {
+        ASSERT_TRUE(world->restoreSnapshot(whole, {Restore::Portable, false}));
+        for (std::size_t at = 0; at < 3; ++at) {
+          if ((mask >> at & 1U) != 0) world->removeBody(ids.bodies[at]);
+        }
+        ASSERT_EQ(level.save(*world).error().message, "") << file.text();
+      }
+      const std::vector<io::SceneBody> edited = io::sceneOf(*world)->bodies;
+      load(file);
+      ASSERT_EQ(io::sceneOf(*world)->bodies, edited) << file.text();
+    }
+  }
+}
+
+TEST_P(LevelFiles, AnEditReachesTheRightVehicleWhateverTheirOrder) {
+  KEEL_NEEDS(Dimension::Two);
+  const auto car = [](const std::string& name) {
+    return R"({"chassis": ")" + name + R"(", "wheels": [{"position": [0, 0], "radius": 1}]})";
+  };
+  const ScratchFile file(R"({"version": 2, "dimension": 2, "bodies": [
+      {"name": "a", "type": "dynamic", "mass": 1}, {"name": "b", "type": "dynamic", "mass": 1}],
+      "vehicles": [)" + car("b") +
+                         "," + car("a") + "]}");
+  io::LevelFile level = load(file);
+  edit(world->vehicle(ids.bodies[0]), [](VehicleDesc& desc) { desc.wheels[0].radius = 2; });
+  world->setGravity({9, 0});
+  ASSERT_TRUE(level.save(*world));
+  load(file);
+  EXPECT_EQ(world->vehicle(ids.bodies[0]).desc().wheels[0].radius, 2);
+  EXPECT_EQ(world->options().up, (Vec3{0, 1})) << "a new gravity does not turn the level's up";
+}
+
+TEST_P(LevelFiles, EachChangeFromOutsideIsReportedOnce) {
+  const ScratchFile file(std::string(R"({"bodies": [{}], "dimension": )") +
+                         (planar() ? "2}" : "3}"));
+  io::OpenLevel level = io::openLevel(file.path(), GetParam().make).value();
+  EXPECT_EQ(level.spare.bodyCount(), 0U);
+  level.world.addBody({});
+  ASSERT_TRUE(level.file.save(level.world));
+  EXPECT_FALSE(level.file.takeChange());
+  for (int round = 0; round < 2; ++round) {
+    std::ofstream(file.path(), std::ios::app) << "\nwrong";
+    EXPECT_TRUE(level.file.takeChange());
+    EXPECT_FALSE(level.file.takeChange());
+  }
+  EXPECT_THAT(io::openLevel(file.path(), GetParam().make).error().message,
+              testing::HasSubstr("line 2"));
+}
+
 TEST_P(LevelFiles, ItSaysWhatASaveWouldLose) {
   const ScratchFile file(
       std::string(R"({"bodies": [{"rotation": [0, 0, 0, /* w */ 1]}], "dimension": )") +

@@ -1,11 +1,13 @@
 // A panel for inspecting and tuning a world, inside the host's Dear ImGui frame. Link keel::imgui.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -32,6 +34,9 @@ struct PanelSelection {
 enum class PanelEditCause { Control, Undo, Redo };
 
 /// A change that the panel has just made. Read the new value from the world.
+///
+/// When a body, collider, joint or field comes or goes, the property is "added" or "removed", and
+/// when a vehicle does it is "vehicle". An object that is added again has a new id.
 struct PanelEdit {
   PanelSelection object{};      ///< Empty for the world's own gravity.
   ColliderId collider{};        ///< Set if the property is that of one of the body's colliders.
@@ -59,6 +64,25 @@ struct PanelOptions {
   /// Gets what `onSave` would, and returns what saving would lose. If that is not empty, the panel
   /// shows it and asks.
   std::function<std::string(const PhysicsWorld&)> beforeSave{};
+
+  /// If given, the panel has a Reload button. It asks about any edits that are not saved, and calls
+  /// this at the end of a `draw`. It may replace the world, and should then call `keepLevel`. If it
+  /// fails it should change nothing, and the error is shown.
+  std::function<Result<>()> onReload{};
+
+  /// Called in every `draw`. True is as if the user had pressed Reload. See
+  /// `io::LevelFile::takeChange`.
+  std::function<bool()> hasFileChanged{};
+};
+
+/// How the host's view shows the world.
+struct PanelCamera {
+  /// The projection matrix times the view matrix, column by column as in OpenGL and GLM. In clip
+  /// space +Y is up. Any range of depth will do.
+  std::array<float, 16> worldToClip{};
+
+  /// Returns the camera of a 2D view, from the points of the world that are at two of its corners.
+  static PanelCamera flat(Vec3 topLeft, Vec3 bottomRight);
 };
 
 /// The steps that a timeline holds, as `PhysicsWorld::stepCount` numbers them.
@@ -80,6 +104,11 @@ class TuningPanel {
   /// Fills the rest of the current ImGui window, and applies the user's edits at once. It turns on
   /// the world's `collectTimings`.
   void draw(PhysicsWorld& world);
+
+  /// Takes the rest of the current ImGui window for your view of the world, and draws the tools and
+  /// the selection's handles over it. The left button selects, pulls, moves, turns and resizes
+  /// there. Returns whether the pointer is over the view, for your camera to use the other buttons.
+  bool drawView(PhysicsWorld& world, const PanelCamera& camera);
 
   /// `FixedStepper::advance` under the panel's pause, single step and speed. `stepOnce(float dt)`
   /// does the game's tick and steps the world.
@@ -104,9 +133,24 @@ class TuningPanel {
   /// your own. It may outlive the panel.
   std::function<void(const Diagnostic&)> diagnosticSink() const;
 
-  /// An object that has been removed stays selected, and is shown as gone.
+  /// The object that the inspector shows, which is the first of `selections`. An object that has
+  /// been removed stays selected, and is shown as gone.
   PanelSelection selection() const;
   void select(PanelSelection selection);
+
+  /// Every selected object. The span is valid until the next call that is not const.
+  std::span<const PanelSelection> selections() const;
+  void selectAll(std::span<const PanelSelection> objects);
+
+  /// Adds a body as the user would, as for a prop that is dropped on your view: it goes into the
+  /// level too, gets a name that nothing else has, is selected, and can be undone. Fails as
+  /// `addBody` does.
+  Result<RigidBody> add(PhysicsWorld& world, const BodyDesc& desc);
+
+  /// These do as the Duplicate and Delete buttons do. Each fails with `InvalidState` if no body,
+  /// joint or field is selected.
+  Result<> duplicateSelection(PhysicsWorld& world);
+  Result<> removeSelection(PhysicsWorld& world);
 
   /// The layers that the user has chosen, with the selected body highlighted, for `debugDraw`.
   DebugDrawOptions drawOptions() const;
@@ -140,7 +184,7 @@ class TuningPanel {
   /// Keeps the world as it is now as the level, apart from what the simulation then does to it.
   /// Edits go to both, Stop returns to the level, and Save saves it. `spare` is an empty world on
   /// the same solver, with the same options and field laws, which the panel copies the level into.
-  /// Fails as `restoreSnapshot` does.
+  /// It forgets the undo history and the timeline. Fails as `restoreSnapshot` does.
   Result<> keepLevel(const PhysicsWorld& world, PhysicsWorld spare);
 
   /// Returns null unless a level is kept.
@@ -157,8 +201,8 @@ class TuningPanel {
   /// destroy the world or the panel.
   void confirmLeaving(std::function<void()> then);
 
-  /// The label of the control that was under the pointer in the last `draw`, such as
-  /// "friction" or "Undo", or empty. For help text, and for tests that drive the panel.
+  /// The label of the control that was under the pointer in the last frame, such as
+  /// "friction", "Undo" or "move x", or empty. For help text, and for tests that drive the panel.
   std::string_view hoveredControl() const;
 
   /// Forgets the level, the selection, the undo history, the timeline and the logs.

@@ -2,13 +2,19 @@
 // edited keeps its text, its comments and its place. Link keel::io.
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <string>
 
 #include "keel/io/path.hpp"
-#include "keel/io/scene.hpp"
 #include "keel/result.hpp"
+#include "keel/world.hpp"
 
 namespace keel::io {
+
+namespace detail {
+struct LevelText;
+}
 
 class LevelFile {
  public:
@@ -20,21 +26,38 @@ class LevelFile {
   /// cannot be read does not.
   bool changedOutside() const;
 
+  /// Returns true once for each time that something else has changed the file. It reads the file
+  /// only if its time or size is new, so it may be called in every frame.
+  bool takeChange();
+
   /// Returns a sentence that says what `save` would lose, to ask the user with, or else nothing.
   std::string lossOnSave(const PhysicsWorld& level) const;
 
   /// Replaces the file atomically, with the text that this last read or wrote and the edits since
-  /// then. A list that has gained or lost an object is written anew. Fails as `sceneOf` and
-  /// `writeScene` do.
+  /// then. It tells the level's objects apart by their ids. Fails as `sceneOf` and `writeScene` do.
   [[nodiscard]] Result<> save(const PhysicsWorld& level);
 
  private:
   LevelFile() = default;
-  Result<> adopt(std::string text, Scene loaded);
 
   Path file_;
-  std::string text_;
-  Scene authored_, loaded_;
+  std::shared_ptr<const detail::LevelText> text_;
+  std::string stamp_;
 };
+
+/// All that an editor needs of a scene file.
+struct OpenLevel {
+  LevelFile file;
+  PhysicsWorld world;
+  PhysicsWorld spare;  ///< An empty world with the same options, for `TuningPanel::keepLevel`.
+};
+
+/// Reads a scene file, and builds it in a new world. `prepare` is called on each of the two worlds
+/// while it is empty, to register field laws. Fails as `readScene`, `PhysicsWorld::create`,
+/// `addScene` and `LevelFile::track` do.
+[[nodiscard]] Result<OpenLevel> openLevel(
+    const Path& file, const AdapterFactory& makeAdapter,
+    const std::function<void(const Diagnostic&)>& onDiagnostic = {},
+    const std::function<void(PhysicsWorld&)>& prepare = {});
 
 }  // namespace keel::io

@@ -5,21 +5,13 @@
 #include "kinds/joints/free_axis.hpp"
 #include "kinds/joints/joints.hpp"
 #include "kinds/joints/position.hpp"
+#include "math/up.hpp"
 #include "schema/check_rows.hpp"
 
 namespace keel::detail {
 namespace {
 
 using namespace limits;
-
-// Returns the shortest turn from one unit vector to another. `across` is the axis if they are
-// opposed.
-Quat shortestTurn(Vec3 from, Vec3 to, Vec3 across) {
-  const Vec3 halfway = normalized(from + to);
-  if (halfway == Vec3{}) return {across.x, across.y, across.z, 0};
-  const Vec3 axis = cross(from, halfway);
-  return normalized(Quat{axis.x, axis.y, axis.z, dot(from, halfway)});
-}
 
 Limits scaled(Limits range, float factor, float most) {
   const float first = std::clamp(range.min * factor, -most, most);

@@ -1,14 +1,37 @@
 #include "history.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace keel::detail::panel {
+namespace {
+
+bool continues(const std::vector<Change>& earlier, const std::vector<Change>& later) {
+  return std::ranges::equal(earlier, later, [](const Change& a, const Change& b) {
+    return a.what == b.what && !a.what.property.empty();
+  });
+}
+
+}  // namespace
+
+History::Entry History::Entry::reversed() const {
+  Entry back = *this;
+  for (std::vector<Change>* changes : {&back.inWorld, &back.inLevel}) {
+    std::ranges::reverse(*changes);
+    for (Change& change : *changes) std::swap(change.before, change.after);
+  }
+  return back;
+}
 
 void History::add(Entry entry, std::size_t depth) {
   undone_.clear();
-  if (std::exchange(inGesture_, true) && canUndo() && done_.back().what == entry.what) {
-    done_.back().after = std::move(entry.after);
-    done_.back().levelAfter = std::move(entry.levelAfter);
+  if (std::exchange(inGesture_, true) && canUndo() &&
+      continues(done_.back().inWorld, entry.inWorld) &&
+      continues(done_.back().inLevel, entry.inLevel)) {
+    for (const auto changes : {&Entry::inWorld, &Entry::inLevel}) {
+      for (std::size_t at = 0; at < (entry.*changes).size(); ++at)
+        (done_.back().*changes)[at].after = std::move((entry.*changes)[at].after);
+    }
     return;
   }
   done_.push_back(std::move(entry));
@@ -22,11 +45,7 @@ bool History::apply(PanelEditCause cause, const std::function<bool(const Entry&)
   endGesture();
   Entry entry = std::move(from.back());
   from.pop_back();
-  Entry made =
-      undoing ? Entry{entry.what, entry.after, entry.before, entry.levelAfter, entry.levelBefore}
-              : entry;
-  made.what.cause = cause;
-  if (!make(made)) return false;
+  if (!make(undoing ? entry.reversed() : entry)) return false;
   (undoing ? undone_ : done_).push_back(std::move(entry));
   return true;
 }

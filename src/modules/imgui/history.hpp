@@ -4,25 +4,22 @@
 #include <cstddef>
 #include <deque>
 #include <functional>
+#include <vector>
 
-#include "keel/imgui/tuning_panel.hpp"
+#include "change.hpp"
 
 namespace keel::detail::panel {
 
-/// Sets one property of one object to one value.
-using Setter = std::function<Result<>(PhysicsWorld&)>;
-
 class History {
  public:
+  /// What one action of the user's does. The level's changes have old values of their own.
   struct Entry {
-    PanelEdit what;
-    Setter before, after;
+    std::vector<Change> inWorld{}, inLevel{};
 
-    /// The same for the level, whose old value may be another. Empty if the edit is not of it.
-    Setter levelBefore{}, levelAfter{};
+    Entry reversed() const;
   };
 
-  /// Records an edit. An edit of the same property in the same gesture is merged into the last
+  /// Records an edit. An edit of the same properties in the same gesture is merged into the last
   /// entry.
   void add(Entry entry, std::size_t depth);
   void endGesture() { inGesture_ = false; }

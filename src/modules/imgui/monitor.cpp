@@ -8,11 +8,6 @@
 namespace keel::detail::panel {
 namespace {
 
-void addSample(std::vector<float>& samples, float value) {
-  if (samples.size() == Monitor::kMaxSamples) samples.erase(samples.begin());
-  samples.push_back(value);
-}
-
 // Logs the first few events of one kind. A pile makes thousands in a step, which nobody could read.
 template <class Event>
 void logEvents(PhysicsWorld& world, Log& log, const char* verb) {
@@ -48,16 +43,14 @@ void Log::add(LogLine line) {
   lines.push_back(std::move(line));
 }
 
-void Monitor::noteStep(PhysicsWorld& world, BodyId selected) {
+void Monitor::noteStep(PhysicsWorld& world) {
   const StepTimes times = world.statistics().lastStep;
-  addSample(stepMilliseconds, static_cast<float>(1000 * times.total()));
+  if (stepMilliseconds.size() == kMaxSamples) stepMilliseconds.erase(stepMilliseconds.begin());
+  stepMilliseconds.push_back(static_cast<float>(1000 * times.total()));
   for (std::size_t index = 0; index < kStepPhaseCount; ++index) {
     const auto phase = static_cast<StepPhase>(index);
     smoothed[phase] += (times[phase] - smoothed[phase]) * (stepMilliseconds.size() < 3 ? 1 : 0.05);
   }
-  if (std::exchange(speedsOf, selected) != selected) speeds.clear();
-  if (const RigidBody body = world.body(selected); body.valid())
-    addSample(speeds, length(body.linearVelocity()));
 
   logEvents<CollisionEnd>(world, events, "leaves");
   logEvents<TriggerExit>(world, events, "exits");

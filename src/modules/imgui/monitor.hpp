@@ -1,4 +1,4 @@
-// What the panel remembers of recent steps: the values that it plots, and its two logs.
+// What the panel remembers of recent steps: their times, and its two logs.
 #pragma once
 
 #include <cstddef>
@@ -38,14 +38,13 @@ struct DiagnosticLog {
 struct Monitor {
   static constexpr std::size_t kMaxSamples = 240;
 
-  void noteStep(PhysicsWorld& world, BodyId selected);
+  void noteStep(PhysicsWorld& world);
 
   /// Returns the world's checksum, or nothing if it is not known for the current state. Computing
   /// it reads every body, so in a large world that is done only if `asked`.
   std::optional<std::uint32_t> checksum(const PhysicsWorld& world, bool asked);
 
-  std::vector<float> stepMilliseconds, speeds;  ///< Plot samples, oldest first.
-  BodyId speedsOf;
+  std::vector<float> stepMilliseconds;  ///< Plot samples, oldest first.
   StepTimes smoothed;
   Log events;
 

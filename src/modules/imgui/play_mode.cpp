@@ -1,5 +1,7 @@
 // Keeps the level, which is a second world that is never stepped, apart from the simulation.
 #include <algorithm>
+#include <set>
+#include <tuple>
 #include <utility>
 
 #include "model.hpp"
@@ -15,96 +17,104 @@ Result<RestoreReport> restoreInto(PhysicsWorld& world, const Result<Snapshot>& s
 }
 
 // Where something that moves was put holds for that moment alone.
-bool isMomentary(const PhysicsWorld& world, const PanelEdit& edit) {
+bool isMomentary(const Stage& stage, const PanelEdit& edit) {
   constexpr std::array<std::string_view, 5> kMotion{"position", "rotation", "linearVelocity",
                                                     "angularVelocity", "sleeping"};
-  const RigidBodyView body = world.body(edit.object.body);
+  const RigidBody body = stage.find<BodyDesc>(edit.object.body);
   return body.valid() && body.type() != BodyType::Static &&
          std::ranges::count(kMotion, edit.property) > 0;
 }
 
-Setter placing(std::vector<std::pair<BodyId, Pose>> poses) {
-  return [poses = std::move(poses)](PhysicsWorld& world) -> Result<> {
-    for (const auto& entry : poses) {
-      if (Result<> placed =
-              world.body(entry.first).teleport(entry.second.position, entry.second.rotation);
-          !placed)
-        return placed;
-    }
-    return {};
+Setter placing(BodyId key, const Pose& pose) {
+  return [key, pose](Stage& stage) {
+    stage.made.push_back({.object = {key}, .property = "pose"});
+    return stage.world.body(key).teleport(pose.position, pose.rotation);
   };
 }
 
 }  // namespace
 
-void Model::remember(const PhysicsWorld& world, const History::Entry& made) {
-  PanelEdit what = made.what;
-  what.cause = {};
-  if (!made.after || isMomentary(world, what)) return;
-  std::uint64_t step = world.stepCount();
-  const auto earlier = std::ranges::find(session.lastingEdits, what, &LastingEdit::what);
-  if (earlier != session.lastingEdits.end()) {
-    step = std::max(step, earlier->step);
-    session.lastingEdits.erase(earlier);
+Vec3 shiftBetween(const PhysicsWorld& from, const PhysicsWorld& to) {
+  const auto along = [&](std::size_t axis) {
+    return static_cast<float>(from.origin()[axis] - to.origin()[axis]);
+  };
+  return {along(0), along(1), along(2)};
+}
+
+// Every step that the timeline holds was recorded without the edit, the later ones too.
+void Model::remember(const Stage& simulated, const History::Entry& made) {
+  session.unsaved = session.unsaved || !made.inLevel.empty() || !session.level;
+  const std::uint64_t step =
+      std::max(simulated.world.stepCount(), session.timeline.span().value_or(PanelTimeline{}).last);
+  std::vector<LastingEdit> latest;
+  std::set<std::tuple<BodyId, JointId, MaterialId, FieldId, ColliderId, std::string_view>> replaced;
+  const auto keyOf = [](const PanelEdit& what) {
+    return std::tuple(what.object.body, what.object.joint, what.object.material, what.object.field,
+                      what.collider, what.property);
+  };
+  for (const Change& change : made.inWorld) {
+    if (isMomentary(simulated, change.what)) continue;
+    latest.push_back({change.what, step, change.after});
+    if (!change.what.property.empty()) replaced.insert(keyOf(change.what));
   }
-  session.lastingEdits.push_back({what, step, made.after});
+  std::erase_if(session.lastingEdits,
+                [&](const LastingEdit& edit) { return replaced.contains(keyOf(edit.what)); });
+  session.lastingEdits.insert(session.lastingEdits.end(), latest.begin(), latest.end());
 }
 
 Result<> Model::scrubTo(PhysicsWorld& world, std::uint64_t step) {
   Result<Snapshot> wanted = session.timeline.find(world, step, options.timelineBytes);
   const bool isLevel = wanted && session.level && wanted->stepCount() == session.level->stepCount();
-  const Result<RestoreReport> report =
+  const Result<RestoreReport> restored =
       restoreInto(world, isLevel ? session.level->createSnapshot() : wanted);
-  if (!report) return report.error();
+  if (!restored) return restored.error();
   // One whose object is not there yet fails, and is passed over.
+  Stage simulated = simulation(world);
+  std::vector<PanelEdit> cameAndWent;
   for (const LastingEdit& edit : session.lastingEdits) {
-    if (!isLevel && edit.step >= world.stepCount()) edit.set(world);
+    if (isLevel || edit.step < world.stepCount()) continue;
+    simulated.made.clear();
+    if (edit.set(simulated) && edit.what.property.empty())
+      cameAndWent.insert(cameAndWent.end(), simulated.made.begin(), simulated.made.end());
   }
+  followSelection(world);
   session.timeline.noteRestored(world);
   paused = true;
   session.notedStep = world.stepCount();
-  if (options.onRestore) options.onRestore(*report);
+  if (options.onRestore) options.onRestore(*restored);
+  report(cameAndWent, PanelEditCause::Redo);
   return {};
 }
 
 Result<> Model::stop(PhysicsWorld& world) {
   if (!session.level)
     return Error{ErrorCode::InvalidState, "stop: the panel keeps no level; see keepLevel"};
-  const Result<RestoreReport> report = restoreInto(world, session.level->createSnapshot());
-  if (!report) return report.error();
+  const Result<RestoreReport> restored = restoreInto(world, session.level->createSnapshot());
+  if (!restored) return restored.error();
   paused = true;
   stepWanted = false;
   session.timeline = {};
   session.notedStep.reset();
   session.lastingEdits.clear();
-  if (options.onRestore) options.onRestore(*report);
+  followSelection(world);
+  if (options.onRestore) options.onRestore(*restored);
   return {};
 }
 
 void Model::keepPoses(PhysicsWorld& world) {
-  PhysicsWorld& level = *session.level;
-  if (world.origin() != level.origin()) {
-    session.error = "The origin has been shifted since the level was kept.";
-    return;
+  PhysicsWorld& kept = *session.level;
+  std::vector<BodyId> keys = selectedBodies(world);
+  for (BodyId& key : keys) key = session.aliases.keyOf(key);
+  History::Entry entry;
+  for (const BodyId key : keys.empty() ? kept.bodies() : keys) {
+    const RigidBody authored = kept.body(key);
+    const RigidBody simulated = simulation(world).find<BodyDesc>(key);
+    if (!authored.valid() || !simulated.valid() || authored.type() != BodyType::Dynamic) continue;
+    const Pose pose{simulated.position() + shiftBetween(world, kept), simulated.rotation()};
+    if (pose != authored.pose())
+      entry.inLevel.push_back({{}, placing(key, authored.pose()), placing(key, pose)});
   }
-  const BodyId chosen = session.selection.body;
-  std::vector<std::pair<BodyId, Pose>> before;
-  std::vector<std::pair<BodyId, Pose>> after;
-  for (const BodyId id : chosen ? std::vector{chosen} : level.bodies()) {
-    const RigidBody authored = level.body(id);
-    const RigidBody simulated = world.body(id);
-    if (!authored.valid() || !simulated.valid() || authored.type() != BodyType::Dynamic ||
-        authored.pose() == simulated.pose())
-      continue;
-    before.emplace_back(id, authored.pose());
-    after.emplace_back(id, simulated.pose());
-  }
-  if (before.empty()) return;
-  edit(world, {.what = {.object = {chosen}, .property = "pose"},
-               .before = {},
-               .after = {},
-               .levelBefore = placing(std::move(before)),
-               .levelAfter = placing(std::move(after))});
+  if (!entry.inLevel.empty()) edit(world, std::move(entry));
 }
 
 }  // namespace detail::panel
@@ -112,7 +122,15 @@ void Model::keepPoses(PhysicsWorld& world) {
 Result<> TuningPanel::keepLevel(const PhysicsWorld& world, PhysicsWorld spare) {
   const Result<RestoreReport> copied = detail::panel::restoreInto(spare, world.createSnapshot());
   if (!copied) return copied.error();
-  model_->session.level = std::move(spare);
+  auto& session = model_->session;
+  session.level = std::move(spare);
+  session.history = {};
+  session.aliases = {};
+  session.timeline = {};
+  session.plot = {};
+  session.viewport = {};
+  session.notedStep.reset();
+  session.lastingEdits.clear();
   return {};
 }
 

@@ -25,6 +25,12 @@ class Timeline {
 
   std::optional<PanelTimeline> span() const;
 
+  /// Calls `visit` with each snapshot, oldest first.
+  template <class F>
+  void forEach(const F& visit) const {
+    for (const Entry& entry : entries_) visit(entry.snapshot);
+  }
+
  private:
   // A snapshot and its cost in bytes: the memory that the next snapshot does not share, which is
   // what dropping it would free.

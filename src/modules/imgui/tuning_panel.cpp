@@ -1,4 +1,4 @@
-// All of TuningPanel but `draw`.
+// TuningPanel's transport, selection and other plain calls.
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -6,69 +6,6 @@
 #include "model.hpp"
 
 namespace keel {
-namespace detail::panel {
-
-bool Model::show(const Result<>& outcome) {
-  session.error = outcome.error().message;
-  return outcome.ok();
-}
-
-// An object that the simulation has removed is still in the level.
-bool Model::make(PhysicsWorld& world, const History::Entry& entry) {
-  const bool isOfLevel = session.level && entry.levelAfter;
-  if (isOfLevel && !show(entry.levelAfter(*session.level))) return false;
-  const Result<> set = entry.after ? entry.after(world) : Result<>();
-  if (!(isOfLevel && set.error().code == ErrorCode::StaleHandle) && !show(set)) {
-    if (isOfLevel) entry.levelBefore(*session.level);
-    return false;
-  }
-  remember(world, entry);
-  session.unsaved = session.unsaved || isOfLevel || !session.level;
-  return true;
-}
-
-void Model::edit(PhysicsWorld& world, History::Entry entry) {
-  if (!make(world, entry)) return;
-  const PanelEdit made = entry.what;
-  session.history.add(std::move(entry), options.undoDepth);
-  if (options.onEdit) options.onEdit(made);
-}
-
-bool Model::applyHistory(PhysicsWorld& world, PanelEditCause cause) {
-  PanelEdit made;
-  const bool applied = session.history.apply(cause, [&](const History::Entry& entry) {
-    made = entry.what;
-    return make(world, entry);
-  });
-  if (applied && options.onEdit) options.onEdit(made);
-  return applied;
-}
-
-void Model::save(PhysicsWorld& world, std::function<void()> then, bool wasAsked) {
-  PhysicsWorld& saved = session.level ? *session.level : world;
-  session.question.reset();
-  if (std::string loss = options.beforeSave && !wasAsked ? options.beforeSave(saved) : "";
-      !loss.empty()) {
-    session.question = Question{std::move(loss), true, std::move(then)};
-  } else if (show(options.onSave(saved))) {
-    session.unsaved = false;
-    if (then) then();
-  }
-}
-
-void Model::select(PanelSelection wanted) {
-  const std::array ids{wanted.body.bits(), wanted.joint.bits(), wanted.material.bits(),
-                       wanted.field.bits()};
-  const auto* first = std::ranges::find_if(ids, [](std::uint64_t id) { return id != 0; });
-  session.selection = {};
-  session.error.clear();
-  if (first == ids.end()) return;
-  session.listed = static_cast<ObjectKind>(first - ids.begin());
-  session.selection = selectionOf(session.listed, *first);
-  session.revealsSelection = true;
-}
-
-}  // namespace detail::panel
 
 TuningPanel::TuningPanel(PanelOptions options) : model_(std::make_unique<detail::panel::Model>()) {
   model_->options = std::move(options);
@@ -83,8 +20,11 @@ void TuningPanel::noteStep(PhysicsWorld& world) {
   const std::optional<std::uint64_t> last = std::exchange(session.notedStep, world.stepCount());
   if (world.disposed() || last == world.stepCount()) return;
   world.collectTimings(true);
-  if (last) session.monitor.noteStep(world, session.selection.body);
+  if (last) session.monitor.noteStep(world);
+  session.plot.follow(model_->selected(), session.timeline);
+  session.plot.noteStep(world);
   if (model_->recordsTimeline) session.timeline.capture(world, model_->options.timelineBytes);
+  session.viewport.applyPull(world);
 }
 
 std::function<void(const Diagnostic&)> TuningPanel::diagnosticSink() const {
@@ -95,7 +35,11 @@ std::function<void(const Diagnostic&)> TuningPanel::diagnosticSink() const {
   };
 }
 
-PanelSelection TuningPanel::selection() const { return model_->session.selection; }
+PanelSelection TuningPanel::selection() const { return model_->selected(); }
+std::span<const PanelSelection> TuningPanel::selections() const {
+  return model_->session.selection;
+}
+void TuningPanel::selectAll(std::span<const PanelSelection> objects) { model_->selectAll(objects); }
 void TuningPanel::select(PanelSelection selection) { model_->select(selection); }
 
 DebugDrawOptions TuningPanel::drawOptions() const {
@@ -132,8 +76,7 @@ Result<> TuningPanel::scrubTo(PhysicsWorld& world, std::uint64_t step) {
 bool TuningPanel::unsaved() const { return model_->session.unsaved; }
 
 void TuningPanel::confirmLeaving(std::function<void()> then) {
-  if (!unsaved()) return then();
-  model_->session.question = {"There are edits that are not saved.", false, std::move(then)};
+  model_->confirmLeaving("There are edits that are not saved.", std::move(then));
 }
 
 std::string_view TuningPanel::hoveredControl() const { return model_->hovered; }

@@ -22,6 +22,16 @@ class JsonEditor {
   void editMembers(const JsonValue& object, const std::vector<std::string_view>& removedKeys,
                    const std::vector<std::string>& added);
 
+  /// What becomes of one element of an array.
+  struct Element {
+    bool isRemoved{};
+    std::vector<std::string> followers{};  ///< New elements, to go after one that stays.
+  };
+
+  /// `leaders` are new elements that go first. `elements` has one item for each that is there.
+  void editElements(const JsonValue& array, const std::vector<std::string>& leaders,
+                    const std::vector<Element>& elements);
+
   /// Whether a comment was inside something that was replaced or removed.
   bool dropsComments() const;
   std::string result();
@@ -39,6 +49,9 @@ class JsonEditor {
 
   const Span& spanOf(const JsonValue& value) const;
   std::size_t startOfSpaceBefore(std::size_t offset) const;
+  std::size_t endOfCommentAfter(std::size_t offset) const;
+  std::string_view spaceBefore(const JsonValue& value) const;
+  void dropComma(const JsonValue& value);
 
   const JsonDocument& document_;
   std::vector<Span> spans_, comments_;

@@ -1,17 +1,67 @@
 #include "modules/io/scene_revision.hpp"
 
+#include <map>
 #include <set>
 
+#include "math/up.hpp"
 #include "modules/io/json_editor.hpp"
 #include "modules/io/scene_writer.hpp"
 
 namespace keel::io::detail {
 namespace {
 
+// Says which item of a list after the edits is which item from before them.
+class Counterparts {
+ public:
+  Counterparts(const IdentifiedScene& before, const IdentifiedScene& after) {
+    for (const IdentifiedScene* each : {&before, &after}) {
+      const Scene& scene = each->scene;
+      note(scene.materials, each->ids.materials);
+      note(scene.bodies, each->ids.bodies);
+      note(scene.joints, each->ids.joints);
+      note(scene.fields, each->ids.fields);
+      note(scene.characters, each->ids.characters);
+      note(scene.vehicles, each->ids.vehicles);
+      for (std::size_t at = 0; at < scene.bodies.size(); ++at)
+        note(scene.bodies[at].colliders, each->colliders[at]);
+    }
+  }
+
+  /// Returns the counterpart of each item of `before`, or null for one that was removed. Items with
+  /// no id are paired from the start while they are equal, and the rest from the end.
+  template <class Item>
+  std::vector<const Item*> pair(std::span<const Item> before, std::span<const Item> after) const {
+    std::vector<const Item*> found(before.size());
+    if (!before.empty() && ids_.contains(before.data())) {
+      std::map<std::uint64_t, const Item*> byId;
+      for (const Item& item : after) byId[ids_.at(&item)] = &item;
+      for (std::size_t at = 0; at < before.size(); ++at) found[at] = byId[ids_.at(&before[at])];
+      return found;
+    }
+    const std::size_t common = std::min(before.size(), after.size());
+    std::size_t at = 0;
+    for (; at < common && before[at] == after[at]; ++at) found[at] = &after[at];
+    for (std::size_t back = 1; back <= common - at; ++back)
+      found[before.size() - back] = &after[after.size() - back];
+    return found;
+  }
+
+ private:
+  template <class Item, class Tag>
+  void note(const std::vector<Item>& items, const std::vector<Id<Tag>>& ids) {
+    for (std::size_t at = 0; at < items.size(); ++at) ids_[&items[at]] = ids[at].bits();
+  }
+
+  std::map<const void*, std::uint64_t> ids_;
+};
+
 class Reviser {
  public:
-  Reviser(const JsonDocument& document, bool planar)
-      : document_(document), editor_(document), planar_(planar) {}
+  Reviser(const JsonDocument& document, const Counterparts& counterparts, const Scene& authored)
+      : document_(document), counterparts_(counterparts), editor_(document) {
+    if (authored.options.dimension == Dimension::Two) writer_.usePlanarForms();
+    for (const SceneShapeFile& stored : authored.shapeFiles) writer_.referToEqual(stored);
+  }
 
   Result<Revision> revise(const Scene& before, const Scene& after) {
     reviseMembers(document_.root(), before, after);
@@ -40,7 +90,7 @@ class Reviser {
       }
       const JsonValue* value = document_.find(object, row.key);
       if (value != nullptr && this->reviseWithin(*value, old, field, row)) return;
-      std::string text = this->textOf(field, row);
+      std::string text = writer_.fieldText(field, row);
       if (value == nullptr) {
         if (!text.empty()) added.push_back(fmt::format("\"{}\": {}", row.key, text));
       } else if (text.empty()) {
@@ -85,83 +135,108 @@ class Reviser {
   template <class Item>
   bool reviseElements(const JsonValue& list, std::span<const Item> before,
                       std::span<const Item> after, const RowInfo& row) {
-    if (list.kind != Kind::Array || list.contents.count != before.size() ||
-        before.size() != after.size())
-      return false;
+    if (list.kind != Kind::Array || list.contents.count != before.size()) return false;
+    const std::vector<const Item*> counterparts = counterparts_.pair(before, after);
+    std::vector<bool> isNew(after.size(), true);
+    for (const Item* item : counterparts) {
+      if (item != nullptr) isNew[static_cast<std::size_t>(item - after.data())] = false;
+    }
+    const auto newFrom = [&](const Item* item) {
+      std::vector<std::string> texts;
+      for (auto at = static_cast<std::size_t>(item - after.data()); at < after.size() && isNew[at];
+           ++at)
+        texts.push_back(writer_.fieldText(after[at], row));
+      return texts;
+    };
+
+    std::vector<JsonEditor::Element> elements;
     const JsonValue* value = list.first();
     for (std::size_t at = 0; at < before.size(); ++at, value = value->next()) {
-      if (before[at] != after[at] && !reviseWithin(*value, before[at], after[at], row))
-        editor_.replace(*value, textOf(after[at], row));
+      const Item* item = counterparts[at];
+      if (item == nullptr) {
+        elements.push_back({.isRemoved = true});
+        continue;
+      }
+      if (before[at] != *item && !reviseWithin(*value, before[at], *item, row))
+        editor_.replace(*value, writer_.fieldText(*item, row));
+      elements.push_back({.followers = newFrom(item + 1)});
     }
+    editor_.editElements(list, newFrom(after.data()), elements);
     return true;
   }
 
-  // A 2D level gets the short forms that people type.
-  template <class T>
-  std::string textOf(const T& value, const RowInfo& row) {
-    if constexpr (requires { value.has_value(); }) {
-      if (value) return textOf(*value, row);
-    } else if constexpr (std::is_same_v<T, Quat>) {
-      if (planar_) return textOf(value.angle(), row);
-    } else if constexpr (std::is_same_v<T, Vec3>) {
-      if (planar_ && row.form == VectorForm::Angular) return textOf(value.z, row);
-      if (planar_ && value.z == 0) return writer_.fieldText(std::array{value.x, value.y}, row);
-    }
-    return writer_.fieldText(value, row);
-  }
-
   const JsonDocument& document_;
+  const Counterparts& counterparts_;
   JsonEditor editor_;
   SceneWriter writer_;
-  bool planar_;
 };
+
+template <class Item, class F>
+void forEachKept(const Counterparts& counterparts, const std::vector<Item>& before,
+                 const std::vector<Item>& after, const F& visit) {
+  const std::vector<const Item*> found = counterparts.pair<Item>(before, after);
+  for (std::size_t at = 0; at < found.size(); ++at) {
+    if (found[at] != nullptr) visit(at, *found[at]);
+  }
+}
 
 // A file's anchors and axes are in world space, so they hold only for the poses that it has. A
 // joint whose body has moved, or that has itself been placed anew, is therefore revised from the
 // file's own words.
-void rebaseJoints(const Scene& authored, Scene& loaded, const Scene& edited) {
+void rebaseJoints(const Counterparts& pairs, const Scene& authored, Scene& loaded,
+                  const Scene& edited) {
   std::set<std::optional<std::string>> moved;
-  for (std::size_t at = 0; at < std::min(loaded.bodies.size(), edited.bodies.size()); ++at) {
+  forEachKept(pairs, loaded.bodies, edited.bodies, [&](std::size_t at, const SceneBody& after) {
     const BodyDesc& before = loaded.bodies[at].desc;
-    const BodyDesc& after = edited.bodies[at].desc;
-    if (before.position != after.position || before.rotation != after.rotation)
+    if (before.position != after.desc.position || before.rotation != after.desc.rotation)
       moved.insert(before.name);
-  }
-  for (std::size_t at = 0; at < std::min(loaded.characters.size(), edited.characters.size());
-       ++at) {
-    if (loaded.characters[at].position != edited.characters[at].position)
-      moved.insert(loaded.characters[at].name);
-  }
-  for (std::size_t at = 0; at < std::min(loaded.joints.size(), edited.joints.size()); ++at) {
+  });
+  forEachKept(pairs, loaded.characters, edited.characters,
+              [&](std::size_t at, const CharacterDesc& after) {
+                if (loaded.characters[at] != after) moved.insert(loaded.characters[at].name);
+              });
+  forEachKept(pairs, loaded.joints, edited.joints, [&](std::size_t at, const SceneJoint& after) {
     SceneJoint& joint = loaded.joints[at];
     if (moved.contains(joint.bodyA) || moved.contains(joint.bodyB) ||
-        joint.desc.frames != edited.joints[at].desc.frames)
+        joint.desc.frames != after.desc.frames)
       joint = authored.joints[at];
-  }
+  });
 }
 
 // Either body of a pair may list the other, and a world does not remember which did.
-void rebaseIgnores(const Scene& authored, Scene& loaded, const Scene& edited) {
-  if (std::ranges::equal(loaded.bodies, edited.bodies, {}, &SceneBody::ignores,
-                         &SceneBody::ignores) &&
-      std::ranges::all_of(loaded.bodies, [&](const SceneBody& body) {
-        const auto at = static_cast<std::size_t>(&body - loaded.bodies.data());
-        return body.ignores.empty() || body.desc.name == edited.bodies[at].desc.name;
-      }))
-    return;
+void rebaseIgnores(const Counterparts& pairs, const Scene& authored, Scene& loaded,
+                   const Scene& edited) {
+  const std::vector<const SceneBody*> found = pairs.pair<SceneBody>(loaded.bodies, edited.bodies);
+  const auto isSame = [](const SceneBody& before, const SceneBody* after) {
+    if (after == nullptr) return before.ignores.empty();
+    return before.ignores == after->ignores &&
+           (before.ignores.empty() || before.desc.name == after->desc.name);
+  };
+  if (std::equal(loaded.bodies.begin(), loaded.bodies.end(), found.begin(), isSame)) return;
   for (std::size_t at = 0; at < loaded.bodies.size(); ++at)
     loaded.bodies[at].ignores = authored.bodies[at].ignores;
 }
 
+// What a file leaves to follow from its gravity must be written once it no longer does.
+void rebaseOptions(const WorldOptions& authored, WorldOptions& loaded, const WorldOptions& edited) {
+  if (!authored.up && keel::detail::nearestAxis(-*edited.gravity) != edited.up) loaded.up.reset();
+  if (!authored.characterMode && (loaded.gravity == Vec3{}) != (edited.gravity == Vec3{}))
+    loaded.characterMode.reset();
+}
+
 }  // namespace
 
-Result<Revision> reviseScene(std::string_view text, const Scene& authored, Scene loaded,
-                             const Scene& edited) {
-  const Result<JsonDocument> document = parseJson(text, limitsFor({}, text.size()), "scene");
+Result<Revision> reviseScene(const LevelText& level, const IdentifiedScene& edited) {
+  const Result<JsonDocument> document =
+      parseJson(level.text, limitsFor({}, level.text.size()), "scene");
   if (!document) return document.error();
-  rebaseJoints(authored, loaded, edited);
-  rebaseIgnores(authored, loaded, edited);
-  return Reviser(*document, authored.options.dimension == Dimension::Two).revise(loaded, edited);
+  IdentifiedScene loaded = level.loaded;
+  const Counterparts counterparts(loaded, edited);
+  rebaseJoints(counterparts, level.authored, loaded.scene, edited.scene);
+  rebaseIgnores(counterparts, level.authored, loaded.scene, edited.scene);
+  rebaseOptions(level.authored.options, loaded.scene.options, edited.scene.options);
+  Reviser reviser(*document, counterparts, level.authored);
+  return reviser.revise(loaded.scene, edited.scene);
 }
 
 }  // namespace keel::io::detail

@@ -37,6 +37,12 @@ class SceneWriter {
     if (identityOf(stored.shape) != nullptr) files_[identityOf(stored.shape)] = stored.file;
   }
 
+  /// Has each equal shape written as the file's name, whether or not it is a copy.
+  void referToEqual(const SceneShapeFile& stored) { equalFiles_.push_back(stored); }
+
+  /// Writes the short forms that people type in 2D: two coordinates, and an angle for a rotation.
+  void usePlanarForms() { planar_ = true; }
+
   std::string write(SceneFile file) {
     file.shapes = shareShapes(file.scene);
     std::string text = fmt::format("{{\n  {}\n}}", fmt::join(membersOf(file), ",\n  "));
@@ -95,6 +101,9 @@ class SceneWriter {
       points_ += pointsPerUse(shape);
       return textOf(ShapeInFile{file->second}, {});
     }
+    for (const SceneShapeFile& stored : equalFiles_) {
+      if (stored.shape == shape) return textOf(ShapeInFile{stored.file}, {});
+    }
     const auto known = shapes_.find(identityOf(shape));
     if (known == shapes_.end()) return alternativeOf(shape);
     const auto& [text, uses] = *known->second;
@@ -123,10 +132,16 @@ class SceneWriter {
   // Defaults are recognised by their text, so that -0 is not one.
   template <class Struct>
   std::vector<std::string> membersOf(const Struct& value) {
-    static const std::vector<std::string> defaults = SceneWriter().everyMemberOf(Struct{}, true);
+    const auto defaultsIn = [](bool planar) {
+      SceneWriter writer;
+      writer.planar_ = planar;
+      return writer.everyMemberOf(Struct{}, true);
+    };
+    static const std::array both{defaultsIn(false), defaultsIn(true)};
+    const std::vector<std::string>& defaults = both[planar_ ? 1 : 0];
     std::vector<std::string> members = everyMemberOf(value, false);
     std::size_t at = 0;
-    std::erase_if(members, [&at](const std::string& member) {
+    std::erase_if(members, [&](const std::string& member) {
       return member == defaults[at++] || member.empty();
     });
     std::stable_partition(members.begin(), members.end(),
@@ -182,8 +197,13 @@ class SceneWriter {
   static std::string textOf(const std::string& text, const RowInfo& /*row*/) {
     return jsonString(text);
   }
-  std::string textOf(Vec3 v, const RowInfo& row) { return listOf(std::array{v.x, v.y, v.z}, row); }
+  std::string textOf(Vec3 v, const RowInfo& row) {
+    if (planar_ && row.form == VectorForm::Angular) return textOf(v.z, row);
+    if (planar_ && v.z == 0) return listOf(std::array{v.x, v.y}, row);
+    return listOf(std::array{v.x, v.y, v.z}, row);
+  }
   std::string textOf(Quat q, const RowInfo& row) {
+    if (planar_) return textOf(q.angle(), row);
     return listOf(std::array{q.x, q.y, q.z, q.w}, row);
   }
   std::string textOf(const TileArray& tiles, const RowInfo& row) {
@@ -228,6 +248,8 @@ class SceneWriter {
   ShapeTexts shapeTexts_;
   std::map<const void*, ShapeTexts::iterator> shapes_;  // by `identityOf`
   std::map<const void*, std::string> files_;            // likewise
+  std::vector<SceneShapeFile> equalFiles_;
+  bool planar_{};
   std::uint64_t points_{};
   std::string_view key_;
   std::optional<Error> failure_;

@@ -53,17 +53,13 @@ void App::open(const fs::path& file) {
   Result<std::unique_ptr<Session>> opened = Session::open(file, opening_);
   error_ = opened.error().message;
   if (!opened) return;
-  const bool isSame = file == session_->file();
-  if (isSame) (*opened)->panel.setPaused(session_->panel.paused());
   session_ = *std::move(opened);
   window_.setTitle(io::Path(file.filename()).text() + " - Keel");
-  if (!isSame) camera_.fit(session_->world());
+  camera_.fit(session_->world());
 }
 
 void App::drawFileChooser() {
   if (ImGui::Button("Open")) ImGui::OpenPopup("files");
-  ImGui::SameLine();
-  if (ImGui::Button("Reload")) askToOpen(session_->file());
   ImGui::SameLine();
   if (ImGui::Button("Fit")) camera_.fit(session_->world());
   ImGui::SameLine();
@@ -106,39 +102,41 @@ void App::drawSideBar() {
   ImGui::Separator();
   session_->panel.draw(session_->world());
   ImGui::End();
-
-  const char* help =
-      "click: select   drag: pull   right drag: turn   middle drag: pan   wheel: zoom";
-  if (session_->world().statistics().characters > 0)
-    help = "arrows: walk   space: jump   click: select   right drag: turn   wheel: zoom";
-  if (session_->world().statistics().vehicles > 0)
-    help = "arrows: drive   space: handbrake   click: select   right drag: turn   wheel: zoom";
-  ImGui::GetBackgroundDrawList()->AddText({12, viewSize().y - 24},
-                                          ImGui::GetColorU32(ImGuiCol_TextDisabled), help);
 }
 
-void App::usePointer() {
-  const ImGuiIO& io = ImGui::GetIO();
-  Pull& pull = session_->pull;
-  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) pull.release();
-  if (io.WantCaptureMouse || !ImGui::IsMousePosValid()) return;
+void App::drawOverlay() {
+  constexpr ImGuiWindowFlags kBare =
+      ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
+      ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus;
+  ImGui::SetNextWindowPos({});
+  ImGui::SetNextWindowSize(viewSize());
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+  ImGui::Begin("View", nullptr, kBare);
+  ImGui::PopStyleVar();
+  if (session_->panel.drawView(session_->world(), camera_.load())) moveCamera();
 
+  const Statistics counts = session_->world().statistics();
+  const char* keys = counts.vehicles > 0     ? "arrows: drive   space: handbrake   "
+                     : counts.characters > 0 ? "arrows: walk   space: jump   "
+                                             : "";
+  ImGui::SetCursorScreenPos({12, viewSize().y - 24});
+  ImGui::TextDisabled("%sshift: select more   right drag: orbit   middle drag: pan   wheel: zoom",
+                      keys);
+  ImGui::End();
+}
+
+void App::moveCamera() {
+  const ImGuiIO& io = ImGui::GetIO();
   const float half = viewSize().y / 2;
   const Vec3 place{(io.MousePos.x - viewSize().x / 2) / half, (half - io.MousePos.y) / half};
   const Vec3 drag{io.MouseDelta.x / half, -io.MouseDelta.y / half};
   if (ImGui::IsMouseDown(ImGuiMouseButton_Right)) camera_.orbit(drag);
   if (ImGui::IsMouseDown(ImGuiMouseButton_Middle)) camera_.pan(drag);
   camera_.zoom(io.MouseWheel, place);
-  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
-    PhysicsWorld& world = session_->world();
-    const float slack = std::max(3 * camera_.halfHeight() / half, world.fromSiLength(0.01F));
-    session_->panel.select({pull.grab(world, camera_.rayThrough(place), slack)});
-  }
-  pull.follow(camera_.rayThrough(place));
 }
 
 void App::useKeys() {
-  const bool isTyping = ImGui::GetIO().WantCaptureKeyboard;
+  const bool isTyping = ImGui::GetIO().WantTextInput;
   const auto held = [&](int key) { return !isTyping && window_.isDown(key) ? 1.0F : 0.0F; };
   const Vec3 direction{held(GLFW_KEY_RIGHT) - held(GLFW_KEY_LEFT), 0,
                        held(GLFW_KEY_DOWN) - held(GLFW_KEY_UP)};
@@ -155,20 +153,17 @@ void App::drawView() {
   options.view = camera_.view();
   options.markSize = std::min(camera_.halfHeight() / (options.view ? 32.0F : 56.0F),
                               session_->world().fromSiLength(100));
-  std::vector<DebugLine> extra;
-  if (const auto spring = session_->pull.line(session_->world())) extra.push_back(*spring);
-  renderer_.draw(session_->world(), options, extra);
+  renderer_.draw(session_->world(), options);
 }
 
 void App::frame(double seconds) {
   if (const auto dropped = window_.takeDroppedFile()) askToOpen(*dropped);
-  if (session_->takeChangeOnDisk()) askToOpen(session_->file());
   if (window_.takeCloseRequest()) session_->panel.confirmLeaving([this] { isDone_ = true; });
   if (const auto file = std::exchange(wanted_, {})) open(*file);
   camera_.setAspect(viewSize().x / viewSize().y);
-  usePointer();
   useKeys();
   session_->advance(seconds);
+  drawOverlay();
   drawSideBar();
   drawView();
 }

@@ -23,6 +23,9 @@ class App {
   /// Fits the camera to the world as it is now, in a view of this size.
   void fit(float width, float height);
 
+  Session& session() { return *session_; }
+  const Camera& camera() const { return camera_; }
+
   /// Whether the user has closed the window, and has no edits left to save.
   bool isDone() const { return isDone_; }
 
@@ -32,7 +35,8 @@ class App {
   void drawSideBar();
   void drawFileChooser();
   void drawReplayPosition();
-  void usePointer();
+  void drawOverlay();
+  void moveCamera();
   void useKeys();
   void drawView();
 

@@ -7,6 +7,7 @@
 
 #include "math/bounds.hpp"
 #include "math/up.hpp"
+#include "programs/sandbox/controls.hpp"
 #include "programs/sandbox/renderer.hpp"
 
 namespace keel::sandbox {
@@ -37,9 +38,7 @@ void Camera::fit(PhysicsWorld& world) {
       isVast ? framed.halfExtents() * 1.5F + Vec3{3, 3} * meter : framed.halfExtents();
 
   planar_ = world.options().dimension == Dimension::Two;
-  // A version 1 scene has +Y for its up, whichever way things fall.
-  Vec3 up = *world.options().up;
-  if (dot(up, *world.options().gravity) > 0) up = -up;
+  const Vec3 up = seenUp(world);
   upright_ = detail::turnFromY(up);
   const Vec3 seen = detail::absolute(inverse(upright_) * half);
   target_ = framed.center();
@@ -71,12 +70,7 @@ void Camera::zoom(float notches, Vec3 about) {
   halfHeight_ = wanted;
 }
 
-Ray Camera::rayThrough(Vec3 place) const {
-  if (planar_) return {target_ + upright_ * place * halfHeight_, {0, 0, -1}};
-  return {eye(), normalized(turn() * (place * kTanHalfView + Vec3{0, 0, -1}))};
-}
-
-void Camera::load() const {
+PanelCamera Camera::load() const {
   glMatrixMode(GL_PROJECTION);
   glLoadIdentity();
   if (planar_) {
@@ -86,9 +80,16 @@ void Camera::load() const {
     const float top = nearest * kTanHalfView;
     glFrustum(-top * aspect_, top * aspect_, -top, top, nearest, 400 * halfHeight_);
   }
+  const Pose fromWorld = inverse(Pose{eye(), turn()});
+  PanelCamera camera;
+  glPushMatrix();
+  transformBy(fromWorld);
+  glGetFloatv(GL_PROJECTION_MATRIX, camera.worldToClip.data());
+  glPopMatrix();
   glMatrixMode(GL_MODELVIEW);
   glLoadIdentity();
-  transformBy(inverse(Pose{eye(), turn()}));
+  transformBy(fromWorld);
+  return camera;
 }
 
 std::optional<Aabb> Camera::view() const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "keel/debug_draw.hpp"
+#include "keel/imgui/tuning_panel.hpp"
 #include "keel/world.hpp"
 
 namespace keel::sandbox {
@@ -17,12 +18,8 @@ class Camera {
   void pan(Vec3 drag);
   void zoom(float notches, Vec3 about);
 
-  /// Returns the picking ray through a screen position. In 2D the ray's origin is the point in the
-  /// plane.
-  Ray rayThrough(Vec3 place) const;
-
-  /// Sets OpenGL's projection and model-view matrices.
-  void load() const;
+  /// Sets OpenGL's projection and model-view matrices, and returns the two as one.
+  PanelCamera load() const;
 
   /// Half the view's height, at the point that it looks at.
   float halfHeight() const { return halfHeight_; }

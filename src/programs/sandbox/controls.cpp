@@ -2,50 +2,14 @@
 
 #include <cmath>
 #include <utility>
-#include <vector>
 
 #include "math/up.hpp"
 
 namespace keel::sandbox {
 
-BodyId Pull::grab(PhysicsWorld& world, const Ray& pointer, float slack) {
-  body_ = {};
-  depth_ = 0;
-  if (world.options().dimension == Dimension::Two) {
-    std::vector<OverlapHit> hits;
-    for (const bool sensors : {false, true}) {
-      if (hits.empty())
-        world.overlapSphere(pointer.origin, slack, hits, {.includeSensors = sensors});
-    }
-    if (!hits.empty()) body_ = hits.back().target.body;
-  } else if (const std::optional<CastHit> hit = world.raycast(pointer)) {
-    body_ = hit->target.body;
-    depth_ = hit->distance;
-  }
-  follow(pointer);
-  if (body_) onBody_ = inverse(world.body(body_).pose()) * target_;
-  return body_;
-}
-
-void Pull::follow(const Ray& pointer) { target_ = pointer.origin + pointer.direction * depth_; }
-
-std::optional<DebugLine> Pull::line(PhysicsWorld& world) const {
-  const RigidBody body = world.body(body_);
-  if (!body.valid() || body.type() != BodyType::Dynamic) return {};
-  return DebugLine{body.pose() * onBody_, target_, DebugPalette{}.highlight, DebugLayer::Joints};
-}
-
-// The spring is soft enough to be stable at a body's corner, where the effective mass is several
-// times lower.
-void Pull::apply(PhysicsWorld& world) const {
-  constexpr float kStiffness = 120;
-  constexpr float kDamping = 14;
-  const std::optional<DebugLine> spring = line(world);
-  if (!spring) return;
-  const RigidBody body = world.body(body_);
-  const Vec3 pull =
-      (spring->to - spring->from) * kStiffness - body.velocityAtPoint(spring->from) * kDamping;
-  body.applyForceAtPoint(pull * body.mass(), spring->from);
+Vec3 seenUp(const PhysicsWorld& world) {
+  const Vec3 up = *world.options().up;
+  return dot(up, *world.options().gravity) > 0 ? -up : up;
 }
 
 void Walkers::steer(Vec3 direction, bool jump) {
@@ -56,7 +20,7 @@ void Walkers::steer(Vec3 direction, bool jump) {
 void Walkers::move(PhysicsWorld& world, float dt) {
   const float meter = world.fromSiLength(1);
   const bool planar = world.options().dimension == Dimension::Two;
-  const Quat upright = detail::turnFromY(*world.options().up);
+  const Quat upright = detail::turnFromY(seenUp(world));
   for (const BodyId id : world.characters()) {
     const Character character = world.character(id);
     if (!character.body().enabled()) continue;

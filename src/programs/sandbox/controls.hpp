@@ -1,31 +1,16 @@
-// The sandbox's game: pulling a body with the pointer, walking the characters, and driving.
+// The sandbox's game: walking the characters, and driving.
 #pragma once
 
 #include <map>
 #include <optional>
 
-#include "keel/debug_draw.hpp"
 #include "keel/world.hpp"
 
 namespace keel::sandbox {
 
-/// A spring from the pointer to a point of a dynamic body.
-class Pull {
- public:
-  /// Grabs and returns the body under the pointer, or null. In 2D the body may be up to `slack`
-  /// away.
-  BodyId grab(PhysicsWorld& world, const Ray& pointer, float slack);
-  void follow(const Ray& pointer);
-  void release() { body_ = {}; }
-
-  void apply(PhysicsWorld& world) const;
-  std::optional<DebugLine> line(PhysicsWorld& world) const;
-
- private:
-  BodyId body_;
-  Vec3 onBody_, target_;
-  float depth_{};
-};
+/// Returns the world's up, against gravity. A version 1 scene has +Y for its up whichever way
+/// things fall.
+Vec3 seenUp(const PhysicsWorld& world);
 
 /// Moves the characters, which patrol back and forth until a key is pressed.
 class Walkers {

@@ -149,10 +149,9 @@ void Renderer::drawLines(bool overlays) const {
   glEnd();
 }
 
-void Renderer::draw(PhysicsWorld& world, const DebugDrawOptions& options,
-                    const std::vector<DebugLine>& extra) {
+void Renderer::draw(PhysicsWorld& world, const DebugDrawOptions& options) {
   const bool planar = world.options().dimension == Dimension::Two;
-  lines_ = extra;
+  lines_.clear();
   debugDraw(
       world, [this](const DebugLine& line) { lines_.push_back(line); }, options);
 

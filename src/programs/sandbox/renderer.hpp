@@ -14,9 +14,7 @@ void transformBy(const Pose& pose);
 
 class Renderer {
  public:
-  /// Draws the world and `extra`, the sandbox's own lines.
-  void draw(PhysicsWorld& world, const DebugDrawOptions& options,
-            const std::vector<DebugLine>& extra);
+  void draw(PhysicsWorld& world, const DebugDrawOptions& options);
 
  private:
   struct Corner {

@@ -13,19 +13,18 @@ Result<std::unique_ptr<Session>> Session::open(const std::filesystem::path& file
                                                const Opening& how) {
   auto session = std::make_unique<Session>();
   session->file_ = file;
-  session->takeChangeOnDisk();
-  const Result<> opened =
-      io::isReplayFile(file) ? session->openReplay(how.solver) : session->openScene(how);
+  session->how_ = how;
+  const Result<> opened = io::isReplayFile(file) ? session->openReplay() : session->openScene();
   if (!opened) return opened.error();
   session->panel.noteStep(session->world());
   return session;
 }
 
 bool Session::takeChangeOnDisk() {
+  if (levelFile_) return levelFile_->takeChange();
   std::error_code missing;
   const auto written = std::filesystem::last_write_time(file_, missing);
-  if (missing || std::exchange(written_, written) == written) return false;
-  return !player && (!levelFile_ || levelFile_->changedOutside());
+  return !missing && std::exchange(written_, written) != written;
 }
 
 // Keel writes no glTF, so such a level becomes a scene beside it, which is from then on the file.
@@ -54,39 +53,49 @@ Result<> Session::save(const PhysicsWorld& level) {
   return {};
 }
 
-Result<> Session::openScene(const Opening& how) {
-  Result<cli::Level> level = cli::readLevel(file_, how.gltf);
+Result<> Session::openScene() {
+  panel = TuningPanel({.onRestore = [this](const RestoreReport& /*report*/) { walkers = {}; },
+                       .onSave = [this](PhysicsWorld& kept) { return save(kept); },
+                       .beforeSave = [this](const PhysicsWorld& kept) { return lossOnSave(kept); },
+                       .onReload = [this] { return loadScene(); },
+                       .hasFileChanged = [this] { return takeChangeOnDisk(); }});
+  takeChangeOnDisk();
+  return loadScene();
+}
+
+// A failure leaves the last level as it was.
+Result<> Session::loadScene() {
+  Result<cli::Level> level = cli::readLevel(file_, how_.gltf);
   if (!level) return level.error();
   io::Scene& scene = level->scene;
-
-  panel =
-      TuningPanel({.onRestore = [this](const RestoreReport& /*report*/) { walkers = {}; },
-                   .onSave = [this](PhysicsWorld& kept) { return save(kept); },
-                   .beforeSave = [this](const PhysicsWorld& kept) { return lossOnSave(kept); }});
   scene.options.dispatch = Dispatch::InStep;
   scene.options.onDiagnostic = panel.diagnosticSink();
   Result<PhysicsWorld> made =
-      cli::buildLevel(scene, how.solver, scene.options, io::Path(file_).text());
+      cli::buildLevel(scene, how_.solver, scene.options, io::Path(file_).text());
   if (!made) return made.error();
-  world_ = *std::move(made);
   for (const std::string& warning : level->warnings)
-    world_->report({Severity::Warning, ErrorCode::Unsupported, warning});
+    made->report({Severity::Warning, ErrorCode::Unsupported, warning});
 
+  std::optional<io::LevelFile> tracked;
+  if (!io::isGltfFile(file_)) {
+    Result<io::LevelFile> file = io::LevelFile::track(file_, *made);
+    if (!file) return file.error();
+    tracked = *std::move(file);
+  }
   Result<PhysicsWorld> spare =
-      cli::buildQuietly({.options = scene.options}, world_->adapter().name(), "");
-  if (Result<> kept = spare ? panel.keepLevel(*world_, *std::move(spare)) : spare.error(); !kept)
+      cli::buildQuietly({.options = scene.options}, made->adapter().name(), "");
+  if (Result<> kept = spare ? panel.keepLevel(*made, *std::move(spare)) : spare.error(); !kept)
     return kept;
-  if (io::isGltfFile(file_)) return {};
-  Result<io::LevelFile> tracked = io::LevelFile::track(file_, *world_);
-  if (!tracked) return tracked.error();
-  levelFile_ = *std::move(tracked);
+  world_ = *std::move(made);
+  levelFile_ = std::move(tracked);
+  walkers = {};
   return {};
 }
 
-Result<> Session::openReplay(const std::string& solver) {
+Result<> Session::openReplay() {
   const Result<Replay> replay = io::readReplay(file_);
   if (!replay) return replay.error();
-  const Result<AdapterFactory> make = cli::solverFor(replay->start(), solver);
+  const Result<AdapterFactory> make = cli::solverFor(replay->start(), how_.solver);
   if (!make) return make.error();
 
   panel = TuningPanel({.timelineBytes = 0});  // A replay is its own timeline.
@@ -109,7 +118,6 @@ void Session::step(float dt) {
     if (player->atEnd() || !player->step()) panel.setPaused(true);
     return;
   }
-  pull.apply(*world_);
   walkers.move(*world_, dt);
   drivers.drive(*world_);
   if (!world_->step(dt)) panel.setPaused(true);

@@ -29,28 +29,27 @@ class Session {
   PhysicsWorld& world() { return player ? player->world() : *world_; }
   const std::filesystem::path& file() const { return file_; }
 
-  /// Returns true once for each time that something else has written the file.
-  bool takeChangeOnDisk();
-
   void advance(double frameSeconds);
   void step(float dt = 1.0F / 60);
 
   TuningPanel panel;
   std::optional<ReplayPlayer> player;
-  Pull pull;
   Walkers walkers;
   Drivers drivers;
 
  private:
-  Result<> openScene(const Opening& how);
-  Result<> openReplay(const std::string& solver);
+  Result<> openScene();
+  Result<> loadScene();
+  Result<> openReplay();
+  bool takeChangeOnDisk();
   std::filesystem::path savedAs() const;
   std::string lossOnSave(const PhysicsWorld& level) const;
   Result<> save(const PhysicsWorld& level);
 
   std::filesystem::path file_;
-  std::filesystem::file_time_type written_;
-  std::optional<io::LevelFile> levelFile_;  // Empty for a glTF file or a replay.
+  Opening how_;
+  std::filesystem::file_time_type written_;  // For a glTF file.
+  std::optional<io::LevelFile> levelFile_;   // Empty for a glTF file or a replay.
   std::optional<PhysicsWorld> world_;
   FixedStepper stepper_;
 };

@@ -1,13 +1,12 @@
 // The inspector of a body, its colliders, or the character that it is.
 #include <algorithm>
 
-#include "../../../schema/tables/characters.hpp"
 #include "properties.hpp"
 
 namespace keel::detail::panel {
 namespace {
 
-using BodyProperties = Properties<RigidBody, BodyRef, &PhysicsWorld::body>;
+using BodyProperties = Properties<BodyDesc, BodyId>;
 
 constexpr std::size_t kMostListed = 64;
 
@@ -24,8 +23,14 @@ bool chooseMaterial(Form& form, const char* label, MaterialRef& material) {
   return true;
 }
 
-void inspectCollider(Form& form, BodyId body, ColliderId id) {
-  Properties<Collider, ColliderRef, &PhysicsWorld::collider> collider(form, id, {body}, id);
+void inspectCollider(Form& form, ColliderId id) {
+  const Chosen chosen{.collider = form.model.session.aliases.keyOf(id)};
+  if (form.button("Duplicate collider")) form.model.show(form.model.duplicate(form.world, chosen));
+  ImGui::SameLine();
+  if (form.button("Delete collider")) form.model.show(form.model.remove(form.world, chosen));
+  if (!form.world.collider(id).valid()) return;
+
+  Properties<ColliderDesc, ColliderId> collider(form, id);
   const MaterialId materialId = collider.desc.material;
   const MaterialDesc material =
       materialId ? form.world.material(materialId).desc() : MaterialDesc{};
@@ -84,7 +89,7 @@ void inspectDynamics(Form& form, BodyProperties& body, const RigidBody& handle) 
 }
 
 void inspectCharacter(Form& form, BodyId id) {
-  Properties<Character, BodyRef, &PhysicsWorld::character> character(form, id, {id});
+  Properties<CharacterDesc, BodyId> character(form, id);
   const std::optional<Ground> ground = form.world.character(id).ground();
   character.show(&CharacterDesc::name, &CharacterDesc::position);
   ground ? form.link("ground", {ground->on.body}) : form.fact("ground", "none");
@@ -119,7 +124,7 @@ void inspectColliders(Form& form, const RigidBody& body) {
   forEachListed(all.subspan(static_cast<std::size_t>(first)), [&](ColliderId id) {
     const std::string title = "Collider #" + std::to_string(serialOf(id));
     if (form.world.collider(id).valid() && section(title.c_str(), count <= 2))
-      inspectCollider(form, body, id);
+      inspectCollider(form, id);
   });
 }
 
@@ -130,7 +135,7 @@ void inspectBody(Form& form, BodyId id) {
   if (form.world.character(id).valid()) {
     inspectCharacter(form, id);
   } else {
-    BodyProperties body(form, id, {id});
+    BodyProperties body(form, id);
     body.show(&BodyDesc::name, &BodyDesc::type, &BodyDesc::enabled, &BodyDesc::userData);
     if (form.world.vehicle(id).valid() && section("Vehicle")) inspectVehicle(form, id);
     if (section("Motion")) inspectMotion(body);

@@ -5,6 +5,9 @@
 #include <cfloat>
 #include <cmath>
 #include <cstdio>
+#include <utility>
+
+#include "../decimals.hpp"
 
 namespace keel::detail::panel {
 namespace {
@@ -90,7 +93,10 @@ Form::Form(Model& panel, PhysicsWorld& edited)
 
       labelEnd_(ImGui::GetCursorScreenPos().x +
                 (std::min)(ImGui::CalcTextSize("ccdPredictionDistance ").x,
-                           ImGui::GetContentRegionAvail().x * 0.45F)) {}
+                           ImGui::GetContentRegionAvail().x * 0.45F)) {
+  if (std::exchange(model.hoveredFrame, ImGui::GetFrameCount()) != ImGui::GetFrameCount())
+    model.hovered = {};
+}
 
 Form::Row::Row(Form& form, const char* label) : form_(form), label_(label) {
   ImGui::PushID(label);
@@ -168,7 +174,10 @@ bool Form::numbers(std::span<float> values, const Drag& drag) {
   ImGui::DragScalarN("##value", ImGuiDataType_Float, shown.data(), static_cast<int>(values.size()),
                      step, &low, &high, drag.format, ImGuiSliderFlags_NoRoundToFormat);
   for (std::size_t at = 0; at < values.size(); ++at) {
-    if (shown[at] != before[at]) values[at] = shown[at] / drag.displayScale;
+    if (shown[at] == before[at]) continue;
+    const bool isDragged = ImGui::IsMouseDragging(ImGuiMouseButton_Left, 0);
+    const float tidy = std::clamp(shortestNear(shown[at], step / 20), low, high);
+    values[at] = (isDragged ? tidy : shown[at]) / drag.displayScale;
   }
   return shown != before;
 }

@@ -132,6 +132,14 @@ class Form {
 
 std::string numberText(double value);
 
+bool isKeyPressed(ImGuiKey key);
+void useToolKeys(Model& model);
+
+/// Acts on undo, delete and the like, once in a frame, if the current window has the focus.
+void useEditingKeys(Model& model, PhysicsWorld& world);
+
+void drawPlots(Form& form);
+
 // The panel's tabs, each of which fills a form.
 void drawObjects(Form& form);
 void drawWorld(Form& form);

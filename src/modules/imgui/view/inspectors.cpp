@@ -32,7 +32,7 @@ void describeLoad(Form& form, const Joint& joint, JointType type) {
 }  // namespace
 
 void inspectJoint(Form& form, JointId id) {
-  Properties<Joint, JointRef, &PhysicsWorld::joint> joint(form, id, {.joint = id});
+  Properties<JointDesc, JointId> joint(form, id);
   joint.show(&JointDesc::name);
   form.link("bodyA", {joint.desc.bodyA});
   joint.desc.bodyB ? form.link("bodyB", {joint.desc.bodyB}) : form.fact("bodyB", "the world");
@@ -48,11 +48,11 @@ void inspectJoint(Form& form, JointId id) {
 }
 
 void inspectMaterial(Form& form, MaterialId id) {
-  Properties<Material, MaterialRef, &PhysicsWorld::material>(form, id, {.material = id}).showRest();
+  Properties<MaterialDesc, MaterialId>(form, id).showRest();
 }
 
 void inspectField(Form& form, FieldId id) {
-  Properties<ForceField, FieldRef, &PhysicsWorld::field> field(form, id, {.field = id});
+  Properties<FieldDesc, FieldId> field(form, id);
   field.show(&FieldDesc::name, &FieldDesc::enabled);
   field.showRest();
 }
@@ -60,7 +60,12 @@ void inspectField(Form& form, FieldId id) {
 void inspectVehicle(Form& form, BodyId chassis) {
   const Form::Nested nested("vehicle");
   const Vehicle handle = form.world.vehicle(chassis);
-  Properties<Vehicle, BodyRef, &PhysicsWorld::vehicle> vehicle(form, chassis, {chassis});
+  if (form.button("Delete wheels")) {
+    form.model.show(
+        form.model.remove(form.world, {.vehicle = form.model.session.aliases.keyOf(chassis)}));
+    return;
+  }
+  Properties<VehicleDesc, BodyId> vehicle(form, chassis);
   form.fact("speed", numberText(handle.speed()));
   form.fact("rpm", numberText(std::round(handle.rpm())));
   form.fact("in gear", std::to_string(handle.gear()));

@@ -1,4 +1,4 @@
-// The Objects tab: a searchable list, over the inspector of what is selected.
+// The Objects tab: the actions and a searchable list, over the inspector of what is selected.
 #include <algorithm>
 #include <array>
 #include <cfloat>
@@ -21,8 +21,50 @@ void drawKinds(Form& form) {
   }
 }
 
-void reveal(Model::Session& session, std::span<const std::uint64_t> ids) {
-  const PanelSelection wanted = session.selection;
+void drawAddMenu(Form& form) {
+  for (const NewObject& object : newObjectsFor(form.world, form.model.selectedBodies(form.world))) {
+    const Unavailable lacking(object.unavailable);
+    if (ImGui::Selectable(object.label)) form.model.show(form.model.addNew(form.world, object));
+    form.name(object.label);
+  }
+}
+
+void drawActions(Form& form) {
+  Model& model = form.model;
+  if (form.button("Add...")) ImGui::OpenPopup("add");
+  if (ImGui::BeginPopup("add")) {
+    drawAddMenu(form);
+    ImGui::EndPopup();
+  }
+  const std::size_t count = model.session.selection.size();
+  const bool isChosen = count > 0 && !model.selected().material;
+  ImGui::SameLine();
+  if (form.button("Duplicate", isChosen))
+    model.show(model.duplicate(form.world, {model.selectedKeys()}));
+  ImGui::SameLine();
+  if (form.button("Delete", isChosen)) model.show(model.remove(form.world, {model.selectedKeys()}));
+  if (count < 2) return;
+  ImGui::SameLine();
+  ImGui::TextDisabled("%s selected", std::to_string(count).c_str());
+}
+
+// Ctrl adds or takes away one row, and Shift selects the rows from the last one that was selected.
+void clickRow(Model& model, std::span<const std::uint64_t> ids, std::size_t row) {
+  const ObjectKind kind = model.session.listed;
+  const PanelSelection object = selectionOf(kind, ids[row]);
+  if (ImGui::GetIO().KeyCtrl) return model.toggle(object);
+  std::vector<PanelSelection> range{object};
+  for (std::size_t at = 0; ImGui::GetIO().KeyShift && at < ids.size(); ++at) {
+    if (selectionOf(kind, ids[at]) != model.selected()) continue;
+    range = {model.selected()};
+    for (std::size_t each = (std::min)(at, row); each <= (std::max)(at, row); ++each)
+      range.push_back(selectionOf(kind, ids[each]));
+  }
+  model.selectAll(range);
+  model.session.revealsSelection = false;
+}
+
+void reveal(PanelSelection wanted, std::span<const std::uint64_t> ids) {
   const std::uint64_t id =
       wanted.body.bits() | wanted.joint.bits() | wanted.material.bits() | wanted.field.bits();
   const auto found = std::ranges::lower_bound(ids, id);
@@ -40,7 +82,7 @@ void drawList(Form& form) {
   const std::span<const std::uint64_t> ids = session.list.ids();
   const ObjectKind kind = session.listed;
   if (ids.empty()) ImGui::TextDisabled("%s", session.list.searching() ? "Searching..." : "None");
-  if (std::exchange(session.revealsSelection, false)) reveal(session, ids);
+  if (std::exchange(session.revealsSelection, false)) reveal(form.model.selected(), ids);
 
   ImGuiListClipper clipper;
   clipper.Begin(static_cast<int>(ids.size()), ImGui::GetTextLineHeightWithSpacing());
@@ -48,8 +90,8 @@ void drawList(Form& form) {
     for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) {
       const PanelSelection object = selectionOf(kind, ids[static_cast<std::size_t>(row)]);
       ImGui::PushID(row);
-      if (selectableText(labelOf(form.world, object), object == session.selection))
-        form.model.select(object);
+      if (selectableText(labelOf(form.world, object), form.model.isSelected(object)))
+        clickRow(form.model, ids, static_cast<std::size_t>(row));
       form.name("list");
       ImGui::PopID();
     }
@@ -57,7 +99,7 @@ void drawList(Form& form) {
 }
 
 void drawInspector(Form& form) {
-  const PanelSelection object = form.model.session.selection;
+  const PanelSelection object = form.model.selected();
   if (object == PanelSelection{}) return ImGui::TextDisabled("Select something to tune it.");
   if (!exists(form.world, object)) {
     const bool broke = object.joint && form.world.joint(object.joint).broken();
@@ -77,6 +119,7 @@ void drawInspector(Form& form) {
 }  // namespace
 
 void drawObjects(Form& form) {
+  drawActions(form);
   drawKinds(form);
   ImGui::SetNextItemWidth(-FLT_MIN);
   form.editText("Search by name or #serial", form.model.session.search);

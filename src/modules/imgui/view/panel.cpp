@@ -7,14 +7,6 @@ namespace keel {
 namespace detail::panel {
 namespace {
 
-bool isUndoKeyPressed() {
-#if IMGUI_VERSION_NUM < 18700
-  return ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Z));
-#else
-  return ImGui::IsKeyPressed(ImGuiKey_Z);
-#endif
-}
-
 void drawTransport(Form& form) {
   Model& model = form.model;
   if (ImGui::Button(model.paused ? "Play###run" : "Pause###run",
@@ -26,14 +18,11 @@ void drawTransport(Form& form) {
   ImGui::SameLine();
   if (form.button("Step")) model.paused = model.stepWanted = true;
 
-  const ImGuiIO& io = ImGui::GetIO();
-  const bool shortcut = ImGui::IsWindowFocused(ImGuiFocusedFlags_ChildWindows) && io.KeyCtrl &&
-                        !ImGui::IsAnyItemActive() && isUndoKeyPressed();
   ImGui::SameLine();
-  if (form.button("Undo", model.session.history.canUndo()) || (shortcut && !io.KeyShift))
+  if (form.button("Undo", model.session.history.canUndo()))
     model.applyHistory(form.world, PanelEditCause::Undo);
   ImGui::SameLine();
-  if (form.button("Redo", model.session.history.canRedo()) || (shortcut && io.KeyShift))
+  if (form.button("Redo", model.session.history.canRedo()))
     model.applyHistory(form.world, PanelEditCause::Redo);
   if (model.options.onSave) {
     ImGui::SameLine();
@@ -41,11 +30,16 @@ void drawTransport(Form& form) {
       model.save(form.world);
     form.name("Save");
   }
+  if (model.options.onReload) {
+    ImGui::SameLine();
+    if (form.button("Reload")) model.askToReload("There are edits that are not saved.");
+  }
   ImGui::SameLine();
   ImGui::SetNextItemWidth(-FLT_MIN);
-  ImGui::SliderFloat("##speed", &model.timeScale, 0.01F, 4, "speed %.2fx",
+  ImGui::SliderFloat("##speed", &model.timeScale, 0.01F, 4, "%.2fx",
                      ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
   form.name("speed");
+  tooltip("Speed");
 }
 
 void drawLevelControls(Form& form) {
@@ -56,7 +50,7 @@ void drawLevelControls(Form& form) {
   ImGui::SameLine();
   if (form.button("Keep poses", hasRun)) model.keepPoses(form.world);
   tooltip(
-      "Put the simulated pose of the selected body, or else of every dynamic one, in the level");
+      "Put the simulated poses of the selected bodies, or else of every dynamic one, in the level");
   ImGui::SameLine();
   ImGui::TextDisabled("%s", hasRun ? "Save writes the level." : "This is the level.");
 }
@@ -126,12 +120,12 @@ void drawTab(Form& form, const char* title, void (*draw)(Form&)) {
 
 void TuningPanel::draw(PhysicsWorld& world) {
   namespace panel = detail::panel;
-  model_->hovered = {};
   if (world.disposed()) return ImGui::TextDisabled("The world is disposed.");
   noteStep(world);
 
   ImGui::PushID("keel");
   panel::Form form(*model_, world);
+  panel::useEditingKeys(*model_, world);
   panel::drawTransport(form);
   if (model_->session.question) panel::drawQuestion(form);
   if (model_->session.level) panel::drawLevelControls(form);
@@ -145,6 +139,7 @@ void TuningPanel::draw(PhysicsWorld& world) {
   }
   ImGui::PopID();
   if (!ImGui::IsAnyItemActive()) model_->session.history.endGesture();
+  model_->reloadIfDue();
 }
 
 }  // namespace keel

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <vector>
 
@@ -10,14 +12,12 @@
 
 namespace keel::detail::panel {
 
-/// `Find` gives the object's handle in a world.
-template <class Handle, class Key, Handle (PhysicsWorld::*Find)(Key)>
+/// An edit goes to every selected object of the kind, unless the property is each one's own.
+template <class Desc, class Key>
 class Properties {
  public:
-  using Desc = decltype(Handle().desc());
-
-  Properties(Form& form, Key id, PanelSelection object, ColliderId collider = {})
-      : desc((form.world.*Find)(id).desc()), form_(form), id_(id), what_{object, collider} {}
+  Properties(Form& form, Key id)
+      : desc(handleFor<Desc>(form.world, id).desc()), form_(form), id_(id) {}
 
   /// Draws the field with `control(RowInfo, Value&)`, which returns whether the user changed it.
   template <class Value, class F>
@@ -68,14 +68,6 @@ class Properties {
       !std::is_same_v<Value, std::vector<ColliderDesc>> &&
       !std::is_same_v<Value, std::vector<MaterialRef>>;
 
-  static bool hasWorldPoints(const JointKind& kind) { return kind.type() == JointType::Pulley; }
-
-  template <class Value>
-  static bool hasWorldPoints(const Value& /*value*/) {
-    return std::is_same_v<Value, std::optional<JointFrames>> || std::is_same_v<Value, FieldLaw> ||
-           std::is_same_v<Value, std::optional<FieldVolume>>;
-  }
-
   auto defaultControl() const {
     return [this](const RowInfo& row, auto& value) { return RowEditor(form_).edit(row, value); };
   }
@@ -86,38 +78,43 @@ class Properties {
     Value value = desc.*row.member;
     const Unavailable lacking(RowEditor(form_).unavailable(row));
     if (!control(row, value) || value == desc.*row.member) return;
-    what_.property = row.key;
-    History::Entry entry{what_, setter(row, desc.*row.member), setter(row, value)};
-    if (std::optional<PhysicsWorld>& level = form_.model.session.level;
-        level && ((*level).*Find)(id_).valid()) {
-      entry.levelBefore = setter(row, ((*level).*Find)(id_).desc().*row.member);
-      entry.levelAfter = entry.after;
-    }
-    form_.model.edit(form_.world, std::move(entry));
+    const std::vector<Key> keys = keysFor(row);
+    const Origin origin = form_.world.origin();
+    form_.model.editBoth(form_.world, [&](const Stage& stage) {
+      std::vector<Change> changes;
+      for (const Key key : keys) {
+        if (!stage.find<Desc>(key).valid()) continue;
+        changes.push_back(changeOf(stage, key, row.member));
+        changes.back().after = setterOf(key, row.member, value, origin);
+      }
+      return changes;
+    });
   }
 
-  template <class Value>
-  Setter setter(const Row<Desc, Value>& row, const Value& value) const {
-    const bool isPlaced = row.worldPoint || hasWorldPoints(value);
-    return [id = id_, field = row.member, value, isPlaced,
-            origin = form_.world.origin()](PhysicsWorld& world) -> Result<> {
-      const Handle handle = (world.*Find)(id);
-      if (!handle.valid())
-        return Error{ErrorCode::StaleHandle, "That edit's object has been removed."};
-      if (isPlaced && world.origin() != origin)
-        return Error{ErrorCode::InvalidState, "The origin has been shifted since that edit."};
-      Desc edited = handle.desc();
-      edited.*field = value;
-      if constexpr (std::is_same_v<Handle, Character>) {
-        if (isPlaced) return handle.teleport(edited.position);
+  std::vector<Key> keysFor(const RowInfo& row) const {
+    constexpr std::array<std::string_view, 14> kOwn{
+        "name", "userData", "position", "shape",  "offset", "scale",   "materials",
+        "kind", "frames",   "law",      "volume", "wheels", "inertia", "centerOfMass"};
+    PhysicsWorld& world = form_.world;
+    std::vector<Key> ids{id_};
+    for (const PanelSelection object : form_.model.session.selection) {
+      if (object == form_.model.selected() || std::ranges::count(kOwn, row.key) > 0) continue;
+      const bool isPlainBody =
+          world.body(object.body).valid() && !world.character(object.body).valid();
+      if constexpr (std::is_same_v<Key, ColliderId>) {
+        if (!isPlainBody) continue;
+        for (const ColliderId id : world.body(object.body).colliders()) ids.push_back(id);
+      } else if (isPlainBody || !std::is_same_v<Desc, BodyDesc>) {
+        ids.push_back(
+            std::get<Key>(std::tuple(object.body, object.joint, object.material, object.field)));
       }
-      return handle.update(edited);
-    };
+    }
+    for (Key& id : ids) id = form_.model.session.aliases.keyOf(id);
+    return ids;
   }
 
   Form& form_;
   Key id_;
-  PanelEdit what_;
   std::vector<const RowInfo*> drawn_;
 };
 

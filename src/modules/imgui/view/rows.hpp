@@ -3,10 +3,6 @@
 
 #include <string>
 
-#include "../../../schema/tables/bodies.hpp"
-#include "../../../schema/tables/fields.hpp"
-#include "../../../schema/tables/joints.hpp"
-#include "../../../schema/tables/vehicles.hpp"
 #include "form.hpp"
 
 namespace keel::detail::panel {

@@ -12,19 +12,6 @@
 namespace keel::detail::panel {
 namespace {
 
-void plot(const char* title, const std::vector<float>& samples, const char* unit) {
-  const float peak = samples.empty() ? 0 : *std::ranges::max_element(samples);
-  ImGui::Text("%s", title);
-  ImGui::SameLine();
-  ImGui::TextDisabled("%.3g%s, at most %.3g", samples.empty() ? 0.0 : samples.back(), unit,
-                      static_cast<double>(peak));
-  ImGui::PushID(title);
-  ImGui::PlotLines("##plot", samples.data(), static_cast<int>(samples.size()), 0, nullptr, 0,
-                   (std::max)(peak * 1.1F, FLT_MIN),
-                   {ImGui::GetContentRegionAvail().x, 4 * ImGui::GetTextLineHeight()});
-  ImGui::PopID();
-}
-
 void drawPhases(Form& form, const StepTimes& times) {
   const auto bar = [&](const char* label, double seconds) {
     const Form::Row row(form, label);
@@ -91,17 +78,16 @@ void drawLog(Form& form, const Log& log, bool isDiagnostics) {
 void drawWorld(Form& form) {
   const WorldOptions& options = form.world.options();
   const auto setting = [](Vec3 gravity) {
-    return [gravity](PhysicsWorld& world) { return world.setGravity(gravity); };
+    return [gravity](Stage& stage) {
+      stage.made.push_back({.property = "gravity"});
+      return stage.world.setGravity(gravity);
+    };
   };
-  const Vec3 before = options.gravity.value_or(Vec3{});
-  if (Vec3 gravity = before; form.edit("gravity", gravity, {0.05F * form.meter})) {
-    const std::optional<PhysicsWorld>& level = form.model.session.level;
-    const Vec3 authored = level ? level->options().gravity.value_or(Vec3{}) : before;
-    form.model.edit(form.world, {{.property = "gravity"},
-                                 setting(before),
-                                 setting(gravity),
-                                 setting(authored),
-                                 setting(gravity)});
+  if (Vec3 gravity = *options.gravity; form.edit("gravity", gravity, {0.05F * form.meter})) {
+    form.model.editBoth(form.world, [&](const Stage& stage) {
+      return std::vector<Change>{
+          {{.property = "gravity"}, setting(*stage.world.options().gravity), setting(gravity)}};
+    });
   }
 
   if (section("Fixed at creation")) {
@@ -129,16 +115,8 @@ void drawWorld(Form& form) {
 }
 
 void drawMonitor(Form& form) {
-  const Model::Session& session = form.model.session;
-  const Monitor& monitor = session.monitor;
-  plot("Step time", monitor.stepMilliseconds, " ms");
-  if (session.selection.body) {
-    plot("Speed of the selection",
-         monitor.speedsOf == session.selection.body ? monitor.speeds : std::vector<float>(), "");
-  } else {
-    ImGui::TextDisabled("Select a body to plot its speed.");
-  }
-  if (section("Phases")) drawPhases(form, monitor.smoothed);
+  drawPlots(form);
+  if (section("Phases")) drawPhases(form, form.model.session.monitor.smoothed);
   if (section("Counts")) drawCounts(form);
   if (section("Hashes")) drawHashes(form);
 }
