@@ -43,8 +43,10 @@ void Camera::fit(PhysicsWorld& world) {
   const Vec3 seen = detail::absolute(inverse(upright_) * half);
   target_ = framed.center();
   halfHeight_ = planar_ ? 1.1F * std::max(seen.y, seen.x / aspect_)
-                        : std::max(0.8F, 1.08F / aspect_) * length(half);
-  if (!planar_) target_ -= up * (seen.y / 2);  // Most of the volume above the floor is empty.
+                        : std::max(std::max(0.8F, 1.08F / aspect_) * length(half), 1.3F * seen.y);
+
+  // In a wide level, most of the volume above the floor is empty.
+  if (!planar_ && 2 * seen.y < std::max(seen.x, seen.z)) target_ -= up * (seen.y / 2);
   yaw_ = planar_ ? 0 : -0.45F;
   pitch_ = planar_ ? 0 : -0.42F;
 }
