@@ -1,8 +1,8 @@
 # Compiles and runs the C++ in the manual, as one program. To join, a page adds its name here.
 set(pages ../README adapters bodies characters client-server cooking debug-drawing determinism entt
-  errors events fast-and-heavy fields gltf joints level-tests navigation netcode queries
-  ragdolls replays scene-files scene-nodes snapshots stepping surfaces terrain threads tile-maps tuning units
-  vehicles water
+  errors events fast-and-heavy fields from-box2d-and-jolt gltf joints level-tests navigation netcode
+  queries ragdolls replays scene-files scene-nodes snapshots stepping surfaces terrain threads
+  tile-maps tuning tutorial units vehicles water
   memory) # last, since it sets the allocator
 if(KEEL_BOX2D_ADAPTER STREQUAL box2d3) # these show 2.4's native handles and exact restore
   list(REMOVE_ITEM pages adapters netcode snapshots)
