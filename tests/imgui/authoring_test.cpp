@@ -185,6 +185,58 @@ TEST_P(Authoring, WhatIsAddedWhileTheGameSpawnsIsInTheLevelAndOutlastsGoingBack)
   EXPECT_EQ(world->bodyCount() + panel.level()->bodyCount(), 0U);
 }
 
+TEST_P(Authoring, AnUndoAfterStopGivesTheLevelsValuesToBothWorlds) {
+  for (const char* action : {"Delete", "Keep poses", "position"}) {
+    panel.clear();
+    open();
+    const RigidBody body = add(ball({0, 5}));
+    keep();
+    const Snapshot before = level();
+    panel.setPaused(false);
+    play(30);
+    panel.select({body});
+    action == std::string_view("position") ? drag(action, 40) : click(action);
+    ASSERT_TRUE(panel.stop(*world) && panel.undo(*world)) << action;
+    EXPECT_EQ(differences(before, level()) + differences(before, *world->createSnapshot()), "");
+  }
+}
+
+TEST_P(Authoring, UndoingALockBringsBackTheVelocity) {
+  const RigidBody body = add(ball().with(&BodyDesc::linearVelocity, Vec3{3, 0}));
+  keep();
+  panel.select({body});
+  click("lockTranslation");
+  ASSERT_EQ(body.linearVelocity(), Vec3{});
+  ASSERT_TRUE(panel.undo(*world));
+  EXPECT_EQ(panel.level()->body(body.id()).linearVelocity(), (Vec3{3, 0}));
+}
+
+TEST_P(Authoring, AnyDeletionCanBeUndoneEvenAcrossAShiftOfTheOrigin) {
+  const RigidBody hollow = add(ball({9, 0}).derivingMass());
+  colliderOf(hollow).setDensity(0.0F);
+  const RigidBody parked = add(scenes::carBody(GetParam().dimension));
+  world->addVehicle(scenes::car(parked));
+  parked.setControlMode(BodyType::Static);
+  panel.selectAll(std::array<PanelSelection, 2>{{{hollow}, {parked}}});
+  ASSERT_TRUE(panel.removeSelection(*world) && world->shiftOrigin({8, 0}) && panel.undo(*world));
+  EXPECT_EQ(world->body(panel.selection().body).position(), (Vec3{1, 0}));
+  EXPECT_EQ(world->body(world->vehicles().at(0)).type(), BodyType::Static);
+  diagnostics.clear();
+}
+
+TEST_P(Authoring, CopiesMatchInBothWorldsWhenTheGameHasRemovedAnOriginal) {
+  const RigidBody lost = add(ball().with(&BodyDesc::name, "a"));
+  const RigidBody left = add(ball({0, 3}).with(&BodyDesc::name, "b"));
+  keep();
+  panel.selectAll(std::array<PanelSelection, 2>{{{lost}, {left}}});
+  world->removeBody(lost);
+  add(ball({9, 9}));
+  ASSERT_TRUE(panel.duplicateSelection(*world));
+  panel.select(panel.selection());
+  ASSERT_TRUE(panel.removeSelection(*world) && panel.stop(*world));
+  EXPECT_EQ(world->body(world->bodies().back()).name(), "b 2");
+}
+
 TEST_P(Authoring, ARefusedBodyChangesNothing) {
   keep();
   EXPECT_FALSE(panel.add(*world, ball().with(&BodyDesc::linearDamping, -1.0F)));

@@ -98,7 +98,7 @@ TEST_P(PlayMode, AChangedFileIsReloadedUnlessThatWouldLoseEditsOrItHasAnError) {
 TEST_P(PlayMode, UndoGivesTheLevelItsOwnOldValueEvenOnceTheBodyHasGone) {
   play(30);
   drag("position", 40);
-  EXPECT_EQ(authored().position, boulder.position());
+  EXPECT_EQ(authored().position, (Vec3{boulder.position().x, 3})) << "only x was edited";
   play(120);
   ASSERT_TRUE(panel.undo(*world));
   EXPECT_EQ(authored().position, (Vec3{0, 3}));
@@ -132,6 +132,9 @@ TEST_P(PlayMode, ItAsksBeforeEditsOrPartsOfTheFileAreLost) {
   leave();
   click("Save them");
   EXPECT_THAT(shown(), testing::HasSubstr(loss));
+  EXPECT_TRUE(saved.empty());
+  loss = "and a change from outside";
+  click("Save anyway");
   EXPECT_TRUE(saved.empty());
   click("Save anyway");
   EXPECT_EQ(saved.size(), 1U);

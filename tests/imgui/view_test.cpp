@@ -81,6 +81,40 @@ TEST_P(View, EscapeTakesADragBack) {
   point(pixelOf({5, 0}), true);
   point(pixelOf({5, 0}));
   EXPECT_EQ(body.position(), Vec3{});
+  EXPECT_FALSE(panel.unsaved() || panel.redo(*world));
+}
+
+TEST_P(View, MovingTheGroundNeitherLiftsNorWakesWhatLiesOnItInTheLevel) {
+  const RigidBody floor = add(fixed(box(8, 0.5F), {0, -0.5F}));
+  const RigidBody sleeper = add(crate({4, 0.5F}).with(&BodyDesc::sleeping, true));
+  const Character walker = *world->addCharacter({.position = {-4, 0.01F}});
+  keep();
+  const Snapshot before = level();
+  panel.select({floor});
+  useTool('W');
+  const Vec3 grip = findGrip("move y", floor.position(), kUpward);
+  dragBetween(grip, grip + kUpward);
+  EXPECT_GT(floor.position().y, 0.4F);
+  EXPECT_TRUE(sleeper.sleeping());
+  EXPECT_EQ(walker.position().y, 0.01F);
+  EXPECT_EQ(differences(level(), *world->createSnapshot()), "");
+  ASSERT_TRUE(panel.undo(*world));
+  EXPECT_EQ(differences(level(), before), "");
+}
+
+TEST_P(View, GoingBackKeepsAMovedBodyWithItsAnchor) {
+  const RigidBody body = add(ball());
+  const Joint hinge = *world->addJoint({.bodyA = body, .kind = HingeJoint{}, .anchor = Vec3{1, 0}});
+  keep();
+  panel.setPaused(false);
+  play(30);
+  panel.select({body});
+  useTool('W');
+  const Vec3 grip = findGrip("move x", body.position(), kRight);
+  dragBetween(grip, grip + Vec3{4, 0});
+  ASSERT_TRUE(panel.scrubTo(*world, 10));
+  const JointFrames ends = *hinge.desc().frames;
+  EXPECT_LT(length(body.pose() * ends.onA.position - ends.onB.position), 0.01F);
 }
 
 TEST_P(View, ABodyThatIsMovedWhileItRunsIsHeldAndTheLevelTakesNoSimulatedPose) {

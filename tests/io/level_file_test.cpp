@@ -206,6 +206,31 @@ TEST_P(LevelFiles, EachChangeFromOutsideIsReportedOnce) {
               testing::HasSubstr("line 2"));
 }
 
+TEST_P(LevelFiles, AValueThatAWorldRefusesIsGivenWithItsLine) {
+  for (const char* wrong :
+       {R"("bodies": [{},{"type": "dynamic",|"mass": -5}])",
+        R"("bodies": [{"name": "a"}], "joints": [{"bodyA": "a",|"breakForce": -1}])",
+        R"("joints": [|{"bodyA": "b"}])", R"("characters": [{|"radius": -1}])",
+        R"(|"subSteps": 0)"}) {
+    std::string text = std::string("{\"dimension\": ") + (planar() ? "2,|" : "3,|") + wrong + "}";
+    std::ranges::replace(text, '|', '\n');
+    const ScratchFile file(text);
+    EXPECT_THAT(
+        io::openLevel(file.path(), GetParam().make, [](const Diagnostic&) {}).error().message,
+        testing::HasSubstr("scene.json: line 3: "));
+  }
+}
+
+TEST_P(LevelFiles, ANewColliderSharesAShapeThatTheFileLists) {
+  const ScratchFile file(std::string(R"({"version": 2, "dimension": )") + (planar() ? "2" : "3") +
+                         R"(,
+      "shapes": [{"type": "capsule", "radius": 1, "halfHeight": 1}], "bodies": [{"colliders": [{"shape": 0}]}]})");
+  io::LevelFile level = load(file);
+  world->addBody(world->body(ids.bodies[0]).desc());
+  ASSERT_TRUE(level.save(*world));
+  EXPECT_THAT(file.text(), testing::HasSubstr(R"(}]}, {"colliders": [{"shape": 0}]}]})"));
+}
+
 TEST_P(LevelFiles, ItSaysWhatASaveWouldLose) {
   const ScratchFile file(
       std::string(R"({"bodies": [{"rotation": [0, 0, 0, /* w */ 1]}], "dimension": )") +

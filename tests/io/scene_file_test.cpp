@@ -279,7 +279,7 @@ TEST(SceneFile, AFaultInAJointOrFieldGivesItsPath) {
   };
   EXPECT_EQ(refusal(withJoint("")), "line 1: joints[0].bodyA is missing");
   EXPECT_THAT(refusal(withJoint(R"("bodyA": "a", "bodyB": "B")")),
-              StartsWith(R"(joints[0].bodyB is "B"; none of the bodies has that name)"));
+              StartsWith(R"(line 1: joints[0].bodyB is "B"; none of the bodies has that name)"));
   EXPECT_THAT(ofKind(R"("hinge")"), HasSubstr(R"(kind is "hinge"; it must be an object, such as)"));
   EXPECT_THAT(ofKind(R"({"type": "weld"})"), HasSubstr(R"(joints[0].kind.type is "weld")"));
   EXPECT_THAT(ofKind(R"({"type": "fixed", "motor": {}})"), HasSubstr("motor is an unknown key"));
@@ -410,9 +410,10 @@ TEST(SceneFile, ALaterVersionIsRefusedBeforeItsKeysAre) {
 TEST(SceneFile, ANameThatIsReferredToMustExistOnce) {
   const std::string user = R"(], "dimension": 3, "bodies": [{"colliders": [
     {"shape": {"type": "sphere", "radius": 1}, "material": "ice"}]}]})";
-  EXPECT_EQ(refusal(R"({"materials": [{"name": "mud"}, {"name": "Ice"})" + user),
-            R"(bodies[0].colliders[0].material is "ice"; none of the materials has that name, )"
-            R"(and the nearest is "Ice")");
+  EXPECT_EQ(
+      refusal(R"({"materials": [{"name": "mud"}, {"name": "Ice"})" + user),
+      R"(line 2: bodies[0].colliders[0].material is "ice"; none of the materials has that name, )"
+      R"(and the nearest is "Ice")");
   EXPECT_THAT(refusal(R"({"materials": [{"name": "ice"}, {"name": "ice"})" + user),
               HasSubstr("materials[0] and materials[1] both"));
   EXPECT_THAT(refusal(withBody(R"({"name": "a", "ignores": ["a"]})")), HasSubstr("own name"));

@@ -184,7 +184,7 @@ class TuningPanel {
   /// Keeps the world as it is now as the level, apart from what the simulation then does to it.
   /// Edits go to both, Stop returns to the level, and Save saves it. `spare` is an empty world on
   /// the same solver, with the same options and field laws, which the panel copies the level into.
-  /// It forgets the undo history and the timeline. Fails as `restoreSnapshot` does.
+  /// It forgets the selection, the undo history and the timeline. Fails as `restoreSnapshot` does.
   Result<> keepLevel(const PhysicsWorld& world, PhysicsWorld spare);
 
   /// Returns null unless a level is kept.

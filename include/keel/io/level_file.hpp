@@ -45,6 +45,10 @@ class LevelFile {
   std::string stamp_;
 };
 
+/// Takes a world's refusal of a scene that was read from the file. Returns it with the file's name,
+/// and with the line of the value that it names if that can be found.
+Error locateInFile(const Path& file, const Error& refusal);
+
 /// All that an editor needs of a scene file.
 struct OpenLevel {
   LevelFile file;

@@ -5,7 +5,7 @@ include(GNUInstallDirs)
 keel_add_library(imgui authoring.cpp decimals.cpp drag.cpp editing.cpp extents.cpp history.cpp
   joint_grips.cpp monitor.cpp new_objects.cpp object_list.cpp parts.cpp picking.cpp
   placing_grips.cpp play_mode.cpp plot.cpp projection.cpp resizing_grips.cpp saving.cpp
-  selection.cpp strokes.cpp timeline.cpp tuning_panel.cpp viewport.cpp)
+  selection.cpp stillness.cpp strokes.cpp timeline.cpp tuning_panel.cpp viewport.cpp)
 target_link_libraries(keel_imgui PUBLIC keel::keel)
 target_include_directories(keel_imgui PRIVATE ${PROJECT_SOURCE_DIR}/src)
 

@@ -12,6 +12,7 @@
 #include "math/up.hpp"
 #include "model.hpp"
 #include "picking.hpp"
+#include "stillness.hpp"
 
 namespace keel::detail::panel {
 namespace {
@@ -83,8 +84,10 @@ float roundedUp(float length, float step) {
   return withoutNoise(std::ceil(length / step - 0.001F) * step, 0);
 }
 
-// Returns the grid point nearest the middle of the view, raised until a metre's cube fits there.
-Vec3 freePlace(PhysicsWorld& world, const std::optional<Projection>& view, float grid) {
+// Returns the grid point nearest the middle of the view, raised until a metre's cube fits there in
+// both worlds.
+Vec3 freePlace(PhysicsWorld& world, const PhysicsWorld& level,
+               const std::optional<Projection>& view, float grid) {
   const bool planar = world.options().dimension == Dimension::Two;
   const float meter = world.fromSiLength(1);
   const Vec3 up = *world.options().up;
@@ -105,8 +108,11 @@ Vec3 freePlace(PhysicsWorld& world, const std::optional<Projection>& view, float
   for (int tries = 0; tries < kMostTries; ++tries) {
     const Vec3 raised =
         decimalSum(place, up * (roundedUp(meter / 2, grid) * static_cast<float>(tries)));
-    world.overlapBox({raised}, Vec3{1, 1, 1} * (0.47F * meter), hits);
-    if (hits.empty()) return raised;
+    const auto isFree = [&](const PhysicsWorld& each) {
+      const Vec3 center = raised + shiftBetween(world.origin(), each.origin());
+      return each.overlapBox({center}, Vec3{1, 1, 1} * (0.47F * meter), hits) && hits.empty();
+    };
+    if (isFree(world) && isFree(level)) return raised;
   }
   return place;
 }
@@ -124,86 +130,125 @@ Vec3 besideOf(const Stage& stage, const Chosen& chosen, float grid) {
   return across * roundedUp(std::max(width, grid), grid);
 }
 
+// Returns the level's copies, as they are to stand in the simulation.
+Parts placedAsSimulated(const Stage& simulated, const Stage& level, Parts copies, Vec3 by) {
+  shift(copies, shiftBetween(level.world.origin(), simulated.world.origin()));
+  const auto place = [&](auto& part) {
+    const RigidBody original = simulated.find<BodyDesc>(part.key);
+    if (!original.valid()) return;
+    part.desc.position = decimalSum(original.position(), by);
+    if constexpr (requires { part.desc.rotation; }) part.desc.rotation = original.rotation();
+  };
+  std::ranges::for_each(copies.bodies, place);
+  std::ranges::for_each(copies.characters, place);
+  return copies;
+}
+
+Result<Aliases> addAndRekey(const Model& model, Stage& stage, Parts& parts) {
+  const std::optional<Stillness> still =
+      model.isAuthored(stage.world) ? std::optional<Stillness>(stage.world) : std::nullopt;
+  Result<Aliases> added = addParts(stage, parts);
+  if (still) still->restore({});
+  if (added) rekey(parts, [&](auto key) { return added->idOf(stage.world, key); });
+  return added;
+}
+
+Error nothingChosen() {
+  return {ErrorCode::InvalidState, "Select a body, a joint or a field first."};
+}
+
 }  // namespace
 
-Result<> Model::create(PhysicsWorld& world, const std::function<Parts(const Stage&)>& make) {
-  Stage simulated = simulation(world);
-  std::optional<Stage> kept = level();
+Result<PanelSelection> Model::create(PhysicsWorld& world, Parts simulated, Parts authored) {
+  if (simulated.empty()) return nothingChosen();
+  Stage inWorld = simulation(world);
+  std::optional<Stage> inLevel = level();
   Namer namer;
   namer.avoid(world);
-  if (kept) namer.avoid(kept->world);
-  const auto namedParts = [&](const Stage& stage) {
-    Parts parts = make(stage);
-    Namer(namer).rename(parts);
-    return parts;
-  };
+  if (inLevel) namer.avoid(inLevel->world);
+  Namer(namer).rename(simulated);
+  namer.rename(authored);
 
   History::Entry entry;
-  Result<Aliases> inLevel = Aliases();
-  if (kept) {
-    if (Result<> skipped = skipUsedIds(world, *kept); !skipped) return skipped;
-    Parts parts = namedParts(*kept);
-    inLevel = addParts(*kept, parts);
-    if (!inLevel) return inLevel.error();
-    rekey(parts, [&](auto key) { return inLevel->idOf(kept->world, key); });
-    if (!kept->made.empty())
-      entry.inLevel.push_back({{}, removing(std::move(parts)), restoring(kept->world)});
+  Result<Aliases> keys = Aliases();
+  if (!authored.empty()) {
+    if (const Result<> skipped = skipUsedIds(world, *inLevel); !skipped) return skipped.error();
+    keys = addAndRekey(*this, *inLevel, authored);
+    if (!keys) return keys.error();
+  }
+  if (inLevel && !inLevel->made.empty()) {
+    entry.inLevel.push_back({{}, removing(authored), adding(*inLevel, authored)});
+    entry.levelAfter = restoring(inLevel->world);
   }
 
-  Parts parts = namedParts(simulated);
-  const Result<Aliases> inWorld = addParts(simulated, parts);
-  if (!inWorld || simulated.made.empty()) {
-    for (const Change& change : entry.inLevel) change.before(*kept);
-    return inWorld ? Error{ErrorCode::InvalidState, "Select a body, a joint or a field first."}
-                   : inWorld.error();
+  const Result<Aliases> ids = addAndRekey(*this, inWorld, simulated);
+  if (!ids || inWorld.made.empty()) {
+    for (const Change& change : entry.inLevel) change.before(*inLevel);
+    return ids ? nothingChosen() : ids.error();
   }
-  inWorld->forEach([&](auto unused, auto id) {
-    const auto key = kept ? inLevel->idOf(kept->world, unused) : unused;
+  ids->forEach([&](auto unused, auto id) {
+    const auto key = inLevel ? keys->idOf(inLevel->world, unused) : unused;
     if (key != unused) session.aliases.add(key, id);
   });
-  rekey(parts, [&](auto key) {
-    const auto id = inWorld->idOf(world, key);
-    return id != key ? simulated.keyOf(id) : key;
-  });
-  entry.inWorld.push_back({{}, removing(parts), adding(simulated, parts)});
+  rekey(simulated, [&](auto id) { return inWorld.keyOf(id); });
+  entry.inWorld.push_back({{}, removing(simulated), adding(inWorld, simulated)});
 
-  selectAll(objectsAmong(simulated.made));
-  remember(simulated, entry);
+  const std::vector<PanelSelection> objects = objectsAmong(inWorld.made);
+  selectAll(objects);
+  remember(inWorld, entry);
   session.history.add(std::move(entry), options.undoDepth);
-  report(simulated.made, PanelEditCause::Control);
-  return {};
+  report(inWorld.made, PanelEditCause::Control);
+  return objects.front();
 }
 
 Result<> Model::addNew(PhysicsWorld& world, const NewObject& object) {
-  const Vec3 place = freePlace(world, session.viewport.lastView(), gridIn(world));
+  const std::optional<Stage> kept = level();
+  const Vec3 place =
+      freePlace(world, kept ? kept->world : world, session.viewport.lastView(), gridIn(world));
   std::vector<BodyId> keys = selectedBodies(world);
   for (BodyId& key : keys) key = session.aliases.keyOf(key);
   std::ranges::reverse(keys);
-  return create(world, [&](const Stage& stage) {
-    return object.make({stage, place + shiftBetween(world, stage.world), keys});
-  });
+  const auto partsIn = [&](const Stage& stage) {
+    return object.make({stage, place + shiftBetween(world.origin(), stage.world.origin()), keys});
+  };
+  const Result<PanelSelection> made =
+      create(world, partsIn(simulation(world)), kept ? partsIn(*kept) : Parts{});
+  return made ? Result<>() : made.error();
 }
 
+// The two worlds must get the same objects, or their new ids would not match. So the copies are of
+// the level's objects, unless one that was chosen is the game's own.
 Result<> Model::duplicate(PhysicsWorld& world, const Chosen& chosen) {
-  const Vec3 shift = besideOf(simulation(world), chosen, gridIn(world));
-  return create(world, [&](const Stage& stage) { return copiesOf(stage, chosen, shift); });
+  const Stage simulated = simulation(world);
+  const std::optional<Stage> kept = level();
+  const Vec3 by = besideOf(simulated, chosen, gridIn(world));
+  const auto isInLevel = [&kept](PanelSelection key) { return exists(kept->world, key); };
+  Parts authored = kept && std::ranges::all_of(chosen.objects, isInLevel)
+                       ? copiesOf(*kept, chosen, by)
+                       : Parts{};
+  std::erase_if(authored.joints, [&](const auto& joint) {
+    const auto isGone = [&](BodyId key) {
+      return key && !simulated.find<BodyDesc>(key).valid() &&
+             std::ranges::count(chosen.objects, PanelSelection{key}) == 0;
+    };
+    return isGone(joint.desc.bodyA) || isGone(joint.desc.bodyB);
+  });
+  const Parts copies = authored.empty() ? copiesOf(simulated, chosen, by)
+                                        : placedAsSimulated(simulated, *kept, authored, by);
+  const Result<PanelSelection> made = create(world, copies, std::move(authored));
+  return made ? Result<>() : made.error();
 }
 
 Result<> Model::remove(PhysicsWorld& world, const Chosen& chosen) {
-  const auto isEmpty = [](const Parts& parts) {
-    return parts.bodies.empty() && parts.characters.empty() && parts.colliders.empty() &&
-           parts.joints.empty() && parts.fields.empty() && parts.vehicles.empty();
-  };
   History::Entry entry;
-  const Stage simulated = simulation(world);
-  if (const Parts parts = describe(simulated, chosen); !isEmpty(parts))
-    entry.inWorld.push_back({{}, adding(simulated, parts), removing(parts)});
-  if (const std::optional<Stage> kept = level()) {
-    if (Parts parts = describe(*kept, chosen); !isEmpty(parts))
-      entry.inLevel.push_back({{}, restoring(kept->world), removing(std::move(parts))});
-  }
-  if (entry.inWorld.empty() && entry.inLevel.empty())
-    return Error{ErrorCode::InvalidState, "Select a body, a joint or a field first."};
+  const auto plan = [&chosen](const Stage& stage, std::vector<Change>& changes) {
+    if (const Parts parts = describe(stage, chosen); !parts.empty())
+      changes.push_back({{}, adding(stage, parts), removing(parts)});
+  };
+  plan(simulation(world), entry.inWorld);
+  if (const std::optional<Stage> kept = level()) plan(*kept, entry.inLevel);
+  if (!entry.inLevel.empty()) entry.levelBefore = restoring(*session.level);
+  if (entry.inWorld.empty() && entry.inLevel.empty()) return nothingChosen();
   if (!edit(world, std::move(entry))) return Error{ErrorCode::InvalidState, session.error};
   return {};
 }
@@ -213,17 +258,18 @@ Result<> Model::remove(PhysicsWorld& world, const Chosen& chosen) {
 namespace keel {
 
 Result<RigidBody> TuningPanel::add(PhysicsWorld& world, const BodyDesc& desc) {
-  const Result<> added = model_->create(world, [&](const detail::panel::Stage& stage) {
-    BodyDesc placed = desc;
-    placed.position += detail::panel::shiftBetween(world, stage.world);
-    for (ColliderDesc& collider : placed.colliders) {  // A handle is for its own world alone.
-      collider.material = MaterialId(collider.material);
-      for (MaterialRef& material : collider.materials) material = MaterialId(material);
-    }
-    return detail::panel::partsOf(std::move(placed));
-  });
+  namespace panel = detail::panel;
+  BodyDesc plain = desc;
+  for (ColliderDesc& collider : plain.colliders) {  // A handle is for its own world alone.
+    collider.material = MaterialId(collider.material);
+    for (MaterialRef& material : collider.materials) material = MaterialId(material);
+  }
+  const panel::Parts simulated = panel::partsOf(std::move(plain));
+  panel::Parts authored = level() != nullptr ? simulated : panel::Parts{};
+  if (level() != nullptr) shift(authored, panel::shiftBetween(world.origin(), level()->origin()));
+  const Result<PanelSelection> added = model_->create(world, simulated, std::move(authored));
   if (!added) return added.error();
-  return world.body(selection().body);
+  return world.body(added->body);
 }
 
 Result<> TuningPanel::duplicateSelection(PhysicsWorld& world) {

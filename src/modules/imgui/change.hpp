@@ -24,8 +24,10 @@ struct Change {
 
 using Origin = std::array<double, 3>;
 
-inline Error originHasShifted() {
-  return {ErrorCode::InvalidState, "The origin has been shifted since that edit."};
+/// Returns what to add to a point that is measured from one origin, to measure it from the other.
+inline Vec3 shiftBetween(const Origin& from, const Origin& to) {
+  const auto along = [&](std::size_t axis) { return static_cast<float>(from[axis] - to[axis]); };
+  return {along(0), along(1), along(2)};
 }
 
 inline bool hasWorldPoints(const JointKind& kind) { return kind.type() == JointType::Pulley; }
@@ -56,7 +58,7 @@ Setter setterOf(Id<Tag> key, Value Desc::*field, const Value& value, const Origi
     if (!handle.valid())
       return Error{ErrorCode::StaleHandle, "That edit's object has been removed."};
     if ((row.worldPoint || hasWorldPoints(value)) && stage.world.origin() != origin)
-      return originHasShifted();
+      return Error{ErrorCode::InvalidState, "The origin has been shifted since that edit."};
     Desc edited = handle.desc();
     if (edited.*field == value) return {};
     edited.*field = value;

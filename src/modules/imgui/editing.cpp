@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "model.hpp"
+#include "stillness.hpp"
 
 namespace keel::detail::panel {
 namespace {
@@ -26,15 +27,27 @@ Result<> makeAll(Stage& stage, std::span<const Change> changes) {
   return gone == changes.size() ? outcome : Result<>();
 }
 
+Result<> makeIn(const Model& model, Stage& stage, std::span<const Change> changes) {
+  if (!model.isAuthored(stage.world)) return makeAll(stage, changes);
+  const Stillness still(stage.world);
+  Result<> outcome = makeAll(stage, changes);
+  still.restore(stage.made);
+  return outcome;
+}
+
 // Returns what to tell the host. An object that the simulation has removed is still in the level.
 std::optional<std::vector<PanelEdit>> make(Model& model, PhysicsWorld& world,
                                            const History::Entry& entry) {
   std::optional<Stage> level = entry.inLevel.empty() ? std::nullopt : model.level();
-  if (level && !model.show(makeAll(*level, entry.inLevel))) return {};
+  if (level && !model.show(entry.levelAfter ? entry.levelAfter(*level)
+                                            : makeIn(model, *level, entry.inLevel)))
+    return {};
   Stage simulated = model.simulation(world);
-  const Result<> set = makeAll(simulated, entry.inWorld);
+  const Result<> set = makeIn(model, simulated, entry.inWorld);
   if (!(level && set.error().code == ErrorCode::StaleHandle) && !model.show(set)) {
-    if (level) takeBack(*level, entry.inLevel);
+    if (level)
+      entry.levelBefore ? entry.levelBefore(*level)
+                        : makeIn(model, *level, entry.reversed().inLevel);
     return {};
   }
   model.remember(simulated, entry);
@@ -52,6 +65,10 @@ std::optional<std::vector<PanelEdit>> make(Model& model, PhysicsWorld& world,
 std::optional<Stage> Model::level() {
   if (!session.level) return {};
   return Stage{*session.level, session.noAliases};
+}
+
+bool Model::isAuthored(const PhysicsWorld& world) const {
+  return session.level && world.stepCount() == session.level->stepCount();
 }
 
 bool Model::show(const Result<>& outcome) {

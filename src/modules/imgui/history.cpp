@@ -20,7 +20,16 @@ History::Entry History::Entry::reversed() const {
     std::ranges::reverse(*changes);
     for (Change& change : *changes) std::swap(change.before, change.after);
   }
+  std::swap(back.levelBefore, back.levelAfter);
   return back;
+}
+
+void History::followLevel() {
+  endGesture();
+  for (std::deque<Entry>* entries : {&done_, &undone_}) {
+    std::erase_if(*entries, [](const Entry& entry) { return entry.inLevel.empty(); });
+    for (Entry& entry : *entries) entry.inWorld = entry.inLevel;
+  }
 }
 
 void History::add(Entry entry, std::size_t depth) {

@@ -16,6 +16,10 @@ class History {
   struct Entry {
     std::vector<Change> inWorld{}, inLevel{};
 
+    /// If set, one of these takes the place of `inLevel` in the level itself. It restores a
+    /// snapshot, so that objects which come back have their old ids.
+    Setter levelBefore{}, levelAfter{};
+
     Entry reversed() const;
   };
 
@@ -23,6 +27,12 @@ class History {
   /// entry.
   void add(Entry entry, std::size_t depth);
   void endGesture() { inGesture_ = false; }
+
+  /// Call it when the simulation has become the level again. Each entry then does to the one what
+  /// it does to the other, and those of the simulation alone are dropped.
+  void followLevel();
+
+  void forgetUndone() { undone_.clear(); }
 
   bool canUndo() const { return !done_.empty(); }
   bool canRedo() const { return !undone_.empty(); }

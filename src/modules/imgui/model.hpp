@@ -34,12 +34,12 @@ struct LastingEdit {
   Setter set;
 };
 
-/// Returns what to add to a point of one world to have the same point in the other.
-Vec3 shiftBetween(const PhysicsWorld& from, const PhysicsWorld& to);
-
 struct Model {
   Stage simulation(PhysicsWorld& world) { return {world, session.aliases}; }
   std::optional<Stage> level();
+
+  /// Whether the world is the level, or a simulation of it that has not begun.
+  bool isAuthored(const PhysicsWorld& world) const;
 
   // In editing.cpp.
 
@@ -70,7 +70,10 @@ struct Model {
   void followSelection(PhysicsWorld& world);
 
   // In authoring.cpp.
-  Result<> create(PhysicsWorld& world, const std::function<Parts(const Stage&)>& make);
+
+  /// Adds parts to the simulation, and any others of the same structure to the level. Returns the
+  /// first new object.
+  Result<PanelSelection> create(PhysicsWorld& world, Parts simulated, Parts authored);
   Result<> addNew(PhysicsWorld& world, const NewObject& object);
   Result<> duplicate(PhysicsWorld& world, const Chosen& chosen);
   Result<> remove(PhysicsWorld& world, const Chosen& chosen);
@@ -85,9 +88,10 @@ struct Model {
 
   // In saving.cpp.
 
-  /// Saves, or first asks if `PanelOptions::beforeSave` has a question. Then it calls `then`, if
-  /// there is one.
-  void save(PhysicsWorld& world, std::function<void()> then = {}, bool wasAsked = false);
+  /// Saves, or first asks if `PanelOptions::beforeSave` has a new question. Then it calls `then`,
+  /// if there is one.
+  void save(PhysicsWorld& world, std::function<void()> then = {},
+            std::string_view acceptedLoss = {});
   void confirmLeaving(const char* question, std::function<void()> then);
   void askToReload(const char* question);
 
@@ -124,6 +128,7 @@ struct Model {
     Viewport viewport;
     std::optional<std::uint64_t> notedStep;
     std::string error;
+    std::string fileError;  ///< Why the last reload failed, until one works or the file is saved.
     bool unsaved{}, isReloadDue{};
     std::optional<PhysicsWorld> level;
     std::vector<LastingEdit> lastingEdits;

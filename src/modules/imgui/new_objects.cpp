@@ -7,7 +7,6 @@
 #include "decimals.hpp"
 #include "extents.hpp"
 #include "math/up.hpp"
-#include "schema/tables/edits.hpp"
 
 namespace keel::detail::panel {
 namespace {
@@ -133,15 +132,15 @@ void addJointChoices(PhysicsWorld& world, std::span<const BodyId> bodies,
     add("Spherical joint", "socket", SphericalJoint{});
 }
 
-void shiftJoint(const Stage& stage, JointDesc& joint, const std::set<BodyId>& copied, Vec3 shift) {
+// Moves a joint's ends on bodies that were not copied, so that they meet the copies.
+void shiftOuterEnds(const Stage& stage, JointDesc& joint, const std::set<BodyId>& copied, Vec3 by) {
   if (!copied.contains(joint.bodyA) && !copied.contains(joint.bodyB)) return;
   const auto carry = [&](BodyId key, Pose& end) {
-    const Quat turn = key ? stage.find<BodyDesc>(key).rotation() : Quat{};
-    if (!copied.contains(key)) end.position = decimalSum(end.position, inverse(turn) * shift);
+    if (!key || copied.contains(key)) return;
+    end.position = decimalSum(end.position, inverse(stage.find<BodyDesc>(key).rotation()) * by);
   };
   carry(joint.bodyA, joint.frames->onA);
   carry(joint.bodyB, joint.frames->onB);
-  shiftWorldPoints(joint.kind, -shift);
 }
 
 }  // namespace
@@ -183,16 +182,12 @@ std::vector<NewObject> newObjectsFor(PhysicsWorld& world, std::span<const BodyId
   return all;
 }
 
-Parts copiesOf(const Stage& stage, const Chosen& chosen, Vec3 shift) {
+Parts copiesOf(const Stage& stage, const Chosen& chosen, Vec3 by) {
   Parts parts = describe(stage, chosen);
   std::set<BodyId> copied;
-  const auto move = [&](auto& part) {
-    copied.insert(part.key);
-    part.desc.position = decimalSum(part.desc.position, shift);
-  };
-  std::ranges::for_each(parts.bodies, move);
-  std::ranges::for_each(parts.characters, move);
-  for (auto& field : parts.fields) shiftWorldPoints(field.desc, -shift);
+  for (const auto& body : parts.bodies) copied.insert(body.key);
+  for (const auto& character : parts.characters) copied.insert(character.key);
+  if (!copied.empty() || !parts.fields.empty()) shift(parts, by);
 
   const auto isDynamic = [&stage](BodyId key) {
     return key && stage.find<BodyDesc>(key).type() == BodyType::Dynamic;
@@ -202,7 +197,7 @@ Parts copiesOf(const Stage& stage, const Chosen& chosen, Vec3 shift) {
     return std::ranges::count(chosen.objects, PanelSelection{.joint = joint.key}) == 0 &&
            (isLeftBehind(joint.desc.bodyA) || isLeftBehind(joint.desc.bodyB));
   });
-  for (auto& joint : parts.joints) shiftJoint(stage, joint.desc, copied, shift);
+  for (auto& joint : parts.joints) shiftOuterEnds(stage, joint.desc, copied, by);
   return parts;
 }
 

@@ -29,8 +29,8 @@ std::vector<NewObject> newObjectsFor(PhysicsWorld& world, std::span<const BodyId
 /// Returns a body as a part, with keys that no object has.
 Parts partsOf(BodyDesc body);
 
-/// Returns copies of the chosen things, moved by `shift`. A joint to something that is not copied
+/// Returns copies of the chosen things, moved by `by`. A joint to something that is not copied
 /// is copied only where that is the world or holds it up.
-Parts copiesOf(const Stage& stage, const Chosen& chosen, Vec3 shift);
+Parts copiesOf(const Stage& stage, const Chosen& chosen, Vec3 by);
 
 }  // namespace keel::detail::panel

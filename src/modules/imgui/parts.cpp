@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "decimals.hpp"
+#include "schema/tables/edits.hpp"
+
 namespace keel::detail::panel {
 namespace {
 
@@ -16,12 +19,8 @@ void describeBody(PhysicsWorld& world, BodyId id, Parts& parts) {
   if (const Character character = world.character(id); character.valid()) {
     parts.characters.push_back({id, character.desc()});
   } else {
-    BodyDesc desc = body.desc();
-    if (desc.type == BodyType::Dynamic && !desc.mass &&
-        std::ranges::all_of(desc.colliders, &ColliderDesc::sensor))
-      desc.mass = body.mass();  // which it has kept, and could not derive again
-    parts.bodies.push_back(
-        {id, std::move(desc), {body.colliders().begin(), body.colliders().end()}});
+    const std::span<const ColliderId> colliders = body.colliders();
+    parts.bodies.push_back({id, body.desc(), {colliders.begin(), colliders.end()}, body.mass()});
   }
   if (const Vehicle vehicle = world.vehicle(id); vehicle.valid())
     parts.vehicles.push_back(vehicle.desc());
@@ -73,7 +72,16 @@ class Builder {
   }
 
   void addBody(const Parts::Body& body) {
-    const BodyId id = add(body.key, [&] { return world_.addBody(body.desc); });
+    BodyDesc desc = body.desc;
+    const auto hasDensity = [this](const ColliderDesc& collider) {
+      const MaterialId material = collider.material;
+      const auto inherited = material ? world_.material(material).desc().density : std::nullopt;
+      return !collider.sensor && collider.density.value_or(inherited.value_or(1)) > 0;
+    };
+    if (desc.type == BodyType::Dynamic && !desc.mass && body.mass > 0 &&
+        std::ranges::none_of(desc.colliders, hasDensity))
+      desc.mass = body.mass;
+    const BodyId id = add(body.key, [&] { return world_.addBody(desc); });
     for (std::size_t at = 0; id && at < body.colliders.size(); ++at)
       added_.add(body.colliders[at], world_.body(id).colliders()[at]);
   }
@@ -88,7 +96,15 @@ class Builder {
   void addVehicle(VehicleDesc desc) {
     desc.chassis = bodyFor(desc.chassis);
     if (!outcome_ || !desc.chassis) return;
+
+    // A chassis must be dynamic when it gets its wheels, though not afterwards.
+    const RigidBody chassis = world_.body(desc.chassis);
+    const BodyDesc wanted = chassis.desc();
+    BodyDesc dynamic = wanted;
+    dynamic.type = BodyType::Dynamic;
+    chassis.update(dynamic);
     const Result<Vehicle> vehicle = world_.addVehicle(desc);
+    chassis.update(wanted);
     if (!vehicle) outcome_ = vehicle.error();
     if (vehicle) made_.push_back(stage_.editOf(vehicle->id(), kVehicle));
   }
@@ -142,15 +158,27 @@ Parts describe(const Stage& stage, const Chosen& chosen) {
   return parts;
 }
 
+void shift(Parts& parts, Vec3 by) {
+  if (by == Vec3{}) return;
+  for (auto& body : parts.bodies) body.desc.position = decimalSum(body.desc.position, by);
+  for (auto& each : parts.characters) each.desc.position = decimalSum(each.desc.position, by);
+  for (auto& field : parts.fields) shiftWorldPoints(field.desc, -by);
+  for (auto& joint : parts.joints) {
+    shiftWorldPoints(joint.desc.kind, -by);
+    if (joint.desc.frames && !joint.desc.bodyB)
+      joint.desc.frames->onB.position = decimalSum(joint.desc.frames->onB.position, by);
+  }
+}
+
 Result<Aliases> addParts(Stage& stage, const Parts& parts) { return Builder(stage).build(parts); }
 
 Setter adding(const Stage& from, Parts parts) {
   return [all = std::move(parts), origin = from.world.origin()](Stage& stage) -> Result<> {
-    if (stage.world.origin() != origin) return originHasShifted();
     const auto exists = [&stage](const auto& part) {
       return handleOf(stage.world, stage.idOf(part.key)).valid();
     };
     Parts missing = all;
+    shift(missing, shiftBetween(origin, stage.world.origin()));
     std::erase_if(missing.bodies, exists);
     std::erase_if(missing.characters, exists);
     std::erase_if(missing.colliders, exists);

@@ -21,6 +21,7 @@ struct Parts {
     BodyId key;
     BodyDesc desc;
     std::vector<ColliderId> colliders;  ///< The key of each of the description's colliders.
+    float mass{};  ///< The mass that it had, which it may have kept with nothing to derive it from.
   };
 
   /// A collider of a body that is not one of the parts.
@@ -29,6 +30,11 @@ struct Parts {
     ColliderDesc desc;
     BodyId body;
   };
+
+  bool empty() const {
+    return bodies.empty() && characters.empty() && colliders.empty() && joints.empty() &&
+           fields.empty() && vehicles.empty();
+  }
 
   std::vector<Body> bodies{};
   std::vector<Part<BodyId, CharacterDesc>> characters{};
@@ -48,6 +54,9 @@ struct Chosen {
 
 /// Describes those of the chosen things that exist, and all that would be removed with them.
 Parts describe(const Stage& stage, const Chosen& chosen);
+
+/// Moves the parts, with the ends of their joints on the world.
+void shift(Parts& parts, Vec3 by);
 
 /// Adds all the parts or none, apart from those that belong to a body that is missing. Returns the
 /// new id of each key.

@@ -1,5 +1,6 @@
 // Keeps the level, which is a second world that is never stepped, apart from the simulation.
 #include <algorithm>
+#include <iterator>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -16,8 +17,7 @@ Result<RestoreReport> restoreInto(PhysicsWorld& world, const Result<Snapshot>& s
   return world.restoreSnapshot(*snapshot, {exact ? Restore::Exact : Restore::Portable, false});
 }
 
-// Where something that moves was put holds for that moment alone.
-bool isMomentary(const Stage& stage, const PanelEdit& edit) {
+bool isMotion(const Stage& stage, const PanelEdit& edit) {
   constexpr std::array<std::string_view, 5> kMotion{"position", "rotation", "linearVelocity",
                                                     "angularVelocity", "sleeping"};
   const RigidBody body = stage.find<BodyDesc>(edit.object.body);
@@ -25,21 +25,22 @@ bool isMomentary(const Stage& stage, const PanelEdit& edit) {
          std::ranges::count(kMotion, edit.property) > 0;
 }
 
-Setter placing(BodyId key, const Pose& pose) {
-  return [key, pose](Stage& stage) {
-    stage.made.push_back({.object = {key}, .property = "pose"});
-    return stage.world.body(key).teleport(pose.position, pose.rotation);
-  };
+// Where something that moves was put holds for that moment alone. But if its shape or its joints
+// were fitted to that place, the whole pose lasts with them.
+std::vector<Change> lastingAmong(const Stage& stage, const std::vector<Change>& changes) {
+  std::vector<Change> lasting;
+  std::ranges::copy_if(changes, std::back_inserter(lasting),
+                       [&stage](const Change& change) { return !isMotion(stage, change.what); });
+  if (lasting.empty()) return {};
+  for (const Change& change : changes) {
+    if (change.what.property != "position" || !isMotion(stage, change.what)) continue;
+    lasting.push_back(change);
+    lasting.push_back(changeOf(stage, change.what.object.body, &BodyDesc::rotation));
+  }
+  return lasting;
 }
 
 }  // namespace
-
-Vec3 shiftBetween(const PhysicsWorld& from, const PhysicsWorld& to) {
-  const auto along = [&](std::size_t axis) {
-    return static_cast<float>(from.origin()[axis] - to.origin()[axis]);
-  };
-  return {along(0), along(1), along(2)};
-}
 
 // Every step that the timeline holds was recorded without the edit, the later ones too.
 void Model::remember(const Stage& simulated, const History::Entry& made) {
@@ -52,8 +53,7 @@ void Model::remember(const Stage& simulated, const History::Entry& made) {
     return std::tuple(what.object.body, what.object.joint, what.object.material, what.object.field,
                       what.collider, what.property);
   };
-  for (const Change& change : made.inWorld) {
-    if (isMomentary(simulated, change.what)) continue;
+  for (const Change& change : lastingAmong(simulated, made.inWorld)) {
     latest.push_back({change.what, step, change.after});
     if (!change.what.property.empty()) replaced.insert(keyOf(change.what));
   }
@@ -77,6 +77,7 @@ Result<> Model::scrubTo(PhysicsWorld& world, std::uint64_t step) {
     if (edit.set(simulated) && edit.what.property.empty())
       cameAndWent.insert(cameAndWent.end(), simulated.made.begin(), simulated.made.end());
   }
+  if (isLevel) session.history.followLevel();
   followSelection(world);
   session.timeline.noteRestored(world);
   paused = true;
@@ -96,23 +97,31 @@ Result<> Model::stop(PhysicsWorld& world) {
   session.timeline = {};
   session.notedStep.reset();
   session.lastingEdits.clear();
+  session.history.followLevel();
   followSelection(world);
+  session.aliases = {};
   if (options.onRestore) options.onRestore(*restored);
   return {};
 }
 
 void Model::keepPoses(PhysicsWorld& world) {
-  PhysicsWorld& kept = *session.level;
-  std::vector<BodyId> keys = selectedBodies(world);
-  for (BodyId& key : keys) key = session.aliases.keyOf(key);
+  const Stage kept = *level();
+  const std::vector<BodyId> chosen = selectedBodies(world);
+  const Origin origin = kept.world.origin();
   History::Entry entry;
-  for (const BodyId key : keys.empty() ? kept.bodies() : keys) {
-    const RigidBody authored = kept.body(key);
-    const RigidBody simulated = simulation(world).find<BodyDesc>(key);
-    if (!authored.valid() || !simulated.valid() || authored.type() != BodyType::Dynamic) continue;
-    const Pose pose{simulated.position() + shiftBetween(world, kept), simulated.rotation()};
-    if (pose != authored.pose())
-      entry.inLevel.push_back({{}, placing(key, authored.pose()), placing(key, pose)});
+  const auto take = [&](BodyId key, auto field, auto value) {
+    entry.inLevel.push_back(changeOf(kept, key, field));
+    entry.inLevel.back().after = setterOf(key, field, value, origin);
+  };
+  for (const BodyId id : chosen.empty() ? world.bodies() : chosen) {
+    const BodyId key = session.aliases.keyOf(id);
+    const RigidBody authored = kept.world.body(key);
+    if (!authored.valid() || (chosen.empty() && authored.type() != BodyType::Dynamic)) continue;
+    const Pose pose = world.body(id).pose();
+    const Vec3 position = pose.position + shiftBetween(world.origin(), origin);
+    if (position != authored.position()) take(key, &BodyDesc::position, position);
+    if (pose.rotation != authored.rotation() && !world.character(id).valid())
+      take(key, &BodyDesc::rotation, pose.rotation);
   }
   if (!entry.inLevel.empty()) edit(world, std::move(entry));
 }
@@ -124,6 +133,7 @@ Result<> TuningPanel::keepLevel(const PhysicsWorld& world, PhysicsWorld spare) {
   if (!copied) return copied.error();
   auto& session = model_->session;
   session.level = std::move(spare);
+  session.selection.clear();
   session.history = {};
   session.aliases = {};
   session.timeline = {};

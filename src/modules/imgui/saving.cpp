@@ -5,14 +5,15 @@
 
 namespace keel::detail::panel {
 
-void Model::save(PhysicsWorld& world, std::function<void()> then, bool wasAsked) {
+void Model::save(PhysicsWorld& world, std::function<void()> then, std::string_view acceptedLoss) {
   PhysicsWorld& saved = session.level ? *session.level : world;
   session.question.reset();
-  if (std::string loss = options.beforeSave && !wasAsked ? options.beforeSave(saved) : "";
-      !loss.empty()) {
+  if (std::string loss = options.beforeSave ? options.beforeSave(saved) : "";
+      !loss.empty() && loss != acceptedLoss) {
     session.question = Question{std::move(loss), true, std::move(then)};
   } else if (show(options.onSave(saved))) {
     session.unsaved = false;
+    session.fileError.clear();
     if (then) then();
   }
 }
@@ -33,7 +34,7 @@ void Model::reloadIfDue() {
   if (!std::exchange(session.isReloadDue, false)) return;
   const Result<> reloaded = options.onReload();
   if (reloaded) session.unsaved = false;
-  show(reloaded);
+  session.fileError = reloaded.error().message;
 }
 
 }  // namespace keel::detail::panel

@@ -66,6 +66,7 @@ void Viewport::beginEditing(Model& model, PhysicsWorld& world, const Grip& grip)
       editing_->held.emplace_back(body, body.pose());
   }
   model.session.history.endGesture();
+  wasUnsaved_ = model.session.unsaved;
 }
 
 void Viewport::edit(Model& model, PhysicsWorld& world, const Pointer& pointer) {
@@ -120,7 +121,10 @@ std::vector<Stroke> Viewport::update(Model& model, PhysicsWorld& world, const Pr
     editing_.reset();
     isBoxing_ = false;
     hasMoved_ = true;
-    if (undoes) model.applyHistory(world, PanelEditCause::Undo);
+    if (undoes && model.applyHistory(world, PanelEditCause::Undo)) {
+      model.session.history.forgetUndone();
+      model.session.unsaved = wasUnsaved_;
+    }
   }
   if (editing_) hovered = editing_->drag.grip().label;
   if (editing_ && hasMoved_) edit(model, world, pointer);

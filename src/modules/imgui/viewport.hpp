@@ -62,7 +62,7 @@ class Viewport {
 
   std::optional<Projection> view_;
   std::optional<Vec3> pressedAt_;
-  bool hasMoved_{}, isBoxing_{};
+  bool hasMoved_{}, isBoxing_{}, wasUnsaved_{};
   PanelSelection clicked_;  // What a click that does not move selects alone.
   std::optional<Editing> editing_;
   std::optional<Pull> pull_;

@@ -1,5 +1,5 @@
 keel_add_library(io
-  files.cpp json.cpp json_editor.cpp level_file.cpp name_links.cpp scene.cpp scene_file.cpp
+  error_lines.cpp files.cpp json.cpp json_editor.cpp level_file.cpp name_links.cpp scene.cpp scene_file.cpp
   scene_needs.cpp scene_of_world.cpp scene_revision.cpp
   scene_shapes.cpp scene_writer.cpp shape_files.cpp state_files.cpp svg.cpp wording.cpp)
 if(WIN32)

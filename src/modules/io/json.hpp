@@ -91,6 +91,10 @@ struct JsonDocument {
 /// options must have a number for every limit. `what` is the kind of file, for messages.
 Result<JsonDocument> parseJson(std::string_view text, const ReadOptions& options, const char* what);
 
+/// Returns the error with the line of the value that it names by its path, if the document has
+/// that.
+Error withLine(const JsonDocument& document, const Error& error);
+
 /// Encodes text as a JSON string, in which no control character or broken UTF-8 survives.
 std::string jsonString(std::string_view text);
 

@@ -8,6 +8,7 @@
 
 #include "keel/io/scene_file.hpp"
 #include "modules/io/files.hpp"
+#include "modules/io/json.hpp"
 #include "modules/io/scene_limits.hpp"
 #include "modules/io/scene_revision.hpp"
 
@@ -126,6 +127,13 @@ Result<> LevelFile::save(const PhysicsWorld& level) {
   return written;
 }
 
+Error locateInFile(const Path& file, const Error& refusal) {
+  const Result<std::string> text = textOfLevel(file);
+  const Result<detail::JsonDocument> document =
+      text ? detail::parseJson(*text, detail::limitsFor({}, text->size()), "scene") : text.error();
+  return detail::inFile(file.get(), document ? detail::withLine(*document, refusal) : refusal);
+}
+
 Result<OpenLevel> openLevel(const Path& file, const AdapterFactory& makeAdapter,
                             const std::function<void(const Diagnostic&)>& onDiagnostic,
                             const std::function<void(PhysicsWorld&)>& prepare) {
@@ -139,12 +147,12 @@ Result<OpenLevel> openLevel(const Path& file, const AdapterFactory& makeAdapter,
   };
   scene->options.onDiagnostic = [](const Diagnostic&) {};  // the other world says it all
   Result<PhysicsWorld> spare = create();
-  if (!spare) return spare.error();
+  if (!spare) return locateInFile(file, spare.error());
   scene->options.onDiagnostic = onDiagnostic;
   Result<PhysicsWorld> world = create();
   if (!world) return world.error();
   if (const Result<SceneIds> added = addScene(*world, *scene); !added)
-    return detail::inFile(file.get(), added.error());
+    return locateInFile(file, added.error());
   Result<LevelFile> tracked = LevelFile::track(file, *world);
   if (!tracked) return tracked.error();
   return OpenLevel{*std::move(tracked), *std::move(world), *std::move(spare)};

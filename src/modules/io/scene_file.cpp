@@ -106,7 +106,8 @@ Result<Scene> parseScene(std::string_view text, const ReadOptions& options, cons
   if (!document) return document.error();
   Result<Scene> scene = detail::SceneReader(*document, most.maxPoints, folder).readFile();
   if (!scene) return scene;
-  if (const auto links = detail::followNames(*scene); !links) return links.error();
+  if (const auto links = detail::followNames(*scene); !links)
+    return detail::withLine(*document, links.error());
   return scene;
 }
 

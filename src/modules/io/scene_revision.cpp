@@ -60,7 +60,9 @@ class Reviser {
   Reviser(const JsonDocument& document, const Counterparts& counterparts, const Scene& authored)
       : document_(document), counterparts_(counterparts), editor_(document) {
     if (authored.options.dimension == Dimension::Two) writer_.usePlanarForms();
-    for (const SceneShapeFile& stored : authored.shapeFiles) writer_.referToEqual(stored);
+    for (const SceneShapeFile& stored : authored.shapeFiles)
+      writer_.spell(stored.shape, fmt::format("{{\"file\": {}}}", jsonString(stored.file)));
+    noteSharedShapes(authored);
   }
 
   Result<Revision> revise(const Scene& before, const Scene& after) {
@@ -71,6 +73,24 @@ class Reviser {
 
  private:
   using Kind = JsonValue::Kind;
+
+  // A copy of a collider whose shape is an index into the file's list gets the same index.
+  void noteSharedShapes(const Scene& authored) {
+    const JsonValue* bodies = document_.find(document_.root(), "bodies");
+    std::set<std::uint64_t> seen;
+    const JsonValue* body = authored.bodies.empty() ? nullptr : bodies->first();
+    for (const SceneBody& each : authored.bodies) {
+      const JsonValue* collider =
+          each.colliders.empty() ? nullptr : document_.find(*body, "colliders")->first();
+      for (const SceneCollider& own : each.colliders) {
+        const std::optional<std::uint64_t> index = document_.find(*collider, "shape")->asWhole();
+        if (index && seen.insert(*index).second)
+          writer_.spell(own.desc.shape, std::to_string(*index));
+        collider = collider->next();
+      }
+      body = body->next();
+    }
+  }
 
   template <class Struct>
   void reviseMembers(const JsonValue& object, const Struct& before, const Struct& after) {
@@ -191,10 +211,12 @@ void rebaseJoints(const Counterparts& pairs, const Scene& authored, Scene& loade
     if (before.position != after.desc.position || before.rotation != after.desc.rotation)
       moved.insert(before.name);
   });
-  forEachKept(pairs, loaded.characters, edited.characters,
-              [&](std::size_t at, const CharacterDesc& after) {
-                if (loaded.characters[at] != after) moved.insert(loaded.characters[at].name);
-              });
+  forEachKept(
+      pairs, loaded.characters, edited.characters, [&](std::size_t at, const CharacterDesc& after) {
+        if (loaded.characters[at].position != after.position ||
+            loaded.characters[at].up != after.up || loaded.characters[at].facing != after.facing)
+          moved.insert(loaded.characters[at].name);
+      });
   forEachKept(pairs, loaded.joints, edited.joints, [&](std::size_t at, const SceneJoint& after) {
     SceneJoint& joint = loaded.joints[at];
     if (moved.contains(joint.bodyA) || moved.contains(joint.bodyB) ||

@@ -37,8 +37,10 @@ class SceneWriter {
     if (identityOf(stored.shape) != nullptr) files_[identityOf(stored.shape)] = stored.file;
   }
 
-  /// Has each equal shape written as the file's name, whether or not it is a copy.
-  void referToEqual(const SceneShapeFile& stored) { equalFiles_.push_back(stored); }
+  /// Has each equal shape written as that text, whether or not it is a copy.
+  void spell(const Shape& shape, std::string text) {
+    spelled_.emplace_back(shape, std::move(text));
+  }
 
   /// Writes the short forms that people type in 2D: two coordinates, and an angle for a rotation.
   void usePlanarForms() { planar_ = true; }
@@ -101,8 +103,8 @@ class SceneWriter {
       points_ += pointsPerUse(shape);
       return textOf(ShapeInFile{file->second}, {});
     }
-    for (const SceneShapeFile& stored : equalFiles_) {
-      if (stored.shape == shape) return textOf(ShapeInFile{stored.file}, {});
+    for (const auto& entry : spelled_) {
+      if (entry.first == shape) return entry.second;
     }
     const auto known = shapes_.find(identityOf(shape));
     if (known == shapes_.end()) return alternativeOf(shape);
@@ -203,7 +205,7 @@ class SceneWriter {
     return listOf(std::array{v.x, v.y, v.z}, row);
   }
   std::string textOf(Quat q, const RowInfo& row) {
-    if (planar_) return textOf(q.angle(), row);
+    if (planar_) return textOf(q.angle() + 0.0F, row);  // which turns -0 into 0
     return listOf(std::array{q.x, q.y, q.z, q.w}, row);
   }
   std::string textOf(const TileArray& tiles, const RowInfo& row) {
@@ -248,7 +250,7 @@ class SceneWriter {
   ShapeTexts shapeTexts_;
   std::map<const void*, ShapeTexts::iterator> shapes_;  // by `identityOf`
   std::map<const void*, std::string> files_;            // likewise
-  std::vector<SceneShapeFile> equalFiles_;
+  std::vector<std::pair<Shape, std::string>> spelled_;
   bool planar_{};
   std::uint64_t points_{};
   std::string_view key_;

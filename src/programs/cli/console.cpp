@@ -56,7 +56,7 @@ void reportError(std::string_view label, std::string_view message) {
 }
 
 Error inFile(const std::string& file, const Error& error) {
-  return {error.code, file + ": " + error.message};
+  return file.empty() ? error : Error{error.code, file + ": " + error.message};
 }
 
 Exit refuse(const Error& error) {

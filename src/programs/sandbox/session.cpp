@@ -70,9 +70,8 @@ Result<> Session::loadScene() {
   io::Scene& scene = level->scene;
   scene.options.dispatch = Dispatch::InStep;
   scene.options.onDiagnostic = panel.diagnosticSink();
-  Result<PhysicsWorld> made =
-      cli::buildLevel(scene, how_.solver, scene.options, io::Path(file_).text());
-  if (!made) return made.error();
+  Result<PhysicsWorld> made = cli::buildLevel(scene, how_.solver, scene.options, "");
+  if (!made) return io::locateInFile(file_, made.error());
   for (const std::string& warning : level->warnings)
     made->report({Severity::Warning, ErrorCode::Unsupported, warning});
 

@@ -19,7 +19,7 @@ int main() {
                              .beforeSave = [&](auto& kept) { return level->file.lossOnSave(kept); },
                              .onReload = load,
                              .hasFileChanged = [&] { return level->file.takeChange(); }});
-  load().value();
+  if (!load()) return 1;
   keel::FixedStepper stepper;
 
   const float frameSeconds = 0.02F;

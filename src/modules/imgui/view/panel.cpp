@@ -44,7 +44,7 @@ void drawTransport(Form& form) {
 
 void drawLevelControls(Form& form) {
   Model& model = form.model;
-  const bool hasRun = form.world.stepCount() != model.session.level->stepCount();
+  const bool hasRun = !model.isAuthored(form.world);
   if (form.button("Stop", hasRun)) model.show(model.stop(form.world));
   tooltip("Go back to the level, with your edits");
   ImGui::SameLine();
@@ -66,7 +66,7 @@ void drawQuestion(Form& form) {
   const bool discards = !question.isAboutSaving && form.button("Discard them");
   if (!question.isAboutSaving) ImGui::SameLine();
   if (form.button("Cancel") || discards) model.session.question.reset();
-  if (saves) model.save(form.world, question.then, question.isAboutSaving);
+  if (saves) model.save(form.world, question.then, question.text);
   if (discards) question.then();
 }
 
@@ -127,6 +127,8 @@ void TuningPanel::draw(PhysicsWorld& world) {
   panel::Form form(*model_, world);
   panel::useEditingKeys(*model_, world);
   panel::drawTransport(form);
+  if (const std::string& error = model_->session.fileError; !error.empty())
+    panel::wrappedText(error, panel::kErrorColor);
   if (model_->session.question) panel::drawQuestion(form);
   if (model_->session.level) panel::drawLevelControls(form);
   if (model_->options.timelineBytes > 0) panel::drawTimeline(form);

@@ -8,6 +8,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "../../../schema/tables/edits.hpp"
+#include "merging.hpp"
 #include "rows.hpp"
 
 namespace keel::detail::panel {
@@ -79,16 +81,49 @@ class Properties {
     const Unavailable lacking(RowEditor(form_).unavailable(row));
     if (!control(row, value) || value == desc.*row.member) return;
     const std::vector<Key> keys = keysFor(row);
-    const Origin origin = form_.world.origin();
     form_.model.editBoth(form_.world, [&](const Stage& stage) {
+      // The level's origin is another if the game has shifted the simulation's.
+      std::array edit{desc, desc};
+      edit[1].*row.member = value;
+      for (Desc& each : edit)
+        shiftDesc(each, shiftBetween(form_.world.origin(), stage.world.origin()));
+
       std::vector<Change> changes;
       for (const Key key : keys) {
         if (!stage.find<Desc>(key).valid()) continue;
+        Value own = stage.find<Desc>(key).desc().*row.member;
+        mergeEdit(edit[0].*row.member, edit[1].*row.member, own);
+        addDisturbed(stage, key, row, changes);
         changes.push_back(changeOf(stage, key, row.member));
-        changes.back().after = setterOf(key, row.member, value, origin);
+        changes.back().after = setterOf(key, row.member, own, stage.world.origin());
       }
       return changes;
     });
+  }
+
+  static void shiftDesc(Desc& shifted, Vec3 by) {
+    if constexpr (std::is_same_v<Desc, JointDesc>) {
+      shiftWorldPoints(shifted.kind, -by);
+      if (!shifted.bodyB) shifted.frames->onB.position += by;
+    } else if constexpr (std::is_same_v<Desc, FieldDesc>) {
+      shiftWorldPoints(shifted, -by);
+    } else if constexpr (requires { shifted.position; }) {
+      shifted.position += by;
+    }
+  }
+
+  // A body's type, locks and sleep can take its velocities away, which an undo must bring back.
+  void addDisturbed(const Stage& stage, Key key, const RowInfo& row,
+                    std::vector<Change>& changes) const {
+    if constexpr (std::is_same_v<Desc, BodyDesc>) {
+      if (!form_.model.isAuthored(stage.world) ||
+          !(row.disturbs.contains(Effect::Rebuild) || row.disturbs.contains(Effect::Motion) ||
+            row.disturbs.contains(Effect::RebuildIfDynamic)))
+        return;
+      changes.push_back(changeOf(stage, key, &BodyDesc::sleeping));
+      changes.push_back(changeOf(stage, key, &BodyDesc::linearVelocity));
+      changes.push_back(changeOf(stage, key, &BodyDesc::angularVelocity));
+    }
   }
 
   std::vector<Key> keysFor(const RowInfo& row) const {
