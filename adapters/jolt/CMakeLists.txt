@@ -32,6 +32,7 @@ keel_add_library(jolt
   rollback/check.cpp
   rollback/rollback.cpp
   step/contact_listener.cpp
+  step/manifold_filters.cpp
   step/contact_report.cpp
   step/jobs.cpp
   step/stepper.cpp

@@ -6,6 +6,7 @@
 
 #include "jolt/common/collector.hpp"
 #include "jolt/common/convert.hpp"
+#include "jolt/common/tight_ray.hpp"
 #include "kit/spatial/height_grid.hpp"
 
 namespace keel::jolt {
@@ -104,6 +105,7 @@ class ExactField final : public JPH::Shape {
                const JPH::ShapeFilter& filter) const override {
     if (!filter.ShouldCollide(this, piece.GetID())) return;
     const JPH::RayInvDirection direction(ray.mDirection);
+    const TightRay tight(ray);
     const bool hitsBacks =
         settings.mBackFaceModeTriangles == JPH::EBackFaceMode::CollideWithBackFaces;
     grid_.search(
@@ -113,12 +115,9 @@ class ExactField final : public JPH::Shape {
         },
         [&collector] { return collector.GetEarlyOutFraction(); },
         [&](std::uint32_t index, const Triangle& at) {
-          if (!hitsBacks && dot(cross(at[1] - at[0], at[2] - at[0]), toKeel(ray.mDirection)) > 0)
-            return;
           JPH::RayCastResult hit;
           hit.mBodyID = JPH::TransformedShape::sGetBodyID(collector.GetContext());
-          hit.mFraction = JPH::RayTriangle(ray.mOrigin, ray.mDirection, toJolt(at[0]),
-                                           toJolt(at[1]), toJolt(at[2]));
+          hit.mFraction = tight.fractionTo(toJolt(at[0]), toJolt(at[1]), toJolt(at[2]), hitsBacks);
           hit.mSubShapeID2 = piece.PushID(index, bits_).GetID();
           if (hit.mFraction < collector.GetEarlyOutFraction()) collector.AddHit(hit);
         });

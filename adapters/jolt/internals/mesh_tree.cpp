@@ -4,12 +4,14 @@
 
 #include <Jolt/AABBTree/NodeCodec/NodeCodecQuadTreeHalfFloat.h>
 #include <Jolt/AABBTree/TriangleCodec/TriangleCodecIndexed8BitPackSOA4Flags.h>
+#include <Jolt/Physics/Collision/SortReverseAndStore.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstring>
 
+#include "jolt/common/tight_ray.hpp"
 #include "kit/support/expose.hpp"
 
 namespace keel::jolt {
@@ -102,7 +104,75 @@ class TreeCheck {
   unsigned idBits_{};
 };
 
+// Jolt's search of a tree calls the members whose names begin with a capital.
+class RayVisitor {
+ public:
+  RayVisitor(const NodeCodec::Header& header, const JPH::RayCast& ray,
+             const JPH::SubShapeIDCreator& ids, JPH::CastRayCollector& hits)
+      : ray_(ray),
+        origin_(ray.mOrigin),
+        inverse_(ray.mDirection),
+        ids_(ids),
+        hits_(hits),
+        idBits_(header.mBlockIDBits) {
+    // A corner has 21 bits within the mesh's bounds.
+    const JPH::Vec3 size = JPH::Vec3(header.mRootBoundsMax) - JPH::Vec3(header.mRootBoundsMin);
+    margin_ = JPH::Vec4::sReplicate(1e-6F * (size.ReduceMax() + origin_.Abs().ReduceMax()));
+  }
+
+  // NOLINTBEGIN(readability-identifier-naming)
+  bool ShouldAbort() const { return hits_.ShouldEarlyOut(); }
+
+  bool ShouldVisitNode(int top) const {
+    return entries_[static_cast<std::size_t>(top)] < hits_.GetEarlyOutFraction();
+  }
+
+  int VisitNodes(JPH::Vec4Arg lowX, JPH::Vec4Arg lowY, JPH::Vec4Arg lowZ, JPH::Vec4Arg highX,
+                 JPH::Vec4Arg highY, JPH::Vec4Arg highZ, JPH::UVec4& children, int top) {
+    const JPH::Vec4 entries =
+        JPH::RayAABox4(origin_, inverse_, lowX - margin_, lowY - margin_, lowZ - margin_,
+                       highX + margin_, highY + margin_, highZ + margin_);
+    return JPH::SortReverseAndStore(entries, hits_.GetEarlyOutFraction(), children,
+                                    &entries_[static_cast<std::size_t>(top)]);
+  }
+
+  void VisitTriangles(const TriangleCodec::DecodingContext& codec, const void* block,
+                      std::uint32_t count, std::uint32_t id) {
+    std::array<JPH::Vec3, 3U << kTriangleIdBits> corners;
+    codec.Unpack(block, count, corners.data());
+    for (std::uint32_t at = 0; at < count; ++at) {
+      const JPH::Vec3* own = &corners[std::size_t{3} * at];
+      JPH::RayCastResult hit;
+      hit.mFraction = ray_.fractionTo(own[0], own[1], own[2]);
+      if (hit.mFraction >= hits_.GetEarlyOutFraction()) continue;
+      hit.mSubShapeID2 = ids_.PushID(id, idBits_).PushID(at, kTriangleIdBits).GetID();
+      hits_.AddHit(hit);
+    }
+  }
+  // NOLINTEND(readability-identifier-naming)
+
+ private:
+  TightRay ray_;
+  JPH::Vec3 origin_;
+  JPH::RayInvDirection inverse_;
+  JPH::Vec4 margin_;
+  JPH::SubShapeIDCreator ids_;
+  JPH::CastRayCollector& hits_;
+  unsigned idBits_;
+  std::array<float, NodeCodec::StackSize> entries_;
+};
+
 }  // namespace
+
+void castRayAt(const JPH::MeshShape& mesh, const JPH::RayCast& ray,
+               const JPH::SubShapeIDCreator& ids, JPH::CastRayCollector& hits) {
+  const JPH::uint8* tree = (mesh.*kMeshTree).data();
+  const auto header = readAt<NodeCodec::Header>(treeOf(mesh), 0);
+  const auto packing = readAt<TriangleCodec::TriangleHeader>(treeOf(mesh), NodeCodec::HeaderSize);
+  RayVisitor visitor(header, ray, ids, hits);
+  NodeCodec::DecodingContext(&header).WalkTree(tree, TriangleCodec::DecodingContext(&packing),
+                                               visitor);
+}
 
 std::span<const std::byte> treeOf(const JPH::MeshShape& mesh) {
   return std::as_bytes(std::span((mesh.*kMeshTree).data(), (mesh.*kMeshTree).size()));

@@ -93,11 +93,15 @@ void correctOnLargeTriangle(const QueryShape& query, const Leaf& leaf,
                                 corners);
   const JPH::Vec3 first = corners[1] - corners[0];
   const JPH::Vec3 second = corners[2] - corners[0];
-  if (std::max(first.LengthSq(), second.LengthSq()) <= kSmallSize * kSmallSize) return;
-
   const JPH::Vec3 normal = first.Cross(second).NormalizedOr(JPH::Vec3::sAxisY());
-  const JPH::Vec3 axis = hit.mPenetrationAxis;
-  const bool onFace = normal.Cross(axis).LengthSq() <= 1e-10F * axis.LengthSq() &&
+  const JPH::Vec3 inward =
+      normal.Dot(corners[0] - query.place.GetTranslation()) > 0 ? normal : -normal;
+  const bool isBackwards = inward.Dot(hit.mPenetrationAxis) < 0;
+  if (!isBackwards && std::max(first.LengthSq(), second.LengthSq()) <= kSmallSize * kSmallSize)
+    return;
+
+  const JPH::Vec3 axis = isBackwards ? inward : hit.mPenetrationAxis;
+  const bool onFace = !isBackwards && normal.Cross(axis).LengthSq() <= 1e-10F * axis.LengthSq() &&
                       axis.Dot(corners[0] - query.place.GetTranslation()) > 0;
   findContact(
       query, JPH::TriangleConvexSupport(corners[0], corners[1], corners[2]), 0,

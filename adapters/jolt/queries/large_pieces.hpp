@@ -18,7 +18,8 @@ std::optional<JPH::CollideShapeResult> contactWithSolid(const QueryShape& query,
                                                         JPH::Mat44Arg place, float margin,
                                                         const std::function<JPH::Vec3()>& guess);
 
-/// Corrects a hit on one of a leaf's triangles, if that is large.
+/// Corrects a hit on one of a leaf's triangles, if that is large. So is one that would part the two
+/// through the triangle, which Jolt gives now and then for a shape that is small beside its margin.
 void correctOnLargeTriangle(const QueryShape& query, const Leaf& leaf,
                             JPH::CollideShapeResult& hit);
 

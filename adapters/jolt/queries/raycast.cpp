@@ -5,6 +5,7 @@
 
 #include "jolt/common/collector.hpp"
 #include "jolt/common/convert.hpp"
+#include "jolt/internals/mesh_tree.hpp"
 #include "jolt/queries/hit_output.hpp"
 #include "jolt/queries/leaf.hpp"
 #include "jolt/queries/queries.hpp"
@@ -55,8 +56,26 @@ bool raycastPlainBox(const JPH::Body& body, const Line& line, HitOutput& output)
   return true;
 }
 
+// Returns the maker of the ids of the pieces within the leaf that `piece` names.
+JPH::SubShapeIDCreator idsWithin(const JPH::Shape* shape, JPH::SubShapeID piece) {
+  JPH::SubShapeIDCreator ids;
+  for (;;) {
+    if (shape->GetType() == JPH::EShapeType::Decorated) {
+      shape = static_cast<const JPH::DecoratedShape*>(shape)->GetInnerShape();
+    } else if (shape->GetType() == JPH::EShapeType::Compound) {
+      const auto* compound = static_cast<const JPH::CompoundShape*>(shape);
+      const JPH::uint32 child = compound->GetSubShapeIndexFromID(JPH::SubShapeID(piece), piece);
+      ids = compound->GetSubShapeIDFromIndex(static_cast<int>(child), ids);
+      shape = compound->GetSubShape(child).mShape;
+    } else {
+      return ids;
+    }
+  }
+}
+
 // Casts the ray against one body. As a shape filter, this class takes each solid that is small
-// beside its distance out of Jolt's search, and casts again from nearer to that solid.
+// beside its distance out of Jolt's search, and casts again from nearer to that solid. It takes
+// each mesh out too.
 class BodyRay final : public JPH::ShapeFilter {
  public:
   BodyRay(const Bodies& bodies, const JPH::Body& body, const SolverRay& ray, HitOutput& output)
@@ -66,7 +85,7 @@ class BodyRay final : public JPH::ShapeFilter {
     if (only_ && !output_.accepts(only_)) return;
     const std::optional<CastInterval> interval = intervalTo(body_.GetWorldSpaceBounds());
     if (!interval) return;
-    start_ = interval->start;
+    whole_ = *interval;
 
     auto hits = collect<JPH::CastRayCollector>([&](const JPH::RayCastResult& result, auto& search) {
       report(result.mSubShapeID2, *interval, result.mFraction);
@@ -82,17 +101,32 @@ class BodyRay final : public JPH::ShapeFilter {
   using JPH::ShapeFilter::ShouldCollide;
 
   bool ShouldCollide(const JPH::Shape* shape, const JPH::SubShapeID& piece) const override {
+    if (shape->GetSubType() == JPH::EShapeSubType::Mesh) return castAtMesh(piece), false;
     if (only_ || shape->GetType() != JPH::EShapeType::Convex) return true;
     JPH::SubShapeID rest = piece;
     const JPH::Mat44 place = leafAt(body_, {}, JPH::Vec3::sZero(), rest).place;
     const std::optional<CastInterval> interval =
         intervalTo(shape->GetWorldSpaceBounds(place, JPH::Vec3::sOne()));
-    if (!interval || interval->start <= start_) return interval.has_value();
+    if (!interval || interval->start <= whole_.start) return interval.has_value();
 
     JPH::RayCastResult result;
     if (shape->CastRay(seenFrom(place, *interval), {}, result))
       report(piece, *interval, result.mFraction);
     return false;
+  }
+
+  void castAtMesh(JPH::SubShapeID piece) const {
+    JPH::SubShapeID rest = piece;
+    const Leaf leaf = leafAt(body_, {}, JPH::Vec3::sZero(), rest);
+    auto hits = collect<JPH::CastRayCollector>([&](const JPH::RayCastResult& result, auto& search) {
+      report(result.mSubShapeID2, whole_, result.mFraction);
+      output_.limit(search, whole_.start, whole_.length);
+    });
+    output_.limit(hits, whole_.start, whole_.length);
+    const JPH::RayCast ray = seenFrom(leaf.place, whole_);
+    castRayAt(static_cast<const JPH::MeshShape&>(*leaf.shape),
+              {ray.mOrigin / leaf.scale, ray.mDirection / leaf.scale},
+              idsWithin(body_.GetShape(), piece), hits);
   }
 
   std::optional<CastInterval> intervalTo(const JPH::AABox& bounds) const {
@@ -134,7 +168,7 @@ class BodyRay final : public JPH::ShapeFilter {
   Line line_;
   HitOutput& output_;
   ColliderId only_{Bodies::onlyCollider(body_)};
-  float start_{};  // where the body's own interval starts
+  CastInterval whole_{};  // the body's own interval
 };
 
 }  // namespace

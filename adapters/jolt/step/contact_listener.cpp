@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "jolt/bodies/tiny_triangles.hpp"
+#include "jolt/common/collector.hpp"
 #include "jolt/common/convert.hpp"
 #include "jolt/step/internal_edge_filter.hpp"
+#include "jolt/step/manifold_filters.hpp"
 
 namespace keel::jolt {
 namespace {
@@ -104,20 +106,42 @@ void ContactListener::attach(JPH::PhysicsSystem& system) {
              const JPH::ShapeFilter& filter) {
         [[maybe_unused]] const TinyTriangleTest test(*a.GetShape(), *b.GetShape());
         if (b.GetEnhancedInternalEdgeRemoval()) {
-          InternalEdgeFilter edges(bodies_, b, collector);
-          auto remover = edgeRemover<JPH::InternalEdgeRemovingCollector>(edges);
-          FaceRewinder faces(remover);
-          settings.mActiveEdgeMode = JPH::EActiveEdgeMode::CollideWithAll;
-          JPH::CollisionDispatch::sCollideShapeVsShape(a.GetShape(), b.GetShape(),
-                                                       JPH::Vec3::sOne(), JPH::Vec3::sOne(), placeA,
-                                                       placeB, {}, {}, settings, faces, filter);
-          remover.Flush();
-          edges.flush();
+          collideWithSurface(a, b, placeA, placeB, settings, collector, filter);
         } else {
-          JPH::PhysicsSystem::sDefaultSimCollideBodyVsBody(a, b, placeA, placeB, settings,
-                                                           collector, filter);
+          CapsuleSideFixer sides(collector);
+          JPH::PhysicsSystem::sDefaultSimCollideBodyVsBody(a, b, placeA, placeB, settings, sides,
+                                                           filter);
         }
       });
+}
+
+// Each hit goes through the filters from the last that is declared here to the first.
+void ContactListener::collideWithSurface(const JPH::Body& body, const JPH::Body& surface,
+                                         JPH::Mat44Arg placeOfBody, JPH::Mat44Arg placeOfSurface,
+                                         JPH::CollideShapeSettings& settings,
+                                         JPH::CollideShapeCollector& collector,
+                                         const JPH::ShapeFilter& filter) const {
+  const float reach = settings.mMaxSeparationDistance + JPH::PhysicsSettings().mManifoldTolerance;
+  PatchReducer patches(reach, body.GetUseManifoldReductionWithBody(surface), collector);
+  CornerKeeper corners(reach, patches);
+  InternalEdgeFilter edges(bodies_, surface, corners);
+  auto remover = edgeRemover<JPH::InternalEdgeRemovingCollector>(edges);
+  auto watched =
+      collect<JPH::CollideShapeCollector>([&](const JPH::CollideShapeResult& hit, auto&) {
+        corners.note(hit);
+        remover.AddHit(hit);
+      });
+  CapsuleSideFixer sides(watched);
+  BackFaceFixer faces({*body.GetShape(), placeOfBody}, {*surface.GetShape(), placeOfSurface},
+                      sides);
+  settings.mActiveEdgeMode = JPH::EActiveEdgeMode::CollideWithAll;
+  JPH::CollisionDispatch::sCollideShapeVsShape(body.GetShape(), surface.GetShape(),
+                                               JPH::Vec3::sOne(), JPH::Vec3::sOne(), placeOfBody,
+                                               placeOfSurface, {}, {}, settings, faces, filter);
+  remover.Flush();
+  edges.flush();
+  corners.flush();
+  patches.flush();
 }
 
 bool ContactListener::ShouldCollide(const JPH::Body& a, const JPH::Shape* shapeA,

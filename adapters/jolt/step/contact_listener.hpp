@@ -27,6 +27,11 @@ class ContactListener final : public JPH::ContactListener, public JPH::SimShapeF
                           JPH::ContactSettings& settings) override;
 
  private:
+  void collideWithSurface(const JPH::Body& body, const JPH::Body& surface,
+                          JPH::Mat44Arg placeOfBody, JPH::Mat44Arg placeOfSurface,
+                          JPH::CollideShapeSettings& settings,
+                          JPH::CollideShapeCollector& collector,
+                          const JPH::ShapeFilter& filter) const;
   /// Appends the contact to `kept` if it is enabled and touches.
   ContactResponse recordContact(const JPH::Body& a, const JPH::Body& b,
                                 const JPH::ContactManifold& manifold,

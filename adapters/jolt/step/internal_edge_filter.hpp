@@ -1,6 +1,7 @@
 // Corrects Jolt's removal of the hits on a mesh's inner edges, from before it and from after it.
 #pragma once
 
+#include <cfloat>
 #include <utility>
 
 #include "jolt/bodies/bodies.hpp"
@@ -49,24 +50,58 @@ class InternalEdgeFilter final : public JPH::CollideShapeCollector {
   JPH::StaticArray<JPH::CollideShapeResult, 8> held_;
 };
 
-/// Gives the faces of a mirrored mesh the winding of their solid side. Jolt 5.5 leaves them wound
-/// the other way, so it takes their hits for hits on inner edges and drops those that a body needs.
-class FaceRewinder final : public JPH::CollideShapeCollector {
+/// Corrects a hit that seems to push a body in through the back of a triangle. Jolt 5.5 would drop
+/// it, or push the body through the ground. It has two causes. Jolt leaves the faces of a mirrored
+/// mesh wound the wrong way. And for a body of a few centimetres, its search may end on the far
+/// side.
+class BackFaceFixer final : public JPH::CollideShapeCollector {
  public:
-  explicit FaceRewinder(JPH::CollideShapeCollector& next) : next_(next) {}
+  struct Side {
+    const JPH::Shape& shape;
+    JPH::Mat44 place;
+  };
+
+  BackFaceFixer(const Side& body, const Side& surface, JPH::CollideShapeCollector& next)
+      : body_(body), surface_(surface), next_(next) {}
 
   void AddHit(const JPH::CollideShapeResult& hit) override {
     const auto& face = hit.mShape2Face;
     if (face.size() != 3) return next_.AddHit(hit);
-    const JPH::Vec3 normal = (face[1] - face[0]).Cross(face[2] - face[0]);
-    if (normal.Dot(hit.mPenetrationAxis) <= normal.Length() * hit.mPenetrationAxis.Length() / 2)
+    const JPH::Vec3 wound = (face[1] - face[0]).Cross(face[2] - face[0]);
+    if (wound.Dot(hit.mPenetrationAxis) <= wound.Length() * hit.mPenetrationAxis.Length() / 2)
       return next_.AddHit(hit);
-    JPH::CollideShapeResult rewound = hit;
-    std::swap(rewound.mShape2Face[1], rewound.mShape2Face[2]);
-    next_.AddHit(rewound);
+    JPH::CollideShapeResult fixed = hit;
+    const JPH::Vec3 normal = surface_.place.Multiply3x3(surface_.shape.GetSurfaceNormal(
+        hit.mSubShapeID2, surface_.place.InversedRotationTranslation() * face[0]));
+    if (normal.Dot(wound) < 0) {
+      std::swap(fixed.mShape2Face[1], fixed.mShape2Face[2]);
+    } else if (!pressOnFace(normal, fixed)) {
+      return;
+    }
+    next_.AddHit(fixed);
   }
 
  private:
+  // Returns false if no part of the body's lowest face is over the triangle.
+  bool pressOnFace(JPH::Vec3Arg normal, JPH::CollideShapeResult& hit) const {
+    constexpr float kNear = 0.02F;
+    hit.mShape1Face.clear();
+    body_.shape.GetSupportingFace(hit.mSubShapeID1, body_.place.Multiply3x3Transposed(normal),
+                                  JPH::Vec3::sOne(), body_.place, hit.mShape1Face);
+    const JPH::Vec3 none = JPH::Vec3::sReplicate(FLT_MAX);
+    JPH::ContactPoints on1;
+    JPH::ContactPoints on2;
+    JPH::ManifoldBetweenTwoFaces(none, none, -normal, kNear, hit.mShape1Face, hit.mShape2Face, on1,
+                                 on2 JPH_IF_DEBUG_RENDERER(, JPH::RVec3::sZero()));
+    if (on1[0] == none) return false;
+    hit.mContactPointOn1 = on1[0];
+    hit.mContactPointOn2 = on2[0];
+    hit.mPenetrationAxis = -normal;
+    hit.mPenetrationDepth = (on2[0] - on1[0]).Dot(normal);
+    return true;
+  }
+
+  Side body_, surface_;
   JPH::CollideShapeCollector& next_;
 };
 
