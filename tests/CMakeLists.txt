@@ -36,7 +36,7 @@ endfunction()
 keel_link_test_adapters(keel_tests)
 
 foreach(part adapters cli debug docs ecs events faults fields formats gltf imgui io joints lint math nav net
-    queries ragdoll registry replay scene schema shapes state support terrain tiles vehicles world
+    physics queries ragdoll registry replay scene schema shapes state support terrain tiles vehicles world
     package)
   add_subdirectory(${part})
 endforeach()

@@ -250,6 +250,7 @@ void Bodies::setSleeping(BodyId id, bool sleeping) {
   if (sleeping) {
     putToSleep(state_, body);
     markEdited(state_, body);
+    putIdleBearersToSleep(state_, body);
   } else {
     wake(state_, body);
   }

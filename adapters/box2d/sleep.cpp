@@ -67,6 +67,19 @@ void putToSleep(State& state, b2Body& body) {
   deactivateContacts(state, body);
 }
 
+void putIdleBearersToSleep(State& state, const b2Body& sleeper) {
+  const auto isIdle = [&state](b2Body& other) {
+    return other.GetType() == b2_kinematicBody && state.bodies[slotOf(other)].awake() &&
+           isStill(other);
+  };
+  const auto stopIdle = [&](b2Body& other) {
+    if (isIdle(other)) putToSleep(state, other);
+    return true;
+  };
+  allTouching(sleeper, stopIdle);
+  allJoined(sleeper, stopIdle);
+}
+
 void undoWake(const State& state, b2Body& body) {
   if (body.IsAwake() && !state.bodies[slotOf(body)].awake()) body.SetAwake(false);
 }

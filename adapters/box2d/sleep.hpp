@@ -19,6 +19,10 @@ void wake(State& state, b2Body& body);
 /// Stops a body that is not static, and puts it to sleep.
 void putToSleep(State& state, b2Body& body);
 
+/// Puts to sleep the kinematic bodies that a new sleeper touches or is joined to, if they are
+/// still. They were awake only as a part of its island, and would wake it again in the next step.
+void putIdleBearersToSleep(State& state, const b2Body& sleeper);
+
 /// Box2D wakes both bodies of a joint that is edited or destroyed. Waking is the core's decision,
 /// so call this after every such edit, for a body of any type.
 void undoWake(const State& state, b2Body& body);

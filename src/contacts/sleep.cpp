@@ -52,8 +52,10 @@ void wakeBody(World& world, BodyId body) {
 
   setAwake(state, body, true);
   world.bodyAccess->setSleeping(body, false);
-  if (SettlingBody* settling = state.otherKinds.edit<Settling>().find(body))
+  if (SettlingBody* settling = state.otherKinds.edit<Settling>().find(body)) {
     settling->restSeconds = 0;
+    settling->chatter = {};
+  }
   const Motion& motion = state.motionOf(state.bodies[body]);
   if (wasAsleep && motion.moving())
     world.bodyAccess->setVelocity(body, motion.linear, motion.angular);

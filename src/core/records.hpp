@@ -122,13 +122,22 @@ struct ActiveBody {
   bool teleported : 1 {};
 };
 
-/// What is remembered of a body that is slow enough to sleep, in SI units.
+/// What a slow body has done in the present period of watching it for chatter.
+struct Chatter {
+  Vec3 shift{}, turn{};  ///< Its net move.
+  float path{};          ///< How far its farthest point has gone, to and fro.
+  float seconds{};
+  bool found{};  ///< It chattered through the last period, and has not left the spot since.
+};
+
+/// What is remembered of a body that is slow enough to sleep or to chatter, in SI units.
 struct SettlingBody {
   BodyId id{};
   Vec3 shift{}, turn{};   ///< How it has moved since the core last kept it awake.
   float speed{};          ///< That of its farthest point, after the last step.
   float steadySeconds{};  ///< How long that speed has hardly fallen.
   float restSeconds{};    ///< How long nothing has kept it awake.
+  Chatter chatter{};
 };
 
 struct Settling {

@@ -70,7 +70,10 @@ void ContactChecks::run(SolvedStep& step, std::span<const char> jolted, Vector<F
   loads_.clear();
   impacts_.clear();
   if (touching.empty()) return;
-  towers_.begin(state);
+  islands_.begin(state.active.size());
+  reserveSlots(suspects_, state.active.size());
+  reserveSlots(suspected_, state.active.size());
+  reserveSlots(bodies_, state.active.size());
   for (std::size_t index = 0; index < touching.size(); ++index) {
     auto [own, other] = touching[index];
     const ActiveBody* light = dynamicOf(own);
@@ -85,13 +88,13 @@ void ContactChecks::run(SolvedStep& step, std::span<const char> jolted, Vector<F
       level_.push_back({light, own, other, index});
       continue;
     }
-    towers_.join(state.active.positionOf(*light), state.active.positionOf(*heavy));
+    islands_.join(state.active.positionOf(*light), state.active.positionOf(*heavy));
     if (heavy->mass >= kHeavy * light->mass) loads_.push_back({light, own, other, index});
   }
 
-  tall_.clear();
-  towers_.find(step, tall_);
-  for (const BodyId body : tall_) faults.push_back({Fault::Kind::Stack, body});
+  bodies_.clear();
+  towers_.find(step, islands_, bodies_);
+  for (const BodyId body : bodies_) faults.push_back({Fault::Kind::Stack, body});
 
   std::ranges::sort(level_, {},
                     [](const Touch& touch) { return std::pair(touch.own, touch.index); });
@@ -102,6 +105,45 @@ void ContactChecks::run(SolvedStep& step, std::span<const char> jolted, Vector<F
     rest = rest.subspan(count);
   }
   if (!loads_.empty()) checkLoads(step, faults);
+  if (!impacts_.empty() && islands_.largest() > 1) checkGains(step, jolted, faults);
+}
+
+// A solver begins each step with the impulses of the last. After a hard landing on other bodies its
+// passes cannot take all of that back, and the rest throws them up again.
+void ContactChecks::checkGains(SolvedStep& step, std::span<const char> jolted,
+                               Vector<Fault>& faults) {
+  const State& state = step.world().state;
+  const auto rootOf = [&](const ActiveBody& body) {
+    return islands_.rootOf(state.active.positionOf(body));
+  };
+  suspects_.assign(jolted.size(), 0);
+  for (std::size_t at = 0; at < jolted.size(); ++at) {
+    if (jolted[at] == 0) continue;
+    const std::uint32_t root = islands_.rootOf(at);
+    if (islands_.size(root) > 1 && islands_.size(root) <= Islands::kMostRetaken)
+      suspects_[root] = 1;
+  }
+
+  // Moving ground is a source of energy.
+  for (const Touch& touch : level_) {
+    const ColliderRecord& ground = state.colliders[touch.other];
+    char& isSuspect = suspects_[rootOf(*touch.body)];
+    if (isSuspect != 0 && (ground.desc().surfaceVelocity != Vec3{} ||
+                           step.startingFlight(state.bodies[ground.body]).moves()))
+      isSuspect = 0;
+  }
+  suspected_.clear();
+  for (const ActiveBody& body : state.active) {
+    if (body.id && suspects_[rootOf(body)] != 0) suspected_.emplace_back(rootOf(body), body.id);
+  }
+  std::ranges::sort(suspected_);
+  for (std::size_t at = 0; at < suspected_.size();) {
+    bodies_.clear();
+    for (const std::uint32_t root = suspected_[at].first;
+         at < suspected_.size() && suspected_[at].first == root; ++at)
+      bodies_.push_back(suspected_[at].second);
+    if (gainedEnergy(step, bodies_)) faults.push_back({Fault::Kind::Gain, bodies_.front()});
+  }
 }
 
 // A contact is on a seam if its normal is not that of another, though all of it is in that one's

@@ -17,7 +17,7 @@ namespace keel::detail {
 /// A body whose step is to be taken again.
 struct Fault {
   /// In the order in which they are dealt with. The first ones bring in more of what they touch.
-  enum class Kind { Mechanism, Stack, Joint, Character, Relay, Load, Path, Bounce };
+  enum class Kind { Mechanism, Stack, Gain, Joint, Character, Relay, Load, Path, Bounce };
 
   auto operator<=>(const Fault&) const = default;
 
@@ -26,8 +26,8 @@ struct Fault {
   bool slight{};  ///< It is not worth a retake in a heap that is too large to take whole.
 };
 
-/// Finds the bodies that catch on a seam, are pressed by a much heavier one, sink into the level or
-/// stand in a tower.
+/// Finds the bodies that catch on a seam, are pressed by a much heavier one, sink into the level,
+/// stand in a tower or are thrown up by nothing.
 class ContactChecks {
  public:
   /// `jolted` says, by position in `State::active`, which bodies' velocities changed enough for a
@@ -59,9 +59,13 @@ class ContactChecks {
 
   void checkLevel(SolvedStep& step, std::span<const Touch> touches, Vector<Fault>& faults);
   void checkLoads(SolvedStep& step, Vector<Fault>& faults);
+  void checkGains(SolvedStep& step, std::span<const char> jolted, Vector<Fault>& faults);
 
+  Islands islands_;
   Towers towers_;
-  Vector<BodyId> tall_;
+  Vector<char> suspects_;  // by an island's root
+  Vector<std::pair<std::uint32_t, BodyId>> suspected_;
+  Vector<BodyId> bodies_;
   Vector<Touch> level_, loads_;
   Vector<Support> supports_;
   Vector<Pressure> pressures_;

@@ -13,7 +13,8 @@ bool hasRested(SolvedStep& step, BodyId body) {
   if (record.controller || (end != nullptr && end->sleeping)) return true;
   const SettlingBody* rest = world.state.otherKinds.edit<Settling>().find(body);
   return record.settings->canSleep && rest != nullptr &&
-         rest->restSeconds > std::max(world.settings.sleepSeconds, world.state.lastDt);
+         (rest->chatter.found ||
+          rest->restSeconds > std::max(world.settings.sleepSeconds, world.state.lastDt));
 }
 
 bool isAboutToSleep(SolvedStep& step, BodyId body) {

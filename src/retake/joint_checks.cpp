@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/warnings.hpp"
+#include "kinds/characters/shoves.hpp"
 #include "kinds/joints/joints.hpp"
 #include "retake/faults.hpp"
 #include "support/vectors.hpp"
@@ -26,9 +27,10 @@ float unevenness(float heavy, float light) {
   return over * over;
 }
 
-// A joint between its two bodies, as they began the step or as they end it.
+// A joint between its two bodies, as they began the step or as they end it. A character ends where
+// its moves did, unless its `shoves` are given.
 struct Stance {
-  Stance(SolvedStep& step, const JointRecord& joint, bool atEnd) {
+  Stance(SolvedStep& step, const JointRecord& joint, bool atEnd, const Shoves* shoves = nullptr) {
     const State& state = step.world().state;
     const SolverJoint& solver = joint.spec->solver;
     const auto flightOf = [&](BodyId id) {
@@ -37,6 +39,8 @@ struct Stance {
       Flight flight = step.startingFlight(body);
       if (!body.dynamic()) {
         flight.pose = flight.after(atEnd ? step.seconds() : 0);
+        if (const Shove* shove = shoves != nullptr ? shoves->find(id) : nullptr)
+          flight.pose.position += shove->shift;
       } else if (const BodyMotion* end = atEnd ? step.endOf(id) : nullptr) {
         flight = {end->pose, flight.pivot, end->linearVelocity, end->angularVelocity};
       }
@@ -213,7 +217,7 @@ void warnIfParted(SolvedStep& step, const JointRecord& joint) {
   constexpr float kParted = 10;
   World& world = step.world();
   const JointDesc& desc = joint.spec->desc;
-  const float strain = Stance(step, joint, true).strain;
+  const float strain = Stance(step, joint, true, &shovesOf(world)).strain;
   if (!(strain > kParted) || strain < 0.99F * Stance(step, joint, false).strain ||
       !world.diagnostics.first(desc.bodyA, "parted"))
     return;

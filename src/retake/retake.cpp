@@ -100,6 +100,7 @@ bool Retake::takePart(float seconds) {
     drift(crossing.seconds);
     arrived = crossing.encounter != nullptr;
   }
+  if (const float lost = end - group_.time(); lost > seconds * kNoTime) takeBackKick(lost);
   group_.wait(end);
   return solvePositions(seconds);
 }
@@ -120,6 +121,17 @@ void Retake::kick(float seconds) {
         (flight.linear + pulls_[member].linear * seconds) / (1 + settings.linearDamping * seconds),
         (flight.angular + pulls_[member].angular * seconds) /
             (1 + settings.angularDamping * seconds));
+  }
+}
+
+// A member that waits does not fall, so it must not gain the speed of falling either.
+void Retake::takeBackKick(float seconds) {
+  for (std::size_t member = 0; member < group_.memberCount(); ++member) {
+    const Flight& flight = group_[member].flight;
+    const Vec3 pull = pulls_[member].linear;
+    if (pull == Vec3{}) continue;
+    const float spent = std::clamp(dot(flight.linear, pull) / lengthSquared(pull), 0.0F, seconds);
+    setVelocities(member, flight.linear - pull * spent, flight.angular);
   }
 }
 

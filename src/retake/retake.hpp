@@ -41,6 +41,7 @@ class Retake {
   bool takePart(float seconds);
   void setVelocities(std::size_t member, Vec3 linear, Vec3 angular);
   void kick(float seconds);
+  void takeBackKick(float seconds);
   bool solveVelocities(float seconds, bool driven);
   float safeShareOfCorrection();
   void slowByCorrection(float most);

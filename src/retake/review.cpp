@@ -8,6 +8,7 @@
 #include "core/activity.hpp"
 #include "core/step_limits.hpp"
 #include "core/warnings.hpp"
+#include "kinds/bodies/settling.hpp"
 #include "kinds/characters/characters.hpp"
 #include "kinds/joints/joints.hpp"
 #include "retake/floaters.hpp"
@@ -22,7 +23,8 @@ namespace {
 // How many of the bodies that touch a fault's are taken with it.
 constexpr std::size_t kSomeTouched = 24;
 std::size_t mostTouchedFor(Fault::Kind kind) {
-  if (kind == Fault::Kind::Mechanism || kind == Fault::Kind::Stack) return Towers::kMostBodies;
+  if (kind == Fault::Kind::Mechanism || kind == Fault::Kind::Stack || kind == Fault::Kind::Gain)
+    return Islands::kMostRetaken;
   return kind == Fault::Kind::Load || kind == Fault::Kind::Path ? 6 : kSomeTouched;
 }
 
@@ -105,6 +107,7 @@ void Review::correct() {
       }
     }
   }
+  putChatterToSleep();
   putNeighboursToSleep();
   for (const Retaken& body : retaken_) {
     step_.setEnd(body.motion);
@@ -285,6 +288,19 @@ bool Review::putHeapToSleep(BodyId member) {
       keep({body, groupOf(body), {body, step_.startOf(body).pose, {}, {}, true}});
   }
   return true;
+}
+
+// Each body is looked at once, at the end of a period in which it has chattered.
+void Review::putChatterToSleep() {
+  const World& world = step_.world();
+  for (const SettlingBody& body : settlingBodies(world.state)) {
+    if (!body.chatter.found || body.chatter.seconds > 0 || step_.endOf(body.id) == nullptr)
+      continue;
+    const Retaken* result = retaken_.find(body.id);
+    if ((result == nullptr || !result->motion.sleeping) &&
+        neighbours_.gather(world, body.id, Islands::kMostRetaken))
+      putHeapToSleep(body.id);
+  }
 }
 
 // A solver's island holds bodies that nearly touch. One that was left awake would wake the rest.

@@ -43,6 +43,7 @@ class Review {
   void retake(const Fault& fault);
   bool addWalls();
   bool putHeapToSleep(BodyId member);
+  void putChatterToSleep();
   void putNeighboursToSleep();
   void keep(const Retaken& body);
   void keepResult(bool sleeps);

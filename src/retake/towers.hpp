@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "retake/islands.hpp"
 #include "retake/solved_step.hpp"
 #include "support/vectors.hpp"
 
@@ -11,15 +12,8 @@ namespace keel::detail {
 
 class Towers {
  public:
-  static constexpr std::uint32_t kMostBodies = 128;
-
-  void begin(const State& state);
-
-  /// Notes that two bodies touch, by their positions in `State::active`.
-  void join(std::size_t a, std::size_t b);
-
   /// Appends the lowest id in each tower that is nearly still.
-  void find(const SolvedStep& step, Vector<BodyId>& found);
+  void find(const SolvedStep& step, Islands& islands, Vector<BodyId>& found);
 
  private:
   struct Stack {
@@ -28,12 +22,7 @@ class Towers {
     bool sways{};
   };
 
-  std::uint32_t rootOf(std::uint32_t body);
-
-  // A forest, in which a root is the first of its tree and holds the tree's size.
-  Vector<std::uint32_t> parents_, sizes_;
   Vector<Stack> stacks_;
-  bool anyLarge_{};
 };
 
 }  // namespace keel::detail

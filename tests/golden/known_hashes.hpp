@@ -22,9 +22,9 @@ struct KnownHashes {
 // A `SamePlatform` row is that of x86-64 with glibc.
 inline constexpr KnownHashes kKnownHashes[] = {
     {"box2d 2.4.1", Determinism::CrossPlatform, 0xa79674cd95062e29, 0xa0f4a67f0a79ec28},
-    {"box2d 2.4.1", Determinism::SamePlatform, 0x4c9b7717a0b187d0, 0x61ad4fce02c7ac6c},
+    {"box2d 2.4.1", Determinism::SamePlatform, 0xc530f3239236b983, 0xdfb3c40a60493e8d},
     {"box2d3 3.1.1", Determinism::SamePlatform, 0xf0bce80dd394ccfa, 0x5905891271c83291},
-    {"jolt 5.5.0", Determinism::CrossPlatform, 0xfaf9a57008781f5a, 0xbc7fc3129c0e72ad},
+    {"jolt 5.5.0", Determinism::CrossPlatform, 0xf73f502ee7e00c6e, 0xbcc96f1f5efe09d4},
 };
 
 }  // namespace keel::golden

@@ -87,11 +87,13 @@ void placeBody(World& world, Checker& call, BodyId body, const Pose& pose, Wake 
 void sendKinematicVelocity(World& world, BodyId body) {
   State& state = world.state;
   const Motion motion = state.motionOf(state.bodies[body]);
-  // Neighbours are woken when the body stops too, since a solver may not yet have seen what its
-  // last move reached.
-  if (motion.moving() != state.isAwake(body) && state.sleepers > 0) wakeNeighbours(world, body);
-  setAwake(state, body, motion.moving());
   const bool isPlaced = state.bodies[body].controller != ControllerId{};  // at its end already
+
+  // Neighbours are woken when the body stops too, if the solver has yet to see what its last move
+  // reached.
+  const bool stirs = state.isAwake(body) ? !motion.moving() && !isPlaced : motion.moving();
+  if (stirs && state.sleepers > 0) wakeNeighbours(world, body);
+  setAwake(state, body, motion.moving());
   world.bodyAccess->setVelocity(body, isPlaced ? Vec3{} : motion.linear, motion.angular);
 }
 

@@ -4,6 +4,10 @@
 // Those must be above the solver's own jitter, so they also let through a balloon, a drifting crate
 // and a pole that has begun to topple. Jitter goes nowhere, and its speed falls as often as it
 // rises. So the core restarts the timer of a body whose farthest point travels, or keeps its speed.
+//
+// The opposite fault is a body that never gets below the thresholds, because its contacts change
+// from step to step, as on a few points of rough ground. It goes to and fro on one spot. The core
+// counts that chatter as rest once it has lasted for some seconds.
 #include "kinds/bodies/settling.hpp"
 
 #include <algorithm>
@@ -11,6 +15,7 @@
 
 #include "contacts/sleep.hpp"
 #include "kinds/bodies/kind.hpp"
+#include "kinds/vehicles/loads.hpp"
 
 namespace keel::detail {
 namespace {
@@ -30,23 +35,45 @@ constexpr Tolerance kAmongOthers{.travel = 0.25F, .drift = 0.02F, .decay = 0.1F,
 
 constexpr float kLeastReach = 0.1F;  // in metres, so that a small body is seen to turn
 
-struct SettlingBuffers {
-  Vector<SettlingBody> last;
-  Vector<bool> touchesDynamic;  // index for index with `State::active`
+constexpr float kMostChatterSpeed = 0.4F;  // metres a second
+constexpr float kMostChatterTravel = 0.025F;
+constexpr float kChatterSeconds = 2.5F;
+constexpr float kUnwatchedSeconds = 0.75F;  // Most bodies are asleep by then.
+
+struct Touches {
+  bool anything{}, dynamicBody{}, movingGround{};
 };
 
-void findTouchingDynamic(const World& world, Vector<bool>& touches) {
+struct SettlingBuffers {
+  Vector<SettlingBody> last;
+  Vector<Touches> touches;  // index for index with `State::active`
+};
+
+void findTouches(const World& world, Vector<Touches>& touches) {
   const State& state = world.state;
-  const auto dynamicEntry = [&state](ColliderId collider) {
-    const ActiveBody* entry = state.active.find(state.colliders[collider].body);
-    return entry != nullptr && entry->type == BodyType::Dynamic ? entry : nullptr;
+  const auto note = [&](const ActiveBody* own, const ActiveBody* other, const ColliderRecord& met) {
+    if (own == nullptr) return;
+    Touches& found = touches[state.active.positionOf(*own)];
+    found.anything = true;
+    if (other != nullptr && other->type == BodyType::Dynamic) {
+      found.dynamicBody = true;
+    } else if ((other != nullptr && other->motion.moving()) ||
+               met.desc().surfaceVelocity != Vec3{}) {
+      found.movingGround = true;
+    }
   };
-  touches.assign(state.active.size(), false);
+  touches.assign(state.active.size(), {});
   for (const TouchingPair pair : world.scratch.output.touching) {
-    const ActiveBody* a = dynamicEntry(pair.a);
-    const ActiveBody* b = a != nullptr ? dynamicEntry(pair.b) : nullptr;
-    if (b != nullptr)
-      touches[state.active.positionOf(*a)] = touches[state.active.positionOf(*b)] = true;
+    const ColliderRecord& first = state.colliders[pair.a];
+    const ColliderRecord& second = state.colliders[pair.b];
+    const ActiveBody* a = state.active.find(first.body);
+    const ActiveBody* b = state.active.find(second.body);
+    note(a, b, second);
+    note(b, a, first);
+  }
+  for (const WheelLoad& load : borneVehicles(world).loads) {
+    if (const ActiveBody* ground = state.active.find(load.ground))
+      touches[state.active.positionOf(*ground)].dynamicBody = true;
   }
 }
 
@@ -75,6 +102,30 @@ class RestJudge {
   bool couldSleep(const ActiveBody& entry) const {
     return entry.id && entry.awake && entry.type == BodyType::Dynamic &&
            isSlow(settings_, entry.motion.linear / 2, entry.motion.angular / 2);
+  }
+
+  static bool couldChatter(const ActiveBody& entry) {
+    constexpr float kMost = kMostChatterSpeed * kMostChatterSpeed;
+    return entry.id && entry.awake && entry.type == BodyType::Dynamic && !entry.hasJoint &&
+           lengthSquared(entry.motion.linear) < kMost &&
+           lengthSquared(entry.motion.angular) * entry.reach * entry.reach < kMost;
+  }
+
+  void watchForChatter(const ActiveBody& entry, const MovedBody& moved, Chatter& chatter) const {
+    chatter.seconds += dt_;
+    if (!chatter.found && chatter.seconds < kUnwatchedSeconds) return;
+    const float reach = entry.reach;
+    const Vec3 shift = (moved.current.position - moved.previous.position) * metres_;
+    const Vec3 turn = smallTurn(moved.previous.rotation, moved.current.rotation);
+    chatter.shift += shift;
+    chatter.turn += turn;
+    chatter.path += magnitude(shift) + magnitude(turn) * reach;
+    const float net = magnitude(chatter.shift) + magnitude(chatter.turn) * reach;
+    if (!(net < std::min(kMostChatterTravel, reach / 4))) {
+      chatter = {};
+    } else if (chatter.seconds > std::max(kChatterSeconds, settings_.sleepSeconds)) {
+      chatter = {.found = chatter.path > 5 * net};
+    }
   }
 
   // Adds the last step to `settling`, and returns whether the body must be kept awake.
@@ -122,7 +173,7 @@ void Bodies::afterSolve(World& world) {
     return;
   }
   Vector<SettlingBody>& bodies = state.otherKinds.edit<Settling>().bodies;
-  auto& [last, touchesDynamic] = world.scratch.otherKinds.edit<SettlingBuffers>();
+  auto& [last, touches] = world.scratch.otherKinds.edit<SettlingBuffers>();
   last.swap(bodies);
   bodies.clear();
   reserveSlots(bodies, state.active.size());
@@ -131,12 +182,28 @@ void Bodies::afterSolve(World& world) {
   auto earlier = last.begin();
   for (const ActiveBody& entry : state.active) {
     const std::size_t position = state.active.positionOf(entry);
-    if (position >= world.moved.size() || !judge.couldSleep(entry)) continue;
-    if (bodies.empty()) findTouchingDynamic(world, touchesDynamic);
+    const bool isSlowEnough = judge.couldSleep(entry);
+    const bool mayChatter = RestJudge::couldChatter(entry);
+    if (position >= world.moved.size() || !(isSlowEnough || mayChatter)) continue;
+    if (bodies.empty()) findTouches(world, touches);
     while (earlier != last.end() && earlier->id < entry.id) ++earlier;
     const bool known = earlier != last.end() && earlier->id == entry.id;
     SettlingBody& settling = bodies.emplace_back(known ? *earlier : SettlingBody{entry.id});
-    const bool alone = !touchesDynamic[position] && state.bodies[entry.id].joints.empty();
+
+    // Wheels are not contacts, but unlike a field's spring they give their body a torque.
+    const Command* command = state.commands.find(entry.id);
+    const bool isBorne = command != nullptr && command->torque != Vec3{};
+    const Touches& met = touches[position];
+    if (mayChatter && !met.movingGround && (met.anything || isBorne)) {
+      judge.watchForChatter(entry, world.moved[position], settling.chatter);
+    } else {
+      settling.chatter = {};
+    }
+    if (!isSlowEnough) {
+      settling = {.id = entry.id, .chatter = settling.chatter};
+      continue;
+    }
+    const bool alone = !met.dynamicBody && state.bodies[entry.id].joints.empty();
     const bool underway =
         judge.isUnderway(entry, world.moved[position], alone ? kAlone : kAmongOthers, settling);
     if (underway) world.bodyAccess->setSleeping(entry.id, false);

@@ -6,6 +6,11 @@
 
 namespace keel::detail {
 
+KEEL_TABLE(Chatter, KEEL_ROW(shift, .range = within(1)),
+           KEEL_ROW(turn, .range = within(kPi), .form = VectorForm::Angular),
+           KEEL_ROW(path, .range = nonNegative(kFinite)),
+           KEEL_ROW(seconds, .range = nonNegative(kFinite)), KEEL_ROW(found));
+
 template <>
 struct Schema<SettlingBody> {
   static constexpr const char* kSubject = "the settling of";
@@ -13,7 +18,7 @@ struct Schema<SettlingBody> {
             KEEL_ROW(turn, .range = within(kPi), .form = VectorForm::Angular),
             KEEL_ROW(speed, .range = nonNegative(kFinite)),
             KEEL_ROW(steadySeconds, .range = nonNegative(kFinite)),
-            KEEL_ROW(restSeconds, .range = nonNegative(kFinite)));
+            KEEL_ROW(restSeconds, .range = nonNegative(kFinite)), KEEL_ROW(chatter));
 };
 
 inline const Vector<SettlingBody>& settlingBodies(const State& state) {

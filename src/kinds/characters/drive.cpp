@@ -9,6 +9,7 @@
 #include "kinds/characters/move.hpp"
 #include "kinds/characters/pushers.hpp"
 #include "kinds/characters/shove_walk.hpp"
+#include "kinds/fields/immersion.hpp"
 #include "math/lengths.hpp"
 
 namespace keel::detail {
@@ -26,18 +27,34 @@ bool isCarriedOff(const World& world, const CharacterRecord& character) {
            (character.spec->desc.ridePlatforms && ground->desc().surfaceVelocity != Vec3{})));
 }
 
-void coastUnmoved(World& world) {
+// A swimmer has no ground to brake on, so without this it would drift for ever.
+void dragInWater(World& world, BodyId id) {
+  constexpr float kDrag = 4;         // per second, under water
+  constexpr float kStopped = 0.01F;  // metres a second
+  State& state = world.state;
+  if (findCharacter(state, id)->momentum.knockback == Vec3{}) return;
+  const float wet = immersionOf(world, state.bodies[id]).fraction;
+  if (wet == 0) return;
+  const CharacterRecord& character = editCharacters(state).table.edit(state.bodies[id].controller);
+  Gait gait = character.gait();
+  Vec3& knockback = gait.momentum.knockback;
+  knockback = length(knockback) < kStopped ? Vec3{} : knockback / (1 + kDrag * wet * state.lastDt);
+  storeGait(state, character, gait);
+}
+
+void coastRestless(World& world) {
   State& state = world.state;
   if (charactersOf(state).restless.size() == 0) return;
-  Vector<BodyId>& unmoved = world.scratch.otherKinds.edit<Coasting>().bodies;
-  unmoved.clear();
+  Vector<BodyId>& restless = world.scratch.otherKinds.edit<Coasting>().bodies;
+  restless.clear();
   CharacterState& characters = editCharacters(state);
   characters.restless.compact();
   for (const auto [id] : characters.restless) {
-    if (characters.tickMoves.find(id) == nullptr && state.bodies[id].settings->enabled)
-      unmoved.push_back(id);
+    if (state.bodies[id].settings->enabled) restless.push_back(id);
   }
-  for (const BodyId id : unmoved) {
+  for (const BodyId id : restless) {
+    dragInWater(world, id);
+    if (characters.tickMoves.find(id) != nullptr) continue;
     const CharacterRecord& character = characters.table.edit(state.bodies[id].controller);
     if (isCarriedOff(world, character)) coast(world, character);
   }
@@ -72,6 +89,7 @@ void brake(World& world, BodyId body) {
 }  // namespace
 
 void rehearseStep(World& world, BodyId body) {
+  dragInWater(world, body);
   CharacterState& characters = editCharacters(world.state);
   const CharacterRecord& character = characters.table.edit(world.state.bodies[body].controller);
   if (characters.tickMoves.find(body) == nullptr && isRestless(character) &&
@@ -84,7 +102,7 @@ void rehearseStep(World& world, BodyId body) {
 void Characters::issueCommands(World& world) {
   State& state = world.state;
   if (table(state).size() == 0) return;
-  coastUnmoved(world);
+  coastRestless(world);
   pushAside(world);
   if (charactersOf(state).tickMoves.size() == 0) return;
   DenseSet<TickMove>& moves = editCharacters(state).tickMoves;

@@ -144,6 +144,10 @@ class Move {
       wakeBodyOf(state_, before);
       wakeBodyOf(state_, gait_.groundState.ground);
     }
+
+    // The last tremor of ground that has just fallen asleep must not wake it again.
+    constexpr float kTremor = 1e-4F;
+    if (!moved || (!strides && length(feet - from_.position) < kTremor)) return;
     for (const ColliderId passed : probe_.buffers().passed) wakeBodyOf(state_, passed);
   }
 

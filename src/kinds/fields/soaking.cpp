@@ -5,6 +5,7 @@
 
 #include "core/access.hpp"
 #include "core/loading.hpp"
+#include "kinds/fields/immersion.hpp"
 #include "kinds/fields/laws.hpp"
 #include "math/up.hpp"
 #include "shapes/mass_distribution.hpp"
@@ -80,23 +81,26 @@ std::optional<Soaking> soakingOf(const World& world, const FieldDesc& field, con
                  std::min(sum.solid.size / sum.whole, 1.0)};
 }
 
+Immersion immersionOf(const World& world, const BodyRecord& body) {
+  Immersion most;
+  const Motion& motion = world.state.motionOf(body);
+  Fields::table(world.state).forEach([&](const FieldRecord& field) {
+    const std::optional<Soaking> wet = soakingOf(world, *field.desc, body, motion.frame());
+    if (!wet) return;
+    const auto fraction = static_cast<float>(wet->fraction);
+    if (most.water && std::pair(-fraction, field.id) > std::pair(-most.fraction, most.water))
+      return;
+    most = {field.id, static_cast<float>(wet->depth) / world.si.length, fraction,
+            (centerOf(body, motion) + narrowed(wet->solid.center())) / world.si.length};
+  });
+  return most;
+}
+
 }  // namespace keel::detail
 
 keel::Immersion keel::RigidBodyView::immersion() const {
   using namespace detail;
   const World& world = worldOf(*this);
   const BodyRecord* body = lookUp(world, world.state.bodies, id(), "immersion", "body");
-  Immersion most;
-  if (body == nullptr) return most;
-  const Motion& motion = world.state.motionOf(*body);
-  Fields::table(world.state).forEach([&](const FieldRecord& field) {
-    const std::optional<Soaking> wet = soakingOf(world, *field.desc, *body, motion.frame());
-    if (!wet) return;
-    const auto fraction = static_cast<float>(wet->fraction);
-    if (most.water && std::pair(-fraction, field.id) > std::pair(-most.fraction, most.water))
-      return;
-    most = {field.id, static_cast<float>(wet->depth) / world.si.length, fraction,
-            (centerOf(*body, motion) + narrowed(wet->solid.center())) / world.si.length};
-  });
-  return most;
+  return body != nullptr ? immersionOf(world, *body) : Immersion{};
 }

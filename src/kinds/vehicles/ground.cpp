@@ -18,6 +18,9 @@ constexpr float kSmoothShare = 0.08F;
 // The least cosine between the suspension and the normal of what a wheel can stand on.
 constexpr float kSteepestGround = 0.25F;
 
+constexpr float kSteepForParking = 0.8F;  // a cosine
+constexpr float kParkedSpeed = 0.5F;      // metres a second
+
 constexpr float kLongestLook = 1000;  // metres
 constexpr float kGentleRise = 0.5F;   // metres a second
 
@@ -66,7 +69,7 @@ class ObstacleSink final : public GroundSink {
 
 class WheelCaster final : public GroundSink {
  public:
-  WheelCaster(const VehicleStep& step, std::size_t index)
+  WheelCaster(const VehicleStep& step, std::size_t index, Vector<Footing>& scratch)
       : GroundSink(step),
         step_(step),
         wheel_(step.spec.wheels[index]),
@@ -74,7 +77,8 @@ class WheelCaster final : public GroundSink {
         rest_(step.pose * wheel_.position),
         axle_(step.pose.rotation *
               cross(headingOf(step.spec, wheel_, step.motion.curvature), step.spec.up)),
-        smooth_(kSmoothShare * wheel_.radius) {
+        smooth_(kSmoothShare * wheel_.radius),
+        others_(scratch) {
     const Vec3 velocity = step.velocityAt(rest_) + step.gravity * step.dt;
     fall_ = std::max(-dot(velocity, step.up), 0.0F) * step.dt;
     speed_ = step.motion.speed;
@@ -122,6 +126,7 @@ class WheelCaster final : public GroundSink {
                         hit.triangle, start_ - hit.distance + lift / cosine,
                         hit.normal,   round_};
     if (found.ground->spec->hasDecks && !landsOn(found)) return reach_;
+    if (cosine < kSteepForParking && wouldJolt(found)) return reach_;
 
     // A ray starts above the wheel, to find ground that has swallowed it. Such a hit is a last
     // resort, since it may as well be a roof.
@@ -130,10 +135,13 @@ class WheelCaster final : public GroundSink {
                     hit.collider, hit.triangle,
                     hit.normal.x, hit.normal.y,
                     hit.normal.z};
-    if (best_.ground == nullptr || rank < rank_) {
+    const bool isBest = best_.ground == nullptr || rank < rank_;
+    if (const Footing& other = isBest ? best_ : found; seeksNotch_ && other.ground != nullptr)
+      others_.push_back(other);
+    if (isBest) {
       best_ = found;
       rank_ = rank;
-      if (!buried) reach_ = hit.distance;
+      if (!buried) reach_ = std::min(reach_, hit.distance + (seeksNotch_ ? smooth_ : 0));
     }
     return reach_;
   }
@@ -160,6 +168,8 @@ class WheelCaster final : public GroundSink {
     start_ = start;
     reach_ = start + wheel_.travel + fall_ + below;
     best_ = {.axle = axle_};
+    seeksNotch_ = round && isParked();
+    others_.clear();
   }
 
   Footing castRay() {
@@ -183,7 +193,27 @@ class WheelCaster final : public GroundSink {
       cast.shape.geometry = Sphere{wheel_.radius};
     }
     step_.world.adapter->shapeCast(cast, *this);
-    return best_;
+    return roundedNotch();
+  }
+
+  // A wheel has one contact. At the bottom of a notch it would swap between the two sides, and each
+  // would throw it at the other. So where the far side is nearly as high, the normal is a blend.
+  Footing roundedNotch() const {
+    constexpr float kOtherSide = 0.85F;  // a cosine
+    const Footing* other = nullptr;
+    const auto heightOf = [](const Footing& side) {
+      return std::tuple(side.offset, side.normal.x, side.normal.y, side.normal.z);
+    };
+    for (const Footing& each : others_) {
+      if (dot(each.normal, best_.normal) < kOtherSide &&
+          (other == nullptr || heightOf(each) > heightOf(*other)))
+        other = &each;
+    }
+    if (other == nullptr) return best_;
+    const float share = std::clamp(1 - (best_.offset - other->offset) / (smooth_ / 2), 0.0F, 1.0F);
+    Footing blended = best_;
+    blended.normal = normalized(best_.normal + other->normal * share);
+    return blended;
   }
 
   // Returns whether the plane is so nearly square to the suspension that the wheel touches it where
@@ -208,6 +238,18 @@ class WheelCaster final : public GroundSink {
     return !obstacle.found;
   }
 
+  bool isParked() const {
+    return step_.motion.input.throttle == 0 && !step_.motion.fresh &&
+           lengthSquared(step_.velocityAt(rest_)) < kParkedSpeed * kParkedSpeed;
+  }
+
+  // A wheel may have sunk into a steep side, which nothing stops. While the vehicle is parked, such
+  // ground does not suddenly take it up, or the vehicle would never come to rest.
+  bool wouldJolt(const Footing& steep) const {
+    return isParked() && steep.offset > last_.offset + smooth_ &&
+           solverVelocityAt(step_.world.state, steep.ground->body, rest_) == Vec3{};
+  }
+
   // A one-way collider bears a wheel that came to it from above, or along it.
   bool landsOn(const Footing& deck) const {
     const std::optional<Vec3> side = solidSideOf(step_.world, *deck.ground, deck.piece);
@@ -223,16 +265,17 @@ class WheelCaster final : public GroundSink {
   float smooth_, fall_{}, speed_{};
 
   // The cast that is under way.
-  bool round_{};
+  bool round_{}, seeksNotch_{};
   float start_{}, reach_{};
   Footing best_;
   Rank rank_;
+  Vector<Footing>& others_;  // The hits that are not the best, if it seeks a notch.
 };
 
 }  // namespace
 
-Footing findFooting(const VehicleStep& step, std::size_t wheel) {
-  return WheelCaster(step, wheel).find();
+Footing findFooting(const VehicleStep& step, std::size_t wheel, Vector<Footing>& scratch) {
+  return WheelCaster(step, wheel, scratch).find();
 }
 
 }  // namespace keel::detail

@@ -5,6 +5,6 @@
 
 namespace keel::detail {
 
-Footing findFooting(const VehicleStep& step, std::size_t wheel);
+Footing findFooting(const VehicleStep& step, std::size_t wheel, Vector<Footing>& scratch);
 
 }  // namespace keel::detail

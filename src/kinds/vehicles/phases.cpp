@@ -12,7 +12,7 @@ namespace keel::detail {
 namespace {
 
 struct VehicleBuffers {
-  Vector<Footing> footings;
+  Vector<Footing> footings, hits;
   Traction traction;
 };
 
@@ -78,13 +78,13 @@ void startRolling(const VehicleStep& step, std::span<const Footing> footings) {
 }
 
 void stepVehicle(World& world, VehicleMotion& motion, const Motion& body) {
-  auto& [footings, traction] = world.scratch.otherKinds.edit<VehicleBuffers>();
+  auto& [footings, hits, traction] = world.scratch.otherKinds.edit<VehicleBuffers>();
   const VehicleStep step = stepOfVehicle(world, motion, body);
   if (motion.fresh) motion.speed = dot(step.linear, step.forward);
   steerWheels(step);
   footings.clear();
   for (std::size_t wheel = 0; wheel < motion.wheels.size(); ++wheel)
-    footings.push_back(findFooting(step, wheel));
+    footings.push_back(findFooting(step, wheel, hits));
   if (motion.fresh) startRolling(step, footings);
   motion.fresh = !traction.solve(step, footings, runDrivetrain(step));
   if (motion.fresh) {

@@ -215,7 +215,11 @@ TirePair Traction::stretchOf(const VehicleStep& step, const Contact& contact, Wh
   }
   const State& state = step.world.state;
   const Pose ground = state.motionOf(state.bodies[contact.ground]).frame();
-  const Vec3 gap = wheel.anchor ? ground * *wheel.anchor - contact.point : Vec3{};
+
+  // The tyre's force acts on the chassis, so the gap is to a point of that. One to the contact
+  // could not be closed on steep ground, where the suspension would give instead.
+  const Vec3 foot = step.pose * contact.wheel->position - step.up * contact.wheel->radius;
+  const Vec3 gap = wheel.anchor ? ground * *wheel.anchor - foot : Vec3{};
   TirePair stretch{dot(gap, contact.along.linear), dot(gap, contact.across.linear)};
   const TirePair carried{wheel.speed + contact.along.surface, contact.across.surface};
   const bool grips = combinedSlip(*contact.wheel, wheel.slip) <= 1;
@@ -225,14 +229,13 @@ TirePair Traction::stretchOf(const VehicleStep& step, const Contact& contact, Wh
     const float radius = contact.wheel->radius;
     stretch = {std::clamp(stretch.along + carried.along * step.dt, -radius, radius) * kept,
                std::clamp(stretch.across + carried.across * step.dt, -radius, radius) * kept};
-    wheel.anchor =
-        flatLinear(inverse(ground) * (contact.point + contact.along.linear * stretch.along +
-                                      contact.across.linear * stretch.across),
-                   step.world.dimension);
+    wheel.anchor = flatLinear(inverse(ground) * (foot + contact.along.linear * stretch.along +
+                                                 contact.across.linear * stretch.across),
+                              step.world.dimension);
   }
 
   // A gap that is only rounding cannot be closed, and trying would keep the chassis awake.
-  const float rounding = 3e-7F * (length(contact.point) + length(*wheel.anchor));
+  const float rounding = 3e-7F * (length(foot) + length(*wheel.anchor));
   const auto beyondRounding = [rounding](float part) {
     return part - std::clamp(part, -rounding, rounding);
   };

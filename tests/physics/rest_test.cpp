@@ -1,0 +1,167 @@
+// Bodies come to rest where they should, and gain nothing on the way.
+#include <algorithm>
+#include <cmath>
+
+#include "conformance/character_fixture.hpp"
+#include "conformance/vehicle_fixture.hpp"
+#include "keel/triangulate.hpp"
+
+namespace keel::conformance {
+namespace {
+
+HeightField bumps(float width) {
+  HeightField field{17, 17, {}, {width, width / 60, width}};
+  for (int row = 0; row < 17; ++row) {
+    for (int column = 0; column < 17; ++column) {
+      field.heights.push_back(std::sin(0.5F * static_cast<float>(column)) +
+                              std::sin(0.4F * static_cast<float>(row)));
+    }
+  }
+  return field;
+}
+
+KEEL_SUITE(Rest);
+
+TEST_P(Rest, AShortCapsuleStandsOnItsEnd) {
+  KEEL_NEEDS(Dimension::Three, ShapeType::Capsule);
+  for (const float radius : {0.02F, 0.05F, 0.3F}) {
+    for (const float halfHeight : {0.004F, 0.009F, 0.05F}) {
+      open();
+      add(ground());
+      const float height = radius + halfHeight * std::cos(0.3F);
+      Sketch leaning = dynamic(Capsule{radius, halfHeight}, {0, height + 0.05F});
+      leaning.rotation = Quat::fromAngle(0.3F);
+      leaning.lockRotation = {true, true, true};
+      const RigidBody pill = add(leaning);
+      step(30);
+      EXPECT_NEAR(pill.position().y, height, 0.002F) << radius << ", " << halfHeight;
+    }
+  }
+}
+
+TEST_P(Rest, NoRayLeaksBetweenTheTrianglesOfTheGround) {
+  KEEL_NEEDS(Dimension::Three, QueryType::Raycast, ShapeType::HeightField);
+  for (const float width : {1.0F, 17.3F, 60.0F}) {
+    for (const Shape& shape : {Shape(bumps(width)), Shape(triangulate(bumps(width)).value())}) {
+      open();
+      add(fixed(shape));
+      int leaks = 0;
+      for (int line = -7; line <= 7; ++line) {
+        for (int along = -100; along <= 100; ++along) {
+          const float x =
+              width * static_cast<float>(line) / 16 * (1 + 1e-7F * static_cast<float>(along % 5));
+          const float z = width * static_cast<float>(along) / 213;
+          for (const Vec3 from : {Vec3{x, 50, z}, Vec3{z, 50, x}, Vec3{z, 50, z}})
+            leaks += world->raycast({from, {0, -1}}) ? 0 : 1;
+        }
+      }
+      EXPECT_EQ(leaks, 0) << width;
+    }
+  }
+}
+
+TEST_P(Rest, ABoxOnUnevenGroundFallsAsleep) {
+  KEEL_NEEDS(Dimension::Three, Feature::Sleep, ShapeType::HeightField);
+  for (const float half : {0.05F, 0.4F, 1.5F}) {
+    open();
+    add(fixed(bumps(40 * half)));
+    for (int column = -3; column <= 3; ++column) {
+      for (int row = -3; row <= 3; ++row) {
+        const Vec3 place{5.1F * static_cast<float>(column), 2.5F, 4.9F * static_cast<float>(row)};
+        add(dynamic(box(1.3F * half, half / 2), place * half));
+      }
+    }
+    run(8);
+    EXPECT_EQ(world->statistics().awakeBodies, 0U) << half;
+  }
+}
+
+TEST_P(Rest, AHeavyLandingOnAHeapGivesNoEnergyBack) {
+  KEEL_NEEDS(Need::Crates);
+  for (const float dt : {1.0F / 30, kDt}) {
+    for (const float mass : {1.0F, 3.0F, 8.0F, 100.0F}) {
+      open();
+      add(ground());
+      for (const float y : {0.5F, 1.5F, 2.5F, 3.5F}) add(crate({0, y}));
+      const RigidBody load = add(crate({0, 6}).with(&BodyDesc::mass, mass).moving({0, -20}));
+      float fastestRise = 0;
+      for (int done = 0; done < 30; ++done) {
+        step(1, dt);
+        fastestRise = std::max(fastestRise, load.linearVelocity().y);
+      }
+      EXPECT_LT(fastestRise, 4) << mass << " kg, " << dt << " s";
+    }
+  }
+}
+
+KEEL_SUITE_ON(RestOfCharacters, CharacterTest);
+
+TEST_P(RestOfCharacters, WhatLeansOnOrLiesOnOneThatStandsStillFallsAsleep) {
+  KEEL_NEEDS(Feature::Sleep);
+  add(ground());
+  const Character walker = stand();
+  const RigidBody plank = add(dynamic(box(1.2F, 0.05F), {0.85F, 1.1F})
+                                  .with(&BodyDesc::rotation, Quat::fromAngle(-1.1F))
+                                  .with(&ColliderDesc::friction, 1.0F));
+  const RigidBody hat = add(dynamic(box(0.2F, 0.05F), {0, kHeight + 0.1F}));
+  walk(walker, {}, ticksIn(6));
+  EXPECT_TRUE(plank.sleeping());
+  EXPECT_TRUE(hat.sleeping());
+}
+
+TEST_P(RestOfCharacters, WaterEndsAKnockback) {
+  addField({.law = WaterField{}, .volume = FieldVolume{box(100, 100)}});
+  for (const float speed : {0.5F, 5.0F, 20.0F}) {
+    const Character swimmer = spawn({.position = {0, speed}});
+    swimmer.setKnockback({speed, 0});
+    for (int done = 0; done < ticksIn(3); ++done) tick(swimmer, {});
+    EXPECT_EQ(swimmer.knockback(), Vec3{});
+    EXPECT_NEAR(swimmer.position().x, speed / 4, speed / 20);
+  }
+}
+
+// The fixture fails on a warning that the joint has parted.
+TEST_P(RestOfCharacters, OneThatCatchesALightRopeHangsFromIt) {
+  KEEL_NEEDS(JointType::Rope, JointType::Hinge);
+  for (const float speed : {0.0F, 6.0F}) {
+    open();
+    BodyId above;
+    for (float top = 0; top > -4; top -= 0.5F) {
+      const RigidBody link =
+          add(ball({0, top - 0.25F}, 0.05F).with(&ColliderDesc::filter, Filter{0, 0}));
+      join({.bodyA = link, .bodyB = above, .kind = HingeJoint{}, .anchor = Vec3{0, top}});
+      above = link;
+    }
+    const Character climber = spawn({.position = {-0.3F, -5}});
+    join({.bodyA = climber,
+          .bodyB = above,
+          .kind = RopeJoint{0.6F},
+          .anchorA = Vec3{-0.3F, -4},
+          .anchorB = Vec3{0, -4}});
+    walk(climber, {speed, -speed}, ticksIn(2));
+    EXPECT_LT(length(climber.position() + Vec3{0, 1}), 4.7F);
+  }
+}
+
+KEEL_SUITE_ON(RestOfVehicles, VehicleTest);
+
+TEST_P(RestOfVehicles, ACarWithItsWheelsInNotchesFallsAsleep) {
+  for (const float dt : kRates) {
+    for (const float pitch : {0.65F, 0.9F, 1.3F}) {
+      for (const float brake : {0.0F, 1.0F}) {
+        open();
+        const Vec3 half{pitch * 0.3536F, pitch * 0.3536F, 3};
+        for (int tooth = -6; tooth <= 6; ++tooth) {
+          add(fixed(planar() ? Shape(Rectangle{half}) : Shape(Box{half}),
+                    {pitch * static_cast<float>(tooth), -pitch / 2})
+                  .with(&BodyDesc::rotation, Quat::fromAngle(kPi / 4)));
+        }
+        build(carBody({pitch / 2 + 0.05F, 0}), {.brake = brake});
+        EXPECT_TRUE(sleepsWithin(10, dt)) << pitch << " m, " << brake << ", " << dt << " s";
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace keel::conformance
