@@ -63,6 +63,7 @@ keel_add_part(sandbox src/programs/sandbox OPTION KEEL_BUILD_SANDBOX PARTS cli p
 keel_add_part(conformance tests/conformance OPTION KEEL_BUILD_CONFORMANCE PACKAGES GTest)
 keel_add_part(examples examples OPTION KEEL_BUILD_EXAMPLES)
 keel_add_part(enet_duel examples/enet_duel PARTS examples box2d PACKAGES ENet)
+keel_add_part(games examples/games PARTS examples)
 keel_add_part(bench bench OPTION KEEL_BUILD_BENCH PACKAGES benchmark)
 keel_add_part(tests tests OPTION KEEL_BUILD_TESTS PARTS conformance)
 keel_add_part(golden tests/golden OPTION KEEL_BUILD_TESTS)

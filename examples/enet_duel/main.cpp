@@ -7,15 +7,12 @@
 // encrypts, so give another address only on a network that you trust.
 #include <chrono>
 #include <cstdio>
-#include <cstdlib>
-#include <iostream>
-#include <sstream>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "duel.hpp"
-#include "transport.hpp"
+#include "open_transport.hpp"
 
 namespace {
 
@@ -51,38 +48,12 @@ bool play(Duel& duel, Transport& transport, int self) {
   return true;
 }
 
-int fail(const char* reason) {
-  std::fprintf(stderr, "enet_duel: %s\n", reason);
-  return 2;
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
   const std::vector<std::string> words(argv + 1, argv + argc);
-  if (words.empty() || words.size() > 3 || (words[0] != "host" && words[0] != "join"))
-    return fail("say `host` or `join`, and then perhaps an IPv4 address and a port");
-  if (enet_initialize() != 0) return fail("ENet could not start");
-  std::atexit(enet_deinitialize);
-
-  const bool hosts = words[0] == "host";
-  ENetAddress loopback{};
-  enet_address_set_host_ip(&loopback, "127.0.0.1");
-  ENetAddress given = loopback;
-  if (words.size() > 1 && enet_address_set_host_ip(&given, words[1].c_str()) != 0)
-    return fail("the address must be four numbers, such as 127.0.0.1");
-  std::string portText = words.size() > 2 ? words[2] : "0";
-  if (!hosts && words.size() < 3) std::getline(std::cin, portText);
-  int port = 0;
-  if (!(std::istringstream(portText) >> port) || port < (hosts ? 0 : 1) || port > UINT16_MAX)
-    return fail("the port must be a number from 1 to 65535");
-  given.port = static_cast<std::uint16_t>(port);
-
-  const ENetAddress own = given.host == loopback.host ? loopback : ENetAddress{ENET_HOST_ANY, 0};
-  Transport transport(hosts ? given : own, hosts ? nullptr : &given);
-  if (!transport.isOpen()) return fail("the address and port could not be bound");
-  if (hosts) std::cout << transport.port() << '\n' << std::flush;
-
+  const std::unique_ptr<Transport> transport = openTransport(words);
+  if (!transport) return 2;
   Duel duel;
-  return play(duel, transport, hosts ? 0 : 1) ? 0 : 1;
+  return play(duel, *transport, words[0] == "host" ? 0 : 1) ? 0 : 1;
 }

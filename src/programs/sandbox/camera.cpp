@@ -51,6 +51,12 @@ void Camera::fit(PhysicsWorld& world) {
   pitch_ = planar_ ? 0 : -0.42F;
 }
 
+void Camera::follow(Vec3 target, float halfHeight) {
+  target_ = target;
+  halfHeight_ = halfHeight;
+  yaw_ = 0;
+}
+
 Quat Camera::turn() const {
   return upright_ * Quat::fromAxisAngle({0, 1, 0}, yaw_) * Quat::fromAxisAngle({1, 0, 0}, pitch_);
 }

@@ -11,6 +11,9 @@ class Camera {
  public:
   /// Looks at the whole world, or at what moves if the level is far larger.
   void fit(PhysicsWorld& world);
+
+  /// Looks at `target` along -Z. Call `fit` once before.
+  void follow(Vec3 target, float halfHeight);
   void setAspect(float widthOverHeight) { aspect_ = widthOverHeight; }
 
   // Screen positions and drags are in half heights of the view, from its middle, with Y up.
