@@ -55,6 +55,8 @@ class Game {
   /// Whether the solver gave up, which extreme values may make it do. A restore clears it.
   bool failed() const { return failed_; }
 
+  bool isExtreme() const { return extreme_; }
+
   Trace play(const Move& move);
   Checkpoint save();
   Result<> restore(const Checkpoint& checkpoint, const RestoreOptions& options);

@@ -10,6 +10,7 @@
 #include "keel/difference.hpp"
 #include "stress/edits.hpp"
 #include "stress/game.hpp"
+#include "stress/reads.hpp"
 
 namespace keel::stress {
 namespace {
@@ -34,10 +35,13 @@ struct Match {
   void save() {
     checkpoint = game.save();
     journal.clear();
+    history.clear();
+    history.add(checkpoint.snapshot);
+    seen = scan(game.world(), {});
   }
 
   void load(RestoreOptions options) {
-    if (!exact()) options.mode = Restore::Portable;
+    if (!exact() && options.mode == Restore::Exact) options.mode = Restore::Portable;
     const Result<> restored = game.restore(checkpoint, options);
     ASSERT_TRUE(restored) << restored.error().message;
   }
@@ -78,6 +82,8 @@ struct Match {
   std::optional<Recorder> recorder;
   Checkpoint checkpoint;
   std::vector<std::pair<Move, Trace>> journal;
+  SnapshotRing history{1};  ///< It holds the checkpoint.
+  std::vector<float> seen;  ///< The checkpoint's `scan`.
   std::size_t operations{};
 };
 
@@ -150,7 +156,8 @@ class Load final : public Command {
   }
 
   void show(std::ostream& out) const override {
-    out << (options_.mode == Restore::Exact ? "load exactly" : "load portably")
+    const char* ways[] = {"exactly", "portably", "incrementally"};
+    out << "load " << ways[static_cast<int>(options_.mode)]
         << (options_.rewindIds ? "" : ", keeping ids");
   }
 
@@ -189,6 +196,44 @@ class Fork final : public Command {
   void show(std::ostream& out) const override { out << "fork"; }
 };
 
+/// Sends the world, as a delta, to a client that has the checkpoint.
+class Send final : public Command {
+  void act(Match& match) const override {
+    const Result<Snapshot> base = Snapshot::fromBytes(match.checkpoint.snapshot.toBytes());
+    ASSERT_TRUE(base) << base.error().message;
+    Checkpoint sent = match.game.save();
+    const Result<Snapshot> read =
+        Snapshot::fromDelta(sent.snapshot.toDelta(match.checkpoint.snapshot), *base);
+    ASSERT_TRUE(read) << read.error().message;
+    EXPECT_TRUE(read->toBytes() == sent.snapshot.toBytes());
+    sent.snapshot = *read;
+
+    Game client(match.solver, match.seed);
+    Result<> restored = client.restore(match.checkpoint, {Restore::Portable});
+    if (restored) restored = client.restore(sent, {Restore::Incremental});
+    if (!restored) return match.game.expectExcused(restored.error());
+    client.play({.kind = Move::Kind::Query, .seed = match.operations});
+    client.play({.kind = Move::Kind::Step, .dt = conformance::kDt});
+  }
+
+  void show(std::ostream& out) const override { out << "send"; }
+};
+
+/// Asks what was there at the checkpoint.
+class LookBack final : public Command {
+  void act(Match& match) const override {
+    const auto then = static_cast<double>(match.checkpoint.snapshot.stepCount());
+    const std::uint64_t before = match.game.world().stateHash();
+    const std::vector<float> seen =
+        scan(match.game.world(), {.at = match.history.at(then).value()});
+    EXPECT_EQ(match.game.world().stateHash(), before) << "a read changed the world";
+    if (match.game.isExtreme()) return;
+    EXPECT_THAT(seen, testing::Pointwise(testing::FloatNear(0.005F), match.seen));
+  }
+
+  void show(std::ostream& out) const override { out << "look back"; }
+};
+
 using CommandPointer = std::shared_ptr<const rc::state::Command<Model, Match>>;
 
 // One number makes a command, so shrinking drops commands and leaves the others as they are.
@@ -200,9 +245,11 @@ CommandPointer commandFrom(std::uint64_t seed, Temper wildest) {
   if (roll < 5) return std::make_shared<RollBack>();
   if (roll < 6) return std::make_shared<Fork>();
   if (roll < 7) {
-    return std::make_shared<Load>(
-        RestoreOptions{below(2) == 0 ? Restore::Exact : Restore::Portable, below(3) != 0});
+    const Restore modes[] = {Restore::Exact, Restore::Portable, Restore::Incremental};
+    return std::make_shared<Load>(RestoreOptions{modes[below(3)], below(3) != 0});
   }
+  if (roll < 8) return std::make_shared<Send>();
+  if (roll < 10) return std::make_shared<LookBack>();
 
   using enum Move::Kind;
   const Move::Kind kind = roll < 55 ? Edit : roll < 85 ? Step : roll < 97 ? Query : Look;

@@ -1,6 +1,8 @@
 // Every read of the core's API, with arguments from dice.
 #pragma once
 
+#include <vector>
+
 #include "stress/dice.hpp"
 
 namespace keel::stress {
@@ -11,5 +13,8 @@ void query(Dice& dice, bool compare);
 
 /// Calls the getters of one handle of each kind, and draws the world.
 void look(Dice& dice);
+
+/// Returns how far each of a set of rays gets. They stay put when the origin shifts.
+std::vector<float> scan(const PhysicsWorld& world, const QueryFilter& filter);
 
 }  // namespace keel::stress
