@@ -21,9 +21,9 @@ struct KnownHashes {
 
 // A `SamePlatform` row is that of x86-64 with glibc.
 inline constexpr KnownHashes kKnownHashes[] = {
-    {"box2d 2.4.1", Determinism::CrossPlatform, 0xa79674cd95062e29, 0xa0f4a67f0a79ec28},
+    {"box2d 2.4.1", Determinism::CrossPlatform, 0xbd15d0310fdd0109, 0x08a314339f312c8a},
     {"box2d 2.4.1", Determinism::SamePlatform, 0xc530f3239236b983, 0xdfb3c40a60493e8d},
-    {"box2d3 3.1.1", Determinism::SamePlatform, 0xf0bce80dd394ccfa, 0x5905891271c83291},
+    {"box2d3 3.1.1", Determinism::SamePlatform, 0x2fbd465abec3932e, 0xdcf7be767ca80cff},
     {"jolt 5.5.0", Determinism::CrossPlatform, 0xf73f502ee7e00c6e, 0xbcc96f1f5efe09d4},
 };
 
