@@ -49,8 +49,14 @@ Ring onCircle(std::size_t index) {
 
 class Cutter {
  public:
-  Cutter(const Matrix3d& turn, const Vector3d& origin, const WaterBox& box)
-      : turn_(turn), origin_(origin), box_(box), count_(box.planar ? 3 : 4) {}
+  Cutter(double reach, const Matrix3d& turn, const Vector3d& origin, const WaterBox& box,
+         std::span<const WaterBox> others)
+      : turn_(turn),
+        origin_(origin),
+        box_(box),
+        others_(others),
+        rounding_(1e-9 * (origin.norm() + reach)),
+        count_(box.planar ? 3 : 4) {}
 
   const Submerged& found() const { return found_; }
 
@@ -151,33 +157,72 @@ class Cutter {
     if (size > 0) clip(corners, 0);
   }
 
-  // Keeps what is inside this side of the box and the later ones. An edge that crosses the side is
-  // split there, which makes two simplices.
+  // The last corners that are inside and outside a plane, or `count_` for none.
+  struct Straddle {
+    std::size_t inside, outside;
+  };
+
+  Straddle straddleOf(const Simplex& corners, const auto& beyond) const {
+    Straddle found{count_, count_};
+    for (std::size_t at = 0; at < count_; ++at) {
+      if (const double by = beyond(corners[at]); by != 0)
+        (by > 0 ? found.outside : found.inside) = at;
+    }
+    return found;
+  }
+
+  // An edge that crosses a plane is split there, which makes two simplices.
+  static std::array<Simplex, 2> halvesOf(const Simplex& corners, Straddle edge,
+                                         const Vector3d& split) {
+    std::array halves{corners, corners};
+    halves[0][edge.inside] = halves[1][edge.outside] = split;
+    return halves;
+  }
+
+  int sideCount() const { return box_.planar ? 4 : 6; }
+
+  // Keeps what is inside this side of the box and the later ones.
   void clip(const Simplex& corners, int side) {
-    for (; side < (box_.planar ? 4 : 6); ++side) {
+    for (; side < sideCount(); ++side) {
       const int axis = side / 2;
       const double limit = side % 2 == 0 ? box_.high[axis] : box_.low[axis];
       const double outward = side % 2 == 0 ? 1 : -1;
-      std::size_t inside = count_;
-      std::size_t outside = count_;
-      for (std::size_t at = 0; at < count_; ++at) {
-        const double beyond = (corners[at][axis] - limit) * outward;
-        if (beyond != 0) (beyond > 0 ? outside : inside) = at;
-      }
-      if (inside == count_) return;
-      if (outside == count_) continue;
+      const Straddle ends = straddleOf(
+          corners, [&](const Vector3d& corner) { return (corner[axis] - limit) * outward; });
+      if (ends.inside == count_) return;
+      if (ends.outside == count_) continue;
 
-      const Vector3d edge = corners[outside] - corners[inside];
-      Vector3d split = corners[inside] + edge * ((limit - corners[inside][axis]) / edge[axis]);
+      const Vector3d& from = corners[ends.inside];
+      const Vector3d edge = corners[ends.outside] - from;
+      Vector3d split = from + edge * ((limit - from[axis]) / edge[axis]);
       split[axis] = limit;
-      for (const std::size_t replaced : {inside, outside}) {
-        Simplex half = corners;
-        half[replaced] = split;
-        clip(half, side);
-      }
+      for (const Simplex& half : halvesOf(corners, ends, split)) clip(half, side);
       return;
     }
-    keep(corners);
+    leaveOut(corners, others_, 0);
+  }
+
+  // Keeps what is in none of `others`. It is inside the first one's sides before `side`.
+  void leaveOut(const Simplex& corners, std::span<const WaterBox> others, int side) {
+    if (others.empty()) return keep(corners);
+    const WaterBox& other = others.front();
+    for (; side < sideCount(); ++side) {
+      const Vector3d normal = box_.axes.transpose() * other.axes.col(side / 2);
+      const auto beyond = [&](const Vector3d& corner) {
+        const double by = side % 2 == 0 ? normal.dot(corner) - other.high[side / 2]
+                                        : other.low[side / 2] - normal.dot(corner);
+        return std::abs(by) > rounding_ ? by : 0;
+      };
+      const Straddle ends = straddleOf(corners, beyond);
+      if (ends.outside == count_) continue;
+      if (ends.inside == count_) return leaveOut(corners, others.subspan(1), 0);
+
+      const Vector3d& from = corners[ends.inside];
+      const Vector3d& to = corners[ends.outside];
+      const Vector3d split = from + (to - from) * (beyond(from) / (beyond(from) - beyond(to)));
+      for (const Simplex& half : halvesOf(corners, ends, split)) leaveOut(half, others, side);
+      return;
+    }
   }
 
   void keep(const Simplex& corners) {
@@ -198,6 +243,8 @@ class Cutter {
   Matrix3d turn_;
   const Vector3d& origin_;
   const WaterBox& box_;
+  std::span<const WaterBox> others_;
+  double rounding_;  // A point this near another box's side is on it.
   std::size_t count_;
   Submerged found_;
 };
@@ -230,12 +277,12 @@ Moments Moments::placed(const Matrix3d& turn, const Vector3d& origin) const {
 }
 
 void addSubmerged(const Shape& geometry, double reach, const Matrix3d& turn, const Vector3d& origin,
-                  const WaterBox& box, Submerged& sum) {
+                  const WaterBox& box, std::span<const WaterBox> others, Submerged& sum) {
   const double volume = distributionOf(geometry, box.planar).mass;
   sum.whole += volume;
   if (std::max((box.low - origin).maxCoeff(), (origin - box.high).maxCoeff()) > reach) return;
 
-  Cutter cutter(turn, origin, box);
+  Cutter cutter(reach, turn, origin, box, others);
   for (const Shape& part : solidsIn(geometry)) {
     if (const auto* hull = part.as<ConvexHull>()) cutter.cutHull(part, hull->points);
     visitHeld(part, [&cutter](const auto& solid) {

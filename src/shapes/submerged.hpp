@@ -29,6 +29,7 @@ struct Moments {
 struct WaterBox {
   Eigen::Vector3d low, high;
   bool planar{};
+  Eigen::Matrix3d axes{Eigen::Matrix3d::Identity()};  ///< In a frame that all boxes share.
 };
 
 struct Submerged {
@@ -39,8 +40,10 @@ struct Submerged {
 };
 
 /// Adds a canonical solid, whose frame is `turn` and `origin` within the box's. No point of it is
-/// farther than `reach` from that origin.
+/// farther than `reach` from that origin. What is also inside one of `others` is left out. All the
+/// boxes' frames have one origin.
 void addSubmerged(const Shape& geometry, double reach, const Eigen::Matrix3d& turn,
-                  const Eigen::Vector3d& origin, const WaterBox& box, Submerged& sum);
+                  const Eigen::Vector3d& origin, const WaterBox& box,
+                  std::span<const WaterBox> others, Submerged& sum);
 
 }  // namespace keel::detail

@@ -53,6 +53,28 @@ TEST_P(Water, ARaftRightsItselfFloatsAQuarterUnderAndSleeps) {
   }
 }
 
+TEST_P(Water, WhereWatersOverlapTheNewestActs) {
+  for (const Shape& shape : everySolid(0.5F)) {
+    for (const float angle : {0.0F, 0.4F}) {
+      SCOPED_TRACE(testing::Message() << toString(shape.type()) << ' ' << angle);
+      open();
+      addField(sea());
+      const Quat turn = planar() ? Quat{} : Quat::fromAxisAngle({0, 1, 0}, angle);
+      for (const Vec3 middle : {Vec3{0, -20}, Vec3{20.1F, -20}, Vec3{-19.8F, -20.2F}})
+        addField({.law = WaterField{}, .volume = FieldVolume{box(20, 20), {middle, turn}}});
+      const RigidBody body = add(solid(shape, 400));
+      run(8);
+      EXPECT_NEAR(body.immersion().fraction, 0.4F, 0.01F);
+    }
+  }
+  open();
+  addField(sea());
+  addField({.law = WaterField{.current = {2, 0}}, .volume = FieldVolume{box(100, 2), {{0, -2}}}});
+  const RigidBody raft = add(solid(box(1, 0.2F), 400));
+  run(15);
+  EXPECT_NEAR(raft.linearVelocity().x, 2, 0.1F);
+}
+
 TEST_P(Water, EverySolidDisplacesItsOwnWeight) {
   for (const Shape& shape : everySolid(0.5F)) {
     for (const float density : {50.0F, 500.0F, 900.0F}) {

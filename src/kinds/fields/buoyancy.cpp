@@ -206,6 +206,7 @@ class Floater {
 
 struct BuoyancyBuffers {
   Vector<Floater> floaters;  // in ascending id
+  Vector<WaterBox> boxes;
 };
 
 const Floater* findFloater(const World& world, BodyId body) {
@@ -227,15 +228,19 @@ std::optional<Floater> floaterOf(World& world, const ActiveBody& entry) {
 
   const BodyRecord& body = state.bodies[entry.id];
   Floater floater(world, body, entry.motion);
+
+  // Where waters overlap, the newest one acts.
+  Vector<WaterBox>& newer = world.scratch.otherKinds.edit<BuoyancyBuffers>().boxes;
   const auto addWaters = [&](const Pose& at, const Six& reached) {
-    bool any = false;
-    for (const FieldId id : waters) {
-      const FieldDesc& field = *Fields::table(state)[id].desc;
-      const std::optional<Soaking> soaking = soakingOf(world, field, body, at);
-      if (soaking) floater.add(world, *field.law.as<WaterField>(), *soaking, reached);
-      any = any || soaking;
+    newer.clear();
+    for (auto id = waters.rbegin(); id != waters.rend(); ++id) {
+      const FieldDesc& field = *Fields::table(state)[*id].desc;
+      const std::optional<Soaking> soaking = soakingOf(world, field, body, at, newer);
+      if (!soaking) continue;
+      floater.add(world, *field.law.as<WaterField>(), *soaking, reached);
+      newer.push_back(soaking->box);
     }
-    return any;
+    return !newer.empty();
   };
   if (addWaters(pose, Six::Zero())) return floater;
   const Six flight = floater.freeFlight().cwiseMax(-limits::kMaxSpeed).cwiseMin(limits::kMaxSpeed);

@@ -14,34 +14,29 @@ namespace keel::detail {
 namespace {
 
 // A field's volume, in a frame whose Y is the normal of its top face.
-struct Pool {
-  Pool(const World& world, const FieldDesc& field, const Eigen::Vector3d& origin) {
-    constexpr double kEndless = std::numeric_limits<double>::infinity();
-    box = {Eigen::Vector3d::Constant(-kEndless), Eigen::Vector3d::Constant(kEndless),
-           world.dimension == Dimension::Two};
-    if (!field.volume) return;
+WaterBox boxOf(const World& world, const FieldDesc& field, const Eigen::Vector3d& origin) {
+  constexpr double kEndless = std::numeric_limits<double>::infinity();
+  WaterBox box{Eigen::Vector3d::Constant(-kEndless), Eigen::Vector3d::Constant(kEndless),
+               world.dimension == Dimension::Two};
+  if (!field.volume) return box;
 
-    const Pose pose = toSolverPose(field.volume->pose, world.dimension, world.si);
-    const Eigen::Vector3d top = widen(nearestAxis(inverse(pose.rotation) * world.state.up));
-    const Eigen::Vector3d depth =
-        top.z() == 0 ? Eigen::Vector3d::UnitZ() : Eigen::Vector3d::UnitX();
-    Eigen::Matrix3d upright;
-    upright << top.cross(depth), top, depth;
-    axes = matrixOf(pose.rotation) * upright;
+  const Pose pose = toSolverPose(field.volume->pose, world.dimension, world.si);
+  const Eigen::Vector3d top = widen(nearestAxis(inverse(pose.rotation) * world.state.up));
+  const Eigen::Vector3d depth = top.z() == 0 ? Eigen::Vector3d::UnitZ() : Eigen::Vector3d::UnitX();
+  Eigen::Matrix3d upright;
+  upright << top.cross(depth), top, depth;
+  box.axes = matrixOf(pose.rotation) * upright;
 
-    const Eigen::Vector3d middle = axes.transpose() * (widen(pose.position) - origin);
-    const Eigen::Vector3d half =
-        (upright.transpose() * widen(halfExtentsOf(field.volume->shape) * world.si.length))
-            .cwiseAbs();
-    for (int axis = 0; axis < (box.planar ? 2 : 3); ++axis) {
-      box.low[axis] = middle[axis] - half[axis];
-      box.high[axis] = middle[axis] + half[axis];
-    }
+  const Eigen::Vector3d middle = box.axes.transpose() * (widen(pose.position) - origin);
+  const Eigen::Vector3d half =
+      (upright.transpose() * widen(halfExtentsOf(field.volume->shape) * world.si.length))
+          .cwiseAbs();
+  for (int axis = 0; axis < (box.planar ? 2 : 3); ++axis) {
+    box.low[axis] = middle[axis] - half[axis];
+    box.high[axis] = middle[axis] + half[axis];
   }
-
-  Eigen::Matrix3d axes{Eigen::Matrix3d::Identity()};
-  WaterBox box;
-};
+  return box;
+}
 
 }  // namespace
 
@@ -57,12 +52,12 @@ Vec3 narrowed(const Eigen::Vector3d& v) {
 }
 
 std::optional<Soaking> soakingOf(const World& world, const FieldDesc& field, const BodyRecord& body,
-                                 const Pose& pose) {
+                                 const Pose& pose, std::span<const WaterBox> others) {
   if (!isWater(field) || !body.settings->enabled || !reaches(world.state, field.mask, body))
     return std::nullopt;
   const Eigen::Matrix3d bodyAxes = matrixOf(pose.rotation);
   const Eigen::Vector3d center = widen(body.mass->center);
-  const Pool pool(world, field, widen(pose.position) + bodyAxes * center);
+  const WaterBox pool = boxOf(world, field, widen(pose.position) + bodyAxes * center);
   const Eigen::Matrix3d toPool = pool.axes.transpose() * bodyAxes;
   Submerged sum;
   for (const ColliderId id : body.colliders) {
@@ -72,13 +67,16 @@ std::optional<Soaking> soakingOf(const World& world, const FieldDesc& field, con
     const Bounds& bounds = spec.shape.bounds;
     addSubmerged(geometry, length(bounds.center()) + length(bounds.halfExtents()),
                  toPool * matrixOf(spec.offset.rotation),
-                 toPool * (widen(spec.offset.position) - center), pool.box, sum);
+                 toPool * (widen(spec.offset.position) - center), pool, others, sum);
   }
   if (!(sum.solid.size > 0)) return std::nullopt;
   const Eigen::Vector3d inPlace = Eigen::Vector3d::Zero();
-  return Soaking{sum.solid.placed(pool.axes, inPlace), sum.waterline.placed(pool.axes, inPlace),
-                 pool.axes.col(1), pool.box.high.y() - sum.lowest,
-                 std::min(sum.solid.size / sum.whole, 1.0)};
+  return Soaking{sum.solid.placed(pool.axes, inPlace),
+                 sum.waterline.placed(pool.axes, inPlace),
+                 pool.axes.col(1),
+                 pool.high.y() - sum.lowest,
+                 std::min(sum.solid.size / sum.whole, 1.0),
+                 pool};
 }
 
 Immersion immersionOf(const World& world, const BodyRecord& body) {

@@ -3,6 +3,7 @@
 
 #include <Eigen/Core>
 #include <optional>
+#include <span>
 
 #include "kinds/fields/kind.hpp"
 #include "shapes/submerged.hpp"
@@ -14,11 +15,13 @@ struct Soaking {
   Moments solid, waterline;
   Eigen::Vector3d normal;  ///< The surface's.
   double depth{}, fraction{};
+  WaterBox box;
 };
 
 /// Returns nothing if the body is dry at that pose, or the field is not water that acts on it.
+/// What is in the boxes of `others`, from soakings at the same pose, counts as dry.
 std::optional<Soaking> soakingOf(const World& world, const FieldDesc& field, const BodyRecord& body,
-                                 const Pose& pose);
+                                 const Pose& pose, std::span<const WaterBox> others = {});
 
 Eigen::Matrix3d matrixOf(Quat rotation);
 Vec3 narrowed(const Eigen::Vector3d& v);
