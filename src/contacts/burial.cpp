@@ -30,17 +30,21 @@ class Burial {
   std::optional<Vec3> wayOut() const {
     if (!sunkAt({}).inChanged) return std::nullopt;
     const Vec3 size = absolute(map_.tileSize);
-    const float stride = std::min(size.x, size.y) / 4;
     const Vec3 up = normalized(Vec3{0, map_.tileSize.y});
     const std::array ways{up, Vec3{1, 0}, Vec3{-1, 0}, -up};
     const Vec3 start = toMap_ * state_.poseOf(state_.colliders[*body_.colliders.begin()]).position;
 
     std::array<bool, ways.size()> isWalled{};
     std::optional<Vec3> throughWall;
-    for (int strides = 1; !throughWall || std::ranges::count(isWalled, false) > 0; ++strides) {
+
+    // Strides grow far from the start, or a body much larger than a tile would take very many.
+    float stride = std::min(size.x, size.y) / 4;
+    for (float gone = 0; !throughWall || std::ranges::count(isWalled, false) > 0;) {
+      stride = std::max(stride, gone / 32);
+      gone += stride;
       for (std::size_t at = 0; at < ways.size(); ++at) {
         if (isWalled[at] && throughWall) continue;
-        const Vec3 move = ways[at] * (stride * static_cast<float>(strides));
+        const Vec3 move = ways[at] * gone;
         const Sunk sunk = sunkAt(move);
         isWalled[at] = isWalled[at] || sunk.inOther;
         if (sunk.any()) continue;
