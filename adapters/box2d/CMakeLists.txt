@@ -15,6 +15,7 @@ keel_add_library(box2d
   internals/leaves.cpp
   internals/memory.cpp
   internals/pair_search.cpp
+  internals/passing.cpp
   internals/tile_fixtures.cpp
   internals/rollback/check.cpp
   internals/rollback/restore.cpp

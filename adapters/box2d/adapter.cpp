@@ -9,6 +9,7 @@
 #include "box2d/internals/access.hpp"
 #include "box2d/internals/awake_step.hpp"
 #include "box2d/internals/memory.hpp"
+#include "box2d/internals/passing.hpp"
 #include "box2d/internals/rollback/rollback.hpp"
 #include "box2d/joints.hpp"
 #include "box2d/portability.hpp"
@@ -96,7 +97,7 @@ class Adapter final : public ComposedAdapter<Simulation>, public HookedObject {
     // Box2D 2.4.1 would find the pairs that a changed filter allows only after the step.
     parts().pairs.run();
     parts().contacts.beginStep(output);
-    const bool finite = simulate(dt);
+    const bool finite = simulate(dt, output);
     parts().contacts.endStep();
 
     // By now a NaN has spread through static bodies to every island on them.
@@ -110,7 +111,7 @@ class Adapter final : public ComposedAdapter<Simulation>, public HookedObject {
 
  private:
   /// Returns false if the solve overflowed.
-  bool simulate(float dt) {
+  bool simulate(float dt, StepOutput& output) {
     State& state = parts().state;
     const int iterations = state.settings.iterations;
     const int positionIterations =
@@ -124,6 +125,7 @@ class Adapter final : public ComposedAdapter<Simulation>, public HookedObject {
     parts().joints.recordReactions(dt);
     if (!parts().bodies.areFinite()) return false;
     awake.findPairs();
+    findPassers(state, output.passers);
     awake.sweep();
     return true;
   }

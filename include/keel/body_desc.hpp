@@ -25,13 +25,12 @@ std::string_view toString(BodyType type);
 /// How a fast dynamic body is kept from passing through things. `Speculative` and `Swept` are
 /// refused unless the adapter lists them in `Capabilities::ccdModes`.
 enum class CcdMode {
-  Automatic,  ///< Passes no static or kinematic collider. It costs nothing while the body is slow.
+  Automatic,  ///< Passes through no collider. It costs nothing while the body is slow.
 
-  /// Passes no dynamic body either, and brakes for whatever it would hit within
-  /// `ccdPredictionDistance`.
+  /// Also brakes for whatever it would hit within `ccdPredictionDistance`.
   Speculative,
 
-  Swept,     ///< Passes no dynamic body either. Sensors see its whole path.
+  Swept,     ///< Also does not sink into a dynamic body. Sensors see its whole path.
   Disabled,  ///< Promises nothing about tunnelling.
 };
 

@@ -87,6 +87,11 @@ class Result<void> {
   /// The reason for the failure. On success the message is empty.
   const Error& error() const { return error_ ? *error_ : detail::noError(); }
 
+  /// On an error, prints the error and aborts.
+  void value() const {
+    if (error_) detail::abortOnError(*error_);
+  }
+
  private:
   std::optional<Error> error_;
 };

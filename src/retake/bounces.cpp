@@ -98,7 +98,7 @@ std::optional<Impact> impactAt(SolvedStep& step, std::size_t touch) {
 
 }  // namespace
 
-bool gainedEnergy(SolvedStep& step, std::span<const BodyId> bodies) {
+bool gainedEnergy(SolvedStep& step, std::span<const BodyId> bodies, float allowedSpeed) {
   constexpr float kUnnoticed = 1.01F;
   float before = 0;
   float after = 0;
@@ -115,7 +115,8 @@ bool gainedEnergy(SolvedStep& step, std::span<const BodyId> bodies) {
     before += std::max(energyAt(start.linear, start.angular),
                        energyAt(start.linear + pull.linear * step.seconds(),
                                 start.angular + pull.angular * step.seconds()));
-    after += energyAt(end->linearVelocity, end->angularVelocity);
+    after += energyAt(end->linearVelocity, end->angularVelocity) -
+             body.mass->mass * allowedSpeed * allowedSpeed;
   }
   return after > kUnnoticed * before;
 }

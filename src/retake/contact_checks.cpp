@@ -113,6 +113,7 @@ void ContactChecks::run(SolvedStep& step, std::span<const char> jolted, Vector<F
 void ContactChecks::checkGains(SolvedStep& step, std::span<const char> jolted,
                                Vector<Fault>& faults) {
   const State& state = step.world().state;
+  constexpr float kSlightRebound = 1;  // metres a second, which lifts a heap by 5 cm
   const auto rootOf = [&](const ActiveBody& body) {
     return islands_.rootOf(state.active.positionOf(body));
   };
@@ -142,7 +143,8 @@ void ContactChecks::checkGains(SolvedStep& step, std::span<const char> jolted,
     for (const std::uint32_t root = suspected_[at].first;
          at < suspected_.size() && suspected_[at].first == root; ++at)
       bodies_.push_back(suspected_[at].second);
-    if (gainedEnergy(step, bodies_)) faults.push_back({Fault::Kind::Gain, bodies_.front()});
+    if (gainedEnergy(step, bodies_, kSlightRebound))
+      faults.push_back({Fault::Kind::Gain, bodies_.front()});
   }
 }
 

@@ -36,8 +36,7 @@ float Crossings::clearanceAhead(const Plane& plane) const {
 
 Crossings::Plane Crossings::planeOf(const Encounter& met, float seconds) const {
   constexpr float kMostSinking = 0.01F;
-  const float sinking =
-      checking_ ? kSafeShare * met.thickness : std::min(met.thickness / 4, kMostSinking);
+  const float sinking = checking_ ? met.give : std::min(met.thickness / 4, kMostSinking);
 
   // A collider that is already deep may go only a little deeper.
   const float more =

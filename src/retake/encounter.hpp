@@ -16,6 +16,10 @@ inline constexpr float kNearGap = 0.015F;
 /// it hits, so the solver finds the contact in time.
 inline constexpr float kSafeShare = 0.7F;
 
+/// Two dynamic bodies that overlap by less than this share of their summed thicknesses keep their
+/// centres apart, so the solver parts them the way that they came.
+inline constexpr float kPassingShare = 0.8F;
+
 /// A body that goes this many metres into a character in one step is seen to.
 inline constexpr float kCharacterGive = 0.05F;
 
@@ -34,6 +38,7 @@ struct Encounter {
   float gap{};          ///< Between the two.
   float clearance{};    ///< Between the collider and the plane through `point`.
   float thickness{};    ///< The least of the colliders that could be pushed through.
+  float give{};         ///< How deep the solver may let the collider go.
   float touchingGap{};  ///< The gap within which they count as touching.
   bool guarded{};       ///< The collider must not pass the piece.
   bool bounces{};       ///< Both are members, and have restitution.

@@ -127,7 +127,7 @@ void warnIfParted(SolvedStep& step, const JointRecord& joint);
 
 /// Returns whether the bodies end with more kinetic energy than their pulls could have given them.
 /// A solver adds some when one impact throws a pair back together that was still bouncing apart.
-bool gainedEnergy(SolvedStep& step, std::span<const BodyId> bodies);
+bool gainedEnergy(SolvedStep& step, std::span<const BodyId> bodies, float allowedSpeed = 0);
 
 /// Corrects the speed at which the bodies of one of the solver's touching pairs bounce apart.
 /// Returns whether it changed their motion.

@@ -49,8 +49,8 @@ class PathList {
 };
 
 struct Movers {
-  PathList forAll;    ///< Kinematic and swept bodies, which no body may pass.
-  PathList forSwept;  ///< The rest.
+  PathList forAll;   ///< Kinematic and swept bodies, which no body may pass.
+  PathList forFast;  ///< The rest, which only a fast or a swept body looks for.
 };
 
 }  // namespace keel::detail

@@ -77,7 +77,7 @@ void Review::correct() {
   faults_.clear();
   fast_.clear();
   movers_.forAll.clear();
-  movers_.forSwept.clear();
+  movers_.forFast.clear();
   neighbours_.clear();
   retaken_.clear();
   givenUp_.clear();
@@ -187,7 +187,7 @@ void Review::noteFast(const ActiveBody& entry, const BodyMotion& start, const Bo
   const Vec3 to = clamped ? from + start.linearVelocity * step_.seconds() : end.pose.position;
   const float turn =
       sizeOf(clamped ? start.angularVelocity : end.angularVelocity) * step_.seconds();
-  (meetsDynamicBodies(entry.ccd) ? movers_.forAll : movers_.forSwept)
+  (meetsDynamicBodies(entry.ccd) ? movers_.forAll : movers_.forFast)
       .add(entry.id, grown(merged({from, from}, to), entry.reach * (1 + std::min(turn, 2.0F))));
 }
 
@@ -225,6 +225,9 @@ void Review::checkKinematic(const ActiveBody& entry, bool clamped) {
 
 void Review::checkPaths() {
   const State& state = step_.world().state;
+  for (const BodyId body : step_.world().scratch.output.passers) {
+    if (step_.endOf(body) != nullptr && state.bodies[body].dynamic()) fast_.push_back(body);
+  }
   sortUnique(fast_);
   for (const BodyId body : fast_) {
     const BodyId obstacle = retake_.findObstacle(step_, movers_, body);

@@ -72,8 +72,8 @@ bool isSmaller(const ColliderRecord& a, const ColliderRecord& b) {
          std::pair(lengthSquared(b.spec->shape.bounds.halfExtents()), b.id);
 }
 
-// Two dynamic bodies may pass each other unless one is swept, so they need only their contact.
-bool isGuarded(const BodyRecord& own, const BodyRecord& other) {
+// Other pairs are of two dynamic bodies, and are guarded only while they could pass each other.
+bool isAlwaysGuarded(const BodyRecord& own, const BodyRecord& other) {
   return !other.dynamic() || own.controller || meetsDynamicBodies(own.settings->ccd) ||
          meetsDynamicBodies(other.settings->ccd);
 }
@@ -140,8 +140,32 @@ void Survey::lookFrom(std::size_t member, const ColliderRecord& collider) {
 }
 
 bool Survey::heeds(const BodyRecord& own, const BodyRecord& other) const {
-  return isGuarded(own, other) ||
+  return isAlwaysGuarded(own, other) ||
          (neighbours_ != nullptr && neighbours_->touched(own.id, other.id));
+}
+
+// `travel` is that in the time which is surveyed.
+bool Survey::couldPass(const BodyRecord& body, float travel, float thickness) const {
+  return body.settings->ccd != CcdMode::Disabled &&
+         travel * group_->step().seconds() > kPassingShare * thickness * seconds_;
+}
+
+// Returns false if the pair is left to the solver.
+bool Survey::guard(Encounter& encounter, const Sway& sway) const {
+  const Participant& own = (*group_)[encounter.own];
+  const Participant& other = (*group_)[encounter.other];
+  encounter.give = kSafeShare * encounter.thickness;
+  encounter.guarded = encounter.bounces || isAlwaysGuarded(*own.record, *other.record);
+  if (encounter.guarded) return true;
+
+  const ColliderSpec& otherSpec = *encounter.otherCollider->spec;
+  const float both = encounter.ownCollider->spec->shape.thickness + otherSpec.shape.thickness;
+  const float travel = sizeOf(own.flight.linear - other.flight.linear) * seconds_ + sway.swing;
+  encounter.give = kPassingShare * both;
+  encounter.guarded =
+      couldPass(*own.record, travel, both) && couldPass(*other.record, travel, both);
+  return encounter.guarded || group_->isMember(encounter.other) ||
+         heeds(*own.record, *other.record);
 }
 
 bool Survey::mayMeet(const Participant& own, const ColliderRecord& collider,
@@ -199,11 +223,13 @@ void Survey::findCandidates(std::size_t member, const ColliderRecord& collider, 
   const float radius = sway.radius + sway.orbit + margin;
   const Bounds path = grown(merged({sway.center, sway.center}, sway.center + travel), radius);
   movers_->forAll.forEachNear(path, addBody);
-  if (neighbours_ != nullptr || meetsDynamicBodies(own.record->settings->ccd))
-    movers_->forSwept.forEachNear(path, addBody);
+  const bool isFast =
+      couldPass(*own.record, sizeOf(travel) + sway.swing, collider.spec->shape.thickness);
+  if (neighbours_ != nullptr || isFast || meetsDynamicBodies(own.record->settings->ccd))
+    movers_->forFast.forEachNear(path, addBody);
   std::erase_if(candidates_, [&](ColliderId id) {
     const BodyId body = state.colliders[id].body;
-    return group_->isMember(body) || !heeds(*own.record, state.bodies[body]);
+    return group_->isMember(body) || !(isFast || heeds(*own.record, state.bodies[body]));
   });
 
   for (const Participant& other : group_->members()) {
@@ -234,7 +260,7 @@ void Survey::lookAt(Encounter encounter, const Sway& sway) {
       group_->world()
               .rules->surface(encounter.ownCollider->id, encounter.otherCollider->id)
               .restitution > 0;
-  encounter.guarded = encounter.bounces || isGuarded(*own.record, *other.record);
+  if (!guard(encounter, sway)) return;
 
   const Vec3 drift = (own.flight.linear - other.flight.linear) * (encounter.guarded ? seconds_ : 0);
   float carried = 0;  // how far the other's turning moves the part of it that is within reach
@@ -245,8 +271,7 @@ void Survey::lookAt(Encounter encounter, const Sway& sway) {
   }
   float travel = encounter.guarded ? sizeOf(drift) + sway.swing : 0;
   if (carried > 0) travel += std::min(carried, Sway(otherSpec, other.flight, seconds_).swing);
-  const bool isSlow =
-      travel * group_->step().seconds() < kSafeShare * encounter.thickness * seconds_;
+  const bool isSlow = travel * group_->step().seconds() < encounter.give * seconds_;
   if (neighbours_ == nullptr && isSlow) return;
 
   const float margin = kNearGap + (encounter.guarded ? 2 * kLeeway : 0);

@@ -34,6 +34,8 @@ class Survey {
                  float margin);
   void findCandidates(std::size_t member, const ColliderRecord& collider, const Sway& sway);
   bool heeds(const BodyRecord& own, const BodyRecord& other) const;
+  bool couldPass(const BodyRecord& body, float travel, float thickness) const;
+  bool guard(Encounter& encounter, const Sway& sway) const;
   void lookAt(Encounter encounter, const Sway& sway);
   bool hasComeRound(const Encounter& met) const;
   void addHit(Encounter encounter, const SolverHit& hit, const Pose& toNow);

@@ -48,6 +48,8 @@ bool solvePart(World& world, Review& review, Checker& check) {
   reserveSlots(output.moved, world.state.active.size());
   output.touching.clear();
   output.waypoints.clear();
+  output.passers.clear();
+  if (world.capabilities.traits.sweeps) reserveSlots(output.passers, world.state.active.size());
   output.putBack.clear();
   scratch.held.clear();
   scratch.solverTouches.clear();

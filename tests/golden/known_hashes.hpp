@@ -21,10 +21,10 @@ struct KnownHashes {
 
 // A `SamePlatform` row is that of x86-64 with glibc.
 inline constexpr KnownHashes kKnownHashes[] = {
-    {"box2d 2.4.1", Determinism::CrossPlatform, 0xbd15d0310fdd0109, 0x08a314339f312c8a},
-    {"box2d 2.4.1", Determinism::SamePlatform, 0xc530f3239236b983, 0xdfb3c40a60493e8d},
-    {"box2d3 3.1.1", Determinism::SamePlatform, 0x2fbd465abec3932e, 0xdcf7be767ca80cff},
-    {"jolt 5.5.0", Determinism::CrossPlatform, 0xf73f502ee7e00c6e, 0xbcc96f1f5efe09d4},
+    {"box2d 2.4.1", Determinism::CrossPlatform, 0x225a30f2db1c0241, 0x0ed470fa18e2cb04},
+    {"box2d 2.4.1", Determinism::SamePlatform, 0x3f4559684f1939c0, 0x5c44eb88dfcc936f},
+    {"box2d3 3.1.1", Determinism::SamePlatform, 0xd382a249b6f8223d, 0x19c4b05053d8b954},
+    {"jolt 5.5.0", Determinism::CrossPlatform, 0x87a9c6d8c02e7142, 0xbcc96f1f5efe09d4},
 };
 
 }  // namespace keel::golden

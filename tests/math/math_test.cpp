@@ -120,6 +120,8 @@ TEST(Result, HoldsAValueOrAnError) {
 TEST(ResultDeathTest, TakingTheValueOfAnErrorPrintsItAndAborts) {
   EXPECT_DEATH(Result<int>(Error{ErrorCode::Unsupported, "no such thing"}).value(),
                "no such thing");
+  Result<>().value();
+  EXPECT_DEATH(Result<>(Error{ErrorCode::Unsupported, "nor that"}).value(), "nor that");
 }
 
 TEST(EnumSet, HoldsWhatWasInsertedAndNotErased) {

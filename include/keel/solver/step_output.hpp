@@ -37,6 +37,10 @@ struct StepOutput {
   /// order in which it passed them.
   detail::Vector<Waypoint> waypoints{};
 
+  /// Needed only with `SolverTraits::sweeps`. Bodies of `moved` that may have gone past the middle
+  /// of another dynamic body with no sweep against it, in any order. The core checks their paths.
+  detail::Vector<BodyId> passers{};
+
   /// Bodies of `moved` that the solver threw, and that the adapter put back. The core warns of
   /// each.
   detail::Vector<BodyId> putBack{};
