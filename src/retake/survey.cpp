@@ -146,8 +146,9 @@ bool Survey::heeds(const BodyRecord& own, const BodyRecord& other) const {
 
 // `travel` is that in the time which is surveyed.
 bool Survey::couldPass(const BodyRecord& body, float travel, float thickness) const {
-  return body.settings->ccd != CcdMode::Disabled &&
-         travel * group_->step().seconds() > kPassingShare * thickness * seconds_;
+  const float step = group_->step().seconds();
+  return body.settings->ccd != CcdMode::Disabled && step < kLongestPassingStep &&
+         travel * step > kPassingShare * thickness * seconds_;
 }
 
 // Returns false if the pair is left to the solver.

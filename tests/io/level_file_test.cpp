@@ -151,9 +151,11 @@ TEST_P(LevelFiles, ObjectsComeAndGoAndTheirNeighboursKeepTheirText) {
 TEST_P(LevelFiles, AnyBodiesMayBeRemovedAndBroughtBackInAnyLayout) {
   for (const std::string gap : {"", " ", "\r\n\t", " // note\n", " /* , */ "}) {
     for (unsigned masks = 0; masks < 64; ++masks) {
-      const ScratchFile file(std::string(R"({"dimension": )") + (planar() ? "2" : "3") +
-                             R"(, "bodies": [)" + gap + R"({"name": "a", "ignores": ["c"]},)" +
-                             gap + R"({"name": "b"})" + gap + R"(, {"name": "c"})" + gap + "]}");
+      std::string text = planar() ? R"({"dimension": 2)" : R"({"dimension": 3)";
+      for (const char* part : {R"(, "bodies": [)", R"({"name": "a", "ignores": ["c"]},)",
+                               R"({"name": "b"})", R"(, {"name": "c"})"})
+        text.append(part).append(gap);
+      const ScratchFile file(text + "]}");
       io::LevelFile level = load(file);
       world->addBody({.name = "d"});
       const Snapshot whole = *world->createSnapshot();

@@ -233,8 +233,8 @@ std::optional<Floater> floaterOf(World& world, const ActiveBody& entry) {
   Vector<WaterBox>& newer = world.scratch.otherKinds.edit<BuoyancyBuffers>().boxes;
   const auto addWaters = [&](const Pose& at, const Six& reached) {
     newer.clear();
-    for (auto id = waters.rbegin(); id != waters.rend(); ++id) {
-      const FieldDesc& field = *Fields::table(state)[*id].desc;
+    for (std::size_t left = waters.size(); left > 0; --left) {
+      const FieldDesc& field = *Fields::table(state)[waters[left - 1]].desc;
       const std::optional<Soaking> soaking = soakingOf(world, field, body, at, newer);
       if (!soaking) continue;
       floater.add(world, *field.law.as<WaterField>(), *soaking, reached);

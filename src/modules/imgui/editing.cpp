@@ -8,7 +8,7 @@ namespace keel::detail::panel {
 namespace {
 
 void takeBack(Stage& stage, std::span<const Change> changes) {
-  for (auto change = changes.rbegin(); change != changes.rend(); ++change) change->before(stage);
+  for (std::size_t left = changes.size(); left > 0; --left) changes[left - 1].before(stage);
 }
 
 // Objects that are gone are passed over, unless all are.

@@ -24,7 +24,7 @@ class Plan {
  public:
   /// Has the field set to `valueFor(description, amount)`, if the object exists.
   template <class Tag, class Desc, class Value, class F>
-  void set(const Stage& stage, Id<Tag> key, Value Desc::*field, F valueFor) {
+  void set(const Stage& stage, Id<Tag> key, Value Desc::*field, const F& valueFor) {
     if (!stage.find<Desc>(key).valid()) return;
     steps_.emplace_back([key, field, valueFor, change = changeOf(stage, key, field),
                          start = stage.find<Desc>(key).desc(),

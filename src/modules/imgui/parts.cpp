@@ -110,15 +110,16 @@ class Builder {
   }
 
   Error takeBack() {
-    for (auto edit = made_.rbegin(); edit != made_.rend(); ++edit) {
-      if (edit->property == kVehicle) {
-        world_.removeVehicle(edit->object.body);
-      } else if (edit->collider) {
-        world_.removeCollider(edit->collider);
+    for (std::size_t left = made_.size(); left > 0; --left) {
+      const auto& edit = made_[left - 1];
+      if (edit.property == kVehicle) {
+        world_.removeVehicle(edit.object.body);
+      } else if (edit.collider) {
+        world_.removeCollider(edit.collider);
       } else {
-        world_.removeJoint(edit->object.joint);
-        world_.removeField(edit->object.field);
-        world_.removeBody(edit->object.body);
+        world_.removeJoint(edit.object.joint);
+        world_.removeField(edit.object.field);
+        world_.removeBody(edit.object.body);
       }
     }
     return outcome_.error();

@@ -110,7 +110,7 @@ void planField(const Stage& stage, FieldId key, const Displacement& move, Plan& 
     return visitHeld(start.law, [&](auto law) {
       if constexpr (requires { law.center; }) law.center = move(law.center, amount);
       if constexpr (requires { law.axis; }) law.axis = move.turn(amount) * law.axis;
-      return FieldLaw(law);
+      return FieldLaw(std::move(law));
     });
   });
 }
@@ -119,8 +119,11 @@ void planField(const Stage& stage, FieldId key, const Displacement& move, Plan& 
 auto planner(const GripScene& scene, Displacement wanted) {
   return [keys = scene.keys, wanted](const Stage& stage, Plan& plan) {
     Displacement move = wanted;
-    for (auto key = keys.rbegin(); key != keys.rend(); ++key) {
-      if (const std::optional<Pose> place = placeOf(stage, *key)) move.pivot = place->position;
+    for (const auto& key : keys) {
+      const std::optional<Pose> place = placeOf(stage, key);
+      if (!place) continue;
+      move.pivot = place->position;
+      break;
     }
     std::set<BodyId> bodies;
     std::map<JointId, bool> joints;
