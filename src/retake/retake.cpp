@@ -86,13 +86,19 @@ bool Retake::takePart(float seconds) {
   const float end = group_.time() + seconds;
   kick(seconds);
   bool arrived = true;  // at the start of the part, or at a plane
-  for (int cut = 0; cut < kMostCuts && end - group_.time() > seconds * kNoTime; ++cut) {
+
+  // A step that is far longer than a game's would use every cut of every part, so its parts share.
+  const float whole = group_.step().seconds();
+  const int cuts = whole < kLongestPassingStep
+                       ? kMostCuts
+                       : std::max(3, static_cast<int>(kMostCuts * seconds / whole));
+  for (int cut = 0; cut < cuts && end - group_.time() > seconds * kNoTime; ++cut) {
     const float left = end - group_.time();
     if (!isInRange(group_)) return false;
     const float seen = survey_.look(left);
     contacts_.find(group_, survey_);
     if (std::exchange(arrived, false)) {
-      arrived = cut < kMostCuts / 2 && contacts_.deferRelays(group_);
+      arrived = cut < cuts / 2 && contacts_.deferRelays(group_);
       if (!solveVelocities(left, cut == 0)) return false;
       if (arrived || !survey_.stillHolds(seen)) continue;
     }

@@ -80,7 +80,8 @@ void turnOffSeam(Group& group, Encounter& met) {
     met.gap = met.gap > 0 ? std::max(widest, 0.0F) : widest;
     met.point += best * (dot(topAlong(best) - met.point, best) + widest - met.gap);
     met.normal = best;
-  } else if (met.gap < -kMostSunk / 4) {  // it is inside, and must leave the whole solid
+  } else if (met.gap < -kMostSunk / 4 && group.time() == 0) {
+    // It is inside, and must leave the whole solid. The search is slow, so it is made once a step.
     const ShapePair pair(other.shape, other.pose, own.shape, own.pose,
                          group.world().dimension == Dimension::Two);
     if (const std::optional<Precise> way = findWayOut(pair)) {
