@@ -15,7 +15,6 @@
 
 #include "contacts/sleep.hpp"
 #include "kinds/bodies/kind.hpp"
-#include "kinds/vehicles/loads.hpp"
 
 namespace keel::detail {
 namespace {
@@ -71,8 +70,8 @@ void findTouches(const World& world, Vector<Touches>& touches) {
     note(a, b, second);
     note(b, a, first);
   }
-  for (const WheelLoad& load : borneVehicles(world).loads) {
-    if (const ActiveBody* ground = state.active.find(load.ground))
+  for (const BodyId bearer : world.scratch.otherKinds.get<WheelBearers>().bodies) {
+    if (const ActiveBody* ground = state.active.find(bearer))
       touches[state.active.positionOf(*ground)].dynamicBody = true;
   }
 }

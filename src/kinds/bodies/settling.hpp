@@ -21,6 +21,11 @@ struct Schema<SettlingBody> {
             KEEL_ROW(restSeconds, .range = nonNegative(kFinite)), KEEL_ROW(chatter));
 };
 
+/// What bears the wheels of the vehicles that are on a dynamic body, in this step.
+struct WheelBearers {
+  Vector<BodyId> bodies;
+};
+
 inline const Vector<SettlingBody>& settlingBodies(const State& state) {
   return state.otherKinds.get<Settling>().bodies;
 }

@@ -3,6 +3,7 @@
 
 #include "contacts/sleep.hpp"
 #include "core/activity.hpp"
+#include "kinds/bodies/settling.hpp"
 #include "kinds/vehicles/ground.hpp"
 #include "kinds/vehicles/kind.hpp"
 #include "kinds/vehicles/loads.hpp"
@@ -108,6 +109,8 @@ void stepVehicle(World& world, VehicleMotion& motion, const Motion& body) {
   const std::size_t first = all.loads.size();
   traction.appendLoads(all.loads);
   all.vehicles.push_back({motion.id, traction.effort(), first, all.loads.size() - first});
+  for (const WheelLoad& load : all.loadsOf(all.vehicles.back()))
+    world.scratch.otherKinds.edit<WheelBearers>().bodies.push_back(load.ground);
 }
 
 }  // namespace
@@ -118,6 +121,7 @@ void Vehicles::beforeSolve(World& world) {
     BorneVehicles& borne = world.scratch.otherKinds.edit<BorneVehicles>();
     borne.vehicles.clear();
     borne.loads.clear();
+    world.scratch.otherKinds.edit<WheelBearers>().bodies.clear();
   }
   if (vehicleMotions(state).empty()) return;
 
