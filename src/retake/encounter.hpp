@@ -20,10 +20,6 @@ inline constexpr float kSafeShare = 0.7F;
 /// centres apart, so the solver parts them the way that they came.
 inline constexpr float kPassingShare = 0.8F;
 
-/// In a step of more seconds, nearly every pair could pass. Guarding them would take the whole
-/// world again as one group.
-inline constexpr float kLongestPassingStep = 0.11F;
-
 /// A body that goes this many metres into a character in one step is seen to.
 inline constexpr float kCharacterGive = 0.05F;
 

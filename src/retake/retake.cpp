@@ -14,6 +14,10 @@ namespace {
 // lets them pass nothing.
 constexpr int kMostCuts = 48;
 
+// Once a step's parts have made this many cuts between them, each further part gets only a few.
+constexpr int kMostCutsInStep = 2 * kMostCuts;
+constexpr int kLeastCuts = 4;
+
 constexpr float kMostParts = 16;
 constexpr float kMostTurnInPart = 0.25F;  // radians
 
@@ -54,6 +58,7 @@ bool Retake::run(SolvedStep& step, Movers& movers, const Neighbours& neighbours,
   for (const Participant& member : group_.members()) pulls_.push_back(step.pullOn(*member.record));
   characters_.begin(group_, walls, pulls_);
   solves_ = 0;
+  spareCuts_ = kMostCutsInStep;
   held_.clear();
   corners_.clear();
   pushed_.clear();
@@ -86,13 +91,9 @@ bool Retake::takePart(float seconds) {
   const float end = group_.time() + seconds;
   kick(seconds);
   bool arrived = true;  // at the start of the part, or at a plane
-
-  // A step that is far longer than a game's would use every cut of every part, so its parts share.
-  const float whole = group_.step().seconds();
-  const int cuts = whole < kLongestPassingStep
-                       ? kMostCuts
-                       : std::max(3, static_cast<int>(kMostCuts * seconds / whole));
+  const int cuts = std::clamp(spareCuts_, kLeastCuts, kMostCuts);
   for (int cut = 0; cut < cuts && end - group_.time() > seconds * kNoTime; ++cut) {
+    --spareCuts_;
     const float left = end - group_.time();
     if (!isInRange(group_)) return false;
     const float seen = survey_.look(left);

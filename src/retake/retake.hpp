@@ -57,6 +57,7 @@ class Retake {
   Vector<ExactSolver::Body> bodies_;
   Vector<Acceleration> pulls_;
 
+  int spareCuts_{};
   std::uint32_t solves_{};
   HeldContacts held_;
   std::span<const Shove> shoves_;

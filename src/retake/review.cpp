@@ -226,9 +226,7 @@ void Review::checkKinematic(const ActiveBody& entry, bool clamped) {
 void Review::checkPaths() {
   const State& state = step_.world().state;
   for (const BodyId body : step_.world().scratch.output.passers) {
-    if (step_.seconds() < kLongestPassingStep && step_.endOf(body) != nullptr &&
-        state.bodies[body].dynamic())
-      fast_.push_back(body);
+    if (step_.endOf(body) != nullptr && state.bodies[body].dynamic()) fast_.push_back(body);
   }
   sortUnique(fast_);
   for (const BodyId body : fast_) {

@@ -49,7 +49,7 @@ void checkSeams(SolvedStep& step, Vector<Fault>& faults) {
   }
 }
 
-void turnOffSeam(Group& group, Encounter& met) {
+void Seams::turnOff(Group& group, Encounter& met) {
   constexpr float kMostSunk = 0.02F;  // metres by which a true face may be deeper than the seam
   const TouchedSolid own{met.ownCollider->spec->shape,
                          group[met.own].flight.pose * met.ownCollider->spec->offset,
@@ -80,15 +80,31 @@ void turnOffSeam(Group& group, Encounter& met) {
     met.gap = met.gap > 0 ? std::max(widest, 0.0F) : widest;
     met.point += best * (dot(topAlong(best) - met.point, best) + widest - met.gap);
     met.normal = best;
-  } else if (met.gap < -kMostSunk / 4 && group.time() == 0) {
-    // It is inside, and must leave the whole solid. The search is slow, so it is made once a step.
-    const ShapePair pair(other.shape, other.pose, own.shape, own.pose,
-                         group.world().dimension == Dimension::Two);
-    if (const std::optional<Precise> way = findWayOut(pair)) {
-      met.normal = toFloats(unitOf(pair.outer().rotate(*way)));
-      met.gap = -static_cast<float>(way->length());
-    }
+  } else if (met.gap < -kMostSunk / 4) {
+    leaveSolid(group, met);
   }
+}
+
+// The search is slow, so its answer serves every piece of the two colliders for the whole step.
+void Seams::leaveSolid(Group& group, Encounter& met) {
+  const ColliderRecord& own = *met.ownCollider;
+  const ColliderRecord& other = *met.otherCollider;
+  const Pose ownPose = group[met.own].flight.pose * own.spec->offset;
+  const Pose otherPose = group[met.other].flight.pose * other.spec->offset;
+  const Vec3 origin = inverse(otherPose) * ownPose.position;
+  auto exit = std::ranges::find_if(
+      exits_, [&](const Exit& each) { return each.own == own.id && each.other == other.id; });
+  if (exit == exits_.end()) {
+    const ShapePair pair(other.spec->shape, otherPose, own.spec->shape, ownPose,
+                         group.world().dimension == Dimension::Two);
+    const Precise way = findWayOut(pair).value_or(Precise{});
+    const Vec3 normal = inverse(otherPose.rotation) * toFloats(unitOf(pair.outer().rotate(way)));
+    exit = exits_.insert(
+        exit, {own.id, other.id, normal, dot(origin, normal) + static_cast<float>(way.length())});
+  }
+  if (exit->normal == Vec3{}) return;
+  met.normal = otherPose.rotation * exit->normal;
+  met.gap = std::min(dot(origin, exit->normal) - exit->level, 0.0F);
 }
 
 }  // namespace keel::detail

@@ -10,7 +10,6 @@
 #include "core/solver_link.hpp"
 #include "kinds/characters/characters.hpp"
 #include "kinds/characters/parting.hpp"
-#include "retake/seam_contacts.hpp"
 #include "support/vectors.hpp"
 
 namespace keel::detail {
@@ -84,6 +83,7 @@ void Survey::begin(Group& group, Movers& movers, const Neighbours* neighbours) {
   group_ = &group;
   movers_ = &movers;
   neighbours_ = neighbours;
+  seams_.begin();
 }
 
 float Survey::look(float seconds) {
@@ -146,9 +146,8 @@ bool Survey::heeds(const BodyRecord& own, const BodyRecord& other) const {
 
 // `travel` is that in the time which is surveyed.
 bool Survey::couldPass(const BodyRecord& body, float travel, float thickness) const {
-  const float step = group_->step().seconds();
-  return body.settings->ccd != CcdMode::Disabled && step < kLongestPassingStep &&
-         travel * step > kPassingShare * thickness * seconds_;
+  return body.settings->ccd != CcdMode::Disabled &&
+         travel * group_->step().seconds() > kPassingShare * thickness * seconds_;
 }
 
 // Returns false if the pair is left to the solver.
@@ -330,7 +329,7 @@ void Survey::addHit(Encounter encounter, const SolverHit& hit, const Pose& toNow
       toNow.rotation *
       (dot(hit.normal, hit.surfaceNormal) > kOnFace ? hit.surfaceNormal : hit.normal);
   encounter.gap = -hit.depth;
-  if (group_->world().hasHadSeams) turnOffSeam(*group_, encounter);
+  if (group_->world().hasHadSeams) seams_.turnOff(*group_, encounter);
   encounter.clearance = clearanceOf(ownPieceOf(encounter), pose, encounter.point, encounter.normal);
   encounter.touchingGap =
       std::min(0.001F, encounter.thickness / 20) + 5e-7F * sizeOf(encounter.point);

@@ -7,6 +7,7 @@
 #include "retake/crossings.hpp"
 #include "retake/movers.hpp"
 #include "retake/neighbours.hpp"
+#include "retake/seam_contacts.hpp"
 #include "support/vectors.hpp"
 
 namespace keel::detail {
@@ -52,6 +53,7 @@ class Survey {
   Vector<SolverHit> hits_;
   Vector<const Encounter*> surfaces_;
   Crossings crossings_;
+  Seams seams_;
 };
 
 }  // namespace keel::detail
