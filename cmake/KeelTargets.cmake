@@ -87,6 +87,14 @@ function(keel_configure_target target)
   endif()
 endfunction()
 
+# The sanitizers make templates several times slower to optimise. That is not worth it for code that
+# the tests spend little time in.
+function(keel_skip_optimising_if_sanitized target)
+  if(CMAKE_CXX_FLAGS MATCHES "-fsanitize" AND NOT KEEL_BUILD_FUZZER AND keel_IS_TOP_LEVEL)
+    keel_compile_options(${target} GNU -O0)
+  endif()
+endfunction()
+
 # Adds the library that users link as keel::<component>.
 function(keel_add_library component)
   set(target keel_${component})

@@ -113,6 +113,10 @@ class RigidBody : public RigidBodyView {
   /// changed pose is a teleport, and a changed `sleeping` takes effect at once.
   Result<> update(const BodyDesc& desc) const;
 
+  /// Works as `update` does, and applies `colliders` too, all or nothing. They are matched with the
+  /// body's by order, and those that are matched keep their ids.
+  Result<> updateWithColliders(const BodyDesc& desc) const;
+
   /// @name Commands
   /// Commands are buffered until the next step, and calls made before then add up. A force or
   /// torque lasts that one step. A push wakes its body unless it is zero, and does nothing to one

@@ -73,7 +73,8 @@ enum class Tuning {
 
 /// Where the impulses in collision events come from.
 enum class Impulses {
-  Estimated,  ///< Computed for the pair alone: right for a single impact, too low under a stack.
+  Estimated,  ///< Worked out from the bodies' speeds, wherever the solver does not say or applies
+              ///< less.
   Solved,     ///< What the solver applied.
 };
 

@@ -179,8 +179,8 @@ struct FieldDesc {
   /// with no collider counts as having the default filter. `kAllGroups` acts on every body.
   std::uint64_t mask{kAllGroups};
 
-  /// Whether the field wakes the sleepers that it would push, and keeps them awake. If not, neither
-  /// the field nor an edit of it wakes anything.
+  /// Whether the field keeps awake whatever it pushes. If not, bodies may come to rest in it, and
+  /// adding, editing or removing the field wakes those whose push it changes.
   bool wakesSleepers{};
 
   bool enabled{true};

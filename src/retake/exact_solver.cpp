@@ -137,6 +137,7 @@ void ExactSolver::solveForBounds(bool softened) {
     }
   }
   matrix_.solve(velocities_);
+  work_ += matrix_.work() + 4 * rows_.size() * width_ * width_;
 }
 
 // Sets friction's bounds from its loads, and returns whether they hardly changed.

@@ -56,6 +56,9 @@ class ExactSolver {
   /// answer was found.
   bool solve();
 
+  /// About how many products all of its solves have taken.
+  std::uint64_t work() const { return work_; }
+
   Vec3 linearOf(std::size_t body) const;
   Vec3 angularOf(std::size_t body) const;
   float rateOf(std::size_t row) const {
@@ -101,6 +104,7 @@ class ExactSolver {
   double refitFriction(PackedRow& row, bool mayRise, double speed) const;
   bool approach();
 
+  std::uint64_t work_{};
   std::size_t width_{};
   Vector<Block> bodies_;
   Vector<PackedRow> rows_;

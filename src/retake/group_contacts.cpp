@@ -304,7 +304,9 @@ void GroupContacts::addPositionRows(Group& group, ExactSolver& solver) {
 }
 
 void GroupContacts::follow(const ExactSolver& solver, float share) {
-  for (Point& point : points_) point.row.value += share * solver.rateOf(point.solved);
+  for (const Contact& contact : contacts_) {
+    for (Point& point : pointsOf(contact)) point.row.value += share * solver.rateOf(point.solved);
+  }
 }
 
 }  // namespace keel::detail

@@ -14,8 +14,10 @@ namespace {
 // lets them pass nothing.
 constexpr int kMostCuts = 48;
 
-// Once a step's parts have made this many cuts between them, each further part gets only a few.
-constexpr int kMostCutsInStep = 2 * kMostCuts;
+// Once a fault has taken this many products, or about 50 ms, each further part gets only a few
+// cuts.
+constexpr std::uint64_t kMostWorkOnFault = 100'000'000;
+constexpr std::uint64_t kWorkOfSurvey = 20'000;  // for each member
 constexpr int kLeastCuts = 4;
 
 constexpr float kMostParts = 16;
@@ -49,6 +51,10 @@ BodyId Retake::findObstacle(SolvedStep& step, Movers& movers, BodyId body) {
   return body;
 }
 
+void Retake::beginFault() { mostWork_ = solver_.work() + surveyWork_ + kMostWorkOnFault; }
+
+bool Retake::isSpent() const { return solver_.work() + surveyWork_ > mostWork_; }
+
 bool Retake::run(SolvedStep& step, Movers& movers, const Neighbours& neighbours,
                  const JointLoads& loads, std::span<const Wall> walls) {
   group_.begin(step, neighbours.gathered());
@@ -58,7 +64,6 @@ bool Retake::run(SolvedStep& step, Movers& movers, const Neighbours& neighbours,
   for (const Participant& member : group_.members()) pulls_.push_back(step.pullOn(*member.record));
   characters_.begin(group_, walls, pulls_);
   solves_ = 0;
-  spareCuts_ = kMostCutsInStep;
   held_.clear();
   corners_.clear();
   pushed_.clear();
@@ -91,15 +96,15 @@ bool Retake::takePart(float seconds) {
   const float end = group_.time() + seconds;
   kick(seconds);
   bool arrived = true;  // at the start of the part, or at a plane
-  const int cuts = std::clamp(spareCuts_, kLeastCuts, kMostCuts);
-  for (int cut = 0; cut < cuts && end - group_.time() > seconds * kNoTime; ++cut) {
-    --spareCuts_;
+  for (int cut = 0; cut < kMostCuts && end - group_.time() > seconds * kNoTime; ++cut) {
+    if (cut >= kLeastCuts && isSpent()) break;
+    surveyWork_ += kWorkOfSurvey * group_.memberCount();
     const float left = end - group_.time();
     if (!isInRange(group_)) return false;
     const float seen = survey_.look(left);
     contacts_.find(group_, survey_);
     if (std::exchange(arrived, false)) {
-      arrived = cut < cuts / 2 && contacts_.deferRelays(group_);
+      arrived = cut < kMostCuts / 2 && !isSpent() && contacts_.deferRelays(group_);
       if (!solveVelocities(left, cut == 0)) return false;
       if (arrived || !survey_.stillHolds(seen)) continue;
     }

@@ -21,6 +21,10 @@ class Retake {
   /// Returns a body that `body` passed into on the solver's path, or null.
   BodyId findObstacle(SolvedStep& step, Movers& movers, BodyId body);
 
+  /// Gives the runs that follow a budget of work to share.
+  void beginFault();
+  bool isSpent() const;
+
   /// Returns false if the group is past solving, and then the solver's result must stand.
   bool run(SolvedStep& step, Movers& movers, const Neighbours& neighbours, const JointLoads& loads,
            std::span<const Wall> walls);
@@ -57,7 +61,7 @@ class Retake {
   Vector<ExactSolver::Body> bodies_;
   Vector<Acceleration> pulls_;
 
-  int spareCuts_{};
+  std::uint64_t surveyWork_{}, mostWork_{};
   std::uint32_t solves_{};
   HeldContacts held_;
   std::span<const Shove> shoves_;

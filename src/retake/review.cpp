@@ -243,6 +243,7 @@ void Review::retake(const Fault& fault) {
   constexpr int kMostTries = 5;
   const bool mechanism = fault.kind == Fault::Kind::Mechanism;
   std::size_t mostTouched = mostTouchedFor(fault.kind);
+  retake_.beginFault();
   for (int tries = 1;; ++tries) {
     bool whole = neighbours_.gather(step_.world(), fault.body, mostTouched);
     if (mechanism && !whole && mostTouched > kSomeTouched)  // it is in a heap, and not under a load
@@ -259,9 +260,10 @@ void Review::retake(const Fault& fault) {
       for (const BodyId body : neighbours_.gathered()) givenUp_.insert({body});
       return;
     }
-    bool grown = tries < kMostTries && addWalls();
+    const bool isLast = tries >= (retake_.isSpent() ? 2 : kMostTries);
+    bool grown = !isLast && addWalls();
     for (const auto& [member, other] : retake_.pushed()) {
-      if (tries >= kMostTries || neighbours_.touched(member, other)) continue;
+      if (isLast || neighbours_.touched(member, other)) continue;
       neighbours_.tie(member, other);
       grown = true;
     }

@@ -22,13 +22,13 @@ bool Skyline::shape(std::span<const std::size_t> firstBlocks, std::size_t blockS
                     std::size_t mostWork) {
   rows_.clear();
   std::size_t size = 0;
-  std::size_t work = 0;
+  work_ = 0;
   for (std::size_t row = 0; row < firstBlocks.size() * blockSize; ++row) {
     const std::size_t first = firstBlocks[row / blockSize] * blockSize;
     rows_.push_back({first, size - first});
     size += row + 1 - first;
-    work += (row - first) * (row - first) / 2;
-    if (work > mostWork) return false;
+    work_ += (row - first) * (row - first) / 2;
+    if (work_ > mostWork) return false;
   }
   values_.resize(size);
   return true;

@@ -15,6 +15,9 @@ class Skyline {
   /// Returns false, and lays out nothing, if it would take over `mostWork` products to factor.
   bool shape(std::span<const std::size_t> firstBlocks, std::size_t blockSize, std::size_t mostWork);
 
+  /// About how many products a solve takes.
+  std::size_t work() const { return work_; }
+
   void setZero();
 
   /// Returns a row, indexed by column. Only its stored part may be used.
@@ -33,6 +36,7 @@ class Skyline {
 
   Vector<Row> rows_;
   Vector<double> values_;
+  std::size_t work_{};
 };
 
 }  // namespace keel::detail

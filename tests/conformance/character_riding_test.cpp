@@ -284,6 +284,60 @@ TEST_P(Riding, ItWeighsOnDynamicGround) {
   EXPECT_NEAR(hero.position().y, deckOf(raft) + kSkin, kPlace);
 }
 
+TEST_P(Riding, ARaftTakesTheMomentumOfAWalkAndGivesItBack) {
+  KEEL_NEEDS(Feature::AxisLocks);
+  for (const float mass : {100.0F, 800.0F}) {
+    for (const float rate : {30.0F, 120.0F}) {
+      SCOPED_TRACE(testing::Message() << mass << " kg at " << rate << " Hz");
+      open();
+      tickSeconds = 1 / rate;
+      const RigidBody raft = add(dynamic(box(8, 0.5F), {0, -0.5F})
+                                     .with(&BodyDesc::mass, mass)
+                                     .with(&BodyDesc::lockTranslation, {false, true, false})
+                                     .with(&BodyDesc::lockRotation, {true, true, true}));
+      const Character hero = stand();
+      EXPECT_TRUE(alwaysGrounded(walk(hero, {2, 0}, ticksIn(1))));
+      const float drift = -2 * kMass / (mass + kMass);
+      EXPECT_NEAR(raft.linearVelocity().x, drift, -drift / 20);
+      walk(hero, {}, ticksIn(1));
+      EXPECT_NEAR(raft.linearVelocity().x, 0, -drift / 20);
+    }
+  }
+}
+
+TEST_P(Riding, PushingWhatIsOnARaftDoesNotDriveIt) {
+  KEEL_NEEDS(Feature::AxisLocks);
+  for (const bool isLoose : {false, true}) {
+    SCOPED_TRACE(isLoose ? "a loose crate" : "its own wall");
+    open();
+    const RigidBody raft = add(dynamic(box(8, 0.5F), {0, -0.5F})
+                                   .with(&BodyDesc::mass, 400.0F)
+                                   .with(&BodyDesc::lockTranslation, {false, true, false})
+                                   .with(&BodyDesc::lockRotation, {true, true, true}));
+    if (isLoose) {
+      add(crate({1.5F, 0.5F}).with(&BodyDesc::mass, 300.0F));
+    } else {
+      world->addCollider(raft, {.shape = box(0.5F, 0.5F), .offset = {{1.5F, 1}}}).value();
+    }
+    const Character hero = stand();
+    walk(hero, {1, 0}, ticksIn(5));
+    walk(hero, {}, ticksIn(1));
+    EXPECT_NEAR(raft.linearVelocity().x, 0, 0.05F);
+  }
+}
+
+TEST_P(Riding, AJumpPressesItsGroundDown) {
+  KEEL_NEEDS(Feature::AxisLocks);
+  const RigidBody raft = add(dynamic(box(2, 0.5F), {0, -0.5F})
+                                 .with(&BodyDesc::mass, 800.0F)
+                                 .with(&BodyDesc::lockRotation, {true, true, true})
+                                 .weightless());
+  const Character hero = stand();
+  const float before = raft.linearVelocity().y;
+  tick(hero, {0, 5});
+  EXPECT_NEAR(raft.linearVelocity().y - before, -5 * kMass / 800, 0.02F);
+}
+
 TEST_P(Riding, ACrateThatItStandsOnStaysPutAndFallsAsleep) {
   KEEL_NEEDS(Feature::Sleep);
   add(ground());

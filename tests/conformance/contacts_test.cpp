@@ -204,6 +204,29 @@ TEST_P(Contacts, SolvedStayImpulsesCarryAWholeStack) {
   EXPECT_THAT(log.stays[0].totalImpulse, isNear({0, 3 * kG * kDt}, 0.02F));
 }
 
+TEST_P(Contacts, AStartUnderAStackHasTheMomentumThatItStopped) {
+  KEEL_NEEDS(Need::Crates);
+  if (capabilities().stayImpulses != Impulses::Solved) GTEST_SKIP() << "Needs: solved impulses";
+  for (const int count : {2, 3, 5}) {
+    for (const float speed : {2.0F, 6.0F}) {
+      SCOPED_TRACE(testing::Message() << count << " crates at " << speed);
+      open(kWeightless);
+      const RigidBody floor = add(ground());
+      std::vector<RigidBody> stack;
+      for (int level = 0; level < count; ++level)
+        stack.push_back(add(crate({0, 0.5F + static_cast<float>(level)}).moving({0, -speed})));
+      step();
+      float stopped = 0;
+      for (const RigidBody each : stack) stopped += each.mass() * (each.linearVelocity().y + speed);
+      ASSERT_GT(stopped, 1.5F * speed);
+      const auto start = std::ranges::find(log.starts, floor.id(),
+                                           [](const CollisionStart& each) { return each.a.body; });
+      ASSERT_NE(start, log.starts.end());
+      EXPECT_NEAR(start->totalImpulse.y, stopped, stopped / 5);
+    }
+  }
+}
+
 TEST_P(Contacts, StaysBeginAfterTheStartAndPauseDuringSleep) {
   KEEL_NEEDS(Feature::Sleep);
   world->collectStayEvents(true);

@@ -58,18 +58,34 @@ TEST_P(Fields, AnAttractorHoldsABodyInOrbit) {
   EXPECT_THAT(moon.position(), isNear({-4, 0}, 0.1F));  // half a turn, to first order in dt
 }
 
-TEST_P(Fields, LetBodiesFallAsleepAndWakeNone) {
+TEST_P(Fields, LetBodiesFallAsleepAndWakeThoseWhosePushChanges) {
   KEEL_NEEDS(Feature::Sleep);
   add(ground());
   const RigidBody body = add(ball({0, 0.5F}));
-  const ForceField field = addField({.law = UniformField{{0, -5}}});
+  const RigidBody aside = add(ball({4, 0.5F}));
+  FieldDesc desc{.law = UniformField{{0, -5}}, .volume = FieldVolume{round(2)}};
+  const ForceField field = addField(desc);
   runUntilAsleep(body);
-  field.update({.law = UniformField{{0, 50}}});
-  addField({.law = WindField{{9, 0}, 1}});
+  runUntilAsleep(aside);
+
+  desc.volume->pose.position.x = 0.1F;
+  field.update(desc);
+  addField({.law = DragField{1}});
   run(1);
-  world->removeField(field);
-  step();
   EXPECT_TRUE(log.wakes.empty());
+
+  const ForceField fan = addField({.law = UniformField{{0, 50}}, .volume = desc.volume});
+  run(0.1F);
+  EXPECT_GT(body.position().y, 0.6F);
+  world->removeField(fan);
+  runUntilAsleep(body);
+  desc.law = UniformField{{0, -4}};
+  field.update(desc);
+  EXPECT_FALSE(body.sleeping());
+  runUntilAsleep(body);
+  world->removeField(field);
+  EXPECT_FALSE(body.sleeping());
+  EXPECT_TRUE(aside.sleeping());
 }
 
 TEST_P(Fields, ThatWakeSleepersPushThemAtOnceAndKeepThemAwake) {

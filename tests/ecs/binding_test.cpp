@@ -115,6 +115,37 @@ TEST_P(Ecs, ARefusedComponentIsReportedOnceAndTriedAgainWhenPatched) {
   EXPECT_TRUE(refused(binding->sync(), ErrorCode::InvalidState, {"a Body and a Character"}));
 }
 
+TEST_P(Ecs, ARefusedPatchChangesNothing) {
+  const ColliderDesc small = ball({}, 0.2F).colliders[0];
+  const ColliderDesc bad = ball({}, -1).colliders[0];
+  for (const BodyType from : {BodyType::Static, BodyType::Dynamic}) {
+    for (const BodyType to : {BodyType::Static, BodyType::Dynamic}) {
+      BodyDesc desc = ball();
+      desc.type = from;
+      const entity thing = spawn(desc);
+      ASSERT_TRUE(binding->sync());
+      const std::uint64_t before = world->stateHash();
+
+      desc.type = to;
+      desc.gravityScale = 2;
+      desc.colliders = {small, bad};
+      edit(thing, desc);
+      EXPECT_TRUE(invalid(binding->sync(), {"colliders[1]", "radius"}));
+      desc.colliders = {small, small};
+      desc.linearDamping = -1;
+      edit(thing, desc);
+      EXPECT_TRUE(invalid(binding->sync(), {"linearDamping"}));
+      EXPECT_EQ(world->stateHash(), before);
+
+      desc.linearDamping = 1;
+      edit(thing, desc);
+      EXPECT_TRUE(binding->sync());
+      EXPECT_EQ(binding->body(thing).type(), to);
+      EXPECT_EQ(binding->body(thing).desc().colliders, desc.colliders);
+    }
+  }
+}
+
 TEST_P(Ecs, DestroyingAnEntityOrItsComponentRemovesItsObjects) {
   KEEL_NEEDS(JointType::Fixed);
   const entity a = spawn(ball());

@@ -41,6 +41,16 @@ Outcome updateBody(Dice& dice) {
                 &D::canSleep, &D::sleeping, &D::enabled);
 }
 
+Outcome updateWholeBody(Dice& dice) {
+  const RigidBody body = dice.body();
+  const BodyDesc other = dice.bodyDesc();
+  BodyDesc desc = body.desc();
+  if (dice.oneIn(2)) desc.type = other.type;
+  if (dice.oneIn(2)) desc.mass = other.mass;
+  desc.colliders = other.colliders;
+  return body.updateWithColliders(desc);
+}
+
 Outcome updateCollider(Dice& dice) {
   using D = ColliderDesc;
   const Collider collider = dice.collider();
@@ -260,6 +270,7 @@ const Edit kEdits[] = {
 
     {"RigidBody::update", updateBody},
     {"RigidBody::update", updateBody},
+    {"RigidBody::updateWithColliders", updateWholeBody},
     {"setControlMode", setControlMode},
     {"setKinematicTarget", setKinematicTarget},
     KEEL_ON(dynamicBody(dice), applyForce, dice.vector(40)),

@@ -35,6 +35,8 @@ KEEL_EXPOSE(kNodesFree, JPH::QuadTree::Allocator::mNumFreeObjects);
 #endif
 
 KEEL_EXPOSE(kConstraints, JPH::ConstraintManager::mConstraints);
+KEEL_EXPOSE(kContactCaches, JPH::ContactConstraintManager::mCache);
+KEEL_EXPOSE(kNextContactCache, JPH::ContactConstraintManager::mCacheWriteIdx);
 KEEL_EXPOSE(kUpdateContext, JPH::ContactConstraintManager::mUpdateContext);
 
 [[maybe_unused]] inline JPH::BroadPhaseQuadTree& treesOf(JPH::PhysicsSystem& system) {

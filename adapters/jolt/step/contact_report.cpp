@@ -5,6 +5,7 @@
 
 #include "jolt/bodies/bodies.hpp"
 #include "jolt/common/convert.hpp"
+#include "jolt/internals/solved_impulses.hpp"
 
 namespace keel::jolt {
 namespace {
@@ -26,7 +27,6 @@ void ContactReport::makeRoom(ContactRoom room) {
   constexpr std::size_t kPointsOfTwoBodies = 1024;  // on a fine mesh, say
   entries_.reserve(room.contacts);
   estimator_.reserve(kPointsOfTwoBodies);
-  solved_.makeRoom(room);
 }
 
 // A contact that pushes across a gap leaves its bodies closing just fast enough to use that up.
@@ -45,7 +45,6 @@ bool ContactReport::hasClosed(Contact& contact, float dt) const {
 void ContactReport::list(std::span<ThreadBuffer> buffers, float dt,
                          detail::Vector<TouchingPair>& touching) {
   entries_.clear();
-  solved_.forget();
 
   for (ThreadBuffer& buffer : buffers) {
     for (std::span<Contact> rest = buffer.contacts; !rest.empty();) {
@@ -74,6 +73,7 @@ void ContactReport::listBodyPair(std::span<Contact> contacts,
 
 // Estimates what it takes to stop two bodies from closing, given all of their contacts. Jolt 5.5
 // solves only a part of that in the first step, since the bodies may still use up their gap.
+// Where it solved more, as under a stack, that is the answer.
 void ContactReport::estimateImpulses(std::span<Contact> contacts) {
   const JPH::SubShapeIDPair& key = contacts.front().key;
   const float bounceThreshold = space_.system().GetPhysicsSettings().mMinVelocityForRestitution;
@@ -89,6 +89,17 @@ void ContactReport::estimateImpulses(std::span<Contact> contacts) {
     }
   }
   estimator_.solve();
+
+  float excess = 0;
+  for (Contact& contact : contacts) {
+    for (const float impulse : solvedImpulsesOf(space_.system(), contact.key)) excess += impulse;
+    for (const Contact::Point& point : contact.points()) excess -= point.estimate;
+  }
+  if (excess <= 0) return;
+  for (Contact& contact : contacts) {
+    const std::array impulses = solvedImpulsesOf(space_.system(), contact.key);
+    for (std::size_t i = 0; i < contact.count; ++i) contact.storage[i].estimate = impulses[i];
+  }
 }
 
 void ContactReport::describeContact(std::size_t index, ContactPhase phase,
@@ -102,7 +113,7 @@ void ContactReport::describeContact(std::size_t index, ContactPhase phase,
   for (Contact& contact : pairContacts.subspan(entry.first)) {
     if (!sameColliders(contact, first)) break;
     const auto impulses =
-        solved ? solved_.of(space_.system(), contact.key) : std::array<float, 4>{};
+        solved ? solvedImpulsesOf(space_.system(), contact.key) : std::array<float, 4>{};
     const JPH::SubShapeIDPair& key = contact.key;
     const std::uint32_t triangle =
         Bodies::triangleAt(space_.body(key.GetBody1ID().GetIndex()), key.GetSubShapeID1(),

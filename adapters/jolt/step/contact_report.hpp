@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "jolt/bodies/space.hpp"
-#include "jolt/internals/solved_impulses.hpp"
 #include "jolt/step/thread_buffers.hpp"
 #include "keel/events.hpp"
 #include "keel/solver/step_output.hpp"
@@ -23,7 +22,7 @@ class ContactReport {
   explicit ContactReport(const Space& space) : space_(space) {}
 
   void makeRoom(ContactRoom room);
-  void shrinkToFit() { release(entries_, estimator_, solved_); }
+  void shrinkToFit() { release(entries_, estimator_); }
 
   /// Lists the touching pairs. The buffers must then be left alone until the last
   /// `describeContact`.
@@ -44,7 +43,6 @@ class ContactReport {
   const Space& space_;
   detail::Vector<Entry> entries_;
   kit::ImpactEstimator estimator_;
-  SolvedImpulses solved_;
 };
 
 }  // namespace keel::jolt

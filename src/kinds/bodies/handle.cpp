@@ -59,6 +59,10 @@ Result<> RigidBody::update(const BodyDesc& desc) const {
   return perform<Bodies>(*this, "RigidBody::update", UpdateBody{id(), &desc});
 }
 
+Result<> RigidBody::updateWithColliders(const BodyDesc& desc) const {
+  return perform<Bodies>(*this, "RigidBody::updateWithColliders", UpdateWholeBody{id(), &desc});
+}
+
 Result<> RigidBody::applyForce(Vec3 force) const {
   return push(*this, "applyForce", Push::Force, force);
 }

@@ -9,9 +9,9 @@ namespace keel::detail {
 
 struct Bodies : Kind<BodyRecord, SavedBody> {
   static constexpr const char *kName = "body", *kPlural = "bodies";
-  using Operations =
-      std::tuple<AddBody, AddBodies, RemoveBodies, UpdateBody, ConfigureBody, SetControlMode,
-                 IgnoreBody, Teleport, SetVelocity, PushBody, CommandSleep, SetKinematicTarget>;
+  using Operations = std::tuple<AddBody, AddBodies, RemoveBodies, UpdateBody, UpdateWholeBody,
+                                ConfigureBody, SetControlMode, IgnoreBody, Teleport, SetVelocity,
+                                PushBody, CommandSleep, SetKinematicTarget>;
 
   static const Table<Record>& table(const State& state) { return state.bodies; }
   static Table<Record>& editTable(State& state) { return state.bodies; }

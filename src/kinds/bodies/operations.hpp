@@ -13,10 +13,12 @@ namespace keel::detail {
 BodyId addBody(World& world, Checker& check, const BodyDesc& desc);
 std::size_t removeBodies(World& world, Checker& check, std::span<const BodyId> ids);
 void updateBody(World& world, Checker& check, BodyId id, const BodyDesc& desc);
+void updateWholeBody(World& world, Checker& check, BodyId id, const BodyDesc& desc);
 
 using AddBody = Add<5, addBody, BodyDesc>;
 using RemoveBodies = Remove<7, removeBodies, std::span<const BodyId>>;
 using UpdateBody = Update<12, updateBody, BodyId, BodyDesc>;
+using UpdateWholeBody = Update<41, updateWholeBody, BodyId, BodyDesc>;
 
 struct AddBodies {
   std::span<const BodyDesc> descs{};

@@ -14,7 +14,10 @@ namespace keel::detail {
 /// `dt` of the character's strength is spent. `momentum.velocity` is what the hits left of that
 /// velocity. Returns it with the speed put back at which they now give way. In SI units.
 Vec3 pushObstacles(World& world, const CharacterRecord& character, std::span<const Touch> hits,
-                   Vec3 velocity, float dt, Momentum& momentum);
+                   Vec3 velocity, float dt, Gait& gait);
+
+/// Gives dynamic ground the reaction to a move's change of pace, or to its jump.
+void pushGround(World& world, const CharacterRecord& before, float dt, Gait& gait);
 
 /// Returns whether the body that the last move pushed has been held back by something behind it. An
 /// impulse that suits its own mass will never move that.

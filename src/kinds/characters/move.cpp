@@ -160,7 +160,8 @@ class Move {
       tickMove_.landing = std::clamp(-probe_.up().heightOf(wanted), 0.0F, limits::kMaxSpeed);
     const ActiveBody* entry = state_.active.find(character_.body);
     if (entry != nullptr && entry->teleported) return left;
-    return pushObstacles(world_, character_, hits(), wanted, dt_, gait_.momentum);
+    pushGround(world_, character_, dt_, gait_);
+    return pushObstacles(world_, character_, hits(), wanted, dt_, gait_);
   }
 
   void store() const { storeGait(state_, character_, gait_); }

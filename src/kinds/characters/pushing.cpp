@@ -40,11 +40,31 @@ Vec3 response(const World& world, const BodyRecord& body, Vec3 arm, Vec3 linear,
          cross(freeAngular(spin, settings, world.dimension), arm);
 }
 
+void push(World& world, BodyId body, Vec3 arm, Vec3 impulse) {
+  Command& command = wakingCommand(world.state, body);
+  command.impulse += flatLinear(impulse, world.dimension);
+  command.angularImpulse += flatAngular(cross(arm, impulse), world.dimension);
+}
+
+// Returns the dynamic body that carries the character, and so takes the reaction of its legs.
+const BodyRecord* footingOf(const State& state, const CharacterSpec& spec,
+                            const GroundState& standing) {
+  const BodyRecord* body = pushable(state, standing.ground);
+  return body != nullptr && spec.weighs && rides(spec, *body) ? body : nullptr;
+}
+
+Vec3 armOfFeet(const State& state, const BodyRecord& ground, const GroundState& standing) {
+  const Motion& motion = state.motionOf(ground);
+  return motion.frame() * standing.anchor + standing.toPoint - centerOf(ground, motion);
+}
+
 }  // namespace
 
 Vec3 pushObstacles(World& world, const CharacterRecord& character, std::span<const Touch> hits,
-                   Vec3 velocity, float dt, Momentum& momentum) {
+                   Vec3 velocity, float dt, Gait& gait) {
   State& state = world.state;
+  Momentum& momentum = gait.momentum;
+  const BodyRecord* footing = footingOf(state, *character.spec, gait.groundState);
   Vec3 left = momentum.velocity;
   const Up up = upOf(state, character);
   const bool onlyPushes = std::ranges::all_of(hits, [&](const Touch& hit) {
@@ -53,7 +73,7 @@ Vec3 pushObstacles(World& world, const CharacterRecord& character, std::span<con
   float strength = character.spec->maxPushForce * dt;
   for (const Touch& hit : hits) {
     const BodyRecord* body = hit.ground ? nullptr : pushable(state, hit.collider);
-    if (body == nullptr) continue;
+    if (body == nullptr || body == footing) continue;
 
     // What is lower than the character is pushed along, and not into the floor. A flat side is met
     // all along a line, of which the solver names any point; pushing at the height of the body's
@@ -83,15 +103,42 @@ Vec3 pushObstacles(World& world, const CharacterRecord& character, std::span<con
     if (impulse == 0) continue;
 
     strength -= impulse;
-    Command& command = wakingCommand(state, body->id);
-    command.impulse += flatLinear(direction * impulse, world.dimension);
-    command.angularImpulse += flatAngular(moment * impulse, world.dimension);
+    push(world, body->id, arm, direction * impulse);
+    if (footing != nullptr)
+      push(world, footing->id, armOfFeet(state, *footing, gait.groundState), direction * -impulse);
     if (strength > 0 && character.spec->weighs) {
       momentum.pushed = hit.collider;
       momentum.pushedTo = flatLinear(direction * dot(velocity, direction), world.dimension);
     }
   }
   return left;
+}
+
+// A game starts and stops a walk at once, which no legs could do. So the ground gets that impulse
+// at the character's strength, and a heavy crate is not kicked from under it.
+void pushGround(World& world, const CharacterRecord& before, float dt, Gait& gait) {
+  const State& state = world.state;
+  const CharacterSpec& spec = *before.spec;
+  const Up up = upOf(state, before);
+  const BodyRecord* from = footingOf(state, spec, before.groundState);
+  const BodyRecord* footing = footingOf(state, spec, gait.groundState);
+  Vec3& owed = gait.momentum.owed;
+  if (footing != from) owed = {};
+
+  const float leap = up.heightOf(gait.momentum.velocity);
+  if (from != nullptr && !gait.groundState.ground && leap > 0) {
+    const Vec3 arm = armOfFeet(state, *from, before.groundState);
+    const float give = dot(response(world, *from, arm, up.axis, cross(arm, up.axis)), up.axis);
+    push(world, from->id, arm, up.axis * (-leap / std::max(give, 1 / spec.mass.mass)));
+  }
+  if (footing == nullptr) return;
+
+  constexpr float kUnfelt = 1e-3F;  // metres a second
+  owed += up.horizontal(before.momentum.velocity - gait.momentum.velocity) * spec.mass.mass;
+  if (length(owed) < kUnfelt * spec.mass.mass) return;
+  const Vec3 paid = atMost(owed, spec.maxPushForce * dt);
+  owed -= paid;
+  push(world, footing->id, armOfFeet(state, *footing, gait.groundState), paid);
 }
 
 bool isJammed(const State& state, const Momentum& momentum) {

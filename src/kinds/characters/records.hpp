@@ -64,11 +64,12 @@ struct Momentum {
   bool crushed{};
   ColliderId pushed{};  ///< A body's collider that the last move brought up to its speed,
   Vec3 pushedTo{};      ///< and that velocity.
+  Vec3 owed{};          ///< The impulse that its feet have yet to give dynamic ground.
 };
 KEEL_TABLE(Momentum, KEEL_ROW(velocity, .range = within(kFinite)), KEEL_ROW(movedUntil),
            KEEL_ROW(knockback, .range = within(limits::kMaxSpeed)),
            KEEL_ROW(pressure, .range = nonNegative(kFinite)), KEEL_ROW(crushed), KEEL_ROW(pushed),
-           KEEL_ROW(pushedTo, .range = within(kFinite)));
+           KEEL_ROW(pushedTo, .range = within(kFinite)), KEEL_ROW(owed, .range = within(kFinite)));
 
 /// A character that is inside another walks out, and until then other characters pass through it.
 struct Parting {

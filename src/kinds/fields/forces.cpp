@@ -192,6 +192,38 @@ bool involvesWater(World& world) {
 
 }  // namespace
 
+void wakeForChange(World& world, const FieldDesc* before, const FieldDesc* after) {
+  const State& state = world.state;
+  if (state.sleepers == 0) return;
+  const auto isSampled = [](const FieldDesc* field) {
+    return field != nullptr && !isWater(*field);
+  };
+  const auto reachesInto = [&](const FieldDesc* field, const Bounds& metres) {
+    if (!isSampled(field) || !field->volume) return isSampled(field);
+    return overlaps(boundsOf(*field->volume, world.dimension),
+                    {metres.low / world.si.length, metres.high / world.si.length});
+  };
+  const auto forceOn = [&](BodyId body, const FieldDesc* field) {
+    Load load(world, body);
+    return isSampled(field) && load.add(*field) ? load.force(limits::kMinStep) : Vec3{};
+  };
+  FieldBuffers& buffers = world.scratch.otherKinds.edit<FieldBuffers>();
+  buffers.pushed.clear();
+  const auto test = [&](BodyId id) {
+    const BodyRecord& body = state.bodies[id];
+    if (body.asleep && body.settings->enabled && forceOn(id, before) != forceOn(id, after))
+      buffers.pushed.push_back(id);
+  };
+  for (const ActiveBody& entry : state.active) {
+    if (entry.id && !entry.awake) test(entry.id);
+  }
+  buffers.sleepers.update(world);
+  buffers.sleepers.forEachIn(
+      [&](const Bounds& run) { return reachesInto(before, run) || reachesInto(after, run); }, test);
+  sortUnique(buffers.pushed);
+  for (const BodyId body : buffers.pushed) wakeBody(world, body);
+}
+
 void Fields::addForces(World& world) {
   State& state = world.state;
   forgetBuoyancy(world);

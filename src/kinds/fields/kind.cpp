@@ -25,6 +25,7 @@ FieldId addField(World& world, Checker& check, const FieldDesc& desc) {
   if (!checkField(world, desc, check) ||
       !checkRoom(Fields::table(state).size() + 1, kMaxSlots, "fields", check))
     return {};
+  if (state.stepCount > 0) wakeForChange(world, nullptr, &desc);
   return Fields::editTable(state).insert(recordFor(state, {}, desc));
 }
 
@@ -34,11 +35,14 @@ void updateField(World& world, Checker& check, FieldId id, const FieldDesc& desc
   if (old == nullptr || !checkField(world, desc, check) || sameBits(desc, *old->desc)) return;
   FieldRecord edited = recordFor(world.state, id, desc);
   if (sameButForLabels(desc, *old->desc)) edited.editedFor = old->editedFor;
+  wakeForChange(world, old->desc.get(), &desc);
   Fields::editTable(world.state).edit(id) = std::move(edited);
 }
 
 bool removeField(World& world, Checker& /*check*/, FieldId id) {
-  if (Fields::table(world.state).find(id) == nullptr) return false;
+  const FieldRecord* old = Fields::table(world.state).find(id);
+  if (old == nullptr) return false;
+  wakeForChange(world, old->desc.get(), nullptr);
   Fields::editTable(world.state).erase(id);
   return true;
 }

@@ -6,6 +6,7 @@ keel_add_library(imgui authoring.cpp decimals.cpp drag.cpp editing.cpp extents.c
   joint_grips.cpp monitor.cpp new_objects.cpp object_list.cpp parts.cpp picking.cpp
   placing_grips.cpp play_mode.cpp plot.cpp projection.cpp resizing_grips.cpp saving.cpp
   selection.cpp stillness.cpp strokes.cpp timeline.cpp tuning_panel.cpp viewport.cpp)
+keel_skip_optimising_if_sanitized(keel_imgui)
 target_link_libraries(keel_imgui PUBLIC keel::keel)
 target_include_directories(keel_imgui PRIVATE ${PROJECT_SOURCE_DIR}/src)
 

@@ -7,7 +7,6 @@
 
 #include "keel/detail/binding.hpp"
 #include "keel/detail/prefetch.hpp"
-#include "keel/ecs/detail/edit_body.hpp"
 #include "keel/ecs/detail/joint_sync.hpp"
 #include "keel/ecs/detail/links.hpp"
 #include "keel/ecs/detail/vehicle_sync.hpp"
@@ -210,6 +209,16 @@ class BodySync {
     links_.erase(entity);
   }
 
+  static Result<> editBody(RigidBody body, BodyDesc desc) {
+    desc.position = body.position();
+    desc.rotation = body.rotation();
+    desc.linearVelocity = body.linearVelocity();
+    desc.angularVelocity = body.angularVelocity();
+    desc.sleeping = body.sleeping();
+    desc.userData = body.userData();
+    return body.updateWithColliders(desc);
+  }
+
   Result<> buildOrUpdate(entt::entity entity) {
     const Body* body = registry_->try_get<Body>(entity);
     const Character* character = registry_->try_get<Character>(entity);
@@ -221,7 +230,7 @@ class BodySync {
     }
     const RigidBody built = bodyOf(entity);
     if (body != nullptr) {
-      return built.valid() ? editBody(*world_, built, body->desc) : build(entity, body->desc);
+      return built.valid() ? editBody(built, body->desc) : build(entity, body->desc);
     }
     if (character == nullptr) return {};
     if (!built.valid()) return build(entity, character->desc);
