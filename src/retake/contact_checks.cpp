@@ -176,8 +176,9 @@ void ContactChecks::checkLevel(SolvedStep& step, std::span<const Touch> touches,
           body.hasJoint && -point.separation > std::max(unseenGap(body.reach) / 2, kMostSlop);
       const bool isDeep =
           body.ccd != CcdMode::Disabled && sinking - point.separation > kSafeShare * body.thickness;
+      const bool isSqueezed = isDeep && -point.separation > body.thickness / 2;
       if (sinking > kHeldSpeed * step.seconds() &&
-          (isDragged || (isDeep && closingOf(step, touch.index) > kHeldSpeed)))
+          (isDragged || isSqueezed || (isDeep && closingOf(step, touch.index) > kHeldSpeed)))
         return faults.push_back({Fault::Kind::Load, body.id});
     }
   }

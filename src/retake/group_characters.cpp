@@ -60,6 +60,14 @@ GroupCharacters::Member GroupCharacters::describe(Group& group, std::size_t inde
   } else {
     member.stride += ride;
   }
+
+  // Its move has climbed the slope, whatever was overhead. So the climb is among what it does here.
+  const Vec3 plane = character.groundState.groundPlane;
+  const float uphill = -dot(member.up.horizontal(momentum.knockback), plane);
+  const bool climbs = uphill > kStill && member.up.heightOf(plane) > kMinGroundNormalUp &&
+                      group.memberCount() > 1 && !state.bodies[ground->body].yields();
+  member.slope = climbs ? plane : member.up.axis;
+  if (climbs) member.drive += member.up.axis * (uphill / member.up.heightOf(plane));
   return member;
 }
 
@@ -160,6 +168,8 @@ void GroupCharacters::addVelocityRows(Group& group, ExactSolver& solver, float s
     };
     if (member.stands)
       support(rowOnGround(group, member, member.up.axis, member.up.heightOf(member.stride)));
+    if (member.stands && member.slope != member.up.axis)
+      support(rowOnGround(group, member, member.slope, dot(member.stride, member.slope)));
     if (driven) forEachWayToBrake(group, member, brake);
     for (const Wall& wall : walls_) {
       if (wall.character != member.record->body) continue;
@@ -219,7 +229,7 @@ std::span<const Shove> GroupCharacters::finish(Group& group, const HeldContacts&
     const Vec3 across = member.up.horizontal(own);
     const bool isHeldUp =
         member.stands && (isLight ? std::abs(member.up.heightOf(own)) < kSpringSpeed
-                                  : member.up.heightOf(slip) < 10 * kStill);
+                                  : dot(slip, member.slope) < 10 * kStill);
     const Vec3 knockback =
         (sizeOf(across) > kStill ? across : Vec3{}) + (isHeldUp ? Vec3{} : own - across);
     shove.knockback = atMost(flatLinear(knockback, group.world().dimension), limits::kMaxSpeed / 2);

@@ -49,9 +49,10 @@ class GroupCharacters {
     std::size_t index;
     const CharacterRecord* record;
     Up up;
-    Vec3 target;  // where its moves end
-    Vec3 drive;   // the velocity of its moves
-    Vec3 stride;  // the velocity that its legs work for, relative to `ground`
+    Vec3 target;   // where its moves end
+    Vec3 drive;    // the velocity of its moves
+    Vec3 stride;   // the velocity that its legs work for, relative to `ground`
+    Vec3 slope{};  // the normal of the level that it is being knocked up, or else `up`
     std::size_t ground{Group::kWorld};
     bool stands{};
     bool holds{};  // its legs have kept it to its stride

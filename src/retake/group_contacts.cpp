@@ -66,11 +66,17 @@ Manifold GroupContacts::takePatch(Group& group, std::span<const Encounter*> pend
   const Encounter& first = *pending.front();
   const Dimension dimension = group.world().dimension;
   const auto facetOf = [&](std::size_t body, const ColliderRecord& collider, std::uint32_t piece,
-                           Vec3 towards) {
+                           Vec3 towards, float tilt = 0) {
     return Piece(collider.spec->shape.solver, piece)
-        .facet(group[body].flight.pose * collider.spec->offset, towards, dimension);
+        .facet(group[body].flight.pose * collider.spec->offset, towards, dimension, tilt);
   };
-  const Facet own = facetOf(first.own, *first.ownCollider, first.ownPiece, -first.normal);
+
+  // A small body turns far in one step. Held by one corner at a time, it would rock into what
+  // presses it.
+  constexpr float kMostTilt = 0.4F;
+  const float span = 2 * sizeOf(first.ownCollider->spec->shape.bounds.halfExtents());
+  const Facet own = facetOf(first.own, *first.ownCollider, first.ownPiece, -first.normal,
+                            std::min(kNearGap / span, kMostTilt));
   const ColliderSpec& surface = *first.otherCollider->spec;
   Patch patch(first.normal, dimension);
   for (const Encounter*& met : pending) {

@@ -174,7 +174,10 @@ void Review::checkRebound(const ActiveBody& entry, const BodyMotion& start, cons
 
 void Review::noteFast(const ActiveBody& entry, const BodyMotion& start, const BodyMotion& end,
                       bool clamped) {
-  const bool solverSweeps = step_.world().capabilities.traits.sweeps;
+  // A solver's sweep keeps a skin of about this many metres, and cannot guard a thinner body.
+  constexpr float kLeastSwept = 0.015F;
+  const bool solverSweeps =
+      step_.world().capabilities.traits.sweeps && entry.thickness > kLeastSwept;
   if (clamped) {
     faults_.push_back({Fault::Kind::Path, entry.id});
   } else if (entry.ccd == CcdMode::Speculative ||

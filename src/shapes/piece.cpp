@@ -134,12 +134,13 @@ Vec3 Piece::farthestCorner(Vec3 direction, Vec3 untilted) const {
   return {};
 }
 
-Facet Piece::facet(const Pose& pose, Vec3 direction, Dimension dimension) const {
+Facet Piece::facet(const Pose& pose, Vec3 direction, Dimension dimension, float tilt) const {
   constexpr float kDiagonal = 0.70710678F;
   constexpr std::array<float, 8> kCosines{1,  kDiagonal,  0, -kDiagonal,
                                           -1, -kDiagonal, 0, kDiagonal};
   const Vec3 local = inverse(pose.rotation) * direction;
-  const Vec3 first = acrossOf(local) * kFacetTilt;
+  const bool hasRim = shape_->type() == ShapeType::Cylinder || shape_->type() == ShapeType::Cone;
+  const Vec3 first = acrossOf(local) * (hasRim ? kFacetTilt : std::max(tilt, kFacetTilt));
   const Vec3 second = cross(local, first);
 
   Facet facet{.radius = rounding()};

@@ -33,7 +33,8 @@ class Piece {
 
   /// Returns the face or the edge that is within 3 degrees of square to the direction, or else the
   /// farthest point.
-  Facet facet(const Pose& pose, Vec3 direction, Dimension dimension) const;
+  /// With a `tilt`, in radians, it takes in the corners of a face that is turned away by that much.
+  Facet facet(const Pose& pose, Vec3 direction, Dimension dimension, float tilt = 0) const;
 
   // The rest are in the shape's own frame. A piece is the points within `rounding` of its core.
 

@@ -462,5 +462,24 @@ TEST_P(Heft, ItCrossesABridgeOfLightPlanksAndWeighsOnIt) {
   EXPECT_GT(hero.position().x, 6.5F);
 }
 
+TEST_P(Heft, KnockbackCarriesItNoHigherUpASlopeThanItsEnergyAllows) {
+  for (const float gradient : {0.3F, 0.9F}) {
+    for (const float speed : {4.0F, 15.0F}) {
+      SCOPED_TRACE(testing::Message() << speed << " m/s at a gradient of " << gradient);
+      open();
+      add(ground());
+      const Quat tilt = Quat::fromAngle(std::atan(gradient));
+      add(fixed(box(20, 0.5F), Vec3{0.5F, 0} + tilt * Vec3{20, -0.5F})
+              .with(&BodyDesc::rotation, tilt));
+      const Character hero = stand();
+      hero.setKnockback({speed, 0});
+      walk(hero, {}, ticksIn(3));
+      const float braking = kStrength / kMass * hero.position().x;
+      EXPECT_GT(hero.position().y, 0.05F);
+      EXPECT_LT(kG * hero.position().y + braking, 1.1F * speed * speed / 2);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace keel::conformance

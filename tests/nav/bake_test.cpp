@@ -138,6 +138,28 @@ TEST_P(NavBake, StepsAndSlopesAreClimbedUpToTheCharactersLimits) {
   EXPECT_TRUE(climbs(4.5F, 3, {.slopeLimit = 1}));
 }
 
+TEST_P(NavBake, AStepHasAPathJustIfTheCharacterCanClimbIt) {
+  for (const float limit : {0.05F, 0.3F, 0.5F}) {
+    for (const float floor : {0.0F, 0.013F, 0.031F}) {
+      for (const float gradient : {0.0F, 0.2F}) {
+        for (const float excess : {-0.01F, 0.005F, 0.03F}) {
+          SCOPED_TRACE(testing::Message() << limit << " and " << excess << ", from " << floor
+                                          << ", tilted by " << gradient);
+          open();
+          for (const float side : {-1.0F, 1.0F}) {
+            const float height = floor + (side > 0 ? limit + excess : 0);
+            add(fixed(HeightField{2, 2, {-gradient, -gradient, gradient, gradient}, {4, 1, 2}},
+                      {2 * side, height, 0}));
+          }
+          const Path path = pathOn(bake({CharacterDesc{.stepHeight = limit}}), {-2, floor, 0},
+                                   {2, floor + limit, 0});
+          EXPECT_EQ(path.status == PathStatus::Complete, excess < 0);
+        }
+      }
+    }
+  }
+}
+
 TEST_P(NavBake, APathCrossesTilesOfHillsAndGoesRoundAHole) {
   HeightField field{81, 41, {}, {80, 1, 40}};
   for (int row = 0; row < 41; ++row) {

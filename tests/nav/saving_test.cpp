@@ -82,7 +82,7 @@ TEST_P(NavSaving, VersionOneIsReadAsItIsDocumented) {
   constexpr std::uint64_t kBlank = 0;
   put('K', 'E', 'E', 'L', 'N', 'A', 'V', 'M', 1U, kBlank);
   put(0.0F, 1.0F, 0.0F, 1.0F, 1.0F, kAllGroups, kAllGroups, 0.25F);  // up, units, filter, cell size
-  put(0.25F, 1.0F, 0.125F, 0.03125F, 0.7F, false);                   // the character, and no region
+  put(0.25F, 1.0F, 0.125F, 0.125F, 0.03125F, 0.7F, false);           // the character, and no region
   put(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 100.0, 0.0, 0.0, 0U);  // origins, anchor, and no colliders
   put(1U, 1, 0, kBlank);                                   // one tile
   put(3U, 0.0F, 8.0F, 0.0F, 0.0F, 8.0F, 40.0F, 40.0F, 8.0F, 0.0F);  // its vertices

@@ -17,6 +17,10 @@ JPH::PhysicsSettings physicsSettings(const SolverSettings& settings) {
   result.mNumPositionSteps = std::max(result.mNumPositionSteps, result.mNumVelocitySteps / 5);
   result.mAllowSleeping = settings.sleepEnabled;
 
+  // A point starts from the impulse of the first old one within this distance. At Jolt's 1 cm, the
+  // corners of a small box take each other's, and it walks.
+  result.mContactPointPreserveLambdaMaxDistSq = JPH::Square(0.003F);
+
   // A cached normal turns with one of the bodies. At Jolt's 2 degrees, that drives a marble along.
   result.mBodyPairCacheCosMaxDeltaRotationDiv2 = 0.9999995F;  // 0.002 radians
 

@@ -36,6 +36,7 @@ constexpr float kLeastReach = 0.1F;  // in metres, so that a small body is seen 
 
 constexpr float kMostChatterSpeed = 0.4F;  // metres a second
 constexpr float kMostChatterTravel = 0.025F;
+constexpr float kMostCreep = 0.01F;  // A heap that chatters also works its bodies along.
 constexpr float kChatterSeconds = 2.5F;
 constexpr float kUnwatchedSeconds = 0.75F;  // Most bodies are asleep by then.
 
@@ -54,7 +55,8 @@ void findTouches(const World& world, Vector<Touches>& touches) {
     if (own == nullptr) return;
     Touches& found = touches[state.active.positionOf(*own)];
     found.anything = true;
-    if (other != nullptr && other->type == BodyType::Dynamic) {
+    if (other != nullptr &&
+        (other->type == BodyType::Dynamic || state.bodies[other->id].controller)) {
       found.dynamicBody = true;
     } else if ((other != nullptr && other->motion.moving()) ||
                met.desc().surfaceVelocity != Vec3{}) {
@@ -110,7 +112,8 @@ class RestJudge {
            lengthSquared(entry.motion.angular) * entry.reach * entry.reach < kMost;
   }
 
-  void watchForChatter(const ActiveBody& entry, const MovedBody& moved, Chatter& chatter) const {
+  void watchForChatter(const ActiveBody& entry, const MovedBody& moved, bool alone,
+                       Chatter& chatter) const {
     chatter.seconds += dt_;
     if (!chatter.found && chatter.seconds < kUnwatchedSeconds) return;
     const float reach = entry.reach;
@@ -118,12 +121,15 @@ class RestJudge {
     const Vec3 turn = smallTurn(moved.previous.rotation, moved.current.rotation);
     chatter.shift += shift;
     chatter.turn += turn;
-    chatter.path += magnitude(shift) + magnitude(turn) * reach;
+
+    // A body that is wedged has a velocity, and is put back as far as that takes it.
+    const float speed = magnitude(entry.motion.linear) + magnitude(entry.motion.angular) * reach;
+    chatter.path += std::max(magnitude(shift) + magnitude(turn) * reach, speed * dt_);
     const float net = magnitude(chatter.shift) + magnitude(chatter.turn) * reach;
     if (!(net < std::min(kMostChatterTravel, reach / 4))) {
       chatter = {};
     } else if (chatter.seconds > std::max(kChatterSeconds, settings_.sleepSeconds)) {
-      chatter = {.found = chatter.path > 5 * net};
+      chatter = {.found = chatter.path > 5 * net || (!alone && net < kMostCreep)};
     }
   }
 
@@ -193,8 +199,9 @@ void Bodies::afterSolve(World& world) {
     const Command* command = state.commands.find(entry.id);
     const bool isBorne = command != nullptr && command->torque != Vec3{};
     const Touches& met = touches[position];
+    const bool alone = !met.dynamicBody && !entry.hasJoint;
     if (mayChatter && !met.movingGround && (met.anything || isBorne)) {
-      judge.watchForChatter(entry, world.moved[position], settling.chatter);
+      judge.watchForChatter(entry, world.moved[position], alone, settling.chatter);
     } else {
       settling.chatter = {};
     }
@@ -202,7 +209,6 @@ void Bodies::afterSolve(World& world) {
       settling = {.id = entry.id, .chatter = settling.chatter};
       continue;
     }
-    const bool alone = !met.dynamicBody && state.bodies[entry.id].joints.empty();
     const bool underway =
         judge.isUnderway(entry, world.moved[position], alone ? kAlone : kAmongOthers, settling);
     if (underway) world.bodyAccess->setSleeping(entry.id, false);

@@ -2,6 +2,7 @@
 #include "core/surfaces.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "contacts/rules.hpp"
 #include "core/activity.hpp"
@@ -131,7 +132,9 @@ class Move {
     const Vec3 blocked = whole - walker_.velocity();
     const Vec3 along = normalized(blocked);
     knockback -= along * std::clamp(dot(knockback, along), 0.0F, length(blocked) / share);
-    return walker_.velocity() - knockback * share;
+    const Vec3 left = walker_.velocity() - knockback * share;
+    if (walker_.groundPlane()) knockback = climbed(knockback, *walker_.groundPlane());
+    return left;
   }
 
   /// Puts the character where the walk ended. `strides` says that it shifts its weight.
@@ -145,9 +148,11 @@ class Move {
       wakeBodyOf(state_, gait_.groundState.ground);
     }
 
-    // The last tremor of ground that has just fallen asleep must not wake it again.
+    // The last tremor of ground or a load that is falling asleep must not wake it again.
     constexpr float kTremor = 1e-4F;
-    if (!moved || (!strides && length(feet - from_.position) < kTremor)) return;
+    constexpr float kMostNudge = 0.1F;  // metres a second
+    const float nudge = std::min(2 * length(character_.momentum.knockback), kMostNudge) * tick_;
+    if (!moved || (!strides && length(feet - from_.position) < kTremor + nudge)) return;
     for (const ColliderId passed : probe_.buffers().passed) wakeBodyOf(state_, passed);
   }
 
@@ -182,6 +187,23 @@ class Move {
                                            : Dropping::No,
                        standing.droppedFrom);
     return standing.droppedFrom ? std::nullopt : groundPlaneOf(state_, probe_, standing);
+  }
+
+  // A walk keeps its level speed uphill, but knockback has no legs to pay for the climb.
+  Vec3 climbed(Vec3 knockback, Vec3 plane) const {
+    const Up up = probe_.up();
+    const auto gradientOf = [&](Vec3 normal) {
+      const float rise = up.heightOf(normal);
+      return rise > kMinGroundNormalUp ? std::max(-dot(normalized(knockback), normal) / rise, 0.0F)
+                                       : 0;
+    };
+    const float now = gradientOf(plane);
+    if (now == 0) return knockback;
+    const float before = std::min(gradientOf(character_.groundState.groundPlane), now);
+    const float fall = std::max(-up.heightOf(state_.gravity), 0.0F) * tick_;
+    const float speed = length(knockback) * std::sqrt((1 + before * before) / (1 + now * now)) -
+                        fall * now / (1 + now * now);
+    return normalized(knockback) * std::max(speed, 0.0F);
   }
 
   void ride() {

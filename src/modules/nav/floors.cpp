@@ -8,6 +8,7 @@
 #include <tuple>
 #include <utility>
 
+#include "ground_planes.hpp"
 #include "planar.hpp"
 
 namespace keel::nav::detail {
@@ -94,6 +95,7 @@ class Voxelizer {
       return false;
     }
 
+    planes_.reset(side_);
     for (const TriangleRef triangle : tile_.triangles) {
       if (triangle.isGround() && !rasterizeGround(triangle.corners())) return false;
     }
@@ -127,6 +129,7 @@ class Voxelizer {
       return static_cast<int>(std::clamp(place, 0.0F, static_cast<float>(side_)));
     };
 
+    planes_.begin(triangle[0].y - along(slope, planOf(triangle[0])), slope);
     const Bounds extent = boundsOf(triangle);
     const int firstZ = cellAt(extent.low.z);
     Strips strips(triangle, static_cast<float>(firstZ));
@@ -142,6 +145,7 @@ class Voxelizer {
         const auto first = static_cast<unsigned short>(std::max(low, 0.0F));
         const auto last = static_cast<unsigned short>(std::min(high, top) + 1);
         if (!rcAddSpan(&context_, voxels_, x, z, first, last, RC_NULL_AREA, 0)) return false;
+        planes_.cover(z * side_ + x, last, high);
       }
     }
     return true;
@@ -262,12 +266,23 @@ class Voxelizer {
       FloorId& back = other.next[(side + 2) % 4];
       const int crest = std::max(other.crest, floor.crest);
       if (back == kNoFloor && crest - std::min(other.y, floor.y) <= climb_ &&
-          std::min(other.ceiling, floor.ceiling) - crest >= height_) {
+          std::min(other.ceiling, floor.ceiling) - crest >= height_ && canStep(floor, other)) {
         floor.next[side] = id;
         back = floors.count() - 1;
         return;
       }
     }
+  }
+
+  // Voxels leave a step in doubt by their own height, and cannot tell it from a slope.
+  bool canStep(const Floor& a, const Floor& b) const {
+    constexpr float kRounding = 0.01F;
+    const float step = walker_.step / walker_.voxel + kRounding;
+    if (static_cast<float>(std::abs(a.y - b.y) + 1) <= step) return true;
+    const auto placeOf = [this](const Floor& floor) {
+      return GroundPlanes::Place{floor.x + border_, floor.z + border_, floor.y};
+    };
+    return planes_.stepBetween(placeOf(a), placeOf(b)) <= step;
   }
 
   struct HeightRange {
@@ -281,6 +296,7 @@ class Voxelizer {
 
   rcContext context_{false};
   rcHeightfield voxels_;
+  GroundPlanes planes_;
   std::vector<std::int16_t> grounds_;        // The heights of walkable triangles, column by column.
   std::vector<std::uint32_t> groundStarts_;  // Where each column begins in those, and then the end.
   std::vector<HeightRange> ranges_;          // The current solid's height range in each column.

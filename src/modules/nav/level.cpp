@@ -92,6 +92,7 @@ bool measureWalker(const BakeDesc& desc, const PhysicsWorld& world, Settings& se
   settings.walker = {.radius = size->radius * scale,
                      .height = size->height * scale,
                      .climb = climb,
+                     .step = step * scale,
                      .voxel = climb / std::floor(climb / (kCell / 4)),
                      .minGroundNormalUp = std::max(1e-3F, portable::cos(who.slopeLimit) - 1e-4F)};
   return true;

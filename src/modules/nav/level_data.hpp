@@ -15,6 +15,7 @@ namespace keel::nav::detail {
 struct Walker {
   float radius{}, height{};
   float climb{};              ///< The most that ground may rise from one cell to the next.
+  float step{};               ///< The most that it may rise at once.
   float voxel{};              ///< The height of a voxel.
   float minGroundNormalUp{};  ///< The normal's Y on the steepest walkable ground.
 

@@ -57,8 +57,8 @@ class Layout {
     Walker& walker = all.walker;
     bool hasRegion = all.region.has_value();
     numbers(archive_, all.units.metersPerLength, all.units.kilogramsPerMass, all.filter.groups,
-            all.filter.mask, all.cellSize, walker.radius, walker.height, walker.climb, walker.voxel,
-            walker.minGroundNormalUp, hasRegion);
+            all.filter.mask, all.cellSize, walker.radius, walker.height, walker.climb, walker.step,
+            walker.voxel, walker.minGroundNormalUp, hasRegion);
     if (!hasRegion) return;
     for (FixedPoint& corner : all.region ? *all.region : all.region.emplace()) fixed(corner);
   }
@@ -113,8 +113,8 @@ const char* faultIn(const Settings& settings) {
   }
   if (!isWithin(walker.radius, kCell / 1e9, 33 * kCell) ||
       !isWithin(walker.height, kCell / 1e9, 61 * kCell) ||
-      !isWithin(walker.climb, kCell / 8, 61 * kCell) || !isWithin(walker.voxel, kCell / 8, kCell) ||
-      !isWithin(walker.minGroundNormalUp, 1e-4, 1)) {
+      !isWithin(walker.climb, kCell / 8, 61 * kCell) || !isWithin(walker.step, 0, walker.climb) ||
+      !isWithin(walker.voxel, kCell / 8, kCell) || !isWithin(walker.minGroundNormalUp, 1e-4, 1)) {
     return "the character must be one that a bake allows";
   }
   return nullptr;
