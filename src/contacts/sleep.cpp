@@ -117,6 +117,18 @@ void wakeNeighbours(World& world, BodyId body, BodyId firstSkipped) {
   }
 }
 
+bool holdsSleeper(World& world, BodyId body) {
+  const State& state = world.state;
+  const auto isAsleep = [&state](ColliderId id) {
+    return state.bodies[state.colliders[id].body].asleep;
+  };
+  return !state.bodies[body].joints.empty() ||
+         std::ranges::any_of(state.bodies[body].colliders, [&](ColliderId collider) {
+           findTouched(world, collider);
+           return std::ranges::any_of(world.scratch.neighbours, isAsleep);
+         });
+}
+
 void wakeBodyAndNeighbours(World& world, ColliderId collider) {
   wakeNeighbours(world, collider);
   const ColliderRecord& record = world.state.colliders[collider];

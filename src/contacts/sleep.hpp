@@ -35,6 +35,12 @@ void wakeNeighbours(World& world, ColliderId collider, BodyId firstSkipped = {})
 /// Wakes the neighbours of each of the body's colliders, and the bodies that it is jointed to.
 void wakeNeighbours(World& world, BodyId body, BodyId firstSkipped = {});
 
+/// Returns whether a sleeping body touches this one, or may be jointed to it.
+bool holdsSleeper(World& world, BodyId body);
+
+/// A character that is moved more slowly than this, in metres a second, is only being nudged.
+inline constexpr float kNudgeSpeed = 0.1F;
+
 /// `findTouched` and `wakeTouched` are the two halves of `wakeNeighbours`, for an edit that the
 /// solver may refuse in between. `findTouched` leaves the neighbours in `Scratch::neighbours`; with
 /// `part`, it keeps only those near the reshaped part.

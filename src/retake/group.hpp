@@ -80,4 +80,8 @@ class Group {
   float time_{}, mass_{}, moment_{};
 };
 
+inline Flight flightOf(Group& group, std::size_t end) {
+  return end == Group::kWorld ? Flight{} : group[end].flight;
+}
+
 }  // namespace keel::detail

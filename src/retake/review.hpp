@@ -43,6 +43,8 @@ class Review {
   void retake(const Fault& fault);
   bool addWalls();
   bool putHeapToSleep(BodyId member);
+  bool hasRestlessNeighbour();
+  bool maySleep(BodyId member, bool whole);
   void putChatterToSleep();
   void putNeighboursToSleep();
   void keep(const Retaken& body);

@@ -8,7 +8,7 @@ KEEL_SUITE(Passing);
 
 TEST_P(Passing, AThrownBallHitsAThinPlate) {
   KEEL_NEEDS(Need::Crates, QueryType::Overlap);
-  for (const float dt : {1.0F / 30, kDt}) {
+  for (const float dt : {0.5F, 0.2F, 1.0F / 30, kDt}) {
     for (const float radius : {0.02F, 0.1F}) {
       for (const float speed : {5.0F, 20.0F, 200.0F}) {
         for (int phase = 0; phase < 8; ++phase) {

@@ -76,6 +76,48 @@ TEST_P(Rest, ABoxOnUnevenGroundFallsAsleep) {
   }
 }
 
+TEST_P(Rest, ASmallBoxStaysWhereItIsPutOnASlope) {
+  KEEL_NEEDS(Dimension::Three, Feature::Sleep, ShapeType::HeightField);
+  for (const float depth : {0.002F, 0.003F, 0.0045F}) {
+    for (int turn = 0; turn < 8; ++turn) {
+      open();
+      const Quat tilt = Quat::fromAxisAngle({1, 0, 0.4F}, 0.09F);
+      add(fixed(HeightField{2, 2, {0, 0, 0, 0}, {8, 1, 8}}).with(&BodyDesc::rotation, tilt));
+      const Vec3 place = tilt * Vec3{1, 0.005F, 2};
+      const RigidBody chip =
+          add(dynamic(Box{{0.011F, 0.005F, depth}}, place)
+                  .with(&BodyDesc::rotation,
+                        tilt * Quat::fromAxisAngle({0, 1, 0}, 0.4F * static_cast<float>(turn))));
+      run(2);
+      EXPECT_TRUE(chip.sleeping()) << depth << ", " << turn;
+      EXPECT_THAT(chip.position(), isNear(place, 0.002F)) << depth << ", " << turn;
+    }
+  }
+}
+
+TEST_P(Rest, AChipIsNotWorkedIntoTheGroundByACrateThatSlidesOverIt) {
+  KEEL_NEEDS(Need::Crates, QueryType::Overlap);
+  const ShapeType hollow = planar() ? ShapeType::Polyline : ShapeType::HeightField;
+  KEEL_NEEDS(hollow);
+  for (const float dt : {kDt, 1.0F / 120}) {
+    for (int trial = 0; trial < 24; ++trial) {
+      open();
+      add(fixed(planar() ? Shape(Polyline{{{-9, 0}, {9, 0}}})
+                         : Shape(HeightField{2, 2, {0, 0, 0, 0}, {18, 1, 18}})));
+      const RigidBody chip = add(dynamic(Shape(planar() ? Shape(Rectangle{{0.011F, 0.009F}})
+                                                        : Shape(Box{{0.011F, 0.009F, 0.01F}})),
+                                         {0, 0.02F}));
+      const auto phase = static_cast<float>(trial);
+      add(crate({0.1F * std::sin(phase), 0.7F + 0.02F * phase})
+              .with(&BodyDesc::mass, 120.0F)
+              .with(&BodyDesc::rotation, Quat::fromAngle(0.1F * std::cos(2 * phase)))
+              .moving({-0.6F, -2}));
+      step(static_cast<int>(1.5F / dt), dt);
+      EXPECT_GT(chip.position().y, 0) << dt << ", " << trial;
+    }
+  }
+}
+
 TEST_P(Rest, AHeavyLandingOnAHeapGivesNoEnergyBack) {
   KEEL_NEEDS(Need::Crates);
   for (const float dt : {1.0F / 30, kDt}) {
@@ -107,6 +149,19 @@ TEST_P(RestOfCharacters, WhatLeansOnOrLiesOnOneThatStandsStillFallsAsleep) {
   walk(walker, {}, ticksIn(6));
   EXPECT_TRUE(plank.sleeping());
   EXPECT_TRUE(hat.sleeping());
+}
+
+TEST_P(RestOfCharacters, OneThatStopsBesideASleeperLetsItSleepOn) {
+  KEEL_NEEDS(Feature::Sleep);
+  add(ground());
+  const RigidBody chest = add(crate({1.5F, 0.5F}).with(&BodyDesc::mass, 500.0F));
+  const Character walker = stand();
+  walk(walker, {1, 0}, ticksIn(1));
+  walk(walker, {}, ticksIn(2));
+  ASSERT_TRUE(chest.sleeping());
+  log.wakes.clear();
+  walk(walker, {}, ticksIn(2));
+  EXPECT_TRUE(log.wakes.empty());
 }
 
 TEST_P(RestOfCharacters, WaterEndsAKnockback) {
@@ -159,6 +214,23 @@ TEST_P(RestOfVehicles, ACarWithItsWheelsInNotchesFallsAsleep) {
         build(carBody({pitch / 2 + 0.05F, 0}), {.brake = brake});
         EXPECT_TRUE(sleepsWithin(10, dt)) << pitch << " m, " << brake << ", " << dt << " s";
       }
+    }
+  }
+}
+
+TEST_P(RestOfVehicles, ACarThatIsParkedOnAPlankFallsAsleepWithIt) {
+  KEEL_NEEDS(Need::Crates);
+  for (const float dt : kRates) {
+    for (const float mass : {5.0F, 50.0F}) {
+      open();
+      add(ground());
+      const Vec3 half{0.4F, 0.03F, 1.5F};
+      const RigidBody plank =
+          add(dynamic(planar() ? Shape(Rectangle{half}) : Shape(Box{half}), {1.3F, 0.03F})
+                  .with(&BodyDesc::mass, mass));
+      build(carBody({0, 0.06F}), {.brake = 1});
+      EXPECT_TRUE(sleepsWithin(10, dt)) << mass << " kg, " << dt << " s";
+      EXPECT_TRUE(plank.sleeping()) << mass << " kg, " << dt << " s";
     }
   }
 }

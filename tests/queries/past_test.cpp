@@ -31,12 +31,13 @@ class PastTest : public LevelTest {
     return answers;
   }
 
-  /// Returns how many casts differ. One that only grazes a shape may hit it or not.
-  static int countDiffering(const Answers& now, const Answers& then, Vec3 shift) {
-    const auto isSame = [shift](const CastHit& a, const CastHit& b) {
+  /// Returns how many answers differ.
+  static int countDiffering(const Answers& now, const Answers& then, Vec3 shift,
+                            bool inNormals = true) {
+    const auto isSame = [&](const CastHit& a, const CastHit& b) {
       return a.target == b.target && std::abs(a.distance - b.distance) < 5e-3F &&
-             (a.distance == 0 ||
-              (length(a.point + shift - b.point) < 0.03F && dot(a.normal, b.normal) > 0.98F));
+             (a.distance == 0 || (length(a.point + shift - b.point) < 0.03F &&
+                                  (!inNormals || dot(a.normal, b.normal) > 0.98F)));
     };
     int count = 0;
     for (std::size_t at = 0; at < then.casts.size(); ++at)
@@ -87,9 +88,11 @@ TEST_P(Past, IsWhatWasSeenThenAfterAnyKindOfChange) {
     add(fixed(round(2)));
     step(change == Refiltered ? 0 : 10);
     const std::uint64_t hash = world->stateHash();
-    EXPECT_LE(
-        countDiffering(ask(rays, {.mask = 1, .at = history.at(1).value()}, shift), then, shift), 3)
-        << change;
+    const Answers past = ask(rays, {.mask = 1, .at = history.at(1).value()}, shift);
+    EXPECT_EQ(countDiffering(past, then, shift, false), 0) << change;
+
+    // A hit on a corner may be given the normal of any face that meets there.
+    EXPECT_LE(countDiffering(past, then, shift), 3) << change;
     EXPECT_GT(countDiffering(ask(rays, {}, shift), then, shift), 200);
     EXPECT_EQ(world->stateHash(), hash);
   }

@@ -92,7 +92,11 @@ void sendKinematicVelocity(World& world, BodyId body) {
   // Neighbours are woken when the body stops too, if the solver has yet to see what its last move
   // reached.
   const bool stirs = state.isAwake(body) ? !motion.moving() && !isPlaced : motion.moving();
-  if (stirs && state.sleepers > 0) wakeNeighbours(world, body);
+
+  // A character that a load only nudges to and fro must not keep that load from settling.
+  const bool isNudged = isPlaced && lengthSquared(motion.linear) < kNudgeSpeed * kNudgeSpeed;
+  if (stirs && state.sleepers > 0 && (!isNudged || holdsSleeper(world, body)))
+    wakeNeighbours(world, body);
   setAwake(state, body, motion.moving());
   world.bodyAccess->setVelocity(body, isPlaced ? Vec3{} : motion.linear, motion.angular);
 }

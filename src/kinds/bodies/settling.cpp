@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "contacts/rules.hpp"
 #include "contacts/sleep.hpp"
 #include "kinds/bodies/kind.hpp"
 
@@ -36,7 +37,7 @@ constexpr float kLeastReach = 0.1F;  // in metres, so that a small body is seen 
 
 constexpr float kMostChatterSpeed = 0.4F;  // metres a second
 constexpr float kMostChatterTravel = 0.025F;
-constexpr float kMostCreep = 0.01F;  // A heap that chatters also works its bodies along.
+constexpr float kMostCreep = 0.01F;  // in a period, in a heap or against friction
 constexpr float kChatterSeconds = 2.5F;
 constexpr float kUnwatchedSeconds = 0.75F;  // Most bodies are asleep by then.
 
@@ -78,6 +79,15 @@ void findTouches(const World& world, Vector<Touches>& touches) {
   }
 }
 
+bool hasFriction(const World& world, BodyId body) {
+  constexpr float kLeast = 0.01F;
+  return std::ranges::any_of(world.scratch.output.touching, [&](TouchingPair pair) {
+    return (world.state.colliders[pair.a].body == body ||
+            world.state.colliders[pair.b].body == body) &&
+           world.rules->surface(pair.a, pair.b).friction > kLeast;
+  });
+}
+
 float magnitude(Vec3 v) { return std::sqrt(lengthSquared(v)); }
 
 // Accurate for the small turn of a slow body, and with no function that differs between platforms.
@@ -91,7 +101,8 @@ class RestJudge {
   // A game that raises a threshold asks for slow bodies to be frozen, so that speed alone then
   // judges that part of their motion.
   explicit RestJudge(const World& world)
-      : settings_(world.settings),
+      : world_(world),
+        settings_(world.settings),
         commands_(world.state.commands),
         dt_(world.state.lastDt),
         metres_(world.si.length),
@@ -129,7 +140,9 @@ class RestJudge {
     if (!(net < std::min(kMostChatterTravel, reach / 4))) {
       chatter = {};
     } else if (chatter.seconds > std::max(kChatterSeconds, settings_.sleepSeconds)) {
-      chatter = {.found = chatter.path > 5 * net || (!alone && net < kMostCreep)};
+      const bool slides = magnitude(chatter.shift) > 2 * magnitude(chatter.turn) * reach;
+      const bool creeps = net < kMostCreep && (!alone || (slides && hasFriction(world_, entry.id)));
+      chatter = {.found = chatter.path > 5 * net || creeps};
     }
   }
 
@@ -163,6 +176,7 @@ class RestJudge {
   }
 
  private:
+  const World& world_;
   const SolverSettings& settings_;
   const DenseSet<Command>& commands_;
   float dt_, metres_;

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "contacts/rules.hpp"
+#include "contacts/sleep.hpp"
 #include "core/activity.hpp"
 #include "core/warnings.hpp"
 #include "kinds/bodies/motion.hpp"
@@ -148,12 +149,15 @@ class Move {
       wakeBodyOf(state_, gait_.groundState.ground);
     }
 
-    // The last tremor of ground or a load that is falling asleep must not wake it again.
+    // The last tremor of ground that has just fallen asleep must not wake it again.
     constexpr float kTremor = 1e-4F;
-    constexpr float kMostNudge = 0.1F;  // metres a second
-    const float nudge = std::min(2 * length(character_.momentum.knockback), kMostNudge) * tick_;
-    if (!moved || (!strides && length(feet - from_.position) < kTremor + nudge)) return;
-    for (const ColliderId passed : probe_.buffers().passed) wakeBodyOf(state_, passed);
+    const float travel = length(feet - from_.position);
+    if (!moved || (!strides && travel < kTremor)) return;
+    for (const ColliderId passed : probe_.buffers().passed) {
+      if (strides || travel > kNudgeSpeed * tick_ ||
+          state_.bodies[state_.colliders[passed].body].asleep)
+        wakeBodyOf(state_, passed);
+    }
   }
 
   /// Gives what the walk met its share of `wanted`, and returns what the character keeps.
