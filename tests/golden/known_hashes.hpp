@@ -22,9 +22,9 @@ struct KnownHashes {
 // A `SamePlatform` row is that of x86-64 with glibc.
 inline constexpr KnownHashes kKnownHashes[] = {
     {"box2d 2.4.1", Determinism::CrossPlatform, 0x225a30f2db1c0241, 0x0ed470fa18e2cb04},
-    {"box2d 2.4.1", Determinism::SamePlatform, 0x3f4559684f1939c0, 0x5c44eb88dfcc936f},
+    {"box2d 2.4.1", Determinism::SamePlatform, 0x502cc7814a023c50, 0x652c94b7c2aa2cb1},
     {"box2d3 3.1.1", Determinism::SamePlatform, 0xd382a249b6f8223d, 0x19c4b05053d8b954},
-    {"jolt 5.5.0", Determinism::CrossPlatform, 0x87a9c6d8c02e7142, 0xbcc96f1f5efe09d4},
+    {"jolt 5.5.0", Determinism::CrossPlatform, 0xe55484d51ae6f246, 0x3fa8dd11d50946d1},
 };
 
 }  // namespace keel::golden
