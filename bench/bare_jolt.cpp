@@ -80,6 +80,7 @@ class BareJolt final : public Simulation, private JPH::ContactListener {
     if (!defaults_) {
       settings.mPenetrationSlop = penetrationSlop(scene);
       settings.mBodyPairCacheCosMaxDeltaRotationDiv2 = 0.9999995F;
+      settings.mContactPointPreserveLambdaMaxDistSq = JPH::Square(0.003F);
     }
     system_.SetPhysicsSettings(settings);
     system_.SetContactListener(this);

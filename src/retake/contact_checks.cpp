@@ -54,6 +54,22 @@ float closingOf(SolvedStep& step, std::size_t touch) {
   return points.empty() ? 0 : sum / static_cast<float>(points.size());
 }
 
+// Returns whether the bodies, taken together, have been turned back at more than `speed`.
+bool isThrownBack(SolvedStep& step, std::span<const BodyId> bodies, float speed) {
+  Vec3 before;
+  Vec3 after;
+  float mass = 0;
+  for (const BodyId id : bodies) {
+    const BodyMotion* end = step.endOf(id);
+    if (end == nullptr) continue;
+    const float own = step.world().state.bodies[id].mass->mass;
+    before += step.startOf(id).linearVelocity * own;
+    after += end->linearVelocity * own;
+    mass += own;
+  }
+  return -dot(after, before) > mass * speed * sizeOf(before);
+}
+
 }  // namespace
 
 void ContactChecks::run(SolvedStep& step, std::span<const char> jolted, Vector<Fault>& faults) {
@@ -109,7 +125,7 @@ void ContactChecks::run(SolvedStep& step, std::span<const char> jolted, Vector<F
 }
 
 // A solver begins each step with the impulses of the last. After a hard landing on other bodies its
-// passes cannot take all of that back, and the rest throws them up again.
+// passes cannot take all of that back, and the rest throws them up again. So do soft contacts.
 void ContactChecks::checkGains(SolvedStep& step, std::span<const char> jolted,
                                Vector<Fault>& faults) {
   const State& state = step.world().state;
@@ -143,7 +159,7 @@ void ContactChecks::checkGains(SolvedStep& step, std::span<const char> jolted,
     for (const std::uint32_t root = suspected_[at].first;
          at < suspected_.size() && suspected_[at].first == root; ++at)
       bodies_.push_back(suspected_[at].second);
-    if (gainedEnergy(step, bodies_, kSlightRebound))
+    if (gainedEnergy(step, bodies_, kSlightRebound) || isThrownBack(step, bodies_, kSlightRebound))
       faults.push_back({Fault::Kind::Gain, bodies_.front()});
   }
 }

@@ -3,6 +3,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cstddef>
+#include <span>
 
 #include "keel/ids.hpp"
 #include "math/bounds.hpp"
@@ -10,12 +13,12 @@
 
 namespace keel::detail {
 
-/// Paths in order along one axis.
+/// Paths in strips across one axis, and within each strip in order along another.
 class PathList {
  public:
   void clear() {
     paths_.clear();
-    axis_ = nullptr;
+    along_ = nullptr;
   }
 
   void add(BodyId body, const Bounds& bounds) { paths_.push_back({bounds, 0, 0, body}); }
@@ -24,28 +27,46 @@ class PathList {
   template <class Visit>
   void forEachNear(const Bounds& bounds, Visit visit) {
     if (paths_.empty()) return;
-    if (axis_ == nullptr) sort();
-    const float from = bounds.low.*axis_;
-    auto path = std::ranges::upper_bound(paths_, bounds.high.*axis_, {}, &Path::start);
-    while (path != paths_.begin() && path[-1].farthestSoFar >= from) {
-      --path;
-      const Vec3 apart = greater(path->bounds.low - bounds.high, bounds.low - path->bounds.high);
-      if (std::max({apart.x, apart.y, apart.z}) <= 0) visit(path->body);
+    if (along_ == nullptr) sort();
+    const float from = bounds.low.*along_;
+    const std::size_t last = stripAt(bounds.high.*across_);
+    for (std::size_t strip = stripAt(bounds.low.*across_ - widest_); strip <= last; ++strip) {
+      const std::span paths = pathsOf(strip);
+      auto path = std::ranges::upper_bound(paths, bounds.high.*along_, {}, &Path::start);
+      while (path != paths.begin() && path[-1].farthestSoFar >= from) {
+        --path;
+        if (overlaps(path->bounds, bounds)) visit(path->body);
+      }
     }
   }
 
  private:
+  static constexpr std::size_t kMostStrips = 32;
+
   struct Path {
     Bounds bounds;
     float start;
-    float farthestSoFar;  // the end of this path, or of one before it
+    float farthestSoFar;  // the end of this path, or of one before it in its strip
     BodyId body;
   };
 
+  std::size_t stripAt(float place) const {
+    const float strip = (place - origin_) * stripsPerMetre_;
+    return strip > 0 ? static_cast<std::size_t>(std::min(strip, float{kMostStrips - 1})) : 0;
+  }
+
+  std::span<Path> pathsOf(std::size_t strip) {
+    return std::span(sorted_).first(starts_[strip + 1]).subspan(starts_[strip]);
+  }
+
   void sort();
 
-  Vector<Path> paths_;
-  float Vec3::*axis_{};
+  Vector<Path> paths_, sorted_;
+  std::array<std::size_t, kMostStrips + 1> starts_{};
+  float Vec3::*along_{};
+  float Vec3::*across_{};
+  float origin_{}, stripsPerMetre_{};
+  float widest_{};  // A path is in the strip where it begins, and reaches no further than this.
 };
 
 struct Movers {

@@ -13,6 +13,8 @@
 namespace keel::detail {
 namespace {
 
+constexpr std::size_t kUsualMostFaults = 256;
+
 // How many of the bodies that touch a fault's are taken with it.
 constexpr std::size_t kSomeTouched = 24;
 std::size_t mostTouchedFor(Fault::Kind kind) {
@@ -43,6 +45,7 @@ void Review::correct() {
   retakenLoads_.clear();
   if (!world.scratch.nonFinite.empty()) return;
   faults_.clear();
+  reserveSlots(faults_, std::min(2 * world.state.active.size(), kUsualMostFaults));
   fast_.clear();
   movers_.forAll.clear();
   movers_.forFast.clear();

@@ -118,11 +118,11 @@ TEST_P(Scripts, AVehicleIsDrivenByItsOwnNameOrThatOfItsChassis) {
   EXPECT_THAT(results, ElementsAre(MetIn(120), MetIn(400)));
 }
 
-// It falls g t² / 2: 4.9 m in 60 steps.
+// It sinks 8.55 cm in a step, so it is in the box from step 60 to step 65.
 TEST_P(Scripts, ABoxIsJudgedOverTheStepsThatAreGiven) {
-  addNamed("stone", ball());
+  addNamed("stone", ball().weightless().moving({0, -5.13F}));
   const auto box = [](const std::string& timing) {
-    return R"({"type": "in-box", "body": "stone", "min": [-1, -6, -1], "max": [1, -4.95, 1], )" +
+    return R"({"type": "in-box", "body": "stone", "min": [-1, -5.6, -1], "max": [1, -5.1, 1], )" +
            timing + "}";
   };
   const auto results =
@@ -131,11 +131,11 @@ TEST_P(Scripts, ABoxIsJudgedOverTheStepsThatAreGiven) {
            box(R"("when": "never", "from": 70)") + "," +
            box(R"("when": "always", "from": 60, "by": 65)") + "," +
            box(R"("when": "always", "from": 60)") + "]");
-  EXPECT_THAT(results, ElementsAre(MetIn(60), FailedIn(30, "\"stone\" was at (0, -1.2"),
-                                   FailedIn(90, "nearest in step 80"), FailedIn(60, "(0, -4.9"),
-                                   MetIn(90), MetIn(65), FailedIn(66, "(0, -6.0")));
+  EXPECT_THAT(results, ElementsAre(MetIn(60), FailedIn(30, "\"stone\" was at (0, -2.56"),
+                                   FailedIn(90, "nearest in step 80"), FailedIn(60, "(0, -5.1"),
+                                   MetIn(90), MetIn(65), FailedIn(66, "(0, -5.64")));
   EXPECT_THAT(toString(results.at(1)),
-              testing::AllOf(testing::StartsWith("line 1: \"stone\" is in the box from (-1, -6"),
+              testing::AllOf(testing::StartsWith("line 1: \"stone\" is in the box from (-1, -5.6"),
                              HasSubstr("by step 30: in step 30, ")));
 }
 
