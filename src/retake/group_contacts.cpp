@@ -70,13 +70,18 @@ Manifold GroupContacts::takePatch(Group& group, std::span<const Encounter*> pend
     return Piece(collider.spec->shape.solver, piece)
         .facet(group[body].flight.pose * collider.spec->offset, towards, dimension, tilt);
   };
+  const Facet own = facetOf(first.own, *first.ownCollider, first.ownPiece, -first.normal);
 
   // A small body turns far in one step. Held by one corner at a time, it would rock into what
-  // presses it.
+  // presses it. So unless it lies flat, the corners that are nearly down count too.
   constexpr float kMostTilt = 0.4F;
+  constexpr float kSmall = 0.3F;  // metres
   const float span = 2 * sizeOf(first.ownCollider->spec->shape.bounds.halfExtents());
-  const Facet own = facetOf(first.own, *first.ownCollider, first.ownPiece, -first.normal,
-                            std::min(kNearGap / span, kMostTilt));
+  const bool liesFlat = own.count > (dimension == Dimension::Two ? 1U : 2U);
+  const Facet tipped = liesFlat || span > kSmall
+                           ? Facet{}
+                           : facetOf(first.own, *first.ownCollider, first.ownPiece, -first.normal,
+                                     std::min(kNearGap / span, kMostTilt));
   const ColliderSpec& surface = *first.otherCollider->spec;
   Patch patch(first.normal, dimension);
   for (const Encounter*& met : pending) {
@@ -87,14 +92,17 @@ Manifold GroupContacts::takePatch(Group& group, std::span<const Encounter*> pend
         dot(met->normal, first.normal) < kSamePlane ||
         materialOfPiece(surface, met->piece) != materialOfPiece(surface, first.piece))
       continue;
-    Manifold shared;
-    if (own.count > 1)
-      shared = sharedBy(own, facetOf(met->other, *met->otherCollider, met->piece, first.normal),
-                        first.normal);
-    for (const Manifold::Point& point : shared) {
-      if (point.gap <= std::max(met->gap, 0.0F) + kNearGap) patch.add(point);
-    }
-    if (shared.count == 0 && !met->flush) {
+    const auto addShared = [&](const Facet& facet) {
+      if (facet.count < 2) return false;
+      const Manifold shared = sharedBy(
+          facet, facetOf(met->other, *met->otherCollider, met->piece, first.normal), first.normal);
+      for (const Manifold::Point& point : shared) {
+        if (point.gap <= std::max(met->gap, 0.0F) + kNearGap) patch.add(point);
+      }
+      return shared.count > 0;
+    };
+    addShared(tipped);
+    if (!addShared(own) && !met->flush) {
       patch.add({own.count == 1 ? own.corners[0] - first.normal * own.radius
                                 : met->point + first.normal * met->gap,
                  met->gap});

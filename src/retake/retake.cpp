@@ -105,7 +105,11 @@ bool Retake::takePart(float seconds) {
     contacts_.find(group_, survey_);
     if (std::exchange(arrived, false)) {
       arrived = cut < kMostCuts / 2 && !isSpent() && contacts_.deferRelays(group_);
-      if (!solveVelocities(left, cut == 0)) return false;
+      if (!solveVelocities(left, cut == 0)) {
+        // Loose bodies that have got some way stop there, where the solver's path would go through.
+        if (group_.time() == 0 || !joints_.all().empty()) return false;
+        break;
+      }
       if (arrived || !survey_.stillHolds(seen)) continue;
     }
     const Crossing crossing = survey_.firstCrossing(seen);

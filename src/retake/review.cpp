@@ -23,6 +23,17 @@ std::size_t mostTouchedFor(Fault::Kind kind) {
   return kind == Fault::Kind::Load || kind == Fault::Kind::Path ? 6 : kSomeTouched;
 }
 
+// What is outside a group hardly gives way, so a member that it pinches can leave far too fast.
+bool isShotOut(Group& group) {
+  constexpr float kSlight = 2;  // metres a second
+  float gain = 0;
+  for (const Participant& member : group.members()) {
+    const float allowed = sizeOf(group.step().startingFlight(*member.record).linear) + kSlight;
+    gain += member.mass->mass * (lengthSquared(member.flight.linear) - allowed * allowed);
+  }
+  return gain > 0;
+}
+
 void warnOfTangle(World& world, BodyId body) {
   if (!world.diagnostics.first(body, "tangled")) return;
   Checker call("step");
@@ -112,6 +123,10 @@ void Review::retake(const Fault& fault) {
       if (mechanism) warnOfTangle(step_.world(), fault.body);
       for (const BodyId body : neighbours_.gathered()) givenUp_.insert({body});
       return;
+    }
+    if (!whole && mostTouched < Islands::kMostRetaken && !mechanism && isShotOut(retake_.group())) {
+      mostTouched = Islands::kMostRetaken;
+      continue;
     }
     const bool isLast = tries >= (retake_.isSpent() ? 2 : kMostTries);
     bool grown = !isLast && addWalls();

@@ -118,6 +118,27 @@ TEST_P(Rest, AChipIsNotWorkedIntoTheGroundByACrateThatSlidesOverIt) {
   }
 }
 
+TEST_P(Rest, AFlakeThatIsDroppedLiesOnItsLowestCorners) {
+  KEEL_NEEDS(Dimension::Two, ShapeType::Polygon, ShapeType::Polyline, QueryType::Overlap);
+  const Polygon flake{{{0.011F, 0},
+                       {0.005F, 0.002F},
+                       {-0.005F, 0.002F},
+                       {-0.011F, 0},
+                       {-0.005F, -0.002F},
+                       {0.005F, -0.002F}}};
+  for (const float turn : {0.0F, 0.1F, 0.3F}) {
+    for (const float height : {0.05F, 0.3F, 2.0F}) {
+      open();
+      add(fixed(Polyline{{{-9, 0}, {9, 0}}}));
+      const RigidBody body =
+          add(dynamic(flake, {0, height}).with(&BodyDesc::rotation, Quat::fromAngle(turn)));
+      add(crate({0, height + 0.7F}).with(&BodyDesc::mass, 100.0F));
+      run(2);
+      EXPECT_GT(body.position().y, 0.001F) << turn << ", " << height;
+    }
+  }
+}
+
 TEST_P(Rest, AHeavyLandingOnAHeapGivesNoEnergyBack) {
   KEEL_NEEDS(Need::Crates);
   for (const float dt : {1.0F / 30, kDt}) {
