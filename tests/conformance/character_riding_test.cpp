@@ -271,7 +271,7 @@ TEST_P(Riding, ABodyThatLeansOnItDoesNotMoveIt) {
   EXPECT_NEAR(load.position().x, 0.5F + kRadius, slop());
 }
 
-TEST_P(Riding, ItWeighsOnDynamicGround) {
+TEST_P(Riding, ItWeighsOnDynamicGroundAndJumpsAgainstIt) {
   KEEL_NEEDS(Feature::AxisLocks);
   const RigidBody raft = add(dynamic(box(2, 0.5F), {0, -0.5F})
                                  .with(&BodyDesc::mass, 800.0F)
@@ -282,6 +282,10 @@ TEST_P(Riding, ItWeighsOnDynamicGround) {
   EXPECT_TRUE(alwaysGrounded(walk(hero, {}, 60)));
   EXPECT_NEAR(raft.linearVelocity().y - before, -kMass * kG / (800 + kMass), kRounding);
   EXPECT_NEAR(hero.position().y, deckOf(raft) + kSkin, kPlace);
+
+  const float beforeJump = raft.linearVelocity().y;
+  tick(hero, {0, 5});
+  EXPECT_NEAR(raft.linearVelocity().y - beforeJump, -5 * kMass / 800, 0.02F);
 }
 
 TEST_P(Riding, ARaftTakesTheMomentumOfAWalkAndGivesItBack) {
@@ -324,18 +328,6 @@ TEST_P(Riding, PushingWhatIsOnARaftDoesNotDriveIt) {
     walk(hero, {}, ticksIn(1));
     EXPECT_NEAR(raft.linearVelocity().x, 0, 0.05F);
   }
-}
-
-TEST_P(Riding, AJumpPressesItsGroundDown) {
-  KEEL_NEEDS(Feature::AxisLocks);
-  const RigidBody raft = add(dynamic(box(2, 0.5F), {0, -0.5F})
-                                 .with(&BodyDesc::mass, 800.0F)
-                                 .with(&BodyDesc::lockRotation, {true, true, true})
-                                 .weightless());
-  const Character hero = stand();
-  const float before = raft.linearVelocity().y;
-  tick(hero, {0, 5});
-  EXPECT_NEAR(raft.linearVelocity().y - before, -5 * kMass / 800, 0.02F);
 }
 
 TEST_P(Riding, ACrateThatItStandsOnStaysPutAndFallsAsleep) {

@@ -213,6 +213,7 @@ TEST_P(Contacts, AStartUnderAStackHasTheMomentumThatItStopped) {
       open(kWeightless);
       const RigidBody floor = add(ground());
       std::vector<RigidBody> stack;
+      stack.reserve(static_cast<std::size_t>(count));
       for (int level = 0; level < count; ++level)
         stack.push_back(add(crate({0, 0.5F + static_cast<float>(level)}).moving({0, -speed})));
       step();

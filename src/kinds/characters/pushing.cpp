@@ -7,6 +7,7 @@
 #include "core/locks.hpp"
 #include "kinds/characters/characters.hpp"
 #include "kinds/characters/touch.hpp"
+#include "math/lengths.hpp"
 
 namespace keel::detail {
 namespace {
