@@ -50,7 +50,9 @@ std::optional<Recording> readRecording(const std::string& file) {
                  file.c_str(), number);
     return {};
   }
-  return recording;
+  if (!recording.empty()) return recording;
+  std::fprintf(stderr, "%s has no frames; each line must be like `30 RJ -`\n", file.c_str());
+  return {};
 }
 
 bool writeRecording(const std::string& file, const Recording& recording) {
