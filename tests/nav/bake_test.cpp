@@ -160,6 +160,21 @@ TEST_P(NavBake, AStepHasAPathJustIfTheCharacterCanClimbIt) {
   }
 }
 
+TEST_P(NavBake, RoughGroundHasNoStepsInIt) {
+  for (const std::uint32_t samples : {9U, 41U, 121U}) {
+    open();
+    HeightField field{samples, samples, {}, {4, 1, 4}};
+    const float spacing = 4 / static_cast<float>(samples - 1);
+    for (std::uint32_t at = 0; at < samples * samples; ++at)
+      field.heights.push_back(0.3F * spacing * static_cast<float>(at * at % 11) / 10);
+    add(fixed(field));
+    const Path path =
+        pathOn(bake({CharacterDesc{.stepHeight = 0.0F}}), {-1.4F, 0, 0}, {1.4F, 0, 0});
+    ASSERT_EQ(path.status, PathStatus::Complete) << samples;
+    EXPECT_LT(lengthOf(path), 3) << samples;
+  }
+}
+
 TEST_P(NavBake, APathCrossesTilesOfHillsAndGoesRoundAHole) {
   HeightField field{81, 41, {}, {80, 1, 40}};
   for (int row = 0; row < 41; ++row) {

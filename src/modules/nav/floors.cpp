@@ -145,7 +145,7 @@ class Voxelizer {
         const auto first = static_cast<unsigned short>(std::max(low, 0.0F));
         const auto last = static_cast<unsigned short>(std::min(high, top) + 1);
         if (!rcAddSpan(&context_, voxels_, x, z, first, last, RC_NULL_AREA, 0)) return false;
-        planes_.cover(z * side_ + x, last, high);
+        planes_.cover(z * side_ + x, last, low, high);
       }
     }
     return true;

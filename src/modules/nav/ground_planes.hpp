@@ -2,6 +2,7 @@
 // heights in voxels.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <vector>
@@ -26,30 +27,31 @@ class GroundPlanes {
   /// Starts a triangle, whose plane has this height at the origin.
   void begin(float height, Vec2 slope) { planes_.push_back({height, slope}); }
 
-  /// Notes that the triangle reaches `high` in a column, which is in the voxel `top`.
-  void cover(int column, int top, float high) {
+  /// Notes the triangle's heights in a column, the higher of which is in the voxel `top`.
+  void cover(int column, int top, float low, float high) {
     std::uint32_t& last = lastCovers_[static_cast<std::size_t>(column)];
-    covers_.push_back({last, static_cast<std::uint32_t>(planes_.size() - 1), top, high});
+    covers_.push_back({last, static_cast<std::uint32_t>(planes_.size() - 1), top, low, high});
     last = static_cast<std::uint32_t>(covers_.size() - 1);
   }
 
   /// Returns the height of the step between two floors that are side by side. There is none if
-  /// their planes meet within those cells, as at a crease.
+  /// their heights overlap, as on any ground that is unbroken, however rough.
   float stepBetween(Place a, Place b) const {
-    const Plane& first = planeAt(a);
-    const Plane& second = planeAt(b);
+    const Cover first = surfaceAt(a);
+    const Cover second = surfaceAt(b);
+    if (first.low <= second.high + kSeam && second.low <= first.high + kSeam) return 0;
     const Vec2 between{static_cast<float>(a.x + b.x + 1) / 2,
                        static_cast<float>(a.z + b.z + 1) / 2};
-    const Vec2 bend = first.slope - second.slope;
-    const float step = std::abs(first.height - second.height + along(bend, between));
-    const float crease =
-        std::abs(bend.x) * (a.x == b.x ? 0.5F : 1) + std::abs(bend.z) * (a.z == b.z ? 0.5F : 1);
-    constexpr float kSeam = 0.1F;
-    return step <= crease + kSeam ? 0 : step;
+    const auto heightOf = [&](const Cover& surface) {
+      const Plane& plane = planes_[surface.plane];
+      return std::clamp(plane.height + along(plane.slope, between), surface.low, surface.high);
+    };
+    return std::abs(heightOf(first) - heightOf(second));
   }
 
  private:
   static constexpr std::uint32_t kNone = UINT32_MAX;
+  static constexpr float kSeam = 0.1F;
 
   struct Plane {
     float height;
@@ -59,20 +61,27 @@ class GroundPlanes {
   struct Cover {
     std::uint32_t earlier, plane;
     int top;
-    float high;
+    float low, high;
   };
 
-  const Plane& planeAt(Place place) const {
-    const Cover* highest = nullptr;
+  // Returns the floor's highest triangle, with the lowest height of those that join on to it.
+  Cover surfaceAt(Place place) const {
     const int column = place.z * side_ + place.x;
-    for (std::uint32_t at = lastCovers_[static_cast<std::size_t>(column)]; at != kNone;
-         at = covers_[at].earlier) {
+    const std::uint32_t last = lastCovers_[static_cast<std::size_t>(column)];
+    Cover surface = covers_[last];
+    for (std::uint32_t at = last; at != kNone; at = covers_[at].earlier) {
       const Cover& each = covers_[at];
-      if (highest == nullptr || (highest->top > place.top && each.top <= place.top) ||
-          (each.top <= place.top && each.high > highest->high))
-        highest = &each;
+      if (each.top <= place.top && (surface.top > place.top || each.high > surface.high))
+        surface = each;
     }
-    return planes_[highest->plane];
+    for (float before = kInfinity; surface.low < before;) {
+      before = surface.low;
+      for (std::uint32_t at = last; at != kNone; at = covers_[at].earlier) {
+        if (covers_[at].high + kSeam >= surface.low)
+          surface.low = std::min(surface.low, covers_[at].low);
+      }
+    }
+    return surface;
   }
 
   int side_{};
