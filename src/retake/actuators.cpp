@@ -6,7 +6,6 @@
 #include "joint_rows/rows.hpp"
 #include "kinds/joints/free_axis.hpp"
 #include "kinds/joints/joints.hpp"
-#include "retake/core_joints.hpp"
 
 namespace keel::detail {
 namespace {

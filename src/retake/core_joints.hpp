@@ -11,12 +11,4 @@ namespace keel::detail {
 jacobian::Rows rowsOf(const JointSpec& spec, const jacobian::JointPose& pose, Vec3 anchorA,
                       float reach, float tracked);
 
-/// Returns how far a gear has slipped between two poses, in radians of its first wheel. Poses
-/// cannot show whole turns, so `spunA` and `spunB` give about how far each body has turned.
-float gearSlipBetween(const JointSpec& spec, const jacobian::JointPose& from,
-                      const jacobian::JointPose& to, float reach, Vec3 spunA, Vec3 spunB);
-
-/// Returns the angle from `from` to `to`, as they are seen along the unit vector `axis`.
-float angleAbout(Vec3 axis, Vec3 from, Vec3 to);
-
 }  // namespace keel::detail

@@ -26,6 +26,7 @@ void ExactSolver::reset(Dimension dimension) {
   width_ = dimension == Dimension::Two ? 3 : 6;
   bodies_.clear();
   rows_.clear();
+  thirds_.clear();
   firstBlocks_.clear();
 }
 
@@ -84,6 +85,16 @@ void ExactSolver::addRow(const Row& row) {
   }
   firstBlocks_[packed.high] = std::min(firstBlocks_[packed.high], packed.low);
   if (row.loads > 0) packed.least = packed.most = 0;
+  if (row.c != kNone) {
+    thirds_.push_back({row.c, onBody(row.c, {}, row.angularC)});
+    packed.third = static_cast<std::uint32_t>(thirds_.size());
+    std::size_t& first = firstBlocks_[std::max(packed.high, row.c)];
+    first = std::min({first, packed.low, packed.high, row.c});
+    if (packed.low != kNone) {
+      std::size_t& second = firstBlocks_[std::max(packed.low, row.c)];
+      second = std::min({second, packed.low, row.c});
+    }
+  }
 
   // A row that the axis locks leave with nothing to move takes no load.
   const auto isZero = [](double part) { return std::abs(part) < 1e-5; };
@@ -97,6 +108,10 @@ double ExactSolver::rateOf(const PackedRow& row, std::span<const double> velocit
     rate += row.onHigh[i] * velocities[row.high * width_ + i];
     if (row.low != kNone) rate += row.onLow[i] * velocities[row.low * width_ + i];
   }
+  if (row.third == 0) return rate;
+  const Term& third = thirds_[row.third - 1];
+  for (std::size_t i = 0; i < width_; ++i)
+    rate += third.twist[i] * velocities[third.body * width_ + i];
   return rate;
 }
 
@@ -110,6 +125,21 @@ void ExactSolver::addToMatrix(const PackedRow& row, double stiffness) {
     const double onLow = stiffness * row.onLow[i];
     for (std::size_t j = 0; j < width_; ++j) high[row.low * width_ + j] += onHigh * row.onLow[j];
     for (std::size_t j = 0; j <= i; ++j) low[j] += onLow * row.onLow[j];
+  }
+  if (row.third != 0) addThirdToMatrix(row, stiffness);
+}
+
+void ExactSolver::addThirdToMatrix(const PackedRow& row, double stiffness) {
+  const Term& third = thirds_[row.third - 1];
+  for (const Term& other : {third, Term{row.low, row.onLow}, Term{row.high, row.onHigh}}) {
+    if (other.body == kNone) continue;
+    const Term& later = other.body > third.body ? other : third;
+    const Term& earlier = other.body > third.body ? third : other;
+    for (std::size_t i = 0; i < width_; ++i) {
+      double* block = matrix_[later.body * width_ + i] + earlier.body * width_;
+      for (std::size_t j = 0; j < (later.body == earlier.body ? i + 1 : width_); ++j)
+        block[j] += stiffness * later.twist[i] * earlier.twist[j];
+    }
   }
 }
 
@@ -135,6 +165,10 @@ void ExactSolver::solveForBounds(bool softened) {
       velocities_[row.high * width_ + i] += impulse * row.onHigh[i];
       if (row.low != kNone) velocities_[row.low * width_ + i] += impulse * row.onLow[i];
     }
+    if (row.third == 0) continue;
+    const Term& third = thirds_[row.third - 1];
+    for (std::size_t i = 0; i < width_; ++i)
+      velocities_[third.body * width_ + i] += impulse * third.twist[i];
   }
   matrix_.solve(velocities_);
   work_ += matrix_.work() + 4 * rows_.size() * width_ * width_;

@@ -43,6 +43,10 @@ class ExactSolver {
 
     bool likelySlack{};  ///< A guess that it ends at a bound, which saves a solve if it is right.
     Vec3 skew{};         ///< Takes `skew·vA` off the rate.
+
+    /// A third body, whose spin adds `angularC·wC` to the rate.
+    std::size_t c{kNone};
+    Vec3 angularC{};
   };
 
   void reset(Dimension dimension);
@@ -80,12 +84,19 @@ class ExactSolver {
     double stiffness, target;
   };
 
+  // The part of a row that acts on one body.
+  struct Term {
+    std::size_t body;
+    Twist twist;
+  };
+
   struct PackedRow {
     std::size_t low, high;  // `low` may be kNone
     Twist onLow, onHigh;
     double target, stiffness, least, most, friction, impulse;
     std::size_t firstLoad, loads;
     Bound bound;
+    std::uint32_t third{};  // 1 more than the index of its term in `thirds_`, or 0
 
     // For `approach`: the mass that it would move alone, how hard each bound holds it back, as a
     // rate, and the spring that stands in for it.
@@ -97,6 +108,7 @@ class ExactSolver {
   double rateOf(const PackedRow& row, std::span<const double> velocities) const;
   void solveForBounds(bool softened);
   void addToMatrix(const PackedRow& row, double stiffness);
+  void addThirdToMatrix(const PackedRow& row, double stiffness);
   bool followLoads(PackedRow& row) const;
   bool guessBounds();
   double startInside();
@@ -108,6 +120,7 @@ class ExactSolver {
   std::size_t width_{};
   Vector<Block> bodies_;
   Vector<PackedRow> rows_;
+  Vector<Term> thirds_;
   Vector<std::size_t> firstBlocks_;
   Skyline matrix_;
   Vector<double> velocities_;

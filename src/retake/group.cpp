@@ -106,4 +106,13 @@ ExactSolver::Row Group::toRow(std::size_t a, std::size_t b, const jacobian::Row&
           .skew = row.skew};
 }
 
+void Group::addSpinOf(std::size_t third, Vec3 angular, ExactSolver::Row& row, bool move) {
+  if (isMember(third)) {
+    row.c = third;
+    row.angularC = angular;
+  } else if (move && third != kWorld) {
+    row.target -= dot(angular, all()[third].flight.angular);
+  }
+}
+
 }  // namespace keel::detail

@@ -71,6 +71,9 @@ class Group {
   ExactSolver::Row toRow(std::size_t a, std::size_t b, const jacobian::Row& row, double target,
                          bool move = true);
 
+  /// Adds `angular` times the spin of a third participant to the rate of a row from `toRow`.
+  void addSpinOf(std::size_t third, Vec3 angular, ExactSolver::Row& row, bool move = true);
+
  private:
   Participant& add(const BodyRecord& body, const Flight& flight);
 

@@ -104,6 +104,8 @@ class GroupJoints::RowMaker {
     made.least = bounds.min;
     made.most = bounds.max;
     made.likelySlack = slack;
+    if (joint_.housingTerm != Vec3{} && !joint_.yields)
+      group_.addSpinOf(joint_.housing, joint_.housingTerm, made);
     solver_.addRow(made);
     joints_.solved_.push_back(row);
   }
@@ -258,6 +260,8 @@ void GroupJoints::addPositionRows(Group& group, ExactSolver& solver) {
       const float play = row.isLinear() ? kPlay * unseenGap(joint.reach) : 0;
       const float target = isLimit ? -row.value : std::clamp(error, -play, play) - error;
       ExactSolver::Row made = group.toRow(joint.a, joint.b, row, target, false);
+      if (joint.housingTerm != Vec3{})
+        group.addSpinOf(joint.housing, joint.housingTerm, made, false);
       if (isLimit) made.least = 0;
       made.likelySlack = isLimit && row.value > 1e-3F;
       solver.addRow(made);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "kinds/joints/joints.hpp"
 #include "retake/core_joints.hpp"
@@ -37,6 +38,8 @@ void GroupJoints::begin(Group& group, const JointLoads& earlier) {
     if (solver.type == JointType::Gear) {
       joint.load.slip = joint.load.slip.value_or(record.slip);
       joint.pose = poseBetween(solver, flightOf(group, joint.a), flightOf(group, joint.b));
+      joint.housing = group.meet(housingOf(world.state, *record.spec));
+      joint.housingRotation = flightOf(group, joint.housing).pose.rotation;
     }
   }
   for (Joint& joint : joints_) {
@@ -84,9 +87,11 @@ float GroupJoints::measure(Group& group) {
     const Flight a = flightOf(group, joint.a);
     const jacobian::JointPose pose = poseBetween(solver, a, flightOf(group, joint.b));
     if (joint.load.slip) {
+      const Quat housing = flightOf(group, joint.housing).pose.rotation;
+      joint.turns.housing = housing * inverse(std::exchange(joint.housingRotation, housing));
       *joint.load.slip +=
-          gearSlipBetween(spec, joint.pose, pose, joint.reach, joint.spunA, joint.spunB);
-      joint.spunA = joint.spunB = {};
+          gearSlipBetween(spec, joint.pose, pose, joint.reach, std::exchange(joint.turns, {}));
+      joint.housingTerm = housingTermOf(spec, pose, joint.reach);
     }
     joint.pose = pose;
     joint.rows = rowsOf(spec, pose, a.pose * solver.frameA.position, joint.reach,
@@ -159,8 +164,9 @@ void GroupJoints::accept() {
 void GroupJoints::drift(Group& group, float seconds) {
   for (Joint& joint : joints_) {
     if (joint.load.slip) {
-      joint.spunA += flightOf(group, joint.a).angular * seconds;
-      joint.spunB += flightOf(group, joint.b).angular * seconds;
+      joint.turns.spunA += flightOf(group, joint.a).angular * seconds;
+      joint.turns.spunB += flightOf(group, joint.b).angular * seconds;
+      joint.turns.spunHousing += flightOf(group, joint.housing).angular * seconds;
     }
     if (!joint.record->spec->countsTurns || joint.load.breaking) continue;
     const float spin = spinAbout(joint.pose, flightOf(group, joint.a), flightOf(group, joint.b));

@@ -9,6 +9,7 @@
 #include <span>
 
 #include "retake/actuators.hpp"
+#include "retake/gears.hpp"
 #include "retake/group.hpp"
 #include "retake/joint_measures.hpp"
 #include "support/vectors.hpp"
@@ -31,7 +32,12 @@ class GroupJoints {
     bool yields{};            ///< It breaks in this solve, and passes on only `impulse`.
     std::size_t firstRow{}, endRow{};
 
-    Vec3 spunA{}, spunB{};  ///< How far a gear's bodies have turned since `pose`.
+    // These are for a gear.
+    GearTurns turns{};  ///< How its bodies have turned since `pose`.
+    std::size_t housing{Group::kWorld};
+    Quat housingRotation{};  ///< As of `pose`.
+    Vec3 housingTerm{};
+
     Burden burden{};
 
     /// Rows have bounds of their own, so three that share a cap are first solved without any. If

@@ -26,6 +26,10 @@ float nearAngleOf(const JointRecord& joint) {
   return joint.spec->countsTurns ? joint.nearAngle : (range.min + range.max) / 2;
 }
 
+float angleAbout(Vec3 axis, Vec3 from, Vec3 to) {
+  return portable::atan2(dot(cross(from, to), axis), dot(partAcross(from, axis), to));
+}
+
 float spinAbout(const jacobian::JointPose& pose, const Flight& a, const Flight& b) {
   return dot(b.angular - a.angular, pose.frameA * Vec3{0, 0, 1});
 }

@@ -48,6 +48,12 @@ jacobian::JointPose poseBetween(const SolverJoint& joint, const Flight& a, const
 /// Returns the angle near which `rowsOf` must take the joint's, as the step begins.
 float nearAngleOf(const JointRecord& joint);
 
+/// Returns the part of `v` that is at right angles to the unit vector `axis`.
+inline Vec3 partAcross(Vec3 v, Vec3 axis) { return v - axis * dot(v, axis); }
+
+/// Returns the angle from `from` to `to`, as they are seen along the unit vector `axis`.
+float angleAbout(Vec3 axis, Vec3 from, Vec3 to);
+
 /// Returns how fast a hinge turns.
 float spinAbout(const jacobian::JointPose& pose, const Flight& a, const Flight& b);
 

@@ -217,6 +217,45 @@ TEST_P(Mechanisms, GearsMeshOnOneAxleAndAtRightAngles) {
   }
 }
 
+// The hull is free, as that of a helicopter with two rotors on one mast is.
+TEST_P(Mechanisms, GearsOnOneAxleTurnAgainstTheirHousingAndKeepItsMomentum) {
+  for (const float ratio : {1.0F, 12.0F, -3.0F}) {
+    for (const std::size_t hullsPlace : {0U, 1U, 2U}) {
+      SCOPED_TRACE(testing::Message() << ratio << ' ' << hullsPlace);
+      open(kWeightless);
+      std::vector<RigidBody> parts(3);
+      for (RigidBody& part : parts) part = add(rotor().with(&ColliderDesc::sensor, true));
+      std::swap(parts[0], parts[hullsPlace]);
+      for (const RigidBody part : parts) part.setAngularVelocity({0, 0, 2});
+      const Joint axleA = axleFor(parts[1], parts[0]);
+      const Joint axleB = axleFor(parts[2], parts[0]);
+      join({.bodyA = parts[1], .bodyB = parts[2], .kind = GearJoint{.ratio = ratio}});
+      axleA.setMotor(Motor{.targetVelocity = 6});
+      run(4);
+      EXPECT_NEAR(axleA.position(), 24, 0.2F);
+      EXPECT_NEAR(axleA.position(), -ratio * axleB.position(), 0.005F);
+      float spins = 0;  // The parts have equal inertia.
+      for (const RigidBody part : parts) spins += part.angularVelocity().z;
+      EXPECT_NEAR(spins, 6, 0.02F);
+    }
+  }
+}
+
+TEST_P(Mechanisms, TheHandsOfAClockKeepTimeWhileItIsTurned) {
+  open(kWeightless);
+  const RigidBody clock = add(rotor({-1, 0}).with(&BodyDesc::type, BodyType::KinematicVelocity));
+  const RigidBody minutes = add(rotor({2, 0}));
+  const RigidBody hours = add(rotor({2, 0}));
+  const Joint minuteAxle = axleFor(minutes, clock);
+  const Joint hourAxle = axleFor(hours, clock);
+  join({.bodyA = minutes, .bodyB = hours, .kind = GearJoint{.ratio = -12}});
+  clock.setAngularVelocity({0, 0, 1});
+  minuteAxle.setMotor(Motor{.targetVelocity = 3});
+  run(4);
+  EXPECT_NEAR(hourAxle.position(), 1, 0.02F);
+  EXPECT_NEAR(minuteAxle.position(), 12 * hourAxle.position(), 0.005F);
+}
+
 TEST_P(Mechanisms, APinionLiftsItsRack) {
   const RigidBody pinion = add(rotor());
   const RigidBody rack = weight(50, {0.25F, 0});
