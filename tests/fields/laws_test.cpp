@@ -263,6 +263,42 @@ TEST_P(FieldReach, ASleeperWakesOnlyWhenItWouldBePushed) {
   EXPECT_FALSE(body.sleeping());
 }
 
+// The gusts reach 1.5 times the weight of the light crate, and a sixtieth of the heavy one's.
+TEST_P(FieldReach, ABodyThatGustsCanMoveDoesNotSleepInALullAndAHeavyOneDoes) {
+  KEEL_NEEDS(Feature::Sleep, Need::Crates);
+  for (const FieldLaw& law : {FieldLaw{TurbulenceField{.amplitude = 15, .frequency = 0.4F}},
+                              FieldLaw{CustomField{"surf"}}}) {
+    for (const float dt : {1.0F / 30, 1.0F / 240}) {
+      open();
+      world->registerFieldLaw("surf", [](const FieldSample& at) {
+        return Vec3{15 * portable::sin(0.5F * static_cast<float>(at.time))};
+      });
+      add(ground(500));
+      const RigidBody light = add(dynamic(box(0.5F, 0.1F), {0, 0.1F}));
+      const RigidBody heavy = add(crate({-400, 0.5F}).with(&BodyDesc::mass, 90.0F));
+      addField({.law = law});
+      float lateTravel = 0;
+      while (world->time() < 40) {
+        step(1, dt);
+        if (world->time() > 20) lateTravel += length(light.linearVelocity()) * dt;
+      }
+      EXPECT_GT(lateTravel, 0.1F) << dt;
+      EXPECT_FALSE(light.sleeping()) << dt;
+      EXPECT_TRUE(heavy.sleeping()) << dt;
+    }
+  }
+}
+
+TEST_P(FieldReach, ABodySleepsUnderASteadyLawOfTheGamesOwn) {
+  KEEL_NEEDS(Feature::Sleep, Need::Crates);
+  world->registerFieldLaw("planet", [](const FieldSample&) { return Vec3{0, -10}; });
+  add(ground());
+  const RigidBody body = add(crate({0, 1}));
+  addField({.law = CustomField{"planet"}});
+  run(3);
+  EXPECT_TRUE(body.sleeping());
+}
+
 TEST_P(FieldLaws, BadFieldsAreRefusedByNameAndChangeNothing) {
   std::vector<std::pair<FieldDesc, const char*>> cases{
       {{.law = UniformField{{kNan, 0}}}, "law.value.x"},

@@ -1,2 +1,3 @@
 target_sources(keel_keel PRIVATE
-  buoyancy.cpp forces.cpp handle.cpp index.cpp kind.cpp laws.cpp noise.cpp soaking.cpp wet_bodies.cpp)
+  buoyancy.cpp forces.cpp handle.cpp index.cpp kind.cpp laws.cpp load.cpp noise.cpp sleepers.cpp
+  soaking.cpp wet_bodies.cpp)

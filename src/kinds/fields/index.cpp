@@ -14,9 +14,7 @@ bool isCustom(const FieldDesc& field) { return field.law.type() == FieldType::Cu
 
 }  // namespace
 
-bool looksAtAllSleepers(const State& state, const FieldRecord& field) {
-  return wakes(*field.desc) && (field.editedFor == state.stepCount + 1 || isCustom(*field.desc));
-}
+bool looksAtAllSleepers(const FieldDesc& field) { return wakes(field) && isCustom(field); }
 
 void FieldIndex::update(const World& world) {
   const Table<FieldRecord>& fields = Fields::table(world.state);
@@ -37,7 +35,6 @@ void FieldIndex::update(const World& world) {
 void FieldIndex::add(const World& world, const FieldRecord& field) {
   if (!field.desc->enabled) return;
   count(field, 1);
-  if (wakes(*field.desc)) newestWakerEdit_ = std::max(newestWakerEdit_, field.editedFor);
   if (isWater(*field.desc)) newestWaterEdit_ = std::max(newestWaterEdit_, field.editedFor);
   auto& [bounded, everywhere] = placesFor(*field.desc);
   if (!field.desc->volume) {
@@ -74,8 +71,8 @@ void FieldIndex::count(const FieldRecord& field, int change) {
   if (isCustom(*field.desc)) customWakers_ += change;
 }
 
-bool FieldIndex::looksAtSleepersIn(const State& state, const Bounds& bounds) const {
-  const auto looks = [&](FieldId id) { return looksAtAllSleepers(state, seen_[id]); };
+bool FieldIndex::looksAtSleepersIn(const Bounds& bounds) const {
+  const auto looks = [this](FieldId id) { return looksAtAllSleepers(*seen_[id].desc); };
   return std::ranges::any_of(sampled_.everywhere, looks) ||
          sampled_.bounded.anyNear<FieldId>(bounds, looks);
 }

@@ -12,9 +12,9 @@
 
 namespace keel::detail {
 
-/// Returns whether a sleeper that has not changed may be woken by the field in this step. A
-/// built-in law need look at it again only after an edit. The game's own may change with time.
-bool looksAtAllSleepers(const State& state, const FieldRecord& field);
+/// Returns whether the field may wake a sleeper that has not changed, in any step. Only the game's
+/// own law can begin to push it with no edit.
+bool looksAtAllSleepers(const FieldDesc& field);
 
 /// Holds the enabled fields. Points and bounds are in metres.
 class FieldIndex {
@@ -23,13 +23,10 @@ class FieldIndex {
 
   bool anyWakes() const { return wakers_ > 0; }
 
-  /// False only if `looksAtAllSleepers` is false of every field.
-  bool mayLookAtAllSleepers(const State& state) const {
-    return customWakers_ > 0 || newestWakerEdit_ > state.stepCount;
-  }
+  bool anyLooksAtAllSleepers() const { return customWakers_ > 0; }
 
   /// Returns whether a field that `looksAtAllSleepers` may reach into `bounds`.
-  bool looksAtSleepersIn(const State& state, const Bounds& bounds) const;
+  bool looksAtSleepersIn(const Bounds& bounds) const;
 
   /// Returns at least the fields that reach the point, in ascending id. Valid until the next call.
   const Vector<FieldId>& at(Vec3 point);
@@ -67,7 +64,7 @@ class FieldIndex {
       searched_;  // Unless it is empty, `inSearched_` has every field with a volume that is there.
   Vector<FieldId> inSearched_;
   int wakers_{}, customWakers_{};
-  std::uint64_t newestWakerEdit_{}, newestWaterEdit_{};
+  std::uint64_t newestWaterEdit_{};
 };
 
 inline FieldIndex& fieldIndexOf(World& world) {

@@ -4,6 +4,7 @@
 #include "core/access.hpp"
 #include "core/loading.hpp"
 #include "kinds/fields/laws.hpp"
+#include "kinds/fields/sleepers.hpp"
 
 namespace keel::detail {
 namespace {
@@ -25,7 +26,7 @@ FieldId addField(World& world, Checker& check, const FieldDesc& desc) {
   if (!checkField(world, desc, check) ||
       !checkRoom(Fields::table(state).size() + 1, kMaxSlots, "fields", check))
     return {};
-  if (state.stepCount > 0) wakeForChange(world, nullptr, &desc);
+  if (state.stepCount > 0 || desc.wakesSleepers) wakeForChange(world, nullptr, &desc);
   return Fields::editTable(state).insert(recordFor(state, {}, desc));
 }
 

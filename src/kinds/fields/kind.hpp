@@ -12,9 +12,6 @@ FieldId addField(World& world, Checker& check, const FieldDesc& desc);
 void updateField(World& world, Checker& check, FieldId id, const FieldDesc& desc);
 bool removeField(World& world, Checker& check, FieldId id);
 
-/// Wakes the sleepers whose push differs between two fields, either of which may be null.
-void wakeForChange(World& world, const FieldDesc* before, const FieldDesc* after);
-
 using AddField = Add<24, addField, FieldDesc>;
 using UpdateField = Update<25, updateField, FieldId, FieldDesc>;
 using RemoveField = Remove<26, removeField, FieldId>;

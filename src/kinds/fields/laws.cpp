@@ -117,4 +117,16 @@ LawValue evaluate(const World& world, const FieldLaw& law, const FieldSample& sa
           {flatLinear(value.wind.velocity, world.dimension), value.wind.coefficient}};
 }
 
+float swingOf(const World& world, const FieldLaw& law, FieldSample sample, Vec3 now) {
+  constexpr double kLeastHistory = 0.1;  // seconds
+  constexpr double kMostHistory = 10;
+  constexpr std::uint64_t kLags = 13;
+  if (const auto* gusts = law.as<TurbulenceField>())
+    return gusts->frequency != 0 ? gusts->amplitude : 0;
+  if (sample.time < kLeastHistory) return 0;
+  const double share = static_cast<double>(1 + world.state.stepCount % kLags) / kLags;
+  sample.time -= share * std::min(sample.time, kMostHistory);
+  return length(evaluate(world, law, sample).push - now);
+}
+
 }  // namespace keel::detail

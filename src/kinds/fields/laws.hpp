@@ -38,6 +38,14 @@ struct LawValue {
 
 LawValue evaluate(const World& world, const FieldLaw& law, const FieldSample& sample);
 
+inline bool mayChangeWithTime(const FieldLaw& law) {
+  return law.type() == FieldType::Turbulence || law.type() == FieldType::Custom;
+}
+
+/// Returns about how far time alone takes the law's value from `now`, its value at the sample. The
+/// game's own law is compared with an earlier time, which is another one in each step.
+float swingOf(const World& world, const FieldLaw& law, FieldSample sample, Vec3 now);
+
 /// Returns a noise vector. Each axis is from -1 to 1, and changes smoothly over about one unit of
 /// `at`.
 Vec3 noise(std::uint64_t seed, const std::array<double, 4>& at);
