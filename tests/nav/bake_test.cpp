@@ -160,6 +160,32 @@ TEST_P(NavBake, AStepHasAPathJustIfTheCharacterCanClimbIt) {
   }
 }
 
+// The step's edge crosses the cells at any angle, and the ground slopes up it or along it.
+TEST_P(NavBake, AStepOnASlopeHasAPathJustIfTheCharacterCanClimbIt) {
+  for (const float limit : {0.0F, 0.05F, 0.3F}) {
+    for (const float gradient : {0.1F, 0.4F, -0.4F}) {
+      for (const bool isAlong : {false, true}) {
+        for (const float excess : {-0.02F, 0.02F, 0.04F, 0.08F}) {
+          const Pose frame = anyFrame();
+          const float rise = std::max(limit + excess, 0.0F);
+          const float x = isAlong ? 0 : 2 * gradient;
+          const float z = isAlong ? gradient : 0;
+          open();
+          for (const float side : {-1.0F, 1.0F}) {
+            add(fixed(HeightField{2, 2, {-x - z, x - z, z - x, x + z}, {4, 1, 2}},
+                      frame * Vec3{2 * side, side * x + (side > 0 ? rise : 0), 0})
+                    .with(&BodyDesc::rotation, frame.rotation));
+          }
+          const Path path = pathOn(bake({CharacterDesc{.stepHeight = limit}}),
+                                   frame * Vec3{-2, -x, 0}, frame * Vec3{2, x + rise, 0});
+          EXPECT_EQ(path.status == PathStatus::Complete, excess < 0)
+              << limit << " and " << excess << ", tilted by " << x / 2 << " and " << z;
+        }
+      }
+    }
+  }
+}
+
 TEST_P(NavBake, RoughGroundHasNoStepsInIt) {
   for (const std::uint32_t samples : {9U, 41U, 121U}) {
     open();

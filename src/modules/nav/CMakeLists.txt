@@ -1,6 +1,7 @@
 keel_add_library(nav
   # From a world to the surfaces of tiles.
-  bake.cpp floors.cpp level.cpp outlines.cpp regions.cpp soup.cpp surface.cpp tile.cpp walls.cpp
+  bake.cpp floors.cpp ground_planes.cpp level.cpp outlines.cpp regions.cpp soup.cpp surface.cpp
+  tile.cpp walls.cpp
   # From those and marks to a Detour mesh, and to bytes.
   assemble.cpp bytes.cpp carve.cpp marks.cpp pack.cpp saved_mesh.cpp
   # Paths.

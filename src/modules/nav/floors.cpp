@@ -129,7 +129,8 @@ class Voxelizer {
       return static_cast<int>(std::clamp(place, 0.0F, static_cast<float>(side_)));
     };
 
-    planes_.begin(triangle[0].y - along(slope, planOf(triangle[0])), slope);
+    planes_.begin(triangle, slope);
+    steepest_ = std::max(steepest_, 2 * relief);
     const Bounds extent = boundsOf(triangle);
     const int firstZ = cellAt(extent.low.z);
     Strips strips(triangle, static_cast<float>(firstZ));
@@ -234,7 +235,7 @@ class Voxelizer {
   }
 
   // Adds a column's floors, and joins them to those of the columns that came before it.
-  void addColumn(int x, int z, Floors& floors) const {
+  void addColumn(int x, int z, Floors& floors) {
     const int column = z * side_ + x;
     floors.columnStarts.push_back(floors.count());
     const std::uint32_t first = groundStarts_[static_cast<std::size_t>(column)];
@@ -258,15 +259,15 @@ class Voxelizer {
     }
   }
 
-  void joinLast(Floors& floors, std::size_t side, int column) const {
+  void joinLast(Floors& floors, std::size_t side, int column) {
     Floor& floor = floors.all.back();
     const auto first = static_cast<std::size_t>(column);
     for (FloorId id = floors.columnStarts[first]; id < floors.columnStarts[first + 1]; ++id) {
       Floor& other = floors.all[id];
       FloorId& back = other.next[(side + 2) % 4];
       const int crest = std::max(other.crest, floor.crest);
-      if (back == kNoFloor && crest - std::min(other.y, floor.y) <= climb_ &&
-          std::min(other.ceiling, floor.ceiling) - crest >= height_ && canStep(floor, other)) {
+      if (back == kNoFloor && std::min(other.ceiling, floor.ceiling) - crest >= height_ &&
+          canStep(floor, other)) {
         floor.next[side] = id;
         back = floors.count() - 1;
         return;
@@ -274,11 +275,18 @@ class Voxelizer {
     }
   }
 
-  // Voxels leave a step in doubt by their own height, and cannot tell it from a slope.
-  bool canStep(const Floor& a, const Floor& b) const {
+  // Voxels leave a step in doubt by their own height, and by what a slope adds to it or takes off
+  // it.
+  bool canStep(const Floor& a, const Floor& b) {
     constexpr float kRounding = 0.01F;
     const float step = walker_.step / walker_.voxel + kRounding;
-    if (static_cast<float>(std::abs(a.y - b.y) + 1) <= step) return true;
+    const int rise = std::max(a.crest, b.crest) - std::min(a.y, b.y);
+    const auto change = static_cast<float>(std::abs(a.y - b.y));
+    if (rise <= climb_ && change + 1 + steepest_ <= step) return true;
+
+    // Only ground is measured exactly, so what stands on a floor gets no benefit of the doubt.
+    const bool isBare = a.crest == a.y && b.crest == b.y;
+    if (rise > climb_ && !(isBare && change <= step + steepest_ + 1)) return false;
     const auto placeOf = [this](const Floor& floor) {
       return GroundPlanes::Place{floor.x + border_, floor.z + border_, floor.y};
     };
@@ -297,6 +305,7 @@ class Voxelizer {
   rcContext context_{false};
   rcHeightfield voxels_;
   GroundPlanes planes_;
+  float steepest_{};  // The most that any of the ground rises within a cell, in voxels.
   std::vector<std::int16_t> grounds_;        // The heights of walkable triangles, column by column.
   std::vector<std::uint32_t> groundStarts_;  // Where each column begins in those, and then the end.
   std::vector<HeightRange> ranges_;          // The current solid's height range in each column.
