@@ -122,7 +122,8 @@ class CharacterChecks {
   PathList characters_;
 };
 
-/// Warns, once, of a joint that has come apart in the step's result and is not closing.
+/// Warns, once, of a joint that has been apart for the whole step and is not closing. While
+/// another joint of its bodies is closing, that may be the cause, and the warning waits.
 void warnIfParted(SolvedStep& step, const JointRecord& joint);
 
 /// Returns whether the bodies end with more kinetic energy than their pulls could have given them.

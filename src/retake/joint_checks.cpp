@@ -218,9 +218,21 @@ void warnIfParted(SolvedStep& step, const JointRecord& joint) {
   World& world = step.world();
   const JointDesc& desc = joint.spec->desc;
   const float strain = Stance(step, joint, true, &shovesOf(world)).strain;
-  if (!(strain > kParted) || strain < 0.99F * Stance(step, joint, false).strain ||
-      !world.diagnostics.first(desc.bodyA, "parted"))
-    return;
+  if (!(strain > kParted)) return;
+  const float earlier = Stance(step, joint, false).strain;
+  if (earlier <= kParted || strain < 0.99F * earlier) return;
+  const auto isClosing = [&](JointId id) {
+    const JointRecord& other = world.state.joints[id];
+    if (other.spec->isCoreKind() || !acts(world.state, *other.spec)) return false;
+    const float before = Stance(step, other, false).strain;
+    return before > kParted && Stance(step, other, true, &shovesOf(world)).strain < 0.9F * before;
+  };
+  for (const BodyId body : {desc.bodyA, desc.bodyB}) {
+    if (body && world.state.bodies[body].dynamic() &&
+        std::ranges::any_of(world.state.bodies[body].joints, isClosing))
+      return;
+  }
+  if (!world.diagnostics.first(desc.bodyA, "parted")) return;
   Checker call("step");
   call.about(desc.name, desc.bodyA);
   warn(world, call, ErrorCode::LimitExceeded, {},

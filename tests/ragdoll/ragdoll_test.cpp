@@ -113,6 +113,39 @@ TEST_P(Ragdolls, LimitsAreMeasuredFromTheRestPoseAndNotFromTheSpawn) {
   EXPECT_THAT(world->body(ragdoll.bodies[1]).centerOfMass(), isNear({4.5F, 4}, slop()));
 }
 
+// An animation often bends a limb further than the ragdoll's limits, or stretches it.
+TEST_P(Ragdolls, ASpawnPosePastTheLimitsIsMendedAndThrowsNothing) {
+  for (const float dt : {1.0F / 30, kDt, 1.0F / 240}) {
+    for (const float excess : {0.1F, 0.5F, 1.2F}) {
+      for (const float stretch : {1.0F, 1.15F}) {
+        SCOPED_TRACE(testing::Message() << dt << ' ' << excess << ' ' << stretch);
+        open(kWeightless);
+        const RagdollDesc desc = humanoid();
+        std::vector<Quat> turns;
+        for (const Bone& bone : desc.bones) {
+          const auto* hinge = bone.joint.as<HingeJoint>();
+          const auto* ball = bone.joint.as<SphericalJoint>();
+          turns.push_back(
+              hinge != nullptr ? Quat::fromAxisAngle(hinge->axis, hinge->limits->min - excess)
+              : ball != nullptr && bone.parent ? Quat::fromAngle(*ball->coneHalfAngle + excess)
+                                               : Quat{});
+        }
+        std::vector<Pose> poses = poseBones(desc.bones, {}, turns);
+        for (Pose& pose : poses) pose.position *= stretch;
+        const Ragdoll ragdoll = *addRagdoll(*world, desc, poses);
+        float fastest = 0;
+        while (world->time() < 2) {
+          step(1, dt);
+          for (const BodyId id : ragdoll.bodies)
+            fastest = std::max(fastest, length(world->body(id).linearVelocity()));
+        }
+        EXPECT_LT(fastest, 0.01F);
+        expectLimitsHeld(desc, ragdoll, 1);
+      }
+    }
+  }
+}
+
 TEST_P(Ragdolls, EachCapsuleRunsFromHeadToTail) {
   KEEL_NEEDS(QueryType::Point);
   for (const Vec3 tail : {Vec3{0, -1}, Vec3{-1, 0}, Vec3{1, 1, planar() ? 0.0F : 1.0F}, Vec3{}}) {
