@@ -42,7 +42,7 @@ void recordAsleep(State& state, BodyId body, bool asleep) {
   state.sleepChanges.push_back(body);
 }
 
-void wakeBody(World& world, BodyId body) {
+void deferSleep(World& world, BodyId body) {
   State& state = world.state;
   if (!world.settings.sleepEnabled || !state.bodies[body].dynamic()) return;
   if (Command* command = state.commands.find(body)) command->sleep = SleepCommand::Keep;
@@ -52,13 +52,17 @@ void wakeBody(World& world, BodyId body) {
 
   setAwake(state, body, true);
   world.bodyAccess->setSleeping(body, false);
-  if (SettlingBody* settling = state.otherKinds.edit<Settling>().find(body)) {
+  if (SettlingBody* settling = state.otherKinds.edit<Settling>().find(body))
     settling->restSeconds = 0;
-    settling->chatter = {};
-  }
   const Motion& motion = state.motionOf(state.bodies[body]);
   if (wasAsleep && motion.moving())
     world.bodyAccess->setVelocity(body, motion.linear, motion.angular);
+}
+
+void wakeBody(World& world, BodyId body) {
+  deferSleep(world, body);
+  if (SettlingBody* settling = world.state.otherKinds.edit<Settling>().find(body))
+    settling->chatter = {};
 }
 
 void putToSleep(World& world, BodyId body) {

@@ -24,6 +24,9 @@ void recordAsleep(State& state, BodyId body, bool asleep);
 /// nothing to a body that is not dynamic.
 void wakeBody(World& world, BodyId body);
 
+/// Wakes the body as `wakeBody` does, but goes on watching it for chatter.
+void deferSleep(World& world, BodyId body);
+
 /// Stops the body and puts it to sleep at once. The body must be one that `maySleep`.
 void putToSleep(World& world, BodyId body);
 

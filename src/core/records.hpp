@@ -126,6 +126,7 @@ struct ActiveBody {
 struct Chatter {
   Vec3 shift{}, turn{};  ///< Its net move.
   float path{};          ///< How far its farthest point has gone, to and fro.
+  float farthest{};      ///< The greatest that its net move has been.
   float seconds{};
   bool found{};  ///< It chattered through the last period, and has not left the spot since.
 };

@@ -17,11 +17,10 @@ bool hasRested(SolvedStep& step, BodyId body) {
           rest->restSeconds > std::max(world.settings.sleepSeconds, world.state.lastDt));
 }
 
-bool isAboutToSleep(SolvedStep& step, BodyId body) {
+bool isAboutToSleep(SolvedStep& step, BodyId body, const BodyMotion* end) {
   const World& world = step.world();
-  const BodyMotion* end = world.state.bodies[body].dynamic() ? step.endOf(body) : nullptr;
-  return end != nullptr && !end->sleeping && hasRested(step, body) &&
-         isSlow(world.settings, end->linearVelocity, end->angularVelocity);
+  return world.state.bodies[body].dynamic() && end != nullptr && !end->sleeping &&
+         hasRested(step, body) && isSlow(world.settings, end->linearVelocity, end->angularVelocity);
 }
 
 bool isReadyToSleep(SolvedStep& step, Group& group) {

@@ -8,8 +8,9 @@ namespace keel::detail {
 /// Returns whether the body has been at rest for long enough to sleep.
 bool hasRested(SolvedStep& step, BodyId body);
 
-/// Returns whether the solver left a dynamic body awake that has rested, and is still slow.
-bool isAboutToSleep(SolvedStep& step, BodyId body);
+/// Returns whether `end`, which may be null, leaves awake a dynamic body that has rested, and is
+/// still slow.
+bool isAboutToSleep(SolvedStep& step, BodyId body, const BodyMotion* end);
 
 /// Returns whether every member has rested and is still slow, and nothing kinematic is moving them.
 bool isReadyToSleep(SolvedStep& step, Group& group);

@@ -77,7 +77,9 @@ void Review::putNeighboursToSleep() {
     const BodyRecord& body = world.state.bodies[sleepers_.back()];
     sleepers_.pop_back();
     forEachNeighbour(world, body, [this](BodyId neighbour) {
-      if (retaken_.find(neighbour) == nullptr && isAboutToSleep(step_, neighbour))
+      const Retaken* result = retaken_.find(neighbour);
+      if (isAboutToSleep(step_, neighbour,
+                         result != nullptr ? &result->motion : step_.endOf(neighbour)))
         putHeapToSleep(neighbour);
     });
   }

@@ -126,7 +126,7 @@ class Publisher {
       entry.awake = !solved.sleeping;
       recordAsleep(world_.state, entry.id, solved.sleeping);
     }
-    if (corrected) wakeBody(world_, entry.id);
+    if (corrected) deferSleep(world_, entry.id);
   }
 
   World& world_;

@@ -22,9 +22,9 @@ struct KnownHashes {
 // A `SamePlatform` row is that of x86-64 with glibc.
 inline constexpr KnownHashes kKnownHashes[] = {
     {"box2d 2.4.1", Determinism::CrossPlatform, 0x80d982e1ff317587, 0x2cd501e725c47502},
-    {"box2d 2.4.1", Determinism::SamePlatform, 0x502cc7814a023c50, 0x652c94b7c2aa2cb1},
+    {"box2d 2.4.1", Determinism::SamePlatform, 0x506676abd4e99a4c, 0xd340aee958544a1a},
     {"box2d3 3.1.1", Determinism::SamePlatform, 0xdeb3a8b60b344a8c, 0xac15a502644c9682},
-    {"jolt 5.5.0", Determinism::CrossPlatform, 0xe55484d51ae6f246, 0x3fa8dd11d50946d1},
+    {"jolt 5.5.0", Determinism::CrossPlatform, 0x6905ef0cad3dd3b6, 0x3fa8dd11d50946d1},
 };
 
 }  // namespace keel::golden

@@ -157,6 +157,58 @@ TEST_P(Rest, AHeavyLandingOnAHeapGivesNoEnergyBack) {
   }
 }
 
+TEST_P(Rest, AStackThatIsDroppedWholeDoesNotJumpBackUp) {
+  KEEL_NEEDS(Need::Crates);
+  for (const float dt : {1.0F / 30, kDt}) {
+    for (const float speed : {4.0F, 10.0F}) {
+      for (const int count : {3, 6}) {
+        open();
+        add(ground());
+        std::vector<RigidBody> stack;
+        while (std::ssize(stack) < count)
+          stack.push_back(
+              add(crate({0, 1 + 1.02F * static_cast<float>(stack.size())}).moving({0, -speed})));
+        float fastestRise = 0;
+        for (int done = 0; done < 30; ++done) {
+          step(1, dt);
+          float rise = 0;
+          for (const RigidBody body : stack)
+            rise += body.linearVelocity().y / static_cast<float>(count);
+          fastestRise = std::max(fastestRise, rise);
+        }
+        EXPECT_LT(fastestRise, 1) << count << " at " << speed << " m/s, " << dt << " s";
+      }
+    }
+  }
+}
+
+// There are more impacts in the step than a retake may work on, so the balls must wait some out.
+TEST_P(Rest, ACrowdOfFastBallsStaysInItsRoomThroughALongStepAndGainsNothing) {
+  KEEL_NEEDS(Need::Crates, QueryType::Overlap, QueryType::ShapeCast);
+  constexpr float kSpeed = 80;
+  open(kWeightless);
+  for (const Vec3 side : {Vec3{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {0, 0, 1}, {0, 0, -1}}) {
+    if (!planar() || side.z == 0) add(fixed(box(2, 2), side * 4));
+  }
+  std::vector<RigidBody> balls;
+  for (int row = -3; row <= 3; ++row) {
+    for (int column = -3; column <= 3; ++column) {
+      const Vec3 place{0.5F * static_cast<float>(column), 0.5F * static_cast<float>(row)};
+      const Vec3 velocity = Quat::fromAngle(static_cast<float>(balls.size())) * Vec3{kSpeed};
+      balls.push_back(
+          add(ball(place, 0.15F).with(&ColliderDesc::restitution, 0.9F).moving(velocity)));
+    }
+  }
+  step(2, 2);
+  float squares = 0;
+  for (const RigidBody body : balls) {
+    const Vec3 at = body.position();
+    EXPECT_LT(std::max({std::abs(at.x), std::abs(at.y), std::abs(at.z)}), 2);
+    squares += lengthSquared(body.linearVelocity());
+  }
+  EXPECT_LT(squares, kSpeed * kSpeed * static_cast<float>(balls.size()));
+}
+
 KEEL_SUITE_ON(RestOfCharacters, CharacterTest);
 
 TEST_P(RestOfCharacters, WhatLeansOnOrLiesOnOneThatStandsStillFallsAsleep) {
@@ -170,6 +222,23 @@ TEST_P(RestOfCharacters, WhatLeansOnOrLiesOnOneThatStandsStillFallsAsleep) {
   walk(walker, {}, ticksIn(6));
   EXPECT_TRUE(plank.sleeping());
   EXPECT_TRUE(hat.sleeping());
+}
+
+TEST_P(RestOfCharacters, ALoadThatNudgesOneToAndFroFallsAsleep) {
+  KEEL_NEEDS(Feature::Sleep);
+  for (const float mass : {30.0F, 150.0F, 600.0F}) {
+    for (const float lean : {-1.2F, -1.35F}) {
+      open();
+      add(ground().with(&ColliderDesc::friction, 1.0F));
+      const Character walker = stand();
+      const RigidBody slab = add(dynamic(box(1.2F, 0.05F), {0.75F, 1.2F})
+                                     .with(&BodyDesc::mass, mass)
+                                     .with(&BodyDesc::rotation, Quat::fromAngle(lean))
+                                     .with(&ColliderDesc::friction, 1.0F));
+      walk(walker, {}, ticksIn(10));
+      EXPECT_TRUE(slab.sleeping()) << mass << " kg, " << lean;
+    }
+  }
 }
 
 TEST_P(RestOfCharacters, OneThatStopsBesideASleeperLetsItSleepOn) {

@@ -133,7 +133,10 @@ void Bodies::hashExtraState(const State& state, StateSums& sums) {
   sums.fallen = sumOver(state.fallen, [](BodyId id) { return mixed(id.bits(), 0); });
   sums.newer += sumOver(settlingBodies(state), [](const SettlingBody& body) {
     const Vec3 timers{body.speed, body.steadySeconds, body.restSeconds};
-    return mixed(hashBits(std::array{body.shift, body.turn, timers}), body.id.bits());
+    const Chatter& chatter = body.chatter;
+    const Vec3 watch{chatter.path, chatter.farthest, chatter.seconds};
+    const std::array values{body.shift, body.turn, timers, chatter.shift, chatter.turn, watch};
+    return mixed(mixed(hashBits(values), chatter.found ? 1 : 0), body.id.bits());
   });
 }
 

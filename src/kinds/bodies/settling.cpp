@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "contacts/rules.hpp"
 #include "contacts/sleep.hpp"
@@ -35,9 +36,9 @@ constexpr Tolerance kAmongOthers{.travel = 0.25F, .drift = 0.02F, .decay = 0.1F,
 
 constexpr float kLeastReach = 0.1F;  // in metres, so that a small body is seen to turn
 
-constexpr float kMostChatterSpeed = 0.4F;  // metres a second
-constexpr float kMostChatterTravel = 0.025F;
-constexpr float kMostCreep = 0.01F;  // in a period, in a heap or against friction
+constexpr float kMostChatterSpeed = 0.4F;     // metres a second
+constexpr float kMostChatterTravel = 0.025F;  // or a twentieth of a large body's reach
+constexpr float kMostCreep = 0.01F;           // in a period, in a heap or against friction
 constexpr float kChatterSeconds = 2.5F;
 constexpr float kUnwatchedSeconds = 0.75F;  // Most bodies are asleep by then.
 
@@ -137,12 +138,16 @@ class RestJudge {
     const float speed = magnitude(entry.motion.linear) + magnitude(entry.motion.angular) * reach;
     chatter.path += std::max(magnitude(shift) + magnitude(turn) * reach, speed * dt_);
     const float net = magnitude(chatter.shift) + magnitude(chatter.turn) * reach;
-    if (!(net < std::min(kMostChatterTravel, reach / 4))) {
+    chatter.farthest = std::max(chatter.farthest, net);
+    if (!(net < std::clamp(kMostChatterTravel, reach / 20, reach / 4))) {
       chatter = {};
     } else if (chatter.seconds > std::max(kChatterSeconds, settings_.sleepSeconds)) {
       const bool slides = magnitude(chatter.shift) > 2 * magnitude(chatter.turn) * reach;
       const bool creeps = net < kMostCreep && (!alone || (slides && hasFriction(world_, entry.id)));
-      chatter = {.found = chatter.path > 5 * net || creeps};
+
+      // A ball that rolls up a slope and back also ends near its start, but has made only one trip.
+      const bool goesToAndFro = chatter.path > std::max(5 * net, 3 * chatter.farthest);
+      chatter = {.found = goesToAndFro || creeps};
     }
   }
 
@@ -199,14 +204,23 @@ void Bodies::afterSolve(World& world) {
 
   const RestJudge judge(world);
   auto earlier = last.begin();
+  bool hasTouches = false;
   for (const ActiveBody& entry : state.active) {
     const std::size_t position = state.active.positionOf(entry);
     const bool isSlowEnough = judge.couldSleep(entry);
     const bool mayChatter = RestJudge::couldChatter(entry);
-    if (position >= world.moved.size() || !(isSlowEnough || mayChatter)) continue;
-    if (bodies.empty()) findTouches(world, touches);
+    const bool fellAsleep = entry.id && !entry.awake;
+    if (position >= world.moved.size() || !(isSlowEnough || mayChatter || fellAsleep)) continue;
     while (earlier != last.end() && earlier->id < entry.id) ++earlier;
     const bool known = earlier != last.end() && earlier->id == entry.id;
+
+    // Two bodies that nearly touch may take turns to sleep, and to be woken by the other in the
+    // next step. That is chatter too, so its watch lasts through one step of sleep.
+    if (fellAsleep) {
+      if (known) bodies.push_back({.id = entry.id, .chatter = earlier->chatter});
+      continue;
+    }
+    if (!std::exchange(hasTouches, true)) findTouches(world, touches);
     SettlingBody& settling = bodies.emplace_back(known ? *earlier : SettlingBody{entry.id});
 
     // Wheels are not contacts, but unlike a field's spring they give their body a torque.
@@ -214,7 +228,11 @@ void Bodies::afterSolve(World& world) {
     const bool isBorne = command != nullptr && command->torque != Vec3{};
     const Touches& met = touches[position];
     const bool alone = !met.dynamicBody && !entry.hasJoint;
-    if (mayChatter && !met.movingGround && (met.anything || isBorne)) {
+
+    // A body that chatters may hop, but is on the ground for most of the time.
+    const bool isGrounded = met.anything || isBorne;
+    if (!isGrounded) settling.chatter.seconds -= 3 * state.lastDt;
+    if (mayChatter && !met.movingGround && (isGrounded || settling.chatter.seconds > 0)) {
       judge.watchForChatter(entry, world.moved[position], alone, settling.chatter);
     } else {
       settling.chatter = {};

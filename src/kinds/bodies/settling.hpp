@@ -9,6 +9,7 @@ namespace keel::detail {
 KEEL_TABLE(Chatter, KEEL_ROW(shift, .range = within(1)),
            KEEL_ROW(turn, .range = within(kPi), .form = VectorForm::Angular),
            KEEL_ROW(path, .range = nonNegative(kFinite)),
+           KEEL_ROW(farthest, .range = nonNegative(kFinite)),
            KEEL_ROW(seconds, .range = nonNegative(kFinite)), KEEL_ROW(found));
 
 template <>
