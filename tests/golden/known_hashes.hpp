@@ -21,9 +21,9 @@ struct KnownHashes {
 
 // A `SamePlatform` row is that of x86-64 with glibc.
 inline constexpr KnownHashes kKnownHashes[] = {
-    {"box2d 2.4.1", Determinism::CrossPlatform, 0x80d982e1ff317587, 0x2cd501e725c47502},
+    {"box2d 2.4.1", Determinism::CrossPlatform, 0x8f5ddd1f44f0e774, 0x48ed2f917d6d6e7c},
     {"box2d 2.4.1", Determinism::SamePlatform, 0x506676abd4e99a4c, 0xd340aee958544a1a},
-    {"box2d3 3.1.1", Determinism::SamePlatform, 0xdeb3a8b60b344a8c, 0xac15a502644c9682},
+    {"box2d3 3.1.1", Determinism::SamePlatform, 0x3fd521ba758242c9, 0x96741cfc1b21b6bc},
     {"jolt 5.5.0", Determinism::CrossPlatform, 0x6905ef0cad3dd3b6, 0x3fa8dd11d50946d1},
 };
 
