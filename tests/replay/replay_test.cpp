@@ -198,10 +198,12 @@ TEST_P(Replays, ThatAreDamagedAnywhereAreRefused) {
   recorder.stop();
   std::vector<std::byte> file(recorder.bytes().begin(), recorder.bytes().end());
   for (std::byte& byte : file) {
-    byte ^= std::byte{0x40};
+    const std::byte sound = byte;
+    // A file that ends in zeros was cut short, so the damage must be something else.
+    byte ^= sound == std::byte{0x40} ? std::byte{0x01} : std::byte{0x40};
     const Result<Replay> read = Replay::fromBytes(file);
     ASSERT_TRUE(!read && read.error().code == ErrorCode::CorruptData) << &byte - file.data();
-    byte ^= std::byte{0x40};
+    byte = sound;
   }
   EXPECT_THAT(Snapshot::fromBytes(file).error().message, HasSubstr("a replay, not a snapshot"));
   EXPECT_THAT(Replay::fromBytes(world->createSnapshot()->toBytes()).error().message,
