@@ -6,6 +6,7 @@
 #include "conformance/fixture.hpp"
 #include "stress/edits.hpp"
 #include "stress/reads.hpp"
+#include "support/reordering_adapter.hpp"
 
 namespace keel::stress {
 namespace {
@@ -37,9 +38,11 @@ Game::Game(const conformance::Solver& solver, std::uint64_t seed)
 }
 
 ReplayOptions Game::replayOptions(const conformance::Solver& solver) {
-  return {.makeAdapter = solver.make,
-          .contactHooks = {{"slip", slip}},
-          .fieldLaws = {{"swirl", swirl}}};
+  const auto reordering = [make = solver.make] {
+    return std::make_unique<conformance::ReorderingAdapter>(make());
+  };
+  return {
+      .makeAdapter = reordering, .contactHooks = {{"slip", slip}}, .fieldLaws = {{"swirl", swirl}}};
 }
 
 WorldOptions Game::optionsFor(Dimension dimension, std::uint64_t seed) {

@@ -47,7 +47,7 @@ class Game {
   Game(const Game&) = delete;
   Game& operator=(const Game&) = delete;
 
-  /// What a replay of it needs.
+  /// What a replay of it needs. That replay's solver finds hits in another order.
   static ReplayOptions replayOptions(const conformance::Solver& solver);
 
   PhysicsWorld& world() { return world_; }

@@ -6,6 +6,7 @@ target_sources(keel_tests PRIVATE
   falling_test.cpp
   frames_test.cpp
   handles_test.cpp
+  hit_order_test.cpp
   level_stamp_test.cpp
   lifetime_test.cpp
   memory_test.cpp

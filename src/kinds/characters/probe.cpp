@@ -64,7 +64,12 @@ class Probe::Sink final : public HitSink {
   Sink(Probe& probe, Vec3 feet, Vec3 direction, Vector<Touch>& found)
       : probe_(probe), feet_(feet), direction_(direction), found_(found) {
     found_.clear();
+    probe_.buffers_.passes.clear();
   }
+
+  /// How far the query got. Which hits beyond this were told depends on the solver's order of
+  /// search.
+  float reach() const { return nearest_ + overshoot; }
 
   bool accepts(ColliderId collider) override {
     const ColliderRecord& other = probe_.world_.state.colliders[collider];
@@ -87,15 +92,16 @@ class Probe::Sink final : public HitSink {
     const bool sweeping = direction_ != Vec3{};
     const float approach = -dot(direction_, touch.normal);
     const bool inside = findOverlaps && touch.gap < 0 && probe_.clearanceOf(touch) > touch.gap;
-    if (sweeping && !inside && approach < kMinApproach) return nearest_ + overshoot + kTie;
-    if (!probe_.blocks(touch, feet, touch.gap + approach * hit.distance)) {
-      probe_.passedOneWay_ = true;
-      return nearest_ + overshoot + kTie;
+    if (sweeping && !inside && approach < kMinApproach) return reach() + kTie;
+    const Passage passage = probe_.passageOf(touch, feet, touch.gap + approach * hit.distance);
+    if (passage != Passage::Blocked) {
+      probe_.buffers_.passes.push_back({hit.collider, hit.distance, passage});
+      return reach() + kTie;
     }
     if (sweeping && !inside) touch.gap = 0;
     nearest_ = std::min(nearest_, hit.distance);
     found_.push_back(touch);
-    return nearest_ + overshoot + kTie;
+    return reach() + kTie;
   }
 
   bool findOverlaps{};
@@ -141,15 +147,25 @@ void Probe::runQuery(Query query, Sink& sink) {
     }
   };
   run();
-  if (!motion_) return;
+  if (motion_) {
+    const Pose back = inverse(*motion_);
+    query.pose = flatPose(back * query.pose, world_.dimension);
+    if constexpr (kCasts) query.direction = back.rotation * query.direction;
+    const SharedArray<ColliderId>& colliders = world_.state.bodies[excluded_].colliders;
+    if (colliders.size() == 1) query.only = *colliders.begin();
+    sink.lookAheadPass = true;
+    run();
+  }
+  notePasses(sink.reach());
+}
 
-  const Pose back = inverse(*motion_);
-  query.pose = flatPose(back * query.pose, world_.dimension);
-  if constexpr (kCasts) query.direction = back.rotation * query.direction;
-  const SharedArray<ColliderId>& colliders = world_.state.bodies[excluded_].colliders;
-  if (colliders.size() == 1) query.only = *colliders.begin();
-  sink.lookAheadPass = true;
-  run();
+void Probe::notePasses(float reach) {
+  for (const Pass& pass : buffers_.passes) {
+    if (pass.distance > reach) continue;
+    passedOneWay_ = true;
+    if (pass.passage == Passage::LeftToStep) buffers_.passed.push_back(pass.collider);
+    if (pass.passage == Passage::Dropped) droppedThroughOneWay_ = true;
+  }
 }
 
 void Probe::lookAhead(BodyId body, const std::optional<Pose>& change) {
@@ -210,27 +226,25 @@ bool Probe::leavesToStep(const Touch& touch, Vec3 feet) const {
 
 // A one-way collider blocks only a character that is wholly in front of the touched face, give or
 // take how far the collider advanced in the last step.
-bool Probe::blocks(const Touch& touch, Vec3 feet, float startGap) {
+Passage Probe::passageOf(const Touch& touch, Vec3 feet, float startGap) const {
   const ColliderRecord& other = world_.state.colliders[touch.collider];
-  if (leavesToStep(touch, feet)) {
-    buffers_.passed.push_back(other.id);
-    return false;
-  }
+  if (leavesToStep(touch, feet)) return Passage::LeftToStep;
   const std::optional<Vec3> side = solidSideOf(world_, other, touch.triangle);
-  if (!side) return true;
-  if (other.id == droppedFrom_) return false;
-  if (std::min(dot(touch.normal, *side), dot(touch.face, *side)) < kLandingCosine) return false;
+  if (!side) return Passage::Blocked;
+  if (other.id == droppedFrom_ ||
+      std::min(dot(touch.normal, *side), dot(touch.face, *side)) < kLandingCosine)
+    return Passage::OneWay;
 
   const float behind =
       dot(touch.point - feet - offset_.position, touch.face) +
       extentAlong(own_.spec->shape.solver.geometry, inverse(offset_.rotation) * -touch.face);
   const float approach = dot(solverVelocityAt(world_.state, other.body, touch.point), touch.face);
-  if (behind > kRestingOverlap + std::max(approach, 0.0F) * world_.state.lastDt) return false;
+  if (behind > kRestingOverlap + std::max(approach, 0.0F) * world_.state.lastDt)
+    return Passage::OneWay;
 
   const bool drops = dropping_ == Dropping::ThroughAll ||
                      (dropping_ == Dropping::ThroughNearby && startGap <= 3 * spec_.skin);
-  droppedThroughOneWay_ = droppedThroughOneWay_ || drops;
-  return !drops;
+  return drops ? Passage::Dropped : Passage::Blocked;
 }
 
 // A round foot meets the edge of a step at a steep normal, so an edge is judged by its height and

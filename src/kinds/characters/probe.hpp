@@ -108,7 +108,8 @@ class Probe {
 
   bool leavesToStep(const Touch& touch, Vec3 feet) const;
   bool heeds(const ColliderRecord& other);
-  bool blocks(const Touch& touch, Vec3 feet, float startGap);
+  Passage passageOf(const Touch& touch, Vec3 feet, float startGap) const;
+  void notePasses(float reach);
   bool isGround(const Touch& touch, Vec3 feet) const;
 
   World& world_;

@@ -22,11 +22,27 @@ struct Touch {
   bool ground{};     ///< Whether the character can stand on the piece.
 };
 
+/// What a piece does to a character that meets it.
+enum class Passage {
+  Blocked,
+  LeftToStep,  ///< The step has the two meet, by their masses.
+  OneWay,      ///< It is met from a side that lets the character through.
+  Dropped,     ///< It is one-way, and the character drops through it.
+};
+
+/// A hit that does not block.
+struct Pass {
+  ColliderId collider{};
+  float distance{};
+  Passage passage{};
+};
+
 /// Scratch buffers that the world keeps, so that moves reuse their capacity.
 struct MoveBuffers {
   Vector<Touch> near;   ///< The results of the last overlap.
   Vector<Touch> ahead;  ///< The results of the last sweep.
   Vector<Touch> hits;   ///< The hits of the whole move, with distances from its start.
+  Vector<Pass> passes;  ///< Those of the last query.
   Vector<HalfSpace> bounds;
   Vector<ColliderId> passed;  ///< The dynamic colliders that it has left to the step.
   Vector<BodyId> crowd;       ///< The characters that it began the move inside.

@@ -118,12 +118,8 @@ class WheelCaster final : public GroundSink {
     const float cosine = dot(hit.normal, step_.up);
     if (hit.distance == 0 || cosine < kSteepestGround) return reach_;
 
-    // Both casts give the place of a thin disc in the middle of the wheel.
-    const float camber = std::abs(dot(hit.normal, axle_));
-    const float lift = round_ ? -wheel_.halfWidth * camber
-                              : wheel_.radius * std::sqrt(std::max(1 - camber * camber, 0.0F));
     const Footing found{axle_,        &step_.world.state.colliders[hit.collider],
-                        hit.triangle, start_ - hit.distance + lift / cosine,
+                        hit.triangle, start_ - hit.distance + liftOn(hit.normal),
                         hit.normal,   round_};
     if (found.ground->spec->hasDecks && !landsOn(found)) return reach_;
     if (cosine < kSteepForParking && wouldJolt(found)) return reach_;
@@ -151,6 +147,14 @@ class WheelCaster final : public GroundSink {
 
   bool canCastWheel() const {
     return step_.world.capabilities.queries.contains(QueryType::ShapeCast);
+  }
+
+  // Both casts give the place of a thin disc in the middle of the wheel, which is this much higher.
+  float liftOn(Vec3 normal) const {
+    const float camber = std::abs(dot(normal, axle_));
+    const float lift = round_ ? -wheel_.halfWidth * camber
+                              : wheel_.radius * std::sqrt(std::max(1 - camber * camber, 0.0F));
+    return lift / dot(normal, step_.up);
   }
 
   Footing findHere() {
@@ -205,7 +209,9 @@ class WheelCaster final : public GroundSink {
       return std::tuple(side.offset, side.normal.x, side.normal.y, side.normal.z);
     };
     for (const Footing& each : others_) {
-      if (dot(each.normal, best_.normal) < kOtherSide &&
+      // Whether the solver told of a hit beyond the final reach depends on its order of search.
+      const float distance = start_ + liftOn(each.normal) - each.offset;
+      if (distance < reach_ - smooth_ / 8 && dot(each.normal, best_.normal) < kOtherSide &&
           (other == nullptr || heightOf(each) > heightOf(*other)))
         other = &each;
     }
