@@ -127,6 +127,7 @@ class Adapter final : public ComposedAdapter<Simulation>, public HookedObject {
     awake.findPairs();
     findPassers(state, output.passers);
     awake.sweep();
+    awake.findMissed(output.missed);
     return true;
   }
 };

@@ -73,6 +73,17 @@ std::optional<float> loadOfLoneBall(const State& state, const b2ContactData& con
                   0.0F);
 }
 
+// Returns whether a normal leans so far towards one end of a segment that it is clearly none of the
+// outline's, but that of a cut which the next segment covers.
+bool isAtHiddenEnd(const b2ChainSegment& piece, b2Vec2 normal) {
+  constexpr float kClearLean = 0.3F;  // a sine
+  const auto [from, to] = piece.segment;
+  const bool leansAhead = b2Dot(normal, to - from) > 0;
+  const b2Vec2 along = b2Normalize(leansAhead ? to - from : from - to);
+  const b2Vec2 onward = b2Normalize(leansAhead ? piece.ghost2 - to : piece.ghost1 - from);
+  return std::min(b2Dot(normal, along), b2Dot(normal, onward)) > kClearLean;
+}
+
 }  // namespace
 
 const b2ManifoldPoint& deepestOf(const b2Manifold& manifold) {
@@ -115,7 +126,8 @@ bool repairOverhang(b2ShapeId segment, b2ShapeId other, b2Manifold& manifold) {
   if (type == b2_circleShape || deepestOf(manifold).separation > -4 * fromMetres(kTouchingGap))
     return true;
 
-  const b2Segment line = b2Shape_GetChainSegment(segment).segment;
+  const b2ChainSegment piece = b2Shape_GetChainSegment(segment);
+  const b2Segment line = piece.segment;
   const b2Transform at = b2Body_GetTransform(b2Shape_GetBody(segment));
   const b2Transform otherAt = b2Body_GetTransform(b2Shape_GetBody(other));
   b2Manifold unforced{};
@@ -128,6 +140,9 @@ bool repairOverhang(b2ShapeId segment, b2ShapeId other, b2Manifold& manifold) {
   }
   if (unforced.pointCount == 0) return false;
   if (std::abs(b2Dot(unforced.normal, manifold.normal)) > 0.9999F) return true;
+  if (deepestOf(unforced).separation < 0 &&
+      isAtHiddenEnd(piece, b2InvRotateVector(at.q, unforced.normal)))
+    return true;
 
   // Box2D has already counted the manifold's points, so their number must not grow.
   if (unforced.pointCount > manifold.pointCount) {

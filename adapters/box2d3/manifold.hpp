@@ -25,6 +25,7 @@ void describe(const State& state, const b2ContactData& contact, ContactPhase pha
 /// At a concave corner of a chain, Box2D forces the normal to be the segment's. A long body that
 /// overhangs a crest from the other side then seems deep inside that segment, and is flung off.
 /// This function gives such a contact its true normal, or returns false if the two do not touch.
+/// A corner that has sunk in beside a vertex keeps the segment's normal.
 bool repairOverhang(b2ShapeId segment, b2ShapeId other, b2Manifold& manifold);
 
 }  // namespace keel::box2d3

@@ -132,6 +132,10 @@ void Review::checkPaths() {
   for (const BodyId body : step_.world().scratch.output.passers) {
     if (step_.endOf(body) != nullptr && state.bodies[body].dynamic()) fast_.push_back(body);
   }
+  for (const BodyId body : step_.world().scratch.output.missed) {
+    if (step_.endOf(body) != nullptr && state.bodies[body].dynamic())
+      faults_.push_back({Fault::Kind::Path, body});
+  }
   sortUnique(fast_);
   for (const BodyId body : fast_) {
     const BodyId obstacle = retake_.findObstacle(step_, movers_, body);

@@ -50,6 +50,7 @@ bool solvePart(World& world, Review& review, Checker& check) {
   output.waypoints.clear();
   output.passers.clear();
   if (world.capabilities.traits.sweeps) reserveSlots(output.passers, world.state.active.size());
+  output.missed.clear();
   output.putBack.clear();
   scratch.held.clear();
   scratch.solverTouches.clear();

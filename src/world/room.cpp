@@ -34,7 +34,10 @@ void sizeLongArrays(World& world, const Capacity& room) {
   world.moved.reserve(movers);
   world.events.reserve(room.contacts);
   scratch.output.moved.reserve(movers);
-  if (world.capabilities.traits.sweeps) scratch.output.passers.reserve(movers);
+  if (world.capabilities.traits.sweeps) {
+    scratch.output.passers.reserve(movers);
+    scratch.output.missed.reserve(movers);
+  }
   scratch.output.touching.reserve(room.contacts);
   scratch.wantedContacts.reserve(room.contacts);
   constexpr std::size_t kPointsOfAPair = 256;  // The seam fills this, so it cannot use the reserve.

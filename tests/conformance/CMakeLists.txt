@@ -33,6 +33,7 @@ target_sources(keel_conformance PRIVATE
   joint_motors_test.cpp
   joints_test.cpp
   kinematics_test.cpp
+  landing_test.cpp
   lifting_test.cpp
   locks_and_ccd_test.cpp
   materials_test.cpp

@@ -19,6 +19,16 @@ void rewindSweeps(b2Body& body) {
 
 bool stopsSweeps(const b2Body& body) { return body.GetType() != b2_dynamicBody || body.IsBullet(); }
 
+bool touches(b2Fixture& fixture, const b2Body& other) {
+  for (b2ContactEdge* edge = fixture.GetBody()->GetContactList(); edge != nullptr;
+       edge = edge->next) {
+    if (edge->other == &other && edge->contact->GetFixtureB() == &fixture &&
+        edge->contact->IsTouching())
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 AwakeStep::AwakeStep(State& state, PairSearch& pairs, StepScratch& scratch)
@@ -117,6 +127,7 @@ void AwakeStep::listSweptContacts() {
     if (!stopsSweeps(*(contact->*kContactEdgeA).other) &&
         !stopsSweeps(*(contact->*kContactEdgeB).other))
       continue;
+    if (!contact->IsTouching()) contact->SetEnabled(true);  // for `findMissed`
     links_.contacts.push_back({contact, contact->*kPreviousContact, contact->GetNext()});
     *std::exchange(link, &(contact->*kNextContact)) = contact;
   }
@@ -151,6 +162,20 @@ void AwakeStep::sweep() {
   } while (!(world.*kStepComplete));
   world.SetSubStepping(false);
   relistContacts(first);
+}
+
+// Where a polygon's corner meets a convex vertex head on, each segment leaves it to the other. The
+// sweep disables a contact that turns out to have no points, as those of an outline's far side do.
+void AwakeStep::findMissed(detail::Vector<BodyId>& missed) const {
+  for (const StepScratch::ContactLinks& each : links_.contacts) {
+    if (each.contact->IsEnabled() || each.contact->IsTouching()) continue;
+    b2Fixture& outline = *each.contact->GetFixtureA();
+    b2Fixture& solid = *each.contact->GetFixtureB();
+    const bool isOutline =
+        outline.GetType() == b2Shape::e_chain || outline.GetType() == b2Shape::e_edge;
+    if (isOutline && solid.GetType() == b2Shape::e_polygon && !touches(solid, *outline.GetBody()))
+      missed.push_back(state_.bodies[slotOf(*solid.GetBody())].id);
+  }
 }
 
 }  // namespace keel::box2d

@@ -49,6 +49,9 @@ class AwakeStep {
   /// Runs continuous collision. It asserts on a NaN, so check the bodies first.
   void sweep();
 
+  /// Lists the bodies that the sweep let into an outline.
+  void findMissed(detail::Vector<BodyId>& missed) const;
+
  private:
   void hideJoints();
   void listAwakeBodies();

@@ -41,6 +41,10 @@ struct StepOutput {
   /// of another dynamic body with no sweep against it, in any order. The core checks their paths.
   detail::Vector<BodyId> passers{};
 
+  /// Needed only with `SolverTraits::sweeps`. Bodies of `moved` that the solver swept into the
+  /// level and then made no contact for, in any order. The core steps them again.
+  detail::Vector<BodyId> missed{};
+
   /// Bodies of `moved` that the solver threw, and that the adapter put back. The core warns of
   /// each.
   detail::Vector<BodyId> putBack{};
