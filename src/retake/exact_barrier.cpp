@@ -37,7 +37,7 @@ double ExactSolver::startInside() {
     for (const auto& [body, twist] : {std::pair(row.low, &row.onLow), {row.high, &row.onHigh}}) {
       for (std::size_t i = 0; i < width_ && body != kNone; ++i) {
         yield += (*twist)[i] * (*twist)[i] / bodies_[body].inertia[i][i];
-        shortfall -= (*twist)[i] * bodies_[body].momentum[i] / bodies_[body].inertia[i][i];
+        shortfall -= (*twist)[i] * bodies_[body].velocity[i];
       }
     }
     row.mass = yield > 0 ? 1 / yield : 0;

@@ -50,7 +50,7 @@ void ExactSolver::addBody(const Body& body) {
   Block& block = bodies_.emplace_back();
   block.freedom = pack(freedomOf(body.lockTranslation), freedomOf(body.lockRotation));
   const Twist masses = pack({body.mass, body.mass, body.mass}, {});
-  const Twist velocity = pack(body.linear, body.angular);
+  block.velocity = pack(body.linear, body.angular);
   const std::array moments{body.moments.x, body.moments.y, body.moments.z};
   const std::array axes{pack({}, body.axes * Vec3{1, 0, 0}), pack({}, body.axes * Vec3{0, 1, 0}),
                         pack({}, body.axes * Vec3{0, 0, 1})};
@@ -61,7 +61,7 @@ void ExactSolver::addBody(const Body& body) {
       for (std::size_t axis = 0; axis < axes.size(); ++axis)
         inertia[j] += moments[axis] * axes[axis][i] * axes[axis][j];
       inertia[j] *= block.freedom[i] * block.freedom[j];
-      block.momentum[i] += inertia[j] * velocity[j];
+      block.momentum[i] += inertia[j] * block.velocity[j];
     }
     inertia[i] += 1 - block.freedom[i];
   }

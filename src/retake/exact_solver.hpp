@@ -77,7 +77,7 @@ class ExactSolver {
   struct Block {
     std::array<Twist, 6> inertia;
     Twist freedom;  // 0 on a locked axis, and otherwise 1
-    Twist momentum;
+    Twist velocity, momentum;
   };
 
   struct Spring {

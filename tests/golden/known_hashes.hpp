@@ -23,8 +23,8 @@ struct KnownHashes {
 inline constexpr KnownHashes kKnownHashes[] = {
     {"box2d 2.4.1", Determinism::CrossPlatform, 0x8f5ddd1f44f0e774, 0x48ed2f917d6d6e7c},
     {"box2d 2.4.1", Determinism::SamePlatform, 0x506676abd4e99a4c, 0xd340aee958544a1a},
-    {"box2d3 3.1.1", Determinism::SamePlatform, 0x3fd521ba758242c9, 0x96741cfc1b21b6bc},
-    {"jolt 5.5.0", Determinism::CrossPlatform, 0x6905ef0cad3dd3b6, 0x3fa8dd11d50946d1},
+    {"box2d3 3.1.1", Determinism::SamePlatform, 0x5b78032005b8a1fb, 0x138ac710213c29b5},
+    {"jolt 5.5.0", Determinism::CrossPlatform, 0x807e088c711ff5e2, 0x3a7eef21486c6d8e},
 };
 
 }  // namespace keel::golden

@@ -102,7 +102,7 @@ void stepVehicle(World& world, VehicleMotion& motion, const Motion& body) {
   for (const Footing& footing : footings) {
     if (footing.ground == nullptr || !world.state.bodies[footing.ground->body].dynamic()) continue;
     borne = true;
-    if (!world.state.isAwake(footing.ground->body)) wakeBody(world, footing.ground->body);
+    if (!world.state.isAwake(footing.ground->body)) deferSleep(world, footing.ground->body);
   }
   if (!borne) return;
   BorneVehicles& all = world.scratch.otherKinds.edit<BorneVehicles>();
