@@ -212,5 +212,14 @@ TEST_P(Bearing, BadDirectionsAndHitBoxesAreRefusedAndChangeNothing) {
   EXPECT_EQ(world->stateHash(), hash);
 }
 
+TEST_P(Bearing, AHitBoxThatOnlyAStaticBodyMayHaveIsRefusedAndChangesNothing) {
+  KEEL_NEEDS(ShapeType::TileMap);
+  const Character hero = spawn();
+  const std::uint64_t hash = world->stateHash();
+  EXPECT_TRUE(invalid(hero.update({.height = 1, .hitBoxes = {{TileMap{1, 1, {1}}}}}),
+                      {"hitBoxes[0].shape", "static"}));
+  EXPECT_EQ(world->stateHash(), hash);
+}
+
 }  // namespace
 }  // namespace keel::conformance

@@ -101,11 +101,16 @@ std::vector<ColliderDesc> mountHitBoxes(World& world, const CharacterSpec& spec,
                                         const Bearing& bearing, std::span<const ColliderDesc> boxes,
                                         Checker& check) {
   const Mount mount(world, spec, bearing);
+  const auto isHitBox = [&](const ColliderDesc& box) {
+    const std::shared_ptr<const ColliderSpec> made = makeSpec(world, box, check);
+    return made && checkFits(world, *made, BodyType::KinematicPosition, check);
+  };
   std::vector<ColliderDesc> mounted;
   for (const ColliderDesc& box : boxes) {
     const Checker::Scope scope(check, Field("hitBoxes", mounted.size()));
-    if (!makeSpec(world, box, check)) return {};
+    if (!isHitBox(box)) return {};
     mounted.push_back(mount.on(box));
+    if (mounted.back() != box && !isHitBox(mounted.back())) return {};
   }
   return mounted;
 }
