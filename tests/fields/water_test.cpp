@@ -297,6 +297,27 @@ TEST_P(Water, ALoadedRaftRollsBackExactlyFromBytes) {
   EXPECT_EQ(other.stateHash(), world->stateHash());
 }
 
+TEST_P(Water, SlowsABodyInTheStepThatAKickTakesItIn) {
+  for (const float speed : {30.0F, 100.0F}) {
+    open(kWeightless);
+    addField(sea());
+    const auto ballAt = [&](float x) {
+      return add(solid(round(0.1F), 500, {x, 0.1F + speed * kDt / 2}));
+    };
+    const RigidBody thrown = ballAt(0);
+    const RigidBody kicked = ballAt(2);
+    const RigidBody pushed = ballAt(4);
+    thrown.setLinearVelocity({0, -speed});
+    kicked.applyImpulse({0, -speed * kicked.mass()});
+    pushed.applyForce({0, -speed * pushed.mass() / kDt});
+    step();
+    const float slowed = thrown.linearVelocity().y;
+    EXPECT_GT(slowed, -0.9F * speed);
+    EXPECT_NEAR(kicked.linearVelocity().y, slowed, speed / 50);
+    EXPECT_NEAR(pushed.linearVelocity().y, slowed, speed / 50);
+  }
+}
+
 TEST_P(Water, BadValuesAreRefused) {
   const std::uint64_t before = world->stateHash();
   EXPECT_TRUE(invalid(world->addField(sea({.density = -1})), {"density"}));

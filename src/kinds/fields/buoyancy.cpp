@@ -215,18 +215,29 @@ const Floater* findFloater(const World& world, BodyId body) {
   return found != floaters.end() && found->id() == body ? &*found : nullptr;
 }
 
+// Bounds how far free flight takes the body's origin in this step. The index finds waters a little
+// beyond what it is asked for, by its history, so a bound that fell short would break rollback.
+float mostTravelOf(const State& state, const BodyRecord& body, const ActiveBody& entry) {
+  constexpr float kRounding = 1.001F;
+  const float dt = state.lastDt;
+  Vec3 velocity = entry.motion.linear + state.gravity * (body.settings->gravityScale * dt);
+  if (const Command* command = state.commands.find(body.id))
+    velocity += (command->impulse + command->force * dt) / body.mass->mass;
+  return kRounding *
+         (std::min(length(velocity), 2 * limits::kMaxSpeed) * dt + 2 * length(body.mass->center));
+}
+
 // A body that is dry may reach the water within the step, so it is also measured where it would
 // end.
 std::optional<Floater> floaterOf(World& world, const ActiveBody& entry) {
   const State& state = world.state;
   const Pose pose = entry.motion.frame();
   const float dt = state.lastDt;
-  const float travel = (length(entry.motion.linear) + 2 * length(state.gravity) * dt) * dt;
-  const auto& waters =
-      fieldIndexOf(world).watersIn(grown({pose.position, pose.position}, entry.reach + travel));
+  const BodyRecord& body = state.bodies[entry.id];
+  const auto& waters = fieldIndexOf(world).watersIn(
+      grown({pose.position, pose.position}, entry.reach + mostTravelOf(state, body, entry)));
   if (waters.empty()) return std::nullopt;
 
-  const BodyRecord& body = state.bodies[entry.id];
   Floater floater(world, body, entry.motion);
 
   // Where waters overlap, the newest one acts.
