@@ -6,7 +6,6 @@
 #include "contacts/rules.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "shapes/tile_geometry.hpp"
 
@@ -37,17 +36,22 @@ float depthBehind(const State& state, BodyId body, Vec3 point, Vec3 normal) {
   return depth;
 }
 
-// Returns whether a dynamic body that is no lighter touches this one from the side of `normal`.
+bool areTouching(const State& state, const BodyRecord& a, const BodyRecord& b) {
+  return std::ranges::any_of(a.colliders, [&](ColliderId own) {
+    return std::ranges::any_of(b.colliders, [&](ColliderId other) {
+      return state.contacts.contains(lowerFirst(own, other));
+    });
+  });
+}
+
+// Returns whether an awake body that is no lighter touches this one from the side of `normal`.
 bool isUnderLoad(const State& state, const BodyRecord& body, Vec3 normal) {
   const Vec3 center = centerOf(body, state.motionOf(body));
-  return state.contacts.anyActive([&](Pair pair) {
-    if (body.colliders.contains(pair.b)) std::swap(pair.a, pair.b);
-    const ColliderRecord* met =
-        body.colliders.contains(pair.a) ? state.colliders.find(pair.b) : nullptr;
-    if (met == nullptr) return false;
-    const BodyRecord& load = state.bodies[met->body];
-    return load.dynamic() && load.mass->mass >= body.mass->mass &&
-           dot(centerOf(load, state.motionOf(load)) - center, normal) > 0;
+  return std::ranges::any_of(state.active, [&](const ActiveBody& entry) {
+    if (!entry.id || !entry.awake || entry.mass < body.mass->mass) return false;
+    const BodyRecord& load = state.bodies[entry.id];
+    return load.dynamic() && dot(centerOf(load, entry.motion) - center, normal) > 0 &&
+           areTouching(state, body, load);
   });
 }
 

@@ -29,6 +29,29 @@ class RestoreTest : public TappedTest {
 
 KEEL_SUITE_ON(Restoring, RestoreTest);
 
+TEST_P(Restoring, FromBytesGoesOnExactlyAsAOneWayDeckSlidesIntoASleepingStack) {
+  KEEL_NEEDS(Feature::ExactRestore, Feature::Sleep);
+  for (const float speed : {3.0F, 10.0F, 30.0F, 60.0F}) {
+    open();
+    add(ground());
+    add(crate({0, 0.5F}));
+    const RigidBody load = add(crate({0, 1.5F}));
+    run(2);
+    ASSERT_TRUE(load.sleeping());
+    add(fixed(box(1, 0.02F), {-1.55F - 2 * speed * kDt, 0.15F})
+            .as(BodyType::KinematicVelocity)
+            .with(&ColliderDesc::oneWay, Vec3{0, 1})
+            .moving({speed, 0}));
+    for (int frame = 0; frame < 10; ++frame) {
+      PhysicsWorld other = *tryCreate({});
+      ASSERT_TRUE(other.restoreSnapshot(*Snapshot::fromBytes(world->createSnapshot()->toBytes())));
+      step();
+      ASSERT_TRUE(other.step(kDt));
+      ASSERT_EQ(other.stateHash(), world->stateHash()) << speed << " m/s, frame " << frame;
+    }
+  }
+}
+
 TEST_P(Restoring, AnotherWorldsSnapshotGetsTheWarningsThatBuildingItWould) {
   add(fixed(round(1), {20'000, 0}).with(&BodyDesc::name, "outpost"));
   EXPECT_TRUE(warned({"10 km"}));
