@@ -7,13 +7,15 @@ keel_configure_tests(keel_tests)
 target_link_libraries(keel_tests PRIVATE keel::conformance Threads::Threads)
 
 # In shards, so that CTest can use several processors.
-set(shards 4)
+set(shards 13)
 set(games 40)
+set(scenes "")
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize") # each takes about ten times as long
   set(games 12)
+  set(scenes KEEL_ORDINARY_SCENES=6 KEEL_FAST_SCENES=250)
 endif()
 set(settings "RC_PARAMS=seed=1 max_success=${games} max_size=1000" # for the state machine in stress/
-  "TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/tsan.supp")
+  "TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/tsan.supp" ${scenes})
 foreach(shard RANGE 1 ${shards})
   math(EXPR index "${shard} - 1")
   add_test(NAME keel_tests.${shard}_of_${shards} COMMAND keel_tests --gtest_brief=1)

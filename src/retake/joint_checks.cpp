@@ -227,7 +227,7 @@ void warnIfParted(SolvedStep& step, const JointRecord& joint) {
     const float before = Stance(step, other, false).strain;
     return before > kParted && Stance(step, other, true, &shovesOf(world)).strain < 0.9F * before;
   };
-  for (const BodyId body : {desc.bodyA, desc.bodyB}) {
+  for (const BodyId body : {joint.spec->solver.bodyA, joint.spec->solver.bodyB}) {
     if (body && world.state.bodies[body].dynamic() &&
         std::ranges::any_of(world.state.bodies[body].joints, isClosing))
       return;
