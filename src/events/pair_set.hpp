@@ -5,7 +5,6 @@
 // costs nothing until one of its colliders is reactivated.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <compare>
 #include <cstddef>
@@ -78,12 +77,6 @@ class PairSet {
     // Shrink the table: copying the set copies every bucket, and a pile that has fallen asleep
     // needs few.
     if (buckets_.size() > kMinBuckets + active_.size() * 16) rehash();
-  }
-
-  /// Returns whether `test(Pair)` holds for any pair that is not resting.
-  template <class F>
-  bool anyActive(F&& test) const {
-    return std::ranges::any_of(active_, [&test](const Active& entry) { return test(entry.pair); });
   }
 
   /// Makes the collider's resting pairs active.

@@ -61,13 +61,15 @@ GroupCharacters::Member GroupCharacters::describe(Group& group, std::size_t inde
     member.stride += ride;
   }
 
-  // Its move has climbed the slope, whatever was overhead. So the climb is among what it does here.
   const Vec3 plane = character.groundState.groundPlane;
+  const bool isOnLevel = member.up.heightOf(plane) > kMinGroundNormalUp &&
+                         group.memberCount() > 1 && !state.bodies[ground->body].yields();
+  member.plane = isOnLevel ? plane : member.up.axis;
+
+  // Its move has climbed the slope, whatever was overhead. So the climb is among what it does here.
   const float uphill = -dot(member.up.horizontal(momentum.knockback), plane);
-  const bool climbs = uphill > kStill && member.up.heightOf(plane) > kMinGroundNormalUp &&
-                      group.memberCount() > 1 && !state.bodies[ground->body].yields();
-  member.slope = climbs ? plane : member.up.axis;
-  if (climbs) member.drive += member.up.axis * (uphill / member.up.heightOf(plane));
+  if (isOnLevel && uphill > kStill)
+    member.drive += member.up.axis * (uphill / member.up.heightOf(plane));
   return member;
 }
 
@@ -168,8 +170,8 @@ void GroupCharacters::addVelocityRows(Group& group, ExactSolver& solver, float s
     };
     if (member.stands)
       support(rowOnGround(group, member, member.up.axis, member.up.heightOf(member.stride)));
-    if (member.stands && member.slope != member.up.axis)
-      support(rowOnGround(group, member, member.slope, dot(member.stride, member.slope)));
+    if (member.stands && member.plane != member.up.axis)
+      support(rowOnGround(group, member, member.plane, dot(member.stride, member.plane)));
     if (driven) forEachWayToBrake(group, member, brake);
     for (const Wall& wall : walls_) {
       if (wall.character != member.record->body) continue;
@@ -192,11 +194,13 @@ void GroupCharacters::accept(Group& group, const ExactSolver& solver) {
 
 void GroupCharacters::addPositionRows(Group& group, ExactSolver& solver) {
   for (const Member& member : members_) {
-    if (member.stands) {
-      ExactSolver::Row row = rowOnGround(group, member, member.up.axis, 0);
+    const auto keepAbove = [&](Vec3 normal) {
+      ExactSolver::Row row = rowOnGround(group, member, normal, 0);
       row.least = 0;
       solver.addRow(row);
-    }
+    };
+    if (member.stands) keepAbove(member.up.axis);
+    if (member.stands && member.plane != member.up.axis) keepAbove(member.plane);
     if (member.holds)
       forEachWayToBrake(group, member,
                         [&](Vec3 way) { solver.addRow(rowOnGround(group, member, way, 0)); });
@@ -227,9 +231,10 @@ std::span<const Shove> GroupCharacters::finish(Group& group, const HeldContacts&
                          !rides(*member.record->spec, *group[member.ground].record);
     const Vec3 own = isLight ? velocity - member.stride : slip;
     const Vec3 across = member.up.horizontal(own);
+    const float liftOff = std::min(member.up.heightOf(slip), dot(slip, member.plane));
     const bool isHeldUp =
-        member.stands && (isLight ? std::abs(member.up.heightOf(own)) < kSpringSpeed
-                                  : dot(slip, member.slope) < 10 * kStill);
+        member.stands &&
+        (isLight ? std::abs(member.up.heightOf(own)) < kSpringSpeed : liftOff < 10 * kStill);
     const Vec3 knockback =
         (sizeOf(across) > kStill ? across : Vec3{}) + (isHeldUp ? Vec3{} : own - across);
     shove.knockback = atMost(flatLinear(knockback, group.world().dimension), limits::kMaxSpeed / 2);

@@ -481,5 +481,38 @@ TEST_P(Heft, KnockbackCarriesItNoHigherUpASlopeThanItsEnergyAllows) {
   }
 }
 
+TEST_P(Heft, ALoadCannotLiftItselfByWedgingItUphill) {
+  KEEL_NEEDS(Feature::AxisLocks);
+  for (const float rate : {30.0F, 120.0F}) {
+    for (const float incline : {degrees(15), degrees(30), degrees(44)}) {
+      for (const float share : {0.3F, 0.7F}) {
+        for (const float mass : {200.0F, 3000.0F}) {
+          tickSeconds = 1 / rate;
+          open();
+          add(slope(incline));
+          const Character hero = stand({0, 0.15F});
+          const Quat tilt = Quat::fromAngle(share * incline);
+          const Vec3 head = hero.position() + Vec3{0, kHeight - kRadius};
+          const RigidBody lid = add(dynamic(box(1, 0.2F), head + tilt * Vec3{0, kRadius + 0.25F})
+                                        .with(&BodyDesc::rotation, tilt)
+                                        .with(&BodyDesc::mass, mass)
+                                        .with(&BodyDesc::lockRotation, {true, true, true})
+                                        .with(&BodyDesc::lockTranslation, {true, false, true})
+                                        .frictionless());
+          const float start = lid.position().y;
+          float highest = 0;
+          for (int done = 0; done < ticksIn(2); ++done) {
+            walk(hero, {}, 1);
+            highest = std::max(highest, lid.position().y - start);
+          }
+          SCOPED_TRACE(testing::Message() << rate << ' ' << incline << ' ' << share << ' ' << mass);
+          EXPECT_LE(highest, 0);
+          EXPECT_LT(hero.position().x, 0.05F);
+        }
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace keel::conformance

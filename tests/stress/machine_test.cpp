@@ -82,8 +82,8 @@ struct Match {
   std::optional<Recorder> recorder;
   Checkpoint checkpoint;
   std::vector<std::pair<Move, Trace>> journal;
-  SnapshotRing history{1};  ///< It holds the checkpoint.
-  std::vector<float> seen;  ///< The checkpoint's `scan`.
+  SnapshotRing history{1};                 ///< It holds the checkpoint.
+  std::vector<std::optional<float>> seen;  ///< The checkpoint's `scan`.
   std::size_t operations{};
 };
 
@@ -224,11 +224,14 @@ class LookBack final : public Command {
   void act(Match& match) const override {
     const auto then = static_cast<double>(match.checkpoint.snapshot.stepCount());
     const std::uint64_t before = match.game.world().stateHash();
-    const std::vector<float> seen =
+    const std::vector<std::optional<float>> seen =
         scan(match.game.world(), {.at = match.history.at(then).value()});
     EXPECT_EQ(match.game.world().stateHash(), before) << "a read changed the world";
     if (match.game.isExtreme()) return;
-    EXPECT_THAT(seen, testing::Pointwise(testing::FloatNear(0.005F), match.seen));
+    for (std::size_t ray = 0; ray < seen.size(); ++ray) {
+      if (!seen[ray] || !match.seen[ray]) continue;
+      EXPECT_NEAR(*seen[ray], *match.seen[ray], 0.005F) << "ray " << ray;
+    }
   }
 
   void show(std::ostream& out) const override { out << "look back"; }

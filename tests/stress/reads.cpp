@@ -146,16 +146,22 @@ void query(Dice& dice, bool compare) {
   if (result && compare && dice.tame()) compareWithEach(dice.world(), probe, filter, hits);
 }
 
-std::vector<float> scan(const PhysicsWorld& world, const QueryFilter& filter) {
+std::vector<std::optional<float>> scan(const PhysicsWorld& world, const QueryFilter& filter) {
   const std::array<double, 3> origin = world.origin();
   const Vec3 shift{static_cast<float>(origin[0]), static_cast<float>(origin[1]),
                    static_cast<float>(origin[2])};
-  std::vector<float> distances;
+  std::vector<std::optional<float>> distances;
   for (int ray = 0; ray < 12; ++ray) {
     const Vec3 way = Quat::fromAngle(0.53F * static_cast<float>(ray)) * Vec3{1, 0.01F, 0.02F};
     const Vec3 middle{0.37F * static_cast<float>(ray - 6), 1.23F, 0.07F};
-    const std::optional<CastHit> hit = world.raycast({middle - way * 4 - shift, way, 12}, filter);
-    distances.push_back(hit ? hit->distance : -1);
+    const auto distanceFrom = [&](Vec3 start) {
+      const std::optional<CastHit> hit = world.raycast({start - shift, way, 12}, filter);
+      return hit ? hit->distance : -1;
+    };
+    const float distance = distanceFrom(middle - way * 4);
+    const float further = distanceFrom(middle - way * 4.001F);
+    distances.push_back(std::abs(further - distance) < 0.002F ? std::optional(distance)
+                                                              : std::nullopt);
   }
   return distances;
 }

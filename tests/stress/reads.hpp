@@ -1,6 +1,7 @@
 // Every read of the core's API, with arguments from dice.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "stress/dice.hpp"
@@ -14,7 +15,8 @@ void query(Dice& dice, bool compare);
 /// Calls the getters of one handle of each kind, and draws the world.
 void look(Dice& dice);
 
-/// Returns how far each of a set of rays gets. They stay put when the origin shifts.
-std::vector<float> scan(const PhysicsWorld& world, const QueryFilter& filter);
+/// Returns how far each of a set of rays gets. They stay put when the origin shifts. A ray that
+/// starts on a surface has no sure answer, and gives nothing.
+std::vector<std::optional<float>> scan(const PhysicsWorld& world, const QueryFilter& filter);
 
 }  // namespace keel::stress

@@ -162,7 +162,7 @@ void Probe::runQuery(Query query, Sink& sink) {
 void Probe::notePasses(float reach) {
   for (const Pass& pass : buffers_.passes) {
     if (pass.distance > reach) continue;
-    passedOneWay_ = true;
+    passedAny_ = true;
     if (pass.passage == Passage::LeftToStep) buffers_.passed.push_back(pass.collider);
     if (pass.passage == Passage::Dropped) droppedThroughOneWay_ = true;
   }

@@ -65,8 +65,9 @@ class Probe {
   /// it.
   bool droppedThroughOneWay() const { return droppedThroughOneWay_; }
 
-  /// Whether any query has let the character through a one-way collider, from any side.
-  bool passedOneWay() const { return passedOneWay_; }
+  /// Whether any query has let the character through a collider: a one-way one, from any side, or
+  /// one whose contact is left to the step.
+  bool passedAny() const { return passedAny_; }
 
   /// Returns the pieces within `margin`, nearest first. The span is valid until the next call.
   std::span<Touch> overlap(Vec3 feet, float margin);
@@ -128,7 +129,7 @@ class Probe {
   std::optional<Pose> motion_;  // If set, `excluded_` is queried separately, moved by this.
   Dropping dropping_{};
   ColliderId droppedFrom_;
-  bool droppedThroughOneWay_{}, passedOneWay_{};
+  bool droppedThroughOneWay_{}, passedAny_{};
 };
 
 /// Whether the contact is on a face, and not on an edge or a corner.

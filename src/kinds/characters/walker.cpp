@@ -176,7 +176,7 @@ std::optional<Surroundings> Walker::moveIfClear(Vec3 wanted, float snap) {
     return touch.gap > (isFloor ? 0 : (1 - kRestingTolerance) * skin) &&
            touch.gap - dot(motion, touch.normal) > -skin;
   };
-  if (probe_.passedOneWay() || !std::ranges::all_of(end.touches, isClear)) return {};
+  if (probe_.passedAny() || !std::ranges::all_of(end.touches, isClear)) return {};
   return end;
 }
 
