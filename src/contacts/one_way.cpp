@@ -55,27 +55,10 @@ bool isUnderLoad(const State& state, const BodyRecord& body, Vec3 normal) {
   });
 }
 
-}  // namespace
-
-std::optional<Vec3> solidSideOf(const World& world, const ColliderRecord& collider,
-                                std::uint32_t piece) {
-  if (!collider.spec->hasDecks) return std::nullopt;
-  std::optional<Vec3> side = collider.desc().oneWay;
-  if (side) {
-    side = normalized(flatLinear(*side, world.dimension));
-  } else {
-    side = solidSideOfTile(*collider.spec->shape.solver.geometry.as<TileMap>(),
-                           piece / kPiecesPerTile);
-  }
-  return side ? std::optional(toWorldAxes(world, collider, *side)) : std::nullopt;
-}
-
-bool oneWayBlocks(const World& world, const ColliderRecord& deck, std::uint32_t piece,
-                  const ColliderRecord& other, Vec3 point, Vec3 normal) {
+bool deckBlocks(const World& world, const ColliderRecord& deck, Vec3 side,
+                const ColliderRecord& other, Vec3 point, Vec3 normal) {
   const State& state = world.state;
-  const std::optional<Vec3> side = solidSideOf(world, deck, piece);
-  if (!side) return true;
-  const float facing = dot(normal, *side);
+  const float facing = dot(normal, side);
   const bool touched = state.contacts.contains(lowerFirst(deck.id, other.id));
   const bool isTile = deck.desc().shape.type() == ShapeType::TileMap;
   if (touched && !isTile) return facing > kHoldingCosine;
@@ -98,6 +81,35 @@ bool oneWayBlocks(const World& world, const ColliderRecord& deck, std::uint32_t 
   // body into the deck, though that body has bounced clear and is still on its way up.
   const BodyRecord& body = state.bodies[other.body];
   return depth <= thickness && body.dynamic() && isUnderLoad(state, body, normal);
+}
+
+}  // namespace
+
+std::optional<Vec3> solidSideOf(const World& world, const ColliderRecord& collider,
+                                std::uint32_t piece) {
+  if (!collider.spec->hasDecks) return std::nullopt;
+  std::optional<Vec3> side = collider.desc().oneWay;
+  if (side) {
+    side = normalized(flatLinear(*side, world.dimension));
+  } else {
+    side = solidSideOfTile(*collider.spec->shape.solver.geometry.as<TileMap>(),
+                           piece / kPiecesPerTile);
+  }
+  return side ? std::optional(toWorldAxes(world, collider, *side)) : std::nullopt;
+}
+
+bool oneWayBlocks(const World& world, const ColliderRecord& deck, std::uint32_t piece,
+                  const ColliderRecord& other, Vec3 point, Vec3 normal) {
+  if (const std::optional<Vec3> side = solidSideOf(world, deck, piece))
+    return deckBlocks(world, deck, *side, other, point, normal);
+
+  // A wall that ends flush with a deck would trip what that deck holds.
+  const std::optional<DeckEnd> end =
+      deckOverWall(*deck.spec->shape.solver.geometry.as<TileMap>(), piece);
+  if (!end) return true;
+  const Pose pose = world.state.poseOf(deck);
+  const Vec3 up = pose.rotation * end->normal;
+  return !deckBlocks(world, deck, up, other, pose * end->point, up);
 }
 
 }  // namespace keel::detail

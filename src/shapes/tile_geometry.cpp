@@ -110,6 +110,23 @@ void forEachEdgeInCell(const TileMap& map, Step cell, const Visit& visit) {
   }
 }
 
+// Visits every cell that reaches the point.
+template <class Visit>
+void forEachCellAround(Step at, const Visit& visit) {
+  const std::int64_t down = -at.y;
+  for (std::int64_t row = (down - 1) / kTileSteps; row <= down / kTileSteps; ++row) {
+    for (std::int64_t column = (at.x - 1) / kTileSteps; column <= at.x / kTileSteps; ++column)
+      visit(Step{column, row});
+  }
+}
+
+Stretch stretchOf(const TileMap& map, std::uint32_t piece) {
+  const TileKind* kind = kindOfTile(map, piece / kPiecesPerTile);
+  if (kind == nullptr) return {};
+  return exposedParts(map, *kind, cellOfTile(map, piece / kPiecesPerTile),
+                      piece % kPiecesPerTile / 2)[piece % 2];
+}
+
 // Returns the far end of the edge that follows this one, or with `back` of the one before it. Of
 // several, the one that turns most to the right closes the gap between tiles that meet at a corner.
 // A solid goes on into a one-way tile only where both face the same way.
@@ -130,11 +147,7 @@ Step ghostOf(const TileMap& map, const TileKind& own, const Stretch& edge, bool 
     if (!best || (turnsRight != bestTurnsRight ? turnsRight : sign * best->across(next) < 0))
       best = next;
   };
-  const std::int64_t down = -at.y;
-  for (std::int64_t row = (down - 1) / kTileSteps; row <= down / kTileSteps; ++row) {
-    for (std::int64_t column = (at.x - 1) / kTileSteps; column <= at.x / kTileSteps; ++column)
-      forEachEdgeInCell(map, {column, row}, offer);
-  }
+  forEachCellAround(at, [&](Step cell) { forEachEdgeInCell(map, cell, offer); });
   if (!best) return at - kOutOfSide[faceOf(own)] * kTileSteps;  // the open end of a one-way tile
   return back ? at - *best : at + *best;
 }
@@ -228,6 +241,25 @@ std::optional<Vec3> solidSideOfTile(const TileMap& map, std::uint32_t tile) {
   return normalized(pointOf(map, kOutOfSide[faceOf(*kind)] * kTileSteps));
 }
 
+// Edges run counter-clockwise, so such a wall and its deck both end at their corner, or both start.
+std::optional<DeckEnd> deckOverWall(const TileMap& map, std::uint32_t piece) {
+  const Stretch wall = stretchOf(map, piece);
+  std::optional<DeckEnd> found;
+  for (const bool atEnd : {false, true}) {
+    const Step corner = atEnd ? wall.to : wall.from;
+    forEachCellAround(corner, [&](Step cell) {
+      const TileKind* kind = kindInCell(map, cell);
+      if (kind == nullptr || !kind->oneWay) return;
+      const Stretch deck = edgeOfKind(*kind, cell, faceOf(*kind));
+      const std::int64_t turn = wall.way().across(deck.way());
+      if ((atEnd ? deck.to : deck.from) != corner || (atEnd ? turn : -turn) <= 0) return;
+      const Vec3 way = normalized(pointOf(map, deck.way())) * (isMirrored(map) ? -1.0F : 1.0F);
+      found = {pointOf(map, corner), {way.y, -way.x}};
+    });
+  }
+  return found;
+}
+
 }  // namespace keel::detail
 
 namespace keel {
@@ -265,10 +297,7 @@ std::uint32_t countTileEdges(const TileMap& map) {
 
 std::array<Vec3, 2> tileSegment(const TileMap& map, std::uint32_t piece) {
   using namespace detail;
-  const TileKind* kind = kindOfTile(map, piece / kPiecesPerTile);
-  if (kind == nullptr) return {};
-  const Stretch edge = exposedParts(map, *kind, cellOfTile(map, piece / kPiecesPerTile),
-                                    piece % kPiecesPerTile / 2)[piece % 2];
+  const Stretch edge = stretchOf(map, piece);
   const Vec3 from = pointOf(map, edge.from);
   const Vec3 to = pointOf(map, edge.to);
   return isMirrored(map) ? std::array{to, from} : std::array{from, to};

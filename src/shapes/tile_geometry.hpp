@@ -35,6 +35,13 @@ bool isInSolidTile(const TileMap& map, Vec3 point);
 /// Returns the direction in which a one-way tile is solid, and nothing for any other.
 std::optional<Vec3> solidSideOfTile(const TileMap& map, std::uint32_t tile);
 
+struct DeckEnd {
+  Vec3 point, normal;
+};
+
+/// Returns where a one-way tile goes out from the top of this piece, if one does.
+std::optional<DeckEnd> deckOverWall(const TileMap& map, std::uint32_t piece);
+
 /// Returns whether the maps differ in nothing but their tiles.
 inline bool shareALayout(const TileMap& a, const TileMap& b) {
   return a.columns == b.columns && a.rows == b.rows && a.tileSize == b.tileSize &&

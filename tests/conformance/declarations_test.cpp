@@ -47,6 +47,19 @@ TEST_P(Declarations, AnAdapterHasALowerCaseNameAndAVersionBeforeItIsUsed) {
   EXPECT_TRUE(capabilities() == withCoreJoints(unused->capabilities()));
 }
 
+// Otherwise the kit would skip that shape's tests, and say nothing.
+TEST_P(Declarations, TheKitKnowsWhichDimensionEachShapeBelongsTo) {
+  std::vector<Shape> shapes{TileMap{1, 1, {1}},
+                            ConvexParts{{*specimen(ShapeType::ConvexHull).as<ConvexHull>()}}};
+  for (const bool flat : {true, false}) {
+    for (const ShapeType type : typesIn(capabilities().shapes, flat))
+      shapes.push_back(specimen(type));
+  }
+  for (const Shape& shape : shapes)
+    EXPECT_EQ(world->addBody(fixed(shape)).ok(), has(shape.type())) << toString(shape.type());
+  diagnostics.clear();
+}
+
 TEST_P(Declarations, BallsAndStaticBoxesAreTheLeastThatAnAdapterHas) {
   EXPECT_TRUE(capabilities().dynamicShapes.contains(round(1).type()));
   EXPECT_TRUE(capabilities().shapes.contains(round(1).type()));

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "conformance/specimens.hpp"
+
 namespace keel {
 
 void PrintTo(const Vec3& v, std::ostream* out) {
@@ -212,10 +214,7 @@ std::string WorldTest::lack(JointType joint) const {
 }
 
 std::string WorldTest::lack(ShapeType shape) const {
-  const bool flat = shape < ShapeType::Capsule;
-  if (shape != ShapeType::Capsule && flat != planar()) {
-    return lack(flat ? Dimension::Two : Dimension::Three);
-  }
+  if (!fits(shape, planar())) return lack(planar() ? Dimension::Three : Dimension::Two);
   return unless(capabilities().shapes.contains(shape), toString(shape));
 }
 

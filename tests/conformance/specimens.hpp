@@ -40,13 +40,18 @@ inline Shape specimen(ShapeType type) {
   }
 }
 
-/// Those of `types` that a world of this dimension can have.
+/// Whether a world of this dimension can have the shape.
+inline bool fits(ShapeType type, bool planar) {
+  return type == ShapeType::Capsule ||
+         (type < ShapeType::Capsule || type == ShapeType::TileMap) == planar;
+}
+
+/// Those of `types` that have a specimen, and fit this dimension.
 inline std::vector<ShapeType> typesIn(EnumSet<ShapeType> types, bool planar) {
   std::vector<ShapeType> found;
   for (int index = 1; index <= static_cast<int>(ShapeType::HeightField); ++index) {
     const auto type = static_cast<ShapeType>(index);
-    const bool fits = type == ShapeType::Capsule || (type < ShapeType::Capsule) == planar;
-    if (fits && types.contains(type)) found.push_back(type);
+    if (fits(type, planar) && types.contains(type)) found.push_back(type);
   }
   return found;
 }

@@ -118,6 +118,39 @@ TEST_P(TileMaps, NothingThatSlidesCatchesOrLosesItsContact) {
   }
 }
 
+TEST_P(TileMaps, NothingCatchesBetweenADeckAndASolidHoweverTheMapIsMirrored) {
+  for (const Vec3 scale : {Vec3{-1, 1}, Vec3{1, -1}, Vec3{-1, -1}}) {
+    for (const Shape& shape : {box(0.3F, 0.3F), round(0.3F)}) {
+      for (const float speed : {-3.0F, 3.0F}) {
+        open({.gravity = Vec3{0, -kG * scale.y}});
+        add(fixed(mapOf({"#=#=#=#=#=#=#=#="}), {-8 * scale.x, 0})
+                .with(&ColliderDesc::scale, scale)
+                .frictionless());
+        const RigidBody slider =
+            add(dynamic(shape, {0, 0.32F * scale.y}).frictionless().moving({speed, 0}));
+        run(2);
+        EXPECT_THAT(slider.linearVelocity(), isNear({speed, 0}, 0.02F))
+            << nameOf(shape) << ' ' << scale.x << ' ' << scale.y;
+      }
+    }
+  }
+}
+
+TEST_P(TileMaps, AWallUnderADeckStopsWhatIsNotOnThatDeck) {
+  for (const Shape& shape : {box(0.3F, 0.3F), round(0.3F)}) {
+    for (const float height : {-0.5F, -0.2F, 0.0F}) {
+      for (const float speed : {-2.0F, 2.0F, 40.0F}) {
+        open(kWeightless);
+        addMap({"#===#"});
+        const RigidBody body = add(dynamic(shape, {2.5F, height}).moving({speed, 0}));
+        run(1.5F);
+        EXPECT_LT(std::abs(body.position().x - 2.5F), 1.2F + slop())
+            << nameOf(shape) << ' ' << height << ' ' << speed;
+      }
+    }
+  }
+}
+
 TEST_P(TileMaps, ABlockSlidesDownALongSlopeAsOnAPlane) {
   Rows rows(12, std::string(12, '.'));
   for (std::size_t row = 0; row < rows.size(); ++row)
