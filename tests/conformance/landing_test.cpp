@@ -108,10 +108,11 @@ TEST_P(Landing, ABoxSinksNoMoreThanAStepsTravelBesideAVertex) {
   expectAllStopped(&Hillside::outline, 1.1F);
 }
 
-// These edges are long, so a solver may hold a flat box only at the crest while it tips.
+// These edges are long, so a solver may hold a flat box only at the crest for a step. It has
+// sunk by 0.6 of a step's travel, and its far corner then swings down by 0.75 more.
 TEST_P(Landing, ABoxSinksLittleMoreWhereTwoTilesMeet) {
   KEEL_NEEDS(ShapeType::TileMap, Need::Crates);
-  expectAllStopped(&Hillside::tiles, 1.3F);
+  expectAllStopped(&Hillside::tiles, 1.4F);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "conformance/fixture.hpp"
 #include "fuzz/targets.hpp"
+#include "keel/box2d.hpp"
 
 namespace keel::fuzz {
 namespace {
@@ -49,6 +50,8 @@ TEST(FuzzTargets, CookAShapeAgainForAnotherSolverOrVersion) {
 }
 
 TEST(FuzzTargets, SurviveEditsOfWhatComesOverANetwork) {
+  if (!makeBox2dAdapter()->capabilities().features.contains(Feature::ExactRestore))
+    GTEST_SKIP() << "Needs: Feature::ExactRestore;";
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   for (const char* target : {"delta", "character", "match", "packet"}) {
     EXPECT_TRUE(feed(target, "")) << target;

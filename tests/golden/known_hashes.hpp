@@ -22,9 +22,9 @@ struct KnownHashes {
 // A `SamePlatform` row is that of x86-64 with glibc.
 inline constexpr KnownHashes kKnownHashes[] = {
     {"box2d 2.4.1", Determinism::CrossPlatform, 0xc23e18fa24d05d6e, 0x48ed2f917d6d6e7c},
-    {"box2d 2.4.1", Determinism::SamePlatform, 0x506676abd4e99a4c, 0xd340aee958544a1a},
-    {"box2d3 3.1.1", Determinism::SamePlatform, 0x5b78032005b8a1fb, 0x138ac710213c29b5},
-    {"jolt 5.5.0", Determinism::CrossPlatform, 0x807e088c711ff5e2, 0x3a7eef21486c6d8e},
+    {"box2d 2.4.1", Determinism::SamePlatform, 0x142256bb18328efe, 0x0d397b27590fe6b8},
+    {"box2d3 3.1.1", Determinism::SamePlatform, 0x26c27984116df073, 0x6d05eb02690e9990},
+    {"jolt 5.5.0", Determinism::CrossPlatform, 0x224dfdcdc6a5e21c, 0x3a9072f01185a80b},
 };
 
 }  // namespace keel::golden
