@@ -21,7 +21,7 @@ struct KnownHashes {
 
 // A `SamePlatform` row is that of x86-64 with glibc.
 inline constexpr KnownHashes kKnownHashes[] = {
-    {"box2d 2.4.1", Determinism::CrossPlatform, 0xc23e18fa24d05d6e, 0x48ed2f917d6d6e7c},
+    {"box2d 2.4.1", Determinism::CrossPlatform, 0x9b948d94d348f823, 0x164ecc83b7916e70},
     {"box2d 2.4.1", Determinism::SamePlatform, 0x142256bb18328efe, 0x0d397b27590fe6b8},
     {"box2d3 3.1.1", Determinism::SamePlatform, 0x26c27984116df073, 0x6d05eb02690e9990},
     {"jolt 5.5.0", Determinism::CrossPlatform, 0x224dfdcdc6a5e21c, 0x3a9072f01185a80b},
