@@ -109,7 +109,9 @@ bool oneWayBlocks(const World& world, const ColliderRecord& deck, std::uint32_t 
   if (!end) return true;
   const Pose pose = world.state.poseOf(deck);
   const Vec3 up = pose.rotation * end->normal;
-  return !deckBlocks(world, deck, up, other, pose * end->point, up);
+  const Vec3 corner = pose * end->point;
+  return depthBehind(world.state, other.body, corner, up) > other.spec->shape.thickness ||
+         !deckBlocks(world, deck, up, other, corner, up);
 }
 
 }  // namespace keel::detail

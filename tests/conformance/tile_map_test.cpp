@@ -151,6 +151,22 @@ TEST_P(TileMaps, AWallUnderADeckStopsWhatIsNotOnThatDeck) {
   }
 }
 
+TEST_P(TileMaps, AWallStopsWhatFallsFastJustUnderADeck) {
+  for (const Shape& shape : {box(0.1F, 0.1F), round(0.1F)}) {
+    for (const float fall : {8.0F, 20.0F, 40.0F}) {
+      for (const float across : {5.0F, 30.0F}) {
+        open();
+        addMap({"#===#", "#...#", "#...#", "#####"});
+        const RigidBody body = add(dynamic(shape, {1.11F, 2.85F}).moving({-across, -fall}));
+        for (int tick = 0; tick < 10; ++tick) {
+          step();
+          EXPECT_GT(body.position().x, 1.05F) << nameOf(shape) << ' ' << fall << ' ' << across;
+        }
+      }
+    }
+  }
+}
+
 TEST_P(TileMaps, ABlockSlidesDownALongSlopeAsOnAPlane) {
   Rows rows(12, std::string(12, '.'));
   for (std::size_t row = 0; row < rows.size(); ++row)
