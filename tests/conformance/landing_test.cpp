@@ -72,8 +72,7 @@ class LandingTest : public WorldTest {
   }
 
   /// Tries every `stride`th of 17 places by the vertex, on each of many hills.
-  void expectStopped(Builder build, float steps, Drop drop, int stride) {
-    const float most = steps * std::min((drop.speed + kG * drop.dt) * drop.dt, drop.half);
+  void expectStopped(Builder build, Drop drop, float most, int stride) {
     int place = 0;
     for (const float slope : {-60.0F, -24.0F, 0.0F, 48.0F}) {
       for (const float bend : {-12.0F, 0.0F, 2.0F, 4.0F, 12.0F, 48.0F}) {
@@ -91,11 +90,13 @@ class LandingTest : public WorldTest {
 
   /// No box may sink further than it travels in this many steps.
   void expectAllStopped(Builder build, float steps) {
-    expectStopped(build, steps, {0.4F, 6, kDt}, 1);
+    expectStopped(build, {0.4F, 6, kDt}, steps * 6 * kDt, 1);
     for (const float half : {0.05F, 0.4F, 3.0F}) {
       for (const float speed : {2.0F, 8.0F, 25.0F}) {
-        for (const float rate : {30.0F, 60.0F, 144.0F})
-          expectStopped(build, steps, {half, speed, 1 / rate}, 15);
+        for (const float rate : {30.0F, 60.0F, 144.0F}) {
+          const float travel = std::min((speed + kG / rate) / rate, half);
+          expectStopped(build, {half, speed, 1 / rate}, steps * travel, 15);
+        }
       }
     }
   }
