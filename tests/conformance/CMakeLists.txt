@@ -18,6 +18,7 @@ target_sources(keel_conformance PRIVATE
   character_riding_test.cpp
   character_roaming_test.cpp
   character_terrain_test.cpp
+  character_tether_test.cpp
   character_walking_test.cpp
   concave_test.cpp
   contact_hook_test.cpp
@@ -51,6 +52,7 @@ target_sources(keel_conformance PRIVATE
   surfaces_test.cpp
   terrain_test.cpp
   threads_test.cpp
+  tile_deck_test.cpp
   tile_map_test.cpp
   tiles_test.cpp
   triggers_test.cpp

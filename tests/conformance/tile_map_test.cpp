@@ -1,56 +1,14 @@
-// A TileMap: its surface, its one-way tiles, and edits that disturb nothing far from them.
+// A TileMap: its surface, and edits that disturb nothing far from them.
 #include <string>
 
-#include "conformance/level_fixture.hpp"
+#include "conformance/tile_map_fixture.hpp"
 #include "keel/replay.hpp"
 
 namespace keel::conformance {
 namespace {
 
-class TileMapTest : public LevelTest {
+class TileMapTest : public DrawnMapTest {
  protected:
-  using Rows = std::vector<std::string>;
-
-  static constexpr std::string_view kLegend = ".#/\\_=v[";
-
-  void SetUp() override {
-    LevelTest::SetUp();
-    KEEL_NEEDS(ShapeType::TileMap, Feature::ContactEditing, Feature::AxisLocks, Need::Crates,
-               Feature::Sleep);
-  }
-
-  static TileMap mapOf(const Rows& rows, float size = 1) {
-    std::vector<std::uint8_t> tiles;
-    for (const std::string& row : rows) {
-      for (const char letter : row)
-        tiles.push_back(static_cast<std::uint8_t>(kLegend.find(letter)));
-    }
-    return {static_cast<std::uint32_t>(rows.front().size()),
-            static_cast<std::uint32_t>(rows.size()),
-            tiles,
-            {size, size},
-            {{},
-             {0, 1},
-             {1, 0},
-             {0.5F, 0.5F},
-             {.oneWay = true},
-             {1, 0, TileSide::Top},
-             {0.5F, 0.5F, TileSide::Left}}};
-  }
-
-  /// The map's lowest row lies just under y = 0.
-  Collider addMap(const Rows& rows, float size = 1) {
-    return colliderOf(add(
-        fixed(mapOf(rows, size), {0, static_cast<float>(rows.size() - 1) * size}).frictionless()));
-  }
-
-  RigidBody addBlock(Vec3 position, Vec3 velocity = {}, float half = 0.3F) {
-    return add(dynamic(box(half, half), position)
-                   .frictionless()
-                   .moving(velocity)
-                   .with(&BodyDesc::lockRotation, {true, true, true}));
-  }
-
   Rows randomRows(std::size_t columns, std::size_t rows) {
     Rows all(rows, std::string(columns, '.'));
     for (std::string& row : all) {
@@ -60,7 +18,7 @@ class TileMapTest : public LevelTest {
   }
 
   std::uint8_t randomTile() {
-    return static_cast<std::uint8_t>(between(0, 1) < 0.4F ? 0 : between(1, 8));
+    return static_cast<std::uint8_t>(between(0, 1) < 0.4F ? 0 : between(1, 10));
   }
 };
 
@@ -118,55 +76,6 @@ TEST_P(TileMaps, NothingThatSlidesCatchesOrLosesItsContact) {
   }
 }
 
-TEST_P(TileMaps, NothingCatchesBetweenADeckAndASolidHoweverTheMapIsMirrored) {
-  for (const Vec3 scale : {Vec3{-1, 1}, Vec3{1, -1}, Vec3{-1, -1}}) {
-    for (const Shape& shape : {box(0.3F, 0.3F), round(0.3F)}) {
-      for (const float speed : {-3.0F, 3.0F}) {
-        open({.gravity = Vec3{0, -kG * scale.y}});
-        add(fixed(mapOf({"#=#=#=#=#=#=#=#="}), {-8 * scale.x, 0})
-                .with(&ColliderDesc::scale, scale)
-                .frictionless());
-        const RigidBody slider =
-            add(dynamic(shape, {0, 0.32F * scale.y}).frictionless().moving({speed, 0}));
-        run(2);
-        EXPECT_THAT(slider.linearVelocity(), isNear({speed, 0}, 0.02F))
-            << nameOf(shape) << ' ' << scale.x << ' ' << scale.y;
-      }
-    }
-  }
-}
-
-TEST_P(TileMaps, AWallUnderADeckStopsWhatIsNotOnThatDeck) {
-  for (const Shape& shape : {box(0.3F, 0.3F), round(0.3F)}) {
-    for (const float height : {-0.5F, -0.2F, 0.0F}) {
-      for (const float speed : {-2.0F, 2.0F, 40.0F}) {
-        open(kWeightless);
-        addMap({"#===#"});
-        const RigidBody body = add(dynamic(shape, {2.5F, height}).moving({speed, 0}));
-        run(1.5F);
-        EXPECT_LT(std::abs(body.position().x - 2.5F), 1.2F + slop())
-            << nameOf(shape) << ' ' << height << ' ' << speed;
-      }
-    }
-  }
-}
-
-TEST_P(TileMaps, AWallStopsWhatFallsFastJustUnderADeck) {
-  for (const Shape& shape : {box(0.1F, 0.1F), round(0.1F)}) {
-    for (const float fall : {8.0F, 20.0F, 40.0F}) {
-      for (const float across : {5.0F, 30.0F}) {
-        open();
-        addMap({"#===#", "#...#", "#...#", "#####"});
-        const RigidBody body = add(dynamic(shape, {1.11F, 2.85F}).moving({-across, -fall}));
-        for (int tick = 0; tick < 10; ++tick) {
-          step();
-          EXPECT_GT(body.position().x, 1.05F) << nameOf(shape) << ' ' << fall << ' ' << across;
-        }
-      }
-    }
-  }
-}
-
 TEST_P(TileMaps, ABlockSlidesDownALongSlopeAsOnAPlane) {
   Rows rows(12, std::string(12, '.'));
   for (std::size_t row = 0; row < rows.size(); ++row)
@@ -177,55 +86,6 @@ TEST_P(TileMaps, ABlockSlidesDownALongSlopeAsOnAPlane) {
                                   .with(&BodyDesc::rotation, Quat::fromAngle(kPi / 4)));
   run(1.8F);
   EXPECT_THAT(block.linearVelocity(), isNear(Vec3{1, -1} * (kG * 1.8F / 2), 0.1F));
-}
-
-TEST_P(TileMaps, OneWayTilesHoldOnlyFromAboveEvenBesideAWall) {
-  for (const float lean : {0.0F, -1.0F}) {
-    for (const float speed : {5.6F, 9.0F}) {
-      open();
-      addMap({"#...", "#...", "#...", "#==.", "#...", "####"});
-      const RigidBody jumper = addBlock({1.32F, 0.32F});
-      run(0.2F);
-      jumper.setLinearVelocity({0, speed});
-      for (int tick = 0; tick < 150; ++tick) {
-        jumper.applyForce({lean, 0});
-        step();
-      }
-      // The lower jump takes all but its feet above the deck.
-      EXPECT_NEAR(jumper.position().y, speed > 6 ? 2.3F : 0.3F, 2 * slop()) << lean << " " << speed;
-    }
-  }
-  for (const float speed : {3.0F, 20.0F, 100.0F}) {
-    open();
-    addMap({"====", "....", "####"});
-    const RigidBody faller = addBlock({2, 4}, {0, -speed});
-    runUntilAsleep(faller);
-    EXPECT_NEAR(faller.position().y, 2.3F, 2 * slop()) << speed;
-  }
-}
-
-TEST_P(TileMaps, ACharacterClimbsSlopesAndDropsThroughOnlyDecks) {
-  addMap({"..../##==.", ".../###...", "##########"});
-  const Character walker =
-      world->addCharacter({.position = {1, 0.02F}, .slopeLimit = 0.9F}).value();
-  const auto walkTo = [&](float x) {
-    for (int tick = 0; tick < 400 && walker.position().x < x; ++tick) {
-      EXPECT_TRUE(walker.moveAndSlide({3, -1}, kDt)->grounded);
-      step();
-    }
-  };
-  const auto drop = [&] {
-    for (int tick = 0; tick < 60; ++tick) {
-      walker.moveAndSlide({0, -4}, kDt, {.dropThroughOneWay = tick == 0});
-      step();
-    }
-    return walker.position().y;
-  };
-  walkTo(6);
-  EXPECT_NEAR(drop(), 2, 0.03F);
-  walkTo(8);
-  EXPECT_NEAR(walker.position().y, 2, 0.03F);
-  EXPECT_NEAR(drop(), 0, 0.03F);
 }
 
 TEST_P(TileMaps, AnEditDisturbsOnlyWhatTouchesItsCell) {
@@ -297,27 +157,6 @@ TEST_P(TileMaps, ACharacterUnderARoofStepsAsideForANewTile) {
       }
       EXPECT_THAT(walker.position(), isNear({2.5F + 1.8F * away, 0}, 0.1F)) << row << ", " << x;
     }
-  }
-}
-
-TEST_P(TileMaps, ABlowFromAboveDoesNotKnockACrateThroughADeck) {
-  for (int drop = 0; drop < 900; ++drop) {
-    open();
-    if (drop % 3 == 0) {
-      addMap({std::string(40, '=')});
-    } else {
-      const Sketch deck =
-          drop % 3 == 1 ? fixed(Polyline{{{0, 0}, {40, 0}}}) : fixed(box(20, 0.05F), {20, -0.05F});
-      add(deck.with(&ColliderDesc::oneWay, Vec3{0, 1}));
-    }
-    const float half = between(0.15F, 0.6F);
-    const RigidBody light = add(dynamic(box(half, half), {20, half + 0.01F}));
-    add(dynamic(box(half, half), {20 + between(-half, half), 4 * half})
-            .moving({0, -between(3, 14)})
-            .with(&BodyDesc::rotation, Quat::fromAngle(between(0, 1.5F)))
-            .with(&BodyDesc::mass, between(2, 50)));
-    run(1.2F);
-    ASSERT_GT(light.position().y, half - 0.05F) << drop;
   }
 }
 
@@ -451,7 +290,7 @@ TEST_P(TileMaps, BadMapsAndEditsAreRefused) {
   const Collider other = colliderOf(add(ground()));
   const std::uint64_t before = world->stateHash();
   EXPECT_TRUE(invalid(map.setTile({2, 0}, 1), {"column is 2"}));
-  EXPECT_TRUE(invalid(map.setTile({0, 0}, 9), {"is 9", "at most 7"}));
+  EXPECT_TRUE(invalid(map.setTile({0, 0}, 11), {"is 11", "at most 9"}));
   EXPECT_TRUE(invalid(map.setTiles({.row = 1, .rows = 2, .tiles = {1}}), {"rows is 2"}));
   EXPECT_TRUE(invalid(map.setTiles({.columns = 2, .tiles = {}}), {"tiles holds 0"}));
   EXPECT_TRUE(refused(other.setTile({}, 1), ErrorCode::InvalidState, {"must be a TileMap"}));
