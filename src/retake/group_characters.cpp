@@ -62,13 +62,13 @@ GroupCharacters::Member GroupCharacters::describe(Group& group, std::size_t inde
   }
 
   const Vec3 plane = character.groundState.groundPlane;
-  const bool isOnLevel = member.up.heightOf(plane) > kMinGroundNormalUp &&
-                         group.memberCount() > 1 && !state.bodies[ground->body].yields();
-  member.plane = isOnLevel ? plane : member.up.axis;
+  const bool isOnPlane = member.up.heightOf(plane) > kMinGroundNormalUp &&
+                         group.memberCount() > 1 && !state.bodies[ground->body].controller;
+  member.plane = isOnPlane ? plane : member.up.axis;
 
   // Its move has climbed the slope, whatever was overhead. So the climb is among what it does here.
   const float uphill = -dot(member.up.horizontal(momentum.knockback), plane);
-  if (isOnLevel && uphill > kStill)
+  if (isOnPlane && uphill > kStill)
     member.drive += member.up.axis * (uphill / member.up.heightOf(plane));
   return member;
 }

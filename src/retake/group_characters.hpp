@@ -52,7 +52,7 @@ class GroupCharacters {
     Vec3 target;   // where its moves end
     Vec3 drive;    // the velocity of its moves
     Vec3 stride;   // the velocity that its legs work for, relative to `ground`
-    Vec3 plane{};  // the normal of the level that it stands on, or else `up`
+    Vec3 plane{};  // the normal of the ground that it stands on, or else `up`
     std::size_t ground{Group::kWorld};
     bool stands{};
     bool holds{};  // its legs have kept it to its stride

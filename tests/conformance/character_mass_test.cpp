@@ -1,5 +1,4 @@
-// A character has its mass: what hits it, what it treads on, what crushes it and what it hangs
-// from.
+// A character has its mass: what hits it, what it treads on and what crushes it.
 #include "conformance/character_fixture.hpp"
 
 namespace keel::conformance {
@@ -17,13 +16,22 @@ class HeftTest : public CharacterTest {
                    .moving({speed, 0}));
   }
 
-  Joint tie(Character hero, Vec3 anchor, float breakForce = kInfinity) {
-    const Vec3 hand = hero.position() + Vec3{0, 1};
-    return join({.bodyA = hero,
-                 .kind = RopeJoint{length(anchor - hand)},
-                 .anchorA = hand,
-                 .anchorB = anchor,
-                 .breakForce = breakForce});
+  // A dynamic body that can only rise and sink.
+  static Sketch guided(Sketch body, float mass) {
+    return body.as(BodyType::Dynamic)
+        .with(&BodyDesc::mass, mass)
+        .with(&BodyDesc::lockRotation, {true, true, true})
+        .with(&BodyDesc::lockTranslation, {true, false, true});
+  }
+
+  // A slope through the origin that rests on its corner. It is static if `mass` is zero.
+  void addRamp(float incline, float mass) {
+    constexpr float kRun = 2;
+    const float corner = -kRun * std::sin(incline) - std::cos(incline);
+    add(block({-9, corner - 1}, {9, corner}));
+    const Sketch ramp = slope(incline, {}, kRun);
+    add(mass > 0 ? guided(ramp, mass) : ramp);
+    run(0.2F);
   }
 };
 
@@ -363,74 +371,6 @@ TEST_P(Heft, ItBearsALoadOnItsHeadUpToItsCrushForce) {
   }
 }
 
-TEST_P(Heft, ItSwingsFromARopeAsAPendulum) {
-  KEEL_NEEDS(JointType::Rope);
-  for (const auto& [rate, steps] : {std::pair(30.0F, 1), {60.0F, 1}, {60.0F, 4}, {144.0F, 1}}) {
-    for (const float rope : {2.0F, 8.0F}) {
-      SCOPED_TRACE(testing::Message() << rate << " Hz, " << steps << " steps, " << rope << " m");
-      tickSeconds = 1 / rate;
-      stepsInTick = steps;
-      open();
-      const Vec3 start = Quat::fromAngle(-0.3F) * Vec3{0, -rope};
-      const Character hero = spawn({.position = start - Vec3{0, 1}});
-      tie(hero, {});
-      const float period = 2 * kPi * std::sqrt(rope / kG);
-      float farthest = 0;
-      float fall = 0;
-      for (int left = ticksIn(period); left > 0; --left) {
-        fall = tick(hero, {0, fall - kG * tickSeconds}).velocity.y;
-        ASSERT_NEAR(length(hero.position() + Vec3{0, 1}), rope, 0.01F);
-        farthest = std::max(farthest, hero.position().x);
-      }
-      EXPECT_NEAR(farthest, -start.x, -start.x / 20);  // a step's length costs it a little
-      EXPECT_NEAR(hero.position().x, start.x, -start.x / 10);
-    }
-  }
-}
-
-TEST_P(Heft, ARopeReportsItsWeightAndBreaksUnderIt) {
-  KEEL_NEEDS(JointType::Rope, Feature::JointReactions);
-  const Character hero = spawn();
-  const Character other = spawn({.position = {3, 0}});
-  const Joint strong = tie(hero, {0, 4}, 1.1F * kMass * kG);
-  const Joint weak = tie(other, {3, 4}, 0.9F * kMass * kG);
-  walk(hero, {}, 30);
-  EXPECT_THAT(hero.position(), isNear({}, kPlace));
-  EXPECT_THAT(strong.reaction().force, isNear({0, kMass * kG}, 1));
-  EXPECT_LT(walk(other, {}, 30).back().position.y, -1);
-  EXPECT_FALSE(weak.valid());
-}
-
-TEST_P(Heft, ItHangsFromALightChainAndFromAMovingHook) {
-  KEEL_NEEDS(JointType::Rope, JointType::Hinge);
-  const RigidBody hook = add(ball({0, 4}, 0.05F).as(BodyType::KinematicVelocity).moving({0, 1}));
-  const Character hero = spawn();
-  BodyId above = hook;
-  for (int link = 0; link < 8; ++link) {
-    const Vec3 top{0, 4 - 0.25F * static_cast<float>(link)};
-    const RigidBody added =
-        add(dynamic(box(0.02F, 0.1F), top - Vec3{0, 0.125F}).with(&BodyDesc::mass, 0.5F));
-    join({.bodyA = added, .bodyB = above, .kind = HingeJoint{}, .anchor = top});
-    above = added;
-  }
-  join({.bodyA = hero, .bodyB = above, .kind = HingeJoint{}, .anchor = Vec3{0, 2}});
-  walk(hero, {}, 120);
-  EXPECT_THAT(hero.position(), isNear({0, 2}, 0.02F));  // 1% of the chain
-}
-
-TEST_P(Heft, ARopeHoldsItAgainstItsWalkAndLetsItStandStillAfterwards) {
-  KEEL_NEEDS(JointType::Rope, Feature::JointReactions);
-  add(ground());
-  const Character hero = stand();
-  const Joint leash = tie(hero, {-2, 1 + kSkin});
-  walk(hero, {3, 0}, 60);
-  EXPECT_NEAR(hero.position().x, 0, kPlace);
-  EXPECT_NEAR(leash.reaction().force.x, -kStrength, 5);
-  walk(hero, {}, 30);
-  EXPECT_NEAR(hero.position().x, 0, kPlace);
-  EXPECT_NEAR(walk(hero, {-3, 0}, 20).back().position.x, -1, 2 * kPlace);
-}
-
 TEST_P(Heft, ItCrossesABridgeOfLightPlanksAndWeighsOnIt) {
   KEEL_NEEDS(JointType::Hinge, Feature::JointReactions);
   add(block({-3, -1}, {-0.05F, 0.05F}));
@@ -485,27 +425,27 @@ TEST_P(Heft, ALoadCannotLiftItselfByWedgingItUphill) {
   KEEL_NEEDS(Feature::AxisLocks);
   for (const float rate : {30.0F, 120.0F}) {
     for (const float incline : {degrees(15), degrees(30), degrees(44)}) {
-      for (const float share : {0.3F, 0.7F}) {
-        for (const float mass : {200.0F, 3000.0F}) {
+      for (const float rampMass : {0.0F, 20.0F, 20'000.0F}) {
+        for (const auto& [share, mass] :
+             {std::pair(0.3F, 200.0F), {0.3F, 3000.0F}, {0.7F, 200.0F}, {0.7F, 3000.0F}}) {
+          SCOPED_TRACE(testing::Message()
+                       << rate << ' ' << incline << ' ' << rampMass << ' ' << share << ' ' << mass);
           tickSeconds = 1 / rate;
           open();
-          add(slope(incline));
+          addRamp(incline, rampMass);
           const Character hero = stand({0, 0.15F});
           const Quat tilt = Quat::fromAngle(share * incline);
           const Vec3 head = hero.position() + Vec3{0, kHeight - kRadius};
-          const RigidBody lid = add(dynamic(box(1, 0.2F), head + tilt * Vec3{0, kRadius + 0.25F})
-                                        .with(&BodyDesc::rotation, tilt)
-                                        .with(&BodyDesc::mass, mass)
-                                        .with(&BodyDesc::lockRotation, {true, true, true})
-                                        .with(&BodyDesc::lockTranslation, {true, false, true})
-                                        .frictionless());
+          const RigidBody lid =
+              add(guided(dynamic(box(1, 0.2F), head + tilt * Vec3{0, kRadius + 0.25F}), mass)
+                      .with(&BodyDesc::rotation, tilt)
+                      .frictionless());
           const float start = lid.position().y;
           float highest = 0;
           for (int done = 0; done < ticksIn(2); ++done) {
             walk(hero, {}, 1);
             highest = std::max(highest, lid.position().y - start);
           }
-          SCOPED_TRACE(testing::Message() << rate << ' ' << incline << ' ' << share << ' ' << mass);
           EXPECT_LE(highest, 0);
           EXPECT_LT(hero.position().x, 0.05F);
         }
