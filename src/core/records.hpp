@@ -12,6 +12,7 @@
 
 #include "keel/solver/joint_access.hpp"
 #include "keel/solver/records.hpp"
+#include "math/unit_pose.hpp"
 #include "math/units.hpp"
 #include "schema/tables/bodies.hpp"
 #include "schema/tables/joints.hpp"
@@ -62,7 +63,7 @@ struct Motion {
   Vec3 gamePosition{}, gameLinear{};
 
   /// Returns the pose with its rotation normalised, as a solver takes it.
-  Pose frame() const { return {pose.position, normalized(pose.rotation)}; }
+  Pose frame() const { return unitPose(pose); }
   Pose gamePose() const { return {gamePosition, pose.rotation}; }
   bool moving() const { return linear != Vec3{} || angular != Vec3{}; }
   void stop() { linear = angular = gameLinear = {}; }

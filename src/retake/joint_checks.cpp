@@ -77,7 +77,7 @@ bool outrunsStep(SolvedStep& step, const JointRecord& joint, const Stance& stanc
     if (!id || !world.state.bodies[id].dynamic()) return false;
     const MassProperties& mass = *world.state.bodies[id].mass;
     const BodyMotion* end = step.endOf(id);
-    const Quat rotation = (end != nullptr ? *end : step.startOf(id)).pose.rotation;
+    const Quat rotation = normalized((end != nullptr ? *end : step.startOf(id)).pose.rotation);
     return std::abs(dot(impulse, arm)) > swingMomentOf(mass, rotation, arm, world.dimension) ||
            (!joint.spec->rigid && sizeOf(impulse) > mass.mass * sizeOf(stance.pose.gap) / 2);
   };

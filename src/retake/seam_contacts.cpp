@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "math/unit_pose.hpp"
 #include "proximity/shape_pair.hpp"
 #include "shapes/seams.hpp"
 
@@ -32,7 +33,7 @@ void checkSeams(SolvedStep& step, Vector<Fault>& faults) {
     if (!isConcave(a.spec->shape.solver.geometry) && !isConcave(b.spec->shape.solver.geometry))
       continue;
     const auto isOnSeam = [&](const ColliderRecord& collider, Vec3 point, Vec3 normal) {
-      const Pose pose = step.startOf(collider.body).pose * collider.spec->offset;
+      const Pose pose = unitPose(step.startOf(collider.body).pose) * collider.spec->offset;
       return TouchedSolid{collider.spec->shape, pose, point, normal}.seam().has_value();
     };
     if (std::ranges::none_of(step.locate(index), [&](const ContactPoint& at) {

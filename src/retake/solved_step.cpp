@@ -2,6 +2,7 @@
 
 #include "core/locks.hpp"
 #include "kinds/bodies/phases.hpp"
+#include "math/unit_pose.hpp"
 
 namespace keel::detail {
 
@@ -67,9 +68,7 @@ void SolvedStep::setEnd(const BodyMotion& motion) {
 
 Flight SolvedStep::startingFlight(const BodyRecord& body) const {
   const BodyMotion start = startOf(body.id);
-  return {{start.pose.position, normalized(start.pose.rotation)},
-          body.dynamic() ? body.mass->center : Vec3{},
-          start.linearVelocity,
+  return {unitPose(start.pose), body.dynamic() ? body.mass->center : Vec3{}, start.linearVelocity,
           start.angularVelocity};
 }
 

@@ -10,6 +10,7 @@
 #include "core/solver_link.hpp"
 #include "kinds/characters/characters.hpp"
 #include "kinds/characters/parting.hpp"
+#include "math/unit_pose.hpp"
 #include "support/vectors.hpp"
 
 namespace keel::detail {
@@ -290,11 +291,11 @@ void Survey::lookAt(Encounter encounter, const Sway& sway) {
 
   const bool inPlace = other.held == other.flight.pose;
   const Pose toNow = inPlace ? Pose{} : other.flight.pose * inverse(other.held);
-  const Pose pose = inverse(toNow) * own.flight.pose * spec.offset;
+  const Pose pose = unitPose(inverse(toNow) * own.flight.pose * spec.offset);
   hits_.clear();
   PieceSink sink(encounter.otherCollider->id, hits_);
   group_->world().adapter->overlap({{solidsIn(spec.shape.solver.geometry)[encounter.ownPiece]},
-                                    {pose.position, normalized(pose.rotation)},
+                                    pose,
                                     travel + margin,
                                     encounter.otherCollider->id,
                                     true},

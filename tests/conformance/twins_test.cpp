@@ -112,6 +112,31 @@ TEST_P(Twins, WritingWhatAGetterReturnedChangesNothing) {
   EXPECT_TRUE(log == events);
 }
 
+TEST_P(Twins, ARotationTypedToTwoPlacesActsAsTheUnitOneNearestToIt) {
+  KEEL_NEEDS(Need::Determinism, Need::Crates, JointType::Hinge);
+  const auto play = [this](Quat turn) {
+    open();
+    const Shape floor =
+        planar() ? Shape(Polygon{{{0, -40}, {0, 40}, {-1, 40}, {-1, 9}, {-2, 9}, {-2, -40}}})
+                 : Shape(Box{{1, 40, 40}});
+    const bool isConcave = missing(Feature::ConcavePolygons).empty();
+    const RigidBody level =
+        add(fixed(isConcave ? floor : box(1, 40), {0, -1}).with(&BodyDesc::rotation, turn));
+    const RigidBody slider = add(crate({-14, 0.6F}).frictionless().moving({9, -2}));
+    const RigidBody raft =
+        add(dynamic(box(0.2F, 1), {20, 8}).spinning(2).with(&BodyDesc::rotation, turn));
+    addField({.law = WaterField{}, .volume = FieldVolume{box(3, 3), {{20, 6}, turn}}});
+    const RigidBody arm = add(crate({30, 4}).moving({0, -20}).with(&BodyDesc::rotation, turn));
+    join({.bodyA = arm, .bodyB = level, .kind = HingeJoint{}, .anchor = Vec3{28, 4}});
+    run(2);
+    return std::array{slider.pose(), raft.pose(), arm.pose()};
+  };
+  for (const float part : {0.71F, 0.702F}) {
+    const Quat typed{0, 0, part, part};
+    EXPECT_EQ(play(typed), play(normalized(typed))) << part;
+  }
+}
+
 TEST_P(Twins, ResultsDoNotDependOnTheThreadCount) {
   KEEL_NEEDS(Need::Determinism, Feature::Threads);
   const std::vector<BodyDesc> alone = playYard();

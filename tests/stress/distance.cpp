@@ -114,8 +114,12 @@ std::optional<Distance> Distance::to(Collider collider) {
   Distance distance;
   distance.shape_ = desc.shape;
   distance.scale_ = desc.scale;
-  distance.fromWorld_ = inverse(collider.body().pose() *
-                                Pose{desc.offset.position, normalized(desc.offset.rotation)});
+
+  // A rotation reads back as it was written, which may be only nearly of unit length.
+  const auto rigid = [](const Pose& pose) {
+    return Pose{pose.position, normalized(pose.rotation)};
+  };
+  distance.fromWorld_ = inverse(rigid(collider.body().pose()) * rigid(desc.offset));
   return distance;
 }
 

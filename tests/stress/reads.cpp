@@ -156,7 +156,9 @@ std::vector<std::optional<float>> scan(const PhysicsWorld& world, const QueryFil
     const Vec3 middle{0.37F * static_cast<float>(ray - 6), 1.23F, 0.07F};
     const auto distanceFrom = [&](Vec3 start) {
       const std::optional<CastHit> hit = world.raycast({start - shift, way, 12}, filter);
-      return hit ? hit->distance : -1;
+      if (!hit) return -1.0F;
+      const bool grazes = std::abs(dot(hit->normal, way)) < 0.05F;
+      return grazes ? conformance::kNan : hit->distance;
     };
     const float distance = distanceFrom(middle - way * 4);
     const float further = distanceFrom(middle - way * 4.001F);

@@ -16,7 +16,7 @@ void query(Dice& dice, bool compare);
 void look(Dice& dice);
 
 /// Returns how far each of a set of rays gets. They stay put when the origin shifts. A ray that
-/// starts on a surface has no sure answer, and gives nothing.
+/// starts on a surface or grazes one has no sure answer, and gives nothing.
 std::vector<std::optional<float>> scan(const PhysicsWorld& world, const QueryFilter& filter);
 
 }  // namespace keel::stress

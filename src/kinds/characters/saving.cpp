@@ -7,6 +7,7 @@
 #include "kinds/characters/characters.hpp"
 #include "kinds/characters/interaction.hpp"
 #include "kinds/characters/move.hpp"
+#include "math/unit_pose.hpp"
 #include "schema/decoder.hpp"
 
 namespace keel::detail {
@@ -28,7 +29,7 @@ Vec3 feetNow(const World& world, const SavedCharacter& saved) {
   const State& state = world.state;
   const BodyRecord* ground = saved.groundPose ? groundBodyOf(state, saved.groundState) : nullptr;
   if (ground != nullptr && state.motionOf(*ground).pose != *saved.groundPose) {
-    const Pose then{saved.groundPose->position, normalized(saved.groundPose->rotation)};
+    const Pose then = unitPose(*saved.groundPose);
     const Vec3 onGround = inverse(then) * (saved.position * world.si.length);
     return flatLinear(state.motionOf(*ground).frame() * onGround, world.dimension) /
            world.si.length;

@@ -65,7 +65,7 @@ class Floater {
         free_(joined(freeLinear({1, 1, 1}, *body.settings, world.dimension),
                      freeAngular({1, 1, 1}, *body.settings, world.dimension))),
         start_(joined(motion.linear, motion.angular)) {
-    const Matrix3d axes = matrixOf(motion.pose.rotation * body.mass->axes);
+    const Matrix3d axes = matrixOf(motion.frame().rotation * body.mass->axes);
     inertia_.topLeftCorner<3, 3>().diagonal().setConstant(mass_);
     inertia_.bottomRightCorner<3, 3>() =
         axes * widen(body.mass->moments).asDiagonal() * axes.transpose();

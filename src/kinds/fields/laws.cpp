@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "math/unit_pose.hpp"
 #include "schema/check_rows.hpp"
 
 namespace keel::detail {
@@ -107,7 +108,7 @@ Bounds boundsOf(const FieldVolume& volume, Dimension dimension) {
   constexpr float kRounding = 1e-5F;
   const Pose pose = flatPose(volume.pose, dimension);
   const Vec3 half = halfExtentsOf(volume.shape);
-  return grown(transformed({-half, half}, {pose.position, normalized(pose.rotation)}),
+  return grown(transformed({-half, half}, unitPose(pose)),
                kRounding * (length(half) + length(pose.position)));
 }
 

@@ -6,6 +6,7 @@
 #include "decimals.hpp"
 #include "extents.hpp"
 #include "grips.hpp"
+#include "math/unit_pose.hpp"
 #include "math/up.hpp"
 
 namespace keel::detail::panel {
@@ -36,7 +37,9 @@ struct Displacement {
   }
 };
 
-Pose frameOf(PhysicsWorld& world, BodyId body) { return body ? world.body(body).pose() : Pose{}; }
+Pose frameOf(PhysicsWorld& world, BodyId body) {
+  return body ? unitPose(world.body(body).pose()) : Pose{};
+}
 
 void planCharacter(const Stage& stage, BodyId key, const Displacement& move, Plan& plan) {
   plan.set(stage, key, &CharacterDesc::position,
@@ -161,7 +164,8 @@ JointFrames worldFramesOf(PhysicsWorld& world, const JointDesc& joint) {
 }
 
 std::optional<Pose> placeOf(const Stage& stage, PanelSelection key) {
-  if (const RigidBody body = stage.find<BodyDesc>(key.body); body.valid()) return body.pose();
+  if (const RigidBody body = stage.find<BodyDesc>(key.body); body.valid())
+    return unitPose(body.pose());
   if (const Joint joint = stage.find<JointDesc>(key.joint); joint.valid()) {
     const JointFrames frames = worldFramesOf(stage.world, joint.desc());
     return Pose{lerp(frames.onA.position, frames.onB.position, 0.5F), frames.onA.rotation};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "math/unit_pose.hpp"
 #include "model.hpp"
 #include "picking.hpp"
 #include "strokes.hpp"
@@ -52,7 +53,7 @@ void Viewport::press(Model& model, PhysicsWorld& world, const Pointer& pointer, 
   if (model.tool == Tool::Move)
     return beginEditing(model, world, bodilyGrip(sceneOf(model, stage, *view_), picked->point));
   const bool planar = world.options().dimension == Dimension::Two;
-  pull_ = Pull{body, inverse(body.pose()) * picked->point, picked->point,
+  pull_ = Pull{body, inverse(unitPose(body.pose())) * picked->point, picked->point,
                planar ? Vec3{0, 0, 1} : view_->rayThrough(pointer.pixel).direction};
 }
 
@@ -148,7 +149,7 @@ std::vector<Stroke> Viewport::update(Model& model, PhysicsWorld& world, const Pr
     strokes.push_back({{a, {b.x, a.y}, b, {a.x, b.y}, a}, highlight, 1});
   }
   if (pull_ && world.body(pull_->body).valid()) {
-    if (const auto end = view.pixelOf(world.body(pull_->body).pose() * pull_->onBody))
+    if (const auto end = view.pixelOf(unitPose(world.body(pull_->body).pose()) * pull_->onBody))
       strokes.push_back({{*end, pointer.pixel}, highlight, 1});
   }
   return strokes;
@@ -161,7 +162,7 @@ void Viewport::applyPull(PhysicsWorld& world) const {
   constexpr float kDamping = 14;
   const RigidBody body = world.body(pull_ ? pull_->body : BodyId{});
   if (!body.valid() || body.type() != BodyType::Dynamic || !hasMoved_) return;
-  const Vec3 point = body.pose() * pull_->onBody;
+  const Vec3 point = unitPose(body.pose()) * pull_->onBody;
   const Vec3 pull = (pull_->target - point) * kStiffness - body.velocityAtPoint(point) * kDamping;
   body.applyForceAtPoint(pull * body.mass(), point);
 }

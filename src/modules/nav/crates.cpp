@@ -6,6 +6,7 @@
 
 #include "keel/limits.hpp"
 #include "keel/portable_math.hpp"
+#include "math/unit_pose.hpp"
 
 namespace keel::nav::detail {
 namespace {
@@ -41,8 +42,7 @@ RoundedBox boxOf(const Shape& shape) {
 
 Crate crateOf(const ColliderDesc& collider, RigidBodyView body, const NavMesh& mesh) {
   const MeshSpace& space = Access::bakedOf(mesh).space;
-  const Pose pose =
-      body.pose() * Pose{collider.offset.position, normalized(collider.offset.rotation)};
+  const Pose pose = keel::detail::unitPose(body.pose()) * keel::detail::unitPose(collider.offset);
   const RoundedBox box = boxOf(collider.shape);
   const Vec3 scale = absolute(collider.scale);
   Crate crate{.radius = space.length(box.radius * std::max({scale.x, scale.y, scale.z})),

@@ -12,6 +12,7 @@
 #include "keel/triangulate.hpp"
 #include "keel/world.hpp"
 #include "level_data.hpp"
+#include "math/unit_pose.hpp"
 
 namespace keel::nav {
 namespace detail {
@@ -105,14 +106,12 @@ bool checkRegion(const Aabb& region, Checks& check) {
          check.number("region.high.z", region.high.z, region.low.z);
 }
 
-Pose withUnitRotation(const Pose& pose) { return {pose.position, normalized(pose.rotation)}; }
-
 std::vector<Piece> piecesOf(const PhysicsWorld& world, Filter filter) {
   std::vector<Piece> pieces;
   for (const BodyId id : world.bodies()) {
     const RigidBodyView body = world.body(id);
     if (body.type() != BodyType::Static || !body.enabled()) continue;
-    const Pose pose = withUnitRotation(body.pose());
+    const Pose pose = keel::detail::unitPose(body.pose());
     for (const ColliderId collider : body.colliders()) {
       const ColliderDesc desc = world.collider(collider).desc();
       const bool meets =
@@ -120,7 +119,7 @@ std::vector<Piece> piecesOf(const PhysicsWorld& world, Filter filter) {
       if (!meets || desc.sensor) continue;
       pieces.push_back({.id = collider,
                         .shape = desc.shape,
-                        .pose = pose * withUnitRotation(desc.offset),
+                        .pose = pose * keel::detail::unitPose(desc.offset),
                         .origin = world.origin(),
                         .scale = desc.scale});
     }

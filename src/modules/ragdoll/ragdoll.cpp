@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "keel/detail/binding.hpp"
+#include "math/unit_pose.hpp"
 #include "support/checker.hpp"
 
 namespace keel {
@@ -178,8 +179,7 @@ bool beginOverlapping(const RagdollDesc& desc, std::span<const Pose> poses, std:
                       std::size_t b) {
   const auto posed = [&](std::size_t index) {
     const Bone& bone = desc.bones[index];
-    const Pose fromRest =
-        Pose{poses[index].position, normalized(poses[index].rotation)} * inverse(restPose(bone));
+    const Pose fromRest = detail::unitPose(poses[index]) * inverse(restPose(bone));
     return Bone{.head = fromRest * bone.head, .tail = fromRest * bone.tail, .radius = bone.radius};
   };
   return overlap(desc.bones[a], desc.bones[b]) || (!poses.empty() && overlap(posed(a), posed(b)));
@@ -242,7 +242,7 @@ std::vector<Pose> poseBones(std::span<const Bone> bones, const Pose& placement,
         carried ? poses[*bone.parent] * inverse(restPose(bones[*bone.parent])) : placement;
     const Quat turn = index < turns.size() ? turns[index] : Quat{};
     const Pose pose = model * Pose{bone.head, turn * restPose(bone).rotation};
-    poses.push_back({pose.position, normalized(pose.rotation)});
+    poses.push_back(detail::unitPose(pose));
   }
   return poses;
 }

@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "math/unit_pose.hpp"
 #include "modules/scene/registration.hpp"
 #include "modules/scene/sync.hpp"
 #include "modules/scene/transforms.hpp"
@@ -252,7 +253,7 @@ Result<> Node::setPoseTarget(const Pose& target) const {
   return write(*this, "Node::setPoseTarget", [&](const Call& call) -> Result<> {
     if (Result<> sound = call.check("", {target.position, target.rotation}); !sound) return sound;
     Record& node = call.node;
-    const Pose pose{target.position, normalized(target.rotation)};
+    const Pose pose = keel::detail::unitPose(target);
     if (!node.target) node.target = std::make_unique<PoseTarget>(PoseTarget{pose, pose});
     node.target->current = pose;
     if (!std::exchange(node.retargeted, true)) call.tree.retargeted.push_back(&node);

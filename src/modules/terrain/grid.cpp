@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "math/bounds.hpp"
+#include "math/unit_pose.hpp"
 #include "modules/terrain/profile.hpp"
 
 namespace keel::detail {
@@ -77,8 +78,7 @@ std::optional<Grid::Facet> Grid::facetIn(std::uint32_t column, std::uint32_t row
 std::optional<TerrainSurface> Grid::surfaceAt(const Pose& pose, Vec3 point) const {
   const bool planar = rows_ == 1;
   const Pose offset = planar ? Pose{} : collider_.offset;
-  const Pose frame = Pose{pose.position, normalized(pose.rotation)} *
-                     Pose{offset.position, normalized(offset.rotation)};
+  const Pose frame = unitPose(pose) * unitPose(offset);
   const Vec3 local = inverse(frame.rotation) * (point - frame.position);
   const std::uint32_t across = columns_ - 1;
   const std::uint32_t along = rows_ - 1;
