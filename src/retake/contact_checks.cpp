@@ -54,6 +54,9 @@ float closingOf(SolvedStep& step, std::size_t touch) {
   return points.empty() ? 0 : sum / static_cast<float>(points.size());
 }
 
+// The contacts of a solver that takes sub-steps are springs.
+bool isSoft(const SolvedStep& step) { return step.world().capabilities.traits.subSteps; }
+
 // Returns whether the bodies, taken together, have been turned back at more than `speed`.
 bool isThrownBack(SolvedStep& step, std::span<const BodyId> bodies, float speed) {
   Vec3 before;
@@ -121,15 +124,18 @@ void ContactChecks::run(SolvedStep& step, std::span<const char> jolted, Vector<F
     rest = rest.subspan(count);
   }
   if (!loads_.empty()) checkLoads(step, faults);
-  if (!impacts_.empty() && islands_.largest() > 1) checkGains(step, jolted, faults);
+  if (!impacts_.empty() && (islands_.largest() > 1 || isSoft(step)))
+    checkGains(step, jolted, faults);
 }
 
 // A solver begins each step with the impulses of the last. After a hard landing on other bodies its
-// passes cannot take all of that back, and the rest throws them up again. So do soft contacts.
+// passes cannot take all of that back, and the rest throws them up again. Soft contacts throw even
+// a lone body that has sunk into them, and do so a little in each of several steps.
 void ContactChecks::checkGains(SolvedStep& step, std::span<const char> jolted,
                                Vector<Fault>& faults) {
   const State& state = step.world().state;
   constexpr float kSlightRebound = 1;  // metres a second, which lifts a heap by 5 cm
+  const float slightGain = isSoft(step) ? kSlightRebound / 3 : kSlightRebound;
   const auto rootOf = [&](const ActiveBody& body) {
     return islands_.rootOf(state.active.positionOf(body));
   };
@@ -137,7 +143,7 @@ void ContactChecks::checkGains(SolvedStep& step, std::span<const char> jolted,
   for (std::size_t at = 0; at < jolted.size(); ++at) {
     if (jolted[at] == 0) continue;
     const std::uint32_t root = islands_.rootOf(at);
-    if (islands_.size(root) > 1 && islands_.size(root) <= Islands::kMostRetaken)
+    if ((islands_.size(root) > 1 || isSoft(step)) && islands_.size(root) <= Islands::kMostRetaken)
       suspects_[root] = 1;
   }
 
@@ -159,7 +165,8 @@ void ContactChecks::checkGains(SolvedStep& step, std::span<const char> jolted,
     for (const std::uint32_t root = suspected_[at].first;
          at < suspected_.size() && suspected_[at].first == root; ++at)
       bodies_.push_back(suspected_[at].second);
-    if (gainedEnergy(step, bodies_, kSlightRebound) || isThrownBack(step, bodies_, kSlightRebound))
+    if (gainedEnergy(step, bodies_, slightGain) ||
+        (bodies_.size() > 1 && isThrownBack(step, bodies_, kSlightRebound)))
       faults.push_back({Fault::Kind::Gain, bodies_.front()});
   }
 }

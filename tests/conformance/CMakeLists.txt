@@ -59,4 +59,5 @@ target_sources(keel_conformance PRIVATE
   tunnelling_test.cpp
   twins_test.cpp
   vehicle_driving_test.cpp
-  vehicle_ground_test.cpp)
+  vehicle_ground_test.cpp
+  wedging_test.cpp)
