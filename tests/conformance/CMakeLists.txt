@@ -10,6 +10,7 @@ keel_link(keel_conformance PUBLIC GTest)
 
 target_sources(keel_conformance PRIVATE
   batches_test.cpp
+  cast_points_test.cpp
   casts_test.cpp
   chains_test.cpp
   character_bearing_test.cpp

@@ -10,6 +10,8 @@
 namespace keel::jolt {
 namespace {
 
+constexpr float kMostShortfall = 1e-3F;
+
 // Refines the query shape's sweep past one convex piece. The work is in the piece's frame, since
 // the piece may be huge.
 template <class Piece>
@@ -24,15 +26,30 @@ class SweepRefiner {
         start_(place.InversedRotationTranslation() * query.place),
         travel_(place.Multiply3x3Transposed(travel)) {}
 
-  // Resumes the sweep from a little before the hit, by conservative advancement. Returns false if
-  // the shapes never meet.
+  // Returns whether the hit's point is on both shapes. Jolt 5.5 blends the corners of its last
+  // simplex, and if that is nearly flat, both the point and the fraction may be far out.
+  bool meetsAtPoint(const JPH::ShapeCastResult& hit) const {
+    const JPH::PointConvexSupport point{place_.InversedRotationTranslation() *
+                                        hit.mContactPointOn2};
+    const JPH::Mat44 met = placeAt(hit.mFraction);
+    const JPH::TransformedConvexObject arrived(met, core_.support());
+    return gapBetween(point, piece_, radius_ + kMostShortfall) &&
+           gapBetween(point, arrived, core_.radius() + kMostShortfall);
+  }
+
+  // Resumes the sweep from a little before the hit, by conservative advancement, or from its start
+  // if the hit is late. Returns false if the shapes never meet.
   bool resume(JPH::ShapeCastResult& hit) const {
     constexpr int kMostRounds = 32;
     constexpr float kMet = 3 * JPH::cDefaultCollisionTolerance;
     float fraction = std::max(hit.mFraction - kBackOffs[0] / travel_.Length(), 0.0F);
     for (int round = 0; round < kMostRounds; ++round) {
       const kit::Gap gap = *gapAt(fraction, kInfinity);
-      if (gap.across == kit::Vec3f{}) break;
+      if (gap.across == kit::Vec3f{}) {
+        if (round > 0) break;
+        fraction = 0;
+        continue;
+      }
       const JPH::Vec3 axis = toJolt(gap.across).Normalized();
       const float width = length(gap.across) - core_.radius() - radius_;
       const float closing = axis.Dot(travel_);
@@ -47,9 +64,8 @@ class SweepRefiner {
     return true;
   }
 
-  // Corrects the normal between shapes with no rounding: takes the best separating axis, and puts
-  // the point on the plane between the shapes. The gap is tried ever nearer to the hit, since an
-  // edge may be nearest until the last moment.
+  // Corrects the normal between shapes with no rounding: takes the best separating axis. The gap is
+  // tried ever nearer to the hit, since an edge may be nearest until the last moment.
   void correctAxis(JPH::ShapeCastResult& hit) const {
     constexpr float kSeparated = -2 * JPH::cDefaultCollisionTolerance;
     const JPH::Mat44 met = placeAt(hit.mFraction);
@@ -68,11 +84,7 @@ class SweepRefiner {
       const JPH::Vec3 across = toJolt(gap->across).Normalized();
       if (separationAlong(across) > separationAlong(best)) best = across;
     }
-
-    const JPH::Vec3 axis = place_.Multiply3x3(best);
-    hit.mPenetrationAxis = axis;
-    hit.mContactPointOn2 +=
-        axis * axis.Dot(place_ * arrived.GetSupport(best) - hit.mContactPointOn2);
+    hit.mPenetrationAxis = place_.Multiply3x3(best);
   }
 
  private:
@@ -101,8 +113,6 @@ float shortfallOf(const QueryShape& query, JPH::Vec3Arg travel, const JPH::Shape
   return axis.Dot(hit.mContactPointOn2 - front - travel * hit.mFraction) - core.radius();
 }
 
-constexpr float kMostShortfall = 1e-3F;
-
 bool correctOnSolid(const QueryShape& query, JPH::Vec3Arg travel, const JPH::Shape& solid,
                     JPH::Mat44Arg place, JPH::ShapeCastResult& hit) {
   const bool startsInside = hit.mFraction <= 0;
@@ -110,32 +120,29 @@ bool correctOnSolid(const QueryShape& query, JPH::Vec3Arg travel, const JPH::Sha
     return true;
   const bool stopsShort =
       startsInside || std::abs(shortfallOf(query, travel, hit)) > kMostShortfall;
-  const bool unrounded = !isRound(query.shape) && !isRound(solid);
-  if (!stopsShort && !unrounded) return true;
 
   const ConvexCore core(solid);
   const SweepRefiner refiner(query, travel, core.support(), core.radius(), place);
-  if (stopsShort && !refiner.resume(hit)) return false;
-  if (unrounded) refiner.correctAxis(hit);
+  if ((stopsShort || !refiner.meetsAtPoint(hit)) && !refiner.resume(hit)) return false;
+  if (!isRound(query.shape) && !isRound(solid)) refiner.correctAxis(hit);
   return true;
 }
 
 bool correctOnTriangle(const QueryShape& query, JPH::Vec3Arg travel, const Leaf& leaf,
                        JPH::ShapeCastResult& hit) {
   if (hit.mFraction <= 0) return true;
-  const bool stopsShort = shortfallOf(query, travel, hit) > kMostShortfall;
-  if (!stopsShort && isRound(query.shape)) return true;
-
   JPH::Shape::SupportingFace corners;
   leaf.shape->GetSupportingFace(hit.mSubShapeID2, travel, leaf.scale, leaf.place, corners);
   const JPH::TriangleConvexSupport triangle(corners[0], corners[1], corners[2]);
   const SweepRefiner refiner(query, travel, triangle, 0, JPH::Mat44::sIdentity());
-  if (stopsShort) return refiner.resume(hit);
+  if (shortfallOf(query, travel, hit) > kMostShortfall || !refiner.meetsAtPoint(hit))
+    return refiner.resume(hit);
 
   // Jolt gives the triangle's own normal at an edge that is only a seam, and that must stand.
   const JPH::Vec3 normal = (corners[1] - corners[0]).Cross(corners[2] - corners[0]);
   const JPH::Vec3 axis = hit.mPenetrationAxis;
-  if (normal.Cross(axis).LengthSq() > 1e-10F * normal.LengthSq() * axis.LengthSq())
+  if (!isRound(query.shape) &&
+      normal.Cross(axis).LengthSq() > 1e-10F * normal.LengthSq() * axis.LengthSq())
     refiner.correctAxis(hit);
   return true;
 }
