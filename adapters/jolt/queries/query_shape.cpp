@@ -10,8 +10,6 @@
 namespace keel::jolt {
 namespace {
 
-constexpr float kMostShortfall = 1e-3F;
-
 // Refines the query shape's sweep past one convex piece. The work is in the piece's frame, since
 // the piece may be huge.
 template <class Piece>
@@ -25,17 +23,6 @@ class SweepRefiner {
         place_(place),
         start_(place.InversedRotationTranslation() * query.place),
         travel_(place.Multiply3x3Transposed(travel)) {}
-
-  // Returns whether the hit's point is on both shapes. Jolt 5.5 blends the corners of its last
-  // simplex, and if that is nearly flat, both the point and the fraction may be far out.
-  bool meetsAtPoint(const JPH::ShapeCastResult& hit) const {
-    const JPH::PointConvexSupport point{place_.InversedRotationTranslation() *
-                                        hit.mContactPointOn2};
-    const JPH::Mat44 met = placeAt(hit.mFraction);
-    const JPH::TransformedConvexObject arrived(met, core_.support());
-    return gapBetween(point, piece_, radius_ + kMostShortfall) &&
-           gapBetween(point, arrived, core_.radius() + kMostShortfall);
-  }
 
   // Resumes the sweep from a little before the hit, by conservative advancement, or from its start
   // if the hit is late. Returns false if the shapes never meet.
@@ -113,18 +100,45 @@ float shortfallOf(const QueryShape& query, JPH::Vec3Arg travel, const JPH::Shape
   return axis.Dot(hit.mContactPointOn2 - front - travel * hit.mFraction) - core.radius();
 }
 
+constexpr float kMostShortfall = 1e-3F;
+
+// Returns whether the point is in or on a convex shape. The usual ones need no search.
+bool holds(const JPH::Shape& shape, JPH::Mat44Arg place, JPH::Vec3Arg point) {
+  const JPH::Vec3 local = place.Multiply3x3Transposed(point - place.GetTranslation());
+  if (shape.GetSubType() == JPH::EShapeSubType::Box) {
+    const JPH::Vec3 half = static_cast<const JPH::BoxShape&>(shape).GetHalfExtent();
+    return (local.Abs() - half).ReduceMax() <= kMostShortfall;
+  }
+  const ConvexCore core(shape);
+  const float reach = core.radius() + kMostShortfall;
+  if (shape.GetSubType() != JPH::EShapeSubType::Capsule &&
+      shape.GetSubType() != JPH::EShapeSubType::Sphere)
+    return gapBetween(JPH::PointConvexSupport{local}, core.support(), reach).has_value();
+  const JPH::Vec3 end = core.support().GetSupport(JPH::Vec3::sAxisY());
+  return (local - JPH::Vec3::sMax(-end, JPH::Vec3::sMin(local, end))).Length() <= reach;
+}
+
+// Jolt 5.5 blends the corners of its last simplex. If that is nearly flat, both the hit's point and
+// its fraction may be far out. So the point must be on both shapes; this checks the query's.
+bool reachesPoint(const QueryShape& query, JPH::Vec3Arg travel, const JPH::ShapeCastResult& hit) {
+  return holds(query.shape, query.place, hit.mContactPointOn2 - travel * hit.mFraction);
+}
+
 bool correctOnSolid(const QueryShape& query, JPH::Vec3Arg travel, const JPH::Shape& solid,
                     JPH::Mat44Arg place, JPH::ShapeCastResult& hit) {
   const bool startsInside = hit.mFraction <= 0;
   if (startsInside && (areSmall(query, solid) || isNear(query, solid, place, kMostShortfall)))
     return true;
-  const bool stopsShort =
-      startsInside || std::abs(shortfallOf(query, travel, hit)) > kMostShortfall;
+  const bool isOut = startsInside || std::abs(shortfallOf(query, travel, hit)) > kMostShortfall ||
+                     !reachesPoint(query, travel, hit) ||
+                     !holds(solid, place, hit.mContactPointOn2);
+  const bool unrounded = !isRound(query.shape) && !isRound(solid);
+  if (!isOut && !unrounded) return true;
 
   const ConvexCore core(solid);
   const SweepRefiner refiner(query, travel, core.support(), core.radius(), place);
-  if ((stopsShort || !refiner.meetsAtPoint(hit)) && !refiner.resume(hit)) return false;
-  if (!isRound(query.shape) && !isRound(solid)) refiner.correctAxis(hit);
+  if (isOut && !refiner.resume(hit)) return false;
+  if (unrounded) refiner.correctAxis(hit);
   return true;
 }
 
@@ -133,16 +147,22 @@ bool correctOnTriangle(const QueryShape& query, JPH::Vec3Arg travel, const Leaf&
   if (hit.mFraction <= 0) return true;
   JPH::Shape::SupportingFace corners;
   leaf.shape->GetSupportingFace(hit.mSubShapeID2, travel, leaf.scale, leaf.place, corners);
+  const JPH::Vec3 point = hit.mContactPointOn2;
+  JPH::uint32 feature{};
+  const JPH::Vec3 toTriangle = JPH::ClosestPoint::GetClosestPointOnTriangle(
+      corners[0] - point, corners[1] - point, corners[2] - point, feature);
+  const bool isOut = shortfallOf(query, travel, hit) > kMostShortfall ||
+                     toTriangle.Length() > kMostShortfall || !reachesPoint(query, travel, hit);
+  if (!isOut && isRound(query.shape)) return true;
+
   const JPH::TriangleConvexSupport triangle(corners[0], corners[1], corners[2]);
   const SweepRefiner refiner(query, travel, triangle, 0, JPH::Mat44::sIdentity());
-  if (shortfallOf(query, travel, hit) > kMostShortfall || !refiner.meetsAtPoint(hit))
-    return refiner.resume(hit);
+  if (isOut) return refiner.resume(hit);
 
   // Jolt gives the triangle's own normal at an edge that is only a seam, and that must stand.
   const JPH::Vec3 normal = (corners[1] - corners[0]).Cross(corners[2] - corners[0]);
   const JPH::Vec3 axis = hit.mPenetrationAxis;
-  if (!isRound(query.shape) &&
-      normal.Cross(axis).LengthSq() > 1e-10F * normal.LengthSq() * axis.LengthSq())
+  if (normal.Cross(axis).LengthSq() > 1e-10F * normal.LengthSq() * axis.LengthSq())
     refiner.correctAxis(hit);
   return true;
 }
