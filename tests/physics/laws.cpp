@@ -19,6 +19,9 @@ constexpr double kMostSeconds = 90;
 constexpr double kHeightAllowance = 0.05;
 constexpr float kJointGap = 0.03F;
 
+// Returns about how far the body reaches from its centre.
+float armOf(const RigidBody& body) { return std::sqrt(3 * body.inertia().m[2][2] / body.mass()); }
+
 class Referee {
  public:
   Referee(PhysicsWorld& world, const OrdinaryScene& scene, const std::function<void()>& watch)
@@ -125,9 +128,8 @@ class Referee {
       least = std::min(least, own);
       gainer = std::max(gainer, {own - least, body});
       energy += own;
-      const float arm = std::sqrt(3 * body.inertia().m[2][2] / body.mass());
-      fastest_ =
-          std::max(fastest_, length(body.linearVelocity()) + arm * length(body.angularVelocity()));
+      fastest_ = std::max(
+          fastest_, length(body.linearVelocity()) + armOf(body) * length(body.angularVelocity()));
       allowance +=
           body.mass() * length(gravity_) *
           (kHeightAllowance + fastest_ * scene_.dt / 2 + (world_.vehicle(body).valid() ? 0.5 : 0));
@@ -157,8 +159,9 @@ class Referee {
              shape == ShapeType::Box || shape == ShapeType::ConvexHull;
     });
     const float least = hasCorners ? 0.02F : 0.0005F;
+    const float turn = length(rotationBetween(track.start.rotation, body.rotation()));
     track.hasMoved = track.hasMoved || length(body.position() - track.start.position) > least ||
-                     length(rotationBetween(track.start.rotation, body.rotation())) > 2 * least;
+                     turn * std::max(armOf(body), 0.5F) > least;
   }
 
   bool removeMovers() {
