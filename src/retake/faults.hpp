@@ -102,6 +102,7 @@ class JointChecks {
   }
 
   void offerLightBodies(const SolvedStep& step);
+  void offerPressedBodies(const SolvedStep& step);
 
   bool wantsAll_{};
   float heaviest_{}, lightest_{};

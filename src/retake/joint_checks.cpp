@@ -167,6 +167,19 @@ void JointChecks::offerLightBodies(const SolvedStep& step) {
   }
 }
 
+// A contact may push a body back as far as its joint pulls it, and then no correction shows.
+void JointChecks::offerPressedBodies(const SolvedStep& step) {
+  const State& state = step.world().state;
+  for (const TouchingPair pair : step.world().scratch.output.touching) {
+    const ActiveBody* light = state.active.find(state.colliders[pair.a].body);
+    const ActiveBody* heavy = state.active.find(state.colliders[pair.b].body);
+    if (light == nullptr || heavy == nullptr) continue;
+    if (heavy->mass < light->mass) std::swap(light, heavy);
+    if (light->hasJoint && light->mass > 0 && heavy->mass > 2 * light->mass)
+      bodies_.push_back(light->id);
+  }
+}
+
 void JointChecks::run(SolvedStep& step, JointLoads& loads, Vector<Fault>& faults) {
   const World& world = step.world();
   const State& state = world.state;
@@ -184,6 +197,7 @@ void JointChecks::run(SolvedStep& step, JointLoads& loads, Vector<Fault>& faults
     }
   }
   if (heaviest_ > kEvenMasses * lightest_) offerLightBodies(step);
+  if (heaviest_ > 0) offerPressedBodies(step);
   for (const BodyId body : bodies_) {
     const SharedArray<JointId>& joints = state.bodies[body].joints;
     joints_.insert(joints_.end(), joints.begin(), joints.end());

@@ -240,6 +240,30 @@ TEST_P(Chains, AChainOverABeamHoldsTwoLoads) {
   }
 }
 
+TEST_P(Chains, ALeverDoesNotPriseALinkOffItsPin) {
+  for (const float rate : {30.0F, 60.0F, 120.0F}) {
+    for (const float mass : {4.0F, 15.0F}) {
+      for (const float leverage : {3.0F, 10.0F, 25.0F}) {
+        open();
+        const RigidBody link = add(ball({}, 0.1F));
+        const RigidBody lever = add(dynamic(block({6, 0.2F, 0.2F}), {5 - 5 / leverage, 0.3F})
+                                        .with(&BodyDesc::mass, mass)
+                                        .frictionless());
+        tie(link, {}, {}, pin());
+        tie(lever, {}, {-5 / leverage, 0.3F}, HingeJoint{});
+        float worst = 0;
+        for (int done = 0; static_cast<float>(done) < 4 * rate; ++done) {
+          step(1, 1 / rate);
+          worst = std::max(worst, length(link.position()));
+        }
+
+        // A joint may part by 3% of the distance to the corner of its body's bounds.
+        EXPECT_LT(worst, 0.006F) << rate << " Hz, " << mass << " kg, " << leverage;
+      }
+    }
+  }
+}
+
 TEST_P(Chains, AHeavyCarOnLightWheelsReachesItsSpeedWithItsHubsUp) {
   KEEL_NEEDS(JointType::Slider, JointType::Spring);
   add(fixed(block({400, 0.5F, 20}), {380, -0.5F}).with(&ColliderDesc::friction, 1.0F));
