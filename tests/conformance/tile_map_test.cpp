@@ -142,6 +142,22 @@ TEST_P(TileMaps, WhatIsLongerThanTheNewTileLeavesAlongItsTunnel) {
   }
 }
 
+TEST_P(TileMaps, ABodyFarLargerThanItsTilesRisesOntoNewOnes) {
+  constexpr std::uint32_t kSide = 200;
+  for (const float half : {0.5F, 4.0F}) {
+    open();
+    Rows rows(kSide, std::string(kSide, '.'));
+    rows.back() = std::string(kSide, '#');
+    const Collider map = addMap(rows, 0.1F);
+    const RigidBody slab = addBlock({10, half + 0.02F}, {}, half);
+    runUntilAsleep(slab);
+    ASSERT_TRUE(map.setTiles({.row = kSide - 31, .columns = kSide, .rows = 30, .tiles = {1}}));
+    EXPECT_THAT(slab.position(), isNear({10, 3 + half}, 0.15F)) << half;
+    run(1);
+    EXPECT_THAT(slab.position(), isNear({10, 3 + half}, 2 * slop())) << half;
+  }
+}
+
 TEST_P(TileMaps, ACharacterUnderARoofStepsAsideForANewTile) {
   KEEL_NEEDS(ShapeType::Capsule, QueryType::ShapeCast);
   for (const std::uint32_t row : {1U, 2U}) {

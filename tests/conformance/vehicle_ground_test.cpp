@@ -268,6 +268,25 @@ TEST_P(VehicleGround, WeighsOnAScaleAndSleepsWithIt) {
   }
 }
 
+TEST_P(VehicleGround, SleepsWithOneAxleOnALooseBoard) {
+  for (const float dt : kRates) {
+    for (const float mass : {0.5F, 20.0F}) {
+      for (const float thickness : {0.02F, 0.1F}) {
+        SCOPED_TRACE(testing::Message() << dt << " s, " << mass << " kg, " << thickness << " m");
+        open();
+        add(road());
+        const RigidBody board =
+            add(dynamic(slab(1, thickness / 2), {1.5F, thickness / 2}).with(&BodyDesc::mass, mass));
+        build(carBody({0, thickness}), VehicleInput{.brake = 1});
+        ASSERT_TRUE(sleepsWithin(8, dt));
+        drive(1, dt);
+        EXPECT_TRUE(chassis.sleeping() && board.sleeping());
+        EXPECT_NEAR(board.position().x, 1.5F, 0.05F);
+      }
+    }
+  }
+}
+
 TEST_P(VehicleGround, CrossesABridgeOfLightPlanks) {
   KEEL_NEEDS(JointType::Hinge);
   for (const float dt : {1.0F / 30, kDt}) {
