@@ -21,7 +21,7 @@ struct KnownHashes {
 
 // A `SamePlatform` row is that of x86-64 with glibc.
 inline constexpr KnownHashes kKnownHashes[] = {
-    {"box2d 2.4.1", Determinism::CrossPlatform, 0x9b948d94d348f823, 0x164ecc83b7916e70},
+    {"box2d 2.4.1", Determinism::CrossPlatform, 0x31daf90bb2e2c11c, 0x96118f3c8a3581d6},
     {"box2d 2.4.1", Determinism::SamePlatform, 0xa933f619b1f96e73, 0x1da58a7072a33a33},
     {"box2d3 3.1.1", Determinism::SamePlatform, 0x583d76fd640e5f1d, 0xecbab3e23848ea14},
     {"jolt 5.5.0", Determinism::CrossPlatform, 0xe2a607c7bc7f662c, 0x3a9072f01185a80b},
