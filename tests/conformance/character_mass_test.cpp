@@ -17,7 +17,7 @@ class HeftTest : public CharacterTest {
   }
 
   // A dynamic body that can only rise and sink.
-  static Sketch guided(Sketch body, float mass) {
+  static Sketch guided(const Sketch& body, float mass) {
     return body.as(BodyType::Dynamic)
         .with(&BodyDesc::mass, mass)
         .with(&BodyDesc::lockRotation, {true, true, true})
