@@ -114,14 +114,15 @@ TEST_P(Twins, WritingWhatAGetterReturnedChangesNothing) {
 
 TEST_P(Twins, ARotationTypedToTwoPlacesActsAsTheUnitOneNearestToIt) {
   KEEL_NEEDS(Need::Determinism, Need::Crates, JointType::Hinge);
-  const auto play = [this](Quat turn) {
+
+  // A quarter turn lays this wall flat. A concave one has seams, which the core has to place too.
+  const Shape floor =
+      planar() && missing(Feature::ConcavePolygons).empty()
+          ? Shape(Polygon{{{0, -40}, {0, 40}, {-1, 40}, {-1, 9}, {-2, 9}, {-2, -40}}})
+          : Shape(box(1, 40));
+  const auto play = [&](Quat turn) {
     open();
-    const Shape floor =
-        planar() ? Shape(Polygon{{{0, -40}, {0, 40}, {-1, 40}, {-1, 9}, {-2, 9}, {-2, -40}}})
-                 : Shape(Box{{1, 40, 40}});
-    const bool isConcave = missing(Feature::ConcavePolygons).empty();
-    const RigidBody level =
-        add(fixed(isConcave ? floor : box(1, 40), {0, -1}).with(&BodyDesc::rotation, turn));
+    const RigidBody level = add(fixed(floor, {0, -1}).with(&BodyDesc::rotation, turn));
     const RigidBody slider = add(crate({-14, 0.6F}).frictionless().moving({9, -2}));
     const RigidBody raft =
         add(dynamic(box(0.2F, 1), {20, 8}).spinning(2).with(&BodyDesc::rotation, turn));

@@ -40,8 +40,8 @@ TEST_P(Wedging, ASlabGainsNoEnergyFromHavingSunkIn) {
   KEEL_NEEDS(Need::Crates);
   for (const float rate : {30.0F, 60.0F, 120.0F}) {
     for (const float half : {1.0F, 5.0F}) {
-      for (const float speed : {6.0F, 15.0F}) {
-        for (const float lean : {0.3F, 0.8F}) {
+      for (const float speed : {6.0F, 15.0F, 25.0F}) {
+        for (const float lean : {0.3F, 0.5F, 0.8F}) {
           for (const float angle : {0.0F, 0.2F, 0.5F, 0.9F}) {
             open(kWeightless);
             addNotch(lean);

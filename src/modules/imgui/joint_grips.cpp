@@ -158,7 +158,8 @@ class JointGrips {
 
   void addAnchor(const char* label, Pose JointFrames::*end, BodyRef JointDesc::*body) {
     Grip grip = scene_.freeGrip(label, (ends_.*end).position, kAnchorColor);
-    const Quat turn = desc_.*body ? scene_.stage.world.body(desc_.*body).rotation() : Quat{};
+    const Quat turn =
+        desc_.*body ? normalized(scene_.stage.world.body(desc_.*body).rotation()) : Quat{};
     grip.plan = [key = key_, end, turn](const Stage& stage, Plan& plan) {
       plan.set(stage, key, &JointDesc::frames, [=](const JointDesc& start, const Amount& amount) {
         JointFrames frames = *start.frames;

@@ -137,7 +137,8 @@ void shiftOuterEnds(const Stage& stage, JointDesc& joint, const std::set<BodyId>
   if (!copied.contains(joint.bodyA) && !copied.contains(joint.bodyB)) return;
   const auto carry = [&](BodyId key, Pose& end) {
     if (!key || copied.contains(key)) return;
-    end.position = decimalSum(end.position, inverse(stage.find<BodyDesc>(key).rotation()) * by);
+    const Quat turn = normalized(stage.find<BodyDesc>(key).rotation());
+    end.position = decimalSum(end.position, inverse(turn) * by);
   };
   carry(joint.bodyA, joint.frames->onA);
   carry(joint.bodyB, joint.frames->onB);

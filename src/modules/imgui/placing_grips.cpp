@@ -48,7 +48,7 @@ void planCharacter(const Stage& stage, BodyId key, const Displacement& move, Pla
            });
   const Vec3 up = stage.find<CharacterDesc>(key).up();
   if (!move.turns() || std::abs(dot(up, move.axis)) < 0.5F) return;
-  const Vec3 unturned = stage.find<BodyDesc>(key).rotation() * Vec3{1, 0, 0};
+  const Vec3 unturned = normalized(stage.find<BodyDesc>(key).rotation()) * Vec3{1, 0, 0};
   plan.set(stage, key, &CharacterDesc::facing,
            [move, unturned](const CharacterDesc& start, const Amount& amount) {
              return withoutNoise(move.turn(amount) * start.facing.value_or(unturned), 1);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "keel/triangulate.hpp"
+#include "math/unit_pose.hpp"
 
 namespace keel::sandbox {
 namespace {
@@ -124,7 +125,7 @@ void Renderer::drawSolids(PhysicsWorld& world, bool planar) {
       const std::vector<Corner>& corners = solidOf(id, desc, world.options()).triangles;
       if (corners.empty()) continue;
       glPushMatrix();
-      transformBy(body.pose() * desc.offset);
+      transformBy(detail::unitPose(body.pose()) * detail::unitPose(desc.offset));
       glInterleavedArrays(GL_N3F_V3F, 0, corners.data());
       glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(corners.size()));
       glPopMatrix();

@@ -73,7 +73,8 @@ void inspectMotion(BodyProperties& body) {
 
 void inspectDynamics(Form& form, BodyProperties& body, const RigidBody& handle) {
   const float mass = handle.mass();
-  const Vec3 center = inverse(handle.pose()) * handle.centerOfMass();
+  const Vec3 center =
+      inverse(normalized(handle.rotation())) * (handle.centerOfMass() - handle.position());
   const Mat3 inertia = handle.inertia();
   body.show(&BodyDesc::mass, mass, "derived");
   body.show(&BodyDesc::centerOfMass, center, "derived");
