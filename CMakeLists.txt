@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(keel VERSION 1.0.0 LANGUAGES CXX
+project(keel VERSION 2.0.0 LANGUAGES CXX
   DESCRIPTION "One physics world for 2D and 3D, over Box2D, Jolt or your own solver")
 
 option(KEEL_BUILD_CLI "Build the keel command" ${PROJECT_IS_TOP_LEVEL})

@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.22)
 project(toy_adapter LANGUAGES CXX)
 
 if(PROJECT_IS_TOP_LEVEL)
-  find_package(keel 1 REQUIRED COMPONENTS conformance)
+  find_package(keel 2 REQUIRED COMPONENTS conformance)
   enable_testing()
 endif()
 

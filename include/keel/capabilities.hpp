@@ -108,7 +108,8 @@ struct SolverTraits {
   bool sweeps{};  ///< It keeps `CcdMode::Automatic` and `Swept` itself, so the core need not.
   bool locatesContacts{};  ///< `describeContact` answers `ContactPhase::Geometry`.
   /// Each of its iterations is a sub-step, which moves the bodies. Gravity is spread over them, but
-  /// a body in free flight that has an applied force takes all of its pull at the start.
+  /// a body in free flight that has an applied force takes all of its pull at the start. The core
+  /// takes the contacts of such a solver as soft.
   bool subSteps{};
 
   bool operator==(const SolverTraits&) const = default;

@@ -24,7 +24,7 @@ void CharacterChecks::run(SolvedStep& step, Neighbours& neighbours, Vector<Fault
   for (const auto [id] : characters.restless) {
     if (!id || !state.bodies[id].settings->enabled) continue;
     const CharacterRecord& character = *findCharacter(state, id);
-    if (character.momentum.knockback != Vec3{}) add(id);
+    if (coasts(character.momentum)) add(id);
     const ColliderRecord* ground = state.colliders.find(character.groundState.ground);
     if (ground != nullptr && character.spec->weighs) tieIfAwake(id, state.bodies[ground->body]);
   }

@@ -1,24 +1,14 @@
 #include "retake/group_characters.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "kinds/characters/characters.hpp"
-#include "kinds/characters/interaction.hpp"
 #include "kinds/characters/pushers.hpp"
+#include "kinds/characters/riding.hpp"
 #include "shapes/piece.hpp"
 
 namespace keel::detail {
 namespace {
-
-// Rows give a little, so a character is at rest on its legs below this speed, in metres a second.
-constexpr float kStill = 1e-3F;
-
-// A character that is going this much faster than it walks shoves other characters.
-constexpr float kShovingSpeed = 0.1F;
-
-// Light ground that springs back or drops away more slowly than this keeps a character on it.
-constexpr float kSpringSpeed = 1;
 
 // Returns the point at which a character bears on a body. A foot is broad and grips, so it does not
 // tip a small, loose and light one, which would shoot out from under it.
@@ -46,7 +36,7 @@ GroupCharacters::Member GroupCharacters::describe(Group& group, std::size_t inde
                 {},
                 walks ? momentum.velocity : Vec3{}};
   if (const Pushed* pushed = pushedOf(world).find(id)) member.stride += pushed->velocity;
-  member.drive = member.stride + momentum.knockback;
+  member.drive = member.stride + momentum.knockback + momentum.carried;
 
   const ColliderRecord* ground = state.colliders.find(character.groundState.ground);
   member.stands = ground != nullptr;
@@ -82,7 +72,9 @@ float GroupCharacters::sinkingOf(Group& group, const Member& member) {
   const float landing = move != nullptr ? -move->landing : 0;
   const float under =
       member.up.heightOf(ground.flight.velocityAt(footOn(ground, member.target, character)));
-  if (!rides(*character.spec, *ground.record)) return std::min(under, landing);
+  const float carried = member.up.heightOf(character.momentum.carried);
+  if (!rides(*character.spec, *ground.record))
+    return std::min(under, landing < 0 ? landing : carried) - carried;
   return landing < 0 ? std::min(landing - under, 0.0F) : 0;
 }
 
@@ -212,49 +204,6 @@ void GroupCharacters::addPositionRows(Group& group, ExactSolver& solver) {
       solver.addRow(row);
     }
   }
-}
-
-std::span<const Shove> GroupCharacters::finish(Group& group, const HeldContacts& contacts) {
-  const State& state = group.world().state;
-  shoves_.clear();
-  for (Member& member : members_) {
-    const BodyId id = member.record->body;
-    const Shove* earlier = shovesOf(group.step().world()).find(id);
-    Shove& shove = shoves_.emplace_back(earlier != nullptr ? *earlier : Shove{id});
-    const Vec3 velocity = group[member.index].flight.linear;
-    shove.shift = shiftOf(group, member);
-    shove.change = velocity - member.drive;
-
-    // Its next move adds its ride again, and on light ground there is none.
-    const Vec3 slip = slipOf(group, member);
-    const bool isLight = member.ground != Group::kWorld &&
-                         !rides(*member.record->spec, *group[member.ground].record);
-    const Vec3 own = isLight ? velocity - member.stride : slip;
-    const Vec3 across = member.up.horizontal(own);
-    const float liftOff = std::min(member.up.heightOf(slip), dot(slip, member.plane));
-    const bool isHeldUp =
-        member.stands &&
-        (isLight ? std::abs(member.up.heightOf(own)) < kSpringSpeed : liftOff < 10 * kStill);
-    const Vec3 knockback =
-        (sizeOf(across) > kStill ? across : Vec3{}) + (isHeldUp ? Vec3{} : own - across);
-    shove.knockback = atMost(flatLinear(knockback, group.world().dimension), limits::kMaxSpeed / 2);
-
-    float hardest = 0;
-    for (const HeldContacts::Contact& contact : contacts.contacts()) {
-      const bool isA = state.colliders[contact.pair.a].body == id;
-      if (!isA && state.colliders[contact.pair.b].body != id) continue;
-      Vec3 impulse;
-      for (const ContactPoint& point : contacts.pointsOf(contact))
-        impulse += point.normal * point.impulse;
-      member.pressure.add(isA ? -impulse : impulse);
-      if (sizeOf(impulse) <= hardest) continue;
-      hardest = sizeOf(impulse);
-      shove.by = isA ? contact.pair.b : contact.pair.a;
-    }
-    if (hardest > 0)
-      shove.squeeze += std::max(member.pressure.total - sizeOf(member.pressure.net), 0.0F) / 2;
-  }
-  return shoves_;
 }
 
 }  // namespace keel::detail

@@ -34,6 +34,12 @@ class GroupCharacters {
   std::span<const Shove> finish(Group& group, const HeldContacts& contacts);
 
  private:
+  // Rows give a little, so a character is at rest on its legs below this speed, in metres a second.
+  static constexpr float kStill = 1e-3F;
+
+  // A character that is going this much faster than it walks shoves other characters.
+  static constexpr float kShovingSpeed = 0.1F;
+
   // The impulses that a character has taken from all that it touches.
   struct Pressure {
     void add(Vec3 impulse) {
@@ -55,7 +61,8 @@ class GroupCharacters {
     Vec3 plane{};  // the normal of the ground that it stands on, or else `up`
     std::size_t ground{Group::kWorld};
     bool stands{};
-    bool holds{};  // its legs have kept it to its stride
+    bool holds{};     // its legs have kept it to its stride
+    bool isCaught{};  // in the air, it has come to rest on a dynamic body that bears it
     Pressure pressure{};
   };
 
@@ -73,6 +80,11 @@ class GroupCharacters {
                                       float target);
   template <class Add>
   static void forEachWayToBrake(Group& group, const Member& member, Add add);
+  static bool bears(Group& group, const Member& member, Vec3 impulse);
+  static bool isBorneBy(Group& group, const Member& member, BodyId body, const ContactPoint& point,
+                        Vec3 impulse);
+  static void feel(Group& group, const HeldContacts& contacts, Member& member, Shove& shove);
+  static void divideVelocity(Group& group, const Member& member, Shove& shove);
 
   Vector<Member> members_;
   std::span<const Wall> walls_;

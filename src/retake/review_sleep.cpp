@@ -21,7 +21,7 @@ void forEachNeighbour(World& world, const BodyRecord& body, Visit visit) {
   }
 }
 
-Vec3 withoutNudge(Vec3 knockback) { return sizeOf(knockback) < kNudgeSpeed ? Vec3{} : knockback; }
+Vec3 withoutNudge(Vec3 velocity) { return sizeOf(velocity) < kNudgeSpeed ? Vec3{} : velocity; }
 
 }  // namespace
 
@@ -32,7 +32,10 @@ bool Review::putHeapToSleep(BodyId member) {
   if (!std::ranges::all_of(heap, [this](BodyId body) { return hasRested(step_, body); }))
     return false;
   for (const BodyId body : heap) {
-    if (Shove* shove = shoves_.find(body)) shove->knockback = withoutNudge(shove->knockback);
+    if (Shove* shove = shoves_.find(body)) {
+      shove->knockback = withoutNudge(shove->knockback);
+      shove->carried = withoutNudge(shove->carried);
+    }
     const BodyMotion* end = step_.endOf(body);
     if (end != nullptr && step_.world().state.bodies[body].dynamic())
       keep({body, groupOf(body), {body, step_.startOf(body).pose, {}, {}, true}});

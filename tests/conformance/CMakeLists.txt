@@ -15,7 +15,9 @@ target_sources(keel_conformance PRIVATE
   chains_test.cpp
   character_bearing_test.cpp
   character_body_test.cpp
+  character_light_ground_test.cpp
   character_mass_test.cpp
+  character_passenger_test.cpp
   character_riding_test.cpp
   character_roaming_test.cpp
   character_terrain_test.cpp

@@ -22,9 +22,9 @@ struct KnownHashes {
 // A `SamePlatform` row is that of x86-64 with glibc.
 inline constexpr KnownHashes kKnownHashes[] = {
     {"box2d 2.4.1", Determinism::CrossPlatform, 0x31daf90bb2e2c11c, 0x96118f3c8a3581d6},
-    {"box2d 2.4.1", Determinism::SamePlatform, 0xa933f619b1f96e73, 0x1da58a7072a33a33},
+    {"box2d 2.4.1", Determinism::SamePlatform, 0xf9bf62b6b2c764bc, 0x7aca564fa8729bb0},
     {"box2d3 3.1.1", Determinism::SamePlatform, 0x583d76fd640e5f1d, 0xecbab3e23848ea14},
-    {"jolt 5.5.0", Determinism::CrossPlatform, 0xe2a607c7bc7f662c, 0x3a9072f01185a80b},
+    {"jolt 5.5.0", Determinism::CrossPlatform, 0x05e571a3891e1c63, 0x56b49a2ddb2c082c},
 };
 
 }  // namespace keel::golden

@@ -8,10 +8,12 @@
 #include "core/activity.hpp"
 #include "kinds/bodies/operations.hpp"
 #include "kinds/characters/bearing.hpp"
+#include "kinds/characters/hit_boxes.hpp"
 #include "kinds/characters/interaction.hpp"
 #include "kinds/characters/kind.hpp"
 #include "kinds/characters/move.hpp"
 #include "kinds/characters/probe.hpp"
+#include "kinds/characters/riding.hpp"
 #include "kinds/colliders/colliders.hpp"
 #include "schema/same_bits.hpp"
 
@@ -24,8 +26,7 @@ float penetrationDepthOf(World& world, const CharacterRecord& character,
   const Vec3 feet = world.state.motionOf(world.state.bodies[character.body]).pose.position;
   Probe probe(world, character, collider, feet);
   if (const TickMove* tickMove = charactersOf(world.state).tickMoves.find(character.body))
-    probe.lookAhead(tickMove->carrier,
-                    predictedStepOf(world, tickMove->carrier, world.state.lastDt));
+    probe.endRide(carriageOf(world, *character.spec, *tickMove, world.state.lastDt), feet);
   float deepest = 0;
   for (const Touch& touch : probe.overlap(feet, 0)) {
     const bool leans = probe.bodyOf(touch).dynamic() ? touch.gap >= -kRestingOverlap

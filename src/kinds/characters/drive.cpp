@@ -4,10 +4,10 @@
 // meets it.
 #include "core/activity.hpp"
 #include "kinds/characters/characters.hpp"
-#include "kinds/characters/interaction.hpp"
 #include "kinds/characters/kind.hpp"
 #include "kinds/characters/move.hpp"
 #include "kinds/characters/pushers.hpp"
+#include "kinds/characters/riding.hpp"
 #include "kinds/characters/shove_walk.hpp"
 #include "kinds/fields/immersion.hpp"
 #include "math/lengths.hpp"
@@ -20,11 +20,14 @@ struct Coasting {
 };
 
 bool isCarriedOff(const World& world, const CharacterRecord& character) {
-  const ColliderRecord* ground = world.state.colliders.find(character.groundState.ground);
-  return character.momentum.knockback != Vec3{} ||
-         (ground != nullptr &&
-          (predictedStepOf(world, ground->body, world.state.lastDt) ||
-           (character.spec->desc.ridePlatforms && ground->desc().surfaceVelocity != Vec3{})));
+  const State& state = world.state;
+  if (coasts(character.momentum)) return true;
+  const ColliderRecord* ground = state.colliders.find(character.groundState.ground);
+  if (ground == nullptr) return false;
+  if (state.bodies[ground->body].controller)
+    return length(rideOf(world, character, state.lastDt).value_or(Ride{}).shift) > kLeastShift;
+  return predictedStepOf(world, ground->body, state.lastDt) ||
+         (character.spec->desc.ridePlatforms && ground->desc().surfaceVelocity != Vec3{});
 }
 
 // A swimmer has no ground to brake on, so without this it would drift for ever.

@@ -23,7 +23,8 @@ SavedMoves Characters::saveExtraState(const State& state) {
 void Characters::hashExtraState(const State& state, StateSums& sums) {
   sums.tickMoves = sumOver(charactersOf(state).tickMoves, [](const TickMove& move) {
     const Vec3 starts[]{move.start, move.gameStart};
-    const std::uint64_t rest = move.carrier.bits() + std::bit_cast<std::uint32_t>(move.landing);
+    std::uint64_t rest = move.carrier.bits() + std::bit_cast<std::uint32_t>(move.landing);
+    if (move.drift != Vec3{}) rest += hashBits(move.drift);  // which version 1 hashes lack
     return move.id ? mixed(mixed(hashBits(starts), rest), move.id.bits()) : 0;
   });
 }

@@ -13,6 +13,7 @@
 #include "kinds/characters/interaction.hpp"
 #include "kinds/characters/kind.hpp"
 #include "kinds/characters/parting.hpp"
+#include "kinds/characters/riding.hpp"
 #include "kinds/characters/touch.hpp"
 
 namespace keel::detail {
@@ -80,8 +81,10 @@ bool isStillOver(const World& world, const GroundState& standing, Vec3 feet, Up 
   return std::min(up.heightOf(stood - feet), up.heightOf(next - feet)) < 4 * kRestingOverlap;
 }
 
-bool canCarry(const BodyRecord& body, const ColliderRecord& surface) {
-  return body.settings->type != BodyType::Static || surface.desc().surfaceVelocity != Vec3{};
+TickMove movesSoFar(const State& state, const BodyRecord& body) {
+  if (const TickMove* tickMove = charactersOf(state).tickMoves.find(body.id)) return *tickMove;
+  const Motion& motion = state.motionOf(body);
+  return {body.id, motion.pose.position, motion.gamePosition};
 }
 
 // One move. Its calls come in the order in which they are declared.
@@ -96,7 +99,7 @@ class Move {
         dt_(dt),
         tick_(state_.lastDt > 0 ? state_.lastDt : dt),
         isFirst_(charactersOf(state_).tickMoves.find(character.body) == nullptr),
-        tickMove_(tickMoveOf(state_, state_.bodies[character.body])),
+        tickMove_(movesSoFar(state_, state_.bodies[character.body])),
         from_(state_.motionOf(state_.bodies[character.body]).pose),
         probe_(world, character, colliderOf(state_, character), from_.position),
         walker_(probe_, from_.position, beginDropping(drops)) {}
@@ -114,20 +117,19 @@ class Move {
 
   /// Returns what is left of `velocity`. A tick's first move also covers its ride and knockback.
   Vec3 walk(Vec3 velocity, bool snap) {
-    if (walker_.groundPlane() && !tickMove_.carrier) ride();
-    ahead_ = predictedStepOf(world_, tickMove_.carrier, tick_);
-    probe_.lookAhead(tickMove_.carrier, ahead_);
+    if (!tickMove_.carrier && tickMove_.drift == Vec3{}) ride();
+    probe_.endRide(carriageOf(world_, *character_.spec, tickMove_, tick_), walker_.feet());
 
     Vec3& knockback = gait_.momentum.knockback;
-    const bool shoves = knockback != Vec3{} || isJammed(state_, gait_.momentum);
+    const bool shoves = knockback != Vec3{} || isJammed(state_, character_);
     probe_.setBlockers(shoves ? Blockers::LevelAndGround : Blockers::AllButImpacts);
     gait_.momentum.pushed = {};
     gait_.momentum.pushedTo = {};
     const float share = isFirst_ ? tick_ / dt_ : 0;
     const Vec3 whole = velocity + knockback * share;
     walker_.walk(whole, dt_, snap);
-    const Vector<BodyId>& crowd = probe_.buffers().crowd;
-    gait_.parting = crowd.empty() ? Parting{} : part(world_, character_, crowd, dt_, walker_);
+    gait_.parting =
+        probe_.buffers().crowd.empty() ? Parting{} : part(world_, character_, probe_, dt_, walker_);
     if (knockback == Vec3{} || share == 0) return walker_.velocity();
 
     const Vec3 blocked = whole - walker_.velocity();
@@ -140,10 +142,13 @@ class Move {
 
   /// Puts the character where the walk ended. `strides` says that it shifts its weight.
   void finish(const Checker& call, bool strides, bool falls) {
+    const Pose lead = walker_.ground() ? probe_.leadOf(probe_.bodyOf(*walker_.ground())) : Pose{};
     const bool moved = place(world_, call, character_.body, {walker_.feet(), from_.rotation});
     const Vec3 feet = state_.motionOf(state_.bodies[character_.body]).pose.position;
     const ColliderId before = gait_.groundState.ground;
-    gait_.groundState = walker_.ground() ? standingAt(feet) : airborneAt(feet, falls);
+    const Vec3 carried = carriedVelocity(state_, *character_.spec, gait_);
+    gait_.groundState = walker_.ground() ? standingAt(feet, lead) : airborneAt(feet, falls);
+    passOn(carried, before && !falls);
     if (gait_.groundState.ground != before || (moved && strides)) {
       wakeBodyOf(state_, before);
       wakeBodyOf(state_, gait_.groundState.ground);
@@ -165,15 +170,21 @@ class Move {
     gait_.momentum.velocity = left;
     const ColliderRecord* ground = state_.colliders.find(gait_.groundState.ground);
     if (ground != nullptr && !character_.groundState.ground &&
-        state_.bodies[ground->body].dynamic())
-      tickMove_.landing = std::clamp(-probe_.up().heightOf(wanted), 0.0F, limits::kMaxSpeed);
+        state_.bodies[ground->body].dynamic()) {
+      // The game has added this tick's gravity, and so will the step.
+      const Vec3 fall = wanted + character_.momentum.carried - state_.gravity * dt_;
+      tickMove_.landing = std::clamp(-probe_.up().heightOf(fall), 0.0F, limits::kMaxSpeed);
+    }
     const ActiveBody* entry = state_.active.find(character_.body);
     if (entry != nullptr && entry->teleported) return left;
     pushGround(world_, character_, dt_, gait_);
-    return pushObstacles(world_, character_, hits(), wanted, dt_, gait_);
+    return pushObstacles(world_, character_, probe_, wanted, dt_, gait_);
   }
 
-  void store() const { storeGait(state_, character_, gait_); }
+  void store() const {
+    storeGait(state_, character_, gait_);
+    tickMoveOf(state_, state_.bodies[character_.body]) = tickMove_;
+  }
 
   std::span<const Touch> hits() const { return probe_.buffers().hits; }
 
@@ -184,7 +195,8 @@ class Move {
     const ColliderRecord* ground = state_.colliders.find(standing.ground);
     if (drops && ground != nullptr && solidSideOf(world_, *ground, standing.piece)) {
       standing.droppedFrom = ground->id;
-      sinking_ = std::min(probe_.up().heightOf(standing.velocity), 0.0F);
+      if (gait_.momentum.carried == Vec3{})
+        sinking_ = std::min(probe_.up().heightOf(standing.velocity), 0.0F);
     }
     probe_.setDropping(drops               ? Dropping::ThroughAll
                        : standing.dropping ? Dropping::ThroughNearby
@@ -211,31 +223,45 @@ class Move {
   }
 
   void ride() {
-    const GroundState& standing = gait_.groundState;
-    const ColliderRecord& surface = state_.colliders[standing.ground];
-    const BodyRecord& ground = state_.bodies[surface.body];
-    if (!canCarry(ground, surface) || !rides(*character_.spec, ground)) return;
-    const std::optional<Vec3> shift =
-        rideDisplacementOf(world_, standing, walker_.feet(), probe_.spec().skin, tick_);
-    if (!shift) return;
-    tickMove_.carrier = ground.id;
-    if (*shift == Vec3{}) return;
+    Vec3& carried = gait_.momentum.carried;
+    if (!walker_.groundPlane() && carried == Vec3{}) return;
+    const std::optional<Ride> ride = rideOf(world_, character_, tick_);
+    if (!ride) return;
+    if (const ColliderRecord* ground = state_.colliders.find(gait_.groundState.ground))
+      tickMove_.carrier = ground->body;
+    tickMove_.drift = flatLinear(ride->drift, world_.dimension);
+    if (ride->shift == Vec3{}) return;
 
-    // A conveyor may be one collider of a whole level, which must go on blocking.
-    if (state_.isAwake(ground.id) || predictedStepOf(world_, ground.id, tick_))
-      probe_.ignoreBody(ground.id);
-    walker_.ride(flatLinear(*shift, world_.dimension));
+    probe_.beginRide(carriageOf(world_, *character_.spec, tickMove_, tick_));
+    walker_.ride(flatLinear(ride->shift, world_.dimension));
+    if (carried == Vec3{} || hits().empty()) return;
+
+    // What it has run into has taken its momentum, and the step has it stop the body under it.
+    tickMove_.drift =
+        atMost(flatLinear(walker_.feet() - from_.position, world_.dimension), length(ride->shift));
+    carried = tickMove_.drift / tick_;
   }
 
-  // The walk saw its carrier as that will be after the step.
-  GroundState standingAt(Vec3 feet) const {
+  // Light ground takes over the velocity at which the character was carried. One that loses such
+  // ground keeps it, but as from any ground, a jump has only the velocity that the game gives it.
+  void passOn(Vec3 carried, bool jumps) {
+    Momentum& momentum = gait_.momentum;
+    const ColliderRecord* ground = state_.colliders.find(gait_.groundState.ground);
+    if (ground == nullptr && !jumps)
+      momentum.knockback = atMost(momentum.knockback + momentum.carried, limits::kMaxSpeed / 2);
+    const bool isLight =
+        ground != nullptr && isLightFor(*character_.spec, state_.bodies[ground->body]);
+    momentum.carried = isLight ? atMost(carried, limits::kMaxSpeed / 2) : Vec3{};
+  }
+
+  // The walk saw the ground moved on by `lead`.
+  GroundState standingAt(Vec3 feet, const Pose& lead) const {
     const Touch& touch = *walker_.ground();
     const ColliderRecord& ground = state_.colliders[touch.collider];
     const Pose& pose = state_.motionOf(state_.bodies[ground.body]).pose;
-    const bool sawAhead = ahead_ && ground.body == tickMove_.carrier;
-    GroundState standing = groundStateOf(world_, walker_, feet, sawAhead ? *ahead_ * pose : pose);
+    GroundState standing = groundStateOf(world_, walker_, feet, lead * pose);
     if (standing.carries) {
-      const Vec3 point = sawAhead ? inverse(*ahead_) * touch.point : touch.point;
+      const Vec3 point = inverse(lead) * touch.point;
       standing.velocity =
           flatLinear(groundVelocity(world_, ground, point, touch.face, tick_), world_.dimension);
     }
@@ -259,20 +285,17 @@ class Move {
   float dt_, tick_;
   float sinking_{};
   bool isFirst_;
-  TickMove& tickMove_;
+  TickMove tickMove_;  // Until this is stored, other characters are told that it has yet to move.
   Pose from_;
   Probe probe_;
   Walker walker_;
-  std::optional<Pose> ahead_;
 };
 
 }  // namespace
 
 TickMove& tickMoveOf(State& state, const BodyRecord& body) {
   if (TickMove* tickMove = editCharacters(state).tickMoves.find(body.id)) return *tickMove;
-  const Motion& motion = state.motionOf(body);
-  return editCharacters(state).tickMoves.insert(
-      {body.id, motion.pose.position, motion.gamePosition});
+  return editCharacters(state).tickMoves.insert(movesSoFar(state, body));
 }
 
 bool place(World& world, const Checker& call, BodyId body, const Pose& pose) {

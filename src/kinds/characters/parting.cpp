@@ -40,11 +40,10 @@ Vec3 turned(const World& world, const CharacterRecord& character, Vec3 direction
 }  // namespace
 
 Vec3 crowdingOf(const State& state, const CharacterRecord& character, Vec3 feet,
-                const CharacterRecord& other) {
+                const CharacterRecord& other, Vec3 otherFeet) {
   const Vec3 axis = axisOf(state, character.bearing);
   const Core own(*character.spec, feet, axis, isParting(character));
-  const Core met(*other.spec, state.motionOf(state.bodies[other.body]).pose.position,
-                 axisOf(state, other.bearing), isParting(character));
+  const Core met(*other.spec, otherFeet, axisOf(state, other.bearing), isParting(character));
   const float straight = own.straight + met.straight;
   Vec3 apart = own.center - met.center;
   apart -= axis * std::clamp(dot(apart, axis), -straight, straight);
@@ -53,13 +52,14 @@ Vec3 crowdingOf(const State& state, const CharacterRecord& character, Vec3 feet,
   return (apart != Vec3{} ? normalized(apart) : axis) * (touching - length(apart));
 }
 
-Parting part(const World& world, const CharacterRecord& character, std::span<const BodyId> crowd,
-             float dt, Walker& walker) {
+Parting part(const World& world, const CharacterRecord& character, const Probe& probe, float dt,
+             Walker& walker) {
   const State& state = world.state;
   const CharacterSpec& spec = *character.spec;
   const Vec3 axis = axisOf(state, character.bearing);
+  const Vector<BodyId>& crowd = probe.buffers().crowd;
   const auto wayOutOf = [&](BodyId other) {
-    return crowdingOf(state, character, walker.feet(), *findCharacter(state, other));
+    return probe.wayOutOf(*findCharacter(state, other), walker.feet());
   };
 
   Parting parting = character.parting;

@@ -5,13 +5,12 @@
 // in one direction, until it has a place of its own.
 #pragma once
 
-#include <span>
-
 #include "core/world.hpp"
 #include "kinds/characters/records.hpp"
 
 namespace keel::detail {
 
+class Probe;
 class Walker;
 
 inline bool isParting(const CharacterRecord& character) {
@@ -20,10 +19,11 @@ inline bool isParting(const CharacterRecord& character) {
 
 /// Returns the shortest way out of `other` for a character at `feet`, or zero if it is not inside.
 Vec3 crowdingOf(const State& state, const CharacterRecord& character, Vec3 feet,
-                const CharacterRecord& other);
+                const CharacterRecord& other, Vec3 otherFeet);
 
-/// Takes `walker` part of the way out of the characters in `crowd`, and returns how to go on.
-Parting part(const World& world, const CharacterRecord& character, std::span<const BodyId> crowd,
-             float dt, Walker& walker);
+/// Takes `walker` part of the way out of the characters in the probe's crowd, and returns how to go
+/// on.
+Parting part(const World& world, const CharacterRecord& character, const Probe& probe, float dt,
+             Walker& walker);
 
 }  // namespace keel::detail

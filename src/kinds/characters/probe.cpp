@@ -6,7 +6,6 @@
 #include <type_traits>
 
 #include "contacts/rules.hpp"
-#include "kinds/characters/interaction.hpp"
 #include "kinds/characters/parting.hpp"
 
 namespace keel::detail {
@@ -73,16 +72,18 @@ class Probe::Sink final : public HitSink {
 
   bool accepts(ColliderId collider) override {
     const ColliderRecord& other = probe_.world_.state.colliders[collider];
-    return (other.body == probe_.excluded_) == lookAheadPass && probe_.heeds(other);
+    return probe_.sees(probe_.world_.state.bodies[other.body], lookAheadPass) &&
+           probe_.heeds(other);
   }
 
   float add(const SolverHit& hit) override {
     Touch touch{hit.collider,      hit.triangle, hit.point,   hit.normal,
                 hit.surfaceNormal, -hit.depth,   hit.distance};
     if (lookAheadPass) {
-      touch.point = *probe_.motion_ * touch.point;
-      touch.normal = probe_.motion_->rotation * touch.normal;
-      touch.face = probe_.motion_->rotation * touch.face;
+      const Pose& motion = probe_.carriage_->motion;
+      touch.point = motion * touch.point;
+      touch.normal = motion.rotation * touch.normal;
+      touch.face = motion.rotation * touch.face;
     }
     const ColliderSpec& own = *probe_.own_.spec;
     const Vec3 feet = feet_ + direction_ * hit.distance;
@@ -105,7 +106,7 @@ class Probe::Sink final : public HitSink {
   }
 
   bool findOverlaps{};
-  bool lookAheadPass{};  ///< The hits come from the separate query against `excluded_`.
+  bool lookAheadPass{};  ///< The hits come from the separate query against the carriage.
   float overshoot{};
 
  private:
@@ -133,9 +134,8 @@ Probe::Probe(World& world, const CharacterRecord& character, const ColliderRecor
         Pose{{}, world.state.motionOf(world.state.bodies[character.body]).pose.rotation} * offset_;
 }
 
-// Runs the query, and then a second one for the look-ahead body. Querying that body at its future
-// pose is the same as querying it at its present pose, with the inverse motion applied to the
-// query.
+// Runs the query, and then a second one for the carriage. Querying a body at its future pose is the
+// same as querying it at its present pose, with the inverse motion applied to the query.
 template <class Query>
 void Probe::runQuery(Query query, Sink& sink) {
   constexpr bool kCasts = std::is_same_v<Query, SolverShapeCast>;
@@ -147,12 +147,14 @@ void Probe::runQuery(Query query, Sink& sink) {
     }
   };
   run();
-  if (motion_) {
-    const Pose back = inverse(*motion_);
+  if (carriage_ && !riding_) {
+    const Pose back = inverse(carriage_->motion);
     query.pose = flatPose(back * query.pose, world_.dimension);
     if constexpr (kCasts) query.direction = back.rotation * query.direction;
-    const SharedArray<ColliderId>& colliders = world_.state.bodies[excluded_].colliders;
-    if (colliders.size() == 1) query.only = *colliders.begin();
+    if (carriage_->dt == 0) {
+      const SharedArray<ColliderId>& colliders = world_.state.bodies[carriage_->carrier].colliders;
+      if (colliders.size() == 1) query.only = *colliders.begin();
+    }
     sink.lookAheadPass = true;
     run();
   }
@@ -169,13 +171,35 @@ void Probe::notePasses(float reach) {
 }
 
 void Probe::lookAhead(BodyId body, const std::optional<Pose>& change) {
-  excluded_ = change ? body : BodyId{};
-  motion_ = change;
+  carriage_ = change ? std::optional(Carriage{*change, body}) : std::nullopt;
 }
 
-void Probe::ignoreBody(BodyId body) {
-  excluded_ = body;
-  motion_.reset();
+void Probe::beginRide(const std::optional<Carriage>& carriage) {
+  carriage_ = carriage;
+  riding_ = true;
+}
+
+void Probe::endRide(const std::optional<Carriage>& carriage, Vec3 feet) {
+  carriage_ = carriage;
+  riding_ = false;
+  start_ = feet;
+}
+
+bool Probe::sees(const BodyRecord& body, bool ahead) const {
+  if (!carriage_) return true;
+  const Passenger passenger = passengerOf(world_, *carriage_, body);
+  return riding_ ? passenger == Passenger::No : (passenger == Passenger::Behind) == ahead;
+}
+
+Pose Probe::leadOf(const BodyRecord& body) const {
+  if (!carriage_ || passengerOf(world_, *carriage_, body) != Passenger::Behind) return {};
+  return carriage_->motion;
+}
+
+Vec3 Probe::wayOutOf(const CharacterRecord& other, Vec3 feet) const {
+  const BodyRecord& body = world_.state.bodies[other.body];
+  const Vec3 its = world_.state.motionOf(body).pose.position;
+  return crowdingOf(world_.state, character_, feet, other, leadOf(body) * its);
 }
 
 float Probe::riseOfSlope(Vec3 point, Vec3 feet) const {
@@ -201,7 +225,7 @@ bool Probe::heeds(const ColliderRecord& other) {
 
   const CharacterRecord& met = charactersOf(state).table[body.controller];
   if (isParting(met)) return false;
-  if (crowdingOf(state, character_, start_, met) == Vec3{}) return !isParting(character_);
+  if (wayOutOf(met, start_) == Vec3{}) return !isParting(character_);
 
   // One that is knocked into another is only there until the step has them meet.
   if (character_.momentum.knockback == Vec3{} && met.momentum.knockback == Vec3{})
@@ -209,7 +233,8 @@ bool Probe::heeds(const ColliderRecord& other) {
   return false;
 }
 
-// A light body that is rising or falling would not hold the character up, so it is not ground.
+// A light body that is rising or falling may not hold the character up. So it is ground only if
+// they are going the same way already.
 bool Probe::leavesToStep(const Touch& touch, Vec3 feet) const {
   constexpr float kOverhead = -0.5F;  // a cosine
   constexpr float kImpactSpeed = 1;   // metres a second
@@ -218,10 +243,13 @@ bool Probe::leavesToStep(const Touch& touch, Vec3 feet) const {
   if (!body.dynamic()) return blockers_ == Blockers::LevelAndGround && !isGround(touch, feet);
 
   const Vec3 velocity = solverVelocityAt(world_.state, body.id, touch.point);
-  if (isGround(touch, feet))
-    return isLightFor(spec_, body) && std::abs(up_.heightOf(velocity)) > kImpactSpeed;
+  const Vec3 relative = velocity - carriedVelocity(world_.state, spec_, character_);
+  if (isGround(touch, feet)) {
+    return isLightFor(spec_, body) && std::abs(up_.heightOf(velocity)) > kImpactSpeed &&
+           std::abs(up_.heightOf(relative)) > kImpactSpeed;
+  }
   return blockers_ == Blockers::LevelAndGround || up_.heightOf(touch.normal) < kOverhead ||
-         dot(velocity - character_.groundState.velocity, touch.normal) > kImpactSpeed;
+         dot(relative, touch.normal) > kImpactSpeed;
 }
 
 // A one-way collider blocks only a character that is wholly in front of the touched face, give or

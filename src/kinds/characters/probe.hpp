@@ -11,6 +11,7 @@
 #include "core/world.hpp"
 #include "keel/solver/queries.hpp"
 #include "kinds/characters/records.hpp"
+#include "kinds/characters/riding.hpp"
 #include "kinds/characters/touch.hpp"
 
 namespace keel::detail {
@@ -52,8 +53,18 @@ class Probe {
   /// Makes queries treat the body as if it had already been moved by `change`, if there is one.
   void lookAhead(BodyId body, const std::optional<Pose>& change);
 
-  /// Makes queries ignore the body, until the next call of `ignoreBody` or `lookAhead`.
-  void ignoreBody(BodyId body);
+  /// Makes queries ignore all that is aboard, until `endRide`.
+  void beginRide(const std::optional<Carriage>& carriage);
+
+  /// Makes queries treat all that is aboard as if it had made its move. `feet` is where the
+  /// character is now.
+  void endRide(const std::optional<Carriage>& carriage, Vec3 feet);
+
+  /// Returns the motion by which queries move the body on.
+  Pose leadOf(const BodyRecord& body) const;
+
+  /// Returns the shortest way out of `other` from `feet`, or zero if the character is not inside.
+  Vec3 wayOutOf(const CharacterRecord& other, Vec3 feet) const;
 
   /// `from` is a one-way collider to drop through in any case, or null.
   void setDropping(Dropping dropping, ColliderId from) {
@@ -107,6 +118,7 @@ class Probe {
   template <class Query>
   void runQuery(Query query, Sink& sink);
 
+  bool sees(const BodyRecord& body, bool ahead) const;
   bool leavesToStep(const Touch& touch, Vec3 feet) const;
   bool heeds(const ColliderRecord& other);
   Passage passageOf(const Touch& touch, Vec3 feet, float startGap) const;
@@ -125,8 +137,8 @@ class Probe {
   Vec3 slope_;   // Zero in the air.
   Blockers blockers_{};
   BodyId only_, passed_;
-  BodyId excluded_;             // The body that is left out of the ordinary query.
-  std::optional<Pose> motion_;  // If set, `excluded_` is queried separately, moved by this.
+  std::optional<Carriage> carriage_;  // What is left out of the ordinary query.
+  bool riding_{};                     // If not, that is queried separately.
   Dropping dropping_{};
   ColliderId droppedFrom_;
   bool droppedThroughOneWay_{}, passedAny_{};

@@ -6,6 +6,7 @@
 #include "core/activity.hpp"
 #include "core/locks.hpp"
 #include "kinds/characters/characters.hpp"
+#include "kinds/characters/riding.hpp"
 #include "kinds/characters/touch.hpp"
 #include "math/lengths.hpp"
 
@@ -61,11 +62,13 @@ Vec3 armOfFeet(const State& state, const BodyRecord& ground, const GroundState& 
 
 }  // namespace
 
-Vec3 pushObstacles(World& world, const CharacterRecord& character, std::span<const Touch> hits,
+Vec3 pushObstacles(World& world, const CharacterRecord& character, const Probe& probe,
                    Vec3 velocity, float dt, Gait& gait) {
   State& state = world.state;
   Momentum& momentum = gait.momentum;
   const BodyRecord* footing = footingOf(state, *character.spec, gait.groundState);
+  const Vector<Touch>& hits = probe.buffers().hits;
+  const Vec3 carried = carriedVelocity(state, *character.spec, gait);
   Vec3 left = momentum.velocity;
   const Up up = upOf(state, character);
   const bool onlyPushes = std::ranges::all_of(hits, [&](const Touch& hit) {
@@ -82,7 +85,7 @@ Vec3 pushObstacles(World& world, const CharacterRecord& character, std::span<con
     const float rise = up.heightOf(hit.normal);
     const Vec3 direction = rise > 0 ? -normalized(up.horizontal(hit.normal)) : -hit.normal;
     const Vec3 center = centerOf(*body, state.motionOf(*body));
-    Vec3 arm = hit.point - center;
+    Vec3 arm = hit.point - probe.leadOf(*body) * center;
     if (rise > -kMinGroundNormalUp) {
       const float feet =
           up.heightOf(state.motionOf(state.bodies[character.body]).pose.position - center);
@@ -90,7 +93,7 @@ Vec3 pushObstacles(World& world, const CharacterRecord& character, std::span<con
             up.axis * std::clamp(0.0F, feet, feet + 2 * character.spec->halfHeight);
     }
 
-    Vec3 present = solverVelocityAt(state, body->id, center + arm);
+    Vec3 present = solverVelocityAt(state, body->id, center + arm) - carried;
     if (const Command* pending = state.commands.find(body->id))
       present += response(world, *body, arm, pending->impulse, pending->angularImpulse);
     const Vec3 moment = cross(arm, direction);
@@ -142,11 +145,13 @@ void pushGround(World& world, const CharacterRecord& before, float dt, Gait& gai
   push(world, footing->id, armOfFeet(state, *footing, gait.groundState), paid);
 }
 
-bool isJammed(const State& state, const Momentum& momentum) {
+bool isJammed(const State& state, const CharacterRecord& character) {
+  const Momentum& momentum = character.momentum;
   const BodyRecord* body = pushable(state, momentum.pushed);
-  return body != nullptr && state.commands.find(body->id) == nullptr &&
-         dot(state.motionOf(*body).linear, momentum.pushedTo) <
-             lengthSquared(momentum.pushedTo) / 4;
+  if (body == nullptr || state.commands.find(body->id) != nullptr) return false;
+  const Vec3 velocity =
+      state.motionOf(*body).linear - carriedVelocity(state, *character.spec, character);
+  return dot(velocity, momentum.pushedTo) < lengthSquared(momentum.pushedTo) / 4;
 }
 
 void wakeBodyOf(State& state, ColliderId collider) {

@@ -65,11 +65,13 @@ struct Momentum {
   ColliderId pushed{};  ///< A body's collider that the last move brought up to its speed,
   Vec3 pushedTo{};      ///< and that velocity.
   Vec3 owed{};          ///< The impulse that its feet have yet to give dynamic ground.
+  Vec3 carried{};  ///< The velocity that it shares with a body that bears it but cannot drive it.
 };
 KEEL_TABLE(Momentum, KEEL_ROW(velocity, .range = within(kFinite)), KEEL_ROW(movedUntil),
            KEEL_ROW(knockback, .range = within(limits::kMaxSpeed)),
            KEEL_ROW(pressure, .range = nonNegative(kFinite)), KEEL_ROW(crushed), KEEL_ROW(pushed),
-           KEEL_ROW(pushedTo, .range = within(kFinite)), KEEL_ROW(owed, .range = within(kFinite)));
+           KEEL_ROW(pushedTo, .range = within(kFinite)), KEEL_ROW(owed, .range = within(kFinite)),
+           KEEL_ROW(carried, .range = within(limits::kMaxSpeed)));
 
 /// A character that is inside another walks out, and until then other characters pass through it.
 struct Parting {
@@ -92,9 +94,13 @@ struct Gait {
   Parting parting{};
 };
 
+/// Returns whether the character has a velocity of its own, which only a step can change.
+inline bool coasts(const Momentum& momentum) {
+  return momentum.knockback != Vec3{} || momentum.carried != Vec3{};
+}
+
 inline bool isRestless(const Gait& gait) {
-  return gait.groundState.carries || gait.momentum.knockback != Vec3{} ||
-         gait.momentum.pressure > 0;
+  return gait.groundState.carries || coasts(gait.momentum) || gait.momentum.pressure > 0;
 }
 
 struct CharacterRecord : Gait {
@@ -117,6 +123,7 @@ struct TickMove {
   Vec3 gameStart{};  ///< `start` in game units.
   BodyId carrier{};  ///< The body whose motion in this tick the character has already ridden.
   float landing{};   ///< How fast it was falling when it came down on a dynamic body.
+  Vec3 drift{};      ///< How far its ground and what rides there go in this tick.
 };
 
 template <>
@@ -124,7 +131,8 @@ struct Schema<TickMove> {
   static constexpr const char* kSubject = "this tick's moves of";
   KEEL_ROWS(TickMove, KEEL_ROW(id, .required = true), KEEL_ROW(start, .range = kSavedPosition),
             KEEL_ROW(gameStart, .unit = Unit::Length, .range = kSavedPosition), KEEL_ROW(carrier),
-            KEEL_ROW(landing, .since = 2, .range = nonNegative(limits::kMaxSpeed)));
+            KEEL_ROW(landing, .since = 2, .range = nonNegative(limits::kMaxSpeed)),
+            KEEL_ROW(drift, .since = 2, .range = within(kFinite)));
 };
 
 struct Restless {

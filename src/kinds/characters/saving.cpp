@@ -7,6 +7,7 @@
 #include "kinds/characters/characters.hpp"
 #include "kinds/characters/interaction.hpp"
 #include "kinds/characters/move.hpp"
+#include "kinds/characters/riding.hpp"
 #include "math/unit_pose.hpp"
 #include "schema/decoder.hpp"
 

@@ -1,8 +1,8 @@
 #include "kinds/characters/shove_walk.hpp"
 
 #include "kinds/characters/characters.hpp"
-#include "kinds/characters/interaction.hpp"
 #include "kinds/characters/move.hpp"
+#include "kinds/characters/riding.hpp"
 
 namespace keel::detail {
 

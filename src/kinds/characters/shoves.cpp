@@ -46,6 +46,7 @@ void shove(World& world, BodyId body) {
   ColliderId by;
   if (const Shove* found = shovesOf(world).find(body)) {
     gait.momentum.knockback = found->knockback;
+    gait.momentum.carried = found->carried;
     force = found->squeeze / state.lastDt;
     by = found->by;
     if (length(found->shift) > kLeastShift) {

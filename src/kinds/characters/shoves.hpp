@@ -14,11 +14,11 @@ namespace keel::detail {
 
 struct Shove {
   BodyId id{};
-  Vec3 shift{};      ///< From the end of the character's moves.
-  Vec3 change{};     ///< How its velocity differs from that of its moves.
-  Vec3 knockback{};  ///< What it is left with.
-  float squeeze{};   ///< The impulse that pressed on it from both sides.
-  ColliderId by{};   ///< What pressed hardest.
+  Vec3 shift{};                 ///< From the end of the character's moves.
+  Vec3 change{};                ///< How its velocity differs from that of its moves.
+  Vec3 knockback{}, carried{};  ///< What it is left with.
+  float squeeze{};              ///< The impulse that pressed on it from both sides.
+  ColliderId by{};              ///< What pressed hardest.
 };
 
 using Shoves = DenseSet<Shove>;

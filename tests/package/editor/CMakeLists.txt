@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(editor LANGUAGES CXX)
 
-find_package(keel 1 REQUIRED COMPONENTS box2d io imgui)
+find_package(keel 2 REQUIRED COMPONENTS box2d io imgui)
 find_package(DearImGui REQUIRED)
 
 add_executable(editor editor.cpp)
