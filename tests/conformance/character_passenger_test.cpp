@@ -38,6 +38,23 @@ class PassengersTest : public CharacterTest {
     return move(character, {speed, character.velocity().y - kG * tickSeconds});
   }
 
+  /// Jumps as the manual says, and feeds back all of each move's velocity until it lands. Returns
+  /// the seconds that it was in the air.
+  float jump(Character character, Vec3 leap, int movesInTick = 1) {
+    const float seconds = tickSeconds / static_cast<float>(movesInTick);
+    Vec3 velocity = character.ground()->velocity + leap;
+    float inAir = 0;
+    for (bool landed = false; !landed && inAir < 3; step(1, tickSeconds)) {
+      for (int part = 0; part < movesInTick; ++part) {
+        if (landed) velocity = {};
+        velocity = character.moveAndSlide(velocity - Vec3{0, kG * seconds}, seconds)->velocity;
+        landed = character.grounded();
+        if (!landed) inAir += seconds;
+      }
+    }
+    return inAir;
+  }
+
   Vec3 onTrain(Vec3 position) const { return position - train[0].position() - Vec3{0, 0.5F}; }
 
   std::vector<RigidBody> train;
@@ -112,6 +129,67 @@ TEST_P(Passengers, ItKeepsItsPlaceBetweenACrateAndAThinWall) {
     EXPECT_THAT(onTrain(hero.position()), isNear({0, kSkin}, kPlace))
         << velocity.x << ", " << velocity.y;
     EXPECT_THAT(log.crushes, testing::IsEmpty());
+  }
+}
+
+constexpr std::array kJumpedFrom{Vec3{6, 0},  Vec3{-9, 0}, Vec3{20, 0},
+                                 Vec3{0, -3}, Vec3{5, 3},  Vec3{5, -3}};
+
+TEST_P(Passengers, ItLandsWhereItJumped) {
+  for (const int movesInTick : {1, 3}) {
+    for (const float rate : {30.0F, 60.0F, 144.0F}) {
+      for (const Vec3 velocity : kJumpedFrom) {
+        SCOPED_TRACE(testing::Message() << velocity.x << ", " << velocity.y << " at " << rate
+                                        << " Hz, in " << movesInTick);
+        tickSeconds = 1 / rate;
+        openTrain();
+        const Character hero = stand();
+        setOff(velocity, [&] { stride(hero, 0); });
+
+        EXPECT_NEAR(jump(hero, {0, 5}, movesInTick), 10 / kG, 2.5F * tickSeconds);
+        EXPECT_TRUE(alwaysGrounded(walk(hero, {}, 3)));
+        EXPECT_THAT(onTrain(hero.position()), isNear({0, kSkin}, kPlace));
+      }
+    }
+  }
+}
+
+TEST_P(Passengers, AJumpIntoTheFrontWallCostsItOnlyItsSpeedOverTheTrain) {
+  for (const Vec3 velocity : kJumpedFrom) {
+    const float ahead = velocity.x < 0 ? -1 : 1;
+    openTrain();
+    couple(block({ahead - 0.02F, 0}, {ahead + 0.02F, 4}));
+    const Character hero = stand();
+    setOff(velocity, [&] { stride(hero, 0); });
+    jump(hero, {3 * ahead, 5});
+    walk(hero, {}, 3);
+
+    EXPECT_THAT(onTrain(hero.position()),
+                isNear({ahead * (0.98F - kRadius - kSkin), kSkin}, 2 * kPlace))
+        << velocity.x << ", " << velocity.y;
+  }
+}
+
+TEST_P(Passengers, AJumpLeavesAHeavyCartItsSpeed) {
+  for (const float speed : {2.0F, 8.0F}) {
+    open();
+    add(ground(300).frictionless());
+    const RigidBody cart = add(block({-4, 0}, {4, 0.2F})
+                                   .frictionless()
+                                   .as(BodyType::Dynamic)
+                                   .with(&BodyDesc::mass, 400)
+                                   .moving({speed, 0}));
+    const Character hero = stand({0, 0.2F});
+    walk(hero, {}, 180);
+    const float shared = speed * 400 / (400 + kMass);
+    EXPECT_NEAR(cart.linearVelocity().x, shared, 0.02F * speed);
+
+    const Vec3 place = hero.position() - cart.position();
+    const float before = cart.linearVelocity().x;
+    jump(hero, {0, 5});
+    walk(hero, {}, 60);
+    EXPECT_NEAR(cart.linearVelocity().x, before, 0.01F) << speed;
+    EXPECT_THAT(hero.position() - cart.position(), isNear(place, 0.01F)) << speed;
   }
 }
 

@@ -283,9 +283,10 @@ TEST_P(Riding, ItWeighsOnDynamicGroundAndJumpsAgainstIt) {
   EXPECT_NEAR(raft.linearVelocity().y - before, -kMass * kG / (800 + kMass), kRounding);
   EXPECT_NEAR(hero.position().y, deckOf(raft) + kSkin, kPlace);
 
+  // The character was sinking with the raft, so it gains more than the speed of its jump.
   const float beforeJump = raft.linearVelocity().y;
   tick(hero, {0, 5});
-  EXPECT_NEAR(raft.linearVelocity().y - beforeJump, -5 * kMass / 800, 0.02F);
+  EXPECT_NEAR(raft.linearVelocity().y - beforeJump, (beforeJump - 5) * kMass / 800, 0.02F);
 }
 
 TEST_P(Riding, ARaftTakesTheMomentumOfAWalkAndGivesItBack) {

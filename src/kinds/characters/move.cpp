@@ -111,14 +111,17 @@ class Move {
     const Vec3 velocity = asked + up.axis * (up.heightOf(momentum.knockback) + sinking_);
     momentum.knockback = released(up.horizontal(momentum.knockback),
                                   up.horizontal(momentum.velocity), up.horizontal(asked));
+    if (!isFirst_) elapsed_ = static_cast<float>(momentum.movedUntil - state_.time);
     momentum.movedUntil = (isFirst_ ? state_.time : momentum.movedUntil) + dt_;
+    jumps_ = up.heightOf(asked) > 0 && walker_.isJump(velocity);
     return velocity;
   }
 
   /// Returns what is left of `velocity`. A tick's first move also covers its ride and knockback.
   Vec3 walk(Vec3 velocity, bool snap) {
-    if (!tickMove_.carrier && tickMove_.drift == Vec3{}) ride();
-    probe_.endRide(carriageOf(world_, *character_.spec, tickMove_, tick_), walker_.feet());
+    const bool flies = jumps_ || (!walker_.groundPlane() && gait_.momentum.carried == Vec3{});
+    if (!flies && !hasRidden()) ride();
+    probe_.endRide(carriage(), walker_.feet());
 
     Vec3& knockback = gait_.momentum.knockback;
     const bool shoves = knockback != Vec3{} || isJammed(state_, character_);
@@ -127,15 +130,15 @@ class Move {
     gait_.momentum.pushedTo = {};
     const float share = isFirst_ ? tick_ / dt_ : 0;
     const Vec3 whole = velocity + knockback * share;
-    walker_.walk(whole, dt_, snap);
+    const Vec3 kept = flies ? fly(whole, snap) : walkAt(whole, snap);
     gait_.parting =
         probe_.buffers().crowd.empty() ? Parting{} : part(world_, character_, probe_, dt_, walker_);
-    if (knockback == Vec3{} || share == 0) return walker_.velocity();
+    if (knockback == Vec3{} || share == 0) return kept;
 
-    const Vec3 blocked = whole - walker_.velocity();
+    const Vec3 blocked = whole - kept;
     const Vec3 along = normalized(blocked);
     knockback -= along * std::clamp(dot(knockback, along), 0.0F, length(blocked) / share);
-    const Vec3 left = walker_.velocity() - knockback * share;
+    const Vec3 left = kept - knockback * share;
     if (walker_.groundPlane()) knockback = climbed(knockback, *walker_.groundPlane());
     return left;
   }
@@ -222,9 +225,55 @@ class Move {
     return normalized(knockback) * std::max(speed, 0.0F);
   }
 
+  bool hasRidden() const { return tickMove_.carrier || tickMove_.drift != Vec3{}; }
+
+  std::optional<Carriage> carriage() const {
+    return carriageOf(world_, *character_.spec, tickMove_, tick_);
+  }
+
+  Vec3 walkAt(Vec3 velocity, bool snap) {
+    walker_.walk(velocity, dt_, snap);
+    return walker_.velocity();
+  }
+
+  // In the air, the game's velocity is all that a character has. If it runs into a body that it is
+  // keeping up with, such as the train that it jumped from, the move is made again from on board.
+  Vec3 fly(Vec3 velocity, bool snap) {
+    if (!hasRidden()) {
+      const Vec3 kept = walkAt(velocity, snap);
+      if (!board(velocity)) return kept;
+    }
+    const Vec3 relative = velocity - tickMove_.drift / std::max(tick_, dt_);
+    const Vec3 kept = velocity - (relative - walkAt(relative, snap));
+    return walker_.ground() ? probe_.up().horizontal(kept) : kept;
+  }
+
+  // Returns whether the walk has been taken back. If the ride is blocked, it is not aboard.
+  bool board(Vec3 velocity) {
+    for (const Touch& hit : hits()) {
+      const std::optional<Vec3> shift = boardingShiftOf(world_, character_, hit, velocity, tick_);
+      if (!shift) continue;
+      tickMove_.carrier = probe_.bodyOf(hit).id;
+      tickMove_.drift = *shift;
+      break;
+    }
+    if (!hasRidden()) return false;
+
+    walker_.restart();
+    probe_.beginRide(carriage());
+    walker_.ride(tickMove_.drift * std::clamp(1 - elapsed_ / tick_, 0.0F, 1.0F));
+    if (!hits().empty()) {
+      tickMove_.carrier = {};
+      tickMove_.drift = {};
+      walker_.restart();
+    }
+    probe_.endRide(carriage(), walker_.feet());
+    return true;
+  }
+
   void ride() {
     Vec3& carried = gait_.momentum.carried;
-    if (!walker_.groundPlane() && carried == Vec3{}) return;
+
     const std::optional<Ride> ride = rideOf(world_, character_, tick_);
     if (!ride) return;
     if (const ColliderRecord* ground = state_.colliders.find(gait_.groundState.ground))
@@ -232,7 +281,7 @@ class Move {
     tickMove_.drift = flatLinear(ride->drift, world_.dimension);
     if (ride->shift == Vec3{}) return;
 
-    probe_.beginRide(carriageOf(world_, *character_.spec, tickMove_, tick_));
+    probe_.beginRide(carriage());
     walker_.ride(flatLinear(ride->shift, world_.dimension));
     if (carried == Vec3{} || hits().empty()) return;
 
@@ -284,6 +333,8 @@ class Move {
   Gait gait_;
   float dt_, tick_;
   float sinking_{};
+  float elapsed_{};  // The seconds of this tick that earlier moves have covered.
+  bool jumps_{};
   bool isFirst_;
   TickMove tickMove_;  // Until this is stored, other characters are told that it has yet to move.
   Pose from_;

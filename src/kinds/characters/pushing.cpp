@@ -127,10 +127,14 @@ void pushGround(World& world, const CharacterRecord& before, float dt, Gait& gai
   const BodyRecord* from = footingOf(state, spec, before.groundState);
   const BodyRecord* footing = footingOf(state, spec, gait.groundState);
   Vec3& owed = gait.momentum.owed;
-  if (footing != from) owed = {};
+  if (footing != from) {
+    const Vec3 gained = carriedVelocity(state, spec, gait) - carriedVelocity(state, spec, before);
+    owed = footing != nullptr ? up.horizontal(gained) * -spec.mass.mass : Vec3{};
+  }
 
-  const float leap = up.heightOf(gait.momentum.velocity);
-  if (from != nullptr && !gait.groundState.ground && leap > 0) {
+  const float leap = up.heightOf(gait.momentum.velocity - before.groundState.velocity);
+  const bool jumped = !gait.groundState.ground && up.heightOf(gait.momentum.velocity) > 0;
+  if (from != nullptr && jumped && leap > 0) {
     const Vec3 arm = armOfFeet(state, *from, before.groundState);
     const float give = dot(response(world, *from, arm, up.axis, cross(arm, up.axis)), up.axis);
     push(world, from->id, arm, up.axis * (-leap / std::max(give, 1 / spec.mass.mass)));

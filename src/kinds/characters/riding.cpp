@@ -50,6 +50,9 @@ std::optional<Ride> rideOnGround(const World& world, const CharacterRecord& char
   return Ride{end - feet + belt, end - anchor + belt};
 }
 
+// Returns whether `own` is more like `shared` than like standing still.
+bool keepsUp(Vec3 own, Vec3 shared) { return 2 * dot(own, shared) > lengthSquared(shared); }
+
 // Returns the character whose head this one rides on, or null.
 const CharacterRecord* bearerOf(const State& state, const CharacterRecord& character) {
   const ColliderRecord* ground = state.colliders.find(character.groundState.ground);
@@ -117,6 +120,22 @@ std::optional<Ride> rideOf(const World& world, const CharacterRecord& character,
   return ride;
 }
 
+// The side of a dynamic body is pushed instead, which goes by their velocities already.
+std::optional<Vec3> boardingShiftOf(const World& world, const CharacterRecord& character,
+                                    const Touch& touch, Vec3 velocity, float dt) {
+  const State& state = world.state;
+  const BodyRecord& body = state.bodies[state.colliders[touch.collider].body];
+  if (body.controller || (body.dynamic() && !touch.ground) || !rides(*character.spec, body))
+    return {};
+  const std::optional<Pose> step = predictedStepOf(world, body.id, dt);
+  if (!step) return {};
+  const Vec3 feet = state.motionOf(state.bodies[character.body]).pose.position;
+  const Vec3 shift = flatLinear(*step * feet - feet, world.dimension);
+  const Vec3 across = upOf(state, character).horizontal(shift);
+  if (!keepsUp(velocity * dt, across) && !keepsUp(velocity * dt, shift - across)) return {};
+  return shift;
+}
+
 // A conveyor may be one collider of a whole level, so its body is not aboard.
 std::optional<Carriage> carriageOf(const World& world, const CharacterSpec& spec,
                                    const TickMove& move, float dt) {
@@ -143,8 +162,7 @@ Passenger passengerOf(const World& world, const Carriage& carriage, const BodyRe
   } else if (const std::optional<Pose> step = predictedStepOf(world, body.id, carriage.dt)) {
     own = *step * point - point;
   }
-  const Vec3 shared = carriage.motion * point - point;
-  if (2 * dot(own, shared) <= lengthSquared(shared)) return Passenger::No;
+  if (!keepsUp(own, carriage.motion * point - point)) return Passenger::No;
   return move != nullptr ? Passenger::Ahead : Passenger::Behind;
 }
 

@@ -8,6 +8,7 @@
 
 #include "core/world.hpp"
 #include "kinds/characters/records.hpp"
+#include "kinds/characters/touch.hpp"
 
 namespace keel::detail {
 
@@ -45,6 +46,11 @@ struct Ride {
 /// Returns the character's ride in a tick of `dt`. Returns nothing if nothing carries it, or if its
 /// ground is no longer under it, as after a teleport.
 std::optional<Ride> rideOf(const World& world, const CharacterRecord& character, float dt);
+
+/// Returns how far the touched body goes in a tick of `dt`, if a character in the air is keeping up
+/// with it at this velocity, and so must meet it as a rider would.
+std::optional<Vec3> boardingShiftOf(const World& world, const CharacterRecord& character,
+                                    const Touch& touch, Vec3 velocity, float dt);
 
 /// What goes along with a rider in one tick.
 struct Carriage {

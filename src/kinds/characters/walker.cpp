@@ -39,6 +39,15 @@ Walker::Walker(Probe& probe, Vec3 feet, std::optional<Vec3> groundPlane)
   hits_.clear();
 }
 
+void Walker::restart() {
+  feet_ = start_;
+  groundPlane_.reset();
+  ground_.reset();
+  hits_.clear();
+  findOverlaps_ = true;
+  probe_.setSlope({});
+}
+
 void Walker::ride(Vec3 shift) {
   feet_ = slide(feet_, shift, {}, 0).feet;
   findOverlaps_ = true;  // Platform motion was swept without the ground.
@@ -405,10 +414,10 @@ bool Walker::isLedge(const Touch& touch) const {
          probe_.isLow(touch.point, feet_);
 }
 
-bool Walker::isMovingOff(Vec3 normal) const {
+bool Walker::movesOff(Vec3 velocity, Vec3 normal) const {
   constexpr float kMinJumpSine = 0.01F;  // A velocity along a slope is not a jump.
-  return heightOf(velocity_) > kNegligible &&
-         dot(velocity_, normal) > kMinJumpSine * length(velocity_);
+  return heightOf(velocity) > kNegligible &&
+         dot(velocity, normal) > kMinJumpSine * length(velocity);
 }
 
 Vec3 Walker::normalOfGround(const Touch& touch) const {

@@ -23,6 +23,12 @@ class Walker {
 
   void walk(Vec3 velocity, float dt, bool snap);
 
+  /// Puts the character back where it began, in the air.
+  void restart();
+
+  /// Whether a walk at this velocity would begin by leaving the ground.
+  bool isJump(Vec3 velocity) const { return groundPlane_ && movesOff(velocity, *groundPlane_); }
+
   /// Walks by `shift`, which something else has caused, and leaves `velocity` alone.
   void shove(Vec3 shift);
 
@@ -65,7 +71,8 @@ class Walker {
   std::optional<Touch> findWedge(std::span<const Touch> touches) const;
   Vec3 alongGroundPlane(Vec3 motion, Vec3 groundPlane, float lowest) const;
   bool isLedge(const Touch& touch) const;
-  bool isMovingOff(Vec3 normal) const;
+  bool movesOff(Vec3 velocity, Vec3 normal) const;
+  bool isMovingOff(Vec3 normal) const { return movesOff(velocity_, normal); }
   Vec3 normalOfGround(const Touch& touch) const;
   Vec3 groundPlaneOf(const Touch& touch) const;
 
