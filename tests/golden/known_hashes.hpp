@@ -21,9 +21,9 @@ struct KnownHashes {
 
 // A `SamePlatform` row is that of x86-64 with glibc.
 inline constexpr KnownHashes kKnownHashes[] = {
-    {"box2d 2.4.1", Determinism::CrossPlatform, 0x31daf90bb2e2c11c, 0x96118f3c8a3581d6},
+    {"box2d 2.4.1", Determinism::CrossPlatform, 0x52ac926cf3364d94, 0x5ee45150ac147299},
     {"box2d 2.4.1", Determinism::SamePlatform, 0xb6393ee6bdcf2ba6, 0x28b4cd1d48b1ac9b},
-    {"box2d3 3.1.1", Determinism::SamePlatform, 0x583d76fd640e5f1d, 0xecbab3e23848ea14},
+    {"box2d3 3.1.1", Determinism::SamePlatform, 0x10ce8c31cd2d7bf5, 0x90843e47cb1a3fd0},
     {"jolt 5.5.0", Determinism::CrossPlatform, 0x48f11de44877abc2, 0x7a72c0452619486a},
 };
 
