@@ -154,6 +154,22 @@ TEST_P(Passengers, ItLandsWhereItJumped) {
   }
 }
 
+TEST_P(Passengers, ALiftThatOvertakesItsJumpIsGroundAtOnce) {
+  for (const float rate : {30.0F, 60.0F, 144.0F}) {
+    for (const float speed : {2.0F, 3.5F, 6.0F, 12.0F}) {
+      tickSeconds = 1 / rate;
+      openTrain();
+      const Character hero = stand();
+      setOff({0, speed}, [&] { stride(hero, 0); });
+
+      const float expected = std::max(2 * (5 - speed) / kG, 0.0F);
+      EXPECT_NEAR(jump(hero, {0, 5 - speed}), expected, 2.5F * tickSeconds)
+          << speed << " at " << rate << " Hz";
+      EXPECT_TRUE(alwaysGrounded(walk(hero, {}, 10)));
+    }
+  }
+}
+
 TEST_P(Passengers, AJumpIntoTheFrontWallCostsItOnlyItsSpeedOverTheTrain) {
   for (const Vec3 velocity : kJumpedFrom) {
     const float ahead = velocity.x < 0 ? -1 : 1;

@@ -15,6 +15,7 @@
 #include "kinds/characters/parting.hpp"
 #include "kinds/characters/riding.hpp"
 #include "kinds/characters/touch.hpp"
+#include "kinds/characters/transit.hpp"
 
 namespace keel::detail {
 namespace {
@@ -119,9 +120,9 @@ class Move {
 
   /// Returns what is left of `velocity`. A tick's first move also covers its ride and knockback.
   Vec3 walk(Vec3 velocity, bool snap) {
-    const bool flies = jumps_ || (!walker_.groundPlane() && gait_.momentum.carried == Vec3{});
-    if (!flies && !hasRidden()) ride();
-    probe_.endRide(carriage(), walker_.feet());
+    Vec3& carried = gait_.momentum.carried;
+    Transit transit(world_, character_, {dt_, tick_, elapsed_}, tickMove_, probe_, walker_);
+    transit.begin(jumps_ || (!walker_.groundPlane() && carried == Vec3{}), carried);
 
     Vec3& knockback = gait_.momentum.knockback;
     const bool shoves = knockback != Vec3{} || isJammed(state_, character_);
@@ -130,7 +131,7 @@ class Move {
     gait_.momentum.pushedTo = {};
     const float share = isFirst_ ? tick_ / dt_ : 0;
     const Vec3 whole = velocity + knockback * share;
-    const Vec3 kept = flies ? fly(whole, snap) : walkAt(whole, snap);
+    const Vec3 kept = transit.walk(whole, snap);
     gait_.parting =
         probe_.buffers().crowd.empty() ? Parting{} : part(world_, character_, probe_, dt_, walker_);
     if (knockback == Vec3{} || share == 0) return kept;
@@ -223,72 +224,6 @@ class Move {
     const float speed = length(knockback) * std::sqrt((1 + before * before) / (1 + now * now)) -
                         fall * now / (1 + now * now);
     return normalized(knockback) * std::max(speed, 0.0F);
-  }
-
-  bool hasRidden() const { return tickMove_.carrier || tickMove_.drift != Vec3{}; }
-
-  std::optional<Carriage> carriage() const {
-    return carriageOf(world_, *character_.spec, tickMove_, tick_);
-  }
-
-  Vec3 walkAt(Vec3 velocity, bool snap) {
-    walker_.walk(velocity, dt_, snap);
-    return walker_.velocity();
-  }
-
-  // In the air, the game's velocity is all that a character has. If it runs into a body that it is
-  // keeping up with, such as the train that it jumped from, the move is made again from on board.
-  Vec3 fly(Vec3 velocity, bool snap) {
-    if (!hasRidden()) {
-      const Vec3 kept = walkAt(velocity, snap);
-      if (!board(velocity)) return kept;
-    }
-    const Vec3 relative = velocity - tickMove_.drift / std::max(tick_, dt_);
-    const Vec3 kept = velocity - (relative - walkAt(relative, snap));
-    return walker_.ground() ? probe_.up().horizontal(kept) : kept;
-  }
-
-  // Returns whether the walk has been taken back. If the ride is blocked, it is not aboard.
-  bool board(Vec3 velocity) {
-    for (const Touch& hit : hits()) {
-      const std::optional<Vec3> shift = boardingShiftOf(world_, character_, hit, velocity, tick_);
-      if (!shift) continue;
-      tickMove_.carrier = probe_.bodyOf(hit).id;
-      tickMove_.drift = *shift;
-      break;
-    }
-    if (!hasRidden()) return false;
-
-    walker_.restart();
-    probe_.beginRide(carriage());
-    walker_.ride(tickMove_.drift * std::clamp(1 - elapsed_ / tick_, 0.0F, 1.0F));
-    if (!hits().empty()) {
-      tickMove_.carrier = {};
-      tickMove_.drift = {};
-      walker_.restart();
-    }
-    probe_.endRide(carriage(), walker_.feet());
-    return true;
-  }
-
-  void ride() {
-    Vec3& carried = gait_.momentum.carried;
-
-    const std::optional<Ride> ride = rideOf(world_, character_, tick_);
-    if (!ride) return;
-    if (const ColliderRecord* ground = state_.colliders.find(gait_.groundState.ground))
-      tickMove_.carrier = ground->body;
-    tickMove_.drift = flatLinear(ride->drift, world_.dimension);
-    if (ride->shift == Vec3{}) return;
-
-    probe_.beginRide(carriage());
-    walker_.ride(flatLinear(ride->shift, world_.dimension));
-    if (carried == Vec3{} || hits().empty()) return;
-
-    // What it has run into has taken its momentum, and the step has it stop the body under it.
-    tickMove_.drift =
-        atMost(flatLinear(walker_.feet() - from_.position, world_.dimension), length(ride->shift));
-    carried = tickMove_.drift / tick_;
   }
 
   // Light ground takes over the velocity at which the character was carried. One that loses such

@@ -50,9 +50,6 @@ std::optional<Ride> rideOnGround(const World& world, const CharacterRecord& char
   return Ride{end - feet + belt, end - anchor + belt};
 }
 
-// Returns whether `own` is more like `shared` than like standing still.
-bool keepsUp(Vec3 own, Vec3 shared) { return 2 * dot(own, shared) > lengthSquared(shared); }
-
 // Returns the character whose head this one rides on, or null.
 const CharacterRecord* bearerOf(const State& state, const CharacterRecord& character) {
   const ColliderRecord* ground = state.colliders.find(character.groundState.ground);
@@ -121,8 +118,8 @@ std::optional<Ride> rideOf(const World& world, const CharacterRecord& character,
 }
 
 // The side of a dynamic body is pushed instead, which goes by their velocities already.
-std::optional<Vec3> boardingShiftOf(const World& world, const CharacterRecord& character,
-                                    const Touch& touch, Vec3 velocity, float dt) {
+Vec3 boardingShiftOf(const World& world, const CharacterRecord& character, const Touch& touch,
+                     float dt) {
   const State& state = world.state;
   const BodyRecord& body = state.bodies[state.colliders[touch.collider].body];
   if (body.controller || (body.dynamic() && !touch.ground) || !rides(*character.spec, body))
@@ -130,10 +127,7 @@ std::optional<Vec3> boardingShiftOf(const World& world, const CharacterRecord& c
   const std::optional<Pose> step = predictedStepOf(world, body.id, dt);
   if (!step) return {};
   const Vec3 feet = state.motionOf(state.bodies[character.body]).pose.position;
-  const Vec3 shift = flatLinear(*step * feet - feet, world.dimension);
-  const Vec3 across = upOf(state, character).horizontal(shift);
-  if (!keepsUp(velocity * dt, across) && !keepsUp(velocity * dt, shift - across)) return {};
-  return shift;
+  return flatLinear(*step * feet - feet, world.dimension);
 }
 
 // A conveyor may be one collider of a whole level, so its body is not aboard.

@@ -47,10 +47,13 @@ struct Ride {
 /// ground is no longer under it, as after a teleport.
 std::optional<Ride> rideOf(const World& world, const CharacterRecord& character, float dt);
 
-/// Returns how far the touched body goes in a tick of `dt`, if a character in the air is keeping up
-/// with it at this velocity, and so must meet it as a rider would.
-std::optional<Vec3> boardingShiftOf(const World& world, const CharacterRecord& character,
-                                    const Touch& touch, Vec3 velocity, float dt);
+/// Returns how far the touched body would carry a character that met it from the air, in a tick of
+/// `dt`. Returns zero if it cannot be boarded.
+Vec3 boardingShiftOf(const World& world, const CharacterRecord& character, const Touch& touch,
+                     float dt);
+
+/// Returns whether a motion is more like `shared` than like standing still.
+inline bool keepsUp(Vec3 own, Vec3 shared) { return 2 * dot(own, shared) > lengthSquared(shared); }
 
 /// What goes along with a rider in one tick.
 struct Carriage {
@@ -70,7 +73,7 @@ enum class Passenger {
   Ahead,   ///< It is a character that has made its move already.
 };
 
-/// A body is aboard if its motion is more like that of the carriage than like standing still.
+/// A body is aboard if it keeps up with the carriage.
 Passenger passengerOf(const World& world, const Carriage& carriage, const BodyRecord& body);
 
 }  // namespace keel::detail
