@@ -17,7 +17,7 @@ inline bool isLightFor(const CharacterSpec& spec, const BodyRecord& body) {
 }
 
 /// Returns whether a character goes wherever this ground goes. On a body lighter than itself it
-/// keeps its own `Momentum::carried`, which only the step changes, by their masses.
+/// keeps its own `Momentum::carried`, which the step changes by their masses.
 bool rides(const CharacterSpec& spec, const BodyRecord& ground);
 
 inline bool canCarry(const BodyRecord& body, const ColliderRecord& surface) {
