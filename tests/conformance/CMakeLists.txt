@@ -18,6 +18,7 @@ target_sources(keel_conformance PRIVATE
   character_light_ground_test.cpp
   character_mass_test.cpp
   character_passenger_test.cpp
+  character_perch_test.cpp
   character_riding_test.cpp
   character_roaming_test.cpp
   character_terrain_test.cpp

@@ -38,6 +38,18 @@ class LightGroundTest : public CharacterTest {
 
 KEEL_SUITE_ON(LightGround, LightGroundTest);
 
+TEST_P(LightGround, ItsWeightCountsOnceFromTheFirstStep) {
+  KEEL_NEEDS(JointType::Fixed, Feature::JointReactions);
+  forEachMassAndRate([&](float mass) {
+    const Joint bracket = join({.bodyA = add(board(mass)), .kind = FixedJoint{}});
+    const Character hero = spawn({.position = {0, kSkin}});
+    for (int count = 0; count < 5; ++count) {
+      wait(hero);
+      EXPECT_NEAR(length(bracket.reaction().force), (mass + kMass) * kG, kMass * kG / 20) << count;
+    }
+  });
+}
+
 TEST_P(LightGround, ItStandsOnAMotorisedLiftAndLandsThereAfterAJump) {
   KEEL_NEEDS(JointType::Slider);
   for (const float speed : {-3.0F, 0.6F, 3.0F}) {

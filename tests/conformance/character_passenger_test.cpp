@@ -30,7 +30,7 @@ class PassengersTest : public CharacterTest {
       const float share = static_cast<float>(done) / static_cast<float>(std::max(ticks, 1));
       setVelocity(velocity * std::clamp(share, 0.0F, 1.0F));
       moves();
-      step(1, tickSeconds);
+      step(stepsInTick, tickSeconds / static_cast<float>(stepsInTick));
     }
   }
 
@@ -44,13 +44,14 @@ class PassengersTest : public CharacterTest {
     const float seconds = tickSeconds / static_cast<float>(movesInTick);
     Vec3 velocity = character.ground()->velocity + leap;
     float inAir = 0;
-    for (bool landed = false; !landed && inAir < 3; step(1, tickSeconds)) {
+    for (bool landed = false; !landed && inAir < 3;) {
       for (int part = 0; part < movesInTick; ++part) {
         if (landed) velocity = {};
         velocity = character.moveAndSlide(velocity - Vec3{0, kG * seconds}, seconds)->velocity;
         landed = character.grounded();
         if (!landed) inAir += seconds;
       }
+      step(stepsInTick, tickSeconds / static_cast<float>(stepsInTick));
     }
     return inAir;
   }
@@ -136,11 +137,12 @@ constexpr std::array kJumpedFrom{Vec3{6, 0},  Vec3{-9, 0}, Vec3{20, 0},
                                  Vec3{0, -3}, Vec3{5, 3},  Vec3{5, -3}};
 
 TEST_P(Passengers, ItLandsWhereItJumped) {
-  for (const int movesInTick : {1, 3}) {
+  for (const auto& [movesInTick, steps] : {std::pair(1, 1), {3, 1}, {1, 3}}) {
+    stepsInTick = steps;
     for (const float rate : {30.0F, 60.0F, 144.0F}) {
       for (const Vec3 velocity : kJumpedFrom) {
         SCOPED_TRACE(testing::Message() << velocity.x << ", " << velocity.y << " at " << rate
-                                        << " Hz, in " << movesInTick);
+                                        << " Hz, moves " << movesInTick << ", steps " << steps);
         tickSeconds = 1 / rate;
         openTrain();
         const Character hero = stand();
@@ -150,6 +152,34 @@ TEST_P(Passengers, ItLandsWhereItJumped) {
         EXPECT_TRUE(alwaysGrounded(walk(hero, {}, 3)));
         EXPECT_THAT(onTrain(hero.position()), isNear({0, kSkin}, kPlace));
       }
+    }
+  }
+}
+
+TEST_P(Passengers, AJumpFromATurningDeckGoesOnAlongTheTangent) {
+  for (const float rate : {30.0F, 144.0F}) {
+    for (const float spin : {-0.1F, 0.1F}) {
+      SCOPED_TRACE(testing::Message() << spin << " rad/s at " << rate << " Hz");
+      tickSeconds = 1 / rate;
+      open();
+
+      // In 2D the deck tilts about a distant hub below it. In 3D it is a roundabout.
+      const RigidBody deck =
+          add(planar() ? fixed(box(9, 0.5F), {0, -30.5F})
+                             .with(&ColliderDesc::offset, {{0, 30}})
+                             .as(BodyType::KinematicVelocity)
+                       : block({-9, -1}, {9, 0}).as(BodyType::KinematicVelocity));
+      const Character hero = stand({planar() ? 0.0F : 4.0F, 0});
+      deck.setAngularVelocity(planar() ? Vec3{0, 0, spin} : Vec3{0, 10 * spin, 0});
+      walk(hero, {}, 3);
+      const Vec3 from = hero.position();
+      const Vec3 tangent = cross(deck.angularVelocity(), from - deck.position());
+
+      const float inAir = jump(hero, {0, 5});
+      ASSERT_GT(inAir, 0.9F);
+      const Vec3 missed = hero.position() - from - tangent * (inAir + tickSeconds);
+      EXPECT_THAT((Vec3{missed.x, 0, missed.z}), isNear({}, length(tangent) * 2 * tickSeconds));
+      EXPECT_TRUE(alwaysGrounded(walk(hero, {}, 3)));
     }
   }
 }

@@ -145,6 +145,30 @@ TEST_P(Footing, ItKeepsItsFeetDownAFlightOfStairs) {
   }
 }
 
+TEST_P(Footing, ItSlidesDownASteepSlopeAsGravitySaysWhateverTheGameKeepsOfItsVelocity) {
+  for (const float rate : {30.0F, 60.0F, 144.0F}) {
+    for (const float angle : {degrees(47), degrees(60), degrees(80)}) {
+      for (const std::optional<float> input : {std::optional<float>(), {0.0F}, {3.0F}}) {
+        SCOPED_TRACE(testing::Message() << rate << " Hz, " << angle << ", " << input.value_or(-1));
+        tickSeconds = 1 / rate;
+        open();
+        add(slope(angle));
+        const Vec3 start{0, (kRadius + kSkin) / std::cos(angle) - kRadius};
+        const Character hero = spawn({.position = start});
+        Vec3 velocity;
+        for (int done = 0; done < ticksIn(1); ++done) {
+          velocity = {input.value_or(velocity.x), velocity.y - kG * tickSeconds};
+          velocity = tick(hero, velocity).velocity;
+        }
+
+        const Vec3 downhill = Quat::fromAngle(angle) * Vec3{-kG * std::sin(angle), 0};
+        EXPECT_THAT(velocity, isNear(downhill, 0.1F));
+        EXPECT_THAT(hero.position() - start, isNear(downhill / 2, 1.5F * kG * tickSeconds));
+      }
+    }
+  }
+}
+
 TEST_P(Footing, ItStandsInAVeeOfSteepSlopesAndCanJumpOut) {
   for (const auto& sides : {std::pair(50.0F, 50.0F), {46.0F, 80.0F}, {70.0F, 60.0F}}) {
     forEachShapeAndRate([&](CharacterDesc desc) {

@@ -110,6 +110,7 @@ class Move {
     const Up up = probe_.up();
     Momentum& momentum = gait_.momentum;
     const Vec3 velocity = asked + up.axis * (up.heightOf(momentum.knockback) + sinking_);
+    if (!character_.groundState.ground) walker_.resumeFall(momentum.velocity, momentum.knockback);
     momentum.knockback = released(up.horizontal(momentum.knockback),
                                   up.horizontal(momentum.velocity), up.horizontal(asked));
     if (!isFirst_) elapsed_ = static_cast<float>(momentum.movedUntil - state_.time);
@@ -152,7 +153,7 @@ class Move {
     const ColliderId before = gait_.groundState.ground;
     const Vec3 carried = carriedVelocity(state_, *character_.spec, gait_);
     gait_.groundState = walker_.ground() ? standingAt(feet, lead) : airborneAt(feet, falls);
-    passOn(carried, before && !falls);
+    passOn(carried);
     if (gait_.groundState.ground != before || (moved && strides)) {
       wakeBodyOf(state_, before);
       wakeBodyOf(state_, gait_.groundState.ground);
@@ -228,10 +229,10 @@ class Move {
 
   // Light ground takes over the velocity at which the character was carried. One that loses such
   // ground keeps it, but as from any ground, a jump has only the velocity that the game gives it.
-  void passOn(Vec3 carried, bool jumps) {
+  void passOn(Vec3 carried) {
     Momentum& momentum = gait_.momentum;
     const ColliderRecord* ground = state_.colliders.find(gait_.groundState.ground);
-    if (ground == nullptr && !jumps)
+    if (ground == nullptr && !jumps_)
       momentum.knockback = atMost(momentum.knockback + momentum.carried, limits::kMaxSpeed / 2);
     const bool isLight =
         ground != nullptr && isLightFor(*character_.spec, state_.bodies[ground->body]);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <tuple>
 #include <type_traits>
+#include <utility>
 
 #include "contacts/rules.hpp"
 #include "kinds/characters/parting.hpp"
@@ -311,6 +312,14 @@ std::span<Touch> Probe::overlap(Vec3 feet, float margin) {
   std::ranges::sort(found, [](const Touch& a, const Touch& b) {
     return a.gap != b.gap ? a.gap < b.gap : pieceKey(a) < pieceKey(b);
   });
+  return found;
+}
+
+std::span<Touch> Probe::overlapPassed(Vec3 feet, float margin) {
+  if (buffers_.passed.empty()) return {};
+  const Blockers usual = std::exchange(blockers_, Blockers::All);
+  const std::span<Touch> found = overlap(feet, margin);
+  blockers_ = usual;
   return found;
 }
 

@@ -83,6 +83,9 @@ class Probe {
   /// Returns the pieces within `margin`, nearest first. The span is valid until the next call.
   std::span<Touch> overlap(Vec3 feet, float margin);
 
+  /// The same, with the bodies that are left to the step too. Returns nothing if no query met any.
+  std::span<Touch> overlapPassed(Vec3 feet, float margin);
+
   /// Returns the first piece that the character would come within a skin width of, going `distance`
   /// along `direction`. With `findOverlaps`, a piece that it starts inside is returned first, with
   /// a negative gap.

@@ -28,7 +28,12 @@ Vec3 Transit::fly(Vec3 velocity, bool snap) {
   }
   const Vec3 relative = velocity - tickMove_.drift / std::max(time_.tick, time_.move);
   const Vec3 kept = velocity - (relative - walkAt(relative, snap));
-  return walker_.ground() ? probe_.up().horizontal(kept) : kept;
+  if (!walker_.ground()) return kept;
+
+  // A move that is longer than a tick has covered ground that the later ticks will carry it over.
+  if (time_.move > time_.tick && probe_.leadOf(probe_.bodyOf(*walker_.ground())) != Pose{})
+    walker_.shove(probe_.up().horizontal(tickMove_.drift) * (1 - time_.move / time_.tick));
+  return probe_.up().horizontal(kept);
 }
 
 // A character that is going up has landed all the same, if the ground under it rises faster.

@@ -4,6 +4,7 @@
 #include "kinds/characters/walker.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "kinds/characters/touch.hpp"
 
@@ -16,16 +17,6 @@ constexpr float kMaxSubsteps = 64;
 // A move goes along a riser, and not up it, if the cosine of its approach is below this.
 constexpr float kMinClimbApproach = 0.003F;
 
-// A distance below this many metres is rounding error.
-constexpr float kNegligible = 1e-6F;
-
-// A character that has not moved stays exactly in place if its gap is wrong by less than this many
-// skin widths.
-constexpr float kRestingTolerance = 0.1F;
-
-// A character still stands on ground that is this many skin widths too far below it.
-constexpr float kStandingTolerance = 0.5F;
-
 }  // namespace
 
 Walker::Walker(Probe& probe, Vec3 feet, std::optional<Vec3> groundPlane)
@@ -35,7 +26,8 @@ Walker::Walker(Probe& probe, Vec3 feet, std::optional<Vec3> groundPlane)
       hits_(probe.buffers().hits),
       start_(feet),
       feet_(feet),
-      groundPlane_(groundPlane) {
+      groundPlane_(groundPlane),
+      wasHeldUp_(groundPlane.has_value()) {
   hits_.clear();
 }
 
@@ -46,6 +38,11 @@ void Walker::restart() {
   hits_.clear();
   findOverlaps_ = true;
   probe_.setSlope({});
+}
+
+void Walker::resumeFall(Vec3 velocity, Vec3 knockback) {
+  lastVelocity_ = velocity + knockback;
+  wasHeldUp_ = std::abs(heightOf(lastVelocity_)) < heightOf(knockback) / 10;
 }
 
 void Walker::ride(Vec3 shift) {
@@ -97,7 +94,7 @@ void Walker::walkSubstep(float dt, bool snap) {
   // snap distance.
   const float lifted =
       path.groundPlane && !climbed ? heightOf(feet_ - from) - std::max(heightOf(wanted), 0.0F) : 0;
-  snapToGround(around, snapping + std::max(lifted, 0.0F),
+  snapToGround(around, snapping + std::max(lifted, 0.0F), path.groundPlane && !wasGrounded,
                snapping > 0 ? horizontal(feet_ - from) : Vec3{});
 
   // The slide left out the downward motion, assuming ground. If there is none, apply that motion
@@ -105,9 +102,10 @@ void Walker::walkSubstep(float dt, bool snap) {
   const float remainingFall = heightOf(wanted) - std::min(heightOf(feet_ - from), 0.0F);
   if (!ground_ && wasGrounded && remainingFall < 0) {
     const std::size_t firstInFall = hits_.size();
-    feet_ = slide(feet_, up_.axis * remainingFall, {}, 0).feet;
+    const Slide fall = slide(feet_, up_.axis * remainingFall, {}, 0);
+    feet_ = fall.feet;
     clipVelocity(firstInFall, false);
-    snapToGround(findNearby(probe_, feet_), snapping);
+    snapToGround(findNearby(probe_, feet_), snapping, fall.groundPlane.has_value());
   }
 
   groundPlane_.reset();
@@ -133,7 +131,9 @@ Vec3 Walker::clipMotion(Vec3 wanted, std::size_t firstHit, std::optional<Vec3> g
     const bool isFloor = touch.ground && probe_.isWalkable(touch.normal);
     const bool isRoof = heightOf(touch.normal) < 0 &&
                         (!groundPlane || length(horizontal(touch.normal)) < kMinGroundNormalUp);
-    if (!isFloor && !isRoof) bounds.push_back({normalized(horizontal(touch.normal))});
+    if (isFloor || isRoof) continue;
+    const float run = groundPlane ? 0 : runOffSlope(touch.normal) * -heightOf(wanted);
+    bounds.push_back({normalized(horizontal(touch.normal)), run});
   }
   Vec3 motion = nearestWithin(bounds, horizontal(wanted)).value_or(Vec3{});
   motion = groundPlane ? alongGroundPlane(motion, *groundPlane, heightOf(wanted) - snap)
@@ -142,6 +142,17 @@ Vec3 Walker::clipMotion(Vec3 wanted, std::size_t firstHit, std::optional<Vec3> g
   bounds.clear();
   for (const Touch& touch : contacts) bounds.push_back({touch.normal});
   return nearestWithin(bounds, motion).value_or(Vec3{});
+}
+
+// Returns how far a sliding character goes out from a steep slope for each metre that it falls.
+// Games set the horizontal velocity afresh in each tick, so the last move's is kept for them.
+// Otherwise each tick's clip would cost it a share of its fall, and it would only creep down.
+float Walker::runOffSlope(Vec3 normal) const {
+  const Vec3 out = horizontal(normal);
+  const float fall = -heightOf(velocity_);
+  const float speed = dot(lastVelocity_, normalized(out));
+  if (fall <= 0 || speed <= 0 || heightOf(normal) <= 0) return 0;
+  return std::min(speed / fall, heightOf(normal) / length(out));
 }
 
 void Walker::clipVelocity(std::size_t firstHit, bool onGround) {
@@ -296,112 +307,6 @@ std::optional<Vec3> Walker::stepOver(const Riser& riser, float minForward, Vec3 
               hits_.begin() + slidHits);
   ground_ = landing;
   return above - up_.axis * landing->distance;
-}
-
-// Restores the skin gap, and snaps down by up to `reach` if that puts the character on the ground.
-void Walker::snapToGround(const Surroundings& seen, float reach, Vec3 stride) {
-  const float skin = spec_.skin;
-  const float tolerance = feet_ == start_ ? kRestingTolerance * skin : kNegligible;
-  const std::size_t firstHit = hits_.size();
-  const Vec3 before = feet_;
-  const Surroundings around = depenetrate(probe_, seen, tolerance);
-  feet_ = around.feet;
-  findOverlaps_ = false;
-  const std::optional<Touch> step = std::exchange(ground_, std::nullopt);
-
-  // A contact is a hit only if the character moved towards it, and it is not an edge that the next
-  // move may climb.
-  const auto isHarmless = [&](const Touch& touch) {
-    return dot(velocity_, touch.normal) >= 0 || isLedge(touch);
-  };
-  hits_.erase(std::remove_if(hits_.begin() + static_cast<std::ptrdiff_t>(firstHit), hits_.end(),
-                             isHarmless),
-              hits_.end());
-  for (Touch& touch : std::span(hits_).subspan(firstHit)) touch.distance = length(feet_ - start_);
-
-  // The character can move down as far as every plane allows, within the margin of the overlap
-  // query.
-  float room = (kNearbySkins - 2) * skin;
-  float lowest = kInfinity;
-  const Touch* support = nullptr;
-  bool onLedge = false;
-  for (const Touch& touch : around.touches) {
-    if (heightOf(touch.normal) <= 0) continue;
-    const float drop = std::max(touch.gap - skin, 0.0F) / heightOf(touch.normal);
-    if (heightOf(touch.normal) >= kMinGroundNormalUp) room = std::min(room, drop);
-    const float flatness = skin * heightOf(touch.normal);  // The flatter of two supports wins.
-    if (touch.ground && !isMovingOff(normalOfGround(touch)) && drop - flatness < lowest) {
-      lowest = drop - flatness;
-      support = &touch;
-    }
-    onLedge = onLedge || (!touch.ground && touch.gap <= 2 * skin && isLedge(touch));
-  }
-  room = std::min(room, reach + kStandingTolerance * skin);
-
-  if (support != nullptr &&
-      support->gap - room * heightOf(support->normal) <= (1 + kStandingTolerance) * skin) {
-    ground_ = *support;
-    if (room > tolerance) feet_ -= up_.axis * room;
-  } else if (step && length(feet_ - before) <= skin) {
-    ground_ = step;
-  } else if (const std::optional<Touch> wedge = findWedge(around.touches)) {
-    ground_ = wedge;
-  } else if (reach > 0 || onLedge) {
-    snapBySweep(reach, stride, tolerance);
-  }
-  clipVelocity(firstHit, ground_.has_value());
-}
-
-// An overlap gives an edge's nearest face; only a downward sweep gives its top face. Ground that
-// slopes away along `stride` is followed by as much further as it falls in that.
-void Walker::snapBySweep(float reach, Vec3 stride, float tolerance) {
-  constexpr float kSteepest = 3;  // a gradient
-  reach += kStandingTolerance * spec_.skin;
-  const float steepest = std::min(1 / spec_.minGroundNormalUp, kSteepest);
-  const float beyond = stride == Vec3{} ? 0 : std::max(length(stride) * steepest, spec_.stepHeight);
-  const std::optional<Touch> below = probe_.sweep(feet_, -up_.axis, reach + beyond);
-  if (!below || !below->ground) return;
-  const Vec3 normal = normalOfGround(*below);
-  const float fall = std::max(dot(stride, normal), 0.0F) / heightOf(normal);
-  if (isMovingOff(normal) ||
-      (below->distance > reach + fall && !isOnStairs(below->distance, stride)))
-    return;
-  ground_ = below;
-  if (below->distance > tolerance) feet_ -= up_.axis * below->distance;
-}
-
-// A drop is one of a flight of stairs if it could be climbed, and has another step before or after
-// it.
-bool Walker::isOnStairs(float drop, Vec3 stride) {
-  constexpr float kLongestTread = 1.6F;  // in half widths of the character
-  if (stride == Vec3{} || drop > spec_.stepHeight + spec_.skin) return false;
-  const Vec3 along = normalized(stride);
-  const float tread = kLongestTread * spec_.halfWidth;
-  const std::optional<Touch> ahead =
-      probe_.sweep(feet_ + along * tread, -up_.axis, drop + 3 * spec_.stepHeight);
-  if (ahead && ahead->ground && ahead->distance > drop + spec_.snap / 2) return true;
-  const std::optional<Touch> behind = probe_.sweep(feet_, -along, 2 * tread);
-  return behind && probe_.isLow(behind->point, feet_) && !(behind->ground && isOnFace(*behind));
-}
-
-// Steep slopes that together stop a fall are ground. Its normal is that of the groove between them.
-std::optional<Touch> Walker::findWedge(std::span<const Touch> touches) const {
-  if (touches.size() < 2 || spec_.topDown || isMovingOff(up_.axis)) return {};
-  Vector<HalfSpace>& bounds = probe_.buffers().bounds;
-  bounds.clear();
-  const Touch* flattest = nullptr;
-  for (const Touch& touch : touches) {
-    if (touch.gap > (1 + kStandingTolerance) * spec_.skin) continue;
-    bounds.push_back({touch.normal});
-    if (flattest == nullptr || heightOf(touch.normal - flattest->normal) > 0) flattest = &touch;
-  }
-  if (bounds.size() < 2) return {};
-  const Vec3 normal = normalized(up_.axis + nearestWithin(bounds, -up_.axis).value_or(Vec3{}));
-  if (!probe_.isWalkable(normal)) return {};
-  Touch wedge = *flattest;
-  wedge.normal = wedge.face = normal;
-  wedge.ground = true;
-  return wedge;
 }
 
 // Raises or lowers a horizontal motion onto the ground plane, but to no lower than `lowest`.

@@ -26,6 +26,10 @@ class Walker {
   /// Puts the character back where it began, in the air.
   void restart();
 
+  /// For a character in the air: `velocity` is what its last move left, and `knockback` is what the
+  /// step has added.
+  void resumeFall(Vec3 velocity, Vec3 knockback);
+
   /// Whether a walk at this velocity would begin by leaving the ground.
   bool isJump(Vec3 velocity) const { return groundPlane_ && movesOff(velocity, *groundPlane_); }
 
@@ -40,6 +44,13 @@ class Walker {
   const std::optional<Touch>& ground() const { return ground_; }
 
  private:
+  /// A distance below this many metres is rounding error.
+  static constexpr float kNegligible = 1e-6F;
+
+  /// A character that has not moved stays exactly in place if its gap is wrong by less than this
+  /// many skin widths.
+  static constexpr float kRestingTolerance = 0.1F;
+
   /// Where a slide was first stopped by something that may be a step.
   struct Riser {
     Touch touch{};
@@ -61,13 +72,15 @@ class Walker {
   std::optional<Riser> findGrazedRiser(const Surroundings& around, Vec3 wanted) const;
   bool stepUp(Slide& path);
   std::optional<Vec3> stepOver(const Riser& riser, float minForward, Vec3 blockedAt);
-  void snapToGround(const Surroundings& seen, float reach, Vec3 stride = {});
+  void snapToGround(const Surroundings& seen, float reach, bool metGround, Vec3 stride = {});
   void snapBySweep(float reach, Vec3 stride, float tolerance);
 
   Vec3 clipMotion(Vec3 wanted, std::size_t firstHit, std::optional<Vec3> groundPlane,
                   float snap) const;
+  float runOffSlope(Vec3 normal) const;
   void clipVelocity(std::size_t firstHit, bool onGround);
   bool isOnStairs(float drop, Vec3 stride);
+  void standInWedgeOfBodies();
   std::optional<Touch> findWedge(std::span<const Touch> touches) const;
   Vec3 alongGroundPlane(Vec3 motion, Vec3 groundPlane, float lowest) const;
   bool isLedge(const Touch& touch) const;
@@ -84,8 +97,10 @@ class Walker {
   Up up_;
   Vector<Touch>& hits_;
   Vec3 start_, feet_, velocity_;
+  Vec3 lastVelocity_;  // Zero unless the character was in the air.
   std::optional<Vec3> groundPlane_;
   std::optional<Touch> ground_;
+  bool wasHeldUp_;           // By ground, or by the step.
   bool findOverlaps_{true};  // The next sweep must also check for initial overlaps.
 };
 
