@@ -93,8 +93,8 @@ void GroupCharacters::begin(Group& group, std::span<const Wall> walls,
     const Shove* earlier = shovesOf(step.world()).find(body.id);
     Shove start = earlier != nullptr ? *earlier : Shove{};
     if (member.ground != Group::kWorld) {
-      body.ground = character.groundState.ground;
-
+      // The side of a wedge is a wall too, so it keeps its contact.
+      if (!character.groundState.wedged) body.ground = character.groundState.ground;
       if (earlier == nullptr) start.change = member.up.axis * sinkingOf(group, member);
     }
     body.flight.pose.position = member.target - member.drive * step.secondsLeft() + start.shift;

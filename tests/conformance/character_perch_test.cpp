@@ -7,14 +7,12 @@ namespace {
 class PerchTest : public CharacterTest {
  protected:
   // An overhang that faces down and along +X by `lean`, and is `gap` from the character's head.
-  RigidBody weldOverhang(Character character, float lean, float gap, float mass) {
+  RigidBody addOverhang(Character character, float lean, float gap, float mass) {
     const Quat tilt = Quat::fromAngle(lean);
     const Vec3 head = character.position() + Vec3{0, kHeight - kRadius};
-    const RigidBody slab = add(dynamic(box(0.9F, 0.2F), head + tilt * Vec3{0, kRadius + gap + 0.2F})
-                                   .with(&BodyDesc::rotation, tilt)
-                                   .with(&BodyDesc::mass, mass));
-    join({.bodyA = slab, .kind = FixedJoint{}});
-    return slab;
+    return add(dynamic(box(0.9F, 0.2F), head + tilt * Vec3{0, kRadius + gap + 0.2F})
+                   .with(&BodyDesc::rotation, tilt)
+                   .with(&BodyDesc::mass, mass));
   }
 };
 
@@ -52,7 +50,8 @@ TEST_P(Perch, ItStandsWhereItSlidesUnderAnOverhangAndThatSleeps) {
         add(slope(incline));
         const Character hero =
             spawn({.position = {0, (kRadius + kSkin) / std::cos(incline) - kRadius}});
-        const RigidBody slab = weldOverhang(hero, lean, 0.02F, mass);
+        const RigidBody slab = addOverhang(hero, lean, 0.02F, mass);
+        join({.bodyA = slab, .kind = FixedJoint{}});
 
         for (int done = 0; done < ticksIn(3); ++done) walk(hero, {0, hero.velocity().y}, 1);
         const Vec3 place = hero.position();
@@ -60,6 +59,35 @@ TEST_P(Perch, ItStandsWhereItSlidesUnderAnOverhangAndThatSleeps) {
         EXPECT_TRUE(slab.sleeping());
         EXPECT_TRUE(alwaysGrounded(walk(hero, {}, 30)));
         EXPECT_EQ(hero.position(), place);
+      }
+    }
+  }
+}
+
+TEST_P(Perch, ItStandsWhereAPressHoldsItOnASlopeAndFallsOnceThatIsGone) {
+  KEEL_NEEDS(JointType::Slider);
+  for (const float rate : {30.0F, 120.0F}) {
+    for (const float lean : {degrees(35), degrees(45), degrees(52)}) {
+      for (const float mass : {400.0F, 1000.0F}) {
+        SCOPED_TRACE(testing::Message() << rate << " Hz, " << lean << ", " << mass << " kg");
+        tickSeconds = 1 / rate;
+        open();
+        const float incline = degrees(52);
+        const RigidBody bank =
+            add(slope(incline).as(BodyType::Dynamic).with(&BodyDesc::mass, 10'000));
+        join({.bodyA = bank, .kind = FixedJoint{}});
+        const Character hero =
+            spawn({.position = {0, (kRadius + kSkin) / std::cos(incline) - kRadius}});
+        const RigidBody press = addOverhang(hero, lean, 0, mass);
+        join({.bodyA = press, .kind = SliderJoint{.axis = Quat::fromAngle(lean) * Vec3{0, 1}}});
+
+        for (int done = 0; done < ticksIn(3); ++done) walk(hero, {0, hero.velocity().y}, 1);
+        ASSERT_GT(hero.position().y, -0.5F);
+        EXPECT_TRUE(press.sleeping());
+        EXPECT_TRUE(alwaysGrounded(walk(hero, {}, 30)));
+
+        world->removeBody(press);
+        EXPECT_FALSE(walk(hero, {}, 2).back().grounded);
       }
     }
   }

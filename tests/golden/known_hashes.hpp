@@ -21,10 +21,10 @@ struct KnownHashes {
 
 // A `SamePlatform` row is that of x86-64 with glibc.
 inline constexpr KnownHashes kKnownHashes[] = {
-    {"box2d 2.4.1", Determinism::CrossPlatform, 0x52ac926cf3364d94, 0x5ee45150ac147299},
-    {"box2d 2.4.1", Determinism::SamePlatform, 0xb6393ee6bdcf2ba6, 0x28b4cd1d48b1ac9b},
-    {"box2d3 3.1.1", Determinism::SamePlatform, 0x10ce8c31cd2d7bf5, 0x90843e47cb1a3fd0},
-    {"jolt 5.5.0", Determinism::CrossPlatform, 0x48f11de44877abc2, 0x7a72c0452619486a},
+    {"box2d 2.4.1", Determinism::CrossPlatform, 0xe8c53df5e2b947a1, 0x61227c658d35d08a},
+    {"box2d 2.4.1", Determinism::SamePlatform, 0x73fc9668a89f2258, 0x9b99490c21c5055d},
+    {"box2d3 3.1.1", Determinism::SamePlatform, 0xc8e1bec4a42b169b, 0x6a3c7f8c347ac49e},
+    {"jolt 5.5.0", Determinism::CrossPlatform, 0xc35801dc7a5eba3e, 0x7ab70c8e4eb82806},
 };
 
 }  // namespace keel::golden

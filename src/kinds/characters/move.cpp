@@ -326,7 +326,8 @@ GroundState groundStateOf(const World& world, const Walker& walker, Vec3 feet,
           .groundPlane = flat(*walker.groundPlane()),
           .anchor = flat(anchor),
           .carries = canCarry(world.state.bodies[ground.body], ground),
-          .piece = piecesDiffer ? touch.triangle : 0};
+          .piece = piecesDiffer ? touch.triangle : 0,
+          .wedged = touch.wedged};
 }
 
 std::optional<Ground> groundOf(const World& world, const CharacterRecord& character) {

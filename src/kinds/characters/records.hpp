@@ -48,12 +48,13 @@ struct GroundState {
   ColliderId droppedFrom{};
   bool carries{};         ///< The ground is of a kind that can move.
   std::uint32_t piece{};  ///< Kept only for ground whose pieces differ in more than their place.
+  bool wedged{};          ///< The ground is too steep, but something holds the character on it.
 };
 KEEL_TABLE(GroundState, KEEL_ROW(ground), KEEL_ROW(toPoint, .range = kSavedPosition),
            KEEL_ROW(normal, .range = within(2)), KEEL_ROW(velocity, .range = within(kFinite)),
            KEEL_ROW(groundPlane, .range = within(2)), KEEL_ROW(anchor, .range = kSavedPosition),
            KEEL_ROW(dropping), KEEL_ROW(droppedFrom, .since = 2), KEEL_ROW(carries, .since = 2),
-           KEEL_ROW(piece, .since = 2));
+           KEEL_ROW(piece, .since = 2), KEEL_ROW(wedged, .since = 2));
 
 /// How a character is moving, and how it is being pushed about.
 struct Momentum {

@@ -20,6 +20,7 @@ struct Touch {
   float gap{};       ///< The separation distance; negative when penetrating.
   float distance{};  ///< How far a sweep may go and still be a skin width away.
   bool ground{};     ///< Whether the character can stand on the piece.
+  bool wedged{};     ///< It can, but only because another piece holds it against this one.
 };
 
 /// What a piece does to a character that meets it.

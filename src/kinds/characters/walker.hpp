@@ -82,6 +82,8 @@ class Walker {
   bool isOnStairs(float drop, Vec3 stride);
   void standInWedgeOfBodies();
   std::optional<Touch> findWedge(std::span<const Touch> touches) const;
+  std::optional<Touch> findClamp(std::span<const Touch> touches) const;
+  bool isBearing(const Touch& touch) const;
   Vec3 alongGroundPlane(Vec3 motion, Vec3 groundPlane, float lowest) const;
   bool isLedge(const Touch& touch) const;
   bool movesOff(Vec3 velocity, Vec3 normal) const;

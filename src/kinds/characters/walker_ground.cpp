@@ -10,6 +10,12 @@ namespace {
 // A character still stands on ground that is this many skin widths too far below it.
 constexpr float kStandingTolerance = 0.5F;
 
+Touch asWedge(Touch touch, Vec3 normal) {
+  touch.normal = touch.face = normal;
+  touch.ground = touch.wedged = true;
+  return touch;
+}
+
 }  // namespace
 
 // Restores the skin gap, and snaps down by up to `reach` if that puts the character on the ground.
@@ -105,7 +111,10 @@ bool Walker::isOnStairs(float drop, Vec3 stride) {
 void Walker::standInWedgeOfBodies() {
   const std::span<const Touch> touches = probe_.overlapPassed(feet_, spec_.skin * 2);
   ground_ = findWedge(touches);
+  const bool isWedged = ground_.has_value();
+  if (!ground_) ground_ = findClamp(touches);
   if (!ground_ || groundPlane_) return;
+  if (!isWedged) velocity_ = {};
   Vector<HalfSpace>& bounds = probe_.buffers().bounds;
   bounds.clear();
   for (const Touch& touch : touches) bounds.push_back({touch.normal});
@@ -119,17 +128,32 @@ std::optional<Touch> Walker::findWedge(std::span<const Touch> touches) const {
   bounds.clear();
   const Touch* flattest = nullptr;
   for (const Touch& touch : touches) {
-    if (touch.gap > (1 + kStandingTolerance) * spec_.skin) continue;
+    if (!isBearing(touch)) continue;
     bounds.push_back({touch.normal});
     if (flattest == nullptr || heightOf(touch.normal - flattest->normal) > 0) flattest = &touch;
   }
   if (bounds.size() < 2) return {};
   const Vec3 normal = normalized(up_.axis + nearestWithin(bounds, -up_.axis).value_or(Vec3{}));
   if (!probe_.isWalkable(normal)) return {};
-  Touch wedge = *flattest;
-  wedge.normal = wedge.face = normal;
-  wedge.ground = true;
-  return wedge;
+  return asWedge(*flattest, normal);
+}
+
+// A slope is ground while a body clamps the character to it, since friction then holds it there.
+std::optional<Touch> Walker::findClamp(std::span<const Touch> touches) const {
+  constexpr float kOpposed = -0.7F;  // the cosine between the two normals
+  for (const Touch& slope : touches) {
+    if (heightOf(slope.normal) < kMinGroundNormalUp || !isBearing(slope)) continue;
+    const auto clamps = [&](const Touch& touch) {
+      return dot(touch.normal, slope.normal) < kOpposed && isBearing(touch) &&
+             probe_.bodyOf(touch).dynamic();
+    };
+    if (std::ranges::any_of(touches, clamps)) return asWedge(slope, up_.axis);
+  }
+  return {};
+}
+
+bool Walker::isBearing(const Touch& touch) const {
+  return touch.gap <= (1 + kStandingTolerance) * spec_.skin;
 }
 
 }  // namespace keel::detail
