@@ -44,7 +44,8 @@ void ShoveWalk::keepFooting(Gait& gait) const {
     standing = groundStateOf(world_, walker_, feet(), endOf(walker_.ground()->collider));
     if (standing.carries) standing.velocity = velocity;
   } else if (isOnLevel_) {
-    standing = {};
+    // One side of a wedge may be a body, which this walk does not see. So a nudge proves nothing.
+    if (!standing.wedged || length(travel()) > probe_.spec().skin) standing = {};
   } else if (state.colliders.find(standing.ground) != nullptr &&
              gait.momentum.knockback != Vec3{}) {
     standing.anchor +=
