@@ -1,4 +1,6 @@
 // Keel against the bare solver, on every scene and on a second thread.
+#include <fmt/format.h>
+
 #include "comparison.hpp"
 #include "figures.hpp"
 #include "scenes.hpp"
@@ -21,7 +23,11 @@ Contender onKeel(const SolverEntry& solver, const Scene& scene) {
 void measureOverhead(Figures& figures, const SolverEntry& solver, const Scene& scene,
                      std::optional<Target> target) {
   const Comparison result = compare({onKeel(solver, scene), {scene, solver.makeBare}});
-  if (!result.disagreement.empty()) return figures.fail(result.disagreement);
+  if (!result.disagreement.empty()) {
+    return figures.fail(fmt::format("{}Keel's step took {:.4g} ms, and the bare one {:.4g} ms.",
+                                    result.disagreement, 1000 * result.seconds[0],
+                                    1000 * result.seconds[1]));
+  }
   figures.add("bare_ms", 1000 * result.seconds[1]);
   figures.add("keel_ms", 1000 * result.seconds[0]);
   figures.add("ratio", result.seconds[0] / result.seconds[1], target);
