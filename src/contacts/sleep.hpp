@@ -44,6 +44,10 @@ bool holdsSleeper(World& world, BodyId body);
 /// A character that is moved more slowly than this, in metres a second, is only being nudged.
 inline constexpr float kNudgeSpeed = 0.1F;
 
+/// Returns whether a character that goes `metres` in a tick is only being nudged. One that stands
+/// still lets nudges add up to a millimetre, and then undoes them all in one move.
+inline bool isNudge(float metres, float seconds) { return metres < kNudgeSpeed * seconds + 0.001F; }
+
 /// `findTouched` and `wakeTouched` are the two halves of `wakeNeighbours`, for an edit that the
 /// solver may refuse in between. `findTouched` leaves the neighbours in `Scratch::neighbours`; with
 /// `part`, it keeps only those near the reshaped part.

@@ -35,6 +35,9 @@ bool Review::putHeapToSleep(BodyId member) {
     if (Shove* shove = shoves_.find(body)) {
       shove->knockback = withoutNudge(shove->knockback);
       shove->carried = withoutNudge(shove->carried);
+
+      // The heap stays where the step began. A character that did not would move back, and wake it.
+      if (isNudge(sizeOf(shove->shift), step_.world().state.lastDt)) shove->shift = {};
     }
     const BodyMotion* end = step_.endOf(body);
     if (end != nullptr && step_.world().state.bodies[body].dynamic())

@@ -94,7 +94,7 @@ void sendKinematicVelocity(World& world, BodyId body) {
   const bool stirs = state.isAwake(body) ? !motion.moving() && !isPlaced : motion.moving();
 
   // A character that a load only nudges to and fro must not keep that load from settling.
-  const bool isNudged = isPlaced && lengthSquared(motion.linear) < kNudgeSpeed * kNudgeSpeed;
+  const bool isNudged = isPlaced && isNudge(length(motion.linear) * state.lastDt, state.lastDt);
   if (stirs && state.sleepers > 0 && (!isNudged || holdsSleeper(world, body)))
     wakeNeighbours(world, body);
   setAwake(state, body, motion.moving());

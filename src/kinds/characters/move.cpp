@@ -164,8 +164,7 @@ class Move {
     const float travel = length(feet - from_.position);
     if (!moved || (!strides && travel < kTremor)) return;
     for (const ColliderId passed : probe_.buffers().passed) {
-      if (strides || travel > kNudgeSpeed * tick_ ||
-          state_.bodies[state_.colliders[passed].body].asleep)
+      if (strides || !isNudge(travel, tick_) || state_.bodies[state_.colliders[passed].body].asleep)
         wakeBodyOf(state_, passed);
     }
   }
