@@ -1,6 +1,7 @@
 // Each part of the seam has a wrapper here, which passes every call on but for its faults.
 #include "faults/faulty_adapter.hpp"
 
+#include <atomic>
 #include <map>
 
 #include "support/forwarding_adapter.hpp"
@@ -145,9 +146,9 @@ class FaultyAdapter final : public ForwardingAdapter {
   std::string_view name() const override { return name_; }
 
   Result<> initialize(const SolverSettings& settings, const ContactRules& rules) override {
-    static float worlds = 0;
+    static std::atomic<int> worlds = 0;
     SolverSettings used = settings;
-    if (fault_ == Fault::RunsDiffer) used.gravity.y += 1e-6F * ++worlds;
+    if (fault_ == Fault::RunsDiffer) used.gravity.y += 1e-6F * static_cast<float>(++worlds);
     rules_.inner = &rules;
     return ForwardingAdapter::initialize(used, rules_);
   }

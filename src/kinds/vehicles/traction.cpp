@@ -12,7 +12,7 @@ namespace {
 // Passes go on until no rate changes by more than this, in metres a second. The last step's
 // impulses are a good start, so two passes are usual.
 constexpr float kSettledRate = 2e-4F;
-constexpr int kMostPasses = 16;
+constexpr int kMostTractionPasses = 16;
 
 // Anti-lock brakes lock the wheel below this speed, to stop it.
 constexpr float kLockingSpeed = 0.5F;
@@ -168,7 +168,7 @@ bool Traction::solve(const VehicleStep& step, std::span<const Footing> footings,
   for (std::size_t index = 0; index < couplings_.size() && !demand.holds; ++index)
     setCoupling(step.spec.couplings[index], index, last[index].coupling * step.dt);
 
-  for (int pass = 0; pass < kMostPasses && (pass < 2 || change_ > kSettledRate); ++pass) {
+  for (int pass = 0; pass < kMostTractionPasses && (pass < 2 || change_ > kSettledRate); ++pass) {
     change_ = 0;
     if (pass > 0) solveCouplings(step);
     for (Contact& contact : contacts_) {
