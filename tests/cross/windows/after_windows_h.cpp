@@ -6,11 +6,14 @@
 
 #include <Eigen/Geometry>
 #include <algorithm>
+#include <condition_variable>
 #include <filesystem>
 #include <functional>
 #include <map>
 #include <memory>
+#include <numeric>
 #include <span>
+#include <thread>
 
 #define min(a, b) (((a) < (b)) ? (a) : (b))
 #define max(a, b) (((a) > (b)) ? (a) : (b))
